@@ -1,0 +1,253 @@
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use glam::{DAffine3, DVec3};
+use smallvec::SmallVec;
+
+use super::MeshData;
+use super::triangulate::Triangulator;
+use crate::geometry::{Aabb, Obb};
+
+/// Checked geometry, cut into primitives that can be drawn and picked.
+///
+/// Primitives have one numbering: triangles, then line segments, then points, each sorted by
+/// material slot.
+#[derive(Debug)]
+pub struct Mesh {
+    data: MeshData,
+    /// Corner indices. Empty when the faces are the triangles, already in order.
+    triangles: Vec<[u32; 3]>,
+    /// Position indices of the segments, then of the points (each given twice).
+    strokes: Vec<[u32; 2]>,
+    triangle_count: u32,
+    parts: SmallVec<[Part; 1]>,
+    bounds: Aabb,
+    fitted_box: OnceLock<Box<Obb>>,
+}
+
+/// Primitives of one kind and one material.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// What they are.
+    pub primitive: Primitive,
+    /// The material slot.
+    pub material: u32,
+    /// Their numbers.
+    pub range: Range<u32>,
+}
+
+/// The kinds of thing that are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Primitive {
+    /// Seen from both sides.
+    Triangle,
+    /// A segment, one pixel wide.
+    Line,
+    /// A square, [`Mesh::point_size`] wide.
+    Point,
+}
+
+impl Mesh {
+    /// Checks and triangulates `data`. The error completes the sentence "the mesh is damaged: ".
+    pub fn new(data: MeshData) -> Result<Self, &'static str> {
+        data.check()?;
+        let mut mesh = Self {
+            bounds: Aabb::of_points(data.positions.iter().copied()),
+            data,
+            triangles: Vec::new(),
+            strokes: Vec::new(),
+            triangle_count: 0,
+            parts: SmallVec::new(),
+            fitted_box: OnceLock::new(),
+        };
+        mesh.cut_faces();
+        mesh.cut_elements();
+        if mesh.parts.is_empty() { Err("it has no faces, lines or points") } else { Ok(mesh) }
+    }
+
+    fn cut_faces(&mut self) {
+        let data = &self.data;
+        let in_order = data.face_runs.is_sorted_by_key(|run| run.material);
+        let listed = !in_order || !data.face_ends.is_empty();
+        let mut runs: SmallVec<[_; 4]> = data.runs().collect();
+        runs.sort_by_key(|(run, _)| run.material);
+        self.triangle_count = (data.corners.len() - 2 * data.face_count()) as u32;
+        self.triangles.reserve_exact(if listed { self.triangle_count as usize } else { 0 });
+        let mut triangulator = Triangulator::default();
+        for (run, faces) in runs {
+            let mut end = faces.end;
+            if listed {
+                faces.for_each(|face| triangulator.push(data, data.face(face), &mut self.triangles));
+                end = self.triangles.len();
+            }
+            extend_parts(&mut self.parts, Primitive::Triangle, run.material, end as u32);
+        }
+    }
+
+    fn cut_elements(&mut self) {
+        for (primitive, elements) in
+            [(Primitive::Line, &self.data.lines), (Primitive::Point, &self.data.points)]
+        {
+            let mut elements: Vec<_> = elements.iter().collect();
+            elements.sort_by_key(|element| element.material);
+            for element in elements {
+                let width = if primitive == Primitive::Line { 2 } else { 1 };
+                self.strokes.extend(element.positions.windows(width).map(|ends| [ends[0], ends[width - 1]]));
+                let end = self.triangle_count + self.strokes.len() as u32;
+                extend_parts(&mut self.parts, primitive, element.material, end);
+            }
+        }
+    }
+
+    /// The geometry as the file stated it.
+    pub fn data(&self) -> &MeshData {
+        &self.data
+    }
+
+    /// The box round all positions.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The primitives, grouped by kind and material.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The part that holds `primitive`.
+    pub fn part_of(&self, primitive: u32) -> &Part {
+        &self.parts[self.parts.partition_point(|part| part.range.end <= primitive)]
+    }
+
+    /// How many materials a shape needs for this mesh.
+    pub fn material_slots(&self) -> usize {
+        self.parts.iter().map(|part| part.material as usize + 1).max().unwrap_or(0)
+    }
+
+    /// The number of triangles, flat ones included.
+    pub fn triangle_count(&self) -> u32 {
+        self.triangle_count
+    }
+
+    /// The number of triangles, segments and points together.
+    pub fn primitive_count(&self) -> u32 {
+        self.triangle_count + self.strokes.len() as u32
+    }
+
+    /// The number of primitives of one kind.
+    pub fn count(&self, primitive: Primitive) -> usize {
+        self.parts.iter().filter(|part| part.primitive == primitive).map(|part| part.range.len()).sum()
+    }
+
+    /// The corners of a triangle, as indices into [`MeshData::corners`].
+    #[inline]
+    pub fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
+        if self.triangles.is_empty() {
+            [0, 1, 2].map(|i| triangle * 3 + i)
+        } else {
+            self.triangles[triangle as usize]
+        }
+    }
+
+    /// The position indices of any primitive. A segment repeats its end, and a point itself.
+    #[inline]
+    pub fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
+        match primitive.checked_sub(self.triangle_count) {
+            None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
+            Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
+        }
+    }
+
+    /// The positions of any primitive. A segment repeats its end, and a point itself.
+    #[inline]
+    pub fn primitive_positions(&self, primitive: u32) -> [DVec3; 3] {
+        self.primitive_indices(primitive).map(|index| self.data.positions[index as usize])
+    }
+
+    /// The side, in screen points, of the square that shows each point. Dense clouds get small dots.
+    pub fn point_size(&self) -> f64 {
+        match self.count(Primitive::Point) {
+            0..=2_000 => Self::MAX_POINT_SIZE,
+            2_001..=200_000 => 3.0,
+            _ => 1.0,
+        }
+    }
+
+    /// The largest [`Self::point_size`].
+    pub const MAX_POINT_SIZE: f64 = 5.0;
+
+    /// The surface area after `transform`.
+    pub fn area(&self, transform: &DAffine3) -> f64 {
+        use rayon::prelude::*;
+        const BLOCK: u32 = 1 << 16;
+        let linear = transform.matrix3;
+        let plain = linear == glam::DMat3::IDENTITY;
+        let block_area = |block: u32| -> f64 {
+            let triangles = block * BLOCK..(block * BLOCK).saturating_add(BLOCK).min(self.triangle_count);
+            let doubled = triangles.map(|triangle| {
+                let [a, b, c] = self.primitive_positions(triangle);
+                if plain { (b - a).cross(c - a) } else { (linear * (b - a)).cross(linear * (c - a)) }.length()
+            });
+            doubled.sum::<f64>() / 2.0
+        };
+        match self.triangle_count.div_ceil(BLOCK) {
+            0 | 1 => block_area(0),
+            // Summed in order, so that the last digits don't depend on the threads.
+            blocks => (0..blocks).into_par_iter().map(block_area).collect::<Vec<_>>().iter().sum(),
+        }
+    }
+
+    /// A box turned to fit the geometry, since OBJ files bake rotations into their coordinates.
+    /// The first call takes time in line with the number of positions.
+    pub fn fitted_box(&self) -> Obb {
+        **self.fitted_box.get_or_init(|| {
+            let doubled_area = |&triangle: &u32| {
+                let [a, b, c] = self.primitive_positions(triangle);
+                (b - a).cross(c - a).length_squared()
+            };
+            let largest =
+                (0..self.triangle_count).map(|t| (t, doubled_area(&t))).max_by(|a, b| a.1.total_cmp(&b.1));
+            let samples =
+                [0, self.triangle_count.saturating_sub(1)].into_iter().filter(|_| self.triangle_count > 12);
+            let frames = largest.map(|(triangle, _)| triangle).into_iter().chain(samples);
+            Box::new(Obb::fit(&self.data.positions, self.bounds, frames.map(|t| self.primitive_positions(t))))
+        })
+    }
+
+    /// Roughly how much memory the mesh holds, in bytes.
+    pub fn byte_size(&self) -> usize {
+        let data = &self.data;
+        let indices = |indices: &super::CornerIndices| match indices {
+            super::CornerIndices::Own(list) => list.len(),
+            _ => 0,
+        };
+        let words = data.corners.len()
+            + indices(&data.corner_uvs)
+            + indices(&data.corner_normals)
+            + data.face_ends.len();
+        size_of::<Self>()
+            + words * 4
+            + size_of_val(&data.positions[..])
+            + size_of_val(&data.colors[..])
+            + size_of_val(&data.uvs[..])
+            + size_of_val(&data.normals[..])
+            + size_of_val(&self.triangles[..])
+            + size_of_val(&self.strokes[..]) * 2
+    }
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.data == other.data
+    }
+}
+
+fn extend_parts(parts: &mut SmallVec<[Part; 1]>, primitive: Primitive, material: u32, end: u32) {
+    match parts.last_mut() {
+        Some(last) if last.primitive == primitive && last.material == material => last.range.end = end,
+        last => {
+            let start = last.map_or(0, |last| last.range.end);
+            parts.push(Part { primitive, material, range: start..end });
+        }
+    }
+}

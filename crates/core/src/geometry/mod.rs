@@ -1,0 +1,41 @@
+//! Boxes, rays, frusta and transforms, all in double precision.
+
+mod aabb;
+mod frustum;
+mod obb;
+mod ray;
+mod transform;
+
+pub use aabb::Aabb;
+pub use frustum::{Containment, Frustum, Plane};
+pub use obb::Obb;
+pub use ray::Ray;
+pub use transform::{Trs, about, inverse_of};
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// One of the three coordinate axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    /// X, Y and Z, in that order.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// The position of this axis in a vector.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The unit vector along this axis.
+    pub fn unit(self) -> DVec3 {
+        DVec3::AXES[self.index()]
+    }
+}
