@@ -4,6 +4,7 @@ mod image;
 mod material;
 mod mesh;
 mod mesh_data;
+pub mod ops;
 mod shading;
 mod triangulate;
 

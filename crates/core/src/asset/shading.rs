@@ -9,9 +9,9 @@ use glam::{Vec2, Vec3};
 use super::{CornerIndices, Mesh, MeshData, Smoothing};
 
 /// Below this many faces, the facets are taken to be the intended shape.
-const FINE_MESH_FACES: usize = 200;
+pub(super) const FINE_MESH_FACES: usize = 200;
 /// The cosine of the angle (35 degrees) beyond which an edge is a crease.
-const CREASE_COSINE: f32 = 0.819;
+pub(super) const CREASE_COSINE: f32 = 0.819;
 /// Chains are searched this far, which keeps the hub of a huge fan from taking quadratic time.
 const CHAIN_SEARCH: usize = 24;
 const END: u32 = u32::MAX;

@@ -1,0 +1,28 @@
+//! Operations that make new shapes from old ones.
+//!
+//! All keep polygons, texture coordinates, colours, smoothing, lines and points.
+
+mod join;
+mod normals;
+mod solid;
+mod split;
+mod transform;
+mod weld;
+
+pub use join::join;
+pub use normals::recompute_normals;
+pub use solid::Solid;
+pub use split::{split_by_material, split_loose};
+pub use transform::flip_faces;
+
+use std::sync::Arc;
+
+use super::{Mesh, MeshData, Shape};
+
+/// `shape` with other geometry in the same material slots, or as it was if `data` is not valid.
+fn reshaped(shape: &Shape, data: MeshData) -> Shape {
+    match Mesh::new(data) {
+        Ok(mesh) => Shape::new(Arc::new(mesh), shape.materials.iter().cloned()),
+        Err(_) => shape.clone(),
+    }
+}
