@@ -1,7 +1,11 @@
 //! Files to [`Model`](crate::model::Model)s and back.
 
 mod error;
+mod printable;
 mod progress;
+mod read;
 
 pub use error::{Error, ErrorKind};
+pub use printable::printable;
 pub use progress::Progress;
+pub use read::{READ_ENDINGS, locate_textures, read};

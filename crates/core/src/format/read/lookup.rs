@@ -1,0 +1,178 @@
+//! Finds the file that a model means, from a path that was right on its author's machine.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use super::charset::Charset;
+use super::limits::MAX_PATH_BYTES;
+
+/// Where textures are usually kept, relative to the model.
+const USUAL_FOLDERS: &[&str] = &[
+    "textures",
+    "texture",
+    "tex",
+    "maps",
+    "images",
+    "img",
+    "materials",
+    "materials/textures",
+    "../textures",
+    "../texture",
+    "../tex",
+    "../maps",
+    "../images",
+    "../sourceimages",
+    "../materials",
+    "../materials/textures",
+];
+/// How many of a path's own folders are tried below each of ours.
+const KEPT_FOLDERS: usize = 4;
+
+/// Searches round one model, and lists each folder at most once.
+pub(super) struct Lookup {
+    home: PathBuf,
+    /// Those of the usual folders that exist.
+    usual: Option<Vec<PathBuf>>,
+    model_stem: String,
+    listings: FxHashMap<PathBuf, FxHashMap<String, OsString>>,
+}
+
+impl Lookup {
+    pub(super) fn beside(model: &Path) -> Self {
+        let stem = model.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self { model_stem: stem, ..Self::within(model.parent().unwrap_or(model), None) }
+    }
+
+    /// Searches `home`, and `subfolders` in place of the usual ones.
+    pub(super) fn within(home: &Path, subfolders: Option<Vec<PathBuf>>) -> Self {
+        Self {
+            home: home.to_owned(),
+            usual: subfolders,
+            model_stem: String::new(),
+            listings: FxHashMap::default(),
+        }
+    }
+
+    /// The ordinary file that `stated` means. `named_in` is the file that states it.
+    pub(super) fn find(&mut self, stated: &str, named_in: Option<&Path>) -> Option<PathBuf> {
+        if stated.len() > MAX_PATH_BYTES {
+            return None;
+        }
+        let unquoted = stated.trim_matches(['"', '\'']);
+        let unescaped = percent_encoding::percent_decode_str(unquoted).decode_utf8_lossy();
+        let mut spellings = vec![stated, unquoted, &unescaped];
+        spellings.dedup();
+        let bases = self.bases(named_in);
+        spellings.into_iter().find_map(|spelling| self.find_spelling(&spelling.replace('\\', "/"), &bases))
+    }
+
+    /// Completes "… was not found; ".
+    pub(super) fn places_tried(&mut self, stated: &str, named_in: Option<&Path>) -> String {
+        let mut folders = self.bases(named_in);
+        folders.extend(self.usual_folders());
+        let names: Vec<_> = folders.iter().map(|folder| listable(folder).display().to_string()).collect();
+        let remote =
+            if is_remote(&stated.replace('\\', "/")) { "network paths are not opened; " } else { "" };
+        format!("{remote}looked in {}", names.join(", "))
+    }
+
+    fn find_spelling(&mut self, path: &str, bases: &[PathBuf]) -> Option<PathBuf> {
+        let local = path.strip_prefix("file://").filter(|rest| rest.starts_with('/')).unwrap_or(path);
+        let steps: Vec<_> = local.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
+        if !is_remote(local)
+            && !steps.iter().any(|step| is_device_name(step))
+            && Path::new(local).is_absolute()
+            && Path::new(local).is_file()
+        {
+            return Some(local.into());
+        }
+        // The whole path first, then ever shorter ends of it.
+        let tails =
+            (0..steps.len()).filter(|&skipped| skipped == 0 || steps.len() - skipped <= KEPT_FOLDERS + 1);
+        let mut tries = tails.flat_map(|skipped| bases.iter().map(move |base| (base, skipped)));
+        tries.find_map(|(base, skipped)| self.file_at(base, &steps[skipped..])).or_else(|| {
+            let name = [*steps.last()?];
+            self.usual_folders().iter().find_map(|folder| self.file_at(folder, &name))
+        })
+    }
+
+    fn bases(&self, named_in: Option<&Path>) -> Vec<PathBuf> {
+        let near = named_in.and_then(Path::parent).filter(|&folder| folder != self.home);
+        near.into_iter().chain([&*self.home]).map(Path::to_owned).collect()
+    }
+
+    fn usual_folders(&mut self) -> Vec<PathBuf> {
+        if self.usual.is_none() {
+            let (home, stem) = (self.home.clone(), self.model_stem.clone());
+            let named = ["", "_textures", ".fbm", "_files", "_maps"].map(|suffix| format!("{stem}{suffix}"));
+            let folders = named.iter().map(String::as_str).chain(USUAL_FOLDERS.iter().copied());
+            let found = folders.filter_map(|folder| self.walk(&home, &folder.split('/').collect::<Vec<_>>()));
+            self.usual = Some(found.filter(|folder| folder.is_dir()).collect());
+        }
+        self.usual.clone().unwrap_or_default()
+    }
+
+    fn file_at(&mut self, base: &Path, steps: &[&str]) -> Option<PathBuf> {
+        self.walk(base, steps).filter(|path| path.is_file())
+    }
+
+    /// Follows `steps`, taking each as it is spelled if that exists, and else by its [`loose`] form.
+    fn walk(&mut self, base: &Path, steps: &[&str]) -> Option<PathBuf> {
+        steps.iter().try_fold(base.to_owned(), |folder, step| {
+            // On Windows, joining "C:" would leave the folder.
+            let harmless = !(is_device_name(step) || (cfg!(windows) && step.contains(':')));
+            if harmless && folder.join(step).exists() {
+                return Some(folder.join(step));
+            }
+            let listing = self.listings.entry(folder.clone()).or_insert_with(|| list(&folder));
+            listing.get(&loose(step)).map(|name| folder.join(name))
+        })
+    }
+}
+
+fn list(folder: &Path) -> FxHashMap<String, OsString> {
+    let entries = fs::read_dir(listable(folder)).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    // The system's order varies, and the choice between two near names must not.
+    names.sort();
+    let charset = Charset::guess(names.iter().map(|name| name.as_encoded_bytes()));
+    names.into_iter().map(|name| (loose(&charset.decode(name.as_encoded_bytes())), name)).collect()
+}
+
+fn listable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// A name without the differences that systems, archivers and exporters bring in.
+pub(super) fn loose(name: &str) -> String {
+    let name = name.nfc().collect::<String>().to_lowercase().replace(char::is_whitespace, "_");
+    match name.rsplit_once('.') {
+        Some((stem, "jpeg")) => format!("{stem}.jpg"),
+        Some((stem, "tiff")) => format!("{stem}.tif"),
+        _ => name,
+    }
+}
+
+/// Whether merely looking at `path` could make the system contact another machine.
+fn is_remote(path: &str) -> bool {
+    const AUTOMOUNTS: [&str; 5] = ["net", "afs", "smb", "Network", "??"];
+    let scheme = path.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    path.starts_with("//")
+        || scheme.is_some_and(|scheme| ["http", "https", "ftp", "smb", "nfs", "file"].contains(&&*scheme))
+        || (path.starts_with('/')
+            && path
+                .split('/')
+                .find(|step| !matches!(*step, "" | "." | ".."))
+                .is_some_and(|top| AUTOMOUNTS.contains(&top)))
+}
+
+/// Whether Windows takes the name for a device, in whichever folder it stands.
+fn is_device_name(name: &str) -> bool {
+    let stem = name.split(['.', ':']).next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9'])
+}

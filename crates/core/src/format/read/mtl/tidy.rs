@@ -1,0 +1,105 @@
+//! Sorts the lines of a library into blocks, and respells the numbers.
+
+use std::path::Path;
+
+use super::map;
+use crate::asset::TextureMap;
+use crate::format::read::charset::{BOM, Charset};
+use crate::format::read::number;
+use crate::format::read::problems::{Problems, excerpt};
+use crate::model::{Problem, ProblemKind};
+
+/// The lines from one `newmtl` to the next.
+#[derive(Default)]
+pub(super) struct Block {
+    pub(super) name: String,
+    pub(super) raw_name: Vec<u8>,
+    /// Colours and numbers, spelled as tobj wants them.
+    pub(super) standard_lines: String,
+    pub(super) maps: Vec<(TextureMap, u64)>,
+    pub(super) other_lines: Vec<String>,
+}
+
+pub(super) fn blocks(text: &[u8], charset: Charset, path: &Path, problems: &mut Problems) -> Vec<Block> {
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut lines = lines(text).map(trimmed).zip(1..).peekable();
+    while let Some((first, number)) = lines.next() {
+        if matches!(first, [] | [b'#', ..]) {
+            continue;
+        }
+        let mut raw = first.to_vec();
+        // A path or a Shift-JIS name may also end in a backslash.
+        while raw.ends_with(b" \\")
+            && let Some((next, _)) = lines.next()
+        {
+            raw.pop();
+            raw.extend(next);
+        }
+        let line = charset.decode(&raw);
+        let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        if keyword.eq_ignore_ascii_case("newmtl") {
+            let raw_name = raw[keyword.len()..].trim_ascii().to_vec();
+            blocks.push(Block { name: rest.trim().to_owned(), raw_name, ..Block::default() });
+        } else if let Some(block) = blocks.last_mut()
+            && let Err((kind, cause)) = block.take(keyword, rest.trim(), number)
+        {
+            let problem =
+                Problem::new(kind, path, Some(number), format!("{} {cause}", excerpt(line.as_bytes())));
+            problems.add_under(&format!("{}{cause}", path.display()), problem);
+        }
+    }
+    blocks
+}
+
+/// Splits at LF, CRLF and CR.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let by_feed = text.split(|&byte| byte == b'\n');
+    by_feed.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
+}
+
+fn trimmed(line: &[u8]) -> &[u8] {
+    let line = line.strip_prefix(BOM).unwrap_or(line).trim_ascii_start();
+    &line[..line.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)]
+}
+
+impl Block {
+    fn take(&mut self, keyword: &str, rest: &str, line: u64) -> Result<(), (ProblemKind, &'static str)> {
+        const UNREADABLE: (ProblemKind, &str) =
+            (ProblemKind::Malformed, "has no readable value and is ignored");
+        let lower = keyword.to_ascii_lowercase();
+        let (standard, wanted) = match &*lower {
+            // Exporters leave the statements of unset values empty.
+            _ if rest.is_empty() => return Ok(()),
+            "kd" => ("Kd", 3),
+            "ks" => ("Ks", 3),
+            "ke" => ("Ke", 3),
+            "ns" => ("Ns", 1),
+            "d" => ("d", 1),
+            "tr" => ("Tr", 1),
+            _ if map::is_keyword(&lower) => {
+                self.maps.extend(map::parse(keyword, rest).map(|map| (map, line)));
+                return Ok(());
+            }
+            _ => {
+                self.other_lines.push(format!("{keyword} {rest}"));
+                return Ok(());
+            }
+        };
+        if rest.starts_with("spectral") || rest.starts_with("xyz") {
+            return Err((ProblemKind::Unsupported, "is not an RGB colour and is ignored"));
+        }
+        let words = rest.split_whitespace().filter(|&word| word != "-halo");
+        let words = words.take_while(|word| !word.starts_with('#')).take(wanted);
+        let values = words.map(|word| {
+            number::parse_finite(word)
+                .or_else(|| number::parse_finite(word.split_once('#').filter(|_| !word.contains(".#"))?.0))
+        });
+        self.standard_lines += &match values.collect::<Option<Vec<_>>>().ok_or(UNREADABLE)?[..] {
+            [value] if wanted == 1 => format!("{standard} {value}\n"),
+            [grey] => format!("{standard} {grey} {grey} {grey}\n"),
+            [red, green, blue] => format!("{standard} {red} {green} {blue}\n"),
+            _ => return Err(UNREADABLE),
+        };
+        Ok(())
+    }
+}

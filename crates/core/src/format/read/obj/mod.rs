@@ -1,0 +1,64 @@
+//! Wavefront OBJ.
+//!
+//! The text is never held whole. Each thread takes a block of whole lines ([`blocks`]) and parses
+//! it alone ([`parse`]). The results join one [`pool`] of geometry in the file's order, while
+//! [`outline`] follows the names. After [`repair`], [`meshes`] cuts each object out of the pool.
+
+mod blocks;
+mod chunk;
+mod colors;
+mod contents;
+mod fault;
+mod materials;
+mod meshes;
+mod outline;
+mod parse;
+mod pipeline;
+mod pool;
+mod quick;
+mod repair;
+
+use std::io::Read;
+
+use self::contents::Contents;
+use super::charset::{self, Charset};
+use super::lookup::Lookup;
+use super::problems::Problems;
+use super::textures::Textures;
+use super::{Source, sniff, up};
+use crate::format::Error;
+use crate::model::Model;
+
+/// Small enough that a block and what is parsed from it stay in a core's cache.
+pub(super) const BLOCK_SIZE: usize = 256 << 10;
+
+pub(super) fn read(input: impl Read + Send, source: &Source, block_size: usize) -> Result<Model, Error> {
+    let text = charset::narrowed(input.take(source.size), source.head);
+    let mut contents = pipeline::parse_all(text, source, block_size)?;
+    colors::settle(&mut contents.pool.data, &contents.polypaint);
+    repair::repair(&mut contents);
+    if contents.pool.spans.is_empty() {
+        contents.show_vertices_as_points();
+    }
+    let Contents { pool, outline, faults, palette, header, .. } = contents;
+    if pool.spans.is_empty() {
+        return Err(faults
+            .refusal(source)
+            .unwrap_or_else(|| source.invalid(sniff::describe_text(source.head))));
+    }
+
+    let charset = Charset::guess(outline.names().chain(palette.names()));
+    let (mut nodes, node_of_part) = outline.into_nodes(&pool.spans, source, charset);
+    let mut problems = Problems::default();
+    faults.report(source, &node_of_part, &mut problems);
+    let mut textures = Textures::new(Lookup::beside(source.path));
+    let wearers = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));
+    let materials = palette.resolve(wearers, source, charset, &mut textures, &mut problems)?;
+    meshes::distribute(pool, &node_of_part, &materials, &mut nodes, source)?;
+    textures.decode(source, &mut problems)?;
+
+    let mut model = Model::of(nodes);
+    model.problems = problems.into_list(source.path);
+    model.up = up::of_exporter(&header);
+    Ok(model)
+}

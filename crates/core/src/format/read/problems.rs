@@ -1,0 +1,66 @@
+//! Collects problems, counting repeats instead of listing them.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::limits::MAX_LISTED_PROBLEMS;
+use crate::model::{Problem, ProblemKind};
+
+/// The problems of one model.
+#[derive(Default)]
+pub(super) struct Problems {
+    listed: Vec<Problem>,
+    by_topic: FxHashMap<String, usize>,
+    unlisted: Option<Problem>,
+}
+
+impl Problems {
+    /// Problems with the same message are one.
+    pub(super) fn add(&mut self, problem: Problem) {
+        self.add_under(&problem.message.clone(), problem);
+    }
+
+    /// Adds a problem that is on no line.
+    pub(super) fn note(
+        &mut self,
+        kind: ProblemKind,
+        file: &Path,
+        node: Option<usize>,
+        message: impl Into<String>,
+    ) {
+        self.add(Problem { node, ..Problem::new(kind, file, None, message) });
+    }
+
+    /// Problems under the same topic are one, and the first speaks for them all.
+    pub(super) fn add_under(&mut self, topic: &str, problem: Problem) {
+        if let Some(&index) = self.by_topic.get(topic) {
+            let first = &mut self.listed[index];
+            first.count += problem.count;
+            first.node = first.node.or(problem.node);
+        } else if self.listed.len() < MAX_LISTED_PROBLEMS {
+            self.by_topic.insert(topic.to_owned(), self.listed.len());
+            self.listed.push(problem);
+        } else {
+            let further = || Problem {
+                count: 0,
+                ..Problem::new(ProblemKind::Malformed, problem.file, None, "further problems are not listed")
+            };
+            self.unlisted.get_or_insert_with(further).count += problem.count;
+        }
+    }
+
+    /// The list: those of `model` first, then file by file, each in the order of its lines.
+    pub(super) fn into_list(mut self, model: &Path) -> Vec<Problem> {
+        self.listed.sort_by_cached_key(|problem| (problem.file != model, problem.file.clone(), problem.line));
+        self.listed.extend(self.unlisted);
+        self.listed
+    }
+}
+
+/// Enough of a piece of the file to recognise it in a message.
+pub(super) fn excerpt(text: &[u8]) -> String {
+    const LENGTH: usize = 60;
+    let start = String::from_utf8_lossy(&text[..text.len().min(LENGTH)]);
+    format!("\"{}{}\"", start.trim(), if text.len() > LENGTH { "…" } else { "" })
+}

@@ -1,0 +1,158 @@
+//! Loads the images that materials name. One file is one `Arc<Image>`, however it is spelled.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::limits::MAX_IMAGE_BYTES;
+use super::lookup::Lookup;
+use super::problems::Problems;
+use super::{Source, files};
+use crate::asset::{Image, Material, TextureMap};
+use crate::format::Error;
+use crate::model::{Problem, ProblemKind};
+
+/// Looks in `folder` and its subfolders for the textures that `materials` lack.
+///
+/// Returns each material that gained an image, paired with its repaired copy.
+pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<Material>, Arc<Material>)> {
+    let mut textures = Textures::new(Lookup::within(folder, Some(subfolders(folder))));
+    let mut seen = FxHashSet::default();
+    let mut repairs = Vec::new();
+    for old in materials.iter().filter(|&material| seen.insert(Arc::as_ptr(material))) {
+        let mut repaired = Material::clone(old);
+        for map in repaired.maps_mut().filter(|map| map.image.is_none()) {
+            map.image = textures.load(&map.path, None).ok();
+        }
+        if repaired != **old {
+            repairs.push((old.clone(), Arc::new(repaired)));
+        }
+    }
+    let drawn: Vec<_> = repairs.iter().flat_map(|(_, repaired)| drawn_maps(repaired)).collect();
+    drawn.par_iter().for_each(|map| _ = map.pixels());
+    repairs
+}
+
+/// The nearest first, and not so many that choosing a home folder hangs.
+fn subfolders(top: &Path) -> Vec<PathBuf> {
+    const MOST: usize = 500;
+    let mut folders = vec![top.to_owned()];
+    let mut next = 0;
+    while next < folders.len() && folders.len() < MOST {
+        let entries = fs::read_dir(&folders[next]).into_iter().flatten().flatten();
+        let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        let inner = visible.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let mut inner: Vec<_> = inner.map(|entry| entry.path()).collect();
+        inner.sort();
+        folders.extend(inner.into_iter().take(MOST));
+        next += 1;
+    }
+    folders.split_off(1)
+}
+
+fn drawn_maps(material: &Material) -> impl Iterator<Item = &TextureMap> {
+    [&material.color_map, &material.opacity_map, &material.normal_map].into_iter().flatten()
+}
+
+/// Where a map is named, and the first node that wears it.
+#[derive(Clone, Copy)]
+pub(super) struct Mention<'a> {
+    pub(super) file: &'a Path,
+    pub(super) line: Option<u64>,
+    pub(super) node: Option<usize>,
+}
+
+impl Mention<'_> {
+    pub(super) fn problem(self, kind: ProblemKind, message: String) -> Problem {
+        Problem { node: self.node, ..Problem::new(kind, self.file, self.line, message) }
+    }
+}
+
+/// The images of one model.
+pub(super) struct Textures {
+    pub(super) lookup: Lookup,
+    by_file: FxHashMap<PathBuf, Arc<Image>>,
+    by_mention: FxHashMap<(String, Option<PathBuf>), Result<Arc<Image>, String>>,
+    /// Each with the start of the problem that it is if it can't be decoded.
+    drawn: Vec<(Arc<Image>, Problem)>,
+    drawn_addresses: FxHashSet<usize>,
+}
+
+impl Textures {
+    pub(super) fn new(lookup: Lookup) -> Self {
+        Self {
+            lookup,
+            by_file: FxHashMap::default(),
+            by_mention: FxHashMap::default(),
+            drawn: Vec::new(),
+            drawn_addresses: FxHashSet::default(),
+        }
+    }
+
+    /// Gives `map` the image that its path names, or reports why not.
+    pub(super) fn attach(&mut self, map: &mut TextureMap, mention: Mention, problems: &mut Problems) {
+        match self.load(&map.path, Some(mention.file)) {
+            Ok(image) => map.image = Some(image),
+            Err(cause) => {
+                problems.add(
+                    mention.problem(ProblemKind::MissingTexture, format!("texture {} {cause}", map.path)),
+                );
+            }
+        }
+    }
+
+    /// Queues the image of `map` for [`Self::decode`].
+    pub(super) fn will_draw(&mut self, map: &TextureMap, mention: Mention) {
+        if let Some(image) = &map.image
+            && self.drawn_addresses.insert(Arc::as_ptr(image).addr())
+        {
+            let message = format!("texture {} is not drawn: ", map.path);
+            self.drawn.push((image.clone(), mention.problem(ProblemKind::Malformed, message)));
+        }
+    }
+
+    /// Decodes the queued images on all cores. This is the last tenth of the progress.
+    pub(super) fn decode(self, source: &Source, problems: &mut Problems) -> Result<(), Error> {
+        if !self.drawn.is_empty() {
+            self.drawn.par_iter().with_max_len(1).try_for_each(|(image, _)| {
+                _ = image.pixels();
+                source.reach(source.progress.fraction().max(0.9) + 0.1 / self.drawn.len() as f32)
+            })?;
+        }
+        for (image, mut problem) in self.drawn {
+            if let Err(cause) = image.pixels() {
+                problem.message += cause;
+                problems.add(problem);
+            }
+        }
+        Ok(())
+    }
+
+    /// The error completes "texture oak.png ".
+    fn load(&mut self, stated: &str, named_in: Option<&Path>) -> Result<Arc<Image>, String> {
+        let key = (stated.to_owned(), named_in.map(Path::to_owned));
+        if let Some(known) = self.by_mention.get(&key) {
+            return known.clone();
+        }
+        let loaded = match self.lookup.find(stated, named_in) {
+            Some(path) => self.load_file(&path).map_err(|error| format!("could not be read: {error}")),
+            None => Err(format!("not found; {}", self.lookup.places_tried(stated, named_in))),
+        };
+        self.by_mention.insert(key, loaded.clone());
+        loaded
+    }
+
+    fn load_file(&mut self, path: &Path) -> std::io::Result<Arc<Image>> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some(image) = self.by_file.get(&identity) {
+            return Ok(image.clone());
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let image = Arc::new(Image::new(name, files::read_whole(path, MAX_IMAGE_BYTES)?));
+        self.by_file.insert(identity, image.clone());
+        Ok(image)
+    }
+}
