@@ -87,6 +87,26 @@ impl Material {
             .chain(&mut self.other_maps)
     }
 
+    /// A copy in which infinities and NaNs, which JSON can't hold, have their default values.
+    pub(crate) fn with_finite_numbers(&self) -> Self {
+        let (mut copy, usual) = (self.clone(), Self::named(""));
+        let finite = |number: f32, usual: f32| if number.is_finite() { number } else { usual };
+        copy.color = self.color.map(|part| finite(part, usual.color[0]));
+        copy.specular = self.specular.map(|part| finite(part, 0.0));
+        copy.emission = self.emission.map(|part| finite(part, 0.0));
+        copy.opacity = finite(self.opacity, usual.opacity);
+        copy.shininess = finite(self.shininess, usual.shininess);
+        if let AlphaMode::Cutout(cutoff) = &mut copy.alpha_mode {
+            *cutoff = finite(*cutoff, 0.5);
+        }
+        for map in copy.maps_mut() {
+            map.scale = map.scale.map(|part| finite(part, 1.0));
+            map.offset = map.offset.map(|part| finite(part, 0.0));
+            map.strength = finite(map.strength, 1.0);
+        }
+        copy
+    }
+
     /// The colour to draw with. Some exporters write black for "the texture alone".
     pub fn tint(&self) -> [f32; 3] {
         let textured = self.color_map.as_ref().is_some_and(|map| map.image.is_some());

@@ -217,6 +217,22 @@ pub enum Smoothing {
     Group(u32),
 }
 
+impl Smoothing {
+    /// The kind and the group's number, as project files and digests hold them.
+    pub(crate) fn to_words(self) -> [u32; 2] {
+        match self {
+            Self::Unstated => [0, 0],
+            Self::Off => [1, 0],
+            Self::Group(number) => [2, number],
+        }
+    }
+
+    /// The reverse of [`Self::to_words`].
+    pub(crate) fn from_words([kind, number]: [u32; 2]) -> Option<Self> {
+        [Self::Unstated, Self::Off, Self::Group(number)].get(kind as usize).copied()
+    }
+}
+
 /// A polyline or a set of points.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Element {

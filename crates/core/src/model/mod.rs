@@ -1,10 +1,16 @@
 //! Plain records: what a reader returns, a writer takes, and a scene is built from.
 
+mod fingerprint;
 mod problem;
+mod reload;
 mod source;
 
 pub use problem::{Problem, ProblemKind};
-pub use source::Origin;
+pub use reload::{Reloaded, reload};
+pub use source::{Origin, Source, Stamp};
+
+pub(crate) use fingerprint::MaterialPrint;
+pub(crate) use source::{Geometry, Item};
 
 use std::sync::Arc;
 
@@ -40,6 +46,15 @@ impl Model {
             worlds.push(node.parent.map_or(node.local, |parent| worlds[parent] * node.local));
         }
         worlds
+    }
+
+    /// For each node, whether it or one of its ancestors is hidden.
+    pub(crate) fn inherited_hidden(&self) -> Vec<bool> {
+        let mut hidden: Vec<bool> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            hidden.push(node.hidden || node.parent.is_some_and(|parent| hidden[parent]));
+        }
+        hidden
     }
 
     /// The names from a node's root down to the node.

@@ -1,3 +1,183 @@
+//! What an import remembers of its file, so that a later version can be told from the user's edits.
+
+use std::fs::{File, Metadata};
+use std::hash::{BuildHasher, RandomState};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::UNIX_EPOCH;
+
+use glam::DAffine3;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Model;
+use super::fingerprint::{MaterialPrint, MaterialPrinter, mesh_digests};
+use crate::geometry::Aabb;
+
+/// An export's marks are looked for in this many bytes at its start.
+const MARKED_HEAD: u64 = 1 << 18;
+
 /// Ties a node to the item of a file that it was imported from.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Origin {}
+pub struct Origin {
+    pub(crate) source: Arc<Source>,
+    /// An index into [`Source::items`].
+    pub(crate) item: u32,
+}
+
+impl Origin {
+    /// The file, as it was when it was read.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+}
+
+/// One reading of a file. Importing or reloading the file again makes another.
+pub struct Source {
+    pub(crate) path: PathBuf,
+    /// Stands for the file in exports. It stays when a project and its sources are moved.
+    pub(crate) key: u64,
+    /// Tells this reading from others.
+    pub(crate) reading: u64,
+    pub(crate) stamp: Option<Stamp>,
+    /// The file's nodes, in hierarchy order.
+    pub(crate) items: Vec<Item>,
+    pub(crate) materials: Vec<MaterialPrint>,
+}
+
+impl Source {
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The version now on disk, if it is worth reloading.
+    ///
+    /// `None` if the file is unchanged or missing, or is an export of a scene that held this source
+    /// and so has the user's edits in it already.
+    pub fn change(&self) -> Option<Stamp> {
+        Stamp::of(&self.path).filter(|&now| Some(now) != self.stamp && !self.is_exported_over())
+    }
+
+    /// The text by which an export says that its scene held this source.
+    pub(crate) fn mark(&self) -> String {
+        format!("pluck:holds {:016x}", self.key)
+    }
+
+    /// Whether the file now on disk bears [`Self::mark`].
+    pub(super) fn is_exported_over(&self) -> bool {
+        let mut head = Vec::new();
+        self.path.is_file()
+            && File::open(&self.path).and_then(|file| file.take(MARKED_HEAD).read_to_end(&mut head)).is_ok()
+            && memchr::memmem::find(&head, self.mark().as_bytes()).is_some()
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.reading == other.reading
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Source({:?}, {} items)", self.path, self.items.len())
+    }
+}
+
+/// One version of a file: its length and when it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    bytes: u64,
+    seconds: u64,
+    nanos: u32,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok().filter(Metadata::is_file)?;
+        let written = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        let written = written.unwrap_or_default();
+        Some(Self { bytes: metadata.len(), seconds: written.as_secs(), nanos: written.subsec_nanos() })
+    }
+}
+
+/// A node as its file stated it.
+pub(crate) struct Item {
+    pub name: Arc<str>,
+    pub parent: Option<u32>,
+    /// `None` for the identity, which most files give every node.
+    pub moved: Option<Box<DAffine3>>,
+    pub geometry: Option<Geometry>,
+    /// For each material slot, an index into [`Source::materials`].
+    pub materials: SmallVec<[u32; 4]>,
+}
+
+impl Item {
+    pub(super) fn local(&self) -> DAffine3 {
+        self.moved.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
+    }
+
+    pub(super) fn parent(&self) -> Option<usize> {
+        self.parent.map(|parent| parent as usize)
+    }
+
+    pub(super) fn digest(&self) -> Option<u64> {
+        self.geometry.map(|geometry| geometry.digest)
+    }
+}
+
+/// Enough of a mesh to know it again.
+#[derive(Clone, Copy)]
+pub(crate) struct Geometry {
+    pub digest: u64,
+    pub primitives: u32,
+    /// In the mesh's own space.
+    pub bounds: Aabb,
+}
+
+impl Model {
+    /// Sets every node's origin to its place in the file at `path`, from which this model was just
+    /// read. Takes time in line with the size of the model, on all cores.
+    pub fn remember_source(&mut self, path: &Path) {
+        // A link is not resolved: the source is whatever the name leads to at the time.
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let stamp = Stamp::of(&path);
+        let digests = mesh_digests(self.nodes.iter().flat_map(|node| &node.shape).map(|shape| &shape.mesh));
+        let (mut printer, mut materials, mut numbers) =
+            (MaterialPrinter::default(), Vec::new(), FxHashMap::default());
+        let items = self.nodes.iter().map(|node| {
+            let worn = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
+                *numbers.entry(Arc::as_ptr(material)).or_insert_with(|| {
+                    materials.push(printer.print(material));
+                    materials.len() as u32 - 1
+                })
+            });
+            Item {
+                name: node.name.clone(),
+                parent: node.parent.map(|parent| parent as u32),
+                moved: (node.local != DAffine3::IDENTITY).then(|| Box::new(node.local)),
+                geometry: node.shape.as_ref().map(|shape| Geometry {
+                    digest: digests[&Arc::as_ptr(&shape.mesh).addr()],
+                    primitives: shape.mesh.primitive_count(),
+                    bounds: shape.mesh.bounds(),
+                }),
+                materials: worn.collect(),
+            }
+        });
+        let source = Arc::new(Source {
+            items: items.collect(),
+            materials,
+            key: xxhash_rust::xxh3::xxh3_64(real_path.as_os_str().as_encoded_bytes()),
+            reading: RandomState::new().hash_one(stamp),
+            stamp,
+            path,
+        });
+        for (node, item) in self.nodes.iter_mut().zip(0..) {
+            node.origin = Some(Origin { source: source.clone(), item });
+        }
+    }
+}

@@ -14,6 +14,7 @@ pub use normals::recompute_normals;
 pub use solid::Solid;
 pub use split::{split_by_material, split_loose};
 pub use transform::flip_faces;
+pub(crate) use transform::normal_matrix;
 
 use std::sync::Arc;
 

@@ -14,7 +14,7 @@ pub fn flip_faces(shape: &Shape) -> Shape {
 
 /// `data` with `transform` in its coordinates. Faces that looked outward still do after a mirror,
 /// and the identity changes no bit.
-pub(crate) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
+pub(super) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
     let mut data = data.clone();
     if *transform != DAffine3::IDENTITY {
         data.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
@@ -32,7 +32,7 @@ pub(crate) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
 }
 
 /// The inverse transpose up to a positive factor. Unlike it, this exists for a flattened object too.
-fn normal_matrix(linear: &DMat3) -> DMat3 {
+pub(crate) fn normal_matrix(linear: &DMat3) -> DMat3 {
     let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
     let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
     DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness

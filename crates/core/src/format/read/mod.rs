@@ -37,6 +37,7 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Model, Error> {
     let source = Source { path, size, head: &head, progress };
     let model = match sniff::format_of(&source)? {
         Format::Obj => obj::read(file, &source, obj::BLOCK_SIZE),
+        Format::Project => super::project::read(path, progress),
         _ => Err(source.error(ErrorKind::Unsupported, "this format is not read")),
     }?;
     progress.reach(1.0, path)?;

@@ -1,0 +1,82 @@
+//! The JSON entries. Whatever has its usual value is left out.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::materials::MaterialRecord;
+use super::sources::SourceRecord;
+use crate::camera::{UpAxis, Viewpoint};
+
+/// Stays the same in every version, so that any Pluck can say why it can't open a file.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub format: String,
+    pub version: u64,
+    #[serde(default)]
+    pub written_by: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Description<'a> {
+    pub up: Option<UpAxis>,
+    pub viewpoint: Option<Viewpoint>,
+    /// How many meshes each block holds.
+    pub mesh_blocks: Vec<u32>,
+    /// File names.
+    pub images: Vec<String>,
+    pub materials: Vec<MaterialRecord>,
+    pub sources: Vec<SourceRecord>,
+    #[serde(borrow)]
+    pub nodes: Vec<NodeRecord<'a>>,
+}
+
+impl Description<'_> {
+    /// Writes a record on each line, which is both compact and easy to read.
+    pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{{\n\"up\": {},", serde_json::to_string(&self.up)?)?;
+        writeln!(out, "\"viewpoint\": {},", serde_json::to_string(&self.viewpoint)?)?;
+        writeln!(out, "\"mesh_blocks\": {},", serde_json::to_string(&self.mesh_blocks)?)?;
+        write_list(out, "images", &self.images, ",")?;
+        write_list(out, "materials", &self.materials, ",")?;
+        write_list(out, "sources", &self.sources, ",")?;
+        write_list(out, "nodes", &self.nodes, "\n}")
+    }
+}
+
+fn write_list(out: &mut impl Write, key: &str, records: &[impl Serialize], end: &str) -> io::Result<()> {
+    write!(out, "\"{key}\": [")?;
+    for (index, record) in records.iter().enumerate() {
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut *out, record)?;
+    }
+    writeln!(out, "\n]{end}")
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct NodeRecord<'a> {
+    #[serde(borrow)]
+    pub name: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<u32>,
+    /// The three axes and the translation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub transform: Option<Box<[f64; 12]>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mesh: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub materials: SmallVec<[u32; 4]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
+    /// A source, and an item of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<[u32; 2]>,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

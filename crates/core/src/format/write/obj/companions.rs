@@ -1,0 +1,159 @@
+//! The files beside an OBJ. The only one that is ever replaced is the library of its last export.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::text::{file_stem, quoted};
+use crate::asset::Image;
+use crate::format::write::staged::{Staged, Synced, folder_of};
+
+/// A texture keeps its ending only if it is one of these, so a model can't plant a script.
+const IMAGE_ENDINGS: &[&str] = &[
+    "png", "jpg", "jpeg", "jpe", "jfif", "tga", "bmp", "gif", "tif", "tiff", "webp", "avif", "dds", "ktx",
+    "ktx2", "exr", "hdr", "psd", "pbm", "pgm", "ppm", "pfm", "rgb", "sgi", "pic", "tx", "mpc", "mps", "mpb",
+];
+
+pub(super) struct Companions<'a> {
+    folder: PathBuf,
+    model_path: &'a Path,
+    /// What the folder holds, by name in lower case, since many disks ignore case.
+    present: FxHashMap<String, String>,
+    /// The names that this export has given out, in lower case, each with its texture.
+    claimed: FxHashMap<String, (String, &'a [u8])>,
+    /// The names of textures that are missing, which no other may take.
+    reserved: FxHashSet<String>,
+    new_files: Vec<(PathBuf, Synced)>,
+    replaced_library: Option<(PathBuf, Synced, Vec<u8>)>,
+}
+
+impl<'a> Companions<'a> {
+    pub(super) fn beside(model_path: &'a Path) -> Self {
+        let folder = folder_of(model_path);
+        let names = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let names = names.filter_map(|entry| entry.file_name().into_string().ok());
+        Self {
+            present: names.map(|name| (name.to_lowercase(), name)).collect(),
+            claimed: FxHashMap::default(),
+            reserved: FxHashSet::default(),
+            new_files: Vec::new(),
+            replaced_library: None,
+            folder,
+            model_path,
+        }
+    }
+
+    pub(super) fn reserve(&mut self, name: &str) {
+        self.reserved.insert(name.to_lowercase());
+    }
+
+    /// The name of a file with the image's bytes: one that is there already, or else a new one.
+    pub(super) fn add_texture(&mut self, image: &'a Image) -> io::Result<String> {
+        let name = image.name().rsplit(['/', '\\']).next().unwrap_or_default();
+        let known = |&(_, ending): &(&str, &str)| {
+            IMAGE_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending))
+        };
+        let (stem, ending) = name.rsplit_once('.').filter(known).unwrap_or_else(|| {
+            let format = image::guess_format(image.bytes()).ok();
+            (name, format.and_then(|format| format.extensions_str().first()).map_or("image", |ending| ending))
+        });
+        let mut names = numbered_names(file_stem(stem, "texture"), ending);
+        loop {
+            let mut name = names();
+            let folded = name.to_lowercase();
+            match (self.claimed.get(&folded), self.existing(&name)) {
+                (Some((name, bytes)), _) if *bytes == image.bytes() => return Ok(name.clone()),
+                (None, Some(existing)) if holds(&self.folder.join(&existing), image.bytes()) => {
+                    name = existing
+                }
+                (None, None) if !self.reserved.contains(&folded) => self.stage_new(&name, image.bytes())?,
+                _ => continue,
+            }
+            self.claimed.insert(folded, (name.clone(), image.bytes()));
+            return Ok(name);
+        }
+    }
+
+    /// The name of the library. Another model may use a library that this one's export didn't write.
+    pub(super) fn add_library(&mut self, statements: &[u8]) -> io::Result<String> {
+        let owner = self.model_path.file_name().unwrap_or_default().to_string_lossy();
+        let header = format!("# pluck:library-of {}", quoted(&owner));
+        let text = [header.as_bytes(), b"\n", statements].concat();
+        let stem = self.model_path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut names = numbered_names(file_stem(&stem, "materials"), "mtl");
+        loop {
+            let name = names();
+            let Some(name) = self.existing(&name) else { return self.stage_new(&name, &text).map(|()| name) };
+            let path = self.folder.join(&name);
+            if starts_with(&path, header.as_bytes()) {
+                let before = fs::read(&path)?;
+                if before != text {
+                    self.replaced_library = Some((path.clone(), staged(&path, &text)?, before));
+                }
+                return Ok(name);
+            }
+        }
+    }
+
+    /// Puts the files in place, with `model` last. If one fails, those before it are taken back.
+    pub(super) fn commit_with(self, model: Synced) -> io::Result<()> {
+        let (mut created, mut replaced) = (Vec::new(), None);
+        let commit = || {
+            for (path, file) in self.new_files {
+                file.commit_new()?;
+                created.push(path);
+            }
+            if let Some((path, file, before)) = self.replaced_library {
+                file.commit()?;
+                replaced = Some((path, before));
+            }
+            model.commit()
+        };
+        commit().inspect_err(|_| {
+            let restored = replaced.map_or(Ok(()), |(path, before)| staged(&path, &before)?.commit());
+            if restored.is_ok() {
+                created.iter().for_each(|path| drop(fs::remove_file(path)));
+            }
+        })
+    }
+
+    /// The file in the folder that has this name, in any letter case.
+    fn existing(&self, name: &str) -> Option<String> {
+        let exact = self.folder.join(name).symlink_metadata().is_ok().then(|| name.to_owned());
+        exact.or_else(|| self.present.get(&name.to_lowercase()).cloned())
+    }
+
+    fn stage_new(&mut self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let path = self.folder.join(name);
+        self.new_files.push((path.clone(), staged(&path, bytes)?));
+        Ok(())
+    }
+}
+
+/// `stem.ending`, `stem-2.ending` and so on.
+fn numbered_names(stem: String, ending: &str) -> impl FnMut() -> String {
+    let mut number = 0u64;
+    move || {
+        number += 1;
+        if number == 1 { format!("{stem}.{ending}") } else { format!("{stem}-{number}.{ending}") }
+    }
+}
+
+fn staged(path: &Path, bytes: &[u8]) -> io::Result<Synced> {
+    let synced =
+        Staged::replacing(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync()));
+    synced.map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.len() == bytes.len() as u64) && starts_with(path, bytes)
+}
+
+fn starts_with(path: &Path, bytes: &[u8]) -> bool {
+    let mut head = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(bytes.len() as u64).read_to_end(&mut head)).is_ok()
+        && head == bytes
+}

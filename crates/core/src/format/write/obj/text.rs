@@ -1,0 +1,83 @@
+//! Names and numbers as OBJ text. Whatever a name holds, it stays within its own line and its role.
+
+use std::fmt::Write;
+
+/// Device names, which Windows reserves whatever their ending.
+const RESERVED: [&str; 4] = ["con", "prn", "aux", "nul"];
+const MAX_STEM_BYTES: usize = 120;
+/// Other readers have fixed buffers for a line.
+const MAX_NAME_BYTES: usize = 1000;
+
+/// Whether some program might take `letter` for the end of a line, or for no text at all.
+fn breaks_line(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
+/// The words of `text` on one line, with nothing that continues a line or starts a comment.
+pub(super) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in
+        text.split(|letter: char| letter.is_whitespace() || breaks_line(letter)).filter(|w| !w.is_empty())
+    {
+        line += if line.is_empty() { "" } else { " " };
+        // 3ds Max names materials `Material #25`, and readers are used to that.
+        let comment =
+            word.strip_prefix('#').filter(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()));
+        line.extend(comment.map(|_| '_'));
+        line.extend(comment.unwrap_or(word).chars().map(|letter| if letter == '\\' { '_' } else { letter }));
+    }
+    line
+}
+
+/// The argument of `o` or `newmtl`.
+pub(super) fn statement_name(name: &str, fallback: &str) -> String {
+    let name = one_line(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]);
+    if name.is_empty() { fallback.to_owned() } else { name }
+}
+
+/// `text` as a JSON string on one line.
+pub(super) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for letter in text.chars() {
+        if breaks_line(letter) || matches!(letter, '"' | '\\') {
+            let _ = write!(quoted, "\\u{:04x}", u32::from(letter));
+        } else {
+            quoted.push(letter);
+        }
+    }
+    quoted + "\""
+}
+
+/// A file name without its ending that every system allows and every reader takes as one word.
+pub(super) fn file_stem(stem: &str, fallback: &str) -> String {
+    let allowed = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '.' | '+' | '(' | ')');
+    let stem = &stem[..stem.floor_char_boundary(MAX_STEM_BYTES)];
+    let stem: String = stem.chars().map(|letter| if allowed(letter) { letter } else { '_' }).collect();
+    let stem = stem.trim_start_matches(['.', '-']).trim_end_matches('.');
+    let device = stem.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let port = device.strip_prefix("com").or(device.strip_prefix("lpt"));
+    if RESERVED.contains(&&*device)
+        || port.is_some_and(|n| n.chars().count() == 1 && n.starts_with(char::is_numeric))
+    {
+        format!("_{stem}")
+    } else if stem.is_empty() {
+        fallback.to_owned()
+    } else {
+        stem.to_owned()
+    }
+}
+
+/// Appends a keyword and its numbers, each in the shortest form that reads back as the same value.
+pub(super) fn push_numbers<T: Number>(out: &mut Vec<u8>, keyword: &str, numbers: &[T]) {
+    out.extend_from_slice(keyword.as_bytes());
+    let mut buffer = ryu::Buffer::new();
+    for &number in numbers {
+        let digits = if number.into().is_finite() { buffer.format_finite(number) } else { "0" };
+        out.push(b' ');
+        out.extend_from_slice(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
+    }
+}
+
+pub(super) trait Number: ryu::Float + Into<f64> {}
+impl Number for f32 {}
+impl Number for f64 {}

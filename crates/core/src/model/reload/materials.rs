@@ -1,0 +1,129 @@
+//! Merges the materials of one object, slot by slot.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::asset::{Material, Shape};
+use crate::model::fingerprint::{MaterialPrint, MaterialPrinter};
+use crate::model::source::Item;
+use crate::model::{Model, Node};
+
+pub(super) struct MaterialMerger<'a> {
+    printer: MaterialPrinter<'a>,
+    old_prints: &'a [MaterialPrint],
+    new_prints: &'a [MaterialPrint],
+    /// One material for each look, so that what was shared stays shared.
+    known: FxHashMap<MaterialPrint, Arc<Material>>,
+}
+
+impl<'a> MaterialMerger<'a> {
+    pub(super) fn new(
+        current: &'a Model,
+        old_prints: &'a [MaterialPrint],
+        new_prints: &'a [MaterialPrint],
+    ) -> Self {
+        let (mut printer, mut known) = (MaterialPrinter::default(), FxHashMap::default());
+        for material in current.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials) {
+            known.entry(printer.print(material)).or_insert_with(|| material.clone());
+        }
+        Self { printer, old_prints, new_prints, known }
+    }
+
+    /// The file's new shape for an object that the scene doesn't have yet.
+    pub(super) fn dress_added(&mut self, stated: &Shape, now: &Item) -> Shape {
+        let slots = stated.materials.iter().zip(prints(self.new_prints, now));
+        Shape::new(stated.mesh.clone(), slots.map(|(material, print)| self.shared(material, print)))
+    }
+
+    /// The file's new shape, with the user's edits to the materials that `before` wore.
+    pub(super) fn dress_new(
+        &mut self,
+        stated: &Shape,
+        before: &'a Node,
+        was: Option<&Item>,
+        now: &Item,
+    ) -> Shape {
+        let (Some(worn), Some(was)) = (&before.shape, was) else { return self.dress_added(stated, now) };
+        let (old, new) = (prints(self.old_prints, was), prints(self.new_prints, now));
+        let assigned = worn.materials.first().filter(|&first| {
+            let name = self.printer.print(first).name;
+            worn.materials.iter().all(|other| Arc::ptr_eq(first, other))
+                && old.iter().all(|old| old.name != name)
+        });
+        let old_slots = counterparts(&new, &old);
+        let materials = stated.materials.iter().enumerate().map(|(slot, material)| {
+            match (assigned, old_slots[slot].filter(|_| worn.materials.len() == old.len())) {
+                (Some(assigned), _) => assigned.clone(),
+                (None, Some(old_slot)) => {
+                    self.merge(&worn.materials[old_slot], old[old_slot], material, new[slot])
+                }
+                (None, None) => self.shared(material, new[slot]),
+            }
+        });
+        Shape::new(stated.mesh.clone(), materials)
+    }
+
+    /// The scene's own mesh, with what the file changed in its materials.
+    pub(super) fn dress_kept(&mut self, worn: &'a Shape, stated: &Node, was: &Item, now: &Item) -> Shape {
+        let (old, new) = (prints(self.old_prints, was), prints(self.new_prints, now));
+        let Some(stated) = stated.shape.as_ref().filter(|_| old != new) else { return worn.clone() };
+        let worn_prints: Prints =
+            worn.materials.iter().map(|material| self.printer.print(material)).collect();
+        let (old_slots, new_slots) = (counterparts(&worn_prints, &old), counterparts(&old, &new));
+        let same_mesh = was.digest() == now.digest();
+        let materials = worn.materials.iter().zip(old_slots).map(|(material, old_slot)| {
+            let new_slot = if same_mesh { old_slot } else { old_slot.and_then(|slot| new_slots[slot]) };
+            match old_slot.zip(new_slot.filter(|&slot| slot < new.len())) {
+                Some((was, now)) => self.merge(material, old[was], &stated.materials[now], new[now]),
+                None => material.clone(),
+            }
+        });
+        Shape::new(worn.mesh.clone(), materials)
+    }
+
+    fn merge(
+        &mut self,
+        worn: &'a Arc<Material>,
+        was: MaterialPrint,
+        stated: &Arc<Material>,
+        now: MaterialPrint,
+    ) -> Arc<Material> {
+        let edited = self.printer.print(worn);
+        if was == now || (edited.name, edited.rest) != (was.name, was.rest) {
+            return worn.clone();
+        }
+        let (recoloured, faded) = (edited.color != was.color, edited.opacity != was.opacity);
+        if !recoloured && !faded {
+            return self.shared(stated, now);
+        }
+        let (mut merged, mut print) = (Material::clone(stated), now);
+        if recoloured {
+            (merged.color, print.color) = (worn.color, edited.color);
+        }
+        if faded {
+            (merged.opacity, print.opacity) = (worn.opacity, edited.opacity);
+        }
+        if print == edited { worn.clone() } else { self.shared(&Arc::new(merged), print) }
+    }
+
+    fn shared(&mut self, material: &Arc<Material>, print: MaterialPrint) -> Arc<Material> {
+        self.known.entry(print).or_insert_with(|| material.clone()).clone()
+    }
+}
+
+type Prints = smallvec::SmallVec<[MaterialPrint; 2]>;
+
+fn prints(table: &[MaterialPrint], item: &Item) -> Prints {
+    item.materials.iter().map(|&index| table[index as usize]).collect()
+}
+
+/// For each slot of `from`, the slot of `to` with the same name, or else the one at the same place.
+fn counterparts(from: &[MaterialPrint], to: &[MaterialPrint]) -> Vec<Option<usize>> {
+    let named: FxHashMap<_, _> = to.iter().enumerate().map(|(slot, print)| (print.name, slot)).collect();
+    let slots = from.iter().enumerate().map(|(slot, print)| match to.get(slot) {
+        Some(opposite) if opposite.name == print.name => Some(slot),
+        _ => named.get(&print.name).copied().or((from.len() == to.len()).then_some(slot)),
+    });
+    slots.collect()
+}

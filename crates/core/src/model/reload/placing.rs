@@ -1,0 +1,85 @@
+//! Puts new items into the scene's hierarchy, and follows the file where it has regrouped old ones.
+
+use glam::DAffine3;
+use rustc_hash::FxHashMap;
+
+use super::tree::{Draft, Rank};
+use super::{Merge, with_edits};
+
+/// Where the children of an item go: under a draft or at the top, by way of a transform that stands
+/// for the groups in between that the user has deleted.
+type Berth = (Option<usize>, DAffine3);
+
+impl Merge<'_> {
+    pub(super) fn follow_hierarchy(&mut self) {
+        let items = self.versions.new.items;
+        // For each parent, the place of the child that the file mentioned last.
+        let mut last_places = FxHashMap::<Option<usize>, usize>::default();
+        let mut berths: Vec<Vec<Berth>> = Vec::with_capacity(items.len());
+        let mut as_in_file = Vec::with_capacity(items.len());
+        let top = vec![(None, DAffine3::IDENTITY)];
+        for (new, item) in items.iter().enumerate() {
+            let parent_berths = item.parent().map_or(&top, |parent| &berths[parent]);
+            let rank = |parent| Rank(last_places.get(&parent).copied().unwrap_or(0), new + 1);
+            if self.matching.old_of[new].is_none() && !self.baked.has_adopted(new) {
+                // Every copy of a group gets what the file has added to it.
+                parent_berths.iter().for_each(|&berth| self.add(new, berth, rank(berth.0)));
+            } else if let Some(parent) = item.parent().filter(|&parent| as_in_file[parent]) {
+                self.regroup(new, parent, rank(Some(self.holders[parent][0])));
+            }
+            for draft in self.holders[new].iter().map(|&holder| &self.drafts[holder]) {
+                last_places.insert(draft.node.parent, draft.rank.0);
+            }
+            as_in_file.push(self.is_as_in_file(new, &as_in_file));
+            berths.push(match &self.holders[new][..] {
+                [] => parent_berths.iter().map(|&(parent, gap)| (parent, gap * item.local())).collect(),
+                holders => holders.iter().map(|&holder| (Some(holder), DAffine3::IDENTITY)).collect(),
+            });
+        }
+    }
+
+    fn add(&mut self, new: usize, (parent, gap): Berth, rank: Rank) {
+        let mut node = self.versions.fresh.nodes[new].clone();
+        node.shape =
+            node.shape.map(|shape| self.materials.dress_added(&shape, &self.versions.new.items[new]));
+        (node.parent, node.local) = (parent, gap * node.local);
+        if node.shape.is_some() && self.holders[new].is_empty() {
+            self.report.added.push(node.name.to_string());
+        }
+        let world = self.baked.is_found.then(|| self.versions.new.worlds[new]);
+        self.holders[new].push(self.drafts.len());
+        self.drafts.push(Draft { node, rank, world, is_removed: false });
+    }
+
+    /// Moves the nodes of an item that has another parent in the file, unless the user has moved them.
+    fn regroup(&mut self, new: usize, parent: usize, rank: Rank) {
+        let versions = self.versions;
+        let Some(was) = self.matching.old_of[new].map(|old| &versions.old.items[old]) else { return };
+        let Some(old_parent) = was.parent().filter(|&old| self.matching.new_of[old] != Some(parent)) else {
+            return;
+        };
+        for &holder in &self.holders[new] {
+            let before = &versions.current.nodes[holder];
+            // An export repeats the user's own grouping, which needs no following.
+            if !self.baked.is_found
+                && before.parent.and_then(|above| versions.items[above]) == Some(old_parent)
+            {
+                let draft = &mut self.drafts[holder];
+                draft.node.local = with_edits(before.local, was.local(), versions.new.items[new].local());
+                (draft.node.parent, draft.rank) = (Some(self.holders[parent][0]), rank);
+            }
+        }
+    }
+
+    /// Whether one node stands for the item, under the ancestors that the file gives it and no other
+    /// of its items. Moving a node under such a one can't make a cycle.
+    fn is_as_in_file(&self, new: usize, earlier: &[bool]) -> bool {
+        let [holder] = self.holders[new][..] else { return false };
+        let above = self.drafts[holder].node.parent;
+        match self.versions.new.items[new].parent() {
+            Some(parent) => earlier[parent] && above == Some(self.holders[parent][0]),
+            None => std::iter::successors(above, |&node| self.versions.current.nodes[node].parent)
+                .all(|node| self.versions.items[node].is_none()),
+        }
+    }
+}
