@@ -138,7 +138,13 @@ impl Material {
     pub fn coverage_map(&self) -> Option<(&TextureMap, &Pixels, usize)> {
         let opacity = self.opacity_map.as_ref().and_then(|map| {
             let pixels = map.pixels()?;
-            Some((map, pixels, if pixels.has_alpha() { 3 } else { 0 }))
+            // Exporters name the colour image here for its alpha, even if that is solid throughout.
+            let is_color = self
+                .color_map
+                .as_ref()
+                .and_then(TextureMap::pixels)
+                .is_some_and(|color| std::ptr::eq(color, pixels));
+            if pixels.has_alpha() { Some((map, pixels, 3)) } else { (!is_color).then_some((map, pixels, 0)) }
         });
         let color = self.color_map.as_ref();
         let color = color.and_then(|map| Some((map, map.pixels().filter(|pixels| pixels.has_alpha())?, 3)));

@@ -22,3 +22,13 @@ pub(super) const MAX_IMAGE_BYTES: u64 = 2 << 30;
 pub(super) const MAX_PATH_BYTES: usize = 4096;
 /// Problems that are listed one by one.
 pub(super) const MAX_LISTED_PROBLEMS: usize = 1000;
+/// Bytes in the header of a PLY file.
+pub(super) const MAX_HEADER_BYTES: u64 = 1 << 20;
+/// Bytes in a glTF or GLB file, and in each of its buffers.
+pub(super) const MAX_GLTF_BYTES: u64 = 16 << 30;
+
+/// How many corners, instances or image bytes a glTF file may make of `bytes` of data. It can
+/// name the same data any number of times, so a tiny file could otherwise fill the memory.
+pub(super) fn gltf_allowance(bytes: usize) -> usize {
+    bytes.saturating_mul(16).saturating_add(1 << 22)
+}

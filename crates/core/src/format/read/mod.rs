@@ -1,15 +1,20 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
 
+mod blocks;
 mod charset;
+mod colors;
 mod files;
+mod gltf;
 mod limits;
 mod lookup;
 mod mtl;
 mod number;
 mod obj;
+mod ply;
 mod problems;
 mod renumber;
 mod sniff;
+mod stl;
 mod textures;
 mod up;
 
@@ -18,9 +23,12 @@ pub use textures::locate_textures;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 
+use self::problems::Problems;
 use self::sniff::Format;
 use super::{Error, ErrorKind, Progress};
+use crate::asset::{Mesh, MeshData};
 use crate::model::Model;
 
 /// The file endings that [`read`] knows, in lower case.
@@ -36,9 +44,11 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Model, Error> {
     let head = head_of(&mut file).map_err(|error| io_error(path, &error))?;
     let source = Source { path, size, head: &head, progress };
     let model = match sniff::format_of(&source)? {
-        Format::Obj => obj::read(file, &source, obj::BLOCK_SIZE),
+        Format::Obj => obj::read(file, &source, blocks::BLOCK_SIZE),
+        Format::Gltf => gltf::read(file, &source),
+        Format::Stl => stl::read(file, &source),
+        Format::Ply => ply::read(file, &source),
         Format::Project => super::project::read(path, progress),
-        _ => Err(source.error(ErrorKind::Unsupported, "this format is not read")),
     }?;
     progress.reach(1.0, path)?;
     Ok(model)
@@ -77,6 +87,28 @@ impl Source<'_> {
 
     fn reach(&self, fraction: f32) -> Result<(), Error> {
         self.progress.reach(fraction, self.path)
+    }
+
+    /// Getting through the bytes is four fifths of the progress.
+    fn reach_byte(&self, bytes: u64) -> Result<(), Error> {
+        self.reach(0.8 * (bytes as f32 / self.size as f32).min(1.0))
+    }
+
+    fn check_cancelled(&self) -> Result<(), Error> {
+        if self.progress.is_cancelled() { self.reach(self.progress.fraction()) } else { Ok(()) }
+    }
+
+    /// Checks and triangulates `data`.
+    fn mesh(&self, data: MeshData) -> Result<Arc<Mesh>, Error> {
+        Mesh::new(data).map(Arc::new).map_err(|fault| self.invalid(format!("a mesh is damaged: {fault}")))
+    }
+
+    /// A refusal of a file of which nothing is left, with the first problem as its cause.
+    fn nothing_to_show(&self, problems: Problems, otherwise: &str) -> Error {
+        let mut problems = problems.into_list(self.path).into_iter();
+        let (line, cause) =
+            problems.next().map_or((None, otherwise.to_owned()), |first| (first.line, first.message));
+        Error { line, ..self.invalid(format!("there is nothing to show: {cause}")) }
     }
 }
 

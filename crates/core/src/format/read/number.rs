@@ -1,5 +1,9 @@
 //! Numbers as exporters spell them.
 
+use glam::DVec3;
+
+use crate::asset::MeshData;
+
 /// A number, and whether it was spelled with a comma.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Number {
@@ -33,6 +37,12 @@ pub(super) fn parse(word: &[u8]) -> Option<Number> {
 pub(super) fn parse_finite(word: &str) -> Option<f32> {
     let value = word.parse().ok().or_else(|| Some(parse(word.as_bytes())?.value as f32))?;
     value.is_finite().then_some(value)
+}
+
+/// Whether a mesh can hold this position.
+#[inline]
+pub(super) fn is_usable(position: DVec3) -> bool {
+    position.abs().cmple(DVec3::splat(MeshData::MAX_COORDINATE)).all()
 }
 
 fn without_grouping(word: &str, separator: char, decimal_sign: usize) -> Option<String> {

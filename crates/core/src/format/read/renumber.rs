@@ -49,6 +49,12 @@ impl Renumbering {
         }
     }
 
+    /// The old numbers of the entries in use.
+    pub(super) fn in_use(&self) -> impl Iterator<Item = usize> {
+        let stretch = if self.scattered.is_empty() { self.stretch.clone() } else { 0..0 };
+        stretch.chain(self.scattered.iter().map(|&index| index as usize))
+    }
+
     /// The entries in use. An empty list stays empty.
     pub(super) fn select<T: Copy>(&self, entries: &[T]) -> Vec<T> {
         match entries {

@@ -9,6 +9,7 @@ mod tidy;
 
 use std::path::Path;
 
+use super::blocks::lines;
 use super::charset::{self, Charset};
 use super::problems::Problems;
 use crate::asset::{Material, TextureMap};
@@ -31,7 +32,7 @@ pub(super) fn parse(
     problems: &mut Problems,
 ) -> Vec<Definition> {
     let text = charset::narrowed_bytes(bytes);
-    let statements = tidy::lines(&text).filter(|line| !line.trim_ascii_start().starts_with(b"#"));
+    let statements = lines(&text).filter(|line| !line.trim_ascii_start().starts_with(b"#"));
     let values = statements.filter_map(|line| line.trim_ascii().splitn(2, u8::is_ascii_whitespace).nth(1));
     let charset = Charset::guess(related_names.iter().copied().chain(values));
     tidy::blocks(&text, charset, path, problems).into_iter().map(define).collect()

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::map;
 use crate::asset::TextureMap;
+use crate::format::read::blocks::lines;
 use crate::format::read::charset::{BOM, Charset};
 use crate::format::read::number;
 use crate::format::read::problems::{Problems, excerpt};
@@ -49,12 +50,6 @@ pub(super) fn blocks(text: &[u8], charset: Charset, path: &Path, problems: &mut 
         }
     }
     blocks
-}
-
-/// Splits at LF, CRLF and CR.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let by_feed = text.split(|&byte| byte == b'\n');
-    by_feed.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
 }
 
 fn trimmed(line: &[u8]) -> &[u8] {

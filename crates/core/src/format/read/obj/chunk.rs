@@ -7,6 +7,7 @@ use glam::{DVec3, Vec2, Vec3};
 use super::fault::Fault;
 use crate::asset::{CornerIndices, MeshData, Primitive, Smoothing};
 use crate::format::read::limits::MAX_VERTICES;
+use crate::format::read::number;
 
 /// Faces, lines and points are all "elements": runs of corners in one list.
 #[derive(Default)]
@@ -101,7 +102,7 @@ impl Chunk {
     #[inline]
     pub(super) fn push_position(&mut self, numbers: &[f64]) -> bool {
         let &[x, y, z, ref more @ ..] = numbers else { return false };
-        if ![x, y, z].iter().all(|value| value.abs() <= MeshData::MAX_COORDINATE) {
+        if !number::is_usable(DVec3::new(x, y, z)) {
             return false;
         }
         if let &[red, green, blue, ref alpha @ ..] = more

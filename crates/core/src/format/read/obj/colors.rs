@@ -1,27 +1,17 @@
-//! Vertex colours, whose scale shows only when the whole file is known.
+//! Vertex colours: those on `v` lines, and ZBrush's.
 
 use crate::asset::MeshData;
+use crate::format::read::colors;
 
 /// Brings the colours to the range from 0 to 1, with one entry for each position or none at all.
 pub(super) fn settle(data: &mut MeshData, polypaint: &Polypaint) {
-    let stated = || data.colors.iter().filter(|&&color| color != MeshData::NO_COLOR);
-    let components = || stated().flat_map(|color| &color[..3]).copied();
     // Point cloud tools put normals in the same place, and those go well below zero.
-    if components().any(|component| component < -0.25) {
+    let is_normal =
+        |color: &[f32; 4]| *color != MeshData::NO_COLOR && color[..3].iter().any(|&part| part < -0.25);
+    if data.colors.iter().any(is_normal) {
         data.colors = Vec::new();
-    } else {
-        // A little above 1 is rounding or a bright light, not a byte.
-        let full_scale = |highest: f32| if highest > 2.0 { 255.0 } else { 1.0 };
-        let color_scale = full_scale(components().fold(0.0, f32::max));
-        let highest_alpha = stated().map(|color| color[3]).fold(0.0, f32::max);
-        for color in data.colors.iter_mut().filter(|color| **color != MeshData::NO_COLOR) {
-            let [red, green, blue, alpha] = *color;
-            let alpha =
-                if alpha.is_nan() || highest_alpha == 0.0 { 1.0 } else { alpha / full_scale(highest_alpha) };
-            *color = [red / color_scale, green / color_scale, blue / color_scale, alpha]
-                .map(|part| part.clamp(0.0, 1.0));
-        }
     }
+    colors::settle(&mut data.colors);
     if !(data.colors.is_empty() && polypaint.blocks.is_empty()) {
         data.colors.resize(data.positions.len(), MeshData::NO_COLOR);
         polypaint.apply(&mut data.colors);

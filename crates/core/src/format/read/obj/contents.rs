@@ -14,8 +14,6 @@ use crate::format::read::Source;
 use crate::format::read::limits::{MAX_CORNERS, MAX_LIBRARIES, MAX_MATERIALS, MAX_NODES, MAX_VERTICES};
 use crate::format::read::problems::excerpt;
 
-/// The share of the progress that parsing takes.
-const PARSING_SHARE: f32 = 0.8;
 const HEADER_BYTES: usize = 4096;
 
 /// All that the file has said so far.
@@ -57,7 +55,7 @@ impl Contents {
         self.note_doubts(chunk, first_element);
         self.has_relative_indices |= chunk.has_relative_indices;
         self.lines += u64::from(chunk.lines);
-        source.reach(PARSING_SHARE * (self.bytes as f32 / source.size as f32).min(1.0))
+        source.reach_byte(self.bytes)
     }
 
     /// Makes a cloud of each object's vertices, for a file that has no elements.

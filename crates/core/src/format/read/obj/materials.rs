@@ -89,7 +89,7 @@ impl Palette {
             self.materials.list.iter().zip(&mut materials[1..]).zip(&first_wearers[1..])
         {
             let name = charset.decode(raw_name);
-            source.reach(0.8)?;
+            source.check_cancelled()?;
             match shelf.find(raw_name, &name) {
                 _ if node.is_none() => {}
                 Some(index) => {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::pool::{Pool, Span};
-use crate::asset::{CornerIndices, Element, FaceRun, Material, Mesh, MeshData, Primitive, Shape};
+use crate::asset::{CornerIndices, Element, FaceRun, Material, MeshData, Primitive, Shape};
 use crate::format::Error;
 use crate::format::read::Source;
 use crate::format::read::renumber::Renumbering;
@@ -25,9 +25,8 @@ pub(super) fn distribute(
     let mut spans = mem::take(&mut pool.spans);
     spans.sort_by_key(node_of);
     let shape = |data, slots: Slots| {
-        let mesh = Mesh::new(data).map_err(|fault| source.invalid(format!("a mesh is damaged: {fault}")))?;
         let materials = slots.materials.iter().map(|&number| materials[number as usize].clone()).collect();
-        Ok(Some(Shape { mesh: Arc::new(mesh), materials }))
+        Ok::<_, Error>(Some(Shape { mesh: source.mesh(data)?, materials }))
     };
 
     let first = node_of(&spans[0]);
@@ -40,9 +39,7 @@ pub(super) fn distribute(
     spans.chunk_by(|a, b| node_of(a) == node_of(b)).for_each(|run| spans_of_node[node_of(&run[0])] = run);
     let work = nodes.par_iter_mut().zip(spans_of_node).filter(|(_, spans)| !spans.is_empty());
     work.try_for_each_init(Renumbering::default, |renumbering, (node, spans)| {
-        if source.progress.is_cancelled() {
-            return source.reach(0.0);
-        }
+        source.check_cancelled()?;
         let (data, slots) = cut_out(&pool, spans, renumbering);
         node.shape = shape(data, slots)?;
         Ok(())

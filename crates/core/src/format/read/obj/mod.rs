@@ -1,10 +1,9 @@
 //! Wavefront OBJ.
 //!
-//! The text is never held whole. Each thread takes a block of whole lines ([`blocks`]) and parses
+//! The text is never held whole. Each thread takes a block of whole lines and parses
 //! it alone ([`parse`]). The results join one [`pool`] of geometry in the file's order, while
 //! [`outline`] follows the names. After [`repair`], [`meshes`] cuts each object out of the pool.
 
-mod blocks;
 mod chunk;
 mod colors;
 mod contents;
@@ -28,9 +27,6 @@ use super::textures::Textures;
 use super::{Source, sniff, up};
 use crate::format::Error;
 use crate::model::Model;
-
-/// Small enough that a block and what is parsed from it stay in a core's cache.
-pub(super) const BLOCK_SIZE: usize = 256 << 10;
 
 pub(super) fn read(input: impl Read + Send, source: &Source, block_size: usize) -> Result<Model, Error> {
     let text = charset::narrowed(input.take(source.size), source.head);
@@ -59,6 +55,6 @@ pub(super) fn read(input: impl Read + Send, source: &Source, block_size: usize) 
 
     let mut model = Model::of(nodes);
     model.problems = problems.into_list(source.path);
-    model.up = up::of_exporter(&header);
+    model.up = up::guess(&model.nodes, up::of_exporter(&header));
     Ok(model)
 }

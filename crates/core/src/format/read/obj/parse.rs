@@ -9,6 +9,7 @@ use super::chunk::{Chunk, Statement};
 use super::fault::Fault;
 use super::quick;
 use crate::asset::{Primitive, Smoothing};
+use crate::format::read::blocks::{is_blank, take_line};
 use crate::format::read::charset::BOM;
 use crate::format::read::limits::MAX_POLYGON_CORNERS;
 use crate::format::read::number;
@@ -30,11 +31,6 @@ pub(super) fn parse(mut text: &[u8], chunk: &mut Chunk) {
         }
         chunk.lines += line.height;
     }
-}
-
-/// Besides spaces and tabs: the zeros and end marks that old tools leave.
-pub(super) fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | 0 | 0x0b | 0x0c | 0x1a)
 }
 
 /// A trimmed line, joined with its continuations.
@@ -67,11 +63,10 @@ impl<'a> Line<'a> {
     }
 
     fn take_one(text: &mut &'a [u8]) -> Self {
-        let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
-        *text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+        let (line, is_ended) = take_line(text);
         // Files that were joined keep a byte order mark at each seam.
         let line = trim(line.strip_prefix(BOM).unwrap_or(line));
-        Self { text: Cow::Borrowed(line), height: 1, is_ended: !rest.is_empty() }
+        Self { text: Cow::Borrowed(line), height: 1, is_ended }
     }
 }
 

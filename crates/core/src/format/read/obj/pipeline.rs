@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::blocks::Blocks;
 use super::chunk::Chunk;
 use super::contents::Contents;
 use super::parse::parse;
+use crate::format::read::blocks::Blocks;
 use crate::format::read::{Source, io_error};
 use crate::format::{Error, ErrorKind};
 

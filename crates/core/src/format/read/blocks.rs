@@ -2,7 +2,12 @@
 
 use std::io::{self, Read};
 
-use crate::format::read::limits::MAX_LINE_BYTES;
+use super::limits::MAX_LINE_BYTES;
+use super::{Source, io_error};
+use crate::format::Error;
+
+/// Small enough that a block and what is parsed from it stay in a core's cache.
+pub(super) const BLOCK_SIZE: usize = 256 << 10;
 
 pub(super) struct Blocks<R> {
     input: R,
@@ -65,6 +70,52 @@ fn last_cut(text: &[u8]) -> Option<usize> {
             [line @ .., b'\r', b'\n'] | [line @ .., _] => line,
             [] => return false,
         };
-        line.iter().rfind(|&&byte| !super::parse::is_blank(byte)) != Some(&b'\\')
+        line.iter().rfind(|&&byte| !is_blank(byte)) != Some(&b'\\')
     })
+}
+
+/// Hands `visit` each line with its number, counting from `first`, and reports the progress.
+pub(super) fn for_each_line(
+    input: impl Read,
+    first: u64,
+    source: &Source,
+    mut visit: impl FnMut(&[u8], u64) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (mut blocks, mut buffer) = (Blocks::new(input, BLOCK_SIZE), Vec::new());
+    let (mut number, mut bytes) = (first, 0);
+    loop {
+        let block = blocks.next(&mut buffer);
+        let block = block.map_err(|error| Error { line: Some(number), ..io_error(source.path, &error) })?;
+        if block.is_empty() {
+            return Ok(());
+        }
+        for line in lines(block) {
+            visit(line, number)?;
+            number += 1;
+        }
+        bytes += block.len() as u64;
+        source.reach_byte(bytes)?;
+    }
+}
+
+/// Splits at LF, CRLF and CR.
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || (!text.is_empty()).then(|| take_line(&mut text).0))
+}
+
+/// Takes off the first line, and says whether a line end followed it.
+pub(super) fn take_line<'a>(text: &mut &'a [u8]) -> (&'a [u8], bool) {
+    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+    *text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+    (line, !rest.is_empty())
+}
+
+/// The stretches between blanks.
+pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| is_blank(byte)).filter(|word| !word.is_empty())
+}
+
+/// Besides spaces and tabs: the zeros and end marks that old tools leave.
+pub(super) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | 0 | 0x0b | 0x0c | 0x1a)
 }

@@ -1,0 +1,139 @@
+//! The header. It is tidied for ply-rs-bw, which refuses a file for one odd comment or name.
+
+use std::io::{BufRead, Read};
+
+use ply_rs_bw::parser::{Parser, Reader};
+use ply_rs_bw::ply::{DefaultElement, ElementDef, Encoding};
+
+use crate::format::Error;
+use crate::format::read::charset::{BOM, Charset};
+use crate::format::read::limits::MAX_HEADER_BYTES;
+use crate::format::read::problems::excerpt;
+use crate::format::read::{Source, io_error};
+
+pub(super) struct Header {
+    pub(super) encoding: Encoding,
+    pub(super) elements: Vec<Table>,
+    /// MeshLab's `comment TextureFile` lines, each with its number.
+    pub(super) textures: Vec<(String, u64)>,
+    pub(super) comments: String,
+    pub(super) lines: u64,
+}
+
+/// One `element`.
+pub(super) struct Table {
+    /// In lower case, as are the columns.
+    pub(super) name: String,
+    pub(super) columns: Vec<String>,
+    /// Its properties follow `columns`, under made-up names.
+    pub(super) definition: ElementDef,
+}
+
+impl Header {
+    /// Leaves `input` at the first row.
+    pub(super) fn read(input: &mut impl BufRead, source: &Source) -> Result<Self, Error> {
+        let mut input = input.take(MAX_HEADER_BYTES);
+        let mut tidied = Tidied::default();
+        // The binary data after a header of CR lines may well start with a line feed.
+        let line_end = if source.head.starts_with(b"ply\r")
+            && !source.head.starts_with(b"ply\r\n")
+            && !source.head.starts_with(b"ply\r\r\n")
+        {
+            b'\r'
+        } else {
+            b'\n'
+        };
+        loop {
+            let mut line = Vec::new();
+            if input.read_until(line_end, &mut line).map_err(|error| io_error(source.path, &error))? == 0 {
+                return Err(source.invalid("its header has no \"end_header\"; it seems to be cut off"));
+            }
+            let line = line.strip_prefix(BOM).unwrap_or(&line).trim_ascii();
+            let line = Charset::guess([line]).decode(line);
+            if tidied.lines.is_empty() && !line.eq_ignore_ascii_case("ply") {
+                return Err(source.invalid("it seems not to be a PLY file: it doesn't start with \"ply\""));
+            }
+            tidied.push(&line);
+            if line.eq_ignore_ascii_case("end_header") {
+                return tidied.parse(source);
+            }
+        }
+    }
+}
+
+/// The header with plain, distinct names and empty comments, line for line.
+#[derive(Default)]
+struct Tidied {
+    text: String,
+    lines: Vec<String>,
+    /// Of each element and its properties.
+    names: Vec<(String, Vec<String>)>,
+    textures: Vec<(String, u64)>,
+    comments: String,
+}
+
+impl Tidied {
+    fn push(&mut self, line: &str) {
+        self.lines.push(line.to_owned());
+        let (lower, number) = (line.to_ascii_lowercase(), self.lines.len());
+        let tidied = match lower.split_whitespace().collect::<Vec<_>>()[..] {
+            ["ply"] if number == 1 => "ply".into(),
+            ["end_header"] => "end_header".into(),
+            ["format", encoding, ..] => format!("format {encoding} 1.0"),
+            ["element", name, count, ..] => {
+                self.names.push((name.to_owned(), Vec::new()));
+                format!("element e{number} {count}")
+            }
+            ["property", "list", length, item, name, ..] => {
+                self.property(&format!("list {length} {item}"), name)
+            }
+            ["property", kind, name, ..] => self.property(kind, name),
+            ["element" | "property", ..] => lower.replace(' ', "?"),
+            ["comment", "texturefile", _, ..] => {
+                let after = lower.find("texturefile").unwrap_or_default() + "texturefile".len();
+                self.textures.push((line[after..].trim().to_owned(), number as u64));
+                "comment".into()
+            }
+            // Old exporters sign their files without the word "comment".
+            _ => {
+                self.comments += line;
+                "comment".into()
+            }
+        };
+        self.text += &tidied;
+        self.text.push('\n');
+    }
+
+    fn property(&mut self, kind: &str, name: &str) -> String {
+        if let Some((_, columns)) = self.names.last_mut() {
+            columns.push(name.to_owned());
+        }
+        format!("property {kind} p{}", self.lines.len())
+    }
+
+    fn parse(self, source: &Source) -> Result<Header, Error> {
+        let parsed = Parser::<DefaultElement>::new().read_header(&mut Reader::new(self.text.as_bytes()));
+        let parsed = parsed.map_err(|error| {
+            match error.line().and_then(|line| Some((line, self.lines.get(line.checked_sub(1)?)?))) {
+                Some((line, text)) => Error {
+                    line: Some(line as u64),
+                    ..source.invalid(format!(
+                        "{} is not a line that a PLY header can have here",
+                        excerpt(text.as_bytes())
+                    ))
+                },
+                None => source.invalid("its header has no \"format\" line"),
+            }
+        })?;
+        let tables = self.names.into_iter().zip(parsed.elements.into_values());
+        Ok(Header {
+            encoding: parsed.encoding,
+            elements: tables
+                .map(|((name, columns), definition)| Table { name, columns, definition })
+                .collect(),
+            textures: self.textures,
+            comments: self.comments,
+            lines: self.lines.len() as u64,
+        })
+    }
+}
