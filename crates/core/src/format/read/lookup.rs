@@ -91,12 +91,10 @@ impl Lookup {
             return Some(local.into());
         }
         // The whole path first, then ever shorter ends of it.
-        let tails =
-            (0..steps.len()).filter(|&skipped| skipped == 0 || steps.len() - skipped <= KEPT_FOLDERS + 1);
-        let mut tries = tails.flat_map(|skipped| bases.iter().map(move |base| (base, skipped)));
-        tries.find_map(|(base, skipped)| self.file_at(base, &steps[skipped..])).or_else(|| {
-            let name = [*steps.last()?];
-            self.usual_folders().iter().find_map(|folder| self.file_at(folder, &name))
+        let skips = (0..steps.len()).filter(|&skip| skip == 0 || steps.len() - skip <= KEPT_FOLDERS + 1);
+        skips.map(|skip| &steps[skip..]).find_map(|tail| {
+            let near = bases.iter().find_map(|base| self.file_at(base, tail));
+            near.or_else(|| self.usual_folders().iter().find_map(|folder| self.file_at(folder, tail)))
         })
     }
 

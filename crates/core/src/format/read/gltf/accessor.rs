@@ -45,7 +45,7 @@ impl<'a> Accessor<'a> {
                     count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
                 let bytes = bytes.get(offset as usize..).and_then(|rest| rest.get(..needed));
                 let bytes = bytes.ok_or("an accessor reaches past the end of its data")?;
-                Ok(Elements { bytes, stride, component, width, normalized })
+                Ok::<_, &str>(Elements { bytes, stride, component, width, normalized })
             };
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let base = accessor

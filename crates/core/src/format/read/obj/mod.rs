@@ -16,6 +16,8 @@ mod pipeline;
 mod pool;
 mod quick;
 mod repair;
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
 
@@ -26,11 +28,11 @@ use super::problems::Problems;
 use super::textures::Textures;
 use super::{Source, sniff, up};
 use crate::format::Error;
-use crate::model::Model;
+use crate::model::{Model, ProblemKind};
 
 pub(super) fn read(input: impl Read + Send, source: &Source, block_size: usize) -> Result<Model, Error> {
-    let text = charset::narrowed(input.take(source.size), source.head);
-    let mut contents = pipeline::parse_all(text, source, block_size)?;
+    let mut input = input.take(source.size);
+    let mut contents = pipeline::parse_all(charset::narrowed(&mut input, source.head), source, block_size)?;
     colors::settle(&mut contents.pool.data, &contents.polypaint);
     repair::repair(&mut contents);
     if contents.pool.spans.is_empty() {
@@ -46,6 +48,10 @@ pub(super) fn read(input: impl Read + Send, source: &Source, block_size: usize) 
     let charset = Charset::guess(outline.names().chain(palette.names()));
     let (mut nodes, node_of_part) = outline.into_nodes(&pool.spans, source, charset);
     let mut problems = Problems::default();
+    if input.limit() > 0 {
+        let message = "the file became shorter while it was read, so its end is missing";
+        problems.note(ProblemKind::Malformed, source.path, None, message);
+    }
     faults.report(source, &node_of_part, &mut problems);
     let mut textures = Textures::new(Lookup::beside(source.path));
     let wearers = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));

@@ -1,0 +1,116 @@
+//! Reading OBJ, glTF, STL and PLY files.
+
+mod cases;
+mod gltf;
+mod materials;
+mod obj_geometry;
+mod obj_hierarchy;
+mod obj_text;
+mod ply;
+mod properties;
+mod refusals;
+mod stl;
+mod textures;
+mod up;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pluck_core::asset::{MeshData, Shape};
+use pluck_core::format::{self, Error, Progress};
+use pluck_core::model::Model;
+
+/// The corners of a rectangle of area 2.
+const QUAD: &str = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\n";
+
+/// A scratch folder.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> Result<Model, Error> {
+        format::read(&self.path(name), &Progress::default())
+    }
+}
+
+fn read_as(name: &str, contents: impl AsRef<[u8]>) -> Result<Model, Error> {
+    Folder::new().with(name, contents).read(name)
+}
+
+fn obj(text: impl AsRef<[u8]>) -> Model {
+    read_as("scene.obj", text).unwrap()
+}
+
+fn data_file(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    fs::read(data_file("samples").join(name)).unwrap()
+}
+
+fn tile() -> Vec<u8> {
+    fs::read(data_file("cases/crlf/tile.png")).unwrap()
+}
+
+fn shapes(model: &Model) -> impl Iterator<Item = &Shape> {
+    model.nodes.iter().filter_map(|node| node.shape.as_ref())
+}
+
+fn first_shape(model: &Model) -> &Shape {
+    shapes(model).next().unwrap()
+}
+
+fn first_mesh(model: &Model) -> &MeshData {
+    first_shape(model).mesh.data()
+}
+
+fn triangles(model: &Model) -> u32 {
+    shapes(model).map(|shape| shape.mesh.triangle_count()).sum()
+}
+
+fn area(model: &Model) -> f64 {
+    let placed = model.nodes.iter().zip(model.world_transforms());
+    placed.filter_map(|(node, world)| Some(node.shape.as_ref()?.mesh.area(&world))).sum()
+}
+
+/// Each node below the root as `Group/Object`, followed by `:` and its triangles if it has a shape.
+fn outline(model: &Model) -> Vec<String> {
+    let describe = |node: usize| {
+        let count = model.nodes[node].shape.as_ref().map(|shape| format!(":{}", shape.mesh.triangle_count()));
+        model.path(node)[1..].join("/") + &count.unwrap_or_default()
+    };
+    (1..model.nodes.len()).map(describe).collect()
+}
+
+/// Asserts the line and some words of each problem.
+#[track_caller]
+fn assert_problems(model: &Model, expected: &[(Option<u64>, &str)]) {
+    let matches = model.problems.len() == expected.len()
+        && model
+            .problems
+            .iter()
+            .zip(expected)
+            .all(|(problem, (line, words))| problem.line == *line && problem.message.contains(words));
+    assert!(matches, "expected {expected:?}, found {:#?}", model.problems);
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Model, Error>, words: &str) -> Error {
+    let error = outcome.map(|model| outline(&model)).unwrap_err();
+    assert!(error.message.contains(words), "expected {words:?} in {error}");
+    error
+}

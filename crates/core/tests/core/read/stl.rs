@@ -1,0 +1,67 @@
+//! STL.
+
+use pluck_core::glam::DVec3;
+
+use super::*;
+
+#[test]
+fn each_solid_is_a_welded_object_in_double_precision() {
+    let model = read_as("a.stl", sample("text.stl")).unwrap();
+    assert_eq!(outline(&model), ["Left plate:2", "Right:1"]);
+    assert_eq!(first_mesh(&model).corners, [0, 1, 2, 0, 2, 3]);
+    assert_eq!(shapes(&model).last().unwrap().mesh.bounds().min, DVec3::new(512_345.1, 5_412_345.1, 30.0));
+    assert_problems(&model, &[]);
+}
+
+#[test]
+fn respelled_text_is_the_same() {
+    let text = String::from_utf8(sample("text.stl")).unwrap();
+    let plain = read_as("a.stl", &text).unwrap();
+    for text in [
+        text.replace('\n', "\r"),
+        text.replace('\n', " \r\n\n"),
+        text.replace('.', ","),
+        text.to_uppercase(),
+        text.replace('\n', " "),
+        format!("\u{feff}{text}"),
+    ] {
+        let model = read_as("a.stl", &text).unwrap();
+        assert!(shapes(&model).eq(shapes(&plain)), "{text}");
+        assert_problems(&model, &[]);
+    }
+}
+
+#[test]
+fn faulty_text_keeps_its_sound_facets() {
+    let text = String::from_utf8(sample("text.stl")).unwrap();
+    let model = read_as("a.stl", text.replace("vertex 0 1 0", "vertex 0 nan 0")).unwrap();
+    assert_eq!(triangles(&model), 2);
+    assert_problems(&model, &[(Some(13), "not a usable position")]);
+    let model = read_as("a.stl", &text[..text.find("vertex 0 1 0").unwrap()]).unwrap();
+    assert_eq!(triangles(&model), 1);
+    assert_problems(&model, &[(Some(12), "cut off")]);
+}
+
+#[test]
+fn a_binary_file_may_start_with_solid_and_have_colours() {
+    let model = read_as("plate.stl", sample("binary.stl")).unwrap();
+    assert_eq!((outline(&model), area(&model)), (vec!["plate:2".to_owned()], 2.0));
+    let mesh = first_mesh(&model);
+    assert_eq!(
+        [0, 3].map(|corner| mesh.colors[mesh.corners[corner] as usize]),
+        [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]
+    );
+}
+
+#[test]
+fn a_count_that_lies_is_not_trusted() {
+    let with_count = |count: u32| {
+        let mut bytes = sample("binary.stl");
+        bytes[80..84].copy_from_slice(&count.to_le_bytes());
+        read_as("a.stl", bytes).unwrap()
+    };
+    assert_eq!([0, 1, u32::MAX].map(|count| triangles(&with_count(count))), [2, 1, 2]);
+    assert_problems(&with_count(0), &[]);
+    assert_problems(&with_count(1), &[(None, "the data after them is ignored")]);
+    assert_problems(&with_count(u32::MAX), &[(None, "after 2 of its 4294967295 facets")]);
+}
