@@ -1,9 +1,37 @@
 //! Scenes, file formats, picking and undo for the Pluck editor. Needs no GPU and no window.
+//!
+//! [`format::read`] turns a file into a plain [`Model`](model::Model). A
+//! [`Document`](document::Document) holds it as a [`Scene`](scene::Scene) that commands edit, and a
+//! [`Picker`](pick::Picker) says what lies under a pixel:
+//!
+//! ```
+//! use pluck_core::camera::{Camera, UpAxis, View};
+//! use pluck_core::document::Document;
+//! use pluck_core::format::{self, Progress};
+//! use pluck_core::glam::{IVec2, UVec2};
+//! use pluck_core::pick::Picker;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("room.obj");
+//! # std::fs::write(&path, "o Floor\nv -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n")?;
+//! let document = Document::new(format::read(&path, &Progress::default())?);
+//! let scene = document.scene();
+//! let camera = Camera::framing(scene.bounds(), UpAxis::Y, 4.0 / 3.0);
+//! let view = View::new(camera, UVec2::new(640, 480), scene.bounds());
+//!
+//! let hit = Picker::new(scene, &view).ray(IVec2::new(320, 240)).ok_or("nothing there")?;
+//! assert_eq!(&*scene.name(hit.object), "Floor");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod asset;
 pub mod camera;
+pub mod document;
 pub mod format;
 pub mod geometry;
 pub mod model;
+pub mod pick;
+pub mod scene;
+pub mod spatial;
 
 pub use glam;

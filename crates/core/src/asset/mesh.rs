@@ -5,6 +5,7 @@ use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
 use super::MeshData;
+use super::mesh_search::Trees;
 use super::triangulate::Triangulator;
 use crate::geometry::{Aabb, Obb};
 
@@ -23,6 +24,7 @@ pub struct Mesh {
     parts: SmallVec<[Part; 1]>,
     bounds: Aabb,
     fitted_box: OnceLock<Box<Obb>>,
+    pub(super) trees: Trees,
 }
 
 /// Primitives of one kind and one material.
@@ -59,6 +61,7 @@ impl Mesh {
             triangle_count: 0,
             parts: SmallVec::new(),
             fitted_box: OnceLock::new(),
+ trees: Trees::default(),
         };
         mesh.cut_faces();
         mesh.cut_elements();
@@ -107,6 +110,15 @@ impl Mesh {
     /// The box round all positions.
     pub fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    /// The smallest box round all positions after `transform`. Only a turn makes it visit them.
+    pub fn bounds_after(&self, transform: &DAffine3) -> Aabb {
+        let stays_upright = (0..3).all(|axis| transform.matrix3.col(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1);
+        if stays_upright {
+            return self.bounds.transformed(transform);
+        }
+        Aabb::of_points(self.data.positions.iter().map(|&position| transform.transform_point3(position)))
     }
 
     /// The primitives, grouped by kind and material.

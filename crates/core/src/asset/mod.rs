@@ -4,6 +4,7 @@ mod image;
 mod material;
 mod mesh;
 mod mesh_data;
+mod mesh_search;
 pub mod ops;
 mod shading;
 mod triangulate;

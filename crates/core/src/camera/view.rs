@@ -139,10 +139,10 @@ impl View {
         Frustum::new(sides.into_iter().chain(self.cutting_planes()))
     }
 
-    /// Takes points measured from `origin` to clip space, so that `crop` fills the target.
+    /// Takes points measured from `origin` to clip space.
     ///
     /// Depth is reversed: 1 at the near plane, falling to 0 far away.
-    pub fn clip_from_world(&self, origin: DVec3, crop: PixelRect) -> DMat4 {
+    pub fn clip_from_world(&self, origin: DVec3) -> DMat4 {
         let offset = origin - self.camera.eye;
         let [x, y, depth] = self.axes.map(|axis| axis.extend(axis.dot(offset)));
         let (z, w) = if self.camera.is_orthographic() {
@@ -150,12 +150,9 @@ impl View {
         } else {
             (DVec4::W * self.near, depth)
         };
-        let half = crop.size().as_dvec2() / 2.0;
-        let shift = crop.min.as_dvec2() + half - self.size.as_dvec2() / 2.0;
-        let pixel = self.pixel_size_at(1.0);
-        DMat4::from_cols((x / pixel - w * shift.x) / half.x, (y / pixel + w * shift.y) / half.y, z, w)
-            .transpose()
-    }
+        let half = self.size.as_dvec2() / 2.0 * self.pixel_size_at(1.0);
+ DMat4::from_cols(x / half.x, y / half.y, z, w).transpose()
+}
 
     fn sideways(&self, position: DVec2, depth: f64) -> DVec3 {
         let across = (position - self.size.as_dvec2() / 2.0) * self.pixel_size_at(depth);
@@ -189,6 +186,11 @@ impl PixelRect {
     /// Width and height.
     pub fn size(&self) -> UVec2 {
         (self.max - self.min + 1).as_uvec2()
+    }
+
+    /// Its pixels, row by row.
+    pub fn pixels(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
     }
 
     /// Whether `pixel` is one of its pixels.

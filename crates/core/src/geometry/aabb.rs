@@ -114,6 +114,12 @@ impl Aabb {
     }
 }
 
+impl Default for Aabb {
+ fn default() -> Self {
+ Self::EMPTY
+}
+}
+
 impl FromIterator<Aabb> for Aabb {
     fn from_iter<I: IntoIterator<Item = Aabb>>(boxes: I) -> Self {
         boxes.into_iter().fold(Self::EMPTY, Self::union)

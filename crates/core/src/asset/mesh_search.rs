@@ -1,0 +1,67 @@
+//! Finding primitives in a mesh, through trees that are built when first needed.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::Mesh;
+use crate::geometry::{Aabb, Containment, Frustum, Ray};
+use crate::spatial::{RangeTree, TriangleTree};
+
+/// Up to this many primitives, testing them all is quicker than any tree.
+const SMALL: u32 = 128;
+/// A triangle tree of up to this size takes a few milliseconds, so a ray builds it on the spot.
+const QUICK_TO_BUILD: u32 = 20_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Trees {
+    ranges: OnceLock<Box<RangeTree>>,
+    triangles: OnceLock<Box<TriangleTree>>,
+}
+
+impl Mesh {
+    /// Builds what picking will want, so that no later call has to. Meant for a background thread;
+    /// picks that arrive before it is done take another path and don't wait.
+    pub fn prepare(&self) {
+        if self.primitive_count() > SMALL {
+            self.range_tree();
+        }
+        self.fitted_box();
+        if self.triangle_count() > QUICK_TO_BUILD {
+            self.triangle_tree();
+        }
+    }
+
+    /// Calls `visit`, in order, with ranges that hold every primitive that touches `frustum`, which
+    /// is in the mesh's own space. Ranges are trimmed no finer than `grain` primitives.
+    pub fn for_ranges_in(&self, frustum: &Frustum, grain: u32, mut visit: impl FnMut(Range<u32>)) {
+        self.for_ranges(grain, &mut |bounds| frustum.classify(bounds), &mut visit);
+    }
+
+    /// Offers the triangles near `ray` to `test`, which returns the distance of a hit.
+    pub(crate) fn for_triangles_near(&self, ray: &Ray, mut test: impl FnMut(u32) -> Option<f64>) {
+        let count = self.triangle_count();
+        if count > SMALL && (count <= QUICK_TO_BUILD || self.trees.triangles.get().is_some()) {
+            return self.triangle_tree().walk(ray, test);
+        }
+        let mut pierced = |bounds: &Aabb| bounds.ray_span(ray).map_or(Containment::Outside, |_| Containment::Partial);
+        self.for_ranges(1, &mut pierced, &mut |range| {
+            (range.start..range.end.min(count)).for_each(|triangle| _ = test(triangle));
+        });
+    }
+
+    fn for_ranges(&self, grain: u32, test: &mut impl FnMut(&Aabb) -> Containment, visit: &mut impl FnMut(Range<u32>)) {
+        match test(&self.bounds()) {
+            Containment::Outside => {}
+            Containment::Partial if self.primitive_count() > grain.max(SMALL) => self.range_tree().visit(grain, test, visit),
+            _ => visit(0..self.primitive_count()),
+        }
+    }
+
+    fn range_tree(&self) -> &RangeTree {
+        self.trees.ranges.get_or_init(|| Box::new(RangeTree::new(self)))
+    }
+
+    fn triangle_tree(&self) -> &TriangleTree {
+        self.trees.triangles.get_or_init(|| Box::new(TriangleTree::new(self)))
+    }
+}

@@ -1,0 +1,164 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3};
+
+use crate::asset::Material;
+use crate::asset::ops::Solid;
+use crate::camera::UpAxis;
+use crate::geometry::Axis;
+use crate::model::{Model, Reloaded};
+use crate::scene::{NodeId, Revision};
+
+/// A change to a document. Those that name no nodes act on the selection.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Command {
+    /// Adds a model at the top of the hierarchy, and selects it.
+    Import(Model),
+    /// The same, for a copy made by [`Scene::copy`](crate::scene::Scene::copy).
+    Paste(Model),
+    /// Takes on the result of [`reload`](crate::model::reload()) for the file at this path. It is
+    /// refused unless the scene is still at the revision from which that result was worked out.
+    Reload(Box<Reloaded>, PathBuf, Revision),
+    /// Adds a simple solid, upright for the given axis, with the given transform.
+    Add(Solid, UpAxis, DAffine3),
+    /// Applies a transform in world space.
+    Transform(DAffine3),
+    /// The same, under the name of a change of units or of up axis.
+    Convert(DAffine3),
+    /// Changes one component of each selected node's position, rotation or scale.
+    Adjust(Field, Axis, Change),
+    /// Lowers each selected node until it rests on a surface.
+    Drop(UpAxis),
+    /// Gives nodes a name.
+    Rename(Vec<NodeId>, String),
+    /// Removes the selection and all that it contains.
+    Delete,
+    /// Copies the selection in place, sharing meshes, and selects the copies.
+    Duplicate,
+    /// Puts the selection in a new group.
+    Group,
+    /// Replaces each selected group by its children.
+    Ungroup,
+    /// Moves nodes in the hierarchy, and leaves them where they are in the world.
+    Reparent {
+        /// What moves.
+        nodes: Vec<NodeId>,
+        /// The new parent, or `None` for the top.
+        parent: Option<NodeId>,
+        /// The child in front of which they go, or `None` for the end.
+        before: Option<NodeId>,
+    },
+    /// Makes an object of each connected piece.
+    SplitLoose,
+    /// Makes an object of each material's faces.
+    SplitByMaterial,
+    /// Merges the selected objects into the active one.
+    Join,
+    /// Turns faces inside out.
+    FlipFaces,
+    /// Replaces the normals from the file.
+    RecomputeNormals,
+    /// Dresses the selection in one material.
+    AssignMaterial(Arc<Material>),
+    /// Sets the colour of one material, or of all, on the selected objects only.
+    SetColor(Option<Arc<Material>>, [f32; 3]),
+    /// Sets the opacity of one material, or of all, on the selected objects only.
+    SetOpacity(Option<Arc<Material>>, f32),
+    /// Swaps old materials for new ones throughout the scene, after textures were located.
+    RepairMaterials(Vec<(Arc<Material>, Arc<Material>)>),
+    /// Closes or opens the eye of nodes.
+    SetHidden(Vec<NodeId>, bool),
+    /// Opens every eye.
+    ShowAll,
+    /// Closes or opens the lock of nodes.
+    SetLocked(Vec<NodeId>, bool),
+}
+
+/// A part of a [`Trs`](crate::geometry::Trs).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Field {
+    Position,
+    Rotation,
+    Scale,
+}
+
+/// How a number changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// It becomes this.
+    To(f64),
+    /// This is added to it.
+    By(f64),
+}
+
+impl Command {
+    /// The name of its undo step.
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Import(_) => "Import",
+            Self::Paste(_) => "Paste",
+            Self::Reload(..) => "Reload",
+            Self::Add(..) => "Add",
+            Self::Transform(delta) if delta.matrix3 == DMat3::IDENTITY => "Move",
+            Self::Transform(DAffine3 { matrix3: turn, .. })
+                if (turn.transpose() * *turn).abs_diff_eq(DMat3::IDENTITY, 1e-9) =>
+            {
+                "Rotate"
+            }
+            Self::Adjust(Field::Position, ..) => "Move",
+            Self::Adjust(Field::Rotation, ..) => "Rotate",
+            Self::Transform(_) | Self::Adjust(Field::Scale, ..) => "Scale",
+            Self::Convert(_) => "Convert",
+            Self::Drop(_) => "Drop",
+            Self::Rename(..) => "Rename",
+            Self::Delete => "Delete",
+            Self::Duplicate => "Duplicate",
+            Self::Group => "Group",
+            Self::Ungroup => "Ungroup",
+            Self::Reparent { .. } => "Rearrange",
+            Self::SplitLoose | Self::SplitByMaterial => "Split",
+            Self::Join => "Join",
+            Self::FlipFaces => "Flip faces",
+            Self::RecomputeNormals => "Recompute normals",
+            Self::AssignMaterial(_) => "Assign material",
+            Self::SetColor(..) => "Colour",
+            Self::SetOpacity(..) => "Opacity",
+            Self::RepairMaterials(_) => "Locate textures",
+            Self::SetHidden(_, true) => "Hide",
+            Self::SetHidden(_, false) | Self::ShowAll => "Show",
+            Self::SetLocked(_, true) => "Lock",
+            Self::SetLocked(_, false) => "Unlock",
+        }
+    }
+}
+
+/// Why a command was not carried out, in words for the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Refusal {
+    #[error("Select something first.")]
+    NothingSelected,
+    #[error("That object is no longer in the scene.")]
+    Gone,
+    #[error("The scene has changed in the meantime.")]
+    Outdated,
+    #[error("A group can't be moved into itself.")]
+    Cycle,
+    #[error("That would flatten an object or send it out of range.")]
+    Degenerate,
+    #[error("A name can't be empty.")]
+    EmptyName,
+    #[error("The selection holds no group.")]
+    NoGroup,
+    #[error("There is nothing to split: each object is in one piece.")]
+    OnePiece,
+    #[error("Select at least two objects to join.")]
+    TooFewToJoin,
+    #[error("There is no surface below the selection.")]
+    NothingBelow,
+}

@@ -1,0 +1,110 @@
+//! Commands that make nodes.
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Plan, fresh_ids, sound};
+use crate::asset::Shape;
+use crate::asset::ops::Solid;
+use crate::camera::UpAxis;
+use crate::document::{Document, Refusal, SceneProblem};
+use crate::model::{Model, Node};
+use crate::scene::{Edit, NodeId, Record, Scene, Slot};
+
+pub(in crate::document) fn import(document: &Document, model: Model) -> Plan {
+    let scene = document.scene();
+    let (first, count) = (scene.next_id().0, model.nodes.len());
+    let id_of = |index: usize| NodeId(first + index as u32);
+    let records = model.nodes.into_iter().enumerate().map(|(index, node)| {
+        let parent = node.parent.filter(|&parent| parent < index).map(id_of);
+        Record::of(node, id_of(index), parent)
+    });
+    let records: Vec<_> = records.collect();
+    let tops: Vec<_> = records.iter().filter(|record| record.parent.is_none()).map(|record| record.id).collect();
+    let slots = tops.iter().zip(scene.children(None).len()..).map(|(&id, index)| Slot { id, parent: NodeId::ROOT, index });
+    let problems = model.problems.into_iter().map(|problem| {
+        SceneProblem { node: problem.node.filter(|&node| node < count).map(id_of), problem }
+    });
+    Plan {
+        edits: vec![Edit::Spawn(records), Edit::Attach(slots.collect())],
+        selection: Some(tops),
+        problems: Some(document.problems().iter().cloned().chain(problems).collect()),
+    }
+}
+
+pub(super) fn paste(document: &Document, mut model: Model) -> Plan {
+    let mut names = SiblingNames::of(document.scene(), None);
+    for node in model.nodes.iter_mut().filter(|node| node.parent.is_none()) {
+        node.name = names.claim(&node.name);
+    }
+    import(document, model)
+}
+
+pub(super) fn solid(document: &Document, solid: Solid, up: UpAxis, transform: DAffine3) -> Result<Plan, Refusal> {
+    let node = Node::new(solid.name(), None, Some(Shape::new(Arc::new(solid.mesh(up)), [])));
+    Ok(paste(document, Model::of(vec![Node { local: sound(transform)?, ..node }])))
+}
+
+pub(super) fn duplicate(scene: &Scene, tops: &[NodeId]) -> Plan {
+    let mut fresh_id = fresh_ids(scene);
+    let (mut records, mut copy_of) = (Vec::new(), FxHashMap::default());
+    let mut names = FxHashMap::default();
+    for id in scene.subtrees(tops) {
+        let mut record = scene.record(id);
+        record.id = fresh_id();
+        record.parent = record.parent.and_then(|parent| copy_of.get(&parent).copied());
+        if record.parent.is_none() {
+            let parent = scene.parent(id);
+            record.name = names.entry(parent).or_insert_with(|| SiblingNames::of(scene, parent)).claim(&record.name);
+        }
+        copy_of.insert(id, record.id);
+        records.push(record);
+    }
+    let copies: Vec<_> = tops.iter().map(|id| copy_of[id]).collect();
+    let slots = slots_after(scene, tops.iter().zip(&copies).map(|(&id, &copy)| (id, vec![copy])).collect());
+    Plan::of([Edit::Spawn(records), Edit::Attach(slots)]).selecting(copies)
+}
+
+/// Places new nodes directly after the existing nodes under which they are listed.
+pub(super) fn slots_after(scene: &Scene, followers: FxHashMap<NodeId, Vec<NodeId>>) -> Vec<Slot> {
+    let parents: FxHashSet<_> = followers.keys().map(|&id| scene.parent(id)).collect();
+    let mut slots = Vec::new();
+    for parent in parents {
+        let mut index = 0;
+        for sibling in scene.children(parent).iter() {
+            index += 1;
+            for &id in followers.get(sibling).into_iter().flatten() {
+                slots.push(Slot { id, parent: parent.unwrap_or(NodeId::ROOT), index });
+                index += 1;
+            }
+        }
+    }
+    slots
+}
+
+/// Hands out names that no sibling has: `Chair`, `Chair 2`, `Chair 3`.
+pub(super) struct SiblingNames {
+    taken: FxHashSet<Arc<str>>,
+    last_number: FxHashMap<String, u64>,
+}
+
+impl SiblingNames {
+    pub fn of(scene: &Scene, parent: Option<NodeId>) -> Self {
+        let taken = scene.children(parent).iter().map(|&id| scene.name(id)).collect();
+        Self { taken, last_number: FxHashMap::default() }
+    }
+
+    pub fn claim(&mut self, wish: &str) -> Arc<str> {
+        let mut name: Arc<str> = wish.into();
+        let numbered = wish.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+        let stem = numbered.map_or(wish, |(stem, _)| stem);
+        while !self.taken.insert(name.clone()) {
+            let number = self.last_number.entry(stem.to_owned()).or_insert(1);
+            *number += 1;
+            name = format!("{stem} {number}").into();
+        }
+        name
+    }
+}

@@ -1,0 +1,102 @@
+//! Commands that rename and rearrange nodes. None of them moves anything in the world.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::add::SiblingNames;
+use super::{Plan, local_under};
+use crate::document::Refusal;
+use crate::model::Node;
+use crate::scene::{Edit, Flags, IdSet, NodeId, Record, Scene, Slot};
+
+pub(super) fn rename(scene: &Scene, ids: Vec<NodeId>, name: &str) -> Result<Plan, Refusal> {
+    let name: Arc<str> = Some(name.trim()).filter(|name| !name.is_empty()).ok_or(Refusal::EmptyName)?.into();
+    let changes = ids.into_iter().filter(|&id| scene.name(id) != name).map(|id| (id, name.clone()));
+    Ok(Plan::of([Edit::Names(changes.collect())]))
+}
+
+pub(super) fn reparent(
+    scene: &Scene,
+    nodes: &[NodeId],
+    parent: Option<NodeId>,
+    before: Option<NodeId>,
+) -> Result<Plan, Refusal> {
+    let named: IdSet = nodes.iter().copied().collect();
+    if parent.is_some_and(|parent| named.contains(parent) || scene.ancestors(parent).any(|id| named.contains(id))) {
+        return Err(Refusal::Cycle);
+    }
+    let moving = scene.outermost(&named);
+    let siblings = scene.children(parent);
+    let index = siblings.iter().take_while(|&&id| Some(id) != before).filter(|&&id| !named.contains(id)).count();
+    if siblings[index..].starts_with(&moving) {
+        return Ok(Plan::default());
+    }
+    Ok(Plan::of(move_under(scene, moving, parent, parent.unwrap_or(NodeId::ROOT), index)?))
+}
+
+/// The group takes the place of the first node, under the nearest parent that all have in common.
+pub(super) fn group(scene: &Scene, tops: Vec<NodeId>) -> Result<Plan, Refusal> {
+    let (first, last) = (tops[0], tops[tops.len() - 1]);
+    let above_last: IdSet = scene.ancestors(last).collect();
+    let parent = scene.ancestors(first).find(|&id| above_last.contains(id));
+    let branch = std::iter::once(first).chain(scene.ancestors(first)).find(|&id| scene.parent(id) == parent);
+    let index = scene.children(parent).iter().position(|&id| Some(id) == branch).unwrap_or(0);
+    let id = scene.next_id();
+    let node = Node::new(SiblingNames::of(scene, parent).claim("Group"), None, None);
+    let mut edits = vec![
+        Edit::Spawn(vec![Record::of(node, id, None)]),
+        Edit::Attach(vec![Slot { id, parent: parent.unwrap_or(NodeId::ROOT), index }]),
+    ];
+    edits.extend(move_under(scene, tops, parent, id, 0)?);
+    Ok(Plan::of(edits).selecting(vec![id]))
+}
+
+pub(super) fn ungroup(scene: &Scene, mut groups: Vec<NodeId>) -> Result<Plan, Refusal> {
+    groups.retain(|&id| !scene.children(Some(id)).is_empty());
+    if groups.is_empty() {
+        return Err(Refusal::NoGroup);
+    }
+    let opened: IdSet = groups.iter().copied().collect();
+    let (mut slots, mut locals, mut flags) = (Vec::new(), Vec::new(), Vec::new());
+    for parent in groups.iter().map(|&id| scene.parent(id)).collect::<FxHashSet<_>>() {
+        let mut index = 0;
+        for &sibling in scene.children(parent).iter() {
+            // A node with geometry of its own stays, beside its former children.
+            index += usize::from(!opened.contains(sibling) || scene.shape(sibling).is_some());
+            for &id in scene.children(Some(sibling)).iter().take_while(|_| opened.contains(sibling)) {
+                let (own, above) = (scene.flags(id), scene.flags(sibling));
+                flags.push((id, Flags { hidden: own.hidden || above.hidden, locked: own.locked || above.locked }));
+                locals.push((id, scene.local(sibling) * scene.local(id)));
+                slots.push(Slot { id, parent: parent.unwrap_or(NodeId::ROOT), index });
+                index += 1;
+            }
+        }
+    }
+    let freed: Vec<_> = slots.iter().map(|slot| slot.id).collect();
+    groups.retain(|&id| scene.shape(id).is_none());
+    let edits = [
+        Edit::Detach(freed.clone()),
+        Edit::Detach(groups.clone()),
+        Edit::Despawn(groups),
+        Edit::Attach(slots),
+        Edit::Locals(locals),
+        Edit::Flags(flags),
+    ];
+    Ok(Plan::of(edits).selecting(freed))
+}
+
+/// Moves `nodes` under `parent`, whose space is that of `space`.
+fn move_under(
+    scene: &Scene,
+    nodes: Vec<NodeId>,
+    space: Option<NodeId>,
+    parent: NodeId,
+    index: usize,
+) -> Result<[Edit; 3], Refusal> {
+    let world = scene.world_of(space);
+    let mut locals = nodes.iter().map(|&id| Ok((id, local_under(scene, id, &world)?))).collect::<Result<Vec<_>, _>>()?;
+    locals.retain(|&(id, local)| local != scene.local(id));
+    let slots = nodes.iter().zip(index..).map(|(&id, index)| Slot { id, parent, index }).collect();
+    Ok([Edit::Detach(nodes), Edit::Attach(slots), Edit::Locals(locals)])
+}

@@ -1,0 +1,114 @@
+//! Turns a command into edits. Nothing here changes the document.
+
+mod add;
+mod appearance;
+mod hierarchy;
+mod meshes;
+mod reload;
+mod transform;
+
+pub(super) use add::import;
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use super::{Command, Document, Refusal, SceneProblem};
+use crate::asset::{MeshData, ops};
+use crate::geometry::inverse_of;
+use crate::scene::{Edit, NodeId, Scene};
+
+/// What a command will do.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub edits: Vec<Edit>,
+    /// The selection afterwards, if it changes.
+    pub selection: Option<Vec<NodeId>>,
+    /// The problems afterwards, if they change.
+    pub problems: Option<Arc<[SceneProblem]>>,
+}
+
+impl Plan {
+    fn of(edits: impl Into<Vec<Edit>>) -> Self {
+        Self { edits: edits.into(), ..Self::default() }
+    }
+
+    fn selecting(self, ids: Vec<NodeId>) -> Self {
+        Self { selection: Some(ids), ..self }
+    }
+}
+
+pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusal> {
+    let scene = document.scene();
+    let tops = || Some(document.selected_tops()).filter(|tops| !tops.is_empty()).ok_or(Refusal::NothingSelected);
+    let subtrees = || tops().map(|tops| scene.subtrees(&tops));
+    match command {
+        Command::Import(model) => Ok(add::import(document, model)),
+        Command::Paste(model) => Ok(add::paste(document, model)),
+        Command::Reload(_, _, revision) if revision != scene.revision() => Err(Refusal::Outdated),
+Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &file)),
+        Command::Add(solid, up, transform) => add::solid(document, solid, up, transform),
+        Command::Duplicate => Ok(add::duplicate(scene, &tops()?)),
+        Command::Transform(delta) | Command::Convert(delta) => transform::in_world(scene, tops()?.into_iter().map(|id| (id, delta))),
+        Command::Adjust(field, axis, change) => transform::adjust(scene, &tops()?, field, axis, change),
+        Command::Drop(up) => transform::drop(scene, &tops()?, up),
+        Command::Rename(ids, name) => hierarchy::rename(scene, existing(scene, ids)?, &name),
+        Command::Delete => Ok(Plan::of([Edit::Detach(tops()?), Edit::Despawn(tops()?)]).selecting(Vec::new())),
+        Command::Group => hierarchy::group(scene, tops()?),
+        Command::Ungroup => hierarchy::ungroup(scene, tops()?),
+        Command::Reparent { nodes, parent, before } => {
+            existing(scene, parent.into_iter().collect())?;
+            hierarchy::reparent(scene, &existing(scene, nodes)?, parent, before)
+        }
+        Command::SplitLoose => meshes::split(scene, subtrees()?, ops::split_loose),
+        Command::SplitByMaterial => meshes::split(scene, subtrees()?, ops::split_by_material),
+        Command::Join => meshes::join(scene, subtrees()?, document.selection().active()),
+        Command::FlipFaces => Ok(meshes::reshape(scene, subtrees()?, ops::flip_faces)),
+        Command::RecomputeNormals => Ok(meshes::reshape(scene, subtrees()?, ops::recompute_normals)),
+        Command::AssignMaterial(material) => Ok(appearance::swap(scene, subtrees()?, |_| Some(material.clone()))),
+        Command::SetColor(only, color) => {
+            Ok(appearance::alter(scene, subtrees()?, only, |material| material.color = color.map(unit_interval)))
+        }
+        Command::SetOpacity(only, opacity) => {
+            Ok(appearance::alter(scene, subtrees()?, only, |material| material.opacity = unit_interval(opacity)))
+        }
+        Command::RepairMaterials(pairs) => Ok(appearance::repair(document, &pairs)),
+        Command::SetHidden(ids, hidden) => Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.hidden = hidden)),
+        Command::ShowAll => Ok(appearance::flag(scene, scene.nodes(), |flags| flags.hidden = false)),
+        Command::SetLocked(ids, locked) => Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.locked = locked)),
+    }
+}
+
+fn unit_interval(value: f32) -> f32 {
+    if value.is_nan() { 1.0 } else { value.clamp(0.0, 1.0) }
+}
+
+/// `ids` without repeats, if all are in the scene.
+fn existing(scene: &Scene, mut ids: Vec<NodeId>) -> Result<Vec<NodeId>, Refusal> {
+    let mut seen = crate::scene::IdSet::default();
+    ids.retain(|&id| seen.insert(id));
+    if ids.iter().all(|&id| scene.contains(id)) { Ok(ids) } else { Err(Refusal::Gone) }
+}
+
+/// Ids that no node has had.
+fn fresh_ids(scene: &Scene) -> impl FnMut() -> NodeId + use<> {
+    let mut next = scene.next_id().0;
+    move || {
+        next += 1;
+        NodeId(next - 1)
+    }
+}
+
+/// Lets through only transforms that can be inverted, drawn and saved.
+fn sound(transform: DAffine3) -> Result<DAffine3, Refusal> {
+    let in_range = transform.to_cols_array().iter().all(|value| value.abs() <= MeshData::MAX_COORDINATE);
+    if in_range && transform.matrix3.determinant().is_normal() { Ok(transform) } else { Err(Refusal::Degenerate) }
+}
+
+/// The local transform that keeps a node where it is under a parent with this world transform.
+fn local_under(scene: &Scene, id: NodeId, parent_world: &DAffine3) -> Result<DAffine3, Refusal> {
+    if scene.world_of(scene.parent(id)) == *parent_world {
+        return Ok(scene.local(id));
+    }
+    Ok(inverse_of(parent_world).ok_or(Refusal::Degenerate)? * scene.placement(id).world)
+}

@@ -1,0 +1,78 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::{SceneProblem, Selection};
+use crate::scene::Edit;
+
+/// Names one state of a document's content. Undo and redo return to earlier names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State(u64);
+
+impl State {
+    pub(super) fn fresh() -> Self {
+        static STATES: AtomicU64 = AtomicU64::new(0);
+        Self(STATES.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// The way from one state to its neighbour.
+pub(super) struct Step {
+    pub label: &'static str,
+    pub edits: Vec<Edit>,
+    /// The selection on arrival, and the one to come back to.
+    pub selections: [Selection; 2],
+    pub problems: Arc<[SceneProblem]>,
+    pub state: State,
+}
+
+/// Steps to undo and redo, within a budget of bytes.
+pub(super) struct History {
+    pub undo: Stack,
+    pub redo: Stack,
+    pub budget: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Stack {
+    steps: VecDeque<(Step, usize)>,
+    bytes: usize,
+}
+
+impl History {
+    pub fn new(budget: usize) -> Self {
+        Self { undo: Stack::default(), redo: Stack::default(), budget }
+    }
+
+    /// The newest step is kept whatever it weighs, so that the last thing done can be undone.
+    pub fn record(&mut self, step: Step) {
+        self.redo = Stack::default();
+        self.undo.push(step);
+        while self.undo.bytes > self.budget && self.undo.steps.len() > 1 {
+            self.undo.bytes -= self.undo.steps.pop_front().map_or(0, |(_, bytes)| bytes);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.undo.bytes + self.redo.bytes
+    }
+}
+
+impl Stack {
+    pub fn push(&mut self, step: Step) {
+        let selected: usize = step.selections.iter().map(|selection| size_of_val(selection.ids())).sum();
+        let bytes = size_of::<Step>() + selected + step.edits.iter().map(Edit::byte_size).sum::<usize>();
+        self.bytes += bytes;
+        self.steps.push_back((step, bytes));
+    }
+
+    pub fn pop(&mut self) -> Option<Step> {
+        let (step, bytes) = self.steps.pop_back()?;
+        self.bytes -= bytes;
+        Some(step)
+    }
+
+    pub fn label(&self) -> Option<&'static str> {
+        self.steps.back().map(|(step, _)| step.label)
+    }
+}

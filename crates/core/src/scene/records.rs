@@ -1,0 +1,93 @@
+//! Between a scene and plain records.
+
+use glam::DAffine3;
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use super::components::Links;
+use super::{Flags, IdSet, NodeId, Record, Scene};
+use crate::asset::Material;
+use crate::model::{Model, Node, Source};
+
+impl Scene {
+    /// A copy of the whole scene, in the order of [`Scene::nodes`]. Meshes and materials are shared.
+    pub fn to_model(&self) -> Model {
+        self.model_of(&self.nodes())
+    }
+
+    /// A copy of the given nodes and all that they contain. Each becomes a root, and stays where it is.
+    pub fn copy(&self, nodes: &[NodeId]) -> Model {
+        self.model_of(&self.subtrees(&self.outermost(&nodes.iter().copied().collect())))
+    }
+
+    /// What an export writes: the visible ones among `objects`, under their ancestors.
+    pub fn visible_part(&self, objects: &[NodeId]) -> Model {
+        let (mut chosen, mut needed) = (IdSet::default(), IdSet::default());
+        self.for_objects(objects.iter().copied(), |id, _, placement| {
+            if placement.visible && chosen.insert(id) {
+                std::iter::once(id).chain(self.ancestors(id)).all(|id| needed.insert(id));
+            }
+        });
+        let ids: Vec<_> = self.nodes().into_iter().filter(|&id| needed.contains(id)).collect();
+        let mut model = self.model_of(&ids);
+        for (node, id) in model.nodes.iter_mut().zip(ids) {
+            node.shape.take_if(|_| !chosen.contains(id));
+        }
+        model
+    }
+
+    /// The distinct materials that `objects` wear, in order of first use.
+    pub fn materials_of(&self, objects: &[NodeId]) -> Vec<Arc<Material>> {
+        let (mut seen, mut materials) = (FxHashSet::default(), Vec::new());
+        self.for_objects(objects.iter().copied(), |_, shape, _| {
+            let worn = shape.mesh.parts().iter().map(|part| shape.material(part.material));
+            materials.extend(worn.filter(|material| seen.insert(Arc::as_ptr(material))).cloned());
+        });
+        materials
+    }
+
+    /// The distinct files that nodes were imported from.
+    pub fn sources(&self) -> Vec<Arc<Source>> {
+        let mut seen = FxHashSet::default();
+        let mut origins = self.world.query::<&super::components::Imported>();
+        let sources = origins.iter().flat_map(|imported| &imported.0).map(|origin| origin.source());
+        sources.filter(|source| seen.insert(Arc::as_ptr(source))).cloned().collect()
+    }
+
+    pub(crate) fn record(&self, id: NodeId) -> Record {
+        Record {
+            id,
+            parent: self.get::<Links>(id).parent,
+            name: self.name(id),
+            local: self.local(id),
+            flags: self.flags(id),
+            shape: self.shape(id).map(|shape| shape.clone()),
+            origin: self.origin(id),
+        }
+    }
+
+    /// The world transform of a parent, which may be the unseen root.
+    pub(crate) fn world_of(&self, parent: Option<NodeId>) -> DAffine3 {
+        parent.map_or(DAffine3::IDENTITY, |parent| self.placement(parent).world)
+    }
+
+    /// `ids` are in hierarchy order. A node whose parent is not among them becomes a root.
+    fn model_of(&self, ids: &[NodeId]) -> Model {
+        let mut indices = vec![None; self.entities.len()];
+        let nodes = ids.iter().enumerate().map(|(index, &id)| {
+            let Record { parent, name, local, flags, shape, origin, .. } = self.record(id);
+            indices[id.index()] = Some(index as u32);
+            let above = parent.and_then(|parent| indices[parent.index()]).map(|index| index as usize);
+            let local = if above.is_some() { local } else { self.placement(id).world };
+            Node { name, parent: above, local, shape, hidden: flags.hidden, locked: flags.locked, origin }
+        });
+        Model::of(nodes.collect())
+    }
+}
+
+impl Record {
+    pub(crate) fn of(node: Node, id: NodeId, parent: Option<NodeId>) -> Self {
+        let Node { name, local, shape, hidden, locked, origin, .. } = node;
+        Self { id, parent, name, local, flags: Flags { hidden, locked }, shape, origin }
+    }
+}
