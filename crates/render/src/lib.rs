@@ -1,1 +1,39 @@
-//! x
+//! Draws a Pluck scene offscreen with wgpu, and picks objects with the stencil buffer.
+//!
+//! ```
+//! use pluck_core::camera::{Camera, UpAxis, View};
+//! use pluck_core::document::Document;
+//! use pluck_core::format::{self, Progress};
+//! use pluck_core::glam::{IVec2, UVec2};
+//! use pluck_render::{Gpu, Renderer};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("room.obj");
+//! # std::fs::write(&path, "o Floor\nv -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n")?;
+//! let document = Document::new(format::read(&path, &Progress::default())?);
+//! let scene = document.scene();
+//! let camera = Camera::framing(scene.bounds(), UpAxis::Y, 4.0 / 3.0);
+//! let view = View::new(camera, UVec2::new(640, 480), scene.bounds());
+//!
+//! let mut renderer = Renderer::new(Gpu::headless()?);
+//! let picked = renderer.pick(scene, &view, IVec2::new(320, 240)).wait()?;
+//! assert_eq!(picked.object.map(|id| scene.name(id)).as_deref(), Some("Floor"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod frame;
+mod globals;
+mod gpu;
+mod mirror;
+mod passes;
+mod pick;
+mod picture;
+mod readback;
+mod renderer;
+mod targets;
+
+pub use frame::{ACCENT, AXIS_COLORS, BACKGROUND, Frame, Overlay, Overlays};
+pub use gpu::{Antialiasing, Gpu, GpuError};
+pub use pick::{IdImage, Picked};
+pub use readback::Pending;
+pub use renderer::{Renderer, Work};

@@ -1,0 +1,134 @@
+use std::sync::Arc;
+
+use glam::DVec3;
+use pluck_core::camera::UpAxis;
+use pluck_core::pick::Trace;
+use pluck_core::scene::NodeId;
+
+/// The sRGB colour of the selection.
+pub const ACCENT: [u8; 3] = [255, 158, 44];
+/// The sRGB colour behind the scene.
+pub const BACKGROUND: [u8; 3] = [50, 54, 61];
+/// The sRGB colours of X, Y and Z.
+pub const AXIS_COLORS: [[u8; 3]; 3] = [[232, 88, 96], [128, 200, 82], [84, 148, 244]];
+
+/// What is drawn besides the scene. Keep the `Arc`s from frame to frame: that is how the renderer
+/// sees at no cost that nothing has changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The axis to the sky, for the lighting and the grid.
+    pub up: UpAxis,
+    /// The height of the ground grid, or `None` for no grid and no axes.
+    pub ground: Option<f64>,
+    /// The selected objects, with the contents of selected groups.
+    pub selected: Arc<Vec<NodeId>>,
+    /// The object whose box is drawn brightest.
+    pub active: Option<NodeId>,
+    /// The objects that get a faint outline.
+    pub hovered: Arc<Vec<NodeId>>,
+    /// Leaves out the selection's boxes.
+    pub hide_boxes: bool,
+    /// Leaves out the selection's outline.
+    pub hide_outline: bool,
+    /// The debug overlays that are on.
+    pub overlays: Overlays,
+    /// The last pick, for [`Overlay::Ray`] and [`Overlay::Visited`].
+    pub trace: Option<Arc<Trace>>,
+    /// The surface point under the cursor, for [`Overlay::Hit`].
+    pub cursor_point: Option<DVec3>,
+}
+
+/// A debug overlay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// The octree's cells as wireframe.
+    Octree,
+    /// The cells that the last pick opened, filled.
+    Visited,
+    /// The last pick's ray.
+    Ray,
+    /// A red sphere on the surface under the cursor.
+    Hit,
+    /// Every object's world-aligned box.
+    Aabb,
+    /// Every object's oriented box.
+    Obb,
+    /// The edges of polygons.
+    Wireframe,
+    /// Shading normals.
+    Normals,
+    /// Back faces, tinted.
+    Backfaces,
+    /// A false colour for each object.
+    Ids,
+    /// Figures about the frame. They are text, which the renderer leaves to its caller.
+    Stats,
+}
+
+impl Overlay {
+    /// Every overlay.
+    pub const ALL: &[Self] = &[
+        Self::Octree,
+        Self::Visited,
+        Self::Ray,
+        Self::Hit,
+        Self::Aabb,
+        Self::Obb,
+        Self::Wireframe,
+        Self::Normals,
+        Self::Backfaces,
+        Self::Ids,
+        Self::Stats,
+    ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Octree => "octree",
+            Self::Visited => "visited",
+            Self::Ray => "ray",
+            Self::Hit => "hit",
+            Self::Aabb => "aabb",
+            Self::Obb => "obb",
+            Self::Wireframe => "wireframe",
+            Self::Normals => "normals",
+            Self::Backfaces => "backfaces",
+            Self::Ids => "ids",
+            Self::Stats => "stats",
+        }
+    }
+
+    /// The overlay with this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|overlay| overlay.name() == name)
+    }
+}
+
+/// A set of overlays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Overlays(u32);
+
+impl Overlays {
+    /// Whether `overlay` is on.
+    pub fn contains(self, overlay: Overlay) -> bool {
+        self.0 >> overlay as u32 & 1 == 1
+    }
+
+    /// Turns `overlay` on if it is off, and off if it is on.
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.0 ^= 1 << overlay as u32;
+    }
+
+    /// Those that are on.
+    pub fn iter(self) -> impl Iterator<Item = Overlay> {
+        Overlay::ALL.iter().copied().filter(move |&overlay| self.contains(overlay))
+    }
+}
+
+impl FromIterator<Overlay> for Overlays {
+    fn from_iter<I: IntoIterator<Item = Overlay>>(overlays: I) -> Self {
+        Self(overlays.into_iter().fold(0, |bits, overlay| bits | 1 << overlay as u32))
+    }
+}

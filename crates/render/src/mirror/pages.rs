@@ -1,0 +1,108 @@
+//! Pooled vertex and index buffers.
+//!
+//! Each batch of new meshes fills pages of its own. Within a page the indices are sorted by
+//! material, so the objects that share one lie end to end and take one draw.
+
+use std::num::NonZeroU64;
+use std::ops::Range;
+
+use pluck_core::asset::{Part, Primitive};
+
+use super::pack::{Packed, Vertex};
+use crate::Gpu;
+
+pub(crate) struct Page {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+}
+
+/// Where a part of the mesh in `slot` went.
+pub(super) struct Placed {
+    pub slot: u32,
+    pub page: u32,
+    pub part: Part,
+    pub elements: Range<u32>,
+}
+
+/// Uploads meshes, and returns their parts in drawing order. `rank` sorts parts within a page.
+pub(super) fn upload<K: Ord>(
+    gpu: &Gpu,
+    pages: &mut Vec<Page>,
+    meshes: &[(u32, Packed)],
+    rank: impl Fn(u32, &Part) -> K,
+) -> Vec<Placed> {
+    let mut placed = Vec::with_capacity(meshes.len());
+    let mut rest = meshes;
+    while !rest.is_empty() {
+        let (mut vertex_bytes, mut index_bytes) = (0, 0);
+        let fitting = rest.iter().take_while(|(_, mesh)| {
+            vertex_bytes += size_of_val(&mesh.vertices[..]);
+            index_bytes += size_of_val(&mesh.indices[..]);
+            vertex_bytes.max(index_bytes) <= gpu.page_bytes()
+        });
+        let (batch, after) = rest.split_at(fitting.count().max(1));
+        pages.push(fill_page(gpu, batch, pages.len() as u32, &rank, &mut placed));
+        rest = after;
+    }
+    placed
+}
+
+fn fill_page<K: Ord>(
+    gpu: &Gpu,
+    meshes: &[(u32, Packed)],
+    page: u32,
+    rank: impl Fn(u32, &Part) -> K,
+    placed: &mut Vec<Placed>,
+) -> Page {
+    let mut parts = Vec::with_capacity(meshes.len());
+    let (mut vertex_count, mut index_count) = (0, 0);
+    for (slot, mesh) in meshes {
+        parts.extend(mesh.parts.iter().map(|(part, elements)| (*slot, mesh, vertex_count, part, elements.clone())));
+        vertex_count += mesh.vertices.len() as u32;
+        index_count += mesh.indices.len();
+    }
+    parts.sort_by_cached_key(|&(slot, _, _, part, _)| rank(slot, part));
+
+    let mut vertices = Filler::new(gpu, "pooled vertices", vertex_count as usize * size_of::<Vertex>(), wgpu::BufferUsages::VERTEX);
+    meshes.iter().for_each(|(_, mesh)| vertices.push(bytemuck::cast_slice(&mesh.vertices)));
+    let mut indices = Filler::new(gpu, "pooled indices", index_count * 4, wgpu::BufferUsages::INDEX);
+    let mut scratch = Vec::new();
+    for (slot, mesh, first_vertex, part, own) in parts {
+        let start = if part.primitive == Primitive::Point {
+            first_vertex + own.start
+        } else {
+            let start = (indices.filled / 4) as u32;
+            for block in mesh.indices[own.start as usize..own.end as usize].chunks(1 << 14) {
+                scratch.clear();
+                scratch.extend(block.iter().map(|index| index + first_vertex));
+                indices.push(bytemuck::cast_slice(&scratch));
+            }
+            start
+        };
+        placed.push(Placed { slot, page, part: part.clone(), elements: start..start + own.len() as u32 });
+    }
+    Page { vertices: vertices.buffer, indices: indices.buffer }
+}
+
+/// Writes a new buffer from front to back, straight into staging memory.
+struct Filler {
+    buffer: wgpu::Buffer,
+    /// `None` if the buffer is empty, or the device has failed.
+    staging: Option<wgpu::QueueWriteBufferView>,
+    filled: usize,
+}
+
+impl Filler {
+    fn new(gpu: &Gpu, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> Self {
+        let buffer = gpu.buffer(label, bytes, usage);
+        let staging = NonZeroU64::new(bytes as u64).and_then(|size| gpu.queue.write_buffer_with(&buffer, 0, size));
+        Self { buffer, staging, filled: 0 }
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        if let Some(staging) = &mut self.staging {
+            staging.slice(self.filled..self.filled + bytes.len()).copy_from_slice(bytes);
+        }
+        self.filled += bytes.len();
+    }
+}

@@ -1,0 +1,60 @@
+// The view and the object table. "World" positions are measured from the mirror's origin.
+
+struct Globals {
+    clip_from_world: mat4x4f,
+    // The eye with w = 1, or in an orthographic view the direction to it with w = 0.
+    eye: vec4f,
+    // Positive on the side that stays in view.
+    section: vec4f,
+    key_light: vec4f,
+    fill_light: vec4f,
+    sky: vec4f,
+    // xy: clip units to a pixel. z: pixels to a point. w: scene units to a pixel, at clip w = 1.
+    pixels: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+@group(0) @binding(1) var objects: texture_2d<f32>;
+
+const SLOTS_PER_ROW = 512u;
+
+// The rows of an object's transform, so it multiplies from the right. All zero when hidden.
+fn object_rows(slot: u32) -> mat3x4f {
+    let texel = vec2u(slot % SLOTS_PER_ROW * 3u, slot / SLOTS_PER_ROW);
+    return mat3x4f(
+        textureLoad(objects, texel, 0),
+        textureLoad(objects, texel + vec2u(1u, 0u), 0),
+        textureLoad(objects, texel + vec2u(2u, 0u), 0),
+    );
+}
+
+// A normal in the world, not normalised. Cofactors keep it upright under uneven scale.
+fn world_normal(rows: mat3x4f, normal: vec3f) -> vec3f {
+    let size = max(length(rows[0].xyz), 1e-30);
+    let x = rows[0].xyz / size;
+    let y = rows[1].xyz / size;
+    let z = rows[2].xyz / size;
+    return normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+}
+
+fn is_mirrored(rows: mat3x4f) -> bool {
+    return dot(rows[0].xyz, cross(rows[1].xyz, rows[2].xyz)) < 0.0;
+}
+
+fn to_eye(world: vec3f) -> vec3f {
+    return globals.eye.xyz - world * globals.eye.w;
+}
+
+fn pixel_size_at(world: vec3f) -> f32 {
+    return abs((globals.clip_from_world * vec4f(world, 1.0)).w) * globals.pixels.w;
+}
+
+// Projects a point that was moved towards the eye, so that a line shows on the face that it lies in.
+fn project_lifted(world: vec3f, pixels: f32) -> vec4f {
+    let lift = normalize(to_eye(world)) * pixel_size_at(world) * pixels;
+    return globals.clip_from_world * vec4f(world + lift, 1.0);
+}
+
+fn is_cut_away(world: vec3f) -> bool {
+    return dot(globals.section, vec4f(world, 1.0)) < 0.0;
+}

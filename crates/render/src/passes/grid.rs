@@ -1,0 +1,74 @@
+//! The ground grid: one square under the camera's target, with lines worked out per pixel.
+//!
+//! Its spacing is a power of ten that follows the zoom, and one level fades as the next arrives.
+
+use glam::{DVec2, DVec3, Vec4};
+use pluck_core::camera::{UpAxis, View};
+use pluck_core::geometry::Axis;
+
+use super::{COMMON, IN_FRONT, Layouts, PipelineSpec, depth_test, rgba, shader};
+use crate::{AXIS_COLORS, Gpu};
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Uniform {
+    center: Vec4,
+    sides: [Vec4; 2],
+    cells: Vec4,
+    origin: Vec4,
+    colors: [Vec4; 2],
+}
+
+pub(crate) struct GridPass {
+    pipeline: wgpu::RenderPipeline,
+}
+
+impl GridPass {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let module = shader(gpu, "grid", &[COMMON, include_str!("grid.wgsl")]);
+        let spec = PipelineSpec {
+            layouts: &[Some(&layouts.view), Some(&layouts.uniform)],
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            depth_stencil: Some(depth_test(gpu, IN_FRONT, false)),
+            ..PipelineSpec::new(gpu, "grid", &module, ("grid_vertex", "grid_fragment"))
+        };
+        Self { pipeline: spec.build(gpu) }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, placement: &wgpu::BindGroup) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(1, placement, &[]);
+        pass.draw(0..4, 0..1);
+    }
+}
+
+pub(crate) fn placement(view: &View, origin: DVec3, up: UpAxis, ground: f64) -> impl bytemuck::NoUninit {
+    let camera = view.camera();
+    // Seen edge on, the ground would vanish, so a straight orthographic view gets a backdrop.
+    let faced = Axis::ALL.into_iter().find(|axis| camera.is_orthographic() && axis.unit().dot(view.axes()[2]).abs() > 0.9999);
+    let normal = faced.unwrap_or(up.axis()).index();
+    let sides = [(normal + 1) % 3, (normal + 2) % 3];
+    let mut center = camera.target;
+    if faced.is_none() {
+        center[normal] = ground;
+    }
+    let extent = camera.height_at(camera.focus_distance().max((camera.eye[normal] - center[normal]).abs()));
+    let level = (extent / 6.0).log10();
+    let cell = 10_f64.powf(level.floor());
+    let radius = extent * 3.0;
+    let in_cells = DVec2::from(sides.map(|axis| center[axis])) / cell;
+    let coarse_line = (in_cells / 100.0).round() * 100.0;
+    // A floor at the grid's own height must hide it.
+    let depth_scale = match faced {
+        Some(_) => 1e-3,
+        None if camera.is_orthographic() => 0.9999,
+        None => 0.998,
+    };
+    Uniform {
+        center: (center - origin).extend(1.0).as_vec4(),
+        sides: sides.map(|axis| (DVec3::AXES[axis] * radius).extend(0.0).as_vec4()),
+        cells: (in_cells - coarse_line).extend(radius / cell).extend(1.0 - (level - level.floor())).as_vec4(),
+        origin: (-coarse_line).extend(depth_scale).extend(0.0).as_vec4(),
+        colors: sides.map(|axis| rgba(AXIS_COLORS[axis], 0.7)),
+    }
+}

@@ -1,0 +1,154 @@
+//! Line lists and tinted triangles: boxes, wireframes and other markers.
+//!
+//! A vertex names a slot of the object table, so an object's markers move with it at no cost.
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use wgpu::{CompareFunction, PrimitiveTopology};
+
+use super::{COMMON, IN_FRONT, Layouts, PipelineSpec, depth_test, shader};
+use crate::Gpu;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Vertex {
+    position: [f32; 3],
+    slot: u32,
+    color: [u8; 4],
+    /// Moves the vertex this way, by a fixed length on the screen.
+    whisker: [i8; 4],
+}
+
+/// Where markers are, and their colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen {
+    /// An object's slot, or 0 for the world.
+    pub slot: u32,
+    /// What the slot's transform takes as zero: the centre of the mesh, or the mirror's origin.
+    pub center: DVec3,
+    pub color: [u8; 4],
+}
+
+/// Markers of one topology, split over as many buffers as they need.
+pub(crate) struct Sketch {
+    gpu: Gpu,
+    topology: PrimitiveTopology,
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    uploaded: Vec<(wgpu::Buffer, wgpu::Buffer, u32)>,
+    limit: usize,
+}
+
+impl Sketch {
+    pub fn new(gpu: &Gpu, topology: PrimitiveTopology) -> Self {
+        let limit = (gpu.page_bytes() / 2).min(16 << 20) / size_of::<Vertex>();
+        Self { gpu: gpu.clone(), topology, vertices: Vec::new(), indices: Vec::new(), uploaded: Vec::new(), limit }
+    }
+
+    /// Adds a small shape, whose `indices` count from its first point.
+    pub fn shape(&mut self, pen: Pen, points: &[DVec3], indices: &[u32]) {
+        if self.vertices.len() > self.limit {
+            self.upload();
+        }
+        let first = self.vertices.len() as u32;
+        self.indices.extend(indices.iter().map(|index| first + index));
+        self.vertices.extend(points.iter().map(|&point| Vertex {
+            position: (point - pen.center).as_vec3().to_array(),
+            slot: pen.slot,
+            color: pen.color,
+            whisker: [0; 4],
+        }));
+    }
+
+    pub fn line(&mut self, pen: Pen, from: DVec3, to: DVec3) {
+        self.shape(pen, &[from, to], &[0, 1]);
+    }
+
+    pub fn box_edges(&mut self, pen: Pen, corners: [DVec3; 8]) {
+        self.shape(pen, &corners, &[0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7]);
+    }
+
+    /// A short line from `point` along a unit `direction`, as long on the screen at any distance.
+    pub fn whisker(&mut self, pen: Pen, point: DVec3, direction: Vec3) {
+        self.line(pen, point, point);
+        if let Some(tip) = self.vertices.last_mut() {
+            tip.whisker = direction.extend(0.0).to_array().map(|value| (value * 127.0) as i8);
+        }
+    }
+
+    pub fn finish(mut self) -> Self {
+        self.upload();
+        Self { vertices: Vec::new(), indices: Vec::new(), ..self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+ self.uploaded.is_empty()
+}
+
+    fn upload(&mut self) {
+        if !self.indices.is_empty() {
+            self.uploaded.push((
+                self.gpu.buffer_with("marker vertices", bytemuck::cast_slice(&self.vertices), wgpu::BufferUsages::VERTEX),
+                self.gpu.buffer_with("marker indices", bytemuck::cast_slice(&self.indices), wgpu::BufferUsages::INDEX),
+                self.indices.len() as u32,
+            ));
+        }
+        self.vertices.clear();
+        self.indices.clear();
+    }
+}
+
+/// Which parts of a sketch show.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Showing {
+    /// What is in front of the scene.
+    InFront,
+    /// The same, less what the section plane cuts away.
+    InFrontAndCut,
+    /// What is behind the scene, faintly.
+    Behind,
+    /// All of it.
+    Everywhere,
+}
+
+pub(crate) struct LinePass {
+    module: wgpu::ShaderModule,
+    pipelines: FxHashMap<(PrimitiveTopology, Showing), wgpu::RenderPipeline>,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl LinePass {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let module = shader(gpu, "lines", &[COMMON, include_str!("lines.wgsl")]);
+        Self { module, pipelines: FxHashMap::default(), layout: layouts.view.clone() }
+    }
+
+    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, showing: Showing) {
+        let gpu = &sketch.gpu;
+        for (vertices, indices, count) in &sketch.uploaded {
+            pass.set_pipeline(self.pipelines.entry((sketch.topology, showing)).or_insert_with(|| {
+                let (compare, opacity) = match showing {
+                    Showing::InFront | Showing::InFrontAndCut => (IN_FRONT, 1.0),
+                    Showing::Behind => (CompareFunction::Less, 0.3),
+                    Showing::Everywhere => (CompareFunction::Always, 1.0),
+                };
+                let spec = PipelineSpec {
+                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(showing == Showing::InFrontAndCut))],
+                    layouts: &[Some(&self.layout)],
+                    vertices: Some(wgpu::VertexBufferLayout {
+                        array_stride: size_of::<Vertex>() as u64,
+                        step_mode: wgpu::VertexStepMode::Vertex,
+                        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4, 3 => Snorm8x4],
+                    }),
+                    topology: sketch.topology,
+                    depth_stencil: Some(depth_test(gpu, compare, false)),
+                    ..PipelineSpec::new(gpu, "lines", &self.module, ("line_vertex", "line_fragment"))
+                };
+                spec.build(gpu)
+            }));
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..*count, 0, 0..1);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! What the selection and the debug overlays look like, as sketches for the line pass.
+
+use glam::{DVec3, Vec3};
+use pluck_core::asset::{Mesh, ShadedMesh};
+use pluck_core::camera::View;
+use pluck_core::geometry::{Aabb, Axis};
+use pluck_core::scene::Scene;
+use rayon::prelude::*;
+use wgpu::PrimitiveTopology::{LineList, TriangleList};
+
+use super::lines::{Pen, Sketch};
+use crate::mirror::{Mirror, Object};
+use crate::{ACCENT, AXIS_COLORS, Frame, Gpu, Overlay, Overlays};
+
+/// More normals than this would be a solid mass, so the rest are skipped evenly.
+const MAX_NORMALS: usize = 200_000;
+
+fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
+    Pen { slot, center: object.mesh.bounds().center(), color }
+}
+
+fn world_pen(mirror: &Mirror, color: [u8; 4]) -> Pen {
+    Pen { slot: 0, center: mirror.origin, color }
+}
+
+fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
+    [r, g, b, alpha]
+}
+
+pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch {
+    let objects: Vec<_> = frame.selected.iter().flat_map(|&node| mirror.slot_of(node)).map(|slot| (slot, mirror.object(slot))).collect();
+    let boxes: Vec<_> = objects.par_iter().with_min_len(1024).map(|(_, object)| object.mesh.fitted_box().corners()).collect();
+    // Hundreds of boxes at full strength would hide what is in them.
+    let others = if objects.len() > 50 { 70 } else { 150 };
+    let mut sketch = Sketch::new(gpu, LineList);
+    for ((slot, object), corners) in objects.into_iter().zip(boxes) {
+        let alpha = if frame.active == Some(object.node) { 255 } else { others };
+        sketch.box_edges(object_pen(slot, object, with_alpha(ACCENT, alpha)), corners);
+    }
+    sketch.finish()
+}
+
+/// Wireframes and normals, which follow their objects.
+pub(crate) fn surface_lines(gpu: &Gpu, mirror: &Mirror, overlays: Overlays) -> Sketch {
+    let mut sketch = Sketch::new(gpu, LineList);
+    if overlays.contains(Overlay::Wireframe) {
+        for (slot, object) in mirror.objects() {
+            let (pen, positions) = (object_pen(slot, object, [16, 18, 22, 170]), &object.mesh.data().positions);
+            edges(&object.mesh).into_iter().for_each(|[a, b]| sketch.line(pen, positions[a as usize], positions[b as usize]));
+        }
+    }
+    if overlays.contains(Overlay::Normals) {
+        let faces: usize = mirror.objects().map(|(_, object)| object.mesh.data().face_count()).sum();
+        for (slot, object) in mirror.objects() {
+            normals(&mut sketch, object_pen(slot, object, [70, 210, 240, 230]), &object.mesh, faces / MAX_NORMALS + 1);
+        }
+    }
+    sketch.finish()
+}
+
+fn edges(mesh: &Mesh) -> Vec<[u32; 2]> {
+    let data = mesh.data();
+    let faces = (0..data.face_count()).map(|face| &data.corners[data.face(face)]);
+    let pairs = faces.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
+    let mut edges: Vec<_> = pairs.map(|(&a, &b)| [a.min(b), a.max(b)]).collect();
+    edges.par_sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// From the middle of each flat face, and from the vertices of the others.
+fn normals(sketch: &mut Sketch, pen: Pen, mesh: &Mesh, stride: usize) {
+    let (data, shaded) = (mesh.data(), ShadedMesh::new(mesh, false));
+    let mut drawn = vec![false; shaded.vertices.len()];
+    for corners in (0..data.face_count()).step_by(stride).map(|face| data.face(face)) {
+        let vertices = corners.clone().map(|corner| shaded.corner_vertex(mesh, corner as u32) as usize);
+        if vertices.clone().all(|vertex| shaded.vertices[vertex].normal == Vec3::ZERO) {
+            let middle = corners.clone().map(|corner| data.corner_position(corner)).sum::<DVec3>() / corners.len() as f64;
+            sketch.whisker(pen, middle, data.face_normal(corners).normalize_or_zero().as_vec3());
+            continue;
+        }
+        for vertex in vertices.filter(|&vertex| !std::mem::replace(&mut drawn[vertex], true)) {
+            let vertex = &shaded.vertices[vertex];
+            sketch.whisker(pen, data.positions[vertex.position as usize], vertex.normal);
+        }
+    }
+}
+
+/// The octree, and the boxes of all objects.
+pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overlays) -> Sketch {
+    let mut sketch = Sketch::new(gpu, LineList);
+    if overlays.contains(Overlay::Octree) {
+        scene.octree().cubes().for_each(|cube| sketch.box_edges(world_pen(mirror, [235, 220, 120, 150]), cube.corners()));
+    }
+    if overlays.contains(Overlay::Aabb) {
+        let pen = world_pen(mirror, [90, 220, 150, 200]);
+        scene.octree().objects().for_each(|(_, bounds)| sketch.box_edges(pen, bounds.corners()));
+    }
+    if overlays.contains(Overlay::Obb) {
+        for (slot, object) in mirror.objects().filter(|(_, object)| object.visible) {
+            sketch.box_edges(object_pen(slot, object, [190, 140, 255, 220]), object.mesh.fitted_box().corners());
+        }
+    }
+    sketch.finish()
+}
+
+/// The few lines that change with the view: the origin's axes, the section's frame and the pick ray.
+pub(crate) fn guides(gpu: &Gpu, mirror: &Mirror, scene: &Scene, view: &View, frame: &Frame) -> Sketch {
+    let mut sketch = Sketch::new(gpu, LineList);
+    let depth = view.depth_of(DVec3::ZERO);
+    if frame.ground.is_some() && depth > 0.0 {
+        let length = view.pixel_size_at(depth) * view.scale_factor() * 40.0;
+        for (axis, color) in Axis::ALL.into_iter().zip(AXIS_COLORS) {
+            sketch.line(world_pen(mirror, with_alpha(color, 255)), DVec3::ZERO, axis.unit() * length);
+        }
+    }
+    if let Some(section) = view.section().filter(|_| !scene.bounds().is_empty()) {
+        let mut sheet = Aabb::around(scene.bounds().center(), scene.bounds().size() * 0.53);
+        let axis = section.axis.index();
+        (sheet.min[axis], sheet.max[axis]) = (section.position, section.position);
+        sketch.box_edges(world_pen(mirror, with_alpha(AXIS_COLORS[axis], 140)), sheet.corners());
+    }
+    sketch.finish()
+}
+
+pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame) -> Sketch {
+    let mut sketch = Sketch::new(gpu, LineList);
+    if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Ray)) {
+        let beyond = trace.ray.origin.distance(scene.bounds().center()) + scene.bounds().diagonal();
+        let (pen, end) = (world_pen(mirror, [255, 240, 70, 255]), trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)));
+        sketch.line(pen, trace.ray.origin, end);
+        // Seen from where it was cast, the ray is a single point; a star marks its end.
+        for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            sketch.whisker(pen, end, direction);
+        }
+    }
+    sketch.finish()
+}
+
+pub(crate) fn visited_cells(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch {
+    const FACES: [u32; 36] = [
+        0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3,
+    ];
+    let mut sketch = Sketch::new(gpu, TriangleList);
+    if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Visited)) {
+        trace.cells.iter().for_each(|cube| sketch.shape(world_pen(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES));
+    }
+    sketch.finish()
+}
+
+/// The half of a small sphere that faces the camera, shaded facet by facet.
+pub(crate) fn cursor_sphere(gpu: &Gpu, mirror: &Mirror, view: &View, frame: &Frame) -> Sketch {
+    const RINGS: u32 = 6;
+    const SECTORS: u32 = 20;
+    let mut sketch = Sketch::new(gpu, TriangleList);
+    if let Some(center) = frame.cursor_point.filter(|_| frame.overlays.contains(Overlay::Hit)) {
+        let [right, up, forward] = view.axes();
+        let radius = view.pixel_size_at(view.depth_of(center)) * view.scale_factor() * 7.0;
+        let outward = |ring: u32, sector: u32| {
+            let tilt = f64::from(ring) / f64::from(RINGS) * std::f64::consts::FRAC_PI_2;
+            let turn = f64::from(sector) / f64::from(SECTORS) * std::f64::consts::TAU;
+            (right * turn.cos() + up * turn.sin()) * tilt.sin() - forward * tilt.cos()
+        };
+        for (ring, sector) in (0..RINGS).flat_map(|ring| (0..SECTORS).map(move |sector| (ring, sector))) {
+            let light = outward(ring, sector).dot((up * 0.6 - right * 0.4 - forward).normalize()).max(0.0);
+            let shine = (light.powi(16) * 150.0) as u8 + 20;
+            let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(r, s)| center + outward(ring + r, sector + s) * radius);
+            sketch.shape(world_pen(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]), &corners, &[0, 1, 2, 0, 2, 3]);
+        }
+    }
+    sketch.finish()
+}

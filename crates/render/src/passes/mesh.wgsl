@@ -1,0 +1,191 @@
+// Draws the scene's own geometry, for every purpose. One vertex path and one rule for what is
+// there serve the picture, the outline and the picks, so they can't disagree.
+
+override COLOR_MAP = false;
+override NORMAL_MAP = false;
+override CUTOUT = false;
+override SECTION = false;
+// Lines and points, which are not lit.
+override STROKE = false;
+override DOTS = false;
+
+struct Material {
+    // Linear, with the opacity.
+    color: vec4f,
+    // With the exponent.
+    specular: vec4f,
+    emission: vec4f,
+    coverage_channel: vec4f,
+    // Scale and offset of the colour, coverage and normal maps.
+    color_placement: vec4f,
+    coverage_placement: vec4f,
+    normal_placement: vec4f,
+    cutoff: f32,
+    normal_strength: f32,
+    is_height_map: f32,
+    is_plain: f32,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var color_map: texture_2d<f32>;
+@group(1) @binding(2) var color_sampler: sampler;
+@group(1) @binding(3) var coverage_map: texture_2d<f32>;
+@group(1) @binding(4) var coverage_sampler: sampler;
+@group(1) @binding(5) var normal_map: texture_2d<f32>;
+@group(1) @binding(6) var normal_sampler: sampler;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) slot: u32,
+    @location(2) normal: vec4f,
+    @location(3) color: vec4f,
+    @location(4) uv: vec2f,
+    @builtin(vertex_index) index: u32,
+    @builtin(instance_index) instance: u32,
+}
+
+struct Placed {
+    clip: vec4f,
+    world: vec3f,
+    // Zero for a flat face.
+    normal: vec3f,
+    slot: u32,
+    mirrored: bool,
+}
+
+fn place(vertex: Vertex) -> Placed {
+    let slot = select(vertex.instance, vertex.slot, DOTS || vertex.instance == 0u);
+    let rows = object_rows(slot);
+    let world = vec4f(vertex.position, 1.0) * rows;
+    var clip = globals.clip_from_world * vec4f(world, 1.0);
+    if STROKE {
+        clip = project_lifted(world, 1.0);
+        if all(rows[0] == vec4f()) && all(rows[1] == vec4f()) && all(rows[2] == vec4f()) {
+            clip = vec4f(0.0, 0.0, -1.0, 1.0);
+        }
+    }
+    if DOTS {
+        let corner = vec2f(f32(vertex.index & 1u), f32(vertex.index >> 1u)) - 0.5;
+        clip += vec4f(corner * vertex.uv.x * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
+    }
+    let normal = world_normal(rows, (vertex.normal.xyz * 2.0 - 1.0) * vertex.normal.w);
+    return Placed(clip, world, normal, slot, is_mirrored(rows));
+}
+
+// Images have their top row first, and texture coordinates start at the bottom.
+fn map_uv(uv: vec2f, placement: vec4f) -> vec2f {
+    let placed = uv * placement.xy + placement.zw;
+    return vec2f(placed.x, 1.0 - placed.y);
+}
+
+// The full-size image decides at any distance, as it does for a ray.
+fn coverage(uv: vec2f) -> f32 {
+    if !CUTOUT {
+        return 1.0;
+    }
+    let texel = textureSampleLevel(coverage_map, coverage_sampler, map_uv(uv, material.coverage_placement), 0.0);
+    return dot(texel, material.coverage_channel);
+}
+
+fn is_absent(world: vec3f, covered: f32) -> bool {
+    return (SECTION && is_cut_away(world)) || (CUTOUT && covered < material.cutoff);
+}
+
+// Software rasterisers pay for every varying, so untextured surfaces have a short list.
+struct Plain {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) normal: vec3f,
+}
+
+@vertex
+fn plain_vertex(vertex: Vertex) -> Plain {
+    let placed = place(vertex);
+    return Plain(placed.clip, placed.world, placed.normal);
+}
+
+@fragment
+fn plain_fragment(in: Plain) -> @location(0) vec4f {
+    let color = lit(material.color.rgb, facing_normal(in.world, in.normal), in.world);
+    if is_absent(in.world, 1.0) {
+        discard;
+    }
+    return vec4f(srgb_from_linear(color), material.color.a);
+}
+
+struct Painted {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec4f,
+    @location(3) uv: vec2f,
+}
+
+@vertex
+fn painted_vertex(vertex: Vertex) -> Painted {
+    let placed = place(vertex);
+    let own = linear_from_srgb(vertex.color.rgb);
+    // The plain material's grey stands in for a colour, and must not dim a real one.
+    let replaces = material.is_plain > 0.0 && any(vertex.color.rgb != vec3f(1.0));
+    let color = select(own * material.color.rgb, own, replaces);
+    return Painted(placed.clip, placed.world, placed.normal, vec4f(color, material.color.a), vertex.uv);
+}
+
+@fragment
+fn painted_fragment(in: Painted) -> @location(0) vec4f {
+    var albedo = in.color.rgb;
+    if COLOR_MAP {
+        albedo *= textureSample(color_map, color_sampler, map_uv(in.uv, material.color_placement)).rgb;
+    }
+    var normal = facing_normal(in.world, in.normal);
+    if NORMAL_MAP {
+        normal = mapped_normal(normal, in.world, map_uv(in.uv, material.normal_placement));
+    }
+    let covered = coverage(in.uv);
+    if is_absent(in.world, covered) {
+        discard;
+    }
+    return vec4f(srgb_from_linear(lit(albedo, normal, in.world)), in.color.a * covered);
+}
+
+struct Labelled {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) world: vec3f,
+    @location(1) uv: vec2f,
+    // The slot, doubled, plus one if the object is mirrored.
+    @location(2) @interpolate(flat, either) label: u32,
+}
+
+@vertex
+fn labelled_vertex(vertex: Vertex) -> Labelled {
+    let placed = place(vertex);
+    return Labelled(placed.clip, placed.world, vertex.uv, placed.slot * 2u + u32(placed.mirrored));
+}
+
+fn discard_if_absent(in: Labelled) {
+    if is_absent(in.world, coverage(in.uv)) {
+        discard;
+    }
+}
+
+@fragment
+fn id_fragment(in: Labelled) -> @location(0) u32 {
+    discard_if_absent(in);
+    return in.label / 2u;
+}
+
+@fragment
+fn false_color_fragment(in: Labelled) -> @location(0) vec4f {
+    discard_if_absent(in);
+    let hash = (in.label / 2u) * 2654435761u;
+    let hue = f32(hash >> 16u) / 65536.0;
+    let brightness = 0.7 + f32(hash >> 4u & 255u) / 850.0;
+    return vec4f((0.6 + 0.38 * cos(6.2832 * (hue + vec3f(0.0, 0.33, 0.67)))) * brightness, 1.0);
+}
+
+@fragment
+fn back_face_fragment(in: Labelled, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    discard_if_absent(in);
+    let is_back = front == (in.label % 2u == 1u);
+    return vec4f(0.92, 0.16, 0.42, select(0.0, 0.6, is_back && !STROKE));
+}

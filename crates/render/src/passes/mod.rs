@@ -1,0 +1,159 @@
+//! One file for each way of drawing, with its WGSL beside it, and what they share.
+
+pub(crate) mod composite;
+pub(crate) mod grid;
+pub(crate) mod lines;
+pub(crate) mod markers;
+pub(crate) mod mesh;
+pub(crate) mod outline;
+
+use wgpu::{BindingType, CompareFunction};
+
+use crate::Gpu;
+
+pub(crate) struct Layouts {
+    /// Group 0 of most pipelines: the globals and the object table.
+    pub view: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub uniform: wgpu::BindGroupLayout,
+    /// A texture to read, and its sampler.
+    pub source: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+}
+
+impl Layouts {
+    pub fn new(gpu: &Gpu) -> Self {
+        let uniform = BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |filterable| BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let (image, sampler) = (texture(true), BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
+        let layout = |label, types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
+            let entries: Vec<_> = entries.collect();
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+        };
+        Self {
+            view: layout("view", &[uniform, texture(false)]),
+            material: layout("material", &[uniform, image, sampler, image, sampler, image, sampler]),
+            uniform: layout("uniform", &[uniform]),
+            source: layout("source", &[image, sampler]),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some("source"),
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            }),
+        }
+    }
+
+    pub fn bind_source(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
+        gpu.bind("source", &self.source, [wgpu::BindingResource::TextureView(texture), wgpu::BindingResource::Sampler(&self.sampler)])
+    }
+
+    pub fn bind_uniform(&self, gpu: &Gpu, label: &str, value: &impl bytemuck::NoUninit) -> wgpu::BindGroup {
+        let buffer = gpu.buffer_with(label, bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM);
+        gpu.bind(label, &self.uniform, [buffer.as_entire_binding()])
+    }
+}
+
+/// Compiles WGSL sources, one after the other, as one module.
+pub(crate) fn shader(gpu: &Gpu, label: &str, sources: &[&str]) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(sources.concat().into());
+    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+pub(crate) const COMMON: &str = include_str!("common.wgsl");
+pub(crate) const SCREEN: &str = include_str!("screen.wgsl");
+
+/// A render pipeline, less the settings that all of ours share.
+pub(crate) struct PipelineSpec<'a> {
+    pub label: &'a str,
+    pub module: &'a wgpu::ShaderModule,
+    pub entry_points: (&'a str, &'a str),
+    pub constants: &'a [(&'a str, f64)],
+    pub layouts: &'a [Option<&'a wgpu::BindGroupLayout>],
+    pub vertices: Option<wgpu::VertexBufferLayout<'a>>,
+    pub topology: wgpu::PrimitiveTopology,
+    pub target: wgpu::ColorTargetState,
+    pub depth_stencil: Option<wgpu::DepthStencilState>,
+    pub samples: u32,
+}
+
+impl<'a> PipelineSpec<'a> {
+    /// Triangles without vertex buffers, blended over a picture whatever its depth.
+    pub fn new(gpu: &Gpu, label: &'a str, module: &'a wgpu::ShaderModule, entry_points: (&'a str, &'a str)) -> Self {
+        Self {
+            label,
+            module,
+            entry_points,
+            constants: &[],
+            layouts: &[],
+            vertices: None,
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            target: wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..crate::targets::COLOR.into() },
+            depth_stencil: Some(depth_test(gpu, CompareFunction::Always, false)),
+            samples: gpu.samples(),
+        }
+    }
+
+    pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let (label, module) = (Some(self.label), self.module);
+        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.layouts, immediate_size: 0 };
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let buffers: Vec<_> = self.vertices.into_iter().map(Some).collect();
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.entry_points.0),
+                compilation_options: compilation_options.clone(),
+                buffers: &buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(self.entry_points.1),
+                compilation_options,
+                targets: &[Some(self.target)],
+            }),
+            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
+            depth_stencil: self.depth_stencil,
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+/// Depth is reversed, so this passes what is at least as near as what was drawn before.
+pub(crate) const IN_FRONT: CompareFunction = CompareFunction::GreaterEqual;
+
+pub(crate) fn depth_test(gpu: &Gpu, compare: CompareFunction, write: bool) -> wgpu::DepthStencilState {
+    wgpu::DepthStencilState {
+        format: gpu.depth_format,
+        depth_write_enabled: Some(write),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
+    }
+}
+
+/// The same stencil rule for both sides of a triangle.
+pub(crate) fn stencil_rule(face: wgpu::StencilFaceState) -> wgpu::StencilState {
+    wgpu::StencilState { front: face, back: face, read_mask: 0xff, write_mask: 0xff }
+}
+
+/// Passes where the reference compares so with the stencil, at any depth, and changes neither.
+pub(crate) fn stencil_test(gpu: &Gpu, compare: CompareFunction) -> wgpu::DepthStencilState {
+    let stencil = stencil_rule(wgpu::StencilFaceState { compare, ..wgpu::StencilFaceState::IGNORE });
+    wgpu::DepthStencilState { stencil, ..depth_test(gpu, CompareFunction::Always, false) }
+}
+
+/// An sRGB colour as shaders take it.
+pub(crate) fn rgba([r, g, b]: [u8; 3], alpha: f32) -> glam::Vec4 {
+    (glam::Vec3::new(r.into(), g.into(), b.into()) / 255.0).extend(alpha)
+}

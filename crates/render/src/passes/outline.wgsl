@@ -1,0 +1,41 @@
+struct Style {
+    color: vec4f,
+    // x: the width in pixels. y: the opacity of the tint over what is seen.
+    sizes: vec4f,
+}
+
+@group(1) @binding(0) var mask: texture_2d<f32>;
+@group(2) @binding(0) var<uniform> style: Style;
+
+struct Marked {
+    @builtin(position) clip: vec4f,
+    @location(0) @interpolate(flat, either) seen: u32,
+}
+
+@vertex
+fn mark_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) seen: u32) -> Marked {
+    return Marked(screen_corner(index), seen);
+}
+
+// Red is the whole silhouette, and green the part of it that nothing hides.
+@fragment
+fn mark_fragment(in: Marked) -> @location(0) vec4f {
+    return vec4f(1.0, f32(in.seen), 0.0, 1.0);
+}
+
+@fragment
+fn outline_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = vec2i(position.xy);
+    let last = vec2i(textureDimensions(mask)) - 1;
+    let reach = i32(ceil(style.sizes.x));
+    var near = vec2f();
+    for (var y = -reach; y <= reach; y++) {
+        for (var x = -reach; x <= reach; x++) {
+            let weight = saturate(style.sizes.x + 1.0 - length(vec2f(f32(x), f32(y))));
+            near = max(near, textureLoad(mask, clamp(pixel + vec2i(x, y), vec2i(), last), 0).rg * weight);
+        }
+    }
+    let here = textureLoad(mask, pixel, 0).rg;
+    let edge = near * (1.0 - here);
+    return vec4f(style.color.rgb, max(max(edge.g, edge.r * 0.35) * style.color.a, here.g * style.sizes.y));
+}

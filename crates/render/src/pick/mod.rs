@@ -1,0 +1,27 @@
+//! Picking on the GPU: the stencil pass for one pixel, and the id pass for a region.
+//!
+//! Both draw into a target no larger than the pixels wanted, with the picture's own projection and
+//! its viewport shifted. So edges, lines and ties in depth fall exactly as they do in the picture.
+
+mod ids;
+mod stencil;
+
+pub use ids::IdImage;
+pub(crate) use ids::render_ids;
+pub use stencil::Picked;
+pub(crate) use stencil::StencilPass;
+
+use pluck_core::asset::Mesh;
+use pluck_core::camera::{PixelRect, View};
+use pluck_core::geometry::Frustum;
+use pluck_core::scene::Scene;
+
+fn shift_viewport(pass: &mut wgpu::RenderPass, view: &View, crop: PixelRect) {
+    pass.set_viewport(-crop.min.x as f32, -crop.min.y as f32, view.size().x as f32, view.size().y as f32, 0.0, 1.0);
+}
+
+/// Holds all that can show in `crop`. A dot or a line reaches beyond where its vertices project.
+pub(crate) fn reach(scene: &Scene, view: &View, crop: PixelRect) -> Frustum {
+    let margin = if scene.totals().strokes > 0 { (Mesh::MAX_POINT_SIZE * view.scale_factor() / 2.0).ceil() as i32 } else { 0 };
+    view.frustum(PixelRect { min: crop.min - margin, max: crop.max + margin })
+}

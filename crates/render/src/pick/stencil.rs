@@ -1,0 +1,92 @@
+//! Stencil picking for any number of objects.
+//!
+//! A stencil holds 255 values, so the candidates are drawn in batches of that many, each replacing
+//! the stencil with its own value where it is nearest so far. Between batches the stencil is cleared
+//! and the depth is kept. After each batch, one triangle for each value, tested `Equal`, writes the
+//! candidate's number to an integer target: OpenGL can neither copy nor sample a stencil.
+
+use glam::{IVec2, UVec2};
+use pluck_core::camera::PixelRect;
+use pluck_core::scene::NodeId;
+use wgpu::LoadOp;
+
+use super::{reach, shift_viewport};
+use crate::passes::mesh::{MeshPass, Purpose};
+use crate::passes::{PipelineSpec, SCREEN, shader, stencil_test};
+use crate::renderer::Stage;
+use crate::targets::{self, attachment, begin_pass};
+use crate::{Gpu, Pending};
+
+const BATCH: usize = 255;
+
+/// The answer of a stencil pick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picked {
+    /// The object that shows at the pixel, locked or not.
+    pub object: Option<NodeId>,
+    /// How many pieces of objects were drawn to find it.
+    pub candidates: usize,
+}
+
+pub(crate) struct StencilPass {
+    number: wgpu::RenderPipeline,
+    numbers: wgpu::TextureView,
+    depth: wgpu::TextureView,
+}
+
+impl StencilPass {
+    pub fn new(gpu: &Gpu) -> Self {
+        let module = shader(gpu, "stencil pick", &[SCREEN, include_str!("stencil.wgsl")]);
+        let number = PipelineSpec {
+            target: targets::ID.into(),
+            depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Equal)),
+            samples: 1,
+            ..PipelineSpec::new(gpu, "stencil to number", &module, ("number_vertex", "number_fragment"))
+        };
+        Self {
+            number: number.build(gpu),
+            numbers: attachment(gpu, "pick numbers", UVec2::ONE, targets::ID, 1),
+            depth: attachment(gpu, "pick depth and stencil", UVec2::ONE, gpu.depth_format, 1),
+        }
+    }
+
+    pub fn pick(&self, stage: &Stage, meshes: &mut MeshPass, pixel: IVec2) -> Pending<Picked> {
+        let Stage { gpu, scene, view, mirror, view_bindings, .. } = *stage;
+        let crop = PixelRect::around(pixel, 0);
+        let mut near = Vec::new();
+        let candidates = crop.intersection(&view.rect()).map_or_else(Vec::new, |crop| {
+            let frustum = reach(scene, view, crop);
+            scene.octree().for_each_in(&frustum, |node, _| near.push(node));
+            mirror.candidates(&near, &frustum)
+        });
+        if candidates.is_empty() {
+            return Pending::ready(gpu, Picked::default());
+        }
+
+        let mut encoder = gpu.encoder("stencil pick");
+        for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            let (numbers, depth) =
+                if earlier == 0 { (LoadOp::Clear(wgpu::Color::TRANSPARENT), LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };
+            let mut pass = begin_pass(&mut encoder, "stencil batch", (&self.numbers, None, numbers), Some((&self.depth, depth)));
+            shift_viewport(&mut pass, view, crop);
+            pass.set_bind_group(0, view_bindings, &[]);
+            let mut recorder = meshes.recorder(mirror, view, Purpose::StencilPick);
+            for ((_, draws), value) in batch.iter().zip(1..) {
+                pass.set_stencil_reference(value);
+                recorder.draw(&mut pass, draws);
+            }
+            pass.set_viewport(0.0, 0.0, 1.0, 1.0, 0.0, 1.0);
+            pass.set_pipeline(&self.number);
+            for value in 1..=batch.len() as u32 {
+                pass.set_stencil_reference(value);
+                pass.draw(0..3, earlier + value..earlier + value + 1);
+            }
+        }
+        let nodes: Vec<_> = candidates.into_iter().map(|(node, _)| node).collect();
+        Pending::of_texture(gpu, encoder, self.numbers.texture(), move |bytes| {
+            let number = bytemuck::pod_read_unaligned::<u32>(&bytes) as usize;
+            Picked { object: nodes.get(number.wrapping_sub(1)).copied(), candidates: nodes.len() }
+        })
+    }
+}
