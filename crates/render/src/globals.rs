@@ -20,10 +20,12 @@ impl Globals {
     pub fn new(view: &View, origin: DVec3, sky: UpAxis) -> Self {
         let [right, up, forward] = view.axes();
         let camera = view.camera();
-        let eye = if camera.is_orthographic() { (-forward).extend(0.0) } else { (camera.eye - origin).extend(1.0) };
+        let eye =
+            if camera.is_orthographic() { (-forward).extend(0.0) } else { (camera.eye - origin).extend(1.0) };
         let section = view.section().map(|section| section.plane());
         // The lights ride with the camera, so that no side of a model is ever in the dark.
-        let light = |x: f64, y: f64, z: f64| (right * x + up * y - forward * z).normalize().extend(0.0).as_vec4();
+        let light =
+            |x: f64, y: f64, z: f64| (right * x + up * y - forward * z).normalize().extend(0.0).as_vec4();
         let clip_per_pixel = 2.0 / view.size().as_dvec2();
         Self {
             clip_from_world: view.clip_from_world(origin).as_mat4(),

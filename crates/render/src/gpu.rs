@@ -56,7 +56,8 @@ impl Gpu {
     /// The adapter that [`Self::headless`] uses.
     pub fn headless_adapter() -> Result<wgpu::Adapter, GpuError> {
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
             ..Default::default()
         };
         let search = |backends| {
@@ -92,7 +93,9 @@ impl Gpu {
             });
         }));
         device.set_device_lost_callback(move |reason, message| {
-            on_loss.get_or_init(|| GpuError::Lost(if message.is_empty() { format!("{reason:?}") } else { message }));
+            on_loss.get_or_init(|| {
+                GpuError::Lost(if message.is_empty() { format!("{reason:?}") } else { message })
+            });
         });
         let depth_format = if device.features().contains(wgpu::Features::DEPTH32FLOAT_STENCIL8) {
             wgpu::TextureFormat::Depth32FloatStencil8
@@ -172,7 +175,12 @@ impl Gpu {
         })
     }
 
-    pub(crate) fn buffer_with(&self, label: &str, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer_with(
+        &self,
+        label: &str,
+        contents: &[u8],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
         let buffer = self.buffer(label, contents.len(), usage);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
@@ -185,8 +193,15 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource; N],
     ) -> wgpu::BindGroup {
-        let entries = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
+        let entries = resources
+            .into_iter()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
         let entries: Vec<_> = entries.collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &entries,
+        })
     }
 }

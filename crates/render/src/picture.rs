@@ -76,12 +76,19 @@ impl Picture {
         }
     }
 
-    pub fn update(&mut self, stage: &Stage, frame: &Frame, meshes: &mut MeshPass, work: &mut Work) -> &wgpu::TextureView {
+    pub fn update(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        meshes: &mut MeshPass,
+        work: &mut Work,
+    ) -> &wgpu::TextureView {
         let &Stage { gpu, scene, view, .. } = stage;
         if self.targets.size != view.size() {
             self.targets = Targets::new(gpu, view.size());
         }
-        let reshade = self.shaded.changes_to((scene.revision(), *view, frame.up, frame.ground, frame.overlays));
+        let reshade =
+            self.shaded.changes_to((scene.revision(), *view, frame.up, frame.ground, frame.overlays));
         work.scene_passes += u64::from(reshade);
         if self.finished.changes_to((work.scene_passes, frame.clone())) {
             let mut encoder = gpu.encoder("picture");
@@ -89,8 +96,15 @@ impl Picture {
                 self.shade(&mut encoder, stage, frame, meshes, work);
             }
             let selected = if frame.hide_outline { &Nodes::default() } else { &frame.selected };
-            let outlines = [(Spare::HoverMask, &frame.hovered, HOVERED), (Spare::SelectionMask, selected, SELECTED)]
-                .map(|(mask, nodes, style)| Some((mask, self.mask(&mut encoder, stage, meshes, mask, (work.scene_passes, nodes.clone()))?, style)));
+            let outlines =
+                [(Spare::HoverMask, &frame.hovered, HOVERED), (Spare::SelectionMask, selected, SELECTED)]
+                    .map(|(mask, nodes, style)| {
+                        Some((
+                            mask,
+                            self.mask(&mut encoder, stage, meshes, mask, (work.scene_passes, nodes.clone()))?,
+                            style,
+                        ))
+                    });
             self.finish(&mut encoder, stage, frame, outlines);
             gpu.queue.submit([encoder.finish()]);
             work.pictures += 1;
@@ -98,16 +112,30 @@ impl Picture {
         &self.targets.output
     }
 
-    fn shade(&mut self, encoder: &mut wgpu::CommandEncoder, stage: &Stage, frame: &Frame, meshes: &mut MeshPass, work: &mut Work) {
+    fn shade(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &Stage,
+        frame: &Frame,
+        meshes: &mut MeshPass,
+        work: &mut Work,
+    ) {
         let &Stage { gpu, layouts, scene, view, mirror, view_bindings } = stage;
         let (solid, glass) = mirror.picture_draws(view, &crate::pick::reach(scene, view, view.rect()));
         work.draws = solid.len() + glass.len();
         work.triangles = solid.iter().chain(&glass).map(|draw| draw.triangles()).sum();
 
         let [r, g, b, a] = rgba(BACKGROUND, 1.0).as_dvec4().to_array();
-        let mut pass = self.targets.pass(encoder, "scene", &self.targets.shaded, wgpu::Color { r, g, b, a }, LoadOp::Clear(0.0));
+        let mut pass = self.targets.pass(
+            encoder,
+            "scene",
+            &self.targets.shaded,
+            wgpu::Color { r, g, b, a },
+            LoadOp::Clear(0.0),
+        );
         pass.set_bind_group(0, view_bindings, &[]);
-        let purpose = if frame.overlays.contains(Overlay::Ids) { Purpose::FalseColor } else { Purpose::Shade };
+        let purpose =
+            if frame.overlays.contains(Overlay::Ids) { Purpose::FalseColor } else { Purpose::Shade };
         meshes.recorder(mirror, view, purpose).draw(&mut pass, &solid);
         if frame.overlays.contains(Overlay::Backfaces) {
             meshes.recorder(mirror, view, Purpose::BackFaces).draw(&mut pass, &solid);
@@ -118,25 +146,38 @@ impl Picture {
         }
         meshes.recorder(mirror, view, purpose).draw(&mut pass, &glass);
 
-        let only = |wanted: &[Overlay]| frame.overlays.iter().filter(|overlay| wanted.contains(overlay)).collect();
+        let only =
+            |wanted: &[Overlay]| frame.overlays.iter().filter(|overlay| wanted.contains(overlay)).collect();
         let overlays = only(&[Overlay::Wireframe, Overlay::Normals]);
-        let lines = self.surface_lines.get((mirror.layout_revision, overlays), || markers::surface_lines(gpu, mirror, overlays));
+        let lines = self
+            .surface_lines
+            .get((mirror.layout_revision, overlays), || markers::surface_lines(gpu, mirror, overlays));
         self.lines.draw(&mut pass, lines, Showing::InFrontAndCut);
         let overlays = only(&[Overlay::Octree, Overlay::Aabb, Overlay::Obb]);
-        let lines = self.volumes.get((scene.revision(), mirror.origin, overlays), || markers::volumes(gpu, mirror, scene, overlays));
+        let lines = self.volumes.get((scene.revision(), mirror.origin, overlays), || {
+            markers::volumes(gpu, mirror, scene, overlays)
+        });
         self.lines.draw(&mut pass, lines, Showing::InFront);
         self.lines.draw(&mut pass, &markers::guides(gpu, mirror, scene, view, frame), Showing::InFront);
     }
 
     /// Brings one mask up to date, and returns the area that its outline covers, if any.
-    fn mask(&mut self, encoder: &mut wgpu::CommandEncoder, stage: &Stage, meshes: &mut MeshPass, mask: Spare, key: (u64, Nodes)) -> Option<PixelRect> {
+    fn mask(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &Stage,
+        meshes: &mut MeshPass,
+        mask: Spare,
+        key: (u64, Nodes),
+    ) -> Option<PixelRect> {
         let &Stage { gpu, layouts, scene, view, mirror, view_bindings } = stage;
         let nodes = key.1.clone();
         *self.masks[mask as usize].get(key, || {
             let draws = mirror.draws_of(&nodes, &crate::pick::reach(scene, view, view.rect()));
             let area = outline::area(view, scene.bounds_of(&nodes)).filter(|_| !draws.is_empty())?;
             let target = self.targets.spare(gpu, mask);
-            let mut pass = self.targets.pass(encoder, "silhouette", target, wgpu::Color::TRANSPARENT, LoadOp::Load);
+            let mut pass =
+                self.targets.pass(encoder, "silhouette", target, wgpu::Color::TRANSPARENT, LoadOp::Load);
             pass.set_bind_group(0, view_bindings, &[]);
             pass.set_stencil_reference(1);
             meshes.recorder(mirror, view, Purpose::Silhouette).draw(&mut pass, &draws);
@@ -146,11 +187,19 @@ impl Picture {
     }
 
     /// Lays the overlays over the shaded scene, and smooths the edges.
-    fn finish(&mut self, encoder: &mut wgpu::CommandEncoder, stage: &Stage, frame: &Frame, outlines: [Option<(Spare, PixelRect, OutlineStyle)>; 2]) {
+    fn finish(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &Stage,
+        frame: &Frame,
+        outlines: [Option<(Spare, PixelRect, OutlineStyle)>; 2],
+    ) {
         let &Stage { gpu, layouts, scene, view, mirror, view_bindings } = stage;
         let key = (mirror.layout_revision, frame.selected.clone(), frame.active);
-        let boxes = (!frame.hide_boxes).then(|| self.boxes.get(key, || markers::selection_boxes(gpu, mirror, frame)));
-        let (cells, ray) = (markers::visited_cells(gpu, mirror, frame), markers::pick_ray(gpu, mirror, scene, frame));
+        let boxes =
+            (!frame.hide_boxes).then(|| self.boxes.get(key, || markers::selection_boxes(gpu, mirror, frame)));
+        let (cells, ray) =
+            (markers::visited_cells(gpu, mirror, frame), markers::pick_ray(gpu, mirror, scene, frame));
         let sphere = markers::cursor_sphere(gpu, mirror, view, frame);
         let sketches = [
             (Some(&cells), Showing::InFront),
@@ -159,7 +208,10 @@ impl Picture {
             (Some(&ray), Showing::Everywhere),
             (Some(&sphere), Showing::Everywhere),
         ];
-        let sketches: Vec<_> = sketches.into_iter().filter_map(|(sketch, showing)| Some((sketch.filter(|s| !s.is_empty())?, showing))).collect();
+        let sketches: Vec<_> = sketches
+            .into_iter()
+            .filter_map(|(sketch, showing)| Some((sketch.filter(|s| !s.is_empty())?, showing)))
+            .collect();
 
         let filters = gpu.antialiasing == Antialiasing::Filter;
         let mut latest = &self.targets.shaded;
@@ -167,9 +219,16 @@ impl Picture {
             latest = if filters { self.targets.spare(gpu, Spare::Unfiltered) } else { &self.targets.output };
             let mut pass = self.targets.pass(encoder, "overlays", latest, wgpu::Color::BLACK, LoadOp::Load);
             self.composite.copy(&mut pass, &layouts.bind_source(gpu, &self.targets.shaded));
-            for ((mask, area, style), outline) in outlines.into_iter().flatten().zip(self.outline.iter().cycle()) {
+            for ((mask, area, style), outline) in
+                outlines.into_iter().flatten().zip(self.outline.iter().cycle())
+            {
                 let mask = layouts.bind_source(gpu, self.targets.spare(gpu, mask));
-                outline.draw(&mut pass, [&mask, &layouts.bind_uniform(gpu, "outline", &style.uniform(view))], area, view);
+                outline.draw(
+                    &mut pass,
+                    [&mask, &layouts.bind_uniform(gpu, "outline", &style.uniform(view))],
+                    area,
+                    view,
+                );
             }
             pass.set_bind_group(0, view_bindings, &[]);
             sketches.into_iter().for_each(|(sketch, showing)| self.lines.draw(&mut pass, sketch, showing));

@@ -36,9 +36,13 @@ impl<T> Pending<T> {
         let bands = (0..size.y).step_by(band_rows).map(|top| {
             let height = (size.y - top).min(band_rows as u32);
             let buffer = gpu.buffer("read-back", stride * height as usize, wgpu::BufferUsages::MAP_READ);
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride as u32), ..Default::default() };
+            let layout =
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride as u32), ..Default::default() };
             encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..texture.as_image_copy() },
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
+                    ..texture.as_image_copy()
+                },
                 wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
                 wgpu::Extent3d { width: size.x, height, depth_or_array_layers: 1 },
             );
@@ -89,8 +93,11 @@ impl<T> Pending<T> {
     fn bytes(&self) -> Result<Vec<u8>, GpuError> {
         let mut bytes = Vec::with_capacity(self.bands.iter().map(|band| band.buffer.size() as usize).sum());
         for band in &self.bands {
-            let mapped = band.buffer.get_mapped_range(..).map_err(|error| GpuError::Lost(error.to_string()))?;
-            mapped.chunks(padded(self.row_bytes)).for_each(|row| bytes.extend_from_slice(&row[..self.row_bytes]));
+            let mapped =
+                band.buffer.get_mapped_range(..).map_err(|error| GpuError::Lost(error.to_string()))?;
+            mapped
+                .chunks(padded(self.row_bytes))
+                .for_each(|row| bytes.extend_from_slice(&row[..self.row_bytes]));
         }
         Ok(bytes)
     }

@@ -54,14 +54,25 @@ impl Targets {
         clear: wgpu::Color,
         depth: LoadOp<f32>,
     ) -> wgpu::RenderPass<'a> {
-        let (view, resolve_target) = self.samples.as_ref().map_or((color, None), |samples| (samples, Some(color)));
+        let (view, resolve_target) =
+            self.samples.as_ref().map_or((color, None), |samples| (samples, Some(color)));
         begin_pass(encoder, label, (view, resolve_target, LoadOp::Clear(clear)), Some((&self.depth, depth)))
     }
 }
 
-pub(crate) fn attachment(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat, samples: u32) -> TextureView {
+pub(crate) fn attachment(
+    gpu: &Gpu,
+    label: &str,
+    size: UVec2,
+    format: TextureFormat,
+    samples: u32,
+) -> TextureView {
     let is_read = samples == 1 && !format.is_depth_stencil_format();
-    let reading = if is_read { TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+    let reading = if is_read {
+        TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC
+    } else {
+        TextureUsages::empty()
+    };
     let descriptor = wgpu::TextureDescriptor {
         sample_count: samples,
         ..texture_descriptor(label, size, format, TextureUsages::RENDER_ATTACHMENT | reading)
@@ -69,7 +80,12 @@ pub(crate) fn attachment(gpu: &Gpu, label: &str, size: UVec2, format: TextureFor
     gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
-pub(crate) fn texture_descriptor(label: &str, size: UVec2, format: TextureFormat, usage: TextureUsages) -> wgpu::TextureDescriptor<'_> {
+pub(crate) fn texture_descriptor(
+    label: &str,
+    size: UVec2,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
         label: Some(label),
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },

@@ -61,7 +61,7 @@ impl Mesh {
             triangle_count: 0,
             parts: SmallVec::new(),
             fitted_box: OnceLock::new(),
- trees: Trees::default(),
+            trees: Trees::default(),
         };
         mesh.cut_faces();
         mesh.cut_elements();
@@ -114,7 +114,8 @@ impl Mesh {
 
     /// The smallest box round all positions after `transform`. Only a turn makes it visit them.
     pub fn bounds_after(&self, transform: &DAffine3) -> Aabb {
-        let stays_upright = (0..3).all(|axis| transform.matrix3.col(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1);
+        let stays_upright =
+            (0..3).all(|axis| transform.matrix3.col(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1);
         if stays_upright {
             return self.bounds.transformed(transform);
         }

@@ -43,16 +43,24 @@ impl Mesh {
         if count > SMALL && (count <= QUICK_TO_BUILD || self.trees.triangles.get().is_some()) {
             return self.triangle_tree().walk(ray, test);
         }
-        let mut pierced = |bounds: &Aabb| bounds.ray_span(ray).map_or(Containment::Outside, |_| Containment::Partial);
+        let mut pierced =
+            |bounds: &Aabb| bounds.ray_span(ray).map_or(Containment::Outside, |_| Containment::Partial);
         self.for_ranges(1, &mut pierced, &mut |range| {
             (range.start..range.end.min(count)).for_each(|triangle| _ = test(triangle));
         });
     }
 
-    fn for_ranges(&self, grain: u32, test: &mut impl FnMut(&Aabb) -> Containment, visit: &mut impl FnMut(Range<u32>)) {
+    fn for_ranges(
+        &self,
+        grain: u32,
+        test: &mut impl FnMut(&Aabb) -> Containment,
+        visit: &mut impl FnMut(Range<u32>),
+    ) {
         match test(&self.bounds()) {
             Containment::Outside => {}
-            Containment::Partial if self.primitive_count() > grain.max(SMALL) => self.range_tree().visit(grain, test, visit),
+            Containment::Partial if self.primitive_count() > grain.max(SMALL) => {
+                self.range_tree().visit(grain, test, visit)
+            }
             _ => visit(0..self.primitive_count()),
         }
     }

@@ -151,8 +151,8 @@ impl View {
             (DVec4::W * self.near, depth)
         };
         let half = self.size.as_dvec2() / 2.0 * self.pixel_size_at(1.0);
- DMat4::from_cols(x / half.x, y / half.y, z, w).transpose()
-}
+        DMat4::from_cols(x / half.x, y / half.y, z, w).transpose()
+    }
 
     fn sideways(&self, position: DVec2, depth: f64) -> DVec3 {
         let across = (position - self.size.as_dvec2() / 2.0) * self.pixel_size_at(depth);

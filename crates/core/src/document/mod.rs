@@ -104,7 +104,13 @@ impl Document {
             let after = plan.selection.map_or_else(|| self.selection.clone(), Selection::of);
             let problems = plan.problems.unwrap_or_else(|| self.problems.clone());
             let selections = [after, self.selection.clone()];
-            self.gesture = Some(self.take(Step { label, edits: plan.edits, selections, problems, state: State::fresh() }));
+            self.gesture = Some(self.take(Step {
+                label,
+                edits: plan.edits,
+                selections,
+                problems,
+                state: State::fresh(),
+            }));
         }
         Ok(())
     }
@@ -168,7 +174,10 @@ impl Document {
     }
 
     /// Takes a step, and returns the step back.
-    fn take(&mut self, Step { label, edits, selections: [arrival, departure], problems, state }: Step) -> Step {
+    fn take(
+        &mut self,
+        Step { label, edits, selections: [arrival, departure], problems, state }: Step,
+    ) -> Step {
         self.selection = arrival.clone();
         Step {
             label,

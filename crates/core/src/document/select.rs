@@ -53,11 +53,16 @@ impl Document {
             }
             Select::Parent => selected.map(|id| scene.parent(id).unwrap_or(id)).collect(),
             Select::Children => selected
-                .flat_map(|id| Some(scene.children(Some(id)).to_vec()).filter(|ids| !ids.is_empty()).unwrap_or(vec![id]))
+                .flat_map(|id| {
+                    Some(scene.children(Some(id)).to_vec()).filter(|ids| !ids.is_empty()).unwrap_or(vec![id])
+                })
                 .collect(),
             Select::SameMaterial => {
-                let worn: FxHashSet<_> = scene.materials_of(&self.selected_subtrees()).iter().map(Arc::as_ptr).collect();
-                selectable(&|_, shape| shape.materials.iter().any(|material| worn.contains(&Arc::as_ptr(material))))
+                let worn: FxHashSet<_> =
+                    scene.materials_of(&self.selected_subtrees()).iter().map(Arc::as_ptr).collect();
+                selectable(&|_, shape| {
+                    shape.materials.iter().any(|material| worn.contains(&Arc::as_ptr(material)))
+                })
             }
         };
         self.selection = Selection::of(ids);

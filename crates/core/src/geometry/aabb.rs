@@ -115,9 +115,9 @@ impl Aabb {
 }
 
 impl Default for Aabb {
- fn default() -> Self {
- Self::EMPTY
-}
+    fn default() -> Self {
+        Self::EMPTY
+    }
 }
 
 impl FromIterator<Aabb> for Aabb {

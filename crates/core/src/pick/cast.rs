@@ -8,25 +8,42 @@ use crate::geometry::{Ray, inverse_of};
 use crate::scene::{NodeId, Scene};
 
 /// The nearest visible surface on `ray` within `span`, among the objects that `accept` allows.
-pub(crate) fn cast(scene: &Scene, ray: &Ray, span: (f64, f64), accept: impl Fn(NodeId) -> bool) -> Option<Hit> {
+pub(crate) fn cast(
+    scene: &Scene,
+    ray: &Ray,
+    span: (f64, f64),
+    accept: impl Fn(NodeId) -> bool,
+) -> Option<Hit> {
     let mut nearest: Option<Hit> = None;
-    scene.octree().walk(ray, span, |_| {}, |object| {
-        let far = nearest.map_or(span.1, |hit| hit.distance);
-        let distance = accept(object).then(|| surface_distance(scene, object, ray, (span.0, far))).flatten();
-        nearest = distance.map(|distance| Hit { object, point: ray.at(distance), distance }).or(nearest);
-        distance.unwrap_or(far)
-    });
+    scene.octree().walk(
+        ray,
+        span,
+        |_| {},
+        |object| {
+            let far = nearest.map_or(span.1, |hit| hit.distance);
+            let distance =
+                accept(object).then(|| surface_distance(scene, object, ray, (span.0, far))).flatten();
+            nearest = distance.map(|distance| Hit { object, point: ray.at(distance), distance }).or(nearest);
+            distance.unwrap_or(far)
+        },
+    );
     nearest
 }
 
 /// How far along `ray`, within `span`, it first meets one object's triangles.
-pub(super) fn surface_distance(scene: &Scene, object: NodeId, ray: &Ray, (near, far): (f64, f64)) -> Option<f64> {
+pub(super) fn surface_distance(
+    scene: &Scene,
+    object: NodeId,
+    ray: &Ray,
+    (near, far): (f64, f64),
+) -> Option<f64> {
     let shape = scene.shape(object)?;
     let world = scene.placement(object).world;
     let mut nearest = None;
     let mut test = |ray: &Ray, triangle, corners| {
         let (distance, weights) = ray.meets_triangle(corners)?;
-        let hit = distance >= near && distance <= nearest.unwrap_or(far) && is_solid_at(&shape, triangle, weights);
+        let hit =
+            distance >= near && distance <= nearest.unwrap_or(far) && is_solid_at(&shape, triangle, weights);
         nearest = hit.then_some(distance).or(nearest);
         hit.then_some(distance)
     };
@@ -47,7 +64,8 @@ pub(super) fn surface_distance(scene: &Scene, object: NodeId, ray: &Ray, (near, 
 fn is_solid_at(shape: &Shape, triangle: u32, weights: DVec3) -> bool {
     let material = shape.material(shape.mesh.part_of(triangle).material);
     material.cutoff().is_none_or(|cutoff| {
-        let uvs = shape.mesh.triangle_corners(triangle).map(|corner| shape.mesh.data().corner_uv(corner as usize));
+        let uvs =
+            shape.mesh.triangle_corners(triangle).map(|corner| shape.mesh.data().corner_uv(corner as usize));
         let uv: Vec2 = (0..3).map(|i| uvs[i].unwrap_or_default() * weights[i] as f32).sum();
         material.coverage(uv) >= cutoff
     })

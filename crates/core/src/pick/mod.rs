@@ -93,7 +93,10 @@ impl<'a> Picker<'a> {
     /// `front`, then the other selectable objects under a pixel, nearest first: the order in which
     /// repeated clicks step through them.
     pub fn stack(&self, front: Hit, pixel: IVec2, method: Method) -> Vec<Hit> {
-        let others = self.all(pixel, method).into_iter().filter(|hit| hit.object != front.object && self.is_selectable(hit.object));
+        let others = self
+            .all(pixel, method)
+            .into_iter()
+            .filter(|hit| hit.object != front.object && self.is_selectable(hit.object));
         std::iter::once(front).chain(others).collect()
     }
 
@@ -134,7 +137,13 @@ impl<'a> Picker<'a> {
     }
 
     /// The hits, nearest first, and the number of objects tested.
-    fn search(&self, pixel: IVec2, method: Method, all: bool, on_cell: impl FnMut(Aabb)) -> (Vec<Hit>, usize) {
+    fn search(
+        &self,
+        pixel: IVec2,
+        method: Method,
+        all: bool,
+        on_cell: impl FnMut(Aabb),
+    ) -> (Vec<Hit>, usize) {
         let ray = self.view.pixel_ray(pixel);
         let (mut hits, mut candidates) = (Vec::new(), 0);
         if !self.view.rect().contains(pixel) {
@@ -145,7 +154,9 @@ impl<'a> Picker<'a> {
             let stops_early = !all && method != Method::Obb;
             self.scene.octree().walk(&ray, span, on_cell, |object| {
                 candidates += 1;
-                let Some(distance) = self.distance_to(object, method, &ray, span) else { return f64::INFINITY };
+                let Some(distance) = self.distance_to(object, method, &ray, span) else {
+                    return f64::INFINITY;
+                };
                 hits.push(Hit { object, point: ray.at(distance), distance });
                 if stops_early { distance } else { f64::INFINITY }
             });

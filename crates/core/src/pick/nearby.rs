@@ -27,12 +27,18 @@ impl Picker<'_> {
         for object in self.objects_in(&frustum) {
             self.for_primitives_in(object, &frustum, |_, _, corners| {
                 for &point in corners.iter().filter(|&&point| !frustum.clip(&[point]).is_empty()) {
-                    vertices.extend(self.view.project(point).map(|at| Approach { object, point, offset: at - cursor }));
+                    vertices.extend(self.view.project(point).map(|at| Approach {
+                        object,
+                        point,
+                        offset: at - cursor,
+                    }));
                 }
                 true
             });
         }
-        self.in_order(vertices, radius).find(|vertex| !self.is_covered(vertex.point, |_| true)).map(|v| v.point)
+        self.in_order(vertices, radius)
+            .find(|vertex| !self.is_covered(vertex.point, |_| true))
+            .map(|v| v.point)
     }
 
     /// The unlocked object that shows nearest to a pixel on which nothing shows.
@@ -44,7 +50,8 @@ impl Picker<'_> {
         let (mut approaches, mut has_cutouts) = (Vec::new(), false);
         for object in self.objects_in(&frustum).into_iter().filter(|&object| self.is_selectable(object)) {
             approaches.extend(self.approach(object, cursor, &frustum, |shape, part| {
-                let cut = part.primitive == Primitive::Triangle && shape.material(part.material).cutoff().is_some();
+                let cut =
+                    part.primitive == Primitive::Triangle && shape.material(part.material).cutoff().is_some();
                 has_cutouts |= cut;
                 !cut
             }));
@@ -53,7 +60,8 @@ impl Picker<'_> {
             approaches.extend(self.nearest_pixel_hit(pixel, radius));
         }
         let locked = |object| !self.is_selectable(object);
-        let nearest = self.in_order(approaches, radius).find(|approach| !self.is_covered(approach.point, locked));
+        let nearest =
+            self.in_order(approaches, radius).find(|approach| !self.is_covered(approach.point, locked));
         nearest.map(|approach| self.hit(approach))
     }
 
@@ -76,8 +84,12 @@ impl Picker<'_> {
                 }
                 let frustum = self.window(pixel, reach).1;
                 self.for_primitives_in(object, &frustum, |_, part, corners| {
-                    let approach = self.closest_on(object, &frustum.clip(corners), cursor).filter(|_| part.primitive == kind);
-                    if let Some(approach) = approach.filter(|a| kind == Primitive::Point || a.offset.length() <= reach) {
+                    let approach = self
+                        .closest_on(object, &frustum.clip(corners), cursor)
+                        .filter(|_| part.primitive == kind);
+                    if let Some(approach) =
+                        approach.filter(|a| kind == Primitive::Point || a.offset.length() <= reach)
+                    {
                         // Strokes are drawn a little in front of the faces that they lie on.
                         let hit = self.hit(approach);
                         ranked.push((hit.distance - self.view.pixel_size_at(hit.distance), hit));
@@ -92,7 +104,12 @@ impl Picker<'_> {
     }
 
     /// Calls `visit` with the world corners of an object's primitives near `frustum`, until it returns false.
-    pub(super) fn for_primitives_in(&self, object: NodeId, frustum: &Frustum, mut visit: impl FnMut(&Shape, &Part, &[DVec3]) -> bool) {
+    pub(super) fn for_primitives_in(
+        &self,
+        object: NodeId,
+        frustum: &Frustum,
+        mut visit: impl FnMut(&Shape, &Part, &[DVec3]) -> bool,
+    ) {
         let Some(shape) = self.scene.shape(object) else { return };
         let world = self.scene.placement(object).world;
         let mut going = true;
@@ -100,7 +117,10 @@ impl Picker<'_> {
             going = going
                 && range.all(|primitive| {
                     let part = shape.mesh.part_of(primitive);
-                    let corners = shape.mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
+                    let corners = shape
+                        .mesh
+                        .primitive_positions(primitive)
+                        .map(|corner| world.transform_point3(corner));
                     let count = match part.primitive {
                         Primitive::Triangle => 3,
                         Primitive::Line => 2,
@@ -114,7 +134,8 @@ impl Picker<'_> {
     /// The centre of a pixel, and the volume that shows within `reach` pixels of it.
     fn window(&self, pixel: IVec2, reach: f64) -> (DVec2, Frustum) {
         let cursor = pixel.as_dvec2() + 0.5;
-        let (low, high) = ((cursor - reach).max(DVec2::ZERO), (cursor + reach).min(self.view.size().as_dvec2()));
+        let (low, high) =
+            ((cursor - reach).max(DVec2::ZERO), (cursor + reach).min(self.view.size().as_dvec2()));
         (cursor, self.view.frustum_between(low, high))
     }
 
@@ -134,7 +155,8 @@ impl Picker<'_> {
         let mut best = None;
         self.for_primitives_in(object, frustum, |shape, part, corners| {
             if counts(shape, part) {
-                best = closest(best.into_iter().chain(self.closest_on(object, &frustum.clip(corners), cursor)));
+                best =
+                    closest(best.into_iter().chain(self.closest_on(object, &frustum.clip(corners), cursor)));
             }
             true
         });
@@ -168,7 +190,9 @@ impl Picker<'_> {
     /// Those within `radius`, the nearest on the screen first, and of equals the nearest in depth.
     fn in_order(&self, mut approaches: Vec<Approach>, radius: f64) -> impl Iterator<Item = Approach> {
         approaches.retain(|approach| approach.offset.length() <= radius);
-        let key = |approach: &Approach| ((approach.offset.length() * 16.0).round(), self.view.depth_of(approach.point));
+        let key = |approach: &Approach| {
+            ((approach.offset.length() * 16.0).round(), self.view.depth_of(approach.point))
+        };
         approaches.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
         approaches.dedup_by_key(|approach| approach.point);
         approaches.into_iter()
@@ -178,12 +202,14 @@ impl Picker<'_> {
     fn is_covered(&self, point: DVec3, blocks: impl Fn(NodeId) -> bool) -> bool {
         let Some(ray) = self.view.project(point).map(|at| self.view.ray(at)) else { return true };
         let far = ray.origin.distance(point) - self.view.pixel_size_at(self.view.depth_of(point)) / 2.0;
-        self.span(&ray).is_some_and(|span| cast(self.scene, &ray, (span.0, span.1.min(far)), blocks).is_some())
+        self.span(&ray)
+            .is_some_and(|span| cast(self.scene, &ray, (span.0, span.1.min(far)), blocks).is_some())
     }
 
     fn hit(&self, Approach { object, point, .. }: Approach) -> Hit {
         let camera = self.view.camera();
-        let distance = if camera.is_orthographic() { self.view.depth_of(point) } else { camera.eye.distance(point) };
+        let distance =
+            if camera.is_orthographic() { self.view.depth_of(point) } else { camera.eye.distance(point) };
         Hit { object, point, distance }
     }
 }

@@ -26,8 +26,11 @@ impl Region {
 
     /// The pixels of the view whose centres a closed path winds round.
     pub fn lasso(view: &View, path: &[DVec2]) -> Option<Self> {
-        let (low, high) = path.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &p| (low.min(p), high.max(p)));
-        let rect = PixelRect { min: low.floor().as_ivec2(), max: high.floor().as_ivec2() }.intersection(&view.rect())?;
+        let (low, high) = path
+            .iter()
+            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &p| (low.min(p), high.max(p)));
+        let rect = PixelRect { min: low.floor().as_ivec2(), max: high.floor().as_ivec2() }
+            .intersection(&view.rect())?;
         let rows = (rect.min.y..=rect.max.y).map(|row| wound_runs(path, f64::from(row) + 0.5));
         Some(Self { rect, rows: Some(rows.collect()) })
     }
@@ -53,14 +56,17 @@ impl Region {
     /// Whether a convex polygon within the rectangle touches any of the region's pixels.
     fn touches(&self, corners: &[DVec2]) -> bool {
         let row_of = |corner: &DVec2| (corner.y.floor() as i32).clamp(self.rect.min.y, self.rect.max.y);
-        let (Some(top), Some(bottom)) = (corners.iter().map(row_of).min(), corners.iter().map(row_of).max()) else {
+        let (Some(top), Some(bottom)) = (corners.iter().map(row_of).min(), corners.iter().map(row_of).max())
+        else {
             return false;
         };
         (top..=bottom).any(|row| {
             let borders = [f64::from(row), f64::from(row) + 1.0];
             let crossings = borders.into_iter().flat_map(|y| crossings(corners, y)).map(|(x, _)| x);
-            let columns = corners.iter().filter(|corner| row_of(corner) == row).map(|corner| corner.x).chain(crossings);
-            let (first, last) = columns.fold((f64::INFINITY, f64::NEG_INFINITY), |(a, b), x| (a.min(x), b.max(x)));
+            let columns =
+                corners.iter().filter(|corner| row_of(corner) == row).map(|corner| corner.x).chain(crossings);
+            let (first, last) =
+                columns.fold((f64::INFINITY, f64::NEG_INFINITY), |(a, b), x| (a.min(x), b.max(x)));
             self.meets(row, first.floor() as i32, last.floor() as i32)
         })
     }
@@ -94,7 +100,8 @@ impl Picker<'_> {
             if !reaches {
                 self.for_primitives_in(object, &frustum, |_, _, corners| {
                     let clipped = frustum.clip(corners);
-                    let on_screen: SmallVec<[_; 10]> = clipped.into_iter().flat_map(|p| self.view.project(p)).collect();
+                    let on_screen: SmallVec<[_; 10]> =
+                        clipped.into_iter().flat_map(|p| self.view.project(p)).collect();
                     reaches = region.touches(&on_screen);
                     !reaches
                 });

@@ -34,10 +34,15 @@ impl Scene {
             }
             while let Some((id, parent)) = pending.pop() {
                 let above = *nodes.get_mut(entity_of(entities, parent)).expect(COMPLETE).4;
-                let (links, local, own, shape, placement) = nodes.get_mut(entity_of(entities, id)).expect(COMPLETE);
+                let (links, local, own, shape, placement) =
+                    nodes.get_mut(entity_of(entities, id)).expect(COMPLETE);
                 let world = above.world * local.0;
-                let flags = Flags { hidden: own.hidden || above.flags.hidden, locked: own.locked || above.flags.locked };
-                let set_aside = shape.is_some() && self.set_aside.as_ref().is_some_and(|aside| aside.contains(id));
+                let flags = Flags {
+                    hidden: own.hidden || above.flags.hidden,
+                    locked: own.locked || above.flags.locked,
+                };
+                let set_aside =
+                    shape.is_some() && self.set_aside.as_ref().is_some_and(|aside| aside.contains(id));
                 let bounds = shape.map_or(Aabb::EMPTY, |shape| shape.mesh.bounds().transformed(&world));
                 *placement = Placement { world, bounds, flags, visible: !flags.hidden && !set_aside };
                 touched.push((id, if placement.visible { bounds } else { Aabb::EMPTY }));

@@ -80,7 +80,9 @@ impl Scene {
                 Edit::Flags(self.swap_values(values, |flags: &mut Flags| flags))
             }
             Edit::Names(values) => Edit::Names(self.swap_values(values, |name: &mut Name| &mut name.0)),
-            Edit::Origins(values) => Edit::Origins(self.swap_values(values, |from: &mut Imported| &mut from.0)),
+            Edit::Origins(values) => {
+                Edit::Origins(self.swap_values(values, |from: &mut Imported| &mut from.0))
+            }
             Edit::Shapes(values) => {
                 dirty.extend(values.iter().map(|value| value.0));
                 Edit::Shapes(values.into_iter().map(|(id, shape)| (id, self.swap_shape(id, shape))).collect())
@@ -126,7 +128,8 @@ impl Scene {
 
     fn count(&mut self, shape: Option<&Shape>, sign: isize) {
         let Some(Shape { mesh, .. }) = shape else { return };
-        let add = |total: &mut usize, amount: u32| *total = total.saturating_add_signed(sign * amount as isize);
+        let add =
+            |total: &mut usize, amount: u32| *total = total.saturating_add_signed(sign * amount as isize);
         add(&mut self.totals.objects, 1);
         add(&mut self.totals.triangles, mesh.triangle_count());
         add(&mut self.totals.strokes, mesh.primitive_count() - mesh.triangle_count());
@@ -216,8 +219,12 @@ impl Edit {
             Self::Names(values) => values.iter().map(|value| size_of_val(value) + value.1.len()).sum(),
             Self::Flags(values) => size_of_val(&values[..]),
             Self::Origins(values) => size_of_val(&values[..]),
-            Self::Shapes(values) => size_of_val(&values[..]) + held_meshes(values.iter().flat_map(|value| &value.1)),
-            Self::Spawn(records) => size_of_val(&records[..]) + held_meshes(records.iter().flat_map(|r| &r.shape)),
+            Self::Shapes(values) => {
+                size_of_val(&values[..]) + held_meshes(values.iter().flat_map(|value| &value.1))
+            }
+            Self::Spawn(records) => {
+                size_of_val(&records[..]) + held_meshes(records.iter().flat_map(|r| &r.shape))
+            }
             Self::Despawn(ids) | Self::Detach(ids) => size_of_val(&ids[..]),
             Self::Attach(slots) => size_of_val(&slots[..]),
         }

@@ -19,7 +19,10 @@ pub(super) struct Journal {
 impl Journal {
     pub fn new() -> Self {
         static SCENES: AtomicU64 = AtomicU64::new(1);
-        Self { now: Revision { scene: SCENES.fetch_add(1, Ordering::Relaxed), edits: 0, logged: 0 }, recent: Vec::new() }
+        Self {
+            now: Revision { scene: SCENES.fetch_add(1, Ordering::Relaxed), edits: 0, logged: 0 },
+            recent: Vec::new(),
+        }
     }
 
     pub fn now(&self) -> Revision {

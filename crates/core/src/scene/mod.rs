@@ -91,7 +91,8 @@ impl Scene {
 
     /// The names from the top of the hierarchy down to the node.
     pub fn path(&self, id: NodeId) -> Vec<Arc<str>> {
-        let mut path: Vec<_> = std::iter::once(id).chain(self.ancestors(id)).map(|id| self.name(id)).collect();
+        let mut path: Vec<_> =
+            std::iter::once(id).chain(self.ancestors(id)).map(|id| self.name(id)).collect();
         path.reverse();
         path
     }
@@ -124,7 +125,8 @@ impl Scene {
         let mut found = Vec::with_capacity(tops.len());
         while let Some(id) = pending.pop() {
             found.push(id);
-            pending.extend(links.get(self.entity(id)).into_iter().flat_map(|links| links.children.iter().rev()));
+            pending
+                .extend(links.get(self.entity(id)).into_iter().flat_map(|links| links.children.iter().rev()));
         }
         found
     }
@@ -187,11 +189,17 @@ impl Scene {
     }
 
     /// Calls `visit` with those of `ids` that are objects in the scene. Faster than asking one by one.
-    pub fn for_objects(&self, ids: impl IntoIterator<Item = NodeId>, mut visit: impl FnMut(NodeId, &Shape, &Placement)) {
+    pub fn for_objects(
+        &self,
+        ids: impl IntoIterator<Item = NodeId>,
+        mut visit: impl FnMut(NodeId, &Shape, &Placement),
+    ) {
         let mut query = self.world.query::<(&Shape, &Placement)>();
         let objects = query.view();
         for id in ids {
-            if let Some((shape, placement)) = self.entities.get(id.index()).and_then(|&entity| objects.get(entity?)) {
+            if let Some((shape, placement)) =
+                self.entities.get(id.index()).and_then(|&entity| objects.get(entity?))
+            {
                 visit(id, shape, placement);
             }
         }

@@ -105,8 +105,12 @@ impl Octree {
                 Next::Cell(index) => {
                     let cell = &self.cells[index];
                     on_cell(cell.cube());
-                    queue.extend(cell.entries.iter().filter_map(|(id, bounds)| stop(bounds, Next::Object(*id), far)));
-                    queue.extend(cell.child_indices().filter_map(|i| stop(&self.cells[i].reach, Next::Cell(i), far)));
+                    queue.extend(
+                        cell.entries.iter().filter_map(|(id, bounds)| stop(bounds, Next::Object(*id), far)),
+                    );
+                    queue.extend(
+                        cell.child_indices().filter_map(|i| stop(&self.cells[i].reach, Next::Cell(i), far)),
+                    );
                 }
             }
         }
@@ -153,7 +157,14 @@ impl Octree {
         }
     }
 
-    fn build_cell(&mut self, mut cell: Cell, entries: &[Entry], keys: &mut [Key], spare: &mut [Key], depth: u32) -> u32 {
+    fn build_cell(
+        &mut self,
+        mut cell: Cell,
+        entries: &[Entry],
+        keys: &mut [Key],
+        spare: &mut [Key],
+        depth: u32,
+    ) -> u32 {
         const STAYS: usize = 8;
         let index = self.cells.len();
         self.cells.push(Cell::new(cell.center, cell.half_side));
@@ -161,7 +172,8 @@ impl Octree {
             &*keys
         } else {
             let (center, half_side) = (cell.center, cell.half_side);
-            let bucket = |key: &Key| if f64::from(key.width) > half_side { STAYS } else { octant(center, key.center) };
+            let bucket =
+                |key: &Key| if f64::from(key.width) > half_side { STAYS } else { octant(center, key.center) };
             let mut ends = [0; 10];
             keys.iter().for_each(|key| ends[bucket(key) + 1] += 1);
             (1..ends.len()).for_each(|i| ends[i] += ends[i - 1]);
@@ -173,7 +185,13 @@ impl Octree {
             }
             for octant in (0..8).filter(|&octant| starts[octant] < ends[octant]) {
                 let range = starts[octant]..ends[octant];
-                let child = self.build_cell(cell.child(octant), entries, &mut spare[range.clone()], &mut keys[range], depth + 1);
+                let child = self.build_cell(
+                    cell.child(octant),
+                    entries,
+                    &mut spare[range.clone()],
+                    &mut keys[range],
+                    depth + 1,
+                );
                 cell.children[octant] = child;
                 cell.reach = cell.reach.union(self.cells[child as usize].reach);
             }

@@ -38,14 +38,20 @@ impl RangeTree {
             leaves.map(leaf).collect()
         };
         let coarser = |level: &Vec<Aabb>| {
-            (level.len() > 1).then(|| level.chunks(FAN_OUT as usize).map(|run| run.iter().copied().collect()).collect())
+            (level.len() > 1)
+                .then(|| level.chunks(FAN_OUT as usize).map(|run| run.iter().copied().collect()).collect())
         };
         Self { levels: std::iter::successors(Some(finest), coarser).collect(), len }
     }
 
     /// Calls `visit`, in order, with the runs whose boxes pass `test`. Runs of `grain` primitives
     /// or fewer are not divided.
-    pub fn visit(&self, grain: u32, test: &mut impl FnMut(&Aabb) -> Containment, visit: &mut impl FnMut(Range<u32>)) {
+    pub fn visit(
+        &self,
+        grain: u32,
+        test: &mut impl FnMut(&Aabb) -> Containment,
+        visit: &mut impl FnMut(Range<u32>),
+    ) {
         self.descend(self.levels.len() - 1, 0, grain, test, visit);
     }
 
@@ -63,7 +69,8 @@ impl RangeTree {
             Containment::Outside => {}
             Containment::Partial if level > 0 && width > u64::from(grain) => {
                 let first = index * FAN_OUT as usize;
-                (first..first + FAN_OUT as usize).for_each(|child| self.descend(level - 1, child, grain, test, visit));
+                (first..first + FAN_OUT as usize)
+                    .for_each(|child| self.descend(level - 1, child, grain, test, visit));
             }
             _ => {
                 let start = index as u64 * width;

@@ -24,7 +24,8 @@ impl TriangleTree {
         let (center, scale) = (mesh.bounds().center(), mesh.bounds().diagonal().max(1e-100).recip());
         let boxes: Vec<_> = (0..mesh.triangle_count())
             .map(|triangle| {
-                let bounds = Aabb::of_points(mesh.primitive_positions(triangle).map(|point| (point - center) * scale));
+                let bounds =
+                    Aabb::of_points(mesh.primitive_positions(triangle).map(|point| (point - center) * scale));
                 obvhs::aabb::Aabb::new((bounds.min - PADDING).as_vec3a(), (bounds.max + PADDING).as_vec3a())
             })
             .collect();
@@ -36,16 +37,21 @@ impl TriangleTree {
     pub fn walk(&self, ray: &Ray, mut test: impl FnMut(u32) -> Option<f64>) {
         // Starting just outside the unit cube keeps a far-away origin from costing precision.
         let speed = ray.direction.length() * self.scale;
-        let start = (self.center - ray.origin).dot(ray.direction) / ray.direction.length_squared() - 1.0 / speed;
+        let start =
+            (self.center - ray.origin).dot(ray.direction) / ray.direction.length_squared() - 1.0 / speed;
         let origin = (ray.at(start) - self.center) * self.scale;
         let (origin, direction) = (origin.as_vec3a(), ray.direction.normalize().as_vec3a());
         if !(origin.is_finite() && direction.is_finite()) {
             return;
         }
-        self.tree.ray_traverse(obvhs::ray::Ray::new_inf(origin, direction), &mut RayHit::none(), |_, place| {
-            let hit = test(self.tree.primitive_indices[place]);
-            hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
-        });
+        self.tree.ray_traverse(
+            obvhs::ray::Ray::new_inf(origin, direction),
+            &mut RayHit::none(),
+            |_, place| {
+                let hit = test(self.tree.primitive_indices[place]);
+                hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
+            },
+        );
     }
 }
 

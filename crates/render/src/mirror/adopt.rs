@@ -37,8 +37,17 @@ impl Mirror {
         let mut newcomers = Vec::with_capacity(nodes.len());
         scene.for_objects(nodes.iter().copied(), |node, shape, placement| {
             let (world, bounds, visible) = (placement.world, placement.bounds, placement.visible);
-            let object = Object { node, mesh: shape.mesh.clone(), visible, in_scene: true, world, bounds, pieces: SmallVec::new() };
-            let materials = shape.materials.iter().map(|material| self.materials.index_of(gpu, material)).collect();
+            let object = Object {
+                node,
+                mesh: shape.mesh.clone(),
+                visible,
+                in_scene: true,
+                world,
+                bounds,
+                pieces: SmallVec::new(),
+            };
+            let materials =
+                shape.materials.iter().map(|material| self.materials.index_of(gpu, material)).collect();
             newcomers.push(Newcomer { object, materials, is_instance: false });
         });
         if newcomers.is_empty() {
@@ -72,7 +81,8 @@ impl Mirror {
             materials.push(new.materials);
             self.publish(slot);
         }
-        let material_of = |slot: u32, material_slot: u32| materials[(slot - first_slot) as usize][material_slot as usize];
+        let material_of =
+            |slot: u32, material_slot: u32| materials[(slot - first_slot) as usize][material_slot as usize];
         self.upload_meshes(gpu, first_slot..first_slot + (order.len() - instances.len()) as u32, material_of);
         self.add_instances(&instances, material_of);
         self.layout_revision += 1;
@@ -80,29 +90,49 @@ impl Mirror {
 
     fn mark_instances(&self, newcomers: &mut [Newcomer]) {
         // The scene and the newcomer hold a mesh; a third holder may be another user.
-        let mut candidates: Vec<_> = newcomers.iter_mut().filter(|new| Arc::strong_count(&new.object.mesh) > 2).collect();
+        let mut candidates: Vec<_> =
+            newcomers.iter_mut().filter(|new| Arc::strong_count(&new.object.mesh) > 2).collect();
         let mut users = FxHashMap::<usize, (usize, bool)>::default();
         for new in &candidates {
-            users.entry(new.mesh_address()).or_insert((0, self.shareable.contains_key(&new.mesh_address()))).0 += 1;
+            users
+                .entry(new.mesh_address())
+                .or_insert((0, self.shareable.contains_key(&new.mesh_address())))
+                .0 += 1;
         }
         for new in &mut candidates {
             let (count, has_vertices) = users.entry(new.mesh_address()).or_default();
             let mesh = &new.object.mesh;
             // Dots are themselves drawn as instances, so they can't be instanced again.
-            let suits = *count * mesh.primitive_count() as usize >= WORTH_INSTANCING && mesh.count(Primitive::Point) == 0;
+            let suits = *count * mesh.primitive_count() as usize >= WORTH_INSTANCING
+                && mesh.count(Primitive::Point) == 0;
             new.is_instance = std::mem::replace(has_vertices, true) && suits;
         }
     }
 
-    fn upload_meshes(&mut self, gpu: &Gpu, slots: std::ops::Range<u32>, material_of: impl Fn(u32, u32) -> u32) {
+    fn upload_meshes(
+        &mut self,
+        gpu: &Gpu,
+        slots: std::ops::Range<u32>,
+        material_of: impl Fn(u32, u32) -> u32,
+    ) {
         let (objects, page_bytes) = (&self.objects, gpu.page_bytes());
-        let pack = |slot: u32| pack::pack(&objects[slot as usize - 1].mesh, slot, page_bytes).into_iter().map(move |packed| (slot, packed));
+        let pack = |slot: u32| {
+            pack::pack(&objects[slot as usize - 1].mesh, slot, page_bytes)
+                .into_iter()
+                .map(move |packed| (slot, packed))
+        };
         let meshes: Vec<_> = slots.into_par_iter().flat_map_iter(pack).collect();
-        self.uploaded_bytes += meshes.iter().map(|(_, mesh)| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..])).sum::<usize>();
-        let placed = pages::upload(gpu, &mut self.pages, &meshes, |slot, part| (part.primitive, material_of(slot, part.material)));
+        self.uploaded_bytes += meshes
+            .iter()
+            .map(|(_, mesh)| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..]))
+            .sum::<usize>();
+        let placed = pages::upload(gpu, &mut self.pages, &meshes, |slot, part| {
+            (part.primitive, material_of(slot, part.material))
+        });
         self.pieces.reserve(placed.len());
         for Placed { slot, page, part, elements } in placed {
-            let style = Style::new(&self.object(slot).mesh, part.primitive, page, material_of(slot, part.material));
+            let style =
+                Style::new(&self.object(slot).mesh, part.primitive, page, material_of(slot, part.material));
             self.add_piece(Piece { slot, part, style, elements, is_instance: false });
         }
     }
@@ -111,7 +141,9 @@ impl Mirror {
         let original = |slot: u32| self.shareable[&(Arc::as_ptr(&self.object(slot).mesh) as usize)];
         let mut pieces = Vec::new();
         for users in slots.chunk_by(|&a, &b| original(a) == original(b)) {
-            for piece in self.object(original(users[0])).pieces.iter().map(|&piece| &self.pieces[piece as usize]) {
+            for piece in
+                self.object(original(users[0])).pieces.iter().map(|&piece| &self.pieces[piece as usize])
+            {
                 pieces.extend(users.iter().map(|&slot| {
                     let style = Style { material: material_of(slot, piece.part.material), ..piece.style };
                     Piece { slot, style, is_instance: true, ..piece.clone() }
@@ -130,5 +162,7 @@ impl Mirror {
 /// A point's place along a curve that fills `region`.
 fn z_order(point: DVec3, region: &Aabb) -> u32 {
     let cell = ((point - region.min) / region.size().max_element() * 1023.0).as_uvec3();
-    (0..10).fold(0, |code, bit| code | ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit))
+    (0..10).fold(0, |code, bit| {
+        code | ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit)
+    })
 }

@@ -46,7 +46,11 @@ pub(crate) struct Draw {
 
 impl Draw {
     pub fn triangles(&self) -> usize {
-        if self.style.primitive == Primitive::Triangle { self.elements.len() / 3 * self.instances.len() } else { 0 }
+        if self.style.primitive == Primitive::Triangle {
+            self.elements.len() / 3 * self.instances.len()
+        } else {
+            0
+        }
     }
 }
 
@@ -55,7 +59,9 @@ impl Mirror {
     pub fn draws(&self, frustum: Option<&Frustum>) -> Vec<Draw> {
         let mut list = DrawList::default();
         let in_view: Vec<_> = (self.objects.iter())
-            .map(|object| frustum.map_or(object.in_scene, |frustum| object.visible && frustum.touches(&object.bounds)))
+            .map(|object| {
+                frustum.map_or(object.in_scene, |frustum| object.visible && frustum.touches(&object.bounds))
+            })
             .collect();
         for piece in &self.pieces {
             if in_view[piece.slot as usize - 1] {
@@ -73,8 +79,11 @@ impl Mirror {
         let mut solid = self.draws(Some(frustum));
         let mut glass = solid.split_off(solid.partition_point(|draw| !self.is_glass(draw.style)));
         if !glass.is_empty() {
-            let in_view = |piece: &&Piece| self.object(piece.slot).visible && frustum.touches(&self.object(piece.slot).bounds);
-            let mut panes: Vec<_> = self.pieces.iter().filter(|piece| self.is_glass(piece.style)).filter(in_view).collect();
+            let in_view = |piece: &&Piece| {
+                self.object(piece.slot).visible && frustum.touches(&self.object(piece.slot).bounds)
+            };
+            let mut panes: Vec<_> =
+                self.pieces.iter().filter(|piece| self.is_glass(piece.style)).filter(in_view).collect();
             if panes.len() <= SORTED_GLASS {
                 let depth = |piece: &Piece| view.depth_of(self.object(piece.slot).bounds.center());
                 panes.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
@@ -121,7 +130,9 @@ impl Mirror {
         let own = &piece.part.range;
         let Some(frustum) = frustum.filter(|_| own.len() > grain as usize) else { return emit(piece.draw()) };
         let object = self.object(piece.slot);
-        let element = |primitive: u32| piece.elements.start + (primitive - own.start) * elements_per(piece.part.primitive);
+        let element = |primitive: u32| {
+            piece.elements.start + (primitive - own.start) * elements_per(piece.part.primitive)
+        };
         object.mesh.for_ranges_in(&frustum.in_local(&object.world), grain, |range| {
             let (start, end) = (range.start.max(own.start), range.end.min(own.end));
             if start < end {
@@ -170,9 +181,11 @@ impl DrawList {
 
     fn continued_by(&mut self, draw: &Draw) -> Option<&mut Draw> {
         self.draws.last_mut().filter(|last| {
-            let follows_in_pool = draw.instances == last.instances && draw.elements.start == self.element_reach;
-            let follows_in_table =
-                last.instances.start != 0 && draw.elements == last.elements && draw.instances.start == self.instance_reach;
+            let follows_in_pool =
+                draw.instances == last.instances && draw.elements.start == self.element_reach;
+            let follows_in_table = last.instances.start != 0
+                && draw.elements == last.elements
+                && draw.instances.start == self.instance_reach;
             last.style == draw.style && (follows_in_pool || follows_in_table)
         })
     }

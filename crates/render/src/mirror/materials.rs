@@ -119,9 +119,14 @@ impl Materials {
         let channel = coverage.map_or(3, |(.., channel)| channel);
         // Alpha is linear in either encoding, and sRGB lets the colour map's texture serve twice.
         let coverage_encoding = if channel == 3 { Encoding::Srgb } else { Encoding::Linear };
-        let maps = [(color_map, Encoding::Srgb), (coverage.map(|(map, ..)| map), coverage_encoding), (normal_map, Encoding::Linear)];
+        let maps = [
+            (color_map, Encoding::Srgb),
+            (coverage.map(|(map, ..)| map), coverage_encoding),
+            (normal_map, Encoding::Linear),
+        ];
 
-        let linear = |color: [f32; 3]| Vec3::from(color.map(|channel| linear_from_srgb(channel.clamp(0.0, 1.0))));
+        let linear =
+            |color: [f32; 3]| Vec3::from(color.map(|channel| linear_from_srgb(channel.clamp(0.0, 1.0))));
         let shininess = if material.shininess >= 2.0 { material.shininess.min(1000.0) } else { 2.0 };
         let uniform = Uniform {
             // Glass takes clicks, so it is never drawn too clear to see.
@@ -133,13 +138,25 @@ impl Materials {
             map_placements: maps.map(|(map, _)| map.map_or(Vec4::ZERO, |map| (map.scale, map.offset).into())),
             cutoff: material.cutoff().unwrap_or(0.0),
             normal_strength: normal_map.map_or(0.0, |map| map.strength),
-            is_height_map: normal_map.and_then(TextureMap::pixels).is_some_and(|pixels| pixels.is_grey()).into(),
+            is_height_map: normal_map
+                .and_then(TextureMap::pixels)
+                .is_some_and(|pixels| pixels.is_grey())
+                .into(),
             is_plain: material.name.is_empty().into(),
         };
         let buffer = gpu.buffer_with("material", bytemuck::bytes_of(&uniform), wgpu::BufferUsages::UNIFORM);
         let [color, cover, normal] = maps.map(|(map, encoding)| self.texture(gpu, map, encoding));
-        let [a, b, c] = maps.map(|(map, _)| Sampler(&self.samplers[usize::from(map.is_some_and(|map| map.clamp))]));
-        let resources = [buffer.as_entire_binding(), TextureView(&color), a, TextureView(&cover), b, TextureView(&normal), c];
+        let [a, b, c] =
+            maps.map(|(map, _)| Sampler(&self.samplers[usize::from(map.is_some_and(|map| map.clamp))]));
+        let resources = [
+            buffer.as_entire_binding(),
+            TextureView(&color),
+            a,
+            TextureView(&cover),
+            b,
+            TextureView(&normal),
+            c,
+        ];
         GpuMaterial {
             needs: Needs {
                 color_map: color_map.is_some(),
@@ -157,6 +174,9 @@ impl Materials {
             return self.white.clone();
         };
         let entry = self.textures.entry((Arc::as_ptr(image) as usize, encoding));
-        entry.or_insert_with(|| (image.clone(), textures::upload(gpu, image.name(), pixels, encoding))).1.clone()
+        entry
+            .or_insert_with(|| (image.clone(), textures::upload(gpu, image.name(), pixels, encoding)))
+            .1
+            .clone()
     }
 }

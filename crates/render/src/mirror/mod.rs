@@ -98,7 +98,8 @@ impl Mirror {
     pub fn sync(&mut self, gpu: &Gpu, scene: &Scene, view: &View) {
         self.follow_camera(view);
         if self.revision != scene.revision() {
-            let in_good_order = scene.changes_since(self.revision).is_some_and(|ids| self.apply(gpu, scene, ids));
+            let in_good_order =
+                scene.changes_since(self.revision).is_some_and(|ids| self.apply(gpu, scene, ids));
             if !in_good_order {
                 self.repack(gpu, scene);
             }
@@ -179,7 +180,11 @@ impl Mirror {
 
     fn is_mostly_dead(&self) -> bool {
         let weight = |object: &Object| i64::from(object.mesh.primitive_count()) + 16;
-        self.objects.iter().map(|object| if object.in_scene { -weight(object) } else { weight(object) }).sum::<i64>() > 1 << 18
+        self.objects
+            .iter()
+            .map(|object| if object.in_scene { -weight(object) } else { weight(object) })
+            .sum::<i64>()
+            > 1 << 18
     }
 
     fn repack(&mut self, gpu: &Gpu, scene: &Scene) {

@@ -22,8 +22,7 @@ pub(crate) struct Vertex {
 }
 
 impl Vertex {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
-        wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm10_10_10_2, 3 => Unorm8x4, 4 => Float32x2];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm10_10_10_2, 3 => Unorm8x4, 4 => Float32x2];
 }
 
 /// A mesh, or as much of one as fits a buffer.
@@ -75,7 +74,12 @@ struct Packer<'a> {
 }
 
 impl Packer<'_> {
-    fn fill(&self, mut packed: Packed, primitives: Range<u32>, mut number: impl FnMut(&mut Vec<Vertex>, u32) -> u32) -> Packed {
+    fn fill(
+        &self,
+        mut packed: Packed,
+        primitives: Range<u32>,
+        mut number: impl FnMut(&mut Vec<Vertex>, u32) -> u32,
+    ) -> Packed {
         let Packed { vertices, indices, parts } = &mut packed;
         for part in self.mesh.parts() {
             let range = part.range.start.max(primitives.start)..part.range.end.min(primitives.end);
@@ -83,10 +87,15 @@ impl Packer<'_> {
                 continue;
             }
             let corners = range.clone().map(|primitive| self.shaded.primitive_vertices(self.mesh, primitive));
-            let start = if part.primitive == Primitive::Point { vertices.len() } else { indices.len() } as u32;
+            let start =
+                if part.primitive == Primitive::Point { vertices.len() } else { indices.len() } as u32;
             match part.primitive {
-                Primitive::Triangle => corners.for_each(|corners| indices.extend(corners.map(|i| number(vertices, i)))),
-                Primitive::Line => corners.for_each(|[a, b, _]| indices.extend([a, b].map(|i| number(vertices, i)))),
+                Primitive::Triangle => {
+                    corners.for_each(|corners| indices.extend(corners.map(|i| number(vertices, i))))
+                }
+                Primitive::Line => {
+                    corners.for_each(|[a, b, _]| indices.extend([a, b].map(|i| number(vertices, i))))
+                }
                 Primitive::Point => {
                     let uv = [self.mesh.point_size() as f32, 0.0];
                     vertices.extend(corners.map(|[index, ..]| Vertex { uv, ..self.vertex(index) }));
@@ -106,7 +115,11 @@ impl Packer<'_> {
         Vertex {
             position: (data.positions[vertex.position as usize] - self.center).as_vec3().to_array(),
             slot: self.slot,
-            normal: if vertex.normal == Vec3::ZERO { 0 } else { bits.x | bits.y << 10 | bits.z << 20 | 3 << 30 },
+            normal: if vertex.normal == Vec3::ZERO {
+                0
+            } else {
+                bits.x | bits.y << 10 | bits.z << 20 | 3 << 30
+            },
             color: color.map_or([255; 4], |color| color.map(|channel| (channel * 255.0 + 0.5) as u8)),
             uv: vertex.uv.to_array(),
         }

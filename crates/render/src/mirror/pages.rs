@@ -57,13 +57,20 @@ fn fill_page<K: Ord>(
     let mut parts = Vec::with_capacity(meshes.len());
     let (mut vertex_count, mut index_count) = (0, 0);
     for (slot, mesh) in meshes {
-        parts.extend(mesh.parts.iter().map(|(part, elements)| (*slot, mesh, vertex_count, part, elements.clone())));
+        parts.extend(
+            mesh.parts.iter().map(|(part, elements)| (*slot, mesh, vertex_count, part, elements.clone())),
+        );
         vertex_count += mesh.vertices.len() as u32;
         index_count += mesh.indices.len();
     }
     parts.sort_by_cached_key(|&(slot, _, _, part, _)| rank(slot, part));
 
-    let mut vertices = Filler::new(gpu, "pooled vertices", vertex_count as usize * size_of::<Vertex>(), wgpu::BufferUsages::VERTEX);
+    let mut vertices = Filler::new(
+        gpu,
+        "pooled vertices",
+        vertex_count as usize * size_of::<Vertex>(),
+        wgpu::BufferUsages::VERTEX,
+    );
     meshes.iter().for_each(|(_, mesh)| vertices.push(bytemuck::cast_slice(&mesh.vertices)));
     let mut indices = Filler::new(gpu, "pooled indices", index_count * 4, wgpu::BufferUsages::INDEX);
     let mut scratch = Vec::new();
@@ -95,7 +102,8 @@ struct Filler {
 impl Filler {
     fn new(gpu: &Gpu, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> Self {
         let buffer = gpu.buffer(label, bytes, usage);
-        let staging = NonZeroU64::new(bytes as u64).and_then(|size| gpu.queue.write_buffer_with(&buffer, 0, size));
+        let staging =
+            NonZeroU64::new(bytes as u64).and_then(|size| gpu.queue.write_buffer_with(&buffer, 0, size));
         Self { buffer, staging, filled: 0 }
     }
 

@@ -40,13 +40,15 @@ impl Table {
         if outgrown {
             let size = UVec2::new(SLOTS_PER_ROW as u32 * 3, (height + height / 2).max(1));
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let descriptor = texture_descriptor("object table", size, wgpu::TextureFormat::Rgba32Float, usage);
+            let descriptor =
+                texture_descriptor("object table", size, wgpu::TextureFormat::Rgba32Float, usage);
             self.view = Some(gpu.device.create_texture(&descriptor).create_view(&Default::default()));
         }
         let changed = std::mem::take(&mut self.changed);
         if outgrown || changed.len() > 64 {
             let rows = changed.iter().map(|&slot| slot as usize / SLOTS_PER_ROW);
-            let (first, last) = rows.fold((usize::MAX, 0), |(first, last), row| (first.min(row), last.max(row)));
+            let (first, last) =
+                rows.fold((usize::MAX, 0), |(first, last), row| (first.min(row), last.max(row)));
             let (first, end) = if outgrown { (0, height as usize) } else { (first, last + 1) };
             self.write(gpu, first * SLOTS_PER_ROW, (end - first) * SLOTS_PER_ROW)
         } else {
@@ -59,12 +61,20 @@ impl Table {
         let Some(view) = &self.view else { return 0 };
         let bytes = bytemuck::cast_slice(&self.slots[first..first + count]);
         let width = count.min(SLOTS_PER_ROW);
-        let origin = wgpu::Origin3d { x: (first % SLOTS_PER_ROW * 3) as u32, y: (first / SLOTS_PER_ROW) as u32, z: 0 };
+        let origin =
+            wgpu::Origin3d { x: (first % SLOTS_PER_ROW * 3) as u32, y: (first / SLOTS_PER_ROW) as u32, z: 0 };
         gpu.queue.write_texture(
             wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() },
             bytes,
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some((width * size_of::<Rows>()) as u32), ..Default::default() },
-            wgpu::Extent3d { width: width as u32 * 3, height: count.div_ceil(SLOTS_PER_ROW) as u32, depth_or_array_layers: 1 },
+            wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some((width * size_of::<Rows>()) as u32),
+                ..Default::default()
+            },
+            wgpu::Extent3d {
+                width: width as u32 * 3,
+                height: count.div_ceil(SLOTS_PER_ROW) as u32,
+                depth_or_array_layers: 1,
+            },
         );
         bytes.len()
     }

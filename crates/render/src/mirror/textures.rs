@@ -61,24 +61,32 @@ struct Level<'a> {
 impl Level<'_> {
     /// Averages in linear light, and by alpha, so that the colour of holes doesn't bleed into leaves.
     fn halved(&self, encoding: Encoding, weigh_by_alpha: bool) -> Level<'static> {
-        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|i| linear_from_srgb(i as f32 / 255.0)));
-        static ENCODED: LazyLock<Vec<u8>> =
-            LazyLock::new(|| (0..4096).map(|i| LINEAR.partition_point(|&light| light < (i as f32 - 0.5) / 4095.0) as u8).collect());
+        static LINEAR: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|i| linear_from_srgb(i as f32 / 255.0)));
+        static ENCODED: LazyLock<Vec<u8>> = LazyLock::new(|| {
+            (0..4096)
+                .map(|i| LINEAR.partition_point(|&light| light < (i as f32 - 0.5) / 4095.0) as u8)
+                .collect()
+        });
         let (linear, encoded) = (&*LINEAR, &ENCODED[..]);
         let size = (self.size / 2).max(UVec2::ONE);
         let (width, height) = (self.size.x as usize, self.size.y as usize);
         let mut texels = vec![[0; 4]; size.x as usize * size.y as usize];
         texels.par_chunks_mut(size.x as usize).enumerate().for_each(|(y, row)| {
-            let [upper, lower] = [2 * y, (2 * y + 1).min(height - 1)].map(|y| &self.texels[y * width..][..width]);
+            let [upper, lower] =
+                [2 * y, (2 * y + 1).min(height - 1)].map(|y| &self.texels[y * width..][..width]);
             for (x, texel) in row.iter_mut().enumerate() {
                 let (left, right) = (2 * x, (2 * x + 1).min(width - 1));
                 let four = [upper[left], upper[right], lower[left], lower[right]];
-                *texel = std::array::from_fn(|c| ((four.iter().map(|t| u32::from(t[c])).sum::<u32>() + 2) / 4) as u8);
+                *texel = std::array::from_fn(|c| {
+                    ((four.iter().map(|t| u32::from(t[c])).sum::<u32>() + 2) / 4) as u8
+                });
                 if encoding == Encoding::Srgb {
                     let weights = four.map(|t| if weigh_by_alpha { f32::from(t[3]) + 0.01 } else { 1.0 });
                     let scale = 4095.0 / weights.iter().sum::<f32>();
                     for c in 0..3 {
-                        let light: f32 = four.iter().zip(weights).map(|(t, weight)| linear[t[c] as usize] * weight).sum();
+                        let light: f32 =
+                            four.iter().zip(weights).map(|(t, weight)| linear[t[c] as usize] * weight).sum();
                         texel[c] = encoded[((light * scale + 0.5) as usize).min(4095)];
                     }
                 }
@@ -96,7 +104,11 @@ impl Level<'_> {
                 wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
                 texels.as_flattened(),
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(self.size.x * 4), ..Default::default() },
-                wgpu::Extent3d { width: self.size.x, height: (texels.len() / width) as u32, depth_or_array_layers: 1 },
+                wgpu::Extent3d {
+                    width: self.size.x,
+                    height: (texels.len() / width) as u32,
+                    depth_or_array_layers: 1,
+                },
             );
         }
     }

@@ -29,8 +29,18 @@ impl CompositePass {
         pass.draw(0..3, 0..1);
     }
 
-    pub fn smooth(&self, encoder: &mut wgpu::CommandEncoder, source: &wgpu::BindGroup, target: &wgpu::TextureView) {
-        let mut pass = targets::begin_pass(encoder, "smooth edges", (target, None, wgpu::LoadOp::Clear(wgpu::Color::BLACK)), None);
+    pub fn smooth(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        source: &wgpu::BindGroup,
+        target: &wgpu::TextureView,
+    ) {
+        let mut pass = targets::begin_pass(
+            encoder,
+            "smooth edges",
+            (target, None, wgpu::LoadOp::Clear(wgpu::Color::BLACK)),
+            None,
+        );
         pass.set_pipeline(&self.smooth);
         pass.set_bind_group(1, source, &[]);
         pass.draw(0..3, 0..1);

@@ -45,7 +45,9 @@ impl GridPass {
 pub(crate) fn placement(view: &View, origin: DVec3, up: UpAxis, ground: f64) -> impl bytemuck::NoUninit {
     let camera = view.camera();
     // Seen edge on, the ground would vanish, so a straight orthographic view gets a backdrop.
-    let faced = Axis::ALL.into_iter().find(|axis| camera.is_orthographic() && axis.unit().dot(view.axes()[2]).abs() > 0.9999);
+    let faced = Axis::ALL
+        .into_iter()
+        .find(|axis| camera.is_orthographic() && axis.unit().dot(view.axes()[2]).abs() > 0.9999);
     let normal = faced.unwrap_or(up.axis()).index();
     let sides = [(normal + 1) % 3, (normal + 2) % 3];
     let mut center = camera.target;

@@ -42,7 +42,14 @@ pub(crate) struct Sketch {
 impl Sketch {
     pub fn new(gpu: &Gpu, topology: PrimitiveTopology) -> Self {
         let limit = (gpu.page_bytes() / 2).min(16 << 20) / size_of::<Vertex>();
-        Self { gpu: gpu.clone(), topology, vertices: Vec::new(), indices: Vec::new(), uploaded: Vec::new(), limit }
+        Self {
+            gpu: gpu.clone(),
+            topology,
+            vertices: Vec::new(),
+            indices: Vec::new(),
+            uploaded: Vec::new(),
+            limit,
+        }
     }
 
     /// Adds a small shape, whose `indices` count from its first point.
@@ -82,14 +89,22 @@ impl Sketch {
     }
 
     pub fn is_empty(&self) -> bool {
- self.uploaded.is_empty()
-}
+        self.uploaded.is_empty()
+    }
 
     fn upload(&mut self) {
         if !self.indices.is_empty() {
             self.uploaded.push((
-                self.gpu.buffer_with("marker vertices", bytemuck::cast_slice(&self.vertices), wgpu::BufferUsages::VERTEX),
-                self.gpu.buffer_with("marker indices", bytemuck::cast_slice(&self.indices), wgpu::BufferUsages::INDEX),
+                self.gpu.buffer_with(
+                    "marker vertices",
+                    bytemuck::cast_slice(&self.vertices),
+                    wgpu::BufferUsages::VERTEX,
+                ),
+                self.gpu.buffer_with(
+                    "marker indices",
+                    bytemuck::cast_slice(&self.indices),
+                    wgpu::BufferUsages::INDEX,
+                ),
                 self.indices.len() as u32,
             ));
         }

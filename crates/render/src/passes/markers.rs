@@ -28,8 +28,14 @@ fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
 }
 
 pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch {
-    let objects: Vec<_> = frame.selected.iter().flat_map(|&node| mirror.slot_of(node)).map(|slot| (slot, mirror.object(slot))).collect();
-    let boxes: Vec<_> = objects.par_iter().with_min_len(1024).map(|(_, object)| object.mesh.fitted_box().corners()).collect();
+    let objects: Vec<_> = frame
+        .selected
+        .iter()
+        .flat_map(|&node| mirror.slot_of(node))
+        .map(|slot| (slot, mirror.object(slot)))
+        .collect();
+    let boxes: Vec<_> =
+        objects.par_iter().with_min_len(1024).map(|(_, object)| object.mesh.fitted_box().corners()).collect();
     // Hundreds of boxes at full strength would hide what is in them.
     let others = if objects.len() > 50 { 70 } else { 150 };
     let mut sketch = Sketch::new(gpu, LineList);
@@ -45,14 +51,22 @@ pub(crate) fn surface_lines(gpu: &Gpu, mirror: &Mirror, overlays: Overlays) -> S
     let mut sketch = Sketch::new(gpu, LineList);
     if overlays.contains(Overlay::Wireframe) {
         for (slot, object) in mirror.objects() {
-            let (pen, positions) = (object_pen(slot, object, [16, 18, 22, 170]), &object.mesh.data().positions);
-            edges(&object.mesh).into_iter().for_each(|[a, b]| sketch.line(pen, positions[a as usize], positions[b as usize]));
+            let (pen, positions) =
+                (object_pen(slot, object, [16, 18, 22, 170]), &object.mesh.data().positions);
+            edges(&object.mesh)
+                .into_iter()
+                .for_each(|[a, b]| sketch.line(pen, positions[a as usize], positions[b as usize]));
         }
     }
     if overlays.contains(Overlay::Normals) {
         let faces: usize = mirror.objects().map(|(_, object)| object.mesh.data().face_count()).sum();
         for (slot, object) in mirror.objects() {
-            normals(&mut sketch, object_pen(slot, object, [70, 210, 240, 230]), &object.mesh, faces / MAX_NORMALS + 1);
+            normals(
+                &mut sketch,
+                object_pen(slot, object, [70, 210, 240, 230]),
+                &object.mesh,
+                faces / MAX_NORMALS + 1,
+            );
         }
     }
     sketch.finish()
@@ -75,7 +89,8 @@ fn normals(sketch: &mut Sketch, pen: Pen, mesh: &Mesh, stride: usize) {
     for corners in (0..data.face_count()).step_by(stride).map(|face| data.face(face)) {
         let vertices = corners.clone().map(|corner| shaded.corner_vertex(mesh, corner as u32) as usize);
         if vertices.clone().all(|vertex| shaded.vertices[vertex].normal == Vec3::ZERO) {
-            let middle = corners.clone().map(|corner| data.corner_position(corner)).sum::<DVec3>() / corners.len() as f64;
+            let middle = corners.clone().map(|corner| data.corner_position(corner)).sum::<DVec3>()
+                / corners.len() as f64;
             sketch.whisker(pen, middle, data.face_normal(corners).normalize_or_zero().as_vec3());
             continue;
         }
@@ -90,7 +105,10 @@ fn normals(sketch: &mut Sketch, pen: Pen, mesh: &Mesh, stride: usize) {
 pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overlays) -> Sketch {
     let mut sketch = Sketch::new(gpu, LineList);
     if overlays.contains(Overlay::Octree) {
-        scene.octree().cubes().for_each(|cube| sketch.box_edges(world_pen(mirror, [235, 220, 120, 150]), cube.corners()));
+        scene
+            .octree()
+            .cubes()
+            .for_each(|cube| sketch.box_edges(world_pen(mirror, [235, 220, 120, 150]), cube.corners()));
     }
     if overlays.contains(Overlay::Aabb) {
         let pen = world_pen(mirror, [90, 220, 150, 200]);
@@ -98,7 +116,10 @@ pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overl
     }
     if overlays.contains(Overlay::Obb) {
         for (slot, object) in mirror.objects().filter(|(_, object)| object.visible) {
-            sketch.box_edges(object_pen(slot, object, [190, 140, 255, 220]), object.mesh.fitted_box().corners());
+            sketch.box_edges(
+                object_pen(slot, object, [190, 140, 255, 220]),
+                object.mesh.fitted_box().corners(),
+            );
         }
     }
     sketch.finish()
@@ -127,7 +148,10 @@ pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame)
     let mut sketch = Sketch::new(gpu, LineList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Ray)) {
         let beyond = trace.ray.origin.distance(scene.bounds().center()) + scene.bounds().diagonal();
-        let (pen, end) = (world_pen(mirror, [255, 240, 70, 255]), trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)));
+        let (pen, end) = (
+            world_pen(mirror, [255, 240, 70, 255]),
+            trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)),
+        );
         sketch.line(pen, trace.ray.origin, end);
         // Seen from where it was cast, the ray is a single point; a star marks its end.
         for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
@@ -139,11 +163,15 @@ pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame)
 
 pub(crate) fn visited_cells(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch {
     const FACES: [u32; 36] = [
-        0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1, 7, 3,
+        0, 1, 3, 0, 3, 2, 4, 6, 7, 4, 7, 5, 0, 4, 5, 0, 5, 1, 2, 3, 7, 2, 7, 6, 0, 2, 6, 0, 6, 4, 1, 5, 7, 1,
+        7, 3,
     ];
     let mut sketch = Sketch::new(gpu, TriangleList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Visited)) {
-        trace.cells.iter().for_each(|cube| sketch.shape(world_pen(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES));
+        trace
+            .cells
+            .iter()
+            .for_each(|cube| sketch.shape(world_pen(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES));
     }
     sketch.finish()
 }
@@ -164,8 +192,13 @@ pub(crate) fn cursor_sphere(gpu: &Gpu, mirror: &Mirror, view: &View, frame: &Fra
         for (ring, sector) in (0..RINGS).flat_map(|ring| (0..SECTORS).map(move |sector| (ring, sector))) {
             let light = outward(ring, sector).dot((up * 0.6 - right * 0.4 - forward).normalize()).max(0.0);
             let shine = (light.powi(16) * 150.0) as u8 + 20;
-            let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(r, s)| center + outward(ring + r, sector + s) * radius);
-            sketch.shape(world_pen(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]), &corners, &[0, 1, 2, 0, 2, 3]);
+            let corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
+                .map(|(r, s)| center + outward(ring + r, sector + s) * radius);
+            sketch.shape(
+                world_pen(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]),
+                &corners,
+                &[0, 1, 2, 0, 2, 3],
+            );
         }
     }
     sketch.finish()

@@ -68,7 +68,9 @@ impl MeshPass {
     }
 
     fn pipeline(&mut self, variant: Variant) -> &wgpu::RenderPipeline {
-        self.pipelines.entry(variant).or_insert_with(|| build(&self.gpu, &self.module, &self.layouts, variant))
+        self.pipelines
+            .entry(variant)
+            .or_insert_with(|| build(&self.gpu, &self.module, &self.layouts, variant))
     }
 }
 
@@ -76,7 +78,8 @@ impl Recorder<'_> {
     pub fn draw(&mut self, pass: &mut wgpu::RenderPass, draws: &[Draw]) {
         for Draw { style, elements, instances } in draws {
             let material = self.mirror.materials.get(style.material);
-            let (is_shaded, is_face) = (self.purpose == Purpose::Shade, style.primitive == Primitive::Triangle);
+            let (is_shaded, is_face) =
+                (self.purpose == Purpose::Shade, style.primitive == Primitive::Triangle);
             let variant = Variant {
                 purpose: self.purpose,
                 primitive: style.primitive,
@@ -111,7 +114,12 @@ impl Recorder<'_> {
     }
 }
 
-fn build(gpu: &Gpu, module: &wgpu::ShaderModule, layouts: &[wgpu::BindGroupLayout; 2], variant: Variant) -> wgpu::RenderPipeline {
+fn build(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    layouts: &[wgpu::BindGroupLayout; 2],
+    variant: Variant,
+) -> wgpu::RenderPipeline {
     let Variant { purpose, primitive, as_dots, has_colors, section, needs } = variant;
     let is_painted = has_colors || needs.color_map || needs.normal_map || needs.cutout;
     let entry_points = match purpose {
@@ -134,12 +142,21 @@ fn build(gpu: &Gpu, module: &wgpu::ShaderModule, layouts: &[wgpu::BindGroupLayou
     let mut depth_stencil = depth_test(gpu, IN_FRONT, !blends && purpose != Purpose::Silhouette);
     let stencil = match purpose {
         // Inverting lifts the value out of the test's reach, so "seen" is never overwritten.
-        Purpose::Silhouette => Some((CompareFunction::GreaterEqual, StencilOperation::Replace, StencilOperation::Invert)),
-        Purpose::StencilPick => Some((CompareFunction::Always, StencilOperation::Keep, StencilOperation::Replace)),
+        Purpose::Silhouette => {
+            Some((CompareFunction::GreaterEqual, StencilOperation::Replace, StencilOperation::Invert))
+        }
+        Purpose::StencilPick => {
+            Some((CompareFunction::Always, StencilOperation::Keep, StencilOperation::Replace))
+        }
         _ => None,
     };
     if let Some((compare, depth_fail_op, pass_op)) = stencil {
-        depth_stencil.stencil = stencil_rule(wgpu::StencilFaceState { compare, fail_op: StencilOperation::Keep, depth_fail_op, pass_op });
+        depth_stencil.stencil = stencil_rule(wgpu::StencilFaceState {
+            compare,
+            fail_op: StencilOperation::Keep,
+            depth_fail_op,
+            pass_op,
+        });
     }
     let spec = PipelineSpec {
         constants: &constants.map(|(name, on)| (name, f64::from(on))),

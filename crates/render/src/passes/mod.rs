@@ -23,7 +23,11 @@ pub(crate) struct Layouts {
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
-        let uniform = BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let texture = |filterable| BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable },
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -32,9 +36,17 @@ impl Layouts {
         let (image, sampler) = (texture(true), BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
         let layout = |label, types: &[BindingType]| {
             let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None });
+            let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            });
             let entries: Vec<_> = entries.collect();
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries: &entries,
+            })
         };
         Self {
             view: layout("view", &[uniform, texture(false)]),
@@ -51,7 +63,11 @@ impl Layouts {
     }
 
     pub fn bind_source(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
-        gpu.bind("source", &self.source, [wgpu::BindingResource::TextureView(texture), wgpu::BindingResource::Sampler(&self.sampler)])
+        gpu.bind(
+            "source",
+            &self.source,
+            [wgpu::BindingResource::TextureView(texture), wgpu::BindingResource::Sampler(&self.sampler)],
+        )
     }
 
     pub fn bind_uniform(&self, gpu: &Gpu, label: &str, value: &impl bytemuck::NoUninit) -> wgpu::BindGroup {
@@ -85,7 +101,12 @@ pub(crate) struct PipelineSpec<'a> {
 
 impl<'a> PipelineSpec<'a> {
     /// Triangles without vertex buffers, blended over a picture whatever its depth.
-    pub fn new(gpu: &Gpu, label: &'a str, module: &'a wgpu::ShaderModule, entry_points: (&'a str, &'a str)) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        label: &'a str,
+        module: &'a wgpu::ShaderModule,
+        entry_points: (&'a str, &'a str),
+    ) -> Self {
         Self {
             label,
             module,
@@ -94,7 +115,10 @@ impl<'a> PipelineSpec<'a> {
             layouts: &[],
             vertices: None,
             topology: wgpu::PrimitiveTopology::TriangleList,
-            target: wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..crate::targets::COLOR.into() },
+            target: wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                ..crate::targets::COLOR.into()
+            },
             depth_stencil: Some(depth_test(gpu, CompareFunction::Always, false)),
             samples: gpu.samples(),
         }
@@ -102,8 +126,10 @@ impl<'a> PipelineSpec<'a> {
 
     pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let (label, module) = (Some(self.label), self.module);
-        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.layouts, immediate_size: 0 };
-        let compilation_options = wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.layouts, immediate_size: 0 };
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
         let buffers: Vec<_> = self.vertices.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,

@@ -50,7 +50,13 @@ impl OutlinePass {
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, [mask, style]: [&wgpu::BindGroup; 2], area: PixelRect, view: &View) {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        [mask, style]: [&wgpu::BindGroup; 2],
+        area: PixelRect,
+        view: &View,
+    ) {
         pass.set_pipeline(&self.outline);
         pass.set_bind_group(1, mask, &[]);
         pass.set_bind_group(2, style, &[]);
@@ -62,7 +68,10 @@ impl OutlinePass {
 
 impl OutlineStyle {
     pub fn uniform(&self, view: &View) -> [Vec4; 2] {
-        [rgba(self.color, self.opacity), Vec4::new((self.width * view.scale_factor()) as f32, self.tint, 0.0, 0.0)]
+        [
+            rgba(self.color, self.opacity),
+            Vec4::new((self.width * view.scale_factor()) as f32, self.tint, 0.0, 0.0),
+        ]
     }
 }
 
@@ -72,7 +81,8 @@ pub(crate) fn area(view: &View, bounds: Aabb) -> Option<PixelRect> {
     let corners: Option<Vec<_>> = bounds.corners().into_iter().map(|corner| view.project(corner)).collect();
     let Some(corners) = corners else { return Some(view.rect()) };
     let pixels = corners.iter().map(|corner| corner.as_ivec2());
-    let (min, max) = pixels.fold((IVec2::MAX, IVec2::MIN), |(min, max), pixel| (min.min(pixel), max.max(pixel)));
+    let (min, max) =
+        pixels.fold((IVec2::MAX, IVec2::MIN), |(min, max), pixel| (min.min(pixel), max.max(pixel)));
     PixelRect { min: min.saturating_sub(margin), max: max.saturating_add(margin) }.intersection(&view.rect())
 }
 

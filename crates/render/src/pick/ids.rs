@@ -39,7 +39,8 @@ impl IdImage {
                 *seen = region.contains(pixel);
             }
         }
-        let mut objects: Vec<_> = self.nodes.iter().zip(&seen[1..]).filter(|(_, seen)| **seen).map(|(&node, _)| node).collect();
+        let mut objects: Vec<_> =
+            self.nodes.iter().zip(&seen[1..]).filter(|(_, seen)| **seen).map(|(&node, _)| node).collect();
         objects.sort_unstable();
         objects
     }
@@ -55,11 +56,18 @@ pub(crate) fn render_ids(stage: &Stage, meshes: &mut MeshPass, rect: PixelRect) 
     let mut encoder = gpu.encoder("id image");
     {
         let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
-        let mut pass = begin_pass(&mut encoder, "ids", (&ids, None, clear), Some((&depth, LoadOp::Clear(0.0))));
+        let mut pass =
+            begin_pass(&mut encoder, "ids", (&ids, None, clear), Some((&depth, LoadOp::Clear(0.0))));
         shift_viewport(&mut pass, view, rect);
         pass.set_bind_group(0, view_bindings, &[]);
-        meshes.recorder(mirror, view, Purpose::Ids).draw(&mut pass, &mirror.draws(Some(&reach(scene, view, rect))));
+        meshes
+            .recorder(mirror, view, Purpose::Ids)
+            .draw(&mut pass, &mirror.draws(Some(&reach(scene, view, rect))));
     }
     let nodes = mirror.objects().map(|(_, object)| object.node).collect();
-    Pending::of_texture(gpu, encoder, ids.texture(), move |bytes| IdImage { rect, slots: bytemuck::pod_collect_to_vec(&bytes), nodes })
+    Pending::of_texture(gpu, encoder, ids.texture(), move |bytes| IdImage {
+        rect,
+        slots: bytemuck::pod_collect_to_vec(&bytes),
+        nodes,
+    })
 }

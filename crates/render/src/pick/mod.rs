@@ -17,11 +17,22 @@ use pluck_core::geometry::Frustum;
 use pluck_core::scene::Scene;
 
 fn shift_viewport(pass: &mut wgpu::RenderPass, view: &View, crop: PixelRect) {
-    pass.set_viewport(-crop.min.x as f32, -crop.min.y as f32, view.size().x as f32, view.size().y as f32, 0.0, 1.0);
+    pass.set_viewport(
+        -crop.min.x as f32,
+        -crop.min.y as f32,
+        view.size().x as f32,
+        view.size().y as f32,
+        0.0,
+        1.0,
+    );
 }
 
 /// Holds all that can show in `crop`. A dot or a line reaches beyond where its vertices project.
 pub(crate) fn reach(scene: &Scene, view: &View, crop: PixelRect) -> Frustum {
-    let margin = if scene.totals().strokes > 0 { (Mesh::MAX_POINT_SIZE * view.scale_factor() / 2.0).ceil() as i32 } else { 0 };
+    let margin = if scene.totals().strokes > 0 {
+        (Mesh::MAX_POINT_SIZE * view.scale_factor() / 2.0).ceil() as i32
+    } else {
+        0
+    };
     view.frustum(PixelRect { min: crop.min - margin, max: crop.max + margin })
 }

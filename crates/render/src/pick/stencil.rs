@@ -66,9 +66,17 @@ impl StencilPass {
 
         let mut encoder = gpu.encoder("stencil pick");
         for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let (numbers, depth) =
-                if earlier == 0 { (LoadOp::Clear(wgpu::Color::TRANSPARENT), LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };
-            let mut pass = begin_pass(&mut encoder, "stencil batch", (&self.numbers, None, numbers), Some((&self.depth, depth)));
+            let (numbers, depth) = if earlier == 0 {
+                (LoadOp::Clear(wgpu::Color::TRANSPARENT), LoadOp::Clear(0.0))
+            } else {
+                (LoadOp::Load, LoadOp::Load)
+            };
+            let mut pass = begin_pass(
+                &mut encoder,
+                "stencil batch",
+                (&self.numbers, None, numbers),
+                Some((&self.depth, depth)),
+            );
             shift_viewport(&mut pass, view, crop);
             pass.set_bind_group(0, view_bindings, &[]);
             let mut recorder = meshes.recorder(mirror, view, Purpose::StencilPick);

@@ -22,11 +22,17 @@ pub(in crate::document) fn import(document: &Document, model: Model) -> Plan {
         Record::of(node, id_of(index), parent)
     });
     let records: Vec<_> = records.collect();
-    let tops: Vec<_> = records.iter().filter(|record| record.parent.is_none()).map(|record| record.id).collect();
-    let slots = tops.iter().zip(scene.children(None).len()..).map(|(&id, index)| Slot { id, parent: NodeId::ROOT, index });
-    let problems = model.problems.into_iter().map(|problem| {
-        SceneProblem { node: problem.node.filter(|&node| node < count).map(id_of), problem }
+    let tops: Vec<_> =
+        records.iter().filter(|record| record.parent.is_none()).map(|record| record.id).collect();
+    let slots = tops.iter().zip(scene.children(None).len()..).map(|(&id, index)| Slot {
+        id,
+        parent: NodeId::ROOT,
+        index,
     });
+    let problems = model
+        .problems
+        .into_iter()
+        .map(|problem| SceneProblem { node: problem.node.filter(|&node| node < count).map(id_of), problem });
     Plan {
         edits: vec![Edit::Spawn(records), Edit::Attach(slots.collect())],
         selection: Some(tops),
@@ -42,7 +48,12 @@ pub(super) fn paste(document: &Document, mut model: Model) -> Plan {
     import(document, model)
 }
 
-pub(super) fn solid(document: &Document, solid: Solid, up: UpAxis, transform: DAffine3) -> Result<Plan, Refusal> {
+pub(super) fn solid(
+    document: &Document,
+    solid: Solid,
+    up: UpAxis,
+    transform: DAffine3,
+) -> Result<Plan, Refusal> {
     let node = Node::new(solid.name(), None, Some(Shape::new(Arc::new(solid.mesh(up)), [])));
     Ok(paste(document, Model::of(vec![Node { local: sound(transform)?, ..node }])))
 }
@@ -57,7 +68,8 @@ pub(super) fn duplicate(scene: &Scene, tops: &[NodeId]) -> Plan {
         record.parent = record.parent.and_then(|parent| copy_of.get(&parent).copied());
         if record.parent.is_none() {
             let parent = scene.parent(id);
-            record.name = names.entry(parent).or_insert_with(|| SiblingNames::of(scene, parent)).claim(&record.name);
+            record.name =
+                names.entry(parent).or_insert_with(|| SiblingNames::of(scene, parent)).claim(&record.name);
         }
         copy_of.insert(id, record.id);
         records.push(record);

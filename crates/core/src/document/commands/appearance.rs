@@ -20,11 +20,18 @@ pub(super) fn flag(scene: &Scene, ids: Vec<NodeId>, change: impl Fn(&mut Flags))
 }
 
 /// `replacement` is asked once for each distinct material, so what was shared stays shared.
-pub(super) fn swap(scene: &Scene, nodes: Vec<NodeId>, replacement: impl Fn(&Arc<Material>) -> Option<Arc<Material>>) -> Plan {
+pub(super) fn swap(
+    scene: &Scene,
+    nodes: Vec<NodeId>,
+    replacement: impl Fn(&Arc<Material>) -> Option<Arc<Material>>,
+) -> Plan {
     let (mut answers, mut changes) = (FxHashMap::default(), Vec::new());
     scene.for_objects(nodes, |id, shape, _| {
         let materials = shape.materials.iter().map(|old| {
-            answers.entry(Arc::as_ptr(old)).or_insert_with(|| replacement(old).unwrap_or_else(|| old.clone())).clone()
+            answers
+                .entry(Arc::as_ptr(old))
+                .or_insert_with(|| replacement(old).unwrap_or_else(|| old.clone()))
+                .clone()
         });
         let new = Shape { mesh: shape.mesh.clone(), materials: materials.collect() };
         if !new.materials.iter().zip(&shape.materials).all(|(new, old)| Arc::ptr_eq(new, old)) {
@@ -34,9 +41,15 @@ pub(super) fn swap(scene: &Scene, nodes: Vec<NodeId>, replacement: impl Fn(&Arc<
     Plan::of([Edit::Shapes(changes)])
 }
 
-pub(super) fn alter(scene: &Scene, nodes: Vec<NodeId>, only: Option<Arc<Material>>, change: impl Fn(&mut Material)) -> Plan {
+pub(super) fn alter(
+    scene: &Scene,
+    nodes: Vec<NodeId>,
+    only: Option<Arc<Material>>,
+    change: impl Fn(&mut Material),
+) -> Plan {
     swap(scene, nodes, |old| {
-        let mut new = Material::clone(Some(old).filter(|old| only.as_ref().is_none_or(|only| Arc::ptr_eq(only, old)))?);
+        let mut new =
+            Material::clone(Some(old).filter(|old| only.as_ref().is_none_or(|only| Arc::ptr_eq(only, old)))?);
         change(&mut new);
         if new == **old {
             return None;
@@ -51,9 +64,13 @@ pub(super) fn alter(scene: &Scene, nodes: Vec<NodeId>, only: Option<Arc<Material
 pub(super) fn repair(document: &Document, pairs: &[(Arc<Material>, Arc<Material>)]) -> Plan {
     let repaired: FxHashMap<_, _> = pairs.iter().map(|(old, new)| (Arc::as_ptr(old), new)).collect();
     let maps = pairs.iter().flat_map(|(old, new)| old.maps().zip(new.maps()));
-    let found: Vec<_> = maps.filter(|(old, new)| old.image.is_none() && new.image.is_some()).map(|(old, _)| &old.path).collect();
+    let found: Vec<_> = maps
+        .filter(|(old, new)| old.image.is_none() && new.image.is_some())
+        .map(|(old, _)| &old.path)
+        .collect();
     let is_solved = |SceneProblem { problem, .. }: &SceneProblem| {
-        problem.kind == ProblemKind::MissingTexture && found.iter().any(|path| problem.message.contains(&format!(" {path} ")))
+        problem.kind == ProblemKind::MissingTexture
+            && found.iter().any(|path| problem.message.contains(&format!(" {path} ")))
     };
     let scene = document.scene();
     Plan {

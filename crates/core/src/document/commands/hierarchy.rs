@@ -23,12 +23,15 @@ pub(super) fn reparent(
     before: Option<NodeId>,
 ) -> Result<Plan, Refusal> {
     let named: IdSet = nodes.iter().copied().collect();
-    if parent.is_some_and(|parent| named.contains(parent) || scene.ancestors(parent).any(|id| named.contains(id))) {
+    if parent
+        .is_some_and(|parent| named.contains(parent) || scene.ancestors(parent).any(|id| named.contains(id)))
+    {
         return Err(Refusal::Cycle);
     }
     let moving = scene.outermost(&named);
     let siblings = scene.children(parent);
-    let index = siblings.iter().take_while(|&&id| Some(id) != before).filter(|&&id| !named.contains(id)).count();
+    let index =
+        siblings.iter().take_while(|&&id| Some(id) != before).filter(|&&id| !named.contains(id)).count();
     if siblings[index..].starts_with(&moving) {
         return Ok(Plan::default());
     }
@@ -66,7 +69,10 @@ pub(super) fn ungroup(scene: &Scene, mut groups: Vec<NodeId>) -> Result<Plan, Re
             index += usize::from(!opened.contains(sibling) || scene.shape(sibling).is_some());
             for &id in scene.children(Some(sibling)).iter().take_while(|_| opened.contains(sibling)) {
                 let (own, above) = (scene.flags(id), scene.flags(sibling));
-                flags.push((id, Flags { hidden: own.hidden || above.hidden, locked: own.locked || above.locked }));
+                flags.push((
+                    id,
+                    Flags { hidden: own.hidden || above.hidden, locked: own.locked || above.locked },
+                ));
                 locals.push((id, scene.local(sibling) * scene.local(id)));
                 slots.push(Slot { id, parent: parent.unwrap_or(NodeId::ROOT), index });
                 index += 1;
@@ -95,7 +101,8 @@ fn move_under(
     index: usize,
 ) -> Result<[Edit; 3], Refusal> {
     let world = scene.world_of(space);
-    let mut locals = nodes.iter().map(|&id| Ok((id, local_under(scene, id, &world)?))).collect::<Result<Vec<_>, _>>()?;
+    let mut locals =
+        nodes.iter().map(|&id| Ok((id, local_under(scene, id, &world)?))).collect::<Result<Vec<_>, _>>()?;
     locals.retain(|&(id, local)| local != scene.local(id));
     let slots = nodes.iter().zip(index..).map(|(&id, index)| Slot { id, parent, index }).collect();
     Ok([Edit::Detach(nodes), Edit::Attach(slots), Edit::Locals(locals)])

@@ -24,7 +24,8 @@ pub(super) fn reshape(scene: &Scene, nodes: Vec<NodeId>, operation: fn(&Shape) -
     let shapes = shapes_of(scene, nodes);
     let key = |shape: &Shape| Arc::as_ptr(&shape.mesh) as usize;
     let distinct: FxHashMap<_, _> = shapes.iter().map(|(_, shape)| (key(shape), shape)).collect();
-    let meshes: FxHashMap<_, _> = distinct.into_par_iter().map(|(key, shape)| (key, operation(shape).mesh)).collect();
+    let meshes: FxHashMap<_, _> =
+        distinct.into_par_iter().map(|(key, shape)| (key, operation(shape).mesh)).collect();
     let changes = shapes.iter().map(|(id, shape)| {
         (*id, Some(Shape::new(meshes[&key(shape)].clone(), shape.materials.iter().cloned())))
     });
@@ -32,10 +33,16 @@ pub(super) fn reshape(scene: &Scene, nodes: Vec<NodeId>, operation: fn(&Shape) -
 }
 
 /// The object keeps the first piece; the others follow it as siblings.
-pub(super) fn split(scene: &Scene, nodes: Vec<NodeId>, operation: fn(&Shape) -> Vec<Shape>) -> Result<Plan, Refusal> {
-    let splits: Vec<_> = shapes_of(scene, nodes).into_par_iter().map(|(id, shape)| (id, operation(&shape))).collect();
+pub(super) fn split(
+    scene: &Scene,
+    nodes: Vec<NodeId>,
+    operation: fn(&Shape) -> Vec<Shape>,
+) -> Result<Plan, Refusal> {
+    let splits: Vec<_> =
+        shapes_of(scene, nodes).into_par_iter().map(|(id, shape)| (id, operation(&shape))).collect();
     let mut fresh_id = fresh_ids(scene);
-    let (mut kept, mut records, mut followers, mut selection) = (Vec::new(), Vec::new(), FxHashMap::default(), Vec::new());
+    let (mut kept, mut records, mut followers, mut selection) =
+        (Vec::new(), Vec::new(), FxHashMap::default(), Vec::new());
     for (id, pieces) in splits.into_iter().filter(|(_, pieces)| pieces.len() > 1) {
         let (name, mut pieces) = (scene.name(id), pieces.into_iter());
         kept.push((id, pieces.next()));
@@ -87,5 +94,6 @@ pub(super) fn join(scene: &Scene, mut nodes: Vec<NodeId>, active: Option<NodeId>
         }
     }
     let gone = scene.outermost(&gone);
-    Ok(Plan::of([Edit::Shapes(changes), Edit::Detach(gone.clone()), Edit::Despawn(gone)]).selecting(vec![target]))
+    Ok(Plan::of([Edit::Shapes(changes), Edit::Detach(gone.clone()), Edit::Despawn(gone)])
+        .selecting(vec![target]))
 }

@@ -40,20 +40,25 @@ impl Plan {
 
 pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusal> {
     let scene = document.scene();
-    let tops = || Some(document.selected_tops()).filter(|tops| !tops.is_empty()).ok_or(Refusal::NothingSelected);
+    let tops =
+        || Some(document.selected_tops()).filter(|tops| !tops.is_empty()).ok_or(Refusal::NothingSelected);
     let subtrees = || tops().map(|tops| scene.subtrees(&tops));
     match command {
         Command::Import(model) => Ok(add::import(document, model)),
         Command::Paste(model) => Ok(add::paste(document, model)),
         Command::Reload(_, _, revision) if revision != scene.revision() => Err(Refusal::Outdated),
-Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &file)),
+        Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &file)),
         Command::Add(solid, up, transform) => add::solid(document, solid, up, transform),
         Command::Duplicate => Ok(add::duplicate(scene, &tops()?)),
-        Command::Transform(delta) | Command::Convert(delta) => transform::in_world(scene, tops()?.into_iter().map(|id| (id, delta))),
+        Command::Transform(delta) | Command::Convert(delta) => {
+            transform::in_world(scene, tops()?.into_iter().map(|id| (id, delta)))
+        }
         Command::Adjust(field, axis, change) => transform::adjust(scene, &tops()?, field, axis, change),
         Command::Drop(up) => transform::drop(scene, &tops()?, up),
         Command::Rename(ids, name) => hierarchy::rename(scene, existing(scene, ids)?, &name),
-        Command::Delete => Ok(Plan::of([Edit::Detach(tops()?), Edit::Despawn(tops()?)]).selecting(Vec::new())),
+        Command::Delete => {
+            Ok(Plan::of([Edit::Detach(tops()?), Edit::Despawn(tops()?)]).selecting(Vec::new()))
+        }
         Command::Group => hierarchy::group(scene, tops()?),
         Command::Ungroup => hierarchy::ungroup(scene, tops()?),
         Command::Reparent { nodes, parent, before } => {
@@ -65,17 +70,23 @@ Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &fi
         Command::Join => meshes::join(scene, subtrees()?, document.selection().active()),
         Command::FlipFaces => Ok(meshes::reshape(scene, subtrees()?, ops::flip_faces)),
         Command::RecomputeNormals => Ok(meshes::reshape(scene, subtrees()?, ops::recompute_normals)),
-        Command::AssignMaterial(material) => Ok(appearance::swap(scene, subtrees()?, |_| Some(material.clone()))),
-        Command::SetColor(only, color) => {
-            Ok(appearance::alter(scene, subtrees()?, only, |material| material.color = color.map(unit_interval)))
+        Command::AssignMaterial(material) => {
+            Ok(appearance::swap(scene, subtrees()?, |_| Some(material.clone())))
         }
-        Command::SetOpacity(only, opacity) => {
-            Ok(appearance::alter(scene, subtrees()?, only, |material| material.opacity = unit_interval(opacity)))
-        }
+        Command::SetColor(only, color) => Ok(appearance::alter(scene, subtrees()?, only, |material| {
+            material.color = color.map(unit_interval)
+        })),
+        Command::SetOpacity(only, opacity) => Ok(appearance::alter(scene, subtrees()?, only, |material| {
+            material.opacity = unit_interval(opacity)
+        })),
         Command::RepairMaterials(pairs) => Ok(appearance::repair(document, &pairs)),
-        Command::SetHidden(ids, hidden) => Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.hidden = hidden)),
+        Command::SetHidden(ids, hidden) => {
+            Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.hidden = hidden))
+        }
         Command::ShowAll => Ok(appearance::flag(scene, scene.nodes(), |flags| flags.hidden = false)),
-        Command::SetLocked(ids, locked) => Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.locked = locked)),
+        Command::SetLocked(ids, locked) => {
+            Ok(appearance::flag(scene, existing(scene, ids)?, |flags| flags.locked = locked))
+        }
     }
 }
 
@@ -102,7 +113,11 @@ fn fresh_ids(scene: &Scene) -> impl FnMut() -> NodeId + use<> {
 /// Lets through only transforms that can be inverted, drawn and saved.
 fn sound(transform: DAffine3) -> Result<DAffine3, Refusal> {
     let in_range = transform.to_cols_array().iter().all(|value| value.abs() <= MeshData::MAX_COORDINATE);
-    if in_range && transform.matrix3.determinant().is_normal() { Ok(transform) } else { Err(Refusal::Degenerate) }
+    if in_range && transform.matrix3.determinant().is_normal() {
+        Ok(transform)
+    } else {
+        Err(Refusal::Degenerate)
+    }
 }
 
 /// The local transform that keeps a node where it is under a parent with this world transform.

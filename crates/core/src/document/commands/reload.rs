@@ -11,11 +11,13 @@ pub(super) fn reload(document: &Document, reloaded: Reloaded, file: &std::path::
     let scene = document.scene();
     let old_ids = scene.nodes();
     let mut fresh_id = fresh_ids(scene);
-    let ids: Vec<_> = reloaded.kept.iter().map(|kept| kept.map_or_else(&mut fresh_id, |index| old_ids[index])).collect();
+    let ids: Vec<_> =
+        reloaded.kept.iter().map(|kept| kept.map_or_else(&mut fresh_id, |index| old_ids[index])).collect();
     let surviving: IdSet = ids.iter().copied().collect();
 
     let mut families = FxHashMap::<Option<NodeId>, Vec<NodeId>>::default();
-    let (mut locals, mut names, mut flags, mut shapes, mut origins) = (vec![], vec![], vec![], vec![], vec![]);
+    let (mut locals, mut names, mut flags, mut shapes, mut origins) =
+        (vec![], vec![], vec![], vec![], vec![]);
     let mut spawned = Vec::new();
     for (node, &id) in reloaded.model.nodes.into_iter().zip(&ids) {
         families.entry(node.parent.map(|parent| ids[parent])).or_default().push(id);
@@ -57,7 +59,9 @@ pub(super) fn reload(document: &Document, reloaded: Reloaded, file: &std::path::
     });
     Plan {
         problems: Some(old_problems.cloned().chain(new_problems).collect()),
-        selection: Some(document.selection().ids().iter().copied().filter(|&id| surviving.contains(id)).collect()),
+        selection: Some(
+            document.selection().ids().iter().copied().filter(|&id| surviving.contains(id)).collect(),
+        ),
         edits: vec![
             Edit::Spawn(spawned),
             Edit::Detach(detached),

@@ -10,7 +10,10 @@ use crate::pick::cast;
 use crate::scene::{Edit, IdSet, NodeId, Scene};
 
 /// Applies a world-space transform to each node.
-pub(super) fn in_world(scene: &Scene, deltas: impl Iterator<Item = (NodeId, DAffine3)>) -> Result<Plan, Refusal> {
+pub(super) fn in_world(
+    scene: &Scene,
+    deltas: impl Iterator<Item = (NodeId, DAffine3)>,
+) -> Result<Plan, Refusal> {
     let mut locals = Vec::with_capacity(deltas.size_hint().0);
     // Siblings come one after another, and mostly with the same transform.
     let mut cached = None;
@@ -35,7 +38,13 @@ fn seen_from(parent_world: &DAffine3, delta: &DAffine3) -> Result<DAffine3, Refu
     })
 }
 
-pub(super) fn adjust(scene: &Scene, tops: &[NodeId], field: Field, axis: Axis, change: Change) -> Result<Plan, Refusal> {
+pub(super) fn adjust(
+    scene: &Scene,
+    tops: &[NodeId],
+    field: Field,
+    axis: Axis,
+    change: Change,
+) -> Result<Plan, Refusal> {
     let mut locals = Vec::new();
     for &id in tops {
         let mut local = scene.local(id);
@@ -64,7 +73,9 @@ pub(super) fn adjust(scene: &Scene, tops: &[NodeId], field: Field, axis: Axis, c
 
 pub(super) fn drop(scene: &Scene, tops: &[NodeId], up: UpAxis) -> Result<Plan, Refusal> {
     let falling: IdSet = scene.subtrees(tops).into_iter().collect();
-    let fall = |&id: &NodeId| Some((id, DAffine3::from_translation(-up.unit() * clearance(scene, id, &falling, up)?)));
+    let fall = |&id: &NodeId| {
+        Some((id, DAffine3::from_translation(-up.unit() * clearance(scene, id, &falling, up)?)))
+    };
     let falls: Vec<_> = tops.iter().filter_map(fall).collect();
     if falls.is_empty() { Err(Refusal::NothingBelow) } else { in_world(scene, falls.into_iter()) }
 }
@@ -77,20 +88,27 @@ fn clearance(scene: &Scene, top: NodeId, falling: &IdSet, up: UpAxis) -> Option<
     let height = up.axis().index();
     let mut vertices = Vec::new();
     scene.for_objects(scene.subtrees(&[top]), |_, shape, placement| {
-        vertices.extend(shape.mesh.data().positions.iter().map(|&vertex| placement.world.transform_point3(vertex)));
+        vertices.extend(
+            shape.mesh.data().positions.iter().map(|&vertex| placement.world.transform_point3(vertex)),
+        );
     });
     let bounds = Aabb::of_points(vertices.iter().copied());
     let mut lowest: [Option<DVec3>; SQUARES * SQUARES] = [None; _];
     for vertex in vertices {
-        let square = ((vertex - bounds.min) / bounds.size() * SQUARES as f64).as_uvec3().min(glam::UVec3::splat(SQUARES as u32 - 1));
-        let held = &mut lowest[square[(height + 1) % 3] as usize * SQUARES + square[(height + 2) % 3] as usize];
+        let square = ((vertex - bounds.min) / bounds.size() * SQUARES as f64)
+            .as_uvec3()
+            .min(glam::UVec3::splat(SQUARES as u32 - 1));
+        let held =
+            &mut lowest[square[(height + 1) % 3] as usize * SQUARES + square[(height + 2) % 3] as usize];
         *held = held.filter(|held| held[height] <= vertex[height]).or(Some(vertex));
     }
     let middle = bounds.center()[height];
     let under_the_centre = bounds.center() - up.unit() * (middle - bounds.min[height]);
     let gap = |mut origin: DVec3| {
         let foot = std::mem::replace(&mut origin[height], middle);
-        let hit = cast(scene, &Ray { origin, direction: -up.unit() }, (0.0, f64::INFINITY), |id| !falling.contains(id))?;
+        let hit = cast(scene, &Ray { origin, direction: -up.unit() }, (0.0, f64::INFINITY), |id| {
+            !falling.contains(id)
+        })?;
         Some(foot - hit.point[height])
     };
     let gaps = lowest.into_iter().flatten().filter_map(gap);

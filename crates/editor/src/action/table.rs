@@ -1,0 +1,292 @@
+//! The one table behind the menus, the toolbar's tooltips, the keys and the shortcut sheet.
+
+use std::sync::LazyLock;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use pluck_core::asset::ops::Solid;
+use pluck_core::camera::{Side, UpAxis};
+use pluck_core::document::Select;
+use pluck_render::Overlay;
+
+use super::Verb;
+use crate::settings::{METHODS, Switch};
+use crate::viewport::Tool;
+
+pub struct Menu {
+    pub title: &'static str,
+    /// With a line between each and the next.
+    pub sections: Vec<Section>,
+}
+
+pub struct Section {
+    /// The title of the submenu that holds the entries, if one does.
+    pub submenu: Option<&'static str>,
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub verb: Verb,
+    pub label: &'static str,
+    /// The first is the one that menus show.
+    pub keys: Vec<KeyboardShortcut>,
+    pub hint: &'static str,
+}
+
+pub static MENUS: LazyLock<[Menu; 7]> =
+    LazyLock::new(|| [file(), edit(), select(), object(), view(), debug(), help()]);
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries)
+}
+
+pub fn entry(verb: Verb) -> &'static Entry {
+    entries().find(|entry| entry.verb == verb).expect("every verb is in a menu")
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+fn item(verb: Verb, label: &'static str) -> Entry {
+    Entry { verb, label, keys: Vec::new(), hint: "" }
+}
+
+impl Entry {
+    fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
+        self.keys.push(KeyboardShortcut::new(modifiers, key));
+        self
+    }
+
+    fn hint(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
+    }
+}
+
+fn section(entries: impl Into<Vec<Entry>>) -> Section {
+    Section { submenu: None, entries: entries.into() }
+}
+
+fn submenu(title: &'static str, entries: impl Into<Vec<Entry>>) -> Section {
+    Section { submenu: Some(title), ..section(entries) }
+}
+
+fn file() -> Menu {
+    let sections = vec![
+        section([
+            item(Verb::New, "New").key(CTRL, Key::N),
+            item(Verb::Open, "Open…").key(CTRL, Key::O),
+            item(Verb::Import, "Import…").key(CTRL, Key::I).hint("Add a file to this scene"),
+        ]),
+        section([
+            item(Verb::Save, "Save").key(CTRL, Key::S).hint("As a self-contained .pluck project"),
+            item(Verb::SaveAs, "Save as…").key(CTRL_SHIFT, Key::S),
+        ]),
+        section([
+            item(Verb::Export, "Export…").key(CTRL, Key::E).hint("As OBJ or GLB, for another program"),
+            item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
+            item(Verb::SavePicture, "Save picture…").key(PLAIN, Key::F12).hint("The viewport as a PNG image"),
+        ]),
+        section([
+            item(Verb::LocateTextures, "Locate textures…").hint("Look for missing textures in a folder")
+        ]),
+        section([item(Verb::Quit, "Quit").key(CTRL, Key::Q)]),
+    ];
+    Menu { title: "File", sections }
+}
+
+fn edit() -> Menu {
+    let sections = vec![
+        section([
+            item(Verb::Undo, "Undo").key(CTRL, Key::Z),
+            item(Verb::Redo, "Redo").key(CTRL_SHIFT, Key::Z).key(CTRL, Key::Y),
+        ]),
+        section([
+            item(Verb::Cut, "Cut").key(CTRL, Key::X),
+            item(Verb::Copy, "Copy").key(CTRL, Key::C),
+            item(Verb::Paste, "Paste").key(CTRL, Key::V),
+            item(Verb::Duplicate, "Duplicate").key(CTRL, Key::D),
+            item(Verb::Delete, "Delete").key(PLAIN, Key::Delete).key(PLAIN, Key::Backspace),
+            item(Verb::Rename, "Rename").key(PLAIN, Key::F2),
+        ]),
+        section([
+            item(Verb::Tool(Tool::Move), "Move").key(PLAIN, Key::W).hint("Drag a handle; Ctrl snaps"),
+            item(Verb::Tool(Tool::Rotate), "Rotate").key(PLAIN, Key::E).hint("Drag a ring; Ctrl snaps"),
+            item(Verb::Tool(Tool::Scale), "Scale")
+                .key(PLAIN, Key::R)
+                .hint("Drag a handle, or the ring for all axes"),
+            item(Verb::Switch(Switch::LocalAxes), "Local axes")
+                .key(PLAIN, Key::X)
+                .hint("Handles follow the active object"),
+            item(Verb::Tool(Tool::Measure), "Measure")
+                .key(PLAIN, Key::T)
+                .hint("Click two points; they snap to vertices"),
+        ]),
+        section([
+            item(Verb::CopyNames, "Copy names").key(CTRL_SHIFT, Key::C),
+            item(Verb::CopyPoint, "Copy point")
+                .key(PLAIN, Key::P)
+                .hint("The surface point under the cursor, in file coordinates"),
+        ]),
+    ];
+    Menu { title: "Edit", sections }
+}
+
+fn select() -> Menu {
+    let by = |rule, label| item(Verb::Select(rule), label);
+    let sections = vec![
+        section([
+            by(Select::All, "All").key(CTRL, Key::A),
+            by(Select::None, "None").key(PLAIN, Key::Escape),
+            by(Select::Invert, "Invert").key(PLAIN, Key::I),
+            by(Select::Parent, "Parent").key(PLAIN, Key::OpenBracket),
+            by(Select::Children, "Children").key(PLAIN, Key::CloseBracket),
+            by(Select::SameMaterial, "Same material").key(SHIFT, Key::M),
+            item(Verb::Search, "Search").key(CTRL, Key::F),
+        ]),
+        section([
+            item(Verb::Tool(Tool::Box), "Box select").key(PLAIN, Key::Q).hint("Click, or drag a box"),
+            item(Verb::Tool(Tool::Lasso), "Lasso select")
+                .key(PLAIN, Key::L)
+                .hint("Click, or draw round things"),
+            item(Verb::Switch(Switch::MultiSelect), "Multi-select")
+                .key(PLAIN, Key::M)
+                .hint("Plain clicks add and remove"),
+            item(Verb::Switch(Switch::Through), "Through")
+                .key(SHIFT, Key::T)
+                .hint("Box and lasso also take what is behind"),
+        ]),
+        submenu("Picking", METHODS.map(|info| item(Verb::Method(info.method), info.label).hint(info.hint))),
+    ];
+    Menu { title: "Select", sections }
+}
+
+fn object() -> Menu {
+    let sections = vec![
+        submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))),
+        section([
+            item(Verb::Group, "Group").key(CTRL, Key::G),
+            item(Verb::Ungroup, "Ungroup").key(CTRL_SHIFT, Key::G),
+            item(Verb::Drop, "Drop to surface")
+                .key(PLAIN, Key::End)
+                .hint("Lower the selection until it rests on something"),
+            item(Verb::ConvertUnits, "Convert units and up axis…")
+                .hint("For an import that came in too large or on its side"),
+        ]),
+        section([
+            item(Verb::SplitLoose, "Split by loose parts"),
+            item(Verb::SplitByMaterial, "Split by material"),
+            item(Verb::Join, "Join").key(CTRL, Key::J),
+            item(Verb::FlipFaces, "Flip faces"),
+            item(Verb::RecomputeNormals, "Recompute normals"),
+        ]),
+        section([
+            item(Verb::Hide, "Hide").key(PLAIN, Key::H),
+            item(Verb::ShowAll, "Show all").key(ALT, Key::H),
+            item(Verb::Isolate, "Isolate").key(PLAIN, Key::Slash).hint("Show only the selection, and back"),
+            item(Verb::Lock, "Lock").key(PLAIN, Key::K),
+            item(Verb::UnlockAll, "Unlock all").key(ALT, Key::K),
+        ]),
+    ];
+    Menu { title: "Object", sections }
+}
+
+fn view() -> Menu {
+    let from = |side, label| item(Verb::LookFrom(side), label);
+    let sections = vec![
+        section([
+            item(Verb::FrameSelection, "Frame selection").key(PLAIN, Key::F),
+            item(Verb::FrameAll, "Frame all").key(PLAIN, Key::Home),
+        ]),
+        submenu(
+            "Look from",
+            [
+                from(Side::Front, "Front").key(PLAIN, Key::Num1),
+                from(Side::Right, "Right").key(PLAIN, Key::Num3),
+                from(Side::Top, "Top").key(PLAIN, Key::Num7),
+                from(Side::Back, "Back").key(CTRL, Key::Num1),
+                from(Side::Left, "Left").key(CTRL, Key::Num3),
+                from(Side::Bottom, "Bottom").key(CTRL, Key::Num7),
+            ],
+        ),
+        section([
+            item(Verb::Orthographic, "Orthographic").key(PLAIN, Key::Num5),
+            item(Verb::Section, "Section plane")
+                .key(PLAIN, Key::C)
+                .hint("Cut the view, to see and click inside"),
+        ]),
+        section(
+            [(UpAxis::Y, "Y up"), (UpAxis::Z, "Z up")]
+                .map(|(up, label)| item(Verb::Up(up), label).hint("Changes no coordinates")),
+        ),
+        section([
+            item(Verb::Switch(Switch::Grid), "Grid and axes").key(PLAIN, Key::G),
+            item(Verb::Switch(Switch::Boxes), "Selection boxes"),
+            item(Verb::Switch(Switch::Outline), "Selection outline"),
+            item(Verb::Switch(Switch::Problems), "Problems panel").key(PLAIN, Key::F8),
+        ]),
+    ];
+    Menu { title: "View", sections }
+}
+
+fn debug() -> Menu {
+    let overlay = |(overlay, label)| item(Verb::Overlay(overlay), label);
+    let picking = [
+        (Overlay::Octree, "Octree"),
+        (Overlay::Visited, "Visited cells"),
+        (Overlay::Ray, "Pick ray"),
+        (Overlay::Hit, "Hit point"),
+        (Overlay::Aabb, "All AABBs"),
+        (Overlay::Obb, "All OBBs"),
+    ];
+    let surfaces = [
+        (Overlay::Wireframe, "Wireframe"),
+        (Overlay::Normals, "Normals"),
+        (Overlay::Backfaces, "Back faces"),
+        (Overlay::Ids, "Object ids"),
+    ];
+    let statistics = overlay((Overlay::Stats, "Statistics")).key(PLAIN, Key::F3);
+    Menu {
+        title: "Overlays",
+        sections: vec![section(picking.map(overlay)), section(surfaces.map(overlay)), section([statistics])],
+    }
+}
+
+fn help() -> Menu {
+    Menu {
+        title: "Help",
+        sections: vec![section([
+            item(Verb::Shortcuts, "Shortcuts").key(PLAIN, Key::F1),
+            item(Verb::About, "About Pluck"),
+        ])],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_key_or_verb_appears_twice() {
+        let all: Vec<_> = entries().collect();
+        for (index, entry) in all.iter().enumerate() {
+            for other in &all[..index] {
+                assert_ne!(entry.verb, other.verb);
+                assert!(
+                    !entry.keys.iter().any(|key| other.keys.contains(key)),
+                    "{} and {}",
+                    entry.label,
+                    other.label
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_overlay_has_a_toggle() {
+        assert!(
+            Overlay::ALL.iter().all(|&overlay| entries().any(|entry| entry.verb == Verb::Overlay(overlay)))
+        );
+    }
+}

@@ -1,0 +1,157 @@
+//! Verbs as menu items and toolbar buttons.
+
+use egui::{Button, RichText, Ui};
+use pluck_core::document::Select;
+use pluck_core::model::ProblemKind;
+
+use super::{Action, Verb, entry};
+use crate::session::Session;
+use crate::settings::Settings;
+use crate::theme::{self, Icon};
+use crate::viewport::Tool;
+
+/// What decides whether a verb can be used now, and whether it shows as on.
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    pub session: &'a Session,
+    pub settings: &'a Settings,
+    pub tool: Tool,
+    pub can_paste: bool,
+}
+
+impl Standing<'_> {
+    pub fn allows(&self, verb: Verb) -> bool {
+        use Verb::*;
+        let (document, scene) = (&self.session.document, self.session.scene());
+        let has_selection = !document.selection().is_empty();
+        match verb {
+            Undo => document.undo_label().is_some(),
+            Redo => document.redo_label().is_some(),
+            Paste => self.can_paste,
+            Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
+            Export | SavePicture | FrameAll | Section | ShowAll | UnlockAll | Search | CopyPoint => {
+                !scene.is_empty()
+            }
+            LocateTextures => {
+                document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)
+            }
+            Isolate => has_selection || scene.is_isolating(),
+            Select(self::Select::Parent | self::Select::Children | self::Select::SameMaterial)
+            | ExportSelection
+            | Cut
+            | Copy
+            | Duplicate
+            | Delete
+            | Rename
+            | CopyNames
+            | Group
+            | Ungroup
+            | Drop
+            | ConvertUnits
+            | SplitLoose
+            | SplitByMaterial
+            | Join
+            | FlipFaces
+            | RecomputeNormals
+            | Hide
+            | Lock => has_selection,
+            _ => true,
+        }
+    }
+
+    /// `None` for a verb that is no toggle.
+    pub fn is_on(&self, verb: Verb) -> Option<bool> {
+        let viewpoint = &self.session.viewpoint;
+        Some(match verb {
+            Verb::Tool(tool) => self.tool == tool,
+            Verb::Method(method) => self.settings.method == method,
+            Verb::Switch(switch) => self.settings.is_on(switch),
+            Verb::Overlay(overlay) => self.settings.overlays.contains(overlay),
+            Verb::Isolate => self.session.scene().is_isolating(),
+            Verb::Orthographic => viewpoint.camera.is_orthographic(),
+            Verb::Up(up) => viewpoint.up == up,
+            Verb::Section => viewpoint.section.is_some(),
+            _ => return None,
+        })
+    }
+
+    fn label(&self, verb: Verb) -> String {
+        let step = match verb {
+            Verb::Undo => self.session.document.undo_label(),
+            Verb::Redo => self.session.document.redo_label(),
+            _ => None,
+        };
+        let label = entry(verb).label;
+        step.map_or(label.into(), |step| format!("{label} {}", step.to_lowercase()))
+    }
+
+    pub fn menu_item(&self, ui: &mut Ui, verb: Verb, actions: &mut Vec<Action>) {
+        let (entry, label, on) = (entry(verb), self.label(verb), self.is_on(verb) == Some(true));
+        let tick =
+            theme::icon(Icon::Check).color(if on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
+        let keys = entry.keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+        let mut response = ui.add_enabled(self.allows(verb), Button::new((tick, &label)).shortcut_text(keys));
+        response
+            .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, self.allows(verb), on, &label));
+        if !entry.hint.is_empty() {
+            response = response.on_hover_text(entry.hint);
+        }
+        if response.clicked() {
+            actions.push(verb.into());
+        }
+    }
+
+    /// Groups of items, with a line between each group and the next.
+    pub fn menu_sections(&self, ui: &mut Ui, sections: &[&[Verb]], actions: &mut Vec<Action>) {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (index, verbs) in sections.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            verbs.iter().for_each(|&verb| self.menu_item(ui, verb, actions));
+        }
+    }
+
+    /// A toggle that is clearer as a word than as an icon.
+    pub fn word_button(&self, ui: &mut Ui, verb: Verb, actions: &mut Vec<Action>) {
+        let (label, on) = (entry(verb).label, self.is_on(verb) == Some(true));
+        let button = if on {
+            Button::new(RichText::new(label).color(theme::ACCENT)).fill(theme::SELECTED)
+        } else {
+            Button::new(label)
+        };
+        let response = ui.add(button.frame_when_inactive(on).min_size(egui::vec2(0.0, 26.0)));
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::Button, true, on, format!("{label} button"))
+        });
+        if self.with_tooltip(response, verb).clicked() {
+            actions.push(verb.into());
+        }
+    }
+
+    pub fn tool_button(&self, ui: &mut Ui, verb: Verb, icon: Icon, actions: &mut Vec<Action>) {
+        let name = format!("{} button", entry(verb).label.trim_end_matches('…'));
+        let button = |ui: &mut Ui| theme::icon_button(ui, icon, &name, self.is_on(verb) == Some(true));
+        let response = ui.add_enabled_ui(self.allows(verb), button).inner;
+        if self.with_tooltip(response, verb).clicked() {
+            actions.push(verb.into());
+        }
+    }
+
+    pub fn with_tooltip(&self, response: egui::Response, verb: Verb) -> egui::Response {
+        let tooltip = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.label(self.label(verb).trim_end_matches('…'));
+                ui.label(RichText::new(keys_text(ui.ctx(), verb)).color(theme::ACCENT));
+            });
+            if !entry(verb).hint.is_empty() {
+                ui.weak(entry(verb).hint);
+            }
+        };
+        response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)
+    }
+}
+
+pub fn keys_text(context: &egui::Context, verb: Verb) -> String {
+    entry(verb).keys.iter().map(|keys| context.format_shortcut(keys)).collect::<Vec<_>>().join(" or ")
+}

@@ -1,0 +1,211 @@
+//! Times the editor on one file, by driving the real `App` without a window. Prints seconds as JSON.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use egui::{Event, RawInput, Rect, vec2};
+use glam::{DAffine3, DVec2, DVec3, IVec2, UVec2};
+use pluck_core::camera::{Camera, View};
+use pluck_core::document::{Command, Select};
+use pluck_core::pick::{Picker, Region};
+use pluck_render::Frame;
+
+use super::terminal;
+use crate::action::{Action, Verb};
+use crate::app::App;
+use crate::editor::Editor;
+use crate::panels::Rows;
+
+const PICTURE: UVec2 = UVec2::new(1280, 720);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    file: PathBuf,
+}
+
+type Figures = BTreeMap<&'static str, f64>;
+
+struct Window {
+    app: App,
+    context: egui::Context,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let (context, graphics) = (egui::Context::default(), crate::window::headless_graphics()?);
+    let app =
+        App::new(&context, &graphics, Default::default(), Default::default(), vec![arguments.file.clone()]);
+    let mut window = Window { app, context };
+    while window.app.editor.files.is_modal() {
+        window.frame(Vec::new());
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let editor = &mut window.app.editor;
+    ensure!(!editor.session.scene().is_empty(), "{} did not open", arguments.file.display());
+    // The window builds these in the background, which would disturb the timings.
+    let scene = editor.session.scene();
+    scene.for_objects(scene.nodes(), |_, shape, _| shape.mesh.prepare());
+
+    let mut figures = Figures::new();
+    figures.insert("hover_frame", window.hover()?);
+    viewing(&mut window.app.editor, &mut figures)?;
+    editing(&mut window.app.editor, &mut figures)?;
+    std::mem::forget(window);
+    terminal::print_json(&figures)
+}
+
+fn median(runs: usize, mut run: impl FnMut(usize) -> anyhow::Result<Duration>) -> anyhow::Result<f64> {
+    let mut times = (0..runs).map(&mut run).collect::<Result<Vec<_>, _>>()?;
+    times.sort();
+    Ok(times[runs / 2].as_secs_f64())
+}
+
+fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration> {
+    let start = Instant::now();
+    std::hint::black_box(work()?);
+    Ok(start.elapsed())
+}
+
+impl Window {
+    fn frame(&mut self, events: Vec<Event>) {
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(1360.0, 840.0))),
+            events,
+            ..Default::default()
+        };
+        let mut output = self.context.run_ui(input, |ui| self.app.frame(ui));
+        output.textures_delta.clear();
+        self.context.tessellate(output.shapes, 1.0);
+    }
+
+    /// The UI thread's time for a move of the pointer: the frame that asks, and the one that shows the answer.
+    fn hover(&mut self) -> anyhow::Result<f64> {
+        let (gpu, middle) =
+            (self.app.editor.viewport.gpu().clone(), self.app.editor.viewport.screen().rect.center());
+        median(101, |step| {
+            let to = middle + egui::Vec2::angled(step as f32) * (step as f32 * 1.5);
+            let mut spent = Duration::ZERO;
+            for events in [vec![Event::PointerMoved(to)], Vec::new()] {
+                gpu.finish()?;
+                spent += on_this_thread(|| self.frame(events));
+            }
+            Ok(spent / 2)
+        })
+    }
+}
+
+/// CPU time where the system tells it, since a software GPU competes for the same cores.
+fn on_this_thread(work: impl FnOnce()) -> Duration {
+    let cpu_time = || {
+        // The scheduler brings the count up to date when a thread yields.
+        std::thread::yield_now();
+        std::fs::read_to_string("/proc/thread-self/schedstat")
+            .ok()?
+            .split(' ')
+            .next()?
+            .parse()
+            .ok()
+            .map(Duration::from_nanos)
+    };
+    let (before, start) = (cpu_time(), Instant::now());
+    work();
+    let elapsed = start.elapsed();
+    before
+        .zip(cpu_time())
+        .map(|(before, after)| after - before)
+        .filter(|spent| !spent.is_zero())
+        .unwrap_or(elapsed)
+}
+
+fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
+    let (scene, up, renderer) =
+        (editor.session.scene(), editor.session.viewpoint.up, editor.viewport.renderer());
+    let mut camera = Camera::framing(scene.bounds(), up, f64::from(PICTURE.x) / f64::from(PICTURE.y));
+    let mut frame = Frame::default();
+    (frame.up, frame.ground) = (up, Some(editor.session.ground));
+    let view = View::new(camera, PICTURE, scene.bounds());
+    let orbit = median(9, |_| {
+        camera.orbit(DVec2::X * 5_f64.to_radians(), up);
+        timed(|| {
+            renderer.draw(scene, &View::new(camera, PICTURE, scene.bounds()), &frame);
+            Ok(renderer.gpu().finish()?)
+        })
+    });
+    figures.insert("orbit_frame", orbit?);
+    figures.insert("draws", renderer.work().draws as f64);
+
+    // Only pixels that show something: a miss is answered without the GPU.
+    let picker = Picker::new(scene, &view);
+    let scattered = (0..100_000).map(|i: i32| IVec2::new(i * 761, i * 443) % (PICTURE.as_ivec2() - 1));
+    let pixels: Vec<_> = scattered.filter(|&pixel| picker.ray(pixel).is_some()).take(201).collect();
+    ensure!(!pixels.is_empty(), "nothing shows in the picture");
+    let stencil = median(pixels.len(), |i| {
+        timed(|| {
+            Ok(renderer
+                .pick(scene, &view, pixels[i])
+                .wait()?
+                .object
+                .map(|object| picker.on_object(pixels[i], object)))
+        })
+    });
+    figures.insert("stencil_pick", stencil?);
+    figures.insert("ray_pick", median(pixels.len(), |i| timed(|| Ok(picker.ray(pixels[i]))))?);
+    let boxed = median(5, |_| {
+        timed(|| {
+            let image = renderer.id_image(scene, &view, view.rect()).wait()?;
+            let objects = Region::rect(&view, view.rect()).map(|region| image.objects_in(&region));
+            Ok(objects.into_iter().flatten().filter(|&object| picker.is_selectable(object)).count())
+        })
+    });
+    figures.insert("box_select", boxed?);
+    Ok(())
+}
+
+fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
+    let view = View::new(editor.session.viewpoint.camera, PICTURE, editor.session.scene().bounds());
+    let mut perform = |action: Action| {
+        editor.viewport.gpu().finish()?;
+        timed(|| {
+            editor.perform(vec![action]);
+            editor.viewport.renderer().upload(editor.session.scene(), &view);
+            Ok(())
+        })
+    };
+    let select_all = median(7, |_| {
+        perform(Verb::Select(Select::None).into()).and_then(|_| perform(Verb::Select(Select::All).into()))
+    });
+    figures.insert("select_all", select_all?);
+    figures.insert(
+        "move_all",
+        median(7, |_| perform(Action::Execute(Command::Transform(DAffine3::from_translation(DVec3::X)))))?,
+    );
+    figures.insert("undo_move", median(7, |_| perform(Verb::Undo.into()))?);
+
+    let (scene, mut rows) = (editor.session.scene(), Rows::default());
+    let root = scene.children(None)[0];
+    let name = scene.nodes().last().map(|&id| scene.name(id)).unwrap_or_default();
+    let typed: Vec<_> = name.char_indices().map(|(at, letter)| &name[..at + letter.len_utf8()]).collect();
+    let slowest = typed.iter().map(|search| {
+        median(3, |_| {
+            rows.refresh(scene, "");
+            timed(|| {
+                rows.refresh(scene, search);
+                Ok(())
+            })
+        })
+    });
+    figures
+        .insert("search_keystroke", slowest.collect::<Result<Vec<_>, _>>()?.into_iter().fold(0.0, f64::max));
+    let expand = median(7, |_| {
+        rows.set_open(scene, root, false);
+        rows.refresh(scene, "");
+        rows.set_open(scene, root, true);
+        timed(|| {
+            rows.refresh(scene, "");
+            Ok(())
+        })
+    });
+    figures.insert("expand_root", expand?);
+    Ok(())
+}

@@ -1,0 +1,155 @@
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::ValueHint;
+use pluck_core::format::{self, printable};
+use pluck_core::geometry::Aabb;
+use pluck_core::model::Model;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::terminal;
+use crate::text::{counted, decimal, file_name, grouped, lineage, triple};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The files to look into
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// Also list every object, in hierarchy order
+    #[arg(long)]
+    list: bool,
+    /// Exit with status 1 if any file has a problem
+    #[arg(long)]
+    strict: bool,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Facts<'a> {
+    file: String,
+    objects: usize,
+    triangles: usize,
+    min: [f64; 3],
+    max: [f64; 3],
+    area: f64,
+    textures_found: usize,
+    problems: Vec<Problem<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    items: Option<Vec<Item<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    file: String,
+    line: Option<u64>,
+    message: &'a str,
+    count: u64,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    name: &'a str,
+    path: Vec<&'a str>,
+    triangles: u32,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let mut failed = false;
+    for (index, path) in arguments.files.iter().enumerate() {
+        let model = match terminal::with_progress(&file_name(path), |progress| format::read(path, progress)) {
+            Ok(model) => model,
+            Err(error) => {
+                terminal::remark(error);
+                failed = true;
+                continue;
+            }
+        };
+        let facts = Facts::of(path, &model, arguments.list);
+        if arguments.json {
+            terminal::print_json(&facts)
+        } else {
+            terminal::print(&describe(&facts, &model)?)
+        }?;
+        failed |= arguments.strict && !model.problems.is_empty();
+        if index + 1 == arguments.files.len() {
+            // The process is about to end, and freeing a large scene piece by piece only delays that.
+            std::mem::forget(model);
+        }
+    }
+    Ok(ExitCode::from(u8::from(failed)))
+}
+
+impl<'a> Facts<'a> {
+    fn of(path: &Path, model: &'a Model, list: bool) -> Self {
+        let worlds = model.world_transforms();
+        let objects: Vec<_> = model
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
+            .collect();
+        let measured: Vec<_> = (objects.par_iter())
+            .map(|&(index, shape)| (shape.mesh.bounds_after(&worlds[index]), shape.mesh.area(&worlds[index])))
+            .collect();
+        let bounds: Aabb = measured.iter().map(|&(bounds, _)| bounds).collect();
+        let bounds = if bounds.is_empty() { Aabb::of_points([glam::DVec3::ZERO]) } else { bounds };
+        let maps =
+            objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps());
+        let images: FxHashSet<_> = maps.flat_map(|map| &map.image).map(Arc::as_ptr).collect();
+        let problems = model.problems.iter().map(|problem| Problem {
+            file: problem.file.to_string_lossy().into_owned(),
+            line: problem.line,
+            message: &problem.message,
+            count: problem.count,
+        });
+        let items = objects.iter().map(|&(index, shape)| Item {
+            name: &model.nodes[index].name,
+            path: model.path(index),
+            triangles: shape.mesh.triangle_count(),
+        });
+        Self {
+            file: path.to_string_lossy().into_owned(),
+            objects: objects.len(),
+            triangles: objects.iter().map(|(_, shape)| shape.mesh.triangle_count() as usize).sum(),
+            min: bounds.min.to_array(),
+            max: bounds.max.to_array(),
+            area: measured.iter().fold(0.0, |sum, (_, area)| sum + area),
+            textures_found: images.len(),
+            problems: problems.collect(),
+            items: list.then(|| items.collect()),
+        }
+    }
+}
+
+fn describe(facts: &Facts, model: &Model) -> Result<String, std::fmt::Error> {
+    let (min, max) = (glam::DVec3::from(facts.min), glam::DVec3::from(facts.max));
+    let mut text = format!("{}\n", printable(&facts.file));
+    writeln!(text, "  objects    {}", grouped(facts.objects))?;
+    writeln!(text, "  triangles  {}", grouped(facts.triangles))?;
+    writeln!(text, "  size       {}", triple(max - min, " x "))?;
+    writeln!(text, "  bounds     {}  to  {}", triple(min, ", "), triple(max, ", "))?;
+    writeln!(text, "  area       {}", decimal(facts.area))?;
+    writeln!(text, "  textures   {}", grouped(facts.textures_found))?;
+    writeln!(text, "  problems   {}", grouped(facts.problems.len()))?;
+    for problem in &model.problems {
+        writeln!(text, "    {}", printable(&problem.to_string()))?;
+    }
+    if let Some(items) = &facts.items {
+        writeln!(text, "  list")?;
+        for item in items {
+            writeln!(
+                text,
+                "    {}  ({})",
+                lineage(&item.path),
+                counted(item.triangles as usize, "triangle")
+            )?;
+        }
+    }
+    Ok(text)
+}

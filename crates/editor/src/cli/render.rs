@@ -1,0 +1,116 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::ensure;
+use clap::ValueHint;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::IVec2;
+use pluck_core::document::Combine;
+use pluck_core::pick::{Method, Picker};
+use pluck_render::{Frame, Gpu, Overlay};
+
+use super::WrongUsage;
+use super::shot::{self, Shot, ShotArguments};
+use crate::files::save_png;
+use crate::session::ground_height;
+use crate::viewport::Statistics;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png", value_hint = ValueHint::FilePath)]
+    output: PathBuf,
+    /// Show the objects and groups with this name or path as selected (repeatable)
+    #[arg(long, value_name = "NAME")]
+    select: Vec<String>,
+    /// Turn on a debug overlay (repeatable)
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = overlay_names())]
+    overlay: Vec<Overlay>,
+    /// Where the cursor is: a ray pick there feeds the ray, visited and hit overlays
+    #[arg(long, value_name = "X,Y", value_parser = shot::pixel, allow_hyphen_values = true)]
+    at: Option<IVec2>,
+    /// Leave out the ground grid and the axes
+    #[arg(long)]
+    no_grid: bool,
+    #[command(flatten)]
+    shot: ShotArguments,
+}
+
+fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
+    PossibleValuesParser::new(Overlay::ALL.iter().map(|overlay| overlay.name()))
+        .try_map(|name| Overlay::named(&name).ok_or("no such overlay"))
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let output = &arguments.output;
+    let is_png = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+    ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png", output.display())));
+    arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
+    let (Shot { document, view, up }, renderer) = arguments.shot.load_with_renderer()?;
+    document.select(shot::named(document.scene(), &arguments.select)?, Combine::Replace);
+    let scene = document.scene();
+
+    let mut statistics = Statistics::default();
+    let mut frame = Frame::default();
+    frame.up = up;
+    frame.ground = (!arguments.no_grid).then(|| ground_height(scene, up));
+    frame.selected = Arc::new(document.selected_subtrees());
+    frame.active = document.selection().active();
+    frame.overlays = arguments.overlay.iter().copied().collect();
+    if let Some(pixel) = arguments.at {
+        let start = Instant::now();
+        let trace = Picker::new(scene, &view).trace(pixel, Method::Ray);
+        statistics.pick = Some((start.elapsed(), trace.candidates));
+        frame.cursor_point = trace.hit.map(|hit| hit.point);
+        frame.trace = Some(Arc::new(trace));
+    }
+    if frame.overlays.contains(Overlay::Stats) {
+        renderer.upload(scene, &view);
+        let start = Instant::now();
+        let picture = renderer.draw(scene, &view, &frame).clone();
+        renderer.gpu().finish()?;
+        (statistics.frame_time, statistics.work) = (start.elapsed(), renderer.work());
+        stamp(renderer.gpu(), &picture, &statistics);
+    }
+    let picture = renderer.capture(scene, &view, &frame).wait()?;
+    save_png(&picture, output)
+}
+
+/// Paints the statistics onto the picture with the code that the window uses.
+fn stamp(gpu: &Gpu, picture: &wgpu::TextureView, statistics: &Statistics) {
+    let (device, queue, texture) = (gpu.device(), gpu.queue(), picture.texture());
+    let context = egui::Context::default();
+    crate::theme::install(&context);
+    let area = egui::Rect::from_min_size(
+        egui::Pos2::ZERO,
+        egui::vec2(texture.width() as f32, texture.height() as f32),
+    );
+    let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+    let mut output = context.run_ui(input, |ui| statistics.paint(ui.painter(), area, gpu.name()));
+    let shapes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
+
+    let mut painter = egui_wgpu::Renderer::new(device, texture.format(), Default::default());
+    for (id, deltas) in output.textures_delta.set.drain() {
+        deltas.iter().for_each(|delta| painter.update_texture(device, queue, id, delta));
+    }
+    let screen = egui_wgpu::ScreenDescriptor {
+        size_in_pixels: [texture.width(), texture.height()],
+        pixels_per_point: 1.0,
+    };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("statistics"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: picture,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    });
+    painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
+    queue.submit([encoder.finish()]);
+}

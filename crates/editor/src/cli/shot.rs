@@ -1,0 +1,180 @@
+//! What `render` and `pick` share: a file, a camera, and the parsing of their numbers.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{anyhow, ensure};
+use clap::ValueHint;
+use glam::{DVec3, IVec2, UVec2};
+use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
+use pluck_core::document::{Command, Document};
+use pluck_core::format;
+use pluck_core::geometry::Axis;
+use pluck_core::scene::{NodeId, Scene};
+use pluck_render::{Gpu, GpuError, Renderer};
+
+use super::{WrongUsage, terminal};
+use crate::loading;
+use crate::text::file_name;
+
+const MAX_SIDE: u32 = 16_384;
+
+#[derive(clap::Args)]
+pub struct ShotArguments {
+    /// The scene
+    #[arg(value_hint = ValueHint::FilePath)]
+    file: PathBuf,
+    /// The size of the picture in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, help_heading = "Camera")]
+    size: UVec2,
+    /// Where the camera is, in the file's coordinates [default: so that the whole scene shows]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    eye: Option<DVec3>,
+    /// What it looks at [default: the centre of the scene]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    target: Option<DVec3>,
+    /// The direction to the top of the picture [default: 0,1,0 with --eye, else guessed from the file]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    up: Option<DVec3>,
+    /// The vertical field of view
+    #[arg(long, value_name = "DEGREES", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view, help_heading = "Camera")]
+    fov: f64,
+    /// An orthographic view of this height, in scene units
+    #[arg(long, value_name = "HEIGHT", value_parser = positive, conflicts_with = "fov", help_heading = "Camera")]
+    ortho: Option<f64>,
+    /// Keep only one side of a plane, such as 'y<2.5' or 'x>0'
+    #[arg(long, value_name = "CUT", value_parser = section, help_heading = "Camera")]
+    section: Option<Section>,
+    /// Hide the objects and groups with this name or path (repeatable)
+    #[arg(long, value_name = "NAME", help_heading = "Camera")]
+    hide: Vec<String>,
+}
+
+pub struct Shot {
+    /// Never freed: the process ends first, and sooner without it.
+    pub document: &'static mut Document,
+    pub view: View,
+    pub up: UpAxis,
+}
+
+impl ShotArguments {
+    pub fn load(&self) -> anyhow::Result<Shot> {
+        let model =
+            terminal::with_progress(&file_name(&self.file), |progress| format::read(&self.file, progress))?;
+        terminal::warn_of_problems(&model);
+        let up = match (self.up, self.eye) {
+            (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
+            (None, None) => loading::up_axis(&model),
+            _ => UpAxis::Y,
+        };
+        let document = Box::leak(Box::new(Document::new(model)));
+        if !self.hide.is_empty() {
+            document.execute(Command::SetHidden(named(document.scene(), &self.hide)?, true))?;
+        }
+        let bounds = document.scene().bounds();
+        let aspect = f64::from(self.size.x) / f64::from(self.size.y);
+        let mut camera = Camera::framing(bounds, up, aspect);
+        camera.up = self.up.unwrap_or(camera.up);
+        camera.projection = Projection::Perspective { fov_degrees: self.fov };
+        camera.frame(bounds, aspect);
+        camera.eye = self.eye.unwrap_or(camera.eye);
+        camera.target = self.target.unwrap_or(camera.target);
+        camera.projection =
+            self.ortho.map_or(camera.projection, |height| Projection::Orthographic { height });
+        ensure!(camera.eye != camera.target, WrongUsage("--eye and --target are the same point".into()));
+        ensure!(camera.up != DVec3::ZERO, WrongUsage("--up has no direction".into()));
+        Ok(Shot { view: View::new(camera, self.size, bounds).with_section(self.section), document, up })
+    }
+
+    /// Loads the file while another thread starts the GPU.
+    pub fn load_with_renderer(&self) -> anyhow::Result<(Shot, &'static mut Renderer)> {
+        let starting = std::thread::spawn(|| Ok::<_, GpuError>(Renderer::new(Gpu::headless()?)));
+        let shot = self.load();
+        // Joined even after a failure, since a driver that is still starting may not survive an exit.
+        let renderer =
+            starting.join().map_err(|_| anyhow!("the graphics driver failed while it was starting"));
+        let (shot, renderer) = (shot?, renderer??);
+        let limit = renderer.gpu().max_side();
+        ensure!(
+            self.size.max_element() <= limit,
+            "this graphics adapter can't draw more than {limit} pixels a side"
+        );
+        Ok((shot, Box::leak(Box::new(renderer))))
+    }
+
+    pub fn check_inside(&self, pixel: IVec2) -> Result<(), WrongUsage> {
+        let (IVec2 { x, y }, UVec2 { x: width, y: height }) = (pixel, self.size);
+        let inside = pixel.min_element() >= 0 && pixel.as_uvec2().cmplt(self.size).all();
+        inside.then_some(()).ok_or_else(|| {
+            WrongUsage(format!("pixel {x},{y} is outside the {width}x{height} picture (see --size)"))
+        })
+    }
+}
+
+/// The nodes with one of these names, or whose path ends so, as in `Table/Leg`.
+pub fn named(scene: &Scene, wishes: &[String]) -> anyhow::Result<Vec<NodeId>> {
+    let mut found = Vec::new();
+    for wish in wishes {
+        let before = found.len();
+        let tail = format!("/{wish}");
+        scene.walk(|id, _, name, _| {
+            if name == wish
+                || (wish.ends_with(name) && format!("/{}", scene.path(id).join("/")).ends_with(&tail))
+            {
+                found.push(id);
+            }
+            true
+        });
+        ensure!(
+            found.len() > before,
+            "no object or group is named \"{wish}\" (`pluck info --list` shows the names)"
+        );
+    }
+    Ok(found)
+}
+
+pub fn numbers<T: FromStr, const N: usize>(
+    text: &str,
+    separator: char,
+    form: &str,
+) -> Result<[T; N], String> {
+    let values: Result<Vec<T>, _> = text.split(separator).map(|value| value.trim().parse()).collect();
+    values.ok().and_then(|values| values.try_into().ok()).ok_or_else(|| format!("expected {form}"))
+}
+
+pub fn pixel(text: &str) -> Result<IVec2, String> {
+    numbers(text, ',', "two whole numbers, such as 640,360").map(IVec2::from)
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|value| (1e-15..=1e15).contains(value))
+        .ok_or_else(|| "expected a number above 0".into())
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    let size = UVec2::from(numbers(&text.to_lowercase(), 'x', "a width and a height, such as 1280x720")?);
+    (size.min_element() > 0 && size.max_element() <= MAX_SIDE)
+        .then_some(size)
+        .ok_or(format!("each side must be from 1 to {MAX_SIDE}"))
+}
+
+fn point(text: &str) -> Result<DVec3, String> {
+    let point = DVec3::from(numbers(text, ',', "three numbers, such as -3,2,5")?);
+    point.abs().cmple(DVec3::splat(1e15)).all().then_some(point).ok_or("a coordinate is out of range".into())
+}
+
+fn field_of_view(text: &str) -> Result<f64, String> {
+    positive(text).ok().filter(|&degrees| degrees < 180.0).ok_or("expected degrees between 0 and 180".into())
+}
+
+fn section(text: &str) -> Result<Section, String> {
+    let parsed = text.split_once(['<', '>']).and_then(|(axis, position)| {
+        let axis =
+            Axis::ALL[["x", "y", "z"].iter().position(|name| axis.trim().eq_ignore_ascii_case(name))?];
+        let position = position.trim().parse().ok().filter(|position: &f64| position.is_finite())?;
+        Some(Section { axis, position, keep_above: text.contains('>') })
+    });
+    parsed.ok_or("expected an axis, < or >, and a number, such as 'y<2.5'".into())
+}

@@ -1,0 +1,80 @@
+//! All that the command line writes. Control characters from files never get past here raw.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
+use std::io::{IsTerminal, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use pluck_core::format::{self, Progress, printable};
+use pluck_core::model::Model;
+
+/// Writes results. A reader that has gone away, as `head` does, is no error.
+pub fn print(text: &str) -> anyhow::Result<()> {
+    match std::io::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            anyhow::bail!("could not write the output: {error}")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes one line of JSON. JSON itself lets some control characters through, so those are escaped too.
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut line = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        if character < '\x7f' || matches!(printable(character.encode_utf8(&mut [0; 4])), Cow::Borrowed(_)) {
+            line.push(character);
+        } else {
+            character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(line, "\\u{unit:04x}"))?;
+        }
+    }
+    print(&(line + "\n"))
+}
+
+pub fn complain(error: &anyhow::Error) {
+    // Only our own advice has line breaks that are meant.
+    if error.is::<pluck_render::GpuError>() || error.is::<crate::window::NoWindow>() {
+        _ = writeln!(std::io::stderr(), "pluck: {error}");
+    } else {
+        remark(format_args!("{error:#}"));
+    }
+}
+
+pub fn remark(message: impl Display) {
+    _ = writeln!(std::io::stderr(), "pluck: {}", printable(&message.to_string()));
+}
+
+pub fn warn_of_problems(model: &Model) {
+    model.problems.iter().for_each(|problem| remark(format_args!("warning: {problem}")));
+}
+
+/// Runs `work`, with a progress bar if it takes long and someone is watching.
+pub fn with_progress<T>(
+    label: &str,
+    work: impl FnOnce(&Progress) -> Result<T, format::Error>,
+) -> Result<T, format::Error> {
+    let progress = &Progress::default();
+    if !std::io::stderr().is_terminal() {
+        return work(progress);
+    }
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let goes_on = |millis| {
+                ended.recv_timeout(Duration::from_millis(millis)) == Err(mpsc::RecvTimeoutError::Timeout)
+            };
+            if goes_on(400) {
+                let style = indicatif::ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%");
+                let bar = indicatif::ProgressBar::new(1000).with_message(printable(label).into_owned());
+                bar.set_style(style.unwrap_or_else(|_| indicatif::ProgressStyle::default_bar()));
+                while goes_on(80) {
+                    bar.set_position((progress.fraction() * 1000.0) as u64);
+                }
+                bar.finish_and_clear();
+            }
+        });
+        let _working = working;
+        work(progress)
+    })
+}

@@ -1,0 +1,61 @@
+//! The shortcut sheet, made from the table that the menus come from.
+
+use egui::{RichText, Ui};
+
+use crate::action::{MENUS, keys_text};
+use crate::theme;
+
+const MOUSE: [(&str, &str); 12] = [
+    ("Select", "Click"),
+    ("Next object behind", "Click again"),
+    ("Add or remove", "Ctrl or Shift+click"),
+    ("Box or lasso", "Drag"),
+    ("Add a region", "Shift+drag"),
+    ("Subtract a region", "Ctrl+drag"),
+    ("List what is there", "Right click"),
+    ("Orbit", "Right or Alt+drag"),
+    ("Pan", "Middle drag"),
+    ("Pan", "Shift+right drag"),
+    ("Zoom", "Wheel or pinch"),
+    ("Fly", "Right+WASD, Q, E"),
+];
+
+type Block = (&'static str, Vec<(&'static str, String)>);
+
+pub(super) fn show(ui: &mut Ui) {
+    let mouse = ("Mouse", MOUSE.map(|(what, how)| (what, how.to_owned())).to_vec());
+    let menus = MENUS.iter().map(|menu| {
+        let entries =
+            menu.sections.iter().flat_map(|section| &section.entries).filter(|entry| !entry.keys.is_empty());
+        (
+            menu.title,
+            entries
+                .map(|entry| (entry.label.trim_end_matches('…'), keys_text(ui.ctx(), entry.verb)))
+                .collect(),
+        )
+    });
+    let blocks: Vec<Block> = std::iter::once(mouse).chain(menus).collect();
+    let height = ui.ctx().content_rect().height() - 170.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(560.0)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.columns(4, |columns| {
+            let mut filled = [0; 4];
+            for block in &blocks {
+                let shortest = (0..filled.len()).min_by_key(|&column| filled[column]).unwrap_or(0);
+                filled[shortest] += block.1.len() + 2;
+                show_block(&mut columns[shortest], block);
+            }
+        });
+    });
+    super::close_button(ui);
+}
+
+fn show_block(ui: &mut Ui, (title, rows): &Block) {
+    ui.label(theme::caption(title).color(theme::ACCENT));
+    for (what, how) in rows {
+        let keys = |ui: &mut Ui| ui.label(RichText::new(how).small().color(theme::WEAK));
+        egui::Sides::new().spacing(4.0).show(ui, |ui| ui.label(RichText::new(*what).small()), keys);
+    }
+    ui.add_space(12.0);
+}

@@ -1,0 +1,99 @@
+//! Messages over the viewport that need no answer.
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::{Align2, Ui, vec2};
+use pluck_core::camera::UpAxis;
+
+use crate::action::{Action, Verb};
+use crate::files::FileRequest;
+use crate::session::Session;
+use crate::text::{file_name, triple};
+use crate::theme::{self, Icon};
+
+const TOAST_SECONDS: f64 = 4.0;
+
+#[derive(Default)]
+pub struct Notices {
+    /// With the time at which it first showed.
+    toast: Option<(String, Option<f64>)>,
+    /// What to say of the last import, until the user does something else.
+    import: Option<(String, u64)>,
+}
+
+impl Notices {
+    pub fn toast(&mut self, message: String) {
+        self.toast = Some((message, None));
+    }
+
+    /// An import is selected when it arrives. Its size shows at a glance whether the units are off.
+    pub fn imported(&mut self, session: &Session, its_up: UpAxis) {
+        let turned =
+            if its_up == session.viewpoint.up { String::new() } else { format!(", probably {its_up:?} up") };
+        let message = format!("Imported: {}{turned}", triple(session.selected().bounds.size(), " × "));
+        self.import = Some((message, session.document.selection().revision()));
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        session: &Session,
+        changed_source: Option<&Path>,
+        actions: &mut Vec<Action>,
+    ) {
+        self.import.take_if(|(_, selection)| *selection != session.document.selection().revision());
+        let banner = |icon, message: &str, buttons: &mut dyn FnMut(&mut Ui)| {
+            crate::viewport::float(ui, "banner", Align2::CENTER_TOP, vec2(0.0, 12.0), |ui| {
+                theme::card().show(ui, |ui| {
+                    ui.horizontal(|ui| {
+                        ui.label(theme::icon(icon).color(theme::ACCENT));
+                        ui.label(message);
+                        buttons(ui);
+                    })
+                });
+            });
+        };
+        if let Some(path) = changed_source {
+            banner(Icon::RefreshCw, &format!("{} has changed on disk.", file_name(path)), &mut |ui| {
+                if ui
+                    .add(theme::primary_button("Reload"))
+                    .on_hover_text("Your edits are kept, and you can undo it")
+                    .clicked()
+                {
+                    actions.push(Action::File(FileRequest::Reload));
+                }
+                if ui.button("Ignore").clicked() {
+                    actions.push(Action::File(FileRequest::IgnoreChange));
+                }
+            });
+        } else if let Some((message, _)) = self.import.clone() {
+            banner(Icon::Import, &message, &mut |ui| {
+                if ui.button("Frame").clicked() {
+                    actions.push(Verb::FrameSelection.into());
+                }
+                let convert =
+                    ui.button("Convert…").on_hover_text("Change its units or its up axis").clicked();
+                actions.extend(convert.then_some(Verb::ConvertUnits.into()));
+                if theme::icon_button(ui, Icon::X, "Dismiss", false).clicked() || convert {
+                    self.import = None;
+                }
+            });
+        }
+
+        let now = ui.input(|input| input.time);
+        self.toast.take_if(|(_, since)| now - *since.get_or_insert(now) > TOAST_SECONDS);
+        if let Some((message, since)) = &self.toast {
+            let at = ui.max_rect().center_bottom() - vec2(0.0, 68.0);
+            let toast = egui::Area::new(ui.scope_id().with("toast"))
+                .pivot(Align2::CENTER_BOTTOM)
+                .fixed_pos(at)
+                .interactable(false);
+            toast
+                .show(ui.ctx(), |ui| theme::card().show(ui, |ui| ui.add(egui::Label::new(message).extend())));
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(
+                (since.unwrap_or(now) + TOAST_SECONDS - now).max(0.0) + 0.05,
+            ));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+use egui::containers::menu::SubMenuButton;
+use egui::{Button, Color32, Ui};
+
+use crate::action::{Action, MENUS, Standing, Verb};
+use crate::files::FileRequest;
+use crate::text::file_name;
+use crate::theme::{self, Icon};
+
+pub fn menu_bar(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 9.0;
+        for menu in MENUS.iter() {
+            ui.menu_button(menu.title, |ui| {
+                tighten(ui);
+                for (index, section) in menu.sections.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    let mut items = |ui: &mut Ui| {
+                        for verb in section.entries.iter().map(|entry| entry.verb) {
+                            standing.menu_item(ui, verb, actions);
+                            if verb == Verb::Open {
+                                recent_files(ui, standing, actions);
+                            }
+                        }
+                        if matches!(section.entries[0].verb, Verb::Method(_)) {
+                            pick_radius(ui, standing, actions);
+                        }
+                    };
+                    match section.submenu {
+                        Some(title) => submenu(ui, title, items),
+                        None => items(ui),
+                    }
+                }
+            });
+        }
+    });
+}
+
+fn tighten(ui: &mut Ui) {
+    ui.set_min_width(200.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+}
+
+/// Its title lines up with the items, which leave room for a tick.
+fn submenu(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
+    let gap = theme::icon(Icon::Check).color(Color32::TRANSPARENT);
+    let button = Button::new((gap, title)).right_text(theme::icon(Icon::ChevronRight).color(theme::WEAK));
+    let (response, _) = SubMenuButton::from_button(button).ui(ui, |ui| {
+        tighten(ui);
+        content(ui);
+    });
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), title));
+}
+
+fn recent_files(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    submenu(ui, "Open recent", |ui| {
+        for path in &standing.settings.recent {
+            if ui.button(file_name(path)).on_hover_text(path.display().to_string()).clicked() {
+                actions.push(Action::File(FileRequest::Open(vec![path.clone()])));
+            }
+        }
+        if standing.settings.recent.is_empty() {
+            ui.weak("No files yet");
+        }
+    });
+}
+
+fn pick_radius(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    let mut radius = standing.settings.pick_radius;
+    ui.separator();
+    let label = ui.weak("After a miss, reach");
+    if ui
+        .add(egui::Slider::new(&mut radius, 0.0..=16.0).integer().suffix(" pt"))
+        .labelled_by(label.id)
+        .changed()
+    {
+        actions.push(Action::SetPickRadius(radius));
+    }
+}

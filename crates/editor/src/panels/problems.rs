@@ -1,0 +1,68 @@
+use egui::{Align, Button, Layout, RichText, Ui};
+use pluck_core::document::{Combine, SceneProblem};
+use pluck_core::format::printable;
+use pluck_core::model::ProblemKind;
+
+use crate::action::{Action, Standing, Verb};
+use crate::settings::Switch;
+use crate::text::{file_name, grouped};
+use crate::theme::{self, Icon};
+
+pub fn problems(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    let (scene, problems) = (standing.session.scene(), standing.session.document.problems());
+    ui.horizontal(|ui| {
+        ui.label(theme::caption("Problems"));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if theme::icon_button(ui, Icon::X, "Close the problems", false).clicked() {
+                actions.push(Verb::Switch(Switch::Problems).into());
+            }
+            if standing.allows(Verb::LocateTextures)
+                && standing.with_tooltip(ui.button("Locate folder…"), Verb::LocateTextures).clicked()
+            {
+                actions.push(Verb::LocateTextures.into());
+            }
+        });
+    });
+    if problems.is_empty() {
+        ui.weak("Nothing was wrong with the files in this scene.");
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        ui.spacing().interact_size.y,
+        problems.len(),
+        |ui, rows| {
+            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                for SceneProblem { problem, node, .. } in &problems[rows] {
+                    let place = format!(
+                        "{}{}",
+                        file_name(&problem.file),
+                        problem.line.map(|line| format!(":{line}")).unwrap_or_default()
+                    );
+                    let times = if problem.count > 1 {
+                        format!("{} × ", grouped(problem.count as usize))
+                    } else {
+                        String::new()
+                    };
+                    let (icon, tint) = if problem.kind == ProblemKind::Unsupported {
+                        (Icon::Info, theme::WEAK)
+                    } else {
+                        (Icon::TriangleAlert, theme::WARNING)
+                    };
+                    let words = format!("{place}   {times}{}", printable(&problem.message));
+                    let row = Button::new((theme::icon(icon).size(13.0).color(tint), RichText::new(words)))
+                        .frame_when_inactive(false)
+                        .truncate();
+                    let row = ui.add(row).on_hover_text(printable(&problem.to_string()));
+                    if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
+                        actions.extend([
+                            Action::Select(vec![node], Combine::Replace),
+                            Action::Reveal(node),
+                            Action::Frame(vec![node]),
+                        ]);
+                    }
+                }
+            });
+        },
+    );
+}

@@ -1,0 +1,139 @@
+//! What is remembered from run to run, besides the layout that egui keeps itself.
+
+use std::path::{Path, PathBuf};
+
+use pluck_core::pick::Method;
+use pluck_render::{Overlay, Overlays};
+use serde::{Deserialize, Serialize};
+
+const RECENT_FILES: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub method: Method,
+    /// In points.
+    pub pick_radius: f64,
+    pub multi_select: bool,
+    pub through: bool,
+    pub local_axes: bool,
+    pub boxes: bool,
+    pub outline: bool,
+    pub grid: bool,
+    pub problems_panel: bool,
+    #[serde(with = "by_name")]
+    pub overlays: Overlays,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::Stencil,
+            pick_radius: 4.0,
+            multi_select: false,
+            through: false,
+            local_axes: false,
+            boxes: true,
+            outline: true,
+            grid: true,
+            problems_panel: false,
+            overlays: Overlays::default(),
+            recent: Vec::new(),
+        }
+    }
+}
+
+/// A setting that is on or off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    MultiSelect,
+    Through,
+    LocalAxes,
+    Boxes,
+    Outline,
+    Grid,
+    Problems,
+}
+
+impl Settings {
+    pub fn is_on(&self, switch: Switch) -> bool {
+        match switch {
+            Switch::MultiSelect => self.multi_select,
+            Switch::Through => self.through,
+            Switch::LocalAxes => self.local_axes,
+            Switch::Boxes => self.boxes,
+            Switch::Outline => self.outline,
+            Switch::Grid => self.grid,
+            Switch::Problems => self.problems_panel,
+        }
+    }
+
+    pub fn flip(&mut self, switch: Switch) {
+        *match switch {
+            Switch::MultiSelect => &mut self.multi_select,
+            Switch::Through => &mut self.through,
+            Switch::LocalAxes => &mut self.local_axes,
+            Switch::Boxes => &mut self.boxes,
+            Switch::Outline => &mut self.outline,
+            Switch::Grid => &mut self.grid,
+            Switch::Problems => &mut self.problems_panel,
+        } ^= true;
+    }
+
+    pub fn note_recent(&mut self, path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        // A path that is not Unicode can't be stored, and would take all other settings down with it.
+        if path.to_str().is_some() {
+            self.recent.retain(|old| *old != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(RECENT_FILES);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MethodInfo {
+    pub method: Method,
+    /// On the command line.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub hint: &'static str,
+}
+
+pub const METHODS: [MethodInfo; 4] = [
+    MethodInfo {
+        method: Method::Stencil,
+        name: "stencil",
+        label: "Stencil",
+        hint: "Exactly what is drawn, asked of the GPU",
+    },
+    MethodInfo { method: Method::Ray, name: "ray", label: "Ray", hint: "A ray against exact triangles" },
+    MethodInfo {
+        method: Method::Obb,
+        name: "obb",
+        label: "OBB",
+        hint: "A ray against oriented boxes: rough",
+    },
+    MethodInfo {
+        method: Method::Aabb,
+        name: "aabb",
+        label: "AABB",
+        hint: "A ray against world-aligned boxes: roughest",
+    },
+];
+
+mod by_name {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{Overlay, Overlays};
+
+    pub fn serialize<S: Serializer>(overlays: &Overlays, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(overlays.iter().map(Overlay::name))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Overlays, D::Error> {
+        Ok(Vec::<String>::deserialize(deserializer)?.iter().filter_map(|name| Overlay::named(name)).collect())
+    }
+}

@@ -1,0 +1,52 @@
+//! Numbers and names as people read them.
+
+use std::path::Path;
+
+use glam::DVec3;
+use pluck_core::format::printable;
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: usize) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// `1 object`, `2,000 objects`.
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// Three decimals, or as many more as a small number needs for four digits, without trailing zeros.
+pub fn decimal(value: f64) -> String {
+    if value.abs() < 5e-10 {
+        return "0".into();
+    }
+    let decimals = (3.0 - value.abs().log10().floor()).clamp(3.0, 9.0) as usize;
+    format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').into()
+}
+
+pub fn triple(vector: DVec3, separator: &str) -> String {
+    vector.to_array().map(decimal).join(separator)
+}
+
+/// A path through the hierarchy, safe for a terminal and for one line.
+pub fn lineage(names: &[impl AsRef<str>]) -> String {
+    names.iter().map(|name| printable(name.as_ref())).collect::<Vec<_>>().join(" / ")
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_the_digits_that_matter() {
+        assert_eq!([0, 999, 1000, 1_234_567].map(grouped), ["0", "999", "1,000", "1,234,567"]);
+        let values = [-0.0, 1e-17, 100.0, 0.000_123_456, 5_412_345.123_4, -1.5];
+        assert_eq!(values.map(decimal), ["0", "0", "100", "0.0001235", "5412345.123", "-1.5"]);
+    }
+}

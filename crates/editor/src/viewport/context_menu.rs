@@ -1,0 +1,106 @@
+//! The right-click menu: everything under the cursor, nearest first, above the usual commands.
+
+use egui::{Button, Popup, Pos2, Ui};
+use glam::IVec2;
+use pluck_core::camera::View;
+use pluck_core::document::Combine;
+use pluck_core::format::printable;
+use pluck_core::pick::{Hit, Picker};
+use pluck_core::scene::NodeId;
+
+use super::gesture;
+use crate::action::{Action, Standing, Verb};
+use crate::text::decimal;
+use crate::theme::{self, Icon};
+
+const VERBS: [&[Verb]; 3] = [
+    &[Verb::FrameSelection, Verb::Isolate, Verb::Hide, Verb::ShowAll],
+    &[Verb::Duplicate, Verb::Delete],
+    &[Verb::CopyNames, Verb::CopyPoint],
+];
+
+pub struct ContextMenu {
+    at: Pos2,
+    hits: Vec<Hit>,
+    /// The click that opened it is still in this frame's input.
+    is_new: bool,
+}
+
+impl ContextMenu {
+    /// With nothing selected, the nearest object is, so that the commands have something to act on.
+    pub fn open(standing: &Standing, view: &View, at: Pos2, pixel: IVec2, actions: &mut Vec<Action>) -> Self {
+        let (picker, method) = (Picker::new(standing.session.scene(), view), standing.settings.method);
+        let front = picker.settle(
+            picker.first(pixel, method),
+            pixel,
+            standing.settings.pick_radius * view.scale_factor(),
+        );
+        if let Some(hit) = front.filter(|_| standing.session.document.selection().is_empty()) {
+            actions.extend([Action::Select(vec![hit.object], Combine::Replace), Action::Reveal(hit.object)]);
+        }
+        let hits = picker.all(pixel, method);
+        Self { at, hits: if hits.is_empty() { front.into_iter().collect() } else { hits }, is_new: true }
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        standing: &Standing,
+        hovered: &mut Option<NodeId>,
+        actions: &mut Vec<Action>,
+    ) -> bool {
+        let (scene, selection) = (standing.session.scene(), standing.session.document.selection());
+        self.hits.retain(|hit| scene.contains(hit.object));
+        let mut is_open = true;
+        let popup = Popup::new(ui.scope_id().with("context menu"), ui.ctx().clone(), self.at, ui.layer_id())
+            .kind(egui::PopupKind::Menu)
+            .layout(egui::Layout::top_down_justified(egui::Align::Min))
+            .style(egui::containers::menu::menu_style)
+            .sizing_pass(self.is_new)
+            .accessible_name("Under the cursor")
+            .open_bool(&mut is_open);
+        popup.show(|ui| {
+            ui.set_width(250.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let row_height = ui.spacing().interact_size.y;
+            egui::ScrollArea::vertical().max_height(9.5 * (row_height + 1.0)).show_rows(
+                ui,
+                row_height,
+                self.hits.len(),
+                |ui, rows| {
+                    for hit in &self.hits[rows] {
+                        let (name, is_locked) =
+                            (scene.name(hit.object), scene.placement(hit.object).flags.locked);
+                        let tint = if selection.contains(hit.object) { theme::ACCENT } else { theme::WEAK };
+                        let icon = theme::icon(if is_locked { Icon::Lock } else { Icon::Box }).color(tint);
+                        let button = Button::new((icon, printable(&name).into_owned()))
+                            .shortcut_text(decimal(hit.distance))
+                            .truncate();
+                        let row = ui.add_enabled(!is_locked, button);
+                        row.widget_info(|| {
+                            egui::WidgetInfo::labeled(
+                                egui::Role::Button,
+                                !is_locked,
+                                format!("Select {name}"),
+                            )
+                        });
+                        *hovered = row.hovered().then_some(hit.object).or(*hovered);
+                        if row.clicked() {
+                            let adds = standing.settings.multi_select
+                                || ui.input(|input| gesture::adds(input.modifiers));
+                            let how = if adds { Combine::Toggle } else { Combine::Replace };
+                            actions
+                                .extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
+                        }
+                    }
+                },
+            );
+            if !self.hits.is_empty() {
+                ui.separator();
+            }
+            standing.menu_sections(ui, &VERBS, actions);
+        });
+        std::mem::take(&mut self.is_new) || is_open
+    }
+}

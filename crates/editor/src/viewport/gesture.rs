@@ -1,0 +1,177 @@
+//! The pointer's state machine. It reads events one by one, so a slow frame that holds a whole
+//! drag means the same as many quick ones.
+
+use egui::{Event, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Stroke};
+use pluck_core::camera::{PixelRect, View};
+use pluck_core::document::Combine;
+use pluck_core::pick::Region;
+
+use super::navigate::Motion;
+use super::{Screen, Tool};
+use crate::theme;
+
+/// A press that moves no further than this, in points, is a click.
+const CLICK_SLACK: f32 = 4.0;
+
+#[derive(Default)]
+pub enum Gesture {
+    #[default]
+    Idle,
+    Held(PointerButton, Hold),
+}
+
+pub enum Hold {
+    /// Not yet a drag.
+    Pressed(Pos2, Modifiers),
+    /// With the pointer's last position.
+    Orbit(Pos2),
+    Pan(Pos2),
+    Fly(Pos2),
+    /// The path of a lasso, or the corners of a box.
+    Region(Vec<Pos2>, Combine),
+    Handle,
+    /// Waits for the release.
+    Cancelled,
+}
+
+pub enum Intent {
+    /// With whether it adds to the selection.
+    Click(Pos2, bool),
+    Region(Vec<Pos2>, Combine),
+    Menu(Pos2),
+    Navigate(Motion),
+    Grab(Pos2),
+    Drag(Pos2),
+    Release,
+    Cancel,
+}
+
+pub fn adds(modifiers: Modifiers) -> bool {
+    modifiers.command || modifiers.shift
+}
+
+impl Gesture {
+    pub fn is_dragging(&self) -> bool {
+        !matches!(self, Self::Idle | Self::Held(_, Hold::Pressed(..)))
+    }
+
+    pub fn may_fly(&self) -> bool {
+        matches!(
+            self,
+            Self::Held(PointerButton::Secondary, Hold::Pressed(..) | Hold::Orbit(_) | Hold::Fly(_))
+        )
+    }
+
+    /// From here on the mouse turns the head, and the release opens no menu.
+    pub fn take_off(&mut self) {
+        if let Self::Held(_, hold) = self
+            && let Hold::Pressed(at, _) | Hold::Orbit(at) = *hold
+        {
+            *hold = Hold::Fly(at);
+        }
+    }
+
+    pub fn handle(
+        &mut self,
+        event: &Event,
+        tool: Tool,
+        is_ours: impl Fn(Pos2) -> bool,
+        is_handle: impl Fn(Pos2) -> bool,
+    ) -> Option<Intent> {
+        match (event, &mut *self) {
+            (&Event::PointerButton { pos, button, pressed: true, modifiers }, Self::Idle) if is_ours(pos) => {
+                let grabs = button == PointerButton::Primary && !modifiers.alt && is_handle(pos);
+                *self = Self::Held(button, if grabs { Hold::Handle } else { Hold::Pressed(pos, modifiers) });
+                grabs.then_some(Intent::Grab(pos))
+            }
+            (&Event::PointerMoved(to), Self::Held(button, hold)) => hold.move_to(to, *button, tool),
+            (Event::PointerButton { button, pressed: false, .. }, Self::Held(held, _)) if button == held => {
+                match std::mem::take(self) {
+                    Self::Held(PointerButton::Primary, Hold::Pressed(at, modifiers)) if !modifiers.alt => {
+                        Some(Intent::Click(at, adds(modifiers)))
+                    }
+                    Self::Held(PointerButton::Secondary, Hold::Pressed(at, _)) => Some(Intent::Menu(at)),
+                    Self::Held(_, Hold::Region(path, how)) => Some(Intent::Region(path, how)),
+                    Self::Held(_, Hold::Handle) => Some(Intent::Release),
+                    _ => None,
+                }
+            }
+            (Event::Key { key: Key::Escape, pressed: true, .. }, gesture) => {
+                if let Self::Held(_, hold) = gesture {
+                    *hold = Hold::Cancelled;
+                }
+                Some(Intent::Cancel)
+            }
+            // The release will go to another window.
+            (Event::WindowFocused(false), Self::Held(..)) => {
+                *self = Self::Idle;
+                Some(Intent::Cancel)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn paint(&self, painter: &Painter, tool: Tool) {
+        let Self::Held(_, Hold::Region(path, _)) = self else { return };
+        let stroke = Stroke::new(1.25, theme::ACCENT);
+        match path[..] {
+            [first, .., last] if tool == Tool::Lasso => {
+                painter.line(path.clone(), stroke);
+                painter.extend(egui::Shape::dashed_line(&[last, first], stroke, 4.0, 4.0));
+            }
+            [first, .., last] => {
+                painter.rect(
+                    Rect::from_two_pos(first, last),
+                    0,
+                    theme::ACCENT.gamma_multiply(0.1),
+                    stroke,
+                    egui::StrokeKind::Middle,
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Hold {
+    fn move_to(&mut self, to: Pos2, button: PointerButton, tool: Tool) -> Option<Intent> {
+        if let Self::Pressed(from, modifiers) = *self
+            && from.distance(to) > CLICK_SLACK
+        {
+            *self = match button {
+                PointerButton::Primary if !modifiers.alt && tool == Tool::Measure => Self::Cancelled,
+                PointerButton::Primary if !modifiers.alt => Self::Region(vec![from], combination(modifiers)),
+                PointerButton::Primary | PointerButton::Secondary if !modifiers.shift => Self::Orbit(from),
+                _ => Self::Pan(from),
+            };
+        }
+        match self {
+            Self::Orbit(last) => Some(Intent::Navigate(Motion::Orbit(to - std::mem::replace(last, to)))),
+            Self::Fly(last) => Some(Intent::Navigate(Motion::Look(to - std::mem::replace(last, to)))),
+            Self::Pan(last) => Some(Intent::Navigate(Motion::Pan(std::mem::replace(last, to), to))),
+            Self::Handle => Some(Intent::Drag(to)),
+            Self::Region(path, _) => {
+                path.truncate(if tool == Tool::Lasso { usize::MAX } else { 1 });
+                path.push(to);
+                None
+            }
+            Self::Pressed(..) | Self::Cancelled => None,
+        }
+    }
+}
+
+fn combination(modifiers: Modifiers) -> Combine {
+    match (modifiers.command, modifiers.shift) {
+        (true, _) => Combine::Subtract,
+        (_, true) => Combine::Add,
+        _ => Combine::Replace,
+    }
+}
+
+pub fn region(path: &[Pos2], tool: Tool, screen: &Screen, view: &View) -> Option<Region> {
+    if tool == Tool::Lasso {
+        Region::lasso(view, &path.iter().map(|&at| screen.position(at)).collect::<Vec<_>>())
+    } else {
+        Region::rect(view, PixelRect::spanning(screen.pixel(*path.first()?), screen.pixel(*path.last()?)))
+    }
+}

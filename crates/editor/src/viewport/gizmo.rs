@@ -1,0 +1,237 @@
+//! The move, rotate and scale handles, by transform-gizmo.
+//!
+//! That crate is given a small world of its own, with the pivot at the origin and the camera ten
+//! units away, so map coordinates and tiny parts look alike to it. Its result becomes one transform
+//! in the real world, relative to the start of the drag.
+
+use egui::{Align2, Painter, Pos2, vec2};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use pluck_core::camera::View;
+use pluck_core::document::Command;
+use pluck_core::geometry::about;
+use transform_gizmo::math::{self, Transform};
+use transform_gizmo::{
+    GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals,
+};
+
+use super::{Screen, Tool};
+use crate::action::Standing;
+use crate::text::{decimal, triple};
+use crate::theme;
+
+const DISTANCE: f64 = 10.0;
+const SNAP_DEGREES: f64 = 15.0;
+const SNAP_SCALE: f64 = 0.1;
+
+#[derive(Default)]
+pub struct Gizmo {
+    handles: transform_gizmo::Gizmo,
+    /// `None` while there are no handles to show.
+    stance: Option<Stance>,
+    drag: Option<Drag>,
+}
+
+#[derive(Clone, Copy)]
+struct Stance {
+    pivot: DVec3,
+    axes: DQuat,
+    /// Scene units to one of the gizmo's.
+    unit: f64,
+    /// The distance to snap to, while snapping is on.
+    snap: Option<f64>,
+}
+
+struct Drag {
+    pose: Transform,
+    pointer: Pos2,
+    amount: String,
+    unsent: Option<DAffine3>,
+}
+
+impl Gizmo {
+    /// Puts the handles on the selection. During a drag they stay as they were, apart from snapping.
+    pub fn stand(&mut self, tool: Tool, standing: &Standing, screen: &Screen, view: &View, snaps: bool) {
+        let selected = standing.session.selected();
+        let modes = match tool {
+            _ if standing.session.document.selection().is_empty() => None,
+            Tool::Move => Some(GizmoMode::all_translate()),
+            Tool::Rotate => Some(GizmoMode::all_rotate()),
+            Tool::Scale => Some(GizmoMode::all_scale()),
+            Tool::Box | Tool::Lasso | Tool::Measure => None,
+        };
+        let axes = if standing.settings.local_axes { selected.axes } else { DQuat::IDENTITY };
+        let (pivot, axes) = self
+            .stance
+            .filter(|_| self.drag.is_some())
+            .map_or((selected.pivot, axes), |held| (held.pivot, held.axes));
+        let (camera, depth) = (view.camera(), view.depth_of(pivot));
+        let Some(modes) = modes.filter(|_| depth > 0.0) else {
+            *self = Self::default();
+            return;
+        };
+        let height = camera.height_at(depth);
+        let unit = if camera.is_orthographic() { height } else { depth } / DISTANCE;
+        let step = 10_f64.powf((height / 30.0).log10().round());
+        let had_stance =
+            self.stance.replace(Stance { pivot, axes, unit, snap: snaps.then_some(step) }).is_some();
+
+        let [_, up, forward] = view.axes().map(|axis| math::DVec3::from(axis.to_array()));
+        let eye =
+            math::DVec3::from(((camera.eye - pivot) / unit).to_array()) + forward * (depth / unit - DISTANCE);
+        let (aspect, half) = (f64::from(screen.rect.aspect_ratio()), height / unit / 2.0);
+        let projection = if camera.is_orthographic() {
+            math::DMat4::orthographic_rh_gl(-half * aspect, half * aspect, -half, half, 0.1, 1000.0)
+        } else {
+            math::DMat4::perspective_rh_gl(2.0 * (half / DISTANCE).atan(), aspect, 0.1, 1000.0)
+        };
+        let [x_color, y_color, z_color] =
+            pluck_render::AXIS_COLORS.map(|[r, g, b]| transform_gizmo::Color32::from_rgb(r, g, b));
+        let [min, max] = [screen.rect.min, screen.rect.max].map(|corner| math::Pos2::new(corner.x, corner.y));
+        self.handles.update_config(GizmoConfig {
+            view_matrix: math::DMat4::look_to_rh(eye, forward, up).into(),
+            projection_matrix: projection.into(),
+            viewport: math::Rect { min, max },
+            modes,
+            orientation: GizmoOrientation::Local,
+            snapping: snaps,
+            snap_angle: SNAP_DEGREES.to_radians() as f32,
+            snap_distance: (step / unit) as f32,
+            snap_scale: SNAP_SCALE as f32,
+            visuals: GizmoVisuals {
+                x_color,
+                y_color,
+                z_color,
+                inactive_alpha: 0.9,
+                stroke_width: 3.0,
+                gizmo_size: 84.0,
+                ..Default::default()
+            },
+            pixels_per_point: view.scale_factor() as f32,
+            ..Default::default()
+        });
+        if self.drag.is_none() || !had_stance {
+            self.hover(None);
+        }
+    }
+
+    pub fn is_under(&self, at: Pos2) -> bool {
+        self.stance.is_some() && self.handles.pick_preview((at.x, at.y))
+    }
+
+    pub fn hover(&mut self, at: Option<Pos2>) {
+        if let Some(stance) = self.stance.filter(|_| self.drag.is_none()) {
+            let cursor_pos = at.map_or((0.0, 0.0), |at| (at.x, at.y));
+            self.handles.update(
+                GizmoInteraction { cursor_pos, hovered: at.is_some(), drag_started: false, dragging: false },
+                &[stance.pose()],
+            );
+        }
+    }
+
+    pub fn grab(&mut self, at: Pos2) {
+        if let Some(pose) = self.stance.map(Stance::pose) {
+            self.handles.update(
+                GizmoInteraction {
+                    cursor_pos: (at.x, at.y),
+                    hovered: true,
+                    drag_started: true,
+                    dragging: true,
+                },
+                &[pose],
+            );
+            self.drag = Some(Drag { pose, pointer: at, amount: String::new(), unsent: None });
+        }
+    }
+
+    pub fn drag(&mut self, at: Pos2) {
+        let (Some(stance), Some(drag)) = (self.stance, &mut self.drag) else { return };
+        let interaction =
+            GizmoInteraction { cursor_pos: (at.x, at.y), hovered: true, drag_started: false, dragging: true };
+        if let Some((result, poses)) = self.handles.update(interaction, &[drag.pose]) {
+            let (transform, amount) = stance.change(result, poses[0]);
+            *drag = Drag { pose: poses[0], pointer: at, amount, unsent: Some(transform) };
+        }
+    }
+
+    /// The whole drag so far, if it has changed since this was last called.
+    pub fn take_change(&mut self) -> Option<Command> {
+        self.drag.as_mut()?.unsent.take().map(Command::Transform)
+    }
+
+    /// Returns whether a drag was going on.
+    pub fn release(&mut self) -> bool {
+        self.drag.take().is_some()
+    }
+
+    pub fn paint(&self, painter: &Painter) {
+        if self.stance.is_none() {
+            return;
+        }
+        let drawn = self.handles.draw();
+        let mut mesh = egui::Mesh { indices: drawn.indices, ..Default::default() };
+        for (at, [r, g, b, a]) in drawn.vertices.into_iter().zip(drawn.colors) {
+            mesh.colored_vertex(at.into(), egui::Rgba::from_rgba_premultiplied(r, g, b, a).into());
+        }
+        painter.add(mesh);
+        if let Some(drag) = self.drag.as_ref().filter(|drag| !drag.amount.is_empty()) {
+            theme::paint_tag(
+                painter,
+                drag.pointer + vec2(18.0, 22.0),
+                Align2::LEFT_TOP,
+                painter.clip_rect(),
+                drag.amount.clone(),
+            );
+        }
+    }
+}
+
+impl Stance {
+    fn pose(self) -> Transform {
+        Transform { rotation: self.axes.to_array().into(), ..Transform::default() }
+    }
+
+    /// The transform since the start of the drag, and its amount in words.
+    ///
+    /// The crate snaps in single precision, so its amounts are rounded again to come out exact.
+    fn change(self, result: GizmoResult, pose: Transform) -> (DAffine3, String) {
+        let rounded = |value: f64, step: f64| self.snap.map_or(value, |_| (value / step).round() * step);
+        let axes = DMat3::from_quat(self.axes);
+        let denoised = |value: f64| if (value - value.round()).abs() < 1e-9 { value.round() } else { value };
+        match result {
+            GizmoResult::Translation { .. } => {
+                let offset = axes.transpose() * DVec3::from_array(pose.translation.into());
+                let offset =
+                    offset.map(|value| rounded(denoised(value) * self.unit, self.snap.unwrap_or(1.0)));
+                (DAffine3::from_translation(axes * offset), format!("Move {}", triple(offset, ", ")))
+            }
+            GizmoResult::Scale { total } => {
+                let factors =
+                    DVec3::from_array(total.into()).map(|factor| rounded(denoised(factor), SNAP_SCALE));
+                let is_even = factors == DVec3::splat(factors.x);
+                let stretch = DMat3::from_diagonal(factors);
+                let words = if is_even { decimal(factors.x) } else { triple(factors, ", ") };
+                (
+                    about(self.pivot, if is_even { stretch } else { axes * stretch * axes.transpose() }),
+                    format!("Scale {words}"),
+                )
+            }
+            GizmoResult::Rotation { .. } | GizmoResult::Arcball { .. } => {
+                let (axis, angle) = (DQuat::from_array(pose.rotation.into()) * self.axes.inverse())
+                    .normalize()
+                    .to_axis_angle();
+                let degrees = rounded(angle.to_degrees(), SNAP_DEGREES);
+                let turn = DMat3::from_cols_array(
+                    &DMat3::from_axis_angle(axis.normalize(), degrees.to_radians())
+                        .to_cols_array()
+                        .map(denoised),
+                );
+                // Counted about the axis's positive end, and the short way round.
+                let signed = degrees * (axes.transpose() * axis).element_sum().signum();
+                (
+                    about(self.pivot, turn),
+                    format!("Rotate {:.1}°", 180.0 - (180.0 - signed).rem_euclid(360.0)),
+                )
+            }
+        }
+    }
+}

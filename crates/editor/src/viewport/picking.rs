@@ -1,0 +1,245 @@
+//! Hover, click and region picks. Nothing here waits for the GPU: questions are queued, answered in
+//! order, and asked again if the scene has changed by the time that the answer comes.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::{DVec3, IVec2};
+use pluck_core::camera::View;
+use pluck_core::document::Combine;
+use pluck_core::pick::{Hit, Method, Picker, Region, Trace};
+use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_render::{IdImage, Pending, Picked, Renderer};
+
+use crate::action::{Action, Standing};
+
+/// A click this near the last one, in points, is on the same spot.
+const SAME_SPOT: f64 = 3.0;
+
+#[derive(Default)]
+pub struct Picking {
+    queue: VecDeque<Request>,
+    hover_probe: Option<Probe>,
+    /// The last hover that was answered.
+    under_cursor: Option<(Question, Option<Hit>)>,
+    /// What a click would take, and what that was worked out from.
+    hovered: Option<((Question, bool, u64), Choice)>,
+    last_click: Option<(Question, NodeId)>,
+    pub trace: Option<Arc<Trace>>,
+    /// The surface point under the cursor now, and the last that there was.
+    pub cursor_point: Option<DVec3>,
+    pub last_point: Option<DVec3>,
+    /// The time and the candidates of the last pick.
+    pub last_cost: Option<(Duration, usize)>,
+}
+
+enum Request {
+    Click { view: View, pixel: IVec2, adds: bool, probe: Option<Box<Probe>> },
+    Region { view: View, region: Option<Region>, how: Combine, ids: Option<(Revision, Pending<IdImage>)> },
+}
+
+/// All that the answer at one pixel depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Question {
+    view: View,
+    pixel: IVec2,
+    method: Method,
+    revision: Revision,
+}
+
+struct Probe {
+    question: Question,
+    asked: Instant,
+    stencil: Option<Pending<Picked>>,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    hit: Option<Hit>,
+    /// Whether it is the next object behind the one that was clicked.
+    steps: bool,
+}
+
+impl Picking {
+    pub fn click(&mut self, view: View, pixel: IVec2, adds: bool) {
+        self.queue.push_back(Request::Click { view, pixel, adds, probe: None });
+    }
+
+    pub fn region(&mut self, view: View, region: Option<Region>, how: Combine) {
+        self.queue.push_back(Request::Region { view, region, how, ids: None });
+    }
+
+    pub fn hovered(&self) -> Option<Hit> {
+        self.hovered.as_ref()?.1.hit
+    }
+
+    pub fn is_stepping(&self) -> bool {
+        self.hovered.as_ref().is_some_and(|(_, choice)| choice.steps)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.queue.is_empty() || self.hover_probe.is_some()
+    }
+
+    /// `cursor` is the view, the pixel, and whether a click would add.
+    pub fn advance(
+        &mut self,
+        renderer: &mut Renderer,
+        standing: &Standing,
+        cursor: Option<(View, IVec2, bool)>,
+        actions: &mut Vec<Action>,
+    ) {
+        // One request a frame, since each must see the selection that the one before has made.
+        if let Some(mut request) = self.queue.pop_front()
+            && !self.serve(&mut request, renderer, standing, actions)
+        {
+            self.queue.push_front(request);
+        }
+        match cursor {
+            Some((view, pixel, adds)) => {
+                self.hover(renderer, standing, Question::new(view, pixel, standing), adds)
+            }
+            None => {
+                (self.hover_probe, self.under_cursor, self.hovered, self.cursor_point) =
+                    (None, None, None, None)
+            }
+        }
+    }
+
+    /// Returns whether the request is done with.
+    fn serve(
+        &mut self,
+        request: &mut Request,
+        renderer: &mut Renderer,
+        standing: &Standing,
+        actions: &mut Vec<Action>,
+    ) -> bool {
+        let scene = standing.session.scene();
+        match request {
+            Request::Click { view, pixel, adds, probe } => {
+                let question = Question::new(*view, *pixel, standing);
+                probe.take_if(|probe| probe.question != question);
+                let known = self.under_cursor.filter(|(asked, _)| *asked == question).map(|(_, exact)| exact);
+                let ask = || {
+                    probe
+                        .get_or_insert_with(|| Box::new(Probe::new(question, renderer, scene)))
+                        .answer(scene, &mut self.last_cost)
+                };
+                let Some(exact) = known.or_else(ask) else { return false };
+                let object = self.choose(standing, question, exact, *adds).hit.map(|hit| hit.object);
+                self.trace = Some(Arc::new(Picker::new(scene, view).trace(*pixel, question.method)));
+                self.last_click = object.map(|object| (question, object));
+                actions.push(Action::Select(
+                    object.into_iter().collect(),
+                    if *adds { Combine::Toggle } else { Combine::Replace },
+                ));
+                actions.extend(object.map(Action::Reveal));
+            }
+            Request::Region { view, region, how, ids } => {
+                let picker = Picker::new(scene, view);
+                let mut objects = match region {
+                    None => Vec::new(),
+                    Some(region) if standing.settings.through => picker.through(region),
+                    Some(region) => {
+                        ids.take_if(|(revision, _)| *revision != scene.revision());
+                        let (_, pending) = ids.get_or_insert_with(|| {
+                            (scene.revision(), renderer.id_image(scene, view, region.bounds()))
+                        });
+                        let Some(image) = pending.try_take() else { return false };
+                        image.map(|image| image.objects_in(region)).unwrap_or_default()
+                    }
+                };
+                objects.retain(|&object| picker.is_selectable(object));
+                actions.extend(
+                    objects.last().filter(|_| *how != Combine::Subtract).copied().map(Action::Reveal),
+                );
+                actions.push(Action::Select(objects, *how));
+            }
+        }
+        true
+    }
+
+    /// One question is out at a time, so a fast pointer never builds a backlog.
+    fn hover(&mut self, renderer: &mut Renderer, standing: &Standing, question: Question, adds: bool) {
+        let scene = standing.session.scene();
+        self.hover_probe.take_if(|probe| probe.question.revision != question.revision);
+        for may_ask in [false, true] {
+            if may_ask
+                && self.hover_probe.is_none()
+                && self.under_cursor.is_none_or(|(asked, _)| asked != question)
+            {
+                self.hover_probe = Some(Probe::new(question, renderer, scene));
+            }
+            if let Some(exact) =
+                self.hover_probe.as_mut().and_then(|probe| probe.answer(scene, &mut self.last_cost))
+            {
+                self.under_cursor = self.hover_probe.take().map(|probe| (probe.question, exact));
+            }
+        }
+        let Some((asked, exact)) = self.under_cursor.filter(|(asked, _)| asked.revision == question.revision)
+        else {
+            self.hovered = None;
+            return;
+        };
+        let key = (asked, adds, standing.session.document.selection().revision());
+        if self.hovered.as_ref().is_none_or(|(old, _)| *old != key) {
+            self.hovered = Some((key, self.choose(standing, asked, exact, adds)));
+            let is_on_surface = matches!(asked.method, Method::Stencil | Method::Ray);
+            let surface =
+                if is_on_surface { exact } else { Picker::new(scene, &asked.view).ray(asked.pixel) };
+            self.cursor_point = surface.map(|hit| hit.point);
+            self.last_point = self.cursor_point.or(self.last_point);
+        }
+    }
+
+    /// The one rule for what a click takes. The hover shows its result beforehand.
+    fn choose(&self, standing: &Standing, question: Question, exact: Option<Hit>, adds: bool) -> Choice {
+        let Question { view, pixel, method, .. } = question;
+        let picker = Picker::new(standing.session.scene(), &view);
+        let front = picker.settle(exact, pixel, standing.settings.pick_radius * view.scale_factor());
+        let repeated = self.last_click.filter(|(last, object)| {
+            !adds
+                && Question { pixel, ..*last } == question
+                && (last.pixel - pixel).as_dvec2().length() <= SAME_SPOT * view.scale_factor()
+                && standing.session.document.selection().ids() == [*object]
+        });
+        let behind = front.zip(repeated).and_then(|(front, (_, current))| {
+            picker.stack(front, pixel, method).into_iter().skip_while(|hit| hit.object != current).nth(1)
+        });
+        Choice { hit: behind.or(front), steps: behind.is_some() }
+    }
+}
+
+impl Question {
+    fn new(view: View, pixel: IVec2, standing: &Standing) -> Self {
+        Self { view, pixel, method: standing.settings.method, revision: standing.session.scene().revision() }
+    }
+}
+
+impl Probe {
+    fn new(question: Question, renderer: &mut Renderer, scene: &Scene) -> Self {
+        let asked = Instant::now();
+        let stencil = (question.method == Method::Stencil)
+            .then(|| renderer.pick(scene, &question.view, question.pixel));
+        Self { question, asked, stencil }
+    }
+
+    /// What lies exactly under the pixel, once that is known. A GPU that has failed sees nothing.
+    fn answer(&mut self, scene: &Scene, cost: &mut Option<(Duration, usize)>) -> Option<Option<Hit>> {
+        let Question { view, pixel, method, .. } = self.question;
+        let picker = Picker::new(scene, &view);
+        let (hit, candidates) = match &mut self.stencil {
+            Some(pending) => {
+                let picked = pending.try_take()?.unwrap_or_default();
+                (picked.object.map(|object| picker.on_object(pixel, object)), picked.candidates)
+            }
+            None => {
+                let trace = picker.trace(pixel, method);
+                (trace.hit, trace.candidates)
+            }
+        };
+        *cost = Some((self.asked.elapsed(), candidates));
+        Some(hit)
+    }
+}
