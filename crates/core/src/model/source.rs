@@ -66,12 +66,20 @@ impl Source {
         format!("pluck:holds {:016x}", self.key)
     }
 
-    /// Whether the file now on disk bears [`Self::mark`].
+    /// The text by which an export states its length, so that a later edit that leaves its marks in
+    /// place is still noticed. It is always equally long.
+    pub(crate) fn length_mark(bytes: u64) -> String {
+        format!("pluck:length {bytes:020}")
+    }
+
+    /// Whether the file has since been replaced by an export that bears both marks.
     pub(super) fn is_exported_over(&self) -> bool {
+        let Some(now) = Stamp::of(&self.path).filter(|&now| Some(now) != self.stamp) else { return false };
         let mut head = Vec::new();
-        self.path.is_file()
-            && File::open(&self.path).and_then(|file| file.take(MARKED_HEAD).read_to_end(&mut head)).is_ok()
-            && memchr::memmem::find(&head, self.mark().as_bytes()).is_some()
+        File::open(&self.path).and_then(|file| file.take(MARKED_HEAD).read_to_end(&mut head)).is_ok()
+            && [self.mark(), Self::length_mark(now.bytes)]
+                .iter()
+                .all(|mark| memchr::memmem::find(&head, mark.as_bytes()).is_some())
     }
 }
 

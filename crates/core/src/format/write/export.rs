@@ -10,18 +10,17 @@ use rustc_hash::FxHashSet;
 use super::Job;
 use crate::asset::{Material, MeshData, Shape};
 use crate::format::ErrorKind;
-use crate::model::{Model, Node};
+use crate::model::{Model, Node, Source};
 
 /// Readers name the root of a model after its file.
 const MODEL_ENDINGS: [&str; 6] = ["obj", "gltf", "glb", "stl", "ply", "pluck"];
-/// See [`Source::change`](crate::model::Source::change), which only looks at the start of a file.
-const MAX_MARKS: usize = 8_000;
+/// See [`Source::change`], which only looks at the start of a file.
+const MAX_MARKS: usize = 7_000;
 
 pub(super) struct Export<'a> {
     /// The visible nodes, in hierarchy order.
     pub entries: Vec<Entry<'a>>,
-    /// One for each source in the scene, so that this file is never reloaded on top of its own edits.
-    pub marks: Vec<String>,
+    source_marks: Vec<String>,
 }
 
 pub(super) struct Entry<'a> {
@@ -56,7 +55,14 @@ impl<'a> Export<'a> {
         let sources = model.nodes.iter().flat_map(|node| &node.origin).map(|origin| origin.source());
         let marks: BTreeSet<_> =
             sources.filter(|source| seen.insert(Arc::as_ptr(source))).map(|s| s.mark()).collect();
-        Ok(Self { entries, marks: marks.into_iter().take(MAX_MARKS).collect() })
+        Ok(Self { entries, source_marks: marks.into_iter().take(MAX_MARKS).collect() })
+    }
+
+    /// What a file of `length` bytes says at its start, so that it is never reloaded on top of the
+    /// edits that it holds. The length doesn't change how much room they take.
+    pub(super) fn marks(&self, length: u64) -> Vec<String> {
+        let length = (!self.source_marks.is_empty()).then(|| Source::length_mark(length));
+        length.into_iter().chain(self.source_marks.iter().cloned()).collect()
     }
 
     /// Whether everything is in one group that only stands for a file. Written out, it would gain

@@ -51,6 +51,7 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
     let mut merge = Merge {
         materials: MaterialMerger::new(current, &source.materials, fresh_prints),
         digests: versions.digests_at_stake(&matching),
+        carried_worlds: versions.carried_worlds(&matching),
         drafts: current.nodes.iter().enumerate().map(|(index, node)| Draft::kept(index, node)).collect(),
         holders: vec![Vec::new(); fresh.nodes.len()],
         report: Reloaded::default(),
@@ -97,6 +98,16 @@ struct Versions<'a> {
 }
 
 impl Versions<'_> {
+    /// Where each old item is in the new file. One that is gone is carried along by its parent.
+    fn carried_worlds(&self, matching: &Matching) -> Vec<DAffine3> {
+        let mut worlds: Vec<DAffine3> = Vec::with_capacity(self.old.items.len());
+        for (item, heir) in self.old.items.iter().zip(&matching.new_of) {
+            let carried = item.parent().map_or(item.local(), |parent| worlds[parent] * item.local());
+            worlds.push(heir.map_or(carried, |heir| self.new.worlds[heir]));
+        }
+        worlds
+    }
+
     /// The digests of the meshes that the reload could replace or remove, by address.
     fn digests_at_stake(&self, matching: &Matching) -> FxHashMap<usize, u64> {
         let at_stake = self.current.nodes.iter().zip(&self.items).filter(|&(_, item)| {
@@ -116,6 +127,7 @@ struct Merge<'a> {
     baked: &'a Baked,
     materials: MaterialMerger<'a>,
     digests: FxHashMap<usize, u64>,
+    carried_worlds: Vec<DAffine3>,
     /// The current nodes, in their order, and then the added ones.
     drafts: Vec<Draft>,
     /// For each new item, the drafts that stand for it: none if the user deleted it.
@@ -231,14 +243,12 @@ impl Merge<'_> {
 
     /// The new item's transform, relative to the parent that it used to have.
     fn stated_under_old_parent(&self, old: usize, new: usize) -> DAffine3 {
-        let Versions { old: before, new: after, .. } = self.versions;
-        let Some(old_parent) = before.items[old].parent() else { return after.items[new].local() };
-        let heir = self.matching.new_of[old_parent];
-        if heir.is_some() && heir == after.items[new].parent() {
-            return after.items[new].local();
+        let (old_parent, now) = (self.versions.old.items[old].parent(), &self.versions.new.items[new]);
+        if old_parent.map(|parent| self.matching.new_of[parent]) == now.parent().map(Some) {
+            return now.local();
         }
-        let parent_world = heir.map_or(before.worlds[old_parent], |heir| after.worlds[heir]);
-        inverse_of(&parent_world).map_or(after.items[new].local(), |inverse| inverse * after.worlds[new])
+        let parent_world = old_parent.map_or(DAffine3::IDENTITY, |parent| self.carried_worlds[parent]);
+        inverse_of(&parent_world).map_or(now.local(), |inverse| inverse * self.versions.new.worlds[new])
     }
 
     /// A join deletes all its parts but one, so a change to a deleted item may matter.

@@ -48,7 +48,9 @@ impl Merge<'_> {
         }
         let world = self.baked.is_found.then(|| self.versions.new.worlds[new]);
         self.holders[new].push(self.drafts.len());
-        self.drafts.push(Draft { node, rank, world, is_removed: false });
+        // An export repeats the user's own groups, which must not come back as empty twins.
+        let is_removed = self.baked.is_found && node.shape.is_none();
+        self.drafts.push(Draft { node, rank, world, is_removed });
     }
 
     /// Moves the nodes of an item that has another parent in the file, unless the user has moved them.

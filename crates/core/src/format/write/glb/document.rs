@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::format::ErrorKind;
 use crate::format::write::Job;
+use crate::format::write::export::Export;
 
 const VERTEX_TARGET: u32 = 34962;
 const INDEX_TARGET: u32 = 34963;
@@ -61,12 +62,16 @@ impl Document {
         self,
         out: impl Write,
         roots: &[usize],
-        marks: &[String],
+        export: &Export,
         job: &Job,
     ) -> io::Result<()> {
-        let (json, binary_length) = (self.json(roots, marks), self.binary_length());
+        let (mut json, binary_length) = (self.json_after_asset(roots), self.binary_length());
+        let json_length = (asset_json(&export.marks(0)).len() + json.len()).next_multiple_of(4);
+        let total = 28 + json_length + binary_length;
+        json.insert_str(0, &asset_json(&export.marks(total as u64)));
+        json.extend(std::iter::repeat_n(' ', json_length - json.len()));
         let mut out = BufWriter::new(out);
-        let total = length_word(28 + json.len() + binary_length, job)?;
+        let total = length_word(total, job)?;
         out.write_all(
             &[*b"glTF", 2u32.to_le_bytes(), total, length_word(json.len(), job)?, *b"JSON"].concat(),
         )?;
@@ -84,7 +89,7 @@ impl Document {
         self.views.iter().map(|view| view.bytes.len().next_multiple_of(4)).sum()
     }
 
-    fn json(&self, roots: &[usize], marks: &[String]) -> String {
+    fn json_after_asset(&self, roots: &[usize]) -> String {
         let (mut views, mut offset) = (List::default(), 0);
         for View { bytes, target, stride } in &self.views {
             let mut view = json!({ "buffer": 0, "byteOffset": offset, "byteLength": bytes.len() });
@@ -93,13 +98,7 @@ impl Document {
             views.push(&view);
             offset += bytes.len().next_multiple_of(4);
         }
-        let mut asset =
-            json!({ "version": "2.0", "generator": format!("Pluck {}", env!("CARGO_PKG_VERSION")) });
-        if !marks.is_empty() {
-            asset["extras"] = json!({ "marks": marks });
-        }
-        // The asset comes first, where its marks are looked for.
-        let mut text = format!(r#"{{"asset":{asset},"scene":0,"scenes":[{}]"#, json!({ "nodes": roots }));
+        let mut text = format!(r#","scene":0,"scenes":[{}]"#, json!({ "nodes": roots }));
         if self.uses_texture_transform {
             text += r#","extensionsUsed":["KHR_texture_transform"]"#;
         }
@@ -116,10 +115,17 @@ impl Document {
         for (key, list) in lists.into_iter().filter(|(_, list)| list.count > 0) {
             text.extend([",\"", key, "\":[", &list.text, "]"]);
         }
-        text += &format!(r#","buffers":[{{"byteLength":{offset}}}]}}"#);
-        text.extend(std::iter::repeat_n(' ', text.len().next_multiple_of(4) - text.len()));
-        text
+        text + &format!(r#","buffers":[{{"byteLength":{offset}}}]}}"#)
     }
+}
+
+/// The start of the JSON, which is where marks are looked for.
+fn asset_json(marks: &[String]) -> String {
+    let mut asset = json!({ "version": "2.0", "generator": format!("Pluck {}", env!("CARGO_PKG_VERSION")) });
+    if !marks.is_empty() {
+        asset["extras"] = json!({ "marks": marks });
+    }
+    format!(r#"{{"asset":{asset}"#)
 }
 
 fn length_word(length: usize, job: &Job) -> io::Result<[u8; 4]> {

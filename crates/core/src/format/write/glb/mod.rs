@@ -34,7 +34,7 @@ pub(super) fn write(model: &Model, job: &mut Job) -> io::Result<()> {
     let mut materials = Materials::of(&export.materials(), &mut document, job)?;
     let meshes = add_meshes(&export, &placements, &mut materials, &mut document, job)?;
     let roots = add_nodes(&export, &placements, &meshes, &mut document);
-    document.write(&mut staged, &roots, &export.marks, job)?;
+    document.write(&mut staged, &roots, &export, job)?;
     let synced = staged.sync()?;
     job.reach(1.0)?;
     synced.commit()

@@ -34,7 +34,12 @@ pub(super) fn of(export: &Export, job: &mut Job) -> Vec<Placement> {
     for mesh in export.entries.iter().flat_map(|entry| &entry.node.shape).map(|shape| &shape.mesh) {
         meshes.entry(Arc::as_ptr(mesh)).or_insert_with(|| (mesh_origin(mesh, job), 0)).1 += 1;
     }
-    let contents = content_bounds(export);
+    let mut contents = content_bounds(export);
+    let shares_meshes = meshes.values().any(|&(_, uses)| uses > 1);
+    if export.has_file_root() && export.entries[0].world == DAffine3::IDENTITY && !shares_meshes {
+        // Nothing gains from a nearer origin here, and without one the root can be left out.
+        contents[0] = Aabb::EMPTY;
+    }
     // Each node's world transform as a reader will compute it, and its inverse.
     let mut written: Vec<(DAffine3, DAffine3)> = Vec::with_capacity(export.entries.len());
     let placements = export.entries.iter().zip(contents).map(|(entry, content)| {

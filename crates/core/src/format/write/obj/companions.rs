@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::handover::Handover;
 use super::text::{file_stem, quoted};
 use crate::asset::Image;
 use crate::format::write::staged::{Staged, Synced, folder_of};
@@ -26,7 +27,7 @@ pub(super) struct Companions<'a> {
     /// The names of textures that are missing, which no other may take.
     reserved: FxHashSet<String>,
     new_files: Vec<(PathBuf, Synced)>,
-    replaced_library: Option<(PathBuf, Synced, Vec<u8>)>,
+    handover: Option<Handover>,
 }
 
 impl<'a> Companions<'a> {
@@ -39,7 +40,7 @@ impl<'a> Companions<'a> {
             claimed: FxHashMap::default(),
             reserved: FxHashSet::default(),
             new_files: Vec::new(),
-            replaced_library: None,
+            handover: None,
             folder,
             model_path,
         }
@@ -76,7 +77,7 @@ impl<'a> Companions<'a> {
         }
     }
 
-    /// The name of the library. Another model may use a library that this one's export didn't write.
+    /// The name for `mtllib`. Another model may use a library that this one's export didn't write.
     pub(super) fn add_library(&mut self, statements: &[u8]) -> io::Result<String> {
         let owner = self.model_path.file_name().unwrap_or_default().to_string_lossy();
         let header = format!("# pluck:library-of {}", quoted(&owner));
@@ -88,35 +89,40 @@ impl<'a> Companions<'a> {
             let Some(name) = self.existing(&name) else { return self.stage_new(&name, &text).map(|()| name) };
             let path = self.folder.join(&name);
             if starts_with(&path, header.as_bytes()) {
-                let before = fs::read(&path)?;
-                if before != text {
-                    self.replaced_library = Some((path.clone(), staged(&path, &text)?, before));
-                }
-                return Ok(name);
+                return if holds(&path, &text) { Ok(name) } else { self.hand_over(&name, &header, &text) };
             }
         }
     }
 
-    /// Puts the files in place, with `model` last. If one fails, those before it are taken back.
-    pub(super) fn commit_with(self, model: Synced) -> io::Result<()> {
-        let (mut created, mut replaced) = (Vec::new(), None);
-        let commit = || {
-            for (path, file) in self.new_files {
-                file.commit_new()?;
-                created.push(path);
-            }
-            if let Some((path, file, before)) = self.replaced_library {
-                file.commit()?;
-                replaced = Some((path, before));
-            }
-            model.commit()
+    /// Prepares to replace `library`, and returns the name of its stand-in.
+    fn hand_over(&mut self, library: &str, header: &str, text: &[u8]) -> io::Result<String> {
+        let Some(stand_in) = Handover::stand_ins(library).find(|name| self.existing(name).is_none()) else {
+            return Err(io::Error::other(format!("the names that stand in for {library} are all taken")));
         };
-        commit().inspect_err(|_| {
-            let restored = replaced.map_or(Ok(()), |(path, before)| staged(&path, &before)?.commit());
-            if restored.is_ok() {
-                created.iter().for_each(|path| drop(fs::remove_file(path)));
-            }
-        })
+        self.stage_new(&stand_in, text)?;
+        let others = Handover::stand_ins(library).map(|name| self.folder.join(name));
+        let left_over = others.filter(|path| starts_with(path, header.as_bytes()));
+        self.handover = Some(Handover {
+            library: staged(&self.folder.join(library), text)?,
+            obsolete: left_over.chain([self.folder.join(&stand_in)]).collect(),
+            last_letter: library.as_bytes()[library.len() - 1],
+            stand_in: stand_in.clone(),
+        });
+        Ok(stand_in)
+    }
+
+    /// Puts the new files in place, and then `model`. If one fails, those before it are taken back.
+    pub(super) fn commit_with(self, model: Synced) -> io::Result<()> {
+        let mut created = Vec::new();
+        let mut files = self.new_files.into_iter();
+        let committed = files.try_for_each(|(path, file)| file.commit_new().map(|()| created.push(path)));
+        if let Err(error) = committed.and_then(|()| model.commit()) {
+            created.iter().for_each(|path| drop(fs::remove_file(path)));
+            return Err(error);
+        }
+        // The export has succeeded; at worst its library keeps the stand-in's name.
+        let _ = self.handover.map(|handover| handover.finish(self.model_path));
+        Ok(())
     }
 
     /// The file in the folder that has this name, in any letter case.

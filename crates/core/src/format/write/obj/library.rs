@@ -7,7 +7,7 @@ use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::companions::Companions;
-use super::text::{one_line, push_numbers, statement_name};
+use super::text::{argument, one_line, push_numbers, statement_name};
 use crate::asset::{AlphaMode, Image, Material, TextureMap};
 use crate::format::write::Job;
 
@@ -166,7 +166,7 @@ fn normal_keyword(map: &TextureMap) -> &str {
 /// The path that a missing texture was named by, if it stays within the model's folder, and
 /// otherwise its last part.
 fn missing_path(map: &TextureMap) -> String {
-    let path = one_line(&map.path.replace('\\', "/"));
+    let path = argument(&map.path.replace('\\', "/")).replace(" /", "_/");
     let escapes =
         path.starts_with(['/', '~']) || path.contains(':') || path.split('/').any(|name| name == "..");
     let path = if escapes { path.rsplit(['/', ':']).next().unwrap_or_default() } else { &path };

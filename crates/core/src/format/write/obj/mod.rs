@@ -2,10 +2,11 @@
 
 mod companions;
 mod geometry;
+mod handover;
 mod library;
 mod text;
 
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 
 use self::companions::Companions;
 use self::library::Library;
@@ -13,18 +14,25 @@ use super::export::Export;
 use super::{Job, Staged};
 use crate::model::Model;
 
-/// All files are written and synced before the first is renamed, and the OBJ is renamed last.
+/// All files are written and synced before the first is renamed. Renaming the OBJ is what switches
+/// from the previous export to the new one.
 pub(super) fn write(model: &Model, job: &mut Job) -> io::Result<()> {
     let export = Export::of(model, job)?;
     let mut staged = Staged::replacing(job.path)?;
     let mut companions = Companions::beside(job.path);
     let library = Library::of(&export.materials(), &mut companions, job)?;
 
-    let mut header = format!("# Exported by Pluck {}\n", env!("CARGO_PKG_VERSION"));
-    header.extend(export.marks.iter().map(|mark| format!("# {mark}\n")));
-    header.extend(library.file_name.iter().map(|name| format!("mtllib {name}\n")));
-    staged.write_all(header.as_bytes())?;
+    let header = |length| {
+        let mut header = format!("# Exported by Pluck {}\n", env!("CARGO_PKG_VERSION"));
+        header.extend(library.file_name.iter().map(|name| format!("mtllib {name}\n")));
+        header.extend(export.marks(length).iter().map(|mark| format!("# {mark}\n")));
+        header
+    };
+    staged.write_all(header(0).as_bytes())?;
     geometry::write(&export, &library, &mut staged, job)?;
+    let length = staged.stream_position()?;
+    staged.rewind()?;
+    staged.write_all(header(length).as_bytes())?;
     let synced = staged.sync()?;
     job.reach(1.0)?;
     companions.commit_with(synced)

@@ -13,25 +13,28 @@ fn breaks_line(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{feff}')
 }
 
-/// The words of `text` on one line, with nothing that continues a line or starts a comment.
+/// The words of `text` on one line, without the backslashes that could continue it.
 pub(super) fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in
-        text.split(|letter: char| letter.is_whitespace() || breaks_line(letter)).filter(|w| !w.is_empty())
-    {
-        line += if line.is_empty() { "" } else { " " };
-        // 3ds Max names materials `Material #25`, and readers are used to that.
-        let comment =
-            word.strip_prefix('#').filter(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()));
-        line.extend(comment.map(|_| '_'));
-        line.extend(comment.unwrap_or(word).chars().map(|letter| if letter == '\\' { '_' } else { letter }));
-    }
-    line
+    let words = text.split(|letter: char| letter.is_whitespace() || breaks_line(letter));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ").replace('\\', "_")
+}
+
+/// [`one_line`], in which nothing starts a comment either.
+pub(super) fn argument(text: &str) -> String {
+    let line = one_line(text);
+    // 3ds Max names materials `Material #25`, and readers are used to that.
+    let starts_comment = |at: usize| {
+        (at == 0 || line[..at].ends_with(' '))
+            && !line[at + 1..].starts_with(|next: char| next.is_ascii_digit())
+    };
+    line.char_indices()
+        .map(|(at, letter)| if letter == '#' && starts_comment(at) { '_' } else { letter })
+        .collect()
 }
 
 /// The argument of `o` or `newmtl`.
 pub(super) fn statement_name(name: &str, fallback: &str) -> String {
-    let name = one_line(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]);
+    let name = argument(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]);
     if name.is_empty() { fallback.to_owned() } else { name }
 }
 

@@ -1,0 +1,86 @@
+//! Reloading a source that has changed.
+
+mod edits;
+mod exports;
+mod matching;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pluck_core::asset::ops::{self, Solid};
+use pluck_core::asset::{Material, Shape};
+use pluck_core::glam::{DAffine3, DVec3};
+use pluck_core::model::{self, Model, Node, Reloaded, Source};
+
+use crate::write::solid;
+
+fn shift(x: f64, y: f64) -> DAffine3 {
+    DAffine3::from_translation(DVec3::new(x, y, 0.0))
+}
+
+/// A solid with its place in its coordinates, as OBJ has it.
+fn at(kind: Solid, x: f64) -> Shape {
+    sized(kind, x, 1.0)
+}
+
+fn sized(kind: Solid, x: f64, size: f64) -> Shape {
+    ops::join(&[(solid(kind), shift(x, 0.0) * DAffine3::from_scale(DVec3::splat(size)))]).unwrap()
+}
+
+fn wearing(shape: Shape, material: Material) -> Shape {
+    Shape::new(shape.mesh, [Arc::new(material)])
+}
+
+/// A file's nodes under its root. A `/` in a name puts the object in a group.
+fn file(objects: &[(&str, Shape)]) -> Model {
+    let mut nodes = vec![Node::new("room.obj", None, None)];
+    for (path, shape) in objects {
+        let (group, name) = path.split_once('/').unwrap_or(("room.obj", path));
+        let parent = nodes.iter().position(|node| &*node.name == group).unwrap_or_else(|| {
+            nodes.push(Node::new(group, Some(0), None));
+            nodes.len() - 1
+        });
+        let copy = pluck_core::asset::Mesh::new(shape.mesh.data().clone()).unwrap();
+        let materials = shape.materials.iter().map(|material| Arc::new(Material::clone(material)));
+        nodes.push(Node::new(name, Some(parent), Some(Shape::new(Arc::new(copy), materials))));
+    }
+    imported(Model::of(nodes))
+}
+
+fn imported(mut model: Model) -> Model {
+    model.remember_source(Path::new("room.obj"));
+    model
+}
+
+fn source(scene: &Model) -> &Arc<Source> {
+    scene.nodes.iter().find_map(|node| node.origin.as_ref()).unwrap().source()
+}
+
+fn reload(scene: &Model, fresh: Model) -> Reloaded {
+    model::reload(scene, source(scene), fresh)
+}
+
+fn paths(model: &Model) -> Vec<String> {
+    (0..model.nodes.len()).map(|node| model.path(node).join("/").replace("room.obj/", "")).collect()
+}
+
+/// The middle of each object in the world, to three places.
+fn centers(model: &Model) -> Vec<[f64; 2]> {
+    let placed = model.nodes.iter().zip(model.world_transforms());
+    let centers = placed.filter_map(|(node, world)| {
+        Some(world.transform_point3(node.shape.as_ref()?.mesh.bounds().center()))
+    });
+    centers.map(|center| ((center * 1e3).round() / 1e3).truncate().to_array()).collect()
+}
+
+/// What was added, removed, changed and doubtful.
+fn summary(reloaded: &Reloaded) -> String {
+    let doubtful: Vec<_> = reloaded.doubtful.iter().map(|line| line.split(':').next().unwrap()).collect();
+    let [added, removed, changed] =
+        [&reloaded.added, &reloaded.removed, &reloaded.changed].map(|names| names.join(","));
+    format!("+{added} -{removed} ~{changed} ?{}", doubtful.join(","))
+}
+
+fn shape_of(model: &Model, node: usize) -> &Shape {
+    model.nodes[node].shape.as_ref().unwrap()
+}
