@@ -1,6 +1,6 @@
 //! Arrays of plain numbers, to and from the binary entries.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use bytemuck::Pod;
 
@@ -63,6 +63,12 @@ impl<'a> Input<'a> {
     pub(super) fn list<T: Pod>(&mut self, count: impl Into<u64>) -> Result<Vec<T>, Fault> {
         let count = count.into();
         self.spend(count.saturating_mul(size_of::<T>() as u64))?;
+        // Most lists are short and in the buffer already, and zeroed memory is slower to come by.
+        if let Some(bytes) = self.reader.buffer().get(..(count as usize).saturating_mul(size_of::<T>())) {
+            let list: Vec<T> = bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect();
+            self.reader.consume(size_of_val(&list[..]));
+            return Ok(list);
+        }
         let list = usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok());
         let mut list = list.ok_or_else(|| Fault {
             kind: ErrorKind::TooLarge,
@@ -70,6 +76,10 @@ impl<'a> Input<'a> {
         })?;
         self.reader.read_exact(bytemuck::cast_slice_mut(&mut list))?;
         Ok(list)
+    }
+
+    pub(super) fn is_used_up(&self) -> bool {
+        self.left == 0
     }
 
     pub(super) fn rest(&mut self) -> Result<Vec<u8>, Fault> {

@@ -41,41 +41,52 @@ fn read_model(path: &Path, progress: &Progress) -> Result<Model, Fault> {
     let archive = Archive::open(path, progress)?;
     check_manifest(&archive)?;
     let text = archive.read(SCENE_ENTRY, |input| input.rest())?;
-    let Description { up, viewpoint, mesh_blocks, images, materials, sources, nodes } =
-        serde_json::from_slice(&text)
-            .map_err(|error| Fault::damaged(format_args!("{error} (in {SCENE_ENTRY})")))?;
-    check_hierarchy(nodes.iter().map(|node| node.parent.map(|parent| parent as usize)))?;
+    // The description is one thread's work, so the others start on the meshes without it.
+    let block_count = (0..).take_while(|&block| archive.has(&mesh_entry(block))).count();
+    let blocks = (0..block_count).into_par_iter().with_max_len(1).map(|block| read_block(&archive, block));
+    let (described, blocks) =
+        rayon::join(|| read_description(&archive, &text, path), || blocks.collect::<Result<Vec<_>, _>>());
+    let ((description, mut assets), blocks) = (described?, blocks?);
+    if !blocks.iter().map(Vec::len).eq(description.mesh_blocks.iter().map(|&count| count as usize)) {
+        return Err(Fault::damaged("the meshes are not as many as the description says"));
+    }
+    assets.meshes = blocks.into_iter().flatten().collect();
+    let mut nodes = Vec::with_capacity(description.nodes.len());
+    for record in description.nodes {
+        nodes.push(assets.node(record)?);
+    }
+    Ok(Model { nodes, up: description.up, viewpoint: description.viewpoint, problems: Vec::new() })
+}
 
-    let folder = folder_of(path);
-    let images = images.into_par_iter().enumerate().map(|(index, name)| {
-        let bytes = archive.read(&image_entry(index, &name), |input| input.rest())?;
+/// The description, with all that it refers to but the meshes.
+fn read_description<'a>(
+    archive: &Archive,
+    text: &'a [u8],
+    path: &Path,
+) -> Result<(Description<'a>, Assets), Fault> {
+    let parsed = str::from_utf8(text).map_err(|error| error.to_string());
+    let parsed = parsed.and_then(|text| serde_json::from_str(text).map_err(|error| error.to_string()));
+    let mut description: Description =
+        parsed.map_err(|error| Fault::damaged(format_args!("{error} (in {SCENE_ENTRY})")))?;
+    check_hierarchy(description.nodes.iter().map(|node| node.parent.map(|parent| parent as usize)))?;
+
+    let images = description.images.par_iter().enumerate().map(|(index, name)| {
+        let bytes = archive.read(&image_entry(index, name), |input| input.rest())?;
         Ok(Arc::new(Image::new(name, bytes)))
     });
     let images: Vec<_> = images.collect::<Result<_, Fault>>()?;
-    let sources = sources.par_iter().enumerate().map(|(index, record)| {
+    let materials = description.materials.drain(..).map(|record| record.into_material(&images));
+    let materials = materials.collect::<Result<_, _>>()?;
+
+    let folder = folder_of(path);
+    let sources = description.sources.par_iter().enumerate().map(|(index, record)| {
         archive.read(&source_entry(index), |input| record.read(input, &folder)).map(Arc::new)
     });
-    let blocks = mesh_blocks.par_iter().enumerate().map(|(block, &count)| read_block(&archive, block, count));
-    let (blocks, sources) =
-        rayon::join(|| blocks.collect::<Result<Vec<_>, _>>(), || sources.collect::<Result<Vec<_>, _>>());
-    let assets = Assets {
-        meshes: blocks?.into_iter().flatten().collect(),
-        materials: materials
-            .into_iter()
-            .map(|record| record.into_material(&images))
-            .collect::<Result<_, _>>()?,
-        sources: sources?,
-    };
-    if assets.sources.iter().map(|source| source.reading).collect::<FxHashSet<_>>().len()
-        < assets.sources.len()
-    {
+    let sources: Vec<_> = sources.collect::<Result<_, _>>()?;
+    if sources.iter().map(|source| source.reading).collect::<FxHashSet<_>>().len() < sources.len() {
         return Err(Fault::damaged("a source is listed twice"));
     }
-    let mut model = Model { nodes: Vec::with_capacity(nodes.len()), up, viewpoint, problems: Vec::new() };
-    for record in nodes {
-        model.nodes.push(assets.node(record)?);
-    }
-    Ok(model)
+    Ok((description, Assets { meshes: Vec::new(), materials, sources }))
 }
 
 fn check_manifest(archive: &Archive) -> Result<(), Fault> {
@@ -120,13 +131,14 @@ pub(super) fn check_hierarchy(parents: impl ExactSizeIterator<Item = Option<usiz
     Ok(())
 }
 
-fn read_block(archive: &Archive, block: usize, count: u32) -> Result<Vec<Arc<Mesh>>, Fault> {
+fn read_block(archive: &Archive, block: usize) -> Result<Vec<Arc<Mesh>>, Fault> {
     archive.read(&mesh_entry(block), |input| {
-        let mesh = |_| {
-            Mesh::new(meshes::read(input)?)
-                .map_err(|cause| Fault::damaged(format_args!("in a mesh, {cause}")))
-        };
-        (0..count).map(mesh).map(|mesh| mesh.map(Arc::new)).collect()
+        let mut block = Vec::new();
+        while !input.is_used_up() {
+            let mesh = Mesh::new(meshes::read(input)?);
+            block.push(Arc::new(mesh.map_err(|cause| Fault::damaged(format_args!("in a mesh, {cause}")))?));
+        }
+        Ok(block)
     })
 }
 

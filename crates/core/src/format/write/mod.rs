@@ -13,7 +13,7 @@ use std::path::Path;
 use super::{Error, ErrorKind, Progress, project};
 use crate::model::Model;
 
-/// The endings that [`write`] knows, in lower case.
+/// The endings that [`write()`] knows, in lower case.
 pub const WRITE_ENDINGS: &[&str] = &["pluck", "obj", "glb"];
 
 /// Saves or exports `model`, in the format that the ending of `path` names.
@@ -39,7 +39,7 @@ pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<Written,
     Ok(Written { notes: job.notes })
 }
 
-/// The outcome of a [`write`] that succeeded.
+/// The outcome of a [`write()`] that succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Written {
@@ -55,7 +55,7 @@ fn explained(failure: io::Error, path: &Path) -> Error {
     error
 }
 
-/// One call of [`write`]. Writers fail with [`io::Error`]s, which carry their refusals too.
+/// One call of [`write()`]. Writers fail with [`io::Error`]s, which carry their refusals too.
 pub(super) struct Job<'a> {
     pub path: &'a Path,
     progress: &'a Progress,

@@ -65,7 +65,7 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
     merge.finish()
 }
 
-/// The outcome of [`reload`].
+/// The outcome of [`reload()`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Reloaded {

@@ -206,10 +206,10 @@ fn refusals_give_the_cause() {
         ),
         (refusal("scene.json", replacing("\"parent\":0", "\"parent\":2")), ErrorKind::Invalid, "its parent"),
         (refusal("scene.json", replacing("\"mesh\":0", "\"mesh\":9")), ErrorKind::Invalid, "mesh 9"),
-        (refusal("scene.json", replacing("[2]", "[4000000000]")), ErrorKind::Invalid, "a count is larger"),
+        (refusal("scene.json", replacing("[2]", "[4000000000]")), ErrorKind::Invalid, "not as many"),
         (refusal("scene.json", |text| text.truncate(50)), ErrorKind::Invalid, "scene.json"),
         (refusal("meshes/0.bin", huge_count(0)), ErrorKind::Invalid, "a count is larger"),
-        (refusal("meshes/0.bin", |bytes| bytes.push(0)), ErrorKind::Invalid, "more data"),
+        (refusal("sources/0.bin", |bytes| bytes.push(0)), ErrorKind::Invalid, "more data"),
         (refusal("sources/0.bin", huge_count(20)), ErrorKind::Invalid, "a count is larger"),
         (
             read_bytes(&std::fs::read(fixture("version-1.pluck")).unwrap()[..900]).unwrap_err(),
