@@ -1,6 +1,7 @@
 //! Meshes, materials and images. They never change once made, and are shared by `Arc`.
 
 mod image;
+mod large_polygon;
 mod material;
 mod mesh;
 mod mesh_data;

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use super::MeshData;
+use super::{MeshData, large_polygon};
+
+/// Up to here ear clipping is the quicker way.
+const MOST_CLIPPED_CORNERS: usize = 2000;
 
 /// Scratch space, reused from face to face.
 #[derive(Default)]
@@ -55,16 +58,18 @@ impl Triangulator {
             return;
         }
         let end = out.len() + count - 2;
-        self.earcut.get_or_insert_with(earcut::Earcut::new).earcut(
-            flat.iter().map(DVec2::to_array),
-            &[],
-            &mut self.cut,
-        );
+        if count <= MOST_CLIPPED_CORNERS {
+            let earcut = self.earcut.get_or_insert_with(earcut::Earcut::new);
+            earcut.earcut(flat.iter().map(DVec2::to_array), &[], &mut self.cut);
+        } else {
+            self.cut.clear();
+            large_polygon::triangulate(flat, &mut self.cut);
+        }
         out.extend(self.cut.as_chunks().0.iter().map(|&[a, b, c]| {
             let wound = if turn([a, b, c].map(|i| i as usize)) < 0.0 { [a, c, b] } else { [a, b, c] };
             wound.map(|corner| first + corner)
         }));
-        // Earcut drops corners that lie on a straight edge; flat triangles keep the count.
+        // Corners that repeat or lie on a straight edge may be dropped; flat triangles keep the count.
         out.resize(end, [first; 3]);
     }
 }

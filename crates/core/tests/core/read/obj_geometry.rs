@@ -1,7 +1,6 @@
 //! What the statements of geometry give, and what is kept of faulty ones.
 
 use std::f64::consts::TAU;
-use std::fmt::Write;
 
 use pluck_core::asset::{CornerIndices, Primitive, Smoothing};
 use pluck_core::glam::{DVec3, Vec2, Vec3};
@@ -112,17 +111,39 @@ fn free_form_geometry_is_reported_once() {
     assert_eq!(model.problems[0].count, 2);
 }
 
+/// One face through `corners`.
+fn polygon(corners: &[[f64; 2]]) -> Model {
+    let vertices: String = corners.iter().map(|[x, y]| format!("v {x} {y} 0\n")).collect();
+    let indices: String = (1..=corners.len()).map(|corner| format!(" {corner}")).collect();
+    obj(format!("{vertices}f{indices}\n"))
+}
+
+fn ring(count: u32, radius: impl Fn(f64) -> f64) -> impl DoubleEndedIterator<Item = [f64; 2]> {
+    let angles = (0..count).map(move |corner| TAU * f64::from(corner) / f64::from(count));
+    angles.map(move |angle| [radius(angle) * angle.cos(), radius(angle) * angle.sin()])
+}
+
 #[test]
 fn a_concave_polygon_of_100_000_corners_opens() {
-    let (count, mut text) = (100_000, String::new());
-    for corner in 0..count {
-        let angle = TAU * f64::from(corner) / f64::from(count);
-        let radius = 1.0 + 0.5 * (50.0 * angle).sin();
-        writeln!(text, "v {} {} 0", radius * angle.cos(), radius * angle.sin()).unwrap();
-    }
-    text.push('f');
-    (1..=count).for_each(|corner| write!(text, " {corner}").unwrap());
-    let model = obj(text);
-    assert_eq!(triangles(&model), count - 2);
+    let model = polygon(&ring(100_000, |angle| 1.0 + 0.5 * (50.0 * angle).sin()).collect::<Vec<_>>());
+    assert_eq!(triangles(&model), 99_998);
     assert!((area(&model) - TAU / 2.0 * 1.125).abs() < 1e-4);
+}
+
+#[test]
+fn a_polygon_keeps_the_hole_that_its_outline_cuts_in_to() {
+    for count in [100, 3000] {
+        let outer = ring(count, |_| 2.0).chain([[2.0, 0.0], [1.0, 0.0]]);
+        let model = polygon(&outer.chain(ring(count, |_| 1.0).rev()).collect::<Vec<_>>());
+        assert!((area(&model) - 1.5 * TAU).abs() < 0.01, "{count} corners");
+    }
+}
+
+#[test]
+fn a_large_polygon_that_is_tangled_or_flat_keeps_its_count() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for [width, height] in [[1, 1], [50, 1], [4, 4], [40, 40], [1 << 20, 1 << 20]] {
+        let corners = (0..2500).map(|_| [rng.u32(0..width), rng.u32(0..height)].map(f64::from));
+        assert_eq!(triangles(&polygon(&corners.collect::<Vec<_>>())), 2498);
+    }
 }
