@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use super::limits::MAX_LINE_BYTES;
+use super::text::{is_blank, lines};
 use super::{Source, io_error};
 use crate::format::Error;
 
@@ -96,26 +97,4 @@ pub(super) fn for_each_line(
         bytes += block.len() as u64;
         source.reach_byte(bytes)?;
     }
-}
-
-/// Splits at LF, CRLF and CR.
-pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || (!text.is_empty()).then(|| take_line(&mut text).0))
-}
-
-/// Takes off the first line, and says whether a line end followed it.
-pub(super) fn take_line<'a>(text: &mut &'a [u8]) -> (&'a [u8], bool) {
-    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
-    *text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
-    (line, !rest.is_empty())
-}
-
-/// The stretches between blanks.
-pub(super) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| is_blank(byte)).filter(|word| !word.is_empty())
-}
-
-/// Besides spaces and tabs: the zeros and end marks that old tools leave.
-pub(super) fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | 0 | 0x0b | 0x0c | 0x1a)
 }

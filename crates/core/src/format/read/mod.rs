@@ -15,6 +15,7 @@ mod problems;
 mod renumber;
 mod sniff;
 mod stl;
+mod text;
 mod textures;
 mod up;
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use image::ImageFormat;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,6 +15,10 @@ use super::{Source, files};
 use crate::asset::{Image, Material, TextureMap};
 use crate::format::Error;
 use crate::model::{Problem, ProblemKind};
+
+/// Kinds of texture that the image crate doesn't know. They are kept for export.
+const OTHER_IMAGE_ENDINGS: &[&str] =
+    &["iff", "jp2", "ktx", "ktx2", "pcx", "pic", "psd", "rat", "rgb", "sgi", "tx"];
 
 /// Looks in `folder` and its subfolders for the textures that `materials` lack.
 ///
@@ -151,7 +156,15 @@ impl Textures {
             return Ok(image.clone());
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let image = Arc::new(Image::new(name, files::read_whole(path, MAX_IMAGE_BYTES)?));
+        let bytes = files::read_whole(path, MAX_IMAGE_BYTES)?;
+        // Projects and exports carry their textures, so a model must not slip a private file in.
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let is_image =
+            ImageFormat::from_extension(&ending).is_some() || OTHER_IMAGE_ENDINGS.contains(&&*ending);
+        if !is_image && image::guess_format(&bytes).is_err() {
+            return Err(std::io::Error::other("it is not an image"));
+        }
+        let image = Arc::new(Image::new(name, bytes));
         self.by_file.insert(identity, image.clone());
         Ok(image)
     }

@@ -29,7 +29,7 @@ fn several_groups_are_children_and_one_is_the_object() {
 fn missing_names_are_made_up() {
     check("f;g A;f;g;f", &["scene:2", "A:1"]);
     check("o;f;o;f", &["Object 1:1", "Object 2:1"]);
-    check("g A;f;g;f", &["Object 1:1", "A:1"]);
+    check("g A;f;g;f", &["A:1", "Object 2:1"]);
 }
 
 #[test]

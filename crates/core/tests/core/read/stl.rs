@@ -22,6 +22,7 @@ fn respelled_text_is_the_same() {
         text.replace('\n', " \r\n\n"),
         text.replace('.', ","),
         text.to_uppercase(),
+        text.replace(' ', "\u{a0}"),
         text.replace('\n', " "),
         format!("\u{feff}{text}"),
     ] {

@@ -71,6 +71,13 @@ fn an_image_that_is_damaged_or_too_large_is_a_problem() {
 }
 
 #[test]
+fn a_file_that_is_no_image_is_not_taken_along() {
+    let (_, model) = read_with(Folder::new().with("diary", "private"), "map_Ks ../diary");
+    assert_problems(&model, &[(Some(2), "it is not an image")]);
+    assert!(first_shape(&model).materials[0].other_maps[0].image.is_none());
+}
+
+#[test]
 fn a_missing_texture_can_be_located_later() {
     let (folder, model) =
         read_with(Folder::new().with("elsewhere/deep/er/OAK.png", tile()), r"map_Kd D:\maps\oak.png");

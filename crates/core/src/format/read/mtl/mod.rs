@@ -9,9 +9,9 @@ mod tidy;
 
 use std::path::Path;
 
-use super::blocks::lines;
 use super::charset::{self, Charset};
 use super::problems::Problems;
+use super::text::{first_word, lines, trim};
 use crate::asset::{Material, TextureMap};
 
 /// One `newmtl` block. No image has been looked for yet.
@@ -32,8 +32,7 @@ pub(super) fn parse(
     problems: &mut Problems,
 ) -> Vec<Definition> {
     let text = charset::narrowed_bytes(bytes);
-    let statements = lines(&text).filter(|line| !line.trim_ascii_start().starts_with(b"#"));
-    let values = statements.filter_map(|line| line.trim_ascii().splitn(2, u8::is_ascii_whitespace).nth(1));
+    let values = lines(&text).map(trim).filter(|line| !line.starts_with(b"#")).map(|line| first_word(line).1);
     let charset = Charset::guess(related_names.iter().copied().chain(values));
     tidy::blocks(&text, charset, path, problems).into_iter().map(define).collect()
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::map;
 use crate::asset::TextureMap;
-use crate::format::read::blocks::lines;
-use crate::format::read::charset::{BOM, Charset};
+use crate::format::read::charset::Charset;
 use crate::format::read::number;
 use crate::format::read::problems::{Problems, excerpt};
+use crate::format::read::text::{self, first_word, lines, trim};
 use crate::model::{Problem, ProblemKind};
 
 /// The lines from one `newmtl` to the next.
@@ -23,7 +23,7 @@ pub(super) struct Block {
 
 pub(super) fn blocks(text: &[u8], charset: Charset, path: &Path, problems: &mut Problems) -> Vec<Block> {
     let mut blocks: Vec<Block> = Vec::new();
-    let mut lines = lines(text).map(trimmed).zip(1..).peekable();
+    let mut lines = lines(text).map(trim).zip(1..);
     while let Some((first, number)) = lines.next() {
         if matches!(first, [] | [b'#', ..]) {
             continue;
@@ -39,7 +39,7 @@ pub(super) fn blocks(text: &[u8], charset: Charset, path: &Path, problems: &mut 
         let line = charset.decode(&raw);
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
         if keyword.eq_ignore_ascii_case("newmtl") {
-            let raw_name = raw[keyword.len()..].trim_ascii().to_vec();
+            let raw_name = first_word(&raw).1.to_vec();
             blocks.push(Block { name: rest.trim().to_owned(), raw_name, ..Block::default() });
         } else if let Some(block) = blocks.last_mut()
             && let Err((kind, cause)) = block.take(keyword, rest.trim(), number)
@@ -50,11 +50,6 @@ pub(super) fn blocks(text: &[u8], charset: Charset, path: &Path, problems: &mut 
         }
     }
     blocks
-}
-
-fn trimmed(line: &[u8]) -> &[u8] {
-    let line = line.strip_prefix(BOM).unwrap_or(line).trim_ascii_start();
-    &line[..line.iter().rposition(|&byte| byte > b' ').map_or(0, |last| last + 1)]
 }
 
 impl Block {
@@ -83,12 +78,8 @@ impl Block {
         if rest.starts_with("spectral") || rest.starts_with("xyz") {
             return Err((ProblemKind::Unsupported, "is not an RGB colour and is ignored"));
         }
-        let words = rest.split_whitespace().filter(|&word| word != "-halo");
-        let words = words.take_while(|word| !word.starts_with('#')).take(wanted);
-        let values = words.map(|word| {
-            number::parse_finite(word)
-                .or_else(|| number::parse_finite(word.split_once('#').filter(|_| !word.contains(".#"))?.0))
-        });
+        let words = text::data_words(rest.as_bytes()).filter(|&word| word != b"-halo");
+        let values = words.take(wanted).map(|word| number::parse_finite(str::from_utf8(word).ok()?));
         self.standard_lines += &match values.collect::<Option<Vec<_>>>().ok_or(UNREADABLE)?[..] {
             [value] if wanted == 1 => format!("{standard} {value}\n"),
             [grey] => format!("{standard} {grey} {grey} {grey}\n"),

@@ -11,6 +11,8 @@ use crate::format::read::charset::Charset;
 use crate::model::Node;
 
 const ROOT: u32 = 0;
+/// Far deeper than anyone nests groups, and it bounds what one line can cost.
+const MAX_PATH_STEPS: usize = 256;
 
 /// Every name that the file mentions is a "part". Those that get geometry become nodes.
 pub(super) struct Outline {
@@ -63,7 +65,7 @@ impl Default for Outline {
 }
 
 impl Outline {
-    /// Holds the geometry that is in no object and no group.
+    /// Holds the geometry that comes before any name.
     pub(super) const DEFAULT_PART: u32 = 1;
 
     /// The part that new geometry goes to.
@@ -107,11 +109,13 @@ impl Outline {
 
     pub(super) fn start_group(&mut self, name: &[u8]) {
         self.saw_a_name = true;
-        self.current = if name.is_empty() {
-            if self.object == ROOT { Self::DEFAULT_PART } else { self.object }
-        } else if self.groups_are_paths {
+        self.current = if name.is_empty() && self.object != ROOT {
+            self.object
+        } else if name.is_empty() && self.geometry_came_first {
+            Self::DEFAULT_PART
+        } else if self.groups_are_paths && !name.is_empty() {
             let steps = name.rsplit(u8::is_ascii_whitespace).filter(|step| !step.is_empty());
-            steps.take(256).fold(self.object, |parent, step| self.group(parent, step))
+            steps.take(MAX_PATH_STEPS).fold(self.object, |parent, step| self.group(parent, step))
         } else {
             self.group(self.object, name)
         };
@@ -163,9 +167,7 @@ impl Outline {
             let part = &self.parts[index as usize];
             let name: Arc<str> = match &self.name_bytes[part.name.clone()] {
                 _ if index == ROOT => return Node::new(source.name(), None, None),
-                _ if index == Self::DEFAULT_PART && (self.geometry_came_first || part_of_node.len() == 2) => {
-                    source.stem().into()
-                }
+                _ if index == Self::DEFAULT_PART => source.stem().into(),
                 [] if part.kind != Kind::Nested => format!("Object {node}").into(),
                 name => charset.decode(name).into(),
             };

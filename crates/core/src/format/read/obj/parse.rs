@@ -9,10 +9,9 @@ use super::chunk::{Chunk, Statement};
 use super::fault::Fault;
 use super::quick;
 use crate::asset::{Primitive, Smoothing};
-use crate::format::read::blocks::{is_blank, take_line};
-use crate::format::read::charset::BOM;
 use crate::format::read::limits::MAX_POLYGON_CORNERS;
 use crate::format::read::number;
+use crate::format::read::text::{data_words, first_word, is_blank, take_line, trim};
 
 /// Replaces the contents of `chunk` with those of `text`.
 pub(super) fn parse(mut text: &[u8], chunk: &mut Chunk) {
@@ -64,9 +63,7 @@ impl<'a> Line<'a> {
 
     fn take_one(text: &mut &'a [u8]) -> Self {
         let (line, is_ended) = take_line(text);
-        // Files that were joined keep a byte order mark at each seam.
-        let line = trim(line.strip_prefix(BOM).unwrap_or(line));
-        Self { text: Cow::Borrowed(line), height: 1, is_ended }
+        Self { text: Cow::Borrowed(trim(line)), height: 1, is_ended }
     }
 }
 
@@ -150,7 +147,7 @@ fn comment(text: &[u8], chunk: &mut Chunk) {
 }
 
 fn smoothing(text: &[u8]) -> Smoothing {
-    let word = words(text).next().unwrap_or_default();
+    let word = data_words(text).next().unwrap_or_default();
     match integer(word) {
         Some(0) => Smoothing::Off,
         Some(group) => Smoothing::Group(group as u32),
@@ -161,7 +158,7 @@ fn smoothing(text: &[u8]) -> Smoothing {
 
 /// Up to seven numbers, with NaN for a word that is none.
 fn numbers(text: &[u8], line: &Line, chunk: &mut Chunk) -> SmallVec<[f64; 7]> {
-    let mut words: SmallVec<[&[u8]; 7]> = words(text).take(7).collect();
+    let mut words: SmallVec<[&[u8]; 7]> = data_words(text).take(7).collect();
     if let [only] = words[..]
         && (only.iter().filter(|&&byte| byte == b',').count() > 1 || number::parse(only).is_none())
     {
@@ -176,10 +173,12 @@ fn numbers(text: &[u8], line: &Line, chunk: &mut Chunk) -> SmallVec<[f64; 7]> {
 
 fn element(primitive: Primitive, text: &[u8], line: &Line, chunk: &mut Chunk) -> Result<(), Fault> {
     let slashes = |word: &[u8]| (word.iter().filter(|&&byte| byte == b'/').count(), word.ends_with(b"/"));
-    let read = words(text).try_for_each(|word| corner(word, primitive, chunk));
+    let read = data_words(text).try_for_each(|word| corner(word, primitive, chunk));
     let fault = match (primitive, chunk.open_corners()) {
         _ if read.is_none() => Fault::BadElement,
-        _ if !line.is_ended && words(text).next().map(slashes) != words(text).last().map(slashes) => {
+        _ if !line.is_ended
+            && data_words(text).next().map(slashes) != data_words(text).last().map(slashes) =>
+        {
             Fault::Truncated
         }
         (Primitive::Triangle, 0..3) | (Primitive::Line, 0..2) | (Primitive::Point, 0) => Fault::ShortElement,
@@ -208,34 +207,4 @@ fn corner(word: &[u8], primitive: Primitive, chunk: &mut Chunk) -> Option<()> {
 fn integer(word: &[u8]) -> Option<i64> {
     let value: f64 = fast_float2::parse(word).ok()?;
     (value.fract() == 0.0).then_some(value as i64)
-}
-
-/// The words of a line of data, up to a comment.
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    // The sign within `1.#QNAN` starts no comment.
-    let mut signs = memchr::memchr_iter(b'#', text);
-    let comment = signs.find(|&at| !matches!(text[..at], [.., b'1', b'.' | b',']));
-    let words = text[..comment.unwrap_or(text.len())].split(|&byte| is_gap(byte));
-    words.filter(|&word| !matches!(word, b"" | b"\\" | b","))
-}
-
-/// Text copied from a web page has no-break spaces, which are the bytes C2 A0.
-fn is_gap(byte: u8) -> bool {
-    is_blank(byte) || matches!(byte, 0xc2 | 0xa0)
-}
-
-fn first_word(line: &[u8]) -> (&[u8], &[u8]) {
-    let (word, rest) = line.split_at(line.iter().position(|&byte| is_gap(byte)).unwrap_or(line.len()));
-    (word, trim(rest))
-}
-
-fn trim(mut text: &[u8]) -> &[u8] {
-    loop {
-        text = match text {
-            [first, rest @ ..] if is_blank(*first) => rest,
-            [0xc2, 0xa0, rest @ ..] => rest,
-            [rest @ .., last] if is_blank(*last) => rest,
-            _ => return text,
-        }
-    }
 }

@@ -35,14 +35,9 @@ impl Header {
         let mut input = input.take(MAX_HEADER_BYTES);
         let mut tidied = Tidied::default();
         // The binary data after a header of CR lines may well start with a line feed.
-        let line_end = if source.head.starts_with(b"ply\r")
-            && !source.head.starts_with(b"ply\r\n")
-            && !source.head.starts_with(b"ply\r\r\n")
-        {
-            b'\r'
-        } else {
-            b'\n'
-        };
+        let ends_in_cr =
+            matches!(source.head, [b'p', b'l', b'y', b'\r', next, ..] if next.is_ascii_alphabetic());
+        let line_end = if ends_in_cr { b'\r' } else { b'\n' };
         loop {
             let mut line = Vec::new();
             if input.read_until(line_end, &mut line).map_err(|error| io_error(source.path, &error))? == 0 {

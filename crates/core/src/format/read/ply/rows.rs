@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 
 use super::header::{Header, Table};
 use crate::format::Error;
-use crate::format::read::blocks::{for_each_line, words};
+use crate::format::read::blocks::for_each_line;
+use crate::format::read::text::words;
 use crate::format::read::{Source, number};
 
 /// The values of one row. A text row stops at the first column that it lacks.

@@ -7,10 +7,10 @@ use glam::DVec3;
 
 use super::{Solid, UNUSABLE_FACET};
 use crate::format::Error;
-use crate::format::read::blocks::{for_each_line, words};
-use crate::format::read::charset::BOM;
+use crate::format::read::blocks::for_each_line;
 use crate::format::read::limits::{MAX_NODES, MAX_POLYGON_CORNERS};
 use crate::format::read::problems::Problems;
+use crate::format::read::text::{first_word, trim, words};
 use crate::format::read::{Source, number};
 use crate::model::{Problem, ProblemKind};
 
@@ -24,7 +24,7 @@ pub(super) fn read(input: impl Read, source: &Source, problems: &mut Problems) -
         is_open: false,
         line: 0,
     };
-    for_each_line(input, 1, source, |text, line| reader.take(text.strip_prefix(BOM).unwrap_or(text), line))?;
+    for_each_line(input, 1, source, |text, line| reader.take(trim(text), line))?;
     if reader.is_open && !(reader.facet.is_empty() && reader.solid.data.corners.is_empty()) {
         reader.report("the file ends without \"endsolid\"; it seems to be cut off");
     }
@@ -66,8 +66,7 @@ impl Reader<'_> {
                 self.end_facet()?;
                 self.end_solid()?;
                 if names_the_rest() {
-                    let name = text.trim_ascii().get(word.len()..).filter(|_| is("solid"));
-                    self.solid.name = name.unwrap_or_default().trim_ascii().to_vec();
+                    self.solid.name = if is("solid") { first_word(text).1.to_vec() } else { Vec::new() };
                     break;
                 }
             }
