@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::chunk::{Chunk, Placed, Statement};
 use super::colors::Polypaint;
 use super::fault::Faults;
-use super::materials::Palette;
 use super::outline::Outline;
+use super::palette::Palette;
 use super::pool::{Pool, Span};
 use crate::asset::{CornerIndices, Primitive, Smoothing};
 use crate::format::Error;
@@ -140,7 +140,7 @@ impl Contents {
             (data.corners.len() + chunk.corners[0].len(), MAX_CORNERS, "corners"),
             (self.outline.part_count(), MAX_NODES, "objects and groups"),
             (self.palette.material_count(), MAX_MATERIALS, "materials"),
-            (self.palette.library_count(), MAX_LIBRARIES, "material libraries"),
+            (self.palette.libraries().len(), MAX_LIBRARIES, "material libraries"),
         ];
         let exceeded = amounts.into_iter().find(|(amount, limit, _)| amount > limit);
         exceeded.map_or(Ok(()), |(_, limit, things)| Err(source.past_limit(limit, things)))

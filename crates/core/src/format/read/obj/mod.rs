@@ -8,14 +8,15 @@ mod chunk;
 mod colors;
 mod contents;
 mod fault;
-mod materials;
 mod meshes;
 mod outline;
+mod palette;
 mod parse;
 mod pipeline;
 mod pool;
 mod quick;
 mod repair;
+mod shelf;
 #[cfg(test)]
 mod tests;
 
