@@ -3,11 +3,11 @@
 use glam::{DAffine3, DVec3};
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Camera, Section, Side};
-use pluck_core::document::{Command, Select};
+use pluck_core::document::{Command, MeshOperation, Select};
 use pluck_core::geometry::Aabb;
 use pluck_core::model::Model;
 
-use crate::action::{Action, Standing, Verb};
+use crate::action::{Action, Standing, Verb, entry};
 use crate::dialogs::{Dialog, Dialogs};
 use crate::files::{Desktop, FileEvent, FileRequest, Files, Opened, Purpose, prepare_in_background};
 use crate::notices::Notices;
@@ -220,11 +220,8 @@ impl Editor {
             Verb::Group => self.execute(Command::Group),
             Verb::Ungroup => self.execute(Command::Ungroup),
             Verb::Drop => self.execute(Command::Drop(up)),
-            Verb::SplitLoose => self.execute(Command::SplitLoose),
-            Verb::SplitByMaterial => self.execute(Command::SplitByMaterial),
+            Verb::Remesh(operation) => self.remesh(operation),
             Verb::Join => self.execute(Command::Join),
-            Verb::FlipFaces => self.execute(Command::FlipFaces),
-            Verb::RecomputeNormals => self.execute(Command::RecomputeNormals),
             Verb::Hide | Verb::Lock => {
                 let command = if verb == Verb::Hide {
                     Command::SetHidden(selected(), true)
@@ -265,6 +262,17 @@ impl Editor {
                 viewpoint.section =
                     viewpoint.section.xor(Some(Section { axis: up.axis(), position, keep_above: false }));
             }
+        }
+    }
+
+    fn remesh(&mut self, operation: MeshOperation) {
+        /// With more faces than this, the window would stand still for long enough to notice.
+        const QUICK: usize = 50_000;
+        let work = self.session.document.remesh(operation);
+        if self.session.selected().faces <= QUICK {
+            self.execute(work());
+        } else {
+            self.files.work_out(entry(Verb::Remesh(operation)).label, work);
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Settings {
     pub boxes: bool,
     pub outline: bool,
     pub grid: bool,
+    pub contours: bool,
     pub problems_panel: bool,
     #[serde(with = "by_name")]
     pub overlays: Overlays,
@@ -38,6 +39,7 @@ impl Default for Settings {
             boxes: true,
             outline: true,
             grid: true,
+            contours: true,
             problems_panel: false,
             overlays: Overlays::default(),
             recent: Vec::new(),
@@ -54,6 +56,7 @@ pub enum Switch {
     Boxes,
     Outline,
     Grid,
+    Contours,
     Problems,
 }
 
@@ -66,6 +69,7 @@ impl Settings {
             Switch::Boxes => self.boxes,
             Switch::Outline => self.outline,
             Switch::Grid => self.grid,
+            Switch::Contours => self.contours,
             Switch::Problems => self.problems_panel,
         }
     }
@@ -78,6 +82,7 @@ impl Settings {
             Switch::Boxes => &mut self.boxes,
             Switch::Outline => &mut self.outline,
             Switch::Grid => &mut self.grid,
+            Switch::Contours => &mut self.contours,
             Switch::Problems => &mut self.problems_panel,
         } ^= true;
     }

@@ -53,7 +53,16 @@ pub fn install(context: &egui::Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.spacing.menu_margin = Margin::same(6);
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            foreground_color: true,
+            dormant_handle_opacity: 0.25,
+            active_handle_opacity: 0.35,
+            interact_handle_opacity: 0.6,
+            dormant_background_opacity: 0.0,
+            active_background_opacity: 0.0,
+            floating_width: 4.0,
+            ..egui::style::ScrollStyle::thin()
+        };
         paint(&mut style.visuals);
     });
 }

@@ -31,6 +31,8 @@ pub struct Frame {
     pub hide_boxes: bool,
     /// Leaves out the selection's outline.
     pub hide_outline: bool,
+    /// Leaves out the faint lines between objects.
+    pub hide_contours: bool,
     /// The debug overlays that are on.
     pub overlays: Overlays,
     /// The last pick, for [`Overlay::Ray`] and [`Overlay::Visited`].

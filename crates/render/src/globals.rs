@@ -27,13 +27,16 @@ impl Globals {
         let light =
             |x: f64, y: f64, z: f64| (right * x + up * y - forward * z).normalize().extend(0.0).as_vec4();
         let clip_per_pixel = 2.0 / view.size().as_dvec2();
+        let clip_from_world = view.clip_from_world(origin);
+        let depth_rate =
+            if camera.is_orthographic() { clip_from_world.row(2).truncate().length() } else { 1.0 };
         Self {
-            clip_from_world: view.clip_from_world(origin).as_mat4(),
+            clip_from_world: clip_from_world.as_mat4(),
             eye: eye.as_vec4(),
             section: section.map_or(DVec4::W, |plane| plane.normal.extend(plane.side(origin))).as_vec4(),
             key_light: light(-0.5, 0.55, 0.68),
             fill_light: light(0.8, -0.15, 0.45),
-            sky: sky.unit().extend(0.0).as_vec4(),
+            sky: sky.unit().extend(camera.height_at(1.0) * depth_rate).as_vec4(),
             pixels: clip_per_pixel.extend(view.scale_factor()).extend(view.pixel_size_at(1.0)).as_vec4(),
         }
     }

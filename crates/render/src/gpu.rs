@@ -8,6 +8,7 @@ pub struct Gpu {
     pub(crate) depth_format: wgpu::TextureFormat,
     pub(crate) antialiasing: Antialiasing,
     pub(crate) is_software: bool,
+    can_multisample: bool,
     name: String,
     failure: Arc<OnceLock<GpuError>>,
 }
@@ -104,14 +105,17 @@ impl Gpu {
         };
         let info = adapter.get_info();
         let is_software = info.device_type == wgpu::DeviceType::Cpu;
-        let antialiasing = if is_software { Antialiasing::Filter } else { Antialiasing::Multisample };
+        // wgpu's OpenGL backend can't read a texture's samples one by one, which contours need.
+        let can_multisample = info.backend != wgpu::Backend::Gl;
+        let antialiasing =
+            if is_software || !can_multisample { Antialiasing::Filter } else { Antialiasing::Multisample };
         let name = format!("{} ({:?})", info.name, info.backend);
-        Self { device, queue, depth_format, antialiasing, is_software, name, failure }
+        Self { device, queue, depth_format, antialiasing, is_software, can_multisample, name, failure }
     }
 
-    /// The same device with another way of smoothing edges.
+    /// The same device with another way of smoothing edges. OpenGL always uses the filter.
     pub fn with_antialiasing(self, antialiasing: Antialiasing) -> Self {
-        Self { antialiasing, ..self }
+        if self.can_multisample { Self { antialiasing, ..self } } else { self }
     }
 
     /// The adapter and backend, for people to read.

@@ -11,6 +11,7 @@ use pluck_core::scene::{NodeId, Revision};
 use wgpu::LoadOp;
 
 use crate::passes::composite::CompositePass;
+use crate::passes::contour::ContourPass;
 use crate::passes::grid::{self, GridPass};
 use crate::passes::lines::{LinePass, Showing, Sketch};
 use crate::passes::mesh::{MeshPass, Purpose};
@@ -26,14 +27,17 @@ const HOVERED: OutlineStyle = OutlineStyle { color: [255, 226, 178], opacity: 0.
 const SEE_THROUGH_BOXES: usize = 50;
 
 type Nodes = Arc<Vec<NodeId>>;
+/// The part of a frame that shading depends on.
+type Look = (UpAxis, Option<f64>, bool, Overlays);
 
 pub(crate) struct Picture {
     targets: Targets,
+    contours: ContourPass,
     grid: GridPass,
     lines: LinePass,
     outline: Option<OutlinePass>,
     composite: CompositePass,
-    shaded: Kept<(Revision, View, UpAxis, Option<f64>, Overlays), ()>,
+    shaded: Kept<(Revision, View, Look), ()>,
     finished: Kept<(u64, Frame), ()>,
     masks: [Kept<(u64, Nodes), Option<PixelRect>>; 2],
     boxes: Kept<(u64, Nodes, Option<NodeId>), Sketch>,
@@ -63,6 +67,7 @@ impl Picture {
     pub fn new(&Stage { gpu, layouts, view, .. }: &Stage) -> Self {
         Self {
             targets: Targets::new(gpu, view.size()),
+            contours: ContourPass::new(gpu),
             grid: GridPass::new(gpu, layouts),
             lines: LinePass::new(gpu, layouts),
             outline: None,
@@ -87,8 +92,11 @@ impl Picture {
         if self.targets.size != view.size() {
             self.targets = Targets::new(gpu, view.size());
         }
-        let reshade =
-            self.shaded.changes_to((scene.revision(), *view, frame.up, frame.ground, frame.overlays));
+        let reshade = self.shaded.changes_to((
+            scene.revision(),
+            *view,
+            (frame.up, frame.ground, frame.hide_contours, frame.overlays),
+        ));
         work.scene_passes += u64::from(reshade);
         if self.finished.changes_to((work.scene_passes, frame.clone())) {
             let mut encoder = gpu.encoder("picture");
@@ -125,14 +133,13 @@ impl Picture {
         work.draws = solid.len() + glass.len();
         work.triangles = solid.iter().chain(&glass).map(|draw| draw.triangles()).sum();
 
-        let [r, g, b, a] = rgba(BACKGROUND, 1.0).as_dvec4().to_array();
-        let mut pass = self.targets.pass(
-            encoder,
-            "scene",
-            &self.targets.shaded,
-            wgpu::Color { r, g, b, a },
-            LoadOp::Clear(0.0),
-        );
+        let [r, g, b, a] = rgba(BACKGROUND, 0.0).as_dvec4().to_array();
+        let clear = wgpu::Color { r, g, b, a };
+        let mut pass = if frame.hide_contours {
+            self.targets.pass(encoder, "scene", &self.targets.shaded, clear, LoadOp::Clear(0.0))
+        } else {
+            self.targets.unresolved_pass(gpu, encoder, clear)
+        };
         pass.set_bind_group(0, view_bindings, &[]);
         let purpose =
             if frame.overlays.contains(Overlay::Ids) { Purpose::FalseColor } else { Purpose::Shade };
@@ -159,6 +166,10 @@ impl Picture {
         });
         self.lines.draw(&mut pass, lines, Showing::InFront);
         self.lines.draw(&mut pass, &markers::guides(gpu, mirror, scene, view, frame), Showing::InFront);
+        drop(pass);
+        if !frame.hide_contours {
+            self.contours.draw(gpu, encoder, self.targets.unresolved(gpu), &self.targets.shaded);
+        }
     }
 
     /// Brings one mask up to date, and returns the area that its outline covers, if any.

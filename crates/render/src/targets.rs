@@ -45,6 +45,25 @@ impl Targets {
         self.spares[spare as usize].get_or_init(|| attachment(gpu, "overlay scratch", self.size, COLOR, 1))
     }
 
+    /// The depth and a colour target for a scene whose samples are read before they are resolved.
+    pub fn unresolved_pass<'a>(
+        &self,
+        gpu: &Gpu,
+        encoder: &'a mut wgpu::CommandEncoder,
+        clear: wgpu::Color,
+    ) -> wgpu::RenderPass<'a> {
+        begin_pass(
+            encoder,
+            "scene",
+            (self.unresolved(gpu), None, LoadOp::Clear(clear)),
+            Some((&self.depth, LoadOp::Clear(0.0))),
+        )
+    }
+
+    pub fn unresolved(&self, gpu: &Gpu) -> &TextureView {
+        self.samples.as_ref().unwrap_or_else(|| self.spare(gpu, Spare::Unfiltered))
+    }
+
     /// A pass that clears `color` and the stencil, and has the scene's depth.
     pub fn pass<'a>(
         &self,
@@ -67,11 +86,10 @@ pub(crate) fn attachment(
     format: TextureFormat,
     samples: u32,
 ) -> TextureView {
-    let is_read = samples == 1 && !format.is_depth_stencil_format();
-    let reading = if is_read {
-        TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC
-    } else {
-        TextureUsages::empty()
+    let reading = match (format.is_depth_stencil_format(), samples) {
+        (true, _) => TextureUsages::empty(),
+        (false, 1) => TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+        (false, _) => TextureUsages::TEXTURE_BINDING,
     };
     let descriptor = wgpu::TextureDescriptor {
         sample_count: samples,

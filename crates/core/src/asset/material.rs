@@ -107,10 +107,15 @@ impl Material {
         copy
     }
 
-    /// The colour to draw with. Some exporters write black for "the texture alone".
+    /// The colour to draw with. Beside a texture, OBJ exporters write black or their default grey
+    /// and mean "the texture alone", so there a grey darkens only a little, and black not at all.
     pub fn tint(&self) -> [f32; 3] {
         let textured = self.color_map.as_ref().is_some_and(|map| map.image.is_some());
-        if textured && self.color == [0.0; 3] { [1.0; 3] } else { self.color }
+        let [red, green, blue] = self.color;
+        if !textured || self.alpha_mode != AlphaMode::Automatic || red != green || green != blue {
+            return self.color;
+        }
+        [if red > 0.0 { red.powf(0.25) } else { 1.0 }; 3]
     }
 
     /// Whether it is mixed with what lies behind it.

@@ -1,7 +1,9 @@
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::MeshData;
@@ -185,6 +187,20 @@ impl Mesh {
             _ => 1.0,
         }
     }
+
+    /// Settles which of two surfaces in one plane shows and is picked: the smaller mesh's, so that a
+    /// window wins over its wall. The mesh counts as nearer by this share of the view's height,
+    /// which is a few thousandths of a pixel for each halving in size.
+    pub fn precedence(&self) -> f64 {
+        let halvings = -self.bounds.size().element_sum().log2();
+        // Meshes of one size are told apart too, arbitrarily but always the same way.
+        let first = self.data.positions[0].to_array().map(f64::to_bits);
+        let lot = FxBuildHasher.hash_one((first, self.primitive_count())) % 1024;
+        (halvings + lot as f64 / 1024.0).clamp(-16.0, 16.0) * Self::MAX_PRECEDENCE / 16.0
+    }
+
+    /// The largest [`Self::precedence`], either way.
+    pub const MAX_PRECEDENCE: f64 = 1e-4;
 
     /// The largest [`Self::point_size`].
     pub const MAX_POINT_SIZE: f64 = 5.0;

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3};
 
+use super::Remeshed;
 use crate::asset::Material;
 use crate::asset::ops::Solid;
 use crate::camera::UpAxis;
@@ -50,16 +51,10 @@ pub enum Command {
         /// The child in front of which they go, or `None` for the end.
         before: Option<NodeId>,
     },
-    /// Makes an object of each connected piece.
-    SplitLoose,
-    /// Makes an object of each material's faces.
-    SplitByMaterial,
+    /// Takes on the result of [`Document::remesh`](super::Document::remesh).
+    Remesh(Remeshed),
     /// Merges the selected objects into the active one.
     Join,
-    /// Turns faces inside out.
-    FlipFaces,
-    /// Replaces the normals from the file.
-    RecomputeNormals,
     /// Dresses the selection in one material.
     AssignMaterial(Arc<Material>),
     /// Sets the colour of one material, or of all, on the selected objects only.
@@ -120,10 +115,8 @@ impl Command {
             Self::Group => "Group",
             Self::Ungroup => "Ungroup",
             Self::Reparent { .. } => "Rearrange",
-            Self::SplitLoose | Self::SplitByMaterial => "Split",
+            Self::Remesh(remeshed) => remeshed.operation.label(),
             Self::Join => "Join",
-            Self::FlipFaces => "Flip faces",
-            Self::RecomputeNormals => "Recompute normals",
             Self::AssignMaterial(_) => "Assign material",
             Self::SetColor(..) => "Colour",
             Self::SetOpacity(..) => "Opacity",

@@ -3,11 +3,13 @@
 mod command;
 mod commands;
 mod history;
+mod remesh;
 mod select;
 mod selection;
 
 pub use command::{Change, Command, Field, Refusal};
 pub use history::State;
+pub use remesh::{MeshOperation, Remeshed};
 pub use select::Select;
 pub use selection::{Combine, Selection};
 

@@ -13,6 +13,7 @@ pub use region::Region;
 use glam::{DVec3, IVec2};
 use serde::{Deserialize, Serialize};
 
+use crate::asset::Mesh;
 use crate::camera::View;
 use crate::geometry::{Aabb, Ray};
 use crate::scene::{NodeId, Scene};
@@ -158,15 +159,24 @@ impl<'a> Picker<'a> {
                     return f64::INFINITY;
                 };
                 hits.push(Hit { object, point: ray.at(distance), distance });
-                if stops_early { distance } else { f64::INFINITY }
+                if stops_early {
+                    distance + 2.0 * Mesh::MAX_PRECEDENCE * self.view.camera().height_at(distance)
+                } else {
+                    f64::INFINITY
+                }
             });
         }
-        let by_depth = |a: &Hit, b: &Hit| a.distance.total_cmp(&b.distance).then(a.object.cmp(&b.object));
-        hits.sort_by(by_depth);
+        hits.sort_by(|a, b| self.rank(a).total_cmp(&self.rank(b)).then(b.object.cmp(&a.object)));
         if matches!(method, Method::Ray | Method::Stencil) && self.scene.totals().strokes > 0 {
             self.merge_strokes(pixel, &mut hits);
         }
         (hits, candidates)
+    }
+
+    /// A hit's distance as the depth buffer has it, with the mesh's precedence.
+    fn rank(&self, hit: &Hit) -> f64 {
+        let precedence = self.scene.shape(hit.object).map_or(0.0, |shape| shape.mesh.precedence());
+        hit.distance - precedence * self.view.camera().height_at(hit.distance)
     }
 
     fn distance_to(&self, object: NodeId, method: Method, ray: &Ray, span: (f64, f64)) -> Option<f64> {

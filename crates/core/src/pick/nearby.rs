@@ -75,7 +75,7 @@ impl Picker<'_> {
     pub(super) fn merge_strokes(&self, pixel: IVec2, hits: &mut Vec<Hit>) {
         let half_dot = |size: f64| if size > 1.0 { size * self.view.scale_factor() / 2.0 } else { 0.5 };
         let (cursor, widest) = self.window(pixel, half_dot(Mesh::MAX_POINT_SIZE));
-        let mut ranked: Vec<_> = hits.drain(..).map(|hit| (hit.distance, hit)).collect();
+        let mut ranked: Vec<_> = hits.drain(..).map(|hit| (self.rank(&hit), hit)).collect();
         for object in self.objects_in(&widest) {
             let Some(mesh) = self.scene.shape(object).map(|shape| shape.mesh.clone()) else { continue };
             for (kind, reach) in [(Primitive::Line, 0.5), (Primitive::Point, half_dot(mesh.point_size()))] {
@@ -92,7 +92,7 @@ impl Picker<'_> {
                     {
                         // Strokes are drawn a little in front of the faces that they lie on.
                         let hit = self.hit(approach);
-                        ranked.push((hit.distance - self.view.pixel_size_at(hit.distance), hit));
+                        ranked.push((self.rank(&hit) - self.view.pixel_size_at(hit.distance), hit));
                     }
                     true
                 });

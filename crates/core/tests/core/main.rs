@@ -1,6 +1,11 @@
 //! The one integration-test binary of the crate.
 
+mod camera;
+mod commands;
+mod history;
 mod ops;
+mod picking;
 mod read;
 mod reload;
+mod scenes;
 mod write;

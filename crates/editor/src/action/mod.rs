@@ -10,7 +10,7 @@ pub use widgets::{Standing, keys_text};
 
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Camera, Section, Side, UpAxis};
-use pluck_core::document::{Combine, Command, Select};
+use pluck_core::document::{Combine, Command, MeshOperation, Select};
 use pluck_core::pick::Method;
 use pluck_core::scene::NodeId;
 use pluck_render::Overlay;
@@ -69,11 +69,8 @@ pub enum Verb {
     Ungroup,
     Drop,
     ConvertUnits,
-    SplitLoose,
-    SplitByMaterial,
+    Remesh(MeshOperation),
     Join,
-    FlipFaces,
-    RecomputeNormals,
     Hide,
     ShowAll,
     Isolate,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Side, UpAxis};
-use pluck_core::document::Select;
+use pluck_core::document::{MeshOperation, Select};
 use pluck_render::Overlay;
 
 use super::Verb;
@@ -175,11 +175,11 @@ fn object() -> Menu {
                 .hint("For an import that came in too large or on its side"),
         ]),
         section([
-            item(Verb::SplitLoose, "Split by loose parts"),
-            item(Verb::SplitByMaterial, "Split by material"),
+            item(Verb::Remesh(MeshOperation::SplitLoose), "Split by loose parts"),
+            item(Verb::Remesh(MeshOperation::SplitByMaterial), "Split by material"),
             item(Verb::Join, "Join").key(CTRL, Key::J),
-            item(Verb::FlipFaces, "Flip faces"),
-            item(Verb::RecomputeNormals, "Recompute normals"),
+            item(Verb::Remesh(MeshOperation::FlipFaces), "Flip faces"),
+            item(Verb::Remesh(MeshOperation::RecomputeNormals), "Recompute normals"),
         ]),
         section([
             item(Verb::Hide, "Hide").key(PLAIN, Key::H),
@@ -222,6 +222,8 @@ fn view() -> Menu {
         ),
         section([
             item(Verb::Switch(Switch::Grid), "Grid and axes").key(PLAIN, Key::G),
+            item(Verb::Switch(Switch::Contours), "Contours")
+                .hint("Faint lines where one object ends and the next begins"),
             item(Verb::Switch(Switch::Boxes), "Selection boxes"),
             item(Verb::Switch(Switch::Outline), "Selection outline"),
             item(Verb::Switch(Switch::Problems), "Problems panel").key(PLAIN, Key::F8),

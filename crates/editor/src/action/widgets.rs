@@ -48,11 +48,8 @@ impl Standing<'_> {
             | Ungroup
             | Drop
             | ConvertUnits
-            | SplitLoose
-            | SplitByMaterial
+            | Remesh(_)
             | Join
-            | FlipFaces
-            | RecomputeNormals
             | Hide
             | Lock => has_selection,
             _ => true,

@@ -71,9 +71,10 @@ impl Conversion {
         egui::Grid::new("conversion").spacing([16.0, 8.0]).show(ui, |ui| {
             choose_unit(ui, "It was made in", &mut self.from);
             choose_unit(ui, "The scene is in", &mut self.to);
-            ui.label("Its up axis is");
+            ui.label("It was made with");
             ui.horizontal(|ui| {
-                [(UpAxis::Y, "Y"), (UpAxis::Z, "Z")].map(|(up, name)| ui.radio_value(&mut self.up, up, name))
+                [(UpAxis::Y, "Y up"), (UpAxis::Z, "Z up")]
+                    .map(|(up, name)| ui.radio_value(&mut self.up, up, name))
             });
             ui.end_row();
             for (label, bounds) in

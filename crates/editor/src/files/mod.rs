@@ -121,6 +121,15 @@ impl Files {
             || self.recovery.offer().is_some()
     }
 
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.reading.is_some() || self.is_writing()
+    }
+
+    pub fn cancel_reading(&mut self) {
+        self.reading.take().inspect(|job| job.progress.cancel());
+    }
+
     /// What is being written, for the status bar.
     pub fn activity(&self) -> Option<String> {
         self.writing.as_ref().map(|job| format!("{}… {:.0}%", job.label, job.progress.fraction() * 100.0))
@@ -159,6 +168,11 @@ impl Files {
             }
             FileRequest::IgnoreChange => _ = self.watch.dismiss(),
         }
+    }
+
+    /// Works out a slow command behind the progress dialog.
+    pub fn work_out(&mut self, label: &str, work: impl FnOnce() -> Command + Send + 'static) {
+        self.read(Task::new(label.into(), |_| Ok(vec![FileEvent::Execute(work())])));
     }
 
     pub fn save_picture(&mut self, picture: Pending<image::RgbaImage>, path: PathBuf) {
@@ -213,8 +227,7 @@ impl Files {
         let context = &self.context;
         if let Some(job) = &self.reading {
             if prompts::progress(context, job) {
-                job.progress.cancel();
-                self.reading = None;
+                self.cancel_reading();
             }
         } else if self.chooser.is_open() {
             self.chooser.show(context);
@@ -261,7 +274,8 @@ impl Files {
     }
 
     fn read(&mut self, task: Task) {
-        self.reading.replace(task.start(&self.context)).inspect(|superseded| superseded.progress.cancel());
+        self.cancel_reading();
+        self.reading = Some(task.start(&self.context));
     }
 
     fn depart(&mut self, request: FileRequest) {

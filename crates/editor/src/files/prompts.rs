@@ -10,7 +10,12 @@ use crate::theme;
 /// Returns whether the user cancelled.
 pub fn progress<T>(context: &egui::Context, job: &Job<T>) -> bool {
     modal(context, &job.label, 380.0, |ui| {
-        ui.add(egui::ProgressBar::new(job.progress.fraction()).desired_height(6.0).fill(theme::ACCENT));
+        ui.add(
+            egui::ProgressBar::new(job.progress.fraction())
+                .desired_height(6.0)
+                .fill(theme::ACCENT)
+                .animate(true),
+        );
         if buttons(ui, |ui| ui.button("Cancel").clicked()) {
             ui.close();
         }

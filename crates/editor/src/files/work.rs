@@ -31,7 +31,7 @@ pub struct Task {
 }
 
 impl Task {
-    fn new(label: String, work: impl FnOnce(&Progress) -> Outcome + Send + 'static) -> Self {
+    pub fn new(label: String, work: impl FnOnce(&Progress) -> Outcome + Send + 'static) -> Self {
         Self { label, work: Box::new(work) }
     }
 

@@ -301,7 +301,6 @@ impl Viewport {
         }
         let mut frame = self.frame(session, settings);
         frame.hovered = self.highlight.1.clone();
-        frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
 
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, &frame);
@@ -358,7 +357,7 @@ impl Viewport {
         }
     }
 
-    /// The picture as it shows, less what follows the pointer.
+    /// The picture as it shows, less the hover.
     pub fn capture(&mut self, session: &Session, settings: &Settings) -> Pending<image::RgbaImage> {
         let frame = self.frame(session, settings);
         self.surface.renderer.capture(
@@ -375,7 +374,9 @@ impl Viewport {
         frame.selected = session.selected().objects.clone();
         frame.active = session.document.selection().active();
         (frame.hide_boxes, frame.hide_outline) = (!settings.boxes, !settings.outline);
+        frame.hide_contours = !settings.contours;
         frame.overlays = settings.overlays;
+        frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
         frame.trace = self.picking.trace.clone();
         frame
     }

@@ -21,11 +21,12 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
                 ui.spacing_mut().slider_width = slider_width;
                 for (axis, name) in Axis::ALL.into_iter().zip(["X", "Y", "Z"]) {
                     let label = RichText::new(name).color(theme::AXES[axis.index()]);
-                    if ui
-                        .selectable_label(section.axis == axis, label)
-                        .on_hover_text(format!("Cut across {name}"))
-                        .clicked()
-                    {
+                    let (words, choice) =
+                        (format!("Cut across {name}"), ui.selectable_label(section.axis == axis, label));
+                    choice.widget_info(|| {
+                        egui::WidgetInfo::selected(egui::Role::Button, true, section.axis == axis, &words)
+                    });
+                    if choice.on_hover_text(words).clicked() {
                         // The half that faces the camera goes, so that the cut can be seen.
                         let position = bounds.center()[axis.index()];
                         section = Section {

@@ -17,12 +17,13 @@ pub(crate) struct Vertex {
     /// Ten bits an axis. The top two bits are clear for "flat".
     normal: u32,
     color: [u8; 4],
+    precedence: f32,
     /// For a point, the first value is its size.
     uv: [f32; 2],
 }
 
 impl Vertex {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm10_10_10_2, 3 => Unorm8x4, 4 => Float32x2];
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm10_10_10_2, 3 => Unorm8x4, 4 => Float32, 5 => Float32x2];
 }
 
 /// A mesh, or as much of one as fits a buffer.
@@ -43,7 +44,13 @@ pub(crate) fn elements_per(primitive: Primitive) -> u32 {
 }
 
 pub(super) fn pack(mesh: &Mesh, slot: u32, page_bytes: usize) -> SmallVec<[Packed; 1]> {
-    let packer = Packer { mesh, shaded: ShadedMesh::new(mesh, true), center: mesh.bounds().center(), slot };
+    let packer = Packer {
+        mesh,
+        shaded: ShadedMesh::new(mesh, true),
+        center: mesh.bounds().center(),
+        precedence: mesh.precedence() as f32,
+        slot,
+    };
     let points = mesh.count(Primitive::Point);
     let shared = if points < mesh.primitive_count() as usize { packer.shaded.vertices.len() } else { 0 };
     let index_count = mesh.triangle_count() as usize * 3 + mesh.count(Primitive::Line) * 2;
@@ -70,6 +77,7 @@ struct Packer<'a> {
     mesh: &'a Mesh,
     shaded: ShadedMesh,
     center: glam::DVec3,
+    precedence: f32,
     slot: u32,
 }
 
@@ -115,6 +123,7 @@ impl Packer<'_> {
         Vertex {
             position: (data.positions[vertex.position as usize] - self.center).as_vec3().to_array(),
             slot: self.slot,
+            precedence: self.precedence,
             normal: if vertex.normal == Vec3::ZERO {
                 0
             } else {

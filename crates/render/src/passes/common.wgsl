@@ -8,6 +8,7 @@ struct Globals {
     section: vec4f,
     key_light: vec4f,
     fill_light: vec4f,
+    // w: the change in depth for one view height nearer; in perspective, as a share of the depth.
     sky: vec4f,
     // xy: clip units to a pixel. z: pixels to a point. w: scene units to a pixel, at clip w = 1.
     pixels: vec4f,

@@ -133,6 +133,7 @@ fn build(
         ("COLOR_MAP", needs.color_map),
         ("NORMAL_MAP", needs.normal_map),
         ("CUTOUT", needs.cutout),
+        ("BLENDS", needs.blending),
         ("SECTION", section),
         ("STROKE", primitive != Primitive::Triangle),
         ("DOTS", as_dots),
@@ -174,7 +175,7 @@ fn build(
         },
         target: wgpu::ColorTargetState {
             format: if is_pick { targets::ID } else { targets::COLOR },
-            blend: blends.then_some(wgpu::BlendState::ALPHA_BLENDING),
+            blend: blends.then_some(super::OVER),
             write_mask: if stencil.is_some() { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL },
         },
         depth_stencil: Some(depth_stencil),

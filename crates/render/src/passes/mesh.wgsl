@@ -4,6 +4,7 @@
 override COLOR_MAP = false;
 override NORMAL_MAP = false;
 override CUTOUT = false;
+override BLENDS = false;
 override SECTION = false;
 // Lines and points, which are not lit.
 override STROKE = false;
@@ -39,7 +40,8 @@ struct Vertex {
     @location(1) slot: u32,
     @location(2) normal: vec4f,
     @location(3) color: vec4f,
-    @location(4) uv: vec2f,
+    @location(4) precedence: f32,
+    @location(5) uv: vec2f,
     @builtin(vertex_index) index: u32,
     @builtin(instance_index) instance: u32,
 }
@@ -64,6 +66,7 @@ fn place(vertex: Vertex) -> Placed {
             clip = vec4f(0.0, 0.0, -1.0, 1.0);
         }
     }
+    clip.z += vertex.precedence * globals.sky.w * mix(1.0, clip.z, globals.eye.w);
     if DOTS {
         let corner = vec2f(f32(vertex.index & 1u), f32(vertex.index >> 1u)) - 0.5;
         clip += vec4f(corner * vertex.uv.x * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
@@ -91,31 +94,52 @@ fn is_absent(world: vec3f, covered: f32) -> bool {
     return (SECTION && is_cut_away(world)) || (CUTOUT && covered < material.cutoff);
 }
 
+// A number of its own for each object, to go with its position.
+fn object_tag(slot: u32) -> f32 {
+    return 0.1 + 0.8 * fract(f32(slot % 4096u) * 0.618034);
+}
+
+// Glass has its opacity in alpha, and a solid surface the tag from which contour.rs draws.
+fn alpha(opacity: f32, world: vec4f) -> f32 {
+    if BLENDS {
+        return opacity;
+    }
+    // Depth would draw every leaf of a tree, and a line would be its own contour.
+    if CUTOUT || STROKE {
+        return world.w;
+    }
+    let size = pixel_size_at(world.xyz);
+    let depth = select(dot(world.xyz, globals.eye.xyz) / size, log(size) / globals.pixels.w, globals.eye.w > 0.0);
+    return fract(world.w + depth / 255.0);
+}
+
 // Software rasterisers pay for every varying, so untextured surfaces have a short list.
 struct Plain {
     @builtin(position) @invariant clip: vec4f,
-    @location(0) world: vec3f,
+    // With the object's tag.
+    @location(0) world: vec4f,
     @location(1) normal: vec3f,
 }
 
 @vertex
 fn plain_vertex(vertex: Vertex) -> Plain {
     let placed = place(vertex);
-    return Plain(placed.clip, placed.world, placed.normal);
+    return Plain(placed.clip, vec4f(placed.world, object_tag(placed.slot)), placed.normal);
 }
 
 @fragment
 fn plain_fragment(in: Plain) -> @location(0) vec4f {
-    let color = lit(material.color.rgb, facing_normal(in.world, in.normal), in.world);
-    if is_absent(in.world, 1.0) {
+    let color = lit(material.color.rgb, facing_normal(in.world.xyz, in.normal), in.world.xyz);
+    if is_absent(in.world.xyz, 1.0) {
         discard;
     }
-    return vec4f(srgb_from_linear(color), material.color.a);
+    return vec4f(srgb_from_linear(color), alpha(material.color.a, in.world));
 }
 
 struct Painted {
     @builtin(position) @invariant clip: vec4f,
-    @location(0) world: vec3f,
+    // With the object's tag.
+    @location(0) world: vec4f,
     @location(1) normal: vec3f,
     @location(2) color: vec4f,
     @location(3) uv: vec2f,
@@ -128,7 +152,8 @@ fn painted_vertex(vertex: Vertex) -> Painted {
     // The plain material's grey stands in for a colour, and must not dim a real one.
     let replaces = material.is_plain > 0.0 && any(vertex.color.rgb != vec3f(1.0));
     let color = select(own * material.color.rgb, own, replaces);
-    return Painted(placed.clip, placed.world, placed.normal, vec4f(color, material.color.a), vertex.uv);
+    let world = vec4f(placed.world, object_tag(placed.slot));
+    return Painted(placed.clip, world, placed.normal, vec4f(color, material.color.a), vertex.uv);
 }
 
 @fragment
@@ -137,15 +162,15 @@ fn painted_fragment(in: Painted) -> @location(0) vec4f {
     if COLOR_MAP {
         albedo *= textureSample(color_map, color_sampler, map_uv(in.uv, material.color_placement)).rgb;
     }
-    var normal = facing_normal(in.world, in.normal);
+    var normal = facing_normal(in.world.xyz, in.normal);
     if NORMAL_MAP {
-        normal = mapped_normal(normal, in.world, map_uv(in.uv, material.normal_placement));
+        normal = mapped_normal(normal, in.world.xyz, map_uv(in.uv, material.normal_placement));
     }
     let covered = coverage(in.uv);
-    if is_absent(in.world, covered) {
+    if is_absent(in.world.xyz, covered) {
         discard;
     }
-    return vec4f(srgb_from_linear(lit(albedo, normal, in.world)), in.color.a * covered);
+    return vec4f(srgb_from_linear(lit(albedo, normal, in.world.xyz)), alpha(in.color.a * covered, in.world));
 }
 
 struct Labelled {
@@ -180,7 +205,7 @@ fn false_color_fragment(in: Labelled) -> @location(0) vec4f {
     let hash = (in.label / 2u) * 2654435761u;
     let hue = f32(hash >> 16u) / 65536.0;
     let brightness = 0.7 + f32(hash >> 4u & 255u) / 850.0;
-    return vec4f((0.6 + 0.38 * cos(6.2832 * (hue + vec3f(0.0, 0.33, 0.67)))) * brightness, 1.0);
+    return vec4f((0.6 + 0.38 * cos(6.2832 * (hue + vec3f(0.0, 0.33, 0.67)))) * brightness, 0.0);
 }
 
 @fragment

@@ -1,6 +1,7 @@
 //! One file for each way of drawing, with its WGSL beside it, and what they share.
 
 pub(crate) mod composite;
+pub(crate) mod contour;
 pub(crate) mod grid;
 pub(crate) mod lines;
 pub(crate) mod markers;
@@ -28,28 +29,11 @@ impl Layouts {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let texture = |filterable| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let (image, sampler) = (texture(true), BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
-        let layout = |label, types: &[BindingType]| {
-            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            });
-            let entries: Vec<_> = entries.collect();
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some(label),
-                entries: &entries,
-            })
-        };
+        let (image, sampler) =
+            (texture(true, false), BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
+        let layout = |label, types: &[BindingType]| layout(gpu, label, types);
         Self {
-            view: layout("view", &[uniform, texture(false)]),
+            view: layout("view", &[uniform, texture(false, false)]),
             material: layout("material", &[uniform, image, sampler, image, sampler, image, sampler]),
             uniform: layout("uniform", &[uniform]),
             source: layout("source", &[image, sampler]),
@@ -75,6 +59,34 @@ impl Layouts {
         gpu.bind(label, &self.uniform, [buffer.as_entire_binding()])
     }
 }
+
+fn layout(gpu: &Gpu, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty,
+        count: None,
+    });
+    let entries: Vec<_> = entries.collect();
+    gpu.device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+}
+
+fn texture(filterable: bool, multisampled: bool) -> BindingType {
+    let sample_type = wgpu::TextureSampleType::Float { filterable };
+    BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled }
+}
+
+/// Blends the colour and leaves the alpha, which holds the contours' tags.
+pub(crate) const OVER: wgpu::BlendState = wgpu::BlendState {
+    color: wgpu::BlendState::ALPHA_BLENDING.color,
+    alpha: wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::Zero,
+        dst_factor: wgpu::BlendFactor::One,
+        operation: wgpu::BlendOperation::Add,
+    },
+};
 
 /// Compiles WGSL sources, one after the other, as one module.
 pub(crate) fn shader(gpu: &Gpu, label: &str, sources: &[&str]) -> wgpu::ShaderModule {
@@ -115,10 +127,7 @@ impl<'a> PipelineSpec<'a> {
             layouts: &[],
             vertices: None,
             topology: wgpu::PrimitiveTopology::TriangleList,
-            target: wgpu::ColorTargetState {
-                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                ..crate::targets::COLOR.into()
-            },
+            target: wgpu::ColorTargetState { blend: Some(OVER), ..crate::targets::COLOR.into() },
             depth_stencil: Some(depth_test(gpu, CompareFunction::Always, false)),
             samples: gpu.samples(),
         }

@@ -10,7 +10,7 @@ use crate::asset::Shape;
 use crate::asset::ops::Solid;
 use crate::camera::UpAxis;
 use crate::document::{Document, Refusal, SceneProblem};
-use crate::model::{Model, Node};
+use crate::model::{Model, Node, Source};
 use crate::scene::{Edit, NodeId, Record, Scene, Slot};
 
 pub(in crate::document) fn import(document: &Document, model: Model) -> Plan {
@@ -44,6 +44,15 @@ pub(super) fn paste(document: &Document, mut model: Model) -> Plan {
     let mut names = SiblingNames::of(document.scene(), None);
     for node in model.nodes.iter_mut().filter(|node| node.parent.is_none()) {
         node.name = names.claim(&node.name);
+    }
+    // A copy from before a reload would have the old version of its file offered for reloading again.
+    let sources = document.scene().sources();
+    let is_stale = |from: &Arc<Source>| {
+        !sources.iter().any(|now| Arc::ptr_eq(now, from))
+            && sources.iter().any(|now| now.path() == from.path())
+    };
+    for node in &mut model.nodes {
+        node.origin.take_if(|origin| is_stale(origin.source()));
     }
     import(document, model)
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 
 use super::{Command, Document, Refusal, SceneProblem};
-use crate::asset::{MeshData, ops};
+use crate::asset::MeshData;
 use crate::geometry::inverse_of;
 use crate::scene::{Edit, NodeId, Scene};
 
@@ -65,11 +65,8 @@ pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusa
             existing(scene, parent.into_iter().collect())?;
             hierarchy::reparent(scene, &existing(scene, nodes)?, parent, before)
         }
-        Command::SplitLoose => meshes::split(scene, subtrees()?, ops::split_loose),
-        Command::SplitByMaterial => meshes::split(scene, subtrees()?, ops::split_by_material),
+        Command::Remesh(remeshed) => meshes::replace(scene, remeshed),
         Command::Join => meshes::join(scene, subtrees()?, document.selection().active()),
-        Command::FlipFaces => Ok(meshes::reshape(scene, subtrees()?, ops::flip_faces)),
-        Command::RecomputeNormals => Ok(meshes::reshape(scene, subtrees()?, ops::recompute_normals)),
         Command::AssignMaterial(material) => {
             Ok(appearance::swap(scene, subtrees()?, |_| Some(material.clone())))
         }

@@ -87,8 +87,9 @@ impl Hierarchy {
         let mut list = egui::ScrollArea::vertical().auto_shrink(false).animated(false);
         if let Some((index, view)) = revealed.zip(self.in_view) {
             let top = index as f32 * row::HEIGHT;
-            // A row just out of view slides in; one further off goes to the middle.
-            let near = view.min.clamp((top + row::HEIGHT - view.span()).min(top), top);
+            // A row just out of view slides in, with one to spare; one further off goes to the middle.
+            let highest = (top - row::HEIGHT).max(0.0);
+            let near = view.min.clamp((top + 2.0 * row::HEIGHT - view.span()).min(highest), highest);
             let is_far = (near - view.min).abs() > 2.0 * row::HEIGHT;
             list =
                 list.vertical_scroll_offset(if is_far { (top - view.span() / 2.0).max(0.0) } else { near });

@@ -139,7 +139,7 @@ fn row(ui: &mut Ui, name: &str, color: &mut [u8; 3], percent: &mut f32) -> (bool
 }
 
 fn bytes(material: &Material) -> [u8; 3] {
-    material.tint().map(|channel| (channel * 255.0).round() as u8)
+    material.color.map(|channel| (channel * 255.0).round() as u8)
 }
 
 fn name_of(material: &Material) -> String {

@@ -1,0 +1,179 @@
+//! Random sequences of commands, held against what undo, saving and a rebuild must give.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{DAffine3, DVec3};
+use pluck_core::asset::Material;
+use pluck_core::asset::ops::Solid;
+use pluck_core::camera::UpAxis;
+use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Select};
+use pluck_core::format::{self, Progress};
+use pluck_core::geometry::{Axis, about};
+use pluck_core::scene::{NodeId, Scene};
+
+use crate::scenes::*;
+
+/// Selects a few nodes at random, and returns a command for them.
+fn random_command(rng: &mut Rng, document: &mut Document) -> Command {
+    let nodes = document.scene().nodes();
+    let some = |rng: &mut Rng| {
+        (0..rng.usize(1..4)).filter_map(|_| rng.choice(&nodes).copied()).collect::<Vec<NodeId>>()
+    };
+    document.select(some(rng), Combine::Replace);
+    let pivot = document.scene().bounds().center();
+    match rng.u8(..24) {
+        0 => Command::Import(random_model(rng.u64(..500) * 2, 3)),
+        1 => Command::Paste(document.scene().copy(&some(rng))),
+        2 => Command::Add(Solid::ALL[rng.usize(..4)], UpAxis::Y, transform(rng, 3.0)),
+        3 => Command::Transform(DAffine3::from_translation(vector(rng, 2.0))),
+        4 => Command::Transform(about(pivot, transform(rng, 0.0).matrix3)),
+        5 => Command::Adjust(
+            [Field::Position, Field::Rotation, Field::Scale][rng.usize(..3)],
+            Axis::ALL[rng.usize(..3)],
+            Change::By(0.3),
+        ),
+        6 => Command::Drop(UpAxis::Y),
+        7 => Command::Rename(some(rng), format!("name\n{}", rng.u8(..))),
+        8 => Command::Delete,
+        9 => Command::Duplicate,
+        10 => Command::Group,
+        11 => Command::Ungroup,
+        12 | 13 => Command::Reparent {
+            nodes: some(rng),
+            parent: some(rng).pop().filter(|_| rng.u8(..4) > 0),
+            before: some(rng).pop(),
+        },
+        14 => document.remesh(MeshOperation::SplitLoose)(),
+        15 => document.remesh(MeshOperation::SplitByMaterial)(),
+        16 => Command::Join,
+        17 => document.remesh([MeshOperation::FlipFaces, MeshOperation::RecomputeNormals][rng.usize(..2)])(),
+        18 => Command::AssignMaterial(Arc::new(Material::named("new"))),
+        19 => Command::SetColor(None, [rng.f32(), 0.5, 0.0]),
+        20 => Command::SetOpacity(None, rng.f32()),
+        21 => Command::SetHidden(some(rng), rng.bool()),
+        22 => Command::SetLocked(some(rng), rng.bool()),
+        _ => Command::ShowAll,
+    }
+}
+
+fn assert_equals_a_rebuild(scene: &Scene) {
+    let rebuilt = Document::new(scene.to_model());
+    let derived = |scene: &Scene| {
+        let boxes: std::collections::HashMap<_, _> = scene.octree().objects().collect();
+        let nodes: Vec<_> =
+            scene.nodes().into_iter().map(|id| (scene.placement(id), boxes.get(&id).copied())).collect();
+        (nodes, scene.octree().len(), boxes.len(), scene.totals(), scene.bounds())
+    };
+    assert_eq!(derived(scene), derived(rebuilt.scene()));
+}
+
+#[test]
+fn undo_redo_and_saving_give_back_exactly_what_was_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut labels = std::collections::BTreeSet::new();
+    for seed in 0..30 {
+        let (mut rng, mut document) = (Rng::with_seed(seed), Document::new(random_model(seed, 12)));
+        let picture = |document: &Document| {
+            (
+                document.scene().nodes(),
+                document.scene().to_model(),
+                document.selection().ids().to_vec(),
+                document.state(),
+            )
+        };
+        let mut steps = Vec::new();
+        for _ in 0..30 {
+            let command = random_command(&mut rng, &mut document);
+            let before = picture(&document);
+            let refused = document.execute(command).is_err();
+            if document.state() == before.3 {
+                assert!(
+                    picture(&document) == before,
+                    "seed {seed}: a command without a step changed something"
+                );
+                continue;
+            }
+            assert!(!refused);
+            assert_equals_a_rebuild(document.scene());
+            labels.extend(document.undo_label());
+            steps.push((before, picture(&document)));
+        }
+        for (before, _) in steps.iter().rev() {
+            assert!(document.undo() && picture(&document) == *before, "seed {seed}");
+            assert_equals_a_rebuild(document.scene());
+        }
+        assert!(!document.undo());
+        for (_, after) in &steps {
+            assert!(document.redo() && picture(&document) == *after, "seed {seed}");
+        }
+        assert_equals_a_rebuild(document.scene());
+
+        let (path, model) = (folder.path().join("scene.pluck"), document.scene().to_model());
+        format::write(&model, &path, &Progress::default()).unwrap();
+        assert!(
+            Document::new(format::read(&path, &Progress::default()).unwrap()).scene().to_model() == model,
+            "seed {seed}"
+        );
+    }
+    assert!(labels.len() >= 22, "only {labels:?} were tried");
+}
+
+#[test]
+fn the_journal_names_every_object_that_changed() {
+    let (mut rng, mut document) = (Rng::with_seed(7), Document::new(random_model(2, 20)));
+    let objects = |scene: &Scene| {
+        let mut all = std::collections::HashMap::new();
+        scene.for_objects(scene.nodes(), |id, shape, placement| {
+            _ = all.insert(id, (shape.clone(), *placement))
+        });
+        all
+    };
+    for _ in 0..120 {
+        let (before, revision) = (objects(document.scene()), document.scene().revision());
+        let command = random_command(&mut rng, &mut document);
+        _ = document.execute(command);
+        let (after, named) = (objects(document.scene()), document.scene().changes_since(revision).unwrap());
+        assert!(
+            before.keys().chain(after.keys()).all(|id| before.get(id) == after.get(id) || named.contains(id))
+        );
+    }
+    assert_eq!(document.scene().changes_since(Document::default().scene().revision()), None);
+}
+
+#[test]
+fn a_gesture_is_one_step_and_an_aborted_one_is_none() {
+    let mut document = document([plain_panel("panel", 1.0, 0.0)]);
+    let (panel, start) = (find(document.scene(), "panel"), document.state());
+    document.select([panel], Combine::Replace);
+    let drag = |document: &mut Document| {
+        (1..=5).for_each(|x| {
+            document.preview(Command::Transform(DAffine3::from_translation(DVec3::X * f64::from(x)))).unwrap()
+        })
+    };
+    drag(&mut document);
+    document.abort();
+    assert_eq!(
+        (document.scene().local(panel), document.state(), document.undo_label()),
+        (DAffine3::IDENTITY, start, None)
+    );
+    drag(&mut document);
+    document.commit();
+    assert_eq!((document.scene().local(panel).translation.x, document.undo_label()), (5.0, Some("Move")));
+    assert!(document.undo() && !document.undo());
+}
+
+#[test]
+fn history_stores_differences_and_keeps_to_its_budget() {
+    let mut document = Document::new(random_model(0, 2000));
+    document.select([find(document.scene(), "object 7")], Combine::Replace);
+    let nudge = Command::Transform(DAffine3::from_translation(DVec3::X));
+    document.execute(nudge.clone()).unwrap();
+    assert!(document.history_bytes() < 500);
+
+    document.set_history_budget(1_000_000);
+    document.select_by(Select::All);
+    (0..20).for_each(|_| document.execute(nudge.clone()).unwrap());
+    assert!(document.history_bytes() <= 1_000_000);
+    assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 4);
+}

@@ -1,0 +1,312 @@
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::DVec3;
+use pluck_core::camera::Camera;
+use pluck_core::geometry::Aabb;
+use pluck_core::scene::NodeId;
+use tempfile::TempDir;
+
+use crate::app::App;
+use crate::editor::Editor;
+use crate::files::Desktop;
+
+pub const NONE: Modifiers = Modifiers::NONE;
+pub const SHIFT: Modifiers = Modifiers::SHIFT;
+pub const ALT: Modifiers = Modifiers::ALT;
+pub const CTRL: Modifiers = Modifiers::COMMAND;
+
+/// A name (a slash makes it a part of an object), a centre and a size.
+pub type Block = (&'static str, [f64; 3], [f64; 3]);
+
+/// Seen from the front, Middle hides Behind, and Wall is behind them both.
+pub const ROW: [Block; 5] = [
+    ("Left", [-3.0, 0.0, 0.0], [1.0; 3]),
+    ("Stack/Middle", [0.0, 0.0, 1.0], [1.5; 3]),
+    ("Stack/Behind", [0.0, 0.0, -1.0], [0.5; 3]),
+    ("Right", [3.0, 0.0, 0.0], [1.0; 3]),
+    ("Wall", [0.0, 0.0, -3.0], [2.5, 2.5, 0.1]),
+];
+
+pub fn obj(blocks: &[Block]) -> String {
+    let (mut text, mut current) = (String::new(), "");
+    for &(name, center, size) in blocks {
+        let (object, part) = name.split_once('/').unwrap_or((name, name));
+        if std::mem::replace(&mut current, object) != object {
+            writeln!(text, "o {object}").unwrap();
+        }
+        writeln!(text, "g {part}").unwrap();
+        for DVec3 { x, y, z } in Aabb::around(center.into(), DVec3::from(size) / 2.0).corners() {
+            writeln!(text, "v {x} {y} {z}").unwrap();
+        }
+        text += "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+    }
+    text
+}
+
+pub struct Driver {
+    pub harness: Harness<'static, App>,
+    pub folder: Arc<TempDir>,
+    /// What was last put on the system's clipboard.
+    pub copied: String,
+    pub has_closed: bool,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+impl Driver {
+    /// Windows that share a folder share their autosaves too.
+    pub fn launch(folder: Arc<TempDir>, scale: f32, files: Vec<PathBuf>) -> Self {
+        let graphics = crate::window::headless_graphics().expect("the UI tests need an adapter");
+        let desktop = Desktop { data_folder: Some(folder.path().join("data")), ..Desktop::default() };
+        let builder = Harness::builder()
+            .with_size([1024.0, 640.0])
+            .with_pixels_per_point(scale)
+            .with_step_dt(1.0 / 60.0);
+        let harness = builder.with_os(egui::os::OperatingSystem::Nix).build_eframe(|creation| {
+            App::new(&creation.egui_ctx, &graphics, Default::default(), desktop, files)
+        });
+        let mut driver = Self { harness, folder, copied: String::new(), has_closed: false };
+        driver.settle();
+        driver
+    }
+
+    pub fn empty() -> Self {
+        Self::launch(Arc::new(TempDir::new().unwrap()), 1.0, Vec::new())
+    }
+
+    pub fn row() -> Self {
+        Self::showing(&obj(&ROW), 1.0)
+    }
+
+    /// Opens `text` as scene.obj, and looks at it from the front.
+    pub fn showing(text: &str, scale: f32) -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        let path = folder.path().join("scene.obj");
+        std::fs::write(&path, text).unwrap();
+        let mut driver = Self::launch(folder, scale, vec![path]);
+        driver.look(DVec3::Z * 13.0, DVec3::ZERO);
+        driver
+    }
+
+    pub fn look(&mut self, eye: DVec3, target: DVec3) {
+        self.harness.state_mut().editor.session.viewpoint.camera = Camera::looking_at(eye, target);
+        self.settle();
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+
+    pub fn editor(&self) -> &Editor {
+        &self.harness.state().editor
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.editor().session.viewpoint.camera
+    }
+
+    pub fn step(&mut self) {
+        self.harness.step();
+        let output = self.harness.output();
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.copied.clone_from(text);
+            }
+        }
+        let mut commands = output.viewport_output.values().flat_map(|viewport| &viewport.commands);
+        self.has_closed |= commands.any(|command| *command == egui::ViewportCommand::Close);
+    }
+
+    /// Runs frames until `done`, which other threads may have to bring about.
+    pub fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        let patience = Instant::now() + Duration::from_secs(120);
+        while !done(self) {
+            assert!(Instant::now() < patience, "the editor never got there");
+            std::thread::sleep(Duration::from_millis(1));
+            self.step();
+        }
+    }
+
+    pub fn settle(&mut self) {
+        for _ in 0..3 {
+            self.step();
+            self.until(|driver| !driver.editor().files.is_busy() && !driver.editor().viewport.is_picking());
+        }
+    }
+
+    pub fn send(&mut self, event: Event) -> &mut Self {
+        self.harness.input_mut().events.push(event);
+        self.settle();
+        self
+    }
+
+    pub fn hold(&mut self, modifiers: Modifiers) -> &mut Self {
+        self.send(Event::ModifiersChanged(modifiers))
+    }
+
+    pub fn hover(&mut self, at: Pos2) -> &mut Self {
+        self.send(Event::PointerMoved(at))
+    }
+
+    pub fn button(&mut self, button: PointerButton, pressed: bool) -> &mut Self {
+        let (pos, modifiers) =
+            self.harness.ctx.input(|input| (input.pointer.latest_pos().unwrap(), input.modifiers));
+        self.send(Event::PointerButton { pos, button, pressed, modifiers })
+    }
+
+    /// Presses at the first point, moves through the others, and lets go.
+    pub fn drag(&mut self, button: PointerButton, modifiers: Modifiers, path: &[Pos2]) {
+        self.hold(modifiers).hover(path[0]).button(button, true);
+        path[1..].iter().for_each(|&at| _ = self.hover(at));
+        self.button(button, false).hold(NONE);
+    }
+
+    pub fn click(&mut self, modifiers: Modifiers, at: Pos2) {
+        self.drag(PointerButton::Primary, modifiers, &[at]);
+    }
+
+    pub fn key(&mut self, key: Key, pressed: bool) -> &mut Self {
+        let modifiers = self.harness.ctx.input(|input| input.modifiers);
+        self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.hold(modifiers).key(key, true).key(key, false).hold(NONE);
+    }
+
+    /// Replaces the text of the field that has the focus, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.press(CTRL, Key::A);
+        self.send(Event::Text(text.into())).press(NONE, Key::Enter);
+    }
+
+    pub fn enter_path(&mut self, name: &str) {
+        self.enter(self.path(name).to_str().unwrap());
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        self.settle();
+    }
+
+    /// The middle of the last widget with this label, which is the one on top.
+    pub fn widget(&self, label: &str) -> Pos2 {
+        let rect = self
+            .harness
+            .query_all_by_label(label)
+            .last()
+            .unwrap_or_else(|| panic!("nothing is labelled {label}"))
+            .rect();
+        rect.center()
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn tap(&mut self, label: &str) {
+        self.click(NONE, self.widget(label));
+    }
+
+    pub fn menu(&mut self, labels: &[&str]) {
+        labels.iter().for_each(|label| self.tap(label));
+    }
+
+    pub fn row_of(&self, name: &str) -> Pos2 {
+        self.harness.get_by_role_and_label(egui::Role::TreeItem, name).rect().center()
+    }
+
+    pub fn has_row(&self, name: &str) -> bool {
+        self.harness.query_by_role_and_label(egui::Role::TreeItem, name).is_some()
+    }
+
+    pub fn click_row(&mut self, modifiers: Modifiers, name: &str) {
+        self.click(modifiers, self.row_of(name));
+    }
+
+    pub fn id(&self, name: &str) -> NodeId {
+        let scene = self.editor().session.scene();
+        scene
+            .nodes()
+            .into_iter()
+            .find(|&id| &*scene.name(id) == name)
+            .unwrap_or_else(|| panic!("no node is named {name}"))
+    }
+
+    pub fn bounds(&self, name: &str) -> Aabb {
+        let scene = self.editor().session.scene();
+        scene.bounds_of(&scene.subtrees(&[self.id(name)]))
+    }
+
+    /// Where a point of the scene shows in the window.
+    pub fn place(&self, point: impl Into<DVec3>) -> Pos2 {
+        let screen = self.editor().viewport.screen();
+        screen.place(&screen.view(&self.editor().session, self.camera()), point.into()).unwrap()
+    }
+
+    pub fn on(&self, name: &str) -> Pos2 {
+        self.place(self.bounds(name).center())
+    }
+
+    pub fn click_on(&mut self, modifiers: Modifiers, name: &str) {
+        self.click(modifiers, self.on(name));
+    }
+
+    /// The selected names, in alphabetical order.
+    pub fn selected(&self) -> String {
+        let session = &self.editor().session;
+        let mut names: Vec<_> =
+            session.document.selection().ids().iter().map(|&id| session.scene().name(id)).collect();
+        names.sort();
+        names.join(" ")
+    }
+
+    pub fn hovered(&self) -> String {
+        self.editor()
+            .viewport
+            .hovered()
+            .map(|id| self.editor().session.scene().name(id).to_string())
+            .unwrap_or_default()
+    }
+
+    /// The hierarchy on one line, with a dot for each level.
+    pub fn outline(&self) -> String {
+        let mut words = Vec::new();
+        self.editor().session.scene().walk(|_, depth, name, _| {
+            words.push(".".repeat(depth as usize) + name);
+            true
+        });
+        words.join(", ")
+    }
+
+    pub fn picture(&mut self) -> image::RgbaImage {
+        let Editor { viewport, session, settings, .. } = &mut self.harness.state_mut().editor;
+        viewport.capture(session, settings).wait().unwrap()
+    }
+
+    pub fn work(&mut self) -> pluck_render::Work {
+        self.harness.state_mut().editor.viewport.renderer().work()
+    }
+}

@@ -1,0 +1,212 @@
+use egui::Key;
+use pluck_core::format::{self, Progress};
+
+use super::driver::*;
+
+fn delete(driver: &mut Driver, name: &str) {
+    driver.click_row(NONE, name);
+    driver.press(NONE, Key::Delete);
+}
+
+fn autosaves(driver: &Driver) -> usize {
+    let folders = std::fs::read_dir(driver.path("data/recovery")).into_iter().flatten().flatten();
+    folders.filter(|folder| folder.path().join("scene.pluck").exists()).count()
+}
+
+#[test]
+fn files_open_by_the_path_field_and_by_a_drop_and_a_failure_leaves_the_scene() {
+    let mut driver = Driver::empty();
+    driver.write("a.obj", obj(&ROW[..1]));
+    driver.tap("Open a file…");
+    assert!(driver.shows("No file dialog can be shown"));
+    driver.enter_path("a.obj");
+    assert_eq!(driver.outline(), "a.obj, .Left");
+
+    driver.write("page.obj", "<!DOCTYPE html><html></html>");
+    driver.press(CTRL, Key::O);
+    driver.enter_path("page.obj");
+    assert!(driver.shows("could not be opened") && driver.shows("web page"));
+    driver.tap("Close");
+    driver.drop_file(driver.write("b.obj", obj(&ROW[3..4])));
+    assert_eq!(driver.outline(), "a.obj, .Left, b.obj, .Right");
+}
+
+#[test]
+fn cancelling_a_load_keeps_the_open_scene() {
+    let mut driver = Driver::row();
+    let (outline, other) = (driver.outline(), driver.write("other.obj", obj(&ROW[..1])));
+    let editor = &mut driver.harness.state_mut().editor;
+    editor.files.request(crate::files::FileRequest::Open(vec![other]), &editor.session);
+    editor.files.cancel_reading();
+    driver.settle();
+    assert!(driver.outline() == outline && !driver.editor().is_modal());
+}
+
+#[test]
+fn unsaved_work_is_asked_about_before_it_is_lost() {
+    let mut driver = Driver::row();
+    delete(&mut driver, "Wall");
+    let outline = driver.outline();
+    driver.menu(&["File", "New", "Cancel"]);
+    driver.menu(&["File", "Quit", "Save", "Cancel"]);
+    assert!(driver.outline() == outline && !driver.has_closed && !driver.editor().is_modal());
+    driver.menu(&["File", "New", "Save"]);
+    driver.enter_path("kept.pluck");
+    driver.until(|driver| driver.outline().is_empty());
+    driver.settle();
+    driver.tap("kept.pluck");
+    assert_eq!(driver.outline(), outline);
+
+    delete(&mut driver, "Left");
+    driver
+        .harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    driver.settle();
+    driver.tap("Don't save");
+    assert!(driver.has_closed);
+}
+
+#[test]
+fn a_failed_save_says_so_and_keeps_the_work_marked() {
+    let mut driver = Driver::row();
+    std::fs::create_dir(driver.path("gone")).unwrap();
+    driver.press(CTRL, Key::S);
+    driver.enter_path("gone/a.pluck");
+    std::fs::remove_dir_all(driver.path("gone")).unwrap();
+    delete(&mut driver, "Wall");
+    driver.menu(&["File", "Quit", "Save"]);
+    assert!(
+        driver.shows("could not be written")
+            && driver.editor().session.has_unsaved_work()
+            && !driver.has_closed
+    );
+}
+
+#[test]
+fn unsaved_work_comes_back_after_a_crash_but_not_from_a_window_that_is_open() {
+    let mut first = Driver::row();
+    delete(&mut first, "Wall");
+    let outline = first.outline();
+    first.until(|driver| autosaves(driver) == 1);
+    let mut second = Driver::launch(first.folder.clone(), 1.0, vec![first.path("scene.obj")]);
+    assert!(!second.shows("Recover unsaved work?"));
+    delete(&mut second, "Left");
+    second.until(|driver| autosaves(driver) == 2);
+
+    drop(first);
+    let mut third = Driver::launch(second.folder.clone(), 1.0, Vec::new());
+    third.tap("Recover");
+    assert_eq!(
+        (third.outline(), third.editor().title().as_str(), autosaves(&third)),
+        (outline, "scene.obj* - Pluck", 2)
+    );
+    third.press(CTRL, Key::S);
+    third.enter_path("recovered.pluck");
+    assert_eq!(autosaves(&third), 1, "the second window's is still there");
+}
+
+#[test]
+fn a_changed_source_is_reloaded_as_one_step_that_keeps_edits() {
+    let mut driver = Driver::row();
+    delete(&mut driver, "Wall");
+    driver.click_row(NONE, "Left");
+    driver.press(NONE, Key::F2);
+    driver.enter("Mine");
+    let before = driver.outline();
+    driver.write("scene.obj", obj(&[&[("New", [0.0, 3.0, 0.0], [0.7; 3])], &ROW[..3], &ROW[4..]].concat()));
+    driver.until(|driver| driver.shows("scene.obj has changed on disk"));
+    driver.settle();
+    driver.tap("Reload");
+    assert!(driver.shows("ADDED (1)") && driver.shows("REMOVED (1)"));
+    driver.tap("Close");
+    let after = driver.outline();
+    assert!(
+        after.contains(".New")
+            && after.contains(".Mine")
+            && !after.contains("Right")
+            && !after.contains("Wall"),
+        "{after}"
+    );
+    driver.menu(&["Edit", "Undo reload"]);
+    assert_eq!(driver.outline(), before);
+    driver.press(CTRL, Key::Y);
+    assert_eq!(driver.outline(), after);
+}
+
+#[test]
+fn an_export_over_the_source_is_not_offered_as_a_change() {
+    let mut driver = Driver::row();
+    delete(&mut driver, "Wall");
+    driver.menu(&["File", "Export…", "Export…"]);
+    driver.enter_path("scene.obj");
+    driver.send(egui::Event::WindowFocused(true)).harness.run_steps(120);
+    let exported = format::read(&driver.path("scene.obj"), &Progress::default()).unwrap();
+    assert!(exported.nodes.iter().all(|node| &*node.name != "Wall") && !driver.shows("has changed on disk"));
+}
+
+#[test]
+fn a_problem_leads_to_its_object_and_a_folder_supplies_the_texture() {
+    let mut driver = Driver::empty();
+    driver.write("a.mtl", "newmtl oak\nmap_Kd oak.png\n");
+    driver.drop_file(
+        driver.write("a.obj", format!("mtllib a.mtl\n{}usemtl oak\n{}", obj(&ROW[..1]), obj(&ROW[3..4]))),
+    );
+    driver.tap("1 problem");
+    let row =
+        egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "a.mtl:2").rect().center();
+    driver.click(NONE, row);
+    assert!(driver.selected() == "Right" && driver.camera().target.x == 3.0);
+
+    std::fs::create_dir(driver.path("elsewhere")).unwrap();
+    image::RgbImage::new(2, 2).save(driver.path("elsewhere/OAK.png")).unwrap();
+    driver.tap("Locate folder…");
+    driver.enter_path("elsewhere");
+    assert!(driver.editor().session.document.problems().is_empty());
+    assert!(driver.editor().session.selected().materials[0].color_map.as_ref().unwrap().pixels().is_some());
+}
+
+#[test]
+fn the_viewport_is_saved_as_a_png() {
+    let mut driver = Driver::row();
+    driver.press(NONE, Key::F12);
+    driver.enter_path("view.png");
+    assert!(image::open(driver.path("view.png")).unwrap().into_rgba8() == driver.picture());
+}
+
+#[test]
+fn a_gpu_error_gives_a_message_and_a_chance_to_save() {
+    let mut driver = Driver::row();
+    delete(&mut driver, "Wall");
+    let usage = wgpu::BufferUsages::VERTEX;
+    _ = driver.editor().viewport.gpu().device().create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: 1 << 60,
+        usage,
+        mapped_at_creation: false,
+    });
+    driver.settle();
+    assert!(driver.shows("Your work is intact") && autosaves(&driver) == 1);
+    driver.tap("Save as…");
+    driver.enter_path("saved.pluck");
+    assert!(!driver.editor().session.has_unsaved_work());
+}
+
+#[test]
+fn a_lost_device_closes_the_window_with_the_work_kept() {
+    let mut driver = Driver::row();
+    delete(&mut driver, "Wall");
+    let (gpu, outline, folder) =
+        (driver.editor().viewport.gpu().clone(), driver.outline(), driver.folder.clone());
+    gpu.device().destroy();
+    assert!(gpu.finish().is_err());
+    driver.until(|driver| driver.has_closed);
+    drop(driver);
+    let mut restarted = Driver::launch(folder, 1.0, Vec::new());
+    restarted.tap("Recover");
+    assert_eq!(restarted.outline(), outline);
+}

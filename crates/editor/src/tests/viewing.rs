@@ -1,0 +1,158 @@
+use std::time::Duration;
+
+use egui::PointerButton::{Middle, Primary, Secondary};
+use egui::{Event, Key, vec2};
+use glam::DVec3;
+use pluck_render::Overlay;
+
+use super::driver::*;
+use crate::action::{MENUS, Verb, entry};
+
+#[test]
+fn both_ways_to_orbit_and_to_pan_move_the_camera_and_pick_nothing() {
+    let mut driver = Driver::row();
+    for (button, modifiers, orbits) in
+        [(Secondary, NONE, true), (Primary, ALT, true), (Middle, NONE, false), (Secondary, SHIFT, false)]
+    {
+        driver.look(DVec3::Z * 13.0, DVec3::ZERO);
+        let grabbed = [0.0, 0.0, 1.75];
+        let (from, to) = (driver.place(grabbed), driver.place(grabbed) + vec2(60.0, 30.0));
+        driver.drag(button, modifiers, &[from, to]);
+        let camera = driver.camera();
+        assert!(camera.eye.x < -0.1 && camera.eye.y > 0.1 && (camera.target == DVec3::ZERO) == orbits);
+        assert!(orbits || driver.place(grabbed).distance(to) < 1.0);
+        assert!(driver.selected().is_empty() && !driver.shows("Select Middle"));
+    }
+}
+
+#[test]
+fn the_wheel_and_a_pinch_zoom_towards_the_cursor() {
+    let mut driver = Driver::row();
+    let (point, phase, source) = ([3.0, 0.2, 0.5], egui::TouchPhase::Move, egui::MouseWheelSource::Unknown);
+    let at = driver.place(point);
+    for event in [
+        Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Line,
+            delta: vec2(0.0, 2.0),
+            phase,
+            source,
+            modifiers: NONE,
+        },
+        Event::Zoom(1.3),
+    ] {
+        let before = driver.camera().eye.distance(point.into());
+        driver.hover(at).send(event).settle();
+        assert!(
+            driver.camera().eye.distance(point.into()) < before * 0.95
+                && driver.place(point).distance(at) < 1.0
+        );
+    }
+}
+
+#[test]
+fn keys_fly_while_the_right_button_is_held_and_are_no_shortcuts_then() {
+    let mut driver = Driver::row();
+    driver.hover(driver.on("Middle")).button(Secondary, true);
+    [Key::W, Key::D, Key::E].into_iter().for_each(|key| driver.press(NONE, key));
+    driver.button(Secondary, false);
+    let eye = driver.camera().eye;
+    assert!(eye.z < 13.0 && eye.x > 0.0 && eye.y > 0.0);
+    assert!(driver.editor().viewport.tool() == crate::viewport::Tool::Box && !driver.shows("Select Middle"));
+}
+
+#[test]
+fn keys_and_the_axis_widget_give_the_standard_views() {
+    let mut driver = Driver::row();
+    let looks_along = |driver: &Driver, way: DVec3| driver.camera().axes()[2].abs_diff_eq(way, 1e-9);
+    for (key, way) in [(Key::Num3, DVec3::NEG_X), (Key::Num7, DVec3::NEG_Y), (Key::Num1, DVec3::NEG_Z)] {
+        driver.press(NONE, key);
+        assert!(looks_along(&driver, way));
+    }
+    driver.tap("Look from -X");
+    assert!(looks_along(&driver, DVec3::X) && driver.selected().is_empty());
+    driver.press(NONE, Key::Num5);
+    driver.click_on(NONE, "Left");
+    driver.press(NONE, Key::F);
+    assert!(driver.camera().is_orthographic() && driver.camera().target == DVec3::new(-3.0, 0.0, 0.0));
+    driver.press(NONE, Key::Home);
+    assert_eq!(driver.camera().target, driver.editor().session.scene().bounds().center());
+    driver.menu(&["View", "Z up"]);
+    driver.press(NONE, Key::Num7);
+    assert!(looks_along(&driver, DVec3::NEG_Z) && !driver.editor().session.has_unsaved_work());
+}
+
+#[test]
+fn each_overlay_is_a_toggle_that_changes_the_picture() {
+    let mut driver =
+        Driver::showing(&(obj(&ROW) + "o Inside out\nv -1 2 0\nv 0 3 0\nv 1 2 0\nf -3 -2 -1\n"), 1.0);
+    driver.look(DVec3::new(3.0, 4.0, 13.0), DVec3::ZERO);
+    driver.click_on(NONE, "Left");
+    let plain = driver.picture();
+    for &overlay in Overlay::ALL {
+        let item = ["Overlays", entry(Verb::Overlay(overlay)).label];
+        driver.menu(&item);
+        driver.hover(driver.on("Right"));
+        match overlay {
+            Overlay::Stats => {
+                let shapes = &driver.harness.output().shapes;
+                assert!(shapes.iter().any(|clipped| matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "Candidates")));
+            }
+            _ => assert!(driver.picture() != plain, "{overlay:?}"),
+        }
+        driver.menu(&item);
+        assert!(driver.picture() == plain, "{overlay:?}");
+    }
+}
+
+#[test]
+fn an_idle_window_draws_nothing_and_asks_for_no_frame() {
+    let mut driver = Driver::row();
+    driver.click_on(NONE, "Left");
+    driver.harness.run_steps(120);
+    let before = driver.work();
+    driver.harness.run_steps(10);
+    assert_eq!(driver.work(), before);
+    assert!(
+        driver
+            .harness
+            .output()
+            .viewport_output
+            .values()
+            .all(|viewport| viewport.repaint_delay == Duration::MAX)
+    );
+}
+
+#[test]
+fn every_menu_opens_and_the_sheet_lists_every_key() {
+    let mut driver = Driver::row();
+    for menu in MENUS.iter() {
+        driver.tap(menu.title);
+        assert!(
+            menu.sections
+                .iter()
+                .all(|section| driver.shows(section.submenu.unwrap_or(section.entries[0].label)))
+        );
+        driver.press(NONE, Key::Escape);
+    }
+    driver.press(NONE, Key::F1);
+    let entries = MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries);
+    assert!(
+        entries
+            .flat_map(|entry| &entry.keys)
+            .all(|keys| driver.shows(&driver.harness.ctx.format_shortcut(keys)))
+    );
+}
+
+#[test]
+fn settings_survive_being_stored() {
+    let mut driver = Driver::row();
+    driver.tap("OBB button");
+    driver.press(NONE, Key::F3);
+    let settings = &driver.editor().settings;
+    assert_eq!(settings.recent, [driver.path("scene.obj")]);
+    assert_eq!(
+        &serde_json::from_str::<crate::settings::Settings>(&serde_json::to_string(settings).unwrap())
+            .unwrap(),
+        settings
+    );
+}

@@ -1,0 +1,192 @@
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::{SQUARES, folder_with_squares, pluck};
+
+/// Ten pixels to a unit, with the origin in the middle of pixel 50,50.
+const STRAIGHT: &str = "--size 101x101 --eye 0,0,10 --target 0,0,0 --ortho 10.1";
+
+fn run(mut command: Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn answer(folder: &Path, line: &str) -> Value {
+    let (status, output, messages) = run(pluck(folder, &format!("{line} --json")));
+    assert_eq!(status, 0, "{messages}");
+    serde_json::from_str(&output).unwrap()
+}
+
+fn names(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap_or("")).collect()
+}
+
+#[test]
+fn info_states_the_facts_and_strict_guards_a_pipeline() {
+    let folder = folder_with_squares();
+    let item = |name| json!({"name": name, "path": ["a.obj", name], "triangles": 2});
+    let expected = json!({"file": "a.obj", "objects": 2, "triangles": 4, "min": [-3.0, -3.0, 0.0], "max": [3.0, 3.0, 1.0],
+        "area": 40.0, "textures_found": 0, "problems": [], "items": [item("Front"), item("Back")]});
+    assert_eq!(answer(folder.path(), "info a.obj --list"), expected);
+
+    std::fs::write(folder.path().join("b.obj"), format!("{SQUARES}f 1 2 99\n")).unwrap();
+    assert_eq!(answer(folder.path(), "info b.obj")["problems"][0]["line"], 13);
+    let status = |line| run(pluck(folder.path(), line)).0;
+    assert_eq!(["info a.obj --strict", "info b.obj", "info b.obj a.obj --strict"].map(status), [0, 0, 1]);
+    let (status, output, messages) = run(pluck(folder.path(), "info none.obj a.obj --json"));
+    assert!(status == 1 && output.lines().count() == 1 && messages.contains("none.obj"));
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let folder = folder_with_squares();
+    let name = "a\u{1b}[2J\u{9b}\u{202e}b";
+    std::fs::write(
+        folder.path().join("a.obj"),
+        format!("mtllib {name}.mtl\n{}", SQUARES.replace("Front", name)),
+    )
+    .unwrap();
+    for line in [
+        "info a.obj --list",
+        "info a.obj --list --json",
+        &format!("pick a.obj --method ray --at 50,50 {STRAIGHT}"),
+    ] {
+        let (_, output, messages) = run(pluck(folder.path(), line));
+        assert!(
+            output.contains("[2J") && !(output + &messages).contains(['\u{1b}', '\u{9b}', '\u{202e}']),
+            "{line}"
+        );
+    }
+    assert_eq!(answer(folder.path(), "info a.obj --list")["items"][0]["name"], name);
+}
+
+#[test]
+fn every_method_gives_the_same_hits() {
+    let folder = folder_with_squares();
+    std::fs::write(folder.path().join("points.txt"), "50,50\r\n\r\n70, 50\r\n83,50\r\n").unwrap();
+    for method in ["stencil", "ray", "obb", "aabb"] {
+        let pick =
+            |rest: &str| answer(folder.path(), &format!("pick a.obj {STRAIGHT} --method {method} {rest}"));
+        let hits = &pick("--at 50,50 --at 0,0 --all")["hits"];
+        let back =
+            json!({"name": "Back", "path": ["a.obj", "Back"], "point": [0.0, 0.0, 0.0], "distance": 10.0});
+        assert_eq!(
+            *hits,
+            json!([{"name": "Front", "path": ["a.obj", "Front"], "point": [0.0, 0.0, 1.0], "distance": 9.0, "behind": [back]}, null])
+        );
+        assert_eq!(names(&pick("--points points.txt")["hits"]), ["Front", "Back", ""]);
+        assert_eq!(names(&pick("--at 83,50 --radius 4")["hits"]), ["Back"]);
+        assert_eq!(names(&pick("--at 50,50 --section z<0.5")["hits"]), ["Back"]);
+        assert_eq!(names(&pick("--rect 45,45,55,55")["objects"]), ["Front"]);
+        assert_eq!(names(&pick("--lasso 45,45,55,45,50,55 --through")["objects"]), ["Front", "Back"]);
+        assert_eq!(names(&pick("--rect -5,-5,500,500 --hide a.obj/Front")["objects"]), ["Back"]);
+    }
+}
+
+#[test]
+fn render_draws_the_selection_and_the_statistics() {
+    let folder = folder_with_squares();
+    let picture = |rest: &str| {
+        assert_eq!(
+            run(pluck(folder.path(), &format!("render a.obj -o a.png --size 640x400 --eye -3,2,9 {rest}"))).0,
+            0
+        );
+        image::open(folder.path().join("a.png")).unwrap().into_rgb8()
+    };
+    let orange =
+        |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel[0] > 230 && pixel[2] < 80).count();
+    let (plain, selected) = (picture(""), picture("--select Front --overlay stats"));
+    assert!(
+        plain.dimensions() == (640, 400)
+            && orange(&plain) == 0
+            && orange(&selected) > 20
+            && plain[(16, 60)] != selected[(16, 60)]
+    );
+}
+
+#[test]
+fn convert_merges_scales_and_turns_only_when_asked() {
+    let folder = folder_with_squares();
+    for out in ["b.obj", "b.glb", "b.pluck"] {
+        for (flags, max) in [("", [3.0, 3.0, 1.0]), ("--scale 2 --z-up-to-y-up", [6.0, 2.0, 6.0])] {
+            assert_eq!(run(pluck(folder.path(), &format!("convert a.obj a.obj -o {out} {flags}"))).0, 0);
+            let facts = answer(folder.path(), &format!("info {out}"));
+            assert_eq!(facts["objects"], 4);
+            assert!(
+                (0..3).all(|axis| (facts["max"][axis].as_f64().unwrap() - max[axis]).abs() < 1e-5),
+                "{out} {flags}"
+            );
+        }
+    }
+}
+
+#[test]
+fn wrong_usage_gives_two_and_a_failed_job_one() {
+    let folder = folder_with_squares();
+    std::fs::write(folder.path().join("points.txt"), "1,1\nten,2\n").unwrap();
+    let cases = [
+        ("pick a.obj", 2, "--at"),
+        ("pick a.obj --at 1280,0", 2, "outside"),
+        ("pick a.obj --at 1,1 --through", 2, "--through"),
+        ("pick a.obj --at 1,1 --eye 1,1,1 --target 1,1,1", 2, "same point"),
+        ("pick a.obj --at 1,1 --eye nan,1,1", 2, "range"),
+        ("pick a.obj --points points.txt", 1, "points.txt:2"),
+        ("render a.obj -o a.png --size 0x5", 2, "from 1"),
+        ("render a.obj -o a.png --overlay fog", 2, "wireframe"),
+        ("render a.obj -o a.obj", 2, ".png"),
+        ("render a.obj -o a.png --select Side", 1, "Side"),
+        ("render a.obj -o nowhere/a.png", 1, "a.png"),
+        ("convert a.obj -o a.fbx", 2, ".glb"),
+    ];
+    for (line, expected, word) in cases {
+        let (status, output, messages) = run(pluck(folder.path(), line));
+        assert!(
+            status == expected && output.is_empty() && messages.contains(word),
+            "{line}: {status} {messages}"
+        );
+    }
+}
+
+#[test]
+fn without_an_adapter_the_cpu_methods_work_and_the_rest_say_what_to_do() {
+    let folder = folder_with_squares();
+    let without_adapter = |line| {
+        let mut command = pluck(folder.path(), line);
+        command.env("WGPU_BACKEND", "noop");
+        run(command)
+    };
+    for line in ["info a.obj", "pick a.obj --at 1,1 --method ray", "pick a.obj --rect 0,0,9,9 --through"] {
+        assert_eq!(without_adapter(line).0, 0, "{line}");
+    }
+    for line in ["pick a.obj --at 1,1", "render a.obj -o a.png"] {
+        let (status, _, messages) = without_adapter(line);
+        assert!(status == 1 && messages.contains("driver"), "{messages}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_the_editor_says_what_to_do() {
+    let (status, _, messages) = run(pluck(folder_with_squares().path(), "a.obj"));
+    assert!(status == 1 && messages.contains("xvfb-run"));
+}
+
+#[test]
+fn the_version_and_completions_are_printed() {
+    let printed = |line| run(pluck(Path::new("."), line)).1;
+    assert_eq!(printed("--version").trim(), concat!("pluck ", env!("CARGO_PKG_VERSION")));
+    assert!(
+        ["bash", "zsh", "fish", "powershell"].iter().all(|shell| run(pluck(
+            Path::new("."),
+            &format!("completions {shell}")
+        ))
+        .1
+        .contains("through"))
+    );
+}

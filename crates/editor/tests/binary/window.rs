@@ -1,0 +1,91 @@
+//! The real window, on a display of its own, driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::{folder_with_squares, pluck};
+
+/// Ends its process when dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Display {
+    name: String,
+    _server: Running,
+}
+
+impl Display {
+    fn start() -> Self {
+        let arguments = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Running(
+            Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb is installed"),
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Self { name: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn open(&self, folder: &Path, line: &str) -> Running {
+        Running(pluck(folder, line).env("DISPLAY", &self.name).spawn().unwrap())
+    }
+
+    fn xdotool(&self, line: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(line.split(' '))
+            .env("DISPLAY", &self.name)
+            .output()
+            .expect("xdotool is installed");
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
+    }
+
+    /// Repeats `input`, which must be harmless to repeat, until the window has this title.
+    fn until_titled(&self, title: &str, input: &str) {
+        eventually(title, || {
+            // With no window manager, nothing else gives the window the keyboard.
+            let now = self.xdotool("search --onlyvisible --name Pluck windowfocus %1 getwindowname %1");
+            now == title || self.xdotool(input) == title
+        });
+    }
+}
+
+fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let patience = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < patience, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(300));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
+fn a_real_click_selects_and_the_edit_survives_a_kill() {
+    let (folder, display) = (folder_with_squares(), Display::start());
+    let folder = folder.path();
+    let listed = |file: &Path| {
+        String::from_utf8(pluck(folder, "info --list").arg(file).output().unwrap().stdout).unwrap()
+    };
+    assert!(pluck(folder, "convert a.obj -o a.pluck").status().unwrap().success());
+
+    let window = display.open(folder, "a.pluck");
+    display.until_titled("a.pluck - Pluck", "sleep 0");
+    // The middle of the viewport shows the small square. A second Delete finds nothing selected.
+    display.xdotool("sleep 1 mousemove 660 440 sleep 1 click 1");
+    display.until_titled("a.pluck* - Pluck", "key Delete");
+    let autosaves = || std::fs::read_dir(folder.join("data/pluck/recovery")).into_iter().flatten().flatten();
+    eventually("the autosave", || autosaves().any(|entry| entry.path().join("scene.pluck").exists()));
+    drop(window);
+
+    let _window = display.open(folder, "");
+    display.until_titled("a.pluck* - Pluck", "key Return");
+    display.until_titled("a.pluck - Pluck", "key ctrl+s");
+    let saved = listed(&folder.join("a.pluck"));
+    assert!(saved.contains("Back") && !saved.contains("Front"), "{saved}");
+}

@@ -1,0 +1,218 @@
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, IVec2};
+use image::RgbaImage;
+use pluck_core::asset::ops::Solid;
+use pluck_core::asset::{Material, Shape};
+use pluck_core::camera::{Camera, Side, UpAxis, View};
+use pluck_core::document::Document;
+use pluck_core::pick::{Method, Picker};
+use pluck_render::{ACCENT, Antialiasing, BACKGROUND, Frame, Overlay, Renderer};
+
+use crate::scenes::*;
+use crate::{gpu, renderer};
+
+fn shot(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame) -> RgbaImage {
+    renderer.capture(document.scene(), view, frame).wait().unwrap()
+}
+
+fn straight(document: &Document, frame: &Frame) -> RgbaImage {
+    shot(&mut renderer(), document, &straight_view(document.scene()), frame)
+}
+
+fn at(picture: &RgbaImage, x: u32, y: u32) -> [u8; 3] {
+    let [r, g, b, _] = picture[(x, y)].0;
+    [r, g, b]
+}
+
+fn is_near(a: [u8; 3], b: [u8; 3], tolerance: u8) -> bool {
+    (0..3).all(|i| a[i].abs_diff(b[i]) <= tolerance)
+}
+
+fn selecting(document: &Document, name: &str) -> Frame {
+    let mut frame = Frame::default();
+    frame.selected = Arc::new(vec![find(document.scene(), name)]);
+    frame
+}
+
+#[test]
+fn a_grey_model_is_lit_from_every_side_and_its_faces_differ() {
+    let (mut renderer, document) =
+        (renderer(), document([object("cube", solid(Solid::Cube), DAffine3::IDENTITY)]));
+    let mut camera = Camera::framing(document.scene().bounds(), UpAxis::Y, 1.0);
+    let mut look = |camera| {
+        shot(&mut renderer, &document, &View::new(camera, SIZE, document.scene().bounds()), &Frame::default())
+    };
+    let corner = look(camera);
+    let [top, front, right] = [(60, 22), (48, 55), (78, 50)].map(|(x, y)| at(&corner, x, y)[0]);
+    assert!(
+        top.abs_diff(front) > 8 && front.abs_diff(right) > 8 && top.abs_diff(right) > 8,
+        "{top} {front} {right}"
+    );
+    for side in [Side::Front, Side::Back, Side::Left, Side::Right, Side::Top, Side::Bottom] {
+        camera.look_from(side, UpAxis::Y);
+        assert!((150..220).contains(&at(&look(camera), 60, 45)[0]), "{side:?}");
+    }
+    assert!(at(&look(Camera::looking_at(DVec3::ZERO, DVec3::X)), 60, 45)[0] > 150, "from inside");
+}
+
+#[test]
+fn textures_are_upright_and_as_bright_as_the_same_plain_colour() {
+    let quarters = textured(|x, y| match (x < 32, y < 32) {
+        (true, true) => [255, 0, 0, 255],
+        (false, true) => [0, 255, 0, 255],
+        _ => [128, 128, 128, 255],
+    });
+    let mut grey = Material::named("grey");
+    grey.color = [128.0 / 255.0; 3];
+    let picture = straight(
+        &document([
+            panel("map", 8.0, DVec3::ZERO, quarters),
+            panel("grey", 2.0, DVec3::new(2.0, -2.0, 1.0), grey),
+        ]),
+        &Frame::default(),
+    );
+    assert!(at(&picture, 30, 30)[0] > 200 && at(&picture, 70, 30)[1] > 200 && at(&picture, 70, 30)[0] < 50);
+    assert!(is_near(at(&picture, 30, 70), at(&picture, 70, 70), 2));
+}
+
+#[test]
+fn glass_blends_with_what_is_behind_it() {
+    let colored = |color, opacity| {
+        let mut material = Material::named("colour");
+        (material.color, material.opacity) = (color, opacity);
+        material
+    };
+    let nodes = [
+        panel("glass", 4.0, DVec3::Z, colored([0.0, 0.0, 1.0], 0.5)),
+        panel("wall", 8.0, DVec3::ZERO, colored([1.0, 0.0, 0.0], 1.0)),
+    ];
+    let [red, _, blue] = at(&straight(&document(nodes), &Frame::default()), 50, 50);
+    assert!(red > 90 && blue > 90 && red.abs_diff(blue) < 10);
+}
+
+#[test]
+fn edges_are_smoothed_and_outlined_by_either_method() {
+    let mut tilted = plain_panel("tilted", 6.0, 0.0);
+    tilted.local *= DAffine3::from_rotation_z(0.3);
+    let document = document([tilted]);
+    for method in [Antialiasing::Filter, Antialiasing::Multisample] {
+        let (mut renderer, view) =
+            (Renderer::new(gpu().with_antialiasing(method)), straight_view(document.scene()));
+        let picture = shot(&mut renderer, &document, &view, &Frame::default());
+        let between = picture
+            .pixels()
+            .filter(|pixel| (BACKGROUND[0] + 15..at(&picture, 50, 50)[0] - 15).contains(&pixel[0]));
+        assert!(between.count() > 100, "{method:?}");
+        let picture = shot(&mut renderer, &document, &view, &selecting(&document, "tilted"));
+        assert!(picture.pixels().filter(|pixel| pixel[0] > 220 && pixel[2] < 90).count() > 250, "{method:?}");
+    }
+}
+
+#[test]
+fn the_outline_has_an_even_width_and_follows_holes() {
+    let document = document([panel("leaf", 6.1, DVec3::ZERO, leaf())]);
+    let mut frame = selecting(&document, "leaf");
+    frame.hide_boxes = true;
+    let picture = straight(&document, &frame);
+    let outlined = |x: i32, y: i32| is_near(at(&picture, (50 + x) as u32, (50 + y) as u32), ACCENT, 30);
+    for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+        assert_eq!(
+            (0..45).filter(|&step| outlined(dx * step, dy * step)).collect::<Vec<_>>(),
+            [14, 15, 31, 32]
+        );
+    }
+    assert_eq!(at(&picture, 50, 50), BACKGROUND);
+    frame.hide_outline = true;
+    assert!(straight(&document, &frame) == straight(&document, &Frame::default()));
+    frame.hide_boxes = false;
+    assert!(straight(&document, &frame) != straight(&document, &Frame::default()));
+}
+
+#[test]
+fn every_overlay_draws_something_of_its_own() {
+    let (mut renderer, document) = (renderer(), Document::new(random_model(0, 40)));
+    let scene = document.scene();
+    let view = View::new(Camera::framing(scene.bounds(), UpAxis::Y, 1.3), SIZE * 2, scene.bounds());
+    let picker = Picker::new(scene, &view);
+    let trace = (60..180)
+        .map(|x| picker.trace(IVec2::new(x, 90), Method::Ray))
+        .find(|trace| trace.hit.is_some())
+        .unwrap();
+    let mut frame = Frame::default();
+    (frame.cursor_point, frame.trace) = (trace.hit.map(|hit| hit.point), Some(Arc::new(trace)));
+    let mut pictures = vec![shot(&mut renderer, &document, &view, &frame)];
+    for &overlay in Overlay::ALL.iter().filter(|&&overlay| overlay != Overlay::Stats) {
+        frame.overlays = [overlay].into_iter().collect();
+        let picture = shot(&mut renderer, &document, &view, &frame);
+        assert!(!pictures.contains(&picture), "{overlay:?}");
+        pictures.push(picture);
+    }
+    (frame.overlays, frame.ground) = (Default::default(), Some(0.0));
+    assert!(!pictures.contains(&shot(&mut renderer, &document, &view, &frame)), "the grid");
+}
+
+#[test]
+fn back_faces_are_tinted_and_a_mirror_makes_none() {
+    let cube = |shape: Shape, x: f64, mirror: f64| {
+        object(
+            "cube",
+            shape,
+            DAffine3::from_translation(DVec3::X * x) * DAffine3::from_scale(DVec3::new(mirror, 2.0, 2.0)),
+        )
+    };
+    let flipped = pluck_core::asset::ops::flip_faces(&solid(Solid::Cube));
+    let mut frame = Frame::default();
+    frame.overlays.toggle(Overlay::Backfaces);
+    let picture = straight(
+        &document([
+            cube(solid(Solid::Cube), -3.0, 2.0),
+            cube(solid(Solid::Cube), 0.0, -2.0),
+            cube(flipped, 3.0, 2.0),
+        ]),
+        &frame,
+    );
+    assert_eq!(
+        [20, 50, 80].map(|x| at(&picture, x, 50)[0] > at(&picture, x, 50)[1] + 50),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_millimetre_looks_the_same_ten_thousand_kilometres_out() {
+    let picture = |offset: DVec3| {
+        let baked = pluck_core::asset::ops::join(&[(
+            solid(Solid::Sphere),
+            DAffine3::from_translation(offset) * DAffine3::from_scale(DVec3::splat(1e-3)),
+        )]);
+        let document = document([object("bead", baked.unwrap(), DAffine3::IDENTITY)]);
+        let bounds = document.scene().bounds();
+        shot(
+            &mut renderer(),
+            &document,
+            &View::new(Camera::framing(bounds, UpAxis::Y, 1.0), SIZE, bounds),
+            &Frame::default(),
+        )
+    };
+    let (near, far) = (picture(DVec3::ZERO), picture(DVec3::splat(1e7)));
+    assert_ne!(at(&near, 60, 45), BACKGROUND);
+    assert!(near.pixels().zip(far.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 3).count() < 12);
+}
+
+#[test]
+fn contours_part_what_has_one_tone_and_leave_a_plane_alone() {
+    let mut slope = plain_panel("slope", 20.0, -4.0);
+    slope.local *= DAffine3::from_rotation_x(0.6);
+    let document = document([slope, plain_panel("wall", 6.1, 0.0), plain_panel("window", 2.1, 0.0)]);
+    for method in [Antialiasing::Filter, Antialiasing::Multisample] {
+        let (mut renderer, mut frame) = (Renderer::new(gpu().with_antialiasing(method)), Frame::default());
+        let mut look =
+            |frame: &Frame| shot(&mut renderer, &document, &straight_view(document.scene()), frame);
+        let lined = look(&frame);
+        frame.hide_contours = true;
+        let plain = look(&frame);
+        let darkened = |x, y| !is_near(at(&lined, x, y), at(&plain, x, y), 10);
+        assert_eq!((30..70).filter(|&x| darkened(x, 50)).collect::<Vec<_>>(), [39, 60], "{method:?}");
+        assert!(!(0..101).any(|y| darkened(5, y)), "{method:?}");
+    }
+}

@@ -1,0 +1,107 @@
+//! Counts of work, which pin what makes large scenes quick.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec2, DVec3};
+use pluck_core::asset::ops::Solid;
+use pluck_core::asset::{Material, Shape};
+use pluck_core::camera::{Camera, UpAxis, View};
+use pluck_core::document::{Combine, Command, Document};
+use pluck_render::{Frame, Renderer, Work};
+
+use crate::renderer;
+use crate::scenes::*;
+
+/// 4,096 cubes, each with a mesh of its own, in four materials.
+fn crowd() -> (Document, Camera) {
+    let materials = ["a", "b", "c", "d"].map(|name| Arc::new(Material::named(name)));
+    let cube = |i: usize| {
+        let shape = Shape::new(solid(Solid::Cube).mesh, [materials[i * 7 % 4].clone()]);
+        object(
+            &i.to_string(),
+            shape,
+            DAffine3::from_translation(DVec3::new((i % 64) as f64, 0.0, (i / 64) as f64) * 2.0),
+        )
+    };
+    let document = document((0..4096).map(cube).collect::<Vec<_>>());
+    let camera = Camera::framing(document.scene().bounds(), UpAxis::Y, 1.0);
+    (document, camera)
+}
+
+fn draw(renderer: &mut Renderer, document: &Document, camera: Camera, frame: &Frame) -> Work {
+    renderer.draw(document.scene(), &View::new(camera, SIZE, document.scene().bounds()), frame);
+    renderer.gpu().finish().unwrap();
+    renderer.work()
+}
+
+#[test]
+fn draws_follow_materials_and_culling_leaves_little() {
+    let (mut renderer, (mut document, camera), frame) = (renderer(), crowd(), Frame::default());
+    let work = draw(&mut renderer, &document, camera, &frame);
+    assert_eq!((work.draws, work.triangles), (4, 4096 * 12));
+    let close = draw(
+        &mut renderer,
+        &document,
+        Camera::looking_at(DVec3::new(20.0, 12.0, 20.1), DVec3::new(20.0, 0.0, 20.0)),
+        &frame,
+    );
+    assert!(close.draws <= 16 && close.triangles < 4096, "{close:?}");
+    document
+        .execute(Command::SetHidden(document.scene().nodes().into_iter().step_by(3).collect(), true))
+        .unwrap();
+    assert_eq!(draw(&mut renderer, &document, camera, &frame).draws, 4);
+}
+
+#[test]
+fn nothing_is_drawn_twice_and_highlights_reuse_the_shaded_scene() {
+    let (mut renderer, (document, mut camera), mut frame) = (renderer(), crowd(), Frame::default());
+    let first = draw(&mut renderer, &document, camera, &frame);
+    assert_eq!(draw(&mut renderer, &document, camera, &frame), first);
+    frame.hovered = Arc::new(vec![find(document.scene(), "5")]);
+    draw(&mut renderer, &document, camera, &frame);
+    frame.selected = Arc::new(document.scene().nodes());
+    let highlighted = draw(&mut renderer, &document, camera, &frame);
+    assert_eq!((highlighted.scene_passes, highlighted.pictures), (1, 3));
+    camera.orbit(DVec2::new(2.0, 0.3), UpAxis::Y);
+    let orbited = draw(&mut renderer, &document, camera, &frame);
+    assert_eq!((orbited.scene_passes, orbited.uploaded_bytes), (2, first.uploaded_bytes));
+}
+
+#[test]
+fn one_edit_uploads_one_transform() {
+    let (mut renderer, (mut document, camera), frame) = (renderer(), crowd(), Frame::default());
+    let mut uploaded = draw(&mut renderer, &document, camera, &frame).uploaded_bytes;
+    let mut upload = |document: &Document| {
+        let total = draw(&mut renderer, document, camera, &frame).uploaded_bytes;
+        total - std::mem::replace(&mut uploaded, total)
+    };
+    document.select([find(document.scene(), "100")], Combine::Replace);
+    for command in [Command::Transform(DAffine3::from_translation(DVec3::Y)), Command::Delete] {
+        document.execute(command).unwrap();
+        assert_eq!(upload(&document), 48);
+        document.undo();
+        assert_eq!(upload(&document), 48);
+    }
+    document.execute(Command::SetColor(None, [1.0, 0.0, 0.0])).unwrap();
+    assert_eq!(upload(&document), 0);
+}
+
+#[test]
+fn a_shared_mesh_is_uploaded_once_and_instanced() {
+    let ball = solid(Solid::Sphere);
+    let mut document = document(
+        (0..200)
+            .map(|i| object("ball", ball.clone(), DAffine3::from_translation(DVec3::X * f64::from(i))))
+            .collect::<Vec<_>>(),
+    );
+    let (mut renderer, camera) = (renderer(), Camera::framing(document.scene().bounds(), UpAxis::Y, 1.0));
+    let work = draw(&mut renderer, &document, camera, &Frame::default());
+    assert_eq!((work.draws, work.triangles), (2, 200 * ball.mesh.triangle_count() as usize));
+    assert!(work.uploaded_bytes < 100_000, "{work:?}");
+    document.select(document.scene().nodes().into_iter().take(10), Combine::Replace);
+    document.execute(Command::Duplicate).unwrap();
+    assert_eq!(
+        draw(&mut renderer, &document, camera, &Frame::default()).uploaded_bytes - work.uploaded_bytes,
+        10 * 48
+    );
+}

@@ -1,0 +1,56 @@
+"""Time one peer on one file, and print seconds as JSON: peer.py rapidobj|f3d|bpy FILE
+
+Importing the peer is not timed.
+"""
+
+import importlib
+import json
+import os
+import sys
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+Figures = dict[str, float]
+
+
+def seconds(*steps: Callable[[], object]) -> float:
+    began = perf_counter()
+    for step in steps:
+        step()
+    return perf_counter() - began
+
+
+def time_rapidobj(rapidobj: Any, file: str) -> Figures:
+    return {"parse": seconds(lambda: rapidobj.parse_obj(file))}
+
+
+def time_f3d(f3d: Any, file: str) -> Figures:
+    engine = f3d.Engine.create(True)
+    window = engine.window
+    window.size = (1280, 720)
+    first_picture = seconds(lambda: engine.scene.add(file), window.render_to_image)
+    frames = [seconds(lambda: window.camera.azimuth(5), window.render_to_image) for _ in range(5)]
+    return {"first_picture": first_picture, "frame": median(frames)}
+
+
+def time_blender(bpy: Any, file: str) -> Figures:
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    figures = {"import": seconds(lambda: bpy.ops.wm.obj_import(filepath=file), bpy.context.evaluated_depsgraph_get)}
+    scene, graph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
+    vector = importlib.import_module("mathutils").Vector
+    back = vector((300, 200, 400))
+    aim = scene.objects[0].matrix_world @ scene.objects[0].data.vertices[0].co
+    # The first cast builds Blender's trees, and is left out.
+    casts = [seconds(lambda: scene.ray_cast(graph, aim + back, -back.normalized())) for _ in range(6)]
+    bpy.ops.object.select_all(action="SELECT")
+    move = seconds(lambda: bpy.ops.transform.translate(value=(1, 0, 0)), bpy.context.view_layer.update)
+    return {**figures, "ray": median(casts[1:]), "move": move}
+
+
+if __name__ == "__main__":
+    _, name, path = sys.argv
+    timer = {"rapidobj": time_rapidobj, "f3d": time_f3d, "bpy": time_blender}[name]
+    print(json.dumps(timer(importlib.import_module(name), path)), flush=True)
+    os._exit(0)  # A tidy exit would have Blender free every object, which takes minutes.
