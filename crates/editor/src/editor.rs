@@ -122,7 +122,7 @@ impl Editor {
                 let old = std::mem::replace(&mut self.session, session);
                 std::thread::spawn(move || drop(old));
                 self.viewport.start_afresh(renderer, wants_framing);
-                self.hierarchy = Hierarchy::default();
+                self.hierarchy = Hierarchy::opened_to_branches(self.session.scene());
                 self.notices = Notices::default();
                 prepare_in_background(self.session.scene());
             }
@@ -137,6 +137,9 @@ impl Editor {
                 } else {
                     self.session.refresh();
                     self.notices.imported(&self.session, up);
+                    if !self.viewport.shows(&self.session, &self.session.selected().bounds) {
+                        self.frame(self.session.scene().bounds());
+                    }
                 }
                 prepare_in_background(self.session.scene());
             }
@@ -183,7 +186,7 @@ impl Editor {
             Verb::Export | Verb::ExportSelection => {
                 self.dialogs.open_export(&self.session, verb == Verb::ExportSelection)
             }
-            Verb::ConvertUnits => self.dialogs.open_conversion(&self.session),
+            Verb::ConvertUnits => self.dialogs.open_conversion(&self.session, self.notices.import_up()),
             Verb::Shortcuts => self.dialogs.open(Dialog::Shortcuts),
             Verb::About => self.dialogs.open(Dialog::About(self.viewport.gpu().name().to_owned())),
 

@@ -9,7 +9,7 @@ use pluck_core::camera::UpAxis;
 use crate::action::{Action, Verb};
 use crate::files::FileRequest;
 use crate::session::Session;
-use crate::text::{file_name, triple};
+use crate::text::{extent, file_name};
 use crate::theme::{self, Icon};
 
 const TOAST_SECONDS: f64 = 4.0;
@@ -19,7 +19,7 @@ pub struct Notices {
     /// With the time at which it first showed.
     toast: Option<(String, Option<f64>)>,
     /// What to say of the last import, until the user does something else.
-    import: Option<(String, u64)>,
+    import: Option<(String, u64, UpAxis)>,
 }
 
 impl Notices {
@@ -31,8 +31,13 @@ impl Notices {
     pub fn imported(&mut self, session: &Session, its_up: UpAxis) {
         let turned =
             if its_up == session.viewpoint.up { String::new() } else { format!(", probably {its_up:?} up") };
-        let message = format!("Imported: {}{turned}", triple(session.selected().bounds.size(), " × "));
-        self.import = Some((message, session.document.selection().revision()));
+        let message = format!("Imported: {}{turned}", extent(session.selected().bounds.size()));
+        self.import = Some((message, session.document.selection().revision(), its_up));
+    }
+
+    /// The likely up axis of the import that is being spoken of.
+    pub fn import_up(&self) -> Option<UpAxis> {
+        self.import.as_ref().map(|(.., up)| *up)
     }
 
     pub fn show(
@@ -42,7 +47,7 @@ impl Notices {
         changed_source: Option<&Path>,
         actions: &mut Vec<Action>,
     ) {
-        self.import.take_if(|(_, selection)| *selection != session.document.selection().revision());
+        self.import.take_if(|(_, selection, _)| *selection != session.document.selection().revision());
         let banner = |icon, message: &str, buttons: &mut dyn FnMut(&mut Ui)| {
             crate::viewport::float(ui, "banner", Align2::CENTER_TOP, vec2(0.0, 12.0), |ui| {
                 theme::card().show(ui, |ui| {
@@ -67,7 +72,7 @@ impl Notices {
                     actions.push(Action::File(FileRequest::IgnoreChange));
                 }
             });
-        } else if let Some((message, _)) = self.import.clone() {
+        } else if let Some((message, ..)) = self.import.clone() {
             banner(Icon::Import, &message, &mut |ui| {
                 if ui.button("Frame").clicked() {
                     actions.push(Verb::FrameSelection.into());
@@ -75,7 +80,7 @@ impl Notices {
                 let convert =
                     ui.button("Convert…").on_hover_text("Change its units or its up axis").clicked();
                 actions.extend(convert.then_some(Verb::ConvertUnits.into()));
-                if theme::icon_button(ui, Icon::X, "Dismiss", false).clicked() || convert {
+                if theme::icon_button(ui, Icon::X, "Dismiss", false).clicked() {
                     self.import = None;
                 }
             });

@@ -30,6 +30,11 @@ pub fn triple(vector: DVec3, separator: &str) -> String {
     vector.to_array().map(decimal).join(separator)
 }
 
+/// Width, height and depth. A side that is mere rounding beside the others shows as 0.
+pub fn extent(size: DVec3) -> String {
+    triple(size.map(|side| if side < size.max_element() * 1e-6 { 0.0 } else { side }), " × ")
+}
+
 /// A path through the hierarchy, safe for a terminal and for one line.
 pub fn lineage(names: &[impl AsRef<str>]) -> String {
     names.iter().map(|name| printable(name.as_ref())).collect::<Vec<_>>().join(" / ")

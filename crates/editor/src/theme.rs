@@ -93,7 +93,7 @@ fn paint(visuals: &mut egui::Visuals) {
         (&mut widgets.open, HOVER),
     ];
     for (state, fill) in states {
-        (state.bg_fill, state.weak_bg_fill) = (fill, fill);
+        (state.bg_fill, state.weak_bg_fill) = (fill.lerp_to_gamma(FAINT, 0.4), fill);
         state.fg_stroke.color = if fill == HOVER { Color32::WHITE } else { TEXT };
         (state.bg_stroke, state.corner_radius, state.expansion) = (Stroke::NONE, CornerRadius::same(4), 0.0);
     }
@@ -115,6 +115,11 @@ pub fn panel(fill: Color32, margin: Margin) -> egui::Frame {
 /// The frame of something that floats over the viewport.
 pub fn card() -> egui::Frame {
     panel(RAISED, Margin::symmetric(12, 8)).corner_radius(8).stroke(Stroke::new(1.0, HOVER))
+}
+
+pub fn space_as_menu(ui: &mut egui::Ui) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().button_padding.x = 6.0;
 }
 
 pub fn caption(text: &str) -> RichText {

@@ -21,7 +21,7 @@ use crate::renderer::Stage;
 use crate::targets::{Spare, Targets};
 use crate::{ACCENT, Antialiasing, BACKGROUND, Frame, Overlay, Overlays, Work};
 
-const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0, tint: 0.16 };
+const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0, tint: 0.12 };
 const HOVERED: OutlineStyle = OutlineStyle { color: [255, 226, 178], opacity: 0.8, width: 1.0, tint: 0.12 };
 /// With more boxes than this, their hidden edges are only clutter.
 const SEE_THROUGH_BOXES: usize = 50;

@@ -73,11 +73,16 @@ pub enum Command {
 
 /// A part of a [`Trs`](crate::geometry::Trs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Field {
+    /// The position.
     Position,
+    /// The rotation, in degrees.
     Rotation,
+    /// The scale along one axis.
     Scale,
+    /// The same, with the other two axes kept in proportion.
+    EvenScale,
 }
 
 /// How a number changes.
@@ -106,7 +111,7 @@ impl Command {
             }
             Self::Adjust(Field::Position, ..) => "Move",
             Self::Adjust(Field::Rotation, ..) => "Rotate",
-            Self::Transform(_) | Self::Adjust(Field::Scale, ..) => "Scale",
+            Self::Transform(_) | Self::Adjust(Field::Scale | Field::EvenScale, ..) => "Scale",
             Self::Convert(_) => "Convert",
             Self::Drop(_) => "Drop",
             Self::Rename(..) => "Rename",

@@ -86,7 +86,7 @@ impl Standing<'_> {
         let (entry, label, on) = (entry(verb), self.label(verb), self.is_on(verb) == Some(true));
         let tick =
             theme::icon(Icon::Check).color(if on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
-        let keys = entry.keys.first().map(|keys| ui.ctx().format_shortcut(keys)).unwrap_or_default();
+        let keys = entry.keys.first().map(|keys| key_text(ui.ctx(), keys)).unwrap_or_default();
         let mut response = ui.add_enabled(self.allows(verb), Button::new((tick, &label)).shortcut_text(keys));
         response
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, self.allows(verb), on, &label));
@@ -100,7 +100,7 @@ impl Standing<'_> {
 
     /// Groups of items, with a line between each group and the next.
     pub fn menu_sections(&self, ui: &mut Ui, sections: &[&[Verb]], actions: &mut Vec<Action>) {
-        ui.spacing_mut().item_spacing.y = 1.0;
+        theme::space_as_menu(ui);
         for (index, verbs) in sections.iter().enumerate() {
             if index > 0 {
                 ui.separator();
@@ -149,6 +149,14 @@ impl Standing<'_> {
     }
 }
 
+/// Signs are shown as they are printed on the keys, where egui spells them out.
+fn key_text(context: &egui::Context, keys: &egui::KeyboardShortcut) -> String {
+    let key = keys.logical_key;
+    context
+        .format_shortcut(keys)
+        .replace(key.name(), if key == egui::Key::Escape { "Esc" } else { key.symbol_or_name() })
+}
+
 pub fn keys_text(context: &egui::Context, verb: Verb) -> String {
-    entry(verb).keys.iter().map(|keys| context.format_shortcut(keys)).collect::<Vec<_>>().join(" or ")
+    entry(verb).keys.iter().map(|keys| key_text(context, keys)).collect::<Vec<_>>().join(" or ")
 }

@@ -9,7 +9,7 @@ use pluck_core::scene::NodeId;
 use crate::action::Action;
 use crate::loading::conversion;
 use crate::session::Session;
-use crate::text::{counted, lineage, triple};
+use crate::text::{counted, extent, lineage};
 
 /// A unit's name, and its length in millimetres.
 pub(super) type Unit = (&'static str, f64);
@@ -43,7 +43,7 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    pub(super) fn new(session: &Session) -> Self {
+    pub(super) fn new(session: &Session, likely_up: Option<UpAxis>) -> Self {
         let scene = session.scene();
         let mut roots: Vec<_> = session
             .document
@@ -57,7 +57,7 @@ impl Conversion {
             roots,
             from: METRES,
             to: METRES,
-            up: session.viewpoint.up,
+            up: likely_up.unwrap_or(session.viewpoint.up),
         }
     }
 
@@ -81,7 +81,7 @@ impl Conversion {
                 [("Size now", self.bounds), ("Size afterwards", self.bounds.transformed(&transform))]
             {
                 ui.weak(label);
-                ui.label(triple(bounds.size(), " × "));
+                ui.label(extent(bounds.size()));
                 ui.end_row();
             }
         });

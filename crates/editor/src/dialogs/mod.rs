@@ -9,6 +9,7 @@ pub use export::ExportOptions;
 use std::collections::VecDeque;
 
 use egui::{Align, Layout, Margin, RichText, Ui};
+use pluck_core::camera::UpAxis;
 use pluck_core::format::printable;
 use pluck_render::GpuError;
 
@@ -53,8 +54,8 @@ impl Dialogs {
         self.open(Dialog::Export(Export::new(session, selection_only)));
     }
 
-    pub fn open_conversion(&mut self, session: &Session) {
-        self.open(Dialog::Conversion(Conversion::new(session)));
+    pub fn open_conversion(&mut self, session: &Session, likely_up: Option<UpAxis>) {
+        self.open(Dialog::Conversion(Conversion::new(session, likely_up)));
     }
 
     pub fn show(&mut self, context: &egui::Context, session: &Session, actions: &mut Vec<Action>) {

@@ -40,7 +40,7 @@ pub fn menu_bar(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
 
 fn tighten(ui: &mut Ui) {
     ui.set_min_width(200.0);
-    ui.spacing_mut().item_spacing.y = 1.0;
+    theme::space_as_menu(ui);
 }
 
 /// Its title lines up with the items, which leave room for a tick.

@@ -22,7 +22,8 @@ fn a_new_user_furnishes_a_building_saves_reopens_and_exports() {
     driver.write("chair.obj", obj(&[("Chair", [0.0, 50.0, 0.0], [50.0, 100.0, 50.0])]));
     driver.menu(&["File", "Import…"]);
     driver.enter_path("chair.obj");
-    ["Scale X", "Scale Y", "Scale Z"].into_iter().for_each(|field| set(&mut driver, field, "0.01"));
+    driver.tap("Keep proportions");
+    set(&mut driver, "Scale X", "0.01");
     set(&mut driver, "Position X", "2");
     driver.press(NONE, Key::End);
     assert!(driver.bounds("Chair").center().abs_diff_eq(DVec3::new(2.0, 0.5, 0.0), 1e-9));
@@ -153,7 +154,12 @@ fn the_inspector_edits_many_objects_and_a_drag_is_one_step() {
     };
     assert_eq!(["Left", "Right", "Wall"].map(|name| material(&driver, name).opacity), [0.4, 0.4, 1.0]);
     driver.tap("Colour of Custom");
-    let palette = driver.widget("Colour of Custom") + vec2(0.0, 150.0);
+    let palette = driver
+        .harness
+        .ctx
+        .memory(|memory| memory.area_rect(memory.areas().top_layer_id(egui::Order::Foreground)?.id))
+        .unwrap()
+        .center();
     driver.drag(Primary, NONE, &[palette, palette + vec2(20.0, 20.0)]);
     driver.press(NONE, Key::Escape);
     assert!(

@@ -6,7 +6,7 @@ use glam::DVec3;
 use pluck_render::Overlay;
 
 use super::driver::*;
-use crate::action::{MENUS, Verb, entry};
+use crate::action::{MENUS, Verb, entry, keys_text};
 
 #[test]
 fn both_ways_to_orbit_and_to_pan_move_the_camera_and_pick_nothing() {
@@ -138,8 +138,8 @@ fn every_menu_opens_and_the_sheet_lists_every_key() {
     let entries = MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries);
     assert!(
         entries
-            .flat_map(|entry| &entry.keys)
-            .all(|keys| driver.shows(&driver.harness.ctx.format_shortcut(keys)))
+            .filter(|entry| !entry.keys.is_empty())
+            .all(|entry| driver.shows(&keys_text(&driver.harness.ctx, entry.verb)))
     );
 }
 

@@ -62,7 +62,7 @@ impl ContextMenu {
             .open_bool(&mut is_open);
         popup.show(|ui| {
             ui.set_width(250.0);
-            ui.spacing_mut().item_spacing.y = 1.0;
+            theme::space_as_menu(ui);
             let row_height = ui.spacing().interact_size.y;
             egui::ScrollArea::vertical().max_height(9.5 * (row_height + 1.0)).show_rows(
                 ui,

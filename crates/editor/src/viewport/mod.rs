@@ -20,6 +20,7 @@ use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
 use glam::{DVec2, DVec3, IVec2};
 use pluck_core::camera::{Camera, View};
 use pluck_core::format::printable;
+use pluck_core::geometry::{Aabb, Containment};
 use pluck_core::pick::Picker;
 use pluck_core::scene::{NodeId, Revision};
 use pluck_render::{Frame, Gpu, GpuError, Overlay, Pending, Renderer};
@@ -175,6 +176,12 @@ impl Viewport {
         self.picking.last_point
     }
 
+    /// Whether all of `bounds` is in view.
+    pub fn shows(&self, session: &Session, bounds: &Aabb) -> bool {
+        let view = self.screen.view(session, session.viewpoint.camera).with_section(None);
+        view.frustum(view.rect()).classify(bounds) == Containment::Inside
+    }
+
     pub fn middle_point(&self, session: &Session) -> Option<DVec3> {
         let view = self.screen.view(session, session.viewpoint.camera);
         Picker::new(session.scene(), &view).ray(view.size().as_ivec2() / 2).map(|hit| hit.point)
@@ -316,7 +323,8 @@ impl Viewport {
             );
         }
         if scene.is_isolating() {
-            let corner = screen.rect.left_bottom() + vec2(12.0, -12.0);
+            let corner =
+                screen.rect.left_bottom() + vec2(12.0, if view.section().is_some() { -66.0 } else { -12.0 });
             theme::paint_tag(
                 &painter,
                 corner,

@@ -20,7 +20,11 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().slider_width = slider_width;
                 for (axis, name) in Axis::ALL.into_iter().zip(["X", "Y", "Z"]) {
-                    let label = RichText::new(name).color(theme::AXES[axis.index()]);
+                    let label = RichText::new(name).color(if section.axis == axis {
+                        theme::TEXT
+                    } else {
+                        theme::AXES[axis.index()]
+                    });
                     let (words, choice) =
                         (format!("Cut across {name}"), ui.selectable_label(section.axis == axis, label));
                     choice.widget_info(|| {

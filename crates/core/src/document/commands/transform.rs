@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3};
 use super::{Plan, sound};
 use crate::camera::UpAxis;
 use crate::document::{Change, Field, Refusal};
-use crate::geometry::{Aabb, Axis, Ray, Trs, inverse_of};
+use crate::geometry::{Aabb, Axis, Ray, Trs, about, inverse_of};
 use crate::pick::cast;
 use crate::scene::{Edit, IdSet, NodeId, Scene};
 
@@ -52,7 +52,7 @@ pub(super) fn adjust(
         let value = &mut match field {
             Field::Position => &mut parts.position,
             Field::Rotation => &mut parts.degrees,
-            Field::Scale => &mut parts.scale,
+            Field::Scale | Field::EvenScale => &mut parts.scale,
         }[axis.index()];
         let old = *value;
         *value = match change {
@@ -64,6 +64,7 @@ pub(super) fn adjust(
         }
         match field {
             Field::Position => local.translation[axis.index()] += *value - old,
+            Field::EvenScale => local *= about(scene.pivot(id), glam::DMat3::IDENTITY * (*value / old)),
             _ => local = parts.to_affine(),
         }
         locals.push((id, sound(local)?));

@@ -7,7 +7,7 @@ mod rows;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Margin, Modifiers, Rect, Sense, TextEdit, Ui, vec2};
 use pluck_core::document::{Combine, Command, Document};
-use pluck_core::scene::NodeId;
+use pluck_core::scene::{NodeId, Scene};
 
 use crate::action::{Action, Standing, Verb};
 use crate::text::grouped;
@@ -44,6 +44,17 @@ struct Renaming {
 }
 
 impl Hierarchy {
+    /// Opens a chain of lone groups, so that the first level with a choice in it shows.
+    pub fn opened_to_branches(scene: &Scene) -> Self {
+        let mut hierarchy = Self::default();
+        let only_child =
+            |parent| <[NodeId; 1]>::try_from(&scene.children(parent)[..]).ok().map(|[only]| only);
+        std::iter::successors(only_child(None), |&id| only_child(Some(id)))
+            .take(8)
+            .for_each(|id| hierarchy.rows.set_open(scene, id, true));
+        hierarchy
+    }
+
     pub fn reveal(&mut self, id: NodeId) {
         (self.to_reveal, self.anchor) = (Some(id), Some(id));
     }

@@ -80,7 +80,7 @@ impl Fields {
         }
         let materials = &self.on_offer.1;
         let mut assign = |material| actions.push(Action::Execute(Command::AssignMaterial(material)));
-        ui.spacing_mut().item_spacing.y = 1.0;
+        theme::space_as_menu(ui);
         if ui.button((theme::icon(Icon::Plus), "New material")).clicked() {
             assign(Arc::new(Material::named(format!("Material {}", materials.len() + 1))));
         }
@@ -102,7 +102,7 @@ impl Fields {
                         )
                     });
                     ui.painter().circle(
-                        button.rect.left_center() + vec2(10.0, 0.0),
+                        button.rect.left_center() + vec2(14.0, 0.0),
                         6.0,
                         Color32::from_rgb(r, g, b),
                         (1.0, theme::FAINT),
@@ -120,9 +120,19 @@ impl Fields {
 fn row(ui: &mut Ui, name: &str, color: &mut [u8; 3], percent: &mut f32) -> (bool, bool) {
     let (old_color, old_percent) = (*color, *percent);
     let left = |ui: &mut Ui| {
-        ui.spacing_mut().interact_size = vec2(26.0, 20.0);
-        let swatch = ui.color_edit_button_srgb(color).on_hover_text("Colour");
-        ui.ctx().accesskit_node_builder(swatch.id, |node| node.set_label(format!("Colour of {name}")));
+        ui.spacing_mut().button_padding.y = 0.0;
+        let mut shade = Color32::from_rgb(color[0], color[1], color[2]);
+        let swatch = ui
+            .add_sized([26.0, 20.0], egui::Button::new("").fill(shade).stroke((1.0, theme::FAINT)))
+            .on_hover_text("Colour");
+        swatch
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Colour of {name}")));
+        // Narrow enough to stay over the panel, and leave the object in view.
+        egui::Popup::menu(&swatch).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            ui.spacing_mut().slider_width = 210.0;
+            egui::color_picker::color_picker_color32(ui, &mut shade, egui::color_picker::Alpha::Opaque);
+        });
+        *color = [shade.r(), shade.g(), shade.b()];
         ui.add(Label::new(name).truncate());
     };
     let right = |ui: &mut Ui| {

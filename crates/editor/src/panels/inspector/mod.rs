@@ -9,7 +9,7 @@ use pluck_core::scene::NodeId;
 
 use crate::action::Action;
 use crate::session::Session;
-use crate::text::{counted, grouped, lineage, triple};
+use crate::text::{counted, extent, grouped, lineage};
 use crate::theme;
 
 #[derive(Default)]
@@ -23,6 +23,9 @@ pub struct Inspector {
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let selection = session.document.selection();
+        // In a child of its own, so that nothing too wide can push the panel open.
+        let (rect, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             theme::panel(theme::PANEL, Margin::symmetric(12, 10)).show(ui, |ui| {
                 let title = ui.label(theme::caption("Inspector"));
@@ -82,7 +85,7 @@ impl Inspector {
 
         heading(ui, "Geometry");
         let own_box = scene.oriented_box(active).filter(|_| *selected.objects == [active]);
-        fact(ui, "Size", &triple(own_box.map_or(selected.bounds.size(), |own| own.size()), " × "));
+        fact(ui, "Size", &extent(own_box.map_or(selected.bounds.size(), |own| own.size())));
         if own_box.is_none() {
             fact(ui, "Objects", &grouped(selected.objects.len()));
         }
@@ -110,7 +113,7 @@ fn overview(ui: &mut Ui, session: &Session) {
     if !scene.is_empty() {
         ui.weak("Click an object, or its row in the hierarchy.");
         heading(ui, "Scene");
-        fact(ui, "Size", &triple(scene.bounds().size(), " × "));
+        fact(ui, "Size", &extent(scene.bounds().size()));
         fact(ui, "Objects", &grouped(scene.totals().objects));
         fact(ui, "Triangles", &grouped(scene.totals().triangles));
         fact(ui, "Up axis", &format!("{:?}", session.viewpoint.up));
