@@ -32,7 +32,7 @@ pub(super) fn read(mut input: impl Read, source: &Source, problems: &mut Problem
     let mut solid = Solid::default();
     let (mut batch, mut done) = (Vec::new(), 0);
     while done < wanted {
-        // stl_io gets each batch under a blank header and a true count. It would take a header
+        // stl_io gets each batch under a blank header and a true count. It may take a header
         // that starts with "solid" for text, and trust a count that lies.
         batch.clear();
         batch.resize(HEADER, 0);
