@@ -7,14 +7,15 @@ use egui::{CentralPanel, Margin, Panel};
 use crate::action::{Action, read_shortcuts};
 use crate::editor::Editor;
 use crate::files::{Desktop, FileRequest};
-use crate::panels::{self, Inspector};
+use crate::panels;
 use crate::settings::Settings;
 use crate::theme;
 use crate::viewport::Viewport;
 
 pub struct App {
     pub editor: Editor,
-    inspector: Inspector,
+    /// Keys that were pressed after a click, and must act on what that click selects.
+    waiting_keys: Vec<Action>,
     title: String,
     /// egui drops a field's focus or closes a menu before we see the Escape or Enter that did it.
     keys_were_taken: bool,
@@ -33,7 +34,7 @@ impl App {
         if !files.is_empty() {
             editor.perform(vec![Action::File(FileRequest::Open(files))]);
         }
-        Self { editor, inspector: Inspector::default(), title: String::new(), keys_were_taken: false }
+        Self { editor, waiting_keys: Vec::new(), title: String::new(), keys_were_taken: false }
     }
 
     /// Actions are performed within the pass that queued them, so a second pass can't repeat or lose one.
@@ -45,7 +46,7 @@ impl App {
         let keys_are_free =
             !self.keys_were_taken && !editor.is_modal() && !editor.viewport.holds_keys(&context);
         if keys_are_free {
-            read_shortcuts(&context, &mut actions);
+            read_shortcuts(&context, &mut self.waiting_keys);
         }
         editor.files.show(&editor.session, &mut actions);
         editor.dialogs.show(&context, &editor.session, &mut actions);
@@ -69,7 +70,7 @@ impl App {
             .default_size(286.0)
             .size_range(250.0..=widest)
             .show(ui, |ui| {
-                self.inspector.show(ui, &editor.session, &mut actions);
+                editor.inspector.show(ui, &editor.session, &mut actions);
             });
         let hierarchy =
             Panel::left("hierarchy").frame(side(Margin::ZERO)).default_size(260.0).size_range(170.0..=widest);
@@ -89,6 +90,9 @@ impl App {
                 Editor::standing(&editor.session, &editor.settings, &editor.viewport, &editor.clipboard);
             editor.viewport.interact(ui, &standing, is_modal, &mut actions);
             editor.notices.show(ui, &editor.session, editor.files.changed_source(), &mut actions);
+            if !editor.viewport.owes_a_selection() {
+                actions.append(&mut self.waiting_keys);
+            }
             editor.perform(actions);
             editor.viewport.paint(ui, &editor.session, &editor.settings, hovered_row.inner);
         });

@@ -11,7 +11,7 @@ use crate::action::{Action, Standing, Verb, entry};
 use crate::dialogs::{Dialog, Dialogs};
 use crate::files::{Desktop, FileEvent, FileRequest, Files, Opened, Purpose, prepare_in_background};
 use crate::notices::Notices;
-use crate::panels::Hierarchy;
+use crate::panels::{Hierarchy, Inspector};
 use crate::session::{Session, ground_height};
 use crate::settings::Settings;
 use crate::text::{counted, triple};
@@ -22,6 +22,7 @@ pub struct Editor {
     pub settings: Settings,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
+    pub inspector: Inspector,
     pub files: Files,
     pub dialogs: Dialogs,
     pub notices: Notices,
@@ -43,6 +44,7 @@ impl Editor {
             files: Files::new(context, viewport.gpu().clone(), desktop),
             viewport,
             hierarchy: Hierarchy::default(),
+            inspector: Inspector::default(),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             clipboard: None,
@@ -123,7 +125,7 @@ impl Editor {
                 std::thread::spawn(move || drop(old));
                 self.viewport.start_afresh(renderer, wants_framing);
                 self.hierarchy = Hierarchy::opened_to_branches(self.session.scene());
-                self.notices = Notices::default();
+                (self.notices, self.inspector) = Default::default();
                 prepare_in_background(self.session.scene());
             }
             FileEvent::Imported(model) => {
@@ -141,7 +143,6 @@ impl Editor {
                         self.frame(self.session.scene().bounds());
                     }
                 }
-                prepare_in_background(self.session.scene());
             }
             FileEvent::Execute(command) => self.execute(command),
             FileEvent::Saved(state, path) => {
@@ -160,10 +161,15 @@ impl Editor {
     fn execute(&mut self, command: Command) {
         let document = &mut self.session.document;
         let selection = document.selection().revision();
+        let makes_meshes =
+            matches!(command, Command::Import(_) | Command::Reload(..) | Command::Remesh(_) | Command::Join);
         match document.execute(command) {
             Err(refusal) => self.notices.toast(refusal.to_string()),
             Ok(()) if document.selection().revision() != selection => self.reveal_active(),
             Ok(()) => {}
+        }
+        if makes_meshes {
+            prepare_in_background(self.session.scene());
         }
     }
 
@@ -182,6 +188,7 @@ impl Editor {
             Verb::SaveAs => self.files.request(FileRequest::Choose(Purpose::Save), &self.session),
             Verb::SavePicture => self.files.request(FileRequest::Choose(Purpose::Picture), &self.session),
             Verb::LocateTextures => self.files.request(FileRequest::Choose(Purpose::Textures), &self.session),
+            Verb::Reload => self.files.request(FileRequest::Reload, &self.session),
             Verb::Quit => self.files.request(FileRequest::Quit, &self.session),
             Verb::Export | Verb::ExportSelection => {
                 self.dialogs.open_export(&self.session, verb == Verb::ExportSelection)
@@ -224,6 +231,7 @@ impl Editor {
             Verb::Ungroup => self.execute(Command::Ungroup),
             Verb::Drop => self.execute(Command::Drop(up)),
             Verb::Remesh(operation) => self.remesh(operation),
+            Verb::AssignMaterial => self.inspector.offer_materials(),
             Verb::Join => self.execute(Command::Join),
             Verb::Hide | Verb::Lock => {
                 let command = if verb == Verb::Hide {

@@ -44,7 +44,7 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
         if let Ok(cause) = std::env::var(RESTART_CAUSE) {
             app.editor.dialogs.open(Dialog::failure(
                 "Pluck was restarted",
-                format!("It had to, because {cause}. Unsaved work was kept."),
+                format!("It had to, because {cause}. Any autosaved work is offered next."),
             ));
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
@@ -60,14 +60,14 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
                 .env(RESTART_CAUSE, cause.to_string())
                 .spawn()?;
         }
-        anyhow::bail!("{cause}. Unsaved work was kept, and Pluck offers it back when it starts.");
+        anyhow::bail!("{cause}. Pluck offers any autosaved work back when it starts.");
     }
     match ended {
         Ok(Ok(())) => Ok(()),
         Ok(Err(eframe::Error::Wgpu(error))) => Err(GpuError::NoAdapter(error.to_string()).into()),
         Ok(Err(error)) => Err(NoWindow(error.to_string()).into()),
         Err(_) => anyhow::bail!(
-            "the window stopped unexpectedly. Unsaved work was kept, and Pluck offers it back when it starts."
+            "the window stopped unexpectedly. Pluck offers any autosaved work back when it starts."
         ),
     }
 }
@@ -84,6 +84,12 @@ fn options() -> eframe::NativeOptions {
     };
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
         setup.device_descriptor = Arc::new(Gpu::device_descriptor);
+    }
+    // The default menu's Cmd+Q ends the process without a request to close, so nothing could ask to save.
+    #[cfg(target_os = "macos")]
+    {
+        use winit::platform::macos::EventLoopBuilderExtMacOS;
+        options.event_loop_builder = Some(Box::new(|builder| _ = builder.with_default_menu(false)));
     }
     options
 }

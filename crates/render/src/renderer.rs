@@ -1,5 +1,11 @@
-use glam::IVec2;
-use pluck_core::camera::{PixelRect, UpAxis, View};
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2};
+use pluck_core::asset::Shape;
+use pluck_core::asset::ops::Solid;
+use pluck_core::camera::{Camera, PixelRect, UpAxis, View};
+use pluck_core::document::Document;
+use pluck_core::model::{Model, Node};
 use pluck_core::scene::Scene;
 
 use crate::globals::Globals;
@@ -90,6 +96,15 @@ impl Renderer {
     /// What has been done so far.
     pub fn work(&self) -> Work {
         Work { uploaded_bytes: self.resident.mirror.uploaded_bytes, ..self.work }
+    }
+
+    /// Has the driver compile the usual shaders now, by drawing a stand-in. On a software adapter that
+    /// takes longer than reading most files, so it pays to call this while one is being read.
+    pub fn warm_up(&mut self) {
+        let cube = Shape::new(Arc::new(Solid::Cube.mesh(UpAxis::Y)), []);
+        let document = Document::new(Model::of(vec![Node::new("", None, Some(cube))]));
+        let view = View::new(Camera::default(), UVec2::splat(32), document.scene().bounds());
+        self.draw(document.scene(), &view, &Frame { ground: Some(0.0), ..Frame::default() });
     }
 
     /// Uploads the scene without drawing it, which a loading thread can do ahead of the first frame.

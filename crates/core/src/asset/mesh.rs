@@ -190,7 +190,7 @@ impl Mesh {
 
     /// Settles which of two surfaces in one plane shows and is picked: the smaller mesh's, so that a
     /// window wins over its wall. The mesh counts as nearer by this share of the view's height,
-    /// which is a few thousandths of a pixel for each halving in size.
+    /// which is about two thousandths of a pixel for each halving in size.
     pub fn precedence(&self) -> f64 {
         let halvings = -self.bounds.size().element_sum().log2();
         // Meshes of one size are told apart too, arbitrarily but always the same way.
@@ -200,7 +200,7 @@ impl Mesh {
     }
 
     /// The largest [`Self::precedence`], either way.
-    pub const MAX_PRECEDENCE: f64 = 1e-4;
+    pub const MAX_PRECEDENCE: f64 = 4e-5;
 
     /// The largest [`Self::point_size`].
     pub const MAX_POINT_SIZE: f64 = 5.0;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{SceneProblem, Selection};
-use crate::scene::Edit;
+use crate::scene::{Edit, Scene};
 
 /// Names one state of a document's content. Undo and redo return to earlier names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,9 +45,9 @@ impl History {
     }
 
     /// The newest step is kept whatever it weighs, so that the last thing done can be undone.
-    pub fn record(&mut self, step: Step) {
+    pub fn record(&mut self, step: Step, scene: &Scene) {
         self.redo = Stack::default();
-        self.undo.push(step);
+        self.undo.push(step, scene);
         while self.undo.bytes > self.budget && self.undo.steps.len() > 1 {
             self.undo.bytes -= self.undo.steps.pop_front().map_or(0, |(_, bytes)| bytes);
         }
@@ -59,9 +59,10 @@ impl History {
 }
 
 impl Stack {
-    pub fn push(&mut self, step: Step) {
+    pub fn push(&mut self, step: Step, scene: &Scene) {
         let selected: usize = step.selections.iter().map(|selection| size_of_val(selection.ids())).sum();
-        let bytes = size_of::<Step>() + selected + step.edits.iter().map(Edit::byte_size).sum::<usize>();
+        let bytes =
+            size_of::<Step>() + selected + step.edits.iter().map(|edit| edit.byte_size(scene)).sum::<usize>();
         self.bytes += bytes;
         self.steps.push_back((step, bytes));
     }

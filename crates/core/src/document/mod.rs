@@ -120,7 +120,7 @@ impl Document {
     /// Makes the previewed command an undo step.
     pub fn commit(&mut self) {
         if let Some(step) = self.gesture.take() {
-            self.history.record(step);
+            self.history.record(step, &self.scene);
         }
     }
 
@@ -171,7 +171,7 @@ impl Document {
         self.commit();
         let Some(step) = stacks(&mut self.history).0.pop() else { return false };
         let back = self.take(step);
-        stacks(&mut self.history).1.push(back);
+        stacks(&mut self.history).1.push(back, &self.scene);
         true
     }
 

@@ -70,10 +70,24 @@ impl Document {
 
     /// The selected nodes that have no selected ancestor, in hierarchy order.
     pub fn selected_tops(&self) -> Vec<NodeId> {
-        match self.selection.ids() {
-            few @ ([] | [_]) => few.to_vec(),
-            _ => self.scene.outermost(self.selection.set()),
+        /// Up to this many, looking each one up is quicker than walking a large scene.
+        const FEW: usize = 32;
+        let (scene, ids) = (&self.scene, self.selection.ids());
+        if ids.len() > FEW {
+            return scene.outermost(self.selection.set());
         }
+        let mut tops: Vec<_> = ids
+            .iter()
+            .copied()
+            .filter(|&id| !scene.ancestors(id).any(|above| self.selection.contains(above)))
+            .collect();
+        tops.sort_by_cached_key(|&id| {
+            let place = |id| scene.children(scene.parent(id)).iter().position(|&sibling| sibling == id);
+            let mut places: Vec<_> = std::iter::once(id).chain(scene.ancestors(id)).map(place).collect();
+            places.reverse();
+            places
+        });
+        tops
     }
 
     /// The selected nodes and all that they contain, in hierarchy order.

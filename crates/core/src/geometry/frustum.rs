@@ -56,11 +56,6 @@ impl Frustum {
         Self { planes: planes.into_iter().collect() }
     }
 
-    /// The planes that bound it.
-    pub fn planes(&self) -> &[Plane] {
-        &self.planes
-    }
-
     /// The same volume in an object's own space.
     pub fn in_local(&self, world_from_local: &DAffine3) -> Self {
         Self::new(self.planes.iter().map(|plane| plane.in_local(world_from_local)))

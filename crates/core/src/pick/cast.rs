@@ -18,6 +18,7 @@ pub(crate) fn cast(
     scene.octree().walk(
         ray,
         span,
+        0.0,
         |_| {},
         |object| {
             let far = nearest.map_or(span.1, |hit| hit.distance);

@@ -113,7 +113,12 @@ impl<'a> Picker<'a> {
     pub fn on_object(&self, pixel: IVec2, object: NodeId) -> Hit {
         let ray = self.view.pixel_ray(pixel);
         let exact = self.span(&ray).and_then(|span| cast::surface_distance(self.scene, object, &ray, span));
-        let hit = exact.map(|distance| Hit { object, point: ray.at(distance), distance });
+        let mut hits: Vec<_> =
+            exact.map(|distance| Hit { object, point: ray.at(distance), distance }).into_iter().collect();
+        if self.scene.totals().strokes > 0 {
+            self.merge_strokes(pixel, &mut hits);
+        }
+        let hit = hits.into_iter().find(|hit| hit.object == object);
         hit.or_else(|| self.closest_point(pixel, object)).unwrap_or_else(|| {
             let distance = (self.scene.placement(object).bounds.center() - ray.origin).dot(ray.direction);
             Hit { object, point: ray.at(distance), distance }
@@ -151,15 +156,15 @@ impl<'a> Picker<'a> {
             return (hits, candidates);
         }
         if let Some(span) = self.span(&ray) {
-            // A fitted box pokes out of the world-aligned one, so its hit bounds nothing.
-            let stops_early = !all && method != Method::Obb;
-            self.scene.octree().walk(&ray, span, on_cell, |object| {
+            // A fitted box pokes out of the world-aligned one that the octree has.
+            let growth = if method == Method::Obb { 0.5 } else { 0.0 };
+            self.scene.octree().walk(&ray, span, growth, on_cell, |object| {
                 candidates += 1;
                 let Some(distance) = self.distance_to(object, method, &ray, span) else {
                     return f64::INFINITY;
                 };
                 hits.push(Hit { object, point: ray.at(distance), distance });
-                if stops_early {
+                if !all {
                     distance + 2.0 * Mesh::MAX_PRECEDENCE * self.view.camera().height_at(distance)
                 } else {
                     f64::INFINITY
@@ -173,10 +178,11 @@ impl<'a> Picker<'a> {
         (hits, candidates)
     }
 
-    /// A hit's distance as the depth buffer has it, with the mesh's precedence.
+    /// A hit's distance, with its mesh's precedence to settle ties. A ray is far more exact than a
+    /// depth buffer, so a fraction of the precedence does, and any real gap still decides.
     fn rank(&self, hit: &Hit) -> f64 {
         let precedence = self.scene.shape(hit.object).map_or(0.0, |shape| shape.mesh.precedence());
-        hit.distance - precedence * self.view.camera().height_at(hit.distance)
+        hit.distance - precedence / 64.0 * self.view.camera().height_at(hit.distance)
     }
 
     fn distance_to(&self, object: NodeId, method: Method, ray: &Ray, span: (f64, f64)) -> Option<f64> {

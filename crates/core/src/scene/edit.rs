@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use hecs::Component;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::components::{Imported, Links, Local, Name};
 use super::{COMPLETE, Flags, IdSet, NodeId, Placement, Scene, entity_of};
@@ -203,24 +203,30 @@ impl Scene {
 }
 
 impl Edit {
-    /// Roughly how much memory the edit keeps alive: its own, and that of meshes that nothing else holds.
-    pub(crate) fn byte_size(&self) -> usize {
+    /// Roughly how much memory the edit keeps alive beside `scene`, to which it can be applied.
+    pub(crate) fn byte_size(&self, scene: &Scene) -> usize {
         fn held_meshes<'a>(shapes: impl Iterator<Item = &'a Shape>) -> usize {
-            let mut holders = FxHashMap::<_, usize>::default();
-            let last_holders = shapes.filter(|shape| {
-                let count = holders.entry(Arc::as_ptr(&shape.mesh)).or_default();
-                *count += 1;
-                *count == Arc::strong_count(&shape.mesh)
-            });
-            last_holders.map(|shape| shape.mesh.byte_size()).sum()
+            let mut seen = FxHashSet::default();
+            shapes
+                .filter(|shape| seen.insert(Arc::as_ptr(&shape.mesh)))
+                .map(|shape| shape.mesh.byte_size())
+                .sum()
         }
+        let is_in_use = |id: NodeId, shape: &Shape| {
+            scene.contains(id) && scene.shape(id).is_some_and(|now| Arc::ptr_eq(&now.mesh, &shape.mesh))
+        };
         match self {
             Self::Locals(values) => size_of_val(&values[..]),
             Self::Names(values) => values.iter().map(|value| size_of_val(value) + value.1.len()).sum(),
             Self::Flags(values) => size_of_val(&values[..]),
             Self::Origins(values) => size_of_val(&values[..]),
             Self::Shapes(values) => {
-                size_of_val(&values[..]) + held_meshes(values.iter().flat_map(|value| &value.1))
+                size_of_val(&values[..])
+                    + held_meshes(
+                        values
+                            .iter()
+                            .filter_map(|(id, shape)| shape.as_ref().filter(|shape| !is_in_use(*id, shape))),
+                    )
             }
             Self::Spawn(records) => {
                 size_of_val(&records[..]) + held_meshes(records.iter().flat_map(|r| &r.shape))

@@ -26,7 +26,7 @@ pub struct Octree {
     homes: Vec<(u32, u32)>,
     len: usize,
     updates_since_build: usize,
-    bounds: Option<Aabb>,
+    bounds: Aabb,
 }
 
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl Octree {
 
     /// The smallest box round all objects' boxes.
     pub fn bounds(&self) -> Aabb {
-        self.bounds.unwrap_or(Aabb::EMPTY)
+        self.bounds
     }
 
     /// The cube of each cell.
@@ -86,15 +86,20 @@ impl Octree {
 
     /// Offers objects to `test` in the order in which `ray` enters their boxes, between two
     /// distances. `test` returns a new far limit. `on_cell` gets the cube of each cell that is opened.
+    /// Every box is grown on each side by `growth` times its diagonal.
     pub(crate) fn walk(
         &self,
         ray: &Ray,
         (near, mut far): (f64, f64),
+        growth: f64,
         mut on_cell: impl FnMut(Aabb),
         mut test: impl FnMut(NodeId) -> f64,
     ) {
         let stop = |bounds: &Aabb, next: Next, far: f64| {
-            let (enter, leave) = bounds.ray_span(ray).filter(|_| !bounds.is_empty())?;
+            let margin = if growth > 0.0 { growth * bounds.diagonal() } else { 0.0 };
+            let (enter, leave) = Aabb { min: bounds.min - margin, max: bounds.max + margin }
+                .ray_span(ray)
+                .filter(|_| !bounds.is_empty())?;
             (leave >= near && enter <= far).then_some(Stop { enter, next })
         };
         let mut queue = BinaryHeap::with_capacity(64);
@@ -130,19 +135,25 @@ impl Octree {
             changes.extend(self.objects().filter(|(id, _)| self.homes[id.index()] != NOWHERE));
             return self.build(changes);
         }
+        let (before, mut may_shrink) = (self.bounds, false);
         for (id, bounds) in changes {
-            self.remove(id);
+            may_shrink |= self
+                .remove(id)
+                .is_some_and(|old| (old.min.cmpeq(before.min) | old.max.cmpeq(before.max)).any());
             if !bounds.is_empty() {
                 self.insert((id, bounds));
+                self.bounds = self.bounds.union(bounds);
             }
         }
-        self.bounds = Some(self.objects().map(|(_, bounds)| bounds).collect());
+        if may_shrink {
+            self.bounds = self.objects().map(|(_, bounds)| bounds).collect();
+        }
     }
 
     fn build(&mut self, entries: Vec<Entry>) {
         let bounds: Aabb = entries.iter().map(|(_, bounds)| *bounds).collect();
         self.cells.clear();
-        (self.len, self.updates_since_build, self.bounds) = (entries.len(), 0, Some(bounds));
+        (self.len, self.updates_since_build, self.bounds) = (entries.len(), 0, bounds);
         if !entries.is_empty() {
             // Sorting small keys, and not whole entries, keeps the work in the cache.
             let key = |(index, (_, bounds)): (usize, &Entry)| Key {
@@ -222,14 +233,15 @@ impl Octree {
         }
     }
 
-    fn remove(&mut self, id: NodeId) {
+    fn remove(&mut self, id: NodeId) -> Option<Aabb> {
         let home = std::mem::replace(&mut self.homes[id.index()], NOWHERE);
-        let Some(cell) = self.cells.get_mut(home.0 as usize) else { return };
-        cell.entries.swap_remove(home.1 as usize);
+        let cell = self.cells.get_mut(home.0 as usize)?;
+        let (_, bounds) = cell.entries.swap_remove(home.1 as usize);
         if let Some((moved, _)) = cell.entries.get(home.1 as usize) {
             self.homes[moved.index()] = home;
         }
         self.len -= 1;
+        Some(bounds)
     }
 }
 

@@ -130,7 +130,7 @@ fn dropping_rests_on_the_nearest_surface_below_and_lifts_what_has_sunk() {
         select(&mut document, &["cube"]);
         document.execute(Command::Drop(UpAxis::Z)).unwrap();
         assert!((document.scene().local(find(document.scene(), "cube")).translation.z - rest).abs() < 1e-9);
-        select(&mut document, &["ground", "cube"]);
+        select(&mut document, &["ground", "upstairs", "cube"]);
         assert_eq!(document.execute(Command::Drop(UpAxis::Z)), Err(Refusal::NothingBelow));
     }
 }
@@ -188,4 +188,13 @@ fn a_very_deep_hierarchy_overflows_no_stack() {
         .for_each(|command| document.execute(command).unwrap());
     document.undo();
     assert_eq!(document.scene().bounds().size(), DVec3::new(2.0, 1.0, 1.0));
+}
+
+#[test]
+fn a_flattened_node_does_not_stop_a_move() {
+    let flat = DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0));
+    let mut document = document([object("flat", solid(Solid::Cube), flat), plain_panel("panel", 1.0, 0.0)]);
+    document.select_by(Select::All);
+    document.execute(Command::Transform(DAffine3::from_translation(DVec3::X * 4.0))).unwrap();
+    assert_eq!(document.scene().bounds().center(), DVec3::X * 4.0);
 }

@@ -177,3 +177,14 @@ fn history_stores_differences_and_keeps_to_its_budget() {
     assert!(document.history_bytes() <= 1_000_000);
     assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 4);
 }
+
+#[test]
+fn a_replaced_mesh_counts_towards_the_budget_whoever_else_holds_it() {
+    let ball = solid(Solid::Sphere);
+    let mut document = document([object("ball", ball.clone(), DAffine3::IDENTITY)]);
+    document.select_by(Select::All);
+    document.execute(Command::SetOpacity(None, 0.5)).unwrap();
+    assert!(document.history_bytes() < 500);
+    document.execute(document.remesh(MeshOperation::FlipFaces)()).unwrap();
+    assert!(document.history_bytes() > ball.mesh.byte_size());
+}

@@ -282,3 +282,51 @@ fn snapping_finds_only_vertices_in_view() {
     assert_eq!(picker.nearest_vertex(MIDDLE + IVec2::new(17, -17), 8.0), Some(DVec3::new(2.0, 2.0, 1.0)));
     assert_eq!(picker.nearest_vertex(MIDDLE, 8.0), None);
 }
+
+#[test]
+fn the_smallest_real_gap_beats_a_smaller_mesh() {
+    let wall =
+        ops::join(&[(plain_panel("", 1.0, 0.0).shape.unwrap(), DAffine3::from_scale(DVec3::splat(100.0)))]);
+    let document =
+        document([object("wall", wall.unwrap(), DAffine3::IDENTITY), plain_panel("behind", 1.0, -1e-4)]);
+    let view = View::new(
+        Camera::looking_at(DVec3::Z * 150.0, DVec3::ZERO),
+        UVec2::splat(101),
+        document.scene().bounds(),
+    );
+    assert_eq!(picked(&document, &view, MIDDLE, Method::Ray, 0.0).unwrap(), "wall");
+}
+
+#[test]
+fn an_oriented_box_is_hit_wherever_it_is_drawn() {
+    let mut outside_the_aabb = 0;
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let baked = ops::join(&[(
+            solid(Solid::Cylinder),
+            transform(&mut rng, 0.0) * DAffine3::from_scale(DVec3::new(2.0, 5.0, 2.0)),
+        )]);
+        let document = document([object("rod", baked.unwrap(), DAffine3::IDENTITY)]);
+        let (scene, view) = (document.scene(), straight_view(document.scene()));
+        let (picker, fitted) = (Picker::new(scene, &view), scene.oriented_box(scene.nodes()[0]).unwrap());
+        for pixel in view.rect().pixels().step_by(23) {
+            let is_inside = fitted.ray_span(&view.pixel_ray(pixel)).is_some();
+            assert_eq!(picker.first(pixel, Method::Obb).is_some(), is_inside, "seed {seed}");
+            outside_the_aabb += usize::from(is_inside && picker.first(pixel, Method::Aabb).is_none());
+        }
+    }
+    assert!(outside_the_aabb > 0);
+}
+
+#[test]
+fn a_line_in_front_of_its_own_face_gives_the_point() {
+    let line = strokes("", &[DVec3::new(0.0, -3.0, 4.0), DVec3::new(0.0, 3.0, 4.0)], true).shape.unwrap();
+    let both =
+        ops::join(&[line, plain_panel("", 1.0, 0.0).shape.unwrap()].map(|shape| (shape, DAffine3::IDENTITY)));
+    let document = document([object("both", both.unwrap(), DAffine3::IDENTITY)]);
+    let view = straight_view(document.scene());
+    assert_eq!(
+        Picker::new(document.scene(), &view).on_object(MIDDLE, document.scene().nodes()[0]).distance,
+        6.0
+    );
+}

@@ -89,7 +89,10 @@ fn file() -> Menu {
             item(Verb::SavePicture, "Save picture…").key(PLAIN, Key::F12).hint("The viewport as a PNG image"),
         ]),
         section([
-            item(Verb::LocateTextures, "Locate textures…").hint("Look for missing textures in a folder")
+            item(Verb::Reload, "Reload changed file")
+                .key(PLAIN, Key::F5)
+                .hint("Follow an imported file that has changed on disk"),
+            item(Verb::LocateTextures, "Locate textures…").hint("Look for missing textures in a folder"),
         ]),
         section([item(Verb::Quit, "Quit").key(CTRL, Key::Q)]),
     ];
@@ -180,6 +183,7 @@ fn object() -> Menu {
             item(Verb::Join, "Join").key(CTRL, Key::J),
             item(Verb::Remesh(MeshOperation::FlipFaces), "Flip faces"),
             item(Verb::Remesh(MeshOperation::RecomputeNormals), "Recompute normals"),
+            item(Verb::AssignMaterial, "Assign material…"),
         ]),
         section([
             item(Verb::Hide, "Hide").key(PLAIN, Key::H),

@@ -29,12 +29,13 @@ impl Standing<'_> {
             Redo => document.redo_label().is_some(),
             Paste => self.can_paste,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export | SavePicture | FrameAll | Section | ShowAll | UnlockAll | Search | CopyPoint => {
+            Export | Reload | SavePicture | FrameAll | Section | ShowAll | UnlockAll | Search | CopyPoint => {
                 !scene.is_empty()
             }
             LocateTextures => {
                 document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)
             }
+            AssignMaterial => !self.session.selected().materials.is_empty(),
             Isolate => has_selection || scene.is_isolating(),
             Select(self::Select::Parent | self::Select::Children | self::Select::SameMaterial)
             | ExportSelection

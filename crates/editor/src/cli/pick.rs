@@ -76,10 +76,13 @@ struct Found {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let pixels = arguments.points.as_deref().map_or_else(|| Ok(arguments.at.clone()), read_points)?;
-    pixels.iter().try_for_each(|&pixel| arguments.shot.check_inside(pixel))?;
+    arguments.at.iter().try_for_each(|&pixel| arguments.shot.check_inside(pixel))?;
+    if let Some(outside) = pixels.iter().find_map(|&pixel| arguments.shot.check_inside(pixel).err()) {
+        terminal::remark(format_args!("warning: {outside}; such pixels are misses"));
+    }
     let (Shot { document, view, .. }, mut renderer) =
         if arguments.method == Method::Stencil && !arguments.through {
-            arguments.shot.load_with_renderer().map(|(shot, renderer)| (shot, Some(renderer)))?
+            arguments.shot.load_with_renderer(|_| {}).map(|(shot, renderer)| (shot, Some(renderer)))?
         } else {
             (arguments.shot.load()?, None)
         };

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::IVec2;
 use pluck_core::document::Combine;
 use pluck_core::pick::{Method, Picker};
-use pluck_render::{Frame, Gpu, Overlay};
+use pluck_render::{Frame, Gpu, Overlay, Renderer};
 
 use super::WrongUsage;
 use super::shot::{self, Shot, ShotArguments};
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let is_png = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
     ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png", output.display())));
     arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
-    let (Shot { document, view, up }, renderer) = arguments.shot.load_with_renderer()?;
+    let (Shot { document, view, up }, renderer) = arguments.shot.load_with_renderer(Renderer::warm_up)?;
     document.select(shot::named(document.scene(), &arguments.select)?, Combine::Replace);
     let scene = document.scene();
 

@@ -87,8 +87,15 @@ impl ShotArguments {
     }
 
     /// Loads the file while another thread starts the GPU.
-    pub fn load_with_renderer(&self) -> anyhow::Result<(Shot, &'static mut Renderer)> {
-        let starting = std::thread::spawn(|| Ok::<_, GpuError>(Renderer::new(Gpu::headless()?)));
+    pub fn load_with_renderer(
+        &self,
+        prepare: fn(&mut Renderer),
+    ) -> anyhow::Result<(Shot, &'static mut Renderer)> {
+        let starting = std::thread::spawn(move || {
+            let mut renderer = Renderer::new(Gpu::headless()?);
+            prepare(&mut renderer);
+            Ok::<_, GpuError>(renderer)
+        });
         let shot = self.load();
         // Joined even after a failure, since a driver that is still starting may not survive an exit.
         let renderer =

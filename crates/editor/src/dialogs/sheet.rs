@@ -25,8 +25,7 @@ type Block = (&'static str, Vec<(&'static str, String)>);
 pub(super) fn show(ui: &mut Ui) {
     let mouse = ("Mouse", MOUSE.map(|(what, how)| (what, how.to_owned())).to_vec());
     let menus = MENUS.iter().map(|menu| {
-        let entries =
-            menu.sections.iter().flat_map(|section| &section.entries).filter(|entry| !entry.keys.is_empty());
+        let entries = menu.sections.iter().flat_map(|section| &section.entries);
         (
             menu.title,
             entries

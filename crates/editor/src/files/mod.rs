@@ -164,7 +164,16 @@ impl Files {
                 None => self.chooser.ask(&self.context, Purpose::Save, session),
             },
             FileRequest::Reload => {
-                self.watch.dismiss().into_iter().for_each(|source| self.read(work::reload(session, source)))
+                // The menu can ask for a change that was dismissed, or whose reload was cancelled.
+                let changed =
+                    || session.scene().sources().into_iter().find(|source| source.change().is_some());
+                let source = self.watch.dismiss().or_else(changed);
+                self.read(match source {
+                    Some(source) => work::reload(session, source),
+                    None => Task::new("Reloading".into(), |_| {
+                        Ok(vec![FileEvent::Done("No imported file has changed.".into())])
+                    }),
+                });
             }
             FileRequest::IgnoreChange => _ = self.watch.dismiss(),
         }
@@ -214,7 +223,11 @@ impl Files {
             {
                 self.request(request, session);
             }
-            events.extend(self.recovery.autosave(&self.context, session).map(FileEvent::Done));
+            events.extend(
+                self.recovery
+                    .autosave(&self.context, session)
+                    .map(|cause| FileEvent::Report(Dialog::failure("Autosave is not working", cause))),
+            );
             self.watch.follow(session, self.is_writing());
         }
         if self.reading.is_some() || self.writing.is_some() {

@@ -112,11 +112,13 @@ impl Recovery {
         (self.own, self.covered) = (Some(offer), Some(state));
     }
 
-    /// Call on every frame. Returns a message the first time that saving fails.
+    /// Call on every frame. Returns the cause when saving starts to fail.
     pub fn autosave(&mut self, context: &egui::Context, session: &Session) -> Option<String> {
         let mut failure = None;
         match Job::finish(&mut self.job) {
-            Some(Ok(took)) => self.delay = DELAY.max(took.as_secs_f64() * 20.0),
+            Some(Ok(took)) => {
+                (self.delay, self.has_complained) = (DELAY.max(took.as_secs_f64() * 20.0), false)
+            }
             Some(Err(error)) => failure = Some(error),
             None => {}
         }
@@ -136,8 +138,11 @@ impl Recovery {
                 }
             }
         }
+        if failure.is_some() {
+            (self.covered, self.delay) = (None, DELAY * 6.0);
+        }
         let failure = failure.filter(|_| !std::mem::replace(&mut self.has_complained, true))?;
-        Some(format!("Autosave is not working, so save often: {failure:#}"))
+        Some(format!("{failure:#}. Pluck will keep trying; until then, save often."))
     }
 
     /// Blocks until the work is on disk.

@@ -167,7 +167,7 @@ fn the_inspector_edits_many_objects_and_a_drag_is_one_step() {
             && driver.editor().session.document.undo_label() == Some("Colour")
     );
     driver.click_row(NONE, "Wall");
-    driver.menu(&["Assign a material…", "Assign Custom"]);
+    driver.menu(&["Object", "Assign material…", "Assign Custom"]);
     assert_eq!(material(&driver, "Wall"), material(&driver, "Left"));
 }
 
@@ -224,4 +224,13 @@ fn an_import_is_converted_by_one_undoable_step() {
     driver.menu(&["Edit", "Undo convert"]);
     driver.menu(&["Edit", "Undo import"]);
     assert!(!driver.editor().session.has_unsaved_work());
+}
+
+#[test]
+fn entering_the_shown_value_lines_the_others_up_with_it() {
+    let mut driver = Driver::row();
+    driver.click_on(NONE, "Middle");
+    driver.click_on(SHIFT, "Left");
+    set(&mut driver, "Position Z", "0");
+    assert_eq!(driver.bounds("Middle").center(), DVec3::ZERO);
 }

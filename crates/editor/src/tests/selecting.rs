@@ -129,7 +129,7 @@ fn a_right_click_lists_all_that_is_under_the_cursor() {
     driver.drag(Secondary, NONE, &[driver.on("Middle")]);
     driver.click_on(NONE, "Left");
     assert!(
-        driver.selected() == "Behind" && !driver.shows("Select Wall"),
+        driver.selected() == "Middle" && !driver.shows("Select Wall"),
         "the click that closes a menu picks nothing"
     );
 }
@@ -236,4 +236,18 @@ fn selecting_by_command_and_copying_out() {
     assert_eq!(driver.copied, "Left\nRight\nWall");
     driver.menu(&["Select", "Same material"]);
     assert_eq!(driver.selected(), "Behind Left Middle Right Wall");
+}
+
+#[test]
+fn a_key_right_after_a_click_acts_on_what_was_clicked() {
+    let mut driver = Driver::row();
+    driver.click_on(NONE, "Left");
+    let button =
+        |pressed| Event::PointerButton { pos: driver.on("Right"), button: Primary, pressed, modifiers: NONE };
+    let delete =
+        Event::Key { key: Key::Delete, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+    let events = [button(true), button(false), delete];
+    driver.harness.input_mut().events.extend(events);
+    driver.settle();
+    assert!(driver.has_row("Left") && !driver.has_row("Right"));
 }

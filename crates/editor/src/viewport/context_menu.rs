@@ -27,7 +27,7 @@ pub struct ContextMenu {
 }
 
 impl ContextMenu {
-    /// With nothing selected, the nearest object is, so that the commands have something to act on.
+    /// The nearest object is selected unless it already is, so that the commands act on what was clicked.
     pub fn open(standing: &Standing, view: &View, at: Pos2, pixel: IVec2, actions: &mut Vec<Action>) -> Self {
         let (picker, method) = (Picker::new(standing.session.scene(), view), standing.settings.method);
         let front = picker.settle(
@@ -35,8 +35,14 @@ impl ContextMenu {
             pixel,
             standing.settings.pick_radius * view.scale_factor(),
         );
-        if let Some(hit) = front.filter(|_| standing.session.document.selection().is_empty()) {
-            actions.extend([Action::Select(vec![hit.object], Combine::Replace), Action::Reveal(hit.object)]);
+        if let Some(hit) = front.filter(|hit| !standing.session.selected().objects.contains(&hit.object)) {
+            actions.extend([
+                Action::Select(
+                    vec![hit.object],
+                    if standing.settings.multi_select { Combine::Add } else { Combine::Replace },
+                ),
+                Action::Reveal(hit.object),
+            ]);
         }
         let hits = picker.all(pixel, method);
         Self { at, hits: if hits.is_empty() { front.into_iter().collect() } else { hits }, is_new: true }
@@ -89,7 +95,7 @@ impl ContextMenu {
                         if row.clicked() {
                             let adds = standing.settings.multi_select
                                 || ui.input(|input| gesture::adds(input.modifiers));
-                            let how = if adds { Combine::Toggle } else { Combine::Replace };
+                            let how = if adds { Combine::Add } else { Combine::Replace };
                             actions
                                 .extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
                         }

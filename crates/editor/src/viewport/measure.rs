@@ -16,6 +16,8 @@ const SNAP_RADIUS: f64 = 10.0;
 #[derive(Default)]
 pub struct Measure {
     ends: Vec<End>,
+    /// The point under the cursor when it was last in the viewport.
+    pub last_point: Option<DVec3>,
     /// Where a click would land, and what that was worked out from.
     next: Option<((View, IVec2, Revision), Option<End>)>,
 }
@@ -42,6 +44,7 @@ impl Measure {
         let key = pixel.map(|pixel| (*view, pixel, scene.revision()));
         if key != self.next.map(|(key, _)| key) {
             self.next = key.map(|key| (key, End::at(scene, view, key.1)));
+            self.last_point = self.next.map_or(self.last_point, |(_, end)| end.map(|end| end.point));
         }
     }
 

@@ -171,9 +171,14 @@ impl Viewport {
         self.picking.is_busy()
     }
 
+    /// Whether a click or a region has yet to change the selection.
+    pub fn owes_a_selection(&self) -> bool {
+        self.picking.owes_a_selection()
+    }
+
     /// The surface point that the cursor was last over.
     pub fn last_point(&self) -> Option<DVec3> {
-        self.picking.last_point
+        if self.tool == Tool::Measure { self.measure.last_point } else { self.picking.last_point }
     }
 
     /// Whether all of `bounds` is in view.
@@ -271,6 +276,11 @@ impl Viewport {
         self.measure.hover(scene, &view, resting.filter(|_| self.tool == Tool::Measure));
         let adds = settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
         let (hovered, cursor) = (self.hovered(), resting.filter(|_| self.tool != Tool::Measure));
+        if self.gpu().failure().is_some() {
+            // A pick would upload the scene again.
+            self.picking = Picking::default();
+        }
+        let cursor = cursor.filter(|_| self.gpu().failure().is_none());
         self.picking.advance(
             &mut self.surface.renderer,
             standing,

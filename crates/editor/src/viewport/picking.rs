@@ -27,7 +27,7 @@ pub struct Picking {
     hovered: Option<((Question, bool, u64), Choice)>,
     last_click: Option<(Question, NodeId)>,
     pub trace: Option<Arc<Trace>>,
-    /// The surface point under the cursor now, and the last that there was.
+    /// The surface point under the cursor now, and when it was last in the viewport.
     pub cursor_point: Option<DVec3>,
     pub last_point: Option<DVec3>,
     /// The time and the candidates of the last pick.
@@ -78,8 +78,12 @@ impl Picking {
         self.hovered.as_ref().is_some_and(|(_, choice)| choice.steps)
     }
 
+    pub fn owes_a_selection(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
     pub fn is_busy(&self) -> bool {
-        !self.queue.is_empty() || self.hover_probe.is_some()
+        self.owes_a_selection() || self.hover_probe.is_some()
     }
 
     /// `cursor` is the view, the pixel, and whether a click would add.
@@ -189,7 +193,7 @@ impl Picking {
             let surface =
                 if is_on_surface { exact } else { Picker::new(scene, &asked.view).ray(asked.pixel) };
             self.cursor_point = surface.map(|hit| hit.point);
-            self.last_point = self.cursor_point.or(self.last_point);
+            self.last_point = self.cursor_point;
         }
     }
 

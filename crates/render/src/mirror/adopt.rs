@@ -40,6 +40,8 @@ impl Mirror {
             let object = Object {
                 node,
                 mesh: shape.mesh.clone(),
+                center: shape.mesh.bounds().center(),
+                materials: shape.materials.clone(),
                 visible,
                 in_scene: true,
                 world,
@@ -54,26 +56,20 @@ impl Mirror {
             return;
         }
         self.mark_instances(&mut newcomers);
-        // Neighbours in space become neighbours in the pool, so that culling leaves long runs.
-        // Instances of one mesh get consecutive slots, which one draw can cover.
+        // Slots keep the hierarchy's order, so that an edit of many objects runs through memory in
+        // order. Instances of one mesh get consecutive slots, which one draw can cover.
+        newcomers.sort_by_key(|new| (new.is_instance, if new.is_instance { new.mesh_address() } else { 0 }));
         let region: Aabb = newcomers.iter().map(|newcomer| newcomer.object.bounds).collect();
-        let mut order: Vec<_> = (newcomers.iter().zip(0_u32..))
-            .map(|(new, index)| {
-                let mesh = if new.is_instance { new.mesh_address() } else { 0 };
-                (mesh, new.materials[0], z_order(new.object.bounds.center(), &region), index)
-            })
-            .collect();
-        order.par_sort_unstable();
-
         let first_slot = self.objects.len() as u32 + 1;
-        let mut newcomers: Vec<_> = newcomers.into_iter().map(Some).collect();
-        let (mut materials, mut instances) = (Vec::with_capacity(order.len()), Vec::new());
-        self.objects.reserve(order.len());
-        for (new, slot) in order.iter().flat_map(|key| newcomers[key.3 as usize].take()).zip(first_slot..) {
+        let (mut materials, mut instances, mut owners) =
+            (Vec::with_capacity(newcomers.len()), Vec::new(), Vec::new());
+        self.objects.reserve(newcomers.len());
+        for (new, slot) in newcomers.into_iter().zip(first_slot..) {
             if new.is_instance {
                 instances.push(slot);
             } else {
                 self.shareable.insert(new.mesh_address(), slot);
+                owners.push((new.materials[0], z_order(new.object.bounds.center(), &region), slot));
             }
             self.slots.resize(self.slots.len().max(new.object.node.index() + 1), 0);
             self.slots[new.object.node.index()] = slot;
@@ -83,7 +79,9 @@ impl Mirror {
         }
         let material_of =
             |slot: u32, material_slot: u32| materials[(slot - first_slot) as usize][material_slot as usize];
-        self.upload_meshes(gpu, first_slot..first_slot + (order.len() - instances.len()) as u32, material_of);
+        // Neighbours in space become neighbours in the pool, so that culling leaves long runs.
+        owners.par_sort_unstable();
+        self.upload_meshes(gpu, owners.into_iter().map(|(.., slot)| slot).collect(), material_of);
         self.add_instances(&instances, material_of);
         self.layout_revision += 1;
     }
@@ -109,12 +107,7 @@ impl Mirror {
         }
     }
 
-    fn upload_meshes(
-        &mut self,
-        gpu: &Gpu,
-        slots: std::ops::Range<u32>,
-        material_of: impl Fn(u32, u32) -> u32,
-    ) {
+    fn upload_meshes(&mut self, gpu: &Gpu, slots: Vec<u32>, material_of: impl Fn(u32, u32) -> u32) {
         let (objects, page_bytes) = (&self.objects, gpu.page_bytes());
         let pack = |slot: u32| {
             pack::pack(&objects[slot as usize - 1].mesh, slot, page_bytes)

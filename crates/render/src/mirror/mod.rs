@@ -20,10 +20,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::{Mesh, Part};
+use pluck_core::asset::{Material, Mesh, Part};
 use pluck_core::camera::View;
 use pluck_core::geometry::Aabb;
-use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -58,7 +58,10 @@ pub(crate) struct Mirror {
 pub(crate) struct Object {
     pub node: NodeId,
     pub mesh: Arc<Mesh>,
+    /// The point of the mesh from which its GPU vertices are measured.
+    pub center: DVec3,
     pub visible: bool,
+    materials: SmallVec<[Arc<Material>; 2]>,
     in_scene: bool,
     world: DAffine3,
     bounds: Aabb,
@@ -142,29 +145,29 @@ impl Mirror {
 
     /// Returns false if the mirror should be packed afresh.
     fn apply(&mut self, gpu: &Gpu, scene: &Scene, changed: &[NodeId]) -> bool {
-        for &node in changed {
-            if let Some(slot) = self.slot_of(node) {
-                self.objects[slot as usize - 1].in_scene = false;
-            }
-        }
-        let (mut newcomers, mut restyled) = (Vec::new(), false);
+        let (mut newcomers, mut present, mut restyled) = (Vec::new(), IdSet::default(), false);
         scene.for_objects(changed.iter().copied(), |node, shape, placement| {
             let slot = self.slot_of(node).filter(|&slot| Arc::ptr_eq(&self.object(slot).mesh, &shape.mesh));
             let Some(slot) = slot else { return newcomers.push(node) };
+            present.insert(node);
             let object = &mut self.objects[slot as usize - 1];
             (object.world, object.bounds) = (placement.world, placement.bounds);
             (object.in_scene, object.visible) = (true, placement.visible);
-            for &piece in &object.pieces {
-                let piece = &mut self.pieces[piece as usize];
-                let material = self.materials.index_of(gpu, shape.material(piece.part.material));
-                restyled |= std::mem::replace(&mut piece.style.material, material) != material;
+            if !object.materials.iter().zip(&shape.materials).all(|(old, new)| Arc::ptr_eq(old, new)) {
+                object.materials.clone_from(&shape.materials);
+                for &piece in &object.pieces {
+                    let piece = &mut self.pieces[piece as usize];
+                    piece.style.material = self.materials.index_of(gpu, shape.material(piece.part.material));
+                }
+                restyled = true;
             }
             self.publish(slot);
         });
         let mut buried = false;
-        for &node in changed {
-            if let Some(slot) = self.slot_of(node).filter(|&slot| !self.object(slot).in_scene) {
-                self.objects[slot as usize - 1].visible = false;
+        for &node in changed.iter().filter(|&&node| !present.contains(node)) {
+            if let Some(slot) = self.slot_of(node) {
+                let object = &mut self.objects[slot as usize - 1];
+                (object.in_scene, object.visible) = (false, false);
                 self.publish(slot);
                 buried = true;
             }
@@ -200,8 +203,8 @@ impl Mirror {
 
     /// Puts an object's transform in the table.
     fn publish(&mut self, slot: u32) {
-        let Object { world, mesh, visible, .. } = self.object(slot);
-        let from_center = DAffine3 { translation: world.transform_point3(mesh.bounds().center()), ..*world };
+        let Object { world, center, visible, .. } = self.object(slot);
+        let from_center = DAffine3 { translation: world.transform_point3(*center), ..*world };
         self.table.set(slot, visible.then_some(from_center), self.origin);
     }
 }

@@ -16,7 +16,7 @@ use crate::{ACCENT, AXIS_COLORS, Frame, Gpu, Overlay, Overlays};
 const MAX_NORMALS: usize = 200_000;
 
 fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
-    Pen { slot, center: object.mesh.bounds().center(), color }
+    Pen { slot, center: object.center, color }
 }
 
 fn world_pen(mirror: &Mirror, color: [u8; 4]) -> Pen {

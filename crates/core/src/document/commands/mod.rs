@@ -109,12 +109,12 @@ fn fresh_ids(scene: &Scene) -> impl FnMut() -> NodeId + use<> {
 
 /// Lets through only transforms that can be inverted, drawn and saved.
 fn sound(transform: DAffine3) -> Result<DAffine3, Refusal> {
-    let in_range = transform.to_cols_array().iter().all(|value| value.abs() <= MeshData::MAX_COORDINATE);
-    if in_range && transform.matrix3.determinant().is_normal() {
-        Ok(transform)
-    } else {
-        Err(Refusal::Degenerate)
-    }
+    if transform.matrix3.determinant().is_normal() { in_range(transform) } else { Err(Refusal::Degenerate) }
+}
+
+fn in_range(transform: DAffine3) -> Result<DAffine3, Refusal> {
+    let fits = transform.to_cols_array().iter().all(|value| value.abs() <= MeshData::MAX_COORDINATE);
+    if fits { Ok(transform) } else { Err(Refusal::Degenerate) }
 }
 
 /// The local transform that keeps a node where it is under a parent with this world transform.

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{Plan, sound};
+use super::{Plan, in_range, sound};
 use crate::camera::UpAxis;
 use crate::document::{Change, Field, Refusal};
 use crate::geometry::{Aabb, Axis, Ray, Trs, about, inverse_of};
@@ -21,17 +21,20 @@ pub(super) fn in_world(
         let parent = scene.parent(id);
         let in_parent = match cached {
             Some((key, in_parent)) if key == (parent, delta) => in_parent,
-            _ => cached.insert(((parent, delta), seen_from(&scene.world_of(parent), &delta)?)).1,
+            _ => cached.insert(((parent, delta), seen_from(&scene.world_of(parent), &sound(delta)?))).1,
         };
-        locals.push((id, sound(in_parent * scene.local(id))?));
+        // A file may hold flattened nodes. They move too, but nothing can move within one.
+        if let Some(in_parent) = in_parent {
+            locals.push((id, in_range(in_parent * scene.local(id))?));
+        }
     }
     Ok(Plan::of([Edit::Locals(locals)]))
 }
 
 /// A world-space transform, expressed in a parent's space. A move stays exactly a move.
-fn seen_from(parent_world: &DAffine3, delta: &DAffine3) -> Result<DAffine3, Refusal> {
-    let inverse = inverse_of(parent_world).ok_or(Refusal::Degenerate)?;
-    Ok(if delta.matrix3 == glam::DMat3::IDENTITY {
+fn seen_from(parent_world: &DAffine3, delta: &DAffine3) -> Option<DAffine3> {
+    let inverse = inverse_of(parent_world)?;
+    Some(if delta.matrix3 == glam::DMat3::IDENTITY {
         DAffine3::from_translation(inverse.transform_vector3(delta.translation))
     } else {
         inverse * *delta * *parent_world
@@ -67,7 +70,7 @@ pub(super) fn adjust(
             Field::EvenScale => local *= about(scene.pivot(id), glam::DMat3::IDENTITY * (*value / old)),
             _ => local = parts.to_affine(),
         }
-        locals.push((id, sound(local)?));
+        locals.push((id, if field == Field::Position { in_range(local) } else { sound(local) }?));
     }
     Ok(Plan::of([Edit::Locals(locals)]))
 }

@@ -163,7 +163,9 @@ impl Hierarchy {
             Sense::CLICK,
         );
         space.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Pane, true, "Rows"));
-        if space.clicked() {
+        let adds = standing.settings.multi_select
+            || ui.input(|input| input.modifiers.command || input.modifiers.shift);
+        if space.clicked() && !adds {
             actions.push(Action::Select(Vec::new(), Combine::Replace));
         }
         let lit_lineage: Vec<_> = lit.iter().flat_map(|&id| scene.ancestors(id)).collect();

@@ -18,6 +18,8 @@ const LISTED: usize = 12;
 
 #[derive(Default)]
 pub struct Fields {
+    /// Opens the list of materials to assign.
+    pub wants_offer: bool,
     /// The materials as they were when a drag began, which is what its previews must name.
     before_drag: Option<Vec<Arc<Material>>>,
     /// All that the scene has, gathered when the list to assign from is open.
@@ -37,7 +39,8 @@ impl Fields {
             let material = &materials[index.unwrap_or(0)];
             let (mut color, mut percent) = (bytes(material), material.opacity * 100.0);
             let name = index.map_or("All of them".into(), |_| name_of(material));
-            let (recolored, faded) = ui.push_id(index, |ui| row(ui, &name, &mut color, &mut percent)).inner;
+            let (recolored, faded) =
+                ui.push_id(index, |ui| row(ui, &name, &mut color, &mut percent, index.is_none())).inner;
             if recolored || faded {
                 let before = self.before_drag.get_or_insert_with(|| materials.clone());
                 let only = index.and_then(|index| before.get(index)).cloned();
@@ -69,6 +72,10 @@ impl Fields {
         }
         ui.add_space(2.0);
         let menu = ui.add_sized([ui.available_width(), 24.0], egui::Button::new("Assign a material…"));
+        if std::mem::take(&mut self.wants_offer) {
+            menu.scroll_to_me(None);
+            egui::Popup::open_id(ui.ctx(), egui::Popup::default_response_id(&menu));
+        }
         egui::Popup::menu(&menu).width(menu.rect.width()).show(|ui| self.offer(ui, session, actions));
     }
 
@@ -117,7 +124,13 @@ impl Fields {
 }
 
 /// Returns whether the colour changed, and whether the opacity did.
-fn row(ui: &mut Ui, name: &str, color: &mut [u8; 3], percent: &mut f32) -> (bool, bool) {
+fn row(
+    ui: &mut Ui,
+    name: &str,
+    color: &mut [u8; 3],
+    percent: &mut f32,
+    stands_for_many: bool,
+) -> (bool, bool) {
     let (old_color, old_percent) = (*color, *percent);
     let left = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.y = 0.0;
@@ -143,9 +156,10 @@ fn row(ui: &mut Ui, name: &str, color: &mut [u8; 3], percent: &mut f32) -> (bool
             .update_while_editing(false);
         let field = ui.add_sized([56.0, 22.0], field).on_hover_text("Opacity");
         ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(format!("Opacity of {name}")));
+        super::was_entered(&field)
     };
-    egui::Sides::new().shrink_left().show(ui, left, right);
-    (*color != old_color, percent.round() != old_percent.round())
+    let ((), entered) = egui::Sides::new().shrink_left().show(ui, left, right);
+    (*color != old_color, percent.round() != old_percent.round() || (entered && stands_for_many))
 }
 
 fn bytes(material: &Material) -> [u8; 3] {

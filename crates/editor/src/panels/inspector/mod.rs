@@ -21,6 +21,10 @@ pub struct Inspector {
 }
 
 impl Inspector {
+    pub fn offer_materials(&mut self) {
+        self.materials.wants_offer = true;
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let selection = session.document.selection();
         // In a child of its own, so that nothing too wide can push the panel open.
@@ -81,7 +85,7 @@ impl Inspector {
         ui.add(Label::new(RichText::new(note).small().weak()).wrap());
 
         heading(ui, "Transform");
-        self.transform.show(ui, selected, actions);
+        self.transform.show(ui, selected, ids.len() > 1, actions);
 
         heading(ui, "Geometry");
         let own_box = scene.oriented_box(active).filter(|_| *selected.objects == [active]);
@@ -105,6 +109,11 @@ impl Inspector {
             self.materials.show(ui, session, actions);
         }
     }
+}
+
+/// Enter on an unchanged value still sets it on all the others that a field stands for.
+fn was_entered(field: &egui::Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 fn overview(ui: &mut Ui, session: &Session) {

@@ -15,6 +15,7 @@ use crate::theme::{self, Icon};
 pub struct Fields {
     drag: Option<Drag>,
     keeps_proportions: bool,
+    is_many: bool,
 }
 
 struct Row {
@@ -40,8 +41,9 @@ impl Fields {
         self.drag.take().is_some()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, selected: &Selected, actions: &mut Vec<Action>) {
+    pub fn show(&mut self, ui: &mut Ui, selected: &Selected, is_many: bool, actions: &mut Vec<Action>) {
         let Some(parts) = selected.parts else { return };
+        self.is_many = is_many;
         let size = selected.bounds.diagonal();
         let denoised =
             |values: DVec3, noise: f64| values.map(|value| if value.abs() < noise { 0.0 } else { value });
@@ -152,6 +154,8 @@ impl Fields {
 
         let field =
             if row.field == Field::Scale && self.keeps_proportions { Field::EvenScale } else { row.field };
+        // Leaving a field reads its rounded text back, which is no edit.
+        let is_edit = value != shown && Ok(value) != decimal(shown).parse();
         if response.dragged() && value != shown {
             let start = drag.map_or(actual, |drag| drag.start);
             self.drag = Some(Drag { of, start, value, is_stacked });
@@ -159,8 +163,7 @@ impl Fields {
         } else if drag.is_some() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.drag = None;
             actions.push(Action::Abort);
-        // Leaving a field reads its rounded text back, which is no edit.
-        } else if drag.is_none() && value != shown && Ok(value) != decimal(shown).parse() {
+        } else if drag.is_none() && (is_edit || (self.is_many && super::was_entered(&response))) {
             actions.push(Action::Execute(Command::Adjust(field, axis, Change::To(value))));
         }
     }
