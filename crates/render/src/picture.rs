@@ -1,21 +1,21 @@
 //! The order of passes in a picture, and which of them can be skipped.
 //!
-//! The layers are the shaded scene, a mask each for the selection and the hover, and the overlays
-//! on top. Each is kept with what it was made from, and is drawn again only when that differs.
+//! First comes the shaded scene, then the selection over it, then what follows the pointer. Each
+//! is kept with what it was made from, and is drawn again only when that differs.
 
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::camera::{PixelRect, UpAxis, View};
+use pluck_core::camera::{UpAxis, View};
 use pluck_core::scene::{NodeId, Revision};
 use wgpu::LoadOp;
 
-use crate::passes::composite::CompositePass;
 use crate::passes::contour::ContourPass;
 use crate::passes::grid::{self, GridPass};
-use crate::passes::lines::{LinePass, Showing, Sketch};
+use crate::passes::layer::{Layer, LayerPasses};
+use crate::passes::lines::{Showing, Sketch};
 use crate::passes::mesh::{MeshPass, Purpose};
-use crate::passes::outline::{self, OutlinePass, OutlineStyle};
+use crate::passes::outline::OutlineStyle;
 use crate::passes::{markers, rgba};
 use crate::renderer::Stage;
 use crate::targets::{Spare, Targets};
@@ -34,12 +34,10 @@ pub(crate) struct Picture {
     targets: Targets,
     contours: ContourPass,
     grid: GridPass,
-    lines: LinePass,
-    outline: Option<OutlinePass>,
-    composite: CompositePass,
+    passes: LayerPasses,
     shaded: Kept<(Revision, View, Look), ()>,
     finished: Kept<(u64, Frame), ()>,
-    masks: [Kept<(u64, Nodes), Option<PixelRect>>; 2],
+    selected: Kept<(u64, Nodes, Option<NodeId>, [bool; 2]), ()>,
     boxes: Kept<(u64, Nodes, Option<NodeId>), Sketch>,
     surface_lines: Kept<(u64, Overlays), Sketch>,
     volumes: Kept<(Revision, DVec3, Overlays), Sketch>,
@@ -69,12 +67,10 @@ impl Picture {
             targets: Targets::new(gpu, view.size()),
             contours: ContourPass::new(gpu),
             grid: GridPass::new(gpu, layouts),
-            lines: LinePass::new(gpu, layouts),
-            outline: None,
-            composite: CompositePass::new(gpu, layouts),
+            passes: LayerPasses::new(gpu, layouts),
             shaded: Kept(None),
             finished: Kept(None),
-            masks: [Kept(None), Kept(None)],
+            selected: Kept(None),
             boxes: Kept(None),
             surface_lines: Kept(None),
             volumes: Kept(None),
@@ -88,7 +84,7 @@ impl Picture {
         meshes: &mut MeshPass,
         work: &mut Work,
     ) -> &wgpu::TextureView {
-        let &Stage { gpu, scene, view, .. } = stage;
+        let &Stage { gpu, layouts, scene, view, .. } = stage;
         if self.targets.size != view.size() {
             self.targets = Targets::new(gpu, view.size());
         }
@@ -103,17 +99,15 @@ impl Picture {
             if reshade {
                 self.shade(&mut encoder, stage, frame, meshes, work);
             }
-            let selected = if frame.hide_outline { &Nodes::default() } else { &frame.selected };
-            let outlines =
-                [(Spare::HoverMask, &frame.hovered, HOVERED), (Spare::SelectionMask, selected, SELECTED)]
-                    .map(|(mask, nodes, style)| {
-                        Some((
-                            mask,
-                            self.mask(&mut encoder, stage, meshes, mask, (work.scene_passes, nodes.clone()))?,
-                            style,
-                        ))
-                    });
-            self.finish(&mut encoder, stage, frame, outlines);
+            let selected = self.show_selection(&mut encoder, stage, frame, meshes, work);
+            let latest = self.show_pointer(&mut encoder, stage, frame, meshes, selected);
+            if gpu.antialiasing == Antialiasing::Filter {
+                self.passes.composite.smooth(
+                    &mut encoder,
+                    &layouts.bind_source(gpu, &latest),
+                    &self.targets.output,
+                );
+            }
             gpu.queue.submit([encoder.finish()]);
             work.pictures += 1;
         }
@@ -159,93 +153,89 @@ impl Picture {
         let lines = self
             .surface_lines
             .get((mirror.layout_revision, overlays), || markers::surface_lines(gpu, mirror, overlays));
-        self.lines.draw(&mut pass, lines, Showing::InFrontAndCut);
+        self.passes.lines.draw(&mut pass, lines, Showing::InFrontAndCut);
         let overlays = only(&[Overlay::Octree, Overlay::Aabb, Overlay::Obb]);
         let lines = self.volumes.get((scene.revision(), mirror.origin, overlays), || {
             markers::volumes(gpu, mirror, scene, overlays)
         });
-        self.lines.draw(&mut pass, lines, Showing::InFront);
-        self.lines.draw(&mut pass, &markers::guides(gpu, mirror, scene, view, frame), Showing::InFront);
+        self.passes.lines.draw(&mut pass, lines, Showing::InFront);
+        self.passes.lines.draw(
+            &mut pass,
+            &markers::guides(gpu, mirror, scene, view, frame),
+            Showing::InFront,
+        );
         drop(pass);
         if !frame.hide_contours {
             self.contours.draw(gpu, encoder, self.targets.unresolved(gpu), &self.targets.shaded);
         }
     }
 
-    /// Brings one mask up to date, and returns the area that its outline covers, if any.
-    fn mask(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        stage: &Stage,
-        meshes: &mut MeshPass,
-        mask: Spare,
-        key: (u64, Nodes),
-    ) -> Option<PixelRect> {
-        let &Stage { gpu, layouts, scene, view, mirror, view_bindings } = stage;
-        let nodes = key.1.clone();
-        *self.masks[mask as usize].get(key, || {
-            let draws = mirror.draws_of(&nodes, &crate::pick::reach(scene, view, view.rect()));
-            let area = outline::area(view, scene.bounds_of(&nodes)).filter(|_| !draws.is_empty())?;
-            let target = self.targets.spare(gpu, mask);
-            let mut pass =
-                self.targets.pass(encoder, "silhouette", target, wgpu::Color::TRANSPARENT, LoadOp::Load);
-            pass.set_bind_group(0, view_bindings, &[]);
-            pass.set_stencil_reference(1);
-            meshes.recorder(mirror, view, Purpose::Silhouette).draw(&mut pass, &draws);
-            self.outline.get_or_insert_with(|| OutlinePass::new(gpu, layouts)).mark(&mut pass, area);
-            Some(area)
-        })
-    }
-
-    /// Lays the overlays over the shaded scene, and smooths the edges.
-    fn finish(
+    /// Returns the shaded scene with the selection's outline and boxes.
+    fn show_selection(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         stage: &Stage,
         frame: &Frame,
-        outlines: [Option<(Spare, PixelRect, OutlineStyle)>; 2],
-    ) {
-        let &Stage { gpu, layouts, scene, view, mirror, view_bindings } = stage;
-        let key = (mirror.layout_revision, frame.selected.clone(), frame.active);
-        let boxes =
-            (!frame.hide_boxes).then(|| self.boxes.get(key, || markers::selection_boxes(gpu, mirror, frame)));
-        let (cells, ray) =
-            (markers::visited_cells(gpu, mirror, frame), markers::pick_ray(gpu, mirror, scene, frame));
-        let sphere = markers::cursor_sphere(gpu, mirror, view, frame);
-        let sketches = [
-            (Some(&cells), Showing::InFront),
-            (boxes.filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES), Showing::Behind),
-            (boxes, Showing::InFront),
-            (Some(&ray), Showing::Everywhere),
-            (Some(&sphere), Showing::Everywhere),
-        ];
-        let sketches: Vec<_> = sketches
-            .into_iter()
-            .filter_map(|(sketch, showing)| Some((sketch.filter(|s| !s.is_empty())?, showing)))
-            .collect();
+        meshes: &mut MeshPass,
+        work: &mut Work,
+    ) -> wgpu::TextureView {
+        let &Stage { gpu, mirror, .. } = stage;
+        if frame.selected.is_empty() {
+            return self.targets.shaded.clone();
+        }
+        let target = self.targets.spare(gpu, Spare::Selected);
+        if self.selected.changes_to((
+            work.scene_passes,
+            frame.selected.clone(),
+            frame.active,
+            [frame.hide_boxes, frame.hide_outline],
+        )) {
+            let key = (mirror.layout_revision, frame.selected.clone(), frame.active);
+            let boxes = (!frame.hide_boxes)
+                .then(|| self.boxes.get(key, || markers::selection_boxes(gpu, mirror, frame)));
+            let hidden_edges = boxes
+                .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES)
+                .map(|boxes| (boxes, Showing::Behind));
+            let layer = Layer {
+                outlined: if frame.hide_outline { &[] } else { &frame.selected },
+                style: SELECTED,
+                sketches: hidden_edges
+                    .into_iter()
+                    .chain(boxes.map(|boxes| (boxes, Showing::InFront)))
+                    .collect(),
+            };
+            self.passes.lay(encoder, stage, &self.targets, meshes, layer, [&self.targets.shaded, target]);
+            work.selection_passes += 1;
+        }
+        target.clone()
+    }
 
-        let filters = gpu.antialiasing == Antialiasing::Filter;
-        let mut latest = &self.targets.shaded;
-        if !filters || !sketches.is_empty() || outlines.iter().any(Option::is_some) {
-            latest = if filters { self.targets.spare(gpu, Spare::Unfiltered) } else { &self.targets.output };
-            let mut pass = self.targets.pass(encoder, "overlays", latest, wgpu::Color::BLACK, LoadOp::Load);
-            self.composite.copy(&mut pass, &layouts.bind_source(gpu, &self.targets.shaded));
-            for ((mask, area, style), outline) in
-                outlines.into_iter().flatten().zip(self.outline.iter().cycle())
+    /// Returns `source` with what follows the pointer: the hover, and the last pick's markers.
+    fn show_pointer(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        stage: &Stage,
+        frame: &Frame,
+        meshes: &mut MeshPass,
+        source: wgpu::TextureView,
+    ) -> wgpu::TextureView {
+        let &Stage { gpu, scene, view, mirror, .. } = stage;
+        let sketches = [
+            (&markers::visited_cells(gpu, mirror, frame), Showing::InFront),
+            (&markers::pick_ray(gpu, mirror, scene, frame), Showing::Everywhere),
+            (&markers::cursor_sphere(gpu, mirror, view, frame), Showing::Everywhere),
+        ];
+        let target = match gpu.antialiasing {
+            Antialiasing::Multisample => &self.targets.output,
+            Antialiasing::Filter
+                if frame.hovered.is_empty() && sketches.iter().all(|(sketch, _)| sketch.is_empty()) =>
             {
-                let mask = layouts.bind_source(gpu, self.targets.spare(gpu, mask));
-                outline.draw(
-                    &mut pass,
-                    [&mask, &layouts.bind_uniform(gpu, "outline", &style.uniform(view))],
-                    area,
-                    view,
-                );
+                return source;
             }
-            pass.set_bind_group(0, view_bindings, &[]);
-            sketches.into_iter().for_each(|(sketch, showing)| self.lines.draw(&mut pass, sketch, showing));
-        }
-        if filters {
-            self.composite.smooth(encoder, &layouts.bind_source(gpu, latest), &self.targets.output);
-        }
+            Antialiasing::Filter => self.targets.spare(gpu, Spare::Unfiltered),
+        };
+        let layer = Layer { outlined: &frame.hovered, style: HOVERED, sketches: sketches.into() };
+        self.passes.lay(encoder, stage, &self.targets, meshes, layer, [&source, target]);
+        target.clone()
     }
 }

@@ -34,6 +34,8 @@ pub struct Renderer {
 pub struct Work {
     /// How often the scene has been shaded.
     pub scene_passes: u64,
+    /// How often the selection has been drawn over it.
+    pub selection_passes: u64,
     /// How often the picture has been put together, with or without shading the scene.
     pub pictures: u64,
     /// The bytes of geometry and transforms sent to the GPU so far.

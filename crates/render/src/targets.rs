@@ -23,8 +23,9 @@ pub(crate) struct Targets {
 /// Textures that only some frames need, and that are made on first use.
 #[derive(Clone, Copy)]
 pub(crate) enum Spare {
-    SelectionMask,
-    HoverMask,
+    Mask,
+    /// The shaded scene with the selection on it.
+    Selected,
     Unfiltered,
 }
 

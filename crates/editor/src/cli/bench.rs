@@ -1,7 +1,7 @@
 //! Times the editor on one file, by driving the real `App` without a window. Prints seconds as JSON.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
@@ -23,6 +23,8 @@ const PICTURE: UVec2 = UVec2::new(1280, 720);
 #[derive(clap::Args)]
 pub struct Arguments {
     file: PathBuf,
+    /// A small scene to hover over in turn with the first, so that both see the same machine
+    sample: PathBuf,
 }
 
 type Figures = BTreeMap<&'static str, f64>;
@@ -33,22 +35,12 @@ struct Window {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (context, graphics) = (egui::Context::default(), crate::window::headless_graphics()?);
-    let app =
-        App::new(&context, &graphics, Default::default(), Default::default(), vec![arguments.file.clone()]);
-    let mut window = Window { app, context };
-    while window.app.editor.files.is_modal() {
-        window.frame(Vec::new());
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    let editor = &mut window.app.editor;
-    ensure!(!editor.session.scene().is_empty(), "{} did not open", arguments.file.display());
-    // The window builds these in the background, which would disturb the timings.
-    let scene = editor.session.scene();
-    scene.for_objects(scene.nodes(), |_, shape, _| shape.mesh.prepare());
-
+    let (mut window, mut sample) = (Window::open(&arguments.file)?, Window::open(&arguments.sample)?);
+    let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
+    let moves = moves.collect::<anyhow::Result<Vec<_>>>()?;
     let mut figures = Figures::new();
-    figures.insert("hover_frame", window.hover()?);
+    figures.insert("hover_frame", median(moves.len(), |step| Ok(moves[step].0))?);
+    figures.insert("frame_on_the_sample", median(moves.len(), |step| Ok(moves[step].1))?);
     viewing(&mut window.app.editor, &mut figures)?;
     editing(&mut window.app.editor, &mut figures)?;
     std::mem::forget(window);
@@ -68,6 +60,22 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration
 }
 
 impl Window {
+    fn open(file: &Path) -> anyhow::Result<Self> {
+        let (context, graphics) = (egui::Context::default(), crate::window::headless_graphics()?);
+        let app =
+            App::new(&context, &graphics, Default::default(), Default::default(), vec![file.to_owned()]);
+        let mut window = Self { app, context };
+        while window.app.editor.files.is_modal() {
+            window.frame(Vec::new());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let scene = window.app.editor.session.scene();
+        ensure!(!scene.is_empty(), "{} did not open", file.display());
+        // The window builds these in the background, which would disturb the timings.
+        scene.for_objects(scene.nodes(), |_, shape, _| shape.mesh.prepare());
+        Ok(window)
+    }
+
     fn frame(&mut self, events: Vec<Event>) {
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(1360.0, 840.0))),
@@ -79,19 +87,19 @@ impl Window {
         self.context.tessellate(output.shapes, 1.0);
     }
 
-    /// The UI thread's time for a move of the pointer: the frame that asks, and the one that shows the answer.
-    fn hover(&mut self) -> anyhow::Result<f64> {
-        let (gpu, middle) =
-            (self.app.editor.viewport.gpu().clone(), self.app.editor.viewport.screen().rect.center());
-        median(101, |step| {
-            let to = middle + egui::Vec2::angled(step as f32) * (step as f32 * 1.5);
-            let mut spent = Duration::ZERO;
-            for events in [vec![Event::PointerMoved(to)], Vec::new()] {
-                gpu.finish()?;
-                spent += on_this_thread(|| self.frame(events));
-            }
-            Ok(spent / 2)
-        })
+    /// The UI thread's mean time for the frame that asks what is under the pointer and the one that shows it.
+    fn hover(&mut self, step: u8) -> anyhow::Result<Duration> {
+        let (viewport, step) = (&self.app.editor.viewport, f32::from(step));
+        let (gpu, to) = (
+            viewport.gpu().clone(),
+            viewport.screen().rect.center() + egui::Vec2::angled(step) * step * 0.75,
+        );
+        let mut spent = Duration::ZERO;
+        for events in [vec![Event::PointerMoved(to)], Vec::new()] {
+            spent += on_this_thread(|| self.frame(events));
+            gpu.finish()?;
+        }
+        Ok(spent / 2)
     }
 }
 

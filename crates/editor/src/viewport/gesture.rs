@@ -113,9 +113,10 @@ impl Gesture {
 
     pub fn paint(&self, painter: &Painter, tool: Tool) {
         let Self::Held(_, Hold::Region(path, _)) = self else { return };
-        let stroke = Stroke::new(1.25, theme::ACCENT);
+        let stroke = Stroke::new(1.5, theme::ACCENT);
         match path[..] {
             [first, .., last] if tool == Tool::Lasso => {
+                painter.line(path.clone(), (3.5, egui::Color32::from_black_alpha(130)));
                 painter.line(path.clone(), stroke);
                 painter.extend(egui::Shape::dashed_line(&[last, first], stroke, 4.0, 4.0));
             }

@@ -60,8 +60,10 @@ fn nothing_is_drawn_twice_and_highlights_reuse_the_shaded_scene() {
     frame.hovered = Arc::new(vec![find(document.scene(), "5")]);
     draw(&mut renderer, &document, camera, &frame);
     frame.selected = Arc::new(document.scene().nodes());
+    draw(&mut renderer, &document, camera, &frame);
+    frame.hovered = Arc::default();
     let highlighted = draw(&mut renderer, &document, camera, &frame);
-    assert_eq!((highlighted.scene_passes, highlighted.pictures), (1, 3));
+    assert_eq!((highlighted.scene_passes, highlighted.selection_passes, highlighted.pictures), (1, 1, 4));
     camera.orbit(DVec2::new(2.0, 0.3), UpAxis::Y);
     let orbited = draw(&mut renderer, &document, camera, &frame);
     assert_eq!((orbited.scene_passes, orbited.uploaded_bytes), (2, first.uploaded_bytes));

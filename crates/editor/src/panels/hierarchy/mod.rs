@@ -27,6 +27,7 @@ pub struct Hierarchy {
     rows: Rows,
     search: String,
     wants_search_focus: bool,
+    wants_top: bool,
     to_reveal: Option<NodeId>,
     /// Where a Shift range starts.
     anchor: Option<NodeId>,
@@ -96,6 +97,9 @@ impl Hierarchy {
             .take_if(|renaming| !scene.contains(renaming.id) || (renaming.is_new && revealed.is_none()));
 
         let mut list = egui::ScrollArea::vertical().auto_shrink(false).animated(false);
+        if std::mem::take(&mut self.wants_top) {
+            list = list.vertical_scroll_offset(0.0);
+        }
         if let Some((index, view)) = revealed.zip(self.in_view) {
             let top = index as f32 * row::HEIGHT;
             // A row just out of view slides in, with one to spare; one further off goes to the middle.
@@ -121,6 +125,7 @@ impl Hierarchy {
         let title = ui.label(theme::caption("Hierarchy"));
         let field =
             ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(6, 4))).labelled_by(title.id);
+        self.wants_top |= field.changed();
         if std::mem::take(&mut self.wants_search_focus) {
             field.request_focus();
         }
@@ -225,7 +230,9 @@ impl Hierarchy {
         } else if body.secondary_clicked() && !selection.contains(row.id) {
             actions.push(self.select(row.id, Modifiers::NONE, false));
         }
-        body.context_menu(|ui| standing.menu_sections(ui, &ROW_VERBS, actions));
+        if body.secondary_clicked() || body.context_menu_opened() {
+            body.context_menu(|ui| standing.menu_sections(ui, &ROW_VERBS, actions));
+        }
     }
 
     fn select(&mut self, id: NodeId, modifiers: Modifiers, multi_select: bool) -> Action {

@@ -40,17 +40,28 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, document: &Document, is_lit: bool) ->
         _ => theme::PANEL,
     };
     let fill = if is_hovered || is_lit { fill.lerp_to_gamma(Color32::WHITE, 0.1) } else { fill };
-    painter.rect_filled(rect.shrink2(vec2(4.0, 0.5)), 4, fill);
+    if fill != theme::PANEL {
+        painter.rect_filled(rect.shrink2(vec2(4.0, 0.5)), 4, fill);
+    }
 
     let cell = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ICON, HEIGHT));
     let glyph = |cell: Rect, icon: Icon, color| {
         painter.text(cell.center(), Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), color)
     };
+    // Only the row under the pointer, or a screen reader, needs its buttons as widgets of their own.
+    let has_widgets = is_hovered || ui.ctx().accesskit_node_builder(id, |_| ()).is_some();
+    let clicked_at = body.interact_pointer_pos().filter(|_| body.clicked());
     let button = |cell: Rect, icon: Icon, color: Color32, verb: &str| {
-        let response = ui.interact(cell, id.with(cell.left() as i32), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {name}")));
-        glyph(cell, icon, if response.hovered() { Color32::WHITE } else { color });
-        response.on_hover_text(verb).clicked()
+        let widget = has_widgets.then(|| {
+            let response = ui.interact(cell, id.with(cell.left() as i32), Sense::CLICK);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {name}")));
+            response.on_hover_text(verb)
+        });
+        match if widget.as_ref().is_some_and(Response::hovered) { Color32::WHITE } else { color } {
+            Color32::TRANSPARENT => {}
+            color => _ = glyph(cell, icon, color),
+        }
+        widget.is_some_and(|widget| widget.clicked()) || clicked_at.is_some_and(|at| cell.contains(at))
     };
     let left = indent(rect, row.depth);
     let fold_clicked = row.is_open.is_some_and(|is_open| {
