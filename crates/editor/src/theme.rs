@@ -143,14 +143,9 @@ pub fn icon_button(ui: &mut egui::Ui, glyph: Icon, name: &str, on: bool) -> egui
     response
 }
 
-/// Text on a dark plate that stays within `within`, for labels over the picture.
-pub fn paint_tag(
-    painter: &egui::Painter,
-    at: egui::Pos2,
-    align: egui::Align2,
-    within: egui::Rect,
-    text: String,
-) {
+/// Text on a dark plate that stays within the clip rectangle, for labels over the picture.
+pub fn paint_tag(painter: &egui::Painter, at: egui::Pos2, align: egui::Align2, text: String) {
+    let within = painter.clip_rect();
     let galley = painter.layout(text, FontId::proportional(13.0), TEXT, 420.0);
     let plate = align.anchor_size(at, galley.size() + vec2(14.0, 8.0));
     let plate = plate.translate((within.max - plate.max).min(egui::Vec2::ZERO));

@@ -15,7 +15,7 @@ impl Image {
     /// The longest side that is decoded, in pixels.
     pub const MAX_SIDE: u32 = 32_768;
     /// The most pixels that are decoded: twice a 16K square.
-    pub const MAX_PIXELS: u64 = 1 << 29;
+    pub(crate) const MAX_PIXELS: u64 = 1 << 29;
 
     /// `name` is a file name without folders. Its ending tells the format where the bytes don't.
     pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {

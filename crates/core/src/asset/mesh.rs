@@ -130,7 +130,7 @@ impl Mesh {
     }
 
     /// The part that holds `primitive`.
-    pub fn part_of(&self, primitive: u32) -> &Part {
+    pub(crate) fn part_of(&self, primitive: u32) -> &Part {
         &self.parts[self.parts.partition_point(|part| part.range.end <= primitive)]
     }
 
@@ -156,7 +156,7 @@ impl Mesh {
 
     /// The corners of a triangle, as indices into [`MeshData::corners`].
     #[inline]
-    pub fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
+    pub(crate) fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
         if self.triangles.is_empty() {
             [0, 1, 2].map(|i| triangle * 3 + i)
         } else {
@@ -166,7 +166,7 @@ impl Mesh {
 
     /// The position indices of any primitive. A segment repeats its end, and a point itself.
     #[inline]
-    pub fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
+    pub(crate) fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
         match primitive.checked_sub(self.triangle_count) {
             None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
             Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
@@ -200,7 +200,7 @@ impl Mesh {
     }
 
     /// The largest [`Self::precedence`], either way.
-    pub const MAX_PRECEDENCE: f64 = 4e-5;
+    pub(crate) const MAX_PRECEDENCE: f64 = 4e-5;
 
     /// The largest [`Self::point_size`].
     pub const MAX_POINT_SIZE: f64 = 5.0;

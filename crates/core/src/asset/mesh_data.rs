@@ -152,7 +152,7 @@ impl MeshData {
     pub const MAX_COORDINATE: f64 = 1e15;
 
     /// The most materials that one mesh can wear.
-    pub const MAX_MATERIAL_SLOTS: u32 = 1 << 22;
+    pub(crate) const MAX_MATERIAL_SLOTS: u32 = 1 << 22;
 }
 
 /// Which entry of an attribute list each corner uses.

@@ -55,7 +55,7 @@ impl Default for Document {
 
 impl Document {
     /// The bytes of history that a new document keeps.
-    pub const HISTORY_BUDGET: usize = 512 << 20;
+    pub(crate) const HISTORY_BUDGET: usize = 512 << 20;
 
     /// A document that holds `model`, with nothing selected and nothing to undo.
     pub fn new(model: Model) -> Self {
@@ -156,7 +156,7 @@ impl Document {
         self.history.bytes()
     }
 
-    /// Sets the size beyond which the oldest steps are dropped.
+    /// Sets the size beyond which the oldest steps are dropped. It starts at 512 MB.
     pub fn set_history_budget(&mut self, bytes: usize) {
         self.history.budget = bytes;
     }

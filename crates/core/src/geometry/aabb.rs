@@ -32,7 +32,7 @@ impl Aabb {
 
     /// This box, grown to hold `point`.
     #[inline]
-    pub fn with_point(self, point: DVec3) -> Self {
+    pub(crate) fn with_point(self, point: DVec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
@@ -65,7 +65,7 @@ impl Aabb {
     }
 
     /// How far `point` is from the box; zero inside.
-    pub fn distance_to(&self, point: DVec3) -> f64 {
+    pub(crate) fn distance_to(&self, point: DVec3) -> f64 {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length()
     }
 

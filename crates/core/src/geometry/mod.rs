@@ -10,7 +10,8 @@ pub use aabb::Aabb;
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub use ray::Ray;
-pub use transform::{Trs, about, inverse_of};
+pub(crate) use transform::inverse_of;
+pub use transform::{Trs, about};
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

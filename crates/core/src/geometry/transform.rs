@@ -1,7 +1,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3, EulerRot};
 
 /// The inverse, unless `transform` flattens space.
-pub fn inverse_of(transform: &DAffine3) -> Option<DAffine3> {
+pub(crate) fn inverse_of(transform: &DAffine3) -> Option<DAffine3> {
     let determinant = transform.matrix3.determinant();
     (determinant.is_normal() && transform.translation.is_finite()).then(|| transform.inverse())
 }

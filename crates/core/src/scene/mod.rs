@@ -152,7 +152,7 @@ impl Scene {
     }
 
     /// The members of `set` that have no ancestor in it, in hierarchy order.
-    pub fn outermost(&self, set: &IdSet) -> Vec<NodeId> {
+    pub(crate) fn outermost(&self, set: &IdSet) -> Vec<NodeId> {
         let mut found = Vec::new();
         self.walk(|id, _, _, has_children| {
             if set.contains(id) {
@@ -218,7 +218,7 @@ impl Scene {
     }
 
     /// The box round a node and all that it contains, in the node's own space.
-    pub fn local_bounds(&self, id: NodeId) -> Aabb {
+    pub(crate) fn local_bounds(&self, id: NodeId) -> Aabb {
         let mut bounds = self.shape(id).map_or(Aabb::EMPTY, |shape| shape.mesh.bounds());
         let children = self.children(Some(id));
         if !children.is_empty()

@@ -12,7 +12,7 @@ use glam::DVec3;
 use crate::geometry::{Aabb, Containment, Frustum, Ray};
 use crate::scene::NodeId;
 
-const LEAF_OBJECTS: usize = 24;
+const LEAF_OBJECTS: usize = 16;
 const MAX_DEPTH: u32 = 40;
 const NOWHERE: (u32, u32) = (u32::MAX, 0);
 

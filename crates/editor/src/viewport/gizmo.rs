@@ -174,13 +174,7 @@ impl Gizmo {
         }
         painter.add(mesh);
         if let Some(drag) = self.drag.as_ref().filter(|drag| !drag.amount.is_empty()) {
-            theme::paint_tag(
-                painter,
-                drag.pointer + vec2(18.0, 22.0),
-                Align2::LEFT_TOP,
-                painter.clip_rect(),
-                drag.amount.clone(),
-            );
+            theme::paint_tag(painter, drag.pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, drag.amount.clone());
         }
     }
 }

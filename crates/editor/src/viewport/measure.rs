@@ -66,13 +66,7 @@ impl Measure {
         if let ([Some(from), Some(to), ..], Some(reading)) = (&places[..], self.reading()) {
             painter.line_segment([*from, *to], (4.0, Color32::from_black_alpha(140)));
             painter.line_segment([*from, *to], (1.75, Color32::WHITE));
-            theme::paint_tag(
-                painter,
-                from.lerp(*to, 0.5) + vec2(10.0, -10.0),
-                Align2::LEFT_BOTTOM,
-                screen.rect,
-                reading,
-            );
+            theme::paint_tag(painter, from.lerp(*to, 0.5) + vec2(10.0, -10.0), Align2::LEFT_BOTTOM, reading);
         }
         for (end, at) in self.shown().zip(places).filter_map(|(end, at)| Some((end, at?))) {
             let (radius, fill) = if end.is_vertex { (5.0, theme::ACCENT) } else { (3.5, Color32::WHITE) };

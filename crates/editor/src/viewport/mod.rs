@@ -4,9 +4,11 @@ mod axis_widget;
 mod context_menu;
 mod gesture;
 mod gizmo;
+mod labels;
 mod measure;
 mod navigate;
 mod picking;
+mod screen;
 mod section_bar;
 mod statistics;
 mod surface;
@@ -16,10 +18,8 @@ pub use statistics::Statistics;
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
-use glam::{DVec2, DVec3, IVec2};
-use pluck_core::camera::{Camera, View};
-use pluck_core::format::printable;
+use egui::{Align2, Ui};
+use glam::DVec3;
 use pluck_core::geometry::{Aabb, Containment};
 use pluck_core::pick::Picker;
 use pluck_core::scene::{NodeId, Revision};
@@ -28,12 +28,12 @@ use pluck_render::{Frame, Gpu, GpuError, Overlay, Pending, Renderer};
 use crate::action::{Action, Standing};
 use crate::session::Session;
 use crate::settings::Settings;
-use crate::theme;
 use context_menu::ContextMenu;
 use gesture::{Gesture, Intent};
 use gizmo::Gizmo;
 use measure::Measure;
 use picking::Picking;
+use screen::Screen;
 use surface::Surface;
 
 /// What the left button does.
@@ -46,43 +46,6 @@ pub enum Tool {
     Rotate,
     Scale,
     Measure,
-}
-
-/// Where the viewport is in the window, and the one mapping from egui's points to its pixels.
-#[derive(Clone, Copy)]
-pub struct Screen {
-    pub rect: Rect,
-    scale: f32,
-}
-
-impl Screen {
-    /// Whole pixels, so that the picture is never resampled.
-    fn new(ui: &Ui, max_side: u32) -> Self {
-        use egui::emath::GuiRounding;
-        let rect = ui.max_rect().round_to_pixels(ui.pixels_per_point());
-        Self { rect, scale: ui.pixels_per_point().min(max_side as f32 / rect.size().max_elem()) }
-    }
-
-    pub fn view(&self, session: &Session, camera: Camera) -> View {
-        let (bounds, size) = (session.scene().bounds(), self.position(self.rect.max).round().as_uvec2());
-        View::new(camera.clear_of(bounds), size, bounds)
-            .with_section(session.viewpoint.section)
-            .with_scale_factor(self.scale.into())
-    }
-
-    fn position(&self, at: Pos2) -> DVec2 {
-        let offset = (at - self.rect.min) * self.scale;
-        DVec2::new(offset.x.into(), offset.y.into())
-    }
-
-    fn pixel(&self, at: Pos2) -> IVec2 {
-        // A mouse reports the corner of a pixel, which rounding in points may put just outside it.
-        (self.position(at) + 0.01).floor().as_ivec2()
-    }
-
-    pub fn place(&self, view: &View, point: DVec3) -> Option<Pos2> {
-        view.project(point).map(|at| self.rect.min + vec2(at.x as f32, at.y as f32) / self.scale)
-    }
 }
 
 pub struct Viewport {
@@ -107,7 +70,7 @@ impl Viewport {
     pub fn new(graphics: &egui_wgpu::RenderState) -> Self {
         Self {
             tool: Tool::default(),
-            screen: Screen { rect: Rect::from_min_size(Pos2::ZERO, vec2(4.0, 3.0)), scale: 1.0 },
+            screen: Screen::default(),
             surface: Surface::new(graphics),
             gesture: Gesture::default(),
             picking: Picking::default(),
@@ -332,46 +295,9 @@ impl Viewport {
                 self.gpu().name(),
             );
         }
-        if scene.is_isolating() {
-            let corner =
-                screen.rect.left_bottom() + vec2(12.0, if view.section().is_some() { -66.0 } else { -12.0 });
-            theme::paint_tag(
-                &painter,
-                corner,
-                Align2::LEFT_BOTTOM,
-                screen.rect,
-                "Isolated: press / to return".into(),
-            );
-        }
-        if let Some((hit, at)) =
-            self.picking.hovered().filter(|hit| scene.contains(hit.object)).zip(ui.ctx().pointer_hover_pos())
-        {
-            let prefix = if self.picking.is_stepping() { "Behind: " } else { "" };
-            let name: String = printable(&scene.name(hit.object)).chars().take(120).collect();
-            theme::paint_tag(
-                &painter,
-                at + vec2(16.0, 20.0),
-                Align2::LEFT_TOP,
-                screen.rect,
-                format!("{prefix}{name}"),
-            );
-        }
-        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            painter.rect(
-                screen.rect.shrink(8.0),
-                8,
-                Color32::from_black_alpha(90),
-                (2.0, theme::ACCENT),
-                egui::StrokeKind::Inside,
-            );
-            let words = if scene.is_empty() { "Drop to open" } else { "Drop to add to the scene" };
-            theme::paint_tag(
-                &painter,
-                screen.rect.center(),
-                Align2::CENTER_CENTER,
-                screen.rect,
-                words.into(),
-            );
+        labels::paint_modes(&painter, session);
+        if let Some(hit) = self.picking.hovered().filter(|hit| scene.contains(hit.object)) {
+            labels::paint_name(&painter, &scene.name(hit.object), self.picking.is_stepping());
         }
     }
 

@@ -36,11 +36,11 @@ fn lit(albedo: vec3f, normal: vec3f, world: vec3f) -> vec3f {
     }
     let key = max(dot(normal, globals.key_light.xyz), 0.0);
     let fill = max(dot(normal, globals.fill_light.xyz), 0.0);
-    let ambient = 0.2 + 0.09 * dot(normal, globals.sky.xyz);
+    let ambient = 0.23 + 0.07 * dot(normal, globals.sky.xyz);
     let halfway = normalize(normalize(to_eye(world)) + globals.key_light.xyz);
     let highlight = pow(max(dot(normal, halfway), 1e-4), material.specular.w) * key;
     // Even black keeps a little, so that its shape can be read.
-    return max(albedo, vec3f(0.012)) * (ambient + 0.64 * key + 0.15 * fill)
+    return max(albedo, vec3f(0.012)) * (ambient + 0.63 * key + 0.15 * fill)
         + material.specular.rgb * highlight
         + material.emission.rgb * select(vec3f(1.0), albedo, COLOR_MAP);
 }

@@ -31,7 +31,7 @@ impl OutlinePass {
         let module = shader(gpu, "outline", &[SCREEN, include_str!("outline.wgsl")]);
         let mark = PipelineSpec {
             depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Less)),
-            ..PipelineSpec::new(gpu, "stencil to mask", &module, ("mark_vertex", "mark_fragment"))
+            ..PipelineSpec::new(gpu, "stencil to mask", &module, ("cover_with_number", "mark_fragment"))
         };
         let outline = PipelineSpec {
             layouts: &[None, Some(&layouts.source), Some(&layouts.uniform)],

@@ -7,20 +7,10 @@ struct Style {
 @group(1) @binding(0) var mask: texture_2d<f32>;
 @group(2) @binding(0) var<uniform> style: Style;
 
-struct Marked {
-    @builtin(position) clip: vec4f,
-    @location(0) @interpolate(flat, either) seen: u32,
-}
-
-@vertex
-fn mark_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) seen: u32) -> Marked {
-    return Marked(screen_corner(index), seen);
-}
-
 // Red is the whole silhouette, and green the part of it that nothing hides.
 @fragment
-fn mark_fragment(in: Marked) -> @location(0) vec4f {
-    return vec4f(1.0, f32(in.seen), 0.0, 1.0);
+fn mark_fragment(in: Numbered) -> @location(0) vec4f {
+    return vec4f(1.0, f32(in.number), 0.0, 1.0);
 }
 
 @fragment

@@ -42,7 +42,7 @@ impl StencilPass {
             target: targets::ID.into(),
             depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Equal)),
             samples: 1,
-            ..PipelineSpec::new(gpu, "stencil to number", &module, ("number_vertex", "number_fragment"))
+            ..PipelineSpec::new(gpu, "stencil to number", &module, ("cover_with_number", "number_fragment"))
         };
         Self {
             number: number.build(gpu),
