@@ -132,6 +132,7 @@ impl Editor {
                 let (was_empty, up) = (self.session.scene().is_empty(), crate::loading::up_axis(&model));
                 self.execute(Command::Import(model));
                 if was_empty {
+                    self.hierarchy = Hierarchy::opened_to_branches(self.session.scene());
                     self.session.viewpoint.up = up;
                     self.session.viewpoint.camera =
                         Camera::framing(self.session.scene().bounds(), up, self.viewport.aspect());
@@ -163,13 +164,23 @@ impl Editor {
         let selection = document.selection().revision();
         let makes_meshes =
             matches!(command, Command::Import(_) | Command::Reload(..) | Command::Remesh(_) | Command::Join);
-        match document.execute(command) {
-            Err(refusal) => self.notices.toast(refusal.to_string()),
-            Ok(()) if document.selection().revision() != selection => self.reveal_active(),
-            Ok(()) => {}
+        let (remeshes, converts) =
+            (matches!(command, Command::Remesh(_)), matches!(command, Command::Convert(_)));
+        if let Err(refusal) = document.execute(command) {
+            return self.notices.toast(refusal.to_string());
+        }
+        if document.selection().revision() != selection {
+            if remeshes {
+                self.notices
+                    .toast(format!("Split into {}", counted(document.selection().ids().len(), "part")));
+            }
+            self.reveal_active();
         }
         if makes_meshes {
             prepare_in_background(self.session.scene());
+        }
+        if converts {
+            self.frame(self.session.scene().bounds());
         }
     }
 

@@ -77,7 +77,7 @@ fn options() -> eframe::NativeOptions {
     let viewport = egui::ViewportBuilder::default().with_title("Pluck").with_app_id(APP_ID).with_icon(icon);
     let mut options = eframe::NativeOptions {
         viewport: viewport
-            .with_inner_size([1360.0, 840.0])
+            .with_inner_size([1280.0, 760.0])
             .with_min_inner_size([900.0, 560.0])
             .with_drag_and_drop(true),
         ..Default::default()

@@ -36,9 +36,14 @@ impl Trs {
         let scale = DVec3::new(rest.x_axis.x, rest.y_axis.y, rest.z_axis.z);
         let shear = rest * DMat3::from_diagonal(scale.recip());
         let (z, y, x) = DQuat::from_mat3(&turn).to_euler(EulerRot::ZYX);
+        // Two sets of angles give every turn. The smaller is the one that a person would have typed.
+        let usual = DVec3::new(x, y, z).map(f64::to_degrees);
+        let other = (DVec3::new(usual.x, -usual.y, usual.z) + 180.0)
+            .map(|angle| if angle > 180.0 { angle - 360.0 } else { angle });
+        let is_simpler = other.abs().element_sum() < usual.abs().element_sum() - 1e-6;
         Self {
             position: transform.transform_point3(pivot),
-            degrees: DVec3::new(x, y, z).map(f64::to_degrees) + 0.0,
+            degrees: if is_simpler { other } else { usual },
             scale,
             shear: if shear.is_finite() { shear } else { DMat3::IDENTITY },
             pivot,

@@ -77,3 +77,16 @@ fn a_sheared_transform_survives_being_taken_apart() {
         assert!(Trs::of(&sheared, pivot).to_affine().abs_diff_eq(sheared, 1e-8));
     }
 }
+
+#[test]
+fn a_turn_about_one_axis_reads_as_one_angle() {
+    for (axis, degrees) in
+        DVec3::AXES.into_iter().flat_map(|axis| [-170.0, -105.0, 30.0, 120.0].map(|degrees| (axis, degrees)))
+    {
+        let turn = glam::DAffine3::from_axis_angle(axis, f64::to_radians(degrees));
+        assert!(
+            Trs::of(&turn, DVec3::ZERO).degrees.abs_diff_eq(axis * degrees, 1e-9),
+            "{degrees} about {axis}"
+        );
+    }
+}

@@ -118,7 +118,7 @@ fn edit() -> Menu {
             item(Verb::Tool(Tool::Rotate), "Rotate").key(PLAIN, Key::E).hint("Drag a ring; Ctrl snaps"),
             item(Verb::Tool(Tool::Scale), "Scale")
                 .key(PLAIN, Key::R)
-                .hint("Drag a handle, or the ring for all axes"),
+                .hint("Drag a handle, or the centre for all axes"),
             item(Verb::Switch(Switch::LocalAxes), "Local axes")
                 .key(PLAIN, Key::X)
                 .hint("Handles follow the active object"),
@@ -143,7 +143,7 @@ fn select() -> Menu {
             by(Select::All, "All").key(CTRL, Key::A),
             by(Select::None, "None").key(PLAIN, Key::Escape),
             by(Select::Invert, "Invert").key(PLAIN, Key::I),
-            by(Select::Parent, "Parent").key(PLAIN, Key::OpenBracket),
+            by(Select::Parent, "Parent group").key(PLAIN, Key::OpenBracket),
             by(Select::Children, "Children").key(PLAIN, Key::CloseBracket),
             by(Select::SameMaterial, "Same material").key(SHIFT, Key::M),
             item(Verb::Search, "Search").key(CTRL, Key::F),

@@ -206,9 +206,9 @@ fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
     figures
         .insert("search_keystroke", slowest.collect::<Result<Vec<_>, _>>()?.into_iter().fold(0.0, f64::max));
     let expand = median(7, |_| {
-        rows.set_open(scene, root, false);
+        rows.set_open(root, false);
         rows.refresh(scene, "");
-        rows.set_open(scene, root, true);
+        rows.set_open(root, true);
         timed(|| {
             rows.refresh(scene, "");
             Ok(())

@@ -80,7 +80,12 @@ impl Export {
                 (options.unit, options.z_up_to_y_up) = (METRES, false);
             }
         });
-        if options.ending == "glb" {
+        if options.ending == "glb" && self.is_z_up && !options.z_up_to_y_up {
+            ui.colored_label(
+                theme::WARNING,
+                "This scene is Z up. Unless it is turned, other programs will show it on its side.",
+            );
+        } else if options.ending == "glb" {
             ui.weak("Other programs take a GLB to be Y up and in metres. Pluck turns and scales only as you choose here.");
         }
         let (visible, hidden) = self.counts[usize::from(options.selection_only)];

@@ -42,7 +42,8 @@ pub(super) fn show(ui: &mut Ui) {
             let mut filled = [0; 4];
             for block in &blocks {
                 let shortest = (0..filled.len()).min_by_key(|&column| filled[column]).unwrap_or(0);
-                filled[shortest] += block.1.len() + 2;
+                filled[shortest] +=
+                    4 + block.1.iter().map(|(_, how)| if how.is_empty() { 1 } else { 2 }).sum::<usize>();
                 show_block(&mut columns[shortest], block);
             }
         });
@@ -52,9 +53,15 @@ pub(super) fn show(ui: &mut Ui) {
 
 fn show_block(ui: &mut Ui, (title, rows): &Block) {
     ui.label(theme::caption(title).color(theme::ACCENT));
-    for (what, how) in rows {
+    let (keyless, keyed): (Vec<_>, Vec<_>) = rows.iter().partition(|(_, how)| how.is_empty());
+    for (what, how) in keyed {
         let keys = |ui: &mut Ui| ui.label(RichText::new(how).small().color(theme::WEAK));
         egui::Sides::new().spacing(4.0).show(ui, |ui| ui.label(RichText::new(*what).small()), keys);
+    }
+    if !keyless.is_empty() {
+        let names: Vec<_> = keyless.iter().map(|(what, _)| *what).collect();
+        let words = RichText::new(format!("By menu: {}", names.join(", "))).size(11.0).color(theme::WEAK);
+        ui.vertical(|ui| ui.label(words));
     }
     ui.add_space(12.0);
 }

@@ -82,7 +82,10 @@ impl Chooser {
 
     pub fn ask(&mut self, context: &egui::Context, purpose: Purpose, session: &Session) {
         let current = session.path.as_deref().and_then(|path| std::path::absolute(path).ok());
-        let folder = self.last_folder.clone().or_else(|| Some(current.as_ref()?.parent()?.to_owned()));
+        let (own, last) =
+            (current.as_deref().and_then(Path::parent).map(Path::to_owned), self.last_folder.clone());
+        // What is written belongs beside the scene, and not beside the last import.
+        let folder = if purpose.ending().is_some() { own.or(last) } else { last.or(own) };
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let stem = current
             .as_deref()
@@ -141,9 +144,18 @@ impl Chooser {
             if !self.has_dialogs {
                 ui.weak("No file dialog can be shown on this desktop, so type or paste a path. On Linux, installing xdg-desktop-portal or zenity brings one.");
             }
+            let id = ui.scope_id().with("path");
+            if is_new {
+                // Forgets where the caret was last time.
+                egui::TextEdit::store_state(ui.ctx(), id, Default::default());
+            }
             let text = self.field.get_or_insert_with(|| suggestion.to_string_lossy().into_owned());
             let field = ui.add(
-                egui::TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6).hint_text("Path"),
+                egui::TextEdit::singleline(text)
+                    .id(id)
+                    .desired_width(f32::INFINITY)
+                    .margin(6)
+                    .hint_text("Path"),
             );
             if is_new {
                 field.request_focus();

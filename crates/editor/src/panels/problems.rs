@@ -1,4 +1,4 @@
-use egui::{Align, Button, Layout, RichText, Ui};
+use egui::{Align, AtomExt, Button, Layout, RichText, Ui};
 use pluck_core::document::{Combine, SceneProblem};
 use pluck_core::format::printable;
 use pluck_core::model::ProblemKind;
@@ -27,42 +27,40 @@ pub fn problems(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
         ui.weak("Nothing was wrong with the files in this scene.");
     }
     ui.spacing_mut().item_spacing.y = 1.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-        ui,
-        ui.spacing().interact_size.y,
-        problems.len(),
-        |ui, rows| {
-            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                for SceneProblem { problem, node, .. } in &problems[rows] {
-                    let place = format!(
-                        "{}{}",
-                        file_name(&problem.file),
-                        problem.line.map(|line| format!(":{line}")).unwrap_or_default()
-                    );
-                    let times = if problem.count > 1 {
-                        format!("{} × ", grouped(problem.count as usize))
-                    } else {
-                        String::new()
-                    };
-                    let (icon, tint) = if problem.kind == ProblemKind::Unsupported {
-                        (Icon::Info, theme::WEAK)
-                    } else {
-                        (Icon::TriangleAlert, theme::WARNING)
-                    };
-                    let words = format!("{place}   {times}{}", printable(&problem.message));
-                    let row = Button::new((theme::icon(icon).size(13.0).color(tint), RichText::new(words)))
-                        .frame_when_inactive(false)
-                        .truncate();
-                    let row = ui.add(row).on_hover_text(printable(&problem.to_string()));
-                    if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
-                        actions.extend([
-                            Action::Select(vec![node], Combine::Replace),
-                            Action::Reveal(node),
-                            Action::Frame(vec![node]),
-                        ]);
-                    }
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+            for SceneProblem { problem, node, .. } in problems {
+                let place = format!(
+                    "{}{}",
+                    file_name(&problem.file),
+                    problem.line.map(|line| format!(":{line}")).unwrap_or_default()
+                );
+                let times = if problem.count > 1 {
+                    format!("{} × ", grouped(problem.count as usize))
+                } else {
+                    String::new()
+                };
+                let (icon, tint) = if problem.kind == ProblemKind::Unsupported {
+                    (Icon::Info, theme::WEAK)
+                } else {
+                    (Icon::TriangleAlert, theme::WARNING)
+                };
+                let words = format!("{place}   {times}{}", printable(&problem.message));
+                let row = Button::new((
+                    theme::icon(icon).size(13.0).color(tint),
+                    RichText::new(words).atom_shrink(true),
+                ))
+                .frame_when_inactive(false)
+                .wrap();
+                let row = ui.add(row).on_hover_text(printable(&problem.file.to_string_lossy()));
+                if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
+                    actions.extend([
+                        Action::Select(vec![node], Combine::Replace),
+                        Action::Reveal(node),
+                        Action::Frame(vec![node]),
+                    ]);
                 }
-            });
-        },
-    );
+            }
+        });
+    });
 }

@@ -21,28 +21,38 @@ const GROUPS: [&[(Verb, Icon)]; 6] = [
     &[(Verb::Orthographic, Icon::Cuboid), (Verb::Switch(Switch::Grid), Icon::Grid3x3)],
 ];
 
+/// The width that the icons and the words need side by side.
+const ONE_ROW: f32 = 990.0;
+
 pub fn toolbar(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    let fits = ui.available_width() >= ONE_ROW;
+    ui.spacing_mut().item_spacing = egui::Vec2::splat(2.0);
     ui.horizontal(|ui| {
         ui.set_height(26.0);
-        ui.spacing_mut().item_spacing.x = 2.0;
         for (index, group) in GROUPS.into_iter().enumerate() {
             if index > 0 {
                 divide(ui);
             }
             group.iter().for_each(|&(verb, icon)| standing.tool_button(ui, verb, icon, actions));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            METHODS
-                .iter()
-                .rev()
-                .for_each(|info| standing.word_button(ui, Verb::Method(info.method), actions));
-            ui.add_space(4.0);
-            ui.weak("Pick by");
-            divide(ui);
-            [Switch::Through, Switch::MultiSelect]
-                .into_iter()
-                .for_each(|switch| standing.word_button(ui, Verb::Switch(switch), actions));
-        });
+        if fits {
+            picking(ui, standing, actions);
+        }
+    });
+    if !fits {
+        ui.horizontal(|ui| picking(ui, standing, actions));
+    }
+}
+
+fn picking(ui: &mut Ui, standing: &Standing, actions: &mut Vec<Action>) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        METHODS.iter().rev().for_each(|info| standing.word_button(ui, Verb::Method(info.method), actions));
+        ui.add_space(4.0);
+        ui.weak("Pick by");
+        divide(ui);
+        [Switch::Through, Switch::MultiSelect]
+            .into_iter()
+            .for_each(|switch| standing.word_button(ui, Verb::Switch(switch), actions));
     });
 }
 

@@ -234,3 +234,17 @@ fn entering_the_shown_value_lines_the_others_up_with_it() {
     set(&mut driver, "Position Z", "0");
     assert_eq!(driver.bounds("Middle").center(), DVec3::ZERO);
 }
+
+#[test]
+fn the_hub_slides_across_the_view_and_scales_evenly() {
+    let mut driver = Driver::row();
+    driver.press(NONE, Key::Num7);
+    driver.click_on(NONE, "Right");
+    driver.press(NONE, Key::W);
+    let (from, to) = (driver.on("Right"), driver.on("Right") + vec2(20.0, 80.0));
+    driver.drag(Primary, NONE, &[from, to]);
+    assert!(driver.on("Right").distance(to) < 1.0 && driver.bounds("Right").center().y.abs() < 1e-9);
+    driver.press(NONE, Key::R);
+    driver.drag(Primary, CTRL, &[to, to + vec2(100.0, 0.0)]);
+    assert!(driver.bounds("Right").size().abs_diff_eq(DVec3::splat(2.0), 1e-9));
+}

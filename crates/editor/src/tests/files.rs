@@ -157,9 +157,9 @@ fn a_problem_leads_to_its_object_and_a_folder_supplies_the_texture() {
         driver.write("a.obj", format!("mtllib a.mtl\n{}usemtl oak\n{}", obj(&ROW[..1]), obj(&ROW[3..4]))),
     );
     driver.tap("1 problem");
-    let row =
-        egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "a.mtl:2").rect().center();
-    driver.click(NONE, row);
+    let row = egui_kittest::kittest::Queryable::get_by_label_contains(&driver.harness, "a.mtl:2").rect();
+    assert!(row.right() <= driver.editor().viewport.screen().rect.right(), "a long message wraps");
+    driver.click(NONE, row.center());
     assert!(driver.selected() == "Right" && driver.camera().target.x == 3.0);
 
     std::fs::create_dir(driver.path("elsewhere")).unwrap();

@@ -97,3 +97,13 @@ fn dragging_rows_reorders_and_reparents_but_makes_no_cycle() {
     assert_eq!(drag(&mut driver, "Stack", "Middle", 0.0), nested);
     assert!(driver.shows("can't be moved into itself"));
 }
+
+#[test]
+fn an_import_at_the_end_of_a_long_list_comes_into_view_folded() {
+    let specks: String = (0..200)
+        .map(|index| format!("o speck {index}\nv 0 9 0\nv 0.1 9 0\nv 0 9.1 0\nf -3 -2 -1\n"))
+        .collect();
+    let mut driver = Driver::showing(&specks, 1.0);
+    driver.drop_file(driver.write("more.obj", obj(&ROW)));
+    assert!(driver.row_of("more.obj").y < 600.0 && !driver.has_row("Left"));
+}

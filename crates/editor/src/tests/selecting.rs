@@ -129,7 +129,7 @@ fn a_right_click_lists_all_that_is_under_the_cursor() {
     driver.drag(Secondary, NONE, &[driver.on("Middle")]);
     driver.click_on(NONE, "Left");
     assert!(
-        driver.selected() == "Middle" && !driver.shows("Select Wall"),
+        driver.selected() == "Behind" && !driver.shows("Select Wall"),
         "the click that closes a menu picks nothing"
     );
 }
@@ -227,7 +227,7 @@ fn selecting_by_command_and_copying_out() {
     let point: Vec<f64> = driver.copied.split(',').map(|value| value.parse().unwrap()).collect();
     assert!(point[0].abs() < 0.05 && point[1].abs() < 0.05 && (point[2] - 1.75).abs() < 1e-9, "{point:?}");
     for (command, names) in
-        [("Parent", "Stack"), ("Children", "Behind Middle"), ("Invert", "Left Right Wall")]
+        [("Parent group", "Stack"), ("Children", "Behind Middle"), ("Invert", "Left Right Wall")]
     {
         driver.menu(&["Select", command]);
         assert_eq!(driver.selected(), names);

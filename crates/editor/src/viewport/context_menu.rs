@@ -1,9 +1,9 @@
 //! The right-click menu: everything under the cursor, nearest first, above the usual commands.
 
-use egui::{Button, Popup, Pos2, Ui};
+use egui::{AtomExt, Button, Popup, Pos2, Ui};
 use glam::IVec2;
 use pluck_core::camera::View;
-use pluck_core::document::Combine;
+use pluck_core::document::{Combine, Select};
 use pluck_core::format::printable;
 use pluck_core::pick::{Hit, Picker};
 use pluck_core::scene::NodeId;
@@ -14,8 +14,8 @@ use crate::text::decimal;
 use crate::theme::{self, Icon};
 
 const VERBS: [&[Verb]; 3] = [
-    &[Verb::FrameSelection, Verb::Isolate, Verb::Hide, Verb::ShowAll],
-    &[Verb::Duplicate, Verb::Delete],
+    &[Verb::Select(Select::Parent), Verb::FrameSelection, Verb::Isolate, Verb::Hide, Verb::ShowAll],
+    &[Verb::Duplicate, Verb::Delete, Verb::ExportSelection],
     &[Verb::CopyNames, Verb::CopyPoint],
 ];
 
@@ -27,7 +27,7 @@ pub struct ContextMenu {
 }
 
 impl ContextMenu {
-    /// The nearest object is selected unless it already is, so that the commands act on what was clicked.
+    /// Unless the click is on the selection, it selects, so that the commands act on what is there.
     pub fn open(standing: &Standing, view: &View, at: Pos2, pixel: IVec2, actions: &mut Vec<Action>) -> Self {
         let (picker, method) = (Picker::new(standing.session.scene(), view), standing.settings.method);
         let front = picker.settle(
@@ -35,17 +35,15 @@ impl ContextMenu {
             pixel,
             standing.settings.pick_radius * view.scale_factor(),
         );
-        if let Some(hit) = front.filter(|hit| !standing.session.selected().objects.contains(&hit.object)) {
-            actions.extend([
-                Action::Select(
-                    vec![hit.object],
-                    if standing.settings.multi_select { Combine::Add } else { Combine::Replace },
-                ),
-                Action::Reveal(hit.object),
-            ]);
+        let mut hits = picker.all(pixel, method);
+        hits.extend(front.filter(|_| hits.is_empty()));
+        let is_on_selection =
+            hits.iter().any(|hit| standing.session.selected().objects.contains(&hit.object));
+        if let Some(hit) = front.filter(|_| !is_on_selection) {
+            let how = if standing.settings.multi_select { Combine::Add } else { Combine::Replace };
+            actions.extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
         }
-        let hits = picker.all(pixel, method);
-        Self { at, hits: if hits.is_empty() { front.into_iter().collect() } else { hits }, is_new: true }
+        Self { at, hits, is_new: true }
     }
 
     /// Returns whether it stays open.
@@ -69,6 +67,13 @@ impl ContextMenu {
         popup.show(|ui| {
             ui.set_width(250.0);
             theme::space_as_menu(ui);
+            if !self.hits.is_empty() {
+                egui::Sides::new().height(16.0).show(
+                    ui,
+                    |ui| ui.label(theme::caption("Under the cursor")),
+                    |ui| ui.label(theme::caption("Distance")),
+                );
+            }
             let row_height = ui.spacing().interact_size.y;
             egui::ScrollArea::vertical().max_height(9.5 * (row_height + 1.0)).show_rows(
                 ui,
@@ -80,7 +85,7 @@ impl ContextMenu {
                             (scene.name(hit.object), scene.placement(hit.object).flags.locked);
                         let tint = if selection.contains(hit.object) { theme::ACCENT } else { theme::WEAK };
                         let icon = theme::icon(if is_locked { Icon::Lock } else { Icon::Box }).color(tint);
-                        let button = Button::new((icon, printable(&name).into_owned()))
+                        let button = Button::new((icon, printable(&name).into_owned().atom_shrink(true)))
                             .shortcut_text(decimal(hit.distance))
                             .truncate();
                         let row = ui.add_enabled(!is_locked, button);

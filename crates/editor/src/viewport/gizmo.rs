@@ -20,6 +20,8 @@ use crate::text::{decimal, triple};
 use crate::theme;
 
 const DISTANCE: f64 = 10.0;
+/// Within this many points of the pivot, a drag moves across the view or scales evenly.
+const HUB: f32 = 15.0;
 const SNAP_DEGREES: f64 = 15.0;
 const SNAP_SCALE: f64 = 0.1;
 
@@ -39,9 +41,16 @@ struct Stance {
     unit: f64,
     /// The distance to snap to, while snapping is on.
     snap: Option<f64>,
+    tool: Tool,
+    /// Where the pivot shows.
+    hub: Pos2,
+    /// The way through the scene of one point to the right, and of one down.
+    per_point: [DVec3; 2],
 }
 
 struct Drag {
+    /// Where the press was, if on the hub. The crate would give that to whichever axis points at the viewer.
+    from_hub: Option<Pos2>,
     pose: Transform,
     pointer: Pos2,
     amount: String,
@@ -72,8 +81,10 @@ impl Gizmo {
         let height = camera.height_at(depth);
         let unit = if camera.is_orthographic() { height } else { depth } / DISTANCE;
         let step = 10_f64.powf((height / 30.0).log10().round());
-        let had_stance =
-            self.stance.replace(Stance { pivot, axes, unit, snap: snaps.then_some(step) }).is_some();
+        let hub = screen.place(view, pivot).unwrap_or_default();
+        let per_point =
+            [view.axes()[0], -view.axes()[1]].map(|way| way * height / f64::from(screen.rect.height()));
+        self.stance = Some(Stance { pivot, axes, unit, snap: snaps.then_some(step), tool, hub, per_point });
 
         let [_, up, forward] = view.axes().map(|axis| math::DVec3::from(axis.to_array()));
         let eye =
@@ -109,37 +120,39 @@ impl Gizmo {
             pixels_per_point: view.scale_factor() as f32,
             ..Default::default()
         });
-        if self.drag.is_none() || !had_stance {
-            self.hover(None);
-        }
+        self.hover(None);
     }
 
     pub fn is_under(&self, at: Pos2) -> bool {
-        self.stance.is_some() && self.handles.pick_preview((at.x, at.y))
+        self.stance.is_some_and(|stance| stance.is_on_hub(at) || self.handles.pick_preview((at.x, at.y)))
     }
 
     pub fn hover(&mut self, at: Option<Pos2>) {
         if let Some(stance) = self.stance.filter(|_| self.drag.is_none()) {
             let cursor_pos = at.map_or((0.0, 0.0), |at| (at.x, at.y));
             self.handles.update(
-                GizmoInteraction { cursor_pos, hovered: at.is_some(), drag_started: false, dragging: false },
+                GizmoInteraction {
+                    cursor_pos,
+                    hovered: at.is_some_and(|at| !stance.is_on_hub(at)),
+                    drag_started: false,
+                    dragging: false,
+                },
                 &[stance.pose()],
             );
         }
     }
 
     pub fn grab(&mut self, at: Pos2) {
-        if let Some(pose) = self.stance.map(Stance::pose) {
-            self.handles.update(
-                GizmoInteraction {
-                    cursor_pos: (at.x, at.y),
-                    hovered: true,
-                    drag_started: true,
-                    dragging: true,
-                },
-                &[pose],
-            );
-            self.drag = Some(Drag { pose, pointer: at, amount: String::new(), unsent: None });
+        if let Some(stance) = self.stance {
+            let (pose, from_hub) = (stance.pose(), stance.is_on_hub(at).then_some(at));
+            let interaction = GizmoInteraction {
+                cursor_pos: (at.x, at.y),
+                hovered: from_hub.is_none(),
+                drag_started: true,
+                dragging: true,
+            };
+            self.handles.update(interaction, &[pose]);
+            self.drag = Some(Drag { from_hub, pose, pointer: at, amount: String::new(), unsent: None });
         }
     }
 
@@ -147,9 +160,13 @@ impl Gizmo {
         let (Some(stance), Some(drag)) = (self.stance, &mut self.drag) else { return };
         let interaction =
             GizmoInteraction { cursor_pos: (at.x, at.y), hovered: true, drag_started: false, dragging: true };
-        if let Some((result, poses)) = self.handles.update(interaction, &[drag.pose]) {
-            let (transform, amount) = stance.change(result, poses[0]);
-            *drag = Drag { pose: poses[0], pointer: at, amount, unsent: Some(transform) };
+        let moved = match drag.from_hub {
+            Some(from) => Some(stance.hub_result(at - from)),
+            None => self.handles.update(interaction, &[drag.pose]).map(|(result, poses)| (result, poses[0])),
+        };
+        if let Some((result, pose)) = moved {
+            let (transform, amount) = stance.change(result, pose);
+            *drag = Drag { from_hub: drag.from_hub, pose, pointer: at, amount, unsent: Some(transform) };
         }
     }
 
@@ -164,15 +181,18 @@ impl Gizmo {
     }
 
     pub fn paint(&self, painter: &Painter) {
-        if self.stance.is_none() {
-            return;
-        }
+        let Some(stance) = self.stance else { return };
         let drawn = self.handles.draw();
         let mut mesh = egui::Mesh { indices: drawn.indices, ..Default::default() };
         for (at, [r, g, b, a]) in drawn.vertices.into_iter().zip(drawn.colors) {
             mesh.colored_vertex(at.into(), egui::Rgba::from_rgba_premultiplied(r, g, b, a).into());
         }
-        painter.add(mesh);
+        if self.drag.as_ref().is_none_or(|drag| drag.from_hub.is_none()) {
+            painter.add(mesh);
+        }
+        if stance.tool != Tool::Rotate && self.drag.is_none() {
+            painter.circle(stance.hub, 4.5, egui::Color32::WHITE, (1.0, theme::BAR));
+        }
         if let Some(drag) = self.drag.as_ref().filter(|drag| !drag.amount.is_empty()) {
             theme::paint_tag(painter, drag.pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, drag.amount.clone());
         }
@@ -180,6 +200,24 @@ impl Gizmo {
 }
 
 impl Stance {
+    fn is_on_hub(self, at: Pos2) -> bool {
+        self.tool != Tool::Rotate && at.distance(self.hub) <= HUB
+    }
+
+    /// What the crate would report if it had such a handle.
+    fn hub_result(self, drag: egui::Vec2) -> (GizmoResult, Transform) {
+        let offset =
+            (self.per_point[0] * f64::from(drag.x) + self.per_point[1] * f64::from(drag.y)) / self.unit;
+        let (translation, total) =
+            (offset.to_array().into(), [f64::from((drag.x - drag.y) / 100.0).exp2(); 3].into());
+        let result = if self.tool == Tool::Move {
+            GizmoResult::Translation { delta: translation, total: translation }
+        } else {
+            GizmoResult::Scale { total }
+        };
+        (result, Transform { translation, ..self.pose() })
+    }
+
     fn pose(self) -> Transform {
         Transform { rotation: self.axes.to_array().into(), ..Transform::default() }
     }

@@ -7,11 +7,10 @@ use crate::session::Session;
 use crate::theme;
 
 /// The hovered object's name, beside the pointer.
-pub fn paint_name(painter: &Painter, name: &str, is_behind: bool) {
+pub fn paint_name(painter: &Painter, prefix: &str, name: &str) {
     let Some(at) = painter.ctx().pointer_hover_pos() else { return };
     let name: String = printable(name).chars().take(120).collect();
-    let words = if is_behind { format!("Behind: {name}") } else { name };
-    theme::paint_tag(painter, at + vec2(16.0, 20.0), Align2::LEFT_TOP, words);
+    theme::paint_tag(painter, at + vec2(16.0, 20.0), Align2::LEFT_TOP, format!("{prefix}{name}"));
 }
 
 /// Says that the selection is isolated, or what dropping a file would do.

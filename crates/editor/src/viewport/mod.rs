@@ -296,8 +296,15 @@ impl Viewport {
             );
         }
         labels::paint_modes(&painter, session);
-        if let Some(hit) = self.picking.hovered().filter(|hit| scene.contains(hit.object)) {
-            labels::paint_name(&painter, &scene.name(hit.object), self.picking.is_stepping());
+        let named = self
+            .picking
+            .hovered()
+            .map(|hit| (hit.object, if self.picking.is_stepping() { "Behind: " } else { "" }));
+        if let Some((id, prefix)) = named
+            .or(self.picking.blocked_by().map(|id| (id, "Locked: ")))
+            .filter(|&(id, _)| scene.contains(id))
+        {
+            labels::paint_name(&painter, prefix, &scene.name(id));
         }
     }
 

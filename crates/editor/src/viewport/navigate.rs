@@ -43,7 +43,7 @@ pub fn zoom_and_fly(
     session: &Session,
     screen: &Screen,
 ) {
-    let factor = context.input(|input| (-input.smooth_scroll_delta().y * 0.004).exp() / input.zoom_delta());
+    let factor = context.input(|input| (-input.smooth_scroll_delta().y * 0.003).exp() / input.zoom_delta());
     if let Some(at) = pointer.filter(|_| factor != 1.0) {
         let view = screen.view(session, *camera);
         let held = anchor(session, screen, &view, at);

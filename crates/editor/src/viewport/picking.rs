@@ -74,6 +74,14 @@ impl Picking {
         self.hovered.as_ref()?.1.hit
     }
 
+    /// The object under the cursor, if a lock keeps a click from taking it.
+    pub fn blocked_by(&self) -> Option<NodeId> {
+        self.under_cursor?
+            .1
+            .filter(|_| self.hovered.is_some() && self.hovered().is_none())
+            .map(|hit| hit.object)
+    }
+
     pub fn is_stepping(&self) -> bool {
         self.hovered.as_ref().is_some_and(|(_, choice)| choice.steps)
     }

@@ -77,7 +77,7 @@ fn a_real_click_selects_and_the_edit_survives_a_kill() {
     let window = display.open(folder, "a.pluck");
     display.until_titled("a.pluck - Pluck", "sleep 0");
     // The middle of the viewport shows the small square. A second Delete finds nothing selected.
-    display.xdotool("sleep 1 mousemove 660 440 sleep 1 click 1");
+    display.xdotool("sleep 1 mousemove 627 400 sleep 1 click 1");
     display.until_titled("a.pluck* - Pluck", "key Delete");
     let autosaves = || std::fs::read_dir(folder.join("data/pluck/recovery")).into_iter().flatten().flatten();
     eventually("the autosave", || autosaves().any(|entry| entry.path().join("scene.pluck").exists()));

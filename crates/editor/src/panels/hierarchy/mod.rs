@@ -27,7 +27,8 @@ pub struct Hierarchy {
     rows: Rows,
     search: String,
     wants_search_focus: bool,
-    wants_top: bool,
+    /// An offset to go to. It is set again a frame later, since egui first limits it to the old length.
+    scroll_to: Option<f32>,
     to_reveal: Option<NodeId>,
     /// Where a Shift range starts.
     anchor: Option<NodeId>,
@@ -45,14 +46,17 @@ struct Renaming {
 }
 
 impl Hierarchy {
-    /// Opens a chain of lone groups, so that the first level with a choice in it shows.
+    /// Opens the top, and any chain of lone groups, so that the first level with a choice in it shows.
     pub fn opened_to_branches(scene: &Scene) -> Self {
         let mut hierarchy = Self::default();
+        if let roots @ ([] | [_] | [_, _]) = &scene.children(None)[..] {
+            roots.iter().for_each(|&id| hierarchy.rows.set_open(id, true));
+        }
         let only_child =
             |parent| <[NodeId; 1]>::try_from(&scene.children(parent)[..]).ok().map(|[only]| only);
         std::iter::successors(only_child(None), |&id| only_child(Some(id)))
             .take(8)
-            .for_each(|id| hierarchy.rows.set_open(scene, id, true));
+            .for_each(|id| hierarchy.rows.set_open(id, true));
         hierarchy
     }
 
@@ -87,18 +91,15 @@ impl Hierarchy {
             self.read_arrows(ui, document, actions);
         }
         let revealed = self.to_reveal.take().filter(|&id| scene.contains(id));
-        revealed
-            .iter()
-            .flat_map(|&id| scene.ancestors(id))
-            .for_each(|id| self.rows.set_open(scene, id, true));
+        revealed.iter().flat_map(|&id| scene.ancestors(id)).for_each(|id| self.rows.set_open(id, true));
         self.rows.refresh(scene, &self.search);
         let revealed = revealed.and_then(|id| self.rows.position(id));
         self.renaming
             .take_if(|renaming| !scene.contains(renaming.id) || (renaming.is_new && revealed.is_none()));
 
         let mut list = egui::ScrollArea::vertical().auto_shrink(false).animated(false);
-        if std::mem::take(&mut self.wants_top) {
-            list = list.vertical_scroll_offset(0.0);
+        if let Some(offset) = self.scroll_to.take() {
+            list = list.vertical_scroll_offset(offset);
         }
         if let Some((index, view)) = revealed.zip(self.in_view) {
             let top = index as f32 * row::HEIGHT;
@@ -106,8 +107,12 @@ impl Hierarchy {
             let highest = (top - row::HEIGHT).max(0.0);
             let near = view.min.clamp((top + 2.0 * row::HEIGHT - view.span()).min(highest), highest);
             let is_far = (near - view.min).abs() > 2.0 * row::HEIGHT;
-            list =
-                list.vertical_scroll_offset(if is_far { (top - view.span() / 2.0).max(0.0) } else { near });
+            list = list.vertical_scroll_offset(*self.scroll_to.insert(if is_far {
+                (top - view.span() / 2.0).max(0.0)
+            } else {
+                near
+            }));
+            ui.ctx().request_repaint();
         }
         list.show_viewport(ui, |ui, view| {
             self.list(ui, view, standing, lit.filter(|&id| scene.contains(id)), actions)
@@ -125,7 +130,7 @@ impl Hierarchy {
         let title = ui.label(theme::caption("Hierarchy"));
         let field =
             ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(6, 4))).labelled_by(title.id);
-        self.wants_top |= field.changed();
+        self.scroll_to = field.changed().then_some(0.0).or(self.scroll_to);
         if std::mem::take(&mut self.wants_search_focus) {
             field.request_focus();
         }
@@ -213,7 +218,7 @@ impl Hierarchy {
         // What is done to a selected row is done to all of them.
         let subjects = || if selection.contains(row.id) { selection.ids().to_vec() } else { vec![row.id] };
         if shown.fold_clicked {
-            self.rows.set_open(scene, row.id, row.is_open == Some(false));
+            self.rows.set_open(row.id, row.is_open == Some(false));
             ui.ctx().request_repaint();
         } else if shown.eye_clicked {
             actions.push(Action::Execute(Command::SetHidden(subjects(), !scene.flags(row.id).hidden)));
@@ -279,7 +284,7 @@ impl Hierarchy {
                 (_, None) => list.first().map(|row| row.id),
                 (Key::ArrowLeft, Some(Row { id, is_open: Some(true), .. }))
                 | (Key::ArrowRight, Some(Row { id, is_open: Some(false), .. })) => {
-                    self.rows.set_open(scene, id, key == Key::ArrowRight);
+                    self.rows.set_open(id, key == Key::ArrowRight);
                     None
                 }
                 (Key::ArrowLeft, Some(row)) => scene.parent(row.id),

@@ -16,8 +16,7 @@ pub struct Row {
 pub struct Rows {
     list: Vec<Row>,
     match_count: usize,
-    /// Top-level nodes start open and all others closed. These are the other way.
-    flipped: IdSet,
+    open: IdSet,
     /// What `list` was made from; `None` after a fold has changed.
     made_from: Option<(Revision, String)>,
 }
@@ -36,12 +35,8 @@ impl Rows {
         self.list.iter().position(|row| row.id == id)
     }
 
-    pub fn set_open(&mut self, scene: &Scene, id: NodeId, open: bool) {
-        let changed = if open == scene.parent(id).is_none() {
-            self.flipped.remove(id)
-        } else {
-            self.flipped.insert(id)
-        };
+    pub fn set_open(&mut self, id: NodeId, open: bool) {
+        let changed = if open { self.open.insert(id) } else { self.open.remove(id) };
         self.made_from.take_if(|_| changed);
     }
 
@@ -59,7 +54,7 @@ impl Rows {
         self.list.clear();
         if search.is_empty() {
             scene.walk(|id, depth, _, has_children| {
-                let is_open = has_children.then(|| (depth == 0) != self.flipped.contains(id));
+                let is_open = has_children.then(|| self.open.contains(id));
                 self.list.push(Row { id, depth, is_open, matches: true });
                 is_open == Some(true)
             });

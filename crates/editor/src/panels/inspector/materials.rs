@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Label, RichText, Ui, vec2};
+use egui::{AtomExt, Color32, Label, RichText, Ui, vec2};
 use pluck_core::asset::Material;
 use pluck_core::document::Command;
 use pluck_core::format::printable;
@@ -100,7 +100,8 @@ impl Fields {
                 for material in &materials[rows] {
                     let ([r, g, b], gap) =
                         (bytes(material), theme::icon(Icon::Plus).color(Color32::TRANSPARENT));
-                    let button = ui.add(egui::Button::new((gap, name_of(material))).truncate());
+                    let button =
+                        ui.add(egui::Button::new((gap, name_of(material).atom_shrink(true))).truncate());
                     button.widget_info(|| {
                         egui::WidgetInfo::labeled(
                             egui::Role::Button,

@@ -89,7 +89,12 @@ impl Inspector {
 
         heading(ui, "Geometry");
         let own_box = scene.oriented_box(active).filter(|_| *selected.objects == [active]);
-        fact(ui, "Size", &extent(own_box.map_or(selected.bounds.size(), |own| own.size())));
+        fact(ui, "Size", &extent(selected.bounds.size()));
+        if let Some(size) =
+            own_box.map(|own| extent(own.size())).filter(|own| *own != extent(selected.bounds.size()))
+        {
+            fact(ui, "Along its own axes", &size);
+        }
         if own_box.is_none() {
             fact(ui, "Objects", &grouped(selected.objects.len()));
         }

@@ -69,7 +69,7 @@ impl Fields {
         ];
         for row in rows {
             // Map coordinates don't fit three abreast. A drag must not have its field move away.
-            let is_long = row.values.to_array().into_iter().any(|value| decimal(value).len() > 7);
+            let is_long = row.values.abs().max_element() >= 1000.0 && row.field == Field::Position;
             let is_long =
                 self.drag.filter(|drag| drag.of.0 == row.field).map_or(is_long, |drag| drag.is_stacked);
             for (line, axes) in Axis::ALL.chunks(if is_long { 1 } else { 3 }).enumerate() {
@@ -142,7 +142,7 @@ impl Fields {
             .speed(row.speed)
             .update_while_editing(false)
             .clip_text(true)
-            .custom_formatter(|value, _| decimal(value));
+            .custom_formatter(|value, _| compact(value));
         let response = ui.add_sized(
             [width, 22.0],
             widget.custom_parser(|text| text.trim().replace(',', ".").parse().ok()),
@@ -155,7 +155,7 @@ impl Fields {
         let field =
             if row.field == Field::Scale && self.keeps_proportions { Field::EvenScale } else { row.field };
         // Leaving a field reads its rounded text back, which is no edit.
-        let is_edit = value != shown && Ok(value) != decimal(shown).parse();
+        let is_edit = value != shown && Ok(value) != compact(shown).parse();
         if response.dragged() && value != shown {
             let start = drag.map_or(actual, |drag| drag.start);
             self.drag = Some(Drag { of, start, value, is_stacked });
@@ -167,4 +167,9 @@ impl Fields {
             actions.push(Action::Execute(Command::Adjust(field, axis, Change::To(value))));
         }
     }
+}
+
+/// Tiny numbers would not fit a field.
+fn compact(value: f64) -> String {
+    if value != 0.0 && value.abs() < 1e-3 { format!("{value:.2e}") } else { decimal(value) }
 }
