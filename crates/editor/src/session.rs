@@ -41,7 +41,9 @@ pub struct Selected {
     /// Where the gizmo stands, and the active node's axes in the world.
     pub pivot: DVec3,
     pub axes: DQuat,
-    key: (u64, Revision),
+    /// What the lists and counts were made from, and what the places were.
+    contents_key: (u64, Revision),
+    places_key: (u64, Revision),
 }
 
 impl Default for Session {
@@ -81,17 +83,27 @@ impl Session {
 
     /// Call after anything that may have changed the scene or the selection.
     pub fn refresh(&mut self) {
-        let (document, scene) = (&self.document, self.document.scene());
-        let key = (document.selection().revision(), scene.revision());
-        if key == self.selected.key {
-            return;
+        let (selection, scene) = (self.document.selection().revision(), self.document.scene());
+        if self.selected.contents_key != (selection, scene.outline_revision()) {
+            self.selected = Selected::count(&self.document, &self.selected.objects);
         }
-        let mut new = Selected { key, ..Selected::default() };
+        if self.selected.places_key != (selection, scene.revision()) {
+            self.selected.locate(&self.document);
+        }
+    }
+}
+
+impl Selected {
+    fn count(document: &Document, before: &Arc<Vec<NodeId>>) -> Self {
+        let scene = document.scene();
+        let mut new = Self {
+            contents_key: (document.selection().revision(), scene.outline_revision()),
+            ..Self::default()
+        };
         let mut objects = Vec::new();
-        scene.for_objects(document.selected_subtrees(), |id, shape, placement| {
+        scene.for_objects(document.selected_subtrees(), |id, shape, _| {
             let (mesh, data) = (&shape.mesh, shape.mesh.data());
             objects.push(id);
-            new.bounds = new.bounds.union(placement.bounds);
             new.faces += data.face_count();
             new.vertices += data.positions.len();
             new.triangles += mesh.triangle_count() as usize;
@@ -99,17 +111,21 @@ impl Session {
         });
         new.materials = scene.materials_of(&objects);
         // The same `Arc` tells the renderer that its boxes still hold.
-        new.objects =
-            if objects == *self.selected.objects { self.selected.objects.clone() } else { Arc::new(objects) };
-        if let Some(active) = document.selection().active() {
+        new.objects = if objects == **before { before.clone() } else { Arc::new(objects) };
+        new
+    }
+
+    fn locate(&mut self, document: &Document) {
+        let (scene, selection) = (document.scene(), document.selection());
+        self.places_key = (selection.revision(), scene.revision());
+        self.bounds = scene.bounds_of(&self.objects);
+        if let Some(active) = selection.active() {
             let pivot = scene.pivot(active);
             let in_world = Trs::of(&scene.placement(active).world, pivot);
-            new.parts = Some(Trs::of(&scene.local(active), pivot));
-            new.pivot =
-                if document.selection().ids().len() == 1 { in_world.position } else { new.bounds.center() };
-            new.axes = in_world.rotation();
+            self.parts = Some(Trs::of(&scene.local(active), pivot));
+            self.pivot = if selection.ids().len() == 1 { in_world.position } else { self.bounds.center() };
+            self.axes = in_world.rotation();
         }
-        self.selected = new;
     }
 }
 

@@ -31,10 +31,16 @@ impl Mesh {
         }
     }
 
-    /// Calls `visit`, in order, with ranges that hold every primitive that touches `frustum`, which
-    /// is in the mesh's own space. Ranges are trimmed no finer than `grain` primitives.
-    pub fn for_ranges_in(&self, frustum: &Frustum, grain: u32, mut visit: impl FnMut(Range<u32>)) {
-        self.for_ranges(grain, &mut |bounds| frustum.classify(bounds), &mut visit);
+    /// Calls `visit`, in order, with ranges that hold every primitive of `wanted` that touches `frustum`,
+    /// which is in the mesh's own space. Ranges are trimmed no finer than `grain` primitives.
+    pub fn for_ranges_in(
+        &self,
+        wanted: Range<u32>,
+        frustum: &Frustum,
+        grain: u32,
+        visit: impl FnMut(Range<u32>),
+    ) {
+        self.for_ranges(wanted, grain, |bounds| frustum.classify(bounds), visit);
     }
 
     /// Offers the triangles near `ray` to `test`, which returns the distance of a hit.
@@ -43,25 +49,26 @@ impl Mesh {
         if count > SMALL && (count <= QUICK_TO_BUILD || self.trees.triangles.get().is_some()) {
             return self.triangle_tree().walk(ray, test);
         }
-        let mut pierced =
+        let pierced =
             |bounds: &Aabb| bounds.ray_span(ray).map_or(Containment::Outside, |_| Containment::Partial);
-        self.for_ranges(1, &mut pierced, &mut |range| {
-            (range.start..range.end.min(count)).for_each(|triangle| _ = test(triangle));
-        });
+        self.for_ranges(0..count, 1, pierced, |range| range.for_each(|triangle| _ = test(triangle)));
     }
 
     fn for_ranges(
         &self,
+        wanted: Range<u32>,
         grain: u32,
-        test: &mut impl FnMut(&Aabb) -> Containment,
-        visit: &mut impl FnMut(Range<u32>),
+        test: impl Fn(&Aabb) -> Containment,
+        mut visit: impl FnMut(Range<u32>),
     ) {
+        let wanted = wanted.start..wanted.end.min(self.primitive_count());
         match test(&self.bounds()) {
+            _ if wanted.is_empty() => {}
             Containment::Outside => {}
             Containment::Partial if self.primitive_count() > grain.max(SMALL) => {
-                self.range_tree().visit(grain, test, visit)
+                self.range_tree().visit(wanted, grain, test, visit)
             }
-            _ => visit(0..self.primitive_count()),
+            _ => visit(wanted),
         }
     }
 

@@ -49,8 +49,9 @@ pub(crate) struct Slot {
 impl Scene {
     /// Applies `edits` in order, which must leave no node detached, and updates all that is derived.
     pub(crate) fn apply(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
-        let changes_outline =
-            edits.iter().any(|edit| matches!(edit, Edit::Names(_) | Edit::Attach(_) | Edit::Detach(_)));
+        let changes_outline = edits
+            .iter()
+            .any(|edit| matches!(edit, Edit::Names(_) | Edit::Shapes(_) | Edit::Attach(_) | Edit::Detach(_)));
         let mut dirty = Vec::new();
         let mut inverse: Vec<_> = edits.into_iter().map(|edit| self.apply_one(edit, &mut dirty)).collect();
         inverse.reverse();

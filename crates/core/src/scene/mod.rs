@@ -261,7 +261,7 @@ impl Scene {
         self.journal.now()
     }
 
-    /// Changes only when names or the hierarchy do.
+    /// Changes when names, shapes or the hierarchy do, and not when nodes only move, hide or lock.
     pub fn outline_revision(&self) -> Revision {
         self.outline_revision
     }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 use crate::asset::Mesh;
 use crate::geometry::{Aabb, Containment};
@@ -16,7 +17,6 @@ const FAN_OUT: u32 = 8;
 pub(crate) struct RangeTree {
     /// The finest level first; the last has one box.
     levels: Vec<Vec<Aabb>>,
-    len: u32,
 }
 
 impl RangeTree {
@@ -41,40 +41,33 @@ impl RangeTree {
             (level.len() > 1)
                 .then(|| level.chunks(FAN_OUT as usize).map(|run| run.iter().copied().collect()).collect())
         };
-        Self { levels: std::iter::successors(Some(finest), coarser).collect(), len }
+        Self { levels: std::iter::successors(Some(finest), coarser).collect() }
     }
 
-    /// Calls `visit`, in order, with the runs whose boxes pass `test`. Runs of `grain` primitives
-    /// or fewer are not divided.
+    /// Calls `visit`, in order, with the runs within `wanted` whose boxes pass `test`. Runs of `grain`
+    /// primitives or fewer are not divided.
     pub fn visit(
         &self,
+        wanted: Range<u32>,
         grain: u32,
-        test: &mut impl FnMut(&Aabb) -> Containment,
-        visit: &mut impl FnMut(Range<u32>),
+        test: impl Fn(&Aabb) -> Containment,
+        mut visit: impl FnMut(Range<u32>),
     ) {
-        self.descend(self.levels.len() - 1, 0, grain, test, visit);
-    }
-
-    fn descend(
-        &self,
-        level: usize,
-        index: usize,
-        grain: u32,
-        test: &mut impl FnMut(&Aabb) -> Containment,
-        visit: &mut impl FnMut(Range<u32>),
-    ) {
-        let Some(bounds) = self.levels[level].get(index) else { return };
-        let width = u64::from(Self::LEAF) * u64::from(FAN_OUT).pow(level as u32);
-        match test(bounds) {
-            Containment::Outside => {}
-            Containment::Partial if level > 0 && width > u64::from(grain) => {
-                let first = index * FAN_OUT as usize;
-                (first..first + FAN_OUT as usize)
-                    .for_each(|child| self.descend(level - 1, child, grain, test, visit));
-            }
-            _ => {
-                let start = index as u64 * width;
-                visit(start as u32..(start + width).min(u64::from(self.len)) as u32);
+        let mut pending: SmallVec<[_; 64]> = smallvec![(self.levels.len() - 1, 0)];
+        while let Some((level, index)) = pending.pop() {
+            let width = u64::from(Self::LEAF) * u64::from(FAN_OUT).pow(level as u32);
+            let [start, end] = [index, index + 1]
+                .map(|i| (i as u64 * width).clamp(wanted.start.into(), wanted.end.into()) as u32);
+            match self.levels[level].get(index).filter(|_| start < end).map(&test) {
+                None | Some(Containment::Outside) => {}
+                Some(Containment::Partial) if level > 0 && width > u64::from(grain) => {
+                    pending.extend(
+                        (0..FAN_OUT as usize)
+                            .rev()
+                            .map(|child| (level - 1, index * FAN_OUT as usize + child)),
+                    );
+                }
+                Some(_) => visit(start..end),
             }
         }
     }

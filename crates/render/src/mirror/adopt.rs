@@ -18,6 +18,9 @@ use crate::Gpu;
 /// copy in the pool is cheaper than the extra draw.
 const WORTH_INSTANCING: usize = 1024;
 
+/// Meshes are packed this many primitives at a time, so that the scratch memory is used again.
+const BATCH_PRIMITIVES: usize = 1 << 19;
+
 struct Newcomer {
     object: Object,
     /// The GPU material in each of the mesh's slots.
@@ -58,7 +61,9 @@ impl Mirror {
         self.mark_instances(&mut newcomers);
         // Slots keep the hierarchy's order, so that an edit of many objects runs through memory in
         // order. Instances of one mesh get consecutive slots, which one draw can cover.
-        newcomers.sort_by_key(|new| (new.is_instance, if new.is_instance { new.mesh_address() } else { 0 }));
+        newcomers.sort_by_cached_key(|new| {
+            (new.is_instance, if new.is_instance { new.mesh_address() } else { 0 })
+        });
         let region: Aabb = newcomers.iter().map(|newcomer| newcomer.object.bounds).collect();
         let first_slot = self.objects.len() as u32 + 1;
         let (mut materials, mut instances, mut owners) =
@@ -81,7 +86,17 @@ impl Mirror {
             |slot: u32, material_slot: u32| materials[(slot - first_slot) as usize][material_slot as usize];
         // Neighbours in space become neighbours in the pool, so that culling leaves long runs.
         owners.par_sort_unstable();
-        self.upload_meshes(gpu, owners.into_iter().map(|(.., slot)| slot).collect(), material_of);
+        let mut rest = &owners[..];
+        while !rest.is_empty() {
+            let mut primitives = 0;
+            let fitting = rest.iter().take_while(|&&(.., slot)| {
+                primitives += self.object(slot).mesh.primitive_count() as usize + 16;
+                primitives <= BATCH_PRIMITIVES
+            });
+            let (batch, after) = rest.split_at(fitting.count().max(1));
+            self.upload_meshes(gpu, batch.iter().map(|&(.., slot)| slot).collect(), material_of);
+            rest = after;
+        }
         self.add_instances(&instances, material_of);
         self.layout_revision += 1;
     }

@@ -133,11 +133,8 @@ impl Mirror {
         let element = |primitive: u32| {
             piece.elements.start + (primitive - own.start) * elements_per(piece.part.primitive)
         };
-        object.mesh.for_ranges_in(&frustum.in_local(&object.world), grain, |range| {
-            let (start, end) = (range.start.max(own.start), range.end.min(own.end));
-            if start < end {
-                emit(Draw { elements: element(start)..element(end), ..piece.draw() });
-            }
+        object.mesh.for_ranges_in(own.clone(), &frustum.in_local(&object.world), grain, |range| {
+            emit(Draw { elements: element(range.start)..element(range.end), ..piece.draw() });
         });
     }
 }

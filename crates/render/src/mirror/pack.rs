@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 use pluck_core::asset::{Mesh, Part, Primitive, ShadedMesh};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -61,16 +62,9 @@ pub(super) fn pack(mesh: &Mesh, slot: u32, page_bytes: usize) -> SmallVec<[Packe
     }
     // Even if no vertex is shared, this many primitives fit.
     let step = (page_bytes / (3 * size_of::<Vertex>())) as u32;
-    let segment = |start: u32| {
-        let mut renumbered = FxHashMap::default();
-        packer.fill(Packed::default(), start..start.saturating_add(step), |vertices, index| {
-            *renumbered.entry(index).or_insert_with(|| {
-                vertices.push(packer.vertex(index));
-                vertices.len() as u32 - 1
-            })
-        })
-    };
-    (0..mesh.primitive_count()).step_by(step as usize).map(segment).collect()
+    let count = mesh.primitive_count();
+    let segment = |index: u32| packer.segment(index * step..(index * step).saturating_add(step).min(count));
+    (0..count.div_ceil(step)).into_par_iter().map(segment).collect::<Vec<_>>().into()
 }
 
 struct Packer<'a> {
@@ -82,6 +76,28 @@ struct Packer<'a> {
 }
 
 impl Packer<'_> {
+    /// Some primitives, with only the vertices that they need.
+    fn segment(&self, primitives: Range<u32>) -> Packed {
+        let corners =
+            primitives.clone().flat_map(|primitive| self.shaded.primitive_vertices(self.mesh, primitive));
+        let (low, high) = corners.fold((u32::MAX, 0), |(low, high), index| (low.min(index), high.max(index)));
+        // Mostly they lie together, and can be taken as a block.
+        if self.mesh.count(Primitive::Point) == 0 && ((high - low) as usize) < primitives.len() * 2 {
+            let block = Packed {
+                vertices: (low..=high).map(|index| self.vertex(index)).collect(),
+                ..Packed::default()
+            };
+            return self.fill(block, primitives, |_, index| index - low);
+        }
+        let mut renumbered = FxHashMap::default();
+        self.fill(Packed::default(), primitives, |vertices, index| {
+            *renumbered.entry(index).or_insert_with(|| {
+                vertices.push(self.vertex(index));
+                vertices.len() as u32 - 1
+            })
+        })
+    }
+
     fn fill(
         &self,
         mut packed: Packed,
