@@ -146,7 +146,7 @@ fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
     // Only pixels that show something: a miss is answered without the GPU.
     let picker = Picker::new(scene, &view);
     let scattered = (0..100_000).map(|i: i32| IVec2::new(i * 761, i * 443) % (PICTURE.as_ivec2() - 1));
-    let pixels: Vec<_> = scattered.filter(|&pixel| picker.ray(pixel).is_some()).take(201).collect();
+    let pixels: Vec<_> = scattered.filter(|&pixel| picker.ray(pixel).is_some()).take(1001).collect();
     ensure!(!pixels.is_empty(), "nothing shows in the picture");
     let stencil = median(pixels.len(), |i| {
         timed(|| {

@@ -65,8 +65,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         frame.cursor_point = trace.hit.map(|hit| hit.point);
         frame.trace = Some(Arc::new(trace));
     }
+    // Finishing the upload frees its staging memory before the drawing needs its own.
+    renderer.upload(scene, &view);
+    renderer.gpu().finish()?;
     if frame.overlays.contains(Overlay::Stats) {
-        renderer.upload(scene, &view);
         let start = Instant::now();
         let picture = renderer.draw(scene, &view, &frame).clone();
         renderer.gpu().finish()?;

@@ -38,6 +38,7 @@ pub(super) fn show(ui: &mut Ui) {
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(560.0)).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
         ui.spacing_mut().interact_size.y = 18.0;
+        ui.set_max_width(ui.available_width() - 8.0);
         ui.columns(4, |columns| {
             let mut filled = [0; 4];
             for block in &blocks {
