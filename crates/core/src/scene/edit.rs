@@ -3,7 +3,7 @@
 use std::mem::swap;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use hecs::Component;
 use rustc_hash::FxHashSet;
 
@@ -15,6 +15,8 @@ use crate::model::Origin;
 /// One change to many nodes. No id may appear twice in one edit.
 pub(crate) enum Edit {
     Locals(Vec<(NodeId, DAffine3)>),
+    /// The translations of local transforms: a move in a third of the memory.
+    Offsets(Vec<(NodeId, DVec3)>),
     Names(Vec<(NodeId, Arc<str>)>),
     Flags(Vec<(NodeId, Flags)>),
     Shapes(Vec<(NodeId, Option<Shape>)>),
@@ -75,6 +77,10 @@ impl Scene {
             Edit::Locals(values) => {
                 dirty.extend(values.iter().map(|value| value.0));
                 Edit::Locals(self.swap_values(values, |local: &mut Local| &mut local.0))
+            }
+            Edit::Offsets(values) => {
+                dirty.extend(values.iter().map(|value| value.0));
+                Edit::Offsets(self.swap_values(values, |local: &mut Local| &mut local.0.translation))
             }
             Edit::Flags(values) => {
                 dirty.extend(values.iter().map(|value| value.0));
@@ -218,6 +224,7 @@ impl Edit {
         };
         match self {
             Self::Locals(values) => size_of_val(&values[..]),
+            Self::Offsets(values) => size_of_val(&values[..]),
             Self::Names(values) => values.iter().map(|value| size_of_val(value) + value.1.len()).sum(),
             Self::Flags(values) => size_of_val(&values[..]),
             Self::Origins(values) => size_of_val(&values[..]),
@@ -241,6 +248,7 @@ impl Edit {
     pub(crate) fn is_empty(&self) -> bool {
         match self {
             Self::Locals(values) => values.is_empty(),
+            Self::Offsets(values) => values.is_empty(),
             Self::Names(values) => values.is_empty(),
             Self::Flags(values) => values.is_empty(),
             Self::Origins(values) => values.is_empty(),

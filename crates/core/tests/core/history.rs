@@ -175,7 +175,7 @@ fn history_stores_differences_and_keeps_to_its_budget() {
     document.select_by(Select::All);
     (0..20).for_each(|_| document.execute(nudge.clone()).unwrap());
     assert!(document.history_bytes() <= 1_000_000);
-    assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 4);
+    assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 12);
 }
 
 #[test]

@@ -14,7 +14,8 @@ pub(super) fn in_world(
     scene: &Scene,
     deltas: impl Iterator<Item = (NodeId, DAffine3)>,
 ) -> Result<Plan, Refusal> {
-    let mut locals = Vec::with_capacity(deltas.size_hint().0);
+    let (mut locals, mut offsets) = (Vec::new(), Vec::new());
+    let count = deltas.size_hint().0;
     // Siblings come one after another, and mostly with the same transform.
     let mut cached = None;
     for (id, delta) in deltas.filter(|(_, delta)| *delta != DAffine3::IDENTITY) {
@@ -25,10 +26,17 @@ pub(super) fn in_world(
         };
         // A file may hold flattened nodes. They move too, but nothing can move within one.
         if let Some(in_parent) = in_parent {
-            locals.push((id, in_range(in_parent * scene.local(id))?));
+            let local = in_range(in_parent * scene.local(id))?;
+            if in_parent.matrix3 == glam::DMat3::IDENTITY {
+                offsets.reserve_exact(count.saturating_sub(offsets.len()));
+                offsets.push((id, local.translation));
+            } else {
+                locals.reserve_exact(count.saturating_sub(locals.len()));
+                locals.push((id, local));
+            }
         }
     }
-    Ok(Plan::of([Edit::Locals(locals)]))
+    Ok(Plan::of([Edit::Locals(locals), Edit::Offsets(offsets)]))
 }
 
 /// A world-space transform, expressed in a parent's space. A move stays exactly a move.
