@@ -31,10 +31,12 @@ pub mod document;
 pub mod format;
 pub mod geometry;
 mod json;
+pub mod measure;
 pub mod model;
 mod node_id;
 pub mod pick;
 pub mod scene;
+pub mod slice;
 pub mod spatial;
 mod sync;
 

@@ -3,10 +3,15 @@
 mod action;
 mod cli;
 mod dialogs;
+mod dimensions;
+mod drawing;
 mod failure;
 mod input;
+mod list;
+mod measurement;
 mod node_kind;
 mod panels;
+mod quantity;
 mod query;
 mod settings;
 mod signals;
@@ -17,6 +22,7 @@ mod text;
 mod theme;
 mod units;
 mod viewport;
+mod views;
 mod widgets;
 mod window;
 mod workspace;
@@ -39,6 +45,8 @@ Examples:
   pluck info --strict models/*.obj         fail if any file has a problem
   pluck render house.obj -o house.png      draw the whole scene
   pluck pick house.obj --at 640,360        name the object under a pixel
+  pluck section house.ifc --section 'z<1' -o plan.svg
+                                           draw a plan at scale
   pluck convert house.obj -o house.glb     write another format
   pluck edit house.obj -o bare.glb --do 'select chair' --do delete
 

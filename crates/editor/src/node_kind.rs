@@ -1,6 +1,6 @@
 //! What a node is, as rows, markers and queries tell it.
 
-use pluck_core::component::{GltfFile, Light, OtherScene, Properties, SceneCamera};
+use pluck_core::component::{GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera};
 use pluck_core::scene::{IdSet, NodeId, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +11,8 @@ pub enum NodeKind {
     Camera,
     Light,
     Joint,
+    Measurement,
+    View,
     /// A node that only marks a place.
     Empty,
     File,
@@ -26,6 +28,8 @@ impl NodeKind {
             Some(_) => Self::Surface,
             None if scene.component::<SceneCamera>(id).is_some() => Self::Camera,
             None if scene.component::<Light>(id).is_some() => Self::Light,
+            None if scene.component::<Measurement>(id).is_some() => Self::Measurement,
+            None if scene.component::<SavedView>(id).is_some() => Self::View,
             None if joints.contains(id) => Self::Joint,
             None if scene.component::<OtherScene>(id).is_some() => Self::OtherScene,
             None if scene.parent(id).is_none() && scene.origin(id).is_some_and(|origin| origin.is_root()) => {

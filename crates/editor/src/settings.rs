@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use pluck_core::component::MeasurementKind;
 use pluck_core::pick::Method;
 use pluck_render::{Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,11 @@ pub struct Settings {
     pub multi_select: bool,
     pub through: bool,
     pub local_axes: bool,
+    /// Whether several nodes turn and scale each about its own pivot.
+    pub each_pivot: bool,
+    pub snapping: Snapping,
+    #[serde(skip, default = "first_measurement")]
+    pub measurement: MeasurementKind,
     pub boxes: bool,
     pub outline: bool,
     pub grid: bool,
@@ -42,6 +48,7 @@ pub struct Settings {
     pub materials_panel: bool,
     pub problems_panel: bool,
     pub history_panel: bool,
+    pub list_panel: bool,
     #[serde(with = "by_name")]
     pub overlays: Overlays,
     /// Newest first.
@@ -58,6 +65,9 @@ impl Default for Settings {
             multi_select: false,
             through: false,
             local_axes: false,
+            each_pivot: false,
+            snapping: Snapping::default(),
+            measurement: first_measurement(),
             boxes: true,
             outline: true,
             grid: true,
@@ -75,9 +85,42 @@ impl Default for Settings {
             materials_panel: false,
             problems_panel: false,
             history_panel: false,
+            list_panel: false,
             overlays: Overlays::default(),
             recent: Vec::new(),
             export_endings: BTreeMap::new(),
+        }
+    }
+}
+
+fn first_measurement() -> MeasurementKind {
+    MeasurementKind::Distance
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Snapping {
+    /// For drags. The tools that take clicked points always snap.
+    pub is_on: bool,
+    pub grid: bool,
+    pub vertices: bool,
+    pub midpoints: bool,
+    pub surfaces: bool,
+    /// In metres, or in the units of a scene that states none. `None` follows the zoom.
+    pub length: Option<f64>,
+    pub degrees: f64,
+}
+
+impl Default for Snapping {
+    fn default() -> Self {
+        Self {
+            is_on: false,
+            grid: true,
+            vertices: true,
+            midpoints: true,
+            surfaces: true,
+            length: None,
+            degrees: 15.0,
         }
     }
 }
@@ -116,6 +159,13 @@ pub enum Switch {
     Materials,
     Problems,
     History,
+    EachPivot,
+    Snap,
+    SnapGrid,
+    SnapVertices,
+    SnapMidpoints,
+    SnapSurfaces,
+    List,
 }
 
 impl Settings {
@@ -135,6 +185,13 @@ impl Settings {
             Switch::Materials => self.materials_panel,
             Switch::Problems => self.problems_panel,
             Switch::History => self.history_panel,
+            Switch::EachPivot => self.each_pivot,
+            Switch::Snap => self.snapping.is_on,
+            Switch::SnapGrid => self.snapping.grid,
+            Switch::SnapVertices => self.snapping.vertices,
+            Switch::SnapMidpoints => self.snapping.midpoints,
+            Switch::SnapSurfaces => self.snapping.surfaces,
+            Switch::List => self.list_panel,
         }
     }
 
@@ -154,6 +211,13 @@ impl Settings {
             Switch::Materials => &mut self.materials_panel,
             Switch::Problems => &mut self.problems_panel,
             Switch::History => &mut self.history_panel,
+            Switch::EachPivot => &mut self.each_pivot,
+            Switch::Snap => &mut self.snapping.is_on,
+            Switch::SnapGrid => &mut self.snapping.grid,
+            Switch::SnapVertices => &mut self.snapping.vertices,
+            Switch::SnapMidpoints => &mut self.snapping.midpoints,
+            Switch::SnapSurfaces => &mut self.snapping.surfaces,
+            Switch::List => &mut self.list_panel,
         } ^= true;
     }
 

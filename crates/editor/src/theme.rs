@@ -108,6 +108,8 @@ pub fn icon_of(kind: NodeKind) -> Icon {
         NodeKind::Camera => Icon::Video,
         NodeKind::Light => Icon::Lightbulb,
         NodeKind::Joint => Icon::Bone,
+        NodeKind::Measurement => Icon::Ruler,
+        NodeKind::View => Icon::Bookmark,
         NodeKind::Empty => Icon::Axis3d,
         NodeKind::File => Icon::FileBox,
         NodeKind::OtherScene => Icon::Clapperboard,

@@ -123,6 +123,18 @@ impl Lengths {
         }
     }
 
+    pub fn area(self, area: f64) -> String {
+        decimal(area * self.factor.powi(2)) + &self.suffix_with('²')
+    }
+
+    pub fn volume(self, volume: f64) -> String {
+        decimal(volume * self.factor.powi(3)) + &self.suffix_with('³')
+    }
+
+    fn suffix_with(self, power: char) -> String {
+        self.unit.map_or_else(String::new, |unit| format!(" {}{power}", unit.symbol))
+    }
+
     /// Width, height and depth.
     pub fn extent(self, size: DVec3) -> String {
         match self.unit {

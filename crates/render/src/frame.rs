@@ -69,8 +69,8 @@ pub enum Background {
 }
 
 impl Background {
-    /// A transparent picture usually ends up on paper.
-    pub(crate) fn is_dark(self) -> bool {
+    /// Whether lines on it should be light. A transparent picture usually ends up on paper.
+    pub fn is_dark(self) -> bool {
         matches!(self, Self::Color([_, green, _]) if green < 128)
     }
 }
@@ -115,6 +115,11 @@ impl ViewMode {
             Self::XRay => "x-ray",
             Self::Objects => "objects",
         }
+    }
+
+    /// The mode with this [name](Self::name).
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|mode| mode.name() == name)
     }
 
     /// Whether light, and so shadows and occlusion, play a part.

@@ -1,7 +1,7 @@
 //! What every shader knows about the view. `passes/common.wgsl` has the matching struct.
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec4};
-use pluck_core::camera::{PixelRect, UpAxis, View};
+use pluck_core::camera::{CutShape, PixelRect, UpAxis, View};
 
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -9,6 +9,7 @@ pub(crate) struct Globals {
     clip_from_world: Mat4,
     eye: Vec4,
     section: Vec4,
+    section_box: [Vec4; 2],
     sky: Vec4,
     pixels: Vec4,
     axes: [Vec4; 3],
@@ -22,7 +23,10 @@ impl Globals {
         let (camera, forward) = (view.camera(), view.axes()[2]);
         let eye =
             if camera.is_orthographic() { (-forward).extend(0.0) } else { (camera.eye - origin).extend(1.0) };
-        let section = view.section().map(|section| section.plane());
+        let (section, section_box) = match view.cut().map(|cut| (cut, cut.shape)) {
+            Some((_, CutShape::Box { min, max })) => (None, [min - origin, max - origin]),
+            other => (other.map(|(cut, _)| cut.planes()[0]), [DVec3::splat(-1e30), DVec3::splat(1e30)]),
+        };
         let clip_per_pixel = 2.0 / area.size().as_dvec2();
         let clip_from_world = view.clip_from_world(origin);
         let depth_row = clip_from_world.row(2);
@@ -33,6 +37,7 @@ impl Globals {
             clip_from_world: (crop(view, area) * clip_from_world).as_mat4(),
             eye: eye.as_vec4(),
             section: section.map_or(DVec4::W, |plane| plane.normal.extend(plane.side(origin))).as_vec4(),
+            section_box: section_box.map(|corner| corner.extend(0.0).as_vec4()),
             sky: sky.unit().extend(camera.height_at(1.0) * depth_rate).as_vec4(),
             pixels: clip_per_pixel.extend(view.scale_factor()).extend(view.pixel_size_at(1.0)).as_vec4(),
             axes: view.axes().map(|axis| axis.extend(0.0).as_vec4()),

@@ -52,7 +52,7 @@ impl Photograph {
         let supersampling = supersampling.clamp(1, Self::MAX_SUPERSAMPLING);
         let size = view.size().min(UVec2::splat(Self::MAX_SIDE));
         let view = View::new(*view.camera(), size * supersampling, scene.bounds())
-            .with_section(view.section())
+            .with_cut(view.cut())
             .with_scale_factor((view.scale_factor() * f64::from(supersampling)).min(6.0));
         Self { size, supersampling, view, frame, progress: None, failures: 0 }
     }

@@ -7,12 +7,13 @@ use pluck_core::scene::Scene;
 use crate::Gpu;
 use crate::globals::Globals;
 use crate::layouts::Layouts;
-use crate::mirror::Mirror;
+use crate::mirror::{CutBuffers, Mirror};
 use crate::stage::Stage;
 
 pub(crate) struct Resident {
     pub layouts: Layouts,
     pub mirror: Mirror,
+    cut: Option<CutBuffers>,
     gpu: Gpu,
     globals: wgpu::Buffer,
     written: Option<Globals>,
@@ -42,6 +43,7 @@ impl Resident {
         Self {
             layouts: Layouts::new(gpu),
             mirror: Mirror::new(gpu, texture_budget),
+            cut: None,
             gpu: gpu.clone(),
             globals: gpu.buffer("globals", size_of::<Globals>(), wgpu::BufferUsages::UNIFORM),
             written: None,
@@ -64,6 +66,8 @@ impl Resident {
             }
         }
 
+        let old = self.cut.take();
+        self.cut = view.cut().map(|cut| CutBuffers::updated(old, gpu, mirror, scene, cut));
         let projected =
             if gpu.has_coarse_depth { Picker::new(scene, view).with_near_plane_moved_out() } else { *view };
         let globals = Globals::new(&projected, area, mirror.origin, up);
@@ -85,6 +89,7 @@ impl Resident {
             view,
             area,
             mirror: &self.mirror,
+            cut: self.cut.as_ref(),
             view_bindings,
         }
     }

@@ -8,7 +8,7 @@ use pluck_core::scene::Scene;
 
 use crate::Gpu;
 use crate::layouts::Layouts;
-use crate::mirror::Mirror;
+use crate::mirror::{CutBuffers, Mirror};
 
 /// A scene and a view, on the GPU and ready for passes.
 #[derive(Clone, Copy)]
@@ -20,6 +20,7 @@ pub(crate) struct Stage<'a> {
     /// The part of the view that the targets show: all of it, but for a tile.
     pub area: PixelRect,
     pub mirror: &'a Mirror,
+    pub cut: Option<&'a CutBuffers>,
     pub view_bindings: &'a wgpu::BindGroup,
 }
 

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::MeshData;
 use super::mesh_search::Trees;
 use super::pose::Posed;
+use super::shells::Shells;
 use super::triangulate::Triangulator;
 use crate::geometry::{Aabb, Obb};
 
@@ -29,6 +30,7 @@ pub struct Mesh {
     fitted_box: OnceLock<Box<Obb>>,
     /// See [`Self::has_backs`].
     slots_with_backs: OnceLock<Box<[u32]>>,
+    shells: OnceLock<Box<Shells>>,
     has_vertex_alpha: bool,
     pub(super) trees: Trees,
     pub(super) posed: Option<Box<Posed>>,
@@ -64,6 +66,7 @@ impl Mesh {
             bounds: Aabb::of_points(data.positions.iter().copied()),
             has_vertex_alpha: data.colors.iter().any(|color| (0.0..1.0).contains(&color[3])),
             slots_with_backs: OnceLock::new(),
+            shells: OnceLock::new(),
             posed: None,
             data,
             triangles: Vec::new(),
@@ -188,6 +191,13 @@ impl Mesh {
         }
     }
 
+    /// The polygon that a triangle is part of.
+    #[inline]
+    pub(crate) fn face_of(&self, triangle: u32) -> usize {
+        let (corner, ends) = (self.triangle_corners(triangle)[0], &self.data.face_ends);
+        if ends.is_empty() { corner as usize / 3 } else { ends.partition_point(|&end| end <= corner) }
+    }
+
     /// The position indices of any primitive. A segment repeats its end, and a point itself.
     #[inline]
     pub(crate) fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
@@ -231,23 +241,44 @@ impl Mesh {
 
     /// The surface area after `transform`.
     pub fn area(&self, transform: &DAffine3) -> f64 {
+        self.area_of(0..self.triangle_count, transform)
+    }
+
+    /// The area of those of `primitives` that are triangles, after `transform`.
+    pub fn area_of(&self, primitives: Range<u32>, transform: &DAffine3) -> f64 {
         use rayon::prelude::*;
         const BLOCK: u32 = 1 << 16;
-        let linear = transform.matrix3;
+        let (linear, end) = (transform.matrix3, primitives.end.min(self.triangle_count));
         let plain = linear == glam::DMat3::IDENTITY;
         let block_area = |block: u32| -> f64 {
-            let triangles = block * BLOCK..(block * BLOCK).saturating_add(BLOCK).min(self.triangle_count);
-            let doubled = triangles.map(|triangle| {
+            let start = primitives.start + block * BLOCK;
+            let doubled = (start..start.saturating_add(BLOCK).min(end)).map(|triangle| {
                 let [a, b, c] = self.primitive_positions(triangle);
                 if plain { (b - a).cross(c - a) } else { (linear * (b - a)).cross(linear * (c - a)) }.length()
             });
             doubled.sum::<f64>() / 2.0
         };
-        match self.triangle_count.div_ceil(BLOCK) {
+        match end.saturating_sub(primitives.start).div_ceil(BLOCK) {
             0 | 1 => block_area(0),
             // Summed in order, so that the last digits don't depend on the threads.
             blocks => (0..blocks).into_par_iter().map(block_area).collect::<Vec<_>>().iter().sum(),
         }
+    }
+
+    /// The volume within after `transform`, or `None` if any of the surface is open. Seams and flipped
+    /// faces make no difference, and pieces that overlap each count in full.
+    /// The first call takes time in line with the number of faces.
+    pub fn volume(&self, transform: &DAffine3) -> Option<f64> {
+        Some(self.shells().volume? * transform.matrix3.determinant().abs())
+    }
+
+    /// 1 if a triangle looks out of a closed piece, -1 if it looks into one, and 0 if it repeats another.
+    pub(crate) fn winding_of(&self, triangle: u32) -> Option<i8> {
+        self.shells().windings[self.face_of(triangle)]
+    }
+
+    fn shells(&self) -> &Shells {
+        self.shells.get_or_init(|| Box::new(Shells::of(self)))
     }
 
     /// A box turned to fit the geometry, since OBJ files bake rotations into their coordinates.

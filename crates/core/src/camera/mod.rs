@@ -1,12 +1,14 @@
 //! The camera, how people move it, and the one mapping between pixels and the scene.
 
+mod cut;
 mod navigate;
 mod view;
 
+pub use cut::{Cut, CutShape};
 pub use navigate::Side;
 pub use view::{PixelRect, View};
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Axis, Plane};
@@ -78,6 +80,22 @@ impl Camera {
         }
     }
 
+    /// The same camera after the scene has been through `transform`.
+    pub(crate) fn transformed(self, transform: &DAffine3) -> Self {
+        let projection = match self.projection {
+            Projection::Orthographic { height } => {
+                Projection::Orthographic { height: height * transform.matrix3.determinant().abs().cbrt() }
+            }
+            perspective => perspective,
+        };
+        Self {
+            eye: transform.transform_point3(self.eye),
+            target: transform.transform_point3(self.target),
+            up: transform.transform_vector3(self.up),
+            projection,
+        }
+    }
+
     /// Whether the rays are parallel.
     pub fn is_orthographic(&self) -> bool {
         matches!(self.projection, Projection::Orthographic { .. })
@@ -143,6 +161,24 @@ pub struct Viewpoint {
     pub camera: Camera,
     /// The axis to the sky.
     pub up: UpAxis,
-    /// The section plane, if one is on.
+    /// The section plane, if one across an axis is on. [`Self::cut`] gives a section of any shape.
     pub section: Option<Section>,
+    /// A cut that `section` alone can't state.
+    #[serde(default, rename = "cut", skip_serializing_if = "Option::is_none")]
+    pub(crate) other_cut: Option<Cut>,
+}
+
+impl Viewpoint {
+    /// The section, if one is on.
+    pub fn cut(&self) -> Option<Cut> {
+        // Whoever has set `section` since means that.
+        let other = self.other_cut.filter(|cut| cut.section() == self.section);
+        other.or(self.section.map(|section| Cut::filled(CutShape::Axis(section))))
+    }
+
+    /// Turns a section on, or with `None` off.
+    pub fn set_cut(&mut self, cut: Option<Cut>) {
+        self.section = cut.and_then(|cut| cut.section());
+        self.other_cut = cut.filter(|cut| cut.section().is_none() || !cut.is_filled);
+    }
 }

@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, UVec2};
 
-use super::{Camera, Section};
+use super::{Camera, Cut, CutShape, Section};
 use crate::geometry::{Aabb, Frustum, Plane, Ray};
 
 /// A camera in front of a grid of pixels. Drawing and every way of picking go through one of these.
@@ -12,7 +12,7 @@ pub struct View {
     camera: Camera,
     size: UVec2,
     scale_factor: f64,
-    section: Option<Section>,
+    cut: Option<Cut>,
     axes: [DVec3; 3],
     near: f64,
     far: f64,
@@ -33,7 +33,7 @@ impl View {
         } else {
             (focus * 1e-3, f64::INFINITY)
         };
-        Self { camera, size: size.max(UVec2::ONE), scale_factor: 1.0, section: None, axes, near, far }
+        Self { camera, size: size.max(UVec2::ONE), scale_factor: 1.0, cut: None, axes, near, far }
     }
 
     /// The depth of the near plane.
@@ -45,9 +45,14 @@ impl View {
         Self { near, ..self }
     }
 
-    /// The same view, cut by a section plane.
+    /// The same view, cut by a section plane that fills nothing.
     pub fn with_section(self, section: Option<Section>) -> Self {
-        Self { section, ..self }
+        self.with_cut(section.map(|section| Cut { shape: CutShape::Axis(section), is_filled: false }))
+    }
+
+    /// The same view, with a section of any shape.
+    pub fn with_cut(self, cut: Option<Cut>) -> Self {
+        Self { cut, ..self }
     }
 
     /// The same view on a screen with this many pixels to a point.
@@ -70,9 +75,14 @@ impl View {
         self.scale_factor
     }
 
-    /// The section plane, if there is one.
+    /// The section plane, if there is one across an axis.
     pub fn section(&self) -> Option<Section> {
-        self.section
+        self.cut?.section()
+    }
+
+    /// The section, if there is one.
+    pub fn cut(&self) -> Option<Cut> {
+        self.cut
     }
 
     /// Unit vectors to the right, up and forward.
@@ -128,7 +138,7 @@ impl View {
     /// The planes that cut the whole view: the near plane, and the section if there is one.
     pub fn cutting_planes(&self) -> impl Iterator<Item = Plane> {
         let near = Plane::through(self.camera.eye + self.axes[2] * self.near, self.axes[2]);
-        std::iter::once(near).chain(self.section.map(|section| section.plane()))
+        std::iter::once(near).chain(self.cut.into_iter().flat_map(|cut| cut.planes()))
     }
 
     /// The volume that shows in `rect`, within the [cutting planes](Self::cutting_planes).

@@ -8,6 +8,7 @@ mod unknown;
 
 pub use camera::Lens;
 pub use light::LightKind;
+pub use measurement::{Anchor, MeasurementKind};
 pub use set::Components;
 
 pub(crate) use animation::NodeTrs;
@@ -42,9 +43,13 @@ components! {
     gltf_file::GltfFile,
     gltf_node::GltfNode,
     light::Light,
+    measurement::Measurement,
     morph_weights::MorphWeights,
     other_scene::OtherScene,
+    pivot::Pivot,
     properties::Properties,
+    saved_view::SavedView,
+    scale_signs::ScaleSigns,
     skin::Skin,
     #[cfg(test)] tests::LookAt,
 }

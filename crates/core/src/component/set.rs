@@ -47,6 +47,11 @@ impl Components {
             || self.get::<super::GltfNode>().is_some_and(|node| node.is_switched_off)
     }
 
+    /// Whether the node is a measurement or a saved view.
+    pub(crate) fn is_annotation(&self) -> bool {
+        self.get::<super::Measurement>().is_some() || self.get::<super::SavedView>().is_some()
+    }
+
     /// Each component's key, and a digest of its value.
     pub(crate) fn digests(&self) -> impl Iterator<Item = (&'static str, u64)> {
         self.values.iter().map(|value| {

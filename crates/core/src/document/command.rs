@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::{Computed, Remeshed};
 use crate::asset::ops::Solid;
 use crate::asset::{Material, MaterialChange};
 use crate::camera::UpAxis;
-use crate::component::{Component, Components, Properties};
+use crate::component::{Component, Components, Measurement, Pivot, Properties, SavedView};
 use crate::geometry::Axis;
 use crate::model::{Model, Reloaded};
 use crate::scene::{NodeId, Revision};
@@ -95,6 +95,21 @@ pub enum Command {
     /// Takes on the result of [`Document::join`](super::Document::join) or
     /// [`Document::drop_to_surface`](super::Document::drop_to_surface).
     Computed(Computed),
+    /// Applies a transform in world space to each node, under this name. None may contain another.
+    Place(&'static str, Vec<(NodeId, DAffine3)>),
+    /// Makes a copy of the selection for each of these transforms in world space, and selects all.
+    Array(Vec<DAffine3>),
+    /// Puts a copy of a model in place of each node, after a transform in world space, and selects the
+    /// copies. None of the nodes may contain another.
+    Replace(Model, Vec<(NodeId, DAffine3)>),
+    /// Sets each node's pivot, in its own space, or with `None` takes it away.
+    SetPivots(Vec<(NodeId, Option<DVec3>)>),
+    /// Adds a measurement, under a name that is made unique, to the group of measurements.
+    AddMeasurement(String, Measurement),
+    /// Adds a view of the world to the group of views, in place of any of that name.
+    SaveView(String, SavedView),
+    /// Closes the eyes of these nodes, as far as they exist, and opens all others.
+    HideOnly(Vec<NodeId>),
 }
 
 /// The new value of one type of component, or its removal.
@@ -181,6 +196,13 @@ impl Command {
             Self::SetComponent(_, change) => change.label,
             Self::SetProperty(..) => Properties::LABEL,
             Self::Computed(computed) => computed.label(),
+            Self::Place(label, _) => label,
+            Self::Array(_) => "Array",
+            Self::Replace(..) => "Replace",
+            Self::SetPivots(_) => Pivot::LABEL,
+            Self::AddMeasurement(..) => Measurement::LABEL,
+            Self::SaveView(..) => SavedView::LABEL,
+            Self::HideOnly(_) => "View",
         }
     }
 }
@@ -214,4 +236,6 @@ pub enum Refusal {
     Locked,
     #[error("No two materials are the same.")]
     NothingToMerge,
+    #[error("That would make more than 4,000,000 nodes.")]
+    TooMany,
 }

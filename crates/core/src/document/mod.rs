@@ -113,6 +113,7 @@ impl Document {
         let label = command.label();
         let metres_per_unit = commands::unit_after(self, &command)?;
         let mut plan = commands::plan(self, command)?;
+        plan.edits.push(commands::fix_anchors(&self.scene, &plan.edits));
         plan.edits.retain(|edit: &Edit| !edit.is_empty());
         if !plan.edits.is_empty() || metres_per_unit != self.metres_per_unit {
             let after = plan.selection.map_or_else(|| self.selection.clone(), Selection::of);

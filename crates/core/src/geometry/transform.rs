@@ -18,7 +18,7 @@ pub struct Trs {
     pub position: DVec3,
     /// Turns about X, then Y, then Z, in degrees.
     pub degrees: DVec3,
-    /// Stretch along each axis. X is negative for a mirrored object.
+    /// Stretch along each axis. A mirrored object has a negative one.
     pub scale: DVec3,
     shear: DMat3,
     pivot: DVec3,
@@ -26,11 +26,25 @@ pub struct Trs {
 
 impl Trs {
     /// Takes `transform` apart, with turns and stretches about the local point `pivot`.
+    /// A mirror goes to the axis that leaves the smallest turn.
     pub fn of(transform: &DAffine3, pivot: DVec3) -> Self {
+        Self::with_signs(transform, pivot, None)
+    }
+
+    /// The same, with these signs for the scale if they can give that transform.
+    pub(crate) fn with_signs(transform: &DAffine3, pivot: DVec3, signs: Option<DVec3>) -> Self {
         let linear = transform.matrix3;
-        let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let x = linear.x_axis.normalize_or(DVec3::X) * handedness;
-        let y = linear.y_axis.reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
+        let is_mirrored = linear.determinant() < 0.0;
+        let signs =
+            signs.filter(|signs| (signs.element_product() < 0.0) == is_mirrored).unwrap_or_else(|| {
+                let alignment = |axis: usize| linear.col(axis).normalize_or_zero()[axis];
+                let most_reversed = [1, 2].into_iter().fold(0, |least, axis| {
+                    if alignment(axis) < alignment(least) - 1e-9 { axis } else { least }
+                });
+                DVec3::ONE - DVec3::AXES[most_reversed] * if is_mirrored { 2.0 } else { 0.0 }
+            });
+        let x = linear.x_axis.normalize_or(DVec3::X) * signs.x;
+        let y = (linear.y_axis * signs.y).reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
         let turn = DMat3::from_cols(x, y, x.cross(y));
         let rest = turn.transpose() * linear;
         let scale = DVec3::new(rest.x_axis.x, rest.y_axis.y, rest.z_axis.z);
@@ -48,6 +62,11 @@ impl Trs {
             shear: if shear.is_finite() { shear } else { DMat3::IDENTITY },
             pivot,
         }
+    }
+
+    /// The local point about which it turns and stretches.
+    pub fn pivot(&self) -> DVec3 {
+        self.pivot
     }
 
     /// The turn alone.

@@ -2,43 +2,25 @@
 
 use glam::{DAffine3, DVec3, Vec2};
 
-use super::Hit;
 use crate::asset::Shape;
 use crate::geometry::{Ray, inverse_of};
 use crate::scene::{NodeId, Scene};
 
-/// The nearest visible surface on `ray` within `span`, among the objects that `accept` allows.
-pub(super) fn cast(
-    scene: &Scene,
-    ray: &Ray,
-    span: (f64, f64),
-    accept: impl Fn(NodeId) -> bool,
-) -> Option<Hit> {
-    let mut nearest: Option<Hit> = None;
-    scene.octree().walk(
-        ray,
-        span,
-        0.0,
-        |_| {},
-        |object| {
-            let far = nearest.map_or(span.1, |hit| hit.distance);
-            let distance =
-                accept(object).then(|| surface_distance(scene, object, ray, (span.0, far))).flatten();
-            nearest = distance.map(|distance| Hit { object, point: ray.at(distance), distance }).or(nearest);
-            distance.unwrap_or(far)
-        },
-    );
-    nearest
+/// A triangle that a ray meets.
+#[derive(Clone, Copy)]
+pub(super) struct TriangleHit {
+    pub distance: f64,
+    pub triangle: u32,
 }
 
-/// How far along `ray`, within `span`, it first meets one object's triangles.
-pub(super) fn surface_distance(scene: &Scene, object: NodeId, ray: &Ray, span: (f64, f64)) -> Option<f64> {
-    distance_to(&*scene.shape(object)?, &scene.placement(object).world, ray, span, Sides::Drawn)
+/// Where `ray`, within `span`, first meets one object's triangles.
+pub(super) fn surface_hit(scene: &Scene, object: NodeId, ray: &Ray, span: (f64, f64)) -> Option<TriangleHit> {
+    first_hit(&*scene.shape(object)?, &scene.placement(object).world, ray, span, Sides::Drawn)
 }
 
-/// The same for a shape that `world` places, whichever way its faces look.
+/// How far that is for a shape that `world` places, whichever way its faces look.
 pub(crate) fn shape_distance(shape: &Shape, world: &DAffine3, ray: &Ray, span: (f64, f64)) -> Option<f64> {
-    distance_to(shape, world, ray, span, Sides::Both)
+    Some(first_hit(shape, world, ray, span, Sides::Both)?.distance)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,14 +29,14 @@ enum Sides {
     Both,
 }
 
-fn distance_to(
+fn first_hit(
     shape: &Shape,
     world: &DAffine3,
     ray: &Ray,
     (near, far): (f64, f64),
     sides: Sides,
-) -> Option<f64> {
-    let mut nearest = None;
+) -> Option<TriangleHit> {
+    let mut nearest: Option<TriangleHit> = None;
     let mut test = |ray: &Ray, triangle, corners: [DVec3; 3]| {
         let (distance, weights) = ray.meets_triangle(corners)?;
         let [a, b, c] = corners;
@@ -63,10 +45,10 @@ fn distance_to(
             sides == Sides::Drawn && (b - a).cross(c - a).dot(ray.direction) > 0.0 && shape.is_one_sided(slot)
         };
         let hit = distance >= near
-            && distance <= nearest.unwrap_or(far)
+            && distance <= nearest.map_or(far, |hit| hit.distance)
             && !is_culled()
             && is_solid_at(shape, slot, triangle, weights);
-        nearest = hit.then_some(distance).or(nearest);
+        nearest = hit.then_some(TriangleHit { distance, triangle }).or(nearest);
         hit.then_some(distance)
     };
     let corners = |triangle| shape.mesh.primitive_positions(triangle);

@@ -4,12 +4,14 @@
 //! that into the same [`Hit`] that the other methods return.
 
 mod cast;
+mod cuts;
 mod nearby;
 mod region;
+mod snap;
 
-use cast::cast;
 pub(crate) use cast::shape_distance;
 pub use region::Region;
+pub use snap::{Snap, SnapKind};
 
 use glam::{DVec3, IVec2};
 use serde::{Deserialize, Serialize};
@@ -63,7 +65,7 @@ pub struct Trace {
 
 /// Answers questions about one view of one scene. It is free to make.
 ///
-/// Hidden objects, holes in cut-outs, the backs of one-sided faces and what the section plane cuts away are never hit. Locked
+/// Hidden objects, holes in cut-outs, the backs of one-sided faces and what the section plane cuts away are never hit. A fill is hit as its object. Locked
 /// objects are, since they block the view: [`Picker::settle`] applies the lock.
 #[derive(Clone, Copy)]
 pub struct Picker<'a> {
@@ -113,7 +115,7 @@ impl<'a> Picker<'a> {
     /// disagree, it is the object's nearest point on the screen.
     pub fn on_object(&self, pixel: IVec2, object: NodeId) -> Hit {
         let ray = self.view.pixel_ray(pixel);
-        let exact = self.span(&ray).and_then(|span| cast::surface_distance(self.scene, object, &ray, span));
+        let exact = self.span(&ray).and_then(|span| self.surface_distance(object, &ray, span));
         let mut hits: Vec<_> =
             exact.map(|distance| Hit { object, point: ray.at(distance), distance }).into_iter().collect();
         if self.scene.totals().strokes > 0 {
@@ -188,12 +190,32 @@ impl<'a> Picker<'a> {
 
     fn distance_to(&self, object: NodeId, method: Method, ray: &Ray, span: (f64, f64)) -> Option<f64> {
         let (enter, leave) = match method {
-            Method::Stencil | Method::Ray => return cast::surface_distance(self.scene, object, ray, span),
+            Method::Stencil | Method::Ray => return self.surface_distance(object, ray, span),
             Method::Obb => self.scene.oriented_box(object)?.ray_span(ray)?,
             Method::Aabb => self.scene.placement(object).bounds.ray_span(ray)?,
         };
         let contains_camera = enter <= 0.0;
         (!contains_camera && enter <= span.1 && leave >= span.0).then_some(enter.max(span.0))
+    }
+
+    /// How far along `ray`, within `span`, it first meets one object's triangles or the fill of its cut.
+    fn surface_distance(&self, object: NodeId, ray: &Ray, span: (f64, f64)) -> Option<f64> {
+        let on_fill = self.fill_hit(object, ray, span).map(|hit| hit.distance);
+        on_fill.or_else(|| Some(cast::surface_hit(self.scene, object, ray, span)?.distance))
+    }
+
+    /// The nearest surface on `ray` within `span`, among the objects that `accept` allows.
+    fn cast(&self, ray: &Ray, span: (f64, f64), accept: impl Fn(NodeId) -> bool) -> Option<Hit> {
+        let mut nearest: Option<Hit> = None;
+        let test = |object| {
+            let far = nearest.map_or(span.1, |hit| hit.distance);
+            let distance =
+                accept(object).then(|| self.surface_distance(object, ray, (span.0, far))).flatten();
+            nearest = distance.map(|distance| Hit { object, point: ray.at(distance), distance }).or(nearest);
+            distance.unwrap_or(far)
+        };
+        self.scene.octree().walk(ray, span, 0.0, |_| {}, test);
+        nearest
     }
 
     /// The stretch of `ray` that the near plane and the section plane leave.

@@ -1,11 +1,11 @@
-//! Things that a ray misses: lines, points, near misses and vertices to snap to.
+//! Things that a ray misses: lines, points and near misses.
 //!
 //! Primitives are clipped to a narrow frustum and measured on the screen, so an object thinner
 //! than a pixel is found as surely as a wide one.
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::{Hit, Picker, cast};
+use super::{Hit, Picker, SnapKind};
 use crate::asset::{Mesh, Part, Primitive, Shape};
 use crate::camera::{PixelRect, View};
 use crate::geometry::{Frustum, Plane};
@@ -13,32 +13,16 @@ use crate::scene::NodeId;
 
 /// A point of an object, and how far it shows from the cursor, in pixels.
 #[derive(Clone, Copy)]
-struct Approach {
-    object: NodeId,
-    point: DVec3,
-    offset: DVec2,
+pub(super) struct Approach {
+    pub object: NodeId,
+    pub point: DVec3,
+    pub offset: DVec2,
 }
 
 impl Picker<'_> {
     /// The vertex in view that shows nearest to a pixel, within `radius` pixels.
     pub fn nearest_vertex(&self, pixel: IVec2, radius: f64) -> Option<DVec3> {
-        let (cursor, frustum) = self.window(pixel, radius);
-        let mut vertices = Vec::new();
-        for object in self.objects_in(&frustum) {
-            self.for_primitives_in(object, &frustum, |_, _, corners| {
-                for &point in corners.iter().filter(|&&point| !frustum.clip(&[point]).is_empty()) {
-                    vertices.extend(self.view.project(point).map(|at| Approach {
-                        object,
-                        point,
-                        offset: at - cursor,
-                    }));
-                }
-                true
-            });
-        }
-        self.in_order(vertices, radius)
-            .find(|vertex| !self.is_covered(vertex.point, |_| true))
-            .map(|v| v.point)
+        Some(self.snap(pixel, radius, &[SnapKind::Vertex], |_| true)?.point)
     }
 
     /// The view with its near plane moved out, as far as that cuts nothing off. A coarse depth
@@ -160,14 +144,14 @@ impl Picker<'_> {
     }
 
     /// The centre of a pixel, and the volume that shows within `reach` pixels of it.
-    fn window(&self, pixel: IVec2, reach: f64) -> (DVec2, Frustum) {
+    pub(super) fn window(&self, pixel: IVec2, reach: f64) -> (DVec2, Frustum) {
         let cursor = pixel.as_dvec2() + 0.5;
         let (low, high) =
             ((cursor - reach).max(DVec2::ZERO), (cursor + reach).min(self.view.size().as_dvec2()));
         (cursor, self.view.frustum_between(low, high))
     }
 
-    fn objects_in(&self, frustum: &Frustum) -> Vec<NodeId> {
+    pub(super) fn objects_in(&self, frustum: &Frustum) -> Vec<NodeId> {
         let mut objects = Vec::new();
         self.scene.octree().for_each_in(frustum, |object, _| objects.push(object));
         objects
@@ -199,7 +183,7 @@ impl Picker<'_> {
     }
 
     /// The point on the edges of a clipped primitive that shows nearest to `cursor`.
-    fn closest_on(&self, object: NodeId, corners: &[DVec3], cursor: DVec2) -> Option<Approach> {
+    pub(super) fn closest_on(&self, object: NodeId, corners: &[DVec3], cursor: DVec2) -> Option<Approach> {
         closest((0..corners.len()).filter_map(|i| {
             let (from, to) = (corners[i], corners[(i + 1) % corners.len()]);
             let (start, end) = (self.view.project(from)? - cursor, self.view.project(to)? - cursor);
@@ -223,7 +207,11 @@ impl Picker<'_> {
     }
 
     /// Those within `radius`, the nearest on the screen first, and of equals the nearest in depth.
-    fn in_order(&self, mut approaches: Vec<Approach>, radius: f64) -> impl Iterator<Item = Approach> {
+    pub(super) fn in_order(
+        &self,
+        mut approaches: Vec<Approach>,
+        radius: f64,
+    ) -> impl Iterator<Item = Approach> {
         approaches.retain(|approach| approach.offset.length() <= radius);
         let key = |approach: &Approach| {
             ((approach.offset.length() * 16.0).round(), self.view.depth_of(approach.point))
@@ -234,14 +222,13 @@ impl Picker<'_> {
     }
 
     /// Whether one of the objects that `blocks` names shows clearly in front of `point`.
-    fn is_covered(&self, point: DVec3, blocks: impl Fn(NodeId) -> bool) -> bool {
+    pub(super) fn is_covered(&self, point: DVec3, blocks: impl Fn(NodeId) -> bool) -> bool {
         let Some(ray) = self.view.project(point).map(|at| self.view.ray(at)) else { return true };
         let far = ray.origin.distance(point) - self.view.pixel_size_at(self.view.depth_of(point)) / 2.0;
-        self.span(&ray)
-            .is_some_and(|span| cast(self.scene, &ray, (span.0, span.1.min(far)), blocks).is_some())
+        self.span(&ray).is_some_and(|span| self.cast(&ray, (span.0, span.1.min(far)), blocks).is_some())
     }
 
-    fn hit(&self, Approach { object, point, .. }: Approach) -> Hit {
+    pub(super) fn hit(&self, Approach { object, point, .. }: Approach) -> Hit {
         let camera = self.view.camera();
         let distance =
             if camera.is_orthographic() { self.view.depth_of(point) } else { camera.eye.distance(point) };

@@ -91,6 +91,15 @@ fn wound_runs(path: &[DVec2], y: f64) -> Runs {
 }
 
 impl Picker<'_> {
+    fn has_fill_in(&self, object: NodeId, region: &Region) -> bool {
+        let Some(slices) = self.slices() else { return false };
+        let frustum = self.view.with_cut(None).frustum(region.rect);
+        slices.of(object).iter().flat_map(|slice| &slice.triangles).any(|corners| {
+            let on_screen = frustum.clip(corners).into_iter().flat_map(|corner| self.view.project(corner));
+            region.touches(&on_screen.collect::<Vec<_>>())
+        })
+    }
+
     /// The selectable objects whose faces, lines or points reach into `region`, seen or not, in id order.
     pub fn through(&self, region: &Region) -> Vec<NodeId> {
         let frustum = self.view.frustum(region.rect);
@@ -106,7 +115,7 @@ impl Picker<'_> {
                     !reaches
                 });
             }
-            if reaches && self.is_selectable(object) {
+            if (reaches || self.has_fill_in(object, region)) && self.is_selectable(object) {
                 found.push(object);
             }
         });

@@ -3,29 +3,33 @@
 //! Only a `Document` changes a scene. The world itself is never lent, because hecs allows writes
 //! through a shared reference.
 
+mod annotations;
 mod components;
 mod derive;
 mod edit;
 mod journal;
 mod part;
+mod pivot;
 mod pose;
 mod records;
+mod slices;
 
 pub use crate::node_id::{IdSet, NodeId};
 pub use components::{Flags, Placement};
 pub(crate) use edit::{Edit, Record, Slot};
 pub use journal::Revision;
+pub use slices::Slices;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 use hecs::{Entity, Ref, World};
 use rustc_hash::FxHashSet;
 
 use crate::asset::Shape;
 use crate::component::{Component, Components};
-use crate::geometry::{Aabb, Obb, inverse_of};
+use crate::geometry::{Aabb, Obb};
 use crate::model::Origin;
 use crate::spatial::Octree;
 use components::{Imported, Links, Local, Name};
@@ -46,6 +50,7 @@ pub struct Scene {
     totals: Totals,
     journal: Journal,
     outline_revision: Revision,
+    slices: Mutex<Option<Arc<Slices>>>,
 }
 
 /// Counts over a whole scene, hidden objects included.
@@ -93,6 +98,7 @@ impl Default for Scene {
             totals: Totals::default(),
             outline_revision: journal.now(),
             journal,
+            slices: Mutex::default(),
         }
     }
 }
@@ -261,27 +267,6 @@ impl Scene {
     /// A box round everything visible.
     pub fn bounds(&self) -> Aabb {
         self.octree.bounds()
-    }
-
-    /// The box round a node and all that it contains, in the node's own space.
-    pub(crate) fn local_bounds(&self, id: NodeId) -> Aabb {
-        let mut bounds = self.shape(id).map_or(Aabb::EMPTY, |shape| shape.mesh.bounds());
-        let children = self.children(Some(id));
-        if !children.is_empty()
-            && let Some(local_from_world) = inverse_of(&self.placement(id).world)
-        {
-            self.for_objects(self.subtrees(&children), |_, shape, placement| {
-                bounds = bounds.union(shape.mesh.bounds().transformed(&(local_from_world * placement.world)));
-            });
-        }
-        bounds
-    }
-
-    /// The point in a node's own space about which it turns: the centre of the geometry that it
-    /// contains, or else its origin.
-    pub fn pivot(&self, id: NodeId) -> DVec3 {
-        let bounds = self.local_bounds(id);
-        if bounds.is_empty() { DVec3::ZERO } else { bounds.center() }
     }
 
     /// An object's oriented box, in the world.

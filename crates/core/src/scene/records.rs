@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 use super::components::{Imported, Links, Local, Name};
-use super::{COMPLETE, Flags, NodeId, Record, Scene};
+use super::{COMPLETE, Flags, IdSet, NodeId, Record, Scene};
 use crate::asset::{Material, Shape};
 use crate::component::GltfFile;
 use crate::model::{Model, Node, Source};
@@ -20,7 +20,14 @@ impl Scene {
     /// Each becomes a root, and stays where it is.
     pub fn copy(&self, nodes: &[NodeId]) -> Model {
         let tops = self.with_joints(nodes);
-        let mut model = self.model_of(&self.subtrees(&tops));
+        let ids = self.subtrees(&tops);
+        let (mut model, copied) = (self.model_of(&ids), ids.iter().copied().collect::<IdSet>());
+        for (node, id) in model.nodes.iter_mut().zip(ids).filter(|(node, _)| node.components.is_annotation())
+        {
+            if let Some(fixed) = self.measurement_without(id, |node| !copied.contains(node)) {
+                node.components.insert(fixed);
+            }
+        }
         let roots = model.nodes.iter_mut().filter(|node| node.parent.is_none());
         for (root, &id) in roots.zip(&tops) {
             self.gltf_file_of(id).into_iter().for_each(|file| root.components.insert_shared(file));

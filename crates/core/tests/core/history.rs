@@ -8,6 +8,7 @@ use pluck_core::asset::Material;
 use pluck_core::asset::MaterialChange;
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::UpAxis;
+use pluck_core::component::{Measurement, MeasurementKind};
 use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Select};
 use pluck_core::format::{self, Progress};
 use pluck_core::geometry::{Axis, about};
@@ -23,7 +24,23 @@ pub fn random_command(rng: &mut Rng, document: &mut Document) -> Command {
     };
     document.select(some(rng), Combine::Replace);
     let pivot = document.scene().bounds().center();
-    match rng.u8(..27) {
+    match rng.u8(..32) {
+        27 => Command::Array(vec![
+            DAffine3::from_translation(vector(rng, 2.0)),
+            about(pivot, transform(rng, 0.0).matrix3),
+        ]),
+        28 => Command::Replace(
+            random_model(0, 1),
+            document.selected_tops().into_iter().map(|id| (id, DAffine3::from_translation(pivot))).collect(),
+        ),
+        29 => Command::SetPivots(
+            some(rng).into_iter().map(|id| (id, rng.bool().then(|| vector(rng, 1.0)))).collect(),
+        ),
+        30 => {
+            let anchors = some(rng).into_iter().map(|id| document.scene().anchor(pivot, Some(id))).collect();
+            Command::AddMeasurement("Chain".into(), Measurement::new(MeasurementKind::Chain, anchors))
+        }
+        31 => Command::HideOnly(some(rng)),
         0 => Command::Import(random_model(rng.u64(..500) * 2, 3)),
         1 => Command::Paste(document.scene().copy(&some(rng))),
         2 => Command::Add(Solid::ALL[rng.usize(..4)], UpAxis::Y, transform(rng, 3.0)),

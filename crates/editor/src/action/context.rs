@@ -1,11 +1,14 @@
 //! Verbs as menu items and toolbar buttons.
 
 use egui::{Button, RichText, Ui};
+use glam::DVec3;
+use pluck_core::camera::CutShape;
 use pluck_core::document::Select;
 use pluck_core::model::ProblemKind;
 
 use super::{Action, Tool, Verb, entry};
 use crate::settings::Settings;
+use crate::step::{About, Annotation, ViewSettings};
 use crate::theme::{self, Icon};
 use crate::units::Unit;
 use crate::workspace::{ExportPreview, Session, Workspace};
@@ -43,6 +46,13 @@ impl<'a> ActionContext<'a> {
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
             Export | Reload | SavePicture | CopyPicture | MergeMaterials | FrameAll | Section | ShowAll
             | UnlockAll | Search | CopyPoint => !scene.is_empty(),
+            SaveView | SectionBox | Tool(super::Tool::SectionAtFace) => !scene.is_empty(),
+            FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut().is_some(),
+            Align(..) => document.selection().ids().len() >= 2,
+            Distribute { .. } => document.selection().ids().len() >= 3,
+            Replace => has_selection && self.can_paste,
+            Tool(tool) if tool.is_passing() => has_selection,
+            Nudge(_) | Turn(_) | Pivot(_) | Mirror(_) | Centre | LinearArray => has_selection,
             LocateTextures => {
                 document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)
             }
@@ -86,9 +96,37 @@ impl<'a> ActionContext<'a> {
             }
             Verb::Lengths(system) => self.settings.lengths == system,
             Verb::Up(up) => viewpoint.up == up,
-            Verb::Section => viewpoint.section.is_some(),
+            Verb::Measure(kind) => self.tool == Tool::Measure && self.settings.measurement == kind,
+            Verb::Section => viewpoint.cut().is_some(),
+            Verb::SectionBox => viewpoint.cut().is_some_and(|cut| matches!(cut.shape, CutShape::Box { .. })),
+            Verb::FillSection => viewpoint.cut().is_some_and(|cut| cut.is_filled),
             _ => return None,
         })
+    }
+
+    /// What stays put when the selection is turned or scaled.
+    pub fn about(&self) -> About {
+        let is_one = self.session.document().selection().ids().len() == 1;
+        if is_one || self.settings.each_pivot { About::Pivots } else { About::Centre }
+    }
+
+    /// The length that drags snap to and keys nudge by, in scene units, for things near `point`.
+    pub fn snap_step(&self, point: DVec3) -> f64 {
+        let (camera, metres) = (self.session.viewpoint.camera, self.session.document().metres_per_unit());
+        let height = camera.height_at((point - camera.eye).dot(camera.axes()[2]).abs().max(1e-9));
+        let chosen = self.settings.snapping.length.filter(|length| length.is_normal() && *length > 0.0);
+        chosen.map_or_else(
+            || 10_f64.powf((height / 30.0).log10().round()),
+            |length| length / metres.unwrap_or(1.0),
+        )
+    }
+
+    /// The step that saves the viewport's view.
+    pub fn view_as(&self, name: &str) -> Annotation {
+        let viewpoint = self.session.viewpoint;
+        let settings =
+            ViewSettings { camera: Some(viewpoint.camera), cut: viewpoint.cut(), mode: self.settings.mode };
+        Annotation::SaveView(name.into(), settings)
     }
 
     pub fn label(&self, verb: Verb) -> String {

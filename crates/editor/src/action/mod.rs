@@ -9,16 +9,18 @@ pub use shortcuts::{Keys, take_shortcuts};
 pub use table::{MENUS, entry};
 
 use pluck_core::asset::ops::Solid;
-use pluck_core::camera::{Camera, Section, Side, UpAxis};
+use pluck_core::camera::{Camera, Cut, Side, UpAxis};
+use pluck_core::component::MeasurementKind;
 use pluck_core::document::{Combine, MeshOperation, Select};
+use pluck_core::geometry::Axis;
 use pluck_core::pick::Method;
 use pluck_core::scene::NodeId;
 use pluck_render::{Overlay, ViewMode};
 
-use crate::settings::{PictureSettings, Settings, Switch};
-use crate::step::Step;
+use crate::settings::{PictureSettings, Settings, Snapping, Switch};
+use crate::step::{BoxSide, PivotPlace, Step};
 use crate::units::{System, Unit};
-use crate::workspace::{Answer, ExportOptions, FileRequest};
+use crate::workspace::{Answer, ExportOptions, FileRequest, ListRequest};
 
 pub enum Action {
     Verb(Verb),
@@ -28,6 +30,8 @@ pub enum Action {
     Run(Step),
     /// The same, once the user has agreed to what it drops.
     RunAnyway(Step),
+    /// In place of the last step.
+    Amend(Step),
     PreviewExport(ExportOptions),
     /// Remembers the format, and asks for a path.
     Export(ExportOptions),
@@ -43,8 +47,13 @@ pub enum Action {
     /// Opens the hierarchy down to a node, and scrolls to its row.
     Reveal(NodeId),
     Frame(Vec<NodeId>),
+    /// Goes back from a tool that takes a few clicks to the one before.
+    LeaveTool,
     SetCamera(Camera),
-    SetSection(Section),
+    SetCut(Cut),
+    SetSnapping(Snapping),
+    /// Has a list kept up to date, or with `None` no longer.
+    WantList(Option<ListRequest>),
     SetPickRadius(f64),
     SetExposure(f32),
     SetLightTurn(f32),
@@ -68,6 +77,7 @@ pub struct PictureRequest {
     pub grid: bool,
     pub selection: bool,
     pub overlays: bool,
+    pub measurements: bool,
     pub to_clipboard: bool,
 }
 
@@ -83,6 +93,7 @@ impl PictureRequest {
             grid: false,
             selection: false,
             overlays: false,
+            measurements: true,
             to_clipboard: false,
         }
     }
@@ -98,6 +109,37 @@ pub enum Tool {
     Rotate,
     Scale,
     Measure,
+    /// These take a click or a few, and then give way to the tool before.
+    MatchPoints,
+    LayFlat,
+    SetPivot,
+    SectionAtFace,
+    ArraySpacing,
+    ArrayCentre,
+}
+
+impl Tool {
+    /// Whether a click marks a point, and selects nothing.
+    pub fn takes_points(self) -> bool {
+        !matches!(self, Self::Box | Self::Lasso | Self::Move | Self::Rotate | Self::Scale)
+    }
+
+    pub fn is_passing(self) -> bool {
+        self.takes_points() && self != Self::Measure
+    }
+}
+
+/// A way to nudge, as the screen shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Left,
+    Right,
+    /// Along the ground, unless the view is level.
+    Up,
+    Down,
+    /// Along the axis that is left.
+    Higher,
+    Lower,
 }
 
 /// An action that needs no further detail, and so has a place in a menu and perhaps a key.
@@ -136,6 +178,20 @@ pub enum Verb {
     Group,
     Ungroup,
     Drop,
+    Nudge(Way),
+    /// Anticlockwise from above, in degrees.
+    Turn(f64),
+    Pivot(PivotPlace),
+    Align(Axis, BoxSide),
+    Distribute {
+        axis: Axis,
+        by_gaps: bool,
+    },
+    Mirror(Axis),
+    Centre,
+    LinearArray,
+    Replace,
+    Measure(MeasurementKind),
     ConvertUnits,
     SceneUnit(Option<Unit>),
     Lengths(System),
@@ -154,6 +210,11 @@ pub enum Verb {
     Orthographic,
     Up(UpAxis),
     Section,
+    SectionBox,
+    FillSection,
+    LookAtSection,
+    ExportSection,
+    SaveView,
     Mode(ViewMode),
     LoadEnvironment,
     StudioLight,

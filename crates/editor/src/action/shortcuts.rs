@@ -45,7 +45,7 @@ pub fn take_shortcuts(context: &egui::Context, allows: impl Fn(Keys) -> bool) ->
                 _ => return true,
             };
             let Some(verb) = keys.verb().filter(|_| allows(keys)) else { return true };
-            if !is_repeat || matches!(verb, Verb::Undo | Verb::Redo) {
+            if !is_repeat || matches!(verb, Verb::Undo | Verb::Redo | Verb::Nudge(_)) {
                 verbs.push(verb);
             }
             false

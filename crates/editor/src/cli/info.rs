@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueHint;
+use pluck_core::component::{Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
 use pluck_core::format::{self, printable};
 use pluck_core::geometry::Aabb;
@@ -14,9 +15,11 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::terminal;
+use crate::list::{Grouping, Subjects, Table};
+use crate::measurement::{Reading, Readings};
 use crate::query::Query;
 use crate::text::{counted, decimal, file_name, grouped, lineage, triple};
-use crate::units::Unit;
+use crate::units::{Lengths, System, Unit};
 use crate::workspace::trial;
 
 #[derive(clap::Args)]
@@ -36,6 +39,12 @@ pub struct Arguments {
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
+    /// Print a table of the objects of all files, with their sizes, areas, volumes and properties
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// With --csv, a row of totals for each material or class in place of a row for each object
+    #[arg(long, value_name = "BY", requires = "csv")]
+    totals: Option<Grouping>,
 }
 
 #[derive(Serialize)]
@@ -49,8 +58,18 @@ struct Facts<'a> {
     metres_per_unit: Option<f64>,
     textures_found: usize,
     problems: Vec<Problem<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    views: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    measurements: Vec<Measured>,
     #[serde(skip_serializing_if = "Option::is_none")]
     items: Option<Vec<Item<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Measured {
+    name: Arc<str>,
+    reading: String,
 }
 
 #[derive(Serialize)]
@@ -72,7 +91,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let parse =
         |text: &str| text.parse::<Query>().map_err(|error| terminal::not_understood("--where", text, &error));
     let query = arguments.query.as_deref().map(parse).transpose()?;
-    let mut failed = false;
+    let (mut failed, mut listed) = (false, Vec::new());
     for (index, path) in arguments.files.iter().enumerate() {
         let model =
             match terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress)) {
@@ -83,6 +102,12 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
                     continue;
                 }
             };
+        failed |= arguments.strict && !model.problems.is_empty();
+        if arguments.csv {
+            terminal::warn_of_problems(&model);
+            listed.push(subjects(model, query.as_ref()));
+            continue;
+        }
         let items = match &query {
             Some(query) => Some(found_items(&model, query)),
             None => arguments.list.then(|| all_items(&model)),
@@ -93,13 +118,41 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         } else {
             terminal::print(&describe(&facts, &model)?)
         }?;
-        failed |= arguments.strict && !model.problems.is_empty();
         if index + 1 == arguments.files.len() {
             // The process is about to end, and freeing a large scene piece by piece only delays that.
             std::mem::forget(model);
         }
     }
+    if !listed.is_empty() {
+        let table = Table::of(&listed, arguments.totals.unwrap_or_default());
+        terminal::print(&String::from_utf8(table.to_csv(0..table.rows.len())?)?)?;
+    }
     Ok(ExitCode::from(u8::from(failed)))
+}
+
+fn subjects(model: Model, query: Option<&Query>) -> Subjects {
+    let document = Document::new(model);
+    let scene = document.scene();
+    let all = || scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect();
+    Subjects::of(&document, &query.map_or_else(all, |query| query.find(scene).nodes))
+}
+
+/// The names of the views, and each measurement's with its reading.
+fn annotations(model: &Model) -> (Vec<&str>, Vec<Measured>) {
+    let is_view = |node: &&Node| {
+        node.components.get::<SavedView>().is_some() || node.components.get::<SceneCamera>().is_some()
+    };
+    let views = model.nodes.iter().filter(is_view).map(|node| &*node.name).collect();
+    if !model.nodes.iter().any(|node| node.components.get::<Measurement>().is_some()) {
+        return (views, Vec::new());
+    }
+    let (document, lengths) =
+        (Document::new(model.clone()), Lengths::new(model.metres_per_unit, System::Scene));
+    let measured = |(id, reading): (_, &Reading)| Measured {
+        name: document.scene().name(id),
+        reading: reading.text(lengths),
+    };
+    (views, Readings::of(document.scene()).all().map(measured).collect())
 }
 
 fn own_triangles(node: &Node) -> usize {
@@ -160,7 +213,10 @@ impl<'a> Facts<'a> {
             message: &problem.message,
             count: problem.count,
         });
+        let (views, measurements) = annotations(model);
         Self {
+            views,
+            measurements,
             file: path.to_string_lossy().into_owned(),
             objects: objects.len(),
             triangles: objects.iter().map(|(_, shape)| shape.mesh.triangle_count() as usize).sum(),
@@ -192,6 +248,12 @@ fn describe(facts: &Facts, model: &Model) -> Result<String, std::fmt::Error> {
     writeln!(text, "  problems   {}", grouped(format::count_problems(&model.problems)))?;
     for problem in &model.problems {
         writeln!(text, "    {}", printable(&problem.to_string()))?;
+    }
+    if !facts.views.is_empty() {
+        writeln!(text, "  views      {}", printable(&facts.views.join(", ")))?;
+    }
+    for Measured { name, reading } in &facts.measurements {
+        writeln!(text, "  measured   {}: {reading}", printable(name))?;
     }
     if let Some(items) = &facts.items {
         writeln!(text, "  list")?;

@@ -12,9 +12,9 @@ use crate::workspace::read_environment;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArguments {
-    /// How surfaces are shown
-    #[arg(long, default_value = "materials", value_parser = mode_names())]
-    mode: ViewMode,
+    /// How surfaces are shown [default: as the view says, or materials]
+    #[arg(long, value_parser = mode_names())]
+    pub mode: Option<ViewMode>,
     /// A colour such as '#ffffff', or white, black or transparent [default: the editor's grey]
     #[arg(long, value_name = "COLOUR", value_parser = background)]
     background: Option<Background>,
@@ -44,7 +44,7 @@ pub struct LookArguments {
 impl LookArguments {
     pub fn frame(&self) -> anyhow::Result<Frame> {
         let mut frame = Frame::default();
-        frame.mode = self.mode;
+        frame.mode = self.mode.unwrap_or_default();
         frame.background = self.background.unwrap_or_default();
         frame.occlusion = self.occlusion;
         frame.shadows = self.shadows;
@@ -58,8 +58,7 @@ impl LookArguments {
 }
 
 fn mode_names() -> impl TypedValueParser<Value = ViewMode> {
-    let named =
-        |name: String| ViewMode::ALL.iter().copied().find(|mode| mode.name() == name).ok_or("no such mode");
+    let named = |name: String| ViewMode::named(&name).ok_or("no such mode");
     PossibleValuesParser::new(ViewMode::ALL.iter().map(|mode| mode.name())).try_map(named)
 }
 

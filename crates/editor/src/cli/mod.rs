@@ -7,7 +7,9 @@ mod look;
 mod output;
 mod pick;
 mod render;
+mod scene;
 mod script;
+mod section;
 mod shot;
 mod terminal;
 
@@ -25,6 +27,8 @@ pub enum Task {
     Render(render::Arguments),
     /// Name the objects under pixels or inside a region
     Pick(pick::Arguments),
+    /// Write where a section cuts the scene as an SVG or DXF drawing
+    Section(section::Arguments),
     /// Merge files and write them as a project, glTF, OBJ, STL, 3MF or PLY
     Convert(convert::Arguments),
     /// Select, move, rename, group and more by a list of steps, and write the result
@@ -40,13 +44,14 @@ pub enum Task {
 /// `describe_program` gives all of its arguments, for the completions.
 pub fn run(task: Task, describe_program: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
     // In a test, the process is not ours to handle signals for.
-    if !cfg!(test) && matches!(task, Task::Render(_) | Task::Convert(_) | Task::Edit(_)) {
+    if !cfg!(test) && matches!(task, Task::Render(_) | Task::Section(_) | Task::Convert(_) | Task::Edit(_)) {
         signals::on_termination(|termination: Termination| termination.end_process());
     }
     match task {
         Task::Info(arguments) => return info::run(&arguments),
         Task::Render(arguments) => render::run(&arguments)?,
         Task::Pick(arguments) => pick::run(&arguments)?,
+        Task::Section(arguments) => section::run(&arguments)?,
         Task::Convert(arguments) => convert::run(&arguments)?,
         Task::Edit(arguments) => edit::run(arguments)?,
         Task::Completions { shell } => {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -9,13 +9,19 @@ use glam::IVec2;
 use pluck_core::document::{Combine, Command};
 use pluck_core::pick::{Method, Picker};
 use pluck_render::{Frame, Gpu, Overlay, Photograph, Renderer};
+use rustc_hash::FxHashSet;
 
 use super::look::LookArguments;
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
+use crate::dimensions::Stamp;
+use crate::drawing;
 use crate::failure::WrongUsage;
+use crate::measurement::Readings;
 use crate::statistics::Statistics;
-use crate::workspace::{ground_height, save_png, variant_named};
+use crate::units::{Lengths, System};
+use crate::views::{self, NamedView};
+use crate::workspace::{ground_height, has_ending, save_png, variant_named};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -43,6 +49,12 @@ pub struct Arguments {
     /// Dress the scene in this glTF material variant
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+    /// Draw every named view and camera, each to the output's name with its own added
+    #[arg(long, conflicts_with_all = ["view", "eye", "target", "up", "fov", "ortho"], help_heading = "Camera")]
+    all_views: bool,
+    /// Leave out a project's measurements
+    #[arg(long)]
+    no_measurements: bool,
     #[command(flatten)]
     shot: ShotArguments,
     #[command(flatten)]
@@ -57,31 +69,97 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let output = &arguments.output;
     let is_png = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-    ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png", output.display())));
+    let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
+    ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png{advice}", output.display())));
     arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
     let mut frame = arguments.look.frame()?;
     frame.ground = arguments.grid.then_some(0.0);
     let stand_in = frame.clone();
-    let (shot, renderer) =
+    let (mut shot, renderer) =
         arguments.shot.load_with_renderer(move |renderer| renderer.warm_up_for(&stand_in))?;
+    let written = if arguments.all_views {
+        write_all_views(arguments, &mut shot, &frame, renderer)
+    } else {
+        write(arguments, &mut shot, frame, renderer, output)
+    };
     // A driver that is still warming up may not survive an exit.
-    let picture = draw(arguments, shot, frame, renderer).inspect_err(|_| _ = renderer.gpu().finish())?;
+    written.inspect_err(|_| _ = renderer.gpu().finish())
+}
+
+fn write_all_views(
+    arguments: &Arguments,
+    shot: &mut Shot,
+    frame: &Frame,
+    renderer: &mut Renderer,
+) -> anyhow::Result<()> {
+    let scene = shot.document.scene();
+    let views: Vec<_> = views::all(scene)
+        .into_iter()
+        .filter_map(|id| Some((scene.name(id), NamedView::at(scene, id)?)))
+        .collect();
+    ensure!(
+        !views.is_empty(),
+        "{}: it has no named views and no cameras",
+        arguments.shot.scene.file.display()
+    );
+    let hidden_in_file: Vec<_> = scene.nodes().into_iter().filter(|&id| scene.flags(id).hidden).collect();
+    let mut taken = FxHashSet::default();
+    for (name, view) in views {
+        arguments.shot.scene.hide(shot.document, view.hidden.clone().or(Some(hidden_in_file.clone())))?;
+        let scene = shot.document.scene();
+        (shot.view, shot.mode) =
+            (arguments.shot.view(scene, view.camera.clear_of(scene.bounds()), Some(&view)), view.mode);
+        let path = path_for_view(&arguments.output, &name, &mut taken);
+        write(arguments, shot, frame.clone(), renderer, &path)?;
+        terminal::print(&format!("{}\n", path.display()))?;
+    }
+    Ok(())
+}
+
+/// `house.png` and `Ground floor` give `house-Ground-floor.png`. Some systems ignore letter case.
+fn path_for_view(output: &Path, view: &str, taken: &mut FxHashSet<String>) -> PathBuf {
+    let words = view.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let plain: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
+    let (mut name, mut number) = (plain.clone(), 1);
+    while name.is_empty() || !taken.insert(name.to_lowercase()) {
+        number += 1;
+        name = format!("{plain}-{number}");
+    }
+    let mut file_name = output.file_stem().unwrap_or_default().to_owned();
+    file_name.push(format!("-{name}.png"));
+    output.with_file_name(file_name)
+}
+
+fn write(
+    arguments: &Arguments,
+    shot: &mut Shot,
+    mut frame: Frame,
+    renderer: &mut Renderer,
+    path: &Path,
+) -> anyhow::Result<()> {
+    frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
+    let background = frame.background;
+    let mut picture = draw(arguments, shot, frame, renderer)?;
     for problem in renderer.take_problems() {
         terminal::remark(format_args!("warning: {problem}"));
     }
-    save_png(&picture, output)
+    if !arguments.no_measurements {
+        let lengths = Lengths::new(shot.document.metres_per_unit(), System::Scene);
+        Stamp::new(&Readings::of(shot.document.scene()), &shot.view, lengths, background).apply(&mut picture);
+    }
+    save_png(&picture, path)
 }
 
 fn draw(
     arguments: &Arguments,
-    Shot { document, view, up }: Shot,
+    &mut Shot { ref mut document, view, up, .. }: &mut Shot,
     mut frame: Frame,
     renderer: &mut Renderer,
 ) -> anyhow::Result<image::RgbaImage> {
     if let Some(name) = &arguments.variant {
         document.execute(Command::SwitchVariant(Some(variant_named(document.scene(), name)?)))?;
     }
-    document.select(shot::named(document.scene(), &arguments.select)?, Combine::Replace);
+    document.select(super::scene::named(document.scene(), &arguments.select)?, Combine::Replace);
     let scene = document.scene();
 
     let mut statistics = Statistics::default();
@@ -112,12 +190,12 @@ fn draw(
     let picture = renderer.draw(scene, &view, &frame).clone();
     renderer.gpu().finish()?;
     (statistics.frame_time, statistics.work) = (start.elapsed(), renderer.work());
-    stamp(renderer.gpu(), &picture, &statistics);
+    stamp_statistics(renderer.gpu(), &picture, &statistics);
     Ok(renderer.capture(scene, &view, &frame).wait()?)
 }
 
 /// Paints the statistics onto the picture with the code that the window uses.
-fn stamp(gpu: &Gpu, picture: &wgpu::TextureView, statistics: &Statistics) {
+fn stamp_statistics(gpu: &Gpu, picture: &wgpu::TextureView, statistics: &Statistics) {
     let (device, queue, texture) = (gpu.device(), gpu.queue(), picture.texture());
     let context = egui::Context::default();
     crate::theme::install(&context);

@@ -1,57 +1,43 @@
 //! What `render` and `pick` share: a file, a camera, and the parsing of their numbers.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{anyhow, ensure};
-use clap::ValueHint;
 use glam::{DVec3, IVec2, UVec2};
-use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
-use pluck_core::document::{Command, Document};
-use pluck_core::geometry::{Aabb, Axis};
-use pluck_core::scene::{NodeId, Scene};
-use pluck_render::{Gpu, GpuError, Photograph, Renderer};
+use pluck_core::camera::{Camera, Projection, UpAxis, View};
+use pluck_core::document::Document;
+use pluck_core::geometry::Aabb;
+use pluck_core::scene::Scene;
+use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
-use super::terminal;
+use super::scene::{LoadedScene, SceneArguments};
 use crate::failure::WrongUsage;
-use crate::text::file_name;
-use crate::workspace::trial;
-use crate::workspace::up_axis;
+use crate::views::NamedView;
 
 const MAX_SIDE: u32 = Photograph::MAX_SIDE;
 
 #[derive(clap::Args)]
 pub struct ShotArguments {
-    /// The scene
-    #[arg(value_hint = ValueHint::FilePath)]
-    file: PathBuf,
+    #[command(flatten)]
+    pub scene: SceneArguments,
     /// The size of the picture in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, help_heading = "Camera")]
     size: UVec2,
-    /// Use the camera and the section plane that a project was saved with
-    #[arg(long, value_name = "VIEW", value_parser = ["saved"], conflicts_with_all = ["eye", "target", "up", "fov", "ortho"], help_heading = "Camera")]
-    view: Option<String>,
     /// Where the camera is, in the file's coordinates [default: so that the whole scene shows]
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "view", help_heading = "Camera")]
     eye: Option<DVec3>,
     /// What it looks at [default: the centre of the scene]
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "view", help_heading = "Camera")]
     target: Option<DVec3>,
     /// The direction to the top of the picture [default: 0,1,0 with --eye, else guessed from the file]
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, help_heading = "Camera")]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "view", help_heading = "Camera")]
     up: Option<DVec3>,
     /// The vertical field of view
-    #[arg(long, value_name = "DEGREES", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view, help_heading = "Camera")]
+    #[arg(long, value_name = "DEGREES", default_value_t = Camera::DEFAULT_FOV, value_parser = field_of_view, conflicts_with = "view", help_heading = "Camera")]
     fov: f64,
     /// An orthographic view of this height, in scene units
-    #[arg(long, value_name = "HEIGHT", value_parser = positive, conflicts_with = "fov", help_heading = "Camera")]
+    #[arg(long, value_name = "HEIGHT", value_parser = positive, conflicts_with_all = ["fov", "view"], help_heading = "Camera")]
     ortho: Option<f64>,
-    /// Keep only one side of a plane, such as 'y<2.5' or 'x>0'
-    #[arg(long, value_name = "CUT", value_parser = section, help_heading = "Camera")]
-    section: Option<Section>,
-    /// Hide the objects and groups with this name or path (repeatable)
-    #[arg(long, value_name = "NAME", help_heading = "Camera")]
-    hide: Vec<String>,
 }
 
 pub struct Shot {
@@ -59,38 +45,33 @@ pub struct Shot {
     pub document: &'static mut Document,
     pub view: View,
     pub up: UpAxis,
+    /// That of a saved view.
+    pub mode: Option<ViewMode>,
 }
 
 impl ShotArguments {
     pub fn load(&self) -> anyhow::Result<Shot> {
-        let model = terminal::with_progress(&file_name(&self.file), |progress| {
-            trial::read_file(&self.file, progress)
-        })?;
-        terminal::warn_of_problems(&model);
-        let no_view = || {
-            anyhow!(
-                "{}: it has no saved view; a project that the editor has saved has one",
-                self.file.display()
-            )
-        };
-        let saved = self.view.as_ref().map(|_| model.viewpoint.ok_or_else(no_view)).transpose()?;
-        let guessed_up = up_axis(&model);
+        let LoadedScene { document, up: guessed_up, view: chosen } = self.scene.load()?;
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
             _ => UpAxis::Y,
         };
-        let document = Box::leak(Box::new(Document::new(model)));
-        if !self.hide.is_empty() {
-            document.execute(Command::SetHidden(named(document.scene(), &self.hide)?, true))?;
-        }
-        let bounds = document.scene().bounds();
-        let camera =
-            saved.map_or_else(|| self.camera(bounds, up), |saved| Ok(saved.camera.clear_of(bounds)))?;
+        let camera = match &chosen {
+            Some(chosen) => chosen.camera.clear_of(document.scene().bounds()),
+            None => self.camera(document.scene().bounds(), up)?,
+        };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
-        let section = self.section.or(saved.and_then(|saved| saved.section));
-        Ok(Shot { view: View::new(camera, self.size, bounds).with_section(section), document, up })
+        let view = self.view(document.scene(), camera, chosen.as_ref());
+        Ok(Shot { view, document, up, mode: chosen.and_then(|chosen| chosen.mode) })
+    }
+
+    pub fn view(&self, scene: &Scene, camera: Camera, chosen: Option<&NamedView>) -> View {
+        let cut = self.scene.cut(chosen);
+        // Once, and not by each of the threads that pick.
+        cut.inspect(|cut| _ = scene.slices(cut));
+        View::new(camera, self.size, scene.bounds()).with_cut(cut)
     }
 
     /// Frames `bounds`, as far as the flags leave that open.
@@ -145,28 +126,6 @@ impl ShotArguments {
     }
 }
 
-/// The nodes with one of these names, or whose path ends so, as in `Table/Leg`.
-pub fn named(scene: &Scene, wishes: &[String]) -> anyhow::Result<Vec<NodeId>> {
-    let mut found = Vec::new();
-    for wish in wishes {
-        let before = found.len();
-        let tail = format!("/{wish}");
-        scene.walk(|id, _, name, _| {
-            if name == wish
-                || (wish.ends_with(name) && format!("/{}", scene.path(id).join("/")).ends_with(&tail))
-            {
-                found.push(id);
-            }
-            true
-        });
-        ensure!(
-            found.len() > before,
-            "no object or group is named \"{wish}\" (`pluck info --list` shows the names)"
-        );
-    }
-    Ok(found)
-}
-
 pub fn numbers<T: FromStr, const N: usize>(
     text: &str,
     separator: char,
@@ -201,14 +160,4 @@ fn point(text: &str) -> Result<DVec3, String> {
 
 fn field_of_view(text: &str) -> Result<f64, String> {
     positive(text).ok().filter(|&degrees| degrees < 180.0).ok_or("expected degrees between 0 and 180".into())
-}
-
-fn section(text: &str) -> Result<Section, String> {
-    let parsed = text.split_once(['<', '>']).and_then(|(axis, position)| {
-        let axis =
-            Axis::ALL[["x", "y", "z"].iter().position(|name| axis.trim().eq_ignore_ascii_case(name))?];
-        let position = position.trim().parse().ok().filter(|position: &f64| position.is_finite())?;
-        Some(Section { axis, position, keep_above: text.contains('>') })
-    });
-    parsed.ok_or("expected an axis, < or >, and a number, such as 'y<2.5'".into())
 }

@@ -188,6 +188,8 @@ fn title(purpose: Purpose) -> &'static str {
         Purpose::SaveCopy => "Save a copy",
         Purpose::Export(_) => "Export to a file",
         Purpose::Picture => "Save a picture",
+        Purpose::Document("csv") => "Save the list",
+        Purpose::Document(_) => "Save the drawing",
     }
 }
 
@@ -198,7 +200,7 @@ fn verb(purpose: Purpose) -> &'static str {
         Purpose::Import => "Import",
         Purpose::Textures => "Search",
         Purpose::Texture(_) | Purpose::Environment => "Load",
-        Purpose::Save | Purpose::SaveCopy | Purpose::Picture => "Save",
+        Purpose::Save | Purpose::SaveCopy | Purpose::Picture | Purpose::Document(_) => "Save",
         Purpose::Export(_) => "Export",
     }
 }

@@ -184,7 +184,7 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
     if preview.hidden_objects > 0 {
         losses.push(format!("{} will be left out", counted(preview.hidden_objects, "hidden object")));
     }
-    if session.viewpoint.section.is_some() {
+    if session.viewpoint.cut().is_some() {
         losses.push("the section plane is not applied: objects are written whole".into());
     }
     let up = session.viewpoint.up;

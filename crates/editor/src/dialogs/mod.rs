@@ -3,6 +3,7 @@
 mod archive;
 mod chooser;
 mod conversion;
+mod drawing;
 mod dropped_image;
 mod export;
 mod modal;
@@ -10,6 +11,7 @@ mod palette;
 mod path_field;
 mod picture;
 pub mod prompts;
+mod save_view;
 mod sheet;
 mod system;
 
@@ -18,6 +20,7 @@ pub use chooser::Chooser;
 pub use dropped_image::DroppedImage;
 pub use export::source_ending;
 pub use picture::PictureDialog;
+pub use save_view::SaveViewDialog;
 #[cfg(test)]
 pub use system::{DialogAnswer, DialogRequest};
 pub use system::{SystemDialogs, system_dialogs};
@@ -35,6 +38,7 @@ use crate::theme;
 use crate::units::Convention;
 use crate::workspace::{Report, ReportList, Session};
 use conversion::Conversion;
+use drawing::DrawingDialog;
 use export::Export;
 use modal::{close_button, confirm, list_losses, modal};
 use palette::Palette;
@@ -52,12 +56,21 @@ pub enum Dialog {
         losses: Vec<String>,
     },
     Conversion(Conversion),
+    Drawing(DrawingDialog),
+    SaveView(SaveViewDialog),
     Shortcuts,
     /// With the name of the graphics adapter.
     About(String),
 }
 
 impl Dialog {
+    pub fn drawing(session: &Session) -> Self {
+        DrawingDialog::new(session).map_or_else(
+            |cause| Self::failure("There is nothing to draw", crate::text::sentence(&cause.to_string())),
+            Self::Drawing,
+        )
+    }
+
     pub fn failure(title: &str, cause: impl std::fmt::Display) -> Self {
         Self::Report(Report {
             title: title.into(),
@@ -118,6 +131,12 @@ impl Dialogs {
             }
             Some(Dialog::Archive(archive)) => {
                 modal(context, "Choose models", 460.0, |ui| archive.show(ui, actions))
+            }
+            Some(Dialog::Drawing(drawing)) => {
+                modal(context, "Export section", 400.0, |ui| drawing.show(ui, state.session, actions))
+            }
+            Some(Dialog::SaveView(view)) => {
+                modal(context, "Save this view", 360.0, |ui| view.show(ui, state, actions))
             }
             Some(Dialog::Shortcuts) => {
                 modal(context, "Shortcuts", (context.content_rect().width() - 90.0).min(960.0), sheet::show)

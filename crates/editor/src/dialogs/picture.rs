@@ -49,7 +49,10 @@ impl PictureDialog {
         ui.label("Size");
         ui.horizontal(|ui| {
             for (side, name) in ["Width", "Height"].into_iter().enumerate() {
-                let field = DragValue::new(&mut size[side]).range(1..=Photograph::MAX_SIDE).speed(8.0);
+                let field = DragValue::new(&mut size[side])
+                    .range(1..=Photograph::MAX_SIDE)
+                    .speed(8.0)
+                    .custom_parser(|text| crate::quantity::number(text, "").ok());
                 let field = ui.add_sized([58.0, 22.0], field);
                 ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(name));
                 if field.lost_focus() {
@@ -118,12 +121,15 @@ impl PictureDialog {
         });
         ui.end_row();
         ui.label("Also show");
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.checkbox(&mut request.grid, "Grid");
             ui.add_enabled(
                 !state.session.selected().objects.is_empty(),
                 egui::Checkbox::new(&mut request.selection, "Selection"),
             );
+            if state.session.readings().all().next().is_some() {
+                ui.checkbox(&mut request.measurements, "Measurements");
+            }
             if state.settings.overlays.iter().next().is_some() {
                 ui.checkbox(&mut request.overlays, "Overlays");
             }

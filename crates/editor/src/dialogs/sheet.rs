@@ -15,7 +15,7 @@ const MOUSE: [(&str, &str); 12] = [
     ("List what is there", "Right click"),
     ("Orbit", "Right or Alt+drag"),
     ("Pan", "Middle drag"),
-    ("Pan", "Shift+right drag"),
+    ("Pan", "Shift+right or Shift+Alt+drag"),
     ("Zoom", "Wheel or pinch"),
     ("Fly", "Right+WASD, Q, E"),
 ];

@@ -3,6 +3,7 @@
 mod hierarchy;
 mod history;
 mod inspector;
+mod list;
 mod materials;
 mod menu_bar;
 mod problems;
@@ -13,6 +14,7 @@ mod toolbar;
 pub use hierarchy::{Hierarchy, Rows};
 pub use history::HistoryPanel;
 pub use inspector::Inspector;
+pub use list::ListPanel;
 pub use materials::MaterialsPanel;
 pub use menu_bar::menu_bar;
 pub use problems::problems;

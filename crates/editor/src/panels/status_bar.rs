@@ -1,13 +1,18 @@
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 use pluck_core::format::count_problems;
 
-use crate::action::Tool;
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::Switch;
 use crate::text::{counted, grouped};
 use crate::theme::{self, Icon};
 
-pub fn status_bar(ui: &mut Ui, state: &ActionContext, activity: Option<&str>, actions: &mut Vec<Action>) {
+pub fn status_bar(
+    ui: &mut Ui,
+    state: &ActionContext,
+    hint: &str,
+    activity: Option<&str>,
+    actions: &mut Vec<Action>,
+) {
     let (session, small) = (state.session, |text: &str| RichText::new(text).small());
     let (totals, selected) = (session.scene().totals(), session.selected().objects.len());
     ui.horizontal(|ui| {
@@ -31,20 +36,16 @@ pub fn status_bar(ui: &mut Ui, state: &ActionContext, activity: Option<&str>, ac
             actions.extend(state.with_tooltip(badge, verb).clicked().then_some(verb.into()));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let left = match state.tool {
-                Tool::Box => "Click: select   ·   Drag: box",
-                Tool::Lasso => "Click: select   ·   Drag: lasso",
-                Tool::Move | Tool::Rotate | Tool::Scale => "Drag a handle   ·   Ctrl: snap   ·   Esc: cancel",
-                Tool::Measure => "Click two points   ·   Esc: clear",
-            };
-            let controls = format!(
-                "{left}   ·   Right drag: orbit   ·   Middle drag: pan   ·   Wheel: zoom   ·   F1: shortcuts"
-            );
-            let text = activity.map_or_else(
-                || small(&controls).color(theme::WEAK),
-                |activity| small(activity).color(theme::ACCENT),
-            );
-            ui.add(Label::new(text).truncate());
+            let navigation =
+                "Right or Alt+drag: orbit   ·   With Shift: pan   ·   Scroll: zoom   ·   F1: shortcuts";
+            if let Some(activity) = activity {
+                ui.add(Label::new(small(activity).color(theme::ACCENT)).truncate());
+            } else if state.tool.takes_points() {
+                ui.add(Label::new(small(hint).color(theme::TEXT)).truncate());
+            } else {
+                let controls = format!("{hint}   ·   {navigation}");
+                ui.add(Label::new(small(&controls).color(theme::WEAK)).truncate());
+            }
         });
     });
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::anyhow;
 use pluck_core::asset::{Material, Shape};
 use pluck_core::scene::{IdSet, NodeId, NodeView, Scene};
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::pattern::push_folded;
 use super::{Alternative, Comparison, Pattern, Query, Term, Test, fold, paths};
 use crate::node_kind::NodeKind;
+use crate::text::counted;
 
 #[derive(Default)]
 pub struct Found {
@@ -45,6 +47,18 @@ impl Query {
         }
         found.groups.retain(|&id| seen.insert(id));
         found
+    }
+
+    /// For a step that names one node.
+    pub fn find_one(&self, scene: &Scene) -> anyhow::Result<NodeId> {
+        match self.find(scene).nodes[..] {
+            [only] => Ok(only),
+            [] => Err(anyhow!("{self} finds nothing.")),
+            ref many => Err(anyhow!(
+                "{self} finds {}. Give more of the path, or add nth:1.",
+                counted(many.len(), "node")
+            )),
+        }
     }
 
     /// Whether moving, hiding or locking can change what it finds.

@@ -24,7 +24,10 @@ pub const TERMS: [TermHelp; 15] = [
     TermHelp { example: "triangles<100", finds: "by count, with <, <=, =, >= or >" },
     TermHelp { example: "size>2", finds: "by the longest side of their box" },
     TermHelp { example: "is:hidden", finds: "that are hidden; also is:locked" },
-    TermHelp { example: "is:camera", finds: "or rather cameras; also is:light and is:empty" },
+    TermHelp {
+        example: "is:camera",
+        finds: "or rather cameras; also is:light, is:empty, is:measurement and is:view",
+    },
     TermHelp { example: "FireRating=EI60", finds: "by a custom property; numbers also with < and >" },
     TermHelp { example: "class:IfcDoor", finds: "by the property called class" },
     TermHelp { example: "-chair", finds: "for which a term does not hold" },
@@ -127,7 +130,11 @@ impl Written {
                 "camera" => Test::Kind(NodeKind::Camera),
                 "light" => Test::Kind(NodeKind::Light),
                 "empty" => Test::Kind(NodeKind::Empty),
-                _ => return Err(self.error("expected is:hidden, is:locked, is:camera, is:light or is:empty")),
+                "measurement" => Test::Kind(NodeKind::Measurement),
+                "view" => Test::Kind(NodeKind::View),
+                _ => return Err(self.error(
+                    "expected is:hidden, is:locked, is:camera, is:light, is:empty, is:measurement or is:view",
+                )),
             },
             ("name" | "under" | "path" | "is" | "nth", _) => return Err(self.unknown_key()),
             (_, "=") if key.ends_with('!') => {

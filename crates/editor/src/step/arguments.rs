@@ -60,6 +60,11 @@ impl<'a> Arguments<'a> {
         self.keyword(keyword).then(|| read(self)).transpose()
     }
 
+    /// The same for a keyword that must come.
+    pub fn required<T>(&mut self, keyword: &str, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.after(keyword, read)?.ok_or_else(|| self.expected(&format!("the word \"{keyword}\"")))
+    }
+
     pub fn optional_choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
         self.optional(|word| choices.iter().find(|(name, _)| word.is(name)).map(|&(_, value)| value))
     }
@@ -74,6 +79,16 @@ impl<'a> Arguments<'a> {
     pub fn number(&mut self) -> Parsed<f64> {
         self.optional(|word| syntax::number(&word.text()))
             .ok_or_else(|| self.expected("a number, such as 2.5"))
+    }
+
+    pub fn length(&mut self) -> Parsed<f64> {
+        self.optional(|word| syntax::number(&word.text()).filter(|&length| length > 0.0))
+            .ok_or_else(|| self.expected("a number above 0, such as 2.5"))
+    }
+
+    pub fn count(&mut self) -> Parsed<u32> {
+        self.optional(|word| word.text().parse().ok().filter(|&count| count > 0))
+            .ok_or_else(|| self.expected("a whole number from 1, such as 4"))
     }
 
     /// Three numbers with commas between them, and perhaps spaces.

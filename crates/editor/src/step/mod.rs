@@ -2,20 +2,24 @@
 //!
 //! The window, the palette and `pluck edit` all change a scene by handing steps to the workspace.
 
+mod annotations;
 mod arguments;
 mod material_edit;
 mod material_name;
 mod numbering;
 mod parsers;
+mod placing;
 mod print;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use annotations::{Annotation, MeasuredPoint, ViewSettings, kind_name, parse_cut};
 pub use material_edit::{MaterialEdit, MaterialScope};
 pub use material_name::MaterialName;
 pub use numbering::NamePattern;
 pub use parsers::parse_json;
+pub use placing::{About, BoxSide, PivotPlace, Placing};
 pub use table::{STEPS, StepSyntax};
 
 use std::path::PathBuf;
@@ -50,23 +54,24 @@ pub enum Step {
     },
 
     Move(DVec3),
-    /// Without `about`, it is about the centre of the selection's box.
     Rotate {
         axis: DVec3,
         degrees: f64,
-        about: Option<DVec3>,
+        about: About,
     },
     /// With `local`, the factors are along the active node's axes.
     Scale {
         factors: DVec3,
         local: bool,
-        about: Option<DVec3>,
+        about: About,
     },
     Adjust {
         field: Field,
         axis: Axis,
         change: Change,
     },
+    Place(Placing),
+    Annotate(Annotation),
     /// Without an axis, it is the scene's.
     Drop(Option<UpAxis>),
     Convert {
@@ -112,8 +117,16 @@ pub enum Step {
 }
 
 impl Step {
+    /// Whether it adds what `copy` has kept.
+    pub fn uses_the_copy(&self) -> bool {
+        matches!(self, Self::Paste | Self::Place(Placing::Replace { by: None, .. }))
+    }
+
     /// Most do.
     pub fn acts_on_selection(&self) -> bool {
+        if let Self::Annotate(annotation) = self {
+            return annotation.acts_on_selection();
+        }
         !matches!(
             self,
             Self::Select(_)

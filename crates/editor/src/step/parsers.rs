@@ -6,8 +6,8 @@ use pluck_core::camera::UpAxis;
 use pluck_core::document::{Change, Field, MeshOperation};
 use serde_json::Value;
 
-use super::Step;
 use super::arguments::{AXES, Arguments, Parsed, UP_AXES};
+use super::{About, Step};
 use crate::units::{Convention, Unit};
 
 pub(super) fn reparent(words: &mut Arguments) -> Parsed<Step> {
@@ -21,16 +21,12 @@ pub(super) fn rotate(words: &mut Arguments) -> Parsed<Step> {
     let no_direction = words.expected("an axis that is not 0,0,0");
     let axis = if words.has_vector() { words.vector()? } else { words.choice(&AXES)?.unit() };
     axis.try_normalize().ok_or(no_direction)?;
-    Ok(Step::Rotate { axis, degrees: words.number()?, about: words.after("about", Arguments::vector)? })
+    Ok(Step::Rotate { axis, degrees: words.number()?, about: About::parse(words)? })
 }
 
 pub(super) fn scale(words: &mut Arguments) -> Parsed<Step> {
     let factors = if words.has_vector() { words.vector()? } else { DVec3::splat(words.number()?) };
-    Ok(Step::Scale {
-        factors,
-        local: words.keyword("local"),
-        about: words.after("about", Arguments::vector)?,
-    })
+    Ok(Step::Scale { factors, local: words.keyword("local"), about: About::parse(words)? })
 }
 
 pub(super) const FIELDS: [(&str, Field); 3] =

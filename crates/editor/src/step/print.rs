@@ -39,13 +39,13 @@ impl Display for Step {
             Self::Rotate { axis, degrees, about } => {
                 let named = AXES.iter().find(|(_, named)| named.unit() == *axis);
                 let axis = named.map_or_else(|| vector(*axis), |(name, _)| (*name).into());
-                write!(f, "rotate {axis} {degrees}{}", optional("about ", about.map(vector)))
+                write!(f, "rotate {axis} {degrees}{about}")
             }
             Self::Scale { factors, local, about } => {
                 let is_even = *factors == DVec3::splat(factors.x);
                 let factors = if is_even { factors.x.to_string() } else { vector(*factors) };
                 let local = optional("", local.then_some("local"));
-                write!(f, "scale {factors}{local}{}", optional("about ", about.map(vector)))
+                write!(f, "scale {factors}{local}{about}")
             }
             Self::Adjust { field, axis, change } => {
                 let (verb, amount) = match change {
@@ -57,6 +57,8 @@ impl Display for Step {
                 let field = name_in(&FIELDS, if evenly.is_some() { Field::Scale } else { *field });
                 write!(f, "{verb} {field} {} {amount}{}", name_in(&AXES, *axis), optional("", evenly))
             }
+            Self::Place(placing) => write!(f, "{placing}"),
+            Self::Annotate(annotation) => write!(f, "{annotation}"),
             Self::Drop(up) => write!(f, "drop{}", optional("", up_name(up))),
             Self::Unit(unit) => write!(f, "unit {}", unit.map_or("none", |unit| unit.symbol)),
             Self::Convert { from, to } => write!(f, "convert {} to {}", convention(*from), convention(*to)),
@@ -112,11 +114,11 @@ fn property_value(value: &Value) -> String {
 }
 
 /// A space, `prefix` and the value; or nothing.
-fn optional(prefix: &str, value: Option<impl Display>) -> String {
+pub(super) fn optional(prefix: &str, value: Option<impl Display>) -> String {
     value.map(|value| format!(" {prefix}{value}")).unwrap_or_default()
 }
 
-fn vector(vector: DVec3) -> String {
+pub(super) fn vector(vector: DVec3) -> String {
     // Adding zero turns -0 into 0.
     let DVec3 { x, y, z } = vector + 0.0;
     format!("{x},{y},{z}")

@@ -6,7 +6,7 @@ use pluck_core::document::{Change, MeshOperation, Select};
 use pluck_core::format::printable;
 
 use super::arguments::{Arguments, Parsed, UP_AXES};
-use super::{NamePattern, Step, material_edit, parsers};
+use super::{Annotation, NamePattern, Placing, Step, material_edit, parsers};
 use crate::syntax::{self, SyntaxError};
 
 pub struct StepSyntax {
@@ -110,13 +110,13 @@ pub const STEPS: &[StepSyntax] = &[
         parse: |words| words.vector().map(Step::Move),
     },
     StepSyntax {
-        usage: "rotate AXIS|X,Y,Z DEGREES [about X,Y,Z]",
-        summary: "Turn together by the right-hand rule, about the centre of the selection's box",
+        usage: "rotate AXIS|X,Y,Z DEGREES [about X,Y,Z|each]",
+        summary: "Turn together by the right-hand rule, about the centre of the selection's box; or each about its pivot",
         example: "rotate y 90",
         parse: parsers::rotate,
     },
     StepSyntax {
-        usage: "scale FACTOR|X,Y,Z [local] [about X,Y,Z]",
+        usage: "scale FACTOR|X,Y,Z [local] [about X,Y,Z|each]",
         summary: "Scale together about that centre; local follows the last selected node's axes",
         example: "scale 2",
         parse: parsers::scale,
@@ -132,6 +132,78 @@ pub const STEPS: &[StepSyntax] = &[
         summary: "Add to that value on each node",
         example: "adjust rotation y 15",
         parse: |words| parsers::adjust(words, Change::By),
+    },
+    StepSyntax {
+        usage: "move-to X,Y,Z",
+        summary: "Put each node's pivot at a point of the world",
+        example: "move-to 4,0,2.5",
+        parse: |words| Ok(Step::Place(Placing::MoveTo(words.vector()?))),
+    },
+    StepSyntax {
+        usage: "centre",
+        summary: "Move the centre of the selection's box to the origin; also spelled center",
+        example: "centre",
+        parse: |_| Ok(Step::Place(Placing::Centre)),
+    },
+    StepSyntax {
+        usage: "mirror AXIS [about X,Y,Z|each]",
+        summary: "Mirror together about the centre of the selection's box; faces still point outward",
+        example: "mirror x",
+        parse: |words| Placing::mirror(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "resize AXIS LENGTH [evenly]",
+        summary: "Scale to a size: one node along its own axis, several along the world's",
+        example: "resize y 2.1 evenly",
+        parse: |words| Placing::resize(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "align AXIS min|centre|max",
+        summary: "Move each node until that side of its box meets the selection's",
+        example: "align y min",
+        parse: |words| Placing::align(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "distribute AXIS [gaps]",
+        summary: "Space the nodes evenly between the outermost two, by their centres or by their gaps",
+        example: "distribute x gaps",
+        parse: |words| Placing::distribute(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "lay-flat NORMAL at X,Y,Z [on HEIGHT] [y-up|z-up]",
+        summary: "Turn the selection so that the face with this normal, at this point, lies on the ground",
+        example: "lay-flat 1,0,0 at 2,1,0 on 0",
+        parse: |words| Placing::lay_flat(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [y-up|z-up]",
+        summary: "Bring one, two or three points of the selection onto others; with an up axis it stays upright",
+        example: "match-points 0,0,0 to 5,0,5 and 1,0,0 to 5,0,6 y-up",
+        parse: |words| Placing::match_points(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "pivot centre|bottom|origin|default|X,Y,Z",
+        summary: "Set the point about which each node turns",
+        example: "pivot bottom",
+        parse: |words| Placing::pivot(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "array COUNT X,Y,Z",
+        summary: "Make that many in all, each that far from the last, and select them",
+        example: "array 4 0,0,2",
+        parse: |words| Placing::array(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "radial-array COUNT AXIS [about X,Y,Z] [over DEGREES]",
+        summary: "The same round a full circle, or over an arc",
+        example: "radial-array 6 y about 0,0,0",
+        parse: |words| Placing::radial_array(words).map(Step::Place),
+    },
+    StepSyntax {
+        usage: "replace [y-up|z-up] [PATH]",
+        summary: "Put a copy of that node, or of what was copied, in place of each selected one",
+        example: "replace path:Kit/Lamp",
+        parse: |words| Placing::replace(words).map(Step::Place),
     },
     StepSyntax {
         usage: "drop [y-up|z-up]",
@@ -272,6 +344,36 @@ pub const STEPS: &[StepSyntax] = &[
         parse: |words| Ok(if words.keyword("all") { Step::UnlockAll } else { Step::Unlock }),
     },
     StepSyntax {
+        usage: "measure distance|chain|angle|area X,Y,Z [on PATH] to ...|gap",
+        summary: "Add a measurement, whose points follow the nodes that they are on; a gap is between two selected nodes",
+        example: "measure distance 0,0,0 on path:Wall to 4,0,0",
+        parse: |words| Annotation::measure(words).map(Step::Annotate),
+    },
+    StepSyntax {
+        usage: "offset X,Y,Z",
+        summary: "Set how far the selected measurement's line stands off from its points",
+        example: "offset 0,0,0.5",
+        parse: |words| Ok(Step::Annotate(Annotation::Offset(words.vector()?))),
+    },
+    StepSyntax {
+        usage: "calibrate LENGTH [objects]",
+        summary: "Scale the imports that the selected measurement is on, or only its objects, until it has this length",
+        example: "calibrate 2.1",
+        parse: |words| Annotation::calibrate(words).map(Step::Annotate),
+    },
+    StepSyntax {
+        usage: "save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE]",
+        summary: "Keep a camera, a section, a view mode and what is hidden now under a name",
+        example: "save-view \"Plan\" eye 0,9,0 target 0,0,0 up 0,0,-1 ortho 12 section y<1.2 mode clay",
+        parse: |words| Annotation::save_view(words).map(Step::Annotate),
+    },
+    StepSyntax {
+        usage: "view [NAME]",
+        summary: "Go to a saved view or a camera, or to the selected one, and hide what it hides",
+        example: "view Plan",
+        parse: |words| Ok(Step::Annotate(Annotation::View(words.optional_text()))),
+    },
+    StepSyntax {
         usage: "import FILE...",
         summary: "Add files to the scene, and select them",
         example: "import \"garden chair.obj\"",
@@ -297,7 +399,11 @@ impl StepSyntax {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        let name = if name.eq_ignore_ascii_case("color") { "colour" } else { name };
+        let name = match &*name.to_ascii_lowercase() {
+            "color" => "colour",
+            "center" => "centre",
+            _ => name,
+        };
         STEPS.iter().find(|step| step.name().eq_ignore_ascii_case(name))
     }
 }

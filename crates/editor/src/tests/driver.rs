@@ -165,7 +165,7 @@ impl Driver {
         let lanes: &[_] = if is_held { &[] } else { &[Lane::Foreground, Lane::Write] };
         let is_busy = lanes
             .iter()
-            .chain(&[Lane::Examine, Lane::Autosave, Lane::Environment])
+            .chain(&[Lane::Examine, Lane::Autosave, Lane::Environment, Lane::Analysis, Lane::Clipboard])
             .any(|&lane| workspace.jobs.is_busy(lane));
         !is_busy && self.editor().picture.is_none() && !viewport.is_picking() && !input.has_backlog()
     }
@@ -245,6 +245,17 @@ impl Driver {
 
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Whether this text was painted in the last frame, as a widget or over the viewport.
+    pub fn has_painted(&self, text: &str) -> bool {
+        let mut shapes = self.harness.output().shapes.iter();
+        shapes.any(|clipped| matches!(&clipped.shape, egui::Shape::Text(shown) if shown.galley.text().contains(text)))
+    }
+
+    /// Clicks a little way off each point, as a hand would.
+    pub fn click_near(&mut self, points: &[[f64; 3]]) {
+        points.iter().for_each(|&point| self.click(NONE, self.place(point) + egui::vec2(3.0, 2.0)));
     }
 
     pub fn run(&mut self, step: &str) {

@@ -204,18 +204,6 @@ fn the_clipboard_solids_and_mesh_commands_are_wired_up() {
 }
 
 #[test]
-fn a_measurement_snaps_to_vertices() {
-    let mut driver = Driver::row();
-    driver.press(NONE, Key::T);
-    for corner in [[-3.5, 0.5, 0.5], [3.5, -0.5, 0.5]] {
-        driver.click(NONE, driver.place(corner) + vec2(3.0, 2.0));
-    }
-    let shapes = &driver.harness.output().shapes;
-    assert!(shapes.iter().any(|clipped| matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "7.071\nX 7   Y 1   Z 0")));
-    assert_eq!(driver.selected(), "");
-}
-
-#[test]
 fn an_import_is_converted_by_one_undoable_step() {
     let mut driver = Driver::row();
     driver.drop_file(driver.write("post.obj", obj(&[("Post", [0.0, 0.0, 1000.0], [100.0, 100.0, 2000.0])])));
@@ -262,8 +250,8 @@ fn fields_say_mixed_where_the_selected_nodes_differ() {
             ["Position X", "Position Y", "Rotation X", "Rotation Z", "Scale X", "Opacity of All of them"];
         fields.map(|field| driver.harness.get_by_label(field).value().unwrap())
     };
-    assert_eq!(values(&driver), ["mixed", "0", "0", "mixed", "1", "mixed"]);
+    assert_eq!(values(&driver), ["mixed", "0", "0°", "mixed", "1", "mixed"]);
     set(&mut driver, "Rotation Z", "0");
     set(&mut driver, "Opacity of All of them", "100%");
-    assert_eq!(values(&driver), ["mixed", "0", "0", "0", "1", "100%"]);
+    assert_eq!(values(&driver), ["mixed", "0", "0°", "0°", "1", "100%"]);
 }

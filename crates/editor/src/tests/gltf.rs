@@ -113,7 +113,7 @@ fn the_export_dialog_starts_from_the_sources_format_lists_losses_and_remembers()
     driver.press(NONE, Key::Enter);
     assert!(driver.path("figure.obj").exists() && !driver.editor().has_dialog());
 
-    driver.menu(&["View", "Section plane"]);
+    driver.menu(&["View", "Section", "Section plane"]);
     open_export(&mut driver);
     assert!(driver.shows("OBJ can't hold animations") && driver.shows("section plane is not applied"));
 }

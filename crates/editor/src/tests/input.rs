@@ -78,7 +78,7 @@ fn escape_drops_what_was_typed_in_any_number_field() {
     }
     driver.tap("Position X");
     driver.enter("4o");
-    assert!(driver.shows("4o is not a number") && !driver.session().has_unsaved_work());
+    assert!(driver.shows("o is not a unit") && !driver.session().has_unsaved_work());
 }
 
 #[test]

@@ -41,7 +41,10 @@ pub enum Intent {
     Region(Vec<Pos2>, Combine),
     Menu(Pos2),
     Navigate(Motion),
+    /// A press on a handle.
     Grab(Pos2),
+    /// A drag from one place to another has begun on something that can be moved.
+    Pull(Pos2, Pos2),
     Drag(Pos2),
 }
 
@@ -52,6 +55,13 @@ pub fn adds(modifiers: Modifiers) -> bool {
 impl Gesture {
     pub fn is_dragging(&self) -> bool {
         !matches!(self, Self::Idle | Self::Held(_, Hold::Pressed(..)))
+    }
+
+    /// The button is still down, but does nothing more.
+    pub fn let_go(&mut self) {
+        if let Self::Held(_, hold) = self {
+            *hold = Hold::Ignored;
+        }
     }
 
     pub fn may_fly(&self) -> bool {
@@ -76,12 +86,20 @@ impl Gesture {
         tool: Tool,
         is_ours: impl Fn(Pos2) -> bool,
         is_handle: impl Fn(Pos2) -> bool,
+        can_pull: impl Fn(Pos2) -> bool,
     ) -> Option<Intent> {
         match (event, &mut *self) {
             (&Event::PointerButton { pos, button, pressed: true, modifiers }, Self::Idle) if is_ours(pos) => {
                 let grabs = button == PointerButton::Primary && !modifiers.alt && is_handle(pos);
                 *self = Self::Held(button, if grabs { Hold::Handle } else { Hold::Pressed(pos, modifiers) });
                 grabs.then_some(Intent::Grab(pos))
+            }
+            (
+                &Event::PointerMoved(to),
+                &mut Self::Held(PointerButton::Primary, Hold::Pressed(from, modifiers)),
+            ) if from.distance(to) > CLICK_SLACK && !modifiers.alt && !modifiers.shift && can_pull(from) => {
+                *self = Self::Held(PointerButton::Primary, Hold::Handle);
+                Some(Intent::Pull(from, to))
             }
             (&Event::PointerMoved(to), Self::Held(button, hold)) => hold.move_to(to, *button, tool),
             (Event::PointerButton { button, pressed: false, .. }, Self::Held(held, _)) if button == held => {
@@ -127,7 +145,7 @@ impl Hold {
             && from.distance(to) > CLICK_SLACK
         {
             *self = match button {
-                PointerButton::Primary if !modifiers.alt && tool == Tool::Measure => Self::Ignored,
+                PointerButton::Primary if !modifiers.alt && tool.takes_points() => Self::Ignored,
                 PointerButton::Primary if !modifiers.alt => Self::Region(vec![from], combination(modifiers)),
                 PointerButton::Primary | PointerButton::Secondary if !modifiers.shift => Self::Orbit(from),
                 _ => Self::Pan(from),

@@ -4,26 +4,21 @@
 //! units away, so map coordinates and tiny parts look alike to it. Its result becomes one step
 //! in the real world, relative to the start of the drag.
 
-use egui::{Align2, Painter, Pos2, vec2};
+use egui::{Painter, Pos2};
 use glam::{DMat3, DQuat, DVec3};
-use pluck_core::camera::View;
 use transform_gizmo::math::{self, Transform};
 use transform_gizmo::{
     GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals,
 };
 
-use super::Screen;
+use super::snapping::{Snapper, Target, TargetKind, rounded_to};
 use crate::action::{ActionContext, Tool};
-use crate::step::Step;
-use crate::text::{decimal, triple};
+use crate::step::{About, Step};
 use crate::theme;
-use crate::units::Lengths;
-use crate::workspace::Session;
 
 const DISTANCE: f64 = 10.0;
 /// Within this many points of the pivot, a drag moves across the view or scales evenly.
 const HUB: f32 = 15.0;
-const SNAP_DEGREES: f64 = 15.0;
 const SNAP_SCALE: f64 = 0.1;
 
 #[derive(Default)]
@@ -40,8 +35,6 @@ struct Placement {
     axes: DQuat,
     /// Scene units to one of the gizmo's.
     unit: f64,
-    /// The distance to snap to, while snapping is on.
-    snap: Option<f64>,
     tool: Tool,
     /// Where the pivot shows.
     hub: Pos2,
@@ -53,23 +46,25 @@ struct Drag {
     /// Where the press was, if on the hub. The crate would give that to whichever axis points at the viewer.
     from_hub: Option<Pos2>,
     pose: Transform,
-    pointer: Pos2,
-    amount: String,
-    unsent: Option<Step>,
-    /// The pivot, unless it is the centre that a step takes anyway. A script then suits moved objects too.
-    about: Option<DVec3>,
+    about: About,
 }
 
 impl Gizmo {
-    /// Puts the handles on the selection. During a drag they stay as they were, apart from snapping.
-    pub fn place(&mut self, tool: Tool, state: &ActionContext, screen: &Screen, view: &View, snaps: bool) {
+    /// Puts the handles on the selection. During a drag they stay as they were.
+    pub fn place(&mut self, &Snapper { state, screen, view, is_on: snaps }: &Snapper) {
+        let tool = state.tool;
         let selected = state.session.selected();
         let modes = match tool {
-            _ if state.session.document().selection().is_empty() || selected.is_locked => None,
+            _ if state.session.document().selection().is_empty()
+                || selected.is_locked
+                || selected.is_annotation =>
+            {
+                None
+            }
             Tool::Move => Some(GizmoMode::all_translate()),
             Tool::Rotate => Some(GizmoMode::all_rotate()),
             Tool::Scale => Some(GizmoMode::all_scale()),
-            Tool::Box | Tool::Lasso | Tool::Measure => None,
+            _ => None,
         };
         let axes = if state.settings.local_axes { selected.axes } else { DQuat::IDENTITY };
         let (pivot, axes) = self
@@ -83,12 +78,10 @@ impl Gizmo {
         };
         let height = camera.height_at(depth);
         let unit = if camera.is_orthographic() { height } else { depth } / DISTANCE;
-        let step = 10_f64.powf((height / 30.0).log10().round());
         let hub = screen.place(view, pivot).unwrap_or_default();
         let per_point =
             [view.axes()[0], -view.axes()[1]].map(|way| way * height / f64::from(screen.rect.height()));
-        self.placement =
-            Some(Placement { pivot, axes, unit, snap: snaps.then_some(step), tool, hub, per_point });
+        self.placement = Some(Placement { pivot, axes, unit, tool, hub, per_point });
 
         let [_, up, forward] = view.axes().map(|axis| math::DVec3::from(axis.to_array()));
         let eye =
@@ -108,10 +101,9 @@ impl Gizmo {
             viewport: math::Rect { min, max },
             modes,
             orientation: GizmoOrientation::Local,
-            snapping: snaps,
-            snap_angle: SNAP_DEGREES.to_radians() as f32,
-            snap_distance: (step / unit) as f32,
-            snap_scale: SNAP_SCALE as f32,
+            // Only for the marks on a ring: amounts are rounded here, in double precision.
+            snapping: snaps && tool == Tool::Rotate,
+            snap_angle: snap_degrees(state).to_radians() as f32,
             visuals: GizmoVisuals {
                 x_color,
                 y_color,
@@ -147,7 +139,7 @@ impl Gizmo {
         }
     }
 
-    pub fn grab(&mut self, at: Pos2, session: &Session) {
+    pub fn grab(&mut self, at: Pos2, state: &ActionContext) {
         if let Some(placement) = self.placement {
             let (pose, from_hub) = (placement.pose(), placement.is_on_hub(at).then_some(at));
             let interaction = GizmoInteraction {
@@ -157,32 +149,41 @@ impl Gizmo {
                 dragging: true,
             };
             self.handles.update(interaction, &[pose]);
+            // The centre is what a step takes anyway, so a script then suits moved objects too.
             let is_centre =
-                |pivot: &DVec3| pivot.distance(session.selection_centre()) <= placement.unit * 1e-6;
-            let about =
-                Some(placement.pivot).filter(|pivot| placement.tool != Tool::Move && !is_centre(pivot));
-            self.drag =
-                Some(Drag { from_hub, pose, pointer: at, amount: String::new(), unsent: None, about });
+                || placement.pivot.distance(state.session.selection_centre()) <= placement.unit * 1e-6;
+            let is_one = state.session.document().selection().ids().len() == 1;
+            let about = match state.about() {
+                About::Pivots if !is_one => About::Pivots,
+                _ if placement.tool == Tool::Move || is_centre() => About::Centre,
+                About::Pivots => About::Pivots,
+                _ => About::Point(placement.pivot),
+            };
+            self.drag = Some(Drag { from_hub, pose, about });
         }
     }
 
-    pub fn drag(&mut self, at: Pos2, session: &Session) {
-        let (Some(placement), Some(drag)) = (self.placement, &mut self.drag) else { return };
+    /// The whole drag so far, and what it has snapped to.
+    pub fn drag(&mut self, at: Pos2, snapper: &Snapper) -> Option<(Step, Option<Target>)> {
+        let (placement, drag) = self.placement.zip(self.drag.as_mut())?;
         let interaction =
             GizmoInteraction { cursor_pos: (at.x, at.y), hovered: true, drag_started: false, dragging: true };
-        let moved = match drag.from_hub {
-            Some(from) => Some(placement.hub_result(at - from)),
-            None => self.handles.update(interaction, &[drag.pose]).map(|(result, poses)| (result, poses[0])),
+        let (result, pose) = match drag.from_hub {
+            Some(from) => placement.hub_result(at - from),
+            None => {
+                self.handles.update(interaction, &[drag.pose]).map(|(result, poses)| (result, poses[0]))?
+            }
         };
-        if let Some((result, pose)) = moved {
-            let (step, amount) = placement.change(result, pose, drag.about, session.lengths());
-            *drag = Drag { pose, pointer: at, amount, unsent: Some(step), ..*drag };
-        }
-    }
-
-    /// The whole drag so far, if it has changed since this was last called.
-    pub fn take_change(&mut self) -> Option<Step> {
-        self.drag.as_mut()?.unsent.take()
+        drag.pose = pose;
+        Some(match result {
+            GizmoResult::Translation { .. } => {
+                placement.translation(pose, at, drag.from_hub.is_some(), snapper)
+            }
+            GizmoResult::Scale { total } => {
+                (placement.scale(DVec3::from_array(total.into()), drag.about, snapper), None)
+            }
+            _ => (placement.rotation(pose, drag.about, snapper), None),
+        })
     }
 
     pub fn release(&mut self) {
@@ -201,9 +202,6 @@ impl Gizmo {
         }
         if placement.tool != Tool::Rotate && self.drag.is_none() {
             painter.circle(placement.hub, 4.5, egui::Color32::WHITE, (1.0, theme::BAR));
-        }
-        if let Some(drag) = self.drag.as_ref().filter(|drag| !drag.amount.is_empty()) {
-            theme::paint_tag(painter, drag.pointer + vec2(18.0, 22.0), Align2::LEFT_TOP, drag.amount.clone());
         }
     }
 }
@@ -231,47 +229,67 @@ impl Placement {
         Transform { rotation: self.axes.to_array().into(), ..Transform::default() }
     }
 
-    /// The whole drag as a step, and its amount in words.
-    ///
-    /// The crate snaps in single precision, so its amounts are rounded again to come out exact.
-    fn change(
+    /// The pivot comes level with what the pointer snaps to, along the axes that the handle frees.
+    fn translation(
         self,
-        result: GizmoResult,
         pose: Transform,
-        about: Option<DVec3>,
-        lengths: Lengths,
-    ) -> (Step, String) {
-        let snapped = |value: f64, step: f64| self.snap.map_or(value, |_| (value / step).round() * step);
-        let (axes, local) = (DMat3::from_quat(self.axes), self.axes != DQuat::IDENTITY);
-        match result {
-            GizmoResult::Translation { .. } => {
-                let offset = axes.transpose() * DVec3::from_array(pose.translation.into()) * self.unit;
-                let offset = offset.map(|value| rounded(snapped(value, self.snap.unwrap_or(1.0)), self.unit));
-                (
-                    Step::Move(axes * offset),
-                    format!("Move {}{}", triple(offset * lengths.factor, ", "), lengths.suffix()),
-                )
-            }
-            GizmoResult::Scale { total } => {
-                let factors =
-                    DVec3::from_array(total.into()).map(|factor| rounded(snapped(factor, SNAP_SCALE), 1.0));
-                let is_even = factors == DVec3::splat(factors.x);
-                let words = if is_even { decimal(factors.x) } else { triple(factors, ", ") };
-                (Step::Scale { factors, local: local && !is_even, about }, format!("Scale {words}"))
-            }
-            GizmoResult::Rotation { .. } | GizmoResult::Arcball { .. } => {
-                let turn = DQuat::from_array(pose.rotation.into()) * self.axes.inverse();
-                let (axis, angle) = turn.normalize().to_axis_angle();
-                // Counted about the axis's positive end, and the short way round.
-                let sign = (axes.transpose() * axis).element_sum().signum();
-                let degrees =
-                    180.0 - (180.0 - sign * snapped(angle.to_degrees(), SNAP_DEGREES)).rem_euclid(360.0);
-                let (axis, degrees) =
-                    ((axis * sign).map(|part| rounded(part, 1e-8)), rounded(degrees, 100.0));
-                (Step::Rotate { axis, degrees, about }, format!("Rotate {degrees:.1}°"))
-            }
+        at: Pos2,
+        is_hub: bool,
+        snapper: &Snapper,
+    ) -> (Step, Option<Target>) {
+        let (axes, settings) = (DMat3::from_quat(self.axes), snapper.state.settings.snapping);
+        let offset = axes.transpose() * DVec3::from_array(pose.translation.into()) * self.unit;
+        if !snapper.is_on {
+            return (Step::Move(axes * offset.map(|part| rounded(part, self.unit))), None);
+        }
+        let free = offset.map(|part| f64::from(part.abs() > offset.length() * 1e-6));
+        if let Some(target) =
+            snapper.on_object(at, is_hub && settings.surfaces, |id| !snapper.is_selected(id))
+        {
+            let way = target.point - self.pivot;
+            return (
+                Step::Move(if is_hub { way } else { axes * (axes.transpose() * way * free) }),
+                Some(target),
+            );
+        }
+        let step = snapper.state.snap_step(self.pivot);
+        if !settings.grid || self.axes != DQuat::IDENTITY {
+            return (Step::Move(axes * rounded_to(offset, step)), None);
+        }
+        let way = (rounded_to(self.pivot + offset, step) - self.pivot) * free;
+        (
+            Step::Move(way),
+            Some(Target { point: self.pivot + way, kind: TargetKind::Grid, object: None, normal: None }),
+        )
+    }
+
+    fn scale(self, factors: DVec3, about: About, snapper: &Snapper) -> Step {
+        let factors = if snapper.is_on {
+            rounded_to(factors, SNAP_SCALE)
+        } else {
+            factors.map(|factor| rounded(factor, 1.0))
+        };
+        Step::Scale {
+            factors,
+            local: self.axes != DQuat::IDENTITY && factors != DVec3::splat(factors.x),
+            about,
         }
     }
+
+    fn rotation(self, pose: Transform, about: About, snapper: &Snapper) -> Step {
+        let turn = DQuat::from_array(pose.rotation.into()) * self.axes.inverse();
+        let (axis, angle) = turn.normalize().to_axis_angle();
+        // Counted about the axis's positive end, and the short way round.
+        let sign = (self.axes.inverse() * axis).element_sum().signum();
+        let degrees = 180.0 - (180.0 - sign * angle.to_degrees()).rem_euclid(360.0);
+        let step = snap_degrees(snapper.state);
+        let degrees = if snapper.is_on { (degrees / step).round() * step } else { rounded(degrees, 100.0) };
+        Step::Rotate { axis: (axis * sign).map(|part| rounded(part, 1e-8)), degrees, about }
+    }
+}
+
+fn snap_degrees(state: &ActionContext) -> f64 {
+    state.settings.snapping.degrees.clamp(0.1, 180.0)
 }
 
 /// Drops the digits that are far finer than a pointer can aim, for values of about this `size`.

@@ -1,17 +1,24 @@
 //! The 3D viewport: it turns pointer input into actions, and shows the renderer's picture.
 
+mod amount;
 mod axis_widget;
 mod context_menu;
+mod drag;
 mod gesture;
 mod gizmo;
 mod labels;
 mod markers;
-mod measure;
+mod measurements;
 mod navigate;
+mod options_bar;
 mod pace;
 mod picking;
+mod pointer;
+mod points;
 mod screen;
 mod section_bar;
+mod section_handles;
+mod snapping;
 mod surface;
 mod welcome;
 
@@ -19,24 +26,26 @@ use std::sync::Arc;
 
 use egui::{Pos2, Ui};
 use glam::DVec3;
-use pluck_core::camera::Camera;
 use pluck_core::geometry::{Aabb, Containment};
 use pluck_core::pick::Picker;
 use pluck_core::scene::{NodeId, Revision};
 use pluck_render::{Environment, Frame, Gpu, Overlay, Renderer};
 
 use crate::action::{Action, ActionContext, Tool};
+use crate::dimensions::Canvas;
 use crate::input::Owner;
 use crate::settings::Settings;
 use crate::statistics::Statistics;
 use crate::widgets::Output;
 use crate::workspace::Session;
 use context_menu::ContextMenu;
-use gesture::{Gesture, Intent};
+use drag::Drag;
+use gesture::Gesture;
 use gizmo::Gizmo;
 use markers::Markers;
-use measure::Measure;
+use measurements::Measurements;
 use picking::Picking;
+use points::Points;
 use screen::Screen;
 use surface::Surface;
 
@@ -44,14 +53,18 @@ pub struct Viewport {
     /// `None` for the studio.
     pub environment: Option<Arc<Environment>>,
     tool: Tool,
+    /// The one to go back to from a tool that takes a few clicks.
+    tool_before: Tool,
     screen: Screen,
     surface: Surface,
     gesture: Gesture,
     picking: Picking,
     gizmo: Gizmo,
-    measure: Measure,
+    drag: Option<Drag>,
+    points: Points,
+    measurements: Measurements,
     markers: Markers,
-    /// The marker under the pointer.
+    /// The marker or the measurement under the pointer.
     marker_hover: Option<NodeId>,
     menu: Option<ContextMenu>,
     /// The entry of the context menu under the pointer.
@@ -65,12 +78,15 @@ impl Viewport {
         Self {
             environment: None,
             tool: Tool::default(),
+            tool_before: Tool::default(),
             screen: Screen::default(),
             surface: Surface::new(graphics),
             gesture: Gesture::default(),
             picking: Picking::default(),
             gizmo: Gizmo::default(),
-            measure: Measure::default(),
+            drag: None,
+            points: Points::default(),
+            measurements: Measurements::default(),
             markers: Markers::default(),
             marker_hover: None,
             menu: None,
@@ -82,7 +98,9 @@ impl Viewport {
     /// Forgets all that belonged to the scene before.
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.surface.start_afresh(renderer);
-        (self.gesture, self.picking, self.gizmo, self.measure, self.markers) = Default::default();
+        (self.gesture, self.picking, self.gizmo, self.points, self.markers) = Default::default();
+        (self.drag, self.measurements) = Default::default();
+        self.leave_tool();
         (self.menu, self.marker_hover) = (None, None);
     }
 
@@ -109,7 +127,44 @@ impl Viewport {
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        (self.tool, self.measure) = (tool, Measure::default());
+        if !self.tool.is_passing() {
+            self.tool_before = self.tool;
+        }
+        self.tool = tool;
+        self.points.clear();
+    }
+
+    /// Goes back from a tool that takes a few clicks, and says whether one was in use.
+    pub fn leave_tool(&mut self) -> bool {
+        let is_passing = self.tool.is_passing();
+        if is_passing {
+            self.set_tool(self.tool_before);
+        }
+        is_passing
+    }
+
+    /// Forgets the clicked points or else leaves a passing tool, and says whether there was either.
+    pub fn cancel(&mut self) -> bool {
+        self.points.clear() || self.leave_tool()
+    }
+
+    /// Forgets the last clicked point, and says whether there was one.
+    pub fn take_back_point(&mut self) -> bool {
+        self.points.take_back()
+    }
+
+    /// What the next click or drag will do.
+    pub fn hint(&self, state: &ActionContext) -> String {
+        let ctrl = if state.settings.snapping.is_on { "Ctrl: don't snap" } else { "Ctrl: snap" };
+        match self.tool {
+            _ if self.drag.is_some() => format!("Type an amount, then Enter   ·   {ctrl}   ·   Esc: cancel"),
+            tool if tool.takes_points() => format!("{}   ·   Esc: cancel", self.points.hint(state)),
+            Tool::Lasso => "Click: select   ·   Drag: lasso".into(),
+            Tool::Box => "Click: select   ·   Drag: box".into(),
+            _ if state.session.document().selection().is_empty() => "Click: select   ·   Drag: box".into(),
+            Tool::Move => format!("Drag a handle, or a point of the selection   ·   {ctrl}"),
+            _ => format!("Drag a handle   ·   {ctrl}"),
+        }
     }
 
     pub fn aspect(&self) -> f64 {
@@ -133,7 +188,7 @@ impl Viewport {
 
     /// The surface point that the cursor was last over.
     pub fn last_point(&self) -> Option<DVec3> {
-        if self.tool == Tool::Measure { self.measure.last_point } else { self.picking.last_point }
+        if self.tool.takes_points() { self.points.last_point } else { self.picking.last_point }
     }
 
     /// Whether all of `bounds` is in view.
@@ -145,11 +200,6 @@ impl Viewport {
     pub fn middle_point(&self, session: &Session) -> Option<DVec3> {
         let view = self.screen.view(session, session.viewpoint.camera);
         Picker::new(session.scene(), &view).ray(view.size().as_ivec2() / 2).map(|hit| hit.point)
-    }
-
-    /// Takes away a measurement, and says whether there was one.
-    pub fn clear_measurement(&mut self) -> bool {
-        std::mem::take(&mut self.measure).has_begun()
     }
 
     /// Takes the viewport's place in the window. Call it before [`Self::interact`].
@@ -165,6 +215,7 @@ impl Viewport {
         if !matches!(out.input.owner(), Owner::Viewport) {
             self.gesture = Gesture::Idle;
             self.gizmo.release();
+            self.drag = None;
         }
         // The press that closes a menu must not also select.
         let is_free =
@@ -191,13 +242,20 @@ impl Viewport {
         // Hovering waits for the camera to stop, so as not to slow the frames that move it.
         let resting =
             pointer.filter(|&at| is_still && !self.gesture.is_dragging() && !self.gizmo.is_under(at));
-        self.marker_hover =
-            resting.filter(|_| self.tool != Tool::Measure).and_then(|at| self.markers.at(at, session));
+        let selecting = resting.filter(|_| !self.tool.takes_points());
+        self.marker_hover = selecting.and_then(|at| self.marker_at(at, session));
         self.pick(ui, state, resting.filter(|_| self.marker_hover.is_none()), out.actions);
-
+        self.marker_hover = self.marker_hover.or(self.points.lit(state));
         self.menu_hover = None;
         self.menu.take_if(|menu| !menu.show(ui, state, &mut self.menu_hover, out.actions));
-        section_bar::show(ui, session, out);
+        section_handles::show(ui, session, &screen, &screen.view(session, camera), out.actions);
+        section_bar::show(ui, state, out);
+        let is_free = matches!(out.input.owner(), Owner::Nobody) && !has_dialog;
+        let enters = is_free && context.input(|input| input.key_pressed(egui::Key::Enter));
+        if options_bar::show(ui, state, &mut self.points, out) || (enters && self.tool.takes_points()) {
+            let action = self.points.finish(state);
+            self.complete(action, out.actions);
+        }
         welcome::show(ui, state, has_dialog, out.actions);
         if hovered != self.hovered() {
             context.request_repaint();
@@ -207,67 +265,23 @@ impl Viewport {
         }
     }
 
-    /// Acts on this frame's presses, moves and releases, and returns the camera that they leave.
-    fn follow_pointer(
-        &mut self,
-        ui: &Ui,
-        state: &ActionContext,
-        is_ours: impl Fn(Pos2) -> bool + Copy,
-        out: &mut Output,
-    ) -> Camera {
-        let (session, screen) = (state.session, self.screen);
-        let mut camera = session.viewpoint.camera;
-        let mut view = screen.view(session, camera);
-        self.gizmo.place(self.tool, state, &screen, &view, ui.input(|input| input.modifiers.command));
-        for event in ui.input(|input| input.events.clone()) {
-            let Some(intent) = self.gesture.handle(&event, self.tool, is_ours, |at| self.gizmo.is_under(at))
-            else {
-                continue;
-            };
-            match intent {
-                Intent::Click(at, _) if self.tool == Tool::Measure => {
-                    self.measure.click(session.scene(), &view, screen.pixel(at))
-                }
-                Intent::Click(at, adds) => {
-                    let adds = adds || state.settings.multi_select;
-                    match self.markers.at(at, session) {
-                        Some(marker) => self.picking.click_marker(marker, adds),
-                        None => self.picking.click(view, screen.pixel(at), adds),
-                    }
-                }
-                Intent::Region(path, how) => {
-                    let region = gesture::region(&path, self.tool, &screen, &view);
-                    let markers = region.as_ref().map(|region| self.markers.within(region, &screen));
-                    self.picking.region(view, region, markers.unwrap_or_default(), how)
-                }
-                Intent::Menu(at) => {
-                    self.menu = Some(ContextMenu::open(state, &view, at, screen.pixel(at), out.actions))
-                }
-                Intent::Grab(at) => self.gizmo.grab(at, session),
-                Intent::Drag(at) => self.gizmo.drag(at, session),
-                Intent::Navigate(motion) => navigate::apply(motion, &mut camera, session, &screen),
-            }
-            view = screen.view(session, camera);
-        }
-        out.actions.extend(self.gizmo.take_change().map(Action::Preview));
-        if matches!(self.gesture, Gesture::Idle) {
-            self.gizmo.release();
-        } else {
-            out.input.claim(Owner::Viewport, out.actions);
-        }
-        camera
+    fn marker_at(&self, at: Pos2, session: &Session) -> Option<NodeId> {
+        self.measurements.at(at, session).or_else(|| self.markers.at(at, session))
     }
 
     /// Answers clicks and regions, and finds what is under a pointer that is at rest.
     fn pick(&mut self, ui: &Ui, state: &ActionContext, resting: Option<Pos2>, actions: &mut Vec<Action>) {
         let view = self.screen.view(state.session, state.session.viewpoint.camera);
+        let marks_a_point = self.tool.takes_points()
+            || (self.tool == Tool::Move && !state.session.selected().objects.is_empty());
+        let screen = self.screen;
+        self.points.hover(&pointer::snapper(ui, state, &screen, &view), resting.filter(|_| marks_a_point));
         let resting = resting.map(|at| self.screen.pixel(at));
-        self.measure.hover(state.session.scene(), &view, resting.filter(|_| self.tool == Tool::Measure));
-        if resting.is_some() && matches!(self.tool, Tool::Measure | Tool::Lasso) {
+        if resting.is_some() && (self.tool.takes_points() || self.tool == Tool::Lasso) {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         }
         let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
-        let cursor = resting.filter(|_| self.tool != Tool::Measure).map(|pixel| (view, pixel, adds));
+        let cursor = resting.filter(|_| !self.tool.takes_points()).map(|pixel| (view, pixel, adds));
         self.picking.advance(&mut self.surface.renderer, state, cursor, actions);
     }
 
@@ -275,7 +289,8 @@ impl Viewport {
         self.menu.is_some()
     }
 
-    pub fn paint(&mut self, ui: &Ui, session: &Session, settings: &Settings, hovered_row: Option<NodeId>) {
+    pub fn paint(&mut self, ui: &Ui, state: &ActionContext, hovered_row: Option<NodeId>) {
+        let (session, settings) = (state.session, state.settings);
         let (scene, screen) = (session.scene(), self.screen);
         let view = screen.view(session, session.viewpoint.camera);
         let hovered = hovered_row.or(self.hovered()).filter(|&id| scene.contains(id));
@@ -291,8 +306,16 @@ impl Viewport {
         self.markers.place(session, &screen, &view, settings.markers);
         self.markers.paint(&painter, session, &screen, &view, hovered);
         self.gesture.paint(&painter, self.tool);
-        self.measure.paint(&painter, &screen, &view, session.lengths());
-        self.gizmo.paint(&painter);
+        self.measurements.paint(
+            Canvas { painter: &painter, view: &view, rect: screen.rect },
+            session,
+            hovered,
+        );
+        if self.drag.as_ref().is_none_or(Drag::is_of_a_handle) {
+            self.gizmo.paint(&painter);
+        }
+        self.points.paint(&painter, &screen, &view, state);
+        self.drag.iter().for_each(|drag| drag.paint(&painter, &screen, &view, session.lengths()));
         if settings.overlays.contains(Overlay::Stats) {
             let (frame_time, work) = (self.surface.frame_time(ui.ctx()), self.surface.renderer.work());
             Statistics { frame_time, work, pick: self.picking.last_cost }.paint(

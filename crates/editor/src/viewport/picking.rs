@@ -239,6 +239,7 @@ impl Picking {
     fn choose(&self, state: &ActionContext, question: Question, exact: Option<Hit>, adds: bool) -> Choice {
         let Question { view, pixel, method, .. } = question;
         let picker = Picker::new(state.session.scene(), &view);
+        let exact = picker.on_cut_line(pixel, 1.5 * view.scale_factor()).or(exact);
         let front = picker.settle(exact, pixel, state.settings.pick_radius * view.scale_factor());
         let repeated = self.last_click.filter(|(last, object)| {
             !adds

@@ -28,7 +28,7 @@ impl Screen {
     pub fn view(&self, session: &Session, camera: Camera) -> View {
         let (bounds, size) = (session.scene().bounds(), self.position(self.rect.max).round().as_uvec2());
         View::new(camera.clear_of(bounds), size, bounds)
-            .with_section(session.viewpoint.section)
+            .with_cut(session.viewpoint.cut())
             .with_scale_factor(self.scale.into())
     }
 

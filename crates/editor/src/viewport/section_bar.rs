@@ -1,70 +1,38 @@
-//! The controls of the section plane, while it is on.
+//! The controls of the section, while it is on.
 
 use egui::{Align2, RichText, Ui, vec2};
-use pluck_core::camera::Section;
+use glam::DVec3;
+use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::geometry::Axis;
 
-use crate::action::{Action, Verb};
+use crate::action::{Action, ActionContext, Tool, Verb};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, float};
 use crate::workspace::Session;
 
-pub fn show(ui: &Ui, session: &Session, out: &mut Output) {
-    let bounds = session.scene().bounds();
-    let Some(before) = session.viewpoint.section else { return };
-    let mut section = before;
-    let slider_width = (ui.max_rect().width() - 340.0).clamp(60.0, 260.0);
+/// What the bar needs beside its slider.
+const WIDTH: f32 = 480.0;
+
+pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
+    let Some(cut) = state.session.viewpoint.cut() else { return };
+    let width = ui.max_rect().width() - 40.0;
     float(ui, "section", Align2::CENTER_BOTTOM, vec2(0.0, -12.0), |ui| {
-        theme::card().show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().slider_width = slider_width;
-                for (axis, name) in Axis::ALL.into_iter().zip(["X", "Y", "Z"]) {
-                    let label = RichText::new(name).color(if section.axis == axis {
-                        theme::TEXT
-                    } else {
-                        theme::AXES[axis.index()]
-                    });
-                    let (words, choice) =
-                        (format!("Cut across {name}"), ui.selectable_label(section.axis == axis, label));
-                    choice.widget_info(|| {
-                        egui::WidgetInfo::selected(egui::Role::Button, true, section.axis == axis, &words)
-                    });
-                    if choice.on_hover_text(words).clicked() {
-                        // The half that faces the camera goes, so that the cut can be seen.
-                        let position = bounds.center()[axis.index()];
-                        section = Section {
-                            axis,
-                            position,
-                            keep_above: session.viewpoint.camera.eye[axis.index()] < position,
-                        };
-                    }
+        ui.set_max_width(width);
+        theme::card().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = vec2(3.0, 2.0);
+                ui.spacing_mut().interact_size.y = 26.0;
+                ui.spacing_mut().slider_width = (width - WIDTH).clamp(70.0, 220.0);
+                axes(ui, state.session, cut, out);
+                state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
+                state.tool_button(ui, Verb::SectionBox, Icon::Box, out.actions);
+                ui.add_space(6.0);
+                if !matches!(cut.shape, CutShape::Box { .. }) {
+                    position(ui, state.session, cut, out);
                 }
-                let reach = bounds.size()[section.axis.index()] * 0.505;
-                let middle = bounds.center()[section.axis.index()];
-                let slider = egui::Slider::new(&mut section.position, middle - reach..=middle + reach)
-                    .smart_aim(false);
-                let slider = ui.add(slider.clamping(egui::SliderClamping::Never).show_value(false));
-                ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Section slider"));
-                let lengths = session.lengths();
-                let field = NumberField {
-                    label: "Section position",
-                    id: egui::Id::unique("section position"),
-                    value: section.position * lengths.factor,
-                    is_mixed: false,
-                    speed: reach * lengths.factor / 200.0,
-                    suffix: &lengths.suffix(),
-                };
-                let (_, rect) =
-                    ui.allocate_space(vec2(if middle.abs() + reach < 1e4 { 84.0 } else { 116.0 }, 22.0));
-                let on_typed =
-                    move |shown| Action::SetSection(Section { position: shown / lengths.factor, ..section });
-                if let Some(drag) = field.show(ui, rect, on_typed, out) {
-                    section.position = drag.value / lengths.factor;
-                }
-                section.keep_above ^=
-                    theme::icon_button(ui, Icon::ArrowLeftRight, "Keep the other side", false)
-                        .on_hover_text("Keep the other side")
-                        .clicked();
+                state.tool_button(ui, Verb::FillSection, Icon::PaintBucket, out.actions);
+                state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);
+                state.tool_button(ui, Verb::ExportSection, Icon::FileOutput, out.actions);
                 if theme::icon_button(ui, Icon::X, "End the section", false)
                     .on_hover_text("End the section")
                     .clicked()
@@ -74,7 +42,57 @@ pub fn show(ui: &Ui, session: &Session, out: &mut Output) {
             })
         });
     });
-    if section != before && section.position.is_finite() {
-        out.actions.push(Action::SetSection(section));
+}
+
+fn axes(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
+    for axis in Axis::ALL {
+        let is_chosen = cut.section().is_some_and(|section| section.axis == axis);
+        let label = RichText::new(format!("{axis:?}")).color(if is_chosen {
+            theme::TEXT
+        } else {
+            theme::AXES[axis.index()]
+        });
+        let (words, choice) = (format!("Cut across {axis:?}"), ui.selectable_label(is_chosen, label));
+        choice.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, &words));
+        if choice.on_hover_text(words).clicked() {
+            // The half that faces the camera goes, so that the cut can be seen.
+            let position = session.scene().bounds().center()[axis.index()];
+            let keep_above = session.viewpoint.camera.eye[axis.index()] < position;
+            out.actions.push(Action::SetCut(cut.with_shape(CutShape::Axis(Section {
+                axis,
+                position,
+                keep_above,
+            }))));
+        }
     }
+}
+
+/// Across an axis it is the coordinate. Any other plane counts from the middle of the scene.
+fn position(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
+    let (bounds, plane) = (session.scene().bounds(), cut.planes()[0]);
+    let (origin, way) =
+        cut.section().map_or((bounds.center(), plane.normal), |section| (DVec3::ZERO, section.axis.unit()));
+    let place = move |position: f64, normal: DVec3| {
+        Action::SetCut(cut.with_shape(CutShape::plane(origin + way * position, normal)))
+    };
+    let mut position = -plane.side(origin) / plane.normal.dot(way);
+    let (middle, reach) = ((bounds.center() - origin).dot(way), way.abs().dot(bounds.size()) * 0.505);
+
+    let slider = egui::Slider::new(&mut position, middle - reach..=middle + reach).smart_aim(false);
+    let slider = ui.add(slider.clamping(egui::SliderClamping::Never).show_value(false));
+    ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Section slider"));
+    out.actions.extend((slider.changed() && position.is_finite()).then(|| place(position, plane.normal)));
+
+    let (lengths, suffix) = (session.lengths(), session.lengths().suffix());
+    let field = NumberField::new(
+        "Section position",
+        position * lengths.factor,
+        reach * lengths.factor / 200.0,
+        &suffix,
+    );
+    let width = if middle.abs() + reach < 1e4 { 76.0 } else { 112.0 };
+    out.number(ui, field, width, move |shown| place(shown / lengths.factor, plane.normal));
+    let flip = theme::icon_button(ui, Icon::ArrowLeftRight, "Keep the other side", false)
+        .on_hover_text("Keep the other side");
+    out.actions.extend(flip.clicked().then(|| place(position, -plane.normal)));
 }

@@ -5,7 +5,7 @@ mod number_field;
 mod text_field;
 
 pub use colour_swatch::colour_swatch;
-pub use number_field::NumberField;
+pub use number_field::{NumberField, OnPoint};
 pub use text_field::{MIXED, common_name, name_field, select_all, text_field};
 
 use egui::{Align2, Ui};
@@ -17,6 +17,21 @@ use crate::input::Input;
 pub struct Output<'a> {
     pub input: &'a mut Input,
     pub actions: &'a mut Vec<Action>,
+}
+
+impl Output<'_> {
+    /// A number field of this width, whose typed and dragged values both give `action`.
+    pub fn number(
+        &mut self,
+        ui: &mut Ui,
+        field: NumberField,
+        width: f32,
+        action: impl Fn(f64) -> Action + Clone + 'static,
+    ) {
+        let (_, rect) = ui.allocate_space(egui::vec2(width, 22.0));
+        let drag = field.show(ui, rect, action.clone(), self);
+        self.actions.extend(drag.map(|drag| action(drag.value)));
+    }
 }
 
 /// Shows widgets over the viewport, on a layer of their own so that their clicks pick nothing.

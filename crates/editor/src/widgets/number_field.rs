@@ -5,6 +5,7 @@
 
 use egui::emath::smart_aim::best_in_range_f64;
 use egui::{Align, Align2, CursorIcon, Id, Key, Modifiers, Rect, Response, RichText, Sense, Ui, UiBuilder};
+use glam::DVec3;
 use pluck_core::format::printable;
 
 use super::Output;
@@ -12,7 +13,7 @@ use super::text_field::{MIXED, select_all, text_field};
 use crate::action::Action;
 use crate::input::{NumberDrag, Owner};
 use crate::text::decimal;
-use crate::{syntax, theme};
+use crate::{quantity, theme};
 
 pub struct NumberField<'a> {
     /// What a screen reader says.
@@ -27,7 +28,18 @@ pub struct NumberField<'a> {
     pub suffix: &'a str,
 }
 
-impl NumberField<'_> {
+pub struct OnPoint {
+    /// The unit that a point's bare numbers are in.
+    pub suffix: String,
+    pub action: Box<dyn FnOnce(DVec3) -> Action>,
+}
+
+impl<'a> NumberField<'a> {
+    /// One whose label is unique in the window.
+    pub fn new(label: &'a str, value: f64, speed: f64, suffix: &'a str) -> Self {
+        Self { label, id: Id::unique(label), value, is_mixed: false, speed, suffix }
+    }
+
     /// `on_typed` makes an action of a typed value. Returns the drag, in the frames that move it.
     pub fn show(
         self,
@@ -36,14 +48,29 @@ impl NumberField<'_> {
         on_typed: impl FnOnce(f64) -> Action + 'static,
         out: &mut Output,
     ) -> Option<NumberDrag> {
+        self.show_with_point(ui, rect, on_typed, None, out)
+    }
+
+    /// The same for one of three fields, which also takes a point for all of them.
+    pub fn show_with_point(
+        self,
+        ui: &mut Ui,
+        rect: Rect,
+        on_typed: impl FnOnce(f64) -> Action + 'static,
+        on_point: Option<OnPoint>,
+        out: &mut Output,
+    ) -> Option<NumberDrag> {
         // Asked first, so that a field that Tab reaches takes text in the same frame.
         let has_focus = ui.is_enabled()
             && ui.memory_mut(|memory| {
                 memory.interested_in_focus(self.id, ui.layer_id());
                 memory.has_focus(self.id)
             });
-        let (response, drag) =
-            if has_focus { (self.edit(ui, rect, on_typed, out), None) } else { self.button(ui, rect, out) };
+        let (response, drag) = if has_focus {
+            (self.edit(ui, rect, on_typed, on_point, out), None)
+        } else {
+            self.button(ui, rect, out)
+        };
         response.widget_info(|| egui::WidgetInfo::drag_value(ui.is_enabled(), self.value));
         ui.ctx().accesskit_node_builder(self.id, |node| {
             node.set_label(self.label);
@@ -63,6 +90,7 @@ impl NumberField<'_> {
         ui: &mut Ui,
         rect: Rect,
         on_typed: impl FnOnce(f64) -> Action + 'static,
+        on_point: Option<OnPoint>,
         out: &mut Output,
     ) -> Response {
         let text = if self.is_mixed { String::new() } else { compact(self.value) };
@@ -86,16 +114,35 @@ impl NumberField<'_> {
             let stepped = self.rounded(self.value + steps * self.speed, 0.4);
             out.actions.extend(on_typed.take().map(|on_typed| on_typed(stepped)));
         }
-        let apply = move |text: &str| match syntax::number(
-            &text.trim().trim_end_matches(&suffix).trim_end().replace(',', "."),
-        ) {
-            Some(value) => on_typed.map(|on_typed| on_typed(value)),
-            None if text.trim().is_empty() => None,
-            None => Some(Action::Notify(format!("{:.40} is not a number.", printable(text.trim())))),
+        let point_in = move |text: &str, on_point: &Option<OnPoint>| {
+            on_point.as_ref().and_then(|on_point| quantity::point(text, &on_point.suffix))
+        };
+        let typed = out.input.draft_in(self.id).map(|draft| draft.text.as_str());
+        let typed = typed.filter(|text| !text.trim().is_empty() && point_in(text, &on_point).is_none());
+        let fault = typed.and_then(|text| quantity::number(text, &suffix).err());
+        let apply = move |text: &str| match (point_in(text, &on_point), quantity::number(text, &suffix)) {
+            (Some(point), _) => on_point.map(|on_point| (on_point.action)(point)),
+            (_, Ok(value)) => on_typed.map(|on_typed| on_typed(value)),
+            _ if text.trim().is_empty() => None,
+            (_, Err(cause)) => {
+                Some(Action::Notify(format!("{} The value was left as it was.", printable(&cause))))
+            }
         };
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
+        if let Some(cause) = &fault {
+            ui.visuals_mut().override_text_color = Some(theme::ERROR);
+            ui.visuals_mut().selection.stroke.color = theme::ERROR;
+            let layer = egui::LayerId::new(egui::Order::Tooltip, self.id);
+            let painter = ui.ctx().layer_painter(layer).with_clip_rect(ui.ctx().content_rect());
+            theme::paint_tag(
+                &painter,
+                rect.center_bottom() + egui::vec2(0.0, 4.0),
+                Align2::CENTER_TOP,
+                printable(cause).into(),
+            );
+        }
         let size = rect.size();
-        text_field(
+        let response = text_field(
             ui,
             self.id,
             &text,
@@ -104,7 +151,15 @@ impl NumberField<'_> {
             },
             apply,
             out,
-        )
+        );
+        if let Some(cause) = fault {
+            ui.ctx().accesskit_node_builder(self.id, |node| node.set_description(cause));
+        }
+        if response.changed() {
+            // The next frame judges the new text.
+            ui.ctx().request_repaint();
+        }
+        response
     }
 
     fn button(&self, ui: &Ui, rect: Rect, out: &mut Output) -> (Response, Option<NumberDrag>) {

@@ -60,7 +60,8 @@ impl App {
             actions.extend(shortcuts.into_iter().map(Action::Verb));
             editor.perform(actions);
             end_input(editor);
-            editor.viewport.paint(ui, &editor.workspace.session, &editor.settings, hovered_row);
+            let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
+            editor.viewport.paint(ui, &state, hovered_row);
         });
 
         let title = editor.title();
@@ -80,14 +81,24 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
         .frame(bar(3))
         .show_separator_line(false)
         .show(ui, |ui| panels::menu_bar(ui, &state, actions));
-    Panel::top("toolbar").frame(bar(4)).show(ui, |ui| panels::toolbar(ui, &state, actions));
+    let hint = editor.viewport.hint(&state);
+    let out = &mut Output { input: &mut editor.input, actions };
+    Panel::top("toolbar").frame(bar(4)).show(ui, |ui| panels::toolbar(ui, &state, out));
     Panel::bottom("status bar")
         .frame(bar(2))
-        .show(ui, |ui| panels::status_bar(ui, &state, activity.as_deref(), actions));
+        .show(ui, |ui| panels::status_bar(ui, &state, &hint, activity.as_deref(), out.actions));
 
-    let out = &mut Output { input: &mut editor.input, actions };
     let side = |margin| theme::panel(theme::PANEL, margin);
     let (widest, tallest) = ((ui.available_width() * 0.38).max(280.0), ui.available_height() * 0.7);
+    if editor.settings.list_panel {
+        let list = Panel::bottom("list").frame(side(Margin::ZERO)).resizable(true);
+        list.default_size(230.0)
+            .size_range(110.0..=tallest)
+            .show(ui, |ui| editor.list.show(ui, &state, out.actions));
+    } else if state.session.wanted_list().is_some() {
+        editor.list = Default::default();
+        out.actions.push(Action::WantList(None));
+    }
     Panel::right("inspector").frame(side(Margin::ZERO)).default_size(286.0).size_range(250.0..=widest).show(
         ui,
         |ui| {
@@ -102,7 +113,7 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
             if editor.settings.materials_panel {
                 editor.materials.show(ui, &state, out);
             } else {
-                editor.inspector.show(ui, state.session, title, out);
+                editor.inspector.show(ui, &state, title, out);
             }
         },
     );

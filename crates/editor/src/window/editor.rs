@@ -15,7 +15,7 @@ use super::picture::PictureJob;
 use crate::action::{Action, ActionContext, PictureRequest, Verb};
 use crate::dialogs::{self, ArchiveDialog, Chooser, Dialog, Dialogs, DroppedImage};
 use crate::input::Input;
-use crate::panels::{Hierarchy, HistoryPanel, Inspector, MaterialsPanel};
+use crate::panels::{Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
 use crate::settings::Settings;
 use crate::step::MaterialScope;
 use crate::text::sentence;
@@ -37,6 +37,7 @@ pub struct Editor {
     pub inspector: Inspector,
     pub materials: MaterialsPanel,
     pub history: HistoryPanel,
+    pub list: ListPanel,
     pub dialogs: Dialogs,
     pub notices: Notices,
     /// The last that was asked for. It may wait for a path.
@@ -79,6 +80,7 @@ impl Editor {
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             history: HistoryPanel::default(),
+            list: ListPanel::default(),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             chooser: Chooser::new(desktop.dialogs),
@@ -254,7 +256,7 @@ impl Editor {
                 self.viewport.start_afresh(renderer.map(|renderer| *renderer));
                 (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
                 self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-                (self.notices, self.inspector, self.history) = Default::default();
+                (self.notices, self.inspector, self.history, self.list) = Default::default();
                 self.chooser.note_new_scene();
             }
             Outcome::Imported(arrival) => self.show_import(arrival),
@@ -262,8 +264,10 @@ impl Editor {
             Outcome::Selected => {
                 session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id))
             }
+            Outcome::Annotated(id) => self.hierarchy.reveal(id),
             Outcome::Converted => self.frame(session.scene().bounds()),
             Outcome::Saved(path) => self.settings.note_recent(&path),
+            Outcome::ViewMode(mode) => self.settings.mode = mode,
             Outcome::WantsPicture(path) => self.start_picture(Some(path)),
             Outcome::Environment(environment, path) => {
                 self.viewport.environment = Some(environment);

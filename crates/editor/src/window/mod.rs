@@ -7,7 +7,9 @@ mod editor;
 mod notices;
 mod perform;
 mod picture;
+mod placing;
 mod restart;
+mod sections;
 
 #[cfg(test)]
 pub use {app::App, desktop::Desktop, editor::Editor};

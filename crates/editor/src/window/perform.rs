@@ -2,16 +2,18 @@
 
 use glam::DVec3;
 use pluck_core::asset::ops::Solid;
-use pluck_core::camera::{Section, Side};
+use pluck_core::camera::Side;
 use pluck_core::document::Select;
 use pluck_core::format::printable;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::NodeId;
 
 use super::editor::Editor;
-use crate::action::{Action, ActionContext, PictureRequest, Verb};
-use crate::dialogs::{Dialog, PictureDialog, source_ending};
-use crate::step::Step;
+use super::{placing, sections};
+use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
+use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
+use crate::node_kind::NodeKind;
+use crate::step::{Annotation, Step};
 use crate::text::{counted, triple};
 use crate::workspace::{FileRequest, Lane, Purpose, Session};
 
@@ -43,6 +45,7 @@ impl Editor {
             Action::CancelJob => workspace.jobs.cancel(Lane::Foreground),
             Action::Run(step) => self.run_with_care(step),
             Action::RunAnyway(step) => workspace.run(step),
+            Action::Amend(step) => workspace.amend(step),
             Action::PreviewExport(options) => workspace.preview_export(options),
             Action::Export(options) => {
                 self.settings.export_endings.insert(source_ending(&workspace.session), options.ending.into());
@@ -58,10 +61,17 @@ impl Editor {
             Action::Frame(mut ids) => {
                 let scene = workspace.session.scene();
                 ids.retain(|&id| scene.contains(id));
-                self.frame_nodes(&ids);
+                if matches!(ids[..], [only] if workspace.session.kind_of(only) == NodeKind::View) {
+                    workspace.run_on(&ids, Step::Annotate(Annotation::View(None)));
+                } else {
+                    self.frame_nodes(&ids);
+                }
             }
             Action::SetCamera(camera) => workspace.session.viewpoint.camera = camera,
-            Action::SetSection(section) => workspace.session.viewpoint.section = Some(section),
+            Action::SetCut(cut) => workspace.session.viewpoint.set_cut(Some(cut)),
+            Action::SetSnapping(snapping) => self.settings.snapping = snapping,
+            Action::WantList(request) => workspace.session.want_list(request),
+            Action::LeaveTool => _ = self.viewport.leave_tool(),
             Action::SetPickRadius(radius) => self.settings.pick_radius = radius,
             Action::SetExposure(stops) => self.settings.exposure = stops,
             Action::SetLightTurn(degrees) => self.settings.light_turn = degrees,
@@ -89,9 +99,15 @@ impl Editor {
     }
 
     fn handle_verb(&mut self, verb: Verb) {
-        if !ActionContext::new(&self.workspace, &self.settings, self.viewport.tool()).allows(verb) {
+        // While points are being clicked, these keys take the last one back.
+        if matches!(verb, Verb::Delete | Verb::Undo) && self.viewport.take_back_point() {
             return;
         }
+        let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
+        if !state.allows(verb) {
+            return;
+        }
+        let placing = placing::step(verb, &state);
         let workspace = &mut self.workspace;
         let (session, up) = (&workspace.session, workspace.session.viewpoint.up);
         match verb {
@@ -137,8 +153,8 @@ impl Editor {
             Verb::CopyScript => self.copy_script(),
             Verb::Rename => self.hierarchy.begin_rename(session.document()),
             Verb::Search => self.hierarchy.focus_search(),
-            // Escape takes a measurement away first.
-            Verb::Select(Select::None) if self.viewport.clear_measurement() => {}
+            // Escape ends what a tool has begun first.
+            Verb::Select(Select::None) if self.viewport.cancel() => {}
             Verb::Select(rule) => workspace.run(Step::SelectBy(rule)),
 
             Verb::Add(solid) => self.add(solid),
@@ -147,6 +163,19 @@ impl Editor {
             Verb::Group => workspace.run(Step::Group(None)),
             Verb::Ungroup => self.run_with_care(Step::Ungroup),
             Verb::Drop => workspace.run(Step::Drop(Some(up))),
+            Verb::Nudge(_)
+            | Verb::Turn(_)
+            | Verb::Pivot(_)
+            | Verb::Align(..)
+            | Verb::Distribute { .. }
+            | Verb::Mirror(_)
+            | Verb::Centre
+            | Verb::LinearArray
+            | Verb::Replace => placing.into_iter().for_each(|step| workspace.run(step)),
+            Verb::Measure(kind) => {
+                self.settings.measurement = kind;
+                self.viewport.set_tool(Tool::Measure);
+            }
             Verb::Remesh(operation) => self.run_with_care(Step::Remesh(operation)),
             Verb::AssignMaterial => {
                 self.settings.materials_panel = false;
@@ -185,15 +214,17 @@ impl Editor {
                 let camera = &mut workspace.session.viewpoint.camera;
                 camera.set_orthographic(!camera.is_orthographic());
             }
+            Verb::Up(chosen) if chosen == up => {}
             Verb::Up(up) => {
                 workspace.session.set_up_axis(up);
                 workspace.session.viewpoint.camera.look_from(Side::Corner, up);
             }
-            Verb::Section => {
-                let position = session.scene().bounds().center()[up.axis().index()];
-                let section = &mut workspace.session.viewpoint.section;
-                *section = section.xor(Some(Section { axis: up.axis(), position, keep_above: false }));
-            }
+            Verb::Section => sections::toggle_plane(&mut workspace.session),
+            Verb::SectionBox => sections::fit_box(&mut workspace.session),
+            Verb::FillSection => sections::toggle_fill(&mut workspace.session),
+            Verb::LookAtSection => sections::face(&mut workspace.session, self.viewport.aspect()),
+            Verb::ExportSection => self.dialogs.open(Dialog::drawing(session)),
+            Verb::SaveView => self.dialogs.open(Dialog::SaveView(SaveViewDialog::new(session))),
         }
     }
 
@@ -209,6 +240,9 @@ impl Editor {
     fn frame_nodes(&mut self, nodes: &[NodeId]) {
         let scene = self.workspace.session.scene();
         let mut bounds = scene.bounds_of(&scene.subtrees(nodes));
+        let readings =
+            scene.subtrees(nodes).into_iter().filter_map(|id| self.workspace.session.readings().get(id));
+        bounds = bounds.union(Aabb::of_points(readings.flat_map(|reading| reading.points.iter().copied())));
         if bounds.is_empty() {
             let margin = Some(scene.bounds().diagonal() / 8.0).filter(|&margin| margin > 0.0).unwrap_or(1.0);
             let places = nodes.iter().map(|&id| scene.placement(id).world.translation);
@@ -217,11 +251,17 @@ impl Editor {
         self.frame(bounds);
     }
 
+    /// A measurement has its reading beside its name.
     fn copy_names(&self) -> usize {
-        let document = self.workspace.session.document();
-        let names: Vec<_> = document.selection().ids().iter().map(|&id| document.scene().name(id)).collect();
-        self.context.copy_text(names.iter().map(|name| printable(name)).collect::<Vec<_>>().join("\n"));
-        names.len()
+        let session = &self.workspace.session;
+        let line = |&id: &NodeId| {
+            let reading =
+                session.readings().get(id).map(|reading| format!("\t{}", reading.text(session.lengths())));
+            format!("{}{}", printable(&session.scene().name(id)), reading.unwrap_or_default())
+        };
+        let lines: Vec<_> = session.document().selection().ids().iter().map(line).collect();
+        self.context.copy_text(lines.join("\n"));
+        lines.len()
     }
 
     fn copy_point(&mut self) {

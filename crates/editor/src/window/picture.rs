@@ -10,11 +10,13 @@ use pluck_render::{Background, Photograph};
 use super::editor::Editor;
 use crate::action::PictureRequest;
 use crate::dialogs::{self, Dialog};
+use crate::dimensions::Stamp;
 use crate::text::grouped;
 use crate::workspace::{FileRequest, Purpose};
 
 pub struct PictureJob {
     photograph: Photograph,
+    measurements: Option<Stamp>,
     /// `None` for the clipboard.
     path: Option<PathBuf>,
 }
@@ -52,9 +54,12 @@ impl Editor {
         // Dots and outlines keep their share of the picture.
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
         let view = View::new(*shown.camera(), size, session.scene().bounds());
-        let view = view.with_section(shown.section()).with_scale_factor(scale_factor);
+        let view = view.with_cut(shown.cut()).with_scale_factor(scale_factor);
+        let measurements = request
+            .measurements
+            .then(|| Stamp::new(session.readings(), &view, session.lengths(), frame.background));
         let photograph = Photograph::new(session.scene(), &view, frame, request.settings.supersampling);
-        self.picture = Some(PictureJob { photograph, path });
+        self.picture = Some(PictureJob { photograph, measurements, path });
     }
 
     /// Draws the next tile, and shows how far it has got.
@@ -63,7 +68,11 @@ impl Editor {
         if dialogs::prompts::progress(&self.context, "Drawing the picture", job.photograph.fraction_done()) {
             return;
         }
-        match (job.photograph.advance(self.viewport.renderer(), self.workspace.session.scene()), &job.path) {
+        let mut drawn = job.photograph.advance(self.viewport.renderer(), self.workspace.session.scene());
+        if let (Ok(Some(image)), Some(measurements)) = (&mut drawn, &job.measurements) {
+            measurements.apply(image);
+        }
+        match (drawn, &job.path) {
             (Ok(None), _) => self.picture = Some(job),
             (Ok(Some(image)), Some(path)) => self.workspace.save_picture(image, path.clone()),
             (Ok(Some(image)), None) => {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use pluck_core::asset::MaterialChange;
 use pluck_core::document::{Combine, Command, Refusal, Select};
-use pluck_core::model::Model;
 use pluck_core::scene::{NodeId, Scene};
 
 use super::history::Recording;
@@ -12,19 +11,35 @@ use super::plan::{Plan, plan, up_axis_after};
 use super::session::Gesture;
 use super::{Lane, Outcome, Workspace, materials};
 use crate::query::Found;
-use crate::step::{MaterialEdit, Step};
+use crate::step::{Annotation, MaterialEdit, Step};
 use crate::text::{counted, grouped};
-
-pub(super) struct Clipboard {
-    model: Model,
-    /// Tells it from earlier copies.
-    number: u64,
-}
+use crate::views::NamedView;
 
 impl Workspace {
     /// Carries out a step, or starts the job that will. A refusal becomes an outcome.
     pub fn run(&mut self, step: Step) {
-        self.run_with(&step, None);
+        if step.uses_the_copy() {
+            self.fetch_shared_copy(move |workspace| workspace.run_with(&step, None));
+        } else {
+            self.run_with(&step, None);
+        }
+    }
+
+    /// Carries out a step in place of the last one. If it is refused, that stays.
+    pub fn amend(&mut self, step: Step) {
+        let is_newest = self.session.last_step().is_some();
+        let Some(last) = self.session.last_step.take().filter(|_| is_newest) else { return };
+        let had_an_effect = last.before != last.after;
+        if had_an_effect {
+            self.undo();
+        }
+        self.run(step);
+        if self.session.last_step.is_none() {
+            if had_an_effect {
+                self.redo();
+            }
+            self.session.last_step = Some(last);
+        }
     }
 
     /// Renames, reparents, hides, shows, locks or unlocks `nodes`, and leaves the selection alone.
@@ -65,16 +80,17 @@ impl Workspace {
         {
             _ = self.session.document.preview(command);
         }
-        self.session.gesture = Some(Gesture { recording, undo_state });
+        self.session.gesture = Some(Gesture { step, recording, undo_state });
         self.session.refresh();
     }
 
     /// Makes the previewed step an undo step.
     pub fn commit(&mut self) {
-        let Some(Gesture { recording, undo_state }) = self.session.gesture.take() else { return };
+        let Some(Gesture { step, recording, undo_state }) = self.session.gesture.take() else { return };
         self.session.document.commit();
         if self.session.document.state() != undo_state {
             self.session.history.record(recording, &self.session.document, false);
+            self.session.note_step(step, undo_state);
         }
     }
 
@@ -100,10 +116,6 @@ impl Workspace {
     /// Saves the memory of the undo steps, for a client that never goes back.
     pub fn keep_no_undo(&mut self) {
         self.session.document.set_history_budget(0);
-    }
-
-    pub fn can_paste(&self) -> bool {
-        self.clipboard.is_some()
     }
 
     pub fn undo(&mut self) {
@@ -136,9 +148,10 @@ impl Workspace {
         match plan(step, &self.session, subjects, clipboard) {
             Err(error) => self.refuse(error),
             Ok(Plan::Execute(command)) => {
-                let new_up = up_axis_after(step, &self.session);
+                let (new_up, before) = (up_axis_after(step, &self.session), self.session.document.state());
                 if self.execute(command, self.recording(step, nodes)) {
                     new_up.into_iter().for_each(|up| self.session.set_up_axis(up));
+                    self.session.note_step(step.clone(), before);
                 }
             }
             Ok(Plan::Compute { label, work }) => {
@@ -152,6 +165,7 @@ impl Workspace {
             Ok(Plan::Select(found)) => self.select_found(found, step),
             Ok(Plan::SelectBy(rule)) => self.select_by(rule),
             Ok(Plan::Copy) => self.copy(),
+            Ok(Plan::GoToView(view)) => self.go_to_view(view, self.recording(step, nodes)),
             Ok(Plan::Import(paths)) => self.import(paths),
             Ok(Plan::Reload(name)) => self.reload_changed(name),
             Ok(Plan::LocateTextures(folder)) => self.locate_textures(folder),
@@ -178,15 +192,17 @@ impl Workspace {
         let isolation = "it left out what Isolate had set aside";
         let odd_path = "its path is not valid Unicode";
         match step {
-            Step::Paste
-                if !self
+            _ if step.uses_the_copy()
+                && !self
                     .clipboard
                     .as_ref()
                     .is_some_and(|copy| self.session.history.has_copy(copy.number)) =>
             {
                 Some("the copy was made in another scene, or before an undo")
             }
-            Step::Drop(_) if scene.is_isolating() => Some(isolation),
+            Step::Drop(_) | Step::Annotate(Annotation::SaveView(..)) if scene.is_isolating() => {
+                Some(isolation)
+            }
             Step::Join
                 if scene.is_isolating() && self.session.selected().objects.iter().any(is_set_aside) =>
             {
@@ -210,6 +226,7 @@ impl Workspace {
         let is_conversion = matches!(command, Command::ConvertNodes(..) | Command::ConvertScene(..));
         // What a reload leaves selected depends on a selection that the script may not have.
         let keeps_selection = matches!(command, Command::Reload(..));
+        let annotates = matches!(command, Command::AddMeasurement(..) | Command::SaveView(..));
         let outline = document.scene().outline_revision();
         let sets_texture = matches!(&command, Command::EditMaterials(_, change) | Command::EditSharedMaterials(_, change)
             if matches!(change, MaterialChange::Map(_, Some(_))));
@@ -235,6 +252,8 @@ impl Workspace {
             let changed = document.scene().changes_since(revision).unwrap_or_default();
             self.outcomes.extend(materials::lack_of_uvs(document.scene(), changed).map(Outcome::Warning));
         }
+        let newest = document.scene().changes_since(revision).and_then(|changed| changed.last());
+        self.outcomes.extend(newest.filter(|_| annotates).map(|&id| Outcome::Annotated(id)));
         self.outcomes.extend(selects.then_some(Outcome::Selected));
         self.outcomes.extend(is_conversion.then_some(Outcome::Converted));
         if document.state() != state {
@@ -296,11 +315,15 @@ impl Workspace {
         self.outcomes.extend(is_structural.then_some(Outcome::Selected));
     }
 
-    fn copy(&mut self) {
-        let copy = self.session.scene().copy(self.session.document.selection().ids());
-        let number = self.clipboard.as_ref().map_or(0, |clipboard| clipboard.number + 1);
-        self.clipboard = Some(Clipboard { model: self.session.with_convention(copy), number });
-        let (document, history) = (&self.session.document, &mut self.session.history);
-        history.note_copy(history.lead_in_selecting(document, None), number);
+    fn go_to_view(&mut self, NamedView { camera, cut, mode, hidden }: NamedView, recording: Recording) {
+        if let Some(hidden) = hidden {
+            if self.session.scene().is_isolating() {
+                self.isolate(false);
+            }
+            self.execute(Command::HideOnly(hidden), recording);
+        }
+        (self.session.viewpoint.camera, self.session.needs_framing) = (camera, false);
+        self.session.viewpoint.set_cut(cut);
+        self.outcomes.extend(mode.map(Outcome::ViewMode));
     }
 }

@@ -26,12 +26,16 @@ pub enum Lane {
     Preview,
     /// Reading a panorama to light the scene with.
     Environment,
+    /// Writing a copy for other windows to paste.
+    Clipboard,
+    /// Working out areas, volumes, gaps and lists.
+    Analysis,
     /// What nobody waits for, such as building search trees and freeing a scene.
     Spare,
 }
 
 impl Lane {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Foreground,
         Self::Write,
         Self::Autosave,
@@ -39,6 +43,8 @@ impl Lane {
         Self::Examine,
         Self::Preview,
         Self::Environment,
+        Self::Clipboard,
+        Self::Analysis,
         Self::Spare,
     ];
 }

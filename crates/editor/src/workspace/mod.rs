@@ -3,14 +3,18 @@
 //! The window and `pluck edit` are both clients. They hand in steps, requests and answers, call
 //! [`Workspace::poll`], and show the [`Outcome`]s.
 
+mod analysis;
+mod annotations;
 mod arrival;
 mod autosave;
+mod clipboard;
 mod editing;
 mod files;
 mod history;
 mod jobs;
 mod loading;
 mod materials;
+mod placing;
 mod plan;
 mod selected;
 mod session;
@@ -19,10 +23,11 @@ pub mod tests;
 pub mod trial;
 mod watch;
 
+pub use analysis::ListRequest;
 pub use arrival::{Arrival, far_files, far_warning};
 pub use autosave::Offer;
 pub use files::{
-    Answer, ArchiveChoice, ExportOptions, ExportPreview, FileRequest, FileState, IMAGE_ENDINGS,
+    Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FileRequest, FileState, IMAGE_ENDINGS,
     PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
 };
 pub use history::History;
@@ -36,11 +41,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pluck_render::{Environment, Gpu, Renderer};
+use pluck_core::scene::NodeId;
+use pluck_render::{Environment, Gpu, Renderer, ViewMode};
 
 use crate::step::MaterialScope;
 use autosave::Autosave;
-use editing::Clipboard;
+use clipboard::Clipboard;
 use jobs::Jobs;
 use watch::Watch;
 
@@ -57,6 +63,8 @@ pub struct Workspace {
     export_preview: Option<ExportPreview>,
     /// What the texture that is being chosen is for.
     texture_scope: MaterialScope,
+    /// Makes the file for which a path is being chosen, if that is a list or a drawing, with its ending.
+    contents: Option<(&'static str, Contents)>,
     outcomes: Vec<Outcome>,
 }
 
@@ -105,9 +113,13 @@ pub enum Outcome {
     ChooseModels(ArchiveChoice),
     /// A step has selected nodes that the user did not point at.
     Selected,
+    /// A step has added a measurement or a view.
+    Annotated(NodeId),
     /// A step has changed the size or the axes of whole imports.
     Converted,
     Saved(PathBuf),
+    /// A saved view has been gone to, and this is its mode.
+    ViewMode(ViewMode),
     Environment(Arc<Environment>, PathBuf),
     /// Why a panorama could not be read.
     NoEnvironment(String),
@@ -140,6 +152,7 @@ impl Workspace {
             examined: None,
             export_preview: None,
             texture_scope: MaterialScope::default(),
+            contents: None,
             outcomes: Vec::new(),
             host,
         };
@@ -154,6 +167,7 @@ impl Workspace {
             while self.may_finish(lane) && self.finish_job(lane, Duration::ZERO) {}
         }
         self.advance_state();
+        self.analyse();
         let due = [self.autosave_when_due(now), self.check_sources_when_due(now)];
         due.into_iter().flatten().min().map(|due| due.saturating_duration_since(now))
     }

@@ -8,16 +8,17 @@ use glam::{DAffine3, DMat3, DVec3};
 use pluck_core::asset::Material;
 use pluck_core::camera::UpAxis;
 use pluck_core::document::{Command, Document, Refusal, Select};
-use pluck_core::geometry::{Aabb, about};
+use pluck_core::geometry::Aabb;
 use pluck_core::model::Model;
 use pluck_core::scene::{IdSet, NodeId, Scene};
 
 use super::materials::{self, variant_named};
 use super::session::Session;
+use super::{annotations, placing};
 use crate::query::{Found, Query};
-use crate::step::Step;
-use crate::text::counted;
+use crate::step::{Placing, Step};
 use crate::units::Unit;
+use crate::views::NamedView;
 
 pub(super) enum Plan {
     Execute(Command),
@@ -29,6 +30,7 @@ pub(super) enum Plan {
     Select(Found),
     SelectBy(Select),
     Copy,
+    GoToView(NamedView),
     Import(Vec<PathBuf>),
     Reload(Option<String>),
     LocateTextures(PathBuf),
@@ -46,7 +48,6 @@ pub(super) fn plan(
     ensure!(!nodes.is_empty() || !step.acts_on_selection() || selects_from_nothing, Refusal::NothingSelected);
     check_locks(step, session)?;
     let or_scenes = |up: &Option<_>| up.unwrap_or(session.viewpoint.up);
-    let or_centre = |point: &Option<DVec3>| point.unwrap_or_else(|| session.selection_centre());
 
     let command = match step {
         Step::Select(query) => {
@@ -60,11 +61,7 @@ pub(super) fn plan(
         Step::Delete => Command::Delete,
         Step::Duplicate => Command::Duplicate,
         Step::Copy => return Ok(Plan::Copy),
-        Step::Paste => {
-            let mut copy = clipboard.cloned().ok_or_else(|| anyhow!("Copy something first."))?;
-            session.convention().into_iter().for_each(|convention| copy.convert_to(convention));
-            Command::Paste(copy)
-        }
+        Step::Paste => Command::Paste(session.pastable(clipboard)?),
         Step::Rename(pattern) => {
             let numbered = in_hierarchy_order(scene, nodes).into_iter().zip(1..);
             Command::RenameEach(numbered.map(|(id, number)| (id, pattern.name(number))).collect())
@@ -74,16 +71,17 @@ pub(super) fn plan(
         Step::Reparent { parent, before } => reparent(scene, nodes, parent.as_ref(), before.as_ref())?,
 
         Step::Move(offset) => Command::Transform(DAffine3::from_translation(*offset)),
-        Step::Rotate { axis, degrees, about: centre } => {
-            Command::Transform(about(or_centre(centre), rotation(*axis, *degrees)))
+        Step::Rotate { axis, degrees, about } => {
+            placing::linear(session, "Rotate", *about, |_| placing::rotation(*axis, *degrees))
         }
-        Step::Scale { factors, local, about: centre } => {
-            let axes = if *local { DMat3::from_quat(session.selected().axes) } else { DMat3::IDENTITY };
-            Command::Transform(about(
-                or_centre(centre),
-                axes * DMat3::from_diagonal(*factors) * axes.transpose(),
-            ))
+        Step::Scale { factors, local: false, about } => {
+            placing::linear(session, "Scale", *about, |_| DMat3::from_diagonal(*factors))
         }
+        Step::Scale { factors, local: true, about } => {
+            placing::linear(session, "Scale", *about, |id| placing::stretch(scene, id, *factors))
+        }
+        Step::Place(step) => placing::plan(step, session, clipboard)?,
+        Step::Annotate(step) => return annotations::plan(step, session, nodes),
         Step::Adjust { field, axis, change } => Command::Adjust(*field, *axis, *change),
         Step::Drop(up) => {
             let work = document.drop_to_surface(or_scenes(up))?;
@@ -136,7 +134,9 @@ pub(super) fn plan(
 }
 
 fn converts_whole_scene(session: &Session) -> bool {
-    selected_imports(session.document()).len() == session.scene().children(None).len()
+    let (scene, selected) = (session.scene(), selected_imports(session.document()));
+    let count = |roots: &[NodeId]| roots.iter().filter(|&&id| !scene.is_annotation(id)).count();
+    count(&selected) == count(&scene.children(None))
 }
 
 /// A scene whose convention is known, and which is turned as a whole, has its sky turned too. An
@@ -152,7 +152,9 @@ pub(super) fn up_axis_after(step: &Step, session: &Session) -> Option<UpAxis> {
 fn check_locks(step: &Step, session: &Session) -> Result<(), Refusal> {
     let (scene, selected) = (session.scene(), session.selected());
     let is_locked = match step {
+        Step::Place(Placing::Array { .. } | Placing::RadialArray { .. } | Placing::Pivot(_)) => false,
         Step::Move(_)
+        | Step::Place(_)
         | Step::Rotate { .. }
         | Step::Scale { .. }
         | Step::Adjust { .. }
@@ -168,6 +170,13 @@ fn check_locks(step: &Step, session: &Session) -> Result<(), Refusal> {
 }
 
 impl Session {
+    /// The copy, in this scene's unit.
+    pub(super) fn pastable(&self, clipboard: Option<&Model>) -> anyhow::Result<Model> {
+        let mut copy = clipboard.cloned().ok_or_else(|| anyhow!("Copy something first."))?;
+        self.convention().into_iter().for_each(|convention| copy.convert_to(convention));
+        Ok(copy)
+    }
+
     /// The centre of the tightest box round the selection. It visits the vertices of turned objects.
     pub fn selection_centre(&self) -> DVec3 {
         let mut bounds = Aabb::EMPTY;
@@ -186,13 +195,6 @@ pub fn selected_imports(document: &Document) -> Vec<NodeId> {
     roots
 }
 
-/// Quarter turns come out exact, so that a wall stays square.
-fn rotation(axis: DVec3, degrees: f64) -> DMat3 {
-    let turn = DMat3::from_axis_angle(axis.normalize(), (degrees % 360.0).to_radians());
-    let denoised = |value: f64| if (value - value.round()).abs() < 1e-15 { value.round() } else { value };
-    DMat3::from_cols_array(&turn.to_cols_array().map(denoised))
-}
-
 fn in_hierarchy_order(scene: &Scene, nodes: &[NodeId]) -> Vec<NodeId> {
     let wanted: IdSet = nodes.iter().copied().collect();
     scene.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
@@ -204,14 +206,7 @@ fn reparent(
     parent: Option<&Query>,
     before: Option<&Query>,
 ) -> anyhow::Result<Command> {
-    let one_node = |query: &Query| match query.find(scene).nodes[..] {
-        [only] => Ok(only),
-        [] => Err(anyhow!("{query} finds nothing.")),
-        ref many => Err(anyhow!(
-            "{query} finds {}. Give more of the path, or add nth:1.",
-            counted(many.len(), "node")
-        )),
-    };
+    let one_node = |query: &Query| query.find_one(scene);
     let (parent, before) = (parent.map(one_node).transpose()?, before.map(one_node).transpose()?);
     ensure!(
         before.is_none_or(|id| scene.parent(id) == parent),

@@ -21,6 +21,8 @@ pub struct Selected {
     pub materials: Vec<Arc<Material>>,
     /// Whether a selected node is locked, itself or through a parent.
     pub is_locked: bool,
+    /// Whether nothing is selected but measurements and views.
+    pub is_annotation: bool,
     /// The active node's transform, as the inspector shows it.
     pub parts: Option<Trs>,
     /// Where the gizmo stands, and the active node's axes in the world.
@@ -60,6 +62,9 @@ impl Selected {
             new.triangles += mesh.triangle_count() as usize;
             new.strokes += (mesh.primitive_count() - mesh.triangle_count()) as usize;
         });
+        let ids = document.selection().ids();
+        new.is_annotation =
+            !ids.is_empty() && objects.is_empty() && ids.iter().all(|&id| scene.is_annotation(id));
         new.materials = scene.materials_of(&objects);
         // The same `Arc` tells the renderer that its boxes still hold.
         new.objects = if objects == **before { before.clone() } else { Arc::new(objects) };
@@ -74,9 +79,8 @@ impl Selected {
         self.origins = Aabb::of_points(without_objects.map(|&id| scene.placement(id).world.translation));
         self.is_locked = selection.ids().iter().any(|&id| scene.placement(id).flags.locked);
         if let Some(active) = selection.active() {
-            let pivot = scene.pivot(active);
-            let in_world = Trs::of(&scene.placement(active).world, pivot);
-            self.parts = Some(Trs::of(&scene.local(active), pivot));
+            let parts = self.parts.insert(scene.trs(active));
+            let in_world = Trs::of(&scene.placement(active).world, parts.pivot());
             self.pivot = if selection.ids().len() == 1 {
                 in_world.position
             } else {

@@ -7,10 +7,13 @@ use pluck_core::document::{Document, State};
 use pluck_core::model::{Convention, Model, Stamp};
 use pluck_core::scene::{NodeId, Scene};
 
+use super::analysis::Analysis;
 use super::history::{History, Recording};
 use super::loading;
 use super::selected::Selected;
+use crate::measurement::Readings;
 use crate::node_kind::NodeKind;
+use crate::step::Step;
 use crate::text::file_name;
 use crate::units::{Lengths, System};
 
@@ -30,11 +33,24 @@ pub struct Session {
     /// The state that is safe on disk, if any is.
     pub(super) saved: Option<State>,
     pub(super) gesture: Option<Gesture>,
+    pub(super) last_step: Option<LastStep>,
+    pub(super) readings: Readings,
+    pub(super) analysis: Analysis,
     selected: Selected,
+}
+
+/// The newest edit, whose amounts can still be changed.
+pub(super) struct LastStep {
+    pub step: Step,
+    pub before: State,
+    pub after: State,
+    /// The revision of the selection afterwards.
+    pub selection: u64,
 }
 
 /// A step that is being dragged.
 pub(super) struct Gesture {
+    pub step: Step,
     pub recording: Recording,
     /// The document's state before it.
     pub undo_state: State,
@@ -68,12 +84,17 @@ impl Session {
             file.as_ref().map_or("New scene".into(), |file| format!("Opened {}", file_name(&file.path)));
         let mut selected = Selected::default();
         selected.refresh(&document);
+        let mut readings = Readings::default();
+        readings.refresh(scene);
         Self {
             history: History::new(start),
             ground: ground_height(scene, viewpoint.up),
             saved: Some(document.state()),
             length_system: System::default(),
             gesture: None,
+            last_step: None,
+            readings,
+            analysis: Analysis::default(),
             selected,
             document,
             viewpoint,
@@ -100,6 +121,23 @@ impl Session {
 
     pub fn selected(&self) -> &Selected {
         &self.selected
+    }
+
+    pub fn readings(&self) -> &Readings {
+        &self.readings
+    }
+
+    /// The newest edit, if nothing has been changed or selected since.
+    pub fn last_step(&self) -> Option<&Step> {
+        let last = self.last_step.as_ref()?;
+        let is_newest =
+            last.after == self.document.state() && last.selection == self.document.selection().revision();
+        is_newest.then_some(&last.step)
+    }
+
+    pub(super) fn note_step(&mut self, step: Step, before: State) {
+        let (after, selection) = (self.document.state(), self.document.selection().revision());
+        self.last_step = Some(LastStep { step, before, after, selection });
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -148,6 +186,7 @@ impl Session {
     /// Call after anything that may have changed the scene or the selection.
     pub(super) fn refresh(&mut self) {
         self.selected.refresh(&self.document);
+        self.readings.refresh(self.document.scene());
     }
 }
 

@@ -1,8 +1,10 @@
 //! Runs the built `pluck`, as a user or a script would.
 
 mod command_line;
+mod drawings;
 mod edit;
 mod formats;
+mod lists;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -6,6 +6,7 @@
 //! scattered is the whole mirror packed afresh.
 
 mod adopt;
+mod cut;
 mod decoders;
 mod draws;
 mod material_maps;
@@ -17,6 +18,7 @@ mod pages;
 mod table;
 mod textures;
 
+pub(crate) use cut::{CutBuffers, CutLine, FillVertex};
 pub(crate) use draws::{Draw, Style};
 pub(crate) use material_maps::MapLayout;
 pub(crate) use material_uniform::Features;

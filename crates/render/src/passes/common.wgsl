@@ -6,6 +6,9 @@ struct Globals {
     eye: vec4f,
     // Positive on the side that stays in view.
     section: vec4f,
+    // The corners of the box that stays in view.
+    section_min: vec4f,
+    section_max: vec4f,
     // w: the change in depth for one view height nearer; in perspective, as a share of the depth.
     sky: vec4f,
     // xy: clip units to a pixel. z: pixels to a point. w: scene units to a pixel, at clip w = 1.
@@ -61,7 +64,8 @@ fn project_lifted(world: vec3f, pixels: f32) -> vec4f {
 }
 
 fn is_cut_away(world: vec3f) -> bool {
-    return dot(globals.section, vec4f(world, 1.0)) < 0.0;
+    return dot(globals.section, vec4f(world, 1.0)) < 0.0
+        || any(world < globals.section_min.xyz) || any(world > globals.section_max.xyz);
 }
 
 fn largest(color: vec3f) -> f32 {

@@ -63,11 +63,15 @@ impl LayerPasses {
     ) -> Option<PixelRect> {
         let &Stage { gpu, layouts, scene, mirror, view_bindings, .. } = stage;
         let draws = mirror.draws_of(nodes, &stage.frustum());
-        let area = stage.area_of(scene.bounds_of(nodes)).filter(|_| !draws.is_empty())?;
+        let area =
+            stage.area_of(scene.bounds_of(nodes)).filter(|_| !draws.is_empty() || stage.cut.is_some())?;
         let mut pass = targets.overlay_pass(encoder, "silhouette", &targets.get(Target::Mask), CLEAR);
         pass.set_bind_group(0, view_bindings, &[]);
         pass.set_stencil_reference(1);
         meshes.recorder(stage, Purpose::Silhouette).draw(&mut pass, &draws);
+        for &node in nodes.iter().filter(|_| stage.cut.is_some()) {
+            meshes.cut.label_fills(&mut pass, stage, Purpose::Silhouette, Some(node));
+        }
         self.outline.get_or_insert_with(|| OutlinePass::new(gpu, layouts)).mark(&mut pass, area);
         Some(area)
     }

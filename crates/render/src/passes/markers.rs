@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use pluck_core::asset::{Mesh, ShadedMesh};
 use pluck_core::camera::View;
-use pluck_core::geometry::{Aabb, Axis};
+use pluck_core::geometry::Axis;
 use pluck_core::scene::Scene;
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
@@ -114,12 +114,9 @@ pub(crate) fn guides(gpu: &Gpu, mirror: &Mirror, scene: &Scene, view: &View, fra
             sketch.line(world_pen(mirror, with_alpha(color, 255)), DVec3::ZERO, axis.unit() * length);
         }
     }
-    if let Some(section) = view.section().filter(|_| !scene.bounds().is_empty() && !frame.hide_section_frame)
-    {
-        let mut sheet = Aabb::around(scene.bounds().center(), scene.bounds().size() * 0.53);
-        let axis = section.axis.index();
-        (sheet.min[axis], sheet.max[axis]) = (section.position, section.position);
-        sketch.box_edges(world_pen(mirror, with_alpha(AXIS_COLORS[axis], 140)), sheet.corners());
+    if let Some(cut) = view.cut().filter(|_| !scene.bounds().is_empty() && !frame.hide_section_frame) {
+        let color = cut.section().map_or([200, 205, 214], |section| AXIS_COLORS[section.axis.index()]);
+        sketch.box_edges(world_pen(mirror, with_alpha(color, 140)), cut.frame(scene.bounds()));
     }
     sketch.finish()
 }

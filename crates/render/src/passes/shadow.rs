@@ -2,7 +2,7 @@
 //! at. The sun stands still in the world, so an orbit draws neither again.
 
 use glam::{DMat4, DVec3, UVec2, Vec3, Vec4};
-use pluck_core::camera::{Camera, Projection, Section, View};
+use pluck_core::camera::{Camera, Cut, Projection, View};
 use pluck_core::scene::Revision;
 use wgpu::LoadOp;
 
@@ -29,7 +29,7 @@ struct ShadowKey {
     materials: u64,
     origin: DVec3,
     sun: Vec3,
-    section: Option<Section>,
+    cut: Option<Cut>,
     close: Option<Sphere>,
     is_glass_solid: bool,
 }
@@ -55,7 +55,7 @@ impl ShadowPass {
             materials: stage.mirror.materials.revision,
             origin: stage.mirror.origin,
             sun,
-            section: stage.view.section(),
+            cut: stage.view.cut(),
             close: Some(near_the_camera(stage.view)).filter(|close| close.radius < whole.radius * 0.6),
             is_glass_solid: frame.mode != ViewMode::Materials,
         };
@@ -93,7 +93,7 @@ impl ShadowPass {
                 up: frame.up.unit(),
                 ..Camera::looking_at(sphere.center + key.sun.as_dvec3() * distance, sphere.center)
             };
-            let view = View::new(camera, UVec2::splat(side), scene.bounds()).with_section(key.section);
+            let view = View::new(camera, UVec2::splat(side), scene.bounds()).with_cut(key.cut);
             let globals = gpu.uniform("sun", &Globals::new(&view, view.rect(), mirror.origin, frame.up));
             pass.set_viewport((index as u32 * side) as f32, 0.0, side as f32, side as f32, 0.0, 1.0);
             pass.set_bind_group(0, &layouts.bind_view(gpu, &globals, mirror.table()), &[]);

@@ -67,6 +67,7 @@ pub(crate) fn render_ids(stage: &Stage, meshes: &mut MeshPass, rect: PixelRect) 
         meshes
             .recorder(stage, Purpose::Ids)
             .draw(&mut pass, &mirror.draws(Some(&culling_frustum(scene, view, rect))));
+        meshes.cut.label_fills(&mut pass, stage, Purpose::Ids, None);
     }
     let nodes = mirror.objects().map(|(_, object)| object.node).collect();
     Pending::of_texture(gpu, encoder, ids.texture(), move |bytes| IdImage {

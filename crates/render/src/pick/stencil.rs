@@ -7,7 +7,7 @@
 
 use glam::{IVec2, UVec2};
 use pluck_core::camera::PixelRect;
-use pluck_core::scene::NodeId;
+use pluck_core::scene::{IdSet, NodeId};
 use wgpu::LoadOp;
 
 use super::shift_viewport;
@@ -58,7 +58,14 @@ impl StencilPass {
         let candidates = crop.intersection(&view.rect()).map_or_else(Vec::new, |crop| {
             let frustum = culling_frustum(scene, view, crop);
             scene.octree().for_each_in(&frustum, |node, _| near.push(node));
-            mirror.candidates(&near, &frustum)
+            let mut candidates = mirror.candidates(&near, &frustum);
+            if let Some(cut) = stage.cut {
+                // A fill may be all there is of an object near the pixel.
+                let drawn: IdSet = candidates.iter().map(|&(node, _)| node).collect();
+                near.retain(|&node| !drawn.contains(node) && cut.fill_of.contains_key(&node));
+                candidates.extend(near.iter().map(|&node| (node, Vec::new())));
+            }
+            candidates
         });
         if candidates.is_empty() {
             return Pending::ready(gpu, Picked::default());
@@ -83,6 +90,10 @@ impl StencilPass {
             for ((_, draws), value) in batch.iter().zip(1..) {
                 pass.set_stencil_reference(value);
                 recorder.draw(&mut pass, draws);
+            }
+            for (&(node, _), value) in batch.iter().zip(1..).filter(|_| stage.cut.is_some()) {
+                pass.set_stencil_reference(value);
+                meshes.cut.label_fills(&mut pass, stage, Purpose::StencilPick, Some(node));
             }
             pass.set_viewport(0.0, 0.0, 1.0, 1.0, 0.0, 1.0);
             pass.set_pipeline(&self.number);

@@ -63,6 +63,7 @@ impl Guides<'_> {
             }
             lines.draw(&mut pass, edges, Showing::InFrontAndCut);
         }
+        painter.meshes.cut.draw_lines(&mut pass, stage, frame.background.is_dark());
         let key = frame.overlays.contains(Overlay::Normals).then_some(layout);
         if let Some(normals) = painter.normals.get_if(key, || markers::all_normals(gpu, mirror)) {
             lines.draw(&mut pass, normals, Showing::InFrontAndCut);

@@ -163,6 +163,7 @@ impl<'a> ScenePasses<'a> {
                 .only_solid_parts()
                 .draw(&mut pass, self.glass);
         }
+        meshes.cut.paint_fills(&mut pass, stage, frame.background.is_dark());
         light
     }
 

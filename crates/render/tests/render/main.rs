@@ -11,6 +11,7 @@ mod physics;
 mod picking;
 #[path = "../../../core/tests/core/scenes.rs"]
 mod scenes;
+mod sections;
 mod textures;
 mod work;
 

@@ -10,7 +10,6 @@ mod solid;
 mod split;
 mod transform;
 mod uvs;
-mod weld;
 
 pub use join::join;
 pub use normals::recompute_normals;

@@ -5,8 +5,8 @@
 
 use glam::Vec3;
 
-use super::weld::first_twins;
 use crate::asset::shading::CREASE_COSINE;
+use crate::asset::weld::first_twins;
 use crate::asset::{CornerIndices, MeshData, Shape};
 
 /// At most this many faces round a point are averaged, which keeps a huge fan's hub linear.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::normals::creased_normals;
-use super::weld::first_twins;
 use crate::asset::shading::FINE_MESH_FACES;
+use crate::asset::weld::{Islands, first_twins};
 use crate::asset::{Attribute, CornerIndices, Element, FaceRun, Mesh, MeshData, Shape, Smoothing};
 
 /// The parts that don't touch each other. Positions with equal coordinates count as touching, and
@@ -55,27 +55,6 @@ pub(crate) fn material_pieces(shape: &Shape) -> Vec<Derived> {
     let slots = shape.materials.iter().enumerate();
     let keys: Vec<_> = slots.map(|(slot, worn)| *firsts.entry(Arc::as_ptr(worn)).or_insert(slot)).collect();
     split_by(shape, keys.len(), |_, slot| keys[slot as usize])
-}
-
-/// A union-find forest over positions.
-struct Islands(Vec<u32>);
-
-impl Islands {
-    fn root(&mut self, mut position: u32) -> u32 {
-        loop {
-            let parent = self.0[position as usize];
-            if parent == position {
-                return position;
-            }
-            self.0[position as usize] = self.0[parent as usize];
-            position = self.0[position as usize];
-        }
-    }
-
-    fn connect(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }
 
 /// Sorts faces, lines and points into pieces by `key(position, slot)`, which is below `keys`.

@@ -56,8 +56,13 @@ pub(super) fn paste(document: &Document, mut model: Model) -> Plan {
     for node in model.nodes.iter_mut().filter(|node| node.parent.is_none()) {
         node.name = names.claim(&node.name);
     }
-    // A copy from before a reload would have the old version of its file offered for reloading again.
-    let sources = document.scene().sources();
+    forget_stale_origins(document.scene(), &mut model);
+    import(document, model)
+}
+
+/// A copy from before a reload would have the old version of its file offered for reloading again.
+pub(super) fn forget_stale_origins(scene: &Scene, model: &mut Model) {
+    let sources = scene.sources();
     let is_stale = |from: &Arc<Source>| {
         !sources.iter().any(|now| Arc::ptr_eq(now, from))
             && sources.iter().any(|now| now.path() == from.path())
@@ -65,7 +70,6 @@ pub(super) fn paste(document: &Document, mut model: Model) -> Plan {
     for node in &mut model.nodes {
         node.origin.take_if(|origin| is_stale(origin.source()));
     }
-    import(document, model)
 }
 
 pub(super) fn solid(
@@ -76,27 +80,6 @@ pub(super) fn solid(
 ) -> Result<Plan, Refusal> {
     let node = Node::new(solid.name(), None, Some(Shape::new(Arc::new(solid.mesh(up)), [])));
     Ok(paste(document, Model::of(vec![Node { local: sound(transform)?, ..node }])))
-}
-
-pub(super) fn duplicate(scene: &Scene, tops: &[NodeId]) -> Plan {
-    let mut records = scene.records(&scene.subtrees(tops));
-    let copy_of: FxHashMap<_, _> =
-        records.iter().map(|record| record.id).zip(scene.next_id().onwards()).collect();
-    let mut names = FxHashMap::default();
-    for record in &mut records {
-        let id = record.id;
-        record.id = copy_of[&id];
-        record.parent = record.parent.and_then(|parent| copy_of.get(&parent).copied());
-        record.components.remap_nodes(&|old| Some(copy_of.get(&old).copied().unwrap_or(old)));
-        if record.parent.is_none() {
-            let parent = scene.parent(id);
-            record.name =
-                names.entry(parent).or_insert_with(|| SiblingNames::of(scene, parent)).claim(&record.name);
-        }
-    }
-    let copies: Vec<_> = tops.iter().map(|id| copy_of[id]).collect();
-    let slots = slots_after(scene, tops.iter().zip(&copies).map(|(&id, &copy)| (id, vec![copy])).collect());
-    Plan::of([Edit::Spawn(records), Edit::Attach(slots)]).selecting(copies)
 }
 
 /// Places new nodes directly after the existing nodes under which they are listed.

@@ -3,12 +3,21 @@
 use super::Plan;
 use crate::component::Properties;
 use crate::document::ComponentChange;
-use crate::scene::{Edit, Flags, NodeId, Scene};
+use crate::scene::{Edit, Flags, IdSet, NodeId, Scene};
 
 pub(super) fn flag(scene: &Scene, ids: Vec<NodeId>, change: impl Fn(&mut Flags)) -> Plan {
     let changes = ids.into_iter().filter_map(|id| {
         let mut flags = scene.flags(id);
         change(&mut flags);
+        (flags != scene.flags(id)).then_some((id, flags))
+    });
+    Plan::of([Edit::Flags(changes.collect())])
+}
+
+pub(super) fn hide_only(scene: &Scene, ids: &[NodeId]) -> Plan {
+    let hidden: IdSet = ids.iter().copied().filter(|&id| scene.contains(id)).collect();
+    let changes = scene.nodes().into_iter().filter_map(|id| {
+        let flags = Flags { hidden: hidden.contains(id), ..scene.flags(id) };
         (flags != scene.flags(id)).then_some((id, flags))
     });
     Plan::of([Edit::Flags(changes.collect())])

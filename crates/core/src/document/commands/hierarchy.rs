@@ -29,7 +29,7 @@ pub(super) fn rename<'a>(
     Ok(Plan::of([Edit::Names(changes)]))
 }
 
-fn checked_name(name: &str) -> Result<Arc<str>, Refusal> {
+pub(super) fn checked_name(name: &str) -> Result<Arc<str>, Refusal> {
     if name.trim().is_empty() { Err(Refusal::EmptyName) } else { Ok(name.trim().into()) }
 }
 

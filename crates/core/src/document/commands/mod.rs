@@ -1,7 +1,9 @@
 //! Turns a command into edits. Nothing here changes the document.
 
 mod add;
+mod annotations;
 mod appearance;
+mod copies;
 mod drop;
 mod hierarchy;
 mod join;
@@ -13,6 +15,7 @@ mod skins;
 mod transform;
 
 pub(super) use add::import_as;
+pub(super) use annotations::fix_anchors;
 pub(super) use drop::DropInput;
 pub(super) use join::{JoinInput, Joined};
 pub(super) use skins::freeze_broken;
@@ -80,7 +83,7 @@ pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusa
         Command::Reload(_, _, revision) if revision != scene.revision() => Err(Refusal::Outdated),
         Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &file)),
         Command::Add(solid, up, transform) => add::solid(document, solid, up, transform),
-        Command::Duplicate => Ok(add::duplicate(scene, &scene.with_joints(&tops()?))),
+        Command::Duplicate => copies::duplicate(scene, &scene.with_joints(&tops()?)),
         Command::Transform(delta) | Command::Convert(delta) => {
             transform::in_world(scene, tops()?.into_iter().map(|id| (id, delta)))
         }
@@ -90,6 +93,13 @@ pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusa
         Command::ConvertScene(delta, _) => {
             transform::in_world(scene, scene.children(None).iter().map(|&id| (id, delta)))
         }
+        Command::Place(_, moves) => transform::in_world(scene, each_existing(scene, moves)?.into_iter()),
+        Command::Array(deltas) => copies::array(scene, &scene.with_joints(&tops()?), &deltas),
+        Command::Replace(model, places) => copies::replace(scene, model, &each_existing(scene, places)?),
+        Command::SetPivots(pivots) => transform::set_pivots(scene, each_existing(scene, pivots)?),
+        Command::AddMeasurement(name, measurement) => annotations::add_measurement(scene, &name, measurement),
+        Command::SaveView(name, view) => annotations::save_view(scene, &name, &view),
+        Command::HideOnly(ids) => Ok(appearance::hide_only(scene, &ids)),
         Command::SetUnit(_) => Ok(Plan::default()),
         Command::Adjust(field, axis, change) => transform::adjust(scene, &tops()?, field, axis, change),
         Command::Drop(up) => plan(document, document.drop_to_surface(up)?()?),
@@ -164,6 +174,13 @@ fn existing(scene: &Scene, mut ids: Vec<NodeId>) -> Result<Vec<NodeId>, Refusal>
     let mut seen = crate::scene::IdSet::default();
     ids.retain(|&id| seen.insert(id));
     if ids.iter().all(|&id| scene.contains(id)) { Ok(ids) } else { Err(Refusal::Gone) }
+}
+
+/// The same for nodes that each have a value.
+fn each_existing<T>(scene: &Scene, mut values: Vec<(NodeId, T)>) -> Result<Vec<(NodeId, T)>, Refusal> {
+    let mut seen = crate::scene::IdSet::default();
+    values.retain(|&(id, _)| seen.insert(id));
+    if values.iter().all(|&(id, _)| scene.contains(id)) { Ok(values) } else { Err(Refusal::Gone) }
 }
 
 /// Ids that no node has had.

@@ -51,7 +51,8 @@ impl Description<'_> {
     pub(super) fn version(&self) -> u32 {
         let has_components = self.nodes.iter().any(|node| !node.components.is_empty());
         let has_newer_materials = self.materials.iter().any(MaterialRecord::needs_version_2);
-        let has_newer_keys = self.order.is_some() || self.metres_per_unit.is_some();
+        let has_other_cut = self.viewpoint.is_some_and(|viewpoint| viewpoint.other_cut.is_some());
+        let has_newer_keys = self.order.is_some() || self.metres_per_unit.is_some() || has_other_cut;
         if has_components || has_newer_materials || has_newer_keys { 2 } else { 1 }
     }
 

@@ -1,5 +1,6 @@
 //! [`Model`]s to files. A file is replaced whole or not at all.
 
+mod editing_aids;
 mod export;
 mod gltf;
 mod images;
@@ -81,8 +82,12 @@ fn run(
     if let Some(cause) = options.why_not_available() {
         return unsupported(cause);
     }
-    let model = &*in_convention(model, fixed_convention(&ending));
+    let mut model = in_convention(model, fixed_convention(&ending));
     let mut job = Job::new(path, progress);
+    if ending != "pluck" {
+        editing_aids::leave_out(&mut model, &mut job);
+    }
+    let model = &*model;
     let sizes = job.run(|job| match &*ending {
         "obj" => obj::write(model, mode, job),
         "glb" => gltf::write_glb(model, options, mode, job),

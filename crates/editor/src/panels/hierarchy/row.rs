@@ -96,16 +96,23 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
     };
     glyph(cell(left + ICON - 2.0), kind, if is_selected { theme::ACCENT } else { color.gamma_multiply(0.7) });
     let name_rect = Rect::from_x_y_ranges(left + 2.0 * ICON + 1.0..=lock_cell.left(), rect.y_range());
-    let count_width = if row.is_open.is_some() && object_count > 0 {
-        ui.ctx().accesskit_node_builder(id, |node| {
-            node.set_description(counted(object_count as usize, "object"))
-        });
-        let (count, font) = (grouped(object_count as usize), FontId::proportional(11.5));
-        let color = if is_selected { theme::TEXT } else { theme::WEAK.gamma_multiply(0.85) };
-        painter.text(name_rect.right_center(), Align2::RIGHT_CENTER, count, font, color).width() + 6.0
+    let note = if row.is_open.is_some() && object_count > 0 {
+        Some((grouped(object_count as usize), counted(object_count as usize, "object")))
     } else {
-        0.0
+        session
+            .readings()
+            .get(row.id)
+            .map(|reading| reading.text(session.lengths()))
+            .map(|text| (text.clone(), text))
     };
+    let count_width = note.map_or(0.0, |(shown, spoken)| {
+        ui.ctx().accesskit_node_builder(id, |node| node.set_description(spoken));
+        let color = if is_selected { theme::TEXT } else { theme::WEAK.gamma_multiply(0.85) };
+        painter
+            .text(name_rect.right_center(), Align2::RIGHT_CENTER, shown, FontId::proportional(11.5), color)
+            .width()
+            + 6.0
+    });
     let mut job = LayoutJob::simple_singleline(
         printable(&name).chars().take(200).collect(),
         FontId::proportional(13.5),

@@ -6,9 +6,11 @@ use pluck_core::format::printable;
 use pluck_core::scene::{NodeId, Scene};
 
 use super::{fact, heading};
+use crate::action::Action;
+use crate::step::{Annotation, Step};
 use crate::text::grouped;
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId) {
+pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Action>) {
     if let Some(camera) = scene.component::<SceneCamera>(id) {
         heading(ui, "Camera");
         match camera.lens() {
@@ -18,6 +20,11 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId) {
             Lens::Orthographic(height) => fact(ui, "Orthographic height", &rounded(height)),
             _ => {}
         }
+        actions.extend(
+            ui.button("Look through it")
+                .clicked()
+                .then_some(Action::Run(Step::Annotate(Annotation::View(None)))),
+        );
     }
     if let Some(light) = scene.component::<Light>(id) {
         heading(ui, "Light");

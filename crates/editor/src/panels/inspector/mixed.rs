@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{BVec3, DVec3};
 use pluck_core::component::Properties;
-use pluck_core::geometry::Trs;
 use pluck_core::scene::{NodeId, Revision};
 
 use rustc_hash::FxHashMap;
@@ -72,7 +71,7 @@ impl Mixed {
                 self.position |= differs(local.transform_point3(scene.pivot(id)), shown.position, noise);
             }
             if local.matrix3 != shown_matrix && !(self.rotation & self.scale).all() {
-                let parts = Trs::of(&local, DVec3::ZERO);
+                let parts = scene.trs(id);
                 self.rotation |= differs(parts.degrees, shown.degrees, 1e-4);
                 self.scale |= differs(parts.scale, shown.scale, shown.scale.abs().max_element() * 1e-6);
             }

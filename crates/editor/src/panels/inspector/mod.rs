@@ -1,15 +1,16 @@
 //! The inspector: facts about the selection, and the fields that edit it.
 
+mod annotations;
 mod details;
 mod materials;
 mod mixed;
 mod properties;
-mod property_table;
 mod transform;
 
 use egui::{Label, Margin, RichText, Ui};
 use pluck_core::scene::NodeId;
 
+use crate::action::ActionContext;
 use crate::text::{counted, grouped, lineage};
 use crate::theme;
 use crate::units::Unit;
@@ -22,6 +23,7 @@ pub struct Inspector {
     mixed: Mixed,
     transform: transform::Fields,
     materials: materials::Fields,
+    annotations: annotations::Fields,
 }
 
 impl Inspector {
@@ -30,14 +32,15 @@ impl Inspector {
     }
 
     /// `title` is the widget that names the panel.
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, title: egui::Id, out: &mut Output) {
+    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, title: egui::Id, out: &mut Output) {
+        let session = state.session;
         let selection = session.document().selection();
         // In a child of its own, so that nothing too wide can push the panel open.
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             theme::panel(theme::PANEL, Margin::symmetric(12, 4)).show(ui, |ui| match selection.active() {
-                Some(active) => self.selected(ui, session, active, title, out),
+                Some(active) => self.selected(ui, state, active, title, out),
                 None => overview(ui, session),
             });
         });
@@ -46,11 +49,12 @@ impl Inspector {
     fn selected(
         &mut self,
         ui: &mut Ui,
-        session: &Session,
+        state: &ActionContext,
         active: NodeId,
         title: egui::Id,
         out: &mut Output,
     ) {
+        let session = state.session;
         let (scene, selected, ids) =
             (session.scene(), session.selected(), session.document().selection().ids());
         // A drag would pay for this on every frame.
@@ -67,6 +71,9 @@ impl Inspector {
         };
         ui.add(Label::new(RichText::new(note).small().weak()).wrap());
 
+        if selected.is_annotation {
+            return self.annotations.show(ui, state, out);
+        }
         heading(ui, if selected.is_locked { "Transform (locked)" } else { "Transform" });
         ui.add_enabled_ui(!selected.is_locked, |ui| self.transform.show(ui, session, &self.mixed, out));
 
@@ -74,7 +81,7 @@ impl Inspector {
             geometry(ui, session, active);
         }
         if ids.len() == 1 {
-            details::show(ui, scene, active);
+            details::show(ui, scene, active, out.actions);
         }
         if !selected.materials.is_empty() {
             heading(ui, &counted(selected.materials.len(), "material"));
@@ -89,11 +96,13 @@ fn geometry(ui: &mut Ui, session: &Session, active: NodeId) {
     let extent = |size| session.lengths().extent(size);
     heading(ui, "Geometry");
     let own_box = scene.oriented_box(active).filter(|_| *selected.objects == [active]);
-    fact(ui, "Size", &extent(selected.bounds.size()));
-    if let Some(size) =
-        own_box.map(|own| extent(own.size())).filter(|own| *own != extent(selected.bounds.size()))
-    {
-        fact(ui, "Own axes", &size);
+    let in_world = extent(selected.bounds.size());
+    fact(ui, "World box", &in_world);
+    if let Some(fitted) = own_box.map(|own| extent(own.size())).filter(|fitted| *fitted != in_world) {
+        fact(ui, "Fitted box", &fitted);
+    }
+    if selected.triangles > 0 {
+        area_and_volume(ui, session);
     }
     if own_box.is_none() {
         fact(ui, "Objects", &grouped(selected.objects.len()));
@@ -108,6 +117,21 @@ fn geometry(ui: &mut Ui, session: &Session, active: NodeId) {
         .into_iter()
         .filter(|&(_, count)| count > 0)
         .for_each(|(name, count)| fact(ui, name, &grouped(count)));
+}
+
+fn area_and_volume(ui: &mut Ui, session: &Session) {
+    let (lengths, Some(sum)) = (session.lengths(), session.figures().map(|figures| figures.sum)) else {
+        return ["Area", "Volume"].into_iter().for_each(|name| fact(ui, name, "…"));
+    };
+    fact(ui, "Area", &lengths.area(sum.area));
+    fact(ui, "Volume", &sum.known_volume().map_or("None".into(), |volume| lengths.volume(volume)));
+    let caveat = match (sum.without_volume, sum.known_volume()) {
+        (0, _) => return,
+        (1, None) => "The mesh is open, so it has no volume.".into(),
+        (_, None) => "The meshes are open, so they have no volume.".into(),
+        (open, _) => format!("That leaves out {} of no volume.", counted(open, "open object")),
+    };
+    ui.add(Label::new(RichText::new(caveat).small().color(theme::WARNING)).wrap());
 }
 
 fn overview(ui: &mut Ui, session: &Session) {

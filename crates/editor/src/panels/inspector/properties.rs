@@ -10,8 +10,8 @@ use pluck_core::scene::NodeId;
 use serde_json::{Map, Value};
 
 use super::mixed::Mixed;
-use super::property_table::{self as table, as_text, members};
 use crate::action::Action;
+use crate::list::properties::{self as table, as_text, members};
 use crate::step::{Step, parse_json};
 use crate::text::grouped;
 use crate::theme::{self, Icon};

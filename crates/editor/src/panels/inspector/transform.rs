@@ -1,4 +1,4 @@
-//! Position, rotation and scale. A typed value is set on every selected node, and a drag moves
+//! Position, rotation, scale and size. A typed value is set on every selected node, and a drag moves
 //! them all by the same amount.
 
 use egui::{Align2, Id, Rect, Ui, vec2};
@@ -8,10 +8,10 @@ use pluck_core::geometry::Axis;
 
 use super::mixed::Mixed;
 use crate::action::Action;
-use crate::step::Step;
+use crate::step::{Placing, Step};
 use crate::theme::{self, Icon};
-use crate::units::{Lengths, Unit};
-use crate::widgets::{NumberField, Output};
+use crate::units::{Lengths, System, Unit};
+use crate::widgets::{NumberField, OnPoint, Output};
 use crate::workspace::Session;
 
 #[derive(Default)]
@@ -22,7 +22,8 @@ pub struct Fields {
 }
 
 struct Row {
-    field: Field,
+    /// `None` for the size.
+    field: Option<Field>,
     title: &'static str,
     values: DVec3,
     is_mixed: BVec3,
@@ -44,29 +45,39 @@ impl Fields {
             |values: DVec3, noise: f64| values.map(|value| if value.abs() < noise { 0.0 } else { value });
         let rows = [
             Row {
-                field: Field::Position,
+                field: Some(Field::Position),
                 title: "Position",
                 values: denoised(parts.position * lengths.factor, size * 1e-7),
                 is_mixed: mixed.position,
                 speed: (size / 200.0).max(1e-6),
             },
             Row {
-                field: Field::Rotation,
+                field: Some(Field::Rotation),
                 title: "Rotation",
                 values: denoised(parts.degrees, 1e-4),
                 is_mixed: mixed.rotation,
                 speed: 0.5,
             },
             Row {
-                field: Field::Scale,
+                field: Some(Field::Scale),
                 title: "Scale",
                 values: parts.scale,
                 is_mixed: mixed.scale,
                 speed: parts.scale.abs().max_element() / 200.0,
             },
         ];
-        for row in rows {
-            let is_long = self.is_stacked && row.field == Field::Position;
+        let size_row = Row {
+            field: None,
+            title: "Size",
+            values: session
+                .figures()
+                .map_or(selected.bounds.size(), |figures| denoised(figures.size, size * 1e-7))
+                * session.lengths().factor,
+            is_mixed: BVec3::FALSE,
+            speed: (size / 400.0).max(1e-6),
+        };
+        for row in rows.into_iter().chain((!selected.objects.is_empty()).then_some(size_row)) {
+            let is_long = self.is_stacked && row.field == Some(Field::Position);
             for (line, axes) in Axis::ALL.chunks(if is_long { 1 } else { 3 }).enumerate() {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
@@ -76,7 +87,7 @@ impl Fields {
                         self.title(ui, rect, &row);
                     }
                     let width = ((ui.available_width() + 4.0) / axes.len() as f32 - 4.0).floor();
-                    axes.iter().for_each(|&axis| self.field(ui, &row, axis, width, lengths, out));
+                    axes.iter().for_each(|&axis| self.field(ui, &row, axis, width, session, out));
                 });
             }
         }
@@ -90,10 +101,10 @@ impl Fields {
             egui::FontId::proportional(13.5),
             theme::WEAK,
         );
-        if row.field == Field::Scale {
+        if matches!(row.field, Some(Field::Scale) | None) {
             let link = ui.interact(
                 rect.with_min_x(rect.right() - 20.0),
-                ui.scope_id().with("link"),
+                ui.scope_id().with(("link", row.title)),
                 egui::Sense::click(),
             );
             link.widget_info(|| {
@@ -120,25 +131,40 @@ impl Fields {
         }
     }
 
-    fn field(&self, ui: &mut Ui, row: &Row, axis: Axis, width: f32, lengths: Lengths, out: &mut Output) {
+    fn field(&self, ui: &mut Ui, row: &Row, axis: Axis, width: f32, session: &Session, out: &mut Output) {
+        let evenly = self.keeps_proportions;
         let field =
-            if row.field == Field::Scale && self.keeps_proportions { Field::EvenScale } else { row.field };
-        let step = move |change| Step::Adjust { field, axis, change };
-        let lengths =
-            if row.field == Field::Position { lengths } else { Lengths { unit: None, factor: 1.0 } };
+            if row.field == Some(Field::Scale) && evenly { Some(Field::EvenScale) } else { row.field };
+        let lengths = match field {
+            Some(Field::Position) => position_lengths(session),
+            None => session.lengths(),
+            _ => Lengths { unit: None, factor: 1.0 },
+        };
+        let step = move |change, value: f64| match field {
+            Some(field) => Step::Adjust { field, axis, change },
+            None => Step::Place(Placing::Resize { axis, length: value / lengths.factor, evenly }),
+        };
         let number = NumberField {
             label: &format!("{} {axis:?}", row.title),
             id: Id::unique((row.field, axis)),
             value: row.values[axis.index()],
             is_mixed: row.is_mixed.test(axis.index()),
             speed: row.speed,
-            suffix: &lengths.suffix(),
+            suffix: &if field == Some(Field::Rotation) { "°".into() } else { lengths.suffix() },
         };
+        // A pasted point is one of the world, in the scene's own unit, as Copy point gives it.
+        let in_scene = Lengths::new(session.document().metres_per_unit(), System::Scene);
+        let on_point = (field == Some(Field::Position)).then(|| OnPoint {
+            suffix: if in_scene.factor == 1.0 { in_scene.suffix() } else { String::new() },
+            action: Box::new(|point| Action::Run(Step::Place(Placing::MoveTo(point)))),
+        });
         let (_, rect) = ui.allocate_space(vec2(width, 22.0));
-        if let Some(drag) =
-            number.show(ui, rect, move |value| Action::Run(step(Change::To(value / lengths.factor))), out)
-        {
-            out.actions.push(Action::Preview(step(Change::By((drag.value - drag.start) / lengths.factor))));
+        let on_typed = move |value| Action::Run(step(Change::To(value / lengths.factor), value));
+        if let Some(drag) = number.show_with_point(ui, rect, on_typed, on_point, out) {
+            out.actions.push(Action::Preview(step(
+                Change::By((drag.value - drag.start) / lengths.factor),
+                drag.value,
+            )));
         }
         let stripe = rect.with_max_x(rect.left() + 2.5).shrink2(vec2(0.0, 4.0));
         ui.painter().rect_filled(stripe, 1, theme::AXES[axis.index()]);

@@ -42,6 +42,8 @@ pub enum FileRequest {
     Choose(Purpose),
     /// The same for an image that these materials are to get.
     ChooseTexture(MapSlot, MaterialScope),
+    /// The same for a list or a drawing with this ending.
+    ChooseFor(&'static str, Contents),
     /// Goes on with paths that are already chosen.
     Use(Purpose, Vec<PathBuf>),
     /// Writes at once, even over a source.
@@ -51,6 +53,9 @@ pub enum FileRequest {
     /// Leaves the offered change of an imported file alone.
     IgnoreChange,
 }
+
+/// Makes the bytes of a file, on another thread.
+pub type Contents = Box<dyn FnOnce() -> anyhow::Result<Vec<u8>> + Send>;
 
 pub enum FileState {
     Idle,
@@ -126,6 +131,10 @@ impl Workspace {
             FileRequest::ChooseTexture(slot, scope) => {
                 self.texture_scope = scope;
                 self.state = FileState::ChoosingPath { purpose: Purpose::Texture(slot), then: None };
+            }
+            FileRequest::ChooseFor(ending, contents) => {
+                self.contents = Some((ending, contents));
+                self.state = FileState::ChoosingPath { purpose: Purpose::Document(ending), then: None };
             }
             FileRequest::Use(purpose, paths) => self.use_paths(purpose, paths, None),
             FileRequest::Export(options, path) => self.export(options, path),
@@ -234,6 +243,10 @@ impl Workspace {
             Purpose::Environment => self.load_environment(absolute(&first)),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
             Purpose::Export(options) => self.export_with_care(options, first),
+            Purpose::Document(ending) => match self.contents.take_if(|(made_for, _)| *made_for == ending) {
+                Some((_, contents)) => self.save_contents(contents, first),
+                None => self.refuse("That dialog was left over, so nothing was written."),
+            },
             Purpose::Picture => self.outcomes.push(Outcome::WantsPicture(first)),
         }
     }

@@ -29,6 +29,8 @@ pub enum Purpose {
     SaveCopy,
     Export(ExportOptions),
     Picture,
+    /// A list or a drawing, with this ending.
+    Document(&'static str),
 }
 
 impl Purpose {
@@ -39,6 +41,7 @@ impl Purpose {
             Self::Save | Self::SaveCopy => Some("pluck"),
             Self::Export(options) => Some(options.ending),
             Self::Picture => Some("png"),
+            Self::Document(ending) => Some(ending),
         }
     }
 

@@ -7,7 +7,7 @@ use anyhow::Context;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use pluck_core::format::{self, ErrorKind, Progress, Replace};
 
-use super::{Departure, FileState, job_label};
+use super::{Contents, Departure, FileState, job_label};
 use crate::text::file_name;
 use crate::workspace::session::KnownFile;
 use crate::workspace::{Lane, Outcome, Workspace};
@@ -47,9 +47,13 @@ impl Workspace {
     }
 
     pub fn save_picture(&mut self, picture: image::RgbaImage, path: PathBuf) {
+        self.save_contents(Box::new(move || encode_png(&picture)), path);
+    }
+
+    pub(super) fn save_contents(&mut self, contents: Contents, path: PathBuf) {
         let label = job_label("Saving", &[&path]);
         let work = move |_: &Progress| {
-            save_png(&picture, &path)?;
+            format::write_bytes(&contents().with_context(|| path.display().to_string())?, &path)?;
             Ok(Outcome::Notice(format!("Saved {}", file_name(&path))))
         };
         self.jobs.add(Lane::Write, label, work, Self::finish_write);
@@ -67,10 +71,12 @@ impl Workspace {
 }
 
 pub fn save_png(picture: &image::RgbaImage, path: &Path) -> anyhow::Result<()> {
+    Ok(format::write_bytes(&encode_png(picture).with_context(|| path.display().to_string())?, path)?)
+}
+
+fn encode_png(picture: &image::RgbaImage) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive);
-    picture
-        .write_with_encoder(encoder)
-        .with_context(|| format!("{}: the picture could not be encoded", path.display()))?;
-    Ok(format::write_bytes(&bytes, path)?)
+    picture.write_with_encoder(encoder).context("the picture could not be encoded")?;
+    Ok(bytes)
 }

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use pluck_core::asset::ColorFactor;
-use pluck_core::document::{Combine, Select};
+use pluck_core::document::{Combine, Command, Document, Select};
+use pluck_core::model::Model;
 
 use super::{Bench, without_origins};
 use crate::query::describe;
@@ -12,9 +13,26 @@ fn steps_of(bench: &Bench) -> Vec<String> {
     bench.workspace.session.history().script().lines().skip(1).map(str::to_owned).collect()
 }
 
+/// Edits that were undone have used up ids, and measurements hold those.
+fn renumbered(bench: &Bench) -> Model {
+    let mut document = Document::default();
+    document.execute(Command::Import(bench.scene().to_model())).unwrap();
+    document.scene().to_model()
+}
+
 /// What a user might do next, by mouse or by typing.
 fn act_at_random(bench: &mut Bench, rng: &mut Rng) {
-    const TYPED: [&str; 32] = [
+    const TYPED: [&str; 42] = [
+        "mirror z each",
+        "align y max",
+        "distribute x gaps",
+        "array 2 0,0,3",
+        "replace",
+        "pivot bottom",
+        "rotate y 30 each",
+        "resize x 2",
+        "measure gap",
+        "measure distance 0,0,0 on Wall to 1,1,1",
         "set-material metallic 0.7",
         "set-material roughness 0.2 everywhere of oak",
         "rename-material pine",
@@ -110,7 +128,7 @@ fn the_script_of_any_history_gives_the_same_scene() {
         for step in &steps {
             assert_eq!(again.attempt(step), "", "seed {seed}: {step} in {steps:#?}");
         }
-        let [ours, theirs] = [&bench, &again].map(|bench| without_origins(bench.scene().to_model()));
+        let [ours, theirs] = [&bench, &again].map(|bench| without_origins(renumbered(bench)));
         assert!(ours == theirs, "seed {seed}: {steps:#?}");
         (compared, edits) = (compared + 1, edits + bench.workspace.session.history().done());
     }

@@ -1,6 +1,7 @@
 //! Draws the scene's geometry. Pipelines are built when first needed, one for each combination of
 //! purpose and features, so a plain scene compiles one small shader.
 
+mod cut;
 mod maps;
 mod pipelines;
 mod variant;
@@ -11,11 +12,15 @@ use pluck_core::asset::Primitive;
 
 use crate::mirror::{Draw, ExtraAttributes};
 use crate::stage::Stage;
+use cut::CutPass;
 use pipelines::Pipelines;
 use variant::{Request, Variant};
 
 #[derive(Default)]
-pub(crate) struct MeshPass(Pipelines);
+pub(crate) struct MeshPass {
+    pipelines: Pipelines,
+    pub cut: CutPass,
+}
 
 /// Records draws into one render pass, and sets only the state that changes between them.
 pub(crate) struct Recorder<'a> {
@@ -30,9 +35,9 @@ pub(crate) struct Recorder<'a> {
 impl MeshPass {
     /// The pass must have the view's bind group as group 0 and, to shade, the light's as group 3.
     pub fn recorder<'a>(&'a mut self, stage: &'a Stage, purpose: Purpose) -> Recorder<'a> {
-        let section = stage.view.section().is_some();
+        let section = stage.view.cut().is_some();
         let request = Request { purpose, shading: Shading::default(), only_solid_parts: false, section };
-        Recorder { pipelines: &mut self.0, stage, request, variant: None, page: None, material: None }
+        Recorder { pipelines: &mut self.pipelines, stage, request, variant: None, page: None, material: None }
     }
 }
 

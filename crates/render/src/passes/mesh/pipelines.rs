@@ -69,8 +69,6 @@ fn build(
     let maps =
         (variant.maps.texture_count > 0).then(|| &layouts.maps[usize::from(variant.maps.texture_count)]);
     let lighting = if purpose.is_glass() { &layouts.glass_lighting } else { &layouts.lighting };
-    let has_samples =
-        matches!(purpose, Purpose::Solid | Purpose::DepthOnly | Purpose::BackFaces | Purpose::Silhouette);
     let spec = PipelineSpec {
         constants: &constants,
         layouts: &[
@@ -92,7 +90,7 @@ fn build(
         },
         targets: color_targets(purpose),
         depth_stencil: depth_stencil(gpu, purpose),
-        samples: if has_samples { gpu.samples() } else { 1 },
+        samples: if purpose.has_samples() { gpu.samples() } else { 1 },
         ..PipelineSpec::new(gpu, "mesh", module, ("mesh_vertex", fragment))
     };
     spec.build(gpu)
@@ -133,7 +131,7 @@ fn switches(variant: &Variant) -> Vec<(&'static str, bool)> {
     switches
 }
 
-fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
+pub(super) fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
     let blended =
         |format: wgpu::TextureFormat, blend| ColorTargetState { blend: Some(blend), ..format.into() };
     let untouched =
@@ -152,7 +150,7 @@ fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
     }
 }
 
-fn depth_stencil(gpu: &Gpu, purpose: Purpose) -> Option<wgpu::DepthStencilState> {
+pub(super) fn depth_stencil(gpu: &Gpu, purpose: Purpose) -> Option<wgpu::DepthStencilState> {
     let mut state = depth_test(gpu, IN_FRONT, !matches!(purpose, Purpose::BackFaces | Purpose::Silhouette));
     let rule = |compare, depth_fail_op, pass_op| {
         stencil_rule(wgpu::StencilFaceState {

@@ -30,6 +30,10 @@ impl Purpose {
         matches!(self, Self::GlassLayer | Self::DeeperGlass | Self::Refraction)
     }
 
+    pub fn has_samples(self) -> bool {
+        matches!(self, Self::Solid | Self::DepthOnly | Self::BackFaces | Self::Silhouette)
+    }
+
     pub fn is_shaded(self) -> bool {
         self == Self::Solid || self.is_glass()
     }

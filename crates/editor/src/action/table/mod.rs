@@ -1,5 +1,7 @@
 //! The one table behind the menus, the toolbar's tooltips, the keys, the palette and the shortcut sheet.
 
+mod place;
+
 use std::sync::LazyLock;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
@@ -32,8 +34,8 @@ pub struct Entry {
     pub hint: &'static str,
 }
 
-pub static MENUS: LazyLock<[Menu; 7]> =
-    LazyLock::new(|| [file(), edit(), select(), object(), view(), debug(), help()]);
+pub static MENUS: LazyLock<[Menu; 8]> =
+    LazyLock::new(|| [file(), edit(), select(), place::menu(), object(), view(), debug(), help()]);
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries)
@@ -94,6 +96,7 @@ fn file() -> Menu {
                 .key(CTRL, Key::E)
                 .hint("As glTF, OBJ, STL, 3MF or PLY, for another program"),
             item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
+            item(Verb::ExportSection, "Export section…").hint("The cut as an SVG or DXF drawing, at scale"),
             item(Verb::SavePicture, "Save picture…")
                 .key(PLAIN, Key::F12)
                 .hint("The view as a PNG image of any size"),
@@ -130,19 +133,6 @@ fn edit() -> Menu {
             item(Verb::Rename, "Rename")
                 .key(PLAIN, Key::F2)
                 .hint("Seat ## numbers the selection: Seat 01, Seat 02"),
-        ]),
-        section([
-            item(Verb::Tool(Tool::Move), "Move").key(PLAIN, Key::W).hint("Drag a handle; Ctrl snaps"),
-            item(Verb::Tool(Tool::Rotate), "Rotate").key(PLAIN, Key::E).hint("Drag a ring; Ctrl snaps"),
-            item(Verb::Tool(Tool::Scale), "Scale")
-                .key(PLAIN, Key::R)
-                .hint("Drag a handle, or the centre for all axes"),
-            item(Verb::Switch(Switch::LocalAxes), "Local axes")
-                .key(PLAIN, Key::X)
-                .hint("Handles follow the active object"),
-            item(Verb::Tool(Tool::Measure), "Measure")
-                .key(PLAIN, Key::T)
-                .hint("Click two points; they snap to vertices"),
         ]),
         section([
             item(Verb::CopyNames, "Copy names").key(CTRL_SHIFT, Key::C),
@@ -189,9 +179,6 @@ fn object() -> Menu {
         section([
             item(Verb::Group, "Group").key(CTRL, Key::G),
             item(Verb::Ungroup, "Ungroup").key(CTRL_SHIFT, Key::G),
-            item(Verb::Drop, "Drop to surface")
-                .key(PLAIN, Key::End)
-                .hint("Lower the selection until it rests on something"),
             item(Verb::ConvertUnits, "Convert units and up axis…")
                 .hint("For an import that came in too large or on its side"),
         ]),
@@ -264,11 +251,28 @@ fn view() -> Menu {
                     .hint("Darkens creases and corners"),
             ],
         ),
+        submenu(
+            "Section",
+            [
+                item(Verb::Section, "Section plane")
+                    .key(PLAIN, Key::C)
+                    .hint("Cut the view, to see and click inside"),
+                item(Verb::Tool(Tool::SectionAtFace), "Section along a face")
+                    .hint("Click a face to cut along it"),
+                item(Verb::SectionBox, "Section box")
+                    .key(SHIFT, Key::C)
+                    .hint("Round the selection, or else the scene"),
+                item(Verb::FillSection, "Fill the cut")
+                    .hint("Of closed objects. Turn it off to see into a closed room"),
+                item(Verb::LookAtSection, "Face the cut")
+                    .hint("Look straight at it, without perspective, as in a plan"),
+            ],
+        ),
         section([
             item(Verb::Orthographic, "Orthographic").key(PLAIN, Key::Num5),
-            item(Verb::Section, "Section plane")
-                .key(PLAIN, Key::C)
-                .hint("Cut the view, to see and click inside"),
+            item(Verb::SaveView, "Save this view…")
+                .key(CTRL, Key::B)
+                .hint("The camera, the section, the view mode and what is hidden"),
         ]),
         section(
             [(UpAxis::Y, "Y up"), (UpAxis::Z, "Z up")]
@@ -289,6 +293,9 @@ fn view() -> Menu {
             item(Verb::Switch(Switch::Markers), "Cameras, lights and empty nodes"),
             item(Verb::Switch(Switch::Boxes), "Selection boxes"),
             item(Verb::Switch(Switch::Outline), "Selection outline"),
+            item(Verb::Switch(Switch::List), "List panel")
+                .key(PLAIN, Key::F6)
+                .hint("Sizes, areas, volumes and properties as a table"),
             item(Verb::Switch(Switch::Problems), "Problems panel").key(PLAIN, Key::F8),
         ]),
     ];

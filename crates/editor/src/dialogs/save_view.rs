@@ -1,0 +1,49 @@
+//! Asks for the name of a view.
+
+use egui::Ui;
+
+use super::modal::{buttons, default_button};
+use crate::action::{Action, ActionContext};
+use crate::step::Step;
+use crate::workspace::Session;
+use crate::{views, widgets};
+
+pub struct SaveViewDialog {
+    name: String,
+    is_new: bool,
+}
+
+impl SaveViewDialog {
+    pub fn new(session: &Session) -> Self {
+        let name = (1..)
+            .map(|number| format!("View {number}"))
+            .find(|name| views::named(session.scene(), name).is_err());
+        Self { name: name.unwrap_or_default(), is_new: true }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+        let (id, scene) = (egui::Id::unique("view name"), state.session.scene());
+        if self.is_new && !ui.is_sizing_pass() {
+            self.is_new = false;
+            ui.memory_mut(|memory| memory.request_focus(id));
+            widgets::select_all(ui.ctx(), id, &self.name);
+        }
+        ui.add(egui::TextEdit::singleline(&mut self.name).id(id).desired_width(f32::INFINITY).margin(5));
+        ui.ctx().accesskit_node_builder(id, |node| node.set_label("Name of the view"));
+        let name = self.name.trim();
+        let is_taken = views::saved(scene).into_iter().any(|id| *scene.name(id) == *name);
+        ui.weak(if is_taken {
+            "It takes the place of the view of that name."
+        } else {
+            "It keeps the camera, the section, the view mode and what is hidden."
+        });
+        buttons(ui, |ui| {
+            let saves = ui.add_enabled_ui(!name.is_empty(), |ui| default_button(ui, "Save")).inner
+                && !name.is_empty();
+            actions.extend(saves.then(|| Action::Run(Step::Annotate(state.view_as(name)))));
+            if ui.button("Cancel").clicked() || saves {
+                ui.close();
+            }
+        });
+    }
+}

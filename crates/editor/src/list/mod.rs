@@ -1,0 +1,10 @@
+//! Lists of objects with their sizes, areas, volumes and properties: for the list panel and `info --csv`.
+
+pub mod properties;
+mod subjects;
+mod sum;
+mod table;
+
+pub use subjects::Subjects;
+pub use sum::Sum;
+pub use table::{Cell, Column, Grouping, Quantity, Table};

@@ -1,0 +1,98 @@
+//! Measurements and saved views.
+
+use egui::{Label, RichText, Ui};
+use pluck_core::scene::NodeId;
+
+use super::{fact, heading};
+use crate::action::{Action, ActionContext, Verb, entry};
+use crate::list::properties::row;
+use crate::measurement::Reading;
+use crate::step::{Annotation, Step, kind_name};
+use crate::text::grouped;
+use crate::views::NamedView;
+use crate::widgets::{NumberField, Output};
+use crate::workspace::Session;
+
+#[derive(Default)]
+pub struct Fields {
+    scales_objects_only: bool,
+}
+
+impl Fields {
+    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        let (session, ids) = (state.session, state.session.document().selected_subtrees());
+        let readings: Vec<_> = ids.iter().filter_map(|&id| Some((id, session.readings().get(id)?))).collect();
+        if let ([_], [(_, reading)]) = (&ids[..], &readings[..]) {
+            heading(ui, &kind_name(reading.kind));
+            ui.add(Label::new(RichText::new(reading.text(session.lengths())).heading()).selectable(true));
+            reading.details(session.lengths()).iter().for_each(|(name, value)| fact(ui, name, value));
+        } else if let [only] = ids[..] {
+            view(ui, state, only, out.actions);
+        } else if !readings.is_empty() {
+            heading(ui, "Measurements");
+            for (id, reading) in readings.iter().take(200) {
+                fact(
+                    ui,
+                    &pluck_core::format::printable(&session.scene().name(*id)),
+                    &reading.text(session.lengths()),
+                );
+            }
+        }
+        if !readings.is_empty() && ui.button("Copy").on_hover_text("As rows for a spreadsheet").clicked() {
+            let as_row = |(id, reading): &(NodeId, &Reading)| {
+                let details = reading
+                    .details(session.lengths())
+                    .into_iter()
+                    .map(|(name, value)| format!("{name} {value}"));
+                row([session.scene().name(*id).to_string(), reading.text(session.lengths())]
+                    .into_iter()
+                    .chain(details))
+            };
+            out.actions.push(Action::CopyText {
+                text: readings.iter().map(as_row).collect(),
+                notice: "Copied".into(),
+            });
+        }
+        if let ([_], [(_, reading)]) = (&ids[..], &readings[..])
+            && reading.is_a_length()
+        {
+            self.calibration(ui, session, reading, out);
+        }
+    }
+
+    fn calibration(&mut self, ui: &mut Ui, session: &Session, reading: &Reading, out: &mut Output) {
+        let (lengths, objects_only) = (session.lengths(), self.scales_objects_only);
+        heading(ui, "Scale to a known length");
+        ui.horizontal(|ui| {
+            ui.weak("It should be");
+            let (shown, suffix) = (reading.length() * lengths.factor, lengths.suffix());
+            let step = move |shown: f64| {
+                Step::Annotate(Annotation::Calibrate { length: shown / lengths.factor, objects_only })
+            };
+            let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), 22.0));
+            let field = NumberField::new("True length", shown, shown / 300.0, &suffix);
+            let drag = field.show(ui, rect, move |shown| Action::Run(step(shown)), out);
+            out.actions.extend(drag.map(|drag| Action::Preview(step(drag.value))));
+        });
+        ui.radio_value(&mut self.scales_objects_only, false, "Scale the whole import");
+        ui.radio_value(&mut self.scales_objects_only, true, "Scale only the measured objects");
+    }
+}
+
+fn view(ui: &mut Ui, state: &ActionContext, id: NodeId, actions: &mut Vec<Action>) {
+    let scene = state.session.scene();
+    let Some(NamedView { camera, cut, mode, hidden }) = NamedView::at(scene, id) else { return };
+    heading(ui, "View");
+    fact(ui, "Camera", if camera.is_orthographic() { "Orthographic" } else { "Perspective" });
+    fact(ui, "Section", if cut.is_some() { "On" } else { "Off" });
+    fact(ui, "Shown as", entry(Verb::Mode(mode.unwrap_or_default())).label);
+    fact(ui, "Hidden rows", &grouped(hidden.iter().flatten().filter(|&&id| scene.contains(id)).count()));
+    ui.horizontal(|ui| {
+        actions.extend(
+            ui.button("Go there").clicked().then_some(Action::Run(Step::Annotate(Annotation::View(None)))),
+        );
+        if ui.button("Update").on_hover_text("From the viewport as it is now").clicked() {
+            actions.push(Action::Run(Step::Annotate(state.view_as(&scene.name(id)))));
+        }
+    });
+}

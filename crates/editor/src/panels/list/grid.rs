@@ -1,0 +1,265 @@
+//! The cells of the list. Only those in view are drawn, so its cost doesn't grow with the table.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use pluck_core::format::printable;
+use pluck_core::scene::NodeId;
+
+use crate::list::{Cell, Column, Quantity, Table};
+use crate::text::{decimal, grouped};
+use crate::theme::{self, Icon};
+use crate::units::Lengths;
+use crate::workspace::{Contents, Session};
+
+const ROW_HEIGHT: f32 = 21.0;
+const PADDING: f32 = 8.0;
+/// About the width of a letter.
+const LETTER: f32 = 6.6;
+/// Columns that the CSV needs, but that say nothing here: the unit is in the headings.
+const UNSHOWN: [&str; 2] = ["unit", "closed"];
+
+pub struct Grid {
+    table: Arc<Table>,
+    /// The rows, in the order in which they show.
+    order: Vec<usize>,
+    sorting: Option<Sorting>,
+    columns: Vec<Span>,
+}
+
+#[derive(Clone)]
+struct Sorting {
+    heading: String,
+    is_descending: bool,
+}
+
+/// Where a column is, from the table's left edge.
+struct Span {
+    column: usize,
+    left: f32,
+    width: f32,
+}
+
+pub struct Click {
+    /// The row's place on the screen.
+    pub place: usize,
+    pub modifiers: Modifiers,
+    pub is_double: bool,
+}
+
+impl Grid {
+    /// It is sorted as the one before was.
+    pub fn new(table: Arc<Table>, before: Option<Self>) -> Self {
+        let (mut columns, mut left) = (Vec::new(), 0.0);
+        for (index, column) in table.columns.iter().enumerate() {
+            if column.is_property || !UNSHOWN.contains(&&*column.heading) {
+                let width = width_of(&table, index);
+                columns.push(Span { column: index, left, width });
+                left += width;
+            }
+        }
+        let mut grid =
+            Self { table, order: Vec::new(), sorting: before.and_then(|before| before.sorting), columns };
+        grid.sort();
+        grid
+    }
+
+    pub fn shows(&self, table: &Arc<Table>) -> bool {
+        Arc::ptr_eq(&self.table, table)
+    }
+
+    /// In the order that shows.
+    pub fn csv(&self) -> Contents {
+        let (table, order) = (self.table.clone(), self.order.clone());
+        Box::new(move || table.to_csv(order.into_iter()))
+    }
+
+    pub fn nodes_at(&self, places: RangeInclusive<usize>) -> Vec<NodeId> {
+        places
+            .filter_map(|place| self.order.get(place))
+            .flat_map(|&row| &self.table.rows[row].nodes)
+            .copied()
+            .collect()
+    }
+
+    fn sort(&mut self) {
+        let sorted = self.sorting.as_ref().and_then(|Sorting { heading, is_descending }| {
+            let column = self.table.columns.iter().position(|column| column.heading == *heading)?;
+            Some(self.table.order_by(column, *is_descending))
+        });
+        self.order = sorted.unwrap_or_else(|| (0..self.table.rows.len()).collect());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Click> {
+        let shown =
+            egui::ScrollArea::both().auto_shrink(false).animated(false).show_viewport(ui, |ui, view| {
+                let width = self.columns.last().map_or(0.0, |last| last.left + last.width).max(view.width());
+                let (_, area) = ui.allocate_space(vec2(width, (self.order.len() + 1) as f32 * ROW_HEIGHT));
+                let row_at =
+                    |top: f32| Rect::from_min_size(area.min + vec2(0.0, top), vec2(width, ROW_HEIGHT));
+                let in_view: Vec<_> = self
+                    .columns
+                    .iter()
+                    .filter(|span| span.left < view.right() && span.left + span.width > view.left())
+                    .collect();
+                let places = (view.top() / ROW_HEIGHT) as usize
+                    ..self.order.len().min((view.bottom() / ROW_HEIGHT) as usize);
+                let clicks: Vec<_> = places
+                    .filter_map(|place| {
+                        self.row(ui, row_at((place + 1) as f32 * ROW_HEIGHT), place, &in_view, session)
+                    })
+                    .collect();
+                // The headings stay put, over the rows.
+                (
+                    clicks.into_iter().next(),
+                    self.headings(ui, row_at(view.top()), &in_view, session.lengths()),
+                )
+            });
+        let (click, sorting) = shown.inner;
+        if sorting.is_some() {
+            self.sorting = sorting;
+            self.sort();
+            ui.ctx().request_repaint();
+        }
+        click
+    }
+
+    fn row(&self, ui: &Ui, rect: Rect, place: usize, spans: &[&Span], session: &Session) -> Option<Click> {
+        let (row, lengths) = (&self.table.rows[self.order[place]], session.lengths());
+        let text =
+            |column: usize| row.cell(column).map(|cell| text_of(cell, &self.table.columns[column], lengths));
+        let response = ui.interact(rect, ui.scope_id().with(place), Sense::CLICK);
+        let is_selected = [row.nodes.first(), row.nodes.last()]
+            .into_iter()
+            .flatten()
+            .all(|&id| session.document().selection().contains(id));
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Row, true, is_selected, format!("Row {}", text(0).unwrap_or_default()))
+        });
+        let fill = match (is_selected, response.hovered()) {
+            (true, _) => theme::SELECTED,
+            (_, true) => theme::CONTROL,
+            _ if place % 2 == 1 => theme::RAISED.gamma_multiply(0.6),
+            _ => Color32::TRANSPARENT,
+        };
+        ui.painter().rect_filled(rect, 0, fill);
+        for span in spans {
+            let quantity = self.table.columns[span.column].quantity;
+            let (text, colour) = match (text(span.column), quantity) {
+                (Some(text), _) => (text, theme::TEXT),
+                (None, Quantity::Volume) => ("open".into(), theme::FAINT),
+                (None, _) if span.column == 0 => ("none".into(), theme::FAINT),
+                _ => continue,
+            };
+            paint_text(ui, span.within(rect), text, colour, is_number(quantity));
+        }
+        let modifiers = ui.input(|input| input.modifiers);
+        response.clicked().then(|| Click { place, modifiers, is_double: response.double_clicked() })
+    }
+
+    /// Returns the sorting that a click asks for.
+    fn headings(&self, ui: &Ui, rect: Rect, spans: &[&Span], lengths: Lengths) -> Option<Sorting> {
+        ui.painter().rect_filled(rect, 0, theme::BAR);
+        let mut chosen = None;
+        for span in spans {
+            let (column, cell) = (&self.table.columns[span.column], span.within(rect));
+            let response = ui.interact(cell, ui.scope_id().with(("heading", span.column)), Sense::CLICK);
+            response.widget_info(|| {
+                WidgetInfo::labeled(Role::ColumnHeader, true, format!("Sort by {}", column.heading))
+            });
+            let sorting = self.sorting.as_ref().filter(|sorting| sorting.heading == column.heading);
+            let colour = if sorting.is_some() || response.hovered() { Color32::WHITE } else { theme::WEAK };
+            let is_cut = paint_text(ui, cell, title_of(column, lengths), colour, is_number(column.quantity));
+            if let Some(sorting) = sorting {
+                let icon = if sorting.is_descending { Icon::ArrowDown } else { Icon::ArrowUp };
+                let at = if is_number(column.quantity) {
+                    cell.left_center() + vec2(7.0, 0.0)
+                } else {
+                    cell.right_center() - vec2(7.0, 0.0)
+                };
+                ui.painter().text(
+                    at,
+                    Align2::CENTER_CENTER,
+                    icon.unicode(),
+                    theme::icon_font(12.0),
+                    theme::ACCENT,
+                );
+            }
+            if response.clicked() {
+                let is_descending = sorting.is_some_and(|sorting| !sorting.is_descending);
+                chosen = Some(Sorting { heading: column.heading.clone(), is_descending });
+            }
+            if is_cut {
+                response.on_hover_text(printable(&column.heading));
+            }
+        }
+        chosen
+    }
+}
+
+impl Span {
+    fn within(&self, row: Rect) -> Rect {
+        Rect::from_min_size(row.min + vec2(self.left, 0.0), vec2(self.width, ROW_HEIGHT))
+    }
+}
+
+/// By the heading and the first rows.
+fn width_of(table: &Table, index: usize) -> f32 {
+    let column = &table.columns[index];
+    let plain = Lengths { unit: None, factor: 1.0 };
+    let cells = table.rows.iter().take(200).filter_map(|row| row.cell(index));
+    let longest = cells.map(|cell| text_of(cell, column, plain).chars().count()).max().unwrap_or(0);
+    // With room for a unit and for the arrow.
+    let has_unit = matches!(column.quantity, Quantity::Length | Quantity::Area | Quantity::Volume);
+    let heading = column.heading.chars().count() + if has_unit { 5 } else { 1 };
+    (longest.max(heading) as f32 * LETTER).min(190.0) + 2.0 * PADDING
+}
+
+fn is_number(quantity: Quantity) -> bool {
+    !matches!(quantity, Quantity::Text | Quantity::Other)
+}
+
+fn title_of(column: &Column, lengths: Lengths) -> String {
+    if column.is_property {
+        return printable(&column.heading).into();
+    }
+    let name = match column.heading.strip_prefix("size_") {
+        Some(axis) => format!("Size {}", axis.to_uppercase()),
+        None => column.heading[..1].to_uppercase() + &column.heading[1..].replace('_', " "),
+    };
+    match (column.quantity, lengths.unit) {
+        (Quantity::Length, Some(unit)) => format!("{name}, {}", unit.symbol),
+        (Quantity::Area, Some(unit)) => format!("{name}, {}²", unit.symbol),
+        (Quantity::Volume, Some(unit)) => format!("{name}, {}³", unit.symbol),
+        _ => name,
+    }
+}
+
+fn text_of(cell: &Cell, column: &Column, lengths: Lengths) -> String {
+    match (cell, column.quantity) {
+        (Cell::Text(text), _) if column.heading == "path" && !column.is_property => {
+            // The name has a column of its own, and the nearest groups say most.
+            let above = text.rsplit('/').skip(1).take(2).collect::<Vec<_>>();
+            printable(&above.into_iter().rev().collect::<Vec<_>>().join(" / ")).chars().take(200).collect()
+        }
+        (Cell::Text(text), _) => printable(text).chars().take(200).collect(),
+        (Cell::Number(number), Quantity::Count) => grouped(*number as usize),
+        (Cell::Number(number), Quantity::Length) => decimal(number * lengths.factor),
+        (Cell::Number(number), Quantity::Area) => decimal(number * lengths.factor.powi(2)),
+        (Cell::Number(number), Quantity::Volume) => decimal(number * lengths.factor.powi(3)),
+        (Cell::Number(number), _) => decimal(*number),
+    }
+}
+
+/// Returns whether it had to be cut short.
+fn paint_text(ui: &Ui, cell: Rect, text: String, colour: Color32, is_on_the_right: bool) -> bool {
+    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), colour);
+    job.wrap = TextWrapping::truncate_at_width(cell.width() - 2.0 * PADDING);
+    let galley = ui.painter().layout_job(job);
+    let left = if is_on_the_right { cell.right() - PADDING - galley.size().x } else { cell.left() + PADDING };
+    let is_cut = galley.elided;
+    ui.painter().galley(pos2(left, cell.center().y - galley.size().y / 2.0), galley, colour);
+    is_cut
+}

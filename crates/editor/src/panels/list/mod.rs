@@ -1,0 +1,173 @@
+//! The list panel: the selection, or what a query finds, as a table.
+
+mod grid;
+
+use std::sync::Arc;
+
+use egui::{Align, Layout, Margin, RichText, Ui};
+use pluck_core::document::Combine;
+use pluck_core::scene::{NodeId, Revision};
+
+use crate::action::{Action, ActionContext, Verb};
+use crate::list::{Grouping, Table};
+use crate::query::Query;
+use crate::settings::Switch;
+use crate::text::{counted, grouped};
+use crate::theme::{self, Icon};
+use crate::workspace::{FileRequest, ListRequest, Session};
+use grid::{Click, Grid};
+
+#[derive(Default)]
+pub struct ListPanel {
+    query: String,
+    grouping: Grouping,
+    /// What the listed nodes were taken from.
+    source: Option<Source>,
+    nodes: Arc<Vec<NodeId>>,
+    /// The selection that a click on a row has made. It must not become what is listed.
+    own_selection: OwnSelection,
+    grid: Option<Grid>,
+    /// The row at which a Shift range starts, by its place on the screen.
+    anchor: usize,
+}
+
+#[derive(PartialEq)]
+enum Source {
+    Query(Query, Revision),
+    Selection(u64),
+    Scene(Revision),
+}
+
+#[derive(Default, PartialEq)]
+enum OwnSelection {
+    #[default]
+    None,
+    Coming,
+    Is(u64),
+}
+
+impl ListPanel {
+    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+        let session = state.session;
+        let query =
+            Some(self.query.trim()).filter(|text| !text.is_empty()).map(str::parse::<Query>).transpose();
+        if let Ok(query) = &query {
+            self.follow(session, query.clone());
+        }
+        let request = ListRequest { nodes: self.nodes.clone(), grouping: self.grouping };
+        if session.wanted_list() != Some(&request) {
+            actions.push(Action::WantList(Some(request)));
+        }
+        if let Some(table) =
+            session.list().filter(|table| !self.grid.as_ref().is_some_and(|grid| grid.shows(table)))
+        {
+            self.grid = Some(Grid::new(table.clone(), self.grid.take()));
+        }
+
+        let bar = theme::panel(theme::PANEL, Margin { left: 10, right: 6, top: 5, bottom: 0 });
+        bar.show(ui, |ui| ui.horizontal(|ui| self.controls(ui, actions)));
+        let summary = match (&query, session.list()) {
+            (Err(error), _) => RichText::new(crate::text::sentence(&error.message)).color(theme::ERROR),
+            (_, Some(table)) => RichText::new(self.summary(table, session)).weak(),
+            _ => RichText::new("Measuring…").weak(),
+        };
+        egui::Panel::bottom("list totals")
+            .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
+            .show(ui, |ui| ui.add(egui::Label::new(summary.small()).truncate()));
+        match &mut self.grid {
+            Some(grid) => grid.show(ui, session).into_iter().for_each(|click| self.select(click, actions)),
+            None => _ = ui.allocate_space(ui.available_size()),
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        ui.label(theme::caption("List"));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if theme::icon_button(ui, Icon::X, "Close the list", false).clicked() {
+                actions.push(Verb::Switch(Switch::List).into());
+            }
+            if ui.add_enabled(self.grid.is_some(), egui::Button::new("Save CSV…")).clicked() {
+                actions.extend(
+                    self.grid.as_ref().map(|grid| Action::File(FileRequest::ChooseFor("csv", grid.csv()))),
+                );
+            }
+            for (grouping, name) in [
+                (Grouping::Class, "By class"),
+                (Grouping::Material, "By material"),
+                (Grouping::None, "Objects"),
+            ] {
+                ui.selectable_value(&mut self.grouping, grouping, name);
+            }
+            let hint = RichText::new("The selection, or a query such as class:IfcWindow").color(theme::FAINT);
+            let field = ui.add(
+                egui::TextEdit::singleline(&mut self.query)
+                    .hint_text(hint)
+                    .margin(Margin::symmetric(6, 3))
+                    .desired_width(f32::INFINITY),
+            );
+            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("List query"));
+            if field.changed() {
+                ui.ctx().request_repaint();
+            }
+        });
+    }
+
+    /// With no query it lists the selection, and with none of that either, everything.
+    fn follow(&mut self, session: &Session, query: Option<Query>) {
+        let (scene, selection) = (session.scene(), session.document().selection());
+        if self.own_selection == OwnSelection::Coming {
+            self.own_selection = OwnSelection::Is(selection.revision());
+        }
+        let is_own = self.own_selection == OwnSelection::Is(selection.revision());
+        let source = match (query, &self.source) {
+            _ if session.is_previewing() => return,
+            (Some(query), _) if query.depends_on_placement() => Source::Query(query, scene.revision()),
+            (Some(query), _) => Source::Query(query, scene.outline_revision()),
+            (None, Some(Source::Selection(_))) if is_own => return,
+            _ if is_own || session.selected().objects.is_empty() => Source::Scene(scene.outline_revision()),
+            _ => Source::Selection(selection.revision()),
+        };
+        if self.source.as_ref() != Some(&source) {
+            self.nodes = match &source {
+                Source::Query(query, _) => Arc::new(query.find(scene).nodes),
+                Source::Selection(_) => session.selected().objects.clone(),
+                Source::Scene(_) => {
+                    Arc::new(scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect())
+                }
+            };
+            self.source = Some(source);
+        }
+    }
+
+    fn summary(&self, table: &Table, session: &Session) -> String {
+        let (total, lengths) = (table.total, session.lengths());
+        let whence = match self.source {
+            Some(Source::Query(..)) => "found",
+            Some(Source::Selection(_)) => "from the selection",
+            _ => "in the scene",
+        };
+        let mut parts = vec![
+            format!("{} {whence}", counted(total.objects, "object")),
+            format!("Area {}", lengths.area(total.area)),
+        ];
+        parts.extend(total.known_volume().map(|volume| format!("Volume {}", lengths.volume(volume))));
+        parts.extend(
+            (total.without_volume > 0)
+                .then(|| format!("{} open, of no volume", grouped(total.without_volume))),
+        );
+        parts.join("   ·   ")
+    }
+
+    fn select(&mut self, Click { place, modifiers, is_double }: Click, actions: &mut Vec<Action>) {
+        let Some(grid) = &self.grid else { return };
+        if !modifiers.shift {
+            self.anchor = place;
+        }
+        let nodes = grid.nodes_at(self.anchor.min(place)..=self.anchor.max(place));
+        actions.extend(nodes.last().copied().map(Action::Reveal));
+        actions.extend(is_double.then(|| Action::Frame(nodes.clone())));
+        actions
+            .push(Action::Select(nodes, if modifiers.command { Combine::Toggle } else { Combine::Replace }));
+        self.own_selection = OwnSelection::Coming;
+    }
+}

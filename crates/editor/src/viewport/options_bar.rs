@@ -1,0 +1,187 @@
+//! The bar at the top of the viewport: the options of the tool, and the amounts of the last step.
+
+use egui::{Align2, Popup, RichText, Ui, vec2};
+use glam::DVec3;
+use pluck_core::component::MeasurementKind;
+use pluck_core::geometry::Axis;
+
+use super::amount::{Amount, with_amount};
+use super::points::Points;
+use crate::action::{Action, ActionContext, Tool, Verb};
+use crate::settings::Switch;
+use crate::step::{PivotPlace, Placing, Step};
+use crate::theme::{self, Icon};
+use crate::widgets::{NumberField, OnPoint, Output, float};
+
+const KINDS: [MeasurementKind; 5] = [
+    MeasurementKind::Distance,
+    MeasurementKind::Chain,
+    MeasurementKind::Angle,
+    MeasurementKind::Area,
+    MeasurementKind::Gap,
+];
+const PIVOTS: [Verb; 5] = [
+    Verb::Pivot(PivotPlace::Centre),
+    Verb::Pivot(PivotPlace::Bottom(None)),
+    Verb::Tool(Tool::SetPivot),
+    Verb::Pivot(PivotPlace::Origin),
+    Verb::Pivot(PivotPlace::Default),
+];
+
+/// Returns whether the user has said that the points so far are all.
+pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Output) -> bool {
+    let session = state.session;
+    let has_handles = matches!(state.tool, Tool::Move | Tool::Rotate | Tool::Scale)
+        && !session.document().selection().is_empty()
+        && !session.selected().is_annotation;
+    let array = match session.last_step().filter(|_| !state.tool.takes_points()) {
+        Some(Step::Place(array @ (Placing::Array { .. } | Placing::RadialArray { .. }))) => Some(array),
+        _ => None,
+    };
+    if !(has_handles || array.is_some() || state.tool.takes_points()) {
+        return false;
+    }
+    // The axis widget has the right-hand corner.
+    let width = ui.max_rect().width() - 130.0;
+    float(ui, "options", Align2::LEFT_TOP, vec2(10.0, 10.0), |ui| {
+        let bar = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+            ui.spacing_mut().interact_size.y = 26.0;
+            match array {
+                Some(array) => array_options(ui, state, array, out),
+                None if has_handles => handle_options(ui, state, out),
+                None => return point_options(ui, state, points, out),
+            }
+            false
+        };
+        ui.set_max_width(width);
+        theme::card()
+            .inner_margin(egui::Margin::symmetric(6, 3))
+            .show(ui, |ui| ui.horizontal_wrapped(bar).inner)
+            .inner
+    })
+}
+
+fn handle_options(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+    state.tool_button(ui, Verb::Switch(Switch::LocalAxes), Icon::Axis3d, out.actions);
+    let is_on = state.settings.each_pivot;
+    let pivot = theme::icon_button(ui, Icon::Crosshair, "Pivot button", is_on).on_hover_text("Pivot");
+    Popup::menu(&pivot)
+        .show(|ui| state.menu_sections(ui, &[&PIVOTS, &[Verb::Switch(Switch::EachPivot)]], out.actions));
+    state.tool_button(ui, Verb::Turn(90.0), Icon::RotateCcwSquare, out.actions);
+    state.tool_button(ui, Verb::Turn(-90.0), Icon::RotateCwSquare, out.actions);
+    state.tool_button(ui, Verb::Drop, Icon::ArrowDownToLine, out.actions);
+    state.tool_button(ui, Verb::Tool(Tool::MatchPoints), Icon::Waypoints, out.actions);
+    state.tool_button(ui, Verb::LinearArray, Icon::Columns3, out.actions);
+
+    let lengths = state.session.lengths();
+    let Some(step) = state.session.last_step().cloned() else { return };
+    if let Some(Amount { name, value, suffix }) = Amount::of(&step, lengths) {
+        caption(ui, name);
+        let field = NumberField::new(name, value, (value.abs() / 100.0).max(1e-6), &suffix);
+        // Zero would forget the way that it went.
+        let amend = move |amount: f64| {
+            Action::Amend(with_amount(&step, if amount == 0.0 { value } else { amount }, lengths))
+        };
+        out.number(ui, field, 84.0, amend);
+    }
+}
+
+fn array_options(ui: &mut Ui, state: &ActionContext, array: &Placing, out: &mut Output) {
+    const MOST: f64 = 10_000.0;
+    let amend = |array| Action::Amend(Step::Place(array));
+    let (Placing::Array { count, .. } | Placing::RadialArray { count, .. }) = *array else { return };
+    let with_count = {
+        let array = array.clone();
+        move |wanted: f64| {
+            let mut array = array.clone();
+            if let Placing::Array { count, .. } | Placing::RadialArray { count, .. } = &mut array {
+                *count = wanted.round().clamp(1.0, MOST) as u32;
+            }
+            amend(array)
+        }
+    };
+    caption(ui, "Count");
+    let count_button = |ui: &mut Ui, icon, name, change: f64, out: &mut Output| {
+        let is_clicked = theme::icon_button(ui, icon, name, false).clicked();
+        out.actions.extend(is_clicked.then(|| with_count(f64::from(count) + change)));
+    };
+    count_button(ui, Icon::Minus, "One fewer", -1.0, out);
+    out.number(ui, NumberField::new("Count", count.into(), 0.05, ""), 42.0, with_count.clone());
+    count_button(ui, Icon::Plus, "One more", 1.0, out);
+    match *array {
+        Placing::Array { offset, .. } => spacing(ui, state, count, offset, out),
+        Placing::RadialArray { axis, about, degrees, .. } => {
+            caption(ui, "Over");
+            let over = move |degrees| amend(Placing::RadialArray { count, axis, about, degrees });
+            out.number(ui, NumberField::new("Angle of the array", degrees, 1.0, "°"), 60.0, over);
+            caption(ui, "About");
+            for other in Axis::ALL {
+                if ui.selectable_label(other == axis, format!("{other:?}")).clicked() {
+                    out.actions.push(amend(Placing::RadialArray { count, axis: other, about, degrees }));
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn spacing(ui: &mut Ui, state: &ActionContext, count: u32, offset: DVec3, out: &mut Output) {
+    let (lengths, spaced) =
+        (state.session.lengths(), move |offset| Action::Amend(Step::Place(Placing::Array { count, offset })));
+    // The selection is the whole row by now.
+    let own_size = state.session.selected().bounds.size() - offset.abs() * f64::from(count - 1);
+    for axis in Axis::ALL {
+        let (index, name) = (axis.index(), format!("Side by side along {axis:?}"));
+        let letter = ui.add(
+            egui::Button::new(RichText::new(format!("{axis:?}")).color(theme::AXES[index]))
+                .frame_when_inactive(false),
+        );
+        letter.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+        if letter.on_hover_text(format!("{name}; again for the other way")).clicked() {
+            out.actions.push(spaced(axis.unit() * own_size * if offset[index] > 0.0 { -1.0 } else { 1.0 }));
+        }
+        let with_part = move |part: f64| {
+            let mut offset = offset;
+            offset[index] = part / lengths.factor;
+            spaced(offset)
+        };
+        let (label, suffix) = (format!("Spacing {axis:?}"), lengths.suffix());
+        let speed = (own_size.length() * lengths.factor / 100.0).max(1e-6);
+        let on_point =
+            OnPoint { suffix: suffix.clone(), action: Box::new(move |point| spaced(point / lengths.factor)) };
+        let (_, rect) = ui.allocate_space(vec2(62.0, 22.0));
+        let field = NumberField::new(&label, offset[index] * lengths.factor, speed, &suffix);
+        let drag = field.show_with_point(ui, rect, with_part, Some(on_point), out);
+        out.actions.extend(drag.map(|drag| with_part(drag.value)));
+    }
+}
+
+fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &mut Output) -> bool {
+    if state.tool == Tool::Measure {
+        KINDS.into_iter().for_each(|kind| state.word_button(ui, Verb::Measure(kind), out.actions));
+    } else {
+        ui.add_space(4.0);
+        ui.label(state.label(Verb::Tool(state.tool)));
+    }
+    if state.tool == Tool::MatchPoints {
+        caption(ui, "Pairs");
+        for (count, hint) in (1..).zip(["Moves", "Moves and turns", "Moves, turns and tilts"]) {
+            ui.selectable_value(&mut points.pair_count, count, count.to_string()).on_hover_text(hint);
+        }
+        ui.add_enabled(points.pair_count == 2, egui::Checkbox::new(&mut points.stays_upright, "Upright"));
+        ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.scales, "Scale to fit"));
+    }
+    let is_done = points.can_finish(state) && ui.add(theme::primary_button("Done")).clicked();
+    if state.tool.is_passing()
+        && theme::icon_button(ui, Icon::X, "Leave the tool", false).on_hover_text("Cancel").clicked()
+    {
+        out.actions.push(Action::LeaveTool);
+    }
+    is_done
+}
+
+fn caption(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.weak(text);
+}

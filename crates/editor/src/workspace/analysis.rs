@@ -1,0 +1,157 @@
+//! Figures that follow the scene, and may take too long for a frame: the selection's size, area and
+//! volume, the list, and gaps. One job runs at a time, and the next starts from the scene as it is then.
+
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3};
+use pluck_core::geometry::Aabb;
+use pluck_core::measure::PlacedMesh;
+use pluck_core::scene::{NodeId, Revision};
+use rayon::prelude::*;
+
+use super::placing::along_axes;
+use super::{Lane, Outcome, Session, Workspace};
+use crate::list::{Grouping, Subjects, Sum, Table};
+
+/// A selection of up to this many vertices is measured on the spot.
+const QUICK: usize = 5_000;
+
+#[derive(Default)]
+pub(super) struct Analysis {
+    figures: Option<Figures>,
+    /// The revisions of the selection and the scene for which figures were last asked for.
+    figures_of: (u64, Revision),
+    wanted_list: Option<ListRequest>,
+    list: Option<Arc<Table>>,
+    list_of: Option<(ListRequest, Revision)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Figures {
+    /// Along one node's own axes, or for several along the world's.
+    pub size: DVec3,
+    pub sum: Sum,
+    selection: u64,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ListRequest {
+    pub nodes: Arc<Vec<NodeId>>,
+    pub grouping: Grouping,
+}
+
+impl Session {
+    /// `None` while those of a new selection are being worked out.
+    pub fn figures(&self) -> Option<Figures> {
+        self.analysis.figures.filter(|figures| figures.selection == self.document().selection().revision())
+    }
+
+    /// The list that was last worked out.
+    pub fn list(&self) -> Option<&Arc<Table>> {
+        self.analysis.list.as_ref()
+    }
+
+    pub fn wanted_list(&self) -> Option<&ListRequest> {
+        self.analysis.wanted_list.as_ref()
+    }
+
+    /// Has this list kept up to date, or with `None` no list.
+    pub fn want_list(&mut self, request: Option<ListRequest>) {
+        if request.is_none() {
+            (self.analysis.list, self.analysis.list_of) = (None, None);
+        }
+        self.analysis.wanted_list = request;
+    }
+}
+
+impl Workspace {
+    pub(super) fn analyse(&mut self) {
+        self.measure_selection();
+        if self.is_free_to_analyse()
+            && let Some(search) = self.session.readings.next_search()
+        {
+            self.analyse_later(search, |session, found| session.readings.accept(found));
+        }
+        if self.is_free_to_analyse() {
+            self.make_list();
+        }
+    }
+
+    fn is_free_to_analyse(&self) -> bool {
+        !self.jobs.is_busy(Lane::Analysis) && !self.session.is_previewing()
+    }
+
+    fn analyse_later<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> T + Send + 'static,
+        finish: impl FnOnce(&mut Session, T) + Send + 'static,
+    ) {
+        self.jobs.add(
+            Lane::Analysis,
+            "",
+            |_| Ok(work()),
+            |workspace, result| match result {
+                Ok(value) => finish(&mut workspace.session, value),
+                Err(error) => {
+                    workspace.outcomes.push(Outcome::Warning(format!("Measuring failed: {error:#}")))
+                }
+            },
+        );
+    }
+
+    fn measure_selection(&mut self) {
+        let (session, selected) = (&self.session, self.session.selected());
+        let key @ (selection, _) = (session.document().selection().revision(), session.scene().revision());
+        let is_quick = selected.vertices <= QUICK;
+        if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
+            return;
+        }
+        let (axes, mut meshes) = (session.size_axes(), Vec::with_capacity(selected.objects.len()));
+        session.scene().for_objects(selected.objects.iter().copied(), |_, shape, placement| {
+            meshes.push(PlacedMesh { mesh: shape.mesh.clone(), world: placement.world })
+        });
+        self.session.analysis.figures_of = key;
+        if is_quick {
+            // Not on the pool, which may be busy with a long job.
+            let parts = meshes.iter().map(|placed| measure(placed, &axes));
+            self.session.analysis.figures = Some(Figures::of(parts, selection));
+            return;
+        }
+        let work = move || {
+            let parts: Vec<_> = meshes.par_iter().map(|placed| measure(placed, &axes)).collect();
+            Figures::of(parts.into_iter(), selection)
+        };
+        self.analyse_later(work, move |session, figures| {
+            if session.analysis.figures_of == key {
+                session.analysis.figures = Some(figures);
+            }
+        });
+    }
+
+    fn make_list(&mut self) {
+        let Some(request) = self.session.analysis.wanted_list.clone() else { return };
+        let key = Some((request.clone(), self.session.scene().revision()));
+        if std::mem::replace(&mut self.session.analysis.list_of, key.clone()) == key {
+            return;
+        }
+        let subjects = Subjects::of(self.session.document(), &request.nodes);
+        self.analyse_later(
+            move || Arc::new(Table::of(&[subjects], request.grouping)),
+            |session, table| {
+                session.analysis.list = session.analysis.wanted_list.is_some().then_some(table);
+            },
+        );
+    }
+}
+
+fn measure(PlacedMesh { mesh, world }: &PlacedMesh, axes: &DMat3) -> (Aabb, Sum) {
+    (mesh.bounds_after(&along_axes(axes, world)), Sum::of(mesh, world))
+}
+
+impl Figures {
+    fn of(parts: impl Iterator<Item = (Aabb, Sum)>, selection: u64) -> Self {
+        let (bounds, sum) =
+            parts.fold((Aabb::EMPTY, Sum::default()), |all, part| (all.0.union(part.0), all.1 + part.1));
+        Self { size: bounds.size(), sum, selection }
+    }
+}
