@@ -111,12 +111,13 @@ impl<'a> ActionContext<'a> {
     }
 
     /// The length that drags snap to and keys nudge by, in scene units, for things near `point`.
+    /// Unless one is set, it is that of the finest grid that shows clearly.
     pub fn snap_step(&self, point: DVec3) -> f64 {
         let (camera, metres) = (self.session.viewpoint.camera, self.session.document().metres_per_unit());
         let height = camera.height_at((point - camera.eye).dot(camera.axes()[2]).abs().max(1e-9));
         let chosen = self.settings.snapping.length.filter(|length| length.is_normal() && *length > 0.0);
         chosen.map_or_else(
-            || 10_f64.powf((height / 30.0).log10().round()),
+            || 10_f64.powf((height / 5.5).log10().floor()),
             |length| length / metres.unwrap_or(1.0),
         )
     }
@@ -209,9 +210,13 @@ impl<'a> ActionContext<'a> {
 /// Signs are shown as they are printed on the keys, where egui spells them out.
 fn key_text(context: &egui::Context, keys: &egui::KeyboardShortcut) -> String {
     let key = keys.logical_key;
-    context
-        .format_shortcut(keys)
-        .replace(key.name(), if key == egui::Key::Escape { "Esc" } else { key.symbol_or_name() })
+    let printed = match key {
+        egui::Key::Escape => "Esc",
+        // These would be mere specks.
+        egui::Key::Comma | egui::Key::Period => key.name(),
+        _ => key.symbol_or_name(),
+    };
+    context.format_shortcut(keys).replace(key.name(), printed)
 }
 
 pub fn keys_text(context: &egui::Context, verb: Verb) -> String {

@@ -25,13 +25,16 @@ type Block = (&'static str, Vec<(&'static str, String)>);
 pub(super) fn show(ui: &mut Ui) {
     let mouse = ("Mouse", MOUSE.map(|(what, how)| (what, how.to_owned())).to_vec());
     let menus = MENUS.iter().map(|menu| {
-        let entries = menu.sections.iter().flat_map(|section| &section.entries);
-        (
-            menu.title,
-            entries
-                .map(|entry| (entry.label.trim_end_matches('…'), keys_text(ui.ctx(), entry.verb)))
-                .collect(),
-        )
+        let mut rows = Vec::new();
+        for section in &menu.sections {
+            for entry in &section.entries {
+                // What has no key is listed by its submenu, if it is in one.
+                let name = section.submenu.filter(|_| entry.keys.is_empty()).unwrap_or(entry.label);
+                let row = (name.trim_end_matches('…'), keys_text(ui.ctx(), entry.verb));
+                rows.extend((!rows.contains(&row)).then_some(row));
+            }
+        }
+        (menu.title, rows)
     });
     let blocks: Vec<Block> = std::iter::once(mouse).chain(menus).collect();
     let height = ui.ctx().content_rect().height() - 170.0;

@@ -14,7 +14,8 @@ pub fn menu_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
             ui.menu_button(menu.title, |ui| {
                 tighten(ui);
                 for (index, section) in menu.sections.iter().enumerate() {
-                    if index > 0 {
+                    let follows_a_submenu = index > 0 && menu.sections[index - 1].submenu.is_some();
+                    if index > 0 && !(follows_a_submenu && section.submenu.is_some()) {
                         ui.separator();
                     }
                     let mut items = |ui: &mut Ui| {

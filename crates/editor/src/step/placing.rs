@@ -43,6 +43,8 @@ pub enum Placing {
     MatchPoints {
         pairs: Vec<[DVec3; 2]>,
         scales: bool,
+        /// Whether it is only turned and scaled, about its centre.
+        in_place: bool,
         upright: Option<UpAxis>,
     },
     Array {
@@ -152,6 +154,7 @@ impl Placing {
         Ok(Self::MatchPoints {
             pairs,
             scales: words.keyword("scaled"),
+            in_place: words.keyword("in-place"),
             upright: words.optional_choice(&UP_AXES),
         })
     }
@@ -215,15 +218,10 @@ impl Display for Placing {
             Self::LayFlat { normal, point, ground, up } => {
                 write!(f, "lay-flat {} at {} on {ground}{}", vector(*normal), vector(*point), up_name(up))
             }
-            Self::MatchPoints { pairs, scales, upright } => {
+            Self::MatchPoints { pairs, scales, in_place, upright } => {
                 let pairs: Vec<_> = pairs.iter().map(|pair| pair.map(vector).join(" to ")).collect();
-                write!(
-                    f,
-                    "match-points {}{}{}",
-                    pairs.join(" and "),
-                    flag(scales, "scaled"),
-                    up_name(upright)
-                )
+                let flags = flag(scales, "scaled") + &flag(in_place, "in-place") + &up_name(upright);
+                write!(f, "match-points {}{flags}", pairs.join(" and "))
             }
             Self::Array { count, offset } => write!(f, "array {count} {}", vector(*offset)),
             Self::RadialArray { count, axis, about, degrees } => {

@@ -176,7 +176,7 @@ pub const STEPS: &[StepSyntax] = &[
         parse: |words| Placing::lay_flat(words).map(Step::Place),
     },
     StepSyntax {
-        usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [y-up|z-up]",
+        usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [in-place] [y-up|z-up]",
         summary: "Bring one, two or three points of the selection onto others; with an up axis it stays upright",
         example: "match-points 0,0,0 to 5,0,5 and 1,0,0 to 5,0,6 y-up",
         parse: |words| Placing::match_points(words).map(Step::Place),

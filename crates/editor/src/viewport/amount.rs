@@ -44,7 +44,10 @@ pub fn with_amount(step: &Step, amount: f64, lengths: Lengths) -> Step {
 
 pub fn in_words(step: &Step, lengths: Lengths) -> Option<String> {
     Some(match step {
-        Step::Move(offset) => format!("Move {}{}", triple(offset * lengths.factor, ", "), lengths.suffix()),
+        Step::Move(offset) => {
+            let offset = offset.map(|part| if part.abs() < offset.length() * 1e-6 { 0.0 } else { part });
+            format!("Move {}{}", triple(offset * lengths.factor, ", "), lengths.suffix())
+        }
         Step::Rotate { degrees, .. } => format!("Rotate {}°", decimal(*degrees)),
         Step::Scale { factors, .. } if *factors == DVec3::splat(factors.x) => {
             format!("Scale {}", decimal(factors.x))

@@ -170,7 +170,9 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
             ui.selectable_value(&mut points.pair_count, count, count.to_string()).on_hover_text(hint);
         }
         ui.add_enabled(points.pair_count == 2, egui::Checkbox::new(&mut points.stays_upright, "Upright"));
-        ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.scales, "Scale to fit"));
+        ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.scales, "Scale"));
+        ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.stays_in_place, "In place"))
+            .on_hover_text("Turns the selection where it stands, as to square it to a street");
     }
     let is_done = points.can_finish(state) && ui.add(theme::primary_button("Done")).clicked();
     if state.tool.is_passing()

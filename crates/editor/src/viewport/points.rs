@@ -4,10 +4,11 @@ use egui::{Painter, Pos2};
 use glam::DVec3;
 use pluck_core::camera::{Cut, CutShape, View};
 use pluck_core::component::MeasurementKind;
+use pluck_core::pick::SnapKind;
 use pluck_core::scene::{NodeId, Revision};
 
 use super::Screen;
-use super::snapping::{Snapper, Target};
+use super::snapping::{Snapper, Target, TargetKind};
 use crate::action::{Action, ActionContext, Tool};
 use crate::dimensions::{Canvas, Ink};
 use crate::measurement::Reading;
@@ -28,6 +29,7 @@ pub struct Points {
     pub pair_count: usize,
     pub scales: bool,
     pub stays_upright: bool,
+    pub stays_in_place: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +51,7 @@ impl Default for Points {
             pair_count: 2,
             scales: false,
             stays_upright: true,
+            stays_in_place: false,
         }
     }
 }
@@ -148,7 +151,8 @@ impl Points {
     }
 
     pub fn can_finish(&self, state: &ActionContext) -> bool {
-        self.clicked.len() >= self.needed(state).0
+        let is_half_a_pair = state.tool == Tool::MatchPoints && !self.clicked.len().is_multiple_of(2);
+        self.clicked.len() >= self.needed(state).0 && !is_half_a_pair
     }
 
     /// Ends with the points so far, if they are enough.
@@ -168,15 +172,20 @@ impl Points {
                 up: Some(up),
             },
             Tool::SetPivot => Placing::Pivot(PivotPlace::Point(first.point)),
-            Tool::ArrayCentre => {
-                Placing::RadialArray { count: 6, axis: up.axis(), about: first.point, degrees: 360.0 }
-            }
+            Tool::ArrayCentre => Placing::RadialArray {
+                count: FIRST_COUNT,
+                axis: up.axis(),
+                about: first.point,
+                degrees: 360.0,
+            },
             Tool::ArraySpacing => Placing::Array { count: FIRST_COUNT, offset: last.point - first.point },
             _ => {
                 let pairs: Vec<_> =
                     clicked.as_chunks::<2>().0.iter().map(|pair| pair.map(|target| target.point)).collect();
                 let upright = (self.stays_upright && pairs.len() == 2).then_some(up);
-                Placing::MatchPoints { scales: self.scales && pairs.len() > 1, upright, pairs }
+                let [scales, in_place] =
+                    [self.scales, self.stays_in_place].map(|is_on| is_on && pairs.len() > 1);
+                Placing::MatchPoints { pairs, scales, in_place, upright }
             }
         };
         Some(Action::Run(Step::Place(placing)))
@@ -240,10 +249,9 @@ impl Points {
             canvas.paint(&super::measurements::detailed(&Reading::new(kind, points), lengths), Ink::ON_DARK);
         }
         self.clicked.iter().for_each(|target| target.paint(painter, screen, view, false));
-        let is_snap = |target: &Target| state.tool != Tool::Move || target.normal.is_none();
-        self.next()
-            .filter(is_snap)
-            .inspect(|target| target.paint(painter, screen, view, target.normal.is_none()));
+        let is_plain = |target: &Target| target.kind == TargetKind::On(SnapKind::Surface);
+        let is_snap = |target: &Target| state.tool != Tool::Move || !is_plain(target);
+        self.next().filter(is_snap).inspect(|target| target.paint(painter, screen, view, !is_plain(target)));
     }
 }
 

@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::DVec3;
 use pluck_core::camera::View;
-use pluck_core::pick::{Picker, SnapKind};
+use pluck_core::pick::{Picker, Snap, SnapKind};
 use pluck_core::scene::NodeId;
 
 use super::Screen;
-use crate::action::ActionContext;
+use crate::action::{ActionContext, Tool};
 use crate::theme;
 
 /// In points.
@@ -51,11 +51,23 @@ impl Snapper<'_> {
             kinds.into_iter().filter(|&(_, is_wanted)| is_wanted).map(|(kind, _)| kind).collect();
         let picker = Picker::new(self.state.session.scene(), self.view);
         let snap = picker.snap(self.screen.pixel(at), RADIUS * self.view.scale_factor(), &kinds, accept)?;
-        Some(Target {
-            point: snap.point,
-            kind: TargetKind::On(snap.kind),
-            object: Some(snap.object),
-            normal: snap.normal,
+        let Snap { point, kind, object, normal, .. } = snap;
+        let target = Target { point, kind: TargetKind::On(kind), object: Some(object), normal };
+        Some(self.near_grid_point(target).unwrap_or(target))
+    }
+
+    /// On a level surface, a point of the grid that is near. A measurement is of the object alone.
+    fn near_grid_point(&self, target: Target) -> Option<Target> {
+        let height = self.state.session.viewpoint.up.axis().index();
+        let is_wanted = self.is_on && self.state.settings.snapping.grid && self.state.tool != Tool::Measure;
+        target.normal.filter(|normal| is_wanted && normal[height].abs() > 1.0 - 1e-9)?;
+        let mut point = rounded_to(target.point, self.state.snap_step(target.point));
+        point[height] = target.point[height];
+        let [here, there] = [target.point, point].map(|point| self.screen.place(self.view, point));
+        (f64::from(here?.distance(there?)) <= RADIUS).then_some(Target {
+            point,
+            kind: TargetKind::Grid,
+            ..target
         })
     }
 

@@ -189,7 +189,9 @@ impl<'a> NumberField<'a> {
         let is_mixed = self.is_mixed && drag.is_none();
         let visuals = ui.style().interact(&response);
         let painter = ui.painter_at(rect);
-        painter.rect_filled(rect, visuals.corner_radius, visuals.weak_bg_fill);
+        // A menu's style has no fill for what is at rest.
+        let fill = Some(visuals.weak_bg_fill).filter(|fill| fill.a() > 0).unwrap_or(theme::CONTROL);
+        painter.rect_filled(rect, visuals.corner_radius, fill);
         let (text, font) = (
             self.shown(drag.map_or(self.value, |drag| drag.value), is_mixed),
             egui::TextStyle::Button.resolve(ui.style()),

@@ -113,7 +113,7 @@ impl Notices {
         // An offer is for the import as it arrived.
         self.import.take_if(|import| import.state != session.document().state());
         let banner = |icon, message: &str, buttons: &mut dyn FnMut(&mut Ui)| {
-            crate::widgets::float(ui, "banner", Align2::CENTER_TOP, vec2(-40.0, 12.0), |ui| {
+            crate::widgets::float(ui, "banner", Align2::CENTER_TOP, vec2(-40.0, 54.0), |ui| {
                 theme::card().show(ui, |ui| {
                     ui.horizontal(|ui| {
                         ui.label(theme::icon(icon).color(theme::ACCENT));

@@ -129,9 +129,10 @@ fn area_and_volume(ui: &mut Ui, session: &Session) {
         (0, _) => return,
         (1, None) => "The mesh is open, so it has no volume.".into(),
         (_, None) => "The meshes are open, so they have no volume.".into(),
-        (open, _) => format!("That leaves out {} of no volume.", counted(open, "open object")),
+        (open, _) => format!("The volume leaves out {}.", counted(open, "open object")),
     };
-    ui.add(Label::new(RichText::new(caveat).small().color(theme::WARNING)).wrap());
+    let colour = if sum.known_volume().is_some() { theme::WARNING } else { theme::WEAK };
+    ui.add(Label::new(RichText::new(caveat).small().color(colour)).wrap());
 }
 
 fn overview(ui: &mut Ui, session: &Session) {

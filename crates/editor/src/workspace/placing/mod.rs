@@ -44,8 +44,12 @@ pub(super) fn plan(
             let fall = up * (ground - turn.transform_point3(*point).dot(up));
             together("Lay flat", DAffine3::from_translation(fall) * turn)
         }
-        Placing::MatchPoints { pairs, scales, upright } => {
-            together("Match points", fit::fit(pairs, *scales, *upright)?)
+        Placing::MatchPoints { pairs, scales, in_place, upright } => {
+            let fitted = fit::fit(pairs, *scales, *upright)?;
+            together(
+                "Match points",
+                if *in_place { about(session.selection_centre(), fitted.matrix3) } else { fitted },
+            )
         }
         Placing::Array { count, offset } => {
             array(*count, |index| DAffine3::from_translation(offset * index))?

@@ -27,6 +27,12 @@ fn each_step_puts_things_where_it_says_and_is_one_undo_step() {
         ("select wall; resize x 5 evenly", "Wall", [-2.5, -2.5, -3.1], [2.5, 2.5, -2.9]),
         ("select left or wall; rotate y 90 each", "Wall", [-0.05, -1.25, -4.25], [0.05, 1.25, -1.75]),
         ("select wall; lay-flat 0,0,1 at 1,1,-2.95 on 4", "Wall", [-1.25, 4.0, -4.25], [1.25, 4.1, -1.75]),
+        (
+            "select wall; match-points 0,0,0 to 9,9,9 and 1,0,0 to 9,5,7 in-place y-up",
+            "Wall",
+            [-0.05, -1.25, -4.25],
+            [0.05, 1.25, -1.75],
+        ),
         ("select left; array 3 0,2,0", "Left 3", [-3.5, 3.5, -0.5], [-2.5, 4.5, 0.5]),
         ("select left; radial-array 4 y", "Left 2", [-0.5, -0.5, 2.5], [0.5, 0.5, 3.5]),
         ("select left; radial-array 2 z over -90", "Left 2", [-0.5, 2.5, -0.5], [0.5, 3.5, 0.5]),
