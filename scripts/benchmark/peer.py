@@ -1,4 +1,5 @@
 """Time one peer on one file, and print seconds as JSON: peer.py rapidobj|f3d|bpy FILE
+or peer.py pymeshlab FILE SIMPLIFIED, where the last is Pluck's simplified copy of the file.
 
 Importing the peer is not timed.
 """
@@ -49,8 +50,26 @@ def time_blender(bpy: Any, file: str) -> Figures:
     return {**figures, "ray": median(casts[1:]), "move": move}
 
 
+def time_meshlab(pymeshlab: Any, file: str, simplified: str) -> Figures:
+    meshes = pymeshlab.MeshSet()
+    load = seconds(lambda: meshes.load_new_mesh(file))
+    topology = seconds(meshes.get_topological_measures)
+    meshes.generate_copy_of_current_mesh()
+    decimation = seconds(lambda: meshes.meshing_decimation_quadric_edge_collapse(targetperc=0.1))
+    meshes.load_new_mesh(simplified)
+
+    def distance(result: int) -> float:
+        """The greater of both ways, over a million points of the faces and as many vertices."""
+        ways = [meshes.get_hausdorff_distance(sampledmesh=one, targetmesh=other, sampleface=True, samplenum=1_000_000)
+                for one, other in ((0, result), (result, 0))]
+        return float(max(way["max"] for way in ways))
+
+    return {"topology": load + topology, "decimation": load + decimation, "distance": distance(1), "our_distance": distance(2)}
+
+
 if __name__ == "__main__":
-    _, name, path = sys.argv
-    timer = {"rapidobj": time_rapidobj, "f3d": time_f3d, "bpy": time_blender}[name]
-    print(json.dumps(timer(importlib.import_module(name), path)), flush=True)
+    _, name, *paths = sys.argv
+    timers: dict[str, Callable[..., Figures]] = {
+        "rapidobj": time_rapidobj, "f3d": time_f3d, "bpy": time_blender, "pymeshlab": time_meshlab}
+    print(json.dumps(timers[name](importlib.import_module(name), *paths)), flush=True)
     os._exit(0)  # A tidy exit would have Blender free every object, which takes minutes.

@@ -26,7 +26,9 @@
 
 pub mod asset;
 pub mod camera;
+pub mod clash;
 pub mod component;
+pub mod copies;
 pub mod document;
 pub mod format;
 pub mod geometry;

@@ -1,6 +1,7 @@
 //! The `pluck` binary: the editor window and the command line.
 
 mod action;
+mod checks;
 mod cli;
 mod dialogs;
 mod dimensions;
@@ -10,6 +11,7 @@ mod input;
 mod list;
 mod measurement;
 mod node_kind;
+mod objects;
 mod panels;
 mod quantity;
 mod query;
@@ -47,6 +49,7 @@ Examples:
   pluck pick house.obj --at 640,360        name the object under a pixel
   pluck section house.ifc --section 'z<1' -o plan.svg
                                            draw a plan at scale
+  pluck check house.ifc --clash            list the objects that run into each other
   pluck convert house.obj -o house.glb     write another format
   pluck edit house.obj -o bare.glb --do 'select chair' --do delete
 

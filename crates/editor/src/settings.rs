@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use pluck_core::asset::Spread;
 use pluck_core::component::MeasurementKind;
 use pluck_core::pick::Method;
 use pluck_render::{Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
 
+use crate::step::FLAT_DEGREES;
 use crate::units::System;
 
 const RECENT_FILES: usize = 10;
@@ -20,6 +22,13 @@ pub struct Settings {
     pub pick_radius: f64,
     pub multi_select: bool,
     pub through: bool,
+    /// A new window always selects objects.
+    #[serde(skip)]
+    pub level: Level,
+    /// How far faces of a flat region may lean.
+    pub flat_degrees: f64,
+    /// In points.
+    pub brush_radius: f32,
     pub local_axes: bool,
     /// Whether several nodes turn and scale each about its own pivot.
     pub each_pivot: bool,
@@ -49,6 +58,9 @@ pub struct Settings {
     pub problems_panel: bool,
     pub history_panel: bool,
     pub list_panel: bool,
+    /// It would set a check of every opened scene going.
+    #[serde(skip)]
+    pub checks_panel: Option<ChecksTab>,
     #[serde(with = "by_name")]
     pub overlays: Overlays,
     /// Newest first.
@@ -64,6 +76,9 @@ impl Default for Settings {
             pick_radius: 4.0,
             multi_select: false,
             through: false,
+            level: Level::Objects,
+            flat_degrees: FLAT_DEGREES,
+            brush_radius: 20.0,
             local_axes: false,
             each_pivot: false,
             snapping: Snapping::default(),
@@ -86,11 +101,32 @@ impl Default for Settings {
             problems_panel: false,
             history_panel: false,
             list_panel: false,
+            checks_panel: None,
             overlays: Overlays::default(),
             recent: Vec::new(),
             export_endings: BTreeMap::new(),
         }
     }
+}
+
+/// What a click in the viewport selects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Level {
+    #[default]
+    Objects,
+    Parts,
+    FlatRegions,
+    Faces,
+}
+
+impl Level {
+    pub const ALL: [Self; 4] = [Self::Objects, Self::Parts, Self::FlatRegions, Self::Faces];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChecksTab {
+    Faults,
+    Clashes,
 }
 
 fn first_measurement() -> MeasurementKind {
@@ -219,6 +255,15 @@ impl Settings {
             Switch::SnapSurfaces => &mut self.snapping.surfaces,
             Switch::List => &mut self.list_panel,
         } ^= true;
+    }
+
+    /// How a click spreads from the face that it is on.
+    pub fn spread(&self) -> Option<Spread> {
+        match self.level {
+            Level::Parts => Some(Spread::Parts),
+            Level::FlatRegions => Some(Spread::FlatRegions(self.flat_degrees)),
+            Level::Objects | Level::Faces => None,
+        }
     }
 
     pub fn note_recent(&mut self, path: &Path) {

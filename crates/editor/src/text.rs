@@ -33,6 +33,12 @@ pub fn counted(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// `3 faces`, `20 points`, or both.
+pub fn faces_and_points(faces: usize, points: usize) -> String {
+    let counts = [(faces, "face"), (points, "point")].into_iter().filter(|&(count, _)| count > 0);
+    counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ")
+}
+
 /// Three decimals, or as many more as a small number needs for four digits, without trailing zeros.
 pub fn decimal(value: f64) -> String {
     if value.abs() < 5e-10 {

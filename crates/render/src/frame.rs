@@ -5,7 +5,7 @@ use pluck_core::camera::UpAxis;
 use pluck_core::pick::Trace;
 use pluck_core::scene::NodeId;
 
-use crate::Lighting;
+use crate::{Highlights, Lighting};
 
 /// The sRGB colour of the selection.
 pub const ACCENT: [u8; 3] = [255, 158, 44];
@@ -56,6 +56,10 @@ pub struct Frame {
     pub is_draft: bool,
     /// Leaves out the frame of the section plane.
     pub hide_section_frame: bool,
+    /// Drawn with the selection: chosen faces, faults and clashes.
+    pub highlights: Highlights,
+    /// The same for what follows the pointer.
+    pub hover_highlights: Highlights,
 }
 
 /// What is behind the scene.

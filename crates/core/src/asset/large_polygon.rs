@@ -12,7 +12,13 @@ use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation
 
 /// Appends three indices into `outline`, which runs anticlockwise, for each triangle.
 pub(super) fn triangulate(outline: &[DVec2], out: &mut Vec<u32>) {
-    let (vertices, edges) = distinct_vertices_and_edges(outline);
+    let edges: Vec<_> = (0..outline.len()).map(|corner| [corner, (corner + 1) % outline.len()]).collect();
+    triangulate_within(outline, &edges, out);
+}
+
+/// The same for what is to the left of any edges between `points`.
+pub(super) fn triangulate_within(points: &[DVec2], edges: &[[usize; 2]], out: &mut Vec<u32>) {
+    let (vertices, edges) = distinct_vertices_and_edges(points, edges);
     let corner_pairs: FxHashSet<_> = edges.iter().map(|edge| edge.map(|end| vertices[end].corner)).collect();
     let Ok(mesh) =
         ConstrainedDelaunayTriangulation::<Vertex>::try_bulk_load_cdt(vertices, edges, |_crossing| {})
@@ -53,9 +59,9 @@ impl HasPosition for Vertex {
 }
 
 /// An outline that cuts in to a hole visits the same places twice.
-fn distinct_vertices_and_edges(outline: &[DVec2]) -> (Vec<Vertex>, Vec<[usize; 2]>) {
+fn distinct_vertices_and_edges(points: &[DVec2], edges: &[[usize; 2]]) -> (Vec<Vertex>, Vec<[usize; 2]>) {
     let (mut vertices, mut by_place) = (Vec::new(), FxHashMap::default());
-    let visits = outline.iter().zip(0..).map(|(place, corner)| {
+    let visits = points.iter().zip(0..).map(|(place, corner)| {
         // Adding zero makes -0 and 0 the same bits.
         let position = spade::mitigate_underflow(Point2::new(place.x + 0.0, place.y + 0.0));
         *by_place.entry([position.x, position.y].map(f64::to_bits)).or_insert_with(|| {
@@ -63,7 +69,6 @@ fn distinct_vertices_and_edges(outline: &[DVec2]) -> (Vec<Vertex>, Vec<[usize; 2
             vertices.len() - 1
         })
     });
-    let mut visits: Vec<_> = visits.collect();
-    visits.push(0);
-    (vertices, visits.array_windows().copied().filter(|[from, to]| from != to).collect())
+    let visits: Vec<_> = visits.collect();
+    (vertices, edges.iter().map(|edge| edge.map(|end| visits[end])).filter(|[from, to]| from != to).collect())
 }

@@ -1,6 +1,6 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxBuildHasher;
@@ -10,6 +10,7 @@ use super::MeshData;
 use super::mesh_search::Trees;
 use super::pose::Posed;
 use super::shells::Shells;
+use super::topology::Topology;
 use super::triangulate::Triangulator;
 use crate::geometry::{Aabb, Obb};
 
@@ -32,6 +33,7 @@ pub struct Mesh {
     slots_with_backs: OnceLock<Box<[u32]>>,
     shells: OnceLock<Box<Shells>>,
     has_vertex_alpha: bool,
+    pub(super) topology: OnceLock<Arc<Topology>>,
     pub(super) trees: Trees,
     pub(super) posed: Option<Box<Posed>>,
 }
@@ -67,6 +69,7 @@ impl Mesh {
             has_vertex_alpha: data.colors.iter().any(|color| (0.0..1.0).contains(&color[3])),
             slots_with_backs: OnceLock::new(),
             shells: OnceLock::new(),
+            topology: OnceLock::new(),
             posed: None,
             data,
             triangles: Vec::new(),
@@ -196,6 +199,16 @@ impl Mesh {
     pub(crate) fn face_of(&self, triangle: u32) -> usize {
         let (corner, ends) = (self.triangle_corners(triangle)[0], &self.data.face_ends);
         if ends.is_empty() { corner as usize / 3 } else { ends.partition_point(|&end| end <= corner) }
+    }
+
+    /// The triangles that draw a polygon, as indices into [`MeshData::corners`].
+    pub fn face_triangles(&self, face: usize) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let (corners, mut triangles) = (self.data.face(face), Vec::new());
+        let only = (corners.len() == 3).then(|| [0, 1, 2].map(|step| corners.start as u32 + step));
+        if only.is_none() {
+            Triangulator::default().push(&self.data, corners, &mut triangles);
+        }
+        only.into_iter().chain(triangles)
     }
 
     /// The position indices of any primitive. A segment repeats its end, and a point itself.

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use super::Attribute;
+use crate::geometry::Aabb;
 
 /// Geometry as a file states it: all that an export needs to write it back.
 ///
@@ -63,6 +64,16 @@ impl MeshData {
         self.face_runs
             .iter()
             .scan(0, |start, run| Some((run, std::mem::replace(start, run.end as usize)..run.end as usize)))
+    }
+
+    /// The run that a polygon is in.
+    pub(crate) fn run_of(&self, face: usize) -> &FaceRun {
+        &self.face_runs[self.face_runs.partition_point(|run| run.end as usize <= face)]
+    }
+
+    /// The box round a polygon.
+    pub(crate) fn face_bounds(&self, face: usize) -> Aabb {
+        Aabb::of_points(self.face(face).map(|corner| self.corner_position(corner)))
     }
 
     /// Appends a polygon without texture coordinates or normals.

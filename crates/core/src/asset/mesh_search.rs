@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 
 use super::Mesh;
 use super::range_tree::RangeTree;
-use super::triangle_tree::TriangleTree;
-use crate::geometry::{Aabb, Containment, Frustum, Ray};
+use crate::geometry::{Aabb, BoxTree, Containment, Frustum, Ray};
 
 /// Up to this many primitives, testing them all is quicker than any tree.
 const SMALL: u32 = 128;
@@ -16,7 +15,7 @@ const QUICK_TO_BUILD: u32 = 20_000;
 #[derive(Debug, Default)]
 pub(super) struct Trees {
     ranges: OnceLock<Box<RangeTree>>,
-    triangles: OnceLock<Box<TriangleTree>>,
+    triangles: OnceLock<Box<BoxTree>>,
 }
 
 impl Mesh {
@@ -55,6 +54,22 @@ impl Mesh {
         self.for_ranges(0..count, 1, pierced, |range| range.for_each(|triangle| _ = test(triangle)));
     }
 
+    /// For a caller that is about to cast many rays.
+    pub(crate) fn prepare_for_rays(&self) {
+        if self.triangle_count() > SMALL {
+            self.triangle_tree();
+        }
+    }
+
+    /// Offers the triangles near `bounds` to `visit`, until that returns false.
+    pub(crate) fn for_triangles_in(&self, bounds: &Aabb, visit: impl FnMut(u32) -> bool) {
+        if self.triangle_count() > SMALL {
+            self.triangle_tree().for_each_near(bounds, visit);
+        } else {
+            (0..self.triangle_count()).all(visit);
+        }
+    }
+
     fn for_ranges(
         &self,
         wanted: Range<u32>,
@@ -77,7 +92,11 @@ impl Mesh {
         self.trees.ranges.get_or_init(|| Box::new(RangeTree::new(self)))
     }
 
-    fn triangle_tree(&self) -> &TriangleTree {
-        self.trees.triangles.get_or_init(|| Box::new(TriangleTree::new(self)))
+    fn triangle_tree(&self) -> &BoxTree {
+        self.trees.triangles.get_or_init(|| {
+            let boxes = (0..self.triangle_count())
+                .map(|triangle| Aabb::of_points(self.primitive_positions(triangle)));
+            Box::new(BoxTree::new(self.bounds(), boxes))
+        })
     }
 }

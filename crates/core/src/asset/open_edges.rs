@@ -5,7 +5,6 @@
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Mesh, MeshData, weld};
 
@@ -21,20 +20,36 @@ pub(super) struct OpenEdges {
 
 impl OpenEdges {
     pub fn of(mesh: &Mesh) -> Self {
+        let mut edges = Self::with_junctions(mesh);
+        if !edges.surplus.is_empty() {
+            edges.surplus = split_at_junctions(mesh, &edges.surplus);
+        }
+        edges
+    }
+
+    /// The same, but the edges at a T-junction count as open.
+    pub fn with_junctions(mesh: &Mesh) -> Self {
         let data = mesh.data();
         let mut vertex_of = weld::first_twins(&data.positions);
         let mut surplus = unmatched(data, &vertex_of);
-        let tolerance = weld::rounding_in(&mesh.bounds());
         if !surplus.is_empty() {
-            let twins = weld::near_twins(&data.positions, &vertices_of(&surplus), tolerance);
-            if !twins.is_empty() {
-                vertex_of.iter_mut().for_each(|vertex| *vertex = *twins.get(vertex).unwrap_or(vertex));
+            let (vertices, tolerance) = (vertices_of(surplus.keys()), tolerance_among(mesh, surplus.keys()));
+            if weld::join_near(&data.positions, &mut vertex_of, &vertices, tolerance) {
                 surplus = unmatched(data, &vertex_of);
             }
-            surplus = split_at_junctions(&data.positions, &surplus, tolerance);
         }
         Self { vertex_of, surplus }
     }
+}
+
+/// Rounding, but well below the usual length of `edges`, so that a fine mesh keeps its detail.
+pub(super) fn tolerance_among<'a>(mesh: &Mesh, edges: impl Iterator<Item = &'a Edge>) -> f64 {
+    let at = |vertex: u32| mesh.data().positions[vertex as usize];
+    let mut lengths: Vec<_> = edges.map(|&[from, to]| at(from).distance(at(to))).collect();
+    let half = lengths.len() / 2;
+    let median =
+        if lengths.is_empty() { 0.0 } else { *lengths.select_nth_unstable_by(half, f64::total_cmp).1 };
+    weld::rounding_in(mesh).min(median / 20.0)
 }
 
 /// The edges of one face in its own direction, less those of no length.
@@ -52,7 +67,6 @@ pub(super) fn edges_of<'a>(
 /// A table of all edges would be several times the mesh. Sums at the vertices find the few that matter.
 fn unmatched(data: &MeshData, vertex_of: &[u32]) -> FxHashMap<Edge, i32> {
     let edges = || (0..data.face_count()).flat_map(|face| edges_of(data, vertex_of, face));
-    let scrambled = |vertex: u32| xxh3_64(&vertex.to_le_bytes());
     let mut sums = vec![0_u64; vertex_of.len()];
     for [from, to] in edges() {
         sums[from as usize] = sums[from as usize].wrapping_add(scrambled(to));
@@ -66,41 +80,78 @@ fn unmatched(data: &MeshData, vertex_of: &[u32]) -> FxHashMap<Edge, i32> {
     surplus
 }
 
-fn count(surplus: &mut FxHashMap<Edge, i32>, [from, to]: [u32; 2], faces: i32) {
-    *surplus.entry([from.min(to), from.max(to)]).or_default() += if from < to { faces } else { -faces };
+/// Sums of these are equal only for the same numbers, for all practical purposes.
+#[inline]
+pub(crate) fn scrambled(number: impl Into<u64>) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&number.into().to_le_bytes())
 }
 
-fn vertices_of(edges: &FxHashMap<Edge, i32>) -> Vec<u32> {
-    let mut vertices: Vec<_> = edges.keys().flatten().copied().collect();
+/// The same edge, whichever way it runs.
+#[inline]
+pub(super) fn undirected([from, to]: [u32; 2]) -> Edge {
+    [from.min(to), from.max(to)]
+}
+
+/// Notes that this many faces run along an edge.
+pub(super) fn count(surplus: &mut FxHashMap<Edge, i32>, [from, to]: [u32; 2], faces: i32) {
+    *surplus.entry(undirected([from, to])).or_default() += if from < to { faces } else { -faces };
+}
+
+pub(super) fn vertices_of<'a>(edges: impl Iterator<Item = &'a Edge>) -> Vec<u32> {
+    let mut vertices: Vec<_> = edges.flatten().copied().collect();
     vertices.sort_unstable();
     vertices.dedup();
     vertices
 }
 
 /// Divides each edge at the ends of others that lie on it, so that a long one matches its short neighbours.
-fn split_at_junctions(
-    positions: &[DVec3],
-    edges: &FxHashMap<Edge, i32>,
-    tolerance: f64,
-) -> FxHashMap<Edge, i32> {
-    /// Beyond this many, the mesh is a heap of loose faces, and the search would take long.
-    const MAX_EDGES: usize = 50_000;
-    if edges.len() > MAX_EDGES {
+fn split_at_junctions(mesh: &Mesh, edges: &FxHashMap<Edge, i32>) -> FxHashMap<Edge, i32> {
+    let Some(junctions) = Junctions::among(mesh, &Vec::from_iter(edges.keys().copied())) else {
         return edges.clone();
-    }
-    let (vertices, at) = (vertices_of(edges), |vertex: u32| positions[vertex as usize]);
-    let sorted = [0, 1, 2].map(|axis| {
-        let mut sorted = vertices.clone();
-        sorted.sort_unstable_by(|&a, &b| at(a)[axis].total_cmp(&at(b)[axis]));
-        sorted
-    });
+    };
     let mut pieces = FxHashMap::default();
-    for (&[from, to], &faces) in edges {
+    for (&edge, &faces) in edges {
+        junctions.stops_along(edge).array_windows().for_each(|&piece| count(&mut pieces, piece, faces));
+    }
+    pieces.retain(|_, faces| *faces != 0);
+    pieces
+}
+
+/// The ends of some edges, sorted so that those which lie on another edge can be found.
+pub(super) struct Junctions<'a> {
+    positions: &'a [DVec3],
+    /// Along X, Y and Z.
+    sorted: [Vec<u32>; 3],
+    tolerance: f64,
+}
+
+impl<'a> Junctions<'a> {
+    /// `None` for so many that the mesh is a heap of loose faces, and the search would take long.
+    pub fn among(mesh: &'a Mesh, edges: &[Edge]) -> Option<Self> {
+        const MAX_EDGES: usize = 50_000;
+        if edges.len() > MAX_EDGES {
+            return None;
+        }
+        let (positions, vertices) = (&mesh.data().positions, vertices_of(edges.iter()));
+        let sorted = [0, 1, 2].map(|axis| {
+            let mut sorted = vertices.clone();
+            sorted.sort_unstable_by(|&a, &b| {
+                positions[a as usize][axis].total_cmp(&positions[b as usize][axis])
+            });
+            sorted
+        });
+        Some(Self { positions, sorted, tolerance: tolerance_among(mesh, edges.iter()) })
+    }
+
+    /// The edge's start, the vertices on it in order, and its end.
+    pub fn stops_along(&self, [from, to]: [u32; 2]) -> Vec<u32> {
+        let (at, tolerance) = (|vertex: u32| self.positions[vertex as usize], self.tolerance);
         let (start, way) = (at(from), at(to) - at(from));
         let (low, high) = (start.min(at(to)) - tolerance, start.max(at(to)) + tolerance);
         let in_range = |axis: usize| {
-            let first = sorted[axis].partition_point(|&vertex| at(vertex)[axis] < low[axis]);
-            &sorted[axis][first..sorted[axis].partition_point(|&vertex| at(vertex)[axis] <= high[axis])]
+            let sorted = &self.sorted[axis];
+            let first = sorted.partition_point(|&vertex| at(vertex)[axis] < low[axis]);
+            &sorted[first..sorted.partition_point(|&vertex| at(vertex)[axis] <= high[axis])]
         };
         let share_at = |vertex: u32| (at(vertex) - start).dot(way) / way.length_squared();
         let mut stops = vec![from];
@@ -113,8 +164,6 @@ fn split_at_junctions(
         }
         stops.sort_by(|&a, &b| share_at(a).total_cmp(&share_at(b)));
         stops.push(to);
-        stops.array_windows().for_each(|&piece| count(&mut pieces, piece, faces));
+        stops
     }
-    pieces.retain(|_, faces| *faces != 0);
-    pieces
 }

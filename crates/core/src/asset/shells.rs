@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Mesh;
-use super::open_edges::{Edge, OpenEdges, edges_of};
+use super::open_edges::{Edge, OpenEdges, edges_of, undirected};
 use super::weld::Islands;
 use crate::geometry::Aabb;
 
@@ -103,7 +103,7 @@ impl ClosedShell {
 
 fn find_shells(mesh: &Mesh, OpenEdges { vertex_of, surplus }: &OpenEdges) -> Vec<Shell> {
     let data = mesh.data();
-    let mut islands = Islands((0..vertex_of.len() as u32).collect());
+    let mut islands = Islands::apart(vertex_of.len());
     for [from, to] in (0..data.face_count()).flat_map(|face| edges_of(data, vertex_of, face)) {
         islands.connect(from, to);
     }
@@ -141,14 +141,13 @@ fn agreeing_signs(mesh: &Mesh, vertex_of: &[u32], faces: &[u32]) -> Option<Vec<i
         runs_upwards: bool,
     }
     let edges = |face: usize| edges_of(mesh.data(), vertex_of, faces[face] as usize);
-    let key = |[from, to]: [u32; 2]| -> Edge { [from.min(to), from.max(to)] };
     let (mut seen, mut uses) = (FxHashSet::default(), FxHashMap::<Edge, SmallVec<[Use; 2]>>::default());
     for face in 0..faces.len() {
         let mut vertices: SmallVec<[u32; 4]> = edges(face).map(|[from, _]| from).collect();
         vertices.sort_unstable();
         if seen.insert(vertices) {
             for edge in edges(face) {
-                uses.entry(key(edge)).or_default().push(Use { face, runs_upwards: edge[0] < edge[1] });
+                uses.entry(undirected(edge)).or_default().push(Use { face, runs_upwards: edge[0] < edge[1] });
             }
         }
     }
@@ -156,7 +155,7 @@ fn agreeing_signs(mesh: &Mesh, vertex_of: &[u32], faces: &[u32]) -> Option<Vec<i
     signs[0] = 1;
     while let Some(face) = pending.pop() {
         for edge in edges(face) {
-            let [one, other] = &uses[&key(edge)][..] else { return None };
+            let [one, other] = &uses[&undirected(edge)][..] else { return None };
             let neighbour = if one.face == face { other.face } else { one.face };
             let sign = if one.runs_upwards == other.runs_upwards { -signs[face] } else { signs[face] };
             match std::mem::replace(&mut signs[neighbour], sign) {

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::geometry::Aabb;
+use super::Mesh;
+use crate::geometry::PointGrid;
 
 /// For each position, the first one with the same coordinates. Exporters repeat positions at seams.
 pub(super) fn first_twins(positions: &[DVec3]) -> Vec<u32> {
@@ -17,37 +17,57 @@ pub(super) fn first_twins(positions: &[DVec3]) -> Vec<u32> {
     twins.collect()
 }
 
-/// How far apart rounding may have put two copies of a vertex in a mesh with these bounds.
-pub(super) fn rounding_in(bounds: &Aabb) -> f64 {
+/// How far apart rounding may have put two copies of one of a mesh's vertices.
+pub(super) fn rounding_in(mesh: &Mesh) -> f64 {
+    let (bounds, size) = (mesh.bounds(), mesh.bounds().diagonal());
     // Six decimals, or single precision far from the origin.
-    let of_the_file = (bounds.min.abs().max(bounds.max.abs()).max_element() * 2.5e-7).max(2e-6);
-    of_the_file.clamp(bounds.diagonal() * 2e-6, bounds.diagonal() * 2e-4)
+    let usual = (bounds.min.abs().max(bounds.max.abs()).max_element() * 2.5e-7).max(2e-6);
+    usual.max(2.0 * mesh.rounding()).clamp(size * 2e-6, size * 2e-4)
 }
 
-/// For each of `vertices` that lies within `tolerance` of an earlier one, that one.
-pub(super) fn near_twins(positions: &[DVec3], vertices: &[u32], tolerance: f64) -> FxHashMap<u32, u32> {
-    let origin = vertices.first().map_or(DVec3::ZERO, |&first| positions[first as usize]);
-    let cell_of = |point: DVec3| ((point - origin) / (8.0 * tolerance) + 0.5).floor().as_ivec3();
-    let mut cells = FxHashMap::<_, SmallVec<[u32; 2]>>::default();
-    let mut twins = FxHashMap::default();
+/// Gives each of `vertices` that lies within `tolerance` of another vertex that one's number in
+/// `vertex_of`. Returns whether there was any.
+pub(super) fn join_near(
+    positions: &[DVec3],
+    vertex_of: &mut [u32],
+    vertices: &[u32],
+    tolerance: f64,
+) -> bool {
+    let (mut grid, mut kept, mut twins) = (PointGrid::new(tolerance), Vec::new(), FxHashMap::default());
     for &vertex in vertices {
-        let position = positions[vertex as usize];
-        let (low, high) = (cell_of(position - tolerance), cell_of(position + tolerance));
-        let near_cells = (low.x..=high.x)
-            .flat_map(|x| (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| [x, y, z])));
-        let mut neighbours = near_cells.filter_map(|cell| cells.get(&cell)).flatten().copied();
-        match neighbours.find(|&other| positions[other as usize].distance(position) <= tolerance) {
-            Some(twin) => _ = twins.insert(vertex, twin),
-            None => cells.entry(cell_of(position).to_array()).or_default().push(vertex),
+        match grid.nearest(positions[vertex as usize]) {
+            Some(twin) => _ = twins.insert(vertex, kept[twin]),
+            None => {
+                grid.push(positions[vertex as usize]);
+                kept.push(vertex);
+            }
         }
     }
-    twins
+    // The rest of the mesh keeps its own vertices, but may have the original of a stray face's.
+    let mut is_other: Vec<_> = vertex_of.iter().zip(0..).map(|(&vertex, own)| vertex == own).collect();
+    vertices.iter().for_each(|&vertex| is_other[vertex as usize] = false);
+    let mut originals = FxHashMap::default();
+    for other in (0..positions.len()).filter(|&position| is_other[position]) {
+        originals.extend(grid.nearest(positions[other]).map(|stray| (kept[stray], other as u32)));
+    }
+    if twins.is_empty() && originals.is_empty() {
+        return false;
+    }
+    for vertex in vertex_of {
+        let twin = twins.get(vertex).unwrap_or(vertex);
+        *vertex = *originals.get(twin).unwrap_or(twin);
+    }
+    true
 }
 
 /// A union-find forest over positions.
 pub(super) struct Islands(pub Vec<u32>);
 
 impl Islands {
+    pub fn apart(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
     pub fn root(&mut self, mut position: u32) -> u32 {
         loop {
             let parent = self.0[position as usize];

@@ -92,8 +92,7 @@ pub enum Command {
     SetComponent(Vec<NodeId>, ComponentChange),
     /// Sets one custom property of nodes, or with `None` takes it away.
     SetProperty(Vec<NodeId>, String, Option<serde_json::Value>),
-    /// Takes on the result of [`Document::join`](super::Document::join) or
-    /// [`Document::drop_to_surface`](super::Document::drop_to_surface).
+    /// Takes on the result of slow work, such as that of [`Document::join`](super::Document::join).
     Computed(Computed),
     /// Applies a transform in world space to each node, under this name. None may contain another.
     Place(&'static str, Vec<(NodeId, DAffine3)>),
@@ -238,4 +237,14 @@ pub enum Refusal {
     NothingToMerge,
     #[error("That would make more than 4,000,000 nodes.")]
     TooMany,
+    #[error("The selection has no faces.")]
+    NoFaces,
+    #[error("That would leave nothing of the selection.")]
+    NothingLeft,
+    #[error("The selected faces are whole objects already.")]
+    WholeObjects,
+    #[error("This build of Pluck can't simplify: it lacks the feature meshopt.")]
+    NoSimplifier,
+    #[error("The work was cancelled.")]
+    Cancelled,
 }

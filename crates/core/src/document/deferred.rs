@@ -17,6 +17,8 @@ impl Computed {
         match self.value {
             ComputedValue::Joined(_) => "Join",
             ComputedValue::Dropped(_) => "Drop",
+            ComputedValue::NewShapes(ref shapes) => shapes.label,
+            ComputedValue::Instanced(_) => "Instance",
         }
     }
 }

@@ -3,6 +3,8 @@
 mod command;
 mod commands;
 mod deferred;
+mod face_edits;
+mod fixes;
 mod history;
 mod remesh;
 mod select;
@@ -10,6 +12,8 @@ mod selection;
 
 pub use command::{Change, Command, ComponentChange, Field, Refusal};
 pub use deferred::Computed;
+pub use face_edits::FaceEdit;
+pub use fixes::{MeshFix, Reshaped, TriangleBudget};
 pub use history::State;
 pub use remesh::{MeshOperation, Remeshed};
 pub use select::Select;

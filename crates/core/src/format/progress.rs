@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use super::{Error, ErrorKind};
 
-/// Lets one thread watch and cancel the reading or writing that another does.
+/// Lets one thread watch and cancel the reading, writing or other slow work that another does.
 #[derive(Debug, Default)]
 pub struct Progress {
     fraction_bits: AtomicU32,
@@ -36,9 +36,18 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
+    /// Records how much is done, from 0 to 1, and returns whether the work should go on.
+    pub fn advance_to(&self, fraction: f32) -> bool {
+        self.fraction_bits.store(fraction.clamp(0.0, 1.0).to_bits(), Relaxed);
+        !self.is_cancelled()
+    }
+
     /// Records how far the work on `file` is, and fails if it was cancelled.
     pub(crate) fn report_progress(&self, fraction: f32, file: &Path) -> Result<(), Error> {
-        self.fraction_bits.store(fraction.clamp(0.0, 1.0).to_bits(), Relaxed);
-        if self.is_cancelled() { Err(Error::new(ErrorKind::Cancelled, file, "cancelled")) } else { Ok(()) }
+        if self.advance_to(fraction) {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::Cancelled, file, "cancelled"))
+        }
     }
 }

@@ -61,6 +61,11 @@ impl Frustum {
         Self { planes: planes.into_iter().collect() }
     }
 
+    pub(crate) fn of_box(bounds: &Aabb) -> Self {
+        let sides = |axis: DVec3| [Plane::through(bounds.min, axis), Plane::through(bounds.max, -axis)];
+        Self::new(DVec3::AXES.into_iter().flat_map(sides))
+    }
+
     /// The same volume in an object's own space.
     pub fn in_local(&self, world_from_local: &DAffine3) -> Self {
         Self::new(self.planes.iter().map(|plane| plane.in_local(world_from_local)))

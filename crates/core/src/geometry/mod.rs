@@ -1,14 +1,18 @@
 //! Boxes, rays, frusta and transforms, all in double precision.
 
 mod aabb;
+mod box_tree;
 mod frustum;
 mod obb;
+mod point_grid;
 mod ray;
 mod transform;
 
 pub use aabb::Aabb;
+pub(crate) use box_tree::BoxTree;
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
+pub(crate) use point_grid::PointGrid;
 pub use ray::Ray;
 pub(crate) use transform::inverse_of;
 pub use transform::{Trs, about};

@@ -5,6 +5,8 @@
 
 mod primitives;
 
+pub(crate) use primitives::closest;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -25,6 +27,14 @@ pub struct PlacedMesh {
     pub mesh: Arc<Mesh>,
     /// Takes its space to the world.
     pub world: DAffine3,
+}
+
+impl PlacedMesh {
+    /// The step to which its file has rounded its coordinates, in the world.
+    pub(crate) fn rounding(&self) -> f64 {
+        let stretch = (0..3).map(|axis| self.world.matrix3.col(axis).length()).fold(0.0, f64::max);
+        self.mesh.rounding() * stretch
+    }
 }
 
 /// A point on each of two sets of meshes, such that no others are nearer. Where their surfaces touch
@@ -56,7 +66,7 @@ pub fn closest_points(one: &[PlacedMesh], other: &[PlacedMesh]) -> Option<[DVec3
             let mut pair = pair;
             pair[side] = child;
             let [a, b] = [0, 1].map(|side| trees[side].nodes[pair[side]].bounds);
-            let gap = (a.min - b.max).max(b.min - a.max).max(DVec3::ZERO).length();
+            let gap = a.gap_to(&b);
             pending.push((Reverse(gap.to_bits()), pair));
         }
     }

@@ -11,7 +11,7 @@ pub(super) fn nearer(one: Pair, other: Pair) -> Pair {
 }
 
 /// They are on two edges, or one is a corner over the other's face, or an edge pierces a face.
-pub(super) fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
+pub(crate) fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
     let mut best = [one[0], other[0]];
     for edge in edges(one) {
         best = edges(other).into_iter().map(|second| on_segments(edge, second)).fold(best, nearer);

@@ -15,7 +15,12 @@ pub(super) struct TriangleHit {
 
 /// Where `ray`, within `span`, first meets one object's triangles.
 pub(super) fn surface_hit(scene: &Scene, object: NodeId, ray: &Ray, span: (f64, f64)) -> Option<TriangleHit> {
-    first_hit(&*scene.shape(object)?, &scene.placement(object).world, ray, span, Sides::Drawn)
+    drawn_hit(&*scene.shape(object)?, &scene.placement(object).world, ray, span)
+}
+
+/// The same for a shape that `world` places.
+pub(super) fn drawn_hit(shape: &Shape, world: &DAffine3, ray: &Ray, span: (f64, f64)) -> Option<TriangleHit> {
+    first_hit(shape, world, ray, span, Sides::Drawn)
 }
 
 /// How far that is for a shape that `world` places, whichever way its faces look.

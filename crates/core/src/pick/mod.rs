@@ -5,11 +5,14 @@
 
 mod cast;
 mod cuts;
+mod face_region;
+mod faces;
 mod nearby;
 mod region;
 mod snap;
 
 pub(crate) use cast::shape_distance;
+pub use faces::{FaceHit, ObjectFaces};
 pub use region::Region;
 pub use snap::{Snap, SnapKind};
 
@@ -218,19 +221,23 @@ impl<'a> Picker<'a> {
         nearest
     }
 
-    /// The stretch of `ray` that the near plane and the section plane leave.
     fn span(&self, ray: &Ray) -> Option<(f64, f64)> {
-        let (mut near, mut far) = (0.0, f64::INFINITY);
-        for plane in self.view.cutting_planes() {
-            let (side, rate) = (plane.side(ray.origin), plane.normal.dot(ray.direction));
-            if rate > 0.0 {
-                near = f64::max(near, -side / rate);
-            } else if rate < 0.0 {
-                far = far.min(-side / rate);
-            } else if side < 0.0 {
-                return None;
-            }
-        }
-        (near <= far).then_some((near, far))
+        span_in(self.view, ray)
     }
+}
+
+/// The stretch of `ray` that the near plane and the section plane leave.
+fn span_in(view: &View, ray: &Ray) -> Option<(f64, f64)> {
+    let (mut near, mut far) = (0.0, f64::INFINITY);
+    for plane in view.cutting_planes() {
+        let (side, rate) = (plane.side(ray.origin), plane.normal.dot(ray.direction));
+        if rate > 0.0 {
+            near = f64::max(near, -side / rate);
+        } else if rate < 0.0 {
+            far = far.min(-side / rate);
+        } else if side < 0.0 {
+            return None;
+        }
+    }
+    (near <= far).then_some((near, far))
 }

@@ -1,4 +1,4 @@
-//! Boxes and lassos, and the objects whose geometry reaches into them.
+//! Boxes, lassos and brush strokes, and the objects whose geometry reaches into them.
 
 use glam::{DVec2, IVec2};
 use smallvec::SmallVec;
@@ -26,13 +26,32 @@ impl Region {
 
     /// The pixels of the view whose centres a closed path winds round.
     pub fn lasso(view: &View, path: &[DVec2]) -> Option<Self> {
-        let (low, high) = path
-            .iter()
-            .fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &p| (low.min(p), high.max(p)));
-        let rect = PixelRect { min: low.floor().as_ivec2(), max: high.floor().as_ivec2() }
-            .intersection(&view.rect())?;
+        let rect = rect_round(view, path, 0.0)?;
         let rows = (rect.min.y..=rect.max.y).map(|row| wound_runs(path, f64::from(row) + 0.5));
         Some(Self { rect, rows: Some(rows.collect()) })
+    }
+
+    /// The pixels of the view whose centres are within `radius` of a path, or of a single point.
+    pub fn brush(view: &View, path: &[DVec2], radius: f64) -> Option<Self> {
+        let radius = radius.max(0.75);
+        let rect = rect_round(view, path, radius)?;
+        let mut rows = vec![Runs::new(); rect.size().y as usize];
+        let mut stamp = |centre: DVec2| {
+            let [top, bottom] = [centre.y - radius, centre.y + radius].map(|y| y.floor() as i32);
+            for row in top.max(rect.min.y)..=bottom.min(rect.max.y) {
+                let half = (radius.powi(2) - (f64::from(row) + 0.5 - centre.y).powi(2)).sqrt();
+                if half > 0.0 {
+                    let run = ((centre.x - half - 0.5).ceil() as i32, (centre.x + half - 0.5).floor() as i32);
+                    add_run(&mut rows[(row - rect.min.y) as usize], run);
+                }
+            }
+        };
+        stamp(*path.first()?);
+        for &[from, to] in path.array_windows() {
+            let steps = from.distance(to).ceil().min(1e5);
+            (1..=steps as u32).for_each(|step| stamp(from.lerp(to, f64::from(step) / steps)));
+        }
+        Some(Self { rect, rows: Some(rows) })
     }
 
     /// The rectangle round the region.
@@ -54,7 +73,7 @@ impl Region {
     }
 
     /// Whether a convex polygon within the rectangle touches any of the region's pixels.
-    fn touches(&self, corners: &[DVec2]) -> bool {
+    pub(super) fn touches(&self, corners: &[DVec2]) -> bool {
         let row_of = |corner: &DVec2| (corner.y.floor() as i32).clamp(self.rect.min.y, self.rect.max.y);
         let (Some(top), Some(bottom)) = (corners.iter().map(row_of).min(), corners.iter().map(row_of).max())
         else {
@@ -69,6 +88,22 @@ impl Region {
                 columns.fold((f64::INFINITY, f64::NEG_INFINITY), |(a, b), x| (a.min(x), b.max(x)));
             self.meets(row, first.floor() as i32, last.floor() as i32)
         })
+    }
+}
+
+fn rect_round(view: &View, path: &[DVec2], margin: f64) -> Option<PixelRect> {
+    let [low, high] = path
+        .iter()
+        .fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], &at| [low.min(at), high.max(at)]);
+    PixelRect { min: (low - margin).floor().as_ivec2(), max: (high + margin).floor().as_ivec2() }
+        .intersection(&view.rect())
+}
+
+fn add_run(runs: &mut Runs, (first, last): (i32, i32)) {
+    match runs.iter_mut().find(|run| run.0 <= last + 1 && first <= run.1 + 1) {
+        _ if first > last => {}
+        Some(run) => *run = (run.0.min(first), run.1.max(last)),
+        None => runs.push((first, last)),
     }
 }
 

@@ -7,6 +7,7 @@ mod figure;
 mod gltf;
 mod history;
 mod measuring;
+mod meshes;
 mod ops;
 mod picking;
 mod placing;

@@ -7,11 +7,11 @@ use pluck_core::document::Select;
 use pluck_core::model::ProblemKind;
 
 use super::{Action, Tool, Verb, entry};
-use crate::settings::Settings;
+use crate::settings::{Level, Settings};
 use crate::step::{About, Annotation, ViewSettings};
 use crate::theme::{self, Icon};
 use crate::units::Unit;
-use crate::workspace::{ExportPreview, Session, Workspace};
+use crate::workspace::{ExportPreview, Lane, Session, Workspace};
 
 /// What decides whether a verb can be used now, and whether it shows as on.
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub struct ActionContext<'a> {
     pub settings: &'a Settings,
     pub tool: Tool,
     pub export_preview: Option<&'a ExportPreview>,
+    /// How far the check of meshes is, while one runs.
+    pub check_progress: Option<f32>,
     can_paste: bool,
 }
 
@@ -30,6 +32,7 @@ impl<'a> ActionContext<'a> {
             settings,
             tool,
             export_preview: workspace.export_preview(),
+            check_progress: workspace.jobs.first(Lane::Check).map(|job| job.progress.fraction()),
             can_paste: workspace.can_paste(),
         }
     }
@@ -42,6 +45,13 @@ impl<'a> ActionContext<'a> {
             Undo => document.undo_label().is_some(),
             Redo => document.redo_label().is_some(),
             Paste => self.can_paste,
+            // They would take whole objects, where faces seem to be meant.
+            Cut | Copy | Duplicate if !self.session.faces().is_empty() => false,
+            GrowFaces | ShrinkFaces | SeparateFaces => !self.session.faces().is_empty(),
+            Fix(super::Fix::Crop) => self.session.viewpoint.cut().is_some(),
+            Fix(_) => self.session.selected().triangles > 0,
+            SameShape | Instance => !self.session.selected().objects.is_empty(),
+            Doubles => !scene.is_empty(),
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
             Export | Reload | SavePicture | CopyPicture | MergeMaterials | FrameAll | Section | ShowAll
@@ -83,6 +93,8 @@ impl<'a> ActionContext<'a> {
         let viewpoint = &self.session.viewpoint;
         Some(match verb {
             Verb::Tool(tool) => self.tool == tool,
+            Verb::Level(level) => self.settings.level == level,
+            Verb::Checks(tab) => self.settings.checks_panel == Some(tab),
             Verb::Method(method) => self.settings.method == method,
             Verb::Switch(switch) => self.settings.is_on(switch),
             Verb::Overlay(overlay) => self.settings.overlays.contains(overlay),
@@ -102,6 +114,11 @@ impl<'a> ActionContext<'a> {
             Verb::FillSection => viewpoint.cut().is_some_and(|cut| cut.is_filled),
             _ => return None,
         })
+    }
+
+    /// Whether clicks select faces, and not whole objects.
+    pub fn picks_faces(&self) -> bool {
+        self.settings.level != Level::Objects
     }
 
     /// What stays put when the selection is turned or scaled.

@@ -8,19 +8,21 @@ pub use context::{ActionContext, keys_text};
 pub use shortcuts::{Keys, take_shortcuts};
 pub use table::{MENUS, entry};
 
+use glam::DVec3;
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};
 use pluck_core::component::MeasurementKind;
 use pluck_core::document::{Combine, MeshOperation, Select};
-use pluck_core::geometry::Axis;
+use pluck_core::geometry::{Aabb, Axis};
 use pluck_core::pick::Method;
 use pluck_core::scene::NodeId;
 use pluck_render::{Overlay, ViewMode};
 
-use crate::settings::{PictureSettings, Settings, Snapping, Switch};
+use crate::checks::ClashRequest;
+use crate::settings::{ChecksTab, Level, PictureSettings, Settings, Snapping, Switch};
 use crate::step::{BoxSide, PivotPlace, Step};
 use crate::units::{System, Unit};
-use crate::workspace::{Answer, ExportOptions, FileRequest, ListRequest};
+use crate::workspace::{Answer, ExportOptions, FacePick, FaceWish, FileRequest, ListRequest};
 
 pub enum Action {
     Verb(Verb),
@@ -32,6 +34,8 @@ pub enum Action {
     RunAnyway(Step),
     /// In place of the last step.
     Amend(Step),
+    /// Ends the offer to change the last step's amounts.
+    KeepLastStep,
     PreviewExport(ExportOptions),
     /// Remembers the format, and asks for a path.
     Export(ExportOptions),
@@ -44,9 +48,16 @@ pub enum Action {
     /// Undoes or redoes until this many of the history's entries are in effect.
     GoTo(usize),
     Select(Vec<NodeId>, Combine),
+    PickFaces(FacePick),
+    HoverFaces(Option<FaceWish>),
     /// Opens the hierarchy down to a node, and scrolls to its row.
     Reveal(NodeId),
     Frame(Vec<NodeId>),
+    /// Frames a box of the world, from the side that `from` points to unless that is zero.
+    LookAt {
+        bounds: Aabb,
+        from: DVec3,
+    },
     /// Goes back from a tool that takes a few clicks to the one before.
     LeaveTool,
     SetCamera(Camera),
@@ -54,6 +65,12 @@ pub enum Action {
     SetSnapping(Snapping),
     /// Has a list kept up to date, or with `None` no longer.
     WantList(Option<ListRequest>),
+    WantFaults(bool),
+    FindClashes(ClashRequest),
+    /// Selects and frames the objects of the clash with this index.
+    ShowClash(usize),
+    SetFlatDegrees(f64),
+    SetBrushRadius(f32),
     SetPickRadius(f64),
     SetExposure(f32),
     SetLightTurn(f32),
@@ -105,6 +122,7 @@ pub enum Tool {
     #[default]
     Box,
     Lasso,
+    Brush,
     Move,
     Rotate,
     Scale,
@@ -121,7 +139,15 @@ pub enum Tool {
 impl Tool {
     /// Whether a click marks a point, and selects nothing.
     pub fn takes_points(self) -> bool {
-        !matches!(self, Self::Box | Self::Lasso | Self::Move | Self::Rotate | Self::Scale)
+        !(self.only_selects() || self.has_handles())
+    }
+
+    pub fn only_selects(self) -> bool {
+        matches!(self, Self::Box | Self::Lasso | Self::Brush)
+    }
+
+    pub fn has_handles(self) -> bool {
+        matches!(self, Self::Move | Self::Rotate | Self::Scale)
     }
 
     pub fn is_passing(self) -> bool {
@@ -140,6 +166,18 @@ pub enum Way {
     /// Along the axis that is left.
     Higher,
     Lower,
+}
+
+/// A fix of the selected meshes, with its usual amounts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fix {
+    Repair,
+    Weld,
+    Orient,
+    FillHoles,
+    DropSpecks,
+    Crop,
+    Simplify,
 }
 
 /// An action that needs no further detail, and so has a place in a menu and perhaps a key.
@@ -170,6 +208,11 @@ pub enum Verb {
     CopyScript,
     Palette,
     Select(Select),
+    SameShape,
+    Doubles,
+    Level(Level),
+    GrowFaces,
+    ShrinkFaces,
     Search,
     Tool(Tool),
     Method(Method),
@@ -197,6 +240,10 @@ pub enum Verb {
     Lengths(System),
     Remesh(MeshOperation),
     Join,
+    SeparateFaces,
+    Fix(Fix),
+    Instance,
+    Checks(ChecksTab),
     AssignMaterial,
     MergeMaterials,
     Hide,

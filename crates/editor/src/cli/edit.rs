@@ -118,6 +118,7 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
                 return Err(anyhow!("{context}{cause}"));
             }
             Outcome::Warning(message) => terminal::remark(format_args!("warning: {context}{message}")),
+            Outcome::Summary(message) => terminal::remark(format_args!("note: {context}{message}")),
             Outcome::Imported(Arrival { way_near: Some(way), .. }) => {
                 terminal::remark(format_args!("warning: {context}{}", far_warning("the import", way)))
             }

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod check;
 mod convert;
 mod edit;
 mod info;
@@ -23,6 +24,8 @@ use crate::signals::{self, Termination};
 pub enum Task {
     /// Say what is in files, and what is wrong with them
     Info(info::Arguments),
+    /// Find holes and other faults of meshes, or clashes between objects
+    Check(check::Arguments),
     /// Draw a file to a PNG image
     Render(render::Arguments),
     /// Name the objects under pixels or inside a region
@@ -49,6 +52,7 @@ pub fn run(task: Task, describe_program: fn() -> clap::Command) -> anyhow::Resul
     }
     match task {
         Task::Info(arguments) => return info::run(&arguments),
+        Task::Check(arguments) => return check::run(&arguments),
         Task::Render(arguments) => render::run(&arguments)?,
         Task::Pick(arguments) => pick::run(&arguments)?,
         Task::Section(arguments) => section::run(&arguments)?,

@@ -59,7 +59,7 @@ enum Answer {
 }
 
 #[derive(Serialize)]
-struct Named {
+pub(super) struct Named {
     name: Arc<str>,
     path: Vec<Arc<str>>,
 }
@@ -70,6 +70,9 @@ struct Found {
     object: Named,
     point: [f64; 3],
     distance: f64,
+    /// These are null on a line, a point or the fill of a section.
+    face: Option<u32>,
+    normal: Option<[f64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     behind: Option<Vec<Found>>,
 }
@@ -120,11 +123,16 @@ fn at_pixel(
         }
         None => picker.first(pixel, arguments.method),
     };
-    let found = |hit: Hit| Found {
-        object: named(scene, hit.object),
-        point: hit.point.to_array(),
-        distance: hit.distance,
-        behind: None,
+    let found = |hit: Hit| {
+        let face = picker.face_at(pixel, &hit);
+        Found {
+            object: Named::of(scene, hit.object),
+            point: hit.point.to_array(),
+            distance: hit.distance,
+            face: face.map(|face| face.face),
+            normal: face.map(|face| face.normal.to_array()),
+            behind: None,
+        }
     };
     Ok(picker.settle(exact, pixel, arguments.radius).map(|hit| {
         let behind = || picker.stack(hit, pixel, arguments.method).into_iter().skip(1).map(found).collect();
@@ -153,11 +161,13 @@ fn in_region(
     };
     let taken: IdSet = objects.into_iter().collect();
     let in_order = scene.nodes().into_iter().filter(|&id| taken.contains(id) && picker.is_selectable(id));
-    Ok(in_order.map(|id| named(scene, id)).collect())
+    Ok(in_order.map(|id| Named::of(scene, id)).collect())
 }
 
-fn named(scene: &Scene, id: NodeId) -> Named {
-    Named { name: scene.name(id), path: scene.path(id) }
+impl Named {
+    pub fn of(scene: &Scene, id: NodeId) -> Self {
+        Self { name: scene.name(id), path: scene.path(id) }
+    }
 }
 
 fn describe(answer: &Answer, pixels: &[IVec2]) -> String {

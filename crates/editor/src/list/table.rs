@@ -10,9 +10,9 @@ use pluck_core::scene::NodeId;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::properties::{as_text, flattened, inert};
+use super::properties::{as_text, flattened};
 use super::subjects::{Object, Subject};
-use super::{Subjects, Sum};
+use super::{Subjects, Sum, csv_of, number_cell};
 use crate::query::fold;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -129,22 +129,17 @@ impl Table {
         order
     }
 
-    /// The byte order mark tells Excel that it is UTF-8.
     pub fn to_csv(&self, order: impl Iterator<Item = usize>) -> anyhow::Result<Vec<u8>> {
-        let mut writer = csv::WriterBuilder::new()
-            .terminator(csv::Terminator::CRLF)
-            .from_writer("\u{feff}".as_bytes().to_vec());
-        writer.write_record(self.columns.iter().map(|column| inert(&column.heading)))?;
-        for row in order.map(|row| &self.rows[row]) {
-            let text = |(index, column): (usize, &Column)| match row.cell(index) {
+        let cells = |row: usize| {
+            let text = |(index, column): (usize, &Column)| match self.rows[row].cell(index) {
                 None => String::new(),
-                Some(Cell::Text(text)) => inert(text),
+                Some(Cell::Text(text)) => text.to_string(),
                 Some(Cell::Number(number)) if column.is_property => number.to_string(),
-                Some(Cell::Number(number)) => without_noise(*number).to_string(),
+                Some(Cell::Number(number)) => number_cell(*number),
             };
-            writer.write_record(self.columns.iter().enumerate().map(text))?;
-        }
-        Ok(writer.into_inner()?)
+            self.columns.iter().enumerate().map(text).collect()
+        };
+        csv_of(self.columns.iter().map(|column| column.heading.clone()).collect(), order.map(cells))
     }
 }
 
@@ -301,10 +296,4 @@ fn with_even_digits(text: &str) -> String {
         rest = &rest[end..];
     }
     even + rest
-}
-
-/// To six digits, or to four decimals if that is more. Many files have only single precision.
-fn without_noise(number: f64) -> f64 {
-    let text = if number.abs() >= 10.0 { format!("{number:.4}") } else { format!("{number:.5e}") };
-    text.parse().unwrap_or(number)
 }

@@ -1,5 +1,7 @@
 //! The parts of the window round the viewport.
 
+mod cells;
+mod checks;
 mod hierarchy;
 mod history;
 mod inspector;
@@ -11,6 +13,7 @@ mod status_bar;
 mod tabs;
 mod toolbar;
 
+pub use checks::ChecksPanel;
 pub use hierarchy::{Hierarchy, Rows};
 pub use history::HistoryPanel;
 pub use inspector::Inspector;

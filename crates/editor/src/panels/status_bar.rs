@@ -3,7 +3,7 @@ use pluck_core::format::count_problems;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::Switch;
-use crate::text::{counted, grouped};
+use crate::text::{counted, faces_and_points, grouped};
 use crate::theme::{self, Icon};
 
 pub fn status_bar(
@@ -23,7 +23,13 @@ pub fn status_bar(
         if hidden > 0 {
             ui.label(small(&format!("{} hidden", grouped(hidden))));
         }
-        if selected > 0 {
+        let faces = session.faces();
+        if !faces.is_empty() {
+            ui.label(
+                small(&format!("{} selected", faces_and_points(faces.face_count, faces.point_count)))
+                    .color(theme::ACCENT),
+            );
+        } else if selected > 0 {
             ui.label(small(&format!("{} selected", grouped(selected))).color(theme::ACCENT));
         }
         let problems = count_problems(session.document().problems().iter().map(|found| &found.problem));

@@ -8,7 +8,7 @@ use pluck_core::scene::{IdSet, NodeId, NodeView, Scene};
 use rustc_hash::FxHashMap;
 
 use super::pattern::push_folded;
-use super::{Alternative, Comparison, Pattern, Query, Term, Test, fold, paths};
+use super::{Alternative, Comparison, Pattern, Query, Term, Test, fold, paths, shapes};
 use crate::node_kind::NodeKind;
 use crate::text::counted;
 
@@ -64,13 +64,15 @@ impl Query {
     /// Whether moving, hiding or locking can change what it finds.
     pub fn depends_on_placement(&self) -> bool {
         let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        terms.any(|term| matches!(term.test, Test::Size(_) | Test::Hidden | Test::Locked))
+        terms.any(|term| {
+            matches!(term.test, Test::Size(_) | Test::Like(_) | Test::Double | Test::Hidden | Test::Locked)
+        })
     }
 }
 
 impl Term {
     fn path(&self) -> Option<&str> {
-        if let Test::Path(path) = &self.test { Some(path) } else { None }
+        if let Test::Path(path) | Test::Like(path) = &self.test { Some(path) } else { None }
     }
 }
 
@@ -127,6 +129,8 @@ impl<'a> Tester<'a> {
         let mut found = IdSet::default();
         match &term.test {
             Test::Path(path) => found = at_paths[path.as_str()].iter().copied().collect(),
+            Test::Like(path) => found = shapes::like(scene, &at_paths[path.as_str()]),
+            Test::Double => found = shapes::doubles(scene),
             Test::Kind(kind) => {
                 let joints = scene.joints();
                 found = scene
@@ -161,7 +165,9 @@ impl<'a> Tester<'a> {
             Test::Name(pattern) => pattern.fits(name),
             Test::Material(pattern) => self.has_material(node.shape, pattern),
             Test::Under(_) => self.is_under[node.depth as usize],
-            Test::Path(_) | Test::Kind(_) | Test::Property(_) => self.found.contains(node.id),
+            Test::Path(_) | Test::Kind(_) | Test::Property(_) | Test::Like(_) | Test::Double => {
+                self.found.contains(node.id)
+            }
             Test::Triangles(wanted) => {
                 node.shape.is_some_and(|shape| wanted.holds(shape.mesh.triangle_count().into()))
             }

@@ -6,6 +6,7 @@ mod parse;
 mod paths;
 mod pattern;
 mod property;
+mod shapes;
 #[cfg(test)]
 mod tests;
 
@@ -54,6 +55,8 @@ enum Test {
     Path(String),
     Triangles(Comparison),
     Size(Comparison),
+    Like(String),
+    Double,
     Hidden,
     Locked,
     Kind(NodeKind),

@@ -14,7 +14,7 @@ pub struct TermHelp {
     pub finds: &'static str,
 }
 
-pub const TERMS: [TermHelp; 15] = [
+pub const TERMS: [TermHelp; 17] = [
     TermHelp { example: "chair", finds: "with this in their name or a material's" },
     TermHelp { example: "*", finds: "all of them" },
     TermHelp { example: "name:\"chair *\"", finds: "whose whole name fits; * is any text" },
@@ -23,6 +23,8 @@ pub const TERMS: [TermHelp; 15] = [
     TermHelp { example: "path:Cafe/Table", finds: "whose path ends so, and groups too" },
     TermHelp { example: "triangles<100", finds: "by count, with <, <=, =, >= or >" },
     TermHelp { example: "size>2", finds: "by the longest side of their box" },
+    TermHelp { example: "like:lamp7", finds: "of that object's shape and size, however turned" },
+    TermHelp { example: "is:double", finds: "that lie exactly on an earlier one" },
     TermHelp { example: "is:hidden", finds: "that are hidden; also is:locked" },
     TermHelp {
         example: "is:camera",
@@ -35,7 +37,8 @@ pub const TERMS: [TermHelp; 15] = [
     TermHelp { example: "chair or table", finds: "that either side finds" },
 ];
 
-const KEYS: [&str; 9] = ["name", "material", "under", "path", "triangles", "size", "is", "nth", "class"];
+const KEYS: [&str; 10] =
+    ["name", "like", "material", "under", "path", "triangles", "size", "is", "nth", "class"];
 const OPERATOR_SIGNS: [char; 4] = [':', '<', '>', '='];
 
 impl FromStr for Query {
@@ -124,7 +127,9 @@ impl Written {
             ("material", ":") => Test::Material(Pattern::anywhere(value)),
             ("under", ":") => Test::Under(fold(value)),
             ("path", ":") => Test::Path(fold(value)),
+            ("like", ":") => Test::Like(fold(value)),
             ("is", ":") => match &*value.to_lowercase() {
+                "double" => Test::Double,
                 "hidden" => Test::Hidden,
                 "locked" => Test::Locked,
                 "camera" => Test::Kind(NodeKind::Camera),
@@ -133,10 +138,10 @@ impl Written {
                 "measurement" => Test::Kind(NodeKind::Measurement),
                 "view" => Test::Kind(NodeKind::View),
                 _ => return Err(self.error(
-                    "expected is:hidden, is:locked, is:camera, is:light, is:empty, is:measurement or is:view",
+                    "expected is:hidden, is:locked, is:double, is:camera, is:light, is:empty, is:measurement or is:view",
                 )),
             },
-            ("name" | "under" | "path" | "is" | "nth", _) => return Err(self.unknown_key()),
+            ("name" | "like" | "under" | "path" | "is" | "nth", _) => return Err(self.unknown_key()),
             (_, "=") if key.ends_with('!') => {
                 return Err(self.error("there is no !=; put - before the term instead"));
             }

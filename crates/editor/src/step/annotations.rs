@@ -146,7 +146,7 @@ pub fn parse_cut(text: &str) -> Result<Cut, String> {
     plane.or(within).or_else(across_an_axis).map(Cut::filled).ok_or_else(|| format!("expected {CUT_FORMS}"))
 }
 
-fn cut_text(cut: Cut) -> String {
+pub(super) fn cut_text(cut: Cut) -> String {
     let shape = match cut.shape {
         CutShape::Axis(Section { axis, position, keep_above }) => {
             format!("{}{}{position}", name_in(&AXES, axis), if keep_above { '>' } else { '<' })

@@ -6,6 +6,7 @@ mod annotations;
 mod arguments;
 mod material_edit;
 mod material_name;
+mod meshes;
 mod numbering;
 mod parsers;
 mod placing;
@@ -17,6 +18,7 @@ mod tests;
 pub use annotations::{Annotation, MeasuredPoint, ViewSettings, kind_name, parse_cut};
 pub use material_edit::{MaterialEdit, MaterialScope};
 pub use material_name::MaterialName;
+pub use meshes::{FLAT_DEGREES, FaceNumbers, FaceStep, MeshStep};
 pub use numbering::NamePattern;
 pub use parsers::parse_json;
 pub use placing::{About, BoxSide, PivotPlace, Placing};
@@ -89,6 +91,7 @@ pub enum Step {
     },
     Join,
     Remesh(MeshOperation),
+    Mesh(MeshStep),
 
     EditMaterial(MaterialEdit, MaterialScope),
     Material(MaterialName),

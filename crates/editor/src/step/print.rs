@@ -66,6 +66,7 @@ impl Display for Step {
                 let solid = solid.name().to_lowercase();
                 write!(f, "add {solid} at {} size {size}{}", vector(*at), optional("", up_name(up)))
             }
+            Self::Mesh(step) => write!(f, "{step}"),
             Self::Join => write!(f, "join"),
             Self::Remesh(MeshOperation::SplitLoose) => write!(f, "split loose"),
             Self::Remesh(MeshOperation::SplitByMaterial) => write!(f, "split material"),

@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use pluck_core::document::{Change, MeshOperation, Select};
+use pluck_core::document::{Change, MeshFix, MeshOperation, Select};
 use pluck_core::format::printable;
 
 use super::arguments::{Arguments, Parsed, UP_AXES};
-use super::{Annotation, NamePattern, Placing, Step, material_edit, parsers};
+use super::{Annotation, FaceStep, MeshStep, NamePattern, Placing, Step, material_edit, parsers};
 use crate::syntax::{self, SyntaxError};
 
 pub struct StepSyntax {
@@ -48,6 +48,12 @@ pub const STEPS: &[StepSyntax] = &[
         summary: "Select those that share a material with the selection",
         example: "select-same-material",
         parse: |_| Ok(Step::SelectBy(Select::SameMaterial)),
+    },
+    StepSyntax {
+        usage: "select-same-shape",
+        summary: "Select the visible, unlocked copies of the selected objects, however they are moved and turned",
+        example: "select-same-shape",
+        parse: |_| Ok(Step::Mesh(MeshStep::SelectSameShape)),
     },
     StepSyntax {
         usage: "select-users MATERIAL [id:ID]",
@@ -252,6 +258,96 @@ pub const STEPS: &[StepSyntax] = &[
         summary: "Replace the file's normals",
         example: "recompute-normals",
         parse: |_| Ok(Step::Remesh(MeshOperation::RecomputeNormals)),
+    },
+    StepSyntax {
+        usage: "repair",
+        summary: "Close seams, drop duplicate and degenerate faces, turn flipped ones, and fill holes",
+        example: "repair",
+        parse: |_| Ok(Step::Mesh(MeshStep::Fix(MeshFix::Repair))),
+    },
+    StepSyntax {
+        usage: "weld [DISTANCE]",
+        summary: "Join vertices that are this near, or that differ only by rounding",
+        example: "weld 0.001",
+        parse: |words| MeshStep::sized(words, MeshFix::Weld).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "orient",
+        summary: "Turn faces to agree with each other, and to point outward",
+        example: "orient",
+        parse: |_| Ok(Step::Mesh(MeshStep::Fix(MeshFix::Orient))),
+    },
+    StepSyntax {
+        usage: "fill-holes [SIZE]",
+        summary: "Fill the holes of up to this size, or all",
+        example: "fill-holes 0.05",
+        parse: |words| MeshStep::sized(words, MeshFix::FillHoles).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "drop-specks [SIZE]",
+        summary: "Drop the loose parts of up to this size, or under 2% of the largest part's",
+        example: "drop-specks 0.02",
+        parse: |words| MeshStep::sized(words, MeshFix::DropSpecks).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "crop X0,Y0,Z0,X1,Y1,Z1|PLANE [open]",
+        summary: "Keep what is in a box or on one side of a plane, such as y>0.5, and close the cut",
+        example: "crop -1,0,-1,1,2.5,1",
+        parse: |words| MeshStep::crop(words).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "simplify SHARE|COUNT triangles",
+        summary: "Keep about that many of the triangles; a closed mesh stays closed",
+        example: "simplify 0.1",
+        parse: |words| MeshStep::simplify(words).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "instance",
+        summary: "Make objects of one shape share one mesh; nothing moves",
+        example: "instance",
+        parse: |_| Ok(Step::Mesh(MeshStep::Instance)),
+    },
+    StepSyntax {
+        usage: "select-faces NUMBERS [points NUMBERS] [and ...]",
+        summary: "Select faces and points, counted from 0: one list for all selected objects, or one for each",
+        example: "select-faces 0,4-7",
+        parse: |words| MeshStep::select_faces(words).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "spread-faces parts|flat [DEGREES]|grow|shrink|invert",
+        summary: "Change which faces of the selected objects are selected",
+        example: "spread-faces flat 5",
+        parse: |words| MeshStep::spread_faces(words).map(Step::Mesh),
+    },
+    StepSyntax {
+        usage: "delete-faces",
+        summary: "Remove the selected faces and points",
+        example: "delete-faces",
+        parse: |_| Ok(Step::Mesh(MeshStep::Faces(FaceStep::Delete))),
+    },
+    StepSyntax {
+        usage: "separate-faces",
+        summary: "Make an object of them, and select that",
+        example: "separate-faces",
+        parse: |_| Ok(Step::Mesh(MeshStep::Faces(FaceStep::Separate))),
+    },
+    StepSyntax {
+        usage: "flip-faces",
+        summary: "Turn them over",
+        example: "flip-faces",
+        parse: |_| Ok(Step::Mesh(MeshStep::Faces(FaceStep::Flip))),
+    },
+    StepSyntax {
+        usage: "face-material NAME [id:ID]",
+        summary: "Give them a material that the scene has",
+        example: "face-material oak",
+        parse: |words| Ok(Step::Mesh(MeshStep::Faces(FaceStep::Material(words.material()?)))),
+    },
+    StepSyntax {
+        usage: "new-face-material NAME",
+        summary: "Give them a new, grey one",
+        example: "new-face-material Door",
+        parse: |words| Ok(Step::Mesh(MeshStep::Faces(FaceStep::NewMaterial(words.text("a name")?)))),
     },
     StepSyntax {
         usage: "colour #RRGGBB [everywhere] [of MATERIAL]",

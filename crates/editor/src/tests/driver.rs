@@ -165,7 +165,14 @@ impl Driver {
         let lanes: &[_] = if is_held { &[] } else { &[Lane::Foreground, Lane::Write] };
         let is_busy = lanes
             .iter()
-            .chain(&[Lane::Examine, Lane::Autosave, Lane::Environment, Lane::Analysis, Lane::Clipboard])
+            .chain(&[
+                Lane::Examine,
+                Lane::Autosave,
+                Lane::Environment,
+                Lane::Analysis,
+                Lane::Check,
+                Lane::Clipboard,
+            ])
             .any(|&lane| workspace.jobs.is_busy(lane));
         !is_busy && self.editor().picture.is_none() && !viewport.is_picking() && !input.has_backlog()
     }

@@ -197,7 +197,7 @@ fn the_clipboard_solids_and_mesh_commands_are_wired_up() {
         ("Recompute normals", "Recompute normals"),
         ("Split by loose parts", "Split"),
     ] {
-        driver.menu(&["Object", item]);
+        driver.menu(&["Mesh", item]);
         assert_eq!(driver.session().document().undo_label(), Some(step));
     }
     assert_eq!(driver.selected(), "Middle Middle 2");

@@ -14,6 +14,7 @@ mod layers;
 mod lists;
 mod materials;
 mod measuring;
+mod meshes;
 mod pictures;
 mod placing;
 mod scripting;

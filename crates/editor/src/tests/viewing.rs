@@ -91,7 +91,8 @@ fn each_overlay_is_a_toggle_that_changes_the_picture() {
     driver.click_on(NONE, "Left");
     let plain = driver.picture();
     for &overlay in Overlay::ALL {
-        let item = ["Overlays", entry(Verb::Overlay(overlay)).label];
+        let menu = if overlay == Overlay::Backfaces { "Mesh" } else { "Overlays" };
+        let item = [menu, entry(Verb::Overlay(overlay)).label];
         driver.menu(&item);
         driver.hover(driver.on("Right"));
         match overlay {

@@ -3,7 +3,7 @@
 use egui::{AtomExt, Button, Popup, Pos2, Ui};
 use glam::IVec2;
 use pluck_core::camera::View;
-use pluck_core::document::{Combine, Select};
+use pluck_core::document::{Combine, MeshOperation, Select};
 use pluck_core::format::printable;
 use pluck_core::pick::{Hit, Picker};
 use pluck_core::scene::NodeId;
@@ -13,9 +13,22 @@ use crate::action::{Action, ActionContext, Verb};
 use crate::theme::{self, Icon};
 
 const VERBS: [&[Verb]; 3] = [
-    &[Verb::Select(Select::Parent), Verb::FrameSelection, Verb::Isolate, Verb::Hide, Verb::ShowAll],
+    &[
+        Verb::Select(Select::Parent),
+        Verb::SameShape,
+        Verb::FrameSelection,
+        Verb::Isolate,
+        Verb::Hide,
+        Verb::ShowAll,
+    ],
     &[Verb::Duplicate, Verb::Delete, Verb::ExportSelection],
     &[Verb::CopyNames, Verb::CopyPoint],
+];
+
+const FACE_VERBS: [&[Verb]; 3] = [
+    &[Verb::GrowFaces, Verb::ShrinkFaces, Verb::Select(Select::Invert), Verb::FrameSelection],
+    &[Verb::SeparateFaces, Verb::Remesh(MeshOperation::FlipFaces), Verb::Delete],
+    &[Verb::CopyPoint],
 ];
 
 pub struct ContextMenu {
@@ -43,7 +56,7 @@ impl ContextMenu {
         let mut hits = picker.all(pixel, method);
         hits.extend(front.filter(|_| hits.is_empty()));
         let is_on_selection = hits.iter().any(|hit| state.session.selected().objects.contains(&hit.object));
-        if let Some(hit) = front.filter(|_| !is_on_selection) {
+        if let Some(hit) = front.filter(|_| !is_on_selection && state.session.faces().is_empty()) {
             let how = if state.settings.multi_select { Combine::Add } else { Combine::Replace };
             actions.extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
         }
@@ -114,7 +127,11 @@ impl ContextMenu {
             if !self.hits.is_empty() {
                 ui.separator();
             }
-            state.menu_sections(ui, &VERBS, actions);
+            state.menu_sections(
+                ui,
+                if state.session.faces().is_empty() { &VERBS } else { &FACE_VERBS },
+                actions,
+            );
         });
         std::mem::take(&mut self.is_new) || is_open
     }

@@ -8,7 +8,7 @@ use pluck_core::pick::Region;
 
 use super::Screen;
 use super::navigate::Motion;
-use crate::action::Tool;
+use crate::action::{ActionContext, Tool};
 use crate::theme;
 
 /// A press that moves no further than this, in points, is a click.
@@ -28,7 +28,7 @@ pub enum Hold {
     Orbit(Pos2),
     Pan(Pos2),
     Fly(Pos2),
-    /// The path of a lasso, or the corners of a box.
+    /// The path of a lasso or a brush, or the corners of a box.
     Region(Vec<Pos2>, Combine),
     Handle,
     /// A drag that the tool has no use for.
@@ -91,7 +91,16 @@ impl Gesture {
         match (event, &mut *self) {
             (&Event::PointerButton { pos, button, pressed: true, modifiers }, Self::Idle) if is_ours(pos) => {
                 let grabs = button == PointerButton::Primary && !modifiers.alt && is_handle(pos);
-                *self = Self::Held(button, if grabs { Hold::Handle } else { Hold::Pressed(pos, modifiers) });
+                let paints = button == PointerButton::Primary && !modifiers.alt && tool == Tool::Brush;
+                let hold = match (grabs, paints) {
+                    (true, _) => Hold::Handle,
+                    (_, true) => Hold::Region(
+                        vec![pos],
+                        if modifiers.command { Combine::Subtract } else { Combine::Add },
+                    ),
+                    _ => Hold::Pressed(pos, modifiers),
+                };
+                *self = Self::Held(button, hold);
                 grabs.then_some(Intent::Grab(pos))
             }
             (
@@ -116,10 +125,11 @@ impl Gesture {
         }
     }
 
-    pub fn paint(&self, painter: &Painter, tool: Tool) {
-        let Self::Held(_, Hold::Region(path, _)) = self else { return };
+    pub fn paint(&self, painter: &Painter, tool: Tool, brush_radius: f32) {
+        let Self::Held(_, Hold::Region(path, how)) = self else { return };
         let stroke = Stroke::new(1.5, theme::ACCENT);
         match path[..] {
+            _ if tool == Tool::Brush => paint_stroke(painter, path, brush_radius, *how),
             [first, .., last] if tool == Tool::Lasso => {
                 painter.line(path.clone(), (3.5, egui::Color32::from_black_alpha(130)));
                 painter.line(path.clone(), stroke);
@@ -157,7 +167,7 @@ impl Hold {
             Self::Pan(last) => Some(Intent::Navigate(Motion::Pan(std::mem::replace(last, to), to))),
             Self::Handle => Some(Intent::Drag(to)),
             Self::Region(path, _) => {
-                path.truncate(if tool == Tool::Lasso { usize::MAX } else { 1 });
+                path.truncate(if matches!(tool, Tool::Lasso | Tool::Brush) { usize::MAX } else { 1 });
                 path.push(to);
                 None
             }
@@ -174,10 +184,28 @@ fn combination(modifiers: Modifiers) -> Combine {
     }
 }
 
-pub fn region(path: &[Pos2], tool: Tool, screen: &Screen, view: &View) -> Option<Region> {
-    if tool == Tool::Lasso {
-        Region::lasso(view, &path.iter().map(|&at| screen.position(at)).collect::<Vec<_>>())
-    } else {
-        Region::rect(view, PixelRect::spanning(screen.pixel(*path.first()?), screen.pixel(*path.last()?)))
+/// A disc at even steps, faint enough that their overlaps still let the scene through.
+fn paint_stroke(painter: &Painter, path: &[Pos2], radius: f32, how: Combine) {
+    let colour = if how == Combine::Subtract { theme::BAR } else { theme::ACCENT }.gamma_multiply(0.1);
+    let (spacing, mut last) = (radius / 3.0, path[0]);
+    painter.circle_filled(last, radius, colour);
+    for &to in &path[1..] {
+        while last.distance(to) >= spacing {
+            last += (to - last).normalized() * spacing;
+            painter.circle_filled(last, radius, colour);
+        }
+    }
+}
+
+pub fn region(path: &[Pos2], state: &ActionContext, screen: &Screen, view: &View) -> Option<Region> {
+    let positions = || path.iter().map(|&at| screen.position(at)).collect::<Vec<_>>();
+    match state.tool {
+        Tool::Lasso => Region::lasso(view, &positions()),
+        Tool::Brush => {
+            Region::brush(view, &positions(), f64::from(state.settings.brush_radius) * view.scale_factor())
+        }
+        _ => {
+            Region::rect(view, PixelRect::spanning(screen.pixel(*path.first()?), screen.pixel(*path.last()?)))
+        }
     }
 }

@@ -4,8 +4,11 @@ mod amount;
 mod axis_widget;
 mod context_menu;
 mod drag;
+mod face_options;
+mod fix_options;
 mod gesture;
 mod gizmo;
+mod highlights;
 mod labels;
 mod markers;
 mod measurements;
@@ -31,17 +34,18 @@ use pluck_core::pick::Picker;
 use pluck_core::scene::{NodeId, Revision};
 use pluck_render::{Environment, Frame, Gpu, Overlay, Renderer};
 
-use crate::action::{Action, ActionContext, Tool};
+use crate::action::{Action, ActionContext, Tool, Verb, entry};
 use crate::dimensions::Canvas;
 use crate::input::Owner;
 use crate::settings::Settings;
 use crate::statistics::Statistics;
 use crate::widgets::Output;
-use crate::workspace::Session;
+use crate::workspace::{FaceWish, Session};
 use context_menu::ContextMenu;
 use drag::Drag;
 use gesture::Gesture;
 use gizmo::Gizmo;
+use highlights::Highlighter;
 use markers::Markers;
 use measurements::Measurements;
 use picking::Picking;
@@ -64,6 +68,9 @@ pub struct Viewport {
     points: Points,
     measurements: Measurements,
     markers: Markers,
+    highlighter: Highlighter,
+    /// Where the brush is, while the pointer is in the viewport.
+    brush: Option<Pos2>,
     /// The marker or the measurement under the pointer.
     marker_hover: Option<NodeId>,
     menu: Option<ContextMenu>,
@@ -88,6 +95,8 @@ impl Viewport {
             points: Points::default(),
             measurements: Measurements::default(),
             markers: Markers::default(),
+            highlighter: Highlighter::default(),
+            brush: None,
             marker_hover: None,
             menu: None,
             menu_hover: None,
@@ -99,7 +108,7 @@ impl Viewport {
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.surface.start_afresh(renderer);
         (self.gesture, self.picking, self.gizmo, self.points, self.markers) = Default::default();
-        (self.drag, self.measurements) = Default::default();
+        (self.drag, self.measurements, self.highlighter) = Default::default();
         self.leave_tool();
         (self.menu, self.marker_hover) = (None, None);
     }
@@ -156,11 +165,13 @@ impl Viewport {
     /// What the next click or drag will do.
     pub fn hint(&self, state: &ActionContext) -> String {
         let ctrl = if state.settings.snapping.is_on { "Ctrl: don't snap" } else { "Ctrl: snap" };
+        let things = entry(Verb::Level(state.settings.level)).label.to_lowercase();
         match self.tool {
             _ if self.drag.is_some() => format!("Type an amount, then Enter   ·   {ctrl}   ·   Esc: cancel"),
             tool if tool.takes_points() => format!("{}   ·   Esc: cancel", self.points.hint(state)),
-            Tool::Lasso => "Click: select   ·   Drag: lasso".into(),
-            Tool::Box => "Click: select   ·   Drag: box".into(),
+            Tool::Brush => format!("Drag: add {things}   ·   Ctrl+drag: take them out"),
+            Tool::Lasso => format!("Click: select {things}   ·   Drag: lasso"),
+            Tool::Box => format!("Click: select {things}   ·   Drag: box"),
             _ if state.session.document().selection().is_empty() => "Click: select   ·   Drag: box".into(),
             Tool::Move => format!("Drag a handle, or a point of the selection   ·   {ctrl}"),
             _ => format!("Drag a handle   ·   {ctrl}"),
@@ -237,6 +248,7 @@ impl Viewport {
             out.actions.push(Action::SetCamera(camera));
         }
 
+        self.brush = pointer.filter(|_| self.tool == Tool::Brush);
         let hovered = self.hovered();
         self.gizmo.hover(pointer.filter(|_| !self.gesture.is_dragging()));
         // Hovering waits for the camera to stop, so as not to slow the frames that move it.
@@ -281,8 +293,15 @@ impl Viewport {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         }
         let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
-        let cursor = resting.filter(|_| !self.tool.takes_points()).map(|pixel| (view, pixel, adds));
+        let cursor = resting
+            .filter(|_| !self.tool.takes_points() && self.tool != Tool::Brush)
+            .map(|pixel| (view, pixel, adds));
         self.picking.advance(&mut self.surface.renderer, state, cursor, actions);
+        let wish = self
+            .picking
+            .hovered_face()
+            .map(|faces| FaceWish { faces: faces.clone(), spread: state.settings.spread() });
+        actions.extend((wish.as_ref() != state.session.face_wish()).then_some(Action::HoverFaces(wish)));
     }
 
     pub fn has_open_menu(&self) -> bool {
@@ -293,19 +312,26 @@ impl Viewport {
         let (session, settings) = (state.session, state.settings);
         let (scene, screen) = (session.scene(), self.screen);
         let view = screen.view(session, session.viewpoint.camera);
-        let hovered = hovered_row.or(self.hovered()).filter(|&id| scene.contains(id));
+        let in_viewport = self.hovered().filter(|_| !state.picks_faces() || self.picking.hovered().is_none());
+        let hovered = hovered_row.or(in_viewport).filter(|&id| scene.contains(id));
         let key = hovered.map(|id| (id, scene.revision()));
         if key != self.highlight.0 {
             self.highlight = (key, Arc::new(scene.subtrees(hovered.as_slice())));
         }
         let mut frame = self.frame(session, settings);
         frame.hovered = self.highlight.1.clone();
+        (frame.highlights, frame.hover_highlights) =
+            (self.highlighter.lasting(state), self.highlighter.of_hover(session));
 
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, frame);
         self.markers.place(session, &screen, &view, settings.markers);
         self.markers.paint(&painter, session, &screen, &view, hovered);
-        self.gesture.paint(&painter, self.tool);
+        self.gesture.paint(&painter, self.tool, settings.brush_radius);
+        if let Some(at) = self.brush {
+            painter.circle_stroke(at, settings.brush_radius, (3.0, egui::Color32::from_black_alpha(130)));
+            painter.circle_stroke(at, settings.brush_radius, (1.2, crate::theme::ACCENT));
+        }
         self.measurements.paint(
             Canvas { painter: &painter, view: &view, rect: screen.rect },
             session,
@@ -343,7 +369,10 @@ impl Viewport {
         let mut frame = Frame::default();
         frame.up = session.viewpoint.up;
         frame.ground = settings.grid.then_some(session.ground);
-        frame.selected = session.selected().objects.clone();
+        // Round selected faces, their objects' outlines would only mislead.
+        if session.faces().is_empty() {
+            frame.selected = session.selected().objects.clone();
+        }
         frame.active = session.document().selection().active();
         (frame.hide_boxes, frame.hide_outline) = (!settings.boxes, !settings.outline);
         frame.hide_contours = !settings.contours;

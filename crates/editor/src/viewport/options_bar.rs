@@ -7,6 +7,7 @@ use pluck_core::geometry::Axis;
 
 use super::amount::{Amount, with_amount};
 use super::points::Points;
+use super::{face_options, fix_options};
 use crate::action::{Action, ActionContext, Tool, Verb};
 use crate::settings::Switch;
 use crate::step::{PivotPlace, Placing, Step};
@@ -31,14 +32,16 @@ const PIVOTS: [Verb; 5] = [
 /// Returns whether the user has said that the points so far are all.
 pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Output) -> bool {
     let session = state.session;
-    let has_handles = matches!(state.tool, Tool::Move | Tool::Rotate | Tool::Scale)
+    let has_handles = state.tool.has_handles()
         && !session.document().selection().is_empty()
         && !session.selected().is_annotation;
     let array = match session.last_step().filter(|_| !state.tool.takes_points()) {
         Some(Step::Place(array @ (Placing::Array { .. } | Placing::RadialArray { .. }))) => Some(array),
         _ => None,
     };
-    if !(has_handles || array.is_some() || state.tool.takes_points()) {
+    let fix = fix_options::adjustable(session).filter(|_| !state.tool.takes_points());
+    let has_faces = state.tool == Tool::Brush || (state.picks_faces() && state.tool.only_selects());
+    if !(has_handles || has_faces || array.is_some() || fix.is_some() || state.tool.takes_points()) {
         return false;
     }
     // The axis widget has the right-hand corner.
@@ -47,10 +50,12 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
         let bar = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
             ui.spacing_mut().interact_size.y = 26.0;
-            match array {
-                Some(array) => array_options(ui, state, array, out),
-                None if has_handles => handle_options(ui, state, out),
-                None => return point_options(ui, state, points, out),
+            match (array, fix) {
+                (Some(array), _) => array_options(ui, state, array, out),
+                (_, Some(fix)) => fix_options::show(ui, state, fix, out),
+                _ if has_handles => handle_options(ui, state, out),
+                _ if has_faces => face_options::show(ui, state, out),
+                _ => return point_options(ui, state, points, out),
             }
             false
         };
@@ -183,7 +188,7 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
     is_done
 }
 
-fn caption(ui: &mut Ui, text: &str) {
+pub(super) fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     ui.weak(text);
 }

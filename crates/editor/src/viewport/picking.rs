@@ -8,11 +8,13 @@ use std::time::{Duration, Instant};
 use glam::{DVec3, IVec2};
 use pluck_core::camera::View;
 use pluck_core::document::Combine;
-use pluck_core::pick::{Hit, Method, Picker, Region, Trace};
+use pluck_core::format::Progress;
+use pluck_core::pick::{Hit, Method, ObjectFaces, Picker, Region, Trace};
 use pluck_core::scene::{NodeId, Revision, Scene};
 use pluck_render::{IdImage, Pending, Picked, Renderer};
 
 use crate::action::{Action, ActionContext};
+use crate::workspace::FacePick;
 
 /// A click this near the last one, in points, is on the same spot.
 const SAME_SPOT: f64 = 3.0;
@@ -25,6 +27,7 @@ pub struct Picking {
     under_cursor: Option<(Question, Option<Hit>)>,
     /// What a click would take, and what that was worked out from.
     hovered: Option<((Question, bool, u64), Choice)>,
+    hovered_face: Option<ObjectFaces>,
     last_click: Option<(Question, NodeId)>,
     pub trace: Option<Arc<Trace>>,
     /// The surface point under the cursor now, and when it was last in the viewport.
@@ -61,6 +64,7 @@ struct Question {
     pixel: IVec2,
     method: Method,
     revision: Revision,
+    picks_faces: bool,
 }
 
 struct Probe {
@@ -93,6 +97,11 @@ impl Picking {
 
     pub fn hovered(&self) -> Option<Hit> {
         self.hovered.as_ref()?.1.hit
+    }
+
+    /// The face or the point that a click would start from.
+    pub fn hovered_face(&self) -> Option<&ObjectFaces> {
+        self.hovered.as_ref().and(self.hovered_face.as_ref())
     }
 
     /// The object under the cursor, if a lock keeps a click from taking it.
@@ -158,7 +167,14 @@ impl Picking {
                         .answer(scene, &mut self.last_cost)
                 };
                 let Some(exact) = known.or_else(ask) else { return false };
-                let object = self.choose(state, question, exact, *adds).hit.map(|hit| hit.object);
+                let hit = self.choose(state, question, exact, *adds).hit;
+                if state.picks_faces() {
+                    let faces = hit.and_then(|hit| Picker::new(scene, view).face_or_point_at(*pixel, &hit));
+                    let how = if *adds { Combine::Toggle } else { Combine::Replace };
+                    actions.push(pick_faces(|_| faces.into_iter().collect(), how, state));
+                    return true;
+                }
+                let object = hit.map(|hit| hit.object);
                 self.trace = Some(Arc::new(Picker::new(scene, view).trace(*pixel, question.method)));
                 self.last_click = object.map(|object| (question, object));
                 actions.push(Action::Select(
@@ -179,6 +195,10 @@ impl Picking {
                 let picker = Picker::new(scene, view);
                 let mut objects = match region {
                     None => Vec::new(),
+                    Some(region) if state.settings.through && state.picks_faces() => {
+                        actions.push(pick_faces(picker.faces_through(region), *how, state));
+                        return true;
+                    }
                     Some(region) if state.settings.through => picker.through(region),
                     Some(region) => {
                         ids.take_if(|(revision, _)| *revision != scene.revision());
@@ -188,6 +208,14 @@ impl Picking {
                         let Some(image) = pending.try_take() else { return false };
                         // The renderer tells of the error, and the selection stays as it was.
                         let Ok(image) = image else { return true };
+                        if state.picks_faces() {
+                            actions.push(pick_faces(
+                                picker.faces_seen(region, move |pixel| image.at(pixel)),
+                                *how,
+                                state,
+                            ));
+                            return true;
+                        }
                         image.objects_in(region)
                     }
                 };
@@ -226,7 +254,11 @@ impl Picking {
         };
         let key = (asked, adds, state.session.document().selection().revision());
         if self.hovered.as_ref().is_none_or(|(old, _)| *old != key) {
-            self.hovered = Some((key, self.choose(state, asked, exact, adds)));
+            let choice = self.choose(state, asked, exact, adds);
+            let on_face = choice.hit.filter(|_| asked.picks_faces);
+            self.hovered_face =
+                on_face.and_then(|hit| Picker::new(scene, &asked.view).face_or_point_at(asked.pixel, &hit));
+            self.hovered = Some((key, choice));
             let is_on_surface = matches!(asked.method, Method::Stencil | Method::Ray);
             let surface =
                 if is_on_surface { exact } else { Picker::new(scene, &asked.view).ray(asked.pixel) };
@@ -239,10 +271,11 @@ impl Picking {
     fn choose(&self, state: &ActionContext, question: Question, exact: Option<Hit>, adds: bool) -> Choice {
         let Question { view, pixel, method, .. } = question;
         let picker = Picker::new(state.session.scene(), &view);
-        let exact = picker.on_cut_line(pixel, 1.5 * view.scale_factor()).or(exact);
+        let exact =
+            picker.on_cut_line(pixel, 1.5 * view.scale_factor()).filter(|_| !state.picks_faces()).or(exact);
         let front = picker.settle(exact, pixel, state.settings.pick_radius * view.scale_factor());
         let repeated = self.last_click.filter(|(last, object)| {
-            !adds
+            !(adds || state.picks_faces())
                 && Question { pixel, ..*last } == question
                 && (last.pixel - pixel).as_dvec2().length() <= SAME_SPOT * view.scale_factor()
                 && state.session.document().selection().ids() == [*object]
@@ -254,9 +287,23 @@ impl Picking {
     }
 }
 
+fn pick_faces(
+    find: impl FnOnce(&Progress) -> Vec<ObjectFaces> + Send + 'static,
+    how: Combine,
+    state: &ActionContext,
+) -> Action {
+    Action::PickFaces(FacePick { find: Box::new(find), spread: state.settings.spread(), how })
+}
+
 impl Question {
     fn new(view: View, pixel: IVec2, state: &ActionContext) -> Self {
-        Self { view, pixel, method: state.settings.method, revision: state.session.scene().revision() }
+        Self {
+            view,
+            pixel,
+            method: state.settings.method,
+            revision: state.session.scene().revision(),
+            picks_faces: state.picks_faces(),
+        }
     }
 }
 

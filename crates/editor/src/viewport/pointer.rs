@@ -82,7 +82,7 @@ impl Viewport {
                 }
             }
             Intent::Region(path, how) => {
-                let region = gesture::region(&path, self.tool, screen, view);
+                let region = gesture::region(&path, state, screen, view);
                 let markers = region.as_ref().map(|region| self.markers.within(region, screen));
                 self.picking.region(*view, region, markers.unwrap_or_default(), how)
             }

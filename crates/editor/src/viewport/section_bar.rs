@@ -5,13 +5,13 @@ use glam::DVec3;
 use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::geometry::Axis;
 
-use crate::action::{Action, ActionContext, Tool, Verb};
+use crate::action::{Action, ActionContext, Fix, Tool, Verb};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, float};
 use crate::workspace::Session;
 
 /// What the bar needs beside its slider.
-const WIDTH: f32 = 480.0;
+const WIDTH: f32 = 511.0;
 
 pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
     let Some(cut) = state.session.viewpoint.cut() else { return };
@@ -32,6 +32,7 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 }
                 state.tool_button(ui, Verb::FillSection, Icon::PaintBucket, out.actions);
                 state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);
+                state.tool_button(ui, Verb::Fix(Fix::Crop), Icon::Crop, out.actions);
                 state.tool_button(ui, Verb::ExportSection, Icon::FileOutput, out.actions);
                 if theme::icon_button(ui, Icon::X, "End the section", false)
                     .on_hover_text("End the section")

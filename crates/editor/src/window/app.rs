@@ -10,7 +10,7 @@ use super::editor::Editor;
 use crate::action::{Action, ActionContext};
 use crate::input::FrameFacts;
 use crate::panels;
-use crate::settings::Settings;
+use crate::settings::{ChecksTab, Settings};
 use crate::theme;
 use crate::widgets::Output;
 use crate::workspace::FileRequest;
@@ -99,6 +99,16 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
         editor.list = Default::default();
         out.actions.push(Action::WantList(None));
     }
+    if let Some(tab) = editor.settings.checks_panel {
+        let checks = Panel::bottom("checks").frame(side(Margin::ZERO)).resizable(true);
+        checks
+            .default_size(200.0)
+            .size_range(110.0..=tallest)
+            .show(ui, |ui| editor.checks.show(ui, &state, tab, out));
+    }
+    let wants_faults = editor.settings.checks_panel == Some(ChecksTab::Faults);
+    out.actions
+        .extend((wants_faults != state.session.wants_faults()).then_some(Action::WantFaults(wants_faults)));
     Panel::right("inspector").frame(side(Margin::ZERO)).default_size(286.0).size_range(250.0..=widest).show(
         ui,
         |ui| {

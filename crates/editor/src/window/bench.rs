@@ -16,6 +16,7 @@ use super::app::App;
 use super::editor::Editor;
 use crate::action::{Action, Verb};
 use crate::panels::Rows;
+use crate::settings::Level;
 use crate::step::Step;
 use crate::workspace::Lane;
 
@@ -42,6 +43,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
     let mut figures = Figures::new();
     figures.insert("hover_frame", median(moves.len(), |step| Ok(moves[step].0))?);
     figures.insert("frame_on_the_sample", median(moves.len(), |step| Ok(moves[step].1))?);
+    for (name, level) in [("object_hover", Level::Objects), ("face_hover", Level::Faces)] {
+        window.app.editor.perform(vec![Verb::Level(level).into()]);
+        figures.insert(name, median(101, |step| timed(|| window.hover(step as u8 + 100)))?);
+    }
+    window.app.editor.perform(vec![Verb::Level(Level::Objects).into()]);
     viewing(&mut window.app.editor, &mut figures)?;
     editing(&mut window.app.editor, &mut figures)?;
     std::mem::forget(window);

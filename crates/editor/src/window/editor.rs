@@ -15,8 +15,8 @@ use super::picture::PictureJob;
 use crate::action::{Action, ActionContext, PictureRequest, Verb};
 use crate::dialogs::{self, ArchiveDialog, Chooser, Dialog, Dialogs, DroppedImage};
 use crate::input::Input;
-use crate::panels::{Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
-use crate::settings::Settings;
+use crate::panels::{ChecksPanel, Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
+use crate::settings::{Level, Settings};
 use crate::step::MaterialScope;
 use crate::text::sentence;
 use crate::viewport::Viewport;
@@ -38,6 +38,7 @@ pub struct Editor {
     pub materials: MaterialsPanel,
     pub history: HistoryPanel,
     pub list: ListPanel,
+    pub checks: ChecksPanel,
     pub dialogs: Dialogs,
     pub notices: Notices,
     /// The last that was asked for. It may wait for a path.
@@ -81,6 +82,7 @@ impl Editor {
             inspector: Inspector::default(),
             history: HistoryPanel::default(),
             list: ListPanel::default(),
+            checks: ChecksPanel::default(),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             chooser: Chooser::new(desktop.dialogs),
@@ -171,7 +173,8 @@ impl Editor {
         let jobs = &self.workspace.jobs;
         let now = self.context.input(|input| input.time);
         self.busy_since = jobs.is_busy(Lane::Foreground).then(|| self.busy_since.unwrap_or(now));
-        let shows_progress = jobs.is_busy(Lane::Foreground) || jobs.is_busy(Lane::Write);
+        let shows_progress =
+            [Lane::Foreground, Lane::Write, Lane::Check].into_iter().any(|lane| jobs.is_busy(lane));
         for delay in due.into_iter().chain(shows_progress.then_some(Duration::from_millis(100))) {
             self.context.request_repaint_after(delay);
         }
@@ -241,14 +244,16 @@ impl Editor {
             self.handle_outcome(outcome);
             self.context.request_repaint();
         }
+        self.follow_faces();
     }
 
     fn handle_outcome(&mut self, outcome: Outcome) {
         let session = &self.workspace.session;
         match outcome {
-            Outcome::Notice(message) | Outcome::Warning(message) | Outcome::Refused(message) => {
-                self.notices.toast(message)
-            }
+            Outcome::Notice(message)
+            | Outcome::Summary(message)
+            | Outcome::Warning(message)
+            | Outcome::Refused(message) => self.notices.toast(message),
             Outcome::Failed { title, cause } => self.dialogs.open(Dialog::failure(title, cause)),
             Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
             Outcome::Opened(renderer) => {
@@ -256,7 +261,8 @@ impl Editor {
                 self.viewport.start_afresh(renderer.map(|renderer| *renderer));
                 (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
                 self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-                (self.notices, self.inspector, self.history, self.list) = Default::default();
+                (self.notices, self.inspector, self.history, self.list, self.checks) = Default::default();
+                self.settings.level = Level::Objects;
                 self.chooser.note_new_scene();
             }
             Outcome::Imported(arrival) => self.show_import(arrival),

@@ -4,6 +4,7 @@ mod app;
 pub mod bench;
 mod desktop;
 mod editor;
+mod meshes;
 mod notices;
 mod perform;
 mod picture;

@@ -1,6 +1,7 @@
 //! What each action does. Every edit is handed to the workspace as a step.
 
 use glam::DVec3;
+use pluck_core::asset::Spread;
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::Side;
 use pluck_core::document::Select;
@@ -13,7 +14,7 @@ use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
 use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
 use crate::node_kind::NodeKind;
-use crate::step::{Annotation, Step};
+use crate::step::{Annotation, FaceStep, MeshStep, Step};
 use crate::text::{counted, triple};
 use crate::workspace::{FileRequest, Lane, Purpose, Session};
 
@@ -46,6 +47,7 @@ impl Editor {
             Action::Run(step) => self.run_with_care(step),
             Action::RunAnyway(step) => workspace.run(step),
             Action::Amend(step) => workspace.amend(step),
+            Action::KeepLastStep => workspace.session.settle_last_step(),
             Action::PreviewExport(options) => workspace.preview_export(options),
             Action::Export(options) => {
                 self.settings.export_endings.insert(source_ending(&workspace.session), options.ending.into());
@@ -57,6 +59,14 @@ impl Editor {
             Action::Abort => workspace.abort(),
             Action::GoTo(done) => workspace.go_to(done),
             Action::Select(ids, how) => workspace.select(ids, how),
+            Action::PickFaces(pick) => workspace.pick_faces(pick),
+            Action::HoverFaces(wish) => workspace.hover_faces(wish),
+            Action::LookAt { bounds, from } => self.look_at(bounds, from),
+            Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
+            Action::FindClashes(request) => workspace.find_clashes(&request),
+            Action::ShowClash(index) => self.show_clash(index),
+            Action::SetFlatDegrees(degrees) => self.settings.flat_degrees = degrees.clamp(0.0, 60.0),
+            Action::SetBrushRadius(radius) => self.settings.brush_radius = radius.clamp(1.0, 200.0),
             Action::Reveal(id) => self.hierarchy.reveal(id),
             Action::Frame(mut ids) => {
                 let scene = workspace.session.scene();
@@ -108,6 +118,9 @@ impl Editor {
             return;
         }
         let placing = placing::step(verb, &state);
+        if self.handle_on_faces(verb) {
+            return;
+        }
         let workspace = &mut self.workspace;
         let (session, up) = (&workspace.session, workspace.session.viewpoint.up);
         match verb {
@@ -157,6 +170,17 @@ impl Editor {
             Verb::Select(Select::None) if self.viewport.cancel() => {}
             Verb::Select(rule) => workspace.run(Step::SelectBy(rule)),
 
+            Verb::SameShape => self.run_on_meshes(MeshStep::SelectSameShape),
+            Verb::Doubles => self.select_doubles(),
+            Verb::Level(level) => self.set_level(level),
+            Verb::GrowFaces => self.run_on_meshes(MeshStep::SpreadFaces(Spread::Grow)),
+            Verb::ShrinkFaces => self.run_on_meshes(MeshStep::SpreadFaces(Spread::Shrink)),
+            Verb::SeparateFaces => self.run_on_meshes(MeshStep::Faces(FaceStep::Separate)),
+            Verb::Fix(fix) => self.fix(fix),
+            Verb::Instance => self.run_on_meshes(MeshStep::Instance),
+            Verb::Checks(tab) => {
+                self.settings.checks_panel = Some(tab).filter(|&tab| self.settings.checks_panel != Some(tab))
+            }
             Verb::Add(solid) => self.add(solid),
             Verb::Duplicate => workspace.run(Step::Duplicate),
             Verb::Delete => self.run_with_care(Step::Delete),
@@ -195,7 +219,7 @@ impl Editor {
             Verb::UnlockAll => workspace.run(Step::UnlockAll),
             Verb::Isolate => workspace.isolate(!workspace.session.scene().is_isolating()),
 
-            Verb::Tool(tool) => self.viewport.set_tool(tool),
+            Verb::Tool(tool) => self.set_tool(tool),
             Verb::Method(method) => self.settings.method = method,
             Verb::Switch(switch) => self.settings.flip(switch),
             Verb::Mode(mode) => self.settings.mode = mode,
@@ -229,7 +253,7 @@ impl Editor {
     }
 
     /// Asks first if the step must drop something.
-    fn run_with_care(&mut self, step: Step) {
+    pub(super) fn run_with_care(&mut self, step: Step) {
         match self.workspace.losses(&step) {
             losses if losses.is_empty() => self.workspace.run(step),
             losses => self.dialogs.open(Dialog::Losses { step, losses }),

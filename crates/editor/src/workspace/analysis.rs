@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::placing::along_axes;
 use super::{Lane, Outcome, Session, Workspace};
 use crate::list::{Grouping, Subjects, Sum, Table};
+use crate::objects::Objects;
 
 /// A selection of up to this many vertices is measured on the spot.
 const QUICK: usize = 5_000;
@@ -66,7 +67,9 @@ impl Session {
 
 impl Workspace {
     pub(super) fn analyse(&mut self) {
+        self.spread_hover();
         self.measure_selection();
+        self.follow_checks();
         if self.is_free_to_analyse()
             && let Some(search) = self.session.readings.next_search()
         {
@@ -77,11 +80,11 @@ impl Workspace {
         }
     }
 
-    fn is_free_to_analyse(&self) -> bool {
+    pub(super) fn is_free_to_analyse(&self) -> bool {
         !self.jobs.is_busy(Lane::Analysis) && !self.session.is_previewing()
     }
 
-    fn analyse_later<T: Send + 'static>(
+    pub(super) fn analyse_later<T: Send + 'static>(
         &mut self,
         work: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(&mut Session, T) + Send + 'static,
@@ -106,10 +109,8 @@ impl Workspace {
         if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
             return;
         }
-        let (axes, mut meshes) = (session.size_axes(), Vec::with_capacity(selected.objects.len()));
-        session.scene().for_objects(selected.objects.iter().copied(), |_, shape, placement| {
-            meshes.push(PlacedMesh { mesh: shape.mesh.clone(), world: placement.world })
-        });
+        let (axes, meshes) =
+            (session.size_axes(), Objects::of(session.scene(), selected.objects.iter().copied()).meshes);
         self.session.analysis.figures_of = key;
         if is_quick {
             // Not on the pool, which may be busy with a long job.

@@ -9,9 +9,9 @@ use pluck_core::scene::{NodeId, Scene};
 use super::history::Recording;
 use super::plan::{Plan, plan, up_axis_after};
 use super::session::Gesture;
-use super::{Lane, Outcome, Workspace, materials};
+use super::{FaceSelection, Lane, Outcome, Workspace, materials};
 use crate::query::Found;
-use crate::step::{Annotation, MaterialEdit, Step};
+use crate::step::{Annotation, MaterialEdit, MeshStep, Step};
 use crate::text::{counted, grouped};
 use crate::views::NamedView;
 
@@ -34,7 +34,7 @@ impl Workspace {
             self.undo();
         }
         self.run(step);
-        if self.session.last_step.is_none() {
+        if self.session.last_step.is_none() && !self.jobs.is_busy(Lane::Foreground) {
             if had_an_effect {
                 self.redo();
             }
@@ -60,6 +60,7 @@ impl Workspace {
             Step::Ungroup => Command::Ungroup,
             Step::Join => Command::Join,
             Step::Remesh(operation) => return self.session.document.losses_of_remesh(*operation),
+            Step::Mesh(MeshStep::Fix(fix)) => return self.session.document.losses_of_fix(*fix),
             _ => return Vec::new(),
         };
         self.session.document.losses(&command)
@@ -133,7 +134,7 @@ impl Workspace {
         self.commit();
         let session = &mut self.session;
         while session.history.done() > done && session.document.undo() {
-            session.history.note_undo();
+            session.faces = session.history.note_undo();
         }
         while session.history.done() < done && session.document.redo() {
             session.history.note_redo();
@@ -162,6 +163,7 @@ impl Workspace {
                 };
                 self.jobs.add(Lane::Foreground, label, |_| work(), finish);
             }
+            Ok(Plan::OnMeshes(work)) => self.start_mesh_work(work, step.clone()),
             Ok(Plan::Select(found)) => self.select_found(found, step),
             Ok(Plan::SelectBy(rule)) => self.select_by(rule),
             Ok(Plan::Copy) => self.copy(),
@@ -180,10 +182,15 @@ impl Workspace {
     pub(super) fn recording(&self, step: &Step, nodes: Option<&[NodeId]>) -> Recording {
         let (document, history) = (&self.session.document, &self.session.history);
         let uses_selection = step.acts_on_selection();
-        let lead_in =
+        let mut lead_in =
             if uses_selection { history.lead_in_selecting(document, nodes) } else { history.lead_in() };
+        let mut faces = FaceSelection::default();
+        if let Step::Mesh(MeshStep::Faces(_)) = step {
+            faces = self.session.faces.clone();
+            lead_in.faces = Some(faces.step(&self.session.selected().objects).to_string().into());
+        }
         let line = self.why_a_script_cannot_repeat(step).map_or_else(|| Ok(step.to_string()), Err);
-        Recording { lead_in, line, uses_selection }
+        Recording { lead_in, line, uses_selection, faces }
     }
 
     fn why_a_script_cannot_repeat(&self, step: &Step) -> Option<&'static str> {

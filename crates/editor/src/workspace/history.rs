@@ -8,6 +8,7 @@ use std::sync::Arc;
 use pluck_core::document::{Document, Select};
 use pluck_core::scene::NodeId;
 
+use super::FaceSelection;
 use crate::query::describe;
 use crate::step::Step;
 
@@ -28,6 +29,7 @@ pub struct Entry {
     pub line: String,
     lead_in: LeadIn,
     afterwards: ScriptState,
+    faces: FaceSelection,
 }
 
 /// The lines before an edit's own, which select and copy.
@@ -36,6 +38,8 @@ pub(super) struct LeadIn {
     /// Up to and including the last `copy`.
     copying: Vec<Arc<str>>,
     selecting: Vec<Arc<str>>,
+    /// For an edit of faces, the line that selects them.
+    pub faces: Option<Arc<str>>,
     state: ScriptState,
 }
 
@@ -65,8 +69,8 @@ impl History {
     pub fn script(&self) -> String {
         let mut script = format!("# {}. To repeat: pluck edit FILE -o OUT --script STEPS.txt\n", self.start);
         for Entry { lead_in, line, .. } in &self.entries[..self.done] {
-            for line in lead_in.copying.iter().chain(&lead_in.selecting).map(|line| &**line).chain([&**line])
-            {
+            let before = lead_in.copying.iter().chain(&lead_in.selecting).chain(&lead_in.faces);
+            for line in before.map(|line| &**line).chain([&**line]) {
                 script.extend([line, "\n"]);
             }
         }
@@ -116,7 +120,7 @@ impl History {
     /// Adds the undo step that the document has just made.
     pub(super) fn record(
         &mut self,
-        Recording { mut lead_in, line, uses_selection }: Recording,
+        Recording { mut lead_in, line, uses_selection, faces }: Recording,
         document: &Document,
         selects: bool,
     ) {
@@ -130,13 +134,15 @@ impl History {
         }
         let line = line.unwrap_or_else(|cause| format!("# {label} has no step here, because {cause}."));
         self.entries.truncate(self.done);
-        self.entries.push(Entry { label, line, lead_in, afterwards });
+        self.entries.push(Entry { label, line, lead_in, afterwards, faces });
         self.note_redo();
     }
 
-    pub(super) fn note_undo(&mut self) {
+    /// Returns the faces that the entry was an edit of.
+    pub(super) fn note_undo(&mut self) -> FaceSelection {
         self.done -= 1;
-        self.lead_in = self.entries[self.done].lead_in.clone();
+        self.lead_in = LeadIn { faces: None, ..self.entries[self.done].lead_in.clone() };
+        self.entries[self.done].faces.clone()
     }
 
     pub(super) fn note_redo(&mut self) {
@@ -151,6 +157,8 @@ pub(super) struct Recording {
     /// The step, or why a script can't repeat the edit.
     pub line: Result<String, &'static str>,
     pub uses_selection: bool,
+    /// For an edit of faces, those that an undo selects again.
+    pub faces: FaceSelection,
 }
 
 impl Entry {

@@ -30,12 +30,14 @@ pub enum Lane {
     Clipboard,
     /// Working out areas, volumes, gaps and lists.
     Analysis,
+    /// Checking meshes, while the checks panel is open.
+    Check,
     /// What nobody waits for, such as building search trees and freeing a scene.
     Spare,
 }
 
 impl Lane {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Foreground,
         Self::Write,
         Self::Autosave,
@@ -45,6 +47,7 @@ impl Lane {
         Self::Environment,
         Self::Clipboard,
         Self::Analysis,
+        Self::Check,
         Self::Spare,
     ];
 }
@@ -53,7 +56,9 @@ impl Lane {
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 type Finish<Owner> = Box<dyn FnOnce(&mut Owner) + Send>;
-type Work<Owner> = Box<dyn FnOnce(&Progress) -> Finish<Owner> + Send>;
+/// What another thread can work out.
+pub type Task<T> = Box<dyn FnOnce(&Progress) -> T + Send>;
+type Work<Owner> = Task<Finish<Owner>>;
 
 pub struct Jobs<Owner> {
     queue: Vec<Job<Owner>>,

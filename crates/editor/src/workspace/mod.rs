@@ -7,13 +7,16 @@ mod analysis;
 mod annotations;
 mod arrival;
 mod autosave;
+mod checks;
 mod clipboard;
 mod editing;
+mod faces;
 mod files;
 mod history;
 mod jobs;
 mod loading;
 mod materials;
+mod meshes;
 mod placing;
 mod plan;
 mod selected;
@@ -26,6 +29,7 @@ mod watch;
 pub use analysis::ListRequest;
 pub use arrival::{Arrival, far_files, far_warning};
 pub use autosave::Offer;
+pub use faces::{FacePick, FaceSelection, FaceWish};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FileRequest, FileState, IMAGE_ENDINGS,
     PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
@@ -97,6 +101,8 @@ impl Default for Host {
 pub enum Outcome {
     /// All went well.
     Notice(String),
+    /// What a fix has done. The command line says it too.
+    Summary(String),
     /// It was done, but perhaps not as was meant.
     Warning(String),
     /// A step was not carried out, and nothing has changed.

@@ -13,10 +13,11 @@ use pluck_core::model::Model;
 use pluck_core::scene::{IdSet, NodeId, Scene};
 
 use super::materials::{self, variant_named};
+use super::meshes::{self, MeshWork};
 use super::session::Session;
 use super::{annotations, placing};
 use crate::query::{Found, Query};
-use crate::step::{Placing, Step};
+use crate::step::{MeshStep, Placing, Step};
 use crate::units::Unit;
 use crate::views::NamedView;
 
@@ -27,6 +28,7 @@ pub(super) enum Plan {
         label: &'static str,
         work: Box<dyn FnOnce() -> anyhow::Result<Command> + Send>,
     },
+    OnMeshes(MeshWork),
     Select(Found),
     SelectBy(Select),
     Copy,
@@ -111,6 +113,7 @@ pub(super) fn plan(
             return Ok(Plan::Compute { label: "Working on the meshes", work: Box::new(|| Ok(work())) });
         }
 
+        Step::Mesh(step) => return meshes::plan(step, session).map(Plan::OnMeshes),
         Step::EditMaterial(edit, scope) => return materials::plan_edit(session, edit, scope),
         Step::MergeMaterials => Command::MergeMaterials,
         Step::Variant(name) => {
@@ -163,7 +166,9 @@ fn check_locks(step: &Step, session: &Session) -> Result<(), Refusal> {
         Step::Convert { .. } => {
             selected_imports(session.document()).into_iter().any(|id| scene.flags(id).locked)
         }
-        Step::Remesh(_) => selected.objects.iter().any(|&id| scene.placement(id).flags.locked),
+        Step::Remesh(_) | Step::Mesh(MeshStep::Fix(_) | MeshStep::Instance) => {
+            selected.objects.iter().any(|&id| scene.placement(id).flags.locked)
+        }
         _ => false,
     };
     if is_locked { Err(Refusal::Locked) } else { Ok(()) }

@@ -8,6 +8,8 @@ use pluck_core::model::{Convention, Model, Stamp};
 use pluck_core::scene::{NodeId, Scene};
 
 use super::analysis::Analysis;
+use super::checks::Checks;
+use super::faces::{FaceHover, FaceSelection};
 use super::history::{History, Recording};
 use super::loading;
 use super::selected::Selected;
@@ -36,6 +38,9 @@ pub struct Session {
     pub(super) last_step: Option<LastStep>,
     pub(super) readings: Readings,
     pub(super) analysis: Analysis,
+    pub(super) faces: FaceSelection,
+    pub(super) face_hover: FaceHover,
+    pub(super) checks: Checks,
     selected: Selected,
 }
 
@@ -95,6 +100,9 @@ impl Session {
             last_step: None,
             readings,
             analysis: Analysis::default(),
+            faces: FaceSelection::default(),
+            face_hover: FaceHover::default(),
+            checks: Checks::default(),
             selected,
             document,
             viewpoint,
@@ -133,6 +141,15 @@ impl Session {
         let is_newest =
             last.after == self.document.state() && last.selection == self.document.selection().revision();
         is_newest.then_some(&last.step)
+    }
+
+    pub fn has_last_step_an_effect(&self) -> bool {
+        self.last_step.as_ref().is_some_and(|last| last.before != last.after)
+    }
+
+    /// The newest edit stays as it is.
+    pub fn settle_last_step(&mut self) {
+        self.last_step = None;
     }
 
     pub(super) fn note_step(&mut self, step: Step, before: State) {
@@ -186,6 +203,7 @@ impl Session {
     /// Call after anything that may have changed the scene or the selection.
     pub(super) fn refresh(&mut self) {
         self.selected.refresh(&self.document);
+        self.faces.refresh(&self.document, &self.selected.objects);
         self.readings.refresh(self.document.scene());
     }
 }

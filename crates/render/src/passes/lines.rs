@@ -16,7 +16,8 @@ struct Vertex {
     position: [f32; 3],
     slot: u32,
     color: [u8; 4],
-    /// Moves the vertex this way, by a fixed length on the screen.
+    /// Moves the vertex this way, by a fixed length on the screen. If the last number is set, the
+    /// first two are rather a shift on the screen, in eighths of a point.
     whisker: [i8; 4],
 }
 
@@ -72,9 +73,34 @@ impl Sketch {
         self.shape(pen, &[from, to], &[0, 1]);
     }
 
-    /// Lines between `positions`, which share their vertices.
-    pub fn edges(&mut self, pen: Pen, positions: &[DVec3], edges: &[[u32; 2]]) {
-        for some in edges.chunks(self.limit / 4) {
+    /// Three lines side by side, since not every adapter draws wide ones.
+    pub fn bold_line(&mut self, pen: Pen, [from, to]: [DVec3; 2]) {
+        self.shape(pen, &[from, to, from, to, from, to], &[0, 1, 2, 3, 4, 5]);
+        self.shift_newest(&[[-5, -3], [-5, -3], [5, -3], [5, -3], [0, 6], [0, 6]]);
+    }
+
+    /// A square of two triangles that is `size` points wide on the screen.
+    pub fn dot(&mut self, pen: Pen, point: DVec3, size: f64) {
+        let half = (size * 4.0) as i8;
+        self.shape(pen, &[point; 4], &[0, 1, 2, 0, 2, 3]);
+        self.shift_newest(&[[-half, -half], [half, -half], [half, half], [-half, half]]);
+    }
+
+    fn shift_newest(&mut self, shifts: &[[i8; 2]]) {
+        let first = self.vertices.len() - shifts.len();
+        for (vertex, &[right, up]) in self.vertices[first..].iter_mut().zip(shifts) {
+            vertex.whisker = [right, up, 0, 127];
+        }
+    }
+
+    /// Lines or triangles between `positions`, which share their vertices.
+    pub fn indexed<const CORNERS: usize>(
+        &mut self,
+        pen: Pen,
+        positions: &[DVec3],
+        primitives: &[[u32; CORNERS]],
+    ) {
+        for some in primitives.chunks(self.limit / 4) {
             let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
             let mut number = |&position: &u32| {
                 *numbers.entry(position).or_insert_with(|| {

@@ -18,10 +18,12 @@ fn line_vertex(
 ) -> Colored {
     let rows = object_rows(slot);
     var world = vec4f(position, 1.0) * rows;
-    let direction = world_normal(rows, whisker.xyz) * select(1.0, -1.0, is_mirrored(rows));
+    let direction = world_normal(rows, whisker.xyz * (1.0 - whisker.w)) * select(1.0, -1.0, is_mirrored(rows));
     world += direction * inverseSqrt(max(dot(direction, direction), 1e-30))
         * pixel_size_at(world) * globals.pixels.z * WHISKER_POINTS;
-    return Colored(project_lifted(world, 2.0), vec4f(color.rgb, color.a * OPACITY), world);
+    var clip = project_lifted(world, 2.0 + 2.0 * whisker.w);
+    clip += vec4f(whisker.xy * whisker.w * (127.0 / 8.0) * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
+    return Colored(clip, vec4f(color.rgb, color.a * OPACITY), world);
 }
 
 @fragment

@@ -15,11 +15,11 @@ use crate::{ACCENT, AXIS_COLORS, Frame, Gpu, Overlay, Overlays};
 /// More normals than this would be a solid mass, so the rest are skipped evenly.
 const MAX_NORMALS: usize = 200_000;
 
-fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
+pub(super) fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
     Pen { slot, center: object.center, color }
 }
 
-fn world_pen(mirror: &Mirror, color: [u8; 4]) -> Pen {
+pub(super) fn world_pen(mirror: &Mirror, color: [u8; 4]) -> Pen {
     Pen { slot: 0, center: mirror.origin, color }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod composite;
 pub(crate) mod glass;
 pub(crate) mod grid;
+pub(crate) mod highlights;
 pub(crate) mod layer;
 pub(crate) mod lines;
 pub(crate) mod markers;

@@ -23,7 +23,7 @@ pub(crate) fn sketch(gpu: &Gpu, mirror: &Mirror, color: [u8; 4]) -> Sketch {
     for (slot, object) in mirror.live_objects() {
         let (pen, data) = (Pen { slot, center: object.center, color }, object.mesh.data());
         let first_face = faces_before.next_multiple_of(stride) - faces_before;
-        sketch.edges(pen, &data.positions, &edges(&object.mesh, first_face, stride));
+        sketch.indexed(pen, &data.positions, &edges(&object.mesh, first_face, stride));
         faces_before += data.face_count();
     }
     sketch.finish()

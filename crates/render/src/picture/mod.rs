@@ -13,18 +13,19 @@ pub(crate) use scene::Overview;
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 use pluck_core::camera::{PixelRect, View};
 use pluck_core::scene::{NodeId, Revision};
 use wgpu::CommandEncoder;
 
+use crate::passes::highlights::HighlightSketches;
 use crate::passes::layer::Layer;
 use crate::passes::lines::{Showing, Sketch};
 use crate::passes::outline::OutlineStyle;
 use crate::passes::{composite, markers};
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
-use crate::{ACCENT, Antialiasing, Frame, Gpu, Work};
+use crate::{ACCENT, Antialiasing, Frame, Gpu, Highlights, Work};
 use cached::Cached;
 use guides::Guides;
 use scene::ScenePasses;
@@ -55,6 +56,16 @@ struct SelectionKey {
     active: Option<NodeId>,
     hide_boxes: bool,
     hide_outline: bool,
+    highlights: Highlights,
+}
+
+/// All that the sketches of highlights depend on.
+#[derive(PartialEq)]
+struct HighlightKey {
+    highlights: Highlights,
+    layout: u64,
+    membership: u64,
+    origin: DVec3,
 }
 
 pub(crate) struct Picture {
@@ -67,6 +78,8 @@ pub(crate) struct Picture {
     finished: Cached<(u64, Frame), ()>,
     selected: Cached<SelectionKey, ()>,
     boxes: Cached<(u64, Nodes, Option<NodeId>), Sketch>,
+    highlights: Cached<HighlightKey, HighlightSketches>,
+    hover_highlights: Cached<HighlightKey, HighlightSketches>,
 }
 
 impl Picture {
@@ -79,6 +92,8 @@ impl Picture {
             finished: Cached::default(),
             selected: Cached::default(),
             boxes: Cached::default(),
+            highlights: Cached::default(),
+            hover_highlights: Cached::default(),
         }
     }
 
@@ -143,7 +158,8 @@ impl Picture {
         work: &mut Work,
     ) -> Target {
         let &Stage { gpu, mirror, .. } = stage;
-        if frame.selected.is_empty() {
+        let highlights = sketches_of(&mut self.highlights, stage, &frame.highlights);
+        if frame.selected.is_empty() && highlights.is_none() {
             return Target::Shaded;
         }
         if self.selected.changes_to(SelectionKey {
@@ -152,6 +168,7 @@ impl Picture {
             active: frame.active,
             hide_boxes: frame.hide_boxes,
             hide_outline: frame.hide_outline,
+            highlights: frame.highlights.clone(),
         }) {
             let key = (mirror.layout_revision, frame.selected.clone(), frame.active);
             let boxes = (!frame.hide_boxes)
@@ -165,6 +182,7 @@ impl Picture {
                 sketches: hidden_edges
                     .into_iter()
                     .chain(boxes.map(|boxes| (boxes, Showing::InFront)))
+                    .chain(highlights.into_iter().flat_map(HighlightSketches::layers))
                     .collect(),
             };
             painter.layers.lay(
@@ -196,6 +214,9 @@ impl Picture {
             (&markers::pick_ray(gpu, mirror, scene, frame), Showing::Everywhere),
             (&markers::cursor_sphere(gpu, mirror, view, frame), Showing::Everywhere),
         ];
+        let highlights = sketches_of(&mut self.hover_highlights, stage, &frame.hover_highlights);
+        let sketches: Vec<_> =
+            highlights.into_iter().flat_map(HighlightSketches::layers).chain(sketches).collect();
         let target = match gpu.antialiasing {
             Antialiasing::Multisample => Target::Output,
             Antialiasing::Filter if frame.is_draft => Target::Output,
@@ -206,10 +227,24 @@ impl Picture {
             }
             Antialiasing::Filter => Target::Unfiltered,
         };
-        let layer = Layer { outlined: &frame.hovered, style: HOVERED, sketches: sketches.into() };
+        let layer = Layer { outlined: &frame.hovered, style: HOVERED, sketches };
         painter.layers.lay(encoder, stage, &self.targets, &mut painter.meshes, layer, [source, target]);
         target
     }
+}
+
+fn sketches_of<'a>(
+    cache: &'a mut Cached<HighlightKey, HighlightSketches>,
+    &Stage { gpu, mirror, .. }: &Stage,
+    highlights: &Highlights,
+) -> Option<&'a HighlightSketches> {
+    let key = (!highlights.as_slice().is_empty()).then(|| HighlightKey {
+        highlights: highlights.clone(),
+        layout: mirror.layout_revision,
+        membership: mirror.membership_revision,
+        origin: mirror.origin,
+    });
+    cache.get_if(key, || HighlightSketches::new(gpu, mirror, highlights))
 }
 
 /// Draws the stage's whole view at `size`, as far as its tiles will need that.
@@ -237,6 +272,8 @@ impl ShadingKey {
             hide_outline: false,
             trace: None,
             cursor_point: None,
+            highlights: Highlights::default(),
+            hover_highlights: Highlights::default(),
             ..frame.clone()
         };
         let materials = stage.mirror.materials.revision;

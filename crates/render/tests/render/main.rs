@@ -5,6 +5,7 @@ mod failure;
 #[path = "../../../core/tests/core/faults.rs"]
 mod fault_folders;
 mod faults;
+mod highlights;
 mod lighting;
 mod photograph;
 mod physics;

@@ -4,19 +4,39 @@
 //! Joining takes meshes as they are posed. The others take them at rest, and keep morph targets and
 //! joint weights.
 
+mod crop;
+mod edit;
+mod extract;
+mod faces;
+mod fill;
 mod join;
 mod normals;
+mod repair;
+mod seams;
+#[cfg(feature = "meshopt")]
+mod simplify;
 mod solid;
 mod split;
+mod tally;
 mod transform;
+mod untangle;
 mod uvs;
 
 pub use join::join;
 pub use normals::recompute_normals;
 pub use solid::Solid;
-pub(crate) use split::{Derived, loose_pieces, material_pieces};
 pub use split::{split_by_material, split_loose};
+pub use tally::Tally;
 pub use transform::flip_faces;
+
+pub(crate) use crop::crop;
+pub(crate) use extract::Derived;
+pub(crate) use faces::{dressed, flipped, only, without};
+pub(crate) use repair::{drop_specks, fill_holes, orient, repair};
+pub(crate) use seams::weld;
+#[cfg(feature = "meshopt")]
+pub(crate) use simplify::simplify;
+pub(crate) use split::{loose_pieces, material_pieces};
 pub(crate) use transform::normal_matrix;
 pub(crate) use uvs::{leading_map, with_leading_uvs};
 

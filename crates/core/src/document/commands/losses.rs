@@ -4,7 +4,7 @@ use super::hierarchy::is_more_than_a_group;
 use super::selected_tops;
 use crate::asset::{Attribute, CornerIndices, MeshData};
 use crate::component::{Animation, GltfNode, Properties, Skin};
-use crate::document::{Command, Document, MeshOperation};
+use crate::document::{Command, Document, MeshFix, MeshOperation};
 use crate::scene::{IdSet, NodeId, Scene};
 
 impl Document {
@@ -19,6 +19,23 @@ impl Document {
             _ => Vec::new(),
         };
         sentences.into_iter().flatten().collect()
+    }
+
+    /// The same for [`Self::fix_meshes`], before its work is done.
+    pub fn losses_of_fix(&self, fix: MeshFix) -> Vec<String> {
+        let (scene, mut posed) = (self.scene(), Vec::new());
+        if matches!(fix, MeshFix::Crop(_)) {
+            scene.for_objects(self.selected_subtrees(), |id, shape, _| {
+                posed.extend(shape.mesh.is_posed().then_some(id))
+            });
+        }
+        sentence(
+            scene,
+            posed.into_iter(),
+            "If it is cut, {} is fixed in its pose, and loses its skin and morph targets.",
+        )
+        .into_iter()
+        .collect()
     }
 
     /// The same for [`Self::remesh`], before its work is done.

@@ -39,13 +39,8 @@ pub(super) fn replace(
         let (start, inherited) = (records.len(), inherited_from(&whole));
         records.extend(pieces.zip(2..).map(|(piece, number)| Record {
             id: fresh_id(),
-            parent: None,
             name: format!("{name} {number}").into(),
-            local: scene.local(id),
-            flags: scene.flags(id),
-            components: with_slots(inherited.clone(), &piece),
-            shape: Some(piece.shape),
-            origin: None,
+            ..record_of_piece(scene, id, &inherited, piece)
         }));
         let ids: Vec<_> = records[start..].iter().map(|record| record.id).collect();
         selection.extend(ids.iter().chain([&id]));
@@ -61,8 +56,22 @@ pub(super) fn replace(
     Ok(Plan::of(edits).selecting(selection))
 }
 
+/// A detached node in the place of `id`, which still needs an id and a name of its own.
+pub(super) fn record_of_piece(scene: &Scene, id: NodeId, inherited: &Components, piece: Derived) -> Record {
+    Record {
+        id,
+        parent: None,
+        name: scene.name(id),
+        local: scene.local(id),
+        flags: scene.flags(id),
+        components: with_slots(inherited.clone(), &piece),
+        shape: Some(piece.shape),
+        origin: None,
+    }
+}
+
 /// Every piece moves and bends as the whole did, and has its properties.
-fn inherited_from(whole: &Components) -> Components {
+pub(super) fn inherited_from(whole: &Components) -> Components {
     let mut kept = Components::default();
     for key in [Animation::KEY, GltfFile::KEY, GltfNode::KEY, MorphWeights::KEY, Properties::KEY, Skin::KEY] {
         kept.copy_key(key, whole);
@@ -71,7 +80,7 @@ fn inherited_from(whole: &Components) -> Components {
 }
 
 /// What the file said of each primitive goes to the slot that the piece has it in.
-fn with_slots(mut components: Components, piece: &Derived) -> Components {
+pub(super) fn with_slots(mut components: Components, piece: &Derived) -> Components {
     if let Some(details) = components.get::<GltfNode>().filter(|details| !details.primitives.is_empty()) {
         let primitives = piece
             .slots
@@ -83,7 +92,7 @@ fn with_slots(mut components: Components, piece: &Derived) -> Components {
 }
 
 /// A scene that shared an object shares all its pieces.
-fn scenes_with_pieces(
+pub(super) fn scenes_with_pieces(
     scene: &Scene,
     followers: &FxHashMap<NodeId, Vec<NodeId>>,
 ) -> Vec<(NodeId, Components)> {

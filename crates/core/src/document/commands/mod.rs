@@ -6,10 +6,12 @@ mod appearance;
 mod copies;
 mod drop;
 mod hierarchy;
+mod instance;
 mod join;
 mod losses;
 mod materials;
 mod meshes;
+mod new_shapes;
 mod reload;
 mod skins;
 mod transform;
@@ -17,7 +19,9 @@ mod transform;
 pub(super) use add::import_as;
 pub(super) use annotations::fix_anchors;
 pub(super) use drop::DropInput;
+pub(super) use instance::{InstanceInput, Instanced};
 pub(super) use join::{JoinInput, Joined};
+pub(super) use new_shapes::{NewShape, NewShapes};
 pub(super) use skins::freeze_broken;
 
 use std::sync::Arc;
@@ -47,6 +51,8 @@ pub(super) enum ComputedValue {
     Joined(Joined),
     /// A move in the world for each node.
     Dropped(Vec<(NodeId, DAffine3)>),
+    NewShapes(NewShapes),
+    Instanced(Instanced),
 }
 
 impl Plan {
@@ -122,6 +128,8 @@ pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusa
         }
         Command::Computed(Computed { value, .. }) => match value {
             ComputedValue::Joined(joined) => Ok(joined.plan(scene)),
+            ComputedValue::NewShapes(shapes) => Ok(shapes.plan(document)),
+            ComputedValue::Instanced(instanced) => Ok(instanced.plan(scene)),
             ComputedValue::Dropped(moves) => transform::in_world(scene, moves.into_iter()),
         },
         Command::AssignMaterial(material) => {

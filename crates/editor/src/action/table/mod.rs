@@ -1,5 +1,6 @@
 //! The one table behind the menus, the toolbar's tooltips, the keys, the palette and the shortcut sheet.
 
+mod mesh;
 mod place;
 
 use std::sync::LazyLock;
@@ -7,11 +8,11 @@ use std::sync::LazyLock;
 use egui::{Key, KeyboardShortcut, Modifiers};
 use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Side, UpAxis};
-use pluck_core::document::{MeshOperation, Select};
+use pluck_core::document::Select;
 use pluck_render::{Overlay, ViewMode};
 
 use super::{Tool, Verb};
-use crate::settings::{METHODS, Switch};
+use crate::settings::{Level, METHODS, Switch};
 use crate::units::{System, Unit};
 
 pub struct Menu {
@@ -34,8 +35,9 @@ pub struct Entry {
     pub hint: &'static str,
 }
 
-pub static MENUS: LazyLock<[Menu; 8]> =
-    LazyLock::new(|| [file(), edit(), select(), place::menu(), object(), view(), debug(), help()]);
+pub static MENUS: LazyLock<[Menu; 9]> = LazyLock::new(|| {
+    [file(), edit(), select(), place::menu(), object(), mesh::menu(), view(), debug(), help()]
+});
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries)
@@ -154,19 +156,48 @@ fn select() -> Menu {
             by(Select::Parent, "Parent group").key(PLAIN, Key::OpenBracket),
             by(Select::Children, "Children").key(PLAIN, Key::CloseBracket),
             by(Select::SameMaterial, "Same material").key(SHIFT, Key::M),
+            item(Verb::SameShape, "Same shape")
+                .key(SHIFT, Key::S)
+                .hint("Every copy, however it is moved and turned"),
+            item(Verb::Doubles, "Doubles")
+                .hint("Objects that lie exactly on another. The first of each is left out"),
             item(Verb::Search, "Search").key(CTRL, Key::F),
+        ]),
+        section([
+            item(Verb::Level(Level::Objects), "Objects")
+                .key(SHIFT, Key::O)
+                .hint("Clicks select whole objects"),
+            item(Verb::Level(Level::Parts), "Parts")
+                .key(SHIFT, Key::L)
+                .hint("Clicks select faces that hang together"),
+            item(Verb::Level(Level::FlatRegions), "Flat regions")
+                .key(SHIFT, Key::R)
+                .hint("Clicks select faces in one plane, such as a wall or a floor"),
+            item(Verb::Level(Level::Faces), "Faces")
+                .key(SHIFT, Key::F)
+                .hint("Clicks select single faces, and points of a cloud"),
+            item(Verb::GrowFaces, "Grow")
+                .key(PLAIN, Key::Plus)
+                .key(PLAIN, Key::Equals)
+                .hint("Add the faces round the selected ones"),
+            item(Verb::ShrinkFaces, "Shrink")
+                .key(PLAIN, Key::Minus)
+                .hint("Leave out the faces at their edge"),
         ]),
         section([
             item(Verb::Tool(Tool::Box), "Box select").key(PLAIN, Key::Q).hint("Click, or drag a box"),
             item(Verb::Tool(Tool::Lasso), "Lasso select")
                 .key(PLAIN, Key::L)
                 .hint("Click, or draw round things"),
+            item(Verb::Tool(Tool::Brush), "Brush select")
+                .key(PLAIN, Key::B)
+                .hint("Paint over things to add them; with Ctrl, to take them out"),
             item(Verb::Switch(Switch::MultiSelect), "Multi-select")
                 .key(PLAIN, Key::M)
                 .hint("Plain clicks add and remove"),
             item(Verb::Switch(Switch::Through), "Through")
                 .key(SHIFT, Key::T)
-                .hint("Box and lasso also take what is behind"),
+                .hint("Box, lasso and brush also take what is behind"),
         ]),
         submenu("Picking", METHODS.map(|info| item(Verb::Method(info.method), info.label).hint(info.hint))),
     ];
@@ -183,13 +214,6 @@ fn object() -> Menu {
                 .hint("For an import that came in too large or on its side"),
         ]),
         submenu("Scene unit", scene_units()),
-        section([
-            item(Verb::Remesh(MeshOperation::SplitLoose), "Split by loose parts"),
-            item(Verb::Remesh(MeshOperation::SplitByMaterial), "Split by material"),
-            item(Verb::Join, "Join").key(CTRL, Key::J),
-            item(Verb::Remesh(MeshOperation::FlipFaces), "Flip faces"),
-            item(Verb::Remesh(MeshOperation::RecomputeNormals), "Recompute normals"),
-        ]),
         section([
             item(Verb::AssignMaterial, "Assign material…"),
             item(Verb::MergeMaterials, "Merge identical materials")
@@ -312,12 +336,8 @@ fn debug() -> Menu {
         (Overlay::Aabb, "All AABBs"),
         (Overlay::Obb, "All OBBs"),
     ];
-    let surfaces = [
-        (Overlay::Wireframe, "Wireframe"),
-        (Overlay::Normals, "Normals"),
-        (Overlay::Backfaces, "Back faces"),
-        (Overlay::Ids, "Object ids"),
-    ];
+    let surfaces =
+        [(Overlay::Wireframe, "Wireframe"), (Overlay::Normals, "Normals"), (Overlay::Ids, "Object ids")];
     let statistics = overlay((Overlay::Stats, "Statistics")).key(SHIFT, Key::F3);
     Menu {
         title: "Overlays",

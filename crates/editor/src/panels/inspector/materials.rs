@@ -10,7 +10,7 @@ use pluck_core::scene::Revision;
 
 use crate::action::{Action, Verb};
 use crate::settings::Switch;
-use crate::step::{MaterialEdit, MaterialName, MaterialScope, Step};
+use crate::step::{FaceStep, MaterialEdit, MaterialName, MaterialScope, MeshStep, Step};
 use crate::text::{bytes_of_colour, grouped, material_label};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, colour_swatch};
@@ -83,12 +83,16 @@ impl Fields {
             }
             menu
         });
-        let menu = buttons.inner;
+        self.offer_from(&buttons.inner, session, out.actions);
+    }
+
+    /// The list that drops from a button. Its choice goes to the selected faces, or else the objects.
+    pub fn offer_from(&mut self, button: &egui::Response, session: &Session, actions: &mut Vec<Action>) {
         if std::mem::take(&mut self.wants_offer) {
-            menu.scroll_to_me(None);
-            egui::Popup::open_id(ui.ctx(), egui::Popup::default_response_id(&menu));
+            button.scroll_to_me(None);
+            egui::Popup::open_id(&button.ctx, egui::Popup::default_response_id(button));
         }
-        egui::Popup::menu(&menu).width(menu.rect.width()).show(|ui| self.offer(ui, session, out.actions));
+        egui::Popup::menu(button).width(button.rect.width()).show(|ui| self.offer(ui, session, actions));
     }
 
     fn offer(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
@@ -97,10 +101,18 @@ impl Fields {
             self.on_offer = (scene.revision(), scene.materials_of(&scene.nodes()));
             self.on_offer.1.sort_by(|a, b| a.name.cmp(&b.name));
         }
-        let materials = &self.on_offer.1;
+        let (materials, is_for_faces) = (&self.on_offer.1, !session.faces().is_empty());
+        let of_faces = |step| Step::Mesh(MeshStep::Faces(step));
         theme::space_as_menu(ui);
-        if ui.button((theme::icon(Icon::Plus), "New material")).clicked() {
-            actions.push(Action::Run(Step::NewMaterial(format!("Material {}", materials.len() + 1))));
+        let new = ui.button((theme::icon(Icon::Plus), "New material"));
+        new.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "New material"));
+        if new.clicked() {
+            let name = format!("Material {}", materials.len() + 1);
+            actions.push(Action::Run(if is_for_faces {
+                of_faces(FaceStep::NewMaterial(name))
+            } else {
+                Step::NewMaterial(name)
+            }));
         }
         ui.separator();
         egui::ScrollArea::vertical().max_height(260.0).show_rows(
@@ -129,7 +141,12 @@ impl Fields {
                         (1.0, theme::FAINT),
                     );
                     if button.clicked() {
-                        actions.push(Action::Run(Step::Material(MaterialName::of(material, materials))));
+                        let name = MaterialName::of(material, materials);
+                        actions.push(Action::Run(if is_for_faces {
+                            of_faces(FaceStep::Material(name))
+                        } else {
+                            Step::Material(name)
+                        }));
                     }
                 }
             },

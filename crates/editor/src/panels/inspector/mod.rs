@@ -2,6 +2,7 @@
 
 mod annotations;
 mod details;
+mod faces;
 mod materials;
 mod mixed;
 mod properties;
@@ -40,6 +41,7 @@ impl Inspector {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             theme::panel(theme::PANEL, Margin::symmetric(12, 4)).show(ui, |ui| match selection.active() {
+                Some(_) if !session.faces().is_empty() => faces::show(ui, state, &mut self.materials, out),
                 Some(active) => self.selected(ui, state, active, title, out),
                 None => overview(ui, session),
             });

@@ -3,19 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::format::printable;
 use pluck_core::scene::NodeId;
 
 use crate::list::{Cell, Column, Quantity, Table};
+use crate::panels::cells::{PADDING, ROW_HEIGHT, paint_row, paint_text};
 use crate::text::{decimal, grouped};
 use crate::theme::{self, Icon};
 use crate::units::Lengths;
 use crate::workspace::{Contents, Session};
 
-const ROW_HEIGHT: f32 = 21.0;
-const PADDING: f32 = 8.0;
 /// About the width of a letter.
 const LETTER: f32 = 6.6;
 /// Columns that the CSV needs, but that say nothing here: the unit is in the headings.
@@ -138,13 +136,7 @@ impl Grid {
         response.widget_info(|| {
             WidgetInfo::selected(Role::Row, true, is_selected, format!("Row {}", text(0).unwrap_or_default()))
         });
-        let fill = match (is_selected, response.hovered()) {
-            (true, _) => theme::SELECTED,
-            (_, true) => theme::CONTROL,
-            _ if place % 2 == 1 => theme::RAISED.gamma_multiply(0.6),
-            _ => Color32::TRANSPARENT,
-        };
-        ui.painter().rect_filled(rect, 0, fill);
+        paint_row(ui, rect, place, is_selected, response.hovered());
         for span in spans {
             let quantity = self.table.columns[span.column].quantity;
             let (text, colour) = match (text(span.column), quantity) {
@@ -251,15 +243,4 @@ fn text_of(cell: &Cell, column: &Column, lengths: Lengths) -> String {
         (Cell::Number(number), Quantity::Volume) => decimal(number * lengths.factor.powi(3)),
         (Cell::Number(number), _) => decimal(*number),
     }
-}
-
-/// Returns whether it had to be cut short.
-fn paint_text(ui: &Ui, cell: Rect, text: String, colour: Color32, is_on_the_right: bool) -> bool {
-    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), colour);
-    job.wrap = TextWrapping::truncate_at_width(cell.width() - 2.0 * PADDING);
-    let galley = ui.painter().layout_job(job);
-    let left = if is_on_the_right { cell.right() - PADDING - galley.size().x } else { cell.left() + PADDING };
-    let is_cut = galley.elided;
-    ui.painter().galley(pos2(left, cell.center().y - galley.size().y / 2.0), galley, colour);
-    is_cut
 }

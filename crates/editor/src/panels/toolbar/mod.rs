@@ -1,11 +1,12 @@
 mod menus;
 
 use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
+use pluck_core::pick::Method;
 use pluck_render::ViewMode;
 
 use crate::action::Tool;
 use crate::action::{Action, ActionContext, Verb};
-use crate::settings::{METHODS, Switch};
+use crate::settings::{ChecksTab, Level, METHODS, Switch};
 use crate::theme::{self, Icon};
 use crate::widgets::Output;
 
@@ -15,19 +16,21 @@ const EDITING: [&[(Verb, Icon)]; 3] = [
     &[
         (Verb::Tool(Tool::Box), Icon::SquareDashedMousePointer),
         (Verb::Tool(Tool::Lasso), Icon::Lasso),
+        (Verb::Tool(Tool::Brush), Icon::Brush),
         (Verb::Tool(Tool::Move), Icon::Move),
         (Verb::Tool(Tool::Rotate), Icon::RotateCw),
         (Verb::Tool(Tool::Scale), Icon::Scaling),
         (Verb::Tool(Tool::Measure), Icon::Ruler),
     ],
 ];
-const VIEWING: [(Verb, Icon); 6] = [
+const VIEWING: [(Verb, Icon); 7] = [
     (Verb::FrameSelection, Icon::Focus),
     (Verb::Isolate, Icon::ScanEye),
     (Verb::Section, Icon::Slice),
     (Verb::Orthographic, Icon::Cuboid),
     (Verb::Switch(Switch::Grid), Icon::Grid3x3),
     (Verb::Switch(Switch::List), Icon::Table),
+    (Verb::Checks(ChecksTab::Faults), Icon::Stethoscope),
 ];
 const MODES: [(ViewMode, Icon); 6] = [
     (ViewMode::Materials, Icon::Eclipse),
@@ -39,7 +42,7 @@ const MODES: [(ViewMode, Icon); 6] = [
 ];
 
 /// The width that the icons and the words need side by side.
-const ONE_ROW: f32 = 1200.0;
+const ONE_ROW: f32 = 1250.0;
 
 pub fn toolbar(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     let fits = ui.available_width() >= ONE_ROW;
@@ -81,18 +84,26 @@ fn looks_and_picking(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Actio
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let current = METHODS.iter().find(|info| info.method == state.settings.method).unwrap_or(&METHODS[0]);
-        let arrow = theme::icon(Icon::ChevronDown).size(12.0);
-        let button =
-            Button::new((RichText::new("Pick by").weak(), current.label, arrow)).frame_when_inactive(false);
-        let methods = ui.add(button.min_size(egui::vec2(0.0, 26.0)));
-        methods.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Pick method"));
+        let methods =
+            theme::icon_button(ui, Icon::MousePointerClick, "Pick method", current.method != Method::Stencil)
+                .on_hover_text(format!("Pick by: {}", current.label));
         Popup::menu(&methods)
             .show(|ui| state.menu_sections(ui, &[&METHODS.map(|info| Verb::Method(info.method))], actions));
         divide(ui);
         [Switch::Through, Switch::MultiSelect]
             .into_iter()
             .for_each(|switch| state.word_button(ui, Verb::Switch(switch), actions));
+        level_button(ui, state, actions);
     });
+}
+
+fn level_button(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+    let label = RichText::new(state.label(Verb::Level(state.settings.level)));
+    let label = if state.picks_faces() { label.color(theme::ACCENT) } else { label };
+    let button = Button::new((label, theme::icon(Icon::ChevronDown).size(12.0))).frame_when_inactive(false);
+    let levels = ui.add(button.min_size(egui::vec2(0.0, 26.0))).on_hover_text("What a click selects");
+    levels.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "What a click selects"));
+    Popup::menu(&levels).show(|ui| state.menu_sections(ui, &[&Level::ALL.map(Verb::Level)], actions));
 }
 
 fn divide(ui: &mut Ui) {

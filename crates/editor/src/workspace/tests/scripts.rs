@@ -22,7 +22,19 @@ fn renumbered(bench: &Bench) -> Model {
 
 /// What a user might do next, by mouse or by typing.
 fn act_at_random(bench: &mut Bench, rng: &mut Rng) {
-    const TYPED: [&str; 42] = [
+    const TYPED: [&str; 54] = [
+        "repair",
+        "instance",
+        "crop -2,-0.3,-9,9,9,1",
+        "simplify 0.5",
+        "select-same-shape",
+        "select like:left",
+        "select-faces 0,2-3",
+        "select-faces 1",
+        "spread-faces invert",
+        "delete-faces",
+        "separate-faces",
+        "face-material oak",
         "mirror z each",
         "align y max",
         "distribute x gaps",

@@ -1,0 +1,87 @@
+//! Fewer triangles, by meshoptimizer's edge collapses. The vertices that stay don't move, so they
+//! keep their texture coordinates, colours and weights.
+
+mod collapse;
+mod wedges;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Tally;
+use super::edit::MeshEdit;
+use super::seams::close_seams;
+use super::untangle::Untangler;
+use crate::asset::Mesh;
+use wedges::Wedges;
+
+/// No mesh is taken below a box's triangles.
+const FEWEST: usize = 12;
+
+/// Keeps about `share` of the triangles. `goes_on` is told how far the work is, and stops it by
+/// returning false. Returns `mesh` itself if it can't be made simpler.
+pub(crate) fn simplify(
+    mesh: &Arc<Mesh>,
+    share: f64,
+    goes_on: &(dyn Fn(f32) -> bool + Sync),
+) -> Option<Arc<Mesh>> {
+    let count = mesh.triangle_count() as usize;
+    let target = ((count as f64 * share).round() as usize).max(FEWEST);
+    if target >= count {
+        return Some(mesh.clone());
+    }
+    let closed = close_seams(mesh, &mut Tally::default())?;
+    let topology = closed.topology();
+    let wedges = Wedges::of(&closed, &topology);
+    let mut triangles = collapse::collapse(&closed, &wedges, target, goes_on);
+    if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
+        let vertex = |wedge: u32| wedges.list[wedge as usize].vertex;
+        drop_back_to_back(&mut triangles, vertex);
+        let position = |wedge: u32| closed.data().positions[vertex(wedge) as usize];
+        Untangler { vertex: &vertex, position: &position, is_taken: &|_| false }.run(&mut triangles);
+    }
+    if triangles.is_empty() || triangles.len() >= count || !goes_on(0.95) {
+        return Some(mesh.clone());
+    }
+
+    let (data, mut edit) = (closed.data(), MeshEdit::new(&closed));
+    let is_whole = take_whole_polygons(&closed, &wedges, &mut triangles);
+    (0..data.face_count()).filter(|face| !is_whole.contains(face)).for_each(|face| edit.drop_face(face));
+    let chooser = wedges.corner_chooser(&triangles);
+    triangles.sort_by_key(|&triangle| wedges.run_of(triangle).material);
+    for triangle in triangles {
+        edit.add_face(
+            &chooser.corners_of(triangle).map(|corner| edit.corner(corner)),
+            wedges.run_of(triangle),
+        );
+    }
+    edit.finish()
+}
+
+/// Where a thin spike or a small part has collapsed, two triangles lie on each other.
+fn drop_back_to_back(triangles: &mut Vec<[u32; 3]>, vertex: impl Fn(u32) -> u32) {
+    let key = |triangle: &[u32; 3]| {
+        let mut vertices = triangle.map(&vertex);
+        vertices.sort_unstable();
+        vertices
+    };
+    let mut counts = FxHashMap::<_, u32>::default();
+    triangles.iter().for_each(|triangle| *counts.entry(key(triangle)).or_default() += 1);
+    triangles.retain(|triangle| counts[&key(triangle)] != 2);
+}
+
+/// The polygons all of whose triangles are still there. Those are taken out of `triangles`.
+fn take_whole_polygons(mesh: &Mesh, wedges: &Wedges, triangles: &mut Vec<[u32; 3]>) -> FxHashSet<usize> {
+    let data = mesh.data();
+    if data.face_ends.is_empty() {
+        return FxHashSet::default();
+    }
+    let mut left: FxHashSet<_> = triangles.iter().copied().collect();
+    let is_whole = |&face: &usize| {
+        let own: Vec<_> = mesh.face_triangles(face).map(|corners| wedges.of_corners(corners)).collect();
+        own.iter().all(|triangle| left.contains(triangle)) && own.iter().all(|triangle| left.remove(triangle))
+    };
+    let whole = (0..data.face_count()).filter(is_whole).collect();
+    triangles.retain(|triangle| left.contains(triangle));
+    whole
+}

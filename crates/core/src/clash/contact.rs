@@ -1,0 +1,78 @@
+//! How two triangles meet, when what is within a tolerance of a plane counts as in it.
+
+use glam::DVec3;
+
+use super::body::Triangle;
+use crate::geometry::{Frustum, Plane};
+
+pub(super) enum Contact {
+    /// Each passes through the other, along this segment.
+    Crossing([DVec3; 2]),
+    /// An edge of one lies in the other, along this segment.
+    Edge([DVec3; 2]),
+    /// They lie on each other round this point.
+    Flat(DVec3),
+    /// In some lesser way, if at all.
+    Slight,
+}
+
+/// `None` if they are surely apart.
+pub(super) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Option<Contact> {
+    if one.normal == DVec3::ZERO || other.normal == DVec3::ZERO {
+        return None;
+    }
+    let (our_heights, their_heights) = (heights(one, other, tolerance)?, heights(other, one, tolerance)?);
+    if our_heights == DVec3::ZERO || their_heights == DVec3::ZERO {
+        return Some(shared_point(one, other, tolerance).map_or(Contact::Slight, Contact::Flat));
+    }
+    let Some(way) = one.normal.cross(other.normal).try_normalize() else { return Some(Contact::Slight) };
+    let place = |point: DVec3| (point - one.corners[0]).dot(way);
+    let [ours, theirs] = [(one, our_heights), (other, their_heights)].map(|(triangle, heights)| {
+        let [from, to] = in_the_plane(triangle, heights);
+        if place(from) <= place(to) { [from, to] } else { [to, from] }
+    });
+    let start = if place(ours[0]) > place(theirs[0]) { ours[0] } else { theirs[0] };
+    let end = if place(ours[1]) < place(theirs[1]) { ours[1] } else { theirs[1] };
+    let passes = |heights: DVec3| heights.min_element() < 0.0 && heights.max_element() > 0.0;
+    match place(end) - place(start) {
+        length if length < -tolerance => None,
+        length if length <= 2.0 * tolerance => Some(Contact::Slight),
+        _ if passes(our_heights) && passes(their_heights) => Some(Contact::Crossing([start, end])),
+        _ => Some(Contact::Edge([start, end])),
+    }
+}
+
+/// Of a triangle's corners over another's plane. `None` if all are on one side.
+fn heights(triangle: &Triangle, base: &Triangle, tolerance: f64) -> Option<DVec3> {
+    let heights = DVec3::from(triangle.corners.map(|corner| (corner - base.corners[0]).dot(base.normal)));
+    let meets = heights.min_element() <= tolerance && heights.max_element() >= -tolerance;
+    meets.then(|| heights.map(|height| if height.abs() <= tolerance { 0.0 } else { height }))
+}
+
+/// The ends of what a triangle has in the plane over which its corners have these heights.
+fn in_the_plane(triangle: &Triangle, heights: DVec3) -> [DVec3; 2] {
+    let mut points = (0..3).filter_map(|corner| {
+        let next = (corner + 1) % 3;
+        let share = heights[corner] / (heights[corner] - heights[next]);
+        match heights[corner] * heights[next] {
+            _ if heights[corner] == 0.0 => Some(triangle.corners[corner]),
+            ..0.0 => {
+                Some(triangle.corners[corner] + (triangle.corners[next] - triangle.corners[corner]) * share)
+            }
+            _ => None,
+        }
+    });
+    let first = points.next().unwrap_or(triangle.corners[0]);
+    [first, points.next().unwrap_or(first)]
+}
+
+/// A point that is well within both of two triangles in one plane.
+fn shared_point(one: &Triangle, other: &Triangle, tolerance: f64) -> Option<DVec3> {
+    let sides = (0..3).map(|corner| {
+        let (from, to) = (other.corners[corner], other.corners[(corner + 1) % 3]);
+        let inward = other.normal.cross(to - from).normalize_or_zero();
+        Plane::through(from + inward * 2.0 * tolerance, inward)
+    });
+    let shared = Frustum::new(sides).clip(&one.corners);
+    (shared.len() >= 3).then(|| shared.iter().sum::<DVec3>() / shared.len() as f64)
+}

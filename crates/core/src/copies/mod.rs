@@ -1,0 +1,172 @@
+//! Finding copies of a shape, however they are moved and turned and whatever the order of their
+//! vertices. A mirror image is no copy, unless the shape is symmetric.
+//!
+//! Meshes are first told apart by their counts and by the spread of their vertices. Those that pass
+//! are turned onto each other, and every vertex must then meet one of the other's to within the
+//! files' rounding: at least a ten-thousandth of their radius, and at most 0.4%.
+
+mod cloud;
+mod faces;
+mod fit;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DMat3};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::format::Progress;
+use crate::geometry::{Aabb, BoxTree, inverse_of};
+use crate::measure::PlacedMesh;
+use cloud::Cloud;
+
+/// For each of `candidates`, whether it has the shape and the size of any of `models` in the world.
+/// Materials, texture coordinates and the diagonals of polygons make no difference.
+pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &Progress) -> Vec<bool> {
+    let mut by_mesh = FxHashMap::<_, Vec<&PlacedMesh>>::default();
+    for model in models {
+        let users = by_mesh.entry(Arc::as_ptr(&model.mesh).addr()).or_default();
+        if !users.iter().rev().take(8).any(|user| is_turned_user(user, model)) {
+            users.push(model);
+        }
+    }
+    let is_known = |candidate: &&PlacedMesh| {
+        let users = by_mesh.get(&Arc::as_ptr(&candidate.mesh).addr());
+        users.is_some_and(|users| users.iter().any(|user| is_turned_user(user, candidate)))
+    };
+    let of_models: FxHashSet<_> = models.iter().map(counts).collect();
+    let of_both: FxHashSet<_> =
+        candidates.iter().filter(|candidate| !is_known(candidate)).map(counts).collect();
+    let needed: Vec<_> =
+        by_mesh.values().flatten().copied().filter(|model| of_both.contains(&counts(model))).collect();
+    let clouds: Vec<_> = needed.into_par_iter().map(Cloud::of).collect();
+    let tree = BoxTree::of(&clouds.iter().map(Cloud::signature).collect::<Vec<_>>());
+
+    let is_copy = |candidate: &PlacedMesh| {
+        if is_known(&candidate) {
+            return true;
+        }
+        if !of_models.contains(&counts(candidate)) || progress.is_cancelled() {
+            return false;
+        }
+        let (cloud, mut is_copy) = (Cloud::of(candidate), false);
+        tree.for_each_near(&cloud.signature(), |model| {
+            let model = &clouds[model as usize];
+            is_copy = model.may_be_like(&cloud)
+                && fit::any(model, &cloud, |_| true).is_some()
+                && model.has_area_of(&cloud);
+            !is_copy
+        });
+        is_copy
+    };
+    let mut answers = Vec::with_capacity(candidates.len());
+    for some in candidates.chunks(4096) {
+        answers.par_extend(some.par_iter().map(is_copy));
+        progress.advance_to(answers.len() as f32 / candidates.len() as f32);
+    }
+    answers
+}
+
+/// For each of `meshes`, whether an earlier one has the same shape in the same place.
+pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
+    let bounds: Vec<_> = meshes.par_iter().map(|placed| placed.mesh.bounds_after(&placed.world)).collect();
+    let slack = |index: usize| bounds[index].diagonal() * cloud::MOST_TOLERANCE;
+    let middles: Vec<_> = (0..meshes.len())
+        .map(|index| Aabb::of_points([bounds[index].center()]).grown(slack(index)))
+        .collect();
+    let tree = BoxTree::of(&middles);
+    let is_double = |index: usize| {
+        let (mut own, mut is_double) = (None, false);
+        tree.for_each_near(&middles[index], |other| {
+            let other = other as usize;
+            let is_near = bounds[other].size().abs_diff_eq(bounds[index].size(), 2.0 * slack(index));
+            if other < index && is_near && counts(&meshes[other]) == counts(&meshes[index]) {
+                let (own, other) =
+                    (own.get_or_insert_with(|| Cloud::of(&meshes[index])), Cloud::of(&meshes[other]));
+                is_double = other.may_be_like(own) && fit::is_in_place(&other, own) && other.has_area_of(own);
+            }
+            !is_double
+        });
+        is_double
+    };
+    (0..meshes.len()).into_par_iter().map(is_double).collect()
+}
+
+/// How one mesh can stand in for another.
+#[derive(Clone, Debug)]
+pub(crate) struct Instance {
+    /// The index of the mesh that is kept.
+    pub original: usize,
+    /// Takes that one's space to this one's.
+    pub transform: DAffine3,
+    /// For each of that one's material slots, this one's.
+    pub slots: Vec<u32>,
+}
+
+/// For each of `meshes`, the first that looks the same in every way but its materials, if that is another.
+pub(crate) fn instances(meshes: &[PlacedMesh], progress: &Progress) -> Vec<Option<Instance>> {
+    let keys: Vec<_> =
+        meshes.par_iter().map(|placed| (counts(placed), faces::digest(&placed.mesh))).collect();
+    let mut order: Vec<_> = (0..meshes.len()).collect();
+    order.sort_by_key(|&index| keys[index]);
+
+    let (mut found, mut done) = (vec![None; meshes.len()], 0);
+    for class in order.chunk_by(|&a, &b| keys[a] == keys[b]).filter(|class| class.len() > 1) {
+        let clouds: Vec<_> = class.par_iter().map(|&index| Cloud::of(&meshes[index])).collect();
+        let signatures: Vec<_> = clouds.iter().map(Cloud::signature).collect();
+        let (tree, mut candidates) = (BoxTree::of(&signatures), Vec::new());
+        for (place, &original) in class.iter().enumerate() {
+            done += 1;
+            if found[original].is_some() || !progress.advance_to(done as f32 / meshes.len() as f32) {
+                continue;
+            }
+            candidates.clear();
+            tree.for_each_near(&signatures[place], |other| {
+                let other = other as usize;
+                let is_open = other > place
+                    && signatures[place].overlaps(&signatures[other])
+                    && found[class[other]].is_none();
+                candidates.extend((is_open && clouds[place].may_be_like(&clouds[other])).then_some(other));
+                true
+            });
+            let instance =
+                |&other: &usize| Some((class[other], instance_of(original, &clouds[place], &clouds[other])?));
+            let copies: Vec<_> = if candidates.len() > 1 {
+                candidates.par_iter().filter_map(instance).collect()
+            } else {
+                candidates.iter().filter_map(instance).collect()
+            };
+            copies.into_iter().for_each(|(index, instance)| found[index] = Some(instance));
+        }
+    }
+    found
+}
+
+fn instance_of(index: usize, original: &Cloud, copy: &Cloud) -> Option<Instance> {
+    let (copy_from_world, mut comparer) = (inverse_of(&copy.placed.world)?, None);
+    let mut found = None;
+    fit::any(original, copy, |fit| {
+        let in_world =
+            DAffine3::from_mat3_translation(fit.rotation, copy.centroid - fit.rotation * original.centroid);
+        let transform = copy_from_world * in_world * original.placed.world;
+        let comparer = comparer.get_or_insert_with(|| faces::Comparer::new(original, copy));
+        found = comparer.slots(&fit.partners, &transform.matrix3).map(|slots| Instance {
+            original: index,
+            transform,
+            slots,
+        });
+        found.is_some()
+    });
+    found
+}
+
+fn counts(placed: &PlacedMesh) -> [u32; 2] {
+    [placed.mesh.triangle_count(), placed.mesh.primitive_count()]
+}
+
+/// Whether two users of one mesh differ only by a turn and a move.
+fn is_turned_user(one: &PlacedMesh, other: &PlacedMesh) -> bool {
+    let turn = other.world.matrix3 * one.world.matrix3.inverse();
+    one.world == other.world
+        || (turn.determinant() > 0.0 && (turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, 1e-5))
+}

@@ -1,0 +1,7 @@
+//! What `pluck check` and the checks panel share: faults of meshes, and clashes between objects.
+
+mod clashes;
+mod faults;
+
+pub use clashes::{ClashReport, ClashRequest, kind_word};
+pub use faults::{Checked, FaultReport, KINDS, KindInfo};

@@ -1,0 +1,235 @@
+//! `pluck check`: faults of meshes, or clashes between objects.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Context;
+use clap::ValueHint;
+use pluck_core::clash::{Clash, ClashKind};
+use pluck_core::document::Document;
+use pluck_core::format::printable;
+use pluck_core::scene::{IdSet, NodeId, Scene};
+use serde::Serialize;
+use serde::ser::SerializeMap;
+
+use super::pick::Named;
+use super::terminal;
+use crate::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
+use crate::failure::WrongUsage;
+use crate::list::csv_of;
+use crate::objects::Objects;
+use crate::query::Query;
+use crate::syntax;
+use crate::text::{decimal, file_name, lineage, triple};
+use crate::workspace::trial;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The files to check, each on its own
+    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+    /// Check only what a query finds (see `pluck edit --help`)
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// List the objects that cross or share some volume, in place of the faults of meshes
+    #[arg(long)]
+    clash: bool,
+    /// With --clash, hold those against what this query finds, and not against everything
+    #[arg(long, value_name = "QUERY", allow_hyphen_values = true, requires = "clash")]
+    with: Option<String>,
+    /// With --clash, also list objects that touch or are nearer than this, in the scene's unit
+    #[arg(long, value_name = "D", value_parser = clearance, allow_hyphen_values = true, requires = "clash")]
+    clearance: Option<f64>,
+    /// With --clash, stop at this many [default: 100000]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..), requires = "clash")]
+    limit: Option<u32>,
+    /// Exit with status 1 if anything is found
+    #[arg(long)]
+    strict: bool,
+    /// Print one line of JSON for each file
+    #[arg(long)]
+    json: bool,
+    /// Print a table, of one file
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+#[derive(Serialize)]
+struct FaultAnswer<'a> {
+    file: &'a str,
+    items: Vec<Item<'a>>,
+}
+
+struct Item<'a> {
+    checked: &'a Checked,
+    path: Vec<Arc<str>>,
+}
+
+#[derive(Serialize)]
+struct ClashAnswer<'a> {
+    file: &'a str,
+    clashes: Vec<[Named; 2]>,
+    /// One for each clash.
+    details: Vec<Detail>,
+    capped: bool,
+}
+
+#[derive(Serialize)]
+struct Detail {
+    kind: &'static str,
+    point: [f64; 3],
+    gap: f64,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    if arguments.csv && arguments.files.len() > 1 {
+        return Err(WrongUsage("--csv takes one file".into()).into());
+    }
+    let parse = |flag: &str, text: &Option<String>| {
+        let parse =
+            |text: &str| text.parse::<Query>().map_err(|error| terminal::not_understood(flag, text, &error));
+        text.as_deref().map(parse).transpose()
+    };
+    let request = ClashRequest {
+        sides: [parse("--where", &arguments.query)?, parse("--with", &arguments.with)?],
+        clearance: arguments.clearance.unwrap_or(0.0),
+        limit: arguments.limit.map(|limit| limit as usize),
+    };
+    let mut failed = false;
+    for (index, path) in arguments.files.iter().enumerate() {
+        match check_file(arguments, &request, path, index + 1 == arguments.files.len()) {
+            Ok(has_found) => failed |= has_found && arguments.strict,
+            Err(error) => {
+                terminal::remark(format_args!("{error:#}"));
+                failed = true;
+            }
+        }
+    }
+    Ok(ExitCode::from(u8::from(failed)))
+}
+
+/// Returns whether anything was found.
+fn check_file(
+    arguments: &Arguments,
+    request: &ClashRequest,
+    path: &Path,
+    is_last: bool,
+) -> anyhow::Result<bool> {
+    let model = terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress))?;
+    terminal::warn_of_problems(&model);
+    let (document, file) = (Document::new(model), path.to_string_lossy());
+    let scene = document.scene();
+    let has_found = if arguments.clash {
+        let work = request.work(scene).with_context(|| file.to_string())?;
+        let report = terminal::with_progress("Looking for clashes", work);
+        print_clashes(arguments, &file, scene, &report)?;
+        !report.clashes.list.is_empty() || report.clashes.is_capped
+    } else {
+        let nodes =
+            request.sides[0].as_ref().map_or_else(|| scene.nodes(), |query| found_in_order(scene, query));
+        let check =
+            |progress: &_| FaultReport::of(Objects::of(scene, nodes), &FaultReport::default(), progress);
+        let report = terminal::with_progress("Checking", check).unwrap_or_default();
+        print_faults(arguments, &file, scene, &report)?;
+        !report.faulty.is_empty()
+    };
+    if is_last {
+        // The process is about to end, and freeing a large scene piece by piece only delays that.
+        std::mem::forget(document);
+    }
+    Ok(has_found)
+}
+
+fn found_in_order(scene: &Scene, query: &Query) -> Vec<NodeId> {
+    let found: IdSet = scene.subtrees(&query.find(scene).nodes).into_iter().collect();
+    scene.nodes().into_iter().filter(|&id| found.contains(id)).collect()
+}
+
+fn print_faults(
+    arguments: &Arguments,
+    file: &str,
+    scene: &Scene,
+    report: &FaultReport,
+) -> anyhow::Result<()> {
+    let items = || report.objects.iter().map(|checked| Item { checked, path: scene.path(checked.id) });
+    if arguments.json {
+        return terminal::print_json(&FaultAnswer { file, items: items().collect() });
+    }
+    if arguments.csv {
+        let headings = ["name", "path"].into_iter().chain(KINDS.map(|info| info.key)).chain(["watertight"]);
+        let rows = items().map(|Item { checked, path }| {
+            let watertight = if checked.faults.is_watertight { "yes" } else { "no" };
+            let names = [scene.name(checked.id).to_string(), path.join("/")];
+            names
+                .into_iter()
+                .chain(checked.counts.map(|count| count.to_string()))
+                .chain([watertight.into()])
+                .collect()
+        });
+        return terminal::print(&String::from_utf8(csv_of(headings.map(String::from).collect(), rows)?)?);
+    }
+    let mut text = format!("{}\n", printable(file));
+    for checked in report.faulty.iter().map(|&index| &report.objects[index]) {
+        writeln!(text, "  {}: {}", lineage(&scene.path(checked.id)), checked.text())?;
+    }
+    terminal::print(&format!("{text}  {}\n", report.summary()))
+}
+
+fn print_clashes(
+    arguments: &Arguments,
+    file: &str,
+    scene: &Scene,
+    report: &ClashReport,
+) -> anyhow::Result<()> {
+    let (list, capped) = (&report.clashes.list, report.clashes.is_capped);
+    let ids = |clash: &Clash| clash.meshes.map(|index| report.objects.ids[index]);
+    if capped {
+        terminal::remark(format_args!("warning: {file}: {}; --limit raises the limit", report.summary()));
+    }
+    if arguments.json {
+        let clashes = list.iter().map(|clash| ids(clash).map(|id| Named::of(scene, id))).collect();
+        let detail =
+            |clash: &Clash| Detail { kind: kind_word(clash), point: clash.point.into(), gap: clash.gap };
+        return terminal::print_json(&ClashAnswer {
+            file,
+            clashes,
+            details: list.iter().map(detail).collect(),
+            capped,
+        });
+    }
+    if arguments.csv {
+        return terminal::print(&String::from_utf8(report.csv(scene)()?)?);
+    }
+    let mut text = format!("{}\n", printable(file));
+    for clash in list {
+        let [first, second] = ids(clash).map(|id| lineage(&scene.path(id)));
+        let gap = if clash.kind == ClashKind::Near && clash.gap > 0.0 {
+            format!(", gap {}", decimal(clash.gap))
+        } else {
+            String::new()
+        };
+        writeln!(text, "  {first}  {}  {second}  at {}{gap}", kind_word(clash), triple(clash.point, ", "))?;
+    }
+    terminal::print(&format!("{text}  {}\n", report.summary()))
+}
+
+impl Serialize for Item<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", &self.path.last())?;
+        map.serialize_entry("path", &self.path)?;
+        for (info, count) in KINDS.iter().zip(self.checked.counts) {
+            map.serialize_entry(info.key, &count)?;
+        }
+        map.serialize_entry("watertight", &self.checked.faults.is_watertight)?;
+        map.end()
+    }
+}
+
+fn clearance(text: &str) -> Result<f64, String> {
+    syntax::number(text)
+        .filter(|&length| length >= 0.0)
+        .ok_or("expected a number from 0, such as 0.05".into())
+}

@@ -1,0 +1,122 @@
+//! What is drawn over the scene in colours: the selected faces, faults, and where objects clash.
+
+use std::sync::Arc;
+
+use pluck_core::asset::{FaceSet, FaultKind};
+use pluck_core::pick::ObjectFaces;
+use pluck_core::scene::{IdSet, Revision};
+use pluck_render::{ACCENT, Highlight, Highlights};
+
+use crate::action::ActionContext;
+use crate::checks::{Checked, KINDS, KindInfo};
+use crate::settings::ChecksTab;
+use crate::workspace::Session;
+
+const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
+const HOVERED: [u8; 4] = [255, 226, 178, 110];
+const CLASH: [u8; 4] = [255, 56, 56, 255];
+/// Objects are left out once this many edges and faces are marked. Selecting some shows theirs.
+const MOST_MARKS: usize = 500_000;
+
+#[derive(Default)]
+pub struct Highlighter {
+    lasting: Highlights,
+    source: Source,
+    hover: Highlights,
+    hovered: Option<ObjectFaces>,
+}
+
+/// All that the lasting ones depend on. What is shared counts by its address.
+#[derive(Default, PartialEq)]
+struct Source {
+    faces: u64,
+    /// With the revisions of the selection and of the scene's outline.
+    faults: Option<(usize, u64, Revision)>,
+    /// With the index of the one in focus, the number of its lines, and the scene's revision.
+    clashes: Option<(usize, usize, usize, Revision)>,
+}
+
+impl Highlighter {
+    pub fn lasting(&mut self, state: &ActionContext) -> Highlights {
+        let (session, scene) = (state.session, state.session.scene());
+        let selection = session.document().selection().revision();
+        let focus =
+            session.focused_clash().filter(|_| state.settings.checks_panel == Some(ChecksTab::Clashes));
+        let line_count = session.meeting_lines().map_or(0, |lines| lines.len());
+        let source = Source {
+            faces: session.faces().revision,
+            faults: session
+                .faults()
+                .map(|report| (Arc::as_ptr(report).addr(), selection, scene.outline_revision())),
+            clashes: session.clashes().zip(focus).map(|(report, (index, _))| {
+                (Arc::as_ptr(report).addr(), index, line_count, scene.revision())
+            }),
+        };
+        if source != self.source {
+            let faces = session.faces().list.iter().map(|faces| of_faces(faces, SELECTED));
+            let clash = focus.and_then(|_| of_clash(session));
+            self.lasting = of_faults(session).into_iter().chain(faces).chain(clash).collect();
+            self.source = source;
+        }
+        self.lasting.clone()
+    }
+
+    pub fn of_hover(&mut self, session: &Session) -> Highlights {
+        let (now, address) = (session.hovered_faces(), |faces: &ObjectFaces| Arc::as_ptr(&faces.set));
+        if now.map(address) != self.hovered.as_ref().map(address) {
+            self.hover = now.map(|faces| of_faces(faces, HOVERED)).into_iter().collect();
+            self.hovered = now.cloned();
+        }
+        self.hover.clone()
+    }
+}
+
+fn of_faces(faces: &ObjectFaces, colour: [u8; 4]) -> Highlight {
+    let mut highlight = Highlight::new(Some(faces.object), colour);
+    highlight.faces = faces.set.clone();
+    highlight
+}
+
+/// Those of the selected objects, or with none selected those of all.
+fn of_faults(session: &Session) -> Vec<Highlight> {
+    let Some(report) = session.faults() else { return Vec::new() };
+    let (scene, selected) = (session.scene(), &session.selected().objects);
+    let wanted: IdSet = selected.iter().copied().collect();
+    let (mut highlights, mut marks) = (Vec::new(), 0);
+    for checked in report.faulty.iter().map(|&index| &report.objects[index]) {
+        if marks < MOST_MARKS
+            && (selected.is_empty() || wanted.contains(checked.id))
+            && checked.is_current(scene)
+        {
+            marks +=
+                checked.faults.list.iter().map(|fault| fault.edges.len() + fault.faces.len()).sum::<usize>();
+            highlights.extend(KINDS.iter().filter_map(|info| of_kind(checked, info)));
+        }
+    }
+    highlights
+}
+
+fn of_kind(checked: &Checked, info: &KindInfo) -> Option<Highlight> {
+    let (faults, [red, green, blue]) = (checked.faults.of_kind(info.kind), info.colour);
+    let mut highlight =
+        (!faults.is_empty()).then(|| Highlight::new(Some(checked.id), [red, green, blue, 170]))?;
+    let (positions, size) = (&checked.mesh.data().positions, checked.mesh.bounds().diagonal());
+    let faces = faults.iter().flat_map(|fault| fault.faces.iter().copied());
+    highlight.faces = Arc::new(FaceSet::new(faces.collect(), Vec::new()));
+    let edges = faults.iter().flat_map(|fault| &fault.edges);
+    highlight.lines = edges.map(|edge| edge.map(|end| positions[end as usize])).collect();
+    // What is too small to see gets a dot.
+    let tiny = faults
+        .iter()
+        .filter(|fault| info.kind == FaultKind::Degenerate || fault.bounds.diagonal() < size * 0.01);
+    highlight.dots = tiny.map(|fault| fault.bounds.center()).collect();
+    Some(highlight)
+}
+
+fn of_clash(session: &Session) -> Option<Highlight> {
+    let (report, (_, clash)) = (session.clashes()?, session.focused_clash()?);
+    let mut highlight = report.is_current(clash, session.scene()).then(|| Highlight::new(None, CLASH))?;
+    highlight.lines = session.meeting_lines().map(|lines| lines.to_vec()).unwrap_or_default();
+    highlight.dots = vec![clash.point];
+    Some(highlight)
+}
