@@ -1,4 +1,7 @@
 //! How two triangles meet, when what is within a tolerance of a plane counts as in it.
+//!
+//! Rounding tilts the plane of a thin triangle, which far from that triangle is then off by much
+//! more. So a crossing is confirmed where it happens.
 
 use glam::DVec3;
 
@@ -22,8 +25,15 @@ pub(super) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
         return None;
     }
     let (our_heights, their_heights) = (heights(one, other, tolerance)?, heights(other, one, tolerance)?);
-    if our_heights == DVec3::ZERO || their_heights == DVec3::ZERO {
-        return Some(shared_point(one, other, tolerance).map_or(Contact::Slight, Contact::Flat));
+    let is_in_one_plane = our_heights == DVec3::ZERO || their_heights == DVec3::ZERO;
+    if is_in_one_plane || one.normal.dot(other.normal).abs() > 0.99 {
+        let shared = Frustum::new(inner_sides(other, 2.0 * tolerance)).clip(&one.corners);
+        if is_in_one_plane
+            || shared.iter().all(|&point| (point - other.corners[0]).dot(other.normal).abs() <= tolerance)
+        {
+            let middle = shared.iter().sum::<DVec3>() / shared.len() as f64;
+            return Some(if shared.len() >= 3 { Contact::Flat(middle) } else { Contact::Slight });
+        }
     }
     let Some(way) = one.normal.cross(other.normal).try_normalize() else { return Some(Contact::Slight) };
     let place = |point: DVec3| (point - one.corners[0]).dot(way);
@@ -34,10 +44,14 @@ pub(super) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
     let start = if place(ours[0]) > place(theirs[0]) { ours[0] } else { theirs[0] };
     let end = if place(ours[1]) < place(theirs[1]) { ours[1] } else { theirs[1] };
     let passes = |heights: DVec3| heights.min_element() < 0.0 && heights.max_element() > 0.0;
+    let is_well_within =
+        |triangle| inner_sides(triangle, tolerance).all(|side| side.side(start.midpoint(end)) > 0.0);
     match place(end) - place(start) {
         length if length < -tolerance => None,
         length if length <= 2.0 * tolerance => Some(Contact::Slight),
-        _ if passes(our_heights) && passes(their_heights) => Some(Contact::Crossing([start, end])),
+        _ if passes(our_heights) && passes(their_heights) && is_well_within(one) && is_well_within(other) => {
+            Some(Contact::Crossing([start, end]))
+        }
         _ => Some(Contact::Edge([start, end])),
     }
 }
@@ -66,13 +80,11 @@ fn in_the_plane(triangle: &Triangle, heights: DVec3) -> [DVec3; 2] {
     [first, points.next().unwrap_or(first)]
 }
 
-/// A point that is well within both of two triangles in one plane.
-fn shared_point(one: &Triangle, other: &Triangle, tolerance: f64) -> Option<DVec3> {
-    let sides = (0..3).map(|corner| {
-        let (from, to) = (other.corners[corner], other.corners[(corner + 1) % 3]);
-        let inward = other.normal.cross(to - from).normalize_or_zero();
-        Plane::through(from + inward * 2.0 * tolerance, inward)
-    });
-    let shared = Frustum::new(sides).clip(&one.corners);
-    (shared.len() >= 3).then(|| shared.iter().sum::<DVec3>() / shared.len() as f64)
+/// The planes that stand on a triangle, this far within its edges.
+fn inner_sides(triangle: &Triangle, margin: f64) -> impl Iterator<Item = Plane> {
+    (0..3).map(move |corner| {
+        let (from, to) = (triangle.corners[corner], triangle.corners[(corner + 1) % 3]);
+        let inward = triangle.normal.cross(to - from).normalize_or_zero();
+        Plane::through(from + inward * margin, inward)
+    })
 }

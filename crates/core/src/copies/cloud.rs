@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use crate::geometry::{Aabb, PointGrid};
 use crate::measure::PlacedMesh;
@@ -22,18 +22,36 @@ pub(super) struct Cloud<'a> {
     /// How far rounding may have moved a point.
     pub tolerance: f64,
     /// The root of the points' mean square distance from the centroid.
-    radius: f64,
+    pub radius: f64,
     /// The shares of that square along the longest and the shortest principal axis.
     spread: [f64; 2],
 }
 
 impl<'a> Cloud<'a> {
     pub fn of(placed: &'a PlacedMesh) -> Self {
+        Self::of_positions(placed, placed.mesh.data().positions.iter().copied())
+    }
+
+    /// Of the vertices that it would have however its faces were divided. `None` for a fine mesh, of
+    /// which nearly all are such, and for one that has lines or points.
+    pub fn of_salient(placed: &'a PlacedMesh) -> Option<Self> {
+        const MOST_TRIANGLES: u32 = 5000;
+        let mesh = &placed.mesh;
+        if mesh.primitive_count() > mesh.triangle_count().min(MOST_TRIANGLES) {
+            return None;
+        }
+        let size = mesh.bounds().diagonal();
+        let salient = mesh.salient_positions((4.0 * mesh.rounding()).max(size * 2e-5).min(size * 1e-3));
+        let positions = salient.iter().map(|&position| mesh.data().positions[position as usize]);
+        (salient.len() >= 3).then(|| Self::of_positions(placed, positions))
+    }
+
+    fn of_positions(placed: &'a PlacedMesh, positions: impl ExactSizeIterator<Item = DVec3>) -> Self {
         let (mesh, rounding) = (&placed.mesh, placed.rounding());
         let (middle, size) = (mesh.bounds().center(), (placed.world.matrix3 * mesh.bounds().size()).length());
         let mut grid = PointGrid::new((1.8 * rounding).min(size * 1e-4).max(size * 1e-6));
-        let (mut points, mut point_of) = (Vec::new(), Vec::with_capacity(mesh.data().positions.len()));
-        for &position in &mesh.data().positions {
+        let (mut points, mut point_of) = (Vec::new(), Vec::with_capacity(positions.len()));
+        for position in positions {
             let point = placed.world.matrix3 * (position - middle);
             let number = grid.nearest(point).unwrap_or_else(|| {
                 grid.push(point);
@@ -67,15 +85,12 @@ impl<'a> Cloud<'a> {
     }
 
     pub fn may_be_like(&self, other: &Self) -> bool {
-        super::counts(self.placed) == super::counts(other.placed)
-            && self.points.len() == other.points.len()
-            && self.signature().overlaps(&other.signature())
+        self.points.len() == other.points.len() && self.signature().overlaps(&other.signature())
     }
 
-    /// The same vertices can be joined by other faces.
-    pub fn has_area_of(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|cloud| cloud.placed.mesh.area(&cloud.placed.world));
-        (ours - theirs).abs() <= 0.015 * ours + 8.0 * self.radius * self.tolerance.max(other.tolerance)
+    /// The motion in the world that takes it to `other`, with this turn.
+    pub fn motion_to(&self, other: &Self, rotation: DMat3) -> DAffine3 {
+        DAffine3::from_mat3_translation(rotation, other.centroid - rotation * self.centroid)
     }
 }
 

@@ -8,6 +8,7 @@
 mod cloud;
 mod faces;
 mod fit;
+mod shapes;
 
 use std::sync::Arc;
 
@@ -19,9 +20,10 @@ use crate::format::Progress;
 use crate::geometry::{Aabb, BoxTree, inverse_of};
 use crate::measure::PlacedMesh;
 use cloud::Cloud;
+use shapes::Vertices;
 
 /// For each of `candidates`, whether it has the shape and the size of any of `models` in the world.
-/// Materials, texture coordinates and the diagonals of polygons make no difference.
+/// Materials, texture coordinates and the way in which flat faces are divided make no difference.
 pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &Progress) -> Vec<bool> {
     let mut by_mesh = FxHashMap::<_, Vec<&PlacedMesh>>::default();
     for model in models {
@@ -30,39 +32,55 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
             users.push(model);
         }
     }
-    let is_known = |candidate: &&PlacedMesh| {
+    let is_user = |candidate: &PlacedMesh| {
         let users = by_mesh.get(&Arc::as_ptr(&candidate.mesh).addr());
         users.is_some_and(|users| users.iter().any(|user| is_turned_user(user, candidate)))
     };
-    let of_models: FxHashSet<_> = models.iter().map(counts).collect();
-    let of_both: FxHashSet<_> =
-        candidates.iter().filter(|candidate| !is_known(candidate)).map(counts).collect();
-    let needed: Vec<_> =
-        by_mesh.values().flatten().copied().filter(|model| of_both.contains(&counts(model))).collect();
-    let clouds: Vec<_> = needed.into_par_iter().map(Cloud::of).collect();
-    let tree = BoxTree::of(&clouds.iter().map(Cloud::signature).collect::<Vec<_>>());
+    let mut answers: Vec<_> = candidates.iter().map(is_user).collect();
+    let models: Vec<_> = by_mesh.into_values().flatten().collect();
 
-    let is_copy = |candidate: &PlacedMesh| {
-        if is_known(&candidate) {
-            return true;
+    for (vertices, pass) in Vertices::BOTH.into_iter().zip(0..) {
+        // Cheap figures spare most meshes a closer look.
+        let key = |placed: &PlacedMesh| match vertices {
+            Vertices::All => counts(placed).map(i64::from),
+            Vertices::Salient => [(shapes::area(placed).max(1e-100).ln() / 0.03).floor() as i64, 0],
+        };
+        let slack = i64::from(vertices == Vertices::Salient);
+        let is_among = |keys: &FxHashSet<[i64; 2]>, [first, second]: [i64; 2]| {
+            (-slack..=slack).any(|step| keys.contains(&[first + step, second]))
+        };
+        let of_models: FxHashSet<_> = models.par_iter().map(|model| key(model)).collect();
+        let open = (0..candidates.len())
+            .into_par_iter()
+            .filter(|&index| !answers[index])
+            .map(|index| (index, key(&candidates[index])));
+        let (open, of_open): (Vec<_>, FxHashSet<_>) =
+            open.filter(|&(_, key)| is_among(&of_models, key)).unzip();
+        let needed = models.par_iter().filter(|model| is_among(&of_open, key(model)));
+        let clouds: Vec<_> = needed.filter_map(|model| vertices.of(model)).collect();
+
+        let tree = BoxTree::of(&clouds.iter().map(Cloud::signature).collect::<Vec<_>>());
+        let is_copy = |&index: &usize| {
+            let Some(cloud) = (!progress.is_cancelled()).then(|| vertices.of(&candidates[index])).flatten()
+            else {
+                return false;
+            };
+            let mut is_copy = false;
+            tree.for_each_near(&cloud.signature(), |model| {
+                is_copy = vertices.are_alike(&clouds[model as usize], &cloud);
+                !is_copy
+            });
+            is_copy
+        };
+        for (number, some) in open.chunks(4096).enumerate() {
+            progress.advance_to((pass as f32 + (number * 4096) as f32 / open.len() as f32) / 2.0);
+            some.par_iter()
+                .copied()
+                .filter(is_copy)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|index| answers[index] = true);
         }
-        if !of_models.contains(&counts(candidate)) || progress.is_cancelled() {
-            return false;
-        }
-        let (cloud, mut is_copy) = (Cloud::of(candidate), false);
-        tree.for_each_near(&cloud.signature(), |model| {
-            let model = &clouds[model as usize];
-            is_copy = model.may_be_like(&cloud)
-                && fit::any(model, &cloud, |_| true).is_some()
-                && model.has_area_of(&cloud);
-            !is_copy
-        });
-        is_copy
-    };
-    let mut answers = Vec::with_capacity(candidates.len());
-    for some in candidates.chunks(4096) {
-        answers.par_extend(some.par_iter().map(is_copy));
-        progress.advance_to(answers.len() as f32 / candidates.len() as f32);
     }
     answers
 }
@@ -76,15 +94,15 @@ pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
         .collect();
     let tree = BoxTree::of(&middles);
     let is_double = |index: usize| {
-        let (mut own, mut is_double) = (None, false);
+        let mut is_double = false;
         tree.for_each_near(&middles[index], |other| {
             let other = other as usize;
+            let is_on_it = |vertices: Vertices| {
+                let clouds = vertices.of(&meshes[other]).zip(vertices.of(&meshes[index]));
+                clouds.is_some_and(|(earlier, own)| vertices.are_in_one_place(&earlier, &own))
+            };
             let is_near = bounds[other].size().abs_diff_eq(bounds[index].size(), 2.0 * slack(index));
-            if other < index && is_near && counts(&meshes[other]) == counts(&meshes[index]) {
-                let (own, other) =
-                    (own.get_or_insert_with(|| Cloud::of(&meshes[index])), Cloud::of(&meshes[other]));
-                is_double = other.may_be_like(own) && fit::is_in_place(&other, own) && other.has_area_of(own);
-            }
+            is_double = other < index && is_near && Vertices::BOTH.into_iter().any(is_on_it);
             !is_double
         });
         is_double
@@ -146,9 +164,7 @@ fn instance_of(index: usize, original: &Cloud, copy: &Cloud) -> Option<Instance>
     let (copy_from_world, mut comparer) = (inverse_of(&copy.placed.world)?, None);
     let mut found = None;
     fit::any(original, copy, |fit| {
-        let in_world =
-            DAffine3::from_mat3_translation(fit.rotation, copy.centroid - fit.rotation * original.centroid);
-        let transform = copy_from_world * in_world * original.placed.world;
+        let transform = copy_from_world * original.motion_to(copy, fit.rotation) * original.placed.world;
         let comparer = comparer.get_or_insert_with(|| faces::Comparer::new(original, copy));
         found = comparer.slots(&fit.partners, &transform.matrix3).map(|slots| Instance {
             original: index,

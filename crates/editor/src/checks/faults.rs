@@ -31,7 +31,7 @@ pub const KINDS: [KindInfo; 6] = [
         heading: "Holes",
         noun: "hole",
         hint: "Loops of edges that have only one face",
-        colour: [255, 72, 72],
+        colour: [255, 48, 96],
     },
     KindInfo {
         kind: FaultKind::Flipped,

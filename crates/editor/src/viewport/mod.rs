@@ -320,6 +320,8 @@ impl Viewport {
         }
         let mut frame = self.frame(session, settings);
         frame.hovered = self.highlight.1.clone();
+        // Boxes would get mixed up with the lines of faults and clashes.
+        frame.hide_boxes |= settings.checks_panel.is_some();
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session));
 

@@ -50,6 +50,7 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
         let bar = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
             ui.spacing_mut().interact_size.y = 26.0;
+            ui.set_row_height(26.0);
             match (array, fix) {
                 (Some(array), _) => array_options(ui, state, array, out),
                 (_, Some(fix)) => fix_options::show(ui, state, fix, out),

@@ -151,6 +151,7 @@ impl Workspace {
         let recording = self.recording(&step, None);
         let (document, history) = (&self.session.document, &self.session.history);
         let (revision, before) = (document.scene().revision(), document.state());
+        let model_count = self.session.selected().objects.len();
         let is_repeatable = !document.scene().is_isolating();
         let lead_in = matches!(step, Step::Mesh(MeshStep::SelectSameShape))
             .then(|| history.lead_in_selecting(document, None));
@@ -170,11 +171,11 @@ impl Workspace {
                 if let Some(lead_in) = lead_in.filter(|_| is_repeatable) {
                     history.note_selection(lead_in, &step, document);
                 }
-                let found = counted(document.selection().ids().len(), "object");
-                workspace.outcomes.extend([
-                    Outcome::Selected,
-                    Outcome::Notice(format!("Selected {found} of the same shape")),
-                ]);
+                let notice = match document.selection().ids().len() {
+                    count if count <= model_count => "No other object has that shape.".into(),
+                    count => format!("Selected {} of the same shape", counted(count, "object")),
+                };
+                workspace.outcomes.extend([Outcome::Selected, Outcome::Notice(notice)]);
             }
             Ok(Done::Faces(faces)) => workspace.session.set_faces(faces),
         };

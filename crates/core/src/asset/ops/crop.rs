@@ -122,7 +122,14 @@ impl Cutter {
             match kept[..] {
                 [] | [_] | [_, _] => {}
                 [a, b, c, d] if mesh.data().face_ends.is_empty() => {
-                    [[a, b, c], [a, c, d]].iter().for_each(|half| self.edit.add_face(half, run))
+                    // By the shorter diagonal, so that a face's back is divided as it is.
+                    let length = |from, to| self.edit.position(from).distance(self.edit.position(to));
+                    let halves = if length(a, c) <= length(b, d) {
+                        [[a, b, c], [a, c, d]]
+                    } else {
+                        [[a, b, d], [b, c, d]]
+                    };
+                    halves.iter().for_each(|half| self.edit.add_face(half, run))
                 }
                 _ => self.edit.add_face(&kept, run),
             }

@@ -83,7 +83,7 @@ fn inner_walls(data: &MeshData, topology: &Topology, sheets: &Sheets) -> FxHashS
     &walls - &others
 }
 
-fn without_faces(mesh: &Arc<Mesh>, faces: Vec<u32>) -> Option<Arc<Mesh>> {
+pub(super) fn without_faces(mesh: &Arc<Mesh>, faces: Vec<u32>) -> Option<Arc<Mesh>> {
     if faces.is_empty() {
         return Some(mesh.clone());
     }

@@ -200,7 +200,10 @@ impl Sheets {
         let inner = &self.list[number];
         let corners = mesh.face_triangles(inner.first_face).next()?;
         let [a, b, c] = corners.map(|corner| mesh.data().corner_position(corner as usize));
-        let (origin, is_open) = (a * 0.23 + b * 0.31 + c * 0.46, inner.gap_area > 0.0);
+        // Just within it, in case it touches the other there.
+        let inward = (b - a).cross(c - a).normalize_or_zero() * -inner.volume.signum();
+        let (origin, is_open) =
+            ((a + b + c) / 3.0 + inward * inner.bounds.diagonal() * 1e-4, inner.gap_area > 0.0);
         let holds = |outer: &&Sheet| {
             let reach = outer.bounds.grown(outer.bounds.diagonal() * 1e-4);
             (outer.is_solid() || (is_open && outer.gap_area < outer.area))

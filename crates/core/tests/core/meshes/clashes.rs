@@ -154,3 +154,22 @@ fn a_search_tells_how_and_where_and_keeps_to_its_sets_and_its_limit() {
     let found = clash::find(&heap, &search, &Progress::default());
     assert!(found.is_capped && found.list.len() == 500);
 }
+
+#[test]
+fn thin_slats_that_lie_across_each_other_only_touch_however_they_are_rounded() {
+    for seed in 0..200 {
+        let mut rng = Rng::with_seed(seed);
+        let motion = random_motion(&mut rng, DVec3::ZERO);
+        // An L of slats has no plane that parts it from the other.
+        let bent = [
+            box_faces(DVec3::ZERO, DVec3::new(2.0, 0.02, 0.02)),
+            box_faces(DVec3::X * 1.5, DVec3::new(0.02, 1.0, 0.02)),
+        ]
+        .concat();
+        for (sunk, expected) in [(0.0, 0), (0.002, 1)] {
+            let across = box_faces(DVec3::new(0.3, 0.02 - sunk, 0.1), DVec3::new(0.02, 0.02, 2.0));
+            let meshes = [&bent, &across].map(|faces| placed(&baked(faces, &motion, &mut rng)));
+            assert_eq!(pairs(&meshes, 0.0).len(), expected, "seed {seed}");
+        }
+    }
+}

@@ -45,6 +45,31 @@ fn copies_are_found_however_they_are_turned_and_near_misses_are_not() {
 }
 
 #[test]
+fn copies_that_were_meshed_anew_are_found_by_their_salient_vertices() {
+    let mut rng = Rng::with_seed(8);
+    let cells = |size: IVec3| {
+        Vec::from_iter(
+            (0..size.element_product())
+                .map(|at| IVec3::new(at % size.x, at / size.x % size.y, at / size.x / size.y)),
+        )
+    };
+    let (coarse, fine) = (
+        box_faces(DVec3::new(2.0, 1.0, 1.5), DVec3::new(4.0, 2.0, 3.0)),
+        voxel_faces(&cells(IVec3::new(4, 2, 3))),
+    );
+    let dented = mapped(&fine, |at| if at == DVec3::new(2.0, 2.0, 1.0) { at - DVec3::Y * 0.02 } else { at });
+    let only_top = |faces: &Faces| {
+        Faces::from_iter(faces.iter().filter(|face| face.iter().all(|at| at.y > 1.9)).cloned())
+    };
+    for shapes in [[&coarse, &fine, &dented].map(Faces::clone), [&coarse, &fine, &dented].map(only_top)] {
+        let [model, candidates @ ..] =
+            shapes.each_ref().map(|faces| placed(&baked(faces, &random_motion(&mut rng, MAP), &mut rng)));
+        assert_eq!(same_shape(&[model], &candidates, &Progress::default()), [true, false]);
+        assert_eq!(doubles(&shapes.each_ref().map(placed)), [false, true, false]);
+    }
+}
+
+#[test]
 fn a_shape_is_judged_in_the_world() {
     let model = placed(&torus(12, 7, 0.2));
     let turn = random_motion(&mut Rng::with_seed(1), DVec3::ZERO);

@@ -16,7 +16,7 @@ const EDITING: [&[(Verb, Icon)]; 3] = [
     &[
         (Verb::Tool(Tool::Box), Icon::SquareDashedMousePointer),
         (Verb::Tool(Tool::Lasso), Icon::Lasso),
-        (Verb::Tool(Tool::Brush), Icon::Brush),
+        (Verb::Tool(Tool::Brush), Icon::Paintbrush),
         (Verb::Tool(Tool::Move), Icon::Move),
         (Verb::Tool(Tool::Rotate), Icon::RotateCw),
         (Verb::Tool(Tool::Scale), Icon::Scaling),

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
 use super::edit::MeshEdit;
+use super::repair::{orient, without_faces};
 use super::seams::close_seams;
 use super::untangle::Untangler;
 use crate::asset::Mesh;
@@ -30,7 +31,7 @@ pub(crate) fn simplify(
     if target >= count {
         return Some(mesh.clone());
     }
-    let closed = close_seams(mesh, &mut Tally::default())?;
+    let closed = without_unseen_duplicates(&close_seams(mesh, &mut Tally::default())?)?;
     let topology = closed.topology();
     let wedges = Wedges::of(&closed, &topology);
     let mut triangles = collapse::collapse(&closed, &wedges, target, goes_on);
@@ -56,6 +57,21 @@ pub(crate) fn simplify(
         );
     }
     edit.finish()
+}
+
+/// They would hold their edges still, or tear the surface. A back that may show stays.
+fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
+    let (data, topology) = (mesh.data(), mesh.topology());
+    let (is_closed, material) =
+        (topology.open_edges().next().is_none(), |face: u32| data.run_of(face as usize).material);
+    let unseen = topology
+        .duplicates
+        .iter()
+        .filter(|copy| !copy.is_reversed || (is_closed && material(copy.face) == material(copy.original)));
+    let (is_any, unseen) = (!topology.duplicates.is_empty(), unseen.map(|copy| copy.face).collect());
+    let mesh = without_faces(mesh, unseen)?;
+    // Of a face and its back, the one that came first may have been the back.
+    if is_any && is_closed { orient(&mesh, &mut Tally::default()) } else { Some(mesh) }
 }
 
 /// Where a thin spike or a small part has collapsed, two triangles lie on each other.
