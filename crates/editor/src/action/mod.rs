@@ -68,7 +68,10 @@ pub enum Action {
     WantFaults(bool),
     FindClashes(ClashRequest),
     /// Selects and frames the objects of the clash with this index.
-    ShowClash(usize),
+    ShowClash {
+        index: usize,
+        isolates: bool,
+    },
     SetFlatDegrees(f64),
     SetBrushRadius(f32),
     SetPickRadius(f64),

@@ -92,6 +92,9 @@ fn clashes_are_found_shown_and_saved() {
     driver.tap("Find");
     driver.tap("Clash of Left and Middle");
     assert!(driver.selected() == "Left Middle" && driver.session().meeting_lines().unwrap().len() >= 4);
+    assert!(driver.session().scene().is_isolating());
+    driver.tap("Show the rest");
+    assert!(!driver.session().scene().is_isolating());
     driver.tap("Clearance of clashes");
     driver.enter("1.1");
     assert!(driver.shows("2 clashes"));

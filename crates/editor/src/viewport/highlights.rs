@@ -8,7 +8,7 @@ use pluck_core::scene::{IdSet, Revision};
 use pluck_render::{ACCENT, Highlight, Highlights};
 
 use crate::action::ActionContext;
-use crate::checks::{Checked, KINDS, KindInfo};
+use crate::checks::{Checked, ClashReport, FaultReport, KINDS, KindInfo};
 use crate::settings::ChecksTab;
 use crate::workspace::Session;
 
@@ -30,10 +30,23 @@ pub struct Highlighter {
 #[derive(Default, PartialEq)]
 struct Source {
     faces: u64,
-    /// With the revisions of the selection and of the scene's outline.
-    faults: Option<(usize, u64, Revision)>,
-    /// With the index of the one in focus, the number of its lines, and the scene's revision.
-    clashes: Option<(usize, usize, usize, Revision)>,
+    faults: Option<FaultSource>,
+    clash: Option<ClashSource>,
+}
+
+#[derive(PartialEq)]
+struct FaultSource {
+    report: *const FaultReport,
+    selection: u64,
+    outline: Revision,
+}
+
+#[derive(PartialEq)]
+struct ClashSource {
+    report: *const ClashReport,
+    index: usize,
+    line_count: usize,
+    scene: Revision,
 }
 
 impl Highlighter {
@@ -45,11 +58,16 @@ impl Highlighter {
         let line_count = session.meeting_lines().map_or(0, |lines| lines.len());
         let source = Source {
             faces: session.faces().revision,
-            faults: session
-                .faults()
-                .map(|report| (Arc::as_ptr(report).addr(), selection, scene.outline_revision())),
-            clashes: session.clashes().zip(focus).map(|(report, (index, _))| {
-                (Arc::as_ptr(report).addr(), index, line_count, scene.revision())
+            faults: session.faults().map(|report| FaultSource {
+                report: Arc::as_ptr(report),
+                selection,
+                outline: scene.outline_revision(),
+            }),
+            clash: session.clashes().zip(focus).map(|(report, (index, _))| ClashSource {
+                report: Arc::as_ptr(report),
+                index,
+                line_count,
+                scene: scene.revision(),
             }),
         };
         if source != self.source {

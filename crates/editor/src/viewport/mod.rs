@@ -320,8 +320,9 @@ impl Viewport {
         }
         let mut frame = self.frame(session, settings);
         frame.hovered = self.highlight.1.clone();
-        // Boxes would get mixed up with the lines of faults and clashes.
-        frame.hide_boxes |= settings.checks_panel.is_some();
+        // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
+        frame.hide_outline |= state.picks_faces();
+        frame.hide_boxes |= settings.checks_panel.is_some() && !state.picks_faces();
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session));
 

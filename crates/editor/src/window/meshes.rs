@@ -9,7 +9,7 @@ use pluck_core::geometry::Aabb;
 
 use super::editor::Editor;
 use crate::action::{Fix, Tool, Verb};
-use crate::settings::Level;
+use crate::settings::{ChecksTab, Level};
 use crate::step::{FaceStep, MeshStep, Step};
 
 impl Editor {
@@ -113,8 +113,21 @@ impl Editor {
         self.frame(bounds);
     }
 
+    /// Leaving the clashes brings back what showing one had set aside.
+    pub(super) fn toggle_checks(&mut self, tab: ChecksTab) {
+        let before = self.settings.checks_panel;
+        self.settings.checks_panel = (before != Some(tab)).then_some(tab);
+        let session = &self.workspace.session;
+        if before == Some(ChecksTab::Clashes)
+            && session.focused_clash().is_some()
+            && session.scene().is_isolating()
+        {
+            self.workspace.isolate(false);
+        }
+    }
+
     /// The smaller of the two says best where they meet.
-    pub(super) fn show_clash(&mut self, index: usize) {
+    pub(super) fn show_clash(&mut self, index: usize, isolates: bool) {
         let Some(report) = self.workspace.session.clashes().map(Arc::clone) else { return };
         let Some(clash) = report.clashes.list.get(index) else { return };
         self.workspace.session.focus_on_clash(index);
@@ -123,8 +136,8 @@ impl Editor {
         let boxes = session.selected().objects.iter().map(|&id| session.scene().placement(id).bounds);
         let Some(smaller) = boxes.min_by(|a, b| a.diagonal().total_cmp(&b.diagonal())) else { return };
         session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id));
-        if session.scene().is_isolating() {
-            self.workspace.isolate(true);
+        if isolates || session.scene().is_isolating() {
+            self.workspace.isolate(isolates);
         }
         let around = smaller.union(Aabb::of_points([clash.point]));
         self.frame(Aabb::around(around.center(), around.size() * 0.6 + around.diagonal() * 0.15));

@@ -64,7 +64,7 @@ impl Editor {
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
             Action::FindClashes(request) => workspace.find_clashes(&request),
-            Action::ShowClash(index) => self.show_clash(index),
+            Action::ShowClash { index, isolates } => self.show_clash(index, isolates),
             Action::SetFlatDegrees(degrees) => self.settings.flat_degrees = degrees.clamp(0.0, 60.0),
             Action::SetBrushRadius(radius) => self.settings.brush_radius = radius.clamp(1.0, 200.0),
             Action::Reveal(id) => self.hierarchy.reveal(id),
@@ -178,9 +178,7 @@ impl Editor {
             Verb::SeparateFaces => self.run_on_meshes(MeshStep::Faces(FaceStep::Separate)),
             Verb::Fix(fix) => self.fix(fix),
             Verb::Instance => self.run_on_meshes(MeshStep::Instance),
-            Verb::Checks(tab) => {
-                self.settings.checks_panel = Some(tab).filter(|&tab| self.settings.checks_panel != Some(tab))
-            }
+            Verb::Checks(tab) => self.toggle_checks(tab),
             Verb::Add(solid) => self.add(solid),
             Verb::Duplicate => workspace.run(Step::Duplicate),
             Verb::Delete => self.run_with_care(Step::Delete),

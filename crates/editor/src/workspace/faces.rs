@@ -52,8 +52,14 @@ pub struct FaceWish {
 pub(super) struct FaceHover {
     wish: Option<FaceWish>,
     is_due: bool,
-    /// What the last wish that was worked out came to, and on which scene.
-    answer: Option<(FaceWish, Revision, ObjectFaces)>,
+    /// To the last wish that was worked out.
+    answer: Option<HoverAnswer>,
+}
+
+struct HoverAnswer {
+    spread: Spread,
+    scene: Revision,
+    faces: ObjectFaces,
 }
 
 impl FaceSelection {
@@ -153,18 +159,14 @@ impl Session {
     /// What a click would take. While a large part is being worked out, it is the one face.
     pub fn hovered_faces(&self) -> Option<&ObjectFaces> {
         let wish = self.face_hover.wish.as_ref()?;
-        let is_its_answer = |(asked, revision, answer): &&(FaceWish, Revision, ObjectFaces)| {
-            *revision == self.scene().revision()
-                && asked.spread == wish.spread
-                && answer.object == wish.faces.object
-                && answer.set.contains(&wish.faces.set)
+        let is_its_answer = |answer: &&HoverAnswer| {
+            answer.scene == self.scene().revision()
+                && Some(answer.spread) == wish.spread
+                && answer.faces.object == wish.faces.object
+                && answer.faces.set.contains(&wish.faces.set)
         };
         Some(
-            self.face_hover
-                .answer
-                .as_ref()
-                .filter(is_its_answer)
-                .map_or(&wish.faces, |(_, _, answer)| answer),
+            self.face_hover.answer.as_ref().filter(is_its_answer).map_or(&wish.faces, |answer| &answer.faces),
         )
     }
 
@@ -237,7 +239,7 @@ impl Workspace {
                 object: wish.faces.object,
                 set: Arc::new(wish.faces.set.spread(&mesh, spread)),
             };
-            Some((wish, revision, answer))
+            Some(HoverAnswer { spread, scene: revision, faces: answer })
         };
         if is_quick {
             (self.session.face_hover.answer, self.session.face_hover.is_due) = (work(), false);

@@ -4,7 +4,7 @@ use egui::{Button, Margin, Rect, RichText, Role, Sense, Ui, WidgetInfo};
 use pluck_core::format::printable;
 
 use super::{cells, heading_row, rows};
-use crate::action::{Action, ActionContext, Verb};
+use crate::action::{Action, ActionContext};
 use crate::checks::{ClashRequest, kind_word};
 use crate::panels::cells::{paint_row, paint_text};
 use crate::query::Query;
@@ -17,6 +17,8 @@ use crate::{quantity, theme};
 pub(super) struct ClashesTab {
     queries: [String; 2],
     clearance: String,
+    /// Whether a pair is shown among all else, which in a building mostly hides it.
+    shows_all: bool,
 }
 
 impl ClashesTab {
@@ -29,7 +31,9 @@ impl ClashesTab {
                 report.map(|report| FileRequest::ChooseFor("csv", Box::new(report.csv(session.scene()))));
             out.actions.extend(save.map(Action::File));
         }
-        state.word_button(ui, Verb::Isolate, out.actions);
+        if ui.checkbox(&mut self.shows_all, "Show the rest").changed() {
+            out.actions.extend(session.focused_clash().map(|(index, _)| self.show_clash(index)));
+        }
         ui.separator();
         let mut starts =
             ui.add_enabled(self.request(session).is_ok(), theme::primary_button("Find")).clicked();
@@ -60,6 +64,10 @@ impl ClashesTab {
         }
     }
 
+    pub fn show_clash(&self, index: usize) -> Action {
+        Action::ShowClash { index, isolates: !self.shows_all }
+    }
+
     fn request(&self, session: &Session) -> Result<ClashRequest, String> {
         let query = |text: &str| {
             (!text.trim().is_empty())
@@ -83,7 +91,7 @@ impl ClashesTab {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+pub(super) fn show(ui: &mut Ui, tab: &ClashesTab, session: &Session, actions: &mut Vec<Action>) {
     for (cell, heading) in
         columns(heading_row(ui)).into_iter().zip(["First", "How", "Second", "Gap", "Where"])
     {
@@ -105,7 +113,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
             WidgetInfo::selected(Role::Row, true, is_focus, format!("Clash of {first} and {second}"))
         });
         paint_row(ui, rect, place, is_focus, row.hovered());
-        actions.extend(row.clicked().then_some(Action::ShowClash(place)));
+        actions.extend(row.clicked().then(|| tab.show_clash(place)));
 
         let is_current = report.is_current(clash, scene);
         let gap = if clash.gap > 0.0 { session.lengths().length(clash.gap) } else { String::new() };

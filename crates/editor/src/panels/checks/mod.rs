@@ -47,7 +47,7 @@ impl ChecksPanel {
         ui.spacing_mut().item_spacing.y = 0.0;
         match tab {
             ChecksTab::Faults => self.faults.show(ui, state.session, out.actions),
-            ChecksTab::Clashes => clashes::show(ui, state.session, out.actions),
+            ChecksTab::Clashes => clashes::show(ui, &self.clashes, state.session, out.actions),
         }
     }
 }

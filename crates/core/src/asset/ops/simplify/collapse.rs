@@ -17,7 +17,7 @@ type Triangle = [u32; 3];
 const PIECE_TRIANGLES: usize = 70_000;
 /// These errors are shares of the mesh's size. Past the larger, a shape is no longer itself.
 const PIECE_ERROR: f32 = 2e-4;
-const LARGEST_ERROR: f32 = 0.05;
+const LARGEST_ERROR: f32 = 0.15;
 /// A shift across the whole image, or from black to white, costs as much as this share of the size.
 const UV_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.02;
