@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
-use crate::geometry::{Aabb, Ray, inverse_of};
-use crate::measure::{PlacedMesh, closest};
+use crate::geometry::{Aabb, Ray, closest, inverse_of};
+use crate::measure::PlacedMesh;
 
 /// A mesh of up to this many triangles is gone through whole.
 pub(super) const SMALL: u32 = 128;

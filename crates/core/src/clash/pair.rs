@@ -11,8 +11,7 @@ use smallvec::SmallVec;
 use super::body::{Body, SMALL, Triangle};
 use super::contact::{self, Contact};
 use super::{Clash, ClashKind};
-use crate::geometry::Aabb;
-use crate::measure::closest;
+use crate::geometry::{Aabb, closest};
 
 pub(super) struct Pair<'a> {
     bodies: [&'a Body<'a>; 2],

@@ -9,7 +9,12 @@ use crate::measure::PlacedMesh;
 
 /// These are shares of the radius.
 const LEAST_TOLERANCE: f64 = 1e-4;
-pub(super) const MOST_TOLERANCE: f64 = 4e-3;
+const MOST_TOLERANCE: f64 = 4e-3;
+
+/// How far apart two points of a shape may be and still be the same.
+pub(super) fn tolerance(rounding: f64, radius: f64) -> f64 {
+    (2.5 * rounding).max(radius * LEAST_TOLERANCE).min(radius * MOST_TOLERANCE)
+}
 
 pub(super) struct Cloud<'a> {
     pub placed: &'a PlacedMesh,
@@ -71,7 +76,7 @@ impl<'a> Cloud<'a> {
             centroid: placed.world.transform_point3(middle) + mean,
             points,
             point_of,
-            tolerance: (2.5 * rounding).max(radius * LEAST_TOLERANCE).min(radius * MOST_TOLERANCE),
+            tolerance: tolerance(rounding, radius),
             radius,
             spread: if radius > 0.0 { extreme_eigenvalues(moments / trace(&moments)) } else { [0.0; 2] },
         }

@@ -10,6 +10,7 @@ mod faces;
 mod fit;
 mod shapes;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3};
@@ -88,20 +89,23 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
 /// For each of `meshes`, whether an earlier one has the same shape in the same place.
 pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
     let bounds: Vec<_> = meshes.par_iter().map(|placed| placed.mesh.bounds_after(&placed.world)).collect();
-    let slack = |index: usize| bounds[index].diagonal() * cloud::MOST_TOLERANCE;
-    let middles: Vec<_> = (0..meshes.len())
-        .map(|index| Aabb::of_points([bounds[index].center()]).grown(slack(index)))
-        .collect();
-    let tree = BoxTree::of(&middles);
+    let reach =
+        |index: usize| 2.0 * cloud::tolerance(meshes[index].rounding(), bounds[index].diagonal() / 2.0);
+    let reaches: Vec<_> = (0..meshes.len()).into_par_iter().map(reach).collect();
+    let corners: Vec<_> =
+        (0..meshes.len()).map(|index| Aabb::of_points([bounds[index].min]).grown(reaches[index])).collect();
+    let tree = BoxTree::of(&corners);
     let is_double = |index: usize| {
-        let mut is_double = false;
-        tree.for_each_near(&middles[index], |other| {
+        let (own_clouds, mut is_double) = ([const { OnceCell::new() }; 2], false);
+        tree.for_each_near(&corners[index], |other| {
             let other = other as usize;
             let is_on_it = |vertices: Vertices| {
-                let clouds = vertices.of(&meshes[other]).zip(vertices.of(&meshes[index]));
-                clouds.is_some_and(|(earlier, own)| vertices.are_in_one_place(&earlier, &own))
+                let own = own_clouds[vertices as usize].get_or_init(|| vertices.of(&meshes[index]));
+                let clouds = vertices.of(&meshes[other]).zip(own.as_ref());
+                clouds.is_some_and(|(earlier, own)| vertices.are_in_one_place(&earlier, own))
             };
-            let is_near = bounds[other].size().abs_diff_eq(bounds[index].size(), 2.0 * slack(index));
+            let is_near = corners[other].overlaps(&corners[index])
+                && bounds[other].max.abs_diff_eq(bounds[index].max, reaches[other] + reaches[index]);
             is_double = other < index && is_near && Vertices::BOTH.into_iter().any(is_on_it);
             !is_double
         });

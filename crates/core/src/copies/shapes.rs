@@ -8,8 +8,8 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::cloud::Cloud;
 use super::{counts, fit};
-use crate::geometry::{Aabb, inverse_of};
-use crate::measure::{PlacedMesh, closest};
+use crate::geometry::{Aabb, closest, inverse_of};
+use crate::measure::PlacedMesh;
 
 /// Which vertices are compared.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,6 +2,7 @@
 
 mod aabb;
 mod box_tree;
+mod closest;
 mod frustum;
 mod obb;
 mod point_grid;
@@ -10,6 +11,7 @@ mod transform;
 
 pub use aabb::Aabb;
 pub(crate) use box_tree::BoxTree;
+pub(crate) use closest::{closest, nearer};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub(crate) use point_grid::PointGrid;

@@ -3,10 +3,6 @@
 //! Each side is a tree of boxes that is divided only where the search goes. Pairs of boxes are opened
 //! nearest first, until none can hold a nearer pair of primitives than the best so far.
 
-mod primitives;
-
-pub(crate) use primitives::closest;
-
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -15,7 +11,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use crate::asset::Mesh;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, closest, nearer};
 
 /// The most primitives in a box that is not divided.
 const LEAF: usize = 4;
@@ -56,8 +52,8 @@ pub fn closest_points(one: &[PlacedMesh], other: &[PlacedMesh]) -> Option<[DVec3
         let Some(side) = larger else {
             for first in &trees[0].items[nodes[0].items.clone()] {
                 for second in &trees[1].items[nodes[1].items.clone()] {
-                    let found = primitives::closest(trees[0].corners(first), trees[1].corners(second));
-                    best = primitives::nearer(best, found);
+                    let found = closest(trees[0].corners(first), trees[1].corners(second));
+                    best = nearer(best, found);
                 }
             }
             continue;

@@ -7,8 +7,7 @@ use glam::{DVec3, IVec2};
 use super::{Hit, Picker, cast};
 use crate::asset::ops::normal_matrix;
 use crate::asset::{FaceSet, Primitive};
-use crate::geometry::{Aabb, Frustum};
-use crate::measure::closest;
+use crate::geometry::{Aabb, Frustum, closest};
 use crate::scene::NodeId;
 
 /// A polygon that was pointed at.

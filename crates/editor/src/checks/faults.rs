@@ -31,7 +31,7 @@ pub const KINDS: [KindInfo; 6] = [
         heading: "Holes",
         noun: "hole",
         hint: "Loops of edges that have only one face",
-        colour: [255, 48, 96],
+        colour: [255, 56, 64],
     },
     KindInfo {
         kind: FaultKind::Flipped,
@@ -63,7 +63,7 @@ pub const KINDS: [KindInfo; 6] = [
         heading: "Non-manifold",
         noun: "non-manifold edge",
         hint: "Edges that have more than two faces",
-        colour: [240, 100, 255],
+        colour: [186, 130, 255],
     },
     KindInfo {
         kind: FaultKind::Speck,

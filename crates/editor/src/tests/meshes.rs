@@ -117,8 +117,8 @@ fn simplifying_is_previewed_and_its_amount_changed_in_one_undo_step() {
     driver.tap("50%");
     assert_eq!(triangles(&driver), 480);
     driver.tap("Triangles to keep");
-    driver.enter("100");
-    assert_eq!((triangles(&driver), driver.session().history().done()), (100, 2));
+    driver.enter("160");
+    assert_eq!((triangles(&driver), driver.session().history().done()), (160, 2));
     driver.tap("Cancel");
     assert!(triangles(&driver) == 960 && !driver.shows("Simplify to"));
 }

@@ -1,7 +1,7 @@
 //! The part of the options bar for the fix that has just been made. Its result is its preview: another
 //! amount does it again in its place.
 
-use egui::Ui;
+use egui::{Align, Layout, Ui};
 use pluck_core::document::{MeshFix, TriangleBudget};
 use pluck_render::Overlay;
 
@@ -52,8 +52,11 @@ fn simplify(ui: &mut Ui, state: &ActionContext, budget: TriangleBudget, out: &mu
     let field = NumberField::new("Triangles to keep", state.session.selected().triangles as f64, 0.0, "");
     let to_count =
         |count: f64| amend(MeshFix::Simplify(TriangleBudget::Count(count.clamp(1.0, 4e9) as usize)));
-    typed_only(ui, field, to_count, out);
-    ui.weak("triangles");
+    // In one piece, so that a narrow bar doesn't wrap between them.
+    ui.allocate_ui_with_layout(egui::vec2(142.0, 22.0), Layout::left_to_right(Align::Center), |ui| {
+        typed_only(ui, field, to_count, out);
+        ui.weak("triangles");
+    });
     state.tool_button(ui, Verb::Overlay(Overlay::Wireframe), Icon::Globe, out.actions);
 }
 
@@ -68,7 +71,7 @@ fn sized(
     let (lengths, suffix) = (state.session.lengths(), state.session.lengths().suffix());
     caption(ui, title);
     let field = NumberField {
-        is_mixed: size.is_none(),
+        placeholder: size.is_none().then_some("a size"),
         ..NumberField::new(title, size.unwrap_or(0.0) * lengths.factor, 0.0, &suffix)
     };
     typed_only(

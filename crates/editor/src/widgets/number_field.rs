@@ -9,7 +9,7 @@ use glam::DVec3;
 use pluck_core::format::printable;
 
 use super::Output;
-use super::text_field::{MIXED, select_all, text_field};
+use super::text_field::{select_all, text_field};
 use crate::action::Action;
 use crate::input::{NumberDrag, Owner};
 use crate::text::decimal;
@@ -20,9 +20,10 @@ pub struct NumberField<'a> {
     pub label: &'a str,
     /// Must not change while the field is in use.
     pub id: Id,
-    /// For a mixed field, the value that a drag starts from.
+    /// With a placeholder, the value that a drag starts from.
     pub value: f64,
-    pub is_mixed: bool,
+    /// Shown in place of the value, where there is no one value.
+    pub placeholder: Option<&'a str>,
     /// For each point that the pointer moves.
     pub speed: f64,
     pub suffix: &'a str,
@@ -37,7 +38,7 @@ pub struct OnPoint {
 impl<'a> NumberField<'a> {
     /// One whose label is unique in the window.
     pub fn new(label: &'a str, value: f64, speed: f64, suffix: &'a str) -> Self {
-        Self { label, id: Id::unique(label), value, is_mixed: false, speed, suffix }
+        Self { label, id: Id::unique(label), value, placeholder: None, speed, suffix }
     }
 
     /// `on_typed` makes an action of a typed value. Returns the drag, in the frames that move it.
@@ -75,14 +76,14 @@ impl<'a> NumberField<'a> {
         ui.ctx().accesskit_node_builder(self.id, |node| {
             node.set_label(self.label);
             if !has_focus {
-                node.set_value(self.shown(self.value, self.is_mixed));
+                node.set_value(self.shown(self.value, self.placeholder));
             }
         });
         drag
     }
 
-    fn shown(&self, value: f64, is_mixed: bool) -> String {
-        if is_mixed { MIXED.into() } else { compact(value) + self.suffix }
+    fn shown(&self, value: f64, placeholder: Option<&str>) -> String {
+        placeholder.map_or_else(|| compact(value) + self.suffix, String::from)
     }
 
     fn edit(
@@ -93,7 +94,7 @@ impl<'a> NumberField<'a> {
         on_point: Option<OnPoint>,
         out: &mut Output,
     ) -> Response {
-        let text = if self.is_mixed { String::new() } else { compact(self.value) };
+        let text = if self.placeholder.is_some() { String::new() } else { compact(self.value) };
         // Leaving the field before may change this one's value just after it has got the focus.
         let before =
             ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(self.id), text.clone()));
@@ -107,7 +108,7 @@ impl<'a> NumberField<'a> {
 
         let (suffix, hint) = (
             self.suffix.trim().to_owned(),
-            RichText::new(if self.is_mixed { MIXED } else { "" }).color(theme::FAINT),
+            RichText::new(self.placeholder.unwrap_or_default()).color(theme::FAINT),
         );
         let mut on_typed = Some(on_typed);
         if steps != 0.0 && out.input.draft_in(self.id).is_none() {
@@ -186,17 +187,17 @@ impl<'a> NumberField<'a> {
         }
 
         let drag = drag.map(|drag| NumberDrag { value: self.rounded(drag.value, speed), ..drag });
-        let is_mixed = self.is_mixed && drag.is_none();
+        let placeholder = self.placeholder.filter(|_| drag.is_none());
         let visuals = ui.style().interact(&response);
         let painter = ui.painter_at(rect);
         // A menu's style has no fill for what is at rest.
         let fill = Some(visuals.weak_bg_fill).filter(|fill| fill.a() > 0).unwrap_or(theme::CONTROL);
         painter.rect_filled(rect, visuals.corner_radius, fill);
         let (text, font) = (
-            self.shown(drag.map_or(self.value, |drag| drag.value), is_mixed),
+            self.shown(drag.map_or(self.value, |drag| drag.value), placeholder),
             egui::TextStyle::Button.resolve(ui.style()),
         );
-        let color = if is_mixed { theme::WEAK } else { visuals.text_color() };
+        let color = if placeholder.is_some() { theme::WEAK } else { visuals.text_color() };
         let mut galley = painter.layout_no_wrap(text.clone(), font.clone(), color);
         if galley.size().x > rect.width() - 6.0 {
             // The digits matter more than the unit.

@@ -102,7 +102,7 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
     if let Some(tab) = editor.settings.checks_panel {
         let checks = Panel::bottom("checks").frame(side(Margin::ZERO)).resizable(true);
         checks
-            .default_size(200.0)
+            .default_size((tallest * 0.42).clamp(120.0, 200.0))
             .size_range(110.0..=tallest)
             .show(ui, |ui| editor.checks.show(ui, &state, tab, out));
     }

@@ -7,7 +7,7 @@ use anyhow::{anyhow, ensure};
 use pluck_core::asset::ops::Tally;
 use pluck_core::asset::{FaceSet, Material, Spread};
 use pluck_core::copies;
-use pluck_core::document::{Combine, Command, FaceEdit, MeshFix, Refusal};
+use pluck_core::document::{Combine, Command, FaceEdit, MeshFix, Refusal, TriangleBudget};
 use pluck_core::format::{Progress, printable};
 use pluck_core::measure::PlacedMesh;
 use pluck_core::pick::ObjectFaces;
@@ -198,8 +198,7 @@ fn summary(fix: MeshFix, tally: &Tally) -> String {
             said("removed", tally.removed_objects, "object"),
         ],
         _ => vec![
-            (tally.welded_vertices > 0)
-                .then(|| format!("welded {} of the vertices", grouped(tally.welded_vertices))),
+            said("welded seams at", tally.welded_vertices, "point"),
             said("dropped", tally.duplicate_faces, "duplicate face"),
             said("dropped", tally.degenerate_faces, "degenerate face"),
             said("dropped", tally.dangling_faces, "dangling face"),
@@ -211,6 +210,14 @@ fn summary(fix: MeshFix, tally: &Tally) -> String {
     };
     let done = Vec::from_iter(done.into_iter().flatten()).join(", ");
     let mut text = sentence(if done.is_empty() { "nothing was changed" } else { &done });
+    let wanted = match fix {
+        MeshFix::Simplify(TriangleBudget::Share(share)) => before as f64 * share,
+        MeshFix::Simplify(TriangleBudget::Count(count)) => count as f64,
+        _ => f64::INFINITY,
+    };
+    if after as f64 > wanted * 1.15 {
+        text += " Fewer triangles would spoil the shape.";
+    }
     if tally.open_holes > 0 {
         let cause = if matches!(fix, MeshFix::FillHoles(Some(_))) {
             "too large, or round a flat sheet"

@@ -62,5 +62,5 @@ fn check_tells_of_faults_and_clashes_in_every_form() {
     assert_eq!([found("like:c").len(), found("like:nobody").len()], [3, 0]);
     assert_eq!(found("is:double"), ["B"]);
     let hit = &json("pick b.obj --method ray --size 64x64 --eye 0,0,9 --target 0,0,0 --at 30,30")["hits"][0];
-    assert_eq!([&hit["face"], &hit["normal"]], [&json!(0), &json!([0.0, 0.0, 1.0])]);
+    assert_eq!([&hit["face"], &hit["normal"]], [&json!(4), &json!([0.0, 0.0, 1.0])]);
 }

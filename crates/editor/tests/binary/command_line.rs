@@ -74,12 +74,15 @@ fn every_method_gives_the_same_hits() {
         let pick =
             |rest: &str| answer(folder.path(), &format!("pick a.obj {STRAIGHT} --method {method} {rest}"));
         let hits = &pick("--at 50,50 --at 0,0 --all")["hits"];
-        let back =
-            json!({"name": "Back", "path": ["a.obj", "Back"], "point": [0.0, 0.0, 0.0], "distance": 10.0});
-        assert_eq!(
-            *hits,
-            json!([{"name": "Front", "path": ["a.obj", "Front"], "point": [0.0, 0.0, 1.0], "distance": 9.0, "behind": [back]}, null])
-        );
+        let hit = |name: &str, z: f64| {
+            json!({
+                "name": name, "path": ["a.obj", name], "point": [0.0, 0.0, z], "distance": 10.0 - z,
+                "face": 0, "normal": [0.0, 0.0, 1.0],
+            })
+        };
+        let mut front = hit("Front", 1.0);
+        front["behind"] = json!([hit("Back", 0.0)]);
+        assert_eq!(*hits, json!([front, null]));
         assert_eq!(names(&pick("--points points.txt")["hits"]), ["Front", "Back", ""]);
         assert_eq!(names(&pick("--at 83,50 --radius 4")["hits"]), ["Back"]);
         assert_eq!(names(&pick("--at 50,50 --section z<0.5")["hits"]), ["Back"]);

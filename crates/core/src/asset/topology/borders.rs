@@ -18,7 +18,7 @@ pub(in crate::asset) struct BorderEdge {
     pub from: usize,
     pub to: usize,
     /// The one of them by which the topology names the edge.
-    name: usize,
+    pub(super) name: usize,
 }
 
 struct Tracer<'a> {

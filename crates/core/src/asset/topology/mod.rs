@@ -4,6 +4,7 @@
 //! vertices form a ring, so any number of faces can meet there.
 
 mod borders;
+mod cut_loops;
 mod salient;
 mod sheets;
 

@@ -42,6 +42,10 @@ impl Sheet {
         self.gap_area < NEARLY_CLOSED * self.area && self.volume.abs() > 1e-7 * self.area.powf(1.5)
     }
 
+    pub fn is_flat(&self) -> bool {
+        self.area_vector.length() > 0.9999 * self.area
+    }
+
     /// Whether most of a solid's area faces into it.
     fn is_inside_out(&self) -> bool {
         self.is_solid() && self.vote * self.volume < 0.0
@@ -205,15 +209,19 @@ impl Sheets {
         let (origin, is_open) =
             ((a + b + c) / 3.0 + inward * inner.bounds.diagonal() * 1e-4, inner.gap_area > 0.0);
         let holds = |outer: &&Sheet| {
-            let reach = outer.bounds.grown(outer.bounds.diagonal() * 1e-4);
+            let reach = outer.bounds.grown(outer.bounds.diagonal() * 0.02);
             (outer.is_solid() || (is_open && outer.gap_area < outer.area))
                 && outer.volume.abs() > inner.volume.abs()
                 && reach.contains(inner.bounds.min)
                 && reach.contains(inner.bounds.max)
         };
-        // One way may lead out through a gap.
-        let rays =
-            [1.0, -1.0].map(|sign| Ray { origin, direction: DVec3::new(0.5377, 0.6142, 0.5776) * sign });
+        // One way may lead out through a gap. A thin shell's sides may cross, but share their middle.
+        let direction = DVec3::new(0.5377, 0.6142, 0.5776);
+        let rays = [
+            Ray { origin, direction },
+            Ray { origin, direction: -direction },
+            Ray { origin: inner.bounds.center(), direction },
+        ];
         let outers =
             rays.iter().flat_map(|ray| self.crossed_oddly(mesh, ray)).filter(|&outer| outer != number);
         outers

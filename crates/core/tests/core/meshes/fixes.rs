@@ -96,7 +96,10 @@ fn repair_closes_t_junctions_and_makes_touching_solids_one() {
     let halves = vec![vec![a, a.midpoint(b), c.midpoint(d), d], vec![a.midpoint(b), b, c, c.midpoint(d)]];
     let with_sliver = [cube.clone(), halves.clone(), vec![vec![a, b, a.midpoint(b)]]].concat();
     let pair = [box_faces(DVec3::ZERO, DVec3::ONE), box_faces(DVec3::X, DVec3::ONE)].concat();
-    for (faces, volume) in [([cube, halves].concat(), 1.0), (with_sliver, 1.0), (pair, 2.0)] {
+    let mut turned = pair.clone();
+    turned[6..].iter_mut().for_each(|face| face.rotate_left(1));
+    let pairs = [triangulated(&pair), triangulated(&turned), pair].map(|faces| (faces, 2.0));
+    for (faces, volume) in [([cube, halves].concat(), 1.0), (with_sliver, 1.0)].into_iter().chain(pairs) {
         let mut document = plain(&faces);
         assert_eq!(fix(&mut document, MeshFix::Repair).filled_holes, 0);
         let mesh = shape_in(&document).mesh;
@@ -288,4 +291,56 @@ fn objects_that_shared_a_mesh_still_do_and_cancelled_work_gives_nothing() {
     fix(&mut document, MeshFix::Repair);
     let other = document.scene().shape(find(document.scene(), "other")).unwrap().clone();
     assert!(Arc::ptr_eq(&other.mesh, &shape_in(&document).mesh) && other.materials[0].name == "other");
+}
+
+#[test]
+fn a_crop_caps_each_of_the_solids_that_touch_in_one_mesh() {
+    for seed in 0..80 {
+        let mut rng = Rng::with_seed(seed);
+        let mut faces = box_faces(DVec3::ONE, DVec3::ONE);
+        for cell in (0..27).filter(|&cell| cell != 13 && rng.bool()) {
+            faces.extend(box_faces(IVec3::new(cell / 9, cell / 3 % 3, cell % 3).as_dvec3(), DVec3::ONE));
+        }
+        if seed % 2 == 1 {
+            faces.iter_mut().for_each(|face| face.rotate_left(rng.usize(..2)));
+            faces = triangulated(&faces);
+        }
+        let (point, normal) = (DVec3::ONE + vector(&mut rng, 0.3), vector(&mut rng, 1.0).normalize());
+        let expected = volume_inside(&mesh_of(&faces), Plane::through(point, normal), point);
+        let mut document = plain(&faces);
+        fix(&mut document, MeshFix::Crop(Cut::filled(CutShape::plane(point, normal))));
+        let mesh = shape_in(&document).mesh;
+        let volume = mesh.volume(&DAffine3::IDENTITY);
+        assert!(
+            volume.is_some_and(|volume| (volume - expected).abs() < 1e-6),
+            "seed {seed}: {volume:?}, not {expected}"
+        );
+        assert_eq!(counts(&mesh).0[..2], [0, 0], "seed {seed}: holes and flipped faces");
+    }
+}
+
+#[test]
+fn a_crop_at_the_height_of_a_floor_leaves_that_floor_as_part_of_the_cap() {
+    let all = (0..18).map(|cell| IVec3::new(cell % 3, cell / 9, cell / 3 % 3));
+    let cup: Vec<_> = all.filter(|&cell| cell != IVec3::ONE).collect();
+    let mut document = plain(&voxel_faces(&cup));
+    fix(&mut document, MeshFix::Crop(Cut::filled(CutShape::plane(DVec3::Y, DVec3::NEG_Y))));
+    let mesh = shape_in(&document).mesh;
+    assert!((solid_volume(&mesh).unwrap() - 9.0).abs() < 1e-12);
+    assert!((mesh.area(&DAffine3::IDENTITY) - 30.0).abs() < 1e-12);
+}
+
+#[test]
+fn simplifying_stops_before_a_thin_wall_folds() {
+    let all = (0..15).map(|cell| IVec3::new(cell % 5, cell / 5, 0));
+    let with_windows: Vec<_> = all.filter(|cell| cell.y != 1 || cell.x % 2 == 0).collect();
+    let mut faces = voxel_faces(&with_windows);
+    faces.iter_mut().flatten().for_each(|point| point.z *= 0.1);
+    for share in [0.5, 0.2] {
+        let mut document = plain(&faces);
+        let [before, after] = fix(&mut document, MeshFix::Simplify(TriangleBudget::Share(share))).triangles;
+        assert!(after <= before * 3 / 5, "{share}: {after} of {before}");
+        let volume = solid_volume(&shape_in(&document).mesh).unwrap();
+        assert!((volume / 1.3 - 1.0).abs() <= 0.03 / share, "{share}: {volume}");
+    }
 }

@@ -184,7 +184,11 @@ impl Row<'_> {
             label: &format!("Opacity of {}", self.name),
             id: self.id,
             value: f64::from(first.opacity * 100.0).round(),
-            is_mixed: self.materials.iter().any(|other| other.opacity != first.opacity),
+            placeholder: self
+                .materials
+                .iter()
+                .any(|other| other.opacity != first.opacity)
+                .then_some(crate::widgets::MIXED),
             speed: 1.0,
             suffix: "%",
         };

@@ -148,7 +148,7 @@ impl Fields {
             label: &format!("{} {axis:?}", row.title),
             id: Id::unique((row.field, axis)),
             value: row.values[axis.index()],
-            is_mixed: row.is_mixed.test(axis.index()),
+            placeholder: row.is_mixed.test(axis.index()).then_some(crate::widgets::MIXED),
             speed: row.speed,
             suffix: &if field == Some(Field::Rotation) { "°".into() } else { lengths.suffix() },
         };

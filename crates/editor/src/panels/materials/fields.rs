@@ -140,7 +140,7 @@ impl Fields<'_> {
             label: &format!("{label} field"),
             id,
             value: shown,
-            is_mixed: false,
+            placeholder: None,
             speed: speed.into(),
             suffix,
         };

@@ -24,6 +24,7 @@ struct Rim {
     bounds: Aabb,
     /// Twice as long as the lid is large.
     normal: DVec3,
+    needs_lid: bool,
 }
 
 /// Which loops to fill.
@@ -38,22 +39,40 @@ pub(super) enum Wanted {
 /// Returns `mesh` itself if there is no such loop.
 pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), &*mesh.topology());
-    if topology.open_edges().next().is_none() {
+    let cut_loops = match wanted {
+        Wanted::Cut(plane, reach) if topology.non_manifold_edges().next().is_some() => {
+            Border::of_cut(data, topology, &plane, reach)
+        }
+        _ => None,
+    };
+    if cut_loops.as_ref().map_or_else(|| topology.open_edges().next().is_none(), Vec::is_empty) {
         return Some(mesh.clone());
     }
-    let sheets = Sheets::by_majority(mesh, topology);
-    let borders = Border::all(data, topology, &sheets);
+    let (sheets, has_touching_solids) = (Sheets::by_majority(mesh, topology), cut_loops.is_some());
+    let borders = cut_loops.unwrap_or_else(|| Border::all(data, topology, &sheets));
     let count = borders.len();
     let loops = borders.into_iter().filter(|border| border.is_loop && border.edges.len() >= 3);
     let rims = loops.map(|border| Rim::of(border, data, topology));
-    let (rims, others): (Vec<_>, Vec<_>) = rims.partition(|rim| rim.is_wanted(wanted, topology, &sheets));
-    let flaps = flaps(&rims, &others, topology, &sheets);
+    let (mut rims, others): (Vec<_>, Vec<_>) = rims.partition(|rim| {
+        if has_touching_solids {
+            rim.bounds_a_cut(data, topology)
+        } else {
+            rim.is_wanted(wanted, topology, &sheets)
+        }
+    });
+    let flaps =
+        if has_touching_solids { FxHashSet::default() } else { flaps(&rims, &others, topology, &sheets) };
     tally.filled_holes += rims.len();
     tally.open_holes += count - rims.len() - flaps.len();
     if rims.is_empty() {
         return Some(mesh.clone());
     }
 
+    // A floor that lies in the plane of a cut gets no lid, but it leaves a hole in the one round it.
+    if let Wanted::Cut(plane, reach) = wanted {
+        let floors = others.into_iter().filter(|rim| rim.is_in(&plane, reach) && rim.has_area());
+        rims.extend(floors.map(|rim| Rim { needs_lid: false, ..rim }));
+    }
     let taken = edges_between(&rims, data, topology);
     let mut filler = Filler { edit: MeshEdit::new(mesh), topology, sheets: &sheets, taken };
     for face in
@@ -62,9 +81,9 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
         filler.edit.drop_face(face);
         tally.dangling_faces += 1;
     }
-    for group in nested(&rims) {
+    for group in nested(&rims).into_iter().filter(|group| group[0].needs_lid) {
         if group.len() == 1 || !filler.add_lid(&group) {
-            group.into_iter().for_each(|rim| filler.add_single_lid(rim));
+            group.into_iter().filter(|rim| rim.needs_lid).for_each(|rim| filler.add_single_lid(rim));
         }
     }
     filler.edit.finish()
@@ -76,7 +95,31 @@ impl Rim {
         let points: Vec<_> = edges.iter().map(|edge| data.corner_position(edge.to)).collect();
         let normal = points.array_windows().map(|&[from, to]| (from - points[0]).cross(to - points[0])).sum();
         let vertices = edges.iter().map(|edge| topology.vertex(data, edge.to)).collect();
-        Self { bounds: Aabb::of_points(points.iter().copied()), edges, points, vertices, normal }
+        Self {
+            bounds: Aabb::of_points(points.iter().copied()),
+            edges,
+            points,
+            vertices,
+            normal,
+            needs_lid: true,
+        }
+    }
+
+    fn is_in(&self, plane: &Plane, reach: f64) -> bool {
+        self.points.iter().all(|&point| plane.side(point).abs() <= reach)
+    }
+
+    fn has_area(&self) -> bool {
+        self.normal.length() > 1e-7 * self.bounds.diagonal().powi(2)
+    }
+
+    /// Whether a loop in the plane of a cut has faces that leave that plane.
+    fn bounds_a_cut(&self, data: &MeshData, topology: &Topology) -> bool {
+        let leaves = |edge: &BorderEdge| {
+            let normal = data.face_normal(data.face(topology.face_of(edge.to))).normalize_or_zero();
+            normal.dot(self.normal.normalize_or_zero()).abs() < 0.999_999
+        };
+        self.has_area() && self.edges.iter().any(leaves)
     }
 
     /// Whether all of `points` are in its plane.
@@ -101,9 +144,7 @@ impl Rim {
         };
         match wanted {
             Wanted::Holes(largest) => self.bounds.size().max_element() <= largest && encloses(1e-3),
-            Wanted::Cut(plane, reach) => {
-                self.points.iter().all(|&point| plane.side(point).abs() <= reach) && encloses(1e-8)
-            }
+            Wanted::Cut(plane, reach) => self.is_in(&plane, reach) && encloses(1e-8),
         }
     }
 

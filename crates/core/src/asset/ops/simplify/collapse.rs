@@ -31,38 +31,58 @@ struct Vertices {
     locks: Vec<bool>,
 }
 
-/// Triangles of wedges, about `target` in number.
-pub(super) fn collapse(
-    mesh: &Mesh,
-    wedges: &Wedges,
+pub(super) struct Collapser {
+    vertices: Vertices,
+    triangles: Vec<Triangle>,
     target: usize,
-    goes_on: &(dyn Fn(f32) -> bool + Sync),
-) -> Vec<Triangle> {
-    let vertices = Vertices::of(mesh, wedges);
-    let mut triangles: Vec<_> =
-        (0..mesh.triangle_count()).map(|at| wedges.of_corners(mesh.triangle_corners(at))).collect();
-    let (count, done) = (triangles.len(), AtomicUsize::new(0));
-    if count > 2 * PIECE_TRIANGLES {
-        let share = (2.0 * target as f64 / count as f64).min((1.0 + target as f64 / count as f64) / 2.0);
-        let thin = |piece: &mut [Triangle]| {
-            let is_wanted = goes_on(0.2 + 0.5 * done.fetch_add(piece.len(), Relaxed) as f32 / count as f32);
-            let (target, options) = (
-                (piece.len() as f64 * share) as usize,
-                SimplifyOptions::LockBorder | SimplifyOptions::Sparse,
-            );
-            if is_wanted { vertices.simplify(piece, target, PIECE_ERROR, options) } else { Vec::new() }
+    largest_error: f32,
+}
+
+struct Collapsed {
+    triangles: Vec<Triangle>,
+    error: f32,
+}
+
+impl Collapser {
+    pub fn new(mesh: &Mesh, wedges: &Wedges, target: usize, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Self {
+        let vertices = Vertices::of(mesh, wedges);
+        let mut triangles: Vec<_> =
+            (0..mesh.triangle_count()).map(|at| wedges.of_corners(mesh.triangle_corners(at))).collect();
+        let (count, done) = (triangles.len(), AtomicUsize::new(0));
+        if count > 2 * PIECE_TRIANGLES {
+            let share = (2.0 * target as f64 / count as f64).min((1.0 + target as f64 / count as f64) / 2.0);
+            let thin = |piece: &mut [Triangle]| {
+                if !goes_on(0.2 + 0.5 * done.fetch_add(piece.len(), Relaxed) as f32 / count as f32) {
+                    return Vec::new();
+                }
+                let options = SimplifyOptions::LockBorder | SimplifyOptions::Sparse;
+                vertices
+                    .simplify(piece, (piece.len() as f64 * share) as usize, PIECE_ERROR, options)
+                    .triangles
+            };
+            triangles =
+                vertices.pieces(&mut triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
+        }
+        Self { vertices, triangles, target, largest_error: LARGEST_ERROR }
+    }
+
+    /// Triangles of wedges. The first attempt aims at the target, and each further one allows less error.
+    pub fn next_attempt(&mut self, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Vec<Triangle> {
+        if !goes_on(0.7) {
+            return Vec::new();
+        }
+        let pass = |triangles: &[Triangle], options| {
+            self.vertices.simplify(triangles, self.target, self.largest_error, options)
         };
-        triangles = vertices.pieces(&mut triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
+        let Collapsed { mut triangles, mut error } = pass(&self.triangles, SimplifyOptions::None);
+        // A texture in many small islands leaves nothing to collapse but across its seams.
+        if triangles.len() > self.target + self.target / 10 && goes_on(0.85) {
+            let across = pass(&triangles, SimplifyOptions::Permissive);
+            (triangles, error) = (across.triangles, error.max(across.error));
+        }
+        self.largest_error = self.largest_error.min(error) * 0.65;
+        triangles
     }
-    if !goes_on(0.7) {
-        return Vec::new();
-    }
-    triangles = vertices.simplify(&triangles, target, LARGEST_ERROR, SimplifyOptions::None);
-    // A texture in many small islands leaves nothing to collapse but across its seams.
-    if triangles.len() > target + target / 10 && goes_on(0.85) {
-        triangles = vertices.simplify(&triangles, target, LARGEST_ERROR, SimplifyOptions::Permissive);
-    }
-    triangles
 }
 
 impl Vertices {
@@ -96,12 +116,13 @@ impl Vertices {
         target: usize,
         error: f32,
         options: SimplifyOptions,
-    ) -> Vec<Triangle> {
+    ) -> Collapsed {
         let Ok(positions) =
             VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0)
         else {
-            return triangles.to_vec();
+            return Collapsed { triangles: triangles.to_vec(), error: 0.0 };
         };
+        let mut reached = 0.0;
         let indices = meshopt::simplify_with_attributes_and_locks(
             triangles.as_flattened(),
             &positions,
@@ -112,9 +133,9 @@ impl Vertices {
             target.min(triangles.len()) * 3,
             error,
             options | SimplifyOptions::ErrorAbsolute,
-            None,
+            Some(&mut reached),
         );
-        indices.as_chunks().0.to_vec()
+        Collapsed { triangles: indices.as_chunks().0.to_vec(), error: reached }
     }
 
     /// Halves `triangles` in space, again and again.

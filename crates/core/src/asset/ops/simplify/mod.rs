@@ -2,6 +2,7 @@
 //! keep their texture coordinates, colours and weights.
 
 mod collapse;
+mod likeness;
 mod wedges;
 
 use std::sync::Arc;
@@ -14,13 +15,16 @@ use super::repair::{orient, without_faces};
 use super::seams::close_seams;
 use super::untangle::Untangler;
 use crate::asset::Mesh;
+use collapse::Collapser;
+use likeness::Likeness;
 use wedges::Wedges;
 
-/// No mesh is taken below a box's triangles.
+/// No fewer triangles are aimed at than a box has.
 const FEWEST: usize = 12;
+const MOST_ATTEMPTS: usize = 16;
 
-/// Keeps about `share` of the triangles. `goes_on` is told how far the work is, and stops it by
-/// returning false. Returns `mesh` itself if it can't be made simpler.
+/// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
+/// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
 pub(crate) fn simplify(
     mesh: &Arc<Mesh>,
     share: f64,
@@ -32,21 +36,35 @@ pub(crate) fn simplify(
         return Some(mesh.clone());
     }
     let closed = without_unseen_duplicates(&close_seams(mesh, &mut Tally::default())?)?;
-    let topology = closed.topology();
-    let wedges = Wedges::of(&closed, &topology);
-    let mut triangles = collapse::collapse(&closed, &wedges, target, goes_on);
-    if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
-        let vertex = |wedge: u32| wedges.list[wedge as usize].vertex;
+    let wedges = Wedges::of(&closed, &closed.topology());
+    let (mut collapser, likeness) =
+        (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
+    for _ in 0..MOST_ATTEMPTS {
+        let triangles = collapser.next_attempt(goes_on);
+        if triangles.len() >= count || !goes_on(0.9) {
+            break;
+        }
+        let simpler = rebuilt(&closed, &wedges, triangles);
+        if simpler.as_ref().is_some_and(|simpler| likeness.holds_for(simpler)) {
+            return simpler;
+        }
+    }
+    Some(mesh.clone())
+}
+
+/// The mesh that has these triangles of wedges for its faces.
+fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<[u32; 3]>) -> Option<Arc<Mesh>> {
+    let (topology, vertex) = (closed.topology(), |wedge: u32| wedges.list[wedge as usize].vertex);
+    if topology.duplicates.is_empty() {
         drop_back_to_back(&mut triangles, vertex);
+    }
+    if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
         let position = |wedge: u32| closed.data().positions[vertex(wedge) as usize];
         Untangler { vertex: &vertex, position: &position, is_taken: &|_| false }.run(&mut triangles);
     }
-    if triangles.is_empty() || triangles.len() >= count || !goes_on(0.95) {
-        return Some(mesh.clone());
-    }
 
-    let (data, mut edit) = (closed.data(), MeshEdit::new(&closed));
-    let is_whole = take_whole_polygons(&closed, &wedges, &mut triangles);
+    let (data, mut edit) = (closed.data(), MeshEdit::new(closed));
+    let is_whole = take_whole_polygons(closed, wedges, &mut triangles);
     (0..data.face_count()).filter(|face| !is_whole.contains(face)).for_each(|face| edit.drop_face(face));
     let chooser = wedges.corner_chooser(&triangles);
     triangles.sort_by_key(|&triangle| wedges.run_of(triangle).material);

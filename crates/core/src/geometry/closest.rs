@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 
-use crate::geometry::Ray;
+use super::Ray;
 
 type Pair = [DVec3; 2];
 
-pub(super) fn nearer(one: Pair, other: Pair) -> Pair {
+pub(crate) fn nearer(one: Pair, other: Pair) -> Pair {
     if other[0].distance_squared(other[1]) < one[0].distance_squared(one[1]) { other } else { one }
 }
 
