@@ -137,18 +137,37 @@ pub(crate) fn instances(meshes: &[PlacedMesh], progress: &Progress) -> Vec<Optio
         let clouds: Vec<_> = class.par_iter().map(|&index| Cloud::of(&meshes[index])).collect();
         let signatures: Vec<_> = clouds.iter().map(Cloud::signature).collect();
         let (tree, mut candidates) = (BoxTree::of(&signatures), Vec::new());
-        for (place, &original) in class.iter().enumerate() {
+        let for_each_later_like = |place: usize, visit: &mut dyn FnMut(usize) -> bool| {
+            tree.for_each_near(&signatures[place], |other| {
+                let other = other as usize;
+                let is_like = other > place
+                    && signatures[place].overlaps(&signatures[other])
+                    && clouds[place].may_be_like(&clouds[other]);
+                !is_like || visit(other)
+            });
+        };
+        // Most have no copy. Finding that out takes all cores, and the tree's own order suits the cache.
+        let has_later_like = |&place: &usize| {
+            let mut has_one = false;
+            for_each_later_like(place, &mut |_| {
+                has_one = true;
+                false
+            });
+            has_one
+        };
+        let mut places: Vec<_> =
+            tree.order().par_iter().map(|&place| place as usize).filter(has_later_like).collect();
+        places.sort_unstable();
+        done += class.len() - places.len();
+        for place in places {
+            let original = class[place];
             done += 1;
             if found[original].is_some() || !progress.advance_to(done as f32 / meshes.len() as f32) {
                 continue;
             }
             candidates.clear();
-            tree.for_each_near(&signatures[place], |other| {
-                let other = other as usize;
-                let is_open = other > place
-                    && signatures[place].overlaps(&signatures[other])
-                    && found[class[other]].is_none();
-                candidates.extend((is_open && clouds[place].may_be_like(&clouds[other])).then_some(other));
+            for_each_later_like(place, &mut |other| {
+                candidates.extend(found[class[other]].is_none().then_some(other));
                 true
             });
             let instance =

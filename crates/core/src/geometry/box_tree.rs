@@ -35,6 +35,11 @@ impl BoxTree {
         Self::new(boxes.iter().copied().collect(), boxes.iter().copied())
     }
 
+    /// The numbers of all boxes, with neighbours in space close together.
+    pub fn order(&self) -> &[u32] {
+        &self.tree.primitive_indices
+    }
+
     /// Offers the boxes near `ray` to `test`, which returns the distance of a hit.
     pub fn walk(&self, ray: &Ray, mut test: impl FnMut(u32) -> Option<f64>) {
         // Starting just outside the unit cube keeps a far-away origin from costing precision.

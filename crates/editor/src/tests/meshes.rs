@@ -137,3 +137,17 @@ fn copies_are_selected_and_the_section_crops() {
     assert_eq!(driver.session().scene().bounds().max.y, 0.0);
     assert!((driver.session().figures().unwrap().sum.volume - 3.0625).abs() < 1e-9);
 }
+
+#[test]
+fn hovering_tiny_faces_redraws_no_picture() {
+    let mut driver = Driver::empty();
+    driver.run("add sphere");
+    driver.menu(&["What a click selects", "Faces"]);
+    driver.run("scale 0.08");
+    let middle = driver.on("Sphere");
+    driver.hover(middle);
+    let (pictures, first) = (driver.work().pictures, driver.session().hovered_faces().unwrap().set.clone());
+    driver.hover(middle + egui::vec2(4.0, 4.0));
+    assert_ne!(driver.session().hovered_faces().unwrap().set, first);
+    assert_eq!(driver.work().pictures, pictures);
+}

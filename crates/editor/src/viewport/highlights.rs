@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use egui::{Color32, Painter, Pos2, Rect};
 use pluck_core::asset::{FaceSet, FaultKind};
+use pluck_core::camera::View;
 use pluck_core::pick::ObjectFaces;
 use pluck_core::scene::{IdSet, Revision};
 use pluck_render::{ACCENT, Highlight, Highlights};
 
+use super::screen::Screen;
 use crate::action::ActionContext;
 use crate::checks::{Checked, ClashReport, FaultReport, KINDS, KindInfo};
 use crate::settings::ChecksTab;
@@ -14,6 +17,8 @@ use crate::workspace::Session;
 
 const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
 const HOVERED: [u8; 4] = [255, 226, 178, 110];
+/// In points on the screen.
+const TINY: f32 = 5.0;
 const CLASH: [u8; 4] = [255, 56, 56, 255];
 /// Objects are left out once this many edges and faces are marked. Selecting some shows theirs.
 const MOST_MARKS: usize = 500_000;
@@ -24,6 +29,7 @@ pub struct Highlighter {
     source: Source,
     hover: Highlights,
     hovered: Option<ObjectFaces>,
+    hover_dot: Option<Pos2>,
 }
 
 /// All that the lasting ones depend on. What is shared counts by its address.
@@ -79,14 +85,42 @@ impl Highlighter {
         self.lasting.clone()
     }
 
-    pub fn of_hover(&mut self, session: &Session) -> Highlights {
-        let (now, address) = (session.hovered_faces(), |faces: &ObjectFaces| Arc::as_ptr(&faces.set));
+    /// One face that is too small to see is painted as a dot, which also spares the picture a pass.
+    pub fn of_hover(&mut self, session: &Session, screen: &Screen, view: &View) -> Highlights {
+        self.hover_dot =
+            session.hovered_faces().and_then(|faces| place_if_tiny(faces, session, screen, view));
+        let now = session.hovered_faces().filter(|_| self.hover_dot.is_none());
+        let address = |faces: &ObjectFaces| Arc::as_ptr(&faces.set);
         if now.map(address) != self.hovered.as_ref().map(address) {
             self.hover = now.map(|faces| of_faces(faces, HOVERED)).into_iter().collect();
             self.hovered = now.cloned();
         }
         self.hover.clone()
     }
+
+    pub fn paint(&self, painter: &Painter) {
+        if let Some(at) = self.hover_dot {
+            let [red, green, blue, _] = HOVERED;
+            painter.circle(
+                at,
+                TINY / 2.0 + 0.5,
+                Color32::from_rgb(red, green, blue),
+                (1.0, Color32::from_black_alpha(160)),
+            );
+        }
+    }
+}
+
+fn place_if_tiny(faces: &ObjectFaces, session: &Session, screen: &Screen, view: &View) -> Option<Pos2> {
+    let (&[face], scene) = (faces.set.faces(), session.scene()) else { return None };
+    let shape = scene.contains(faces.object).then(|| scene.shape(faces.object))??;
+    let (data, world) =
+        (faces.set.fits(&shape.mesh).then(|| shape.mesh.data())?, scene.placement(faces.object).world);
+    let mut rect = Rect::NOTHING;
+    for corner in data.face(face as usize) {
+        rect.extend_with(screen.place(view, world.transform_point3(data.corner_position(corner)))?);
+    }
+    (rect.size().max_elem() <= TINY).then(|| rect.center())
 }
 
 fn of_faces(faces: &ObjectFaces, colour: [u8; 4]) -> Highlight {

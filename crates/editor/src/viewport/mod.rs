@@ -324,10 +324,11 @@ impl Viewport {
         frame.hide_outline |= state.picks_faces();
         frame.hide_boxes |= settings.checks_panel.is_some() && !state.picks_faces();
         (frame.highlights, frame.hover_highlights) =
-            (self.highlighter.lasting(state), self.highlighter.of_hover(session));
+            (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
 
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, frame);
+        self.highlighter.paint(&painter);
         self.markers.place(session, &screen, &view, settings.markers);
         self.markers.paint(&painter, session, &screen, &view, hovered);
         self.gesture.paint(&painter, self.tool, settings.brush_radius);
