@@ -142,9 +142,11 @@ fn copies_are_selected_and_the_section_crops() {
 fn hovering_tiny_faces_redraws_no_picture() {
     let mut driver = Driver::empty();
     driver.run("add sphere");
-    driver.menu(&["What a click selects", "Faces"]);
+    driver.press(NONE, Key::Home);
     driver.run("scale 0.08");
-    let middle = driver.on("Sphere");
+    driver.press(NONE, Key::Escape);
+    driver.menu(&["What a click selects", "Faces"]);
+    let middle = driver.on("Sphere") - egui::vec2(2.0, 2.0);
     driver.hover(middle);
     let (pictures, first) = (driver.work().pictures, driver.session().hovered_faces().unwrap().set.clone());
     driver.hover(middle + egui::vec2(4.0, 4.0));

@@ -270,6 +270,16 @@ fn simplifying_meets_its_budget_and_keeps_a_solid_closed_and_dressed() {
 }
 
 #[test]
+fn vertices_that_are_put_back_keep_a_fine_mesh_closed_dressed_and_on_budget() {
+    let mut document = holding(dressed(&triangulated(&torus(200, 80, 0.3))));
+    let [_, after] = fix(&mut document, MeshFix::Simplify(TriangleBudget::Count(4000))).triangles;
+    assert!((3990..=4000).contains(&after), "the collapses alone leave 3,960, and here are {after}");
+    let mesh = shape_in(&document).mesh;
+    assert_eq!(counts(&mesh), ([0; 6], true));
+    assert_dressed(&mesh);
+}
+
+#[test]
 fn simplifying_keeps_the_polygons_that_it_does_not_touch() {
     let faces = [box_faces(DVec3::Y * 9.0, DVec3::splat(3.0)), triangulated(&torus(40, 20, 0.0))].concat();
     let mut document = plain(&faces);

@@ -9,12 +9,14 @@ use glam::{Vec2, Vec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
 
+use super::restore::Restorer;
 use super::wedges::Wedges;
 use crate::asset::Mesh;
 
 type Triangle = [u32; 3];
 
 const PIECE_TRIANGLES: usize = 70_000;
+const FEWEST_WITH_RESTORING: usize = 2000;
 /// These errors are shares of the mesh's size. Past the larger, a shape is no longer itself.
 const PIECE_ERROR: f32 = 2e-4;
 const LARGEST_ERROR: f32 = 0.15;
@@ -31,7 +33,8 @@ struct Vertices {
     locks: Vec<bool>,
 }
 
-pub(super) struct Collapser {
+pub(super) struct Collapser<'a> {
+    wedges: &'a Wedges<'a>,
     vertices: Vertices,
     triangles: Vec<Triangle>,
     target: usize,
@@ -43,8 +46,13 @@ struct Collapsed {
     error: f32,
 }
 
-impl Collapser {
-    pub fn new(mesh: &Mesh, wedges: &Wedges, target: usize, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Self {
+impl<'a> Collapser<'a> {
+    pub fn new(
+        mesh: &Mesh,
+        wedges: &'a Wedges<'a>,
+        target: usize,
+        goes_on: &(dyn Fn(f32) -> bool + Sync),
+    ) -> Self {
         let vertices = Vertices::of(mesh, wedges);
         let mut triangles: Vec<_> =
             (0..mesh.triangle_count()).map(|at| wedges.of_corners(mesh.triangle_corners(at))).collect();
@@ -63,7 +71,7 @@ impl Collapser {
             triangles =
                 vertices.pieces(&mut triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
         }
-        Self { vertices, triangles, target, largest_error: LARGEST_ERROR }
+        Self { wedges, vertices, triangles, target, largest_error: LARGEST_ERROR }
     }
 
     /// Triangles of wedges. The first attempt aims at the target, and each further one allows less error.
@@ -71,8 +79,9 @@ impl Collapser {
         if !goes_on(0.7) {
             return Vec::new();
         }
+        let restored = if self.target >= FEWEST_WITH_RESTORING { self.target / 200 } else { 0 };
         let pass = |triangles: &[Triangle], options| {
-            self.vertices.simplify(triangles, self.target, self.largest_error, options)
+            self.vertices.simplify(triangles, self.target - 2 * restored, self.largest_error, options)
         };
         let Collapsed { mut triangles, mut error } = pass(&self.triangles, SimplifyOptions::None);
         // A texture in many small islands leaves nothing to collapse but across its seams.
@@ -80,6 +89,11 @@ impl Collapser {
             let across = pass(&triangles, SimplifyOptions::Permissive);
             (triangles, error) = (across.triangles, error.max(across.error));
         }
+        Restorer { wedges: self.wedges, positions: &self.vertices.positions }.run(
+            &mut triangles,
+            restored,
+            error,
+        );
         self.largest_error = self.largest_error.min(error) * 0.65;
         triangles
     }

@@ -3,6 +3,7 @@
 
 mod collapse;
 mod likeness;
+mod restore;
 mod wedges;
 
 use std::sync::Arc;
