@@ -1,7 +1,7 @@
 //! Puts back the dropped vertices that are farthest from the new surface.
 //!
 //! Collapses keep the mean error low, but leave a few spots that are ten times as far off. A hundredth of
-//! the triangles, spent there, about halves the greatest distance.
+//! the triangles, spent there, lowers the greatest distance by a quarter.
 
 use glam::Vec3;
 use rayon::prelude::*;
