@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use glam::DVec3;
+
 use super::Mesh;
 use super::range_tree::RangeTree;
-use crate::geometry::{Aabb, BoxTree, Containment, Frustum, Ray};
+use super::triangle_tree::TriangleTree;
+use crate::geometry::{Aabb, Containment, Frustum, Ray, closest};
 
 /// Up to this many primitives, testing them all is quicker than any tree.
 const SMALL: u32 = 128;
@@ -15,7 +18,7 @@ const QUICK_TO_BUILD: u32 = 20_000;
 #[derive(Debug, Default)]
 pub(super) struct Trees {
     ranges: OnceLock<Box<RangeTree>>,
-    triangles: OnceLock<Box<BoxTree>>,
+    triangles: OnceLock<Box<TriangleTree>>,
 }
 
 impl Mesh {
@@ -64,10 +67,20 @@ impl Mesh {
     /// Offers the triangles near `bounds` to `visit`, until that returns false.
     pub(crate) fn for_triangles_in(&self, bounds: &Aabb, visit: impl FnMut(u32) -> bool) {
         if self.triangle_count() > SMALL {
-            self.triangle_tree().for_each_near(bounds, visit);
+            self.triangle_tree().for_each_near(self, bounds, visit);
         } else {
             (0..self.triangle_count()).all(visit);
         }
+    }
+
+    /// Whether any triangle is within `reach` of `point`.
+    pub(crate) fn comes_near(&self, point: DVec3, reach: f64) -> bool {
+        let mut is_near = false;
+        self.for_triangles_in(&Aabb::of_points([point]).grown(reach), |triangle| {
+            is_near = closest([point; 3], self.primitive_positions(triangle))[1].distance(point) <= reach;
+            !is_near
+        });
+        is_near
     }
 
     fn for_ranges(
@@ -92,11 +105,7 @@ impl Mesh {
         self.trees.ranges.get_or_init(|| Box::new(RangeTree::new(self)))
     }
 
-    fn triangle_tree(&self) -> &BoxTree {
-        self.trees.triangles.get_or_init(|| {
-            let boxes = (0..self.triangle_count())
-                .map(|triangle| Aabb::of_points(self.primitive_positions(triangle)));
-            Box::new(BoxTree::new(self.bounds(), boxes))
-        })
+    fn triangle_tree(&self) -> &TriangleTree {
+        self.trees.triangles.get_or_init(|| Box::new(TriangleTree::new(self)))
     }
 }

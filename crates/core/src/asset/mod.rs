@@ -29,6 +29,7 @@ mod shells;
 mod tangents;
 mod texture_map;
 mod topology;
+mod triangle_tree;
 mod triangulate;
 mod variants;
 mod weld;

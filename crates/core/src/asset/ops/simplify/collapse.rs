@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
 
+use super::flip::Flipper;
 use super::restore::Restorer;
 use super::wedges::Wedges;
 use crate::asset::Mesh;
@@ -36,7 +37,9 @@ struct Vertices {
 pub(super) struct Collapser<'a> {
     wedges: &'a Wedges<'a>,
     vertices: Vertices,
-    triangles: Vec<Triangle>,
+    old_triangles: Vec<Triangle>,
+    /// Empty unless the mesh was thinned in pieces.
+    thinned: Vec<Triangle>,
     target: usize,
     largest_error: f32,
 }
@@ -54,9 +57,9 @@ impl<'a> Collapser<'a> {
         goes_on: &(dyn Fn(f32) -> bool + Sync),
     ) -> Self {
         let vertices = Vertices::of(mesh, wedges);
-        let mut triangles: Vec<_> =
+        let mut old_triangles: Vec<_> =
             (0..mesh.triangle_count()).map(|at| wedges.of_corners(mesh.triangle_corners(at))).collect();
-        let (count, done) = (triangles.len(), AtomicUsize::new(0));
+        let (count, done, mut thinned) = (old_triangles.len(), AtomicUsize::new(0), Vec::new());
         if count > 2 * PIECE_TRIANGLES {
             let share = (2.0 * target as f64 / count as f64).min((1.0 + target as f64 / count as f64) / 2.0);
             let thin = |piece: &mut [Triangle]| {
@@ -68,10 +71,10 @@ impl<'a> Collapser<'a> {
                     .simplify(piece, (piece.len() as f64 * share) as usize, PIECE_ERROR, options)
                     .triangles
             };
-            triangles =
-                vertices.pieces(&mut triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
+            thinned =
+                vertices.pieces(&mut old_triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
         }
-        Self { wedges, vertices, triangles, target, largest_error: LARGEST_ERROR }
+        Self { wedges, vertices, old_triangles, thinned, target, largest_error: LARGEST_ERROR }
     }
 
     /// Triangles of wedges. The first attempt aims at the target, and each further one allows less error.
@@ -83,17 +86,21 @@ impl<'a> Collapser<'a> {
         let pass = |triangles: &[Triangle], options| {
             self.vertices.simplify(triangles, self.target - 2 * restored, self.largest_error, options)
         };
-        let Collapsed { mut triangles, mut error } = pass(&self.triangles, SimplifyOptions::None);
+        let start = if self.thinned.is_empty() { &self.old_triangles } else { &self.thinned };
+        let Collapsed { mut triangles, mut error } = pass(start, SimplifyOptions::None);
         // A texture in many small islands leaves nothing to collapse but across its seams.
         if triangles.len() > self.target + self.target / 10 && goes_on(0.85) {
             let across = pass(&triangles, SimplifyOptions::Permissive);
             (triangles, error) = (across.triangles, error.max(across.error));
         }
-        Restorer { wedges: self.wedges, positions: &self.vertices.positions }.run(
-            &mut triangles,
-            restored,
-            error,
-        );
+        if restored > 0 && error > 0.0 {
+            let (wedges, positions) = (self.wedges, &self.vertices.positions[..]);
+            let flipper = Flipper { wedges, positions, old_triangles: &self.old_triangles };
+            flipper.run(&mut triangles, error);
+            Restorer { wedges, positions }.run(&mut triangles, restored, error);
+            // The vertices that have come back make slivers of their own, and one flip may uncover the next.
+            (0..2).for_each(|_| flipper.run(&mut triangles, error));
+        }
         self.largest_error = self.largest_error.min(error) * 0.65;
         triangles
     }

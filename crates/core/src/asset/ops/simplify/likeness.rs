@@ -6,7 +6,6 @@
 use glam::DVec3;
 
 use crate::asset::Mesh;
-use crate::geometry::{Aabb, closest};
 
 const SAMPLES: usize = 1000;
 /// Specks and spikes may vanish.
@@ -53,19 +52,10 @@ impl Likeness {
 
     fn strays(&self, mesh: &Mesh) -> impl Iterator<Item = &DVec3> {
         mesh.prepare_for_rays();
-        let is_near = move |point: DVec3, within: f64| {
-            let mut is_near = false;
-            mesh.for_triangles_in(&Aabb::of_points([point]).grown(within), |triangle| {
-                is_near =
-                    closest([point; 3], mesh.primitive_positions(triangle))[1].distance(point) <= self.reach;
-                !is_near
-            });
-            is_near
-        };
-        // A small box is quick, and mostly enough.
-        self.samples
-            .iter()
-            .filter(move |&&point| !is_near(point, self.reach / 100.0) && !is_near(point, self.reach))
+        // A short reach is quick, and mostly enough.
+        self.samples.iter().filter(move |&&point| {
+            !mesh.comes_near(point, self.reach / 100.0) && !mesh.comes_near(point, self.reach)
+        })
     }
 }
 

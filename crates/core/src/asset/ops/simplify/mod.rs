@@ -2,6 +2,7 @@
 //! keep their texture coordinates, colours and weights.
 
 mod collapse;
+mod flip;
 mod likeness;
 mod restore;
 mod wedges;

@@ -1,7 +1,7 @@
 //! Puts back the dropped vertices that are farthest from the new surface.
 //!
 //! Collapses keep the mean error low, but leave a few spots that are ten times as far off. A hundredth of
-//! the triangles, spent there, lowers the greatest distance by a quarter.
+//! the triangles is spent there.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -33,9 +33,6 @@ pub(super) struct Restorer<'a> {
 impl Restorer<'_> {
     /// Each of up to `count` vertices adds two triangles. `error` is what the simplifier reported.
     pub fn run(&self, triangles: &mut Vec<Triangle>, count: usize, error: f32) {
-        if count == 0 || error <= 0.0 {
-            return;
-        }
         let step = self.positions.len().div_ceil(triangles.len().max(1) * MOST_SAMPLES_PER_TRIANGLE).max(1);
         let mut samples: Vec<_> = (0..self.positions.len() as u32).step_by(step).collect();
         // The second round is for the spots that one vertex didn't mend.
@@ -64,7 +61,7 @@ impl Restorer<'_> {
             if is_split[stray.triangle] || used.contains(&self.vertex(stray.wedge)) {
                 continue;
             }
-            // Near an edge, the triangle beyond is split too, or the edge would stay as far off as it was.
+            // The triangle beyond the nearest edge is split too, or that edge would stay as far off as it was.
             let apex = stray.weights.min_position();
             let [a, b, c] = [1, 2, 0].map(|step| triangles[stray.triangle][(apex + step) % 3]);
             let beyond = left_of.get(&[b, a]).copied().filter(|&other| !is_split[other]);
@@ -72,7 +69,9 @@ impl Restorer<'_> {
                 let far = *triangles[other].iter().find(|&&wedge| wedge != a && wedge != b)?;
                 Some((vec![stray.triangle, other], vec![a, far, b, c]))
             });
-            let mut choices = with_beyond.into_iter().chain([(vec![stray.triangle], vec![a, b, c])]);
+            let is_at_the_edge = stray.weights[apex] < 0.15 && left_of.contains_key(&[b, a]);
+            let alone = (!is_at_the_edge).then(|| (vec![stray.triangle], vec![a, b, c]));
+            let mut choices = with_beyond.into_iter().chain(alone);
             let Some((old, ring)) = choices.find(|(_, ring)| self.fits(stray.wedge, ring, [a, b, c])) else {
                 continue;
             };
