@@ -45,9 +45,10 @@ def time_blender(bpy: Any, file: str) -> Figures:
     aim = scene.objects[0].matrix_world @ scene.objects[0].data.vertices[0].co
     # The first cast builds Blender's trees, and is left out.
     casts = [seconds(lambda: scene.ray_cast(graph, aim + back, -back.normalized())) for _ in range(6)]
-    bpy.ops.object.select_all(action="SELECT")
+    search = seconds(lambda: bpy.ops.object.select_pattern(pattern=f"*{scene.objects[0].name}*"))
+    select_all = seconds(lambda: bpy.ops.object.select_all(action="SELECT"))
     move = seconds(lambda: bpy.ops.transform.translate(value=(1, 0, 0)), bpy.context.view_layer.update)
-    return {**figures, "ray": median(casts[1:]), "move": move}
+    return {**figures, "ray": median(casts[1:]), "move": move, "search": search, "select_all": select_all}
 
 
 def time_meshlab(pymeshlab: Any, file: str, simplified: str) -> Figures:

@@ -56,9 +56,15 @@ impl Gpu {
 
     /// What to ask of an adapter for a device that [`Self::new`] will get.
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let mut features = wgpu::Features::DEPTH32FLOAT_STENCIL8;
+        // Its memory is the CPU's, so a staging copy would only double it.
+        features.set(
+            wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
+            adapter.get_info().device_type == wgpu::DeviceType::Cpu,
+        );
         wgpu::DeviceDescriptor {
             label: Some("pluck"),
-            required_features: adapter.features() & wgpu::Features::DEPTH32FLOAT_STENCIL8,
+            required_features: adapter.features() & features,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -144,11 +150,33 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.create_buffer(label, bytes, usage | wgpu::BufferUsages::COPY_DST, false)
+    }
+
+    /// One that is written through its mapping, and then unmapped. Only some adapters can do without staging.
+    pub(crate) fn mapped_buffer(
+        &self,
+        label: &str,
+        bytes: usize,
+        mut usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let is_direct = self.device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
+        usage.set(wgpu::BufferUsages::MAP_WRITE, is_direct);
+        self.create_buffer(label, bytes, usage, true)
+    }
+
+    fn create_buffer(
+        &self,
+        label: &str,
+        bytes: usize,
+        usage: wgpu::BufferUsages,
+        is_mapped: bool,
+    ) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
-            size: if self.errors.is_failure_due() { u64::MAX / 2 } else { bytes.max(4) as u64 },
-            usage: usage | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
+            size: if self.errors.is_failure_due() { 1 << 62 } else { bytes.max(4) as u64 },
+            usage,
+            mapped_at_creation: is_mapped,
         })
     }
 

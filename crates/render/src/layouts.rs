@@ -21,6 +21,8 @@ pub(crate) struct Layouts {
     pub uniform: wgpu::BindGroupLayout,
     /// A texture to read texel by texel.
     pub source: wgpu::BindGroupLayout,
+    /// The same for one of integers.
+    pub integers: wgpu::BindGroupLayout,
     /// Linear, and clamped.
     pub sampler: wgpu::Sampler,
     /// Stands in for a texture that a shader declares and doesn't read.
@@ -62,6 +64,7 @@ impl Layouts {
             glass_lighting: layout("glass lighting", &[&lighting[..], &[INTEGERS, texels]].concat()),
             uniform: layout("uniform", &[UNIFORM]),
             source: layout("source", &[texels]),
+            integers: layout("integers", &[INTEGERS]),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some("source"),
                 mag_filter: wgpu::FilterMode::Linear,
@@ -79,6 +82,10 @@ impl Layouts {
 
     pub fn bind_source(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
         gpu.bind("source", &self.source, [wgpu::BindingResource::TextureView(texture)])
+    }
+
+    pub fn bind_integers(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
+        gpu.bind("integers", &self.integers, [wgpu::BindingResource::TextureView(texture)])
     }
 
     pub fn bind_uniform(&self, gpu: &Gpu, label: &str, value: &impl bytemuck::NoUninit) -> wgpu::BindGroup {

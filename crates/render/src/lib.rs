@@ -22,6 +22,7 @@
 //! ```
 
 mod color;
+mod detail;
 mod errors;
 mod frame;
 mod globals;
@@ -35,12 +36,14 @@ mod photograph;
 mod pick;
 mod picture;
 mod readback;
+mod recording;
 mod renderer;
 mod resident;
 mod stage;
 mod targets;
 mod work;
 
+pub use detail::Detail;
 pub use errors::{DrawingProblem, GpuError};
 pub use frame::{ACCENT, AXIS_COLORS, BACKGROUND, Background, Frame, Overlay, Overlays, ViewMode};
 pub use gpu::{Antialiasing, Gpu};

@@ -10,7 +10,7 @@ use pluck_core::scene::{Revision, Scene};
 use rayon::prelude::*;
 
 use crate::color::unpremultiply;
-use crate::picture::{self, Picture};
+use crate::picture::{self, Effort, Picture};
 use crate::resident::{Patience, Subject};
 use crate::{Frame, GpuError, Pending, Renderer};
 
@@ -109,7 +109,8 @@ impl Photograph {
         if progress.reading.is_none() {
             let subject = Subject { area: self.drawn_area(tile), ..self.subject(scene) };
             progress.reading = Some(renderer.run(subject, Patience::None, |stage, drawing, work| {
-                let drawn = progress.picture.update(stage, &self.frame, &mut drawing.painter, work);
+                let drawn =
+                    progress.picture.update(stage, &self.frame, Effort::Whole, &mut drawing.painter, work);
                 Pending::of_texture(stage.gpu, stage.gpu.encoder("tile"), drawn.texture(), |bytes| bytes)
             })?);
         }
@@ -147,7 +148,7 @@ impl Photograph {
     }
 
     fn subject<'a>(&'a self, scene: &'a Scene) -> Subject<'a> {
-        Subject { scene, view: &self.view, area: self.view.rect(), up: self.frame.up }
+        Subject::new(scene, &self.view, self.frame.up)
     }
 
     fn tiles(&self, side: u32) -> Vec<PixelRect> {

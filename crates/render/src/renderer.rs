@@ -10,13 +10,13 @@ use pluck_core::model::{Model, Node};
 use pluck_core::scene::Scene;
 
 use crate::color::unpremultiply;
-use crate::mirror::DEFAULT_TEXTURE_BUDGET;
+use crate::mirror::{DEFAULT_TEXTURE_BUDGET, Lod, Upload};
 use crate::pick::{StencilPass, render_ids};
-use crate::picture::{Painter, Picture};
+use crate::picture::{Effort, Painter, Picture};
 use crate::resident::{Patience, Resident, Subject};
 use crate::stage::Stage;
 use crate::targets::{COLOR, texture_descriptor};
-use crate::{DrawingProblem, Frame, Gpu, GpuError, IdImage, Overlays, Pending, Picked, Work};
+use crate::{Detail, DrawingProblem, Frame, Gpu, GpuError, IdImage, Overlays, Pending, Picked, Work};
 
 /// After this many failures in a row, the renderer does with less memory.
 const FAILURES_BEFORE_SAVING: u32 = 3;
@@ -39,6 +39,7 @@ pub struct Renderer {
     streams_textures: bool,
     failures_in_a_row: u32,
     saves_memory: bool,
+    is_refining: bool,
     problems: Vec<DrawingProblem>,
     work: Work,
 }
@@ -47,6 +48,7 @@ pub struct Renderer {
 pub(crate) struct Drawing {
     pub painter: Painter,
     picture: Picture,
+    draft: Picture,
     stencil: Option<StencilPass>,
 }
 
@@ -63,6 +65,7 @@ impl Renderer {
             streams_textures: false,
             failures_in_a_row: 0,
             saves_memory: false,
+            is_refining: false,
             problems: Vec::new(),
             work: Work::default(),
         }
@@ -97,14 +100,25 @@ impl Renderer {
         self.streams_textures = true;
     }
 
-    /// Whether the same call would draw more now: textures are on their way, or the last one failed.
+    /// Whether the same call would draw more now: textures or objects are on their way, slices are
+    /// left, or the last one failed.
     pub fn wants_another_frame(&self) -> bool {
-        !self.gpu.is_lost() && (self.is_loading() || (1..MAX_RETRIES).contains(&self.failures_in_a_row))
+        !self.gpu.is_lost()
+            && (self.is_loading()
+                || self.is_uploading()
+                || self.is_refining
+                || (1..MAX_RETRIES).contains(&self.failures_in_a_row))
     }
 
     /// Whether textures are on their way.
     pub fn is_loading(&self) -> bool {
         self.resident.as_ref().is_some_and(|resident| resident.mirror.materials.textures.is_loading())
+    }
+
+    /// Whether new objects are on their way. Drafts and [`Self::refine`] upload some with each call, and any
+    /// other call all that are left.
+    pub fn is_uploading(&self) -> bool {
+        self.resident.as_ref().is_some_and(|resident| resident.mirror.is_uploading())
     }
 
     /// What has had to be worked round since the last call.
@@ -136,6 +150,33 @@ impl Renderer {
         _ = self.update(self.subject(scene, view), Patience::None);
     }
 
+    /// The same, with the levels of detail that a first draft within `detail` needs. For a huge mesh that
+    /// is a rough one, and the rest are built on other threads from here on.
+    pub fn prepare_drafts(&mut self, scene: &Scene, view: &View, detail: Detail) {
+        if !detail.is_too_little_for(scene) {
+            return self.prepare(scene, view);
+        }
+        self.with_lod(|lod, _| lod.start_early(scene));
+        _ = self.update(Subject { needs_lod: true, ..self.subject(scene, view) }, Patience::None);
+        self.with_lod(Lod::wait_for_rough_levels);
+    }
+
+    /// Blocks until the levels of detail that drafts have asked for are built.
+    pub fn wait_for_levels_of_detail(&mut self) {
+        self.with_lod(Lod::wait_for_all_levels);
+    }
+
+    fn with_lod(&mut self, task: impl FnOnce(&mut Lod, &Gpu)) {
+        let gpu = &self.gpu;
+        let result = gpu.attempt(|| {
+            let resident = self.resident.get_or_insert_with(|| Resident::new(gpu, self.texture_budget));
+            task(&mut resident.lod, gpu);
+        });
+        if let Err(error) = result {
+            self.lose_resident(&error);
+        }
+    }
+
     /// Uploads the scene without drawing it.
     pub fn upload(&mut self, scene: &Scene, view: &View) {
         _ = self.update(self.subject(scene, view), self.patience(Patience::TakeWhatIsReady));
@@ -148,7 +189,49 @@ impl Renderer {
     /// If only the selection or the hover has changed, the scene is not shaded again. If nothing
     /// has, nothing is drawn.
     pub fn draw(&mut self, scene: &Scene, view: &View, frame: &Frame) -> &wgpu::TextureView {
-        _ = self.try_to_draw(scene, view, frame);
+        _ = self.try_to_draw(scene, view, frame, Effort::Whole);
+        self.output()
+    }
+
+    /// Draws quickly, for a camera or an object that moves: a [draft](Frame::is_draft) without shadows or
+    /// occlusion, and within `detail`. The texture has the draft's size, and may differ from call to call.
+    ///
+    /// Levels of detail are built on other threads once a draft needs them. Until they have come, large
+    /// meshes are drawn in full.
+    pub fn draw_draft(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        frame: &Frame,
+        detail: Detail,
+    ) -> &wgpu::TextureView {
+        let frame = Frame { is_draft: true, ..frame.clone() };
+        let budget = detail.is_too_little_for(scene).then_some(detail.primitives);
+        _ = self.try_to_draw(scene, &detail.view_of_a_draft(scene, view), &frame, Effort::Draft(budget));
+        self.output()
+    }
+
+    /// Goes on with the picture that [`Self::draw`] would give, by one slice. Until that is whole, it gives
+    /// a draft, and [`Self::wants_another_frame`].
+    pub fn refine(
+        &mut self,
+        scene: &Scene,
+        view: &View,
+        frame: &Frame,
+        detail: Detail,
+    ) -> &wgpu::TextureView {
+        _ = self.try_to_draw(scene, view, frame, Effort::InSlices(detail.slice.max(1024)));
+        if self.is_refining {
+            // A draft that succeeds says nothing of whether the slices will.
+            let failures = self.failures_in_a_row;
+            self.draw_draft(scene, view, frame, detail);
+            self.failures_in_a_row = self.failures_in_a_row.max(failures);
+            self.is_refining = self.failures_in_a_row < MAX_RETRIES;
+        }
+        self.output()
+    }
+
+    fn output(&mut self) -> &wgpu::TextureView {
         self.output.get_or_insert_with(|| {
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
             let texel =
@@ -159,18 +242,25 @@ impl Renderer {
 
     /// Draws, and reads the picture back.
     pub fn capture(&mut self, scene: &Scene, view: &View, frame: &Frame) -> Pending<image::RgbaImage> {
-        let read = self.try_to_draw(scene, view, frame).and_then(|picture| {
-            let (gpu, texture) = (&self.gpu, picture.texture());
-            let (width, height) = (texture.width(), texture.height());
-            let decode = move |bytes| {
-                let mut image =
-                    image::RgbaImage::from_raw(width, height, bytes).expect("the whole texture was read");
-                unpremultiply(&mut image);
-                image
-            };
-            gpu.attempt(|| Pending::of_texture(gpu, gpu.encoder("capture"), texture, decode))
-        });
-        read.unwrap_or_else(|error| Pending::failed(&self.gpu, error))
+        match self.try_to_draw(scene, view, frame, Effort::Whole) {
+            Ok(()) => self.read_back(),
+            Err(error) => Pending::failed(&self.gpu, error),
+        }
+    }
+
+    /// Reads back the picture that was given last.
+    pub fn read_back(&mut self) -> Pending<image::RgbaImage> {
+        let picture = self.output().clone();
+        let (gpu, texture) = (&self.gpu, picture.texture());
+        let (width, height) = (texture.width(), texture.height());
+        let decode = move |bytes| {
+            let mut image =
+                image::RgbaImage::from_raw(width, height, bytes).expect("the whole texture was read");
+            unpremultiply(&mut image);
+            image
+        };
+        let read = gpu.attempt(|| Pending::of_texture(gpu, gpu.encoder("capture"), texture, decode));
+        read.unwrap_or_else(|error| Pending::failed(gpu, error))
     }
 
     /// Names the object at one pixel, by the stencil buffer.
@@ -195,15 +285,29 @@ impl Renderer {
         scene: &Scene,
         view: &View,
         frame: &Frame,
-    ) -> Result<wgpu::TextureView, GpuError> {
-        self.up = frame.up;
+        effort: Effort,
+    ) -> Result<(), GpuError> {
+        (self.up, self.is_refining) = (frame.up, false);
         let frame = self.affordable(frame);
-        let picture =
-            self.run(self.subject(scene, view), Patience::TakeWhatIsReady, |stage, drawing, work| {
-                drawing.picture.update(stage, &frame, &mut drawing.painter, work)
-            })?;
-        self.failures_in_a_row = 0;
-        Ok(self.output.insert(picture).clone())
+        let subject = Subject {
+            needs_lod: matches!(effort, Effort::Draft(Some(_))),
+            upload: if matches!(effort, Effort::Whole) { Upload::AtOnce } else { Upload::Gradually },
+            ..self.subject(scene, view)
+        };
+        let finished = self.run(subject, Patience::TakeWhatIsReady, |stage, drawing, work| {
+            if matches!(effort, Effort::InSlices(_)) && stage.mirror.is_uploading() {
+                return None;
+            }
+            let picture =
+                if matches!(effort, Effort::Draft(_)) { &mut drawing.draft } else { &mut drawing.picture };
+            let texture = picture.update(stage, &frame, effort, &mut drawing.painter, work);
+            picture.is_finished().then_some(texture)
+        })?;
+        match finished {
+            Some(texture) => (self.output, self.failures_in_a_row) = (Some(texture), 0),
+            None => self.is_refining = true,
+        }
+        Ok(())
     }
 
     fn affordable<'a>(&self, frame: &'a Frame) -> Cow<'a, Frame> {
@@ -214,7 +318,7 @@ impl Renderer {
     }
 
     fn subject<'a>(&self, scene: &'a Scene, view: &'a View) -> Subject<'a> {
-        Subject { scene, view, area: view.rect(), up: self.up }
+        Subject::new(scene, view, self.up)
     }
 
     fn patience(&self, if_streaming: Patience) -> Patience {
@@ -234,6 +338,7 @@ impl Renderer {
             let drawing = self.drawing.get_or_insert_with(|| Drawing {
                 painter: Painter::new(gpu, &resident.layouts),
                 picture: Picture::new(gpu),
+                draft: Picture::new(gpu),
                 stencil: None,
             });
             let value = task(&resident.stage(subject), drawing, &mut self.work);
@@ -249,11 +354,13 @@ impl Renderer {
             resident.update(subject, patience);
             self.problems.append(&mut resident.mirror.problems);
         });
-        result.inspect_err(|error| {
-            self.work = self.work();
-            self.resident = None;
-            self.recover_from(error);
-        })
+        result.inspect_err(|error| self.lose_resident(error))
+    }
+
+    fn lose_resident(&mut self, error: &GpuError) {
+        self.work = self.work();
+        self.resident = None;
+        self.recover_from(error);
     }
 
     fn recover_from(&mut self, error: &GpuError) {

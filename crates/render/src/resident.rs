@@ -7,12 +7,13 @@ use pluck_core::scene::Scene;
 use crate::Gpu;
 use crate::globals::Globals;
 use crate::layouts::Layouts;
-use crate::mirror::{CutBuffers, Mirror};
+use crate::mirror::{CutBuffers, Lod, Mirror, Upload};
 use crate::stage::Stage;
 
 pub(crate) struct Resident {
     pub layouts: Layouts,
     pub mirror: Mirror,
+    pub lod: Lod,
     cut: Option<CutBuffers>,
     gpu: Gpu,
     globals: wgpu::Buffer,
@@ -28,6 +29,16 @@ pub(crate) struct Subject<'a> {
     pub view: &'a View,
     pub area: PixelRect,
     pub up: UpAxis,
+    /// Whether it may draw levels of detail.
+    pub needs_lod: bool,
+    pub upload: Upload,
+}
+
+impl<'a> Subject<'a> {
+    /// The whole view, and all of the scene's own geometry.
+    pub fn new(scene: &'a Scene, view: &'a View, up: UpAxis) -> Self {
+        Self { scene, view, area: view.rect(), up, needs_lod: false, upload: Upload::AtOnce }
+    }
 }
 
 /// What a call does about textures that are still being decoded.
@@ -43,6 +54,7 @@ impl Resident {
         Self {
             layouts: Layouts::new(gpu),
             mirror: Mirror::new(gpu, texture_budget),
+            lod: Lod::default(),
             cut: None,
             gpu: gpu.clone(),
             globals: gpu.buffer("globals", size_of::<Globals>(), wgpu::BufferUsages::UNIFORM),
@@ -51,9 +63,13 @@ impl Resident {
         }
     }
 
-    pub fn update(&mut self, Subject { scene, view, area, up }: Subject, patience: Patience) {
+    pub fn update(
+        &mut self,
+        Subject { scene, view, area, up, needs_lod, upload }: Subject,
+        patience: Patience,
+    ) {
         let (gpu, mirror) = (&self.gpu, &mut self.mirror);
-        mirror.sync(gpu, &self.layouts, scene, view);
+        mirror.sync(gpu, &self.layouts, scene, view, upload);
         while patience != Patience::None && mirror.materials.textures.is_loading() {
             mirror.materials.receive_textures(gpu, &self.layouts, &mut mirror.problems);
             if patience == Patience::TakeWhatIsReady {
@@ -66,6 +82,9 @@ impl Resident {
             }
         }
 
+        if needs_lod {
+            self.lod.sync(gpu, mirror);
+        }
         let old = self.cut.take();
         self.cut = view.cut().map(|cut| CutBuffers::updated(old, gpu, mirror, scene, cut));
         let projected =
@@ -89,6 +108,7 @@ impl Resident {
             view,
             area,
             mirror: &self.mirror,
+            lod: &self.lod,
             cut: self.cut.as_ref(),
             view_bindings,
         }

@@ -8,7 +8,7 @@ use pluck_core::scene::Scene;
 
 use crate::Gpu;
 use crate::layouts::Layouts;
-use crate::mirror::{CutBuffers, Mirror};
+use crate::mirror::{CutBuffers, Lod, Mirror, Page, Style};
 
 /// A scene and a view, on the GPU and ready for passes.
 #[derive(Clone, Copy)]
@@ -20,11 +20,21 @@ pub(crate) struct Stage<'a> {
     /// The part of the view that the targets show: all of it, but for a tile.
     pub area: PixelRect,
     pub mirror: &'a Mirror,
+    pub lod: &'a Lod,
     pub cut: Option<&'a CutBuffers>,
     pub view_bindings: &'a wgpu::BindGroup,
 }
 
 impl Stage<'_> {
+    /// `None` if the device has refused it.
+    pub fn page(&self, style: &Style) -> Option<&Page> {
+        if style.is_simplified {
+            self.lod.page(style.page)
+        } else {
+            self.mirror.pages[style.page as usize].as_ref()
+        }
+    }
+
     pub fn frustum(&self) -> Frustum {
         culling_frustum(self.scene, self.view, self.area)
     }

@@ -29,7 +29,11 @@ pub(crate) struct Targets {
 pub(crate) enum Target {
     /// The solid surfaces in linear light, with their samples.
     Scene,
+    /// The slot of the object at each of those samples, as a colour: integers can't always have samples.
+    Slots,
     DepthAndStencil,
+    /// What the CPU has drawn of a draft.
+    Splats,
     /// That depth as plain numbers, one a pixel.
     SolidDepths,
     NoisyOcclusion,
@@ -63,10 +67,11 @@ impl Target {
             // These hold the bits of floats, since not every OpenGL driver can draw 32-bit ones.
             SolidDepths => TextureFormat::R32Uint,
             NoisyOcclusion => TextureFormat::Rg32Uint,
+            Splats => TextureFormat::Rgba32Uint,
             Occlusion => TextureFormat::R8Unorm,
             Scene | LayerLight | LayerOpticalDepth | GlassLight | GlassOpticalDepth | Refraction
             | Backdrop => HDR,
-            Samples | Shaded | Selected | Mask | Unfiltered | Output => COLOR,
+            Slots | Samples | Shaded | Selected | Mask | Unfiltered | Output => COLOR,
         }
     }
 }
@@ -82,7 +87,8 @@ impl Targets {
 
     fn make(&self, target: Target) -> TextureView {
         let (gpu, label) = (&self.gpu, format!("{target:?}"));
-        let has_samples = matches!(target, Target::Scene | Target::DepthAndStencil | Target::Samples);
+        let has_samples =
+            matches!(target, Target::Scene | Target::Slots | Target::DepthAndStencil | Target::Samples);
         let mut descriptor = attachment_descriptor(&label, self.size, target.format(gpu));
         if has_samples {
             descriptor.sample_count = gpu.samples();
@@ -90,7 +96,10 @@ impl Targets {
         if target == Target::Backdrop {
             descriptor.mip_level_count = self.size.max_element().ilog2() + 1;
         }
-        if target == Target::Output {
+        if target == Target::Splats {
+            descriptor.usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        }
+        if matches!(target, Target::Shaded | Target::Selected | Target::Output) {
             descriptor.usage |= TextureUsages::COPY_SRC;
         }
         gpu.texture(descriptor).create_view(&Default::default())

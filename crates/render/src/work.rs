@@ -10,10 +10,12 @@ pub struct Work {
     pub pictures: u64,
     /// The bytes of geometry and transforms sent to the GPU so far.
     pub uploaded_bytes: usize,
-    /// The draws of scene geometry when the scene was last shaded.
+    /// The draws of scene geometry in the picture that was given last.
     pub draws: usize,
     /// The triangles in those draws.
     pub triangles: usize,
+    /// Whether levels of detail stood in for some of the scene there.
+    pub is_reduced: bool,
     /// How often the shadow map has been drawn.
     pub shadow_passes: u64,
     /// The memory that the materials' textures take now.

@@ -146,8 +146,20 @@ impl Octree {
             }
         }
         if may_shrink {
-            self.bounds = self.objects().map(|(_, bounds)| bounds).collect();
+            self.bounds = self.tight_bounds();
         }
+    }
+
+    /// Opens only the cells that may reach beyond what has been found, which are few.
+    fn tight_bounds(&self) -> Aabb {
+        let (mut bounds, mut pending) = (Aabb::EMPTY, Vec::from_iter(self.cells.first()));
+        while let Some(cell) = pending.pop() {
+            if bounds.union(cell.reach) != bounds {
+                bounds = cell.entries.iter().fold(bounds, |bounds, (_, own)| bounds.union(*own));
+                pending.extend(cell.child_indices().map(|child| &self.cells[child]));
+            }
+        }
+        bounds
     }
 
     fn build(&mut self, entries: Vec<Entry>) {

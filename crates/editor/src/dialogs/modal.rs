@@ -8,9 +8,28 @@ use crate::theme;
 
 /// Returns whether the dialog was closed, by Escape or by `ui.close()`. A stray click doesn't close it.
 pub fn modal(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
-    let dialog = egui::Modal::new(egui::Id::unique(("dialog", title)))
-        .frame(theme::card().inner_margin(Margin::same(20)));
-    let shown = dialog.show(context, |ui| {
+    show(egui::Modal::new(id_of(title)), context, title, width, content)
+}
+
+/// The same at the foot of the window, which is not dimmed, so that the scene can be watched.
+pub fn low_modal(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
+    let area = egui::Modal::default_area(id_of(title)).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -36.0]);
+    let dialog = egui::Modal::new(id_of(title)).area(area).backdrop_color(egui::Color32::TRANSPARENT);
+    show(dialog, context, title, width, content)
+}
+
+fn id_of(title: &str) -> egui::Id {
+    egui::Id::unique(("dialog", title))
+}
+
+fn show(
+    dialog: egui::Modal,
+    context: &egui::Context,
+    title: &str,
+    width: f32,
+    content: impl FnOnce(&mut Ui),
+) -> bool {
+    let shown = dialog.frame(theme::card().inner_margin(Margin::same(20))).show(context, |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.label(RichText::new(title).heading().color(egui::Color32::WHITE));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::modal::{buttons, default_button, list_losses, modal};
+use super::modal::{buttons, default_button, list_losses, low_modal, modal};
 use crate::action::Action;
 use crate::text::{counted, file_name};
 use crate::theme;
@@ -26,11 +26,16 @@ pub fn show(context: &egui::Context, workspace: &Workspace, actions: &mut Vec<Ac
 
 /// Returns whether the user cancelled.
 pub fn progress(context: &egui::Context, label: &str, fraction: f32) -> bool {
-    modal(context, label, 380.0, |ui| {
-        ui.add(egui::ProgressBar::new(fraction).desired_height(6.0).fill(theme::ACCENT).animate(true));
-        if buttons(ui, |ui| ui.button("Cancel").clicked()) {
-            ui.close();
-        }
+    low_modal(context, label, 380.0, |ui| {
+        ui.horizontal(|ui| {
+            // Animating it would take a third of a software adapter's machine from the job.
+            ui.add(
+                egui::ProgressBar::new(fraction).desired_width(305.0).desired_height(6.0).fill(theme::ACCENT),
+            );
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+        });
     })
 }
 

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use super::blocks::{ROW, obj};
 use crate::dialogs::SystemDialogs;
 use crate::settings::Settings;
-use crate::window::{App, Desktop, Editor};
+use crate::window::{App, Desktop, Editor, Launch};
 use crate::workspace::{Lane, Session, Workspace};
 
 pub const NONE: Modifiers = Modifiers::NONE;
@@ -57,8 +57,8 @@ impl Driver {
         dialogs: Option<SystemDialogs>,
     ) -> Self {
         let graphics = crate::window::headless_graphics().expect("the UI tests need an adapter");
-        let desktop =
-            Desktop { data_folder: Some(folder.path().join("data")), dialogs, ..Desktop::default() };
+        let desktop = Desktop { dialogs, ..Desktop::default() };
+        let launch = Launch::new(files, Some(folder.path().join("data")));
         let builder = Harness::builder()
             .with_size([1024.0, 640.0])
             .with_pixels_per_point(scale)
@@ -66,7 +66,7 @@ impl Driver {
         let harness = builder.with_os(egui::os::OperatingSystem::Nix).build_eframe(|creation| {
             // They would make every test slower, and have tests of their own.
             let settings = Settings { occlusion: false, shadows: false, ..Settings::default() };
-            App::new(&creation.egui_ctx, &graphics, settings, desktop, files)
+            App::new(&creation.egui_ctx, &graphics, settings, desktop, launch)
         });
         let mut driver =
             Self { harness, folder, copied: String::new(), copied_picture: None, has_closed: false };
@@ -357,6 +357,10 @@ impl Driver {
     }
 
     pub fn work(&mut self) -> pluck_render::Work {
-        self.harness.state_mut().editor.viewport.renderer().work()
+        self.viewport_renderer().work()
+    }
+
+    pub fn viewport_renderer(&mut self) -> &mut pluck_render::Renderer {
+        self.harness.state_mut().editor.viewport.renderer()
     }
 }

@@ -166,3 +166,37 @@ fn settings_survive_being_stored() {
         settings
     );
 }
+
+#[test]
+fn a_heavy_scene_is_orbited_as_a_draft_picked_in_full_and_ends_on_the_exact_picture() {
+    const SIDE: usize = 320;
+    let mut text = String::from("o Sheet\n");
+    for (x, y) in (0..=SIDE).flat_map(|y| (0..=SIDE).map(move |x| (x as f64, y as f64))) {
+        text += &format!(
+            "v {} {} {:.3}\n",
+            x / 40.0 - 4.0,
+            y / 40.0 - 4.0,
+            0.1 * (x / 9.0).sin() * (y / 7.0).cos()
+        );
+    }
+    for corner in (0..SIDE).flat_map(|y| (1..=SIDE).map(move |x| y * (SIDE + 1) + x)) {
+        text += &format!("f {corner} {} {} {}\n", corner + 1, corner + SIDE + 2, corner + SIDE + 1);
+    }
+    let mut driver = Driver::showing(&text, 1.0);
+    driver.look(DVec3::Z * 13.0, DVec3::ZERO);
+    driver.viewport_renderer().wait_for_levels_of_detail();
+    let middle = driver.place([0.0; 3]);
+    driver.hover(middle).button(Secondary, true).hover(middle + vec2(30.0, 0.0));
+    // A hardware adapter has no need of a draft.
+    if driver.viewport_renderer().gpu().is_software() {
+        assert!(driver.work().is_reduced && driver.work().triangles < SIDE * SIDE * 2);
+    }
+    driver.button(Secondary, false).click(NONE, middle);
+    assert_eq!(driver.selected(), "Sheet");
+
+    driver.send(Event::PointerGone).rest();
+    assert_eq!((driver.work().is_reduced, driver.work().triangles), (false, SIDE * SIDE * 2));
+    let (shown, passes) =
+        (driver.viewport_renderer().read_back().wait().unwrap(), driver.work().scene_passes);
+    assert!(shown == driver.picture() && driver.work().scene_passes == passes);
+}

@@ -23,12 +23,14 @@ mod section_bar;
 mod section_handles;
 mod snapping;
 mod surface;
+mod throttle;
 mod welcome;
 
 use std::sync::Arc;
 
 use egui::{Pos2, Ui};
 use glam::DVec3;
+use pluck_core::camera::Camera;
 use pluck_core::geometry::{Aabb, Containment};
 use pluck_core::pick::Picker;
 use pluck_core::scene::{NodeId, Revision};
@@ -40,7 +42,7 @@ use crate::input::Owner;
 use crate::settings::Settings;
 use crate::statistics::Statistics;
 use crate::widgets::Output;
-use crate::workspace::{FaceWish, Session};
+use crate::workspace::{FaceWish, FilePreview, Session, ground_height};
 use context_menu::ContextMenu;
 use drag::Drag;
 use gesture::Gesture;
@@ -125,10 +127,9 @@ impl Viewport {
         self.screen
     }
 
-    /// Whether the full picture shows.
-    #[cfg(test)]
+    /// Whether the exact picture shows.
     pub fn is_at_rest(&self) -> bool {
-        self.surface.pace.is_at_rest()
+        self.surface.pace.is_at_rest() && !self.surface.renderer.wants_another_frame()
     }
 
     pub fn tool(&self) -> Tool {
@@ -252,6 +253,8 @@ impl Viewport {
         let hovered = self.hovered();
         self.gizmo.hover(pointer.filter(|_| !self.gesture.is_dragging()));
         // Hovering waits for the camera to stop, so as not to slow the frames that move it.
+        // Nor does it hurry an upload, which a pick would have to finish.
+        let is_still = is_still && !self.surface.renderer.is_uploading();
         let resting =
             pointer.filter(|&at| is_still && !self.gesture.is_dragging() && !self.gizmo.is_under(at));
         let selecting = resting.filter(|_| !self.tool.takes_points());
@@ -302,6 +305,16 @@ impl Viewport {
             .hovered_face()
             .map(|faces| FaceWish { faces: faces.clone(), spread: state.settings.spread() });
         actions.extend((wish.as_ref() != state.session.face_wish()).then_some(Action::HoverFaces(wish)));
+    }
+
+    /// In place of [`Self::paint`].
+    pub fn paint_preview(&mut self, ui: &Ui, preview: &FilePreview, settings: &Settings) {
+        let (scene, mut frame) = (preview.document.scene(), Frame::default());
+        (frame.up, frame.ground) = (preview.up, settings.grid.then(|| ground_height(scene, preview.up)));
+        let camera =
+            preview.camera.unwrap_or_else(|| Camera::framing(scene.bounds(), preview.up, self.aspect()));
+        let view = self.screen.view_of(scene.bounds(), camera);
+        self.surface.paint_preview(&ui.painter_at(self.screen.rect), self.screen.rect, scene, &view, &frame);
     }
 
     pub fn has_open_menu(&self) -> bool {

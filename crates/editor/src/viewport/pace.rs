@@ -1,31 +1,30 @@
-//! When a slow adapter draws a quick draft, and when the full picture.
+//! When a slow adapter draws a quick draft, and when the exact picture.
 
 use std::time::Duration;
 
 use pluck_core::camera::View;
 use pluck_core::scene::Revision;
-use pluck_render::{Frame, Lighting};
+use pluck_render::{Detail, Lighting, Work};
+
+use super::throttle::{Throttle, TimedFrame};
 
 /// How long things must stand still, in seconds.
 const REST: f64 = 0.2;
-/// An adapter is slow once this many full frames in a row have each taken this many seconds.
-const SLOW_FRAMES: u32 = 5;
-const SLOW: f64 = 0.045;
 
-#[derive(Default)]
 pub(super) struct Pace {
     view: Option<View>,
     /// What a drag other than the camera's may change.
     dragged: Option<(Revision, Lighting)>,
     motion: Motion,
-    /// When the last frame began, if it drew something new in full.
-    full_frame_at: Option<f64>,
-    slow_frames: u32,
+    throttle: Throttle,
+    /// When the last frame began, if it drew something that had moved.
+    moved_at: Option<f64>,
+    /// How long such a frame took. It counts once things move again, so that a still draft stays as it is.
+    frame_time: Option<f64>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Motion {
-    #[default]
     AtRest,
     /// The last frame was different, or the button that made it so is still down.
     Moving,
@@ -36,52 +35,61 @@ pub(super) struct Moment<'a> {
     pub context: &'a egui::Context,
     pub view: &'a View,
     pub revision: Revision,
-    pub is_software: bool,
+    pub lighting: &'a Lighting,
     pub is_loading: bool,
+    /// What the renderer has done up to this frame.
+    pub work: Work,
+}
+
+/// What a frame should draw.
+pub(super) enum Plan {
+    Exact,
+    Draft(Detail),
+    /// A further slice of the exact picture.
+    Refine(Detail),
 }
 
 impl Pace {
-    /// Takes the costly parts out of `frame` while things move on a slow adapter.
-    pub fn adapt(
-        &mut self,
-        frame: &mut Frame,
-        Moment { context, view, revision, is_software, is_loading }: Moment,
-    ) {
-        let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
-        let dragged = Some((revision, frame.lighting.clone()));
-        let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && is_down;
-        let has_moved = self.view.replace(*view) != Some(*view) || is_dragged || is_loading;
+    pub fn new(is_software: bool) -> Self {
+        let throttle = Throttle::new(is_software);
+        Self { view: None, dragged: None, motion: Motion::AtRest, throttle, moved_at: None, frame_time: None }
+    }
 
-        if let Some(start) = self.full_frame_at.take().filter(|_| self.slow_frames < SLOW_FRAMES) {
-            self.slow_frames = if now - start > SLOW { self.slow_frames + 1 } else { 0 };
-        }
-        if !is_software && self.slow_frames < SLOW_FRAMES {
-            if has_moved {
-                // The next frame then comes as soon as this one allows, which times it.
-                self.full_frame_at = Some(now);
-                context.request_repaint();
+    pub fn plan(&mut self, Moment { context, view, revision, lighting, is_loading, work }: Moment) -> Plan {
+        let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
+        let dragged = Some((revision, lighting.clone()));
+        let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && is_down;
+        let has_moved = self.view.replace(*view) != Some(*view) || is_dragged;
+
+        self.frame_time = self.moved_at.take().map(|start| now - start).or(self.frame_time);
+        // Textures that are being uploaded would be taken for a slow adapter.
+        if has_moved && !is_loading {
+            if let Some(seconds) = self.frame_time.take() {
+                self.throttle.learn_from(TimedFrame { seconds, work, view });
             }
-            return;
+            // The next frame then comes as soon as this one allows, which times it.
+            self.moved_at = Some(now);
+            context.request_repaint();
         }
+        let Some(detail) = self.throttle.detail() else { return Plan::Exact };
 
         self.motion = match self.motion {
-            _ if has_moved => Motion::Moving,
+            _ if has_moved || is_loading => Motion::Moving,
             Motion::Moving if !is_down => Motion::StillSince(now),
             Motion::StillSince(since) if now - since >= REST => Motion::AtRest,
             unchanged => unchanged,
         };
         match self.motion {
-            Motion::AtRest => return,
+            Motion::AtRest => return Plan::Refine(detail),
             Motion::Moving if is_down => {}
             Motion::Moving => context.request_repaint(),
             Motion::StillSince(since) => {
                 context.request_repaint_after(Duration::from_secs_f64(since + REST - now))
             }
         }
-        (frame.is_draft, frame.shadows, frame.occlusion) = (true, false, false);
+        Plan::Draft(detail)
     }
 
-    #[cfg(test)]
     pub fn is_at_rest(&self) -> bool {
         self.motion == Motion::AtRest
     }

@@ -2,6 +2,7 @@ use egui::emath::GuiRounding;
 use egui::{Pos2, Rect, Ui, vec2};
 use glam::{DVec2, DVec3, IVec2};
 use pluck_core::camera::{Camera, View};
+use pluck_core::geometry::Aabb;
 
 use crate::workspace::Session;
 
@@ -26,10 +27,12 @@ impl Screen {
     }
 
     pub fn view(&self, session: &Session, camera: Camera) -> View {
-        let (bounds, size) = (session.scene().bounds(), self.position(self.rect.max).round().as_uvec2());
-        View::new(camera.clear_of(bounds), size, bounds)
-            .with_cut(session.viewpoint.cut())
-            .with_scale_factor(self.scale.into())
+        self.view_of(session.scene().bounds(), camera).with_cut(session.viewpoint.cut())
+    }
+
+    pub(super) fn view_of(&self, bounds: Aabb, camera: Camera) -> View {
+        let size = self.position(self.rect.max).round().as_uvec2();
+        View::new(camera.clear_of(bounds), size, bounds).with_scale_factor(self.scale.into())
     }
 
     pub(super) fn position(&self, at: Pos2) -> DVec2 {

@@ -4,20 +4,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use egui::{Color32, Painter, Rect, pos2};
+use egui::{Painter, Rect};
 use pluck_core::camera::View;
 use pluck_core::scene::Scene;
 use pluck_render::{Frame, Gpu, Renderer};
 
-use super::pace::{Moment, Pace};
+use super::pace::{Moment, Pace, Plan};
 use crate::theme;
+use crate::widgets::large_shapes;
 
 const UNFINISHED: u64 = u64::MAX;
 
 pub struct Surface {
     pub renderer: Renderer,
+    /// It leaves the open scene on the GPU, in case the opening is cancelled.
+    previewer: Option<Renderer>,
     graphics: egui_wgpu::RenderState,
-    shown: Option<(wgpu::TextureView, egui::TextureId)>,
     pub(super) pace: Pace,
     /// From the start of the last shaded frame until the GPU was seen to finish it.
     frame_micros: Arc<AtomicU64>,
@@ -27,13 +29,14 @@ pub struct Surface {
 impl Surface {
     pub fn new(graphics: &egui_wgpu::RenderState) -> Self {
         let gpu = Gpu::new(&graphics.adapter, graphics.device.clone(), graphics.queue.clone());
+        let pace = Pace::new(gpu.is_software());
         let mut renderer = Renderer::new(gpu);
         renderer.stream_textures();
         Self {
             renderer,
+            previewer: None,
             graphics: graphics.clone(),
-            shown: None,
-            pace: Pace::default(),
+            pace,
             frame_micros: Arc::default(),
             frame_time: Duration::ZERO,
         }
@@ -43,44 +46,51 @@ impl Surface {
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.renderer = renderer.unwrap_or_else(|| Renderer::new(self.renderer.gpu().clone()));
         self.renderer.stream_textures();
-        self.pace = Pace::default();
+        self.pace = Pace::new(self.renderer.gpu().is_software());
     }
 
-    pub fn paint(&mut self, painter: &Painter, rect: Rect, scene: &Scene, view: &View, mut frame: Frame) {
-        let (start, passes, context) = (Instant::now(), self.renderer.work().scene_passes, painter.ctx());
-        let (is_software, is_loading) = (self.renderer.gpu().is_software(), self.renderer.is_loading());
-        self.pace
-            .adapt(&mut frame, Moment { context, view, revision: scene.revision(), is_software, is_loading });
-        let picture = self.renderer.draw(scene, view, &frame).clone();
+    pub fn paint_preview(
+        &mut self,
+        painter: &Painter,
+        rect: Rect,
+        scene: &Scene,
+        view: &View,
+        frame: &Frame,
+    ) {
+        let previewer = self.previewer.get_or_insert_with(|| Renderer::new(self.renderer.gpu().clone()));
+        let picture = previewer.draw(scene, view, frame).clone();
+        if !previewer.gpu().is_lost() {
+            painter.add(large_shapes::picture(rect, picture, false));
+        }
+    }
+
+    pub fn paint(&mut self, painter: &Painter, rect: Rect, scene: &Scene, view: &View, frame: Frame) {
+        self.previewer = None;
+        let (start, work, context) = (Instant::now(), self.renderer.work(), painter.ctx());
+        let (revision, is_loading) = (scene.revision(), self.renderer.is_loading());
+        let moment = Moment { context, view, revision, lighting: &frame.lighting, is_loading, work };
+        let picture = match self.pace.plan(moment) {
+            Plan::Exact => self.renderer.draw(scene, view, &frame).clone(),
+            Plan::Draft(detail) => self.renderer.draw_draft(scene, view, &frame, detail).clone(),
+            Plan::Refine(detail) => self.renderer.refine(scene, view, &frame, detail).clone(),
+        };
         if self.renderer.wants_another_frame() || self.renderer.gpu().is_lost() {
             context.request_repaint();
         }
-        painter.rect_filled(rect, 0, theme::VIEWPORT);
         // The texture may be invalid, and would take egui's whole frame with it.
         if self.renderer.gpu().is_lost() {
+            painter.rect_filled(rect, 0, theme::VIEWPORT);
             return;
         }
-        if self.renderer.work().scene_passes != passes {
+        if self.renderer.work().scene_passes != work.scene_passes {
             let micros = self.frame_micros.clone();
             micros.store(UNFINISHED, Ordering::Relaxed);
             self.graphics.queue.on_submitted_work_done(move || {
                 micros.store(start.elapsed().as_micros() as u64, Ordering::Relaxed)
             });
         }
-        let (device, filter) = (&self.graphics.device, wgpu::FilterMode::Nearest);
-        let id = match &self.shown {
-            Some((old, id)) if *old == picture => *id,
-            Some((_, id)) => {
-                self.graphics
-                    .renderer
-                    .write()
-                    .update_egui_texture_from_wgpu_texture(device, &picture, filter, *id);
-                *id
-            }
-            None => self.graphics.renderer.write().register_native_texture(device, &picture, filter),
-        };
-        self.shown = Some((picture, id));
-        painter.image(id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        let is_stretched = picture.texture().width() != view.size().x;
+        painter.add(large_shapes::picture(rect, picture, is_stretched));
     }
 
     /// Keeps the window awake until the last frame's time is known.

@@ -1,6 +1,7 @@
 //! What the panels, the viewport and the dialogs build on.
 
 mod colour_swatch;
+pub mod large_shapes;
 mod number_field;
 mod text_field;
 

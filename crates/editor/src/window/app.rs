@@ -1,19 +1,17 @@
 //! The order of a frame, and nothing else: jobs, input, panels, actions, picture.
 
-use std::path::PathBuf;
-
 use egui::{CentralPanel, Margin, Panel, Ui};
 use pluck_core::scene::NodeId;
 
 use super::desktop::Desktop;
 use super::editor::Editor;
+use super::launch::Launch;
 use crate::action::{Action, ActionContext};
 use crate::input::FrameFacts;
 use crate::panels;
 use crate::settings::{ChecksTab, Settings};
 use crate::theme;
-use crate::widgets::Output;
-use crate::workspace::FileRequest;
+use crate::widgets::{Output, large_shapes};
 
 pub struct App {
     pub editor: Editor,
@@ -26,14 +24,11 @@ impl App {
         graphics: &egui_wgpu::RenderState,
         settings: Settings,
         desktop: Desktop,
-        files: Vec<PathBuf>,
+        launch: Launch,
     ) -> Self {
         theme::install(context);
-        let mut editor = Editor::new(context, graphics, settings, desktop);
-        if !files.is_empty() {
-            editor.perform(vec![Action::File(FileRequest::Open(files))]);
-        }
-        Self { editor, title: String::new() }
+        large_shapes::install(graphics);
+        Self { editor: Editor::new(context, graphics, settings, desktop, launch), title: String::new() }
     }
 
     /// Actions are performed within the pass that queued them, so a second pass can't repeat or lose one.
@@ -61,7 +56,10 @@ impl App {
             editor.perform(actions);
             end_input(editor);
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
-            editor.viewport.paint(ui, &state, hovered_row);
+            match editor.workspace.file_preview() {
+                Some(preview) => editor.viewport.paint_preview(ui, preview, &editor.settings),
+                None => editor.viewport.paint(ui, &state, hovered_row),
+            }
         });
 
         let title = editor.title();
@@ -76,19 +74,18 @@ impl App {
 fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> Option<NodeId> {
     let activity = editor.activity();
     let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
-    let bar = |vertical| theme::panel(theme::BAR, Margin::symmetric(8, vertical));
-    Panel::top("menu bar")
-        .frame(bar(3))
-        .show_separator_line(false)
-        .show(ui, |ui| panels::menu_bar(ui, &state, actions));
+    show_bar(ui, Panel::top("menu bar").show_separator_line(false), 3, |ui| {
+        panels::menu_bar(ui, &state, actions)
+    });
     let hint = editor.viewport.hint(&state);
     let out = &mut Output { input: &mut editor.input, actions };
-    Panel::top("toolbar").frame(bar(4)).show(ui, |ui| panels::toolbar(ui, &state, out));
-    Panel::bottom("status bar")
-        .frame(bar(2))
-        .show(ui, |ui| panels::status_bar(ui, &state, &hint, activity.as_deref(), out.actions));
+    show_bar(ui, Panel::top("toolbar"), 4, |ui| panels::toolbar(ui, &state, out));
+    show_bar(ui, Panel::bottom("status bar"), 2, |ui| {
+        panels::status_bar(ui, &state, &hint, activity.as_deref(), out.actions)
+    });
 
-    let side = |margin| theme::panel(theme::PANEL, margin);
+    // The window is cleared to their colour, which spares a software adapter a third of its pixels.
+    let side = |margin: Margin| egui::Frame::new().inner_margin(margin);
     let (widest, tallest) = ((ui.available_width() * 0.38).max(280.0), ui.available_height() * 0.7);
     if editor.settings.list_panel {
         let list = Panel::bottom("list").frame(side(Margin::ZERO)).resizable(true);
@@ -141,6 +138,14 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
     hovered_row.inner
 }
 
+fn show_bar(ui: &mut Ui, bar: Panel, margin: i8, content: impl FnOnce(&mut Ui)) {
+    let (painter, frame) =
+        (ui.painter().clone(), egui::Frame::new().inner_margin(Margin::symmetric(8, margin)));
+    let background = painter.add(egui::Shape::Noop);
+    let rect = bar.frame(frame).show(ui, content).response.rect;
+    painter.set(background, large_shapes::fill(rect, 0.0, theme::BAR));
+}
+
 fn end_input(editor: &mut Editor) {
     let facts = FrameFacts {
         has_dialog: editor.has_dialog(),
@@ -161,6 +166,10 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.frame(ui);
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

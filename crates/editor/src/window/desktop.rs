@@ -9,8 +9,6 @@ use crate::signals::Termination;
 /// What the editor may use of the computer round it.
 #[derive(Default)]
 pub struct Desktop {
-    /// Where unsaved work is kept. Without it there is no autosave.
-    pub data_folder: Option<PathBuf>,
     /// Without them, paths are typed.
     pub dialogs: Option<SystemDialogs>,
     /// Once it is set, from any thread, the window ends without a question, and unsaved work is kept.

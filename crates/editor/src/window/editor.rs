@@ -10,6 +10,7 @@ use pluck_core::geometry::Aabb;
 use pluck_render::GpuError;
 
 use super::desktop::{Desktop, ForcedEnd};
+use super::launch::Launch;
 use super::notices::Notices;
 use super::picture::PictureJob;
 use crate::action::{Action, ActionContext, PictureRequest, Verb};
@@ -21,8 +22,8 @@ use crate::step::MaterialScope;
 use crate::text::sentence;
 use crate::viewport::Viewport;
 use crate::workspace::{
-    Arrival, FileRequest, FileState, Host, IMAGE_ENDINGS, Lane, Outcome, PANORAMA_ENDINGS, Purpose,
-    Workspace, has_ending, is_project,
+    Arrival, FileRequest, FileState, IMAGE_ENDINGS, Lane, Outcome, PANORAMA_ENDINGS, Purpose, Workspace,
+    has_ending, is_project,
 };
 
 /// A job that ends within this time shows no dialog. Clicks and keys wait for it instead.
@@ -57,16 +58,10 @@ impl Editor {
         graphics: &egui_wgpu::RenderState,
         settings: Settings,
         desktop: Desktop,
+        launch: Launch,
     ) -> Self {
-        let (viewport, woken) = (Viewport::new(graphics), context.clone());
-        let host = Host {
-            wake: Arc::new(move || woken.request_repaint()),
-            gpu: Some(viewport.gpu().clone()),
-            data_folder: desktop.data_folder,
-            watches_sources: true,
-            offers_choices: true,
-        };
-        let mut workspace = Workspace::new(host);
+        let viewport = Viewport::new(graphics);
+        let mut workspace = launch.into_workspace(context, viewport.gpu());
         if let Some(path) = &settings.environment {
             workspace.load_environment(path.clone());
         }

@@ -4,6 +4,8 @@ mod app;
 pub mod bench;
 mod desktop;
 mod editor;
+mod launch;
+mod memory;
 mod meshes;
 mod notices;
 mod perform;
@@ -13,8 +15,9 @@ mod restart;
 mod sections;
 
 #[cfg(test)]
-pub use {app::App, desktop::Desktop, editor::Editor};
+pub use {app::App, desktop::Desktop, editor::Editor, launch::Launch};
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -37,20 +40,22 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
     if cfg!(target_os = "linux") && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(has) {
         return Err(no_window("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set"));
     }
+    memory::return_it_at_once();
     let (forced_end, start) = (Arc::new(OnceLock::new()), Instant::now());
+    let launch = Cell::new(Some(launch::Launch::new(files, eframe::storage_dir(APP_ID))));
     let create = |creation: &eframe::CreationContext| {
+        let launch = launch.take().ok_or("the editor has already run")?;
         let graphics = creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?;
         let context = &creation.egui_ctx;
         end_on_signal(context, &forced_end);
         #[cfg(all(unix, debug_assertions))]
         lose_device_on_signal(context, &graphics.device);
         let desktop = desktop::Desktop {
-            data_folder: eframe::storage_dir(APP_ID),
             dialogs: Some(dialogs::system_dialogs(context, creation.winit_window().cloned())),
             forced_end: forced_end.clone(),
         };
         let settings = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
-        let mut app = app::App::new(context, graphics, settings.unwrap_or_default(), desktop, files);
+        let mut app = app::App::new(context, graphics, settings.unwrap_or_default(), desktop, launch);
         if let Some(cause) = restart::cause() {
             let message = format!("It had to, because {cause}. Any unsaved work is offered next.");
             app.editor.dialogs.open(Dialog::failure("Pluck was restarted", message));
@@ -58,7 +63,12 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     // egui itself may panic on a lost device. Unwinding drops the workspace, which saves the work.
-    let ended = catch_unwind(AssertUnwindSafe(|| eframe::run_native(APP_ID, options(), Box::new(create))));
+    let run_with = |backends| eframe::run_native(APP_ID, options(backends), Box::new(&create));
+    // Starting OpenGL takes time and memory, so it waits until it is needed.
+    let ended = catch_unwind(AssertUnwindSafe(|| match run_with(wgpu::Backends::PRIMARY) {
+        Err(eframe::Error::Wgpu(_)) => run_with(wgpu::Backends::SECONDARY),
+        ended => ended,
+    }));
     match (forced_end.get(), ended) {
         (Some(ForcedEnd::Terminated(termination)), _) => termination.end_process(),
         (Some(ForcedEnd::DeviceLost { cause, path }), _) => {
@@ -104,7 +114,7 @@ fn lose_device_on_signal(context: &egui::Context, device: &wgpu::Device) {
     });
 }
 
-fn options() -> eframe::NativeOptions {
+fn options(backends: wgpu::Backends) -> eframe::NativeOptions {
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../icon.png")).unwrap_or_default();
     let viewport = egui::ViewportBuilder::default().with_title("Pluck").with_app_id(APP_ID).with_icon(icon);
     let mut options = eframe::NativeOptions {
@@ -115,6 +125,7 @@ fn options() -> eframe::NativeOptions {
         ..Default::default()
     };
     if let egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        setup.instance_descriptor.backends &= backends;
         setup.device_descriptor = Arc::new(Gpu::device_descriptor);
     }
     // The default menu's Cmd+Q ends the process without a request to close, so nothing could ask to save.

@@ -31,8 +31,8 @@ pub use arrival::{Arrival, far_files, far_warning};
 pub use autosave::Offer;
 pub use faces::{FacePick, FaceSelection, FaceWish};
 pub use files::{
-    Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FileRequest, FileState, IMAGE_ENDINGS,
-    PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
+    Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
+    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
 };
 pub use history::History;
 pub use jobs::{Lane, Wake};
@@ -42,7 +42,7 @@ pub use plan::selected_imports;
 pub use session::{Session, ground_height};
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use pluck_core::scene::NodeId;
@@ -69,14 +69,16 @@ pub struct Workspace {
     texture_scope: MaterialScope,
     /// Makes the file for which a path is being chosen, if that is a list or a drawing, with its ending.
     contents: Option<(&'static str, Contents)>,
+    /// Of the file that is being opened. Its job sets it.
+    file_preview: Arc<OnceLock<FilePreview>>,
     outcomes: Vec<Outcome>,
 }
 
 /// What the workspace may use of the program round it. The default suits the command line.
 pub struct Host {
     pub wake: Wake,
-    /// With a device, an opened scene comes ready to draw and to pick.
-    pub gpu: Option<Gpu>,
+    /// With a device, an opened scene comes ready to draw and to pick. The device may be set later.
+    pub gpu: Option<Arc<OnceLock<Gpu>>>,
     /// Where unsaved work is kept. Without it there is no autosave.
     pub data_folder: Option<PathBuf>,
     /// Whether to notice when imported files change.
@@ -159,6 +161,7 @@ impl Workspace {
             export_preview: None,
             texture_scope: MaterialScope::default(),
             contents: None,
+            file_preview: Arc::default(),
             outcomes: Vec::new(),
             host,
         };
@@ -172,6 +175,9 @@ impl Workspace {
         for lane in Lane::ALL {
             while self.may_finish(lane) && self.finish_job(lane, Duration::ZERO) {}
         }
+        if !self.jobs.is_busy(Lane::Foreground) && self.file_preview.get().is_some() {
+            self.file_preview = Arc::default();
+        }
         self.advance_state();
         self.analyse();
         let due = [self.autosave_when_due(now), self.check_sources_when_due(now)];
@@ -181,6 +187,11 @@ impl Workspace {
     /// Takes in the lane's first job if its work ends within `patience`, and says whether it did.
     pub fn finish_job(&mut self, lane: Lane, patience: Duration) -> bool {
         self.jobs.take_finished(lane, patience).map(|finish| finish(self)).is_some()
+    }
+
+    /// What to show in place of the scene, while a huge file is being opened.
+    pub fn file_preview(&self) -> Option<&FilePreview> {
+        self.file_preview.get().filter(|_| self.jobs.is_busy(Lane::Foreground))
     }
 
     pub fn take_outcomes(&mut self) -> Vec<Outcome> {

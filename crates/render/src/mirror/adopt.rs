@@ -170,8 +170,19 @@ impl Mirror {
     }
 }
 
+/// How many of `nodes` a gradual upload takes in one call.
+pub(super) fn first_batch(scene: &Scene, nodes: &[NodeId]) -> usize {
+    let mut primitives = 0;
+    let fits = |&&node: &&NodeId| {
+        let shape = scene.contains(node).then(|| scene.shape(node)).flatten();
+        primitives += shape.map_or(0, |shape| shape.mesh.primitive_count() as usize + 16);
+        primitives <= BATCH_PRIMITIVES / 2
+    };
+    nodes.iter().take_while(fits).count().max(1).min(nodes.len())
+}
+
 /// A point's place along a curve that fills `region`.
-fn z_order(point: DVec3, region: &Aabb) -> u32 {
+pub(super) fn z_order(point: DVec3, region: &Aabb) -> u32 {
     let cell = ((point - region.min) / region.size().max_element() * 1023.0).as_uvec3();
     (0..10).fold(0, |code, bit| {
         code | ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit)

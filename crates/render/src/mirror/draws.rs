@@ -12,12 +12,16 @@ use super::{Mirror, Object, Piece};
 /// Drawing this many unwanted indices costs less than starting another draw.
 const BRIDGE: u32 = 1536;
 /// In a picture, large meshes are culled in blocks of this many primitives.
-const PICTURE_GRAIN: u32 = 16_384;
+pub(super) const PICTURE_GRAIN: u32 = 16_384;
+/// Each dot is an instance, which costs about as much as this many triangles.
+pub(crate) const DOT_COST: usize = 8;
 
 /// What pieces must have in common to share a draw.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Style {
     pub page: u32,
+    /// Whether the page is one of the levels of detail, and not of the pool.
+    pub is_simplified: bool,
     pub material: u32,
     pub primitive: Primitive,
     pub has_colors: bool,
@@ -35,6 +39,7 @@ impl Style {
             && (!object.materials[part.material as usize].is_double_sided() || mesh.has_backs(part.material));
         Self {
             page,
+            is_simplified: false,
             material,
             primitive,
             has_colors: !mesh.data().colors.is_empty(),
@@ -56,6 +61,25 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
+    /// In triangles.
+    pub fn cost(&self) -> usize {
+        let primitives = self.elements.len() / elements_per(self.style.primitive) as usize;
+        primitives * self.instances.len() * if self.style.as_dots { DOT_COST } else { 1 }
+    }
+
+    /// The same primitives in the same order, in draws that each cost about `cost` or less.
+    pub fn split(&self, cost: usize) -> impl Iterator<Item = Self> {
+        let one = Self { instances: 0..1, ..self.clone() }.cost().max(1);
+        let instances_at_once = (cost / one).max(1);
+        let per_primitive = elements_per(self.style.primitive) as usize;
+        let elements_at_once =
+            (self.elements.len() / per_primitive).div_ceil(one.div_ceil(cost.max(1))).max(1) * per_primitive;
+        runs(self.instances.clone(), instances_at_once).flat_map(move |instances| {
+            let with = move |elements| Self { style: self.style, elements, instances: instances.clone() };
+            runs(self.elements.clone(), elements_at_once).map(with)
+        })
+    }
+
     pub fn triangles(&self) -> usize {
         if self.style.primitive == Primitive::Triangle {
             self.elements.len() / 3 * self.instances.len()
@@ -63,6 +87,11 @@ impl Draw {
             0
         }
     }
+}
+
+fn runs(whole: Range<u32>, length: usize) -> impl Iterator<Item = Range<u32>> {
+    let end = whole.end as usize;
+    whole.step_by(length).map(move |start| start..(start as usize).saturating_add(length).min(end) as u32)
 }
 
 impl Mirror {
@@ -81,6 +110,10 @@ impl Mirror {
                 list.pass_over(piece);
             }
         }
+        self.with_glass_last(list)
+    }
+
+    pub(super) fn with_glass_last(&self, mut list: DrawList) -> Vec<Draw> {
         list.draws.sort_by_key(|draw| self.is_glass(draw.style));
         list.draws
     }
@@ -128,32 +161,43 @@ impl Mirror {
         pieces.into_iter().map(|piece| &self.pieces[piece as usize]).collect()
     }
 
-    fn is_glass(&self, style: Style) -> bool {
+    pub fn is_glass(&self, style: Style) -> bool {
         self.materials.get(style.material).is_glass
     }
 
-    fn cull(&self, piece: &Piece, frustum: Option<&Frustum>, grain: u32, mut emit: impl FnMut(Draw)) {
+    pub(super) fn cull(
+        &self,
+        piece: &Piece,
+        frustum: Option<&Frustum>,
+        grain: u32,
+        mut emit: impl FnMut(Draw),
+    ) {
         let own = &piece.part.range;
         let Some(frustum) = frustum.filter(|_| own.len() > grain as usize) else { return emit(piece.draw()) };
         let object = self.object(piece.slot);
-        let element = |primitive: u32| {
-            piece.elements.start + (primitive - own.start) * elements_per(piece.part.primitive)
-        };
         object.mesh.for_ranges_in(own.clone(), &frustum.in_local(&object.world), grain, |range| {
-            emit(Draw { elements: element(range.start)..element(range.end), ..piece.draw() });
+            emit(piece.draw_of(range));
         });
     }
 }
 
 impl Piece {
-    fn draw(&self) -> Draw {
+    /// For some of its primitives.
+    pub(super) fn draw_of(&self, primitives: Range<u32>) -> Draw {
+        let element = |primitive: u32| {
+            self.elements.start + (primitive - self.part.range.start) * elements_per(self.part.primitive)
+        };
+        Draw { elements: element(primitives.start)..element(primitives.end), ..self.draw() }
+    }
+
+    pub(super) fn draw(&self) -> Draw {
         let instance = if self.is_instance { self.slot } else { 0 };
         Draw { style: self.style, elements: self.elements.clone(), instances: instance..instance + 1 }
     }
 }
 
 #[derive(Default)]
-struct DrawList {
+pub(super) struct DrawList {
     draws: Vec<Draw>,
     /// How far the last draw could be extended over pieces that are harmless to draw.
     element_reach: u32,
@@ -161,7 +205,7 @@ struct DrawList {
 }
 
 impl DrawList {
-    fn push(&mut self, draw: Draw) {
+    pub fn push(&mut self, draw: Draw) {
         let reach = (draw.elements.end, draw.instances.end);
         match self.continued_by(&draw) {
             Some(last) => (last.elements.end, last.instances.end) = reach,

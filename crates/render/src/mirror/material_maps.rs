@@ -126,6 +126,11 @@ impl MaterialMaps {
         maps
     }
 
+    pub(super) fn texture_of(&self, slot: MapSlot) -> Option<TextureKey> {
+        let source = self.layout.sources[MapSlot::ALL.iter().position(|&other| other == slot)?]?;
+        Some(self.bindings[usize::from(source.texture)].texture)
+    }
+
     pub(super) fn textures(&self) -> impl Iterator<Item = TextureKey> {
         self.bindings.iter().map(|binding| binding.texture)
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::{Factor, Material};
+use pluck_core::asset::{Factor, MapSlot, Material};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::material_maps::{MaterialMaps, SharedBindings};
 use super::material_uniform::{Features, MaterialUniform};
-use super::textures::Textures;
+use super::textures::{Textures, Thumbnail};
 use crate::layouts::Layouts;
 use crate::{DrawingProblem, Gpu};
 
@@ -60,6 +60,15 @@ impl Materials {
 
     pub fn get(&self, index: u32) -> &GpuMaterial {
         self.entries[index as usize].as_ref().expect("a material is kept while a piece wears it")
+    }
+
+    /// Of its colour map, once that has come.
+    pub(super) fn color_thumbnail(&self, index: u32) -> Option<&Thumbnail> {
+        self.textures.thumbnail(self.get(index).maps.texture_of(MapSlot::Color)?)
+    }
+
+    pub fn has_glass(&self) -> bool {
+        self.entries.iter().flatten().any(|material| material.is_glass)
     }
 
     pub fn len(&self) -> usize {

@@ -9,6 +9,7 @@ mod adopt;
 mod cut;
 mod decoders;
 mod draws;
+mod lod;
 mod material_maps;
 mod material_uniform;
 mod materials;
@@ -19,11 +20,13 @@ mod table;
 mod textures;
 
 pub(crate) use cut::{CutBuffers, CutLine, FillVertex};
-pub(crate) use draws::{Draw, Style};
+pub(crate) use draws::{DOT_COST, Draw, Style};
+pub(crate) use lod::{Lod, Splats};
 pub(crate) use material_maps::MapLayout;
 pub(crate) use material_uniform::Features;
 pub(crate) use materials::{GpuMaterial, Materials};
 pub(crate) use pack::{ExtraAttributes, Vertex};
+pub(crate) use pages::Page;
 pub(crate) use textures::DEFAULT_BUDGET as DEFAULT_TEXTURE_BUDGET;
 
 use std::ops::Range;
@@ -39,13 +42,20 @@ use smallvec::SmallVec;
 
 use crate::layouts::Layouts;
 use crate::{DrawingProblem, Gpu};
-use pages::Page;
 use table::Table;
 
 /// Dead primitives are left alone up to this many. An object with more has buffers of its own.
 const TOLERATED_DEAD: i64 = 1 << 20;
 /// An edit of fewer objects than this never packs the mirror afresh.
 const MANY_OBJECTS: usize = 32;
+
+/// How soon new objects must be on the GPU.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Upload {
+    AtOnce,
+    /// Some with each call, so that no frame takes long.
+    Gradually,
+}
 
 pub(crate) struct Mirror {
     pub materials: Materials,
@@ -64,11 +74,17 @@ pub(crate) struct Mirror {
     objects: Vec<Object>,
     /// By node index; 0 for a node without a slot.
     slots: Vec<u32>,
+    /// Objects that are still to get a slot, in the order of their ids.
+    waiting: Vec<NodeId>,
     /// In drawing order.
     pieces: Vec<Piece>,
     /// The slot whose pieces a mesh's further users can draw as instances.
     shareable: FxHashMap<VerticesKey, u32>,
     table: Table,
+    /// By slot: whether the object has changed since the levels of detail last followed it.
+    touched: Vec<bool>,
+    /// How often all has been packed afresh.
+    packing: u64,
     revision: Revision,
     /// How many draws and materials there were when all was last tidy.
     packed_draws: usize,
@@ -129,9 +145,12 @@ impl Mirror {
             uploaded_bytes: 0,
             objects: Vec::new(),
             slots: Vec::new(),
+            waiting: Vec::new(),
             pieces: Vec::new(),
             shareable: FxHashMap::default(),
             table: Table::default(),
+            touched: Vec::new(),
+            packing: 0,
             revision: Revision::default(),
             packed_draws: 0,
             swept_materials: 0,
@@ -139,11 +158,11 @@ impl Mirror {
     }
 
     /// Does no work for any object unless the scene has changed or the camera has gone far.
-    pub fn sync(&mut self, gpu: &Gpu, layouts: &Layouts, scene: &Scene, view: &View) {
+    pub fn sync(&mut self, gpu: &Gpu, layouts: &Layouts, scene: &Scene, view: &View, upload: Upload) {
         self.follow_camera(view);
-        if self.revision != scene.revision() {
+        if self.revision != scene.revision() || self.is_uploading() {
             let in_good_order =
-                scene.changes_since(self.revision).is_some_and(|ids| self.apply(gpu, scene, ids));
+                scene.changes_since(self.revision).is_some_and(|ids| self.apply(gpu, scene, ids, upload));
             if !in_good_order {
                 self.repack(gpu, scene);
             }
@@ -162,12 +181,20 @@ impl Mirror {
         self.uploaded_bytes += self.table.upload(gpu);
     }
 
+    pub fn is_uploading(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     pub fn table(&self) -> &wgpu::TextureView {
         self.table.view.as_ref().expect("sync comes first")
     }
 
     pub fn slot_of(&self, node: NodeId) -> Option<u32> {
         self.slots.get(node.index()).copied().filter(|&slot| slot != 0)
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.objects.len() + 1
     }
 
     pub fn object(&self, slot: u32) -> &Object {
@@ -195,8 +222,10 @@ impl Mirror {
     }
 
     /// Returns false if the mirror should be packed afresh.
-    fn apply(&mut self, gpu: &Gpu, scene: &Scene, changed: &[NodeId]) -> bool {
-        let (mut newcomers, mut present, mut restyled) = (Vec::new(), IdSet::default(), 0);
+    fn apply(&mut self, gpu: &Gpu, scene: &Scene, changed: &[NodeId], upload: Upload) -> bool {
+        let was_uploading = self.is_uploading();
+        let (mut newcomers, mut present, mut restyled) =
+            (std::mem::take(&mut self.waiting), IdSet::default(), 0);
         scene.for_objects(changed.iter().copied(), |node, shape, placement| {
             let slot = self.slot_of(node).filter(|&slot| Arc::ptr_eq(&self.object(slot).mesh, &shape.mesh));
             let Some(slot) = slot else { return newcomers.push(node) };
@@ -248,7 +277,16 @@ impl Mirror {
         }
         newcomers.sort_unstable();
         newcomers.dedup();
+        if upload == Upload::Gradually {
+            self.waiting = newcomers.split_off(adopt::first_batch(scene, &newcomers));
+        }
         self.adopt(gpu, scene, &newcomers);
+        // Each batch adds draws, but packing all afresh would be the very stall that batches avoid.
+        if self.is_uploading() {
+            return true;
+        } else if was_uploading {
+            self.packed_draws = self.draws(None).len();
+        }
         newcomers.len() + restyled < MANY_OBJECTS || self.draws(None).len() <= 2 * self.packed_draws + 256
     }
 
@@ -295,7 +333,9 @@ impl Mirror {
         self.objects.clear();
         self.slots.clear();
         self.pieces.clear();
+        self.waiting.clear();
         self.shareable.clear();
+        self.packing += 1;
         self.layout_revision += 1;
         self.adopt(gpu, scene, &scene.nodes());
         self.packed_draws = self.draws(None).len();
@@ -306,5 +346,7 @@ impl Mirror {
         let Object { world, center, visible, .. } = self.object(slot);
         let from_center = DAffine3 { translation: world.transform_point3(*center), ..*world };
         self.table.set(slot, visible.then_some(from_center), self.origin);
+        self.touched.resize(self.touched.len().max(self.objects.len() + 1), false);
+        self.touched[slot as usize] = true;
     }
 }

@@ -119,14 +119,7 @@ pub(super) fn pack(
     mesh.has_backs(0);
     let mut shaded = ShadedMesh::new(mesh, true);
     let tangents = tangent_uv_set.map(|set| shaded.add_tangents(mesh, set)).unwrap_or_default();
-    let packer = Packer {
-        mesh,
-        shaded,
-        tangents,
-        center: mesh.bounds().center(),
-        precedence: mesh.precedence() as f32,
-        slot,
-    };
+    let packer = Packer { tangents, slot, ..Packer::new(mesh, &shaded) };
     let points = mesh.count(Primitive::Point);
     let shared = if points < mesh.primitive_count() as usize { packer.shaded.vertices.len() } else { 0 };
     let index_count = mesh.triangle_count() as usize * 3 + mesh.count(Primitive::Line) * 2;
@@ -142,16 +135,48 @@ pub(super) fn pack(
     (0..count.div_ceil(step)).into_par_iter().map(segment).collect::<Vec<_>>().into()
 }
 
+/// One of a level of detail.
+#[derive(Clone, Copy)]
+pub(super) struct Triangle {
+    /// Those of a [`ShadedMesh`].
+    pub vertices: [u32; 3],
+    pub material: u32,
+}
+
+/// Sorts `triangles` by material, and packs them to be drawn as instances.
+pub(super) fn pack_triangles(mesh: &Mesh, shaded: &ShadedMesh, triangles: &mut [Triangle]) -> Packed {
+    triangles.sort_by_key(|triangle| triangle.material);
+    let (packer, mut renumbered) = (Packer::new(mesh, shaded), FxHashMap::default());
+    let mut packed = Packed { indices: Vec::with_capacity(triangles.len() * 3), ..Packed::default() };
+    for run in triangles.chunk_by(|a, b| a.material == b.material) {
+        let start = packed.indices.len() as u32;
+        for index in run.iter().flat_map(|triangle| triangle.vertices) {
+            packed.indices.push(packer.number_of(index, &mut packed.vertices, &mut renumbered));
+        }
+        let end = packed.indices.len() as u32;
+        let part =
+            Part { primitive: Primitive::Triangle, material: run[0].material, range: start / 3..end / 3 };
+        packed.parts.push((part, start..end));
+    }
+    packed.vertices.shrink_to_fit();
+    packer.finish(packed)
+}
+
 struct Packer<'a> {
     mesh: &'a Mesh,
-    shaded: ShadedMesh,
+    shaded: &'a ShadedMesh,
     tangents: Vec<glam::Vec4>,
     center: glam::DVec3,
     precedence: f32,
     slot: u32,
 }
 
-impl Packer<'_> {
+impl<'a> Packer<'a> {
+    fn new(mesh: &'a Mesh, shaded: &'a ShadedMesh) -> Self {
+        let (center, precedence) = (mesh.bounds().center(), mesh.precedence() as f32);
+        Self { mesh, shaded, tangents: Vec::new(), center, precedence, slot: 0 }
+    }
+
     /// Some primitives, with only the vertices that they need.
     fn segment(&self, primitives: Range<u32>) -> Packed {
         let corners =
@@ -167,10 +192,15 @@ impl Packer<'_> {
         }
         let mut renumbered = FxHashMap::default();
         self.fill(Packed::default(), primitives, |vertices, index| {
-            *renumbered.entry(index).or_insert_with(|| {
-                vertices.push(self.vertex(index));
-                vertices.len() as u32 - 1
-            })
+            self.number_of(index, vertices, &mut renumbered)
+        })
+    }
+
+    /// A vertex's place among `vertices`, to which it is added if it is new.
+    fn number_of(&self, index: u32, vertices: &mut Vec<Vertex>, numbers: &mut FxHashMap<u32, u32>) -> u32 {
+        *numbers.entry(index).or_insert_with(|| {
+            vertices.push(self.vertex(index));
+            vertices.len() as u32 - 1
         })
     }
 
@@ -180,7 +210,7 @@ impl Packer<'_> {
         primitives: Range<u32>,
         mut number: impl FnMut(&mut Vec<Vertex>, u32) -> u32,
     ) -> Packed {
-        let Packed { vertices, further_uvs, tangents, indices, parts } = &mut packed;
+        let Packed { vertices, indices, parts, .. } = &mut packed;
         for part in self.mesh.parts() {
             let range = part.range.start.max(primitives.start)..part.range.end.min(primitives.end);
             if range.is_empty() {
@@ -204,6 +234,12 @@ impl Packer<'_> {
             let elements = start..start + range.len() as u32 * elements_per(part.primitive);
             parts.push((Part { range, ..part.clone() }, elements));
         }
+        self.finish(packed)
+    }
+
+    /// Adds the further attributes, and gives the vertices their slot.
+    fn finish(&self, mut packed: Packed) -> Packed {
+        let Packed { vertices, further_uvs, tangents, .. } = &mut packed;
         for uvs in (1..=MAX_UV_SET).map_while(|set| self.mesh.data().further_uvs(set)) {
             let position = |vertex: &Vertex| self.shaded.vertices[vertex.slot as usize].position;
             further_uvs.push(vertices.iter().map(|vertex| uvs(position(vertex)).to_array()).collect());
@@ -218,7 +254,7 @@ impl Packer<'_> {
         packed
     }
 
-    /// Until [`Self::fill`] is done with it, its slot holds `index`.
+    /// Until [`Self::finish`] is done with it, its slot holds `index`.
     #[inline]
     fn vertex(&self, index: u32) -> Vertex {
         let (vertex, data) = (&self.shaded.vertices[index as usize], self.mesh.data());

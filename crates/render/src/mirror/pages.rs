@@ -3,7 +3,6 @@
 //! Each batch of new meshes fills pages of its own. Within a page the indices are sorted by
 //! material, so the objects that share one lie end to end and take one draw.
 
-use std::num::NonZeroU64;
 use std::ops::Range;
 
 use pluck_core::asset::{Part, Primitive};
@@ -88,14 +87,14 @@ fn fill_page<K: Ord>(
         let bytes = vertex_count as usize * size_of::<[f32; 2]>();
         let mut uvs = Filler::new(gpu, "pooled texture coordinates", bytes, wgpu::BufferUsages::VERTEX);
         meshes.iter().for_each(|(_, mesh)| uvs.push(bytemuck::cast_slice(&mesh.uvs_of_set(set))));
-        uvs.buffer
+        uvs.finish()
     });
     let further_uvs = further_uvs.collect();
     let tangents = meshes.iter().any(|(_, mesh)| !mesh.tangents.is_empty()).then(|| {
         let bytes = vertex_count as usize * size_of::<Tangent>();
         let mut tangents = Filler::new(gpu, "pooled tangents", bytes, wgpu::BufferUsages::VERTEX);
         meshes.iter().for_each(|(_, mesh)| tangents.push(bytemuck::cast_slice(&mesh.tangents_or_zeros())));
-        tangents.buffer
+        tangents.finish()
     });
     let mut indices = Filler::new(gpu, "pooled indices", index_count * 4, wgpu::BufferUsages::INDEX);
     let mut scratch = Vec::new();
@@ -113,29 +112,34 @@ fn fill_page<K: Ord>(
         };
         placed.push(Placed { slot, page, part: part.clone(), elements: start..start + own.len() as u32 });
     }
-    Page { vertices: vertices.buffer, further_uvs, tangents, indices: indices.buffer }
+    Page { vertices: vertices.finish(), further_uvs, tangents, indices: indices.finish() }
 }
 
-/// Writes a new buffer from front to back, straight into staging memory.
+/// Writes a new buffer from front to back, through its mapping.
 struct Filler {
     buffer: wgpu::Buffer,
-    /// `None` if the buffer is empty, or the device has failed.
-    staging: Option<wgpu::QueueWriteBufferView>,
+    /// `None` if the device has refused the buffer.
+    mapped: Option<wgpu::BufferViewMut>,
     filled: usize,
 }
 
 impl Filler {
     fn new(gpu: &Gpu, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> Self {
-        let buffer = gpu.buffer(label, bytes, usage);
-        let staging =
-            NonZeroU64::new(bytes as u64).and_then(|size| gpu.queue.write_buffer_with(&buffer, 0, size));
-        Self { buffer, staging, filled: 0 }
+        let buffer = gpu.mapped_buffer(label, bytes, usage);
+        Self { mapped: buffer.get_mapped_range_mut(..).ok(), buffer, filled: 0 }
     }
 
     fn push(&mut self, bytes: &[u8]) {
-        if let Some(staging) = &mut self.staging {
-            staging.slice(self.filled..self.filled + bytes.len()).copy_from_slice(bytes);
+        if let Some(mapped) = &mut self.mapped {
+            mapped.slice(self.filled..self.filled + bytes.len()).copy_from_slice(bytes);
         }
         self.filled += bytes.len();
+    }
+
+    fn finish(self) -> wgpu::Buffer {
+        if self.mapped.map(drop).is_some() {
+            self.buffer.unmap();
+        }
+        self.buffer
     }
 }

@@ -6,12 +6,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2, Vec3};
 use pluck_core::asset::Image;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decoders::{Decoders, Job, Message};
 use super::mipmaps::{Encoding, level_size};
+use crate::color::linear_from_srgb;
 use crate::targets::texture_descriptor;
 use crate::{DrawingProblem, Gpu};
 
@@ -20,6 +21,7 @@ pub(crate) const DEFAULT_BUDGET: usize = 1 << 30;
 const BYTES_AT_ONCE: usize = 32 << 20;
 const TIME_AT_ONCE: Duration = Duration::from_millis(25);
 const MAX_FAILURES: u32 = 5;
+const THUMBNAIL_SIDE: u32 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct TextureKey {
@@ -33,8 +35,24 @@ struct Entry {
     /// How many levels are left out of the texture that is shown or on its way.
     skipped_levels: Option<u32>,
     shown: Option<wgpu::TextureView>,
+    thumbnail: Option<Thumbnail>,
     /// How often the device has refused it. From the second time on it is tried smaller.
     failures: u32,
+}
+
+/// A small level of a texture, kept on the CPU.
+pub(crate) struct Thumbnail {
+    size: UVec2,
+    texels: Vec<[u8; 4]>,
+}
+
+impl Thumbnail {
+    /// The linear colour. The image repeats, and starts at the bottom left.
+    pub fn at(&self, uv: Vec2) -> Vec3 {
+        let place = (Vec2::new(uv.x, -uv.y).fract_gl() * self.size.as_vec2()).as_uvec2().min(self.size - 1);
+        let [red, green, blue, _] = self.texels[(place.y * self.size.x + place.x) as usize];
+        [red, green, blue].map(|channel| linear_from_srgb(f32::from(channel) / 255.0)).into()
+    }
 }
 
 struct Upload {
@@ -91,13 +109,24 @@ impl Textures {
         self.entries.entry(key).or_insert_with(|| {
             self.needs_plan = true;
             let size = image.summary().map_or(UVec2::ONE, |summary| summary.size().into());
-            Entry { image: image.clone(), size, skipped_levels: None, shown: None, failures: 0 }
+            Entry {
+                image: image.clone(),
+                size,
+                skipped_levels: None,
+                shown: None,
+                thumbnail: None,
+                failures: 0,
+            }
         });
         key
     }
 
     pub(super) fn get(&self, key: TextureKey) -> Option<&wgpu::TextureView> {
         self.entries.get(&key)?.shown.as_ref()
+    }
+
+    pub(super) fn thumbnail(&self, key: TextureKey) -> Option<&Thumbnail> {
+        self.entries.get(&key)?.thumbnail.as_ref()
     }
 
     pub(super) fn keep_only(&mut self, used: &FxHashSet<TextureKey>) {
@@ -163,6 +192,11 @@ impl Textures {
                     if let Some(texture) = self.texture_of(gpu, job, problems) {
                         gpu.write_rows(&texture, slice.level, slice.top, &slice.texels);
                         bytes += size_of_val(&slice.texels[..]);
+                        self.keep_if_small(
+                            job,
+                            level_size(UVec2::new(texture.width(), texture.height()), slice.level),
+                            slice.texels,
+                        );
                     }
                 }
                 None => {
@@ -177,6 +211,17 @@ impl Textures {
         }
         self.plan(gpu, problems);
         has_news
+    }
+
+    /// The largest level that is small enough becomes the thumbnail.
+    fn keep_if_small(&mut self, job: u64, size: UVec2, texels: Vec<[u8; 4]>) {
+        if size.max_element() <= THUMBNAIL_SIDE
+            && texels.len() == size.element_product() as usize
+            && let Some(entry) = self.uploads.get(&job).and_then(|upload| self.entries.get_mut(&upload.key))
+            && entry.thumbnail.as_ref().is_none_or(|old| old.texels.len() < texels.len())
+        {
+            entry.thumbnail = Some(Thumbnail { size, texels });
+        }
     }
 
     /// Made on the first slice. If the device refuses, the job is dropped and planned again.

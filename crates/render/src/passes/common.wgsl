@@ -87,8 +87,53 @@ fn spiral(index: i32, count: i32, turn: f32) -> vec2f {
     return vec2f(cos(angle), sin(angle)) * sqrt((f32(index) + 0.5) / f32(count));
 }
 
-// The scene's target holds linear light, and a tag in alpha. It is 0 for the background, and below 0
-// for what is shown as it is, without tone mapping. Its size is 1 for lines and points; for a
-// surface it is 2 plus a number for the object and the depth, which wraps round. resolve.rs has why.
+const CLAY_COLOR = vec3f(0.72, 0.7, 0.67);
+// The share of light that a surface without gloss reflects uncoloured.
+const MATTE_REFLECTANCE = 0.03;
+
+// From 0 to 1, and far from those of the slots beside it.
+fn number_of_slot(slot: u32) -> f32 {
+    return fract(f32(slot % 4096u) * 0.618034);
+}
+
+fn object_color(number: f32) -> vec3f {
+    let brightness = 0.85 + 0.15 * sin(number * 977.0);
+    return linear_from_srgb((0.68 + 0.23 * cos(6.2831853 * (number + vec3f(0.0, 0.33, 0.67)))) * brightness);
+}
+
+// What the solid scene's pass leaves at a sample.
+struct SceneTexel {
+    // Linear light, and a tag in alpha.
+    @location(0) light: vec4f,
+    @location(1) slot: vec4f,
+}
+
+fn color_of_slot(slot: u32) -> vec4f {
+    return vec4f((vec4u(slot) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) / 255.0;
+}
+
+fn slot_of_color(color: vec4f) -> u32 {
+    let bytes = vec4u(color * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
+    return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+// A tag is 0 for the background, and below 0 for what is shown as it is, without tone mapping. Its size
+// is 1 for lines and dots. For a surface it is 2 plus a number for the object and the depth, and for a
+// point of a dense cloud it is between a half and 1, by the depth. Both wrap round. resolve.rs has why.
 const STROKE_TAG = -1.0;
 const TAG_PERIOD = 512.0;
+const POINT_TAGS = 0.499;
+
+// The depth in pixel widths, plus some constant.
+fn pixels_away(world: vec3f) -> f32 {
+    let size = pixel_size_at(world);
+    return select(-dot(world, globals.eye.xyz) / size, log(size) / globals.pixels.w, globals.eye.w > 0.0);
+}
+
+fn surface_tag(object_number: f32, pixels: f32, is_lit: bool) -> f32 {
+    return (2.0 + fract(object_number + pixels / TAG_PERIOD) * TAG_PERIOD) * select(-1.0, 1.0, is_lit);
+}
+
+fn dense_point_tag(world: vec3f) -> f32 {
+    return -0.5 - fract(pixels_away(world) / TAG_PERIOD) * POINT_TAGS;
+}

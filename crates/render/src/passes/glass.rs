@@ -12,6 +12,7 @@ use super::mesh::{MeshPass, Purpose, Shading};
 use super::screen::{Input, ScreenDraw, ScreenPasses};
 use crate::lighting::Light;
 use crate::mirror::Draw;
+use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{CLEAR, Target, Targets, begin_pass, color_attachment, scissor};
 
@@ -34,39 +35,44 @@ pub(crate) struct GlassPass<'a> {
     pub refracts: bool,
 }
 
+/// Where one pass over the glass draws, and behind which layer.
+struct Sweep<'a, const N: usize> {
+    purpose: Purpose,
+    colors: [&'a TextureView; N],
+    depths: Option<&'a TextureView>,
+    previous: &'a TextureView,
+}
+
 impl GlassPass<'_> {
-    pub fn draw(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        meshes: &mut MeshPass,
-        screen: &mut ScreenPasses,
-    ) -> Glass {
+    pub fn draw(&self, recording: &mut Recording, meshes: &mut MeshPass, screen: &mut ScreenPasses) -> Glass {
         let target = |target| self.targets.get(target);
         let (light, optical_depth) = (target(Target::GlassLight), target(Target::GlassOpticalDepth));
         let mut previous = target(Target::PeelDepths(1));
         let sums = [&light, &optical_depth].map(|view| color_attachment(view, CLEAR));
-        begin_pass(encoder, "no glass yet", sums, Some((&previous, LoadOp::Clear(1.0))));
+        begin_pass(&mut recording.encoder, "no glass yet", sums, Some((&previous, LoadOp::Clear(1.0))));
 
         let refraction = self.refracts.then(|| target(Target::Refraction));
         if let Some(refraction) = &refraction {
-            let pass = begin_pass(encoder, "refraction", [color_attachment(refraction, CLEAR)], None);
-            self.record(pass, meshes, Purpose::Refraction, &previous);
+            let sweep = Sweep {
+                purpose: Purpose::Refraction,
+                colors: [refraction],
+                depths: None,
+                previous: &previous,
+            };
+            self.record(recording, meshes, sweep);
         }
         let (layer_light, layer_depth) = (target(Target::LayerLight), target(Target::LayerOpticalDepth));
         for layer in 0..=self.peeled_layers {
-            let colors = [&layer_light, &layer_depth].map(|view| color_attachment(view, CLEAR));
-            if layer < self.peeled_layers {
-                let depths = target(Target::PeelDepths(layer % 2));
-                let pass = begin_pass(encoder, "glass layer", colors, Some((&depths, LoadOp::Clear(0.0))));
-                self.record(pass, meshes, Purpose::GlassLayer, &std::mem::replace(&mut previous, depths));
-            } else {
-                self.record(
-                    begin_pass(encoder, "deeper glass", colors, None),
-                    meshes,
-                    Purpose::DeeperGlass,
-                    &previous,
-                );
-            }
+            let depths = (layer < self.peeled_layers).then(|| target(Target::PeelDepths(layer % 2)));
+            let sweep = Sweep {
+                purpose: if depths.is_some() { Purpose::GlassLayer } else { Purpose::DeeperGlass },
+                colors: [&layer_light, &layer_depth],
+                depths: depths.as_ref(),
+                previous: &previous,
+            };
+            self.record(recording, meshes, sweep);
+            previous = depths.unwrap_or(previous);
+
             let inputs = [&layer_depth, &layer_light, &optical_depth].map(Input::Texels);
             let add = |entry_point, inputs| ScreenDraw {
                 shaders: &[include_str!("glass.wgsl")],
@@ -75,25 +81,25 @@ impl GlassPass<'_> {
                 adds_to: Some(self.area),
                 ..Default::default()
             };
+            let encoder = &mut recording.encoder;
             screen.draw(encoder, self.stage, add("add_light_fragment", &inputs), &light);
             screen.draw(encoder, self.stage, add("add_depth_fragment", &inputs[..1]), &optical_depth);
         }
         Glass { light, optical_depth, refraction }
     }
 
-    fn record(
-        &self,
-        mut pass: wgpu::RenderPass,
-        meshes: &mut MeshPass,
-        purpose: Purpose,
-        previous: &TextureView,
-    ) {
+    fn record<const N: usize>(&self, recording: &mut Recording, meshes: &mut MeshPass, sweep: Sweep<N>) {
         let lighting =
-            self.light.bind_for_glass(self.stage, &self.targets.get(Target::SolidDepths), previous);
-        pass.set_bind_group(0, self.stage.view_bindings, &[]);
-        pass.set_bind_group(3, &lighting, &[]);
-        scissor(&mut pass, self.area);
-        meshes.recorder(self.stage, purpose).shaded(self.shading).draw(&mut pass, self.draws);
+            self.light.bind_for_glass(self.stage, &self.targets.get(Target::SolidDepths), sweep.previous);
+        recording.draw(self.draws, |encoder, portion| {
+            let colors = sweep.colors.map(|view| color_attachment(view, portion.load(CLEAR)));
+            let depths = sweep.depths.map(|view| (view, portion.load(LoadOp::Clear(0.0))));
+            let mut pass = begin_pass(encoder, "glass", colors, depths);
+            pass.set_bind_group(0, self.stage.view_bindings, &[]);
+            pass.set_bind_group(3, &lighting, &[]);
+            scissor(&mut pass, self.area);
+            meshes.recorder(self.stage, sweep.purpose).shaded(self.shading).draw(&mut pass, portion.draws);
+        });
     }
 }
 

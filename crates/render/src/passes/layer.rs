@@ -7,26 +7,45 @@ use super::composite::CopyPass;
 use super::lines::{LinePass, Showing, Sketch};
 use super::mesh::{MeshPass, Purpose};
 use super::outline::{OutlinePass, OutlineStyle};
+use super::outlined::{MOST_REDRAWN, Outlined, OutlinedPass};
 use crate::Gpu;
 use crate::layouts::Layouts;
 use crate::stage::Stage;
-use crate::targets::{CLEAR, Target, Targets};
+use crate::targets::{CLEAR, Target, Targets, scissor};
 
 pub(crate) struct Layer<'a> {
-    pub outlined: &'a [NodeId],
+    /// Those that get the outline.
+    pub nodes: &'a [NodeId],
+    pub outlined: &'a Outlined,
+    pub picture: Shows,
     pub style: OutlineStyle,
     pub sketches: Vec<(&'a Sketch, Showing)>,
+}
+
+/// What the picture under a layer holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shows {
+    Everything,
+    LevelsOfDetail,
+    /// All is see-through, so no slots are left to find an outline from.
+    NoSolids,
 }
 
 pub(crate) struct LayerPasses {
     pub lines: LinePass,
     pub copy: CopyPass,
     outline: Option<OutlinePass>,
+    outlined: OutlinedPass,
 }
 
 impl LayerPasses {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        Self { lines: LinePass::new(gpu, layouts), copy: CopyPass::default(), outline: None }
+        Self {
+            lines: LinePass::new(gpu, layouts),
+            copy: CopyPass::default(),
+            outline: None,
+            outlined: OutlinedPass::default(),
+        }
     }
 
     pub fn lay(
@@ -39,7 +58,7 @@ impl LayerPasses {
         [source, target]: [Target; 2],
     ) {
         let &Stage { gpu, layouts, view, view_bindings, .. } = stage;
-        let area = self.mask(encoder, stage, targets, meshes, layer.outlined);
+        let area = self.mask(encoder, stage, targets, meshes, &layer);
         let mut pass = targets.overlay_pass(encoder, "overlays", &targets.get(target), CLEAR);
         self.copy.draw(&mut pass, stage, &targets.get(source));
         if let Some((area, outline)) = area.zip(self.outline.as_ref()) {
@@ -52,27 +71,43 @@ impl LayerPasses {
         layer.sketches.into_iter().for_each(|(sketch, showing)| self.lines.draw(&mut pass, sketch, showing));
     }
 
-    /// Draws the mask of `nodes`, and returns the area that their outline covers, if any.
+    /// Draws the mask of the layer's objects, and returns the area that their outline covers, if any.
     fn mask(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         stage: &Stage,
         targets: &Targets,
         meshes: &mut MeshPass,
-        nodes: &[NodeId],
+        &Layer { nodes, outlined, picture, .. }: &Layer,
     ) -> Option<PixelRect> {
         let &Stage { gpu, layouts, scene, mirror, view_bindings, .. } = stage;
-        let draws = mirror.draws_of(nodes, &stage.frustum());
-        let area =
-            stage.area_of(scene.bounds_of(nodes)).filter(|_| !draws.is_empty() || stage.cut.is_some())?;
+        let most_redrawn = if picture == Shows::LevelsOfDetail { MOST_REDRAWN / 10 } else { MOST_REDRAWN };
+        let is_redrawn = outlined.primitives <= most_redrawn || picture == Shows::NoSolids;
+        let redraws_glass = picture == Shows::Everything && mirror.materials.has_glass();
+        let mut draws =
+            if is_redrawn || redraws_glass { mirror.draws_of(nodes, &stage.frustum()) } else { Vec::new() };
+        draws.retain(|draw| is_redrawn || mirror.is_glass(draw.style));
+        if nodes.is_empty() || (is_redrawn && draws.is_empty() && stage.cut.is_none()) {
+            return None;
+        }
+
+        let area = stage.area_of(if nodes.len() > 1000 { scene.bounds() } else { scene.bounds_of(nodes) })?;
         let mut pass = targets.overlay_pass(encoder, "silhouette", &targets.get(Target::Mask), CLEAR);
         pass.set_bind_group(0, view_bindings, &[]);
         pass.set_stencil_reference(1);
         meshes.recorder(stage, Purpose::Silhouette).draw(&mut pass, &draws);
-        for &node in nodes.iter().filter(|_| stage.cut.is_some()) {
+        for &node in nodes.iter().filter(|_| is_redrawn && stage.cut.is_some()) {
             meshes.cut.label_fills(&mut pass, stage, Purpose::Silhouette, Some(node));
         }
-        self.outline.get_or_insert_with(|| OutlinePass::new(gpu, layouts)).mark(&mut pass, area);
+        scissor(&mut pass, area);
+        let outline = self.outline.get_or_insert_with(|| OutlinePass::new(gpu, layouts));
+        if is_redrawn || !draws.is_empty() {
+            outline.mark(&mut pass);
+        }
+        // A level of detail may hide the very surface that it stands for.
+        if !is_redrawn || picture == Shows::LevelsOfDetail {
+            self.outlined.mark(&mut pass, stage, targets, outlined, nodes);
+        }
         Some(area)
     }
 }

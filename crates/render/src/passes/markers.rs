@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use pluck_core::asset::{Mesh, ShadedMesh};
 use pluck_core::camera::View;
-use pluck_core::geometry::Axis;
+use pluck_core::geometry::{Aabb, Axis};
 use pluck_core::scene::Scene;
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
@@ -14,6 +14,8 @@ use crate::{ACCENT, AXIS_COLORS, Frame, Gpu, Overlay, Overlays};
 
 /// More normals than this would be a solid mass, so the rest are skipped evenly.
 const MAX_NORMALS: usize = 200_000;
+/// So would more boxes than this.
+const MAX_BOXES: usize = 3000;
 
 pub(super) fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
     Pen { slot, center: object.center, color }
@@ -27,18 +29,29 @@ fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
     [r, g, b, alpha]
 }
 
-pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch {
-    let objects: Vec<_> = frame
-        .selected
-        .iter()
-        .flat_map(|&node| mirror.slot_of(node))
-        .map(|slot| (slot, mirror.object(slot)))
-        .collect();
+/// Whether the selection gets one box round all of it, which doesn't follow its objects by itself.
+pub(crate) fn has_one_box(frame: &Frame) -> bool {
+    frame.selected.len() > MAX_BOXES
+}
+
+pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame) -> Sketch {
+    let boxed = if has_one_box(frame) { frame.active.as_slice() } else { &frame.selected };
+    let objects: Vec<_> =
+        boxed.iter().flat_map(|&node| mirror.slot_of(node)).map(|slot| (slot, mirror.object(slot))).collect();
     let boxes: Vec<_> =
         objects.par_iter().with_min_len(1024).map(|(_, object)| object.mesh.fitted_box().corners()).collect();
     // Hundreds of boxes at full strength would hide what is in them.
     let others = if objects.len() > 50 { 70 } else { 150 };
     let mut sketch = Sketch::new(gpu, LineList);
+    if has_one_box(frame) {
+        let mut bounds = Aabb::EMPTY;
+        scene.for_objects(frame.selected.iter().copied(), |_, _, placement| {
+            bounds = if placement.visible { bounds.union(placement.bounds) } else { bounds };
+        });
+        if !bounds.is_empty() {
+            sketch.box_edges(world_pen(mirror, with_alpha(ACCENT, 200)), bounds.corners());
+        }
+    }
     for ((slot, object), corners) in objects.into_iter().zip(boxes) {
         let alpha = if frame.active == Some(object.node) { 255 } else { others };
         sketch.box_edges(object_pen(slot, object, with_alpha(ACCENT, alpha)), corners);

@@ -42,9 +42,8 @@ impl OutlinePass {
     }
 
     /// Copies the stencil of a pass in which a silhouette was just drawn to its colour target.
-    pub fn mark(&self, pass: &mut wgpu::RenderPass, area: PixelRect) {
+    pub fn mark(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.mark);
-        scissor(pass, area);
         for level in 0..2 {
             pass.set_stencil_reference(level);
             pass.draw(0..3, level..level + 1);

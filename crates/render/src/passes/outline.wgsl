@@ -17,7 +17,7 @@ fn mark_fragment(in: Numbered) -> @location(0) vec4f {
 fn outline_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
     let last = vec2i(textureDimensions(mask)) - 1;
-    let reach = i32(ceil(style.sizes.x));
+    let reach = i32(ceil(style.sizes.x - 0.05));
     var near = vec2f();
     for (var y = -reach; y <= reach; y++) {
         for (var x = -reach; x <= reach; x++) {

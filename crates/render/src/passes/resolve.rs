@@ -6,6 +6,8 @@
 //! them the parallel walls of a grey building, and the windows in them, merge into one tone. Solid
 //! surfaces leave a tag in the alpha channel: a number that follows from the object's size, plus the depth in pixel widths.
 //! Across one surface it changes evenly, so a step in it is a contour.
+//!
+//! A dense cloud has no normals to light. Its tags give it eye-dome shading, which darkens slopes and steps.
 
 use glam::Vec4;
 use wgpu::TextureView;
@@ -15,6 +17,9 @@ use super::screen::{Input, ScreenDraw, ScreenPasses};
 use crate::color::{linear_from_srgb, rgba};
 use crate::stage::Stage;
 use crate::{Background, Frame};
+
+/// A smaller cloud is drawn as dots.
+const FEWEST_DENSE_POINTS: usize = 200_000;
 
 pub(crate) struct Layers<'a> {
     pub scene: &'a TextureView,
@@ -48,6 +53,7 @@ pub(crate) fn draw(
         entry_point: "resolve_fragment",
         switches: &[
             ("CONTOURS", !frame.hide_contours),
+            ("EYE_DOME", !frame.hide_contours && stage.scene.totals().strokes > FEWEST_DENSE_POINTS),
             ("OCCLUSION", layers.occlusion.is_some()),
             ("GLASS", layers.glass.is_some()),
             ("REFRACTION", refraction.is_some()),

@@ -1,5 +1,6 @@
 override CONTOURS = false;
 override OCCLUSION = false;
+override EYE_DOME = false;
 override GLASS = false;
 override REFRACTION = false;
 
@@ -47,6 +48,14 @@ fn wrapped(difference: f32) -> f32 {
     return (fract(difference / TAG_PERIOD + 0.5) - 0.5) * TAG_PERIOD;
 }
 
+fn is_stroke(tag: f32) -> bool {
+    return tag < 0.0 && tag >= STROKE_TAG;
+}
+
+fn is_dense_point(tag: f32) -> bool {
+    return tag < 0.0 && tag > STROKE_TAG;
+}
+
 // How strong a contour lies between a pixel and the next.
 fn step_after(pixel: vec2i, way: vec2i, sample: i32, here: f32) -> f32 {
     let next = tag_at(pixel + way, sample);
@@ -59,7 +68,20 @@ fn step_after(pixel: vec2i, way: vec2i, sample: i32, here: f32) -> f32 {
     let is_speck = min(abs(wrapped(next - here + slope_before)), abs(wrapped(next - here + slope_after))) < step * 0.1;
     let is_silhouette = (here == 0.0) != (next == 0.0);
     let strength = max(select(saturate(step * 0.5 - 1.2), 0.0, is_speck), f32(is_silhouette));
-    return select(strength, 0.0, here == STROKE_TAG || next == STROKE_TAG);
+    return select(strength, 0.0, is_stroke(here) || is_stroke(next));
+}
+
+// How much of a dense cloud's colour is left. A point is the darker, the further it is behind those round it.
+fn eye_dome(pixel: vec2i, sample: i32, here: f32) -> f32 {
+    let reach = max(round(1.5 * globals.pixels.z), 1.0);
+    var sum = 0.0;
+    for (var side = 0; side < 4; side++) {
+        let way = select(vec2i(1, 0), vec2i(0, 1), side < 2) * (side % 2 * 2 - 1) * i32(reach);
+        let other = tag_at(pixel + way, sample);
+        let behind = wrapped((other - here) / POINT_TAGS * TAG_PERIOD) / reach;
+        sum += select(0.0, clamp(behind, 0.0, 4.0), is_dense_point(other));
+    }
+    return exp(-0.22 * sum);
 }
 
 // The solid scene as glass bends and blurs it.
@@ -80,6 +102,9 @@ fn finish_sample(position: vec2f, sample: i32) -> vec4f {
     let texel = textureLoad(scene, pixel, sample);
     var light = select(vec3f(), texel.rgb, texel.a > 0.0);
     var unlit = select(vec3f(), texel.rgb, texel.a < 0.0);
+    if EYE_DOME && is_dense_point(texel.a) {
+        unlit *= eye_dome(pixel, sample, texel.a);
+    }
     var background = vec3f(f32(texel.a == 0.0));
     var lit_share = f32(texel.a > 0.0);
     // How much of the solid scene is seen just as it was drawn.

@@ -5,14 +5,19 @@ use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, LoadOp, TextureView};
 
 use super::pipeline::{ADD, COMMON, PipelineSpec, SCREEN, shader};
-use crate::layouts;
 use crate::stage::Stage;
 use crate::targets::{CLEAR, begin_pass, color_attachment, scissor};
+use crate::{Gpu, layouts};
 
 /// `SceneTexture` is the type of the targets that have samples. Without, the last argument of a load
 /// is the level, which is 0 all the same.
-const SINGLE: &str = "const SAMPLES = 1; alias SceneTexture = texture_2d<f32>;";
-const MULTISAMPLED: &str = "const SAMPLES = 4; alias SceneTexture = texture_multisampled_2d<f32>;";
+pub(crate) fn scene_texture(gpu: &Gpu) -> &'static str {
+    if gpu.samples() > 1 {
+        "const SAMPLES = 4; alias SceneTexture = texture_multisampled_2d<f32>;"
+    } else {
+        "const SAMPLES = 1; alias SceneTexture = texture_2d<f32>;"
+    }
+}
 
 /// What a shader binds in group 1, in order.
 #[derive(Clone, Copy)]
@@ -85,8 +90,8 @@ impl ScreenDraw<'_> {
         &Stage { gpu, layouts, .. }: &Stage,
         format: wgpu::TextureFormat,
     ) -> wgpu::RenderPipeline {
-        let samples = if gpu.samples() > 1 { MULTISAMPLED } else { SINGLE };
-        let module = shader(gpu, self.entry_point, &[&[COMMON, SCREEN, samples], self.shaders].concat());
+        let module =
+            shader(gpu, self.entry_point, &[&[COMMON, SCREEN, scene_texture(gpu)], self.shaders].concat());
         let types = self.inputs.iter().map(|input| match input {
             Input::Texels(view) if holds_integers(view) => layouts::INTEGERS,
             Input::Texels(view) => layouts::texture(false, view.texture().sample_count() > 1),

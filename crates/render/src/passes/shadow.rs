@@ -9,6 +9,7 @@ use wgpu::LoadOp;
 use super::mesh::{MeshPass, Purpose};
 use crate::globals::Globals;
 use crate::lighting::Shadows;
+use crate::recording::{Portion, Receipt, Recording};
 use crate::stage::Stage;
 use crate::targets::{DEPTH, attachment, begin_pass};
 use crate::{Frame, ViewMode, Work};
@@ -35,13 +36,21 @@ struct ShadowKey {
 }
 
 #[derive(Default)]
-pub(crate) struct ShadowPass(Option<(ShadowKey, Shadows)>);
+pub(crate) struct ShadowPass(Option<Drawn>);
+
+struct Drawn {
+    key: ShadowKey,
+    shadows: Shadows,
+    receipt: Receipt,
+    /// Whether slices that have yet to be submitted may use the texture, so that it can't be drawn over.
+    is_lent: bool,
+}
 
 impl ShadowPass {
     /// `None` if there is no sun, or nothing for it to shine on.
     pub fn draw(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        recording: &mut Recording,
         stage: &Stage,
         meshes: &mut MeshPass,
         frame: &Frame,
@@ -59,17 +68,19 @@ impl ShadowPass {
             close: Some(near_the_camera(stage.view)).filter(|close| close.radius < whole.radius * 0.6),
             is_glass_solid: frame.mode != ViewMode::Materials,
         };
-        if self.0.as_ref().is_none_or(|(drawn, _)| *drawn != key) {
-            let shadows = self.draw_maps(encoder, stage, meshes, frame, &key, whole);
-            self.0 = Some((key, shadows));
+        if self.0.as_ref().is_none_or(|drawn| drawn.key != key || !drawn.receipt.is_submitted()) {
+            let shadows = self.draw_maps(recording, stage, meshes, frame, &key, whole);
+            self.0 = Some(Drawn { key, shadows, receipt: recording.receipt(), is_lent: false });
             work.shadow_passes += 1;
         }
-        self.0.as_ref().map(|(_, shadows)| shadows.clone())
+        let drawn = self.0.as_mut()?;
+        drawn.is_lent |= recording.may_be_cut();
+        Some(drawn.shadows.clone())
     }
 
     fn draw_maps(
         &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        recording: &mut Recording,
         stage: &Stage,
         meshes: &mut MeshPass,
         frame: &Frame,
@@ -81,11 +92,12 @@ impl ShadowPass {
         let count = spheres.len() as u32;
         let side = SIDE.min(gpu.max_side() / count);
         let size = UVec2::new(side * count, side);
-        let old = self.0.take().map(|(_, old)| old.map).filter(|map| map.texture().width() == size.x);
+        let old = self.0.take().filter(|old| !old.is_lent).map(|old| old.shadows.map);
+        let old = old.filter(|map| map.texture().width() == size.x);
         let map = old.unwrap_or_else(|| attachment(gpu, "shadow map", size, DEPTH));
         let mut shadows = Shadows { map, shadow_from_world: Default::default(), parts: Default::default() };
 
-        let mut pass = begin_pass(encoder, "shadows", [], Some((&shadows.map, LoadOp::Clear(0.0))));
+        begin_pass(&mut recording.encoder, "no shadows yet", [], Some((&shadows.map, LoadOp::Clear(0.0))));
         for (index, sphere) in spheres.into_iter().enumerate() {
             let distance = sphere.center.distance(whole.center) + whole.radius;
             let camera = Camera {
@@ -95,13 +107,19 @@ impl ShadowPass {
             };
             let view = View::new(camera, UVec2::splat(side), scene.bounds()).with_cut(key.cut);
             let globals = gpu.uniform("sun", &Globals::new(&view, view.rect(), mirror.origin, frame.up));
-            pass.set_viewport((index as u32 * side) as f32, 0.0, side as f32, side as f32, 0.0, 1.0);
-            pass.set_bind_group(0, &layouts.bind_view(gpu, &globals, mirror.table()), &[]);
-            let draws = mirror.draws(Some(&view.frustum(view.rect())));
-            let (solid, glass) =
-                if key.is_glass_solid { (&draws[..], &[][..]) } else { mirror.split_at_glass(&draws) };
-            meshes.recorder(stage, Purpose::Shadow).draw(&mut pass, solid);
-            meshes.recorder(stage, Purpose::GlassShadow).draw(&mut pass, glass);
+            let bindings = layouts.bind_view(gpu, &globals, mirror.table());
+            recording.draw(
+                &mirror.draws(Some(&view.frustum(view.rect()))),
+                |encoder, Portion { draws, .. }| {
+                    let mut pass = begin_pass(encoder, "shadows", [], Some((&shadows.map, LoadOp::Load)));
+                    pass.set_viewport((index as u32 * side) as f32, 0.0, side as f32, side as f32, 0.0, 1.0);
+                    pass.set_bind_group(0, &bindings, &[]);
+                    let (solid, glass) =
+                        if key.is_glass_solid { (draws, &[][..]) } else { mirror.split_at_glass(draws) };
+                    meshes.recorder(stage, Purpose::Shadow).draw(&mut pass, solid);
+                    meshes.recorder(stage, Purpose::GlassShadow).draw(&mut pass, glass);
+                },
+            );
 
             let half_width = 0.5 / f64::from(count);
             let middle = (2 * index + 1) as f64 * half_width;
@@ -116,7 +134,6 @@ impl ShadowPass {
                 view.pixel_size_at(1.0) as f32,
             ));
         }
-        drop(pass);
         shadows
     }
 }

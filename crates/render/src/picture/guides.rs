@@ -18,6 +18,8 @@ pub(super) struct Guides<'a> {
     pub frame: &'a Frame,
     pub targets: &'a Targets,
     pub draws: &'a [Draw],
+    /// Whether to leave out the lines of which there are as many as faces or objects.
+    pub is_reduced: bool,
 }
 
 impl Guides<'_> {
@@ -48,6 +50,19 @@ impl Guides<'_> {
             grid.draw(&mut pass, &layouts.bind_uniform(gpu, "grid", &placement));
         }
 
+        if !self.is_reduced {
+            self.draw_overlays(&mut pass, painter, work);
+        }
+        painter.meshes.cut.draw_lines(&mut pass, stage, frame.background.is_dark());
+        painter.layers.lines.draw(
+            &mut pass,
+            &markers::guides(gpu, mirror, scene, view, frame),
+            Showing::InFront,
+        );
+    }
+
+    fn draw_overlays(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter, work: &mut Work) {
+        let (&Stage { gpu, scene, mirror, .. }, frame) = (self.stage, self.frame);
         let (layout, lines) = (mirror.layout_revision, &mut painter.layers.lines);
         let color = self.wireframe_color();
         let key = color.map(|color| WireframeKey { layout, membership: mirror.membership_revision, color });
@@ -59,22 +74,20 @@ impl Guides<'_> {
         if let Some(edges) = painter.wireframe.get_if(key, make) {
             work.wireframe_bytes = edges.bytes();
             if frame.mode == ViewMode::Wireframe {
-                lines.draw(&mut pass, edges, Showing::BehindAndCut);
+                lines.draw(pass, edges, Showing::BehindAndCut);
             }
-            lines.draw(&mut pass, edges, Showing::InFrontAndCut);
+            lines.draw(pass, edges, Showing::InFrontAndCut);
         }
-        painter.meshes.cut.draw_lines(&mut pass, stage, frame.background.is_dark());
         let key = frame.overlays.contains(Overlay::Normals).then_some(layout);
         if let Some(normals) = painter.normals.get_if(key, || markers::all_normals(gpu, mirror)) {
-            lines.draw(&mut pass, normals, Showing::InFrontAndCut);
+            lines.draw(pass, normals, Showing::InFrontAndCut);
         }
         let is_volume = |overlay: &Overlay| matches!(overlay, Overlay::Octree | Overlay::Aabb | Overlay::Obb);
         let overlays: Overlays = frame.overlays.iter().filter(is_volume).collect();
         let volumes = painter.volumes.get((scene.revision(), mirror.origin, overlays), || {
             markers::volumes(gpu, mirror, scene, overlays)
         });
-        lines.draw(&mut pass, volumes, Showing::InFront);
-        lines.draw(&mut pass, &markers::guides(gpu, mirror, scene, view, frame), Showing::InFront);
+        lines.draw(pass, volumes, Showing::InFront);
     }
 
     fn wireframe_color(&self) -> Option<[u8; 4]> {

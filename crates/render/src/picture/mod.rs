@@ -1,7 +1,8 @@
 //! The order of passes in a picture, and which of them can be skipped.
 //!
 //! First comes the shaded scene, then the selection over it, then what follows the pointer. Each
-//! is kept with what it was made from, and is drawn again only when that differs.
+//! is kept with what it was made from, and is drawn again only when that differs. The shaded scene
+//! can be drawn in slices, or as a draft.
 
 mod cached;
 mod guides;
@@ -19,15 +20,18 @@ use pluck_core::scene::{NodeId, Revision};
 use wgpu::CommandEncoder;
 
 use crate::passes::highlights::HighlightSketches;
-use crate::passes::layer::Layer;
-use crate::passes::lines::{Showing, Sketch};
+use crate::passes::layer::{Layer, Shows};
+use crate::passes::lines::Showing;
 use crate::passes::outline::OutlineStyle;
+use crate::passes::outlined::Outlined;
 use crate::passes::{composite, markers};
+use crate::recording::{Recording, Slices};
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
-use crate::{ACCENT, Antialiasing, Frame, Gpu, Highlights, Work};
+use crate::{ACCENT, Antialiasing, Frame, Gpu, Highlights, Overlay, ViewMode, Work};
 use cached::Cached;
 use guides::Guides;
+use painter::{BoxesKey, OutlinedKey};
 use scene::ScenePasses;
 
 const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0 };
@@ -37,11 +41,30 @@ const SEE_THROUGH_BOXES: usize = 50;
 
 type Nodes = Arc<Vec<NodeId>>;
 
+/// How one update goes about a picture.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    Whole,
+    /// The same picture, with about this many primitives in each update.
+    InSlices(usize),
+    /// With levels of detail, if there is a budget of primitives and the view holds more.
+    Draft(Option<usize>),
+}
+
+impl Effort {
+    fn budget(self) -> Option<usize> {
+        if let Self::Draft(budget) = self { budget } else { None }
+    }
+}
+
 /// All that the shaded scene depends on.
 #[derive(PartialEq)]
 struct ShadingKey {
     revision: Revision,
     materials: u64,
+    layout: u64,
+    budget: Option<usize>,
+    levels: Option<u64>,
     view: View,
     area: PixelRect,
     /// Without the selection and what follows the pointer.
@@ -68,6 +91,14 @@ struct HighlightKey {
     origin: DVec3,
 }
 
+/// Where a layer takes its picture from, and where it leaves it.
+struct Route {
+    source: Target,
+    target: Target,
+    /// Whether the picture may stay where it is, if the layer adds nothing.
+    may_stay: bool,
+}
+
 pub(crate) struct Picture {
     /// For a picture that is a tile.
     pub overview: Option<Overview>,
@@ -75,9 +106,15 @@ pub(crate) struct Picture {
     /// How often the scene has been shaded.
     shadings: u64,
     shaded: Cached<ShadingKey, ()>,
+    /// What is left to do of the last shading.
+    slices: Slices,
+    shows: Shows,
+    draws: usize,
+    triangles: usize,
+    /// The target that has the finished picture.
+    latest: Target,
     finished: Cached<(u64, Frame), ()>,
     selected: Cached<SelectionKey, ()>,
-    boxes: Cached<(u64, Nodes, Option<NodeId>), Sketch>,
     highlights: Cached<HighlightKey, HighlightSketches>,
     hover_highlights: Cached<HighlightKey, HighlightSketches>,
 }
@@ -89,18 +126,28 @@ impl Picture {
             targets: Targets::new(gpu, UVec2::ONE),
             shadings: 0,
             shaded: Cached::default(),
+            slices: Slices::default(),
+            shows: Shows::Everything,
+            draws: 0,
+            triangles: 0,
+            latest: Target::Output,
             finished: Cached::default(),
             selected: Cached::default(),
-            boxes: Cached::default(),
             highlights: Cached::default(),
             hover_highlights: Cached::default(),
         }
+    }
+
+    /// Whether the last update has left nothing to draw. Until then, what it returns is out of date.
+    pub fn is_finished(&self) -> bool {
+        self.slices.len() == 0
     }
 
     pub fn update(
         &mut self,
         stage: &Stage,
         frame: &Frame,
+        effort: Effort,
         painter: &mut Painter,
         work: &mut Work,
     ) -> wgpu::TextureView {
@@ -108,44 +155,84 @@ impl Picture {
         if self.targets.size != stage.area.size() {
             self.targets = Targets::new(gpu, stage.area.size());
         }
-        let reshade = self.shaded.changes_to(ShadingKey::of(stage, frame));
-        self.shadings += u64::from(reshade);
-        if self.finished.changes_to((self.shadings, frame.clone())) {
-            let mut encoder = gpu.encoder("picture");
-            if reshade {
-                self.shade(&mut encoder, stage, frame, painter, work);
-            }
-            let selected = self.show_selection(&mut encoder, stage, frame, painter, work);
-            let latest = self.show_pointer(&mut encoder, stage, frame, painter, selected);
-            if latest != Target::Output {
-                let views = [&self.targets.get(latest), &self.targets.get(Target::Output)];
+        let reshade = self.shaded.changes_to(ShadingKey::of(stage, frame, effort));
+        if reshade {
+            self.shadings += 1;
+            self.shade(stage, frame, effort, painter, work);
+        }
+        let due = match effort {
+            // The call that meets a change draws no slice, so that a draft can answer it at once.
+            Effort::InSlices(_) if reshade && self.slices.len() > 1 => 0,
+            Effort::InSlices(_) => 1,
+            Effort::Whole | Effort::Draft(_) => usize::MAX,
+        };
+        self.slices.submit(gpu, due);
+        (work.draws, work.triangles) = (self.draws, self.triangles);
+        work.is_reduced = self.shows == Shows::LevelsOfDetail;
+
+        if self.is_finished() && self.finished.changes_to((self.shadings, frame.clone())) {
+            let mut encoder = gpu.encoder("layers");
+            let is_draft = matches!(effort, Effort::Draft(_));
+            let is_filtered = if is_draft {
+                // Boxes of a pixel or two sparkle, unless the draft is stretched.
+                self.shows == Shows::LevelsOfDetail && stage.view.scale_factor() >= 1.0
+            } else {
+                gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
+            };
+            let source = self.show_selection(&mut encoder, stage, frame, painter, work);
+            let route = Route {
+                source,
+                target: if is_filtered { Target::Unfiltered } else { Target::Output },
+                may_stay: is_filtered || is_draft,
+            };
+            self.latest = self.show_pointer(&mut encoder, stage, frame, painter, route);
+            if is_filtered {
+                let views = [&self.targets.get(self.latest), &self.targets.get(Target::Output)];
                 composite::smooth(&mut encoder, stage, &mut painter.screen, views, None);
+                self.latest = Target::Output;
             }
             gpu.queue.submit([encoder.finish()]);
             work.pictures += 1;
         }
-        self.targets.get(Target::Output)
+        self.targets.get(self.latest)
     }
 
+    /// Records the slices of the shaded scene.
     fn shade(
-        &self,
-        encoder: &mut CommandEncoder,
+        &mut self,
         stage: &Stage,
         frame: &Frame,
+        effort: Effort,
         painter: &mut Painter,
         work: &mut Work,
     ) {
-        let (targets, draws) = (&self.targets, &stage.mirror.draws(Some(&stage.frustum())));
+        let (targets, frustum) = (&self.targets, stage.frustum());
+        let reduced =
+            effort.budget().and_then(|budget| stage.lod.reduce(stage.mirror, stage.view, &frustum, budget));
+        let is_reduced = reduced.is_some();
+        let (draws, splats) = match reduced {
+            Some(reduced) => (reduced.draws, reduced.splats),
+            None => (stage.mirror.draws(Some(&frustum)), None),
+        };
         work.scene_passes += 1;
-        work.draws = draws.len();
-        work.triangles = draws.iter().map(|draw| draw.triangles()).sum();
-        let finished = ScenePasses::new(stage, frame, targets, draws).draw(
-            encoder,
-            painter,
-            self.overview.as_ref(),
-            work,
-        );
-        Guides { stage, frame, targets, draws }.draw(encoder, painter, finished, work);
+        (self.draws, self.triangles) = (draws.len(), draws.iter().map(|draw| draw.triangles()).sum());
+        self.shows = match frame.mode {
+            _ if is_reduced => Shows::LevelsOfDetail,
+            ViewMode::XRay if !frame.overlays.contains(Overlay::Ids) => Shows::NoSolids,
+            _ => Shows::Everything,
+        };
+
+        let is_occluded = frame.shadows || frame.occlusion;
+        let frame =
+            &if matches!(effort, Effort::Draft(_)) { draft_of(frame, is_reduced) } else { frame.clone() };
+        let limit = if let Effort::InSlices(limit) = effort { Some(limit) } else { None };
+        let mut recording = Recording::new(stage.gpu, limit);
+        let passes =
+            ScenePasses::new(stage, frame, targets, &draws).with_splats(splats.as_ref(), is_occluded);
+        let finished = passes.draw(&mut recording, painter, self.overview.as_ref(), work);
+        let guides = Guides { stage, frame, targets, draws: &draws, is_reduced };
+        guides.draw(&mut recording.encoder, painter, finished, work);
+        self.slices = recording.finish();
     }
 
     /// Returns the target that has the shaded scene with the selection's outline and boxes.
@@ -157,7 +244,7 @@ impl Picture {
         painter: &mut Painter,
         work: &mut Work,
     ) -> Target {
-        let &Stage { gpu, mirror, .. } = stage;
+        let &Stage { gpu, scene, mirror, .. } = stage;
         let highlights = sketches_of(&mut self.highlights, stage, &frame.highlights);
         if frame.selected.is_empty() && highlights.is_none() {
             return Target::Shaded;
@@ -170,14 +257,18 @@ impl Picture {
             hide_outline: frame.hide_outline,
             highlights: frame.highlights.clone(),
         }) {
-            let key = (mirror.layout_revision, frame.selected.clone(), frame.active);
+            let objects = || OutlinedKey { layout: mirror.layout_revision, nodes: frame.selected.clone() };
+            let place = markers::has_one_box(frame).then(|| (scene.revision(), mirror.origin));
+            let key = BoxesKey { objects: objects(), active: frame.active, place };
             let boxes = (!frame.hide_boxes)
-                .then(|| self.boxes.get(key, || markers::selection_boxes(gpu, mirror, frame)));
+                .then(|| painter.boxes.get(key, || markers::selection_boxes(gpu, mirror, scene, frame)));
             let hidden_edges = boxes
-                .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES)
+                .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES || markers::has_one_box(frame))
                 .map(|boxes| (boxes, Showing::Behind));
             let layer = Layer {
-                outlined: if frame.hide_outline { &[] } else { &frame.selected },
+                nodes: if frame.hide_outline { &[] } else { &frame.selected },
+                outlined: painter.selected.get(objects(), || Outlined::new(mirror, &frame.selected)),
+                picture: self.shows,
                 style: SELECTED,
                 sketches: hidden_edges
                     .into_iter()
@@ -206,7 +297,7 @@ impl Picture {
         stage: &Stage,
         frame: &Frame,
         painter: &mut Painter,
-        source: Target,
+        Route { source, target, may_stay }: Route,
     ) -> Target {
         let &Stage { gpu, scene, view, mirror, .. } = stage;
         let sketches = [
@@ -217,20 +308,22 @@ impl Picture {
         let highlights = sketches_of(&mut self.hover_highlights, stage, &frame.hover_highlights);
         let sketches: Vec<_> =
             highlights.into_iter().flat_map(HighlightSketches::layers).chain(sketches).collect();
-        let target = match gpu.antialiasing {
-            Antialiasing::Multisample => Target::Output,
-            Antialiasing::Filter if frame.is_draft => Target::Output,
-            Antialiasing::Filter
-                if frame.hovered.is_empty() && sketches.iter().all(|(sketch, _)| sketch.is_empty()) =>
-            {
-                return source;
-            }
-            Antialiasing::Filter => Target::Unfiltered,
-        };
-        let layer = Layer { outlined: &frame.hovered, style: HOVERED, sketches };
+        let is_empty = frame.hovered.is_empty() && sketches.iter().all(|(sketch, _)| sketch.is_empty());
+        if is_empty && may_stay {
+            return source;
+        }
+        let key = OutlinedKey { layout: mirror.layout_revision, nodes: frame.hovered.clone() };
+        let outlined = painter.hovered.get(key, || Outlined::new(mirror, &frame.hovered));
+        let layer = Layer { nodes: &frame.hovered, outlined, picture: self.shows, style: HOVERED, sketches };
         painter.layers.lay(encoder, stage, &self.targets, &mut painter.meshes, layer, [source, target]);
         target
     }
+}
+
+fn draft_of(frame: &Frame, is_reduced: bool) -> Frame {
+    // A wireframe has no levels of detail, and its faces must show something.
+    let mode = if is_reduced && frame.mode == ViewMode::Wireframe { ViewMode::Clay } else { frame.mode };
+    Frame { mode, shadows: false, occlusion: false, ..frame.clone() }
 }
 
 fn sketches_of<'a>(
@@ -256,14 +349,14 @@ pub(crate) fn overview(
     work: &mut Work,
 ) -> Overview {
     let (targets, draws) = (Targets::new(stage.gpu, size), stage.mirror.draws(Some(&stage.frustum())));
-    let mut encoder = stage.gpu.encoder("overview");
-    let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut encoder, painter, work);
-    stage.gpu.queue.submit([encoder.finish()]);
+    let mut recording = Recording::new(stage.gpu, None);
+    let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut recording, painter, work);
+    recording.finish().submit(stage.gpu, 1);
     overview
 }
 
 impl ShadingKey {
-    fn of(stage: &Stage, frame: &Frame) -> Self {
+    fn of(stage: &Stage, frame: &Frame, effort: Effort) -> Self {
         let frame = Frame {
             selected: Nodes::default(),
             active: None,
@@ -276,7 +369,17 @@ impl ShadingKey {
             hover_highlights: Highlights::default(),
             ..frame.clone()
         };
-        let materials = stage.mirror.materials.revision;
-        Self { revision: stage.scene.revision(), materials, view: *stage.view, area: stage.area, frame }
+        let (materials, layout) = (stage.mirror.materials.revision, stage.mirror.layout_revision);
+        let (budget, levels) = (effort.budget(), effort.budget().map(|_| stage.lod.revision()));
+        Self {
+            revision: stage.scene.revision(),
+            materials,
+            layout,
+            budget,
+            levels,
+            view: *stage.view,
+            area: stage.area,
+            frame,
+        }
     }
 }

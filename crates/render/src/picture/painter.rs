@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use glam::DVec3;
-use pluck_core::scene::Revision;
+use pluck_core::scene::{NodeId, Revision};
 
 use super::cached::Cached;
 use crate::layouts::Layouts;
@@ -8,8 +10,10 @@ use crate::passes::grid::GridPass;
 use crate::passes::layer::LayerPasses;
 use crate::passes::lines::Sketch;
 use crate::passes::mesh::MeshPass;
+use crate::passes::outlined::Outlined;
 use crate::passes::screen::ScreenPasses;
 use crate::passes::shadow::ShadowPass;
+use crate::passes::splats::SplatPass;
 use crate::{DrawingProblem, Gpu, Overlays};
 
 /// What pictures of any size share: pipelines, light, and lines that follow the scene.
@@ -22,6 +26,10 @@ pub(crate) struct Painter {
     pub(super) grid: Option<GridPass>,
     pub(super) light_textures: LightTextures,
     pub(super) shadows: ShadowPass,
+    pub(super) splats: SplatPass,
+    pub(super) selected: Cached<OutlinedKey, Outlined>,
+    pub(super) hovered: Cached<OutlinedKey, Outlined>,
+    pub(super) boxes: Cached<BoxesKey, Sketch>,
     pub(super) wireframe: Cached<WireframeKey, Sketch>,
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,
@@ -35,6 +43,20 @@ pub(super) struct WireframeKey {
     pub color: [u8; 4],
 }
 
+#[derive(PartialEq)]
+pub(super) struct OutlinedKey {
+    pub layout: u64,
+    pub nodes: Arc<Vec<NodeId>>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct BoxesKey {
+    pub objects: OutlinedKey,
+    pub active: Option<NodeId>,
+    /// For a box that doesn't follow its objects: the scene's revision and the mirror's origin.
+    pub place: Option<(Revision, DVec3)>,
+}
+
 impl Painter {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         Self {
@@ -45,6 +67,10 @@ impl Painter {
             grid: None,
             light_textures: LightTextures::new(gpu),
             shadows: ShadowPass::default(),
+            splats: SplatPass::default(),
+            selected: Cached::default(),
+            hovered: Cached::default(),
+            boxes: Cached::default(),
             wireframe: Cached::default(),
             normals: Cached::default(),
             volumes: Cached::default(),

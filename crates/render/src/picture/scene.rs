@@ -1,14 +1,16 @@
 //! The passes that shade the scene: shadows, solid surfaces, occlusion, glass, and the resolve.
 
 use pluck_core::asset::Primitive;
-use wgpu::{CommandEncoder, LoadOp, TextureView};
+use wgpu::{LoadOp, TextureView};
 
 use super::Painter;
 use crate::lighting::Light;
-use crate::mirror::{Draw, GpuMaterial};
+use crate::mirror::{Draw, GpuMaterial, Splats};
 use crate::passes::glass::{self, Glass, GlassPass};
-use crate::passes::mesh::{Look, Purpose, Shading};
+use crate::passes::mesh::{Look, MeshPass, Purpose, Shading};
+use crate::passes::splats::SplatLook;
 use crate::passes::{composite, occlusion, resolve};
+use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{CLEAR, Target, Targets, begin_pass, color_attachment};
 use crate::{Frame, Overlay, ViewMode, Work};
@@ -33,6 +35,8 @@ pub(super) struct ScenePasses<'a> {
     look: Look,
     solid: &'a [Draw],
     glass: &'a [Draw],
+    splats: Option<&'a Splats>,
+    are_splats_occluded: bool,
 }
 
 impl<'a> ScenePasses<'a> {
@@ -52,19 +56,25 @@ impl<'a> ScenePasses<'a> {
             Look::XRay => draws.split_at(0),
             _ => draws.split_at(draws.len()),
         };
-        Self { stage, frame, targets, look, solid, glass }
+        Self { stage, frame, targets, look, solid, glass, splats: None, are_splats_occluded: false }
+    }
+
+    pub fn with_splats(self, splats: Option<&'a Splats>, are_splats_occluded: bool) -> Self {
+        Self { splats, are_splats_occluded, ..self }
     }
 
     /// Returns the target that holds the finished scene.
     pub fn draw(
         &self,
-        encoder: &mut CommandEncoder,
+        recording: &mut Recording,
         painter: &mut Painter,
         overview: Option<&Overview>,
         work: &mut Work,
     ) -> Target {
         let (stage, targets) = (self.stage, self.targets);
-        let light = self.draw_solid(encoder, painter, work);
+        let light = self.draw_solid(recording, painter, work);
+        recording.pause();
+        let encoder = &mut recording.encoder;
         let is_occluded = self.has_occlusion() || light.has_shadows;
         let depths = (is_occluded || !self.glass.is_empty())
             .then(|| occlusion::copy_depths(encoder, stage, &mut painter.screen, targets));
@@ -76,7 +86,9 @@ impl<'a> ScenePasses<'a> {
             Some(overview) => overview.backdrop.clone(),
             None => self.refracts().then(|| glass::backdrop(encoder, stage, &mut painter.screen, targets)),
         };
-        let glass = self.draw_glass(encoder, painter, &light);
+        recording.pause();
+        let glass = self.draw_glass(recording, painter, &light);
+        let encoder = &mut recording.encoder;
 
         let layers = resolve::Layers {
             scene: &targets.get(Target::Scene),
@@ -94,12 +106,12 @@ impl<'a> ScenePasses<'a> {
     }
 
     /// The targets may be smaller than the stage's area.
-    pub fn overview(&self, encoder: &mut CommandEncoder, painter: &mut Painter, work: &mut Work) -> Overview {
+    pub fn overview(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Overview {
         if !self.has_occlusion() && !self.refracts() {
             return Overview::default();
         }
-        self.draw_solid(encoder, painter, work);
-        let (stage, targets) = (self.stage, self.targets);
+        self.draw_solid(recording, painter, work);
+        let (stage, targets, encoder) = (self.stage, self.targets, &mut recording.encoder);
         Overview {
             depths: self
                 .has_occlusion()
@@ -130,49 +142,64 @@ impl<'a> ScenePasses<'a> {
         }
     }
 
-    fn draw_solid(&self, encoder: &mut CommandEncoder, painter: &mut Painter, work: &mut Work) -> Light {
+    fn draw_solid(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Light {
         let (stage, frame) = (self.stage, self.frame);
         let wants_shadows = frame.shadows && frame.mode.is_lit();
         let shadows = wants_shadows
-            .then(|| painter.shadows.draw(encoder, stage, &mut painter.meshes, frame, work))
+            .then(|| painter.shadows.draw(recording, stage, &mut painter.meshes, frame, work))
             .flatten();
         let is_glossy = [self.solid, self.glass]
             .iter()
             .any(|draws| self.shows_any(draws, |material| material.features.glossy));
         let light = painter.light_textures.light(stage, frame, is_glossy, shadows);
 
-        let (color, depth) = (self.targets.get(Target::Scene), self.targets.get(Target::DepthAndStencil));
-        let mut pass = begin_pass(
-            encoder,
-            "scene",
-            [color_attachment(&color, CLEAR)],
-            Some((&depth, LoadOp::Clear(0.0))),
-        );
-        pass.set_bind_group(0, stage.view_bindings, &[]);
-        pass.set_bind_group(3, &light.bind(stage), &[]);
-        let (meshes, shading) = (&mut painter.meshes, self.shading(&light));
-        if frame.mode == ViewMode::Wireframe {
-            meshes.recorder(stage, Purpose::DepthOnly).draw(&mut pass, self.solid);
-            let strokes = self.solid.iter().filter(|draw| draw.style.primitive != Primitive::Triangle);
-            meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(&mut pass, strokes);
-        } else if self.look != Look::XRay {
-            meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(&mut pass, self.solid);
-            meshes
-                .recorder(stage, Purpose::Solid)
-                .shaded(shading)
-                .only_solid_parts()
-                .draw(&mut pass, self.glass);
+        let (shading, lighting) = (self.shading(&light), light.bind(stage));
+        let [color, slots, depth] =
+            [Target::Scene, Target::Slots, Target::DepthAndStencil].map(|target| self.targets.get(target));
+        let mut draws = self.solid.to_vec();
+        if self.look != Look::XRay {
+            let is_partly_solid =
+                |draw: &&Draw| stage.mirror.materials.get(draw.style.material).is_partly_solid;
+            draws.extend(self.glass.iter().filter(is_partly_solid).cloned());
         }
-        meshes.cut.paint_fills(&mut pass, stage, frame.background.is_dark());
+        recording.draw(&draws, |encoder, portion| {
+            let colors = [&color, &slots].map(|view| color_attachment(view, portion.load(CLEAR)));
+            let mut pass =
+                begin_pass(encoder, "scene", colors, Some((&depth, portion.load(LoadOp::Clear(0.0)))));
+            pass.set_bind_group(0, stage.view_bindings, &[]);
+            pass.set_bind_group(3, &lighting, &[]);
+            if portion.is_first {
+                painter.meshes.cut.paint_fills(&mut pass, stage, frame.background.is_dark());
+            }
+            self.record_solid(&mut pass, &mut painter.meshes, shading, portion.draws);
+            if let Some(splats) = self.splats.filter(|_| portion.is_first) {
+                let look = SplatLook { look: self.look, is_occluded: self.are_splats_occluded };
+                painter.splats.draw(&mut pass, stage, self.targets, splats, look);
+            }
+        });
         light
     }
 
-    fn draw_glass(
+    fn record_solid(
         &self,
-        encoder: &mut CommandEncoder,
-        painter: &mut Painter,
-        light: &Light,
-    ) -> Option<Glass> {
+        pass: &mut wgpu::RenderPass,
+        meshes: &mut MeshPass,
+        shading: Shading,
+        draws: &[Draw],
+    ) {
+        let stage = self.stage;
+        if self.frame.mode == ViewMode::Wireframe {
+            meshes.recorder(stage, Purpose::DepthOnly).draw(pass, draws);
+            let strokes = draws.iter().filter(|draw| draw.style.primitive != Primitive::Triangle);
+            return meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(pass, strokes);
+        }
+        let (solid, glass) =
+            if self.glass.is_empty() { (draws, &[][..]) } else { stage.mirror.split_at_glass(draws) };
+        meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(pass, solid);
+        meshes.recorder(stage, Purpose::Solid).shaded(shading).only_solid_parts().draw(pass, glass);
+    }
+
+    fn draw_glass(&self, recording: &mut Recording, painter: &mut Painter, light: &Light) -> Option<Glass> {
         let stage = self.stage;
         if self.glass.is_empty() {
             return None;
@@ -195,6 +222,6 @@ impl<'a> ScenePasses<'a> {
             peeled_layers,
             refracts: self.refracts(),
         };
-        Some(pass.draw(encoder, &mut painter.meshes, &mut painter.screen))
+        Some(pass.draw(recording, &mut painter.meshes, &mut painter.screen))
     }
 }

@@ -1,5 +1,6 @@
 //! Headless GPU tests. They fail where there is no adapter. `PLUCK_TEST_MSAA` turns multisampling on.
 
+mod detail;
 mod drawing;
 mod failure;
 #[path = "../../../core/tests/core/faults.rs"]

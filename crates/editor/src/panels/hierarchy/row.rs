@@ -7,6 +7,7 @@ use pluck_core::format::printable;
 use super::rows::Row;
 use crate::text::{counted, grouped};
 use crate::theme::{self, Icon};
+use crate::widgets::large_shapes;
 use crate::workspace::Session;
 
 pub const HEIGHT: f32 = 22.0;
@@ -43,7 +44,7 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
     };
     let fill = if is_hovered || is_lit { fill.lerp_to_gamma(Color32::WHITE, 0.1) } else { fill };
     if fill != theme::PANEL {
-        painter.rect_filled(rect.shrink2(vec2(4.0, 0.5)), 4, fill);
+        painter.add(large_shapes::fill(rect.with_max_y(rect.max.y - 1.0).shrink2(vec2(4.0, 0.0)), 4.0, fill));
     }
 
     let cell = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ICON, HEIGHT));

@@ -1,24 +1,25 @@
 //! Times the editor on one file, by driving the real `App` without a window. The figures are seconds.
 
+mod driver;
+mod stalls;
+
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use egui::{Event, RawInput, Rect, vec2};
 use glam::{DVec2, DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, View};
 use pluck_core::document::Select;
 use pluck_core::pick::{Picker, Region};
 use pluck_render::Frame;
 
-use super::app::App;
 use super::editor::Editor;
 use crate::action::{Action, Verb};
 use crate::panels::Rows;
 use crate::settings::Level;
 use crate::step::Step;
-use crate::workspace::Lane;
+use driver::Window;
 
 const PICTURE: UVec2 = UVec2::new(1280, 720);
 
@@ -27,16 +28,15 @@ pub struct Arguments {
     file: PathBuf,
     /// A small scene to hover over in turn with the first, so that both see the same machine
     sample: PathBuf,
+    /// Also time drags of the gizmo, and the longest frames round large edits and files
+    #[arg(long)]
+    stalls: bool,
 }
 
 type Figures = BTreeMap<&'static str, f64>;
 
-struct Window {
-    app: App,
-    context: egui::Context,
-}
-
 pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
+    super::memory::return_it_at_once();
     let (mut window, mut sample) = (Window::open(&arguments.file)?, Window::open(&arguments.sample)?);
     let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
     let moves = moves.collect::<anyhow::Result<Vec<_>>>()?;
@@ -50,6 +50,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
     window.app.editor.perform(vec![Verb::Level(Level::Objects).into()]);
     viewing(&mut window.app.editor, &mut figures)?;
     editing(&mut window.app.editor, &mut figures)?;
+    if arguments.stalls {
+        stalls::dragging(&mut window, &mut figures)?;
+        stalls::stalls(&mut window, &arguments.file, &mut figures)?;
+    }
     std::mem::forget(window);
     Ok(figures)
 }
@@ -66,85 +70,13 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration
     Ok(start.elapsed())
 }
 
-impl Window {
-    fn open(file: &Path) -> anyhow::Result<Self> {
-        let (context, graphics) = (egui::Context::default(), super::headless_graphics()?);
-        let app =
-            App::new(&context, &graphics, Default::default(), Default::default(), vec![file.to_owned()]);
-        let mut window = Self { app, context };
-        // The spare lane builds search trees, which would disturb the timings.
-        while [Lane::Foreground, Lane::Spare]
-            .into_iter()
-            .any(|lane| window.app.editor.workspace.jobs.is_busy(lane))
-        {
-            window.frame(Vec::new());
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        let scene = window.app.editor.workspace.session.scene();
-        ensure!(!scene.is_empty(), "{} did not open", file.display());
-        Ok(window)
-    }
-
-    fn frame(&mut self, events: Vec<Event>) {
-        let input = RawInput {
-            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(1360.0, 840.0))),
-            events,
-            ..Default::default()
-        };
-        let mut output = self.context.run_ui(input, |ui| {
-            self.app.editor.poll();
-            self.app.frame(ui);
-        });
-        output.textures_delta.clear();
-        self.context.tessellate(output.shapes, 1.0);
-    }
-
-    /// The UI thread's mean time for the frame that asks what is under the pointer and the one that shows it.
-    fn hover(&mut self, step: u8) -> anyhow::Result<Duration> {
-        let (viewport, step) = (&self.app.editor.viewport, f32::from(step));
-        let (gpu, to) = (
-            viewport.gpu().clone(),
-            viewport.screen().rect.center() + egui::Vec2::angled(step) * step * 0.75,
-        );
-        let mut spent = Duration::ZERO;
-        for events in [vec![Event::PointerMoved(to)], Vec::new()] {
-            spent += on_this_thread(|| self.frame(events));
-            gpu.finish()?;
-        }
-        Ok(spent / 2)
-    }
-}
-
-/// CPU time where the system tells it, since a software GPU competes for the same cores.
-fn on_this_thread(work: impl FnOnce()) -> Duration {
-    let cpu_time = || {
-        // The scheduler brings the count up to date when a thread yields.
-        std::thread::yield_now();
-        std::fs::read_to_string("/proc/thread-self/schedstat")
-            .ok()?
-            .split(' ')
-            .next()?
-            .parse()
-            .ok()
-            .map(Duration::from_nanos)
-    };
-    let (before, start) = (cpu_time(), Instant::now());
-    work();
-    let elapsed = start.elapsed();
-    before
-        .zip(cpu_time())
-        .map(|(before, after)| after - before)
-        .filter(|spent| !spent.is_zero())
-        .unwrap_or(elapsed)
-}
-
 fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
     let (scene, up, renderer) =
         (editor.workspace.session.scene(), editor.workspace.session.viewpoint.up, editor.viewport.renderer());
     let mut camera = Camera::framing(scene.bounds(), up, f64::from(PICTURE.x) / f64::from(PICTURE.y));
     let mut frame = Frame::default();
     (frame.up, frame.ground) = (up, Some(editor.workspace.session.ground));
-    // As the window draws while the camera moves.
+    // All of the geometry, with the effects that the window keeps while the camera moves.
     frame.is_draft = renderer.gpu().is_software();
     (frame.shadows, frame.occlusion) = (!frame.is_draft, !frame.is_draft);
     let view = View::new(camera, PICTURE, scene.bounds());
@@ -155,7 +87,7 @@ fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
             Ok(renderer.gpu().finish()?)
         })
     });
-    figures.insert("orbit_frame", orbit?);
+    figures.insert("full_frame", orbit?);
     figures.insert("draws", renderer.work().draws as f64);
 
     // Only pixels that show something: a miss is answered without the GPU.

@@ -17,12 +17,14 @@ mod export;
 mod import;
 mod open;
 mod paths;
+mod preview;
 mod save;
 
 pub use archives::ArchiveChoice;
 pub use export::{ExportOptions, ExportPreview};
 pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
+pub use preview::FilePreview;
 pub use save::save_png;
 
 use std::path::{Path, PathBuf};

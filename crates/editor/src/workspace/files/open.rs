@@ -1,14 +1,15 @@
 //! Replacing the session by one that is read on another thread.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pluck_core::camera::View;
 use pluck_core::document::Combine;
 use pluck_core::format::Progress;
 use pluck_core::model::Stamp;
-use pluck_render::{Gpu, Renderer};
+use pluck_render::{Detail, Gpu, Renderer};
 
-use super::{Departure, absolute, job_label};
+use super::{Departure, FilePreview, absolute, job_label};
 use crate::workspace::arrival::way_near;
 use crate::workspace::session::KnownFile;
 use crate::workspace::{
@@ -25,12 +26,21 @@ pub struct Loaded {
 
 impl Workspace {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
+        self.file_preview = Arc::default();
+        let (preview, wake) =
+            (self.host.gpu.as_ref().map(|_| self.file_preview.clone()), self.host.wake.clone());
         self.load(job_label("Opening", &paths), move |progress| {
             // Save must not write a merger of several files over the first of them.
             let path = paths.first().filter(|first| paths.len() == 1 || !is_project(first));
             // The stamp is taken first, so that a change during the read is not saved over unasked.
             let file = path.map(|path| KnownFile { path: absolute(path), stamp: Stamp::of(path) });
             let merger = merge(read_each(&paths, true, progress)?);
+            if let Some(place) = preview
+                && let Some(preview) = FilePreview::of(&merger.model).filter(|_| !progress.is_cancelled())
+            {
+                place.get_or_init(|| preview);
+                wake();
+            }
             let (warning, session) = (merger.warning(), Session::new(merger.model, file));
             Ok(Loaded { session, renderer: None, recovered_from: None, is_merger: paths.len() > 1, warning })
         });
@@ -66,15 +76,11 @@ impl Workspace {
         label: String,
         read: impl FnOnce(&Progress) -> anyhow::Result<Loaded> + Send + 'static,
     ) {
-        let (gpu, given_up) =
-            (self.host.gpu.clone().filter(Gpu::allows_threads), self.session.document.state());
+        let (gpu, given_up) = (self.host.gpu.clone(), self.session.document.state());
         let work = move |progress: &Progress| {
             let mut loaded = read(progress)?;
-            let (scene, camera) = (loaded.session.scene(), loaded.session.viewpoint.camera);
-            loaded.renderer = gpu.map(|gpu| Box::new(Renderer::new(gpu)));
-            if let Some(renderer) = &mut loaded.renderer {
-                renderer.prepare(scene, &View::new(camera, glam::UVec2::ONE, scene.bounds()));
-            }
+            let gpu = gpu.map(|gpu| gpu.wait().clone()).filter(Gpu::allows_threads);
+            loaded.renderer = gpu.map(|gpu| Box::new(renderer_for(&loaded.session, gpu)));
             Ok(loaded)
         };
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
@@ -122,4 +128,16 @@ impl Workspace {
             way_near,
         }));
     }
+}
+
+fn renderer_for(session: &Session, gpu: Gpu) -> Renderer {
+    let (scene, mut renderer) = (session.scene(), Renderer::new(gpu));
+    let view = View::new(session.viewpoint.camera, glam::UVec2::ONE, scene.bounds());
+    // Any other adapter may never need levels of detail.
+    if renderer.gpu().is_software() {
+        renderer.prepare_drafts(scene, &view, Detail::default());
+    } else {
+        renderer.prepare(scene, &view);
+    }
+    renderer
 }

@@ -9,8 +9,6 @@ override IRIDESCENCE = false;
 override TRANSMISSION = false;
 override FILE_LIGHTS = false;
 
-// What a fully rough surface reflects without colouring it.
-const MATTE_REFLECTANCE = 0.03;
 const COAT_REFLECTANCE = 0.04;
 // Lights have a size, so even a mirror shows a spot and not a point.
 const LIGHT_RADIUS = 0.025;

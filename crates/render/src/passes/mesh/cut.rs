@@ -107,6 +107,7 @@ impl CutPass {
                     samples: if purpose.has_samples() { gpu.samples() } else { 1 },
                     ..common(match purpose {
                         Purpose::StencilPick | Purpose::Ids => ("fill_vertex", "id_fragment"),
+                        Purpose::Silhouette => ("fill_vertex", "silhouette_fragment"),
                         _ => ("fill_vertex", "fill_fragment"),
                     })
                 },

@@ -15,10 +15,13 @@ fn fill_vertex(@location(0) world: vec3f, @location(1) slot: u32, @location(2) p
 }
 
 @fragment
-fn fill_fragment() -> @location(0) vec4f {
+fn fill_fragment(in: Fill) -> SceneTexel {
     let color = select(vec3f(0.33, 0.34, 0.37), vec3f(0.72, 0.33, 0.27), ON_DARK);
-    return vec4f(linear_from_srgb(color), STROKE_TAG);
+    return SceneTexel(vec4f(linear_from_srgb(color), STROKE_TAG), color_of_slot(in.slot));
 }
+
+@fragment
+fn silhouette_fragment() {}
 
 @fragment
 fn id_fragment(in: Fill) -> @location(0) u32 {

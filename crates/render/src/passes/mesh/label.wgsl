@@ -31,6 +31,12 @@ fn depth_fragment(in: Labelled) {
     discard_if_absent(in);
 }
 
+@fragment
+fn slot_fragment(in: Labelled) -> SceneTexel {
+    discard_if_absent(in);
+    return SceneTexel(vec4f(), color_of_slot(in.label / 2u));
+}
+
 // Glass stops the sun at some texels of each two by two, and the shadow's filter evens that out.
 @fragment
 fn glass_shadow_fragment(in: Labelled) {

@@ -6,11 +6,12 @@ mod maps;
 mod pipelines;
 mod variant;
 
+pub(crate) use pipelines::color_targets;
 pub(crate) use variant::{Look, Purpose, Shading};
 
 use pluck_core::asset::Primitive;
 
-use crate::mirror::{Draw, ExtraAttributes};
+use crate::mirror::{Draw, ExtraAttributes, Page};
 use crate::stage::Stage;
 use cut::CutPass;
 use pipelines::Pipelines;
@@ -28,7 +29,7 @@ pub(crate) struct Recorder<'a> {
     stage: &'a Stage<'a>,
     request: Request,
     variant: Option<Variant>,
-    page: Option<u32>,
+    page: Option<&'a Page>,
     material: Option<u32>,
 }
 
@@ -57,7 +58,7 @@ impl Recorder<'_> {
         let mirror = self.stage.mirror;
         for Draw { style, elements, instances } in draws {
             let material = mirror.materials.get(style.material);
-            let Some(page) = &mirror.pages[style.page as usize] else { continue };
+            let Some(page) = self.stage.page(style) else { continue };
             let further_uvs = material
                 .maps
                 .further_uv_set
@@ -78,7 +79,7 @@ impl Recorder<'_> {
                     pass.set_bind_group(2, &material.maps.bind_group, &[]);
                 }
             }
-            if self.page.replace(style.page) != Some(style.page) {
+            if self.page.replace(page).is_none_or(|bound| !std::ptr::eq(bound, page)) {
                 pass.set_vertex_buffer(0, page.vertices.slice(..));
                 pass.set_index_buffer(page.indices.slice(..), wgpu::IndexFormat::Uint32);
             }

@@ -60,7 +60,8 @@ fn build(
         Purpose::Solid => "solid_fragment",
         Purpose::GlassLayer | Purpose::DeeperGlass => "glass_fragment",
         Purpose::Refraction => "refraction_fragment",
-        Purpose::DepthOnly | Purpose::Shadow | Purpose::Silhouette => "depth_fragment",
+        Purpose::DepthOnly => "slot_fragment",
+        Purpose::Shadow | Purpose::Silhouette => "depth_fragment",
         Purpose::GlassShadow => "glass_shadow_fragment",
         Purpose::BackFaces => "back_face_fragment",
         Purpose::StencilPick | Purpose::Ids => "id_fragment",
@@ -109,6 +110,7 @@ fn switches(variant: &Variant) -> Vec<(&'static str, bool)> {
     if variant.varyings != Varyings::Label {
         switches.extend([
             ("UNLIT", features.unlit || matches!(shading.look, Look::Unlit | Look::FlatObjectColor)),
+            ("DENSE_POINTS", variant.primitive == Primitive::Point && !variant.as_dots),
             ("CLAY", shading.look == Look::Clay),
             ("OBJECT_COLOR", matches!(shading.look, Look::ObjectColor | Look::FlatObjectColor)),
             ("X_RAY", shading.look == Look::XRay),
@@ -131,17 +133,17 @@ fn switches(variant: &Variant) -> Vec<(&'static str, bool)> {
     switches
 }
 
-pub(super) fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
+pub(crate) fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
     let blended =
         |format: wgpu::TextureFormat, blend| ColorTargetState { blend: Some(blend), ..format.into() };
     let untouched =
         |format: wgpu::TextureFormat| ColorTargetState { write_mask: ColorWrites::empty(), ..format.into() };
     match purpose {
-        Purpose::Solid => vec![HDR.into()],
+        Purpose::Solid => vec![HDR.into(), COLOR.into()],
         Purpose::GlassLayer => vec![HDR.into(); 2],
         Purpose::DeeperGlass => vec![blended(HDR, ADD); 2],
         Purpose::Refraction => vec![blended(HDR, ADD)],
-        Purpose::DepthOnly => vec![untouched(HDR)],
+        Purpose::DepthOnly => vec![untouched(HDR), COLOR.into()],
         Purpose::Shadow | Purpose::GlassShadow => Vec::new(),
         Purpose::BackFaces => vec![blended(COLOR, OVER)],
         Purpose::Silhouette => vec![untouched(COLOR)],

@@ -9,6 +9,8 @@ override DARK_X_RAY = false;
 // Whether the solid parts were drawn with the solid surfaces.
 override PARTLY_SOLID = false;
 override VOLUME = false;
+// Points of one pixel.
+override DENSE_POINTS = false;
 
 @group(3) @binding(6) var solid_depths: texture_2d<u32>;
 // The nearest layer is the first, and each pass draws only what lies behind the one before.
@@ -17,15 +19,10 @@ override VOLUME = false;
 // The most that the target can hold.
 const BRIGHTEST = 60000.0;
 
-fn object_color(number: f32) -> vec3f {
-    let brightness = 0.85 + 0.15 * sin(number * 977.0);
-    return linear_from_srgb((0.68 + 0.23 * cos(2.0 * PI * (number + vec3f(0.0, 0.33, 0.67)))) * brightness);
-}
-
 fn look_at(point: Point) -> Shaded {
     var surface = surface_at(point);
     if CLAY || OBJECT_COLOR {
-        surface.color = select(vec3f(0.72, 0.7, 0.67), object_color(point.object_number), OBJECT_COLOR);
+        surface.color = select(CLAY_COLOR, object_color(point.object_number), OBJECT_COLOR);
         surface.emission = vec3f();
     }
     if UNLIT || STROKE {
@@ -36,23 +33,20 @@ fn look_at(point: Point) -> Shaded {
 
 fn tag(point: Point) -> f32 {
     if STROKE {
-        return STROKE_TAG;
+        return select(STROKE_TAG, dense_point_tag(point.world), DENSE_POINTS);
     }
-    let size = pixel_size_at(point.world);
-    let depth = select(dot(point.world, globals.eye.xyz) / size, log(size) / globals.pixels.w, globals.eye.w > 0.0);
     // Depth would draw a contour round every leaf of a tree.
-    let phase = fract(point.object_number + select(depth, 0.0, CUTOUT) / TAG_PERIOD);
-    return (2.0 + phase * TAG_PERIOD) * select(1.0, -1.0, UNLIT);
+    return surface_tag(point.object_number, select(pixels_away(point.world), 0.0, CUTOUT), !UNLIT);
 }
 
 @fragment
-fn solid_fragment(in: Varyings) -> @location(0) vec4f {
+fn solid_fragment(in: Varyings) -> SceneTexel {
     let point = point_of(in);
     let light = look_at(point).light;
     if is_absent(point.world, coverage(point.uvs) * point.color.a) {
         discard;
     }
-    return vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)), tag(point));
+    return SceneTexel(vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)), tag(point)), color_of_slot(in.slot));
 }
 
 fn is_left_out_of_glass(point: Point, covered: f32, is_front: bool) -> bool {

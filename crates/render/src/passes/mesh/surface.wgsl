@@ -50,7 +50,7 @@ fn with_object_number(placed: Placed, vertex: Vertex) -> vec4f {
     const PRECEDENCE_OF_A_HALVING = 2.5e-6;
     const TAGS_FOR_A_HALVING = 16.0;
     let halvings = vertex.precedence / PRECEDENCE_OF_A_HALVING - log2(max(length(placed.rows[0].xyz), 1e-30));
-    let number = select(halvings * TAGS_FOR_A_HALVING / TAG_PERIOD, f32(placed.slot % 4096u) * 0.618034, OBJECT_COLOR);
+    let number = select(halvings * TAGS_FOR_A_HALVING / TAG_PERIOD, number_of_slot(placed.slot), OBJECT_COLOR);
     return vec4f(placed.world, fract(number));
 }
 

@@ -11,6 +11,7 @@ struct Varyings {
     @location(2) @interpolate(perspective, centroid) color: vec4f,
     @location(3) uvs: vec4f,
     @location(4) @interpolate(perspective, centroid) tangent: vec4f,
+    @location(5) @interpolate(flat, either) slot: u32,
 }
 
 @vertex
@@ -26,6 +27,7 @@ fn mesh_vertex(vertex: Vertex, @location(7) tangent: vec4f) -> Varyings {
         vertex_color(vertex),
         vec4f(vertex.uv, vertex.further_uv),
         select(vec4f(), vec4f(along, tangent.w * handedness), TANGENTS),
+        placed.slot,
     );
 }
 

@@ -7,12 +7,13 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) color: vec4f,
     @location(3) uvs: vec4f,
+    @location(4) @interpolate(flat, either) slot: u32,
 }
 
 @vertex
 fn mesh_vertex(vertex: Vertex) -> Varyings {
     let placed = place(vertex);
-    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal, vertex_color(vertex), vec4f(vertex.uv, vertex.further_uv));
+    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal, vertex_color(vertex), vec4f(vertex.uv, vertex.further_uv), placed.slot);
 }
 
 fn point_of(in: Varyings) -> Point {

@@ -4,12 +4,13 @@ struct Varyings {
     @builtin(position) @invariant clip: vec4f,
     @location(0) world: vec4f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(flat, either) slot: u32,
 }
 
 @vertex
 fn mesh_vertex(vertex: Vertex) -> Varyings {
     let placed = place(vertex);
-    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal);
+    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal, placed.slot);
 }
 
 fn point_of(in: Varyings) -> Point {

@@ -1,0 +1,108 @@
+//! A cloud of points that stands for a huge file, from when it has been read until it is on the GPU.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use pluck_core::asset::{Element, Mesh, MeshData, Shape};
+use pluck_core::camera::{Camera, UpAxis};
+use pluck_core::document::Document;
+use pluck_core::model::{Model, Node};
+
+use crate::workspace::up_axis;
+
+/// A smaller scene is there before a preview would be.
+const FEWEST_PRIMITIVES: usize = 5_000_000;
+const POINTS: usize = 500_000;
+
+pub struct FilePreview {
+    pub document: Document,
+    pub up: UpAxis,
+    /// The file's own.
+    pub camera: Option<Camera>,
+}
+
+impl FilePreview {
+    /// `None` unless the model is huge.
+    pub(super) fn of(model: &Model) -> Option<Self> {
+        let shapes = model.nodes.iter().flat_map(|node| &node.shape);
+        let primitives: usize = shapes.map(|shape| shape.mesh.primitive_count() as usize).sum();
+        (primitives >= FEWEST_PRIMITIVES).then(|| Self::sampling(model, primitives / POINTS)).flatten()
+    }
+
+    /// Takes one primitive in about `stride`.
+    fn sampling(model: &Model, stride: usize) -> Option<Self> {
+        let (up, worlds) = (up_axis(model), model.world_transforms());
+        let (mut data, mut is_hidden) = (MeshData::default(), Vec::with_capacity(model.nodes.len()));
+        let (mut random, mut skipped) = (fastrand::Rng::with_seed(0), 0);
+        for (node, world) in model.nodes.iter().zip(&worlds) {
+            is_hidden.push(node.hidden || node.parent.is_some_and(|parent| is_hidden[parent]));
+            let Some(shape) = node.shape.as_ref().filter(|_| is_hidden.last() == Some(&false)) else {
+                continue;
+            };
+            for part in shape.mesh.parts() {
+                let color = shape.material(part.material).color;
+                while skipped < part.range.len() {
+                    let corners = shape.mesh.primitive_positions(part.range.start + skipped as u32);
+                    let [a, b, c] = corners.map(|corner| world.transform_point3(corner));
+                    data.positions.push(a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()));
+                    data.colors.push(lit(color, (b - a).cross(c - a), up));
+                    // Faces come in rows, so a fixed step would leave stripes.
+                    skipped += random.usize(1..2 * stride.max(1));
+                }
+                skipped -= part.range.len();
+            }
+        }
+        data.points.push(Element { material: 0, positions: (0..data.positions.len() as u32).collect() });
+        let cloud = Shape::new(Arc::new(Mesh::new(data).ok()?), []);
+        let document = Document::new(Model::of(vec![Node::new("", None, Some(cloud))]));
+        Some(Self { document, up, camera: model.viewpoint.map(|viewpoint| viewpoint.camera) })
+    }
+}
+
+/// Points get no light, so theirs is painted on: what lies level is brightest.
+fn lit(color: [f32; 3], normal: DVec3, up: UpAxis) -> [f32; 4] {
+    let brightness = 0.8 + 0.25 * normal.normalize_or(up.unit()).dot(up.unit()).abs() as f32;
+    let [red, green, blue] = color.map(|channel| (channel * brightness).clamp(0.0, 1.0));
+    [red, green, blue, 1.0]
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DAffine3;
+    use pluck_core::asset::Material;
+    use pluck_core::asset::ops::Solid;
+
+    use super::*;
+
+    #[test]
+    fn a_preview_lies_on_what_is_shown_in_its_colours_and_small_scenes_get_none() {
+        let ball = Arc::new(Solid::Sphere.mesh(UpAxis::Y));
+        let node = |parent, x: f64, color| {
+            let mut material = Material::named("paint");
+            material.color = color;
+            let mut node = Node::new("ball", parent, Some(Shape::new(ball.clone(), [Arc::new(material)])));
+            node.local = DAffine3::from_translation(DVec3::X * x);
+            node
+        };
+        let (red, blue) = ([0.8, 0.0, 0.0], [0.0, 0.0, 0.8]);
+        let mut nodes = vec![
+            node(None, 0.0, red),
+            node(Some(0), 10.0, blue),
+            node(None, 30.0, red),
+            node(Some(2), 5.0, red),
+        ];
+        nodes[2].hidden = true;
+        let model = Model::of(nodes);
+        assert!(FilePreview::of(&model).is_none());
+
+        let preview = FilePreview::sampling(&model, 4).unwrap();
+        let scene = preview.document.scene();
+        let cloud = scene.shape(scene.nodes()[0]).unwrap().mesh.clone();
+        let (count, radius) = (cloud.primitive_count() as f64, ball.bounds().max.x);
+        assert!((count / f64::from(ball.triangle_count()) - 0.5).abs() < 0.1, "{count}");
+        for (&position, color) in cloud.data().positions.iter().zip(&cloud.data().colors) {
+            let center = if color[0] > color[2] { DVec3::ZERO } else { DVec3::X * 10.0 };
+            assert!((position.distance(center) / radius - 1.0).abs() < 0.05, "{position} in {color:?}");
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use pluck_core::camera::View;
+use pluck_core::scene::Scene;
+
+/// How much one frame of a window may draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Detail {
+    /// The triangles, lines and points that a draft may give the GPU. A very tight budget can be
+    /// exceeded, since nothing in view is left out.
+    pub primitives: usize,
+    /// A draft's width and height, as a share of the view's.
+    pub resolution: f64,
+    /// The primitives in each slice of the exact picture.
+    pub slice: usize,
+}
+
+impl Default for Detail {
+    /// What suits a software adapter.
+    fn default() -> Self {
+        Self { primitives: 150_000, resolution: 1.0, slice: 400_000 }
+    }
+}
+
+impl Detail {
+    /// Whether a draft may have to leave some of the scene's geometry out.
+    pub fn is_too_little_for(&self, scene: &Scene) -> bool {
+        let totals = scene.totals();
+        // Some of the strokes may be dots.
+        totals.triangles + totals.strokes * crate::mirror::DOT_COST > self.primitives
+    }
+
+    pub(crate) fn view_of_a_draft(&self, scene: &Scene, view: &View) -> View {
+        let size = (view.size().as_dvec2() * self.resolution.clamp(0.05, 1.0)).round().as_uvec2();
+        let share = f64::from(size.y.max(1)) / f64::from(view.size().y);
+        View::new(*view.camera(), size, scene.bounds())
+            .with_cut(view.cut())
+            .with_scale_factor(view.scale_factor() * share)
+    }
+}

@@ -1,0 +1,182 @@
+//! A box for each object, in groups of neighbours.
+//!
+//! Objects are grouped once, when they arrive. An edit refits the groups that it touches, so they
+//! stay right, and only get looser if their members are scattered.
+
+use glam::{DAffine3, DVec3, Vec3};
+use pluck_core::asset::{Mesh, Primitive};
+use pluck_core::geometry::{Aabb, Obb};
+use rayon::prelude::*;
+
+use super::colors;
+use crate::mirror::adopt::z_order;
+use crate::mirror::draws::DOT_COST;
+use crate::mirror::{Mirror, Object};
+
+const GROUP_SIZE: usize = 64;
+/// A mesh of more primitives than this is not measured: it gets its upright box, and is taken to fill it.
+const MEASURED_PRIMITIVES: u32 = 4096;
+/// How far a box is from the surface that fills it, as a share of its radius.
+const ERROR_OF_A_SOLID: f32 = 0.25;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct StandIn {
+    /// From the mirror's origin.
+    pub center: Vec3,
+    /// Of a sphere round the whole object.
+    pub radius: f32,
+    /// From the centre to three of the box's faces.
+    pub axes: [Vec3; 3],
+    /// How far the box is from the object's shape, in the scene's units.
+    pub error: f32,
+    /// What drawing the object in full costs, in triangles. It is 0 for one that is hidden or deleted.
+    pub cost: u32,
+    pub slot: u32,
+    pub color: colors::Color,
+    /// The box's share of its full size, so that a railing covers no more pixels than it did.
+    fill: f32,
+    /// Stands for all that `color` depends on.
+    color_key: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Group {
+    pub center: Vec3,
+    pub radius: f32,
+    pub largest_error: f32,
+    pub cost: usize,
+}
+
+#[derive(Default)]
+pub(super) struct StandIns {
+    /// [`GROUP_SIZE`] for each group.
+    members: Vec<StandIn>,
+    pub groups: Vec<Group>,
+    packing: u64,
+    materials_revision: u64,
+}
+
+impl StandIns {
+    /// Those that are not hidden.
+    pub fn members_of(&self, group: usize) -> impl Iterator<Item = &StandIn> {
+        self.members[group * GROUP_SIZE..].iter().take(GROUP_SIZE).filter(|member| member.cost > 0)
+    }
+
+    pub fn sync(&mut self, mirror: &mut Mirror) {
+        if self.packing != mirror.packing {
+            *self = Self { packing: mirror.packing, ..Self::default() };
+        }
+        let is_touched = std::mem::take(&mut mirror.touched);
+        let mirror = &*mirror;
+        let revision = mirror.materials.revision;
+        let has_new_textures = std::mem::replace(&mut self.materials_revision, revision) != revision;
+        if is_touched.is_empty() && !has_new_textures {
+            return;
+        }
+
+        self.add_newcomers(mirror);
+        let is_stale = |slot: u32| has_new_textures || is_touched.get(slot as usize) == Some(&true);
+        let refresh = |(members, group): (&mut [StandIn], &mut Group)| {
+            let mut has_changed = false;
+            for member in members.iter_mut().filter(|member| is_stale(member.slot)) {
+                member.follow(mirror);
+                has_changed = true;
+            }
+            if has_changed {
+                *group = Group::round(members);
+            }
+        };
+        // A small edit must not queue behind other work for the pool's threads.
+        let is_small = !has_new_textures && is_touched.iter().filter(|&&touched| touched).count() < 2048;
+        let groups = self.members.par_chunks_mut(GROUP_SIZE).zip(&mut self.groups);
+        groups.with_min_len(if is_small { usize::MAX } else { 16 }).for_each(refresh);
+    }
+
+    fn add_newcomers(&mut self, mirror: &Mirror) {
+        let newcomers = &mirror.objects[self.members.len()..];
+        let region: Aabb = newcomers.iter().map(|object| object.bounds).collect();
+        let places = newcomers.iter().map(|object| z_order(object.bounds.center(), &region));
+        let mut order: Vec<_> = places.zip(self.members.len() as u32 + 1..).collect();
+        order.sort_unstable();
+        self.members.extend(order.into_iter().map(|(_, slot)| StandIn { slot, ..StandIn::default() }));
+        self.groups.resize(self.members.len().div_ceil(GROUP_SIZE), Group::default());
+    }
+}
+
+impl StandIn {
+    fn follow(&mut self, mirror: &Mirror) {
+        let object = mirror.object(self.slot);
+        let mesh = &*object.mesh;
+        self.cost = if object.visible { cost_of(mesh) } else { 0 };
+        if !object.visible {
+            return;
+        }
+        let local = if mesh.primitive_count() <= MEASURED_PRIMITIVES {
+            mesh.fitted_box()
+        } else {
+            Obb { frame: DAffine3::IDENTITY, bounds: mesh.bounds() }
+        };
+        if self.fill == 0.0 {
+            self.fill = fill_of(mesh, local.bounds.size());
+        }
+        let color_key = colors::key_of(object, &mirror.materials);
+        if std::mem::replace(&mut self.color_key, color_key) != color_key {
+            self.color = colors::mean_of(mirror, object);
+        }
+        self.place(&local, object, mirror.origin);
+    }
+
+    fn place(&mut self, local: &Obb, object: &Object, origin: DVec3) {
+        let world = object.world * local.frame;
+        // Rays need a box that has some thickness.
+        let half = (local.bounds.size() / 2.0).max(DVec3::splat(local.bounds.diagonal() * 1e-4));
+        let [a, b, c] = [0, 1, 2].map(|axis| (world.matrix3.col(axis) * half[axis]).as_vec3());
+        let corners = [a + b + c, a + b - c, a - b + c, a - b - c];
+        self.center = (world.transform_point3(local.bounds.center()) - origin).as_vec3();
+        self.radius = corners.map(Vec3::length_squared).into_iter().fold(0.0, f32::max).sqrt();
+        // An object may have been scaled flat.
+        let or_across = |axis: Vec3, [one, other]: [Vec3; 2]| {
+            if axis == Vec3::ZERO { one.cross(other).normalize_or_zero() * self.radius * 1e-4 } else { axis }
+        };
+        self.axes =
+            [or_across(a, [b, c]), or_across(b, [c, a]), or_across(c, [a, b])].map(|axis| axis * self.fill);
+        self.error = self.radius * (1.0 - self.fill).max(ERROR_OF_A_SOLID);
+    }
+}
+
+fn cost_of(mesh: &Mesh) -> u32 {
+    let dots = if mesh.point_size() > 1.0 { mesh.count(Primitive::Point) } else { 0 };
+    mesh.primitive_count().saturating_add((dots * (DOT_COST - 1)) as u32)
+}
+
+/// Averaged over all directions, a closed surface covers a quarter of its area, and a sheet a half.
+fn fill_of(mesh: &Mesh, size: DVec3) -> f32 {
+    const LEAST: f64 = 0.1;
+    if mesh.triangle_count() == 0 {
+        return LEAST as f32;
+    }
+    if mesh.primitive_count() > MEASURED_PRIMITIVES {
+        return 1.0;
+    }
+    let box_area = 2.0 * (size.x * size.y + size.y * size.z + size.z * size.x);
+    let is_sheet = size.min_element() < size.max_element() * 0.05;
+    let area = mesh.area(&DAffine3::IDENTITY) * if is_sheet { 2.0 } else { 1.0 };
+    (area / box_area.max(1e-300)).sqrt().clamp(LEAST, 1.0) as f32
+}
+
+impl Group {
+    fn round(members: &[StandIn]) -> Self {
+        let shown = members.iter().filter(|member| member.cost > 0);
+        let (mut low, mut high, mut group) = (Vec3::MAX, Vec3::MIN, Self::default());
+        for member in shown.clone() {
+            low = low.min(member.center - member.radius);
+            high = high.max(member.center + member.radius);
+            group.largest_error = group.largest_error.max(member.error);
+            group.cost += member.cost as usize;
+        }
+        group.center = low.midpoint(high);
+        group.radius =
+            shown.map(|member| member.center.distance(group.center) + member.radius).fold(0.0, f32::max);
+        group
+    }
+}
