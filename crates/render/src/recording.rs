@@ -11,7 +11,7 @@ use crate::mirror::Draw;
 
 /// A software adapter sets all triangles of a pass up, at some 300 bytes each, before it fills any. In
 /// short passes that memory is used again, and one core fills while another sets up.
-const SOFTWARE_PASS: usize = 32_768;
+const SOFTWARE_PASS: usize = 16_384;
 
 pub(crate) struct Recording {
     pub encoder: CommandEncoder,

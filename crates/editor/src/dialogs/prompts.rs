@@ -30,7 +30,7 @@ pub fn progress(context: &egui::Context, label: &str, fraction: f32) -> bool {
         ui.horizontal(|ui| {
             // Animating it would take a third of a software adapter's machine from the job.
             ui.add(
-                egui::ProgressBar::new(fraction).desired_width(305.0).desired_height(6.0).fill(theme::ACCENT),
+                egui::ProgressBar::new(fraction).desired_width(318.0).desired_height(6.0).fill(theme::ACCENT),
             );
             if ui.button("Cancel").clicked() {
                 ui.close();

@@ -42,7 +42,9 @@ impl App {
 
         CentralPanel::no_frame().show(ui, |ui| {
             editor.lay_out_viewport(ui);
-            let has_dialog = editor.has_dialog();
+            // The welcome must not flash up before a file that is being opened.
+            let has_dialog = editor.has_dialog()
+                || (editor.is_in_a_brief_job() && editor.workspace.session.scene().is_empty());
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
             editor.viewport.interact(
                 ui,

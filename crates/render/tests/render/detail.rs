@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec2};
 use image::RgbaImage;
-use pluck_core::asset::ops::Solid;
+use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{CornerIndices, Element, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
 use pluck_core::document::{Combine, Command, Document};
@@ -277,6 +277,22 @@ fn no_building_blinks_out_and_boxes_follow_edits() {
         assert_eq!(colors_in_the_sky(&document, view), [false, false]);
         document.undo();
         assert_eq!(colors_in_the_sky(&document, view), [false, true]);
+    }
+}
+
+#[test]
+fn nor_does_one_of_a_town_that_is_a_single_mesh() {
+    let towers: Vec<_> =
+        town(20, DVec3::ZERO).into_iter().flat_map(|node| Some((node.shape?, node.local))).collect();
+    let joined = object("town", ops::join(&towers).unwrap(), DAffine3::IDENTITY);
+    let (document, mut renderer) = (document([joined]), renderer());
+    let (view, frame) = (whole_view(&document), without_contours());
+    for budget in [200, 2000, 8000] {
+        let drafted = draft(&mut renderer, &document, &view, &frame, detail(budget));
+        assert!(renderer.work().triangles <= budget);
+        let is_missing = |(_, local): &&(Shape, DAffine3)| !shows(&drafted, &view, local.translation, 0);
+        // A tower that is drawn by its triangles can fall between pixels, as in the exact picture.
+        assert!(towers.iter().filter(is_missing).count() <= budget / 2000, "with {budget}");
     }
 }
 

@@ -42,10 +42,20 @@ impl FilePreview {
             for part in shape.mesh.parts() {
                 let color = shape.material(part.material).color;
                 while skipped < part.range.len() {
-                    let corners = shape.mesh.primitive_positions(part.range.start + skipped as u32);
-                    let [a, b, c] = corners.map(|corner| world.transform_point3(corner));
-                    data.positions.push(a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()));
-                    data.colors.push(lit(color, (b - a).cross(c - a), up));
+                    let primitive = part.range.start + skipped as u32;
+                    let [a, b, c] =
+                        shape.mesh.primitive_positions(primitive).map(|at| world.transform_point3(at));
+                    let (position, color) = painted_vertex(&shape.mesh, primitive).map_or_else(
+                        || {
+                            (
+                                a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()),
+                                lit(color, (b - a).cross(c - a), up),
+                            )
+                        },
+                        |(position, color)| (world.transform_point3(position), color),
+                    );
+                    data.positions.push(position);
+                    data.colors.push(color);
                     // Faces come in rows, so a fixed step would leave stripes.
                     skipped += random.usize(1..2 * stride.max(1));
                 }
@@ -57,6 +67,15 @@ impl FilePreview {
         let document = Document::new(Model::of(vec![Node::new("", None, Some(cloud))]));
         Some(Self { document, up, camera: model.viewpoint.map(|viewpoint| viewpoint.camera) })
     }
+}
+
+/// For a mesh with vertex colours: the vertex that is as far along its list as `primitive`, and its colour.
+fn painted_vertex(mesh: &Mesh, primitive: u32) -> Option<(DVec3, [f32; 4])> {
+    let data = mesh.data();
+    let index =
+        (u64::from(primitive) * data.colors.len() as u64 / u64::from(mesh.primitive_count())) as usize;
+    let [red, green, blue, _] = *data.colors.get(index).filter(|color| color[3] >= 0.0)?;
+    Some((data.positions[index], [red, green, blue, 1.0]))
 }
 
 /// Points get no light, so theirs is painted on: what lies level is brightest.

@@ -38,11 +38,8 @@ impl Cloud {
         // A scanner's points come in rows, so a fixed step would leave stripes.
         for candidates in data.points.iter().flat_map(|element| element.positions.chunks(stride)) {
             let index = candidates[random.usize(..candidates.len())] as usize;
-            let color = data.colors.get(index).filter(|color| color[3] >= 0.0);
-            points.push(Point {
-                position: (data.positions[index] - center).as_vec3(),
-                color: color.map(|color| [0, 1, 2].map(|channel| (color[channel] * 255.0 + 0.5) as u8)),
-            });
+            let position = (data.positions[index] - center).as_vec3();
+            points.push(Point { position, color: super::colors::of_vertex(mesh, index) });
         }
 
         let mut start = 0;

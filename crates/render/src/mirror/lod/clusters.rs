@@ -11,6 +11,7 @@ use pluck_core::asset::{Mesh, Primitive, ShadedMesh};
 use rayon::prelude::*;
 
 use super::collapse::{self, Collapsed, Patch, position_of};
+use super::parts::{LooseParts, PartBox};
 use crate::mirror::pack::{self, Packed, Triangle};
 
 const LEAF_TRIANGLES: usize = 4096;
@@ -29,20 +30,28 @@ pub(super) enum Content<T> {
     /// Runs of the mesh's own primitives.
     Exact { runs: Vec<Range<u32>>, triangles: usize },
     /// `error` is in the mesh's units.
-    Simplified { surface: T, error: f32, children: Vec<Cluster<T>> },
+    Simplified { surface: T, boxes: Vec<PartBox>, error: f32, children: Vec<Cluster<T>> },
 }
 
 impl<T> Cluster<T> {
     pub fn map<U>(self, convert: &mut impl FnMut(T) -> U) -> Cluster<U> {
         let content = match self.content {
             Content::Exact { runs, triangles } => Content::Exact { runs, triangles },
-            Content::Simplified { surface, error, children } => Content::Simplified {
+            Content::Simplified { surface, boxes, error, children } => Content::Simplified {
                 surface: convert(surface),
+                boxes,
                 error,
                 children: children.into_iter().map(|child| child.map(convert)).collect(),
             },
         };
         Cluster { center: self.center, radius: self.radius, content }
+    }
+
+    fn boxes(&self) -> &[PartBox] {
+        match &self.content {
+            Content::Exact { .. } => &[],
+            Content::Simplified { boxes, .. } => boxes,
+        }
     }
 
     fn error(&self) -> f32 {
@@ -73,7 +82,11 @@ pub(super) fn rough(mesh: &Mesh) -> Cluster<Packed> {
     let (center, radius, all) = (Vec3::ZERO, mesh.bounds().diagonal() as f32 / 2.0, 0..mesh.triangle_count());
     let whole = Cluster { center, radius, content: Content::Exact { triangles: all.len(), runs: vec![all] } };
     let surface = pack::pack_triangles(mesh, &shaded, &mut triangles);
-    Cluster { center, radius, content: Content::Simplified { surface, error, children: vec![whole] } }
+    Cluster {
+        center,
+        radius,
+        content: Content::Simplified { surface, boxes: Vec::new(), error, children: vec![whole] },
+    }
 }
 
 /// `None` once `is_wanted` has returned false.
@@ -96,7 +109,9 @@ pub(super) fn tree(mesh: &Mesh, is_wanted: &(dyn Fn() -> bool + Sync)) -> Option
             (*first, *last) = (place.min(*first), place);
         }
     }
-    let builder = TreeBuilder { mesh, shaded: &shaded, welded, order, users, is_wanted };
+    let triangles = order.iter().map(|&number| triangle_of(mesh, &shaded, number));
+    let parts = LooseParts::of(mesh, &shaded, &welded.position, triangles);
+    let builder = TreeBuilder { mesh, shaded: &shaded, welded, parts, order, users, is_wanted };
     let all = 0..mesh.triangle_count();
     let mut top = builder.build(all.clone())?;
     while top.triangles.len() > FEWEST_TRIANGLES {
@@ -144,6 +159,7 @@ struct TreeBuilder<'a> {
     mesh: &'a Mesh,
     shaded: &'a ShadedMesh,
     welded: Welded,
+    parts: LooseParts<'a>,
     /// The triangles, so that each cluster has a range of them.
     order: Vec<u32>,
     /// For each welded position, the first and the last place in `order` that uses it.
@@ -175,11 +191,12 @@ impl TreeBuilder<'_> {
     fn leaf(&self, places: Range<u32>) -> Built {
         let mut own = self.order[places.start as usize..places.end as usize].to_vec();
         own.sort_unstable();
-        let parts = self.mesh.parts();
-        let triangle = |&number: &u32| Triangle {
-            vertices: (self.shaded.primitive_vertices(self.mesh, number))
-                .map(|vertex| self.welded.position_and_uv[vertex as usize]),
-            material: parts[parts.partition_point(|part| part.range.end <= number)].material,
+        let triangle = |&number: &u32| {
+            let Triangle { vertices, material } = triangle_of(self.mesh, self.shaded, number);
+            Triangle {
+                vertices: vertices.map(|vertex| self.welded.position_and_uv[vertex as usize]),
+                material,
+            }
         };
         let triangles: Vec<_> = own.iter().map(triangle).collect();
         let vertices = triangles.iter().flat_map(|triangle| triangle.vertices);
@@ -201,14 +218,17 @@ impl TreeBuilder<'_> {
         // The border must not use up all the triangles, and leave none for the shape.
         let target = (finer.len() / share).max(patch.locked_count() * 4).min(finer.len() * 3 / 5);
         let Collapsed { mut triangles, mut error } = patch.collapse(target);
-        if triangles.is_empty() {
+        let mut boxes = self.parts.take_shrunken(&finer, &mut triangles, &places);
+        let children: Vec<_> = children.into_iter().map(|child| child.cluster).collect();
+        error += children.iter().map(Cluster::error).fold(0.0, f32::max);
+        error = boxes.iter().map(|part| part.error).fold(error, f32::max);
+        boxes.extend(children.iter().flat_map(Cluster::boxes));
+        if triangles.is_empty() && boxes.is_empty() {
             // Nothing may vanish, so this level is never good enough.
             error = f32::INFINITY;
         }
-        let children: Vec<_> = children.into_iter().map(|child| child.cluster).collect();
-        error += children.iter().map(Cluster::error).fold(0.0, f32::max);
         let surface = pack::pack_triangles(self.mesh, self.shaded, &mut triangles);
-        Built::new(Content::Simplified { surface, error, children }, triangles, corners)
+        Built::new(Content::Simplified { surface, boxes, error, children }, triangles, corners)
     }
 }
 
@@ -218,6 +238,11 @@ impl Built {
         let cluster = Cluster { center: low.midpoint(high), radius: low.distance(high) / 2.0, content };
         Self { cluster, triangles, corners }
     }
+}
+
+fn triangle_of(mesh: &Mesh, shaded: &ShadedMesh, number: u32) -> Triangle {
+    let part = &mesh.parts()[mesh.parts().partition_point(|part| part.range.end <= number)];
+    Triangle { vertices: shaded.primitive_vertices(mesh, number), material: part.material }
 }
 
 fn with_materials(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {

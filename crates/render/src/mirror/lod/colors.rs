@@ -36,11 +36,19 @@ pub(super) fn key_of(object: &Object, materials: &Materials) -> u32 {
     hasher.finish() as u32 | 1
 }
 
-pub(super) fn mean_of(mirror: &Mirror, object: &Object) -> Color {
+/// In sRGB.
+pub(super) fn of_vertex(mesh: &Mesh, position: usize) -> Option<[u8; 3]> {
+    let color = mesh.data().colors.get(position).filter(|color| color[3] >= 0.0)?;
+    Some([0, 1, 2].map(|channel| (color[channel] * 255.0 + 0.5) as u8))
+}
+
+/// Of all of the object, or of one of its material slots.
+pub(super) fn mean_of(mirror: &Mirror, object: &Object, only_slot: Option<u32>) -> Color {
     let mesh = &*object.mesh;
     let painted = mean_vertex_color(mesh);
     let (mut sum, mut weights, mut is_unlit) = (Vec3::ZERO, 0.0, true);
-    for piece in object.pieces.iter().map(|&piece| &mirror.pieces[piece as usize]) {
+    let pieces = object.pieces.iter().map(|&piece| &mirror.pieces[piece as usize]);
+    for piece in pieces.filter(|piece| only_slot.is_none_or(|slot| slot == piece.part.material)) {
         let material = &object.materials[piece.part.material as usize];
         let own = Vec3::from(material.linear_color(ColorFactor::Base)).min(Vec3::ONE);
         // The plain material's grey stands in for a colour, and must not dim a real one.
@@ -49,7 +57,8 @@ pub(super) fn mean_of(mirror: &Mirror, object: &Object) -> Color {
         if let Some(thumbnail) = mirror.materials.color_thumbnail(piece.style.material) {
             color *= mean_texel(mesh, piece.part.material, material, thumbnail);
         }
-        let weight = if object.pieces.len() == 1 { 1.0 } else { weight_of(mesh, &piece.part) };
+        let weight =
+            if object.pieces.len() == 1 || only_slot.is_some() { 1.0 } else { weight_of(mesh, &piece.part) };
         (sum, weights) = (sum + color * weight, weights + weight);
         is_unlit &= mirror.materials.get(piece.style.material).features.unlit;
     }

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | An object of a few pixels | A box in its mean colour | [`stand_ins`] |
 //! | A large mesh | Clusters, simplified as far as their distance allows | [`clusters`] |
+//! | Its loose parts that are too small for that | Boxes | [`parts`] |
 //! | A large cloud | As many of its points as its pixels can show | [`cloud`] |
 //!
 //! [`select`] finds the least error that fits a budget of primitives. Boxes and clouds are [`splat`]ted
@@ -16,6 +17,7 @@ mod collapse;
 mod colors;
 mod lens;
 mod levels;
+mod parts;
 mod select;
 mod splat;
 mod stand_ins;

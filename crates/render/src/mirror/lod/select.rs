@@ -6,14 +6,17 @@ use glam::{Affine3A, DAffine3};
 use pluck_core::asset::Primitive;
 use pluck_core::camera::View;
 use pluck_core::geometry::Frustum;
+use rustc_hash::FxHashMap;
 
 use super::Lod;
 use super::builder::FEWEST_TRIANGLES;
 use super::cloud::Cloud;
 use super::clusters::{Cluster, Content};
+use super::colors;
 use super::lens::{Lens, Seen};
 use super::levels::{MeshLevels, Run};
-use super::splat::{self, PlacedCloud, Splats};
+use super::parts::PartBox;
+use super::splat::{self, PlacedCloud, PlacedParts, Splats};
 use super::stand_ins::StandIn;
 use crate::mirror::draws::{DrawList, PICTURE_GRAIN};
 use crate::mirror::{Draw, Mirror, Piece, Style};
@@ -32,13 +35,14 @@ pub(crate) struct Reduced {
     pub splats: Option<Splats>,
 }
 
-/// One thing that the GPU is to draw, or a cloud for the CPU.
+/// One thing that the GPU is to draw, or that the CPU is to splat.
 enum Choice<'a> {
     Whole { slot: u32, cost: usize },
     Piece(u32),
     Exact { slot: u32, runs: &'a [Range<u32>], triangles: usize },
     Simplified { slot: u32, runs: &'a [Run] },
     Cloud { stand_in: &'a StandIn, cloud: &'a Cloud },
+    Parts { stand_in: &'a StandIn, boxes: &'a [PartBox], seen: Seen },
 }
 
 struct Selector<'a> {
@@ -73,7 +77,14 @@ impl Lod {
 
         let clouds: Vec<_> = choices.iter().flat_map(|choice| selector.placed_cloud(choice)).collect();
         let box_error = errors[too_small].min(LARGEST_BOX_ERROR);
-        let splats = splat::draw(&lens, &self.stand_ins, &groups, box_error, &clouds);
+        let splats = splat::draw(
+            &lens,
+            &self.stand_ins,
+            &groups,
+            box_error,
+            &clouds,
+            &selector.placed_parts(&choices),
+        );
         Some(Reduced { draws: selector.draws(&choices, frustum), splats })
     }
 }
@@ -106,7 +117,7 @@ impl<'a> Selector<'a> {
             Choice::Simplified { runs, .. } => {
                 runs.iter().map(|run| run.elements.len() / 3 + DRAW_COST).sum()
             }
-            Choice::Cloud { .. } => 0,
+            Choice::Cloud { .. } | Choice::Parts { .. } => 0,
         }
     }
 
@@ -148,7 +159,7 @@ impl<'a> Selector<'a> {
         }
         let Some(root) = &levels.root else { return ControlFlow::Continue(()) };
         let world_from_mesh = self.world_from_mesh(slot);
-        let tree = Tree { slot, levels, world_from_mesh, scale: largest_scale(&world_from_mesh), error };
+        let tree = Tree { stand_in, levels, world_from_mesh, scale: largest_scale(&world_from_mesh), error };
         self.visit_cluster(&tree, root, choose)
     }
 
@@ -166,10 +177,13 @@ impl<'a> Selector<'a> {
         let pixel = seen.pixel.max(self.lens.pixel_at(cluster.radius * tree.scale * 0.02));
         match &cluster.content {
             Content::Exact { runs, triangles } => {
-                choose(Choice::Exact { slot: tree.slot, runs, triangles: *triangles })
+                choose(Choice::Exact { slot: tree.stand_in.slot, runs, triangles: *triangles })
             }
-            Content::Simplified { surface, error, .. } if error * tree.scale <= tree.error * pixel => {
-                choose(Choice::Simplified { slot: tree.slot, runs: &tree.levels.surfaces[*surface] })
+            Content::Simplified { surface, boxes, error, .. } if error * tree.scale <= tree.error * pixel => {
+                if !boxes.is_empty() {
+                    choose(Choice::Parts { stand_in: tree.stand_in, boxes, seen })?;
+                }
+                choose(Choice::Simplified { slot: tree.stand_in.slot, runs: &tree.levels.surfaces[*surface] })
             }
             Content::Simplified { children, .. } => {
                 children.iter().try_for_each(|child| self.visit_cluster(tree, child, choose))
@@ -197,6 +211,22 @@ impl<'a> Selector<'a> {
         })
     }
 
+    fn placed_parts(&self, choices: &[Choice]) -> Vec<PlacedParts> {
+        let (mut placed, mut colors) = (Vec::new(), FxHashMap::default());
+        for choice in choices {
+            let &Choice::Parts { stand_in, boxes, seen } = choice else { continue };
+            let (object, world_from_mesh) =
+                (self.mirror.object(stand_in.slot), self.world_from_mesh(stand_in.slot));
+            let place = |part: &PartBox| {
+                let mean = || colors::mean_of(self.mirror, object, Some(part.material_slot));
+                let color = *colors.entry((stand_in.slot, part.material_slot)).or_insert_with(mean);
+                stand_in.of_part(part, &world_from_mesh, color)
+            };
+            placed.push(PlacedParts { seen, boxes: boxes.iter().map(place).collect() });
+        }
+        placed
+    }
+
     fn draws(&self, choices: &[Choice], frustum: &Frustum) -> Vec<Draw> {
         let mirror = self.mirror;
         let (mut pieces, mut exact, mut simplified) = (Vec::new(), Vec::new(), Vec::new());
@@ -208,7 +238,7 @@ impl<'a> Selector<'a> {
                 Choice::Simplified { slot, runs } => {
                     simplified.extend(runs.iter().flat_map(|run| self.simplified_draw(slot, run)))
                 }
-                Choice::Cloud { .. } => {}
+                Choice::Cloud { .. } | Choice::Parts { .. } => {}
             }
         }
         // Each is put in the order in which neighbours can share a draw.
@@ -248,7 +278,7 @@ impl<'a> Selector<'a> {
 
 /// One object's clusters.
 struct Tree<'a> {
-    slot: u32,
+    stand_in: &'a StandIn,
     levels: &'a MeshLevels,
     world_from_mesh: Affine3A,
     scale: f32,

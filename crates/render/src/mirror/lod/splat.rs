@@ -52,6 +52,12 @@ pub(super) struct PlacedCloud<'a> {
     pub point_size: f32,
 }
 
+/// The boxes of one cluster.
+pub(super) struct PlacedParts {
+    pub seen: Seen,
+    pub boxes: Vec<StandIn>,
+}
+
 /// Things that lie together, and are skipped together.
 struct Batch<'a> {
     seen: Seen,
@@ -61,16 +67,18 @@ struct Batch<'a> {
 
 enum Things<'a> {
     Boxes { group: usize },
+    Parts(&'a [StandIn]),
     Points { cloud: &'a PlacedCloud<'a>, chunk: &'a Chunk },
 }
 
-/// Draws the clouds, and the boxes that are within `box_error` pixels. `None` if there are none.
+/// Draws the clouds, the parts, and the objects' boxes that are within `box_error` pixels. `None` if there are none.
 pub(super) fn draw(
     lens: &Lens,
     stand_ins: &StandIns,
     groups: &[(usize, Seen)],
     box_error: f32,
     clouds: &[PlacedCloud],
+    parts: &[PlacedParts],
 ) -> Option<Splats> {
     let mut batches = Vec::new();
     for &(group, seen) in groups {
@@ -81,6 +89,9 @@ pub(super) fn draw(
         if whole.largest_error <= box_error * seen.pixel || stand_ins.members_of(group).any(suffices) {
             batches.push(Batch { seen, area: Area::round(lens, &seen), things: Things::Boxes { group } });
         }
+    }
+    for PlacedParts { seen, boxes } in parts {
+        batches.push(Batch { seen: *seen, area: Area::round(lens, seen), things: Things::Parts(boxes) });
     }
     for cloud in clouds {
         for chunk in &cloud.cloud.chunks {
@@ -107,6 +118,7 @@ pub(super) fn draw(
                     Things::Boxes { group } => {
                         stand_ins.members_of(group).for_each(|member| band.draw_box(member, box_error))
                     }
+                    Things::Parts(boxes) => boxes.iter().for_each(|part| band.draw_box(part, box_error)),
                     Things::Points { cloud, chunk } => band.draw_points(cloud, chunk, seen),
                 }
             }

@@ -3,12 +3,13 @@
 //! Objects are grouped once, when they arrive. An edit refits the groups that it touches, so they
 //! stay right, and only get looser if their members are scattered.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, Vec3};
 use pluck_core::asset::{Mesh, Primitive};
 use pluck_core::geometry::{Aabb, Obb};
 use rayon::prelude::*;
 
 use super::colors;
+use super::parts::PartBox;
 use crate::mirror::adopt::z_order;
 use crate::mirror::draws::DOT_COST;
 use crate::mirror::{Mirror, Object};
@@ -104,6 +105,21 @@ impl StandIns {
 }
 
 impl StandIn {
+    /// For a part of this one's object, which must be drawn whatever its size.
+    pub fn of_part(&self, part: &PartBox, world_from_mesh: &Affine3A, color: colors::Color) -> Self {
+        let axes = [0, 1, 2].map(|axis| Vec3::from(world_from_mesh.matrix3.col(axis) * part.half_size[axis]));
+        let radius = axes.into_iter().map(Vec3::abs).sum::<Vec3>().length();
+        let color = colors::Color { srgb: part.color.unwrap_or(color.srgb), ..color };
+        Self {
+            center: world_from_mesh.transform_point3(part.center),
+            radius,
+            axes,
+            error: 0.0,
+            color,
+            ..*self
+        }
+    }
+
     fn follow(&mut self, mirror: &Mirror) {
         let object = mirror.object(self.slot);
         let mesh = &*object.mesh;
@@ -121,7 +137,7 @@ impl StandIn {
         }
         let color_key = colors::key_of(object, &mirror.materials);
         if std::mem::replace(&mut self.color_key, color_key) != color_key {
-            self.color = colors::mean_of(mirror, object);
+            self.color = colors::mean_of(mirror, object, None);
         }
         self.place(&local, object, mirror.origin);
     }
@@ -140,7 +156,7 @@ impl StandIn {
         };
         self.axes =
             [or_across(a, [b, c]), or_across(b, [c, a]), or_across(c, [a, b])].map(|axis| axis * self.fill);
-        self.error = self.radius * (1.0 - self.fill).max(ERROR_OF_A_SOLID);
+        self.error = error_of_a_box(self.radius, self.fill);
     }
 }
 
@@ -149,19 +165,21 @@ fn cost_of(mesh: &Mesh) -> u32 {
     mesh.primitive_count().saturating_add((dots * (DOT_COST - 1)) as u32)
 }
 
-/// Averaged over all directions, a closed surface covers a quarter of its area, and a sheet a half.
 fn fill_of(mesh: &Mesh, size: DVec3) -> f32 {
-    const LEAST: f64 = 0.1;
-    if mesh.triangle_count() == 0 {
-        return LEAST as f32;
-    }
-    if mesh.primitive_count() > MEASURED_PRIMITIVES {
-        return 1.0;
-    }
+    let is_measured = mesh.triangle_count() == 0 || mesh.primitive_count() <= MEASURED_PRIMITIVES;
+    if is_measured { fill_of_a_box(size, mesh.area(&DAffine3::IDENTITY)) } else { 1.0 }
+}
+
+/// The share of its size at which a box covers as much as a surface within it. Averaged over all
+/// directions, a closed surface covers a quarter of its area, and a sheet a half.
+pub(super) fn fill_of_a_box(size: DVec3, area: f64) -> f32 {
     let box_area = 2.0 * (size.x * size.y + size.y * size.z + size.z * size.x);
     let is_sheet = size.min_element() < size.max_element() * 0.05;
-    let area = mesh.area(&DAffine3::IDENTITY) * if is_sheet { 2.0 } else { 1.0 };
-    (area / box_area.max(1e-300)).sqrt().clamp(LEAST, 1.0) as f32
+    (area * if is_sheet { 2.0 } else { 1.0 } / box_area.max(1e-300)).sqrt().clamp(0.1, 1.0) as f32
+}
+
+pub(super) fn error_of_a_box(radius: f32, fill: f32) -> f32 {
+    radius * (1.0 - fill).max(ERROR_OF_A_SOLID)
 }
 
 impl Group {
