@@ -66,3 +66,9 @@ fn material(color: [f32; 3], factors: &[(Factor, f32)]) -> Material {
     factors.iter().for_each(|&(factor, value)| material.change(&MaterialChange::Factor(factor, value)));
     material
 }
+
+/// Programs may hold a renderer on any thread.
+const _: fn() = || {
+    fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<Renderer>();
+};
