@@ -1,6 +1,6 @@
 //! The textures that passes draw into.
 
-use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 use glam::UVec2;
 use pluck_core::camera::PixelRect;
@@ -22,7 +22,7 @@ pub(crate) const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPA
 pub(crate) struct Targets {
     pub size: UVec2,
     gpu: Gpu,
-    made: RefCell<FxHashMap<Target, TextureView>>,
+    made: Mutex<FxHashMap<Target, TextureView>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,11 +78,12 @@ impl Target {
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        Self { size, gpu: gpu.clone(), made: RefCell::default() }
+        Self { size, gpu: gpu.clone(), made: Mutex::default() }
     }
 
     pub fn get(&self, target: Target) -> TextureView {
-        self.made.borrow_mut().entry(target).or_insert_with(|| self.make(target)).clone()
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        made.entry(target).or_insert_with(|| self.make(target)).clone()
     }
 
     fn make(&self, target: Target) -> TextureView {

@@ -3,12 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::DVec3;
-
 use super::Mesh;
 use super::range_tree::RangeTree;
 use super::triangle_tree::TriangleTree;
-use crate::geometry::{Aabb, Containment, Frustum, Ray, closest};
+use crate::geometry::{Aabb, Containment, Frustum, Ray};
 
 /// Up to this many primitives, testing them all is quicker than any tree.
 const SMALL: u32 = 128;
@@ -71,16 +69,6 @@ impl Mesh {
         } else {
             (0..self.triangle_count()).all(visit);
         }
-    }
-
-    /// Whether any triangle is within `reach` of `point`.
-    pub(crate) fn comes_near(&self, point: DVec3, reach: f64) -> bool {
-        let mut is_near = false;
-        self.for_triangles_in(&Aabb::of_points([point]).grown(reach), |triangle| {
-            is_near = closest([point; 3], self.primitive_positions(triangle))[1].distance(point) <= reach;
-            !is_near
-        });
-        is_near
     }
 
     fn for_ranges(

@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use crate::asset::Mesh;
+use crate::geometry::{Aabb, closest};
 
 const SAMPLES: usize = 1000;
 /// Specks and spikes may vanish.
@@ -54,9 +55,18 @@ impl Likeness {
         mesh.prepare_for_rays();
         // A short reach is quick, and mostly enough.
         self.samples.iter().filter(move |&&point| {
-            !mesh.comes_near(point, self.reach / 100.0) && !mesh.comes_near(point, self.reach)
+            !comes_near(mesh, point, self.reach / 100.0) && !comes_near(mesh, point, self.reach)
         })
     }
+}
+
+fn comes_near(mesh: &Mesh, point: DVec3, reach: f64) -> bool {
+    let mut is_near = false;
+    mesh.for_triangles_in(&Aabb::of_points([point]).grown(reach), |triangle| {
+        is_near = closest([point; 3], mesh.primitive_positions(triangle))[1].distance(point) <= reach;
+        !is_near
+    });
+    is_near
 }
 
 fn triangles(mesh: &Mesh) -> impl Iterator<Item = [DVec3; 3]> {
