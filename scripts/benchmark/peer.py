@@ -46,7 +46,7 @@ def time_blender(bpy: Any, file: str) -> Figures:
     # The first cast builds Blender's trees, and is left out.
     casts = [seconds(lambda: scene.ray_cast(graph, aim + back, -back.normalized())) for _ in range(6)]
     search = seconds(lambda: bpy.ops.object.select_pattern(pattern=f"*{scene.objects[0].name}*"))
-    select_all = seconds(lambda: bpy.ops.object.select_all(action="SELECT"))
+    select_all = seconds(lambda: bpy.ops.object.select_all(action="SELECT"), bpy.context.view_layer.update)
     move = seconds(lambda: bpy.ops.transform.translate(value=(1, 0, 0)), bpy.context.view_layer.update)
     return {**figures, "ray": median(casts[1:]), "move": move, "search": search, "select_all": select_all}
 

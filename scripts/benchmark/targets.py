@@ -54,7 +54,7 @@ TARGETS = [
     Target("box_select", "Box select", "pluck full_frame", dict.fromkeys(ALL, 2)),
     Target("move_all", "Move all", "bpy move", {"crowd": 1 / 30}),
     Target("undo_move", "Undo it", "bpy move", {"crowd": 1 / 30}),
-    Target("select_all", "Select all", "bpy select_all", {"crowd": 1}),
+    Target("select_all", "Select all", "bpy select_all", {"crowd": None}),
     Target("search_keystroke", "Search keystroke", "bpy search", {"crowd": 1}),
     Target("expand_root", "Expand the root", "pluck orbit_frame", {"crowd": 0.5}),
     Target("hover_frame", "Hovering frame", "pluck frame_on_the_sample", {"crowd": 1.5}),

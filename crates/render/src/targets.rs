@@ -123,7 +123,8 @@ impl Targets {
             },
             None => color_attachment(color, load),
         };
-        begin_pass(encoder, label, [attachment], Some((&self.get(Target::DepthAndStencil), LoadOp::Load)))
+        let depth = self.get(Target::DepthAndStencil);
+        begin(encoder, label, [attachment], Some((&depth, LoadOp::Load)), LoadOp::Clear(0))
     }
 }
 
@@ -165,12 +166,23 @@ pub(crate) fn color_attachment(
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-/// Begins a pass. The stencil, if there is one, starts at zero.
+/// Begins a pass. The stencil, if there is one, is cleared to zero if the depth is cleared.
 pub(crate) fn begin_pass<'a, const N: usize>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     colors: [wgpu::RenderPassColorAttachment; N],
     depth: Option<(&TextureView, LoadOp<f32>)>,
+) -> wgpu::RenderPass<'a> {
+    let goes_on = matches!(depth, Some((_, LoadOp::Load)));
+    begin(encoder, label, colors, depth, if goes_on { LoadOp::Load } else { LoadOp::Clear(0) })
+}
+
+fn begin<'a, const N: usize>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    colors: [wgpu::RenderPassColorAttachment; N],
+    depth: Option<(&TextureView, LoadOp<f32>)>,
+    stencil: LoadOp<u32>,
 ) -> wgpu::RenderPass<'a> {
     let store = wgpu::StoreOp::Store;
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -180,7 +192,7 @@ pub(crate) fn begin_pass<'a, const N: usize>(
             view,
             depth_ops: Some(wgpu::Operations { load, store }),
             stencil_ops: (view.texture().format().has_stencil_aspect())
-                .then_some(wgpu::Operations { load: LoadOp::Clear(0), store }),
+                .then_some(wgpu::Operations { load: stencil, store }),
         }),
         ..Default::default()
     })
