@@ -9,8 +9,8 @@ use wgpu::{CommandBuffer, CommandEncoder, LoadOp};
 use crate::Gpu;
 use crate::mirror::Draw;
 
-/// A software adapter sets all triangles of a pass up, at some 300 bytes each, before it fills any. In
-/// short passes that memory is used again, and one core fills while another sets up.
+/// A software adapter keeps some 300 bytes for each triangle of a pass. Short passes use that memory
+/// again, and take a third longer, so only a picture that is drawn in slices has them.
 const SOFTWARE_PASS: usize = 16_384;
 
 pub(crate) struct Recording {
@@ -55,6 +55,9 @@ impl Recording {
 
     /// Calls `record` at least once, with all of `draws` in order.
     pub fn draw(&mut self, draws: &[Draw], mut record: impl FnMut(&mut CommandEncoder, Portion)) {
+        if !self.may_be_cut() {
+            return record(&mut self.encoder, Portion { draws, is_first: true });
+        }
         let most = if self.gpu.is_software { SOFTWARE_PASS.min(self.limit) } else { self.limit };
         let (mut portion, mut cost, mut is_first) = (Vec::new(), 0, true);
         for draw in draws.iter().flat_map(|draw| draw.split(most / 2)) {
