@@ -123,8 +123,7 @@ impl Targets {
             },
             None => color_attachment(color, load),
         };
-        let depth = self.get(Target::DepthAndStencil);
-        begin(encoder, label, [attachment], Some((&depth, LoadOp::Load)), LoadOp::Clear(0))
+        begin_pass(encoder, label, [attachment], Some((&self.get(Target::DepthAndStencil), LoadOp::Load)))
     }
 }
 
@@ -166,18 +165,18 @@ pub(crate) fn color_attachment(
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-/// Begins a pass. The stencil, if there is one, is cleared to zero if the depth is cleared.
+/// Begins a pass. The stencil, if there is one, starts at zero.
 pub(crate) fn begin_pass<'a, const N: usize>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     colors: [wgpu::RenderPassColorAttachment; N],
     depth: Option<(&TextureView, LoadOp<f32>)>,
 ) -> wgpu::RenderPass<'a> {
-    let goes_on = matches!(depth, Some((_, LoadOp::Load)));
-    begin(encoder, label, colors, depth, if goes_on { LoadOp::Load } else { LoadOp::Clear(0) })
+    begin_pass_with(encoder, label, colors, depth, LoadOp::Clear(0))
 }
 
-fn begin<'a, const N: usize>(
+/// For one of many passes in a row: on a software adapter, each clearing of the stencil takes milliseconds.
+pub(crate) fn begin_pass_with<'a, const N: usize>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     colors: [wgpu::RenderPassColorAttachment; N],

@@ -12,7 +12,7 @@ use crate::passes::splats::SplatLook;
 use crate::passes::{composite, occlusion, resolve};
 use crate::recording::Recording;
 use crate::stage::Stage;
-use crate::targets::{CLEAR, Target, Targets, begin_pass, color_attachment};
+use crate::targets::{CLEAR, Target, Targets, begin_pass_with, color_attachment};
 use crate::{Frame, Overlay, ViewMode, Work};
 
 /// The layers of glass that are kept apart. On a software adapter each pass over much glass takes as
@@ -164,8 +164,8 @@ impl<'a> ScenePasses<'a> {
         }
         recording.draw(&draws, |encoder, portion| {
             let colors = [&color, &slots].map(|view| color_attachment(view, portion.load(CLEAR)));
-            let mut pass =
-                begin_pass(encoder, "scene", colors, Some((&depth, portion.load(LoadOp::Clear(0.0)))));
+            let depth = Some((&depth, portion.load(LoadOp::Clear(0.0))));
+            let mut pass = begin_pass_with(encoder, "scene", colors, depth, portion.load(LoadOp::Clear(0)));
             pass.set_bind_group(0, stage.view_bindings, &[]);
             pass.set_bind_group(3, &lighting, &[]);
             if portion.is_first {
