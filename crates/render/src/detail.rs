@@ -23,7 +23,7 @@ impl Default for Detail {
 
 impl Detail {
     /// Whether a draft may have to leave some of the scene's geometry out.
-    pub fn is_too_little_for(&self, scene: &Scene) -> bool {
+    pub(crate) fn is_too_little_for(&self, scene: &Scene) -> bool {
         let totals = scene.totals();
         // Some of the strokes may be dots.
         totals.triangles + totals.strokes * crate::mirror::DOT_COST > self.primitives

@@ -62,9 +62,9 @@ pub fn run(files: Vec<PathBuf>) -> anyhow::Result<()> {
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    // egui itself may panic on a lost device. Unwinding drops the workspace, which saves the work.
     let run_with = |backends| eframe::run_native(APP_ID, options(backends), Box::new(&create));
     // Starting OpenGL takes time and memory, so it waits until it is needed.
+    // egui itself may panic on a lost device. Unwinding drops the workspace, which saves the work.
     let ended = catch_unwind(AssertUnwindSafe(|| match run_with(wgpu::Backends::PRIMARY) {
         Err(eframe::Error::Wgpu(_)) => run_with(wgpu::Backends::SECONDARY),
         ended => ended,

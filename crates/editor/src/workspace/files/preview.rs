@@ -43,19 +43,15 @@ impl FilePreview {
                 let color = shape.material(part.material).color;
                 while skipped < part.range.len() {
                     let primitive = part.range.start + skipped as u32;
-                    let [a, b, c] =
-                        shape.mesh.primitive_positions(primitive).map(|at| world.transform_point3(at));
-                    let (position, color) = painted_vertex(&shape.mesh, primitive).map_or_else(
-                        || {
-                            (
-                                a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()),
-                                lit(color, (b - a).cross(c - a), up),
-                            )
-                        },
-                        |(position, color)| (world.transform_point3(position), color),
-                    );
-                    data.positions.push(position);
-                    data.colors.push(color);
+                    if let Some((position, paint)) = painted_vertex(&shape.mesh, primitive) {
+                        data.positions.push(world.transform_point3(position));
+                        data.colors.push(paint);
+                    } else {
+                        let corners = shape.mesh.primitive_positions(primitive);
+                        let [a, b, c] = corners.map(|corner| world.transform_point3(corner));
+                        data.positions.push(a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()));
+                        data.colors.push(lit(color, (b - a).cross(c - a), up));
+                    }
                     // Faces come in rows, so a fixed step would leave stripes.
                     skipped += random.usize(1..2 * stride.max(1));
                 }

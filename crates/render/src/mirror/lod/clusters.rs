@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, Primitive, ShadedMesh};
+use pluck_core::asset::{Mesh, ShadedMesh};
 use rayon::prelude::*;
 
 use super::collapse::{self, Collapsed, Patch, position_of};
@@ -69,8 +69,8 @@ pub(super) fn rough(mesh: &Mesh) -> Cluster<Packed> {
         (0..shaded.vertices.len() as u32).map(|at| position_of(mesh, &shaded, at)).collect();
     let mut indices = Vec::with_capacity(mesh.triangle_count() as usize * 3);
     let mut materials = vec![0; positions.len()];
-    for (triangle, material) in with_materials(mesh) {
-        let vertices = shaded.primitive_vertices(mesh, triangle);
+    for number in 0..mesh.triangle_count() {
+        let Triangle { vertices, material } = triangle_of(mesh, &shaded, number);
         indices.extend(vertices);
         vertices.into_iter().for_each(|vertex| materials[vertex as usize] = material);
     }
@@ -243,11 +243,6 @@ impl Built {
 fn triangle_of(mesh: &Mesh, shaded: &ShadedMesh, number: u32) -> Triangle {
     let part = &mesh.parts()[mesh.parts().partition_point(|part| part.range.end <= number)];
     Triangle { vertices: shaded.primitive_vertices(mesh, number), material: part.material }
-}
-
-fn with_materials(mesh: &Mesh) -> impl Iterator<Item = (u32, u32)> {
-    let parts = mesh.parts().iter().filter(|part| part.primitive == Primitive::Triangle);
-    parts.flat_map(|part| part.range.clone().map(|triangle| (triangle, part.material)))
 }
 
 struct Key {
