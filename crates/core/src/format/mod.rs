@@ -7,6 +7,7 @@ mod printable;
 mod progress;
 mod project;
 mod read;
+mod sample;
 mod write;
 mod xmp;
 
@@ -17,7 +18,7 @@ pub use progress::Progress;
 pub use project::{AssetId, IncrementalProject, Replace, save_project};
 pub use read::{
     GUARDED_THREAD, READ_ENDINGS, count_problems, locate_textures, may_abort, models_in_archive, read,
-    read_texture,
+    read_texture, sample_so_far,
 };
 pub use write::{
     ExportOptions, Sizes, TextureFormat, WRITE_ENDINGS, Written, fixed_convention, preview, write,

@@ -1,7 +1,10 @@
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
+use super::sample::VertexSample;
 use super::{Error, ErrorKind};
+use crate::sync::lock;
 
 /// Lets one thread watch and cancel the reading, writing or other slow work that another does.
 #[derive(Debug, Default)]
@@ -9,6 +12,7 @@ pub struct Progress {
     fraction_bits: AtomicU32,
     cancelled: AtomicBool,
     bytes_opened: AtomicU64,
+    sample: Mutex<Option<VertexSample>>,
 }
 
 impl Progress {
@@ -24,6 +28,21 @@ impl Progress {
 
     pub(crate) fn count_bytes_opened(&self, bytes: u64) {
         self.bytes_opened.fetch_add(bytes, Relaxed);
+    }
+
+    /// From now on, readers keep a sample of their vertices for [`sample_so_far`](super::sample_so_far).
+    pub fn start_sampling(&self) {
+        lock(&self.sample).get_or_insert_default();
+    }
+
+    /// How many vertices that sample has been taken from.
+    pub fn vertices_read(&self) -> u64 {
+        self.with_sample(|sample| sample.offered).unwrap_or(0)
+    }
+
+    /// `None` unless a sample is being kept.
+    pub(super) fn with_sample<T>(&self, work: impl FnOnce(&mut VertexSample) -> T) -> Option<T> {
+        lock(&self.sample).as_mut().map(work)
     }
 
     /// Asks the work to stop soon, with [`ErrorKind::Cancelled`].

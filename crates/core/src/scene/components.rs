@@ -9,6 +9,9 @@ use super::NodeId;
 use crate::geometry::Aabb;
 use crate::model::Origin;
 
+/// How many they are, with the id.
+pub(super) const ON_EVERY_NODE: usize = 7;
+
 pub(super) struct Name(pub Arc<str>);
 
 pub(super) struct Links {

@@ -237,7 +237,10 @@ impl Scene {
 
     /// All of the node's optional components.
     pub(crate) fn components(&self, id: NodeId) -> Components {
-        Components::of_entity(self.world.entity(self.entity(id)).expect(COMPLETE))
+        let entity = self.world.entity(self.entity(id)).expect(COMPLETE);
+        // Counting is far quicker than asking for each kind, and most nodes have none.
+        let is_bare = entity.len() == components::ON_EVERY_NODE + usize::from(entity.has::<Shape>());
+        if is_bare { Components::default() } else { Components::of_entity(entity) }
     }
 
     /// Calls `visit` with those of `ids` that are objects in the scene. Faster than asking one by one.

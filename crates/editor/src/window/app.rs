@@ -59,7 +59,7 @@ impl App {
             end_input(editor);
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
             match editor.workspace.file_preview() {
-                Some(preview) => editor.viewport.paint_preview(ui, preview, &editor.settings),
+                Some(preview) => editor.viewport.paint_preview(ui, &preview, &editor.settings),
                 None => editor.viewport.paint(ui, &state, hovered_row),
             }
         });

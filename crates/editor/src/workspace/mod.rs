@@ -70,7 +70,7 @@ pub struct Workspace {
     /// Makes the file for which a path is being chosen, if that is a list or a drawing, with its ending.
     contents: Option<(&'static str, Contents)>,
     /// Of the file that is being opened. Its job sets it.
-    file_preview: Arc<OnceLock<FilePreview>>,
+    file_preview: files::PreviewSlot,
     outcomes: Vec<Outcome>,
 }
 
@@ -161,7 +161,7 @@ impl Workspace {
             export_preview: None,
             texture_scope: MaterialScope::default(),
             contents: None,
-            file_preview: Arc::default(),
+            file_preview: Default::default(),
             outcomes: Vec::new(),
             host,
         };
@@ -175,8 +175,8 @@ impl Workspace {
         for lane in Lane::ALL {
             while self.may_finish(lane) && self.finish_job(lane, Duration::ZERO) {}
         }
-        if !self.jobs.is_busy(Lane::Foreground) && self.file_preview.get().is_some() {
-            self.file_preview = Arc::default();
+        if !self.jobs.is_busy(Lane::Foreground) && self.file_preview.latest().is_some() {
+            self.file_preview = Default::default();
         }
         self.advance_state();
         self.analyse();
@@ -190,8 +190,8 @@ impl Workspace {
     }
 
     /// What to show in place of the scene, while a huge file is being opened.
-    pub fn file_preview(&self) -> Option<&FilePreview> {
-        self.file_preview.get().filter(|_| self.jobs.is_busy(Lane::Foreground))
+    pub fn file_preview(&self) -> Option<Arc<FilePreview>> {
+        self.file_preview.latest().filter(|_| self.jobs.is_busy(Lane::Foreground))
     }
 
     pub fn take_outcomes(&mut self) -> Vec<Outcome> {

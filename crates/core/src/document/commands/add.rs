@@ -112,14 +112,29 @@ impl SiblingNames {
     }
 
     pub fn claim(&mut self, wish: &str) -> Arc<str> {
-        let mut name: Arc<str> = wish.into();
+        if !self.taken.contains(wish) {
+            return self.take(wish.into());
+        }
         let numbered = wish.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
         let stem = numbered.map_or(wish, |(stem, _)| stem);
-        while !self.taken.insert(name.clone()) {
-            let number = self.last_number.entry(stem.to_owned()).or_insert(1);
-            *number += 1;
-            name = format!("{stem} {number}").into();
+        let first = self.last_number.get(stem).map_or(2, |last| last + 1);
+        let mut name = String::new();
+        for number in first.. {
+            name.clear();
+            name.extend([stem, " ", itoa::Buffer::new().format(number)]);
+            if !self.taken.contains(&*name) {
+                // Most stems are wished for once, and need not be remembered.
+                if number > 2 {
+                    self.last_number.insert(stem.to_owned(), number);
+                }
+                break;
+            }
         }
+        self.take(name.into())
+    }
+
+    fn take(&mut self, name: Arc<str>) -> Arc<str> {
+        self.taken.insert(name.clone());
         name
     }
 }

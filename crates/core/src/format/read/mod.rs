@@ -23,6 +23,7 @@ mod lookup;
 mod mtl;
 mod number;
 mod obj;
+mod partial;
 mod ply;
 mod polygons;
 mod problems;
@@ -42,6 +43,7 @@ mod zip_archive;
 
 pub use archive::models_in_archive;
 pub use guard::{GUARDED_THREAD, may_abort};
+pub use partial::sample_so_far;
 pub use problems::count_problems;
 pub use textures::{locate_textures, read_texture};
 

@@ -25,6 +25,7 @@ pub use export::{ExportOptions, ExportPreview};
 pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
+pub(super) use preview::PreviewSlot;
 pub use save::save_png;
 
 use std::path::{Path, PathBuf};

@@ -1,7 +1,6 @@
 //! Replacing the session by one that is read on another thread.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pluck_core::camera::View;
 use pluck_core::document::Combine;
@@ -9,7 +8,7 @@ use pluck_core::format::Progress;
 use pluck_core::model::Stamp;
 use pluck_render::{Detail, Gpu, Renderer};
 
-use super::{Departure, FilePreview, absolute, job_label};
+use super::{Departure, PreviewSlot, absolute, job_label};
 use crate::workspace::arrival::way_near;
 use crate::workspace::session::KnownFile;
 use crate::workspace::{
@@ -26,20 +25,19 @@ pub struct Loaded {
 
 impl Workspace {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
-        self.file_preview = Arc::default();
-        let (preview, wake) =
-            (self.host.gpu.as_ref().map(|_| self.file_preview.clone()), self.host.wake.clone());
+        self.file_preview = PreviewSlot::default();
+        let (preview, wake) = (self.file_preview.clone(), self.host.wake.clone());
+        let has_window = self.host.gpu.is_some();
         self.load(job_label("Opening", &paths), move |progress| {
             // Save must not write a merger of several files over the first of them.
             let path = paths.first().filter(|first| paths.len() == 1 || !is_project(first));
             // The stamp is taken first, so that a change during the read is not saved over unasked.
             let file = path.map(|path| KnownFile { path: absolute(path), stamp: Stamp::of(path) });
-            let merger = merge(read_each(&paths, true, progress)?);
-            if let Some(place) = preview
-                && let Some(preview) = FilePreview::of(&merger.model).filter(|_| !progress.is_cancelled())
-            {
-                place.get_or_init(|| preview);
-                wake();
+            let read = || read_each(&paths, true, progress).map(merge);
+            let bytes = paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum();
+            let merger = if has_window { preview.while_reading(bytes, progress, &wake, read) } else { read() }?;
+            if has_window && !progress.is_cancelled() {
+                preview.after_reading(&merger.model, &wake);
             }
             let (warning, session) = (merger.warning(), Session::new(merger.model, file));
             Ok(Loaded { session, renderer: None, recovered_from: None, is_merger: paths.len() > 1, warning })

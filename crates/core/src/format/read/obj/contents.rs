@@ -8,11 +8,12 @@ use super::fault::Faults;
 use super::outline::Outline;
 use super::palette::Palette;
 use super::pool::{Pool, Span};
+use super::preview::{Sampler, VertexRun};
 use crate::asset::{CornerIndices, Primitive, Smoothing};
 use crate::format::Error;
-use crate::format::read::Source;
 use crate::format::read::limits::{MAX_CORNERS, MAX_LIBRARIES, MAX_MATERIALS, MAX_NODES, MAX_VERTICES};
 use crate::format::read::problems::excerpt;
+use crate::format::read::{Source, up};
 
 const HEADER_BYTES: usize = 4096;
 
@@ -36,19 +37,31 @@ pub(super) struct Contents {
     primitive: Option<Primitive>,
     /// From which position on each part and material was current, until the first element.
     vertex_owners: Vec<(u32, u32, u32)>,
+    sampler: Sampler,
 }
 
 impl Contents {
     pub(super) fn join(&mut self, chunk: &mut Chunk, source: &Source) -> Result<(), Error> {
         let first_element = self.pool.data.face_count() as u32;
         let mut covered = first_element;
+        let mut vertex_runs = Vec::new();
         for placed in &chunk.statements {
             let reached = first_element + placed.elements;
+            if reached > covered {
+                vertex_runs.push(VertexRun { end: placed.positions, material: self.material });
+            }
             self.cover(std::mem::replace(&mut covered, reached)..reached);
             self.carry_out(placed, chunk);
         }
         self.cover(covered..first_element + chunk.element_ends.len() as u32);
         self.check_limits(chunk, source)?;
+        vertex_runs.push(VertexRun { end: chunk.positions.len() as u32, material: self.material });
+        source.progress.with_sample(|sample| {
+            if self.bytes == 0 {
+                sample.usual_up = up::of_exporter(&self.header);
+            }
+            self.sampler.offer(chunk, &vertex_runs, &self.palette, source, sample);
+        });
 
         self.bytes += chunk.bytes as u64;
         self.pool.append(chunk, source.size.saturating_sub(self.bytes).div_ceil(chunk.bytes as u64) as usize);

@@ -93,6 +93,10 @@ impl MaterialLibraries {
         self.by_raw_name.get(raw_name).or_else(|| self.by_loose_name.get(&loose_name(name))).copied()
     }
 
+    pub(super) fn color(&self, index: usize) -> [f32; 3] {
+        self.definitions[index].0.material.color
+    }
+
     /// The material of a definition, with its images.
     pub(super) fn material(
         &self,

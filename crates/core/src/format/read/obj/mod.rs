@@ -16,6 +16,7 @@ mod palette;
 mod parse;
 mod pipeline;
 mod pool;
+mod preview;
 mod quick;
 mod repair;
 #[cfg(test)]

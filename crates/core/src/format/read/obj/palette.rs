@@ -54,6 +54,10 @@ impl Palette {
         self.libraries.number_of(names, line);
     }
 
+    pub(super) fn material_name(&self, number: u32) -> Option<&[u8]> {
+        Some(&self.materials.list.get(number.checked_sub(1)? as usize)?.0)
+    }
+
     pub(super) fn material_count(&self) -> usize {
         self.materials.list.len()
     }

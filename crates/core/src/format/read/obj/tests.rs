@@ -52,3 +52,24 @@ fn a_file_that_shrinks_keeps_what_was_read() {
     assert_eq!(model.nodes[1].shape.as_ref().unwrap().mesh.triangle_count(), 1);
     assert!(model.problems[0].message.contains("became shorter"));
 }
+
+#[test]
+fn a_sample_has_each_vertex_in_its_own_colour_or_that_of_its_faces() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.mtl"), "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n").unwrap();
+    let text = "# Rhino\nmtllib a.mtl\n\
+                o before\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red\nf 1 2 3\n\
+                o after\nusemtl blue\nv 5 0 0\nv 6 0 0 0 1 0\nv nan 0 0\nv 5 1 0\nf 4 5 7\n";
+    let path = folder.path().join("a.obj");
+    std::fs::write(&path, text).unwrap();
+    let progress = Progress::default();
+    crate::format::read(&path, &progress).unwrap();
+    assert!(crate::format::sample_so_far(&progress).is_none());
+
+    progress.start_sampling();
+    crate::format::read(&path, &progress).unwrap();
+    let sample = crate::format::sample_so_far(&progress).unwrap();
+    let (red, green, blue) = ([1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]);
+    assert_eq!(sample.nodes[0].shape.as_ref().unwrap().mesh.data().colors, [red, red, red, blue, green, blue]);
+    assert_eq!(sample.up, Some(crate::camera::UpAxis::Z));
+}

@@ -1,4 +1,9 @@
-//! A cloud of points that stands for a huge file, from when it has been read until it is on the GPU.
+//! A cloud of points that stands for a huge file, while it is read and until it is on the GPU.
+
+mod shading;
+mod watch;
+
+pub(in crate::workspace) use watch::PreviewSlot;
 
 use std::sync::Arc;
 
@@ -6,13 +11,15 @@ use glam::DVec3;
 use pluck_core::asset::{Element, Mesh, MeshData, Shape};
 use pluck_core::camera::{Camera, UpAxis};
 use pluck_core::document::Document;
+use pluck_core::geometry::Aabb;
 use pluck_core::model::{Model, Node};
 
 use crate::workspace::up_axis;
 
 /// A smaller scene is there before a preview would be.
 const FEWEST_PRIMITIVES: usize = 5_000_000;
-const POINTS: usize = 500_000;
+/// Few enough to be drawn as dots, which leave no gaps.
+const POINTS: usize = 180_000;
 
 pub struct FilePreview {
     pub document: Document,
@@ -23,7 +30,7 @@ pub struct FilePreview {
 
 impl FilePreview {
     /// `None` unless the model is huge.
-    pub(super) fn of(model: &Model) -> Option<Self> {
+    fn of(model: &Model) -> Option<Self> {
         let shapes = model.nodes.iter().flat_map(|node| &node.shape);
         let primitives: usize = shapes.map(|shape| shape.mesh.primitive_count() as usize).sum();
         (primitives >= FEWEST_PRIMITIVES).then(|| Self::sampling(model, primitives / POINTS)).flatten()
@@ -40,7 +47,7 @@ impl FilePreview {
                 continue;
             };
             for part in shape.mesh.parts() {
-                let color = shape.material(part.material).color;
+                let [red, green, blue] = shape.material(part.material).color;
                 while skipped < part.range.len() {
                     let primitive = part.range.start + skipped as u32;
                     if let Some((position, paint)) = painted_vertex(&shape.mesh, primitive) {
@@ -50,7 +57,7 @@ impl FilePreview {
                         let corners = shape.mesh.primitive_positions(primitive);
                         let [a, b, c] = corners.map(|corner| world.transform_point3(corner));
                         data.positions.push(a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()));
-                        data.colors.push(lit(color, (b - a).cross(c - a), up));
+                        data.colors.push([red, green, blue, 1.0]);
                     }
                     // Faces come in rows, so a fixed step would leave stripes.
                     skipped += random.usize(1..2 * stride.max(1));
@@ -58,10 +65,15 @@ impl FilePreview {
                 skipped -= part.range.len();
             }
         }
+        let (bounds, camera) = (Aabb::of_points(data.positions.iter().copied()), model.viewpoint.map(|view| view.camera));
+        let seen_by = camera.unwrap_or_else(|| Camera::framing(bounds, up, 1.0));
+        for (color, light) in data.colors.iter_mut().zip(shading::brightness(&data.positions, bounds, &seen_by)) {
+            color[..3].iter_mut().for_each(|channel| *channel = (*channel * light).clamp(0.0, 1.0));
+        }
         data.points.push(Element { material: 0, positions: (0..data.positions.len() as u32).collect() });
         let cloud = Shape::new(Arc::new(Mesh::new(data).ok()?), []);
         let document = Document::new(Model::of(vec![Node::new("", None, Some(cloud))]));
-        Some(Self { document, up, camera: model.viewpoint.map(|viewpoint| viewpoint.camera) })
+        Some(Self { document, up, camera })
     }
 }
 
@@ -72,13 +84,6 @@ fn painted_vertex(mesh: &Mesh, primitive: u32) -> Option<(DVec3, [f32; 4])> {
         (u64::from(primitive) * data.colors.len() as u64 / u64::from(mesh.primitive_count())) as usize;
     let [red, green, blue, _] = *data.colors.get(index).filter(|color| color[3] >= 0.0)?;
     Some((data.positions[index], [red, green, blue, 1.0]))
-}
-
-/// Points get no light, so theirs is painted on: what lies level is brightest.
-fn lit(color: [f32; 3], normal: DVec3, up: UpAxis) -> [f32; 4] {
-    let brightness = 0.8 + 0.25 * normal.normalize_or(up.unit()).dot(up.unit()).abs() as f32;
-    let [red, green, blue] = color.map(|channel| (channel * brightness).clamp(0.0, 1.0));
-    [red, green, blue, 1.0]
 }
 
 #[cfg(test)]
