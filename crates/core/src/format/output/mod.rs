@@ -1,6 +1,7 @@
 //! What every writer uses: a job that reports and can be cancelled, and files that appear whole.
 
 mod job;
+mod rename;
 mod staged;
 mod unfinished;
 

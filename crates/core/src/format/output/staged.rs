@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use super::rename::patiently;
 use super::unfinished::{self, Listing};
 use crate::model::Stamp;
 
@@ -70,7 +71,7 @@ impl Synced {
 
     /// Puts the file in the target's place.
     pub(crate) fn commit(self) -> io::Result<()> {
-        self.file.persist(&self.target)?;
+        patiently(self.file, &self.target, |file, target| file.persist(target))?;
         let folder = folder_of(&self.target);
         // The rename has happened, and not every system can sync a folder.
         let _ = File::open(&folder).and_then(|folder| folder.sync_all());
@@ -80,7 +81,7 @@ impl Synced {
 
     /// Gives the file the target's name unless that is taken.
     pub(crate) fn commit_new(self) -> io::Result<()> {
-        match self.file.persist_noclobber(&self.target) {
+        match patiently(self.file, &self.target, |file, target| file.persist_noclobber(target)) {
             Ok(()) => Ok(()),
             Err(refused) if self.target.symlink_metadata().is_ok() => Err(refused.error),
             // Some file systems, such as FAT, only have the plain rename.

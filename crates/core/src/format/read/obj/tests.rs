@@ -70,6 +70,9 @@ fn a_sample_has_each_vertex_in_its_own_colour_or_that_of_its_faces() {
     crate::format::read(&path, &progress).unwrap();
     let sample = crate::format::sample_so_far(&progress).unwrap();
     let (red, green, blue) = ([1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]);
-    assert_eq!(sample.nodes[0].shape.as_ref().unwrap().mesh.data().colors, [red, red, red, blue, green, blue]);
+    assert_eq!(
+        sample.nodes[0].shape.as_ref().unwrap().mesh.data().colors,
+        [red, red, red, blue, green, blue]
+    );
     assert_eq!(sample.up, Some(crate::camera::UpAxis::Z));
 }
