@@ -12,6 +12,7 @@ mod list;
 mod measurement;
 mod node_kind;
 mod objects;
+mod own_process;
 mod panels;
 mod quantity;
 mod query;
@@ -79,7 +80,8 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let Arguments { files, task } = Arguments::parse();
+    let Arguments { mut files, task } = Arguments::parse();
+    cli::wildcards::expand(&mut files);
     silence_caught_panics();
     let result = match task {
         Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file)),

@@ -63,6 +63,8 @@ pub struct Settings {
     pub checks_panel: Option<ChecksTab>,
     #[serde(with = "by_name")]
     pub overlays: Overlays,
+    /// Of the whole interface, as set by Ctrl+Plus and Ctrl+Minus.
+    pub zoom: Option<f32>,
     /// Newest first.
     pub recent: Vec<PathBuf>,
     /// The ending that was last exported to, by the ending of the scene's source.
@@ -103,6 +105,7 @@ impl Default for Settings {
             list_panel: false,
             checks_panel: None,
             overlays: Overlays::default(),
+            zoom: None,
             recent: Vec::new(),
             export_endings: BTreeMap::new(),
         }

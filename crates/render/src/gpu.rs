@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::adapters::{self, AdapterSearch};
 use crate::errors::{Errors, GpuError};
 
 /// A device, set up the same way for the window, the command line and the tests. Cheap to clone.
@@ -28,30 +29,20 @@ pub enum Antialiasing {
 }
 
 impl Gpu {
-    /// Opens the best adapter without a window. `WGPU_BACKEND` chooses the backend.
+    /// Opens the best adapter that works, without a window. `WGPU_BACKEND` chooses the backend.
     pub fn headless() -> Result<Self, GpuError> {
-        let adapter = Self::headless_adapter()?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Self::device_descriptor(&adapter)))
-            .map_err(|error| GpuError::NoAdapter(error.to_string()))?;
+        Self::headless_from(&mut AdapterSearch::default())
+    }
+
+    /// The same, after which `search` can tell what failed on the way.
+    pub fn headless_from(search: &mut AdapterSearch) -> Result<Self, GpuError> {
+        let (adapter, device, queue) = first_device(search)?;
         Ok(Self::new(&adapter, device, queue))
     }
 
     /// The adapter that [`Self::headless`] uses.
     pub fn headless_adapter() -> Result<wgpu::Adapter, GpuError> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
-            ..Default::default()
-        };
-        let search = |backends| {
-            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-            descriptor.backends &= backends;
-            pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
-        };
-        // Starting OpenGL is slow, so it waits until it is needed.
-        search(wgpu::Backends::PRIMARY)
-            .or_else(|_| search(wgpu::Backends::SECONDARY))
-            .map_err(|error| GpuError::NoAdapter(error.to_string()))
+        first_device(&mut AdapterSearch::default()).map(|(adapter, ..)| adapter)
     }
 
     /// What to ask of an adapter for a device that [`Self::new`] will get.
@@ -85,7 +76,7 @@ impl Gpu {
         let is_opengl = info.backend == wgpu::Backend::Gl;
         let antialiasing =
             if is_software || is_opengl { Antialiasing::Filter } else { Antialiasing::Multisample };
-        let name = format!("{} ({:?})", info.name, info.backend);
+        let name = adapters::name_of(&info);
         // OpenGL takes depth from -1 to 1, which throws away the digits that reversing it would gain.
         let has_coarse_depth = is_opengl || depth_format != wgpu::TextureFormat::Depth32FloatStencil8;
         Self {
@@ -244,5 +235,22 @@ impl Gpu {
             layout,
             entries: &entries,
         })
+    }
+}
+
+fn first_device(search: &mut AdapterSearch) -> Result<(wgpu::Adapter, wgpu::Device, wgpu::Queue), GpuError> {
+    loop {
+        let backends = search.backends()?;
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        descriptor.backends = backends;
+        let adapters = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+        let Some(adapter) = search.choose(adapters) else {
+            search.note_failure("there is no adapter");
+            continue;
+        };
+        match pollster::block_on(adapter.request_device(&Gpu::device_descriptor(&adapter))) {
+            Ok((device, queue)) => return Ok((adapter, device, queue)),
+            Err(error) => search.note_failure(error),
+        }
     }
 }

@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adapters;
 mod color;
 mod detail;
 mod errors;
@@ -43,6 +44,7 @@ mod stage;
 mod targets;
 mod work;
 
+pub use adapters::AdapterSearch;
 pub use detail::Detail;
 pub use errors::{DrawingProblem, GpuError};
 pub use frame::{ACCENT, AXIS_COLORS, BACKGROUND, Background, Frame, Overlay, Overlays, ViewMode};

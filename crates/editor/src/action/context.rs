@@ -9,6 +9,7 @@ use pluck_core::model::ProblemKind;
 use super::{Action, Tool, Verb, entry};
 use crate::settings::{Level, Settings};
 use crate::step::{About, Annotation, ViewSettings};
+use crate::text::with_local_keys;
 use crate::theme::{self, Icon};
 use crate::units::Unit;
 use crate::workspace::{ExportPreview, Lane, Session, Workspace};
@@ -166,7 +167,7 @@ impl<'a> ActionContext<'a> {
         response
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, self.allows(verb), on, &label));
         if !entry.hint.is_empty() {
-            response = response.on_hover_text(entry.hint);
+            response = response.on_hover_text(with_local_keys(ui.ctx(), entry.hint));
         }
         if response.clicked() {
             actions.push(verb.into());
@@ -217,7 +218,7 @@ impl<'a> ActionContext<'a> {
                 ui.label(RichText::new(keys_text(ui.ctx(), verb)).color(theme::ACCENT));
             });
             if !entry(verb).hint.is_empty() {
-                ui.weak(entry(verb).hint);
+                ui.weak(with_local_keys(ui.ctx(), entry(verb).hint));
             }
         };
         response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip)

@@ -29,7 +29,7 @@ use crate::workspace::trial;
 pub struct Arguments {
     /// The files to check, each on its own
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     /// Check only what a query finds (see `pluck edit --help`)
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: Option<String>,

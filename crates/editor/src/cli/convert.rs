@@ -15,7 +15,7 @@ use crate::workspace;
 pub struct Arguments {
     /// The files to read; several are merged into one scene
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
     /// Multiply all coordinates, for example by 0.001 for millimetres to metres

@@ -26,7 +26,7 @@ use crate::workspace::trial;
 pub struct Arguments {
     /// The files to look into
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
     /// Also list every object, in hierarchy order
     #[arg(long)]
     list: bool,

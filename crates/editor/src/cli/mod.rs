@@ -13,6 +13,7 @@ mod script;
 mod section;
 mod shot;
 mod terminal;
+pub mod wildcards;
 
 pub use terminal::{complain, print_json};
 
@@ -45,10 +46,17 @@ pub enum Task {
 }
 
 /// `describe_program` gives all of its arguments, for the completions.
-pub fn run(task: Task, describe_program: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
+pub fn run(mut task: Task, describe_program: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
     // In a test, the process is not ours to handle signals for.
     if !cfg!(test) && matches!(task, Task::Render(_) | Task::Section(_) | Task::Convert(_) | Task::Edit(_)) {
         signals::on_termination(|termination: Termination| termination.end_process());
+    }
+    match &mut task {
+        Task::Info(info::Arguments { files, .. })
+        | Task::Check(check::Arguments { files, .. })
+        | Task::Convert(convert::Arguments { files, .. })
+        | Task::Edit(edit::Arguments { files, .. }) => wildcards::expand(files),
+        Task::Render(_) | Task::Pick(_) | Task::Section(_) | Task::Completions { .. } => {}
     }
     match task {
         Task::Info(arguments) => return info::run(&arguments),

@@ -96,7 +96,9 @@ impl ShotArguments {
         prepare: impl FnOnce(&mut Renderer) + Send + 'static,
     ) -> anyhow::Result<(Shot, &'static mut Renderer)> {
         let starting = std::thread::spawn(move || {
-            let mut renderer = Renderer::new(Gpu::headless()?);
+            let mut search = pluck_render::AdapterSearch::default();
+            let mut renderer = Renderer::new(Gpu::headless_from(&mut search)?);
+            search.report().into_iter().for_each(super::terminal::remark);
             prepare(&mut renderer);
             Ok::<_, GpuError>(renderer)
         });

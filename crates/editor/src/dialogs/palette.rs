@@ -98,7 +98,9 @@ impl Palette {
         let text = self.text.trim();
         let typed = text.split_whitespace().next().and_then(StepSyntax::named);
         let (words, color) = match (current, text.parse::<Step>()) {
-            (Some(Choice::Action { verb, .. }), _) => (entry(*verb).hint.to_owned(), theme::WEAK),
+            (Some(Choice::Action { verb, .. }), _) => {
+                (crate::text::with_local_keys(ui.ctx(), entry(*verb).hint), theme::WEAK)
+            }
             (Some(Choice::Step(_)), _) => (typed.map_or("", |syntax| syntax.summary).to_owned(), theme::WEAK),
             (Some(Choice::Syntax(syntax)), Err(error)) if typed.is_some() && !error.span.is_empty() => (
                 format!(

@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 
 use crate::action::{MENUS, keys_text};
+use crate::text::with_local_keys;
 use crate::theme;
 
 const MOUSE: [(&str, &str); 12] = [
@@ -20,10 +21,15 @@ const MOUSE: [(&str, &str); 12] = [
     ("Fly", "Right+WASD, Q, E"),
 ];
 
+/// Only macOS tells a trackpad from a wheel.
+const TRACKPAD: [(&str, &str); 2] = [("Orbit", "Two fingers"), ("Pan", "Shift+two fingers")];
+
 type Block = (&'static str, Vec<(&'static str, String)>);
 
 pub(super) fn show(ui: &mut Ui) {
-    let mouse = ("Mouse", MOUSE.map(|(what, how)| (what, how.to_owned())).to_vec());
+    let trackpad = if ui.ctx().os().is_mac() { &TRACKPAD[..] } else { &[] };
+    let gestures = MOUSE.iter().chain(trackpad).map(|&(what, how)| (what, with_local_keys(ui.ctx(), how)));
+    let mouse = ("Mouse", gestures.collect());
     let menus = MENUS.iter().map(|menu| {
         let mut rows = Vec::new();
         for section in &menu.sections {

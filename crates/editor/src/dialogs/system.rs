@@ -81,9 +81,15 @@ fn start(
             Purpose::Environment => ("Panoramas", PANORAMA_ENDINGS),
             _ => ("3D scenes", READ_ENDINGS),
         };
-        let endings: Vec<_> =
-            endings.iter().flat_map(|ending| [ending.to_string(), ending.to_uppercase()]).collect();
-        let dialog = dialog.add_filter(kind, &endings).add_filter("All files", &["*"]);
+        let mut endings: Vec<_> = endings.iter().map(|ending| ending.to_string()).collect();
+        // Only Linux's dialogs heed the case.
+        if cfg!(target_os = "linux") {
+            endings.extend(endings.clone().iter().map(|ending| ending.to_uppercase()));
+        }
+        // On macOS rfd joins all filters into one, and takes "*" for an ending. Without any, all files show.
+        if !cfg!(target_os = "macos") {
+            dialog = dialog.add_filter(kind, &endings).add_filter("All files", &["*"]);
+        }
         if matches!(purpose, Purpose::Open | Purpose::Import) {
             return Box::pin(dialog.pick_files());
         }

@@ -12,6 +12,7 @@ mod problems;
 mod status_bar;
 mod tabs;
 mod toolbar;
+mod welcome;
 
 pub use checks::ChecksPanel;
 pub use hierarchy::{Hierarchy, Rows};
@@ -24,3 +25,4 @@ pub use problems::problems;
 pub use status_bar::status_bar;
 pub use tabs::tabs;
 pub use toolbar::toolbar;
+pub use welcome::welcome;

@@ -3,7 +3,7 @@ use pluck_core::format::count_problems;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::Switch;
-use crate::text::{counted, faces_and_points, grouped};
+use crate::text::{counted, faces_and_points, grouped, with_local_keys};
 use crate::theme::{self, Icon};
 
 pub fn status_bar(
@@ -42,8 +42,12 @@ pub fn status_bar(
             actions.extend(state.with_tooltip(badge, verb).clicked().then_some(verb.into()));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let navigation =
-                "Right or Alt+drag: orbit   ·   With Shift: pan   ·   Scroll: zoom   ·   F1: shortcuts";
+            let navigation = if ui.ctx().os().is_mac() {
+                "Two fingers or right drag: orbit   ·   With Shift: pan   ·   Pinch: zoom   ·   F1: shortcuts"
+            } else {
+                "Right or Alt+drag: orbit   ·   With Shift: pan   ·   Scroll: zoom   ·   F1: shortcuts"
+            };
+            let hint = &with_local_keys(ui.ctx(), hint);
             if let Some(activity) = activity {
                 ui.add(Label::new(small(activity).color(theme::ACCENT)).truncate());
             } else if state.tool.takes_points() {

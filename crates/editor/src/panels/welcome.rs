@@ -8,8 +8,11 @@ use crate::theme::{self, Icon};
 use crate::widgets::float;
 use crate::workspace::FileRequest;
 
-pub fn show(ui: &Ui, state: &ActionContext, has_dialog: bool, actions: &mut Vec<Action>) {
-    if has_dialog || !state.session.scene().is_empty() {
+const FORMATS: &str =
+    "glTF, FBX, IFC, OBJ, USD, COLLADA, 3MF, STL, PLY, LAS, a zip of one, or a Pluck project.";
+
+pub fn welcome(ui: &Ui, state: &ActionContext, lacks_drops: bool, actions: &mut Vec<Action>) {
+    if !state.session.scene().is_empty() {
         return;
     }
     float(ui, "welcome", Align2::CENTER_CENTER, vec2(0.0, -20.0), |ui| {
@@ -20,7 +23,7 @@ pub fn show(ui: &Ui, state: &ActionContext, has_dialog: bool, actions: &mut Vec<
                     RichText::new(Icon::Boxes.unicode()).font(theme::icon_font(40.0)).color(theme::ACCENT),
                 );
                 ui.heading("Open a scene");
-                ui.weak("Drop a file here: glTF, FBX, IFC, OBJ, USD, COLLADA, 3MF, STL, PLY, LAS, a zip of one, or a Pluck project.");
+                ui.weak(format!("{} {FORMATS}", if lacks_drops { "It can be" } else { "Drop a file here:" }));
                 ui.add_space(8.0);
                 if state
                     .with_tooltip(

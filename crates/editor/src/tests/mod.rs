@@ -1,6 +1,7 @@
 //! Flows through the real `App`, in mouse and key verbs. They need a graphics adapter.
 
 pub mod blocks;
+mod desktop;
 mod driver;
 mod editing;
 #[path = "../../../core/tests/core/figure.rs"]

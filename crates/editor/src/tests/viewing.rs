@@ -200,3 +200,21 @@ fn a_heavy_scene_is_orbited_as_a_draft_picked_in_full_and_ends_on_the_exact_pict
         (driver.viewport_renderer().read_back().wait().unwrap(), driver.work().scene_passes);
     assert!(shown == driver.picture() && driver.work().scene_passes == passes);
 }
+
+#[test]
+fn two_fingers_orbit_pan_with_shift_and_zoom_with_cmd() {
+    let mut driver = Driver::row();
+    let mut swipe = |modifiers| {
+        let (before, at) = (driver.camera(), driver.place([0.0, 0.0, 0.5]));
+        let (unit, source) = (egui::MouseWheelUnit::Point, egui::MouseWheelSource::Trackpad);
+        let (delta, phase) = (vec2(20.0, 30.0), egui::TouchPhase::Move);
+        driver.hover(at).send(Event::MouseWheel { unit, delta, phase, source, modifiers }).settle();
+        let after = driver.camera();
+        let has_turned = !after.axes()[2].abs_diff_eq(before.axes()[2], 1e-6);
+        let has_zoomed = (after.eye - before.eye).dot(before.axes()[2]).abs() > 1e-6 && !has_turned;
+        (has_turned, has_zoomed, after.eye != before.eye)
+    };
+    assert_eq!(swipe(SHIFT), (false, false, true));
+    assert_eq!(swipe(NONE), (true, false, true));
+    assert_eq!(swipe(CTRL), (false, true, true));
+}

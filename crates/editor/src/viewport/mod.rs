@@ -24,7 +24,6 @@ mod section_handles;
 mod snapping;
 mod surface;
 mod throttle;
-mod welcome;
 
 use std::sync::Arc;
 
@@ -64,6 +63,7 @@ pub struct Viewport {
     screen: Screen,
     surface: Surface,
     gesture: Gesture,
+    scrolling: navigate::Scrolling,
     picking: Picking,
     gizmo: Gizmo,
     drag: Option<Drag>,
@@ -91,6 +91,7 @@ impl Viewport {
             screen: Screen::default(),
             surface: Surface::new(graphics),
             gesture: Gesture::default(),
+            scrolling: Default::default(),
             picking: Picking::default(),
             gizmo: Gizmo::default(),
             drag: None,
@@ -242,7 +243,8 @@ impl Viewport {
 
         let mut camera = self.follow_pointer(ui, state, is_ours, out);
         let pointer = context.pointer_hover_pos().filter(|&at| is_ours(at));
-        navigate::zoom_and_fly(&context, pointer, &mut self.gesture, &mut camera, session, &screen);
+        self.scrolling.follow(&context, pointer, &mut camera, session, &screen);
+        navigate::fly(&context, &mut self.gesture, &mut camera, session);
         axis_widget::show(ui, &mut camera, state, out.actions);
         let is_still = camera == session.viewpoint.camera;
         if !is_still {
@@ -271,7 +273,6 @@ impl Viewport {
             let action = self.points.finish(state);
             self.complete(action, out.actions);
         }
-        welcome::show(ui, state, has_dialog, out.actions);
         if hovered != self.hovered() {
             context.request_repaint();
         } else if self.is_picking() {

@@ -1,7 +1,7 @@
 //! Moves the camera. Zooming and panning hold on to the surface under the pointer, so their speed
 //! suits a screw and a town alike.
 
-use egui::{Key, Pos2};
+use egui::{Event, Key, MouseWheelSource, Pos2};
 use glam::{DVec2, DVec3};
 use pluck_core::camera::{Camera, View};
 use pluck_core::pick::Picker;
@@ -35,23 +35,58 @@ pub fn apply(motion: Motion, camera: &mut Camera, session: &Session, screen: &Sc
     }
 }
 
-pub fn zoom_and_fly(
-    context: &egui::Context,
-    pointer: Option<Pos2>,
-    gesture: &mut Gesture,
-    camera: &mut Camera,
-    session: &Session,
-    screen: &Screen,
-) {
-    let factor = context.input(|input| (-input.smooth_scroll_delta().y * 0.003).exp() / input.zoom_delta());
-    if let Some(at) = pointer.filter(|_| factor != 1.0) {
-        let view = screen.view(session, *camera);
-        let held = anchor(session, screen, &view, at);
-        if !camera.is_orthographic() {
-            camera.focus_at(view.depth_of(held));
+/// A wheel and a pinch zoom. Two fingers on a trackpad orbit, pan with Shift, and zoom with Ctrl.
+#[derive(Default)]
+pub struct Scrolling {
+    /// egui goes on smoothing a scroll for some frames after its last event.
+    is_by_trackpad: bool,
+}
+
+impl Scrolling {
+    pub fn follow(
+        &mut self,
+        context: &egui::Context,
+        pointer: Option<Pos2>,
+        camera: &mut Camera,
+        session: &Session,
+        screen: &Screen,
+    ) {
+        let (mut orbit, mut pan) = (egui::Vec2::ZERO, egui::Vec2::ZERO);
+        let factor = context.input(|input| {
+            for event in &input.events {
+                let &Event::MouseWheel { delta, source, modifiers, .. } = event else { continue };
+                self.is_by_trackpad =
+                    matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
+                if self.is_by_trackpad && !modifiers.command && !modifiers.ctrl {
+                    *(if modifiers.shift { &mut pan } else { &mut orbit }) += delta;
+                }
+            }
+            let wheel = if self.is_by_trackpad { 0.0 } else { input.smooth_scroll_delta().y };
+            (-wheel * 0.003).exp() / input.zoom_delta()
+        });
+        let Some(at) = pointer else { return };
+        if orbit != egui::Vec2::ZERO {
+            apply(Motion::Orbit(orbit), camera, session, screen);
         }
-        camera.zoom(f64::from(factor).clamp(0.2, 5.0), held);
+        if pan != egui::Vec2::ZERO {
+            apply(Motion::Pan(at, at + pan), camera, session, screen);
+        }
+        if factor != 1.0 {
+            zoom(factor, at, camera, session, screen);
+        }
     }
+}
+
+fn zoom(factor: f32, at: Pos2, camera: &mut Camera, session: &Session, screen: &Screen) {
+    let view = screen.view(session, *camera);
+    let held = anchor(session, screen, &view, at);
+    if !camera.is_orthographic() {
+        camera.focus_at(view.depth_of(held));
+    }
+    camera.zoom(f64::from(factor).clamp(0.2, 5.0), held);
+}
+
+pub fn fly(context: &egui::Context, gesture: &mut Gesture, camera: &mut Camera, session: &Session) {
     if gesture.may_fly() {
         let [right, _, forward] = camera.axes();
         let sky = session.viewpoint.up.unit();

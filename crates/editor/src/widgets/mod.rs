@@ -1,5 +1,6 @@
 //! What the panels, the viewport and the dialogs build on.
 
+pub mod bidi;
 mod colour_swatch;
 pub mod large_shapes;
 mod number_field;

@@ -6,16 +6,18 @@ use pluck_core::scene::NodeId;
 use super::desktop::Desktop;
 use super::editor::Editor;
 use super::launch::Launch;
+use super::size::Zoom;
 use crate::action::{Action, ActionContext};
 use crate::input::FrameFacts;
 use crate::panels;
 use crate::settings::{ChecksTab, Settings};
 use crate::theme;
-use crate::widgets::{Output, large_shapes};
+use crate::widgets::{Output, bidi, large_shapes};
 
 pub struct App {
     pub editor: Editor,
     title: String,
+    zoom: Zoom,
 }
 
 impl App {
@@ -27,8 +29,13 @@ impl App {
         launch: Launch,
     ) -> Self {
         theme::install(context);
+        context.add_plugin(bidi::ReadingOrder);
         large_shapes::install(graphics);
-        Self { editor: Editor::new(context, graphics, settings, desktop, launch), title: String::new() }
+        Self {
+            editor: Editor::new(context, graphics, settings, desktop, launch),
+            title: String::new(),
+            zoom: Zoom::default(),
+        }
     }
 
     /// Actions are performed within the pass that queued them, so a second pass can't repeat or lose one.
@@ -42,9 +49,7 @@ impl App {
 
         CentralPanel::no_frame().show(ui, |ui| {
             editor.lay_out_viewport(ui);
-            // The welcome must not flash up before a file that is being opened.
-            let has_dialog = editor.has_dialog()
-                || (editor.is_in_a_brief_job() && editor.workspace.session.scene().is_empty());
+            let has_dialog = editor.has_dialog();
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
             editor.viewport.interact(
                 ui,
@@ -52,6 +57,9 @@ impl App {
                 has_dialog,
                 &mut Output { input: &mut editor.input, actions: &mut actions },
             );
+            if !has_dialog && !editor.is_in_a_brief_job() {
+                panels::welcome(ui, &state, editor.lacks_drops, &mut actions);
+            }
             editor.notices.show(ui, &editor.workspace, &mut actions);
             // After the panels, so that a field has taken the text that came before a shortcut.
             actions.extend(shortcuts.into_iter().map(Action::Verb));
@@ -167,6 +175,7 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.zoom.update(ui.ctx(), &mut self.editor.settings.zoom);
         self.frame(ui);
     }
 

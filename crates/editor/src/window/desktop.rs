@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use pluck_render::GpuError;
 
@@ -13,6 +13,24 @@ pub struct Desktop {
     pub dialogs: Option<SystemDialogs>,
     /// Once it is set, from any thread, the window ends without a question, and unsaved work is kept.
     pub forced_end: Arc<OnceLock<ForcedEnd>>,
+    pub opened_files: OpenedFiles,
+    /// Whether files that are dropped on the window never arrive.
+    pub lacks_drops: bool,
+}
+
+/// Files that the system has asked the running window to open, as macOS does.
+#[derive(Clone, Default)]
+pub struct OpenedFiles(Arc<Mutex<Vec<PathBuf>>>);
+
+impl OpenedFiles {
+    #[cfg(any(target_os = "macos", test))]
+    pub fn add(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(paths);
+    }
+
+    pub(super) fn take(&self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
 }
 
 pub enum ForcedEnd {

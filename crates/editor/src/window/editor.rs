@@ -9,7 +9,7 @@ use pluck_core::camera::Camera;
 use pluck_core::geometry::Aabb;
 use pluck_render::GpuError;
 
-use super::desktop::{Desktop, ForcedEnd};
+use super::desktop::{Desktop, ForcedEnd, OpenedFiles};
 use super::launch::Launch;
 use super::notices::Notices;
 use super::picture::PictureJob;
@@ -49,6 +49,10 @@ pub struct Editor {
     /// Since when, in egui's time, the user has been waiting for a job.
     busy_since: Option<f64>,
     forced_end: Arc<OnceLock<ForcedEnd>>,
+    /// If an adapter failed: which one was taken instead. It is shown once nothing would clear it away.
+    pub(super) adapter_report: Option<String>,
+    pub opened_files: OpenedFiles,
+    pub lacks_drops: bool,
     pub(super) context: egui::Context,
 }
 
@@ -83,6 +87,9 @@ impl Editor {
             chooser: Chooser::new(desktop.dialogs),
             busy_since: None,
             forced_end: desktop.forced_end,
+            adapter_report: None,
+            opened_files: desktop.opened_files,
+            lacks_drops: desktop.lacks_drops,
             context: context.clone(),
         }
     }
@@ -166,6 +173,9 @@ impl Editor {
         let due = self.workspace.poll(Instant::now());
         self.handle_outcomes();
         let jobs = &self.workspace.jobs;
+        if let Some(report) = self.adapter_report.take_if(|_| !jobs.is_busy(Lane::Foreground)) {
+            self.notices.toast(sentence(&report));
+        }
         let now = self.context.input(|input| input.time);
         self.busy_since = jobs.is_busy(Lane::Foreground).then(|| self.busy_since.unwrap_or(now));
         let shows_progress =
@@ -198,10 +208,16 @@ impl Editor {
         }
     }
 
-    /// Takes in dropped files, and a return to the window.
+    /// Takes in opened and dropped files, and a return to the window.
     pub fn read_desktop_events(&mut self) {
         if self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
             self.workspace.suspect_sources();
+        }
+        if !self.has_dialog() && !self.is_in_a_brief_job() {
+            let opened = self.opened_files.take();
+            if !opened.is_empty() {
+                self.perform(vec![Action::File(FileRequest::Open(opened))]);
+            }
         }
         let dropped = self.context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         let dropped: Vec<_> = dropped.iter().map(|file| file.path().to_owned()).collect();

@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
 use pluck_render::GpuError;
@@ -20,14 +19,13 @@ pub fn cause() -> Option<String> {
     std::env::var(CAUSE).ok()
 }
 
-/// Starts Pluck on the file at `path`, unless that has stopped helping.
-pub fn restart(cause: &GpuError, path: Option<&Path>, uptime: Duration) -> io::Result<()> {
+/// Starts Pluck on the file at `path`, unless that has stopped helping, and says whether it did.
+pub fn restart(cause: &GpuError, path: Option<&Path>, uptime: Duration) -> io::Result<bool> {
     let before = std::env::var(QUICK_LOSSES).ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-    if let Some(count) = quick_losses(before, uptime) {
-        let mut command = Command::new(std::env::current_exe()?);
-        command.args(path).env(CAUSE, cause.to_string()).env(QUICK_LOSSES, count.to_string()).spawn()?;
-    }
-    Ok(())
+    let Some(count) = quick_losses(before, uptime) else { return Ok(false) };
+    let mut command = crate::own_process::command()?;
+    command.args(path).env(CAUSE, cause.to_string()).env(QUICK_LOSSES, count.to_string()).spawn()?;
+    Ok(true)
 }
 
 /// How many quick losses in a row there have been with this one; `None` if they are too many.

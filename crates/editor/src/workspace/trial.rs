@@ -2,7 +2,7 @@
 //! child process, so that they can't take the open scene along.
 
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::process::{ExitCode, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ pub fn read_file(path: &Path, progress: &Progress) -> anyhow::Result<Model> {
 
 /// `None` if there can be no trial, or it was cancelled.
 fn run_child(path: &Path, progress: &Progress) -> Option<ExitStatus> {
-    let mut command = Command::new(std::env::current_exe().ok()?);
+    let mut command = crate::own_process::command().ok()?;
     command
         .args([SUBCOMMAND, "--"])
         .arg(path)

@@ -36,7 +36,7 @@ pub struct Arguments {
 type Figures = BTreeMap<&'static str, f64>;
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
-    super::memory::return_it_at_once();
+    super::platform::memory::return_it_at_once();
     let (mut window, mut sample) = (Window::open(&arguments.file)?, Window::open(&arguments.sample)?);
     let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
     let moves = moves.collect::<anyhow::Result<Vec<_>>>()?;

@@ -8,7 +8,7 @@ const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
 /// mimalloc waits a second, and then for some further call, which an idle window never makes. On a scan
 /// of two million triangles that kept 90 MB, and raised the peak by 60.
 #[expect(unsafe_code)]
-pub(super) fn return_it_at_once() {
+pub fn return_it_at_once() {
     // SAFETY: the option exists, 0 is a value that it documents, and no other thread is reading it.
     unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 0) }
 }

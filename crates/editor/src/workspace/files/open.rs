@@ -35,7 +35,8 @@ impl Workspace {
             let file = path.map(|path| KnownFile { path: absolute(path), stamp: Stamp::of(path) });
             let read = || read_each(&paths, true, progress).map(merge);
             let bytes = paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum();
-            let merger = if has_window { preview.while_reading(bytes, progress, &wake, read) } else { read() }?;
+            let merger =
+                if has_window { preview.while_reading(bytes, progress, &wake, read) } else { read() }?;
             if has_window && !progress.is_cancelled() {
                 preview.after_reading(&merger.model, &wake);
             }

@@ -65,9 +65,12 @@ impl FilePreview {
                 skipped -= part.range.len();
             }
         }
-        let (bounds, camera) = (Aabb::of_points(data.positions.iter().copied()), model.viewpoint.map(|view| view.camera));
+        let (bounds, camera) =
+            (Aabb::of_points(data.positions.iter().copied()), model.viewpoint.map(|view| view.camera));
         let seen_by = camera.unwrap_or_else(|| Camera::framing(bounds, up, 1.0));
-        for (color, light) in data.colors.iter_mut().zip(shading::brightness(&data.positions, bounds, &seen_by)) {
+        for (color, light) in
+            data.colors.iter_mut().zip(shading::brightness(&data.positions, bounds, &seen_by))
+        {
             color[..3].iter_mut().for_each(|channel| *channel = (*channel * light).clamp(0.0, 1.0));
         }
         data.points.push(Element { material: 0, positions: (0..data.positions.len() as u32).collect() });

@@ -25,7 +25,13 @@ impl PreviewSlot {
     }
 
     /// Runs `read`, which gets through so many bytes. Meanwhile, shows what it has found.
-    pub fn while_reading<T>(&self, bytes: u64, progress: &Progress, wake: &Wake, read: impl FnOnce() -> T) -> T {
+    pub fn while_reading<T>(
+        &self,
+        bytes: u64,
+        progress: &Progress,
+        wake: &Wake,
+        read: impl FnOnce() -> T,
+    ) -> T {
         if bytes < FEWEST_BYTES {
             return read();
         }
@@ -76,7 +82,8 @@ mod tests {
     #[test]
     fn a_huge_file_shows_before_its_reading_ends_and_a_small_one_does_not() {
         let path = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/courtyard.obj"));
-        let (slot, progress, (woken, waking)) = (PreviewSlot::default(), Progress::default(), mpsc::channel());
+        let (slot, progress, (woken, waking)) =
+            (PreviewSlot::default(), Progress::default(), mpsc::channel());
         let wake: Wake = Arc::new(move || _ = woken.send(()));
         slot.while_reading(FEWEST_BYTES - 1, &progress, &wake, || format::read(path, &progress)).unwrap();
         assert!(slot.latest().is_none());
