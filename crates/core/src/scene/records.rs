@@ -65,7 +65,8 @@ impl Scene {
         records
     }
 
-    fn for_records(&self, ids: &[NodeId], mut visit: impl FnMut(Record)) {
+    /// The same, one at a time.
+    pub(crate) fn for_records(&self, ids: &[NodeId], mut visit: impl FnMut(Record)) {
         let mut query = self.world.query::<(&Links, &Name, &Local, &Flags, &Imported, Option<&Shape>)>();
         let nodes = query.view();
         for &id in ids {

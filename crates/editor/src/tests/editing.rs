@@ -255,3 +255,24 @@ fn fields_say_mixed_where_the_selected_nodes_differ() {
     set(&mut driver, "Opacity of All of them", "100%");
     assert_eq!(values(&driver), ["mixed", "0", "0°", "0°", "1", "100%"]);
 }
+
+#[test]
+fn a_huge_edit_and_its_picture_take_a_frame_each() {
+    let specks = "o speck\nv 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf -3 -2 -1\n".repeat(20_000);
+    let mut driver = Driver::showing(&specks, 1.0);
+    driver.press(CTRL, Key::A);
+    driver.rest();
+    let before = driver.work();
+    let press = egui::Event::Key {
+        key: Key::Delete,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: NONE,
+    };
+    driver.harness.input_mut().events.push(press);
+    driver.step();
+    assert!(driver.session().scene().totals().objects == 0 && driver.work() == before);
+    driver.step();
+    assert!(driver.work() != before);
+}

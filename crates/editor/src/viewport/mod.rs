@@ -130,7 +130,7 @@ impl Viewport {
 
     /// Whether the exact picture shows.
     pub fn is_at_rest(&self) -> bool {
-        self.surface.pace.is_at_rest() && !self.surface.renderer.wants_another_frame()
+        self.surface.is_at_rest()
     }
 
     pub fn tool(&self) -> Tool {
@@ -256,7 +256,7 @@ impl Viewport {
         self.gizmo.hover(pointer.filter(|_| !self.gesture.is_dragging()));
         // Hovering waits for the camera to stop, so as not to slow the frames that move it.
         // Nor does it hurry an upload, which a pick would have to finish.
-        let is_still = is_still && !self.surface.renderer.is_uploading();
+        let is_still = is_still && !self.surface.is_far_behind(session.scene());
         let resting =
             pointer.filter(|&at| is_still && !self.gesture.is_dragging() && !self.gizmo.is_under(at));
         let selecting = resting.filter(|_| !self.tool.takes_points());

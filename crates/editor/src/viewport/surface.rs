@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Painter, Rect};
 use pluck_core::camera::View;
-use pluck_core::scene::Scene;
+use pluck_core::scene::{Revision, Scene};
 use pluck_render::{Frame, Gpu, Renderer};
 
 use super::pace::{Moment, Pace, Plan};
@@ -14,16 +14,28 @@ use crate::theme;
 use crate::widgets::large_shapes;
 
 const UNFINISHED: u64 = u64::MAX;
+/// Making or removing this many nodes is one frame's work, and following that on the GPU is the next one's.
+const MANY_NODES: usize = 20_000;
 
 pub struct Surface {
     pub renderer: Renderer,
     /// It leaves the open scene on the GPU, in case the opening is cancelled.
     previewer: Option<Renderer>,
     graphics: egui_wgpu::RenderState,
-    pub(super) pace: Pace,
+    pace: Pace,
     /// From the start of the last shaded frame until the GPU was seen to finish it.
     frame_micros: Arc<AtomicU64>,
     frame_time: Duration,
+    shown: Option<Shown>,
+}
+
+/// The last picture, and the state of the scene in it.
+struct Shown {
+    picture: wgpu::TextureView,
+    revision: Revision,
+    outline: Revision,
+    /// Whether it has stood in for a newer one.
+    is_outdated: bool,
 }
 
 impl Surface {
@@ -39,6 +51,7 @@ impl Surface {
             pace,
             frame_micros: Arc::default(),
             frame_time: Duration::ZERO,
+            shown: None,
         }
     }
 
@@ -46,7 +59,25 @@ impl Surface {
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.renderer = renderer.unwrap_or_else(|| Renderer::new(self.renderer.gpu().clone()));
         self.renderer.stream_textures();
+        self.shown = None;
         self.pace = Pace::new(self.renderer.gpu().is_software());
+    }
+
+    /// Whether the exact picture shows.
+    pub fn is_at_rest(&self) -> bool {
+        let is_outdated = self.shown.as_ref().is_some_and(|shown| shown.is_outdated);
+        self.pace.is_at_rest() && !self.renderer.wants_another_frame() && !is_outdated
+    }
+
+    /// Whether much has yet to reach the GPU. A pick would have to wait for all of it.
+    pub fn is_far_behind(&self, scene: &Scene) -> bool {
+        self.renderer.is_uploading() || self.has_missed_a_large_edit(scene)
+    }
+
+    fn has_missed_a_large_edit(&self, scene: &Scene) -> bool {
+        let Some(shown) = &self.shown else { return false };
+        let changed = scene.changes_since(shown.revision).map_or(0, <[_]>::len);
+        shown.outline != scene.outline_revision() && changed >= MANY_NODES
     }
 
     pub fn paint_preview(
@@ -67,6 +98,13 @@ impl Surface {
     pub fn paint(&mut self, painter: &Painter, rect: Rect, scene: &Scene, view: &View, frame: Frame) {
         self.previewer = None;
         let (start, work, context) = (Instant::now(), self.renderer.work(), painter.ctx());
+        if self.has_missed_a_large_edit(scene)
+            && let Some(shown) = self.shown.as_mut().filter(|shown| !shown.is_outdated)
+        {
+            shown.is_outdated = true;
+            context.request_repaint();
+            return show(painter, rect, shown.picture.clone(), view);
+        }
         let (revision, is_loading) = (scene.revision(), self.renderer.is_loading());
         let moment = Moment { context, view, revision, lighting: &frame.lighting, is_loading, work };
         let picture = match self.pace.plan(moment) {
@@ -89,8 +127,9 @@ impl Surface {
                 micros.store(start.elapsed().as_micros() as u64, Ordering::Relaxed)
             });
         }
-        let is_stretched = picture.texture().width() != view.size().x;
-        painter.add(large_shapes::picture(rect, picture, is_stretched));
+        let outline = scene.outline_revision();
+        self.shown = Some(Shown { picture: picture.clone(), revision, outline, is_outdated: false });
+        show(painter, rect, picture, view);
     }
 
     /// Keeps the window awake until the last frame's time is known.
@@ -103,4 +142,9 @@ impl Surface {
         }
         self.frame_time
     }
+}
+
+fn show(painter: &Painter, rect: Rect, picture: wgpu::TextureView, view: &View) {
+    let is_stretched = picture.texture().width() != view.size().x;
+    painter.add(large_shapes::picture(rect, picture, is_stretched));
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::{Plan, sound};
 use crate::asset::ops::Solid;
@@ -82,10 +83,13 @@ pub(super) fn solid(
     Ok(paste(document, Model::of(vec![Node { local: sound(transform)?, ..node }])))
 }
 
+/// New nodes, by the existing node that they follow.
+pub(super) type Followers = FxHashMap<NodeId, SmallVec<[NodeId; 2]>>;
+
 /// Places new nodes directly after the existing nodes under which they are listed.
-pub(super) fn slots_after(scene: &Scene, followers: FxHashMap<NodeId, Vec<NodeId>>) -> Vec<Slot> {
+pub(super) fn slots_after(scene: &Scene, followers: Followers) -> Vec<Slot> {
     let parents: FxHashSet<_> = followers.keys().map(|&id| scene.parent(id)).collect();
-    let mut slots = Vec::new();
+    let mut slots = Vec::with_capacity(followers.len());
     for parent in parents {
         let mut index = 0;
         for sibling in scene.children(parent).iter() {

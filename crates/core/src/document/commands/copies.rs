@@ -3,7 +3,7 @@
 use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
-use super::add::{SiblingNames, slots_after};
+use super::add::{Followers, SiblingNames, slots_after};
 use super::transform::seen_from;
 use super::{Plan, fresh_ids, in_range, sound};
 use crate::asset::SharedAssets;
@@ -66,7 +66,7 @@ struct Copies<'a> {
     fresh_id: Box<dyn FnMut() -> NodeId>,
     records: Vec<Record>,
     tops: Vec<NodeId>,
-    followers: FxHashMap<NodeId, Vec<NodeId>>,
+    followers: Followers,
     names: FxHashMap<Option<NodeId>, SiblingNames>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Copies<'a> {
             fresh_id: Box::new(fresh_ids(scene)),
             records: Vec::new(),
             tops: Vec::new(),
-            followers: FxHashMap::default(),
+            followers: Followers::default(),
             names: FxHashMap::default(),
         }
     }
@@ -85,17 +85,28 @@ impl<'a> Copies<'a> {
     /// `ids` are whole subtrees, in hierarchy order.
     fn add_of_nodes(&mut self, ids: &[NodeId], delta: &DAffine3) -> Result<(), Refusal> {
         let copy_of: FxHashMap<_, _> = ids.iter().map(|&id| (id, (self.fresh_id)())).collect();
-        for mut record in self.scene.records(ids) {
-            let id = record.id;
-            record.id = copy_of[&id];
-            record.parent = record.parent.and_then(|parent| copy_of.get(&parent).copied());
-            record.components.remap_nodes(&|old| Some(copy_of.get(&old).copied().unwrap_or(old)));
-            if record.parent.is_none() && *delta != DAffine3::IDENTITY {
-                let in_parent = seen_from(&self.scene.world_of(self.scene.parent(id)), delta);
-                record.local = in_range(in_parent.ok_or(Refusal::Degenerate)? * record.local)?;
-            }
-            self.add(record, id);
+        let (scene, mut result) = (self.scene, Ok(()));
+        self.records.reserve(ids.len());
+        scene
+            .for_records(ids, |record| result = result.and_then(|()| self.add_copy(record, &copy_of, delta)));
+        result
+    }
+
+    fn add_copy(
+        &mut self,
+        mut record: Record,
+        copy_of: &FxHashMap<NodeId, NodeId>,
+        delta: &DAffine3,
+    ) -> Result<(), Refusal> {
+        let id = record.id;
+        record.id = copy_of[&id];
+        record.parent = record.parent.and_then(|parent| copy_of.get(&parent).copied());
+        record.components.remap_nodes(&|old| Some(copy_of.get(&old).copied().unwrap_or(old)));
+        if record.parent.is_none() && *delta != DAffine3::IDENTITY {
+            let in_parent = seen_from(&self.scene.world_of(self.scene.parent(id)), delta);
+            record.local = in_range(in_parent.ok_or(Refusal::Degenerate)? * record.local)?;
         }
+        self.add(record, id);
         Ok(())
     }
 

@@ -1,8 +1,6 @@
 //! Commands that replace geometry.
 
-use rustc_hash::FxHashMap;
-
-use super::add::slots_after;
+use super::add::{Followers, slots_after};
 use super::{Plan, fresh_ids};
 use crate::asset::ops::Derived;
 use crate::component::{
@@ -28,7 +26,7 @@ pub(super) fn replace(
     }
     let mut fresh_id = fresh_ids(scene);
     let (mut kept, mut components, mut records) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut followers, mut selection) = (FxHashMap::default(), Vec::new());
+    let (mut followers, mut selection) = (Followers::default(), Vec::new());
     for (id, pieces) in pieces {
         let (name, whole, mut pieces) = (scene.name(id), scene.components(id), pieces.into_iter());
         let Some(first) = pieces.next() else { continue };
@@ -44,7 +42,7 @@ pub(super) fn replace(
         }));
         let ids: Vec<_> = records[start..].iter().map(|record| record.id).collect();
         selection.extend(ids.iter().chain([&id]));
-        followers.insert(id, ids);
+        followers.insert(id, ids.into());
     }
     components.extend(scenes_with_pieces(scene, &followers));
     let edits = [
@@ -92,10 +90,7 @@ pub(super) fn with_slots(mut components: Components, piece: &Derived) -> Compone
 }
 
 /// A scene that shared an object shares all its pieces.
-pub(super) fn scenes_with_pieces(
-    scene: &Scene,
-    followers: &FxHashMap<NodeId, Vec<NodeId>>,
-) -> Vec<(NodeId, Components)> {
+pub(super) fn scenes_with_pieces(scene: &Scene, followers: &Followers) -> Vec<(NodeId, Components)> {
     let mut changes = Vec::new();
     scene.for_components(|id, other: &OtherScene, _| {
         let pieces: Vec<_> =

@@ -60,7 +60,7 @@ impl NewShapes {
                     name,
                     ..record_of_piece(scene, object, &inherited_from(&old), piece)
                 });
-                followers.insert(object, vec![id]);
+                followers.insert(object, smallvec::smallvec![id]);
             }
             components.extend((new != old).then_some((object, new)));
             shapes.push((object, kept.map(|kept| kept.shape)));
