@@ -21,6 +21,28 @@ pub(in crate::asset) struct BorderEdge {
     pub(super) name: usize,
 }
 
+/// A walk along edges. Each loop is split off as soon as it closes, so it visits no vertex twice.
+#[derive(Default)]
+pub(super) struct Walk {
+    pub edges: Vec<BorderEdge>,
+    /// For each vertex on the way, the index of the edge that leaves it.
+    places: FxHashMap<u32, usize>,
+}
+
+impl Walk {
+    /// Returns the loop that `edge` closes, if any.
+    pub fn push(&mut self, edge: BorderEdge, data: &MeshData, topology: &Topology) -> Option<Border> {
+        self.places.insert(topology.vertex(data, edge.from), self.edges.len());
+        self.edges.push(edge);
+        let start = *self.places.get(&topology.vertex(data, edge.to))?;
+        let edges = self.edges.split_off(start);
+        for edge in &edges {
+            self.places.remove(&topology.vertex(data, edge.from));
+        }
+        Some(Border { edges, is_loop: true })
+    }
+}
+
 struct Tracer<'a> {
     data: &'a MeshData,
     topology: &'a Topology,
@@ -54,20 +76,15 @@ impl Border {
 
 impl Tracer<'_> {
     fn trace_from(&mut self, start: u32) {
-        let (mut path, mut places) = (Vec::new(), FxHashMap::default());
-        let mut vertex = start;
-        while let Some(edge) = self.take_next(vertex, path.last()) {
-            places.insert(vertex, path.len());
-            path.push(edge);
-            vertex = self.topology.vertex(self.data, edge.to);
-            if let Some(&place) = places.get(&vertex) {
-                let edges = path.split_off(place);
-                edges.iter().for_each(|edge| _ = places.remove(&self.topology.vertex(self.data, edge.from)));
-                self.borders.push(Border { edges, is_loop: true });
+        let (mut walk, mut vertex) = (Walk::default(), start);
+        while let Some(edge) = self.take_next(vertex, walk.edges.last()) {
+            if let Some(border) = walk.push(edge, self.data, self.topology) {
+                self.borders.push(border);
             }
+            vertex = self.topology.vertex(self.data, edge.to);
         }
-        if !path.is_empty() {
-            self.borders.push(Border { edges: path, is_loop: false });
+        if !walk.edges.is_empty() {
+            self.borders.push(Border { edges: walk.edges, is_loop: false });
         }
     }
 

@@ -8,6 +8,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
+use super::borders::Walk;
 use super::{Border, BorderEdge, Topology};
 use crate::asset::MeshData;
 use crate::asset::open_edges::{Edge, undirected};
@@ -38,18 +39,13 @@ impl Border {
 
         let mut borders = Vec::new();
         for start in surplus.into_keys() {
-            let (mut path, mut places, mut vertex) = (Vec::<CutEdge>::new(), BTreeMap::new(), start);
+            let (mut walk, mut vertex) = (Walk::default(), start);
             while let Some(choices) = leaving.get_mut(&vertex).filter(|choices| !choices.is_empty()) {
-                let edge = choices.swap_remove(sharpest_turn(data, plane, path.last(), choices));
-                places.insert(vertex, path.len());
-                path.push(edge);
-                vertex = edge.vertices[1];
-                if let Some(&place) = places.get(&vertex) {
-                    let edges = path.split_off(place);
-                    edges.iter().for_each(|edge| _ = places.remove(&edge.vertices[0]));
-                    let edges = edges.iter().map(|edge| edge.corners).collect();
-                    borders.push(Self { edges, is_loop: true });
+                let edge = choices.swap_remove(sharpest_turn(data, plane, walk.edges.last(), choices));
+                if let Some(border) = walk.push(edge.corners, data, topology) {
+                    borders.push(border);
                 }
+                vertex = edge.vertices[1];
             }
         }
         Some(borders)
@@ -91,13 +87,12 @@ fn edges_in_plane(
 }
 
 /// The index of the edge that turns most towards the solid. Going straight back comes last.
-fn sharpest_turn(data: &MeshData, plane: &Plane, arrival: Option<&CutEdge>, choices: &[CutEdge]) -> usize {
+fn sharpest_turn(data: &MeshData, plane: &Plane, arrival: Option<&BorderEdge>, choices: &[CutEdge]) -> usize {
     let Some(arrival) = arrival else { return 0 };
-    let way =
-        |edge: &CutEdge| data.corner_position(edge.corners.to) - data.corner_position(edge.corners.from);
+    let way = |edge: &BorderEdge| data.corner_position(edge.to) - data.corner_position(edge.from);
     let back = -way(arrival);
     let angle = |index: usize| {
-        let onward = way(&choices[index]);
+        let onward = way(&choices[index].corners);
         (onward.cross(back).dot(plane.normal).atan2(onward.dot(back)) - 1e-3).rem_euclid(TAU)
     };
     (0..choices.len()).min_by(|&a, &b| angle(a).total_cmp(&angle(b))).unwrap_or(0)
