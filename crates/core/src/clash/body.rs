@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
-use crate::geometry::{Aabb, Ray, closest, inverse_of};
+use crate::geometry::{Aabb, Ray, distance_to_triangle, inverse_of};
 use crate::measure::PlacedMesh;
 
 /// A mesh of up to this many triangles is gone through whole.
@@ -40,8 +40,7 @@ impl Triangle {
         if (point - self.corners[0]).dot(self.normal).abs() > distance {
             return false;
         }
-        let [point, on_triangle] = closest([point; 3], self.corners);
-        point.distance(on_triangle) <= distance
+        distance_to_triangle(point, self.corners) <= distance
     }
 }
 

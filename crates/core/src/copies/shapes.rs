@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::cloud::Cloud;
 use super::{counts, fit};
-use crate::geometry::{Aabb, closest, inverse_of};
+use crate::geometry::{Aabb, distance_to_triangle, inverse_of};
 use crate::measure::PlacedMesh;
 
 /// Which vertices are compared.
@@ -67,8 +67,7 @@ fn lies_on(one: &PlacedMesh, motion: &DAffine3, other: &PlacedMesh, reach: f64) 
         other.mesh.for_triangles_in(&near.transformed(&other_from_world), |triangle| {
             let corners =
                 other.mesh.primitive_positions(triangle).map(|corner| other.world.transform_point3(corner));
-            is_on = Aabb::of_points(corners).overlaps(&near)
-                && closest([point; 3], corners)[1].distance(point) <= reach;
+            is_on = Aabb::of_points(corners).overlaps(&near) && distance_to_triangle(point, corners) <= reach;
             !is_on
         });
         is_on

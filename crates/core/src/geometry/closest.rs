@@ -26,6 +26,12 @@ pub(crate) fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
     best
 }
 
+#[inline]
+pub(crate) fn distance_to_triangle(point: DVec3, triangle: [DVec3; 3]) -> f64 {
+    let [_, on_triangle] = closest([point; 3], triangle);
+    on_triangle.distance(point)
+}
+
 fn edges([a, b, c]: [DVec3; 3]) -> [Pair; 3] {
     [[a, b], [b, c], [c, a]]
 }

@@ -11,7 +11,7 @@ mod transform;
 
 pub use aabb::Aabb;
 pub(crate) use box_tree::BoxTree;
-pub(crate) use closest::{closest, nearer};
+pub(crate) use closest::{closest, distance_to_triangle, nearer};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub(crate) use point_grid::PointGrid;

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec2};
 use super::{Hit, Picker, cast};
 use crate::asset::ops::normal_matrix;
 use crate::asset::{FaceSet, Primitive};
-use crate::geometry::{Aabb, Frustum, closest};
+use crate::geometry::{Aabb, Frustum, distance_to_triangle};
 use crate::scene::NodeId;
 
 /// A polygon that was pointed at.
@@ -70,7 +70,7 @@ impl Picker<'_> {
                 let corners @ [a, b, c] =
                     mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
                 let is_touched = Aabb::of_points(corners).distance_to(hit.point) <= slack
-                    && closest([hit.point; 3], corners)[1].distance(hit.point) <= slack;
+                    && distance_to_triangle(hit.point, corners) <= slack;
                 let lean =
                     (b - a).cross(c - a).try_normalize().map_or(-2.0, |normal| normal.dot(ray.direction));
                 touched.extend(is_touched.then_some((primitive, lean)));

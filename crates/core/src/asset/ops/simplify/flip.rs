@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wedges::Wedges;
-use crate::geometry::{Aabb, BoxTree, closest};
+use crate::geometry::{Aabb, BoxTree, distance_to_triangle};
 
 type Triangle = [u32; 3];
 
@@ -100,7 +100,7 @@ impl Flipper<'_> {
                 tree.for_each_near(&bounds, |number| {
                     let (probe, distance) = (probes[number as usize], &mut distances[number as usize]);
                     if bounds.distance_to(probe) < f64::from(*distance) {
-                        *distance = distance.min(closest([probe; 3], corners)[1].distance(probe) as f32);
+                        *distance = distance.min(distance_to_triangle(probe, corners) as f32);
                     }
                     true
                 });

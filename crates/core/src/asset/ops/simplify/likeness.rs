@@ -6,7 +6,7 @@
 use glam::DVec3;
 
 use crate::asset::Mesh;
-use crate::geometry::{Aabb, closest};
+use crate::geometry::{Aabb, distance_to_triangle};
 
 const SAMPLES: usize = 1000;
 /// Specks and spikes may vanish.
@@ -63,7 +63,7 @@ impl Likeness {
 fn comes_near(mesh: &Mesh, point: DVec3, reach: f64) -> bool {
     let mut is_near = false;
     mesh.for_triangles_in(&Aabb::of_points([point]).grown(reach), |triangle| {
-        is_near = closest([point; 3], mesh.primitive_positions(triangle))[1].distance(point) <= reach;
+        is_near = distance_to_triangle(point, mesh.primitive_positions(triangle)) <= reach;
         !is_near
     });
     is_near
