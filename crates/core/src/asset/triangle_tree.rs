@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use super::Mesh;
-use crate::geometry::{Aabb, BoxTree, Ray};
+use crate::geometry::{Aabb, BoxTree, Ray, longest_axis};
 
 const MOST_SINGLE_TRIANGLES: u32 = 100_000;
 const TRIANGLES_PER_BOX: usize = 16;
@@ -67,14 +67,13 @@ fn bounds_of(mesh: &Mesh, triangle: u32) -> Aabb {
     Aabb::of_points(mesh.primitive_positions(triangle))
 }
 
-/// Halves them across their longest side, again and again, and never within a box.
+/// Recursive median splits along the longest axis, each at a whole number of boxes.
 fn sort_in_space(placed: &mut [Placed]) {
     if placed.len() <= TRIANGLES_PER_BOX {
         return;
     }
-    let samples = placed.iter().step_by(placed.len() / 64 + 1).map(|placed| placed.place);
-    let [low, high] = samples.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)]);
-    let (axis, half) = ((high - low).max_position(), (placed.len() / 2).next_multiple_of(TRIANGLES_PER_BOX));
+    let axis = longest_axis(placed.iter().step_by(placed.len() / 64 + 1).map(|placed| placed.place));
+    let half = (placed.len() / 2).next_multiple_of(TRIANGLES_PER_BOX);
     placed.select_nth_unstable_by(half, |a, b| a.place[axis].total_cmp(&b.place[axis]));
     let (lower, upper) = placed.split_at_mut(half);
     sort_in_space(lower);

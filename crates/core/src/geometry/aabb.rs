@@ -1,4 +1,4 @@
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::Ray;
 
@@ -142,4 +142,11 @@ impl FromIterator<Aabb> for Aabb {
     fn from_iter<I: IntoIterator<Item = Aabb>>(boxes: I) -> Self {
         boxes.into_iter().fold(Self::EMPTY, Self::union)
     }
+}
+
+/// The index of the longest side of the box round `points`.
+#[inline]
+pub(crate) fn longest_axis(points: impl Iterator<Item = Vec3>) -> usize {
+    let [low, high] = points.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+    (high - low).max_position()
 }

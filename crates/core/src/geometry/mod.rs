@@ -10,6 +10,7 @@ mod ray;
 mod transform;
 
 pub use aabb::Aabb;
+pub(crate) use aabb::longest_axis;
 pub(crate) use box_tree::BoxTree;
 pub(crate) use closest::{closest, distance_to_triangle, nearer};
 pub use frustum::{Containment, Frustum, Plane};

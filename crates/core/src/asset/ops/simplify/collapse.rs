@@ -13,6 +13,7 @@ use super::flip::Flipper;
 use super::restore::Restorer;
 use super::wedges::Wedges;
 use crate::asset::Mesh;
+use crate::geometry::longest_axis;
 
 type Triangle = [u32; 3];
 
@@ -159,15 +160,14 @@ impl Vertices {
         Collapsed { triangles: indices.as_chunks().0.to_vec(), error: reached }
     }
 
-    /// Halves `triangles` in space, again and again.
+    /// Recursive median splits along the longest axis.
     fn pieces<'a>(&self, triangles: &'a mut [Triangle]) -> Vec<&'a mut [Triangle]> {
         if triangles.len() <= PIECE_TRIANGLES {
             return vec![triangles];
         }
         let place = |triangle: &Triangle| self.positions[triangle[0] as usize];
-        let samples = triangles.iter().step_by(61).map(place);
-        let [low, high] = samples.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)]);
-        let (axis, half) = ((high - low).max_position(), triangles.len() / 2);
+        let axis = longest_axis(triangles.iter().step_by(61).map(place));
+        let half = triangles.len() / 2;
         triangles.select_nth_unstable_by(half, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
         let (lower, upper) = triangles.split_at_mut(half);
         let (mut pieces, more) = rayon::join(|| self.pieces(lower), || self.pieces(upper));
