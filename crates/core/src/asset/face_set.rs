@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::topology::Topology;
-use super::weld::Islands;
+use super::union_find::UnionFind;
 use super::{Mesh, MeshData};
 use crate::geometry::Aabb;
 
@@ -154,13 +154,13 @@ impl Mesh {
 /// For each face, the number of the part that it hangs together with by vertices.
 pub(super) fn parts_of_faces(data: &MeshData, topology: &Topology) -> Vec<u32> {
     let first_vertex = |face: usize| topology.vertex(data, data.face(face).start);
-    let mut islands = Islands::apart(topology.vertex_of.len());
+    let mut islands = UnionFind::new(topology.vertex_of.len());
     for corner in 0..data.corners.len() {
-        islands.connect(first_vertex(topology.face_of(corner)), topology.vertex(data, corner));
+        islands.union(first_vertex(topology.face_of(corner)), topology.vertex(data, corner));
     }
     let (mut numbers, mut count) = (vec![u32::MAX; topology.vertex_of.len()], 0);
     let part_of = |face: usize| {
-        let number = &mut numbers[islands.root(first_vertex(face)) as usize];
+        let number = &mut numbers[islands.find(first_vertex(face)) as usize];
         if *number == u32::MAX {
             (*number, count) = (count, count + 1);
         }

@@ -31,6 +31,7 @@ mod texture_map;
 mod topology;
 mod triangle_tree;
 mod triangulate;
+mod union_find;
 mod variants;
 mod weld;
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Mesh;
 use super::open_edges::{Edge, OpenEdges, edges_of, undirected};
-use super::weld::Islands;
+use super::union_find::UnionFind;
 use crate::geometry::Aabb;
 
 #[derive(Debug)]
@@ -103,19 +103,19 @@ impl ClosedShell {
 
 fn find_shells(mesh: &Mesh, OpenEdges { vertex_of, surplus }: &OpenEdges) -> Vec<Shell> {
     let data = mesh.data();
-    let mut islands = Islands::apart(vertex_of.len());
+    let mut islands = UnionFind::new(vertex_of.len());
     for [from, to] in (0..data.face_count()).flat_map(|face| edges_of(data, vertex_of, face)) {
-        islands.connect(from, to);
+        islands.union(from, to);
     }
     let mut shells = FxHashMap::<u32, Shell>::default();
     for face in 0..data.face_count() {
         // A face that has shrunk to a line or a point is part of nothing.
         if let Some([vertex, _]) = edges_of(data, vertex_of, face).nth(2) {
-            shells.entry(islands.root(vertex)).or_default().faces.push(face as u32);
+            shells.entry(islands.find(vertex)).or_default().faces.push(face as u32);
         }
     }
     for (&[vertex, _], faces) in surplus {
-        if let Some(shell) = shells.get_mut(&islands.root(vertex)) {
+        if let Some(shell) = shells.get_mut(&islands.find(vertex)) {
             shell.has_open_edge |= faces % 2 != 0;
             shell.has_flipped_face = true;
         }

@@ -59,28 +59,3 @@ pub(super) fn join_near(
     }
     true
 }
-
-/// A union-find forest over positions.
-pub(super) struct Islands(pub Vec<u32>);
-
-impl Islands {
-    pub fn apart(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub fn root(&mut self, mut position: u32) -> u32 {
-        loop {
-            let parent = self.0[position as usize];
-            if parent == position {
-                return position;
-            }
-            self.0[position as usize] = self.0[parent as usize];
-            position = self.0[position as usize];
-        }
-    }
-
-    pub fn connect(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
-}

@@ -8,7 +8,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::topology::{Border, Sheets, Topology};
-use super::weld::Islands;
+use super::union_find::UnionFind;
 use super::{Mesh, MeshData};
 use crate::geometry::Aabb;
 
@@ -149,13 +149,13 @@ impl Finder<'_> {
             return Vec::new();
         }
         let first = |item: T| vertices(item).next().unwrap_or(0);
-        let mut islands = Islands::apart(self.topology.vertex_of.len());
+        let mut islands = UnionFind::new(self.topology.vertex_of.len());
         for &item in &items {
-            vertices(item).for_each(|vertex| islands.connect(first(item), vertex));
+            vertices(item).for_each(|vertex| islands.union(first(item), vertex));
         }
         let (mut groups, mut numbers) = (Vec::<Vec<T>>::new(), FxHashMap::default());
         for item in items {
-            let number = *numbers.entry(islands.root(first(item))).or_insert(groups.len());
+            let number = *numbers.entry(islands.find(first(item))).or_insert(groups.len());
             groups.resize_with(groups.len().max(number + 1), Vec::new);
             groups[number].push(item);
         }

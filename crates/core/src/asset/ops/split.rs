@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::extract::{Derived, Piece};
-use crate::asset::weld::{Islands, first_twins};
+use crate::asset::union_find::UnionFind;
+use crate::asset::weld::first_twins;
 use crate::asset::{Element, Shape};
 
 /// The parts that don't touch each other. Positions with equal coordinates count as touching, and
@@ -16,17 +17,17 @@ pub fn split_loose(shape: &Shape) -> Vec<Shape> {
 
 pub(crate) fn loose_pieces(shape: &Shape) -> Vec<Derived> {
     let data = shape.mesh.at_rest().data();
-    let mut islands = Islands(first_twins(&data.positions));
+    let mut islands = UnionFind::with_parents(first_twins(&data.positions));
     let faces = (0..data.face_count()).map(|face| &data.corners[data.face(face)]);
     let chains = faces.chain(data.lines.iter().map(|line| &line.positions[..]));
     for chain in chains.clone() {
-        chain[1..].iter().for_each(|&position| islands.connect(chain[0], position));
+        chain[1..].iter().for_each(|&position| islands.union(chain[0], position));
     }
     let mut solid = vec![false; data.positions.len()];
-    chains.for_each(|chain| solid[islands.root(chain[0]) as usize] = true);
+    chains.for_each(|chain| solid[islands.find(chain[0]) as usize] = true);
     let cloud = data.positions.len();
     split_by(shape, cloud + 1, |position, _| {
-        Some(islands.root(position) as usize).filter(|&root| solid[root]).unwrap_or(cloud)
+        Some(islands.find(position) as usize).filter(|&root| solid[root]).unwrap_or(cloud)
     })
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{EdgeKind, NONE, Topology};
 use crate::asset::Mesh;
-use crate::asset::weld::Islands;
+use crate::asset::union_find::UnionFind;
 use crate::geometry::{Aabb, Ray};
 
 /// A sheet is nearly closed if its gaps come to less than this share of its area. A cube without
@@ -159,15 +159,15 @@ impl Sheets {
             return;
         }
         let (data, middle) = (mesh.data(), mesh.bounds().center());
-        let mut islands = Islands::apart(topology.vertex_of.len());
+        let mut islands = UnionFind::new(topology.vertex_of.len());
         for [from, to] in rims.iter().map(|&corner| topology.edge(data, corner)) {
-            islands.connect(from, to);
+            islands.union(from, to);
         }
         let mut lids = FxHashMap::<[u32; 2], Lid>::default();
         for &corner in rims {
             let (face, edge) = (topology.face_of(corner), topology.edge(data, corner));
             let [from, to] = edge.map(|end| data.positions[end as usize] - middle);
-            let lid = lids.entry([self.sheet_of[face], islands.root(edge[0])]).or_default();
+            let lid = lids.entry([self.sheet_of[face], islands.find(edge[0])]).or_default();
             lid.area_vector += to.cross(from) * if self.is_flipped[face] { -0.5 } else { 0.5 };
             lid.weighted_sum += from.midpoint(to) * from.distance(to);
             lid.length += from.distance(to);
