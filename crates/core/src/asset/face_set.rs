@@ -3,8 +3,7 @@
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::topology::Topology;
-use super::union_find::UnionFind;
+use super::topology::{Topology, islands_of_faces};
 use super::{Mesh, MeshData};
 use crate::geometry::Aabb;
 
@@ -130,43 +129,14 @@ impl FaceSet {
                 return self.without(&Self { faces: others, points: Vec::new() });
             }
             _ => {
-                let part_of = parts_of_faces(data, &topology);
-                let mut is_chosen = vec![false; part_of.len()];
-                self.faces.iter().for_each(|&face| is_chosen[part_of[face as usize] as usize] = true);
-                all_faces.filter(|&face| is_chosen[part_of[face as usize] as usize]).collect()
+                let island_of = islands_of_faces(data, &topology);
+                let mut is_chosen = vec![false; island_of.len()];
+                self.faces.iter().for_each(|&face| is_chosen[island_of[face as usize] as usize] = true);
+                all_faces.filter(|&face| is_chosen[island_of[face as usize] as usize]).collect()
             }
         };
         Self { faces, points: self.points.clone() }
     }
-}
-
-impl Mesh {
-    /// The first face of each set of faces that hang together.
-    pub(crate) fn first_faces_of_parts(&self) -> Vec<usize> {
-        let mut firsts = Vec::new();
-        for (face, part) in parts_of_faces(self.data(), &self.topology()).into_iter().enumerate() {
-            firsts.extend((part as usize == firsts.len()).then_some(face));
-        }
-        firsts
-    }
-}
-
-/// For each face, the number of the part that it hangs together with by vertices.
-pub(super) fn parts_of_faces(data: &MeshData, topology: &Topology) -> Vec<u32> {
-    let first_vertex = |face: usize| topology.vertex(data, data.face(face).start);
-    let mut islands = UnionFind::new(topology.vertex_of.len());
-    for corner in 0..data.corners.len() {
-        islands.union(first_vertex(topology.face_of(corner)), topology.vertex(data, corner));
-    }
-    let (mut numbers, mut count) = (vec![u32::MAX; topology.vertex_of.len()], 0);
-    let part_of = |face: usize| {
-        let number = &mut numbers[islands.find(first_vertex(face)) as usize];
-        if *number == u32::MAX {
-            (*number, count) = (count, count + 1);
-        }
-        *number
-    };
-    (0..data.face_count()).map(part_of).collect()
 }
 
 fn touching(data: &MeshData, topology: &Topology, faces: &[u32]) -> Vec<u32> {

@@ -96,7 +96,7 @@ impl<'a> Body<'a> {
     pub fn samples(&self) -> &[DVec3] {
         self.samples.get_or_init(|| {
             let PlacedMesh { mesh, world } = self.placed;
-            let corners = mesh.first_faces_of_parts().into_iter().map(|face| mesh.data().face(face).start);
+            let corners = mesh.first_faces_of_islands().into_iter().map(|face| mesh.data().face(face).start);
             corners.map(|corner| world.transform_point3(mesh.data().corner_position(corner))).collect()
         })
     }

@@ -5,10 +5,12 @@
 
 mod borders;
 mod cut_loops;
+mod islands;
 mod salient;
 mod sheets;
 
 pub(super) use borders::{Border, BorderEdge};
+pub(super) use islands::islands_of_faces;
 pub(super) use sheets::Sheets;
 
 use std::sync::Arc;
