@@ -32,6 +32,7 @@ pub mod copies;
 pub mod document;
 pub mod format;
 pub mod geometry;
+mod hash;
 mod json;
 pub mod measure;
 pub mod model;

@@ -52,7 +52,6 @@ pub(crate) use animation::{Channel, Clip, Owner};
 pub(crate) use array::{Array, Attribute, ComponentType, Storage};
 pub(crate) use color::{LinearColors, linear_from_srgb, srgb_from_linear};
 pub(crate) use material::{GltfMaterial, SPECULAR_GLOSSINESS, Variant};
-pub(crate) use open_edges::scrambled;
 pub(crate) use pose::{Pose, Poser};
 pub(crate) use sharing::SharedAssets;
 pub(crate) use tangents::corner_tangents;

@@ -7,6 +7,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Mesh, MeshData, weld};
+use crate::hash::hash_number;
 
 /// The vertices of an edge, the lower first.
 pub(super) type Edge = [u32; 2];
@@ -69,8 +70,8 @@ fn unmatched(data: &MeshData, vertex_of: &[u32]) -> FxHashMap<Edge, i32> {
     let edges = || (0..data.face_count()).flat_map(|face| edges_of(data, vertex_of, face));
     let mut sums = vec![0_u64; vertex_of.len()];
     for [from, to] in edges() {
-        sums[from as usize] = sums[from as usize].wrapping_add(scrambled(to));
-        sums[to as usize] = sums[to as usize].wrapping_sub(scrambled(from));
+        sums[from as usize] = sums[from as usize].wrapping_add(hash_number(to));
+        sums[to as usize] = sums[to as usize].wrapping_sub(hash_number(from));
     }
     let mut surplus = FxHashMap::default();
     for edge in edges().filter(|edge| edge.iter().all(|&end| sums[end as usize] != 0)) {
@@ -78,12 +79,6 @@ fn unmatched(data: &MeshData, vertex_of: &[u32]) -> FxHashMap<Edge, i32> {
     }
     surplus.retain(|_, faces| *faces != 0);
     surplus
-}
-
-/// Sums of these are equal only for the same numbers, for all practical purposes.
-#[inline]
-pub(crate) fn scrambled(number: impl Into<u64>) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(&number.into().to_le_bytes())
 }
 
 /// The same edge, whichever way it runs.

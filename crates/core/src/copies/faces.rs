@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::cloud::Cloud;
 use crate::asset::ops::normal_matrix;
-use crate::asset::{Attribute, CornerIndices, Mesh, MeshData, Smoothing, scrambled};
+use crate::asset::{Attribute, CornerIndices, Mesh, MeshData, Smoothing};
+use crate::hash::hash_number;
 
 /// Directions are the same within about 1.5 degrees.
 const SAME_DIRECTION: f32 = 0.9996;
@@ -16,7 +17,7 @@ const SAME_DIRECTION: f32 = 0.9996;
 pub(super) fn digest(mesh: &Mesh) -> u64 {
     let data = mesh.data();
     let of_floats = |values: &[f32]| {
-        values.iter().fold(0, |sum, value| scrambled(sum ^ u64::from((value + 0.0).to_bits())))
+        values.iter().fold(0, |sum, value| hash_number(sum ^ u64::from((value + 0.0).to_bits())))
     };
     let of_corner = |corner: usize| {
         let color = data.colors.get(data.corners[corner] as usize).map_or(0, |color| of_floats(color));
@@ -55,7 +56,7 @@ impl<'a> Comparer<'a> {
             let points =
                 positions(&copy.placed.mesh, element).into_iter().map(|at| copy.point_of[at as usize]);
             by_points
-                .entry(points.map(scrambled).fold(0, u64::wrapping_add))
+                .entry(points.map(hash_number).fold(0, u64::wrapping_add))
                 .or_default()
                 .push((number, element));
         }
@@ -77,7 +78,7 @@ impl<'a> Comparer<'a> {
         let mut is_taken = vec![false; theirs.primitive_count() as usize];
         for element in elements(ours) {
             let points = positions(ours, element).into_iter().map(|at| self.partner(&trial, at));
-            let candidates = self.by_points.get(&points.map(scrambled).fold(0, u64::wrapping_add))?;
+            let candidates = self.by_points.get(&points.map(hash_number).fold(0, u64::wrapping_add))?;
             let (number, _) = candidates
                 .iter()
                 .find(|&&(number, other)| !is_taken[number] && self.is_same(element, other, &mut trial))?;

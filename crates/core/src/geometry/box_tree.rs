@@ -6,9 +6,9 @@
 use glam::{DVec3, Vec3A};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2};
 use obvhs::ray::RayHit;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Aabb, Ray};
+use crate::hash::hash_number;
 
 /// Well above the rounding of an `f32` near 1.
 const PADDING: f64 = 2e-6;
@@ -79,7 +79,7 @@ fn in_unit_cube(bounds: &Aabb, center: DVec3, scale: f64) -> obvhs::aabb::Aabb {
 /// A hair larger, by an amount of its own. The builder joins one pair of equal boxes at a time, which
 /// for thousands of them takes quadratic time and gives a tree that is a chain.
 fn unlike_others(bounds: obvhs::aabb::Aabb, number: u64) -> obvhs::aabb::Aabb {
-    let [x, y, z, _]: [u16; 4] = bytemuck::cast(xxh3_64(&number.to_le_bytes()));
+    let [x, y, z, _]: [u16; 4] = bytemuck::cast(hash_number(number));
     let shares = Vec3A::new(x.into(), y.into(), z.into()) / 65_536.0;
     obvhs::aabb::Aabb::new(bounds.min, bounds.max + (bounds.max - bounds.min + 4e-4) * 0.005 * shares)
 }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
-use xxhash_rust::xxh3::xxh3_128;
+
+use crate::hash::hash_point;
 
 pub(super) type Segment = [DVec3; 2];
 
@@ -29,7 +30,7 @@ pub(super) fn rings(segments: Vec<Segment>, tolerance: f64) -> Vec<Vec<DVec3>> {
 /// Polylines. A segment that a face and its back both give is kept once.
 pub(super) fn lines(mut segments: Vec<Segment>, tolerance: f64) -> Vec<Vec<DVec3>> {
     let mut seen = FxHashSet::default();
-    segments.retain(|&[from, to]| seen.insert(key(from) ^ key(to)));
+    segments.retain(|&[from, to]| seen.insert(hash_point(from) ^ hash_point(to)));
     let straighten = |mut line: Vec<DVec3>| {
         if line.first() != line.last() {
             return straightened(&line, tolerance);
@@ -42,15 +43,10 @@ pub(super) fn lines(mut segments: Vec<Segment>, tolerance: f64) -> Vec<Vec<DVec3
     chains(&segments, true).into_iter().map(straighten).collect()
 }
 
-fn key(point: DVec3) -> u128 {
-    // Adding zero turns -0 into 0.
-    xxh3_128(bytemuck::bytes_of(&(point + 0.0)))
-}
-
 fn chains(segments: &[Segment], may_turn_round: bool) -> Vec<Vec<DVec3>> {
     let mut at_point = FxHashMap::<u128, SmallVec<[u32; 2]>>::default();
     for (segment, index) in segments.iter().zip(0..) {
-        segment.iter().for_each(|&end| at_point.entry(key(end)).or_default().push(index));
+        segment.iter().for_each(|&end| at_point.entry(hash_point(end)).or_default().push(index));
     }
     let mut is_used = vec![false; segments.len()];
     // `joined_end` is the end of a segment by which it would join the path.
@@ -59,7 +55,8 @@ fn chains(segments: &[Segment], may_turn_round: bool) -> Vec<Vec<DVec3>> {
             let last = path[path.len() - 1];
             let fits =
                 |&index: &usize| !is_used[index] && (may_turn_round || segments[index][joined_end] == last);
-            let Some(next) = at_point[&key(last)].iter().map(|&index| index as usize).find(fits) else {
+            let Some(next) = at_point[&hash_point(last)].iter().map(|&index| index as usize).find(fits)
+            else {
                 return;
             };
             is_used[next] = true;

@@ -15,8 +15,9 @@ pub(super) use sheets::Sheets;
 
 use std::sync::Arc;
 
-use super::open_edges::{OpenEdges, edges_of, scrambled, undirected};
+use super::open_edges::{OpenEdges, edges_of, undirected};
 use super::{Mesh, MeshData};
+use crate::hash::hash_number;
 
 const NONE: u32 = u32::MAX;
 
@@ -145,7 +146,7 @@ impl Topology {
         let edges = |face: u32| edges_of(data, &self.vertex_of, face as usize);
         let faces = 0..data.face_count() as u32;
         self.is_proper = faces.clone().map(|face| edges(face).nth(2).is_some()).collect();
-        let digest = |[from, to]: [u32; 2]| scrambled(u64::from(from) << 32 | u64::from(to));
+        let digest = |[from, to]: [u32; 2]| hash_number(u64::from(from) << 32 | u64::from(to));
         let directed = |face: u32| edges(face).map(digest).fold(0, u64::wrapping_add);
 
         let keyed = faces.filter(|&face| self.is_proper[face as usize]).map(|face| {
