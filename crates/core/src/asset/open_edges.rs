@@ -31,7 +31,7 @@ impl OpenEdges {
     /// The same, but the edges at a T-junction count as open.
     pub fn with_junctions(mesh: &Mesh) -> Self {
         let data = mesh.data();
-        let mut vertex_of = weld::first_twins(&data.positions);
+        let mut vertex_of = weld::first_occurrences(&data.positions);
         let mut surplus = unmatched(data, &vertex_of);
         if !surplus.is_empty() {
             let (vertices, tolerance) = (vertices_of(surplus.keys()), tolerance_among(mesh, surplus.keys()));

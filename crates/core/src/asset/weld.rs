@@ -8,7 +8,7 @@ use crate::geometry::PointGrid;
 use crate::hash::hash_point;
 
 /// For each position, the first one with the same coordinates. Exporters repeat positions at seams.
-pub(super) fn first_twins(positions: &[DVec3]) -> Vec<u32> {
+pub(super) fn first_occurrences(positions: &[DVec3]) -> Vec<u32> {
     let mut firsts = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
     let numbered = positions.iter().zip(0..);
     numbered.map(|(&position, index)| *firsts.entry(hash_point(position)).or_insert(index)).collect()
@@ -30,10 +30,10 @@ pub(super) fn join_near(
     vertices: &[u32],
     tolerance: f64,
 ) -> bool {
-    let (mut grid, mut kept, mut twins) = (PointGrid::new(tolerance), Vec::new(), FxHashMap::default());
+    let (mut grid, mut kept, mut merged_into) = (PointGrid::new(tolerance), Vec::new(), FxHashMap::default());
     for &vertex in vertices {
         match grid.nearest(positions[vertex as usize]) {
-            Some(twin) => _ = twins.insert(vertex, kept[twin]),
+            Some(target) => _ = merged_into.insert(vertex, kept[target]),
             None => {
                 grid.push(positions[vertex as usize]);
                 kept.push(vertex);
@@ -47,12 +47,12 @@ pub(super) fn join_near(
     for other in (0..positions.len()).filter(|&position| is_other[position]) {
         originals.extend(grid.nearest(positions[other]).map(|stray| (kept[stray], other as u32)));
     }
-    if twins.is_empty() && originals.is_empty() {
+    if merged_into.is_empty() && originals.is_empty() {
         return false;
     }
     for vertex in vertex_of {
-        let twin = twins.get(vertex).unwrap_or(vertex);
-        *vertex = *originals.get(twin).unwrap_or(twin);
+        let target = merged_into.get(vertex).unwrap_or(vertex);
+        *vertex = *originals.get(target).unwrap_or(target);
     }
     true
 }

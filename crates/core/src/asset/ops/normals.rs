@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use crate::asset::shading::CREASE_COSINE;
-use crate::asset::weld::first_twins;
+use crate::asset::weld::first_occurrences;
 use crate::asset::{CornerIndices, MeshData, Shape};
 
 /// At most this many faces round a point are averaged, which keeps a huge fan's hub linear.
@@ -62,7 +62,7 @@ pub(super) fn creased_normals(data: &MeshData) -> (Vec<Vec3>, CornerIndices) {
 }
 
 fn wedges(data: &MeshData) -> Vec<Wedge> {
-    let twins = first_twins(&data.positions);
+    let point_of = first_occurrences(&data.positions);
     let mut wedges = Vec::with_capacity(data.corners.len());
     for face in (0..data.face_count()).map(|face| data.face(face)) {
         let Some(normal) = data.face_normal(face.clone()).try_normalize() else { continue };
@@ -70,7 +70,7 @@ fn wedges(data: &MeshData) -> Vec<Wedge> {
         wedges.extend(face.clone().enumerate().map(|(step, corner)| {
             let (back, ahead) = (at(step + face.len() - 1) - at(step), at(step + 1) - at(step));
             Wedge {
-                point: twins[data.corners[corner] as usize],
+                point: point_of[data.corners[corner] as usize],
                 corner: corner as u32,
                 normal: normal.as_vec3(),
                 angle: back.cross(ahead).length().atan2(back.dot(ahead)) as f32,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::extract::{Derived, Piece};
 use crate::asset::union_find::UnionFind;
-use crate::asset::weld::first_twins;
+use crate::asset::weld::first_occurrences;
 use crate::asset::{Element, Shape};
 
 /// The parts that don't touch each other. Positions with equal coordinates count as touching, and
@@ -17,7 +17,7 @@ pub fn split_loose(shape: &Shape) -> Vec<Shape> {
 
 pub(crate) fn loose_pieces(shape: &Shape) -> Vec<Derived> {
     let data = shape.mesh.at_rest().data();
-    let mut islands = UnionFind::with_parents(first_twins(&data.positions));
+    let mut islands = UnionFind::with_parents(first_occurrences(&data.positions));
     let faces = (0..data.face_count()).map(|face| &data.corners[data.face(face)]);
     let chains = faces.chain(data.lines.iter().map(|line| &line.positions[..]));
     for chain in chains.clone() {
