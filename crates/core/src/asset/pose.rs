@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::ops::normal_matrix;
 use super::{Array, Attribute, CornerIndices, Mesh, MeshData};
+use crate::geometry::normal_matrix;
 
 /// What deforms a mesh.
 #[derive(Clone, Debug, Default)]

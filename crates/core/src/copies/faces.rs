@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cloud::Cloud;
-use crate::asset::ops::normal_matrix;
 use crate::asset::{Attribute, CornerIndices, Mesh, MeshData, Smoothing};
+use crate::geometry::normal_matrix;
 use crate::hash::hash_number;
 
 /// Directions are the same within about 1.5 degrees.

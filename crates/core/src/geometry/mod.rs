@@ -17,8 +17,8 @@ pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub(crate) use point_grid::PointGrid;
 pub use ray::Ray;
-pub(crate) use transform::inverse_of;
 pub use transform::{Trs, about};
+pub(crate) use transform::{inverse_of, normal_matrix};
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

@@ -6,6 +6,13 @@ pub(crate) fn inverse_of(transform: &DAffine3) -> Option<DAffine3> {
     (determinant.is_normal() && transform.translation.is_finite()).then(|| transform.inverse())
 }
 
+/// The inverse transpose up to a positive factor. Unlike it, this exists for a flattened object too.
+pub(crate) fn normal_matrix(linear: &DMat3) -> DMat3 {
+    let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+    let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness
+}
+
 /// Applies `linear` while `pivot` stays where it is.
 pub fn about(pivot: DVec3, linear: DMat3) -> DAffine3 {
     DAffine3::from_mat3_translation(linear, pivot - linear * pivot)

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use glam::{DVec3, IVec2};
 
 use super::{Hit, Picker, cast};
-use crate::asset::ops::normal_matrix;
 use crate::asset::{FaceSet, Primitive};
-use crate::geometry::{Aabb, Frustum, distance_to_triangle};
+use crate::geometry::{Aabb, Frustum, distance_to_triangle, normal_matrix};
 use crate::scene::NodeId;
 
 /// A polygon that was pointed at.

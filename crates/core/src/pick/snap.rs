@@ -4,8 +4,7 @@ use glam::{DVec3, IVec2};
 
 use super::{Picker, cast};
 use crate::asset::Mesh;
-use crate::asset::ops::normal_matrix;
-use crate::geometry::Frustum;
+use crate::geometry::{Frustum, normal_matrix};
 use crate::scene::NodeId;
 
 /// On a dense mesh most points near the cursor are covered, and each costs a ray.

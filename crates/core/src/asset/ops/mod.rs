@@ -37,7 +37,6 @@ pub(crate) use seams::weld;
 #[cfg(feature = "meshopt")]
 pub(crate) use simplify::simplify;
 pub(crate) use split::{loose_pieces, material_pieces};
-pub(crate) use transform::normal_matrix;
 pub(crate) use uvs::{leading_map, with_leading_uvs};
 
 use std::sync::Arc;

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use crate::asset::{Attribute, CornerIndices, MeshData, Shape};
+use crate::geometry::normal_matrix;
 
 /// Turns every face over: its corners run the other way round and its normals point the other way.
 pub fn flip_faces(shape: &Shape) -> Shape {
@@ -44,13 +45,6 @@ pub(super) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
         }
     }
     data
-}
-
-/// The inverse transpose up to a positive factor. Unlike it, this exists for a flattened object too.
-pub(crate) fn normal_matrix(linear: &DMat3) -> DMat3 {
-    let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
-    let handedness = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * handedness
 }
 
 /// Each face keeps its first corner, so that a quad is still cut along the same diagonal.

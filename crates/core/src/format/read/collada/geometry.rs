@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 use rustc_hash::FxHashMap;
 
-use crate::asset::{Smoothing, ops, srgb_from_linear};
+use crate::asset::{Smoothing, srgb_from_linear};
 use crate::format::read::polygons::{ABSENT, Corner, Polygons};
 use crate::format::read::xml::{self, Element};
+use crate::geometry::normal_matrix;
 
 /// More indices for each corner than this is no real file's.
 const MAX_STRIDE: usize = 256;
@@ -149,7 +150,7 @@ impl<'a> MeshReader<'a> {
                 append(&mut polygons.uvs, rows.map(|row| Vec2::new(row[0] as f32, row[1] as f32)))
             }
             Semantic::Normal => {
-                let turn = ops::normal_matrix(&self.transform.matrix3);
+                let turn = normal_matrix(&self.transform.matrix3);
                 append(&mut polygons.normals, rows.map(|row| (turn * vector(row)).as_vec3()))
             }
             Semantic::Color => {

@@ -4,9 +4,10 @@ use glam::{DAffine3, Vec2};
 use ufbx::ElementData;
 
 use super::vector;
-use crate::asset::{Smoothing, ops};
+use crate::asset::Smoothing;
 use crate::format::read::builder::ModelBuilder;
 use crate::format::read::polygons::{ABSENT, Corner, Polygons};
+use crate::geometry::normal_matrix;
 
 /// `None` if the element is no geometry. `transform` is baked in.
 pub(super) fn read(
@@ -44,7 +45,7 @@ fn read_mesh(mesh: &ufbx::Mesh, transform: &DAffine3, uv_set: usize) -> Polygons
         if posed(&mesh.skinned_position) { &mesh.skinned_position } else { &mesh.vertex_position };
     let normals = if posed(&mesh.skinned_normal) { &mesh.skinned_normal } else { &mesh.vertex_normal };
     let uvs = mesh.uv_sets.get(uv_set).map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
-    let (colors, turn) = (&mesh.vertex_color, ops::normal_matrix(&transform.matrix3));
+    let (colors, turn) = (&mesh.vertex_color, normal_matrix(&transform.matrix3));
 
     let mut polygons = Polygons::default();
     polygons.positions = positions.values.iter().map(|&at| transform.transform_point3(vector(at))).collect();

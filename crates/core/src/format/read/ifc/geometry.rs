@@ -17,11 +17,11 @@ use ifc_lite_processing::{
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::elements;
-use crate::asset::{CornerIndices, Image, Material, MeshData, Smoothing, TextureMap, ops};
+use crate::asset::{CornerIndices, Image, Material, MeshData, Smoothing, TextureMap};
 use crate::format::Error;
 use crate::format::read::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use crate::format::read::number::{self, unit_interval};
-use crate::geometry::inverse_of;
+use crate::geometry::{inverse_of, normal_matrix};
 
 /// Elements between two reports of progress.
 const BATCH: usize = 1000;
@@ -227,7 +227,7 @@ fn append(data: &mut MeshData, piece: &Piece, slot: u32, local_from_frame: &DAff
     let transform = *local_from_frame * DAffine3::from_translation(piece.origin.into());
     let place =
         |index: u32| Some(transform.transform_point3(Vec3::from(*positions.get(index as usize)?).as_dvec3()));
-    let (turn, is_mirrored) = (ops::normal_matrix(&transform.matrix3), transform.matrix3.determinant() < 0.0);
+    let (turn, is_mirrored) = (normal_matrix(&transform.matrix3), transform.matrix3.determinant() < 0.0);
     let mut taken = vec![None; positions.len()];
     for &[a, b, c] in piece.indices.as_chunks().0 {
         if ![a, b, c].into_iter().all(|index| place(index).is_some_and(number::is_usable)) {

@@ -6,11 +6,11 @@ use smallvec::SmallVec;
 use super::rounding::Rounding;
 use super::tangents;
 use super::vertices::{Column, UNUSED, Vertices};
-use crate::asset::ops::normal_matrix;
 use crate::asset::{
     Array, Attribute, ComponentType, Material, Mesh, MeshData, Part, Primitive, ShadedMesh, ShadedVertex,
     Storage, linear_from_srgb,
 };
+use crate::geometry::normal_matrix;
 
 /// A mesh with a transform in its vertices.
 pub(super) struct Geometry<'a> {

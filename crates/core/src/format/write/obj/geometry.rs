@@ -11,10 +11,11 @@ use rayon::prelude::*;
 
 use super::library::Library;
 use super::text::{push_numbers, quoted, statement_name};
-use crate::asset::ops::{normal_matrix, with_leading_uvs};
+use crate::asset::ops::with_leading_uvs;
 use crate::asset::{CornerIndices, Element, MeshData, Shape, Smoothing};
 use crate::format::output::Job;
 use crate::format::write::export::{Entry, Export};
+use crate::geometry::normal_matrix;
 
 /// In lines: the most in one passage, and roughly the most that are held as text at once.
 const PASSAGE_LINES: usize = 1 << 13;
