@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
-use super::Attribute;
+use super::{Array, Attribute};
 use crate::geometry::Aabb;
 
 /// Geometry as a file states it: all that an export needs to write it back.
@@ -117,6 +117,11 @@ impl MeshData {
     /// The further attributes, and those of the morph targets.
     pub(crate) fn all_attributes(&self) -> impl Iterator<Item = &Attribute> {
         self.attributes.iter().chain(self.morph_targets.iter().flatten())
+    }
+
+    /// The file's tangents. Each has a direction, and the sign of its bitangent.
+    pub(super) fn tangents_mut(&mut self) -> Option<&mut Array> {
+        Attribute::find_mut(&mut self.attributes, "TANGENT").filter(|array| array.width == 4)
     }
 
     /// A copy without morph targets, joints and weights.

@@ -149,9 +149,7 @@ fn skin(data: &mut MeshData, attributes: &[Attribute], joints: &[DAffine3]) {
             data.normals[index] = turned.normalize_or_zero().as_vec3();
         }
     }
-    if let Some(tangents) =
-        Attribute::find_mut(&mut data.attributes, "TANGENT").filter(|array| array.width == 4)
-    {
+    if let Some(tangents) = data.tangents_mut() {
         let present = tangents
             .values
             .chunks_exact_mut(4)

@@ -169,9 +169,8 @@ impl MeshEdit {
                 &mut data.corner_normals,
                 &data.corners,
             );
-            let tangents =
-                Attribute::find_mut(&mut data.attributes, "TANGENT").filter(|array| array.width == 4);
-            let tangent = tangents.map(|array| &mut array.values[corner.position as usize * 4..][..4]);
+            let tangent =
+                data.tangents_mut().map(|array| &mut array.values[corner.position as usize * 4..][..4]);
             if let Some(tangent) = tangent.filter(|tangent| tangent[0] != Array::ABSENT) {
                 let across = Vec3::from_slice(tangent).reject_from(normal);
                 across

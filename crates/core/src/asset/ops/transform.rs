@@ -17,10 +17,8 @@ pub fn flip_faces(shape: &Shape) -> Shape {
     super::reshaped(shape, data)
 }
 
-/// Each has a direction, and the sign of its bitangent.
 fn tangents(data: &mut MeshData) -> impl Iterator<Item = &mut [f32]> {
-    let tangents = Attribute::find_mut(&mut data.attributes, "TANGENT").filter(|array| array.width == 4);
-    tangents.into_iter().flat_map(|array| array.present_mut())
+    data.tangents_mut().into_iter().flat_map(|array| array.present_mut())
 }
 
 /// `data` with `transform` in its coordinates, and without what could deform it. Faces that looked
