@@ -86,7 +86,12 @@ impl MeshData {
         if listed {
             self.face_ends.push(self.corners.len() as u32);
         }
-        let end = self.face_count() as u32;
+        self.extend_runs(self.face_count() as u32, material, smoothing);
+    }
+
+    /// Lets the runs cover the faces before `end`. The last run grows if it has this material and smoothing.
+    #[inline]
+    pub(crate) fn extend_runs(&mut self, end: u32, material: u32, smoothing: Smoothing) {
         match self.face_runs.last_mut() {
             Some(run) if run.material == material && run.smoothing == smoothing => run.end = end,
             _ => self.face_runs.push(FaceRun { end, material, smoothing }),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::edit::MeshEdit;
 use super::extract::{Derived, Piece};
-use crate::asset::{Element, FaceRun, FaceSet, Material, MeshData, Shape};
+use crate::asset::{Element, FaceSet, Material, MeshData, Shape};
 
 /// `None` if the set is empty.
 pub(crate) fn only(shape: &Shape, set: &FaceSet) -> Option<Derived> {
@@ -44,12 +44,7 @@ pub(crate) fn dressed(shape: &Shape, set: &FaceSet, material: &Arc<Material>) ->
     for (run, faces) in old.runs() {
         for face in faces.map(|face| face as u32) {
             let material = if chosen.next_if_eq(&&face).is_some() { slot } else { run.material };
-            match data.face_runs.last_mut() {
-                Some(last) if last.material == material && last.smoothing == run.smoothing => {
-                    last.end = face + 1
-                }
-                _ => data.face_runs.push(FaceRun { end: face + 1, material, smoothing: run.smoothing }),
-            }
+            data.extend_runs(face + 1, material, run.smoothing);
         }
     }
     let in_slot = points_where(old, set, true).into_iter().map(|set| Element { material: slot, ..set });

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::pool::{Pool, Span};
-use crate::asset::{CornerIndices, Element, FaceRun, Material, MeshData, Primitive, Shape};
+use crate::asset::{CornerIndices, Element, Material, MeshData, Primitive, Shape};
 use crate::format::Error;
 use crate::format::read::Source;
 use crate::format::read::renumber::Renumbering;
@@ -146,12 +146,8 @@ fn cut_out(pool: &Pool, spans: &[Span], renumbering: &mut Renumbering) -> (MeshD
 }
 
 fn push_run(data: &mut MeshData, span: &Span, slots: &mut Slots) {
-    let (material, smoothing) = (slots.of(span.material), span.smoothing);
     let end = data.face_runs.last().map_or(0, |run| run.end) + span.elements.len() as u32;
-    match data.face_runs.last_mut() {
-        Some(run) if run.material == material && run.smoothing == smoothing => run.end = end,
-        _ => data.face_runs.push(FaceRun { end, material, smoothing }),
-    }
+    data.extend_runs(end, slots.of(span.material), span.smoothing);
 }
 
 /// Drops the lists that say nothing, so that equal geometry is equal data.
