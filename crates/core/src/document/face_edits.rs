@@ -87,11 +87,11 @@ impl FaceEdit {
     /// `None` if the object stays as it is.
     fn apply(&self, object: NodeId, shape: &Shape, set: &FaceSet) -> Option<NewShape> {
         let (kept, separated) = match self {
-            Self::Delete => (ops::without(shape, set), None),
-            Self::Separate => (Some(ops::without(shape, set)?), Some(ops::only(shape, set)?)),
+            Self::Delete => (ops::delete_chosen(shape, set), None),
+            Self::Separate => (Some(ops::delete_chosen(shape, set)?), Some(ops::extract_chosen(shape, set)?)),
             Self::Flip if set.faces().is_empty() => return None,
-            Self::Flip => (Some(ops::flipped(shape, set)?), None),
-            Self::Dress(material) => (Some(ops::dressed(shape, set, material)?), None),
+            Self::Flip => (Some(ops::flip_chosen(shape, set)?), None),
+            Self::Dress(material) => (Some(ops::assign_material(shape, set, material)?), None),
         };
         Some(NewShape { object, kept, separated, is_frozen: false })
     }

@@ -7,7 +7,7 @@ use super::extract::{Derived, Piece};
 use crate::asset::{Element, FaceSet, Material, MeshData, Shape};
 
 /// `None` if the set is empty.
-pub(crate) fn only(shape: &Shape, set: &FaceSet) -> Option<Derived> {
+pub(crate) fn extract_chosen(shape: &Shape, set: &FaceSet) -> Option<Derived> {
     let data = shape.mesh.at_rest().data();
     let piece =
         Piece { faces: set.faces().to_vec(), lines: Vec::new(), points: points_where(data, set, true) };
@@ -15,7 +15,7 @@ pub(crate) fn only(shape: &Shape, set: &FaceSet) -> Option<Derived> {
 }
 
 /// `None` if nothing is left.
-pub(crate) fn without(shape: &Shape, set: &FaceSet) -> Option<Derived> {
+pub(crate) fn delete_chosen(shape: &Shape, set: &FaceSet) -> Option<Derived> {
     let data = shape.mesh.at_rest().data();
     let faces =
         FaceSet::new((0..data.face_count() as u32).collect(), Vec::new()).without(set).faces().to_vec();
@@ -24,14 +24,14 @@ pub(crate) fn without(shape: &Shape, set: &FaceSet) -> Option<Derived> {
 }
 
 /// Faces keep their numbers.
-pub(crate) fn flipped(shape: &Shape, set: &FaceSet) -> Option<Derived> {
+pub(crate) fn flip_chosen(shape: &Shape, set: &FaceSet) -> Option<Derived> {
     let mut edit = MeshEdit::new(shape.mesh.at_rest());
     set.faces().iter().for_each(|&face| edit.flip(face as usize));
     Some(Derived::with_same_slots(shape.with_mesh(edit.finish()?)))
 }
 
 /// Faces and points keep their numbers.
-pub(crate) fn dressed(shape: &Shape, set: &FaceSet, material: &Arc<Material>) -> Option<Derived> {
+pub(crate) fn assign_material(shape: &Shape, set: &FaceSet, material: &Arc<Material>) -> Option<Derived> {
     let (old, mut materials) = (shape.mesh.at_rest().data(), shape.materials.clone());
     let slot = materials.iter().position(|worn| Arc::ptr_eq(worn, material)).unwrap_or_else(|| {
         materials.push(material.clone());

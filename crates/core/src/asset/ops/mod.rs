@@ -31,7 +31,7 @@ pub use transform::flip_faces;
 
 pub(crate) use crop::crop;
 pub(crate) use extract::Derived;
-pub(crate) use faces::{dressed, flipped, only, without};
+pub(crate) use faces::{assign_material, delete_chosen, extract_chosen, flip_chosen};
 pub(crate) use repair::{drop_specks, fill_holes, orient, repair};
 pub(crate) use seams::weld;
 #[cfg(feature = "meshopt")]
