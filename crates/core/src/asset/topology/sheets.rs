@@ -28,7 +28,7 @@ pub(in crate::asset) struct Sheet {
     pub area: f64,
     /// The sum of its faces' normals, each as long as its face is large.
     pub area_vector: DVec3,
-    /// Within the sheet and lids on its gaps.
+    /// Within the sheet and caps on its gaps.
     pub volume: f64,
     pub bounds: Aabb,
     gap_area: f64,
@@ -57,7 +57,7 @@ impl Sheets {
         Self::turned_by(mesh, topology, Self::turns)
     }
 
-    /// Each sheet goes by most of its area, solid or not. A lid must fit the faces as they are.
+    /// Each sheet goes by most of its area, solid or not. A cap must fit the faces as they are.
     pub fn by_majority(mesh: &Mesh, topology: &Topology) -> Self {
         Self::turned_by(mesh, topology, |sheets, _| {
             sheets.list.iter().map(|sheet| sheet.vote < 0.0).collect()
@@ -146,10 +146,10 @@ impl Sheets {
         }
     }
 
-    /// Puts a flat lid on each connected stretch of a sheet's rim.
+    /// Puts a flat cap on each connected stretch of a sheet's rim.
     fn cover_gaps(&mut self, mesh: &Mesh, topology: &Topology, rims: &[usize]) {
         #[derive(Default)]
-        struct Lid {
+        struct Cap {
             area_vector: DVec3,
             /// Of the rim's points, each counted for the length of its edge.
             weighted_sum: DVec3,
@@ -163,19 +163,19 @@ impl Sheets {
         for [from, to] in rims.iter().map(|&corner| topology.edge(data, corner)) {
             islands.union(from, to);
         }
-        let mut lids = FxHashMap::<[u32; 2], Lid>::default();
+        let mut caps = FxHashMap::<[u32; 2], Cap>::default();
         for &corner in rims {
             let (face, edge) = (topology.face_of(corner), topology.edge(data, corner));
             let [from, to] = edge.map(|end| data.positions[end as usize] - middle);
-            let lid = lids.entry([self.sheet_of[face], islands.find(edge[0])]).or_default();
-            lid.area_vector += to.cross(from) * if self.is_flipped[face] { -0.5 } else { 0.5 };
-            lid.weighted_sum += from.midpoint(to) * from.distance(to);
-            lid.length += from.distance(to);
+            let cap = caps.entry([self.sheet_of[face], islands.find(edge[0])]).or_default();
+            cap.area_vector += to.cross(from) * if self.is_flipped[face] { -0.5 } else { 0.5 };
+            cap.weighted_sum += from.midpoint(to) * from.distance(to);
+            cap.length += from.distance(to);
         }
-        for ([sheet, _], lid) in lids {
+        for ([sheet, _], cap) in caps {
             let sheet = &mut self.list[sheet as usize];
-            sheet.gap_area += lid.area_vector.length();
-            sheet.volume += lid.area_vector.dot(lid.weighted_sum / lid.length) / 3.0;
+            sheet.gap_area += cap.area_vector.length();
+            sheet.volume += cap.area_vector.dot(cap.weighted_sum / cap.length) / 3.0;
         }
     }
 

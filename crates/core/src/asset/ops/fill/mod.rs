@@ -1,6 +1,6 @@
-//! Putting lids on holes. A lid has just the vertices of its rims, so it leaves no seam.
+//! Capping holes and cuts. A cap has just the vertices of its rims, so it leaves no seam.
 
-mod lid;
+mod cap;
 
 use std::sync::Arc;
 
@@ -15,16 +15,16 @@ use crate::asset::topology::{Border, BorderEdge, Sheets, Topology};
 use crate::asset::{FaceRun, Mesh, MeshData, Smoothing};
 use crate::geometry::{Aabb, BoxTree, Plane};
 
-/// A loop of open edges, in the direction in which its lid runs.
+/// A loop of open edges, in the direction in which its cap runs.
 struct Rim {
     /// Each point is where one of these ends.
     edges: Vec<BorderEdge>,
     points: Vec<DVec3>,
     vertices: Vec<u32>,
     bounds: Aabb,
-    /// Twice as long as the lid is large.
+    /// Twice as long as the cap is large.
     normal: DVec3,
-    needs_lid: bool,
+    needs_cap: bool,
 }
 
 /// Which loops to fill.
@@ -68,10 +68,10 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
         return Some(mesh.clone());
     }
 
-    // A floor that lies in the plane of a cut gets no lid, but it leaves a hole in the one round it.
+    // A floor that lies in the plane of a cut gets no cap, but it leaves a hole in the one round it.
     if let Wanted::Cut(plane, reach) = wanted {
         let floors = others.into_iter().filter(|rim| rim.is_in(&plane, reach) && rim.has_area());
-        rims.extend(floors.map(|rim| Rim { needs_lid: false, ..rim }));
+        rims.extend(floors.map(|rim| Rim { needs_cap: false, ..rim }));
     }
     let taken = edges_between(&rims, data, topology);
     let mut filler = Filler { edit: MeshEdit::new(mesh), topology, sheets: &sheets, taken };
@@ -81,9 +81,9 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
         filler.edit.drop_face(face);
         tally.dangling_faces += 1;
     }
-    for group in nested(&rims).into_iter().filter(|group| group[0].needs_lid) {
-        if group.len() == 1 || !filler.add_lid(&group) {
-            group.into_iter().filter(|rim| rim.needs_lid).for_each(|rim| filler.add_single_lid(rim));
+    for group in nested(&rims).into_iter().filter(|group| group[0].needs_cap) {
+        if group.len() == 1 || !filler.add_cap(&group) {
+            group.into_iter().filter(|rim| rim.needs_cap).for_each(|rim| filler.add_single_cap(rim));
         }
     }
     filler.edit.finish()
@@ -101,7 +101,7 @@ impl Rim {
             points,
             vertices,
             normal,
-            needs_lid: true,
+            needs_cap: true,
         }
     }
 
@@ -133,14 +133,14 @@ impl Rim {
     fn is_wanted(&self, wanted: Wanted, topology: &Topology, sheets: &Sheets) -> bool {
         let own_sheets = self.edges.iter().map(|edge| sheets.sheet_of(topology.face_of(edge.to)));
         let Some(sheet) = own_sheets.max_by(|a, b| a.area.total_cmp(&b.area)) else { return false };
-        let lid_area = self.normal.length() / 2.0;
+        let cap_area = self.normal.length() / 2.0;
         let is_flattish = sheet.area_vector.length() >= 0.8 * sheet.area;
         let spans_it =
-            self.bounds.diagonal() >= 0.9 * sheet.bounds.diagonal() && lid_area >= 0.7 * sheet.area;
-        // A lid round a floor or a terrain would only lie on it, or cut through it. One on a tray would not.
+            self.bounds.diagonal() >= 0.9 * sheet.bounds.diagonal() && cap_area >= 0.7 * sheet.area;
+        // A cap round a floor or a terrain would only lie on it, or cut through it. One on a tray would not.
         let encloses = |depth: f64| {
             !(is_flattish && spans_it)
-                || (self.is_level_with(&self.points) && sheet.volume.abs() > depth * lid_area.powf(1.5))
+                || (self.is_level_with(&self.points) && sheet.volume.abs() > depth * cap_area.powf(1.5))
         };
         match wanted {
             Wanted::Holes(largest) => self.bounds.size().max_element() <= largest && encloses(1e-3),
@@ -151,29 +151,29 @@ impl Rim {
     fn surrounds(&self, inner: &Self) -> bool {
         self.is_level_with(&self.points)
             && self.is_level_with(&inner.points)
-            && lid::is_within(&self.points, self.normal, inner.points[0].midpoint(inner.points[1]))
+            && cap::is_within(&self.points, self.normal, inner.points[0].midpoint(inner.points[1]))
     }
 }
 
-/// The small sheets that hang from a rim by a vertex alone, as deleting faces leaves them. No lid
+/// The small sheets that hang from a rim by a vertex alone, as deleting faces leaves them. No cap
 /// could close those.
 fn flaps(filled: &[Rim], others: &[Rim], topology: &Topology, sheets: &Sheets) -> FxHashSet<usize> {
     let sheet_of = |edge: &BorderEdge| sheets.number_of(topology.face_of(edge.to));
-    let with_lids: FxHashSet<_> = filled.iter().flat_map(|rim| &rim.edges).map(sheet_of).collect();
-    let lid_at: FxHashMap<_, _> =
+    let with_caps: FxHashSet<_> = filled.iter().flat_map(|rim| &rim.edges).map(sheet_of).collect();
+    let cap_at: FxHashMap<_, _> =
         filled.iter().flat_map(|rim| rim.vertices.iter().map(move |&vertex| (vertex, rim))).collect();
     let flap = |rim: &Rim| {
         let sheet = sheet_of(&rim.edges[0]);
         let is_small_beside =
             |hole: &&Rim| sheets.list[sheet].bounds.diagonal() < hole.bounds.diagonal() / 3.0;
-        let hangs = rim.vertices.iter().filter_map(|vertex| lid_at.get(vertex)).any(is_small_beside);
-        (hangs && !with_lids.contains(&sheet) && rim.edges.iter().all(|edge| sheet_of(edge) == sheet))
+        let hangs = rim.vertices.iter().filter_map(|vertex| cap_at.get(vertex)).any(is_small_beside);
+        (hangs && !with_caps.contains(&sheet) && rim.edges.iter().all(|edge| sheet_of(edge) == sheet))
             .then_some(sheet)
     };
     others.iter().filter_map(flap).collect()
 }
 
-/// Each rim, followed by those in its plane that are holes in its lid, as at the end of a pipe.
+/// Each rim, followed by those in its plane that are holes in its cap, as at the end of a pipe.
 fn nested(rims: &[Rim]) -> Vec<Vec<&Rim>> {
     let size = |rim: usize| rims[rim].normal.length();
     let mut order: Vec<_> = (0..rims.len()).collect();
@@ -193,9 +193,9 @@ fn nested(rims: &[Rim]) -> Vec<Vec<&Rim>> {
             }
             true
         });
-        let is_its_lid =
+        let is_its_cap =
             |&outer: &usize| !groups[outer].is_empty() && rims[outer].normal.dot(rims[inner].normal) < 0.0;
-        let group = tightest.filter(is_its_lid).unwrap_or(inner);
+        let group = tightest.filter(is_its_cap).unwrap_or(inner);
         groups[group].push(&rims[inner]);
     }
     groups.retain(|group| !group.is_empty());
@@ -218,8 +218,8 @@ struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    /// The first rim is the outer one. Returns whether a sound lid was found.
-    fn add_lid(&mut self, rims: &[&Rim]) -> bool {
+    /// The first rim is the outer one. Returns whether a sound cap was found.
+    fn add_cap(&mut self, rims: &[&Rim]) -> bool {
         let points: Vec<_> = rims.iter().flat_map(|rim| rim.points.iter().copied()).collect();
         let vertices: Vec<_> = rims.iter().flat_map(|rim| rim.vertices.iter().copied()).collect();
         let untangler = Untangler::<u32> {
@@ -228,8 +228,8 @@ impl Filler<'_> {
             is_taken: &|edge| self.taken.contains(&edge),
         };
         let lengths: Vec<_> = rims.iter().map(|rim| rim.points.len()).collect();
-        let mut attempts = lid::attempts(&points, &vertices, &lengths, rims[0].normal);
-        let Some(triangles) = attempts.find_map(|mut lid| untangler.run(&mut lid).then_some(lid)) else {
+        let mut attempts = cap::attempts(&points, &vertices, &lengths, rims[0].normal);
+        let Some(triangles) = attempts.find_map(|mut cap| untangler.run(&mut cap).then_some(cap)) else {
             return false;
         };
         let (corners, run) = self.corners_for(rims);
@@ -242,8 +242,8 @@ impl Filler<'_> {
     }
 
     /// If all else fails, a fan round a new vertex in the middle closes any loop.
-    fn add_single_lid(&mut self, rim: &Rim) {
-        if self.add_lid(&[rim]) {
+    fn add_single_cap(&mut self, rim: &Rim) {
+        if self.add_cap(&[rim]) {
             return;
         }
         let (corners, run) = self.corners_for(&[rim]);
@@ -257,7 +257,7 @@ impl Filler<'_> {
         }
     }
 
-    /// A lid in a smooth surface blends in. Any other is flat. Where a seam of the texture crosses
+    /// A cap in a smooth surface blends in. Any other is flat. Where a seam of the texture crosses
     /// the rim, it takes one spot of the image, and not a smear of all that lies between.
     fn corners_for(&mut self, rims: &[&Rim]) -> (Vec<Corner>, FaceRun) {
         let (edit, normal) = (&mut self.edit, rims[0].normal.normalize_or(DVec3::Y));

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::asset::{large_polygon, open_edges};
 
-/// Lids to choose from, the best first, as indices into `points`. The rims follow each other there,
+/// Caps to choose from, the best first, as indices into `points`. The rims follow each other there,
 /// and have these lengths.
 pub(super) fn attempts<'a>(
     points: &[DVec3],
