@@ -62,14 +62,14 @@ impl Faults {
         let (data, topology) = (mesh.data(), &*mesh.topology());
         let sheets = Sheets::of(mesh, topology);
         let finder = Finder { data, topology, sheets: &sheets };
-        let [surplus, flipped] = sheets.surplus_and_flipped(topology);
+        let wrong = sheets.wrong_faces(topology);
 
         let mut list = Vec::new();
         for Border { edges, .. } in Border::all(data, topology, &sheets) {
             list.push(finder.of_edges(FaultKind::Hole, edges.iter().map(|edge| [edge.from, edge.to])));
         }
-        list.extend(finder.patches(FaultKind::Flipped, flipped));
-        list.extend(finder.patches(FaultKind::Duplicate, surplus));
+        list.extend(finder.patches(FaultKind::Flipped, wrong.flipped));
+        list.extend(finder.patches(FaultKind::Duplicate, wrong.duplicates));
         list.extend(finder.patches(FaultKind::Degenerate, degenerate_faces(data, topology)));
         let crowded: Vec<_> = topology.non_manifold_edges().collect();
         for corners in finder.touching(crowded, |corner| topology.edge(data, corner).into_iter()) {

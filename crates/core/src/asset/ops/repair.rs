@@ -25,7 +25,7 @@ pub(crate) fn repair(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
 
 pub(crate) fn orient(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let topology = mesh.topology();
-    let [_, mut flipped] = Sheets::of(mesh, &topology).surplus_and_flipped(&topology);
+    let mut flipped = Sheets::of(mesh, &topology).wrong_faces(&topology).flipped;
     let copies = topology.duplicates.iter().filter(|copy| flipped.binary_search(&copy.original).is_ok());
     flipped.extend(copies.map(|copy| copy.face).collect::<Vec<_>>());
     if flipped.is_empty() {
@@ -54,7 +54,7 @@ fn drop_duplicates(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
         return Some(mesh.clone());
     }
     let sheets = Sheets::of(mesh, &topology);
-    let [mut surplus, _] = sheets.surplus_and_flipped(&topology);
+    let mut surplus = sheets.wrong_faces(&topology).duplicates;
     let walls = inner_walls(mesh.data(), &topology, &sheets);
     let copies =
         topology.duplicates.iter().filter(|copy| walls.contains(&sheets.number_of(copy.original as usize)));

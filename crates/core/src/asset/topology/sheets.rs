@@ -37,6 +37,13 @@ pub(in crate::asset) struct Sheet {
     first_face: usize,
 }
 
+/// The faces to drop and those to turn. Of two that lie back to back, the right one stays.
+pub(in crate::asset) struct WrongFaces {
+    pub duplicates: Vec<u32>,
+    /// In order.
+    pub flipped: Vec<u32>,
+}
+
 impl Sheet {
     pub fn is_solid(&self) -> bool {
         self.gap_area < NEARLY_CLOSED * self.area && self.volume.abs() > 1e-7 * self.area.powf(1.5)
@@ -89,16 +96,16 @@ impl Sheets {
         &self.list[self.number_of(face)]
     }
 
-    /// The faces to drop and those to turn. Of two that lie back to back, the right one stays.
-    pub fn surplus_and_flipped(&self, topology: &Topology) -> [Vec<u32>; 2] {
+    pub fn wrong_faces(&self, topology: &Topology) -> WrongFaces {
         let mut is_flipped = self.is_flipped.clone();
-        let surplus = topology.duplicates.iter().map(|duplicate| {
+        let mut duplicates = Vec::with_capacity(topology.duplicates.len());
+        for duplicate in &topology.duplicates {
             let is_better =
                 duplicate.is_reversed && std::mem::take(&mut is_flipped[duplicate.original as usize]);
-            if is_better { duplicate.original } else { duplicate.face }
-        });
-        let surplus = surplus.collect();
-        [surplus, (0..is_flipped.len() as u32).filter(|&face| is_flipped[face as usize]).collect()]
+            duplicates.push(if is_better { duplicate.original } else { duplicate.face });
+        }
+        let flipped = (0..is_flipped.len() as u32).filter(|&face| is_flipped[face as usize]).collect();
+        WrongFaces { duplicates, flipped }
     }
 
     /// Makes each sheet agree with its first face. Returns the corners of the edges where sheets end.
