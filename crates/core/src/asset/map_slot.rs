@@ -50,7 +50,8 @@ pub(super) struct SlotFacts {
 
 const METALLIC_ROUGHNESS: &str = "/pbrMetallicRoughness/metallicRoughnessTexture";
 const DIFFUSE: &str = "/extensions/KHR_materials_pbrSpecularGlossiness/diffuseTexture";
-const SPECULAR_GLOSSINESS: &str = "/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture";
+const SPECULAR_GLOSSINESS_MAP: &str =
+    "/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture";
 
 impl MapSlot {
     /// Every slot.
@@ -167,7 +168,7 @@ impl Material {
         match slot {
             MapSlot::Color if self.is_specular_glossiness() => DIFFUSE,
             MapSlot::Roughness | MapSlot::SpecularColor if self.is_specular_glossiness() => {
-                SPECULAR_GLOSSINESS
+                SPECULAR_GLOSSINESS_MAP
             }
             _ => slot.facts().pointer,
         }

@@ -79,12 +79,12 @@ impl Mesh {
             fitted_box: OnceLock::new(),
             trees: Trees::default(),
         };
-        mesh.cut_faces();
-        mesh.cut_elements();
+        mesh.triangulate_faces();
+        mesh.list_lines_and_points();
         if mesh.parts.is_empty() { Err("it has no faces, lines or points") } else { Ok(mesh) }
     }
 
-    fn cut_faces(&mut self) {
+    fn triangulate_faces(&mut self) {
         let data = &self.data;
         let in_order = data.face_runs.is_sorted_by_key(|run| run.material);
         let listed = !in_order || !data.face_ends.is_empty();
@@ -103,7 +103,7 @@ impl Mesh {
         }
     }
 
-    fn cut_elements(&mut self) {
+    fn list_lines_and_points(&mut self) {
         for (primitive, elements) in
             [(Primitive::Line, &self.data.lines), (Primitive::Point, &self.data.points)]
         {
@@ -242,8 +242,8 @@ impl Mesh {
         let halvings = -self.bounds.size().element_sum().log2();
         // Meshes of one size are told apart too, arbitrarily but always the same way.
         let first = self.data.positions[0].to_array().map(f64::to_bits);
-        let lot = FxBuildHasher.hash_one((first, self.primitive_count())) % 1024;
-        (halvings + lot as f64 / 1024.0).clamp(-16.0, 16.0) * Self::MAX_PRECEDENCE / 16.0
+        let tie_break = FxBuildHasher.hash_one((first, self.primitive_count())) % 1024;
+        (halvings + tie_break as f64 / 1024.0).clamp(-16.0, 16.0) * Self::MAX_PRECEDENCE / 16.0
     }
 
     /// The largest [`Self::precedence`], either way.

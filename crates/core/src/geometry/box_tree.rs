@@ -25,7 +25,7 @@ impl BoxTree {
         let (center, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
         let boxes: Vec<_> = boxes
             .zip(0..)
-            .map(|(bounds, number)| unlike_others(in_unit_cube(&bounds, center, scale), number))
+            .map(|(bounds, number)| jittered(in_unit_cube(&bounds, center, scale), number))
             .collect();
         let tree = build_bvh2(&boxes, obvhs::BvhBuildParams::fastest_build(), &mut Default::default());
         Self { tree, center, scale }
@@ -78,7 +78,7 @@ fn in_unit_cube(bounds: &Aabb, center: DVec3, scale: f64) -> obvhs::aabb::Aabb {
 
 /// A hair larger, by an amount of its own. The builder joins one pair of equal boxes at a time, which
 /// for thousands of them takes quadratic time and gives a tree that is a chain.
-fn unlike_others(bounds: obvhs::aabb::Aabb, number: u64) -> obvhs::aabb::Aabb {
+fn jittered(bounds: obvhs::aabb::Aabb, number: u64) -> obvhs::aabb::Aabb {
     let [x, y, z, _]: [u16; 4] = bytemuck::cast(hash_number(number));
     let shares = Vec3A::new(x.into(), y.into(), z.into()) / 65_536.0;
     obvhs::aabb::Aabb::new(bounds.min, bounds.max + (bounds.max - bounds.min + 4e-4) * 0.005 * shares)

@@ -19,7 +19,12 @@ use crate::geometry::Plane;
 const SNAP: f64 = 2e-6;
 
 /// What is inside all of `planes`. It is `mesh` itself if that is all of it, and `None` if nothing.
-pub(crate) fn crop(mesh: &Arc<Mesh>, planes: &[Plane], closes: bool, tally: &mut Tally) -> Option<Arc<Mesh>> {
+pub(crate) fn crop(
+    mesh: &Arc<Mesh>,
+    planes: &[Plane],
+    with_caps: bool,
+    tally: &mut Tally,
+) -> Option<Arc<Mesh>> {
     let (mut mesh, snap) = (mesh.clone(), mesh.bounds().diagonal() * SNAP);
     for plane in planes {
         let length = plane.normal.length().max(f64::MIN_POSITIVE);
@@ -36,7 +41,7 @@ pub(crate) fn crop(mesh: &Arc<Mesh>, planes: &[Plane], closes: bool, tally: &mut
         }
         let unreported = &mut Tally::default();
         mesh = Cutter::cut(&*close_seams(&mesh, unreported)?, &plane, snap)?;
-        if closes {
+        if with_caps {
             let cut = Wanted::Cut(plane, snap + rounding_in(&mesh));
             mesh = fill(&close_seams(&mesh, unreported)?, cut, unreported)?;
             tally.filled_holes += unreported.filled_holes;
@@ -74,13 +79,13 @@ impl Cutter {
                 (true, true) => cutter.cut_face(mesh, face),
             }
         }
-        cutter.drop_skin_of_what_goes(mesh, plane, &in_the_plane);
+        cutter.drop_coplanar_faces(mesh, plane, &in_the_plane);
         cutter.cut_lines_and_points(data);
         cutter.edit.finish()
     }
 
     /// A face in the plane stays, unless its solid is on the other side.
-    fn drop_skin_of_what_goes(&mut self, mesh: &Mesh, plane: &Plane, faces: &[usize]) {
+    fn drop_coplanar_faces(&mut self, mesh: &Mesh, plane: &Plane, faces: &[usize]) {
         if faces.is_empty() {
             return;
         }

@@ -16,7 +16,7 @@ use crate::asset::{Mesh, MeshData};
 /// All fixes that lose nothing that shows: specks stay.
 pub(crate) fn repair(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let mesh = drop_duplicates(&close_seams_and_drop_degenerates(mesh, tally)?, tally)?;
-    let mesh = drop_unlike_wall_sides(&mesh, tally)?;
+    let mesh = drop_opposed_flat_sheets(&mesh, tally)?;
     // Only once it is closed does a sheet have an outside.
     let mesh = orient(&fill_holes(&mesh, None, tally)?, tally)?;
     tally.non_manifold_edges = mesh.topology().non_manifold_edges().count();
@@ -86,25 +86,25 @@ fn inner_walls(data: &MeshData, topology: &Topology, sheets: &Sheets) -> FxHashS
 
 /// Where two solids touch, each may divide the wall in its own way. Its sides are then flat sheets with
 /// one rim, which look opposite ways.
-fn drop_unlike_wall_sides(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
+fn drop_opposed_flat_sheets(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
     if topology.non_manifold_edges().next().is_none() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, &topology);
     let faces = || (0..data.face_count()).filter(|&face| topology.is_proper[face]);
-    let (mut rims, mut skins) = (vec![Vec::new(); sheets.list.len()], FxHashSet::default());
+    let (mut rims, mut needed) = (vec![Vec::new(); sheets.list.len()], FxHashSet::default());
     for face in faces().filter(|&face| sheets.sheet_of(face).is_flat()) {
         for corner in data.face(face) {
             match topology.others_on_edge(corner).take(3).count() {
                 1 => {}
                 3 => rims[sheets.number_of(face)].push(topology.edge(data, corner)),
                 // Dropping two of these would open the edge.
-                _ => _ = skins.insert(sheets.number_of(face)),
+                _ => _ = needed.insert(sheets.number_of(face)),
             }
         }
     }
-    skins.into_iter().for_each(|sheet| rims[sheet].clear());
+    needed.into_iter().for_each(|sheet| rims[sheet].clear());
 
     let (mut unpaired, mut walls) = (FxHashMap::default(), FxHashSet::default());
     for (sheet, mut rim) in rims.into_iter().enumerate().filter(|(_, rim)| !rim.is_empty()) {
