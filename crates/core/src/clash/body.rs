@@ -92,6 +92,15 @@ impl<'a> Body<'a> {
         Some(triangle.normal * f64::from(winding) * self.placed.world.matrix3.determinant().signum())
     }
 
+    /// Whether all of it is in front of a triangle's plane or, if `sign` is -1, behind it.
+    pub fn is_on_side(&self, triangle: &Triangle, sign: f64, tolerance: f64) -> bool {
+        let PlacedMesh { mesh, world } = self.placed;
+        mesh.data().positions.iter().all(|&position| {
+            let height = (world.transform_point3(position) - triangle.corners[0]).dot(triangle.normal);
+            height * sign >= -tolerance
+        })
+    }
+
     /// A point on each of its loose parts.
     pub fn samples(&self) -> &[DVec3] {
         self.samples.get_or_init(|| {

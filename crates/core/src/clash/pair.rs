@@ -88,7 +88,7 @@ impl<'a> Pair<'a> {
             }
             crossing.is_none().then_some(self.tolerance)
         });
-        if crossing.is_none() && touch && (0..2).any(|side| self.has_parting_plane(side)) {
+        if crossing.is_none() && touch && (0..2).any(|side| self.has_separating_plane(side)) {
             return None;
         }
         if crossing.is_none() && !edges.is_empty() && !self.bodies.iter().all(|body| body.is_closed()) {
@@ -138,31 +138,20 @@ impl<'a> Pair<'a> {
 
     /// Whether the plane of one of a small object's faces has it on one side and the other object on
     /// the other. That settles most that merely touch.
-    fn has_parting_plane(&self, side: usize) -> bool {
-        let mut is_found = false;
-        if self.bodies.iter().all(|body| body.triangle_count() <= SMALL) {
-            self.bodies[side].for_triangles_in(
-                &self.bodies[1 - side].bounds.grown(self.tolerance),
-                |triangle| {
-                    let is_all_on = |body: &Body, sign: f64| {
-                        let mut points = body
-                            .placed
-                            .mesh
-                            .data()
-                            .positions
-                            .iter()
-                            .map(|&at| body.placed.world.transform_point3(at));
-                        points.all(|point| {
-                            (point - triangle.corners[0]).dot(triangle.normal) * sign >= -self.tolerance
-                        })
-                    };
-                    let parts =
-                        |sign: f64| is_all_on(self.bodies[0], sign) && is_all_on(self.bodies[1], -sign);
-                    is_found = triangle.normal != DVec3::ZERO && (parts(1.0) || parts(-1.0));
-                    !is_found
-                },
-            );
+    fn has_separating_plane(&self, side: usize) -> bool {
+        if self.bodies.iter().any(|body| body.triangle_count() > SMALL) {
+            return false;
         }
+        let mut is_found = false;
+        let region = self.bodies[1 - side].bounds.grown(self.tolerance);
+        self.bodies[side].for_triangles_in(&region, |triangle| {
+            let separates = |sign: f64| {
+                self.bodies[0].is_on_side(&triangle, sign, self.tolerance)
+                    && self.bodies[1].is_on_side(&triangle, -sign, self.tolerance)
+            };
+            is_found = triangle.normal != DVec3::ZERO && (separates(1.0) || separates(-1.0));
+            !is_found
+        });
         is_found
     }
 
