@@ -148,9 +148,7 @@ impl Search {
     }
 
     fn reaches(&self, corners: &[DVec3]) -> bool {
-        let clipped = self.frustum.clip(corners).into_iter();
-        self.region
-            .touches(&clipped.flat_map(|corner| self.view.project(corner)).collect::<SmallVec<[_; 10]>>())
+        self.region.is_reached_by(corners, &self.frustum, &self.view)
     }
 
     fn seen(

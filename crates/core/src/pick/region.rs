@@ -1,10 +1,11 @@
 //! Boxes, lassos and brush strokes, and the objects whose geometry reaches into them.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 use smallvec::SmallVec;
 
 use super::Picker;
 use crate::camera::{PixelRect, View};
+use crate::geometry::Frustum;
 use crate::scene::NodeId;
 
 /// The first and last pixel of each run of pixels in one row.
@@ -72,8 +73,15 @@ impl Region {
         })
     }
 
+    /// Whether what `frustum` leaves of a primitive shows in the region. `corners` are in the world.
+    pub(super) fn is_reached_by(&self, corners: &[DVec3], frustum: &Frustum, view: &View) -> bool {
+        let on_screen: SmallVec<[DVec2; 10]> =
+            frustum.clip(corners).into_iter().flat_map(|corner| view.project(corner)).collect();
+        self.touches(&on_screen)
+    }
+
     /// Whether a convex polygon within the rectangle touches any of the region's pixels.
-    pub(super) fn touches(&self, corners: &[DVec2]) -> bool {
+    fn touches(&self, corners: &[DVec2]) -> bool {
         let row_of = |corner: &DVec2| (corner.y.floor() as i32).clamp(self.rect.min.y, self.rect.max.y);
         let (Some(top), Some(bottom)) = (corners.iter().map(row_of).min(), corners.iter().map(row_of).max())
         else {
@@ -129,10 +137,8 @@ impl Picker<'_> {
     fn has_fill_in(&self, object: NodeId, region: &Region) -> bool {
         let Some(slices) = self.slices() else { return false };
         let frustum = self.view.with_cut(None).frustum(region.rect);
-        slices.of(object).iter().flat_map(|slice| &slice.triangles).any(|corners| {
-            let on_screen = frustum.clip(corners).into_iter().flat_map(|corner| self.view.project(corner));
-            region.touches(&on_screen.collect::<Vec<_>>())
-        })
+        let mut triangles = slices.of(object).iter().flat_map(|slice| &slice.triangles);
+        triangles.any(|corners| region.is_reached_by(corners, &frustum, self.view))
     }
 
     /// The selectable objects whose faces, lines or points reach into `region`, seen or not, in id order.
@@ -143,10 +149,7 @@ impl Picker<'_> {
             let mut reaches = wholly_inside && region.rows.is_none();
             if !reaches {
                 self.for_primitives_in(object, &frustum, |_, _, corners| {
-                    let clipped = frustum.clip(corners);
-                    let on_screen: SmallVec<[_; 10]> =
-                        clipped.into_iter().flat_map(|p| self.view.project(p)).collect();
-                    reaches = region.touches(&on_screen);
+                    reaches = region.is_reached_by(corners, &frustum, self.view);
                     !reaches
                 });
             }
