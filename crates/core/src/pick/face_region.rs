@@ -4,6 +4,7 @@
 //! A face is seen if it has a pixel of the region. On a dense mesh most faces fall between pixels,
 //! so one also counts if its middle is in the region and nothing covers that.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, IVec2};
@@ -34,6 +35,21 @@ struct Search {
     region: Region,
     frustum: Frustum,
     objects: Vec<Object>,
+}
+
+/// Triangles or points of one object, for one thread to go through.
+struct Block {
+    /// Its index among the objects.
+    object: u32,
+    kind: Primitive,
+    primitives: Range<u32>,
+}
+
+/// What has been found of one object.
+#[derive(Clone, Default)]
+struct Found {
+    faces: Vec<u32>,
+    points: Vec<u32>,
 }
 
 /// What shows at a pixel.
@@ -97,54 +113,68 @@ impl Search {
         start: f32,
         accept: impl Fn(u32, u32, Primitive, &[DVec3]) -> bool + Sync,
     ) -> Vec<ObjectFaces> {
+        let blocks = self.blocks();
+        let mut found = vec![Found::default(); self.objects.len()];
+        for (number, batch) in blocks.chunks(64).enumerate() {
+            if !progress.advance_to(start + (1.0 - start) * (number * 64) as f32 / blocks.len() as f32) {
+                break;
+            }
+            let accepted: Vec<_> = batch.par_iter().map(|block| self.accepted_in(block, &accept)).collect();
+            for (block, numbers) in batch.iter().zip(accepted) {
+                let Found { faces, points } = &mut found[block.object as usize];
+                let list = if block.kind == Primitive::Point { points } else { faces };
+                list.extend(numbers);
+            }
+        }
+        let mut sets = Vec::new();
+        for (object, Found { faces, points }) in self.objects.iter().zip(found) {
+            let set = FaceSet::new(faces, points);
+            if !set.is_empty() {
+                sets.push(ObjectFaces { object: object.id, set: Arc::new(set) });
+            }
+        }
+        sets
+    }
+
+    /// The triangles and points of selectable objects that may be in the frustum.
+    fn blocks(&self) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (object, index) in self.objects.iter().zip(0..).filter(|(object, _)| object.is_selectable) {
             let (mesh, local) = (&object.shape.mesh, self.frustum.in_local(&object.world));
             for part in mesh.parts().iter().filter(|part| part.primitive != Primitive::Line) {
                 mesh.for_ranges_in(part.range.clone(), &local, BLOCK / 8, |range| {
-                    let starts = range.clone().step_by(BLOCK as usize);
-                    blocks.extend(
-                        starts.map(|start| (index, part.primitive, start..range.end.min(start + BLOCK))),
-                    );
-                });
-            }
-        }
-        let mut found = vec![[Vec::new(), Vec::new()]; self.objects.len()];
-        for (number, some) in blocks.chunks(64).enumerate() {
-            if !progress.advance_to(start + (1.0 - start) * (number * 64) as f32 / blocks.len() as f32) {
-                break;
-            }
-            let taken = some.par_iter().map(|(index, kind, range)| {
-                let (Object { shape, world, .. }, is_face) =
-                    (&self.objects[*index as usize], *kind == Primitive::Triangle);
-                let taken = range.clone().filter(|&primitive| {
-                    let corners = shape
-                        .mesh
-                        .primitive_positions(primitive)
-                        .map(|corner| world.transform_point3(corner));
-                    accept(*index, primitive, *kind, &corners[..if is_face { 3 } else { 1 }])
-                });
-                let number = |primitive| {
-                    if is_face {
-                        shape.mesh.face_of(primitive) as u32
-                    } else {
-                        shape.mesh.primitive_indices(primitive)[0]
+                    for start in range.clone().step_by(BLOCK as usize) {
+                        let primitives = start..range.end.min(start + BLOCK);
+                        blocks.push(Block { object: index, kind: part.primitive, primitives });
                     }
-                };
-                taken.map(number).collect::<Vec<_>>()
-            });
-            for ((index, kind, _), taken) in some.iter().zip(taken.collect::<Vec<_>>()) {
-                found[*index as usize][usize::from(*kind == Primitive::Point)].extend(taken);
+                });
             }
         }
-        let sets = self
-            .objects
-            .iter()
-            .zip(found)
-            .map(|(object, [faces, points])| (object.id, FaceSet::new(faces, points)));
-        sets.filter(|(_, set)| !set.is_empty())
-            .map(|(object, set)| ObjectFaces { object, set: Arc::new(set) })
-            .collect()
+        blocks
+    }
+
+    /// The face of each triangle, or the position of each point, that `accept` takes.
+    fn accepted_in(
+        &self,
+        block: &Block,
+        accept: &impl Fn(u32, u32, Primitive, &[DVec3]) -> bool,
+    ) -> Vec<u32> {
+        let Object { shape, world, .. } = &self.objects[block.object as usize];
+        let (mesh, is_face) = (&shape.mesh, block.kind == Primitive::Triangle);
+        let corner_count = if is_face { 3 } else { 1 };
+        let mut numbers = Vec::new();
+        for primitive in block.primitives.clone() {
+            let corners = mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
+            if accept(block.object, primitive, block.kind, &corners[..corner_count]) {
+                let number = if is_face {
+                    mesh.face_of(primitive) as u32
+                } else {
+                    mesh.primitive_indices(primitive)[0]
+                };
+                numbers.push(number);
+            }
+        }
+        numbers
     }
 
     fn reaches(&self, corners: &[DVec3]) -> bool {
