@@ -78,12 +78,10 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
         };
         for (number, some) in open.chunks(4096).enumerate() {
             progress.advance_to((pass as f32 + (number * 4096) as f32 / open.len() as f32) / 2.0);
-            some.par_iter()
-                .copied()
-                .filter(is_copy)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|index| answers[index] = true);
+            let copies: Vec<usize> = some.par_iter().copied().filter(is_copy).collect();
+            for index in copies {
+                answers[index] = true;
+            }
         }
     }
     answers

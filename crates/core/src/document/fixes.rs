@@ -145,10 +145,11 @@ fn run(fix: MeshFix, tasks: &[Task], progress: &Progress) -> Result<(Vec<NewShap
         let goes_on = |own: f32| {
             progress.advance_to((done.load(Relaxed) as f32 + own * triangles(task) as f32) / work as f32)
         };
+        if !goes_on(0.05) {
+            return Err(Refusal::Cancelled);
+        }
         let mut tally = Tally::default();
-        let mesh = goes_on(0.05)
-            .then(|| task.apply(fix, before, &goes_on, &mut tally))
-            .ok_or(Refusal::Cancelled)??;
+        let mesh = task.apply(fix, before, &goes_on, &mut tally)?;
         done.fetch_add(triangles(task), Relaxed);
         Ok((mesh, tally))
     });
@@ -163,8 +164,11 @@ fn run(fix: MeshFix, tasks: &[Task], progress: &Progress) -> Result<(Vec<NewShap
             continue;
         }
         let first = mesh.and_then(|mesh| Derived::of_mesh(mesh, &task.users[0].1));
-        *if first.is_some() { &mut total.changed_objects } else { &mut total.removed_objects } +=
-            task.users.len();
+        if first.is_some() {
+            total.changed_objects += task.users.len();
+        } else {
+            total.removed_objects += task.users.len();
+        }
         list.extend(task.users.iter().map(|(object, shape)| NewShape {
             object: *object,
             kept: first.as_ref().map(|first| first.in_materials_of(shape)),

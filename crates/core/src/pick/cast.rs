@@ -79,17 +79,16 @@ fn is_solid_at(shape: &Shape, slot: u32, triangle: u32, weights: DVec3) -> bool 
         shape.mesh.triangle_corners(triangle).into_iter().zip(weights.as_vec3().to_array())
     {
         let position = data.corners[corner as usize];
-        uv += weight
-            * further_uvs
-                .as_ref()
-                .map_or_else(|| data.corner_uv(corner as usize).unwrap_or_default(), |uvs| uvs(position));
-        alpha += weight
-            * data
-                .colors
-                .get(position as usize)
-                .map(|color| color[3])
-                .filter(|&alpha| alpha >= 0.0)
-                .unwrap_or(1.0);
+        let corner_uv = match &further_uvs {
+            Some(uvs) => uvs(position),
+            None => data.corner_uv(corner as usize).unwrap_or_default(),
+        };
+        let corner_alpha = match data.colors.get(position as usize) {
+            Some(color) if color[3] >= 0.0 => color[3],
+            _ => 1.0,
+        };
+        uv += weight * corner_uv;
+        alpha += weight * corner_alpha;
     }
     material.coverage(uv) * if material.uses_vertex_alpha() { alpha } else { 1.0 } >= cutoff
 }

@@ -99,11 +99,13 @@ fn snap(mesh: &Arc<Mesh>, vertex_of: &[u32], dropped: Vec<u32>, tally: &mut Tall
         {
             polygon.pop();
         }
-        if polygon.len() >= 3 && dropped.binary_search(&(face as u32)).is_err() {
-            edit.add_face(&polygon, *data.run_of(face));
+        if dropped.binary_search(&(face as u32)).is_err() {
+            if polygon.len() >= 3 {
+                edit.add_face(&polygon, *data.run_of(face));
+            } else {
+                tally.degenerate_faces += 1;
+            }
         }
-        tally.degenerate_faces +=
-            usize::from(polygon.len() < 3 && dropped.binary_search(&(face as u32)).is_err());
         edit.drop_face(face);
     }
     tally.welded_vertices += moved.len();

@@ -56,10 +56,10 @@ impl DropInput {
 
         let mut column: Aabb = falling.iter().map(|object| object.bounds).collect();
         column.min[up.axis().index()] = f64::NEG_INFINITY;
-        let in_column =
-            |bounds: Aabb| bounds.min.cmple(column.max).all() && bounds.max.cmpge(column.min).all();
-        let in_line =
-            scene.octree().objects().filter(|&(id, bounds)| !is_falling.contains(id) && in_column(bounds));
+        let in_line = scene
+            .octree()
+            .objects()
+            .filter(|&(id, bounds)| !is_falling.contains(id) && bounds.overlaps(&column));
         let mut staying = FxHashMap::default();
         scene.for_objects(in_line.map(|(id, _)| id), |id, shape, placement| {
             staying.insert(
