@@ -39,6 +39,11 @@ pub(crate) struct CustomAttribute {
 }
 
 impl GltfNode {
+    /// Whether the node has extensions, or its mesh has extras or extensions.
+    pub(crate) fn has_custom_data(&self) -> bool {
+        !self.extensions.is_empty() || self.mesh.keys().any(|key| key != "name")
+    }
+
     /// By custom, a mesh's extras name its morph targets.
     pub(crate) fn forget_target_names(&mut self) {
         if let Some(serde_json::Value::Object(extras)) = self.mesh.get_mut("extras") {

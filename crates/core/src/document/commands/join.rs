@@ -45,11 +45,10 @@ impl JoinInput {
                 any_locked |= placement.flags.locked;
             }
         });
-        let [first, _, ..] = objects[..] else { return Err(Refusal::TooFewToJoin) };
+        let target = target_among(document, &objects).ok_or(Refusal::TooFewToJoin)?;
         if any_locked {
             return Err(Refusal::Locked);
         }
-        let target = document.selection().active().filter(|active| objects.contains(active)).unwrap_or(first);
         let target_world = scene.placement(target).world;
         let target_from_world = inverse_of(&target_world).ok_or(Refusal::Degenerate)?;
         for (_, world) in &mut parts {
@@ -93,6 +92,12 @@ impl Joined {
         ])
         .selecting(vec![target])
     }
+}
+
+/// The object that takes in the others: the active one, or else the first. `None` for fewer than two.
+pub(super) fn target_among(document: &Document, objects: &[NodeId]) -> Option<NodeId> {
+    let [first, _, ..] = objects[..] else { return None };
+    Some(document.selection().active().filter(|active| objects.contains(active)).unwrap_or(first))
 }
 
 /// A node's components without those that were about its own mesh, unless it had none such.

@@ -1,7 +1,7 @@
 //! What an edit must drop, so that the user can be told first.
 
 use super::hierarchy::is_more_than_a_group;
-use super::selected_tops;
+use super::{join, selected_tops};
 use crate::asset::{Attribute, CornerIndices, MeshData};
 use crate::component::{Animation, GltfNode, Properties, Skin};
 use crate::document::{Command, Document, MeshFix, MeshOperation};
@@ -129,8 +129,7 @@ fn of_join(document: &Document, tops: &[NodeId]) -> Vec<Option<String>> {
     scene.for_objects(scene.subtrees(tops), |id, _, placement| {
         objects.extend(placement.visible.then_some(id))
     });
-    let [first, _, ..] = objects[..] else { return Vec::new() };
-    let target = document.selection().active().filter(|active| objects.contains(active)).unwrap_or(first);
+    let Some(target) = join::target_among(document, &objects) else { return Vec::new() };
     let merged = || objects.iter().copied().filter(|&id| id != target);
     let mover = |id: NodeId| {
         std::iter::once(id).chain(scene.ancestors(id)).find(|&id| scene.component::<Animation>(id).is_some())
@@ -141,8 +140,7 @@ fn of_join(document: &Document, tops: &[NodeId]) -> Vec<Option<String>> {
     };
     let loses_details = |&id: &NodeId| {
         scene.component::<GltfNode>(id).is_some_and(|details| {
-            let has_its_own = !details.extensions.is_empty() || details.mesh.keys().any(|key| key != "name");
-            !details.primitives.is_empty() || (has_its_own && id != target)
+            !details.primitives.is_empty() || (details.has_custom_data() && id != target)
         })
     };
     let skinned = objects.iter().copied().filter(|&id| scene.component::<Skin>(id).is_some());

@@ -19,8 +19,6 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     let has_keyframes =
         |material: &Material| material.gltf.as_ref().is_some_and(|gltf| !gltf.channels.is_empty());
     let is_hidden_by_file = |node: &crate::model::Node| node.hidden && node.components.is_hidden_by_file();
-    let has_node_details =
-        |details: &GltfNode| !details.extensions.is_empty() || details.mesh.keys().any(|key| key != "name");
     let has_file_details = |file: &&GltfFile| !file.asset.is_empty() || !file.root.is_empty();
     let kinds = [
         (
@@ -31,7 +29,10 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
         ("morph targets", meshes.iter().any(|mesh| !mesh.data().morph_targets.is_empty())),
         ("cameras", has::<SceneCamera>(export, |_| true)),
         ("lights", has::<Light>(export, |_| true)),
-        ("custom properties", has::<Properties>(export, |_| true) || has(export, has_node_details)),
+        (
+            "custom properties",
+            has::<Properties>(export, |_| true) || has::<GltfNode>(export, GltfNode::has_custom_data),
+        ),
         ("material variants", materials.iter().any(|material| !material.variants().is_empty())),
         ("other scenes or switched-off nodes", model.nodes.iter().any(is_hidden_by_file)),
         (
