@@ -150,6 +150,12 @@ impl TextureMap {
         }
     }
 
+    /// Whether an MTL statement, given in lower case, names an image.
+    pub(crate) fn is_keyword(keyword: &str) -> bool {
+        (keyword.starts_with("map_") && keyword != "map_aat")
+            || matches!(keyword, "bump" | "norm" | "disp" | "decal" | "refl")
+    }
+
     /// What kind of image it has, if that was found and is sound.
     pub fn summary(&self) -> Option<&ImageSummary> {
         self.image.as_ref()?.summary().ok()

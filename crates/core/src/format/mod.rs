@@ -3,6 +3,7 @@
 mod error;
 mod image_kind;
 mod output;
+mod paths;
 mod printable;
 mod progress;
 mod project;

@@ -10,6 +10,7 @@ use super::materials::MaterialRecord;
 use super::sources::SourceRecord;
 use crate::camera::{UpAxis, Viewpoint};
 use crate::component::Components;
+use crate::json::is_default;
 
 /// Stays the same in every version, so that any Pluck can say why it can't open a file.
 #[derive(Serialize, Deserialize)]
@@ -112,8 +113,4 @@ pub(super) struct NodeRecord<'a> {
     pub origin: Option<[u32; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub components: Components,
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

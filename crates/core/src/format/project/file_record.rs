@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 use serde::{Deserialize, Serialize};
 
+use crate::format::paths::without_dots;
 use crate::model::Stamp;
 
 #[derive(Serialize, Deserialize)]
@@ -62,16 +63,4 @@ impl FileRecord {
             relative.components().filter(|step| matches!(step, Component::ParentDir | Component::Normal(_)));
         without_dots(&folder.components().chain(steps).collect::<PathBuf>())
     }
-}
-
-/// `a/b/../c` as `a/c`.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for step in path.components() {
-        match step {
-            Component::ParentDir => _ = plain.pop(),
-            step => plain.push(step),
-        }
-    }
-    plain
 }

@@ -6,10 +6,10 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::binary::{Fault, entry_of};
-use super::description::is_default;
 use crate::asset::{
     AlphaMode, Channel, GltfMap, GltfMaterial, Image, LinearColors, Material, TextureMap, Variant,
 };
+use crate::json::is_default;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct MaterialRecord {

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use crate::format::paths::without_dots;
 
 /// An open file, or an archive's entry.
 pub(super) enum Input {
@@ -65,14 +67,7 @@ fn require_ordinary(metadata: &Metadata) -> io::Result<()> {
 /// Absolute, and without `.` and `..`. Links are not followed.
 pub(super) fn normalized(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(listable(path)).unwrap_or_else(|_| path.to_owned());
-    let mut plain = PathBuf::new();
-    for step in absolute.components() {
-        match step {
-            Component::ParentDir => _ = plain.pop(),
-            step => plain.push(step),
-        }
-    }
-    plain
+    without_dots(&absolute)
 }
 
 /// The parent of a bare file name is empty, which the system doesn't take for a folder.

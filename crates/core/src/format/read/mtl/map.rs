@@ -6,12 +6,6 @@ use super::without_comment;
 use crate::asset::TextureMap;
 use crate::format::read::number;
 
-/// Whether a keyword, in lower case, names an image.
-pub(super) fn is_keyword(keyword: &str) -> bool {
-    (keyword.starts_with("map_") && keyword != "map_aat")
-        || matches!(keyword, "bump" | "norm" | "disp" | "decal" | "refl")
-}
-
 /// `None` if it names no file.
 pub(super) fn parse(keyword: &str, rest: &str) -> Option<TextureMap> {
     let mut map = TextureMap::new(keyword, "", None);

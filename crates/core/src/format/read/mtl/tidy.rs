@@ -96,7 +96,7 @@ impl Block {
             "ns" => ("Ns", 1),
             "d" => ("d", 1),
             "tr" => ("Tr", 1),
-            _ if map::is_keyword(&lower) => {
+            _ if TextureMap::is_keyword(&lower) => {
                 self.maps.extend(map::parse(keyword, rest).map(|map| (map, line)));
                 return Ok(());
             }

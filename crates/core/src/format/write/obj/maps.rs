@@ -150,9 +150,7 @@ pub(super) fn is_word(keyword: &str) -> bool {
 }
 
 pub(super) fn names_image(keyword: &str) -> bool {
-    let keyword = keyword.to_ascii_lowercase();
-    (keyword.starts_with("map_") && keyword != "map_aat")
-        || matches!(&*keyword, "bump" | "norm" | "disp" | "decal" | "refl")
+    TextureMap::is_keyword(&keyword.to_ascii_lowercase())
 }
 
 /// The path that a missing texture was named by, if it stays within the model's folder, and
