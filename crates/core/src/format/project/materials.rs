@@ -80,6 +80,39 @@ struct MapRecord {
     alternatives: Vec<u32>,
 }
 
+impl MapRecord {
+    fn of(map: TextureMap, number: &mut dyn FnMut(&Arc<Image>) -> u32) -> Self {
+        Self {
+            keyword: map.keyword,
+            path: map.path,
+            image: map.image.as_ref().map(&mut *number),
+            scale: map.scale,
+            offset: map.offset,
+            clamp: map.clamp,
+            strength: map.strength,
+            other_options: map.other_options,
+            gltf: map.gltf,
+            alternatives: map.alternatives.iter().map(&mut *number).collect(),
+        }
+    }
+
+    fn into_map(self, images: &[Arc<Image>]) -> Result<TextureMap, Fault> {
+        let image_at = |number: u32| entry_of(images, number, "image").cloned();
+        Ok(TextureMap {
+            keyword: self.keyword,
+            path: self.path,
+            image: self.image.map(image_at).transpose()?,
+            scale: self.scale,
+            offset: self.offset,
+            clamp: self.clamp,
+            strength: self.strength,
+            other_options: self.other_options,
+            gltf: self.gltf,
+            alternatives: self.alternatives.into_iter().map(image_at).collect::<Result<_, Fault>>()?,
+        })
+    }
+}
+
 impl MaterialRecord {
     /// `number` gives each image's place in the description.
     pub(super) fn of(material: &Material, number: &mut dyn FnMut(&Arc<Image>) -> u32) -> Self {
@@ -90,34 +123,7 @@ impl MaterialRecord {
             let variants = gltf.variants.into_iter().map(variant).collect();
             Box::new(GltfRecord { json: gltf.json, channels: gltf.channels, variants })
         });
-        let mut record = |map: TextureMap| {
-            let TextureMap {
-                keyword,
-                path,
-                image,
-                scale,
-                offset,
-                clamp,
-                strength,
-                other_options,
-                gltf,
-                alternatives,
-            } = map;
-            let image = image.as_ref().map(&mut *number);
-            let alternatives = alternatives.iter().map(&mut *number).collect();
-            MapRecord {
-                keyword,
-                path,
-                image,
-                scale,
-                offset,
-                clamp,
-                strength,
-                other_options,
-                gltf,
-                alternatives,
-            }
-        };
+        let mut record = |map: TextureMap| MapRecord::of(map, number);
         Self {
             name: material.name,
             color: material.color,
@@ -143,35 +149,7 @@ impl MaterialRecord {
     }
 
     pub(super) fn into_material(self, images: &[Arc<Image>]) -> Result<Arc<Material>, Fault> {
-        let map = |record: MapRecord| -> Result<_, Fault> {
-            let MapRecord {
-                keyword,
-                path,
-                image,
-                scale,
-                offset,
-                clamp,
-                strength,
-                other_options,
-                gltf,
-                alternatives,
-            } = record;
-            let image_at = |number| entry_of(images, number, "image").cloned();
-            let image = image.map(image_at).transpose()?;
-            let alternatives = alternatives.into_iter().map(image_at).collect::<Result<_, _>>()?;
-            Ok(TextureMap {
-                keyword,
-                path,
-                image,
-                scale,
-                offset,
-                clamp,
-                strength,
-                other_options,
-                gltf,
-                alternatives,
-            })
-        };
+        let map = |record: MapRecord| record.into_map(images);
         let gltf = |record: Box<GltfRecord>| -> Result<_, Fault> {
             let variant = |VariantRecord { name, material }| {
                 Ok(Variant { name, material: material.into_material(images)? })
