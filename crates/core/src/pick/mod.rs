@@ -68,8 +68,9 @@ pub struct Trace {
 
 /// Answers questions about one view of one scene. It is free to make.
 ///
-/// Hidden objects, holes in cut-outs, the backs of one-sided faces and what the section plane cuts away are never hit. A fill is hit as its object. Locked
-/// objects are, since they block the view: [`Picker::settle`] applies the lock.
+/// Hidden objects, holes in cut-outs, the backs of one-sided faces and what a section cuts away are
+/// never hit. Locked objects are, since they block the view: [`Picker::settle`] applies the lock.
+/// The fill of a section is hit as its object.
 #[derive(Clone, Copy)]
 pub struct Picker<'a> {
     scene: &'a Scene,

@@ -1,8 +1,8 @@
 //! Operations that make new shapes from old ones.
 //!
 //! All keep polygons, texture coordinates, colours, smoothing, lines, points and further attributes.
-//! Joining takes meshes as they are posed. The others take them at rest, and keep morph targets and
-//! joint weights.
+//! Joining and cropping take meshes as they are posed. The others take them at rest, and keep morph
+//! targets and joint weights.
 
 mod crop;
 mod edit;
