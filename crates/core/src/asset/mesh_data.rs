@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
-use super::Attribute;
+use super::{Array, Attribute};
 use crate::geometry::Aabb;
 
 /// Geometry as a file states it: all that an export needs to write it back.
@@ -86,7 +86,12 @@ impl MeshData {
         if listed {
             self.face_ends.push(self.corners.len() as u32);
         }
-        let end = self.face_count() as u32;
+        self.extend_runs(self.face_count() as u32, material, smoothing);
+    }
+
+    /// Lets the runs cover the faces before `end`. The last run grows if it has this material and smoothing.
+    #[inline]
+    pub(crate) fn extend_runs(&mut self, end: u32, material: u32, smoothing: Smoothing) {
         match self.face_runs.last_mut() {
             Some(run) if run.material == material && run.smoothing == smoothing => run.end = end,
             _ => self.face_runs.push(FaceRun { end, material, smoothing }),
@@ -117,6 +122,11 @@ impl MeshData {
     /// The further attributes, and those of the morph targets.
     pub(crate) fn all_attributes(&self) -> impl Iterator<Item = &Attribute> {
         self.attributes.iter().chain(self.morph_targets.iter().flatten())
+    }
+
+    /// The file's tangents. Each has a direction, and the sign of its bitangent.
+    pub(super) fn tangents_mut(&mut self) -> Option<&mut Array> {
+        Attribute::find_mut(&mut self.attributes, "TANGENT").filter(|array| array.width == 4)
     }
 
     /// A copy without morph targets, joints and weights.

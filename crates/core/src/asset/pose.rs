@@ -8,8 +8,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::ops::normal_matrix;
 use super::{Array, Attribute, CornerIndices, Mesh, MeshData};
+use crate::geometry::normal_matrix;
 
 /// What deforms a mesh.
 #[derive(Clone, Debug, Default)]
@@ -149,9 +149,7 @@ fn skin(data: &mut MeshData, attributes: &[Attribute], joints: &[DAffine3]) {
             data.normals[index] = turned.normalize_or_zero().as_vec3();
         }
     }
-    if let Some(tangents) =
-        Attribute::find_mut(&mut data.attributes, "TANGENT").filter(|array| array.width == 4)
-    {
+    if let Some(tangents) = data.tangents_mut() {
         let present = tangents
             .values
             .chunks_exact_mut(4)

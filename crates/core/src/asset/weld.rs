@@ -2,19 +2,16 @@
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::Mesh;
 use crate::geometry::PointGrid;
+use crate::hash::hash_point;
 
 /// For each position, the first one with the same coordinates. Exporters repeat positions at seams.
-pub(super) fn first_twins(positions: &[DVec3]) -> Vec<u32> {
+pub(super) fn first_occurrences(positions: &[DVec3]) -> Vec<u32> {
     let mut firsts = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
-    let twins = positions.iter().zip(0..).map(|(&position, index)| {
-        // Adding zero turns -0 into 0. Round coordinates differ in too few bits for Fx alone.
-        *firsts.entry(xxh3_128(bytemuck::bytes_of(&(position + 0.0)))).or_insert(index)
-    });
-    twins.collect()
+    let numbered = positions.iter().zip(0..);
+    numbered.map(|(&position, index)| *firsts.entry(hash_point(position)).or_insert(index)).collect()
 }
 
 /// How far apart rounding may have put two copies of one of a mesh's vertices.
@@ -33,10 +30,10 @@ pub(super) fn join_near(
     vertices: &[u32],
     tolerance: f64,
 ) -> bool {
-    let (mut grid, mut kept, mut twins) = (PointGrid::new(tolerance), Vec::new(), FxHashMap::default());
+    let (mut grid, mut kept, mut merged_into) = (PointGrid::new(tolerance), Vec::new(), FxHashMap::default());
     for &vertex in vertices {
         match grid.nearest(positions[vertex as usize]) {
-            Some(twin) => _ = twins.insert(vertex, kept[twin]),
+            Some(target) => _ = merged_into.insert(vertex, kept[target]),
             None => {
                 grid.push(positions[vertex as usize]);
                 kept.push(vertex);
@@ -50,37 +47,12 @@ pub(super) fn join_near(
     for other in (0..positions.len()).filter(|&position| is_other[position]) {
         originals.extend(grid.nearest(positions[other]).map(|stray| (kept[stray], other as u32)));
     }
-    if twins.is_empty() && originals.is_empty() {
+    if merged_into.is_empty() && originals.is_empty() {
         return false;
     }
     for vertex in vertex_of {
-        let twin = twins.get(vertex).unwrap_or(vertex);
-        *vertex = *originals.get(twin).unwrap_or(twin);
+        let target = merged_into.get(vertex).unwrap_or(vertex);
+        *vertex = *originals.get(target).unwrap_or(target);
     }
     true
-}
-
-/// A union-find forest over positions.
-pub(super) struct Islands(pub Vec<u32>);
-
-impl Islands {
-    pub fn apart(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub fn root(&mut self, mut position: u32) -> u32 {
-        loop {
-            let parent = self.0[position as usize];
-            if parent == position {
-                return position;
-            }
-            self.0[position as usize] = self.0[parent as usize];
-            position = self.0[position as usize];
-        }
-    }
-
-    pub fn connect(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

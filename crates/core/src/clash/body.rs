@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
-use crate::geometry::{Aabb, Ray, closest, inverse_of};
+use crate::geometry::{Aabb, Ray, distance_to_triangle, inverse_of};
 use crate::measure::PlacedMesh;
 
 /// A mesh of up to this many triangles is gone through whole.
@@ -40,8 +40,7 @@ impl Triangle {
         if (point - self.corners[0]).dot(self.normal).abs() > distance {
             return false;
         }
-        let [point, on_triangle] = closest([point; 3], self.corners);
-        point.distance(on_triangle) <= distance
+        distance_to_triangle(point, self.corners) <= distance
     }
 }
 
@@ -93,11 +92,20 @@ impl<'a> Body<'a> {
         Some(triangle.normal * f64::from(winding) * self.placed.world.matrix3.determinant().signum())
     }
 
+    /// Whether all of it is in front of a triangle's plane or, if `sign` is -1, behind it.
+    pub fn is_on_side(&self, triangle: &Triangle, sign: f64, tolerance: f64) -> bool {
+        let PlacedMesh { mesh, world } = self.placed;
+        mesh.data().positions.iter().all(|&position| {
+            let height = (world.transform_point3(position) - triangle.corners[0]).dot(triangle.normal);
+            height * sign >= -tolerance
+        })
+    }
+
     /// A point on each of its loose parts.
     pub fn samples(&self) -> &[DVec3] {
         self.samples.get_or_init(|| {
             let PlacedMesh { mesh, world } = self.placed;
-            let corners = mesh.first_faces_of_parts().into_iter().map(|face| mesh.data().face(face).start);
+            let corners = mesh.first_faces_of_islands().into_iter().map(|face| mesh.data().face(face).start);
             corners.map(|corner| world.transform_point3(mesh.data().corner_position(corner))).collect()
         })
     }

@@ -10,14 +10,15 @@ mod ray;
 mod transform;
 
 pub use aabb::Aabb;
+pub(crate) use aabb::longest_axis;
 pub(crate) use box_tree::BoxTree;
-pub(crate) use closest::{closest, nearer};
+pub(crate) use closest::{closest, distance_to_triangle, nearer};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub(crate) use point_grid::PointGrid;
 pub use ray::Ray;
-pub(crate) use transform::inverse_of;
 pub use transform::{Trs, about};
+pub(crate) use transform::{inverse_of, normal_matrix};
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

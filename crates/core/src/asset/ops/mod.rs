@@ -1,8 +1,8 @@
 //! Operations that make new shapes from old ones.
 //!
 //! All keep polygons, texture coordinates, colours, smoothing, lines, points and further attributes.
-//! Joining takes meshes as they are posed. The others take them at rest, and keep morph targets and
-//! joint weights.
+//! Joining and cropping take meshes as they are posed. The others take them at rest, and keep morph
+//! targets and joint weights.
 
 mod crop;
 mod edit;
@@ -31,13 +31,12 @@ pub use transform::flip_faces;
 
 pub(crate) use crop::crop;
 pub(crate) use extract::Derived;
-pub(crate) use faces::{dressed, flipped, only, without};
+pub(crate) use faces::{assign_material, delete_chosen, extract_chosen, flip_chosen};
 pub(crate) use repair::{drop_specks, fill_holes, orient, repair};
 pub(crate) use seams::weld;
 #[cfg(feature = "meshopt")]
 pub(crate) use simplify::simplify;
 pub(crate) use split::{loose_pieces, material_pieces};
-pub(crate) use transform::normal_matrix;
 pub(crate) use uvs::{leading_map, with_leading_uvs};
 
 use std::sync::Arc;

@@ -16,7 +16,7 @@ use crate::asset::{Mesh, MeshData};
 /// All fixes that lose nothing that shows: specks stay.
 pub(crate) fn repair(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let mesh = drop_duplicates(&close_seams_and_drop_degenerates(mesh, tally)?, tally)?;
-    let mesh = drop_unlike_wall_sides(&mesh, tally)?;
+    let mesh = drop_opposed_flat_sheets(&mesh, tally)?;
     // Only once it is closed does a sheet have an outside.
     let mesh = orient(&fill_holes(&mesh, None, tally)?, tally)?;
     tally.non_manifold_edges = mesh.topology().non_manifold_edges().count();
@@ -25,7 +25,7 @@ pub(crate) fn repair(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
 
 pub(crate) fn orient(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let topology = mesh.topology();
-    let [_, mut flipped] = Sheets::of(mesh, &topology).surplus_and_flipped(&topology);
+    let mut flipped = Sheets::of(mesh, &topology).wrong_faces(&topology).flipped;
     let copies = topology.duplicates.iter().filter(|copy| flipped.binary_search(&copy.original).is_ok());
     flipped.extend(copies.map(|copy| copy.face).collect::<Vec<_>>());
     if flipped.is_empty() {
@@ -54,7 +54,7 @@ fn drop_duplicates(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
         return Some(mesh.clone());
     }
     let sheets = Sheets::of(mesh, &topology);
-    let [mut surplus, _] = sheets.surplus_and_flipped(&topology);
+    let mut surplus = sheets.wrong_faces(&topology).duplicates;
     let walls = inner_walls(mesh.data(), &topology, &sheets);
     let copies =
         topology.duplicates.iter().filter(|copy| walls.contains(&sheets.number_of(copy.original as usize)));
@@ -86,25 +86,25 @@ fn inner_walls(data: &MeshData, topology: &Topology, sheets: &Sheets) -> FxHashS
 
 /// Where two solids touch, each may divide the wall in its own way. Its sides are then flat sheets with
 /// one rim, which look opposite ways.
-fn drop_unlike_wall_sides(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
+fn drop_opposed_flat_sheets(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
     if topology.non_manifold_edges().next().is_none() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, &topology);
     let faces = || (0..data.face_count()).filter(|&face| topology.is_proper[face]);
-    let (mut rims, mut skins) = (vec![Vec::new(); sheets.list.len()], FxHashSet::default());
+    let (mut rims, mut needed) = (vec![Vec::new(); sheets.list.len()], FxHashSet::default());
     for face in faces().filter(|&face| sheets.sheet_of(face).is_flat()) {
         for corner in data.face(face) {
             match topology.others_on_edge(corner).take(3).count() {
                 1 => {}
                 3 => rims[sheets.number_of(face)].push(topology.edge(data, corner)),
                 // Dropping two of these would open the edge.
-                _ => _ = skins.insert(sheets.number_of(face)),
+                _ => _ = needed.insert(sheets.number_of(face)),
             }
         }
     }
-    skins.into_iter().for_each(|sheet| rims[sheet].clear());
+    needed.into_iter().for_each(|sheet| rims[sheet].clear());
 
     let (mut unpaired, mut walls) = (FxHashMap::default(), FxHashSet::default());
     for (sheet, mut rim) in rims.into_iter().enumerate().filter(|(_, rim)| !rim.is_empty()) {

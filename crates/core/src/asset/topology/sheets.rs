@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{EdgeKind, NONE, Topology};
 use crate::asset::Mesh;
-use crate::asset::weld::Islands;
+use crate::asset::union_find::UnionFind;
 use crate::geometry::{Aabb, Ray};
 
 /// A sheet is nearly closed if its gaps come to less than this share of its area. A cube without
@@ -28,13 +28,20 @@ pub(in crate::asset) struct Sheet {
     pub area: f64,
     /// The sum of its faces' normals, each as long as its face is large.
     pub area_vector: DVec3,
-    /// Within the sheet and lids on its gaps.
+    /// Within the sheet and caps on its gaps.
     pub volume: f64,
     pub bounds: Aabb,
     gap_area: f64,
     /// That of the faces that agree with the first, less that of the others.
     vote: f64,
     first_face: usize,
+}
+
+/// The faces to drop and those to turn. Of two that lie back to back, the right one stays.
+pub(in crate::asset) struct WrongFaces {
+    pub duplicates: Vec<u32>,
+    /// In order.
+    pub flipped: Vec<u32>,
 }
 
 impl Sheet {
@@ -57,7 +64,7 @@ impl Sheets {
         Self::turned_by(mesh, topology, Self::turns)
     }
 
-    /// Each sheet goes by most of its area, solid or not. A lid must fit the faces as they are.
+    /// Each sheet goes by most of its area, solid or not. A cap must fit the faces as they are.
     pub fn by_majority(mesh: &Mesh, topology: &Topology) -> Self {
         Self::turned_by(mesh, topology, |sheets, _| {
             sheets.list.iter().map(|sheet| sheet.vote < 0.0).collect()
@@ -89,16 +96,16 @@ impl Sheets {
         &self.list[self.number_of(face)]
     }
 
-    /// The faces to drop and those to turn. Of two that lie back to back, the right one stays.
-    pub fn surplus_and_flipped(&self, topology: &Topology) -> [Vec<u32>; 2] {
+    pub fn wrong_faces(&self, topology: &Topology) -> WrongFaces {
         let mut is_flipped = self.is_flipped.clone();
-        let surplus = topology.duplicates.iter().map(|duplicate| {
+        let mut duplicates = Vec::with_capacity(topology.duplicates.len());
+        for duplicate in &topology.duplicates {
             let is_better =
                 duplicate.is_reversed && std::mem::take(&mut is_flipped[duplicate.original as usize]);
-            if is_better { duplicate.original } else { duplicate.face }
-        });
-        let surplus = surplus.collect();
-        [surplus, (0..is_flipped.len() as u32).filter(|&face| is_flipped[face as usize]).collect()]
+            duplicates.push(if is_better { duplicate.original } else { duplicate.face });
+        }
+        let flipped = (0..is_flipped.len() as u32).filter(|&face| is_flipped[face as usize]).collect();
+        WrongFaces { duplicates, flipped }
     }
 
     /// Makes each sheet agree with its first face. Returns the corners of the edges where sheets end.
@@ -146,10 +153,10 @@ impl Sheets {
         }
     }
 
-    /// Puts a flat lid on each connected stretch of a sheet's rim.
+    /// Puts a flat cap on each connected stretch of a sheet's rim.
     fn cover_gaps(&mut self, mesh: &Mesh, topology: &Topology, rims: &[usize]) {
         #[derive(Default)]
-        struct Lid {
+        struct Cap {
             area_vector: DVec3,
             /// Of the rim's points, each counted for the length of its edge.
             weighted_sum: DVec3,
@@ -159,23 +166,23 @@ impl Sheets {
             return;
         }
         let (data, middle) = (mesh.data(), mesh.bounds().center());
-        let mut islands = Islands::apart(topology.vertex_of.len());
+        let mut islands = UnionFind::new(topology.vertex_of.len());
         for [from, to] in rims.iter().map(|&corner| topology.edge(data, corner)) {
-            islands.connect(from, to);
+            islands.union(from, to);
         }
-        let mut lids = FxHashMap::<[u32; 2], Lid>::default();
+        let mut caps = FxHashMap::<[u32; 2], Cap>::default();
         for &corner in rims {
             let (face, edge) = (topology.face_of(corner), topology.edge(data, corner));
             let [from, to] = edge.map(|end| data.positions[end as usize] - middle);
-            let lid = lids.entry([self.sheet_of[face], islands.root(edge[0])]).or_default();
-            lid.area_vector += to.cross(from) * if self.is_flipped[face] { -0.5 } else { 0.5 };
-            lid.weighted_sum += from.midpoint(to) * from.distance(to);
-            lid.length += from.distance(to);
+            let cap = caps.entry([self.sheet_of[face], islands.find(edge[0])]).or_default();
+            cap.area_vector += to.cross(from) * if self.is_flipped[face] { -0.5 } else { 0.5 };
+            cap.weighted_sum += from.midpoint(to) * from.distance(to);
+            cap.length += from.distance(to);
         }
-        for ([sheet, _], lid) in lids {
+        for ([sheet, _], cap) in caps {
             let sheet = &mut self.list[sheet as usize];
-            sheet.gap_area += lid.area_vector.length();
-            sheet.volume += lid.area_vector.dot(lid.weighted_sum / lid.length) / 3.0;
+            sheet.gap_area += cap.area_vector.length();
+            sheet.volume += cap.area_vector.dot(cap.weighted_sum / cap.length) / 3.0;
         }
     }
 
