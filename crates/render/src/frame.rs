@@ -96,7 +96,7 @@ pub enum ViewMode {
     Clay,
     /// In their base colours, without light.
     Unlit,
-    /// As the edges of their polygons; hidden ones faintly.
+    /// As the edges of their polygons; covered ones faintly.
     Wireframe,
     /// All see-through.
     XRay,

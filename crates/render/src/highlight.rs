@@ -14,7 +14,7 @@ pub struct Highlight {
     pub color: [u8; 4],
     /// Some of that object's faces and points. A set that doesn't fit its mesh is left out.
     pub faces: Arc<FaceSet>,
-    /// Bold lines, which also show faintly where they are hidden.
+    /// Bold lines, which also show faintly where they are covered.
     pub lines: Vec<[DVec3; 2]>,
     /// The same for dots.
     pub dots: Vec<DVec3>,

@@ -32,7 +32,7 @@ pub struct Arguments {
     /// The same for a closed path through three or more pixels
     #[arg(long, value_name = "X,Y,X,Y,...", value_parser = path, allow_hyphen_values = true, groups = ["where", "region"])]
     lasso: Option<Box<[DVec2]>>,
-    /// Take every object whose geometry reaches into the region, seen or not
+    /// Take covered objects too: all whose geometry reaches into the region
     #[arg(long, requires = "region", conflicts_with_all = ["at", "points"])]
     through: bool,
     /// How to pick; only stencil needs a graphics adapter

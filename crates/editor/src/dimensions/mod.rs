@@ -66,7 +66,7 @@ impl Canvas<'_> {
             let galley =
                 self.painter.layout_no_wrap(label.text.clone(), FontId::proportional(13.0), ink.line);
             let mut plate = Align2::CENTER_CENTER.anchor_size(at, galley.size() + vec2(10.0, 4.0));
-            // A label must not hide a short dimension, or the end of a chain.
+            // A label must not cover a short dimension, or the end of a chain.
             let ends = [-0.5, 0.5].map(|share| self.place(label.at + label.along * share));
             let hides = |end: &Option<Pos2>| end.is_some_and(|end| plate.expand(TICK + 2.0).contains(end));
             if !figure.dimensions.is_empty() && ends.iter().any(hides) {

@@ -49,7 +49,7 @@ pub fn show(ui: &Ui, camera: &mut Camera, state: &ActionContext, actions: &mut V
                 ui.painter().circle(at, TIP - 2.5, color.lerp_to_gamma(theme::VIEWPORT, 0.7), (1.0, rim));
             }
             if state.with_tooltip(tip, Verb::LookFrom(side)).clicked() {
-                // The tip that faces the viewer hides its opposite, so a second click goes there.
+                // The tip that faces the viewer covers its opposite, so a second click goes there.
                 let opposite = SIDES.into_iter().find(|other| other.direction(sky) == -direction);
                 actions.push(
                     Verb::LookFrom(opposite.filter(|_| direction.dot(forward) < -0.9999).unwrap_or(side))

@@ -19,7 +19,7 @@ use crate::workspace::Session;
 const RADIUS: f32 = 10.0;
 /// How long the lines are that show where a camera or a light points, in points.
 const REACH: f64 = 46.0;
-/// More than this would hide the scene, so only selected ones are added beyond it.
+/// More than this would cover the scene, so only selected ones are added beyond it.
 const MOST_SHOWN: usize = 500;
 
 #[derive(Default)]

@@ -62,7 +62,7 @@ pub(crate) fn placement(view: &View, origin: DVec3, frame: &Frame, ground: f64) 
     let radius = extent * 3.0;
     let in_cells = DVec2::from(sides.map(|axis| center[axis])) / cell;
     let coarse_line = (in_cells / 100.0).round() * 100.0;
-    // A floor at the grid's own height must hide it.
+    // A floor at the grid's own height must cover it.
     let depth_scale = match faced {
         Some(_) => 1e-3,
         None if camera.is_orthographic() => 0.9999,

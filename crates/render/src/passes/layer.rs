@@ -104,7 +104,7 @@ impl LayerPasses {
         if is_redrawn || !draws.is_empty() {
             outline.mark(&mut pass);
         }
-        // A level of detail may hide the very surface that it stands for.
+        // A level of detail may cover the very surface that it stands for.
         if !is_redrawn || picture == Shows::LevelsOfDetail {
             self.outlined.mark(&mut pass, stage, targets, outlined, nodes);
         }

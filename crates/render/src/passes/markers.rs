@@ -40,7 +40,7 @@ pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: 
         boxed.iter().flat_map(|&node| mirror.slot_of(node)).map(|slot| (slot, mirror.object(slot))).collect();
     let boxes: Vec<_> =
         objects.par_iter().with_min_len(1024).map(|(_, object)| object.mesh.fitted_box().corners()).collect();
-    // Hundreds of boxes at full strength would hide what is in them.
+    // Hundreds of boxes at full strength would cover what is in them.
     let others = if objects.len() > 50 { 70 } else { 150 };
     let mut sketch = Sketch::new(gpu, LineList);
     if has_one_box(frame) {

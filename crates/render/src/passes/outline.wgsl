@@ -7,7 +7,7 @@ struct Style {
 @group(1) @binding(0) var mask: texture_2d<f32>;
 @group(2) @binding(0) var<uniform> style: Style;
 
-// Red is the whole silhouette, and green the part of it that nothing hides.
+// Red is the whole silhouette, and green the part of it that nothing covers.
 @fragment
 fn mark_fragment(in: Numbered) -> @location(0) vec4f {
     return vec4f(1.0, f32(in.number), 0.0, 1.0);

@@ -19,7 +19,7 @@ use crate::{ACCENT, Frame, Highlights, Work};
 
 const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0 };
 const HOVERED: OutlineStyle = OutlineStyle { color: [255, 226, 178], opacity: 0.9, width: 1.0 };
-/// With more boxes than this, their hidden edges are only clutter.
+/// With more boxes than this, their covered edges are only clutter.
 const SEE_THROUGH_BOXES: usize = 50;
 
 /// All that the selection's layer depends on.
@@ -78,7 +78,7 @@ impl Picture {
             let key = BoxesKey { objects: objects(), active: frame.active, place };
             let boxes = (!frame.hide_boxes)
                 .then(|| painter.boxes.get(key, || markers::selection_boxes(gpu, mirror, scene, frame)));
-            let hidden_edges = boxes
+            let covered_edges = boxes
                 .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES || markers::has_one_box(frame))
                 .map(|boxes| (boxes, Showing::Behind));
             let layer = Layer {
@@ -86,7 +86,7 @@ impl Picture {
                 outlined: painter.selected.get(objects(), || Outlined::new(mirror, &frame.selected)),
                 picture: self.shows,
                 style: SELECTED,
-                sketches: hidden_edges
+                sketches: covered_edges
                     .into_iter()
                     .chain(boxes.map(|boxes| (boxes, Showing::InFront)))
                     .chain(highlights.into_iter().flat_map(HighlightSketches::layers))

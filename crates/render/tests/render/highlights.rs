@@ -14,7 +14,7 @@ fn is_red(color: [u8; 3]) -> bool {
 }
 
 #[test]
-fn highlights_follow_their_object_are_hidden_by_it_and_need_no_new_shading() {
+fn highlights_follow_their_object_are_covered_by_it_and_need_no_new_shading() {
     let mut document =
         document([object("Cube", solid(Solid::Cube), DAffine3::from_scale(DVec3::splat(2.0)))]);
     let (cube, mut renderer) = (find(document.scene(), "Cube"), renderer());

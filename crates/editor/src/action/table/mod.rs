@@ -197,7 +197,7 @@ fn select() -> Menu {
                 .hint("Plain clicks add and remove"),
             item(Verb::Switch(Switch::Through), "Through")
                 .key(SHIFT, Key::T)
-                .hint("Box, lasso and brush also take what is behind"),
+                .hint("Box, lasso and brush also take what is covered"),
         ]),
         submenu("Picking", METHODS.map(|info| item(Verb::Method(info.method), info.label).hint(info.hint))),
     ];

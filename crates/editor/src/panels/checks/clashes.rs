@@ -17,7 +17,7 @@ use crate::{quantity, theme};
 pub(super) struct ClashesTab {
     queries: [String; 2],
     clearance: String,
-    /// Whether a pair is shown among all else, which in a building mostly hides it.
+    /// Whether a pair is shown among all else, which in a building mostly covers it.
     shows_all: bool,
 }
 

@@ -8,7 +8,7 @@
 //! | A large cloud | As many of its points as its pixels can show | [`cloud`] |
 //!
 //! [`select`] finds the least error that fits a budget of primitives. Boxes and clouds are [`splat`]ted
-//! on the CPU, which takes a tenth of what a software adapter would, and can skip what is hidden.
+//! on the CPU, which takes a tenth of what a software adapter would, and can skip what is covered.
 
 mod builder;
 mod cloud;

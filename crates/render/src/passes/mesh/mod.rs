@@ -48,7 +48,7 @@ impl Recorder<'_> {
         self
     }
 
-    /// Of materials that blend, draws just the parts that hide what is behind them.
+    /// Of materials that blend, draws just the parts that cover what is behind them.
     pub fn only_solid_parts(mut self) -> Self {
         self.request.only_solid_parts = true;
         self

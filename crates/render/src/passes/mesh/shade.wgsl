@@ -51,11 +51,11 @@ fn solid_fragment(in: Varyings) -> SceneTexel {
 
 fn is_left_out_of_glass(point: Point, covered: f32, is_front: bool) -> bool {
     let pixel = vec2i(point.clip.xy);
-    let is_hidden = point.clip.z < bitcast<f32>(textureLoad(solid_depths, pixel, 0).x);
+    let is_behind_solid = point.clip.z < bitcast<f32>(textureLoad(solid_depths, pixel, 0).x);
     let is_drawn = point.clip.z >= textureLoad(previous_depths, pixel, 0).x * (1.0 - 2e-7);
     // A body is accounted for where the view enters it.
     let is_exit = VOLUME && is_front == (point.scale < 0.0);
-    return is_hidden || is_drawn || is_exit || is_absent(point.world, covered) || (PARTLY_SOLID && covered >= SOLID);
+    return is_behind_solid || is_drawn || is_exit || is_absent(point.world, covered) || (PARTLY_SOLID && covered >= SOLID);
 }
 
 struct GlassLayer {

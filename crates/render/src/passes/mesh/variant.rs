@@ -12,13 +12,13 @@ pub(crate) enum Purpose {
     /// The sum of all glass behind the layer before.
     DeeperGlass,
     Refraction,
-    /// Hides lines behind faces, and leaves the background.
+    /// Covers lines behind faces, and leaves the background.
     DepthOnly,
     Shadow,
     GlassShadow,
     /// Tints the back faces of a picture that is already drawn.
     BackFaces,
-    /// With stencil reference 1: leaves 1 where the objects are hidden, and more where they are seen.
+    /// With stencil reference 1: leaves 1 where the objects are covered, and more where they are seen.
     Silhouette,
     /// Leaves the stencil reference wherever it is nearest.
     StencilPick,
