@@ -32,10 +32,10 @@ pub(crate) enum Target {
     /// The slot of the object at each of those samples, as a colour: integers can't always have samples.
     Slots,
     DepthAndStencil,
-    /// What the CPU has drawn of a draft.
-    Splats,
     /// That depth as plain numbers, one a pixel.
     SolidDepths,
+    /// What the CPU has drawn of a draft.
+    Splats,
     NoisyOcclusion,
     Occlusion,
     /// The depths of one layer of glass. Layers take turns with 0 and 1.

@@ -11,7 +11,7 @@ use super::shift_viewport;
 use crate::Pending;
 use crate::passes::mesh::{MeshPass, Purpose};
 use crate::stage::{Stage, culling_frustum};
-use crate::targets::{self, attachment, begin_pass, color_attachment};
+use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
 
 /// The object that shows at each pixel of a rectangle.
 #[derive(Clone, Debug)]
@@ -55,11 +55,10 @@ pub(crate) fn render_ids(stage: &Stage, meshes: &mut MeshPass, rect: PixelRect) 
     let depth = attachment(gpu, "id depth", rect.size(), gpu.depth_format);
     let mut encoder = gpu.encoder("id image");
     {
-        let clear = LoadOp::Clear(wgpu::Color::TRANSPARENT);
         let mut pass = begin_pass(
             &mut encoder,
             "ids",
-            [color_attachment(&ids, clear)],
+            [color_attachment(&ids, CLEAR)],
             Some((&depth, LoadOp::Clear(0.0))),
         );
         shift_viewport(&mut pass, view, rect);

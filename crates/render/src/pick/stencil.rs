@@ -14,7 +14,7 @@ use super::shift_viewport;
 use crate::passes::mesh::{MeshPass, Purpose};
 use crate::passes::pipeline::{PipelineSpec, SCREEN, shader, stencil_test};
 use crate::stage::{Stage, culling_frustum};
-use crate::targets::{self, attachment, begin_pass, color_attachment};
+use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
 use crate::{Gpu, Pending};
 
 const BATCH: usize = 255;
@@ -73,11 +73,8 @@ impl StencilPass {
 
         let mut encoder = gpu.encoder("stencil pick");
         for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let (numbers, depth) = if earlier == 0 {
-                (LoadOp::Clear(wgpu::Color::TRANSPARENT), LoadOp::Clear(0.0))
-            } else {
-                (LoadOp::Load, LoadOp::Load)
-            };
+            let (numbers, depth) =
+                if earlier == 0 { (CLEAR, LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };
             let mut pass = begin_pass(
                 &mut encoder,
                 "stencil batch",
