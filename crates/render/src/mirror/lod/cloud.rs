@@ -4,6 +4,8 @@
 use glam::Vec3;
 use pluck_core::asset::{Mesh, Primitive};
 
+use super::spatial::{bounds_of, halves};
+
 const CHUNK_POINTS: usize = 2048;
 
 #[derive(Clone, Copy)]
@@ -55,7 +57,7 @@ impl Cloud {
 
 impl Chunk {
     fn round(members: &[Point], start: usize) -> Self {
-        let [low, high] = super::clusters::bounds_of(members.iter().map(|point| point.position));
+        let [low, high] = bounds_of(members.iter().map(|point| point.position));
         let size = high - low;
         Self {
             center: low.midpoint(high),
@@ -70,7 +72,7 @@ fn split_in_space(points: &mut [Point]) -> Vec<&mut [Point]> {
     if points.len() <= CHUNK_POINTS {
         return vec![points];
     }
-    let [lower, upper] = super::clusters::halves(points, |point| point.position);
+    let [lower, upper] = halves(points, |point| point.position);
     let (mut chunks, more) = rayon::join(|| split_in_space(lower), || split_in_space(upper));
     chunks.extend(more);
     chunks

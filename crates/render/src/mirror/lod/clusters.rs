@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::collapse::{self, Collapsed, Patch, position_of};
 use super::parts::{LooseParts, PartBox};
+use super::spatial::{bounds_of, halves};
 use crate::mirror::pack::{self, Packed, Triangle};
 
 const LEAF_TRIANGLES: usize = 4096;
@@ -256,17 +257,4 @@ fn sort_in_space(keys: &mut [Key]) {
         let quarters = halves(keys, |key| key.place).map(|half| halves(half, |key| key.place));
         quarters.into_par_iter().flatten().for_each(sort_in_space);
     }
-}
-
-/// Splits `items` at their median, across the longest side of the box round them.
-pub(super) fn halves<T>(items: &mut [T], place: impl Fn(&T) -> Vec3) -> [&mut [T]; 2] {
-    let [low, high] = bounds_of(items.iter().step_by(61).map(&place));
-    let (axis, half) = ((high - low).max_position(), items.len() / 2);
-    items.select_nth_unstable_by(half, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
-    items.split_at_mut(half).into()
-}
-
-/// The lowest and the highest corner.
-pub(super) fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }

@@ -19,6 +19,7 @@ mod lens;
 mod levels;
 mod parts;
 mod select;
+mod spatial;
 mod splat;
 mod stand_ins;
 

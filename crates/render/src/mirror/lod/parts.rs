@@ -10,6 +10,7 @@ use pluck_core::asset::{Mesh, ShadedMesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collapse::position_of;
+use super::spatial::bounds_of;
 use super::stand_ins::{error_of_a_box, fill_of_a_box};
 use crate::mirror::pack::Triangle;
 
@@ -78,7 +79,7 @@ impl<'a> LooseParts<'a> {
             });
             triangle.vertices.into_iter().for_each(|vertex| found.part_of[vertex as usize] = number);
             let part = &mut found.parts[number as usize];
-            part.corners = super::clusters::bounds_of(corners.into_iter().chain(part.corners));
+            part.corners = bounds_of(corners.into_iter().chain(part.corners));
             (part.area, part.places[1]) = (part.area + area, place);
         }
         found

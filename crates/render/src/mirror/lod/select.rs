@@ -89,14 +89,6 @@ impl Lod {
     }
 }
 
-impl StandIn {
-    /// Whether its box is within `error` pixels of the truth.
-    #[inline]
-    pub(super) fn suffices(&self, seen: &Seen, error: f32) -> bool {
-        self.error <= error * seen.pixel && seen.nearest > 0.0
-    }
-}
-
 type Visitor<'a, 'v> = &'v mut dyn FnMut(Choice<'a>) -> ControlFlow<()>;
 
 impl<'a> Selector<'a> {

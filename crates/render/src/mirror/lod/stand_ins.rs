@@ -9,6 +9,7 @@ use pluck_core::geometry::{Aabb, Obb};
 use rayon::prelude::*;
 
 use super::colors;
+use super::lens::Seen;
 use super::parts::PartBox;
 use crate::mirror::adopt::z_order;
 use crate::mirror::draws::DOT_COST;
@@ -105,6 +106,12 @@ impl StandIns {
 }
 
 impl StandIn {
+    /// Whether its box is within `error` pixels of the truth.
+    #[inline]
+    pub fn suffices(&self, seen: &Seen, error: f32) -> bool {
+        self.error <= error * seen.pixel && seen.nearest > 0.0
+    }
+
     /// For a part of this one's object, which must be drawn whatever its size.
     pub fn of_part(&self, part: &PartBox, world_from_mesh: &Affine3A, color: colors::Color) -> Self {
         let axes = [0, 1, 2].map(|axis| Vec3::from(world_from_mesh.matrix3.col(axis) * part.half_size[axis]));
