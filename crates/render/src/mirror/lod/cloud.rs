@@ -48,7 +48,7 @@ impl Cloud {
         let mut chunk_of = |members: &mut [Point]| {
             random.shuffle(members);
             start += members.len();
-            Chunk::round(members, start - members.len())
+            Chunk::around(members, start - members.len())
         };
         let chunks = split_in_space(&mut points).into_iter().map(&mut chunk_of).collect();
         Self { points, chunks, stride }
@@ -56,7 +56,7 @@ impl Cloud {
 }
 
 impl Chunk {
-    fn round(members: &[Point], start: usize) -> Self {
+    fn around(members: &[Point], start: usize) -> Self {
         let [low, high] = bounds_of(members.iter().map(|point| point.position));
         let size = high - low;
         Self {

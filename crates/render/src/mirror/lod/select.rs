@@ -13,9 +13,9 @@ use super::builder::FEWEST_TRIANGLES;
 use super::cloud::Cloud;
 use super::clusters::{Cluster, Content};
 use super::colors;
-use super::lens::{Lens, Seen};
 use super::levels::{MeshLevels, Run};
 use super::parts::PartBox;
+use super::projector::{Projector, VisibleSphere};
 use super::splat::{self, PlacedCloud, PlacedParts, Splats};
 use super::stand_ins::StandIn;
 use crate::mirror::draws::{DrawList, PICTURE_GRAIN};
@@ -42,31 +42,31 @@ enum Choice<'a> {
     Exact { slot: u32, runs: &'a [Range<u32>], triangles: usize },
     Simplified { slot: u32, runs: &'a [Run] },
     Cloud { stand_in: &'a StandIn, cloud: &'a Cloud },
-    Parts { stand_in: &'a StandIn, boxes: &'a [PartBox], seen: Seen },
+    Parts { stand_in: &'a StandIn, boxes: &'a [PartBox], seen: VisibleSphere },
 }
 
 struct Selector<'a> {
     lod: &'a Lod,
     mirror: &'a Mirror,
-    lens: &'a Lens,
+    projector: &'a Projector,
     /// The groups in view, the nearest first.
-    groups: &'a [(usize, Seen)],
+    groups: &'a [(usize, VisibleSphere)],
 }
 
 impl Lod {
     /// `None` if all that is in view fits `budget`.
     pub fn reduce(&self, mirror: &Mirror, view: &View, frustum: &Frustum, budget: usize) -> Option<Reduced> {
-        let lens = Lens::new(view, mirror.origin);
+        let projector = Projector::new(view, mirror.origin);
         let shown = self.stand_ins.groups.iter().enumerate().filter(|(_, group)| group.cost > 0);
         let mut groups: Vec<_> = shown
-            .flat_map(|(index, group)| Some((index, lens.look_at(group.center, group.radius)?)))
+            .flat_map(|(index, group)| Some((index, projector.visible_sphere(group.center, group.radius)?)))
             .collect();
         if groups.iter().map(|&(index, _)| self.stand_ins.groups[index].cost).sum::<usize>() <= budget {
             return None;
         }
         groups.sort_unstable_by(|(_, a), (_, b)| a.nearest.total_cmp(&b.nearest));
 
-        let selector = Selector { lod: self, mirror, lens: &lens, groups: &groups };
+        let selector = Selector { lod: self, mirror, projector: &projector, groups: &groups };
         let errors: Vec<_> = (0..ERROR_STEPS).map(|step| LEAST_ERROR * (step as f32 / 2.0).exp2()).collect();
         let too_small = errors[..errors.len() - 1].partition_point(|&error| !selector.fits(error, budget));
         let mut choices = Vec::new();
@@ -78,7 +78,7 @@ impl Lod {
         let clouds: Vec<_> = choices.iter().flat_map(|choice| selector.placed_cloud(choice)).collect();
         let box_error = errors[too_small].min(LARGEST_BOX_ERROR);
         let splats = splat::draw(
-            &lens,
+            &projector,
             &self.stand_ins,
             &groups,
             box_error,
@@ -121,7 +121,7 @@ impl<'a> Selector<'a> {
                 continue;
             }
             for stand_in in stand_ins.members_of(group) {
-                let seen = self.lens.look_at(stand_in.center, stand_in.radius);
+                let seen = self.projector.visible_sphere(stand_in.center, stand_in.radius);
                 if seen.is_some_and(|seen| !stand_in.suffices(&seen, box_error)) {
                     self.visit_object(stand_in, error, choose)?;
                 }
@@ -162,11 +162,11 @@ impl<'a> Selector<'a> {
         choose: Visitor<'a, '_>,
     ) -> ControlFlow<()> {
         let center = tree.world_from_mesh.transform_point3(cluster.center);
-        let Some(seen) = self.lens.look_at(center, cluster.radius * tree.scale) else {
+        let Some(seen) = self.projector.visible_sphere(center, cluster.radius * tree.scale) else {
             return ControlFlow::Continue(());
         };
         // Round the eye a pixel has no size, and even the last resort would be too coarse.
-        let pixel = seen.pixel.max(self.lens.pixel_at(cluster.radius * tree.scale * 0.02));
+        let pixel = seen.pixel.max(self.projector.pixel_at(cluster.radius * tree.scale * 0.02));
         match &cluster.content {
             Content::Exact { runs, triangles } => {
                 choose(Choice::Exact { slot: tree.stand_in.slot, runs, triangles: *triangles })

@@ -10,7 +10,7 @@ use glam::{Affine3A, IVec2, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::cloud::{Chunk, Cloud};
 use super::colors::Color;
-use super::lens::{Lens, Seen};
+use super::projector::{Projector, VisibleSphere};
 use super::stand_ins::{StandIn, StandIns};
 
 const MOST_THREADS: usize = 8;
@@ -54,13 +54,13 @@ pub(super) struct PlacedCloud<'a> {
 
 /// The boxes of one cluster.
 pub(super) struct PlacedParts {
-    pub seen: Seen,
+    pub seen: VisibleSphere,
     pub boxes: Vec<StandIn>,
 }
 
 /// Things that lie together, and are skipped together.
 struct Batch<'a> {
-    seen: Seen,
+    seen: VisibleSphere,
     area: Area,
     things: Things<'a>,
 }
@@ -73,9 +73,9 @@ enum Things<'a> {
 
 /// Draws the clouds, the parts, and the objects' boxes that are within `box_error` pixels. `None` if there are none.
 pub(super) fn draw(
-    lens: &Lens,
+    projector: &Projector,
     stand_ins: &StandIns,
-    groups: &[(usize, Seen)],
+    groups: &[(usize, VisibleSphere)],
     box_error: f32,
     clouds: &[PlacedCloud],
     parts: &[PlacedParts],
@@ -83,23 +83,33 @@ pub(super) fn draw(
     let mut batches = Vec::new();
     for &(group, seen) in groups {
         let suffices = |member: &StandIn| {
-            lens.look_at(member.center, member.radius).is_some_and(|seen| member.suffices(&seen, box_error))
+            projector
+                .visible_sphere(member.center, member.radius)
+                .is_some_and(|seen| member.suffices(&seen, box_error))
         };
         let whole = &stand_ins.groups[group];
         if whole.largest_error <= box_error * seen.pixel || stand_ins.members_of(group).any(suffices) {
-            batches.push(Batch { seen, area: Area::round(lens, &seen), things: Things::Boxes { group } });
+            batches.push(Batch {
+                seen,
+                area: Area::around(projector, &seen),
+                things: Things::Boxes { group },
+            });
         }
     }
     for PlacedParts { seen, boxes } in parts {
-        batches.push(Batch { seen: *seen, area: Area::round(lens, seen), things: Things::Parts(boxes) });
+        batches.push(Batch {
+            seen: *seen,
+            area: Area::around(projector, seen),
+            things: Things::Parts(boxes),
+        });
     }
     for cloud in clouds {
         for chunk in &cloud.cloud.chunks {
             let center = cloud.world_from_mesh.transform_point3(chunk.center);
-            let Some(seen) = lens.look_at(center, chunk.radius * cloud.scale) else { continue };
+            let Some(seen) = projector.visible_sphere(center, chunk.radius * cloud.scale) else { continue };
             batches.push(Batch {
                 seen,
-                area: Area::round(lens, &seen),
+                area: Area::around(projector, &seen),
                 things: Things::Points { cloud, chunk },
             });
         }
@@ -110,8 +120,8 @@ pub(super) fn draw(
     batches.sort_unstable_by(|a, b| a.seen.nearest.total_cmp(&b.seen.nearest));
 
     let nothing = Texel { depth: FARTHEST, ..bytemuck::Zeroable::zeroed() };
-    let mut texels = vec![nothing; lens.size.element_product() as usize];
-    for_each_band(lens, &mut texels, |band| {
+    let mut texels = vec![nothing; projector.size.element_product() as usize];
+    for_each_band(projector, &mut texels, |band| {
         for Batch { seen, area, things } in &batches {
             if band.may_show(area, seen.nearest) {
                 match *things {
@@ -124,19 +134,19 @@ pub(super) fn draw(
             }
         }
     });
-    Some(Splats { size: lens.size, texels })
+    Some(Splats { size: projector.size, texels })
 }
 
 /// With threads of its own, since the shared pool may be busy with a long job.
-fn for_each_band(lens: &Lens, texels: &mut [Texel], draw: impl Fn(&mut Band) + Sync) {
+fn for_each_band(projector: &Projector, texels: &mut [Texel], draw: impl Fn(&mut Band) + Sync) {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let (width, rows) = (lens.size.x as usize, (lens.size.y as usize).div_ceil(threads * 2));
+    let (width, rows) = (projector.size.x as usize, (projector.size.y as usize).div_ceil(threads * 2));
     let bands = Mutex::new(texels.chunks_mut(rows * width).zip((0..).step_by(rows)));
     let work = || {
         let next = || bands.lock().unwrap_or_else(PoisonError::into_inner).next();
         while let Some((texels, top)) = next() {
             let end = IVec2::new(width as i32, top + (texels.len() / width) as i32);
-            draw(&mut Band { lens, area: Area { start: IVec2::new(0, top), end }, texels });
+            draw(&mut Band { projector, area: Area { start: IVec2::new(0, top), end }, texels });
         }
     };
     std::thread::scope(|scope| {
@@ -164,19 +174,19 @@ impl Area {
     }
 
     /// All that things within a sphere can cover.
-    fn round(lens: &Lens, seen: &Seen) -> Self {
+    fn around(projector: &Projector, seen: &VisibleSphere) -> Self {
         if seen.nearest <= 0.0 {
-            return Self { start: IVec2::ZERO, end: lens.size.as_ivec2() };
+            return Self { start: IVec2::ZERO, end: projector.size.as_ivec2() };
         }
-        let center = lens.project(seen.center);
+        let center = projector.project(seen.center);
         // Away from the middle of the view, a sphere looks longer.
-        let stretch = 1.0 + (center - lens.size.as_vec2() / 2.0).abs() * lens.pixel_growth;
+        let stretch = 1.0 + (center - projector.size.as_vec2() / 2.0).abs() * projector.pixel_growth;
         Self::near(center, stretch * (seen.center.z - seen.nearest) / seen.pixel + 1.5)
     }
 }
 
 struct Band<'a> {
-    lens: &'a Lens,
+    projector: &'a Projector,
     area: Area,
     texels: &'a mut [Texel],
 }
@@ -217,12 +227,13 @@ impl Band<'_> {
 
     #[inline]
     fn draw_box(&mut self, stand_in: &StandIn, error: f32) {
-        let lens = self.lens;
-        let seen =
-            lens.look_at(stand_in.center, stand_in.radius).filter(|seen| stand_in.suffices(seen, error));
-        let Some(seen) = seen.filter(|_| !lens.is_cut_away(stand_in.center, 0.0)) else { return };
-        let (center, radius) = (lens.project(seen.center), stand_in.radius / seen.pixel);
-        let axes = || stand_in.axes.map(|axis| lens.view_from_world * Vec3A::from(axis));
+        let projector = self.projector;
+        let seen = projector
+            .visible_sphere(stand_in.center, stand_in.radius)
+            .filter(|seen| stand_in.suffices(seen, error));
+        let Some(seen) = seen.filter(|_| !projector.is_cut_away(stand_in.center, 0.0)) else { return };
+        let (center, radius) = (projector.project(seen.center), stand_in.radius / seen.pixel);
+        let axes = || stand_in.axes.map(|axis| projector.view_from_world * Vec3A::from(axis));
         let texel = |depth, normal: Vec3A| Texel {
             depth,
             slot: stand_in.slot,
@@ -240,8 +251,8 @@ impl Band<'_> {
         }
 
         // A box is small, so all rays through it are as good as parallel. Its axes go to pixels.
-        let pixel = lens.pixel_at(seen.center.z);
-        let slope = seen.center.xy() * lens.pixel_growth / pixel;
+        let pixel = projector.pixel_at(seen.center.z);
+        let slope = seen.center.xy() * projector.pixel_growth / pixel;
         let normals = axes().map(Vec3A::normalize_or_zero);
         let lengths = stand_in.axes.map(|axis| (axis.length() / pixel).max(LEAST_HALF_SIDE));
         let [a, b, c] = [0, 1, 2].map(|index| {
@@ -271,23 +282,23 @@ impl Band<'_> {
 
     /// Takes about as many of the chunk's points as it has pixels, and makes them as wide as it takes to
     /// cover what all of the mesh's points would.
-    fn draw_points(&mut self, placed: &PlacedCloud, chunk: &Chunk, seen: &Seen) {
-        let lens = self.lens;
-        let pixel = lens.pixel_at(seen.center.z.max(0.0)).max(f32::MIN_POSITIVE);
+    fn draw_points(&mut self, placed: &PlacedCloud, chunk: &Chunk, seen: &VisibleSphere) {
+        let projector = self.projector;
+        let pixel = projector.pixel_at(seen.center.z.max(0.0)).max(f32::MIN_POSITIVE);
         let pixels = (chunk.area * (placed.scale / pixel).powi(2)).max(1.0);
         let count = chunk.points.len().min((pixels * POINTS_PER_PIXEL).ceil() as usize);
-        let true_size = placed.point_size * lens.scale_factor;
+        let true_size = placed.point_size * projector.scale_factor;
         let truly_covered = (chunk.points.len() * placed.cloud.stride) as f32 * true_size * true_size;
         let size = (truly_covered.min(pixels * POINT_LAYERS) / count as f32).sqrt().max(true_size).max(1.0);
 
         let kind = if placed.point_size > 1.0 { Color::STROKE } else { Color::DENSE_POINT };
         for point in &placed.cloud.points[chunk.points.clone()][..count] {
             let world = placed.world_from_mesh.transform_point3(point.position);
-            let at = lens.to_view(world);
-            if at.z > 0.0 && !lens.is_cut_away(world, 0.0) {
+            let at = projector.to_view(world);
+            if at.z > 0.0 && !projector.is_cut_away(world, 0.0) {
                 let color = Color { srgb: point.color.unwrap_or(placed.stand_in.color.srgb), kind };
                 let texel = || Texel { depth: at.z, slot: placed.stand_in.slot, color, normal: [128; 4] };
-                self.fill(&Area::near(lens.project(at), Vec2::splat(size / 2.0)), at.z, texel);
+                self.fill(&Area::near(projector.project(at), Vec2::splat(size / 2.0)), at.z, texel);
             }
         }
     }

@@ -9,8 +9,8 @@ use pluck_core::geometry::{Aabb, Obb};
 use rayon::prelude::*;
 
 use super::colors;
-use super::lens::Seen;
 use super::parts::PartBox;
+use super::projector::VisibleSphere;
 use crate::mirror::adopt::z_order;
 use crate::mirror::draws::DOT_COST;
 use crate::mirror::{Mirror, Object};
@@ -85,7 +85,7 @@ impl StandIns {
                 has_changed = true;
             }
             if has_changed {
-                *group = Group::round(members);
+                *group = Group::around(members);
             }
         };
         // A small edit must not queue behind other work for the pool's threads.
@@ -108,7 +108,7 @@ impl StandIns {
 impl StandIn {
     /// Whether its box is within `error` pixels of the truth.
     #[inline]
-    pub fn suffices(&self, seen: &Seen, error: f32) -> bool {
+    pub fn suffices(&self, seen: &VisibleSphere, error: f32) -> bool {
         self.error <= error * seen.pixel && seen.nearest > 0.0
     }
 
@@ -190,7 +190,7 @@ pub(super) fn error_of_a_box(radius: f32, fill: f32) -> f32 {
 }
 
 impl Group {
-    fn round(members: &[StandIn]) -> Self {
+    fn around(members: &[StandIn]) -> Self {
         let shown = members.iter().filter(|member| member.cost > 0);
         let (mut low, mut high, mut group) = (Vec3::MAX, Vec3::MIN, Self::default());
         for member in shown.clone() {

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 use pluck_core::camera::View;
 use smallvec::SmallVec;
 
-pub(super) struct Lens {
+pub(super) struct Projector {
     pub size: UVec2,
     /// Pixels to a point.
     pub scale_factor: f32,
@@ -20,7 +20,7 @@ pub(super) struct Lens {
     section: SmallVec<[Vec4; 6]>,
 }
 
-impl Lens {
+impl Projector {
     pub fn new(view: &View, origin: DVec3) -> Self {
         let [right, up, forward] = view.axes().map(|axis| axis.as_vec3a());
         let pixel = view.pixel_size_at(1.0) as f32;
@@ -68,12 +68,12 @@ impl Lens {
 
     /// `None` if nothing of the sphere can show.
     #[inline]
-    pub fn look_at(&self, center: Vec3, radius: f32) -> Option<Seen> {
+    pub fn visible_sphere(&self, center: Vec3, radius: f32) -> Option<VisibleSphere> {
         let point = self.to_view(center);
         let reach = self.half_size * self.pixel_at(point.z) + self.slant * radius;
         let is_in_view = point.z > -radius && point.xy().abs().cmple(reach).all();
         let nearest = point.z - radius;
-        (is_in_view && !self.is_cut_away(center, radius)).then(|| Seen {
+        (is_in_view && !self.is_cut_away(center, radius)).then(|| VisibleSphere {
             center: point,
             nearest,
             pixel: if nearest > 0.0 { self.pixel_at(nearest) } else { self.pixel_at_eye },
@@ -83,7 +83,7 @@ impl Lens {
 
 /// A sphere in view.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct VisibleSphere {
     /// In view space.
     pub center: Vec3A,
     /// The depth of its nearest point.
