@@ -4,7 +4,6 @@ use pluck_core::asset::{FaceSet, Mesh};
 use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
 
 use super::lines::{Pen, Showing, Sketch};
-use super::markers::{object_pen, world_pen};
 use crate::mirror::Mirror;
 use crate::{Gpu, Highlights};
 
@@ -30,11 +29,11 @@ impl HighlightSketches {
             highlights.as_slice().iter().map(|highlight| highlight.faces.faces().len()).sum();
         for highlight in highlights.as_slice() {
             let pen = match highlight.object.map(|node| mirror.slot_of(node)) {
-                None => world_pen(mirror, highlight.color),
+                None => Pen::in_world(mirror, highlight.color),
                 Some(None) => continue,
                 Some(Some(slot)) => {
                     let object = mirror.object(slot);
-                    let pen = object_pen(slot, object, highlight.color);
+                    let pen = Pen::on_object(slot, object, highlight.color);
                     if highlight.faces.fits(&object.mesh) {
                         sketches.add_set(pen, &object.mesh, &highlight.faces, face_count <= MOST_EDGED_FACES);
                     }

@@ -9,6 +9,7 @@ use wgpu::{CompareFunction, PrimitiveTopology};
 use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test, shader};
 use crate::Gpu;
 use crate::layouts::Layouts;
+use crate::mirror::{Mirror, Object};
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -29,6 +30,16 @@ pub(crate) struct Pen {
     /// What the slot's transform takes as zero: the centre of the mesh, or the mirror's origin.
     pub center: DVec3,
     pub color: [u8; 4],
+}
+
+impl Pen {
+    pub fn on_object(slot: u32, object: &Object, color: [u8; 4]) -> Self {
+        Self { slot, center: object.center, color }
+    }
+
+    pub fn in_world(mirror: &Mirror, color: [u8; 4]) -> Self {
+        Self { slot: 0, center: mirror.origin, color }
+    }
 }
 
 /// Markers of one topology, split over as many buffers as they need.

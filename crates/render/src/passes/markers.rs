@@ -9,21 +9,13 @@ use rayon::prelude::*;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 
 use super::lines::{Pen, Sketch};
-use crate::mirror::{Mirror, Object};
+use crate::mirror::Mirror;
 use crate::{ACCENT, AXIS_COLORS, Frame, Gpu, Overlay, Overlays};
 
 /// More normals than this would be a solid mass, so the rest are skipped evenly.
 const MAX_NORMALS: usize = 200_000;
 /// So would more boxes than this.
 const MAX_BOXES: usize = 3000;
-
-pub(super) fn object_pen(slot: u32, object: &Object, color: [u8; 4]) -> Pen {
-    Pen { slot, center: object.center, color }
-}
-
-pub(super) fn world_pen(mirror: &Mirror, color: [u8; 4]) -> Pen {
-    Pen { slot: 0, center: mirror.origin, color }
-}
 
 fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
     [r, g, b, alpha]
@@ -49,12 +41,12 @@ pub(crate) fn selection_boxes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: 
             bounds = if placement.visible { bounds.union(placement.bounds) } else { bounds };
         });
         if !bounds.is_empty() {
-            sketch.box_edges(world_pen(mirror, with_alpha(ACCENT, 200)), bounds.corners());
+            sketch.box_edges(Pen::in_world(mirror, with_alpha(ACCENT, 200)), bounds.corners());
         }
     }
     for ((slot, object), corners) in objects.into_iter().zip(boxes) {
         let alpha = if frame.active == Some(object.node) { 255 } else { others };
-        sketch.box_edges(object_pen(slot, object, with_alpha(ACCENT, alpha)), corners);
+        sketch.box_edges(Pen::on_object(slot, object, with_alpha(ACCENT, alpha)), corners);
     }
     sketch.finish()
 }
@@ -66,7 +58,7 @@ pub(crate) fn all_normals(gpu: &Gpu, mirror: &Mirror) -> Sketch {
     for (slot, object) in mirror.objects() {
         normals(
             &mut sketch,
-            object_pen(slot, object, [70, 210, 240, 230]),
+            Pen::on_object(slot, object, [70, 210, 240, 230]),
             &object.mesh,
             faces / MAX_NORMALS + 1,
         );
@@ -100,16 +92,16 @@ pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overl
         scene
             .octree()
             .cubes()
-            .for_each(|cube| sketch.box_edges(world_pen(mirror, [235, 220, 120, 150]), cube.corners()));
+            .for_each(|cube| sketch.box_edges(Pen::in_world(mirror, [235, 220, 120, 150]), cube.corners()));
     }
     if overlays.contains(Overlay::Aabb) {
-        let pen = world_pen(mirror, [90, 220, 150, 200]);
+        let pen = Pen::in_world(mirror, [90, 220, 150, 200]);
         scene.octree().objects().for_each(|(_, bounds)| sketch.box_edges(pen, bounds.corners()));
     }
     if overlays.contains(Overlay::Obb) {
         for (slot, object) in mirror.objects().filter(|(_, object)| object.visible) {
             sketch.box_edges(
-                object_pen(slot, object, [190, 140, 255, 220]),
+                Pen::on_object(slot, object, [190, 140, 255, 220]),
                 object.mesh.fitted_box().corners(),
             );
         }
@@ -124,12 +116,12 @@ pub(crate) fn guides(gpu: &Gpu, mirror: &Mirror, scene: &Scene, view: &View, fra
     if frame.ground.is_some() && depth > 0.0 {
         let length = view.pixel_size_at(depth) * view.scale_factor() * 40.0;
         for (axis, color) in Axis::ALL.into_iter().zip(AXIS_COLORS) {
-            sketch.line(world_pen(mirror, with_alpha(color, 255)), DVec3::ZERO, axis.unit() * length);
+            sketch.line(Pen::in_world(mirror, with_alpha(color, 255)), DVec3::ZERO, axis.unit() * length);
         }
     }
     if let Some(cut) = view.cut().filter(|_| !scene.bounds().is_empty() && !frame.hide_section_frame) {
         let color = cut.section().map_or([200, 205, 214], |section| AXIS_COLORS[section.axis.index()]);
-        sketch.box_edges(world_pen(mirror, with_alpha(color, 140)), cut.frame(scene.bounds()));
+        sketch.box_edges(Pen::in_world(mirror, with_alpha(color, 140)), cut.frame(scene.bounds()));
     }
     sketch.finish()
 }
@@ -139,7 +131,7 @@ pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame)
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Ray)) {
         let beyond = trace.ray.origin.distance(scene.bounds().center()) + scene.bounds().diagonal();
         let (pen, end) = (
-            world_pen(mirror, [255, 240, 70, 255]),
+            Pen::in_world(mirror, [255, 240, 70, 255]),
             trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)),
         );
         sketch.line(pen, trace.ray.origin, end);
@@ -158,10 +150,9 @@ pub(crate) fn visited_cells(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch
     ];
     let mut sketch = Sketch::new(gpu, TriangleList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Visited)) {
-        trace
-            .cells
-            .iter()
-            .for_each(|cube| sketch.shape(world_pen(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES));
+        trace.cells.iter().for_each(|cube| {
+            sketch.shape(Pen::in_world(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES)
+        });
     }
     sketch.finish()
 }
@@ -185,7 +176,7 @@ pub(crate) fn cursor_sphere(gpu: &Gpu, mirror: &Mirror, view: &View, frame: &Fra
             let corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
                 .map(|(r, s)| center + outward(ring + r, sector + s) * radius);
             sketch.shape(
-                world_pen(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]),
+                Pen::in_world(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]),
                 &corners,
                 &[0, 1, 2, 0, 2, 3],
             );

@@ -21,7 +21,7 @@ pub(crate) fn stride(mirror: &Mirror) -> usize {
 pub(crate) fn sketch(gpu: &Gpu, mirror: &Mirror, color: [u8; 4]) -> Sketch {
     let (mut sketch, stride, mut faces_before) = (Sketch::new(gpu, LineList), stride(mirror), 0_usize);
     for (slot, object) in mirror.live_objects() {
-        let (pen, data) = (Pen { slot, center: object.center, color }, object.mesh.data());
+        let (pen, data) = (Pen::on_object(slot, object, color), object.mesh.data());
         let first_face = faces_before.next_multiple_of(stride) - faces_before;
         sketch.indexed(pen, &data.positions, &edges(&object.mesh, first_face, stride));
         faces_before += data.face_count();
