@@ -18,8 +18,13 @@ pub(crate) struct FillVertex {
     precedence: f32,
 }
 
-/// The ends of a line, and 1 if it has no fill beside it.
-pub(crate) type CutLine = [f32; 7];
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct CutLine {
+    ends: [[f32; 3]; 2],
+    /// 1 if it has no fill beside it.
+    is_alone: f32,
+}
 
 /// All that the buffers depend on.
 #[derive(PartialEq)]
@@ -54,7 +59,7 @@ impl CutBuffers {
         }
         let slices = scene.slices(&cut);
         let place = |point: DVec3| (point - mirror.origin).as_vec3().to_array();
-        let (mut fills, mut lines, mut fill_of) = (Vec::new(), Vec::<CutLine>::new(), FxHashMap::default());
+        let (mut fills, mut lines, mut fill_of) = (Vec::new(), Vec::new(), FxHashMap::default());
         for node in slices.objects() {
             let Some(slot) = mirror.slot_of(node) else { continue };
             let (start, precedence) = (fills.len(), mirror.object(slot).mesh.precedence() as f32);
@@ -63,9 +68,8 @@ impl CutBuffers {
                 fills.extend(corners.map(|&corner| FillVertex { position: place(corner), slot, precedence }));
                 let outline_count: usize = slice.outlines.iter().map(Vec::len).sum();
                 for (index, segment) in slice.segments().enumerate() {
-                    let [[a, b, c], [d, e, f]] = segment.map(place);
                     let is_alone = index >= outline_count || !cut.is_filled;
-                    lines.push([a, b, c, d, e, f, f32::from(is_alone)]);
+                    lines.push(CutLine { ends: segment.map(place), is_alone: f32::from(is_alone) });
                 }
             }
             fill_of.insert(node, start..fills.len());

@@ -29,6 +29,11 @@ pub(crate) struct GpuMaterial {
     source: Arc<Material>,
 }
 
+struct UniformBuffer {
+    buffer: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
+}
+
 pub(crate) struct Materials {
     pub textures: Textures,
     /// Changes whenever a material looks different without the scene having changed.
@@ -38,7 +43,7 @@ pub(crate) struct Materials {
     by_address: FxHashMap<usize, u32>,
     /// Those that the GPU doesn't have yet.
     unsent: Vec<u32>,
-    buffers: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
+    buffers: Vec<UniformBuffer>,
     per_buffer: usize,
     shared: SharedBindings,
 }
@@ -82,7 +87,7 @@ impl Materials {
     /// Binds a material's numbers as group 1.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, index: u32) {
         let (buffer, place) = (index as usize / self.per_buffer, index as usize % self.per_buffer);
-        pass.set_bind_group(1, &self.buffers[buffer].1, &[(place * STRIDE) as u32]);
+        pass.set_bind_group(1, &self.buffers[buffer].bind_group, &[(place * STRIDE) as u32]);
     }
 
     /// The number of `material`. A new one can be drawn after [`Self::upload`].
@@ -134,7 +139,7 @@ impl Materials {
                 size: wgpu::BufferSize::new(STRIDE as u64),
             };
             let bind_group = gpu.bind("materials", &layouts.material, [wgpu::BindingResource::Buffer(one)]);
-            self.buffers.push((buffer, bind_group));
+            self.buffers.push(UniformBuffer { buffer, bind_group });
         }
         let mut unsent = std::mem::take(&mut self.unsent);
         unsent.sort_unstable();
@@ -144,7 +149,7 @@ impl Materials {
                 run.iter().map(|&index| MaterialUniform::of(&self.get(index).source)).collect();
             let (buffer, place) = (run[0] as usize / self.per_buffer, run[0] as usize % self.per_buffer);
             gpu.queue.write_buffer(
-                &self.buffers[buffer].0,
+                &self.buffers[buffer].buffer,
                 (place * STRIDE) as u64,
                 bytemuck::cast_slice(&uniforms),
             );

@@ -57,6 +57,17 @@ pub(super) fn upload<K: Ord>(
     placed
 }
 
+/// A part of a mesh, on its way into a page.
+struct PendingPart<'a> {
+    slot: u32,
+    mesh: &'a Packed,
+    /// Where the mesh starts in the page.
+    first_vertex: u32,
+    part: &'a Part,
+    /// Its elements within the mesh.
+    own: Range<u32>,
+}
+
 fn fill_page<K: Ord>(
     gpu: &Gpu,
     meshes: &[(u32, Packed)],
@@ -67,13 +78,13 @@ fn fill_page<K: Ord>(
     let mut parts = Vec::with_capacity(meshes.len());
     let (mut vertex_count, mut index_count) = (0, 0);
     for (slot, mesh) in meshes {
-        parts.extend(
-            mesh.parts.iter().map(|(part, elements)| (*slot, mesh, vertex_count, part, elements.clone())),
-        );
+        for (part, own) in &mesh.parts {
+            parts.push(PendingPart { slot: *slot, mesh, first_vertex: vertex_count, part, own: own.clone() });
+        }
         vertex_count += mesh.vertices.len() as u32;
         index_count += mesh.indices.len();
     }
-    parts.sort_by_cached_key(|&(slot, _, _, part, _)| rank(slot, part));
+    parts.sort_by_cached_key(|pending| rank(pending.slot, pending.part));
 
     let mut vertices = Filler::new(
         gpu,
@@ -98,7 +109,7 @@ fn fill_page<K: Ord>(
     });
     let mut indices = Filler::new(gpu, "pooled indices", index_count * 4, wgpu::BufferUsages::INDEX);
     let mut scratch = Vec::new();
-    for (slot, mesh, first_vertex, part, own) in parts {
+    for PendingPart { slot, mesh, first_vertex, part, own } in parts {
         let start = if part.primitive == Primitive::Point {
             first_vertex + own.start
         } else {

@@ -48,8 +48,14 @@ pub(crate) struct Sketch {
     topology: PrimitiveTopology,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    uploaded: Vec<(wgpu::Buffer, wgpu::Buffer, u32)>,
+    uploaded: Vec<Batch>,
     limit: usize,
+}
+
+struct Batch {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    index_count: u32,
 }
 
 impl Sketch {
@@ -146,24 +152,18 @@ impl Sketch {
     }
 
     pub fn bytes(&self) -> usize {
-        self.uploaded.iter().map(|(vertices, indices, _)| (vertices.size() + indices.size()) as usize).sum()
+        self.uploaded.iter().map(|batch| (batch.vertices.size() + batch.indices.size()) as usize).sum()
     }
 
     fn upload(&mut self) {
         if !self.indices.is_empty() {
-            self.uploaded.push((
-                self.gpu.buffer_with(
-                    "marker vertices",
-                    bytemuck::cast_slice(&self.vertices),
-                    wgpu::BufferUsages::VERTEX,
-                ),
-                self.gpu.buffer_with(
-                    "marker indices",
-                    bytemuck::cast_slice(&self.indices),
-                    wgpu::BufferUsages::INDEX,
-                ),
-                self.indices.len() as u32,
-            ));
+            let (vertices, indices) =
+                (bytemuck::cast_slice(&self.vertices), bytemuck::cast_slice(&self.indices));
+            self.uploaded.push(Batch {
+                vertices: self.gpu.buffer_with("marker vertices", vertices, wgpu::BufferUsages::VERTEX),
+                indices: self.gpu.buffer_with("marker indices", indices, wgpu::BufferUsages::INDEX),
+                index_count: self.indices.len() as u32,
+            });
         }
         self.vertices.clear();
         self.indices.clear();
@@ -199,7 +199,7 @@ impl LinePass {
 
     pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, showing: Showing) {
         let gpu = &sketch.gpu;
-        for (vertices, indices, count) in &sketch.uploaded {
+        for Batch { vertices, indices, index_count } in &sketch.uploaded {
             pass.set_pipeline(self.pipelines.entry((sketch.topology, showing)).or_insert_with(|| {
                 let (compare, opacity) = match showing {
                     Showing::InFront | Showing::InFrontAndCut => (IN_FRONT, 1.0),
@@ -223,7 +223,7 @@ impl LinePass {
             }));
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..*count, 0, 0..1);
+            pass.draw_indexed(0..*index_count, 0, 0..1);
         }
     }
 }

@@ -3,7 +3,7 @@
 use wgpu::LoadOp;
 
 use super::Painter;
-use super::painter::WireframeKey;
+use super::painter::{VolumesKey, WireframeKey};
 use crate::mirror::Draw;
 use crate::passes::grid::{self, GridPass};
 use crate::passes::lines::Showing;
@@ -84,9 +84,8 @@ impl Guides<'_> {
         }
         let is_volume = |overlay: &Overlay| matches!(overlay, Overlay::Octree | Overlay::Aabb | Overlay::Obb);
         let overlays: Overlays = frame.overlays.iter().filter(is_volume).collect();
-        let volumes = painter.volumes.get((scene.revision(), mirror.origin, overlays), || {
-            markers::volumes(gpu, mirror, scene, overlays)
-        });
+        let key = VolumesKey { revision: scene.revision(), origin: mirror.origin, overlays };
+        let volumes = painter.volumes.get(key, || markers::volumes(gpu, mirror, scene, overlays));
         lines.draw(pass, volumes, Showing::InFront);
     }
 

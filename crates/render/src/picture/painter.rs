@@ -33,7 +33,7 @@ pub(crate) struct Painter {
     pub(super) wireframe: Cached<WireframeKey, Sketch>,
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,
-    pub(super) volumes: Cached<(Revision, DVec3, Overlays), Sketch>,
+    pub(super) volumes: Cached<VolumesKey, Sketch>,
 }
 
 #[derive(PartialEq)]
@@ -41,6 +41,13 @@ pub(super) struct WireframeKey {
     pub layout: u64,
     pub membership: u64,
     pub color: [u8; 4],
+}
+
+#[derive(PartialEq)]
+pub(super) struct VolumesKey {
+    pub revision: Revision,
+    pub origin: DVec3,
+    pub overlays: Overlays,
 }
 
 #[derive(PartialEq)]
