@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::color::unpremultiply;
 use crate::picture::{self, Effort, Picture};
-use crate::resident::{Patience, Subject};
+use crate::resident::{Subject, TextureWait};
 use crate::{Frame, GpuError, Pending, Renderer};
 
 /// In drawn pixels, as is the margin.
@@ -108,7 +108,7 @@ impl Photograph {
         };
         if progress.reading.is_none() {
             let subject = Subject { area: self.drawn_area(tile), ..self.subject(scene) };
-            progress.reading = Some(renderer.run(subject, Patience::None, |stage, drawing, work| {
+            progress.reading = Some(renderer.run(subject, TextureWait::Skip, |stage, drawing, work| {
                 let drawn =
                     progress.picture.update(stage, &self.frame, Effort::Whole, &mut drawing.painter, work);
                 Pending::of_texture(stage.gpu, stage.gpu.encoder("tile"), drawn.texture(), |bytes| bytes)
@@ -123,7 +123,7 @@ impl Photograph {
         let side = MAX_TILE_SIDE.min(renderer.gpu().max_side());
         let tiles = self.tiles(side);
         let picture =
-            renderer.run(self.subject(scene), Patience::TakeWhatIsReady, |stage, drawing, work| {
+            renderer.run(self.subject(scene), TextureWait::TakeWhatIsReady, |stage, drawing, work| {
                 if stage.mirror.materials.textures.is_loading() {
                     return None;
                 }

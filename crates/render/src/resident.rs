@@ -43,10 +43,10 @@ impl<'a> Subject<'a> {
 
 /// What a call does about textures that are still being decoded.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Patience {
-    None,
+pub(crate) enum TextureWait {
+    Skip,
     TakeWhatIsReady,
-    WaitForAll,
+    UntilLoaded,
 }
 
 impl Resident {
@@ -66,13 +66,13 @@ impl Resident {
     pub fn update(
         &mut self,
         Subject { scene, view, area, up, needs_lod, upload }: Subject,
-        patience: Patience,
+        wait: TextureWait,
     ) {
         let (gpu, mirror) = (&self.gpu, &mut self.mirror);
         mirror.sync(gpu, &self.layouts, scene, view, upload);
-        while patience != Patience::None && mirror.materials.textures.is_loading() {
+        while wait != TextureWait::Skip && mirror.materials.textures.is_loading() {
             mirror.materials.receive_textures(gpu, &self.layouts, &mut mirror.problems);
-            if patience == Patience::TakeWhatIsReady {
+            if wait == TextureWait::TakeWhatIsReady {
                 break;
             }
             // Staging memory is freed only once its submission is done.

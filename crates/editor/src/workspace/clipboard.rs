@@ -14,7 +14,7 @@ use super::{Lane, Outcome, Workspace};
 
 const NEWEST: &str = "newest";
 /// How long the other window may take to write its copy.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) struct Clipboard {
@@ -98,7 +98,7 @@ fn fetch(own: Option<u64>, folder: &Path, progress: &Progress) -> anyhow::Result
         if path.is_file() {
             return Ok(Some(Clipboard { model: format::read(&path, progress)?, number }));
         }
-        ensure!(waited < PATIENCE, "that window has not finished writing it. Copy it again.");
+        ensure!(waited < TIMEOUT, "that window has not finished writing it. Copy it again.");
         std::thread::sleep(PAUSE);
         waited += PAUSE;
     }

@@ -131,11 +131,11 @@ impl<Owner: 'static> Jobs<Owner> {
         }
     }
 
-    /// Takes the lane's first job off the queue, if its work ends within `patience`.
-    pub fn take_finished(&mut self, lane: Lane, patience: Duration) -> Option<Finish<Owner>> {
+    /// Takes the lane's first job off the queue, if its work ends within `timeout`.
+    pub fn take_finished(&mut self, lane: Lane, timeout: Duration) -> Option<Finish<Owner>> {
         let index = self.index_of_first(lane)?;
         let Stage::Running(receiver) = &self.queue[index].stage else { return None };
-        let finish = receiver.recv_timeout(patience).ok()?;
+        let finish = receiver.recv_timeout(timeout).ok()?;
         self.queue.remove(index);
         self.start_first(lane);
         Some(finish)

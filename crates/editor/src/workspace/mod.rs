@@ -184,9 +184,9 @@ impl Workspace {
         due.into_iter().flatten().min().map(|due| due.saturating_duration_since(now))
     }
 
-    /// Takes in the lane's first job if its work ends within `patience`, and says whether it did.
-    pub fn finish_job(&mut self, lane: Lane, patience: Duration) -> bool {
-        self.jobs.take_finished(lane, patience).map(|finish| finish(self)).is_some()
+    /// Takes in the lane's first job if its work ends within `timeout`, and says whether it did.
+    pub fn finish_job(&mut self, lane: Lane, timeout: Duration) -> bool {
+        self.jobs.take_finished(lane, timeout).map(|finish| finish(self)).is_some()
     }
 
     /// What to show in place of the scene, while a huge file is being opened.

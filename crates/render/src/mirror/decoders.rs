@@ -70,8 +70,8 @@ impl Decoders {
         }
     }
 
-    pub fn receive(&self, patience: Duration) -> Option<Message> {
-        self.receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(patience).ok()
+    pub fn receive(&self, timeout: Duration) -> Option<Message> {
+        self.receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(timeout).ok()
     }
 }
 

@@ -184,8 +184,8 @@ impl Textures {
         let (deadline, mut bytes, mut has_news) = (Instant::now() + TIME_AT_ONCE, 0, false);
         while self.is_loading()
             && bytes < BYTES_AT_ONCE
-            && let Some(patience) = deadline.checked_duration_since(Instant::now())
-            && let Some(Message { job, slice }) = self.decoders.receive(patience)
+            && let Some(timeout) = deadline.checked_duration_since(Instant::now())
+            && let Some(Message { job, slice }) = self.decoders.receive(timeout)
         {
             match slice {
                 Some(slice) => {

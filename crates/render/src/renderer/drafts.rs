@@ -6,7 +6,7 @@ use pluck_core::scene::Scene;
 use super::{MAX_RETRIES, Renderer};
 use crate::mirror::Lod;
 use crate::picture::Effort;
-use crate::resident::{Patience, Resident, Subject};
+use crate::resident::{Resident, Subject, TextureWait};
 use crate::{Detail, Frame, Gpu};
 
 impl Renderer {
@@ -55,7 +55,7 @@ impl Renderer {
             return self.prepare(scene, view);
         }
         self.with_lod(|lod, _| lod.start_early(scene));
-        _ = self.update(Subject { needs_lod: true, ..self.subject(scene, view) }, Patience::None);
+        _ = self.update(Subject { needs_lod: true, ..self.subject(scene, view) }, TextureWait::Skip);
         self.with_lod(Lod::wait_for_rough_levels);
     }
 

@@ -15,7 +15,7 @@ use crate::color::unpremultiply;
 use crate::mirror::{DEFAULT_TEXTURE_BUDGET, Upload};
 use crate::pick::{StencilPass, render_ids};
 use crate::picture::{Effort, Painter, Picture};
-use crate::resident::{Patience, Resident, Subject};
+use crate::resident::{Resident, Subject, TextureWait};
 use crate::stage::Stage;
 use crate::targets::{COLOR, texture_descriptor};
 use crate::{DrawingProblem, Frame, Gpu, GpuError, IdImage, Overlays, Pending, Picked, Work};
@@ -149,12 +149,12 @@ impl Renderer {
     /// [allows it](Gpu::allows_threads). wgpu fails to resize a window's surface if another thread
     /// submits at that moment.
     pub fn prepare(&mut self, scene: &Scene, view: &View) {
-        _ = self.update(self.subject(scene, view), Patience::None);
+        _ = self.update(self.subject(scene, view), TextureWait::Skip);
     }
 
     /// Uploads the scene without drawing it.
     pub fn upload(&mut self, scene: &Scene, view: &View) {
-        _ = self.update(self.subject(scene, view), self.patience(Patience::TakeWhatIsReady));
+        _ = self.update(self.subject(scene, view), self.texture_wait(TextureWait::TakeWhatIsReady));
         self.gpu.queue.submit([]);
     }
 
@@ -202,7 +202,7 @@ impl Renderer {
 
     /// Names the object at one pixel, by the stencil buffer.
     pub fn pick(&mut self, scene: &Scene, view: &View, pixel: IVec2) -> Pending<Picked> {
-        let picked = self.run(self.subject(scene, view), Patience::None, |stage, drawing, _| {
+        let picked = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing, _| {
             let stencil = drawing.stencil.get_or_insert_with(|| StencilPass::new(stage.gpu));
             stencil.pick(stage, &mut drawing.painter.meshes, pixel)
         });
@@ -211,7 +211,7 @@ impl Renderer {
 
     /// Names the object at every pixel of `rect`.
     pub fn id_image(&mut self, scene: &Scene, view: &View, rect: PixelRect) -> Pending<IdImage> {
-        let ids = self.run(self.subject(scene, view), Patience::None, |stage, drawing, _| {
+        let ids = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing, _| {
             render_ids(stage, &mut drawing.painter.meshes, rect)
         });
         ids.unwrap_or_else(|error| Pending::failed(&self.gpu, error))
@@ -231,7 +231,7 @@ impl Renderer {
             upload: if matches!(effort, Effort::Whole) { Upload::AtOnce } else { Upload::Gradually },
             ..self.subject(scene, view)
         };
-        let finished = self.run(subject, Patience::TakeWhatIsReady, |stage, drawing, work| {
+        let finished = self.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {
             if matches!(effort, Effort::InSlices(_)) && stage.mirror.is_uploading() {
                 return None;
             }
@@ -258,18 +258,18 @@ impl Renderer {
         Subject::new(scene, view, self.up)
     }
 
-    fn patience(&self, if_streaming: Patience) -> Patience {
-        if self.streams_textures { if_streaming } else { Patience::WaitForAll }
+    fn texture_wait(&self, if_streaming: TextureWait) -> TextureWait {
+        if self.streams_textures { if_streaming } else { TextureWait::UntilLoaded }
     }
 
     /// Brings the scene up to date, and then does `task`.
     pub(crate) fn run<T>(
         &mut self,
         subject: Subject,
-        if_streaming: Patience,
+        if_streaming: TextureWait,
         task: impl FnOnce(&Stage, &mut Drawing, &mut Work) -> T,
     ) -> Result<T, GpuError> {
-        self.update(subject, self.patience(if_streaming))?;
+        self.update(subject, self.texture_wait(if_streaming))?;
         let (gpu, resident) = (&self.gpu, self.resident.as_ref().expect("the update has succeeded"));
         let result = gpu.attempt(|| {
             let drawing = self.drawing.get_or_insert_with(|| Drawing {
@@ -285,10 +285,10 @@ impl Renderer {
         result.inspect_err(|error| self.recover_from(error))
     }
 
-    fn update(&mut self, subject: Subject, patience: Patience) -> Result<(), GpuError> {
+    fn update(&mut self, subject: Subject, wait: TextureWait) -> Result<(), GpuError> {
         let result = self.gpu.attempt(|| {
             let resident = self.resident.get_or_insert_with(|| Resident::new(&self.gpu, self.texture_budget));
-            resident.update(subject, patience);
+            resident.update(subject, wait);
             self.problems.append(&mut resident.mirror.problems);
         });
         result.inspect_err(|error| self.lose_resident(error))
