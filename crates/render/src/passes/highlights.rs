@@ -3,7 +3,7 @@
 use pluck_core::asset::{FaceSet, Mesh};
 use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
 
-use super::lines::{Pen, Showing, Sketch};
+use super::lines::{DepthMode, Pen, Sketch};
 use crate::mirror::Mirror;
 use crate::{Gpu, Highlights};
 
@@ -54,10 +54,10 @@ impl HighlightSketches {
     }
 
     /// In the order in which they are drawn.
-    pub fn layers(&self) -> impl Iterator<Item = (&Sketch, Showing)> {
+    pub fn layers(&self) -> impl Iterator<Item = (&Sketch, DepthMode)> {
         let in_front = [&self.faces, &self.edges, &self.points, &self.bold_lines, &self.dots];
-        let behind = [&self.bold_lines, &self.dots].map(|sketch| (sketch, Showing::Behind));
-        behind.into_iter().chain(in_front.map(|sketch| (sketch, Showing::InFrontAndCut)))
+        let behind = [&self.bold_lines, &self.dots].map(|sketch| (sketch, DepthMode::Behind));
+        behind.into_iter().chain(in_front.map(|sketch| (sketch, DepthMode::InFrontAndCut)))
     }
 
     fn add_set(&mut self, pen: Pen, mesh: &Mesh, set: &FaceSet, has_edges: bool) {

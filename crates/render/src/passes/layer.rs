@@ -4,7 +4,7 @@ use pluck_core::camera::PixelRect;
 use pluck_core::scene::NodeId;
 
 use super::composite::CopyPass;
-use super::lines::{LinePass, Showing, Sketch};
+use super::lines::{DepthMode, LinePass, Sketch};
 use super::mesh::{MeshPass, Purpose};
 use super::outline::{OutlinePass, OutlineStyle};
 use super::outlined::{MOST_REDRAWN, Outlined, OutlinedPass};
@@ -17,14 +17,14 @@ pub(crate) struct Layer<'a> {
     /// Those that get the outline.
     pub nodes: &'a [NodeId],
     pub outlined: &'a Outlined,
-    pub picture: Shows,
+    pub picture: PictureContent,
     pub style: OutlineStyle,
-    pub sketches: Vec<(&'a Sketch, Showing)>,
+    pub sketches: Vec<(&'a Sketch, DepthMode)>,
 }
 
 /// What the picture under a layer holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Shows {
+pub(crate) enum PictureContent {
     Everything,
     LevelsOfDetail,
     /// All is see-through, so no slots are left to find an outline from.
@@ -68,7 +68,10 @@ impl LayerPasses {
             outline.draw(&mut pass, [&mask, &style], area, whole);
         }
         pass.set_bind_group(0, view_bindings, &[]);
-        layer.sketches.into_iter().for_each(|(sketch, showing)| self.lines.draw(&mut pass, sketch, showing));
+        layer
+            .sketches
+            .into_iter()
+            .for_each(|(sketch, depth_mode)| self.lines.draw(&mut pass, sketch, depth_mode));
     }
 
     /// Draws the mask of the layer's objects, and returns the area that their outline covers, if any.
@@ -81,9 +84,10 @@ impl LayerPasses {
         &Layer { nodes, outlined, picture, .. }: &Layer,
     ) -> Option<PixelRect> {
         let &Stage { gpu, layouts, scene, mirror, view_bindings, .. } = stage;
-        let most_redrawn = if picture == Shows::LevelsOfDetail { MOST_REDRAWN / 10 } else { MOST_REDRAWN };
-        let is_redrawn = outlined.primitives <= most_redrawn || picture == Shows::NoSolids;
-        let redraws_glass = picture == Shows::Everything && mirror.materials.has_glass();
+        let most_redrawn =
+            if picture == PictureContent::LevelsOfDetail { MOST_REDRAWN / 10 } else { MOST_REDRAWN };
+        let is_redrawn = outlined.primitives <= most_redrawn || picture == PictureContent::NoSolids;
+        let redraws_glass = picture == PictureContent::Everything && mirror.materials.has_glass();
         let mut draws =
             if is_redrawn || redraws_glass { mirror.draws_of(nodes, &stage.frustum()) } else { Vec::new() };
         draws.retain(|draw| is_redrawn || mirror.is_glass(draw.style));
@@ -105,7 +109,7 @@ impl LayerPasses {
             outline.mark(&mut pass);
         }
         // A level of detail may cover the very surface that it stands for.
-        if !is_redrawn || picture == Shows::LevelsOfDetail {
+        if !is_redrawn || picture == PictureContent::LevelsOfDetail {
             self.outlined.mark(&mut pass, stage, targets, outlined, nodes);
         }
         Some(area)

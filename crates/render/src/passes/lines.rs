@@ -172,7 +172,7 @@ impl Sketch {
 
 /// Which parts of a sketch show.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Showing {
+pub(crate) enum DepthMode {
     /// What is in front of the scene.
     InFront,
     /// The same, less what the section plane cuts away.
@@ -187,7 +187,7 @@ pub(crate) enum Showing {
 
 pub(crate) struct LinePass {
     module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(PrimitiveTopology, Showing), wgpu::RenderPipeline>,
+    pipelines: FxHashMap<(PrimitiveTopology, DepthMode), wgpu::RenderPipeline>,
     layout: wgpu::BindGroupLayout,
 }
 
@@ -197,18 +197,18 @@ impl LinePass {
         Self { module, pipelines: FxHashMap::default(), layout: layouts.view.clone() }
     }
 
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, showing: Showing) {
+    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, depth_mode: DepthMode) {
         let gpu = &sketch.gpu;
         for Batch { vertices, indices, index_count } in &sketch.uploaded {
-            pass.set_pipeline(self.pipelines.entry((sketch.topology, showing)).or_insert_with(|| {
-                let (compare, opacity) = match showing {
-                    Showing::InFront | Showing::InFrontAndCut => (IN_FRONT, 1.0),
-                    Showing::Behind => (CompareFunction::Less, 0.3),
-                    Showing::BehindAndCut => (CompareFunction::Less, 0.06),
-                    Showing::Everywhere => (CompareFunction::Always, 1.0),
+            pass.set_pipeline(self.pipelines.entry((sketch.topology, depth_mode)).or_insert_with(|| {
+                let (compare, opacity) = match depth_mode {
+                    DepthMode::InFront | DepthMode::InFrontAndCut => (IN_FRONT, 1.0),
+                    DepthMode::Behind => (CompareFunction::Less, 0.3),
+                    DepthMode::BehindAndCut => (CompareFunction::Less, 0.06),
+                    DepthMode::Everywhere => (CompareFunction::Always, 1.0),
                 };
                 let spec = PipelineSpec {
-                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(matches!(showing, Showing::InFrontAndCut | Showing::BehindAndCut)))],
+                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(matches!(depth_mode, DepthMode::InFrontAndCut | DepthMode::BehindAndCut)))],
                     layouts: &[Some(&self.layout)],
                     vertices: vec![wgpu::VertexBufferLayout {
                         array_stride: size_of::<Vertex>() as u64,

@@ -6,7 +6,7 @@ use super::Painter;
 use super::painter::{VolumesKey, WireframeKey};
 use crate::mirror::Draw;
 use crate::passes::grid::{self, GridPass};
-use crate::passes::lines::Showing;
+use crate::passes::lines::DepthMode;
 use crate::passes::mesh::Purpose;
 use crate::passes::{markers, wireframe};
 use crate::stage::Stage;
@@ -57,7 +57,7 @@ impl Guides<'_> {
         painter.layers.lines.draw(
             &mut pass,
             &markers::guides(gpu, mirror, scene, view, frame),
-            Showing::InFront,
+            DepthMode::InFront,
         );
     }
 
@@ -74,19 +74,19 @@ impl Guides<'_> {
         if let Some(edges) = painter.wireframe.get_if(key, make) {
             work.wireframe_bytes = edges.bytes();
             if frame.mode == ViewMode::Wireframe {
-                lines.draw(pass, edges, Showing::BehindAndCut);
+                lines.draw(pass, edges, DepthMode::BehindAndCut);
             }
-            lines.draw(pass, edges, Showing::InFrontAndCut);
+            lines.draw(pass, edges, DepthMode::InFrontAndCut);
         }
         let key = frame.overlays.contains(Overlay::Normals).then_some(layout);
         if let Some(normals) = painter.normals.get_if(key, || markers::all_normals(gpu, mirror)) {
-            lines.draw(pass, normals, Showing::InFrontAndCut);
+            lines.draw(pass, normals, DepthMode::InFrontAndCut);
         }
         let is_volume = |overlay: &Overlay| matches!(overlay, Overlay::Octree | Overlay::Aabb | Overlay::Obb);
         let overlays: Overlays = frame.overlays.iter().filter(is_volume).collect();
         let key = VolumesKey { revision: scene.revision(), origin: mirror.origin, overlays };
         let volumes = painter.volumes.get(key, || markers::volumes(gpu, mirror, scene, overlays));
-        lines.draw(pass, volumes, Showing::InFront);
+        lines.draw(pass, volumes, DepthMode::InFront);
     }
 
     fn wireframe_color(&self) -> Option<[u8; 4]> {

@@ -9,7 +9,7 @@ use super::painter::{BoxesKey, OutlinedKey};
 use super::{Nodes, Painter, Picture};
 use crate::passes::highlights::HighlightSketches;
 use crate::passes::layer::Layer;
-use crate::passes::lines::Showing;
+use crate::passes::lines::DepthMode;
 use crate::passes::markers;
 use crate::passes::outline::OutlineStyle;
 use crate::passes::outlined::Outlined;
@@ -80,15 +80,15 @@ impl Picture {
                 .then(|| painter.boxes.get(key, || markers::selection_boxes(gpu, mirror, scene, frame)));
             let covered_edges = boxes
                 .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES || markers::has_one_box(frame))
-                .map(|boxes| (boxes, Showing::Behind));
+                .map(|boxes| (boxes, DepthMode::Behind));
             let layer = Layer {
                 nodes: if frame.hide_outline { &[] } else { &frame.selected },
                 outlined: painter.selected.get(objects(), || Outlined::new(mirror, &frame.selected)),
-                picture: self.shows,
+                picture: self.content,
                 style: SELECTED,
                 sketches: covered_edges
                     .into_iter()
-                    .chain(boxes.map(|boxes| (boxes, Showing::InFront)))
+                    .chain(boxes.map(|boxes| (boxes, DepthMode::InFront)))
                     .chain(highlights.into_iter().flat_map(HighlightSketches::layers))
                     .collect(),
             };
@@ -117,9 +117,9 @@ impl Picture {
     ) -> Target {
         let &Stage { gpu, scene, view, mirror, .. } = stage;
         let sketches = [
-            (&markers::visited_cells(gpu, mirror, frame), Showing::InFront),
-            (&markers::pick_ray(gpu, mirror, scene, frame), Showing::Everywhere),
-            (&markers::cursor_sphere(gpu, mirror, view, frame), Showing::Everywhere),
+            (&markers::visited_cells(gpu, mirror, frame), DepthMode::InFront),
+            (&markers::pick_ray(gpu, mirror, scene, frame), DepthMode::Everywhere),
+            (&markers::cursor_sphere(gpu, mirror, view, frame), DepthMode::Everywhere),
         ];
         let highlights = sketches_of(&mut self.hover_highlights, stage, &frame.hover_highlights);
         let sketches: Vec<_> =
@@ -130,7 +130,8 @@ impl Picture {
         }
         let key = OutlinedKey { layout: mirror.layout_revision, nodes: frame.hovered.clone() };
         let outlined = painter.hovered.get(key, || Outlined::new(mirror, &frame.hovered));
-        let layer = Layer { nodes: &frame.hovered, outlined, picture: self.shows, style: HOVERED, sketches };
+        let layer =
+            Layer { nodes: &frame.hovered, outlined, picture: self.content, style: HOVERED, sketches };
         painter.layers.lay(encoder, stage, &self.targets, &mut painter.meshes, layer, [source, target]);
         target
     }

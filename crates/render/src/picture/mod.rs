@@ -21,7 +21,7 @@ use pluck_core::scene::{NodeId, Revision};
 
 use crate::passes::composite;
 use crate::passes::highlights::HighlightSketches;
-use crate::passes::layer::Shows;
+use crate::passes::layer::PictureContent;
 use crate::recording::{Recording, Slices};
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
@@ -72,7 +72,7 @@ pub(crate) struct Picture {
     shaded: Cached<ShadingKey, ()>,
     /// What is left to do of the last shading.
     slices: Slices,
-    shows: Shows,
+    content: PictureContent,
     draws: usize,
     triangles: usize,
     /// The target that has the finished picture.
@@ -91,7 +91,7 @@ impl Picture {
             shadings: 0,
             shaded: Cached::default(),
             slices: Slices::default(),
-            shows: Shows::Everything,
+            content: PictureContent::Everything,
             draws: 0,
             triangles: 0,
             latest: Target::Output,
@@ -132,14 +132,14 @@ impl Picture {
         };
         self.slices.submit(gpu, due);
         (work.draws, work.triangles) = (self.draws, self.triangles);
-        work.is_reduced = self.shows == Shows::LevelsOfDetail;
+        work.is_reduced = self.content == PictureContent::LevelsOfDetail;
 
         if self.is_finished() && self.finished.changes_to((self.shadings, frame.clone())) {
             let mut encoder = gpu.encoder("layers");
             let is_draft = matches!(effort, Effort::Draft(_));
             let is_filtered = if is_draft {
                 // Boxes of a pixel or two sparkle, unless the draft is stretched.
-                self.shows == Shows::LevelsOfDetail && stage.view.scale_factor() >= 1.0
+                self.content == PictureContent::LevelsOfDetail && stage.view.scale_factor() >= 1.0
             } else {
                 gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
             };
@@ -180,10 +180,10 @@ impl Picture {
         };
         work.scene_passes += 1;
         (self.draws, self.triangles) = (draws.len(), draws.iter().map(|draw| draw.triangles()).sum());
-        self.shows = match frame.mode {
-            _ if is_reduced => Shows::LevelsOfDetail,
-            ViewMode::XRay if !frame.overlays.contains(Overlay::Ids) => Shows::NoSolids,
-            _ => Shows::Everything,
+        self.content = match frame.mode {
+            _ if is_reduced => PictureContent::LevelsOfDetail,
+            ViewMode::XRay if !frame.overlays.contains(Overlay::Ids) => PictureContent::NoSolids,
+            _ => PictureContent::Everything,
         };
 
         let is_occluded = frame.shadows || frame.occlusion;
