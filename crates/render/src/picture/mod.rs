@@ -135,30 +135,43 @@ impl Picture {
         work.is_reduced = self.content == PictureContent::LevelsOfDetail;
 
         if self.is_finished() && self.finished.changes_to((self.shadings, frame.clone())) {
-            let mut encoder = gpu.encoder("layers");
-            let is_draft = matches!(effort, Effort::Draft(_));
-            let is_filtered = if is_draft {
-                // Boxes of a pixel or two sparkle, unless the draft is stretched.
-                self.content == PictureContent::LevelsOfDetail && stage.view.scale_factor() >= 1.0
-            } else {
-                gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
-            };
-            let source = self.show_selection(&mut encoder, stage, frame, painter, work);
-            let route = Route {
-                source,
-                target: if is_filtered { Target::Unfiltered } else { Target::Output },
-                may_stay: is_filtered || is_draft,
-            };
-            self.latest = self.show_pointer(&mut encoder, stage, frame, painter, route);
-            if is_filtered {
-                let views = [&self.targets.get(self.latest), &self.targets.get(Target::Output)];
-                composite::smooth(&mut encoder, stage, &mut painter.screen, views, None);
-                self.latest = Target::Output;
-            }
-            gpu.queue.submit([encoder.finish()]);
-            work.pictures += 1;
+            self.draw_layers(stage, frame, effort, painter, work);
         }
         self.targets.get(self.latest)
+    }
+
+    /// Lays the selection and what follows the pointer over the shaded scene, and smooths the edges.
+    fn draw_layers(
+        &mut self,
+        stage: &Stage,
+        frame: &Frame,
+        effort: Effort,
+        painter: &mut Painter,
+        work: &mut Work,
+    ) {
+        let gpu = stage.gpu;
+        let mut encoder = gpu.encoder("layers");
+        let is_draft = matches!(effort, Effort::Draft(_));
+        let is_filtered = if is_draft {
+            // Boxes of a pixel or two sparkle, unless the draft is stretched.
+            self.content == PictureContent::LevelsOfDetail && stage.view.scale_factor() >= 1.0
+        } else {
+            gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
+        };
+        let source = self.show_selection(&mut encoder, stage, frame, painter, work);
+        let route = Route {
+            source,
+            target: if is_filtered { Target::Unfiltered } else { Target::Output },
+            may_stay: is_filtered || is_draft,
+        };
+        self.latest = self.show_pointer(&mut encoder, stage, frame, painter, route);
+        if is_filtered {
+            let views = [&self.targets.get(self.latest), &self.targets.get(Target::Output)];
+            composite::smooth(&mut encoder, stage, &mut painter.screen, views, None);
+            self.latest = Target::Output;
+        }
+        gpu.queue.submit([encoder.finish()]);
+        work.pictures += 1;
     }
 
     /// Records the slices of the shaded scene.
