@@ -1,7 +1,9 @@
+//! The statistics overlay, in the viewport and on a picture.
+
 use std::time::Duration;
 
 use egui::{Align2, FontId, Painter, Rect, vec2};
-use pluck_render::Work;
+use pluck_render::{Gpu, Work};
 
 use crate::text::grouped;
 use crate::theme;
@@ -11,8 +13,14 @@ use crate::theme;
 pub struct Statistics {
     pub frame_time: Duration,
     pub work: Work,
-    /// The time and the candidates of the last pick.
-    pub pick: Option<(Duration, usize)>,
+    /// Of the last pick.
+    pub pick: Option<PickCost>,
+}
+
+#[derive(Clone, Copy)]
+pub struct PickCost {
+    pub time: Duration,
+    pub candidates: usize,
 }
 
 impl Statistics {
@@ -22,8 +30,8 @@ impl Statistics {
             ("Frame", millis(self.frame_time)),
             ("Draws", grouped(self.work.draws)),
             ("Triangles", grouped(self.work.triangles)),
-            ("Pick", self.pick.map_or("-".into(), |(time, _)| millis(time))),
-            ("Candidates", self.pick.map_or("-".into(), |(_, candidates)| grouped(candidates))),
+            ("Pick", self.pick.map_or("-".into(), |pick| millis(pick.time))),
+            ("Candidates", self.pick.map_or("-".into(), |pick| grouped(pick.candidates))),
         ];
         let adapter = painter.layout(adapter.into(), FontId::proportional(11.0), theme::WEAK, 180.0);
         let plate = Rect::from_min_size(
@@ -38,5 +46,41 @@ impl Statistics {
             line.min.y += 18.0;
         }
         painter.galley(line.min + vec2(0.0, 4.0), adapter, theme::WEAK);
+    }
+
+    /// Paints them onto a picture, without a window.
+    pub fn stamp(&self, gpu: &Gpu, picture: &wgpu::TextureView) {
+        let (device, queue, texture) = (gpu.device(), gpu.queue(), picture.texture());
+        let context = egui::Context::default();
+        theme::install(&context);
+        let area =
+            Rect::from_min_size(egui::Pos2::ZERO, vec2(texture.width() as f32, texture.height() as f32));
+        let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+        let mut output = context.run_ui(input, |ui| self.paint(ui.painter(), area, gpu.name()));
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
+
+        let mut painter = egui_wgpu::Renderer::new(device, texture.format(), Default::default());
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| painter.update_texture(device, queue, id, delta));
+        }
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [texture.width(), texture.height()],
+            pixels_per_point: 1.0,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("statistics"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: picture,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            ..Default::default()
+        });
+        painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        queue.submit([encoder.finish()]);
     }
 }

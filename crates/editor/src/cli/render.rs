@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::IVec2;
 use pluck_core::document::{Combine, Command};
 use pluck_core::pick::{Method, Picker};
-use pluck_render::{Frame, Gpu, Overlay, Photograph, Renderer};
+use pluck_render::{Frame, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
 use super::look::LookArguments;
@@ -18,7 +18,7 @@ use crate::dimensions::Stamp;
 use crate::drawing;
 use crate::failure::WrongUsage;
 use crate::measurement::Readings;
-use crate::statistics::Statistics;
+use crate::statistics::{PickCost, Statistics};
 use crate::units::{Lengths, System};
 use crate::views::{self, NamedView};
 use crate::workspace::{ground_height, has_ending, save_png, variant_named};
@@ -172,7 +172,7 @@ fn draw(
     if let Some(pixel) = arguments.at {
         let start = Instant::now();
         let trace = Picker::new(scene, &view).trace(pixel, Method::Ray);
-        statistics.pick = Some((start.elapsed(), trace.candidates));
+        statistics.pick = Some(PickCost { time: start.elapsed(), candidates: trace.candidates });
         frame.cursor_point = trace.hit.map(|hit| hit.point);
         frame.trace = Some(Arc::new(trace));
     }
@@ -190,44 +190,6 @@ fn draw(
     let picture = renderer.draw(scene, &view, &frame).clone();
     renderer.gpu().finish()?;
     (statistics.frame_time, statistics.work) = (start.elapsed(), renderer.work());
-    stamp_statistics(renderer.gpu(), &picture, &statistics);
+    statistics.stamp(renderer.gpu(), &picture);
     Ok(renderer.capture(scene, &view, &frame).wait()?)
-}
-
-/// Paints the statistics onto the picture with the code that the window uses.
-fn stamp_statistics(gpu: &Gpu, picture: &wgpu::TextureView, statistics: &Statistics) {
-    let (device, queue, texture) = (gpu.device(), gpu.queue(), picture.texture());
-    let context = egui::Context::default();
-    crate::theme::install(&context);
-    let area = egui::Rect::from_min_size(
-        egui::Pos2::ZERO,
-        egui::vec2(texture.width() as f32, texture.height() as f32),
-    );
-    let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
-    let mut output = context.run_ui(input, |ui| statistics.paint(ui.painter(), area, gpu.name()));
-    let shapes = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
-
-    let mut painter = egui_wgpu::Renderer::new(device, texture.format(), Default::default());
-    for (id, deltas) in output.textures_delta.set.drain() {
-        deltas.iter().for_each(|delta| painter.update_texture(device, queue, id, delta));
-    }
-    let screen = egui_wgpu::ScreenDescriptor {
-        size_in_pixels: [texture.width(), texture.height()],
-        pixels_per_point: 1.0,
-    };
-    let mut encoder = device.create_command_encoder(&Default::default());
-    painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-    let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some("statistics"),
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: picture,
-            depth_slice: None,
-            resolve_target: None,
-            ops,
-        })],
-        ..Default::default()
-    });
-    painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
-    queue.submit([encoder.finish()]);
 }

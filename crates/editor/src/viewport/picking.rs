@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::{DVec3, IVec2};
 use pluck_core::camera::View;
@@ -14,6 +14,7 @@ use pluck_core::scene::{NodeId, Revision, Scene};
 use pluck_render::{IdImage, Pending, Picked, Renderer};
 
 use crate::action::{Action, ActionContext};
+use crate::statistics::PickCost;
 use crate::workspace::FacePick;
 
 /// A click this near the last one, in points, is on the same spot.
@@ -33,8 +34,7 @@ pub struct Picking {
     /// The surface point under the cursor now, and when it was last in the viewport.
     pub cursor_point: Option<DVec3>,
     pub last_point: Option<DVec3>,
-    /// The time and the candidates of the last pick.
-    pub last_cost: Option<(Duration, usize)>,
+    pub last_cost: Option<PickCost>,
 }
 
 enum Request {
@@ -316,7 +316,7 @@ impl Probe {
     }
 
     /// What lies exactly under the pixel, once that is known. If the GPU fails, a ray answers.
-    fn answer(&mut self, scene: &Scene, cost: &mut Option<(Duration, usize)>) -> Option<Option<Hit>> {
+    fn answer(&mut self, scene: &Scene, cost: &mut Option<PickCost>) -> Option<Option<Hit>> {
         let Question { view, pixel, method, .. } = self.question;
         let picker = Picker::new(scene, &view);
         let picked = match &mut self.stencil {
@@ -330,7 +330,7 @@ impl Probe {
                 (trace.hit, trace.candidates)
             }
         };
-        *cost = Some((self.asked.elapsed(), candidates));
+        *cost = Some(PickCost { time: self.asked.elapsed(), candidates });
         Some(hit)
     }
 }
