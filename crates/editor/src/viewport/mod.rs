@@ -49,7 +49,7 @@ use gizmo::Gizmo;
 use highlights::Highlighter;
 use markers::Markers;
 use measurements::Measurements;
-use picking::Picking;
+use picking::{Cursor, Picking};
 use points::Points;
 use screen::Screen;
 use surface::Surface;
@@ -299,7 +299,7 @@ impl Viewport {
         let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
         let cursor = resting
             .filter(|_| !self.tool.takes_points() && self.tool != Tool::Brush)
-            .map(|pixel| (view, pixel, adds));
+            .map(|pixel| Cursor { view, pixel, adds });
         self.picking.advance(&mut self.surface.renderer, state, cursor, actions);
         let wish = self
             .picking

@@ -25,9 +25,8 @@ pub struct Picking {
     queue: VecDeque<Request>,
     hover_probe: Option<Probe>,
     /// The last hover that was answered.
-    under_cursor: Option<(Question, Option<Hit>)>,
-    /// What a click would take, and what that was worked out from.
-    hovered: Option<((Question, bool, u64), Choice)>,
+    under_cursor: Option<Answer>,
+    hovered: Option<Hover>,
     hovered_face: Option<ObjectFaces>,
     last_click: Option<(Question, NodeId)>,
     pub trace: Option<Arc<Trace>>,
@@ -35,6 +34,14 @@ pub struct Picking {
     pub cursor_point: Option<DVec3>,
     pub last_point: Option<DVec3>,
     pub last_cost: Option<PickCost>,
+}
+
+/// A pointer that is at rest in the viewport.
+pub struct Cursor {
+    pub view: View,
+    pub pixel: IVec2,
+    /// Whether a click would add to the selection.
+    pub adds: bool,
 }
 
 enum Request {
@@ -67,6 +74,27 @@ struct Question {
     picks_faces: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Answer {
+    question: Question,
+    /// What lies exactly under the pixel.
+    exact: Option<Hit>,
+}
+
+/// What a click would take.
+struct Hover {
+    key: HoverKey,
+    choice: Choice,
+}
+
+/// All that a hover is worked out from.
+#[derive(PartialEq)]
+struct HoverKey {
+    question: Question,
+    adds: bool,
+    selection: u64,
+}
+
 struct Probe {
     question: Question,
     asked: Instant,
@@ -96,7 +124,7 @@ impl Picking {
     }
 
     pub fn hovered(&self) -> Option<Hit> {
-        self.hovered.as_ref()?.1.hit
+        self.hovered.as_ref()?.choice.hit
     }
 
     /// The face or the point that a click would start from.
@@ -107,13 +135,13 @@ impl Picking {
     /// The object under the cursor, if a lock keeps a click from taking it.
     pub fn blocked_by(&self) -> Option<NodeId> {
         self.under_cursor?
-            .1
+            .exact
             .filter(|_| self.hovered.is_some() && self.hovered().is_none())
             .map(|hit| hit.object)
     }
 
     pub fn is_stepping(&self) -> bool {
-        self.hovered.as_ref().is_some_and(|(_, choice)| choice.steps)
+        self.hovered.as_ref().is_some_and(|hover| hover.choice.steps)
     }
 
     pub fn owes_a_selection(&self) -> bool {
@@ -124,12 +152,11 @@ impl Picking {
         self.owes_a_selection() || self.hover_probe.is_some()
     }
 
-    /// `cursor` is the view, the pixel, and whether a click would add.
     pub fn advance(
         &mut self,
         renderer: &mut Renderer,
         state: &ActionContext,
-        cursor: Option<(View, IVec2, bool)>,
+        cursor: Option<Cursor>,
         actions: &mut Vec<Action>,
     ) {
         // One request a frame, since each must see the selection that the one before has made.
@@ -139,7 +166,9 @@ impl Picking {
             self.queue.push_front(request);
         }
         match cursor {
-            Some((view, pixel, adds)) => self.hover(renderer, state, Question::new(view, pixel, state), adds),
+            Some(Cursor { view, pixel, adds }) => {
+                self.hover(renderer, state, Question::new(view, pixel, state), adds)
+            }
             None => {
                 (self.hover_probe, self.under_cursor, self.hovered, self.cursor_point) =
                     (None, None, None, None)
@@ -160,7 +189,8 @@ impl Picking {
             Request::Click { view, pixel, adds, probe } => {
                 let question = Question::new(*view, *pixel, state);
                 probe.take_if(|probe| probe.question != question);
-                let known = self.under_cursor.filter(|(asked, _)| *asked == question).map(|(_, exact)| exact);
+                let known =
+                    self.under_cursor.filter(|answer| answer.question == question).map(|answer| answer.exact);
                 let ask = || {
                     probe
                         .get_or_insert_with(|| Box::new(Probe::new(question, renderer, scene)))
@@ -170,24 +200,21 @@ impl Picking {
                 let hit = self.choose(state, question, exact, *adds).hit;
                 if state.picks_faces() {
                     let faces = hit.and_then(|hit| Picker::new(scene, view).face_or_point_at(*pixel, &hit));
-                    let how = if *adds { Combine::Toggle } else { Combine::Replace };
-                    actions.push(pick_faces(|_| faces.into_iter().collect(), how, state));
+                    actions.push(pick_faces(
+                        |_| faces.into_iter().collect(),
+                        click_combination(*adds),
+                        state,
+                    ));
                     return true;
                 }
                 let object = hit.map(|hit| hit.object);
                 self.trace = Some(Arc::new(Picker::new(scene, view).trace(*pixel, question.method)));
                 self.last_click = object.map(|object| (question, object));
-                actions.push(Action::Select(
-                    object.into_iter().collect(),
-                    if *adds { Combine::Toggle } else { Combine::Replace },
-                ));
+                actions.push(Action::Select(object.into_iter().collect(), click_combination(*adds)));
                 actions.extend(object.map(Action::Reveal));
             }
             Request::Marker { node, adds } if scene.contains(*node) => {
-                actions.push(Action::Select(
-                    vec![*node],
-                    if *adds { Combine::Toggle } else { Combine::Replace },
-                ));
+                actions.push(Action::Select(vec![*node], click_combination(*adds)));
                 actions.push(Action::Reveal(*node));
             }
             Request::Marker { .. } => {}
@@ -234,36 +261,40 @@ impl Picking {
     fn hover(&mut self, renderer: &mut Renderer, state: &ActionContext, question: Question, adds: bool) {
         let scene = state.session.scene();
         self.hover_probe.take_if(|probe| probe.question.revision != question.revision);
-        for may_ask in [false, true] {
-            if may_ask
-                && self.hover_probe.is_none()
-                && self.under_cursor.is_none_or(|(asked, _)| asked != question)
-            {
-                self.hover_probe = Some(Probe::new(question, renderer, scene));
-            }
-            if let Some(exact) =
-                self.hover_probe.as_mut().and_then(|probe| probe.answer(scene, &mut self.last_cost))
-            {
-                self.under_cursor = self.hover_probe.take().map(|probe| (probe.question, exact));
-            }
+        self.take_hover_answer(scene);
+        if self.hover_probe.is_none() && self.under_cursor.is_none_or(|answer| answer.question != question) {
+            self.hover_probe = Some(Probe::new(question, renderer, scene));
         }
-        let Some((asked, exact)) = self.under_cursor.filter(|(asked, _)| asked.revision == question.revision)
-        else {
+        // A pick on the CPU has its answer at once.
+        self.take_hover_answer(scene);
+
+        let current = self.under_cursor.filter(|answer| answer.question.revision == question.revision);
+        let Some(Answer { question: asked, exact }) = current else {
             self.hovered = None;
             return;
         };
-        let key = (asked, adds, state.session.document().selection().revision());
-        if self.hovered.as_ref().is_none_or(|(old, _)| *old != key) {
+        let key =
+            HoverKey { question: asked, adds, selection: state.session.document().selection().revision() };
+        if self.hovered.as_ref().is_none_or(|hover| hover.key != key) {
             let choice = self.choose(state, asked, exact, adds);
             let on_face = choice.hit.filter(|_| asked.picks_faces);
             self.hovered_face =
                 on_face.and_then(|hit| Picker::new(scene, &asked.view).face_or_point_at(asked.pixel, &hit));
-            self.hovered = Some((key, choice));
+            self.hovered = Some(Hover { key, choice });
             let is_on_surface = matches!(asked.method, Method::Stencil | Method::Ray);
             let surface =
                 if is_on_surface { exact } else { Picker::new(scene, &asked.view).ray(asked.pixel) };
             self.cursor_point = surface.map(|hit| hit.point);
             self.last_point = self.cursor_point;
+        }
+    }
+
+    fn take_hover_answer(&mut self, scene: &Scene) {
+        if let Some(exact) =
+            self.hover_probe.as_mut().and_then(|probe| probe.answer(scene, &mut self.last_cost))
+        {
+            self.under_cursor =
+                self.hover_probe.take().map(|probe| Answer { question: probe.question, exact });
         }
     }
 
@@ -285,6 +316,10 @@ impl Picking {
         });
         Choice { hit: behind.or(front), steps: behind.is_some() }
     }
+}
+
+fn click_combination(adds: bool) -> Combine {
+    if adds { Combine::Toggle } else { Combine::Replace }
 }
 
 fn pick_faces(
