@@ -15,6 +15,7 @@ mod measurements;
 mod navigate;
 mod options_bar;
 mod pace;
+mod paint;
 mod picking;
 mod pointer;
 mod points;
@@ -29,19 +30,15 @@ use std::sync::Arc;
 
 use egui::{Pos2, Ui};
 use glam::DVec3;
-use pluck_core::camera::Camera;
 use pluck_core::geometry::{Aabb, Containment};
 use pluck_core::pick::Picker;
-use pluck_core::scene::{NodeId, Revision};
-use pluck_render::{Environment, Frame, Gpu, Overlay, Renderer};
+use pluck_core::scene::NodeId;
+use pluck_render::{Environment, Gpu, Renderer};
 
 use crate::action::{Action, ActionContext, Tool, Verb, entry};
-use crate::dimensions::Canvas;
 use crate::input::Owner;
-use crate::settings::Settings;
-use crate::statistics::Statistics;
 use crate::widgets::Output;
-use crate::workspace::{FaceWish, FilePreview, Session, ground_height};
+use crate::workspace::{FaceWish, Session};
 use context_menu::ContextMenu;
 use drag::Drag;
 use gesture::Gesture;
@@ -49,6 +46,7 @@ use gizmo::Gizmo;
 use highlights::Highlighter;
 use markers::Markers;
 use measurements::Measurements;
+use paint::HoverOutline;
 use picking::{Cursor, Picking};
 use points::Points;
 use screen::Screen;
@@ -78,8 +76,7 @@ pub struct Viewport {
     menu: Option<ContextMenu>,
     /// The entry of the context menu under the pointer.
     menu_hover: Option<NodeId>,
-    /// The hovered node, with the objects that it lights up.
-    highlight: (Option<(NodeId, Revision)>, Arc<Vec<NodeId>>),
+    hover_outline: HoverOutline,
 }
 
 impl Viewport {
@@ -103,7 +100,7 @@ impl Viewport {
             marker_hover: None,
             menu: None,
             menu_hover: None,
-            highlight: Default::default(),
+            hover_outline: HoverOutline::default(),
         }
     }
 
@@ -308,99 +305,7 @@ impl Viewport {
         actions.extend((wish.as_ref() != state.session.face_wish()).then_some(Action::HoverFaces(wish)));
     }
 
-    /// In place of [`Self::paint`].
-    pub fn paint_preview(&mut self, ui: &Ui, preview: &FilePreview, settings: &Settings) {
-        let (scene, mut frame) = (preview.document.scene(), Frame::default());
-        (frame.up, frame.ground) = (preview.up, settings.grid.then(|| ground_height(scene, preview.up)));
-        let camera =
-            preview.camera.unwrap_or_else(|| Camera::framing(scene.bounds(), preview.up, self.aspect()));
-        let view = self.screen.view_of(scene.bounds(), camera);
-        self.surface.paint_preview(&ui.painter_at(self.screen.rect), self.screen.rect, scene, &view, &frame);
-    }
-
     pub fn has_open_menu(&self) -> bool {
         self.menu.is_some()
-    }
-
-    pub fn paint(&mut self, ui: &Ui, state: &ActionContext, hovered_row: Option<NodeId>) {
-        let (session, settings) = (state.session, state.settings);
-        let (scene, screen) = (session.scene(), self.screen);
-        let view = screen.view(session, session.viewpoint.camera);
-        let in_viewport = self.hovered().filter(|_| !state.picks_faces() || self.picking.hovered().is_none());
-        let hovered = hovered_row.or(in_viewport).filter(|&id| scene.contains(id));
-        let key = hovered.map(|id| (id, scene.revision()));
-        if key != self.highlight.0 {
-            self.highlight = (key, Arc::new(scene.subtrees(hovered.as_slice())));
-        }
-        let mut frame = self.frame(session, settings);
-        frame.hovered = self.highlight.1.clone();
-        // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
-        frame.hide_outline |= state.picks_faces();
-        frame.hide_boxes |= settings.checks_panel.is_some() && !state.picks_faces();
-        (frame.highlights, frame.hover_highlights) =
-            (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
-
-        let painter = ui.painter_at(screen.rect);
-        self.surface.paint(&painter, screen.rect, scene, &view, frame);
-        self.highlighter.paint(&painter);
-        self.markers.place(session, &screen, &view, settings.markers);
-        self.markers.paint(&painter, session, &screen, &view, hovered);
-        self.gesture.paint(&painter, self.tool, settings.brush_radius);
-        if let Some(at) = self.brush {
-            painter.circle_stroke(at, settings.brush_radius, (3.0, egui::Color32::from_black_alpha(130)));
-            painter.circle_stroke(at, settings.brush_radius, (1.2, crate::theme::ACCENT));
-        }
-        self.measurements.paint(
-            Canvas { painter: &painter, view: &view, rect: screen.rect },
-            session,
-            hovered,
-        );
-        if self.drag.as_ref().is_none_or(Drag::is_of_a_handle) {
-            self.gizmo.paint(&painter);
-        }
-        self.points.paint(&painter, &screen, &view, state);
-        self.drag.iter().for_each(|drag| drag.paint(&painter, &screen, &view, session.lengths()));
-        if settings.overlays.contains(Overlay::Stats) {
-            let (frame_time, work) = (self.surface.frame_time(ui.ctx()), self.surface.renderer.work());
-            Statistics { frame_time, work, pick: self.picking.last_cost }.paint(
-                &painter,
-                screen.rect,
-                self.gpu().name(),
-            );
-        }
-        labels::paint_modes(&painter, session);
-        let named = self
-            .picking
-            .hovered()
-            .map(|hit| (hit.object, if self.picking.is_stepping() { "Behind: " } else { "" }));
-        if let Some((id, prefix)) = (self.marker_hover.map(|id| (id, "")))
-            .or(named)
-            .or(self.picking.blocked_by().map(|id| (id, "Locked: ")))
-            .filter(|&(id, _)| scene.contains(id))
-        {
-            labels::paint_name(&painter, prefix, &scene.name(id));
-        }
-    }
-
-    /// What the viewport draws at rest, less the hover.
-    pub fn frame(&self, session: &Session, settings: &Settings) -> Frame {
-        let mut frame = Frame::default();
-        frame.up = session.viewpoint.up;
-        frame.ground = settings.grid.then_some(session.ground);
-        // Round selected faces, their objects' outlines would only mislead.
-        if session.faces().is_empty() {
-            frame.selected = session.selected().objects.clone();
-        }
-        frame.active = session.document().selection().active();
-        (frame.hide_boxes, frame.hide_outline) = (!settings.boxes, !settings.outline);
-        frame.hide_contours = !settings.contours;
-        (frame.mode, frame.occlusion, frame.shadows) = (settings.mode, settings.occlusion, settings.shadows);
-        frame.lighting.environment = self.environment.clone();
-        (frame.lighting.exposure, frame.lighting.turn_degrees) = (settings.exposure, settings.light_turn);
-        frame.lighting.ignore_file_lights = !settings.file_lights;
-        frame.overlays = settings.overlays;
-        frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
-        frame.trace = self.picking.trace.clone();
-        frame
     }
 }

@@ -1,0 +1,128 @@
+//! What the viewport shows: the renderer's picture, and all that is painted over it.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use pluck_core::camera::Camera;
+use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_render::{Frame, Overlay};
+
+use super::drag::Drag;
+use super::{Viewport, labels};
+use crate::action::ActionContext;
+use crate::dimensions::Canvas;
+use crate::settings::Settings;
+use crate::statistics::Statistics;
+use crate::theme;
+use crate::workspace::{FilePreview, Session, ground_height};
+
+/// What gets the hover's outline. The same `Arc` tells the renderer that nothing has changed.
+#[derive(Default)]
+pub(super) struct HoverOutline {
+    key: Option<(NodeId, Revision)>,
+    nodes: Arc<Vec<NodeId>>,
+}
+
+impl HoverOutline {
+    /// `hovered`, with all that it contains.
+    fn nodes_of(&mut self, scene: &Scene, hovered: Option<NodeId>) -> Arc<Vec<NodeId>> {
+        let key = hovered.map(|id| (id, scene.revision()));
+        if key != self.key {
+            *self = Self { key, nodes: Arc::new(scene.subtrees(hovered.as_slice())) };
+        }
+        self.nodes.clone()
+    }
+}
+
+impl Viewport {
+    /// In place of [`Self::paint`].
+    pub fn paint_preview(&mut self, ui: &Ui, preview: &FilePreview, settings: &Settings) {
+        let (scene, mut frame) = (preview.document.scene(), Frame::default());
+        (frame.up, frame.ground) = (preview.up, settings.grid.then(|| ground_height(scene, preview.up)));
+        let camera =
+            preview.camera.unwrap_or_else(|| Camera::framing(scene.bounds(), preview.up, self.aspect()));
+        let view = self.screen.view_of(scene.bounds(), camera);
+        self.surface.paint_preview(&ui.painter_at(self.screen.rect), self.screen.rect, scene, &view, &frame);
+    }
+
+    pub fn paint(&mut self, ui: &Ui, state: &ActionContext, hovered_row: Option<NodeId>) {
+        let (session, settings) = (state.session, state.settings);
+        let (scene, screen) = (session.scene(), self.screen);
+        let view = screen.view(session, session.viewpoint.camera);
+        let in_viewport = self.hovered().filter(|_| !state.picks_faces() || self.picking.hovered().is_none());
+        let hovered = hovered_row.or(in_viewport).filter(|&id| scene.contains(id));
+        let mut frame = self.frame(session, settings);
+        frame.hovered = self.hover_outline.nodes_of(scene, hovered);
+        // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
+        frame.hide_outline |= state.picks_faces();
+        frame.hide_boxes |= settings.checks_panel.is_some() && !state.picks_faces();
+        (frame.highlights, frame.hover_highlights) =
+            (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
+
+        let painter = ui.painter_at(screen.rect);
+        self.surface.paint(&painter, screen.rect, scene, &view, frame);
+        self.highlighter.paint(&painter);
+        self.markers.place(session, &screen, &view, settings.markers);
+        self.markers.paint(&painter, session, &screen, &view, hovered);
+        self.gesture.paint(&painter, self.tool, settings.brush_radius);
+        if let Some(at) = self.brush {
+            painter.circle_stroke(at, settings.brush_radius, (3.0, egui::Color32::from_black_alpha(130)));
+            painter.circle_stroke(at, settings.brush_radius, (1.2, theme::ACCENT));
+        }
+        self.measurements.paint(
+            Canvas { painter: &painter, view: &view, rect: screen.rect },
+            session,
+            hovered,
+        );
+        if self.drag.as_ref().is_none_or(Drag::is_of_a_handle) {
+            self.gizmo.paint(&painter);
+        }
+        self.points.paint(&painter, &screen, &view, state);
+        self.drag.iter().for_each(|drag| drag.paint(&painter, &screen, &view, session.lengths()));
+        if settings.overlays.contains(Overlay::Stats) {
+            let (frame_time, work) = (self.surface.frame_time(ui.ctx()), self.surface.renderer.work());
+            Statistics { frame_time, work, pick: self.picking.last_cost }.paint(
+                &painter,
+                screen.rect,
+                self.gpu().name(),
+            );
+        }
+        labels::paint_modes(&painter, session);
+        if let Some((id, prefix)) = self.hover_label().filter(|&(id, _)| scene.contains(id)) {
+            labels::paint_name(&painter, prefix, &scene.name(id));
+        }
+    }
+
+    /// The node to name beside the pointer, and the words before its name.
+    fn hover_label(&self) -> Option<(NodeId, &'static str)> {
+        if let Some(id) = self.marker_hover {
+            return Some((id, ""));
+        }
+        if let Some(hit) = self.picking.hovered() {
+            return Some((hit.object, if self.picking.is_stepping() { "Behind: " } else { "" }));
+        }
+        self.picking.blocked_by().map(|id| (id, "Locked: "))
+    }
+
+    /// What the viewport draws at rest, less the hover.
+    pub fn frame(&self, session: &Session, settings: &Settings) -> Frame {
+        let mut frame = Frame::default();
+        frame.up = session.viewpoint.up;
+        frame.ground = settings.grid.then_some(session.ground);
+        // Round selected faces, their objects' outlines would only mislead.
+        if session.faces().is_empty() {
+            frame.selected = session.selected().objects.clone();
+        }
+        frame.active = session.document().selection().active();
+        (frame.hide_boxes, frame.hide_outline) = (!settings.boxes, !settings.outline);
+        frame.hide_contours = !settings.contours;
+        (frame.mode, frame.occlusion, frame.shadows) = (settings.mode, settings.occlusion, settings.shadows);
+        frame.lighting.environment = self.environment.clone();
+        (frame.lighting.exposure, frame.lighting.turn_degrees) = (settings.exposure, settings.light_turn);
+        frame.lighting.ignore_file_lights = !settings.file_lights;
+        frame.overlays = settings.overlays;
+        frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
+        frame.trace = self.picking.trace.clone();
+        frame
+    }
+}
