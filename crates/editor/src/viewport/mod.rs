@@ -9,6 +9,7 @@ mod fix_options;
 mod gesture;
 mod gizmo;
 mod highlights;
+mod hover;
 mod labels;
 mod markers;
 mod measurements;
@@ -38,7 +39,7 @@ use pluck_render::{Environment, Gpu, Renderer};
 use crate::action::{Action, ActionContext, Tool, Verb, entry};
 use crate::input::Owner;
 use crate::widgets::Output;
-use crate::workspace::{FaceWish, Session};
+use crate::workspace::Session;
 use context_menu::ContextMenu;
 use drag::Drag;
 use gesture::Gesture;
@@ -47,7 +48,7 @@ use highlights::Highlighter;
 use markers::Markers;
 use measurements::Measurements;
 use paint::HoverOutline;
-use picking::{Cursor, Picking};
+use picking::Picking;
 use points::Points;
 use screen::Screen;
 use surface::Surface;
@@ -250,16 +251,7 @@ impl Viewport {
 
         self.brush = pointer.filter(|_| self.tool == Tool::Brush);
         let hovered = self.hovered();
-        self.gizmo.hover(pointer.filter(|_| !self.gesture.is_dragging()));
-        // Hovering waits for the camera to stop, so as not to slow the frames that move it.
-        // Nor does it hurry an upload, which a pick would have to finish.
-        let is_still = is_still && !self.surface.renderer.is_uploading();
-        let resting =
-            pointer.filter(|&at| is_still && !self.gesture.is_dragging() && !self.gizmo.is_under(at));
-        let selecting = resting.filter(|_| !self.tool.takes_points());
-        self.marker_hover = selecting.and_then(|at| self.marker_at(at, session));
-        self.pick(ui, state, resting.filter(|_| self.marker_hover.is_none()), out.actions);
-        self.marker_hover = self.marker_hover.or(self.points.lit(state));
+        self.follow_hover(ui, state, pointer, is_still, out.actions);
         self.menu_hover = None;
         self.menu.take_if(|menu| !menu.show(ui, state, &mut self.menu_hover, out.actions));
         section_handles::show(ui, session, &screen, &screen.view(session, camera), out.actions);
@@ -267,8 +259,7 @@ impl Viewport {
         let is_free = matches!(out.input.owner(), Owner::Nobody) && !has_dialog;
         let enters = is_free && context.input(|input| input.key_pressed(egui::Key::Enter));
         if options_bar::show(ui, state, &mut self.points, out) || (enters && self.tool.takes_points()) {
-            let action = self.points.finish(state);
-            self.complete(action, out.actions);
+            pointer::complete(self.points.finish(state), out.actions);
         }
         if hovered != self.hovered() {
             context.request_repaint();
@@ -276,33 +267,6 @@ impl Viewport {
             // A read-back only completes when the device is polled.
             context.request_repaint_after(std::time::Duration::from_millis(2));
         }
-    }
-
-    fn marker_at(&self, at: Pos2, session: &Session) -> Option<NodeId> {
-        self.measurements.at(at, session).or_else(|| self.markers.at(at, session))
-    }
-
-    /// Answers clicks and regions, and finds what is under a pointer that is at rest.
-    fn pick(&mut self, ui: &Ui, state: &ActionContext, resting: Option<Pos2>, actions: &mut Vec<Action>) {
-        let view = self.screen.view(state.session, state.session.viewpoint.camera);
-        let marks_a_point = self.tool.takes_points()
-            || (self.tool == Tool::Move && !state.session.selected().objects.is_empty());
-        let screen = self.screen;
-        self.points.hover(&pointer::snapper(ui, state, &screen, &view), resting.filter(|_| marks_a_point));
-        let resting = resting.map(|at| self.screen.pixel(at));
-        if resting.is_some() && (self.tool.takes_points() || self.tool == Tool::Lasso) {
-            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
-        let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
-        let cursor = resting
-            .filter(|_| !self.tool.takes_points() && self.tool != Tool::Brush)
-            .map(|pixel| Cursor { view, pixel, adds });
-        self.picking.advance(&mut self.surface.renderer, state, cursor, actions);
-        let wish = self
-            .picking
-            .hovered_face()
-            .map(|faces| FaceWish { faces: faces.clone(), spread: state.settings.spread() });
-        actions.extend((wish.as_ref() != state.session.face_wish()).then_some(Action::HoverFaces(wish)));
     }
 
     pub fn has_open_menu(&self) -> bool {

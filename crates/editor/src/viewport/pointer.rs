@@ -71,8 +71,7 @@ impl Viewport {
         let &Snapper { state, screen, view, .. } = snapper;
         match intent {
             Intent::Click(at, _) if self.tool.takes_points() => {
-                let action = self.points.click(snapper, at);
-                self.complete(action, actions);
+                complete(self.points.click(snapper, at), actions)
             }
             Intent::Click(at, adds) => {
                 let adds = adds || state.settings.multi_select;
@@ -136,11 +135,11 @@ impl Viewport {
             out.input.claim(Owner::Viewport, out.actions);
         }
     }
+}
 
-    /// Hands on what the clicked points have come to.
-    pub(super) fn complete(&mut self, action: Option<Action>, actions: &mut Vec<Action>) {
-        if let Some(action) = action {
-            actions.extend([action, Action::LeaveTool]);
-        }
+/// Hands on what the clicked points have come to.
+pub(super) fn complete(action: Option<Action>, actions: &mut Vec<Action>) {
+    if let Some(action) = action {
+        actions.extend([action, Action::LeaveTool]);
     }
 }
