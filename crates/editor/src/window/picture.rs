@@ -7,19 +7,12 @@ use glam::UVec2;
 use pluck_core::camera::View;
 use pluck_render::{Background, Photograph};
 
-use super::editor::Editor;
+use super::editor::{Editor, PictureJob};
 use crate::action::PictureRequest;
 use crate::dialogs::{self, Dialog};
 use crate::dimensions::Stamp;
 use crate::text::grouped;
 use crate::workspace::{FileRequest, Purpose};
-
-pub struct PictureJob {
-    photograph: Photograph,
-    measurements: Option<Stamp>,
-    /// `None` for the clipboard.
-    path: Option<PathBuf>,
-}
 
 impl Editor {
     pub(super) fn request_picture(&mut self, request: PictureRequest) {

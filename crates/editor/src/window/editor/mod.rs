@@ -1,30 +1,28 @@
-//! The window's state round the workspace, and how it follows what happens there.
+//! The window's state round the workspace, and which dialog it shows.
+
+mod desktop_events;
+mod outcomes;
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use egui::ViewportCommand;
-use pluck_core::camera::Camera;
 use pluck_core::geometry::Aabb;
-use pluck_render::GpuError;
+use pluck_render::{GpuError, Photograph};
 
 use super::desktop::{Desktop, ForcedEnd, OpenedFiles};
 use super::launch::Launch;
 use super::notices::Notices;
-use super::picture::PictureJob;
 use crate::action::{Action, ActionContext, PictureRequest, Verb};
-use crate::dialogs::{self, ArchiveDialog, Chooser, Dialog, Dialogs, DroppedImage};
+use crate::dialogs::{self, Chooser, Dialogs};
+use crate::dimensions::Stamp;
 use crate::input::Input;
 use crate::panels::{ChecksPanel, Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
-use crate::settings::{Level, Settings};
-use crate::step::MaterialScope;
+use crate::settings::Settings;
 use crate::text::sentence;
 use crate::viewport::Viewport;
-use crate::workspace::{
-    Arrival, FileRequest, FileState, IMAGE_ENDINGS, Lane, Outcome, PANORAMA_ENDINGS, Purpose, Workspace,
-    has_ending, is_project,
-};
+use crate::workspace::{FileState, Lane, Workspace};
 
 /// A job that ends within this time shows no dialog. Clicks and keys wait for it instead.
 const BRIEF: Duration = Duration::from_millis(300);
@@ -54,6 +52,14 @@ pub struct Editor {
     pub opened_files: OpenedFiles,
     pub lacks_drops: bool,
     pub(super) context: egui::Context,
+}
+
+/// A picture that is being drawn.
+pub struct PictureJob {
+    pub(super) photograph: Photograph,
+    pub(super) measurements: Option<Stamp>,
+    /// `None` for the clipboard.
+    pub(super) path: Option<PathBuf>,
 }
 
 impl Editor {
@@ -205,114 +211,6 @@ impl Editor {
         if let Some(cause @ GpuError::Lost(_)) = self.viewport.gpu().failure() {
             let path = self.workspace.session.path().map(Into::into);
             self.forced_end.get_or_init(|| ForcedEnd::DeviceLost { cause: cause.clone(), path });
-        }
-    }
-
-    /// Takes in opened and dropped files, and a return to the window.
-    pub fn read_desktop_events(&mut self) {
-        if self.context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
-            self.workspace.suspect_sources();
-        }
-        if !self.has_dialog() && !self.is_in_a_brief_job() {
-            let opened = self.opened_files.take();
-            if !opened.is_empty() {
-                self.perform(vec![Action::File(FileRequest::Open(opened))]);
-            }
-        }
-        let dropped = self.context.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
-        let dropped: Vec<_> = dropped.iter().map(|file| file.path().to_owned()).collect();
-        if dropped.is_empty() || self.has_dialog() {
-        } else if dropped.iter().all(|path| has_ending(path, IMAGE_ENDINGS)) {
-            dropped.into_iter().for_each(|image| self.use_dropped_image(image));
-        } else {
-            let replaces = self.workspace.session.scene().is_empty()
-                || matches!(&dropped[..], [only] if is_project(only));
-            let purpose = if replaces { Purpose::Open } else { Purpose::Import };
-            self.perform(vec![Action::File(FileRequest::Use(purpose, dropped))]);
-        }
-    }
-
-    fn use_dropped_image(&mut self, path: PathBuf) {
-        let subject = if self.settings.materials_panel {
-            self.materials.subject()
-        } else {
-            let has_materials = !self.workspace.session.selected().materials.is_empty();
-            has_materials.then(|| (MaterialScope::default(), "the selection".into()))
-        };
-        match subject {
-            Some((scope, words)) => {
-                self.dialogs.open(Dialog::DroppedImage(DroppedImage::new(path, scope, words)))
-            }
-            None if has_ending(&path, PANORAMA_ENDINGS) => self.workspace.load_environment(path),
-            None => self.notices.toast(
-                "To use an image as a texture, first select an object or open the materials panel.".into(),
-            ),
-        }
-    }
-
-    pub(super) fn handle_outcomes(&mut self) {
-        for outcome in self.workspace.take_outcomes() {
-            self.handle_outcome(outcome);
-            self.context.request_repaint();
-        }
-        self.follow_faces();
-    }
-
-    fn handle_outcome(&mut self, outcome: Outcome) {
-        let session = &self.workspace.session;
-        match outcome {
-            Outcome::Notice(message)
-            | Outcome::Summary(message)
-            | Outcome::Warning(message)
-            | Outcome::Refused(message) => self.notices.toast(message),
-            Outcome::Failed { title, cause } => self.dialogs.open(Dialog::failure(title, cause)),
-            Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
-            Outcome::Opened(renderer) => {
-                session.path().into_iter().for_each(|path| self.settings.note_recent(path));
-                self.viewport.start_afresh(renderer.map(|renderer| *renderer));
-                (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
-                self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-                (self.notices, self.inspector, self.history, self.list, self.checks) = Default::default();
-                self.settings.level = Level::Objects;
-                self.chooser.note_new_scene();
-            }
-            Outcome::Imported(arrival) => self.show_import(arrival),
-            Outcome::ChooseModels(choice) => self.dialogs.open(Dialog::Archive(ArchiveDialog::new(choice))),
-            Outcome::Selected => {
-                session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id))
-            }
-            Outcome::Annotated(id) => self.hierarchy.reveal(id),
-            Outcome::Converted => self.frame(session.scene().bounds()),
-            Outcome::Saved(path) => self.settings.note_recent(&path),
-            Outcome::ViewMode(mode) => self.settings.mode = mode,
-            Outcome::WantsPicture(path) => self.start_picture(Some(path)),
-            Outcome::Environment(environment, path) => {
-                self.viewport.environment = Some(environment);
-                // A path that is not Unicode can't be stored, and would take all other settings down with it.
-                self.settings.environment = Some(path.to_string_lossy().into_owned().into());
-            }
-            Outcome::NoEnvironment(cause) => {
-                self.settings.environment.take_if(|_| self.viewport.environment.is_none());
-                self.dialogs.open(Dialog::failure("The panorama could not be loaded", cause));
-            }
-        }
-    }
-
-    fn show_import(&mut self, arrival: Arrival) {
-        let session = &mut self.workspace.session;
-        let (bounds, imported) = (session.scene().bounds(), session.selected().bounds);
-        if arrival.into_empty_scene {
-            self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-            session.viewpoint.camera = Camera::framing(bounds, session.viewpoint.up, self.viewport.aspect());
-            return;
-        }
-        self.notices.imported(session, arrival);
-        if arrival.way_near.is_some() {
-            // Framed together, both would be too small to see.
-            session.needs_framing = false;
-            self.frame(imported);
-        } else if !self.viewport.shows(session, &imported) {
-            self.frame(bounds);
         }
     }
 

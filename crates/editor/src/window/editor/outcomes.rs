@@ -1,0 +1,77 @@
+//! How the window follows what happens in the workspace.
+
+use pluck_core::camera::Camera;
+
+use super::Editor;
+use crate::dialogs::{ArchiveDialog, Dialog};
+use crate::panels::{Hierarchy, MaterialsPanel};
+use crate::settings::Level;
+use crate::workspace::{Arrival, Outcome};
+
+impl Editor {
+    pub(in crate::window) fn handle_outcomes(&mut self) {
+        for outcome in self.workspace.take_outcomes() {
+            self.handle_outcome(outcome);
+            self.context.request_repaint();
+        }
+        self.follow_faces();
+    }
+
+    fn handle_outcome(&mut self, outcome: Outcome) {
+        let session = &self.workspace.session;
+        match outcome {
+            Outcome::Notice(message)
+            | Outcome::Summary(message)
+            | Outcome::Warning(message)
+            | Outcome::Refused(message) => self.notices.toast(message),
+            Outcome::Failed { title, cause } => self.dialogs.open(Dialog::failure(title, cause)),
+            Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
+            Outcome::Opened(renderer) => {
+                session.path().into_iter().for_each(|path| self.settings.note_recent(path));
+                self.viewport.start_afresh(renderer.map(|renderer| *renderer));
+                (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
+                self.hierarchy = Hierarchy::opened_to_branches(session.scene());
+                (self.notices, self.inspector, self.history, self.list, self.checks) = Default::default();
+                self.settings.level = Level::Objects;
+                self.chooser.note_new_scene();
+            }
+            Outcome::Imported(arrival) => self.show_import(arrival),
+            Outcome::ChooseModels(choice) => self.dialogs.open(Dialog::Archive(ArchiveDialog::new(choice))),
+            Outcome::Selected => {
+                session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id))
+            }
+            Outcome::Annotated(id) => self.hierarchy.reveal(id),
+            Outcome::Converted => self.frame(session.scene().bounds()),
+            Outcome::Saved(path) => self.settings.note_recent(&path),
+            Outcome::ViewMode(mode) => self.settings.mode = mode,
+            Outcome::WantsPicture(path) => self.start_picture(Some(path)),
+            Outcome::Environment(environment, path) => {
+                self.viewport.environment = Some(environment);
+                // A path that is not Unicode can't be stored, and would take all other settings down with it.
+                self.settings.environment = Some(path.to_string_lossy().into_owned().into());
+            }
+            Outcome::NoEnvironment(cause) => {
+                self.settings.environment.take_if(|_| self.viewport.environment.is_none());
+                self.dialogs.open(Dialog::failure("The panorama could not be loaded", cause));
+            }
+        }
+    }
+
+    fn show_import(&mut self, arrival: Arrival) {
+        let session = &mut self.workspace.session;
+        let (bounds, imported) = (session.scene().bounds(), session.selected().bounds);
+        if arrival.into_empty_scene {
+            self.hierarchy = Hierarchy::opened_to_branches(session.scene());
+            session.viewpoint.camera = Camera::framing(bounds, session.viewpoint.up, self.viewport.aspect());
+            return;
+        }
+        self.notices.imported(session, arrival);
+        if arrival.way_near.is_some() {
+            // Framed together, both would be too small to see.
+            session.needs_framing = false;
+            self.frame(imported);
+        } else if !self.viewport.shows(session, &imported) {
+            self.frame(bounds);
+        }
+    }
+}
