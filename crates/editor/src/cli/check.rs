@@ -15,6 +15,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::pick::Named;
+use super::reading::{parse_query, read_model};
 use super::terminal;
 use crate::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
 use crate::failure::WrongUsage;
@@ -22,8 +23,7 @@ use crate::list::csv_of;
 use crate::objects::Objects;
 use crate::query::Query;
 use crate::syntax;
-use crate::text::{decimal, file_name, lineage, triple};
-use crate::workspace::trial;
+use crate::text::{decimal, lineage, triple};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,13 +87,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if arguments.csv && arguments.files.len() > 1 {
         return Err(WrongUsage("--csv takes one file".into()).into());
     }
-    let parse = |flag: &str, text: &Option<String>| {
-        let parse =
-            |text: &str| text.parse::<Query>().map_err(|error| terminal::not_understood(flag, text, &error));
-        text.as_deref().map(parse).transpose()
-    };
     let request = ClashRequest {
-        sides: [parse("--where", &arguments.query)?, parse("--with", &arguments.with)?],
+        sides: [
+            parse_query("--where", arguments.query.as_deref())?,
+            parse_query("--with", arguments.with.as_deref())?,
+        ],
         clearance: arguments.clearance.unwrap_or(0.0),
         limit: arguments.limit.map(|limit| limit as usize),
     };
@@ -117,7 +115,7 @@ fn check_file(
     path: &Path,
     is_last: bool,
 ) -> anyhow::Result<bool> {
-    let model = terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress))?;
+    let model = read_model(path)?;
     terminal::warn_of_problems(&model);
     let (document, file) = (Document::new(model), path.to_string_lossy());
     let scene = document.scene();

@@ -14,13 +14,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::reading::{parse_query, read_model};
 use super::terminal;
 use crate::list::{Grouping, Subjects, Table};
 use crate::measurement::{Reading, Readings};
 use crate::query::Query;
-use crate::text::{counted, decimal, file_name, grouped, lineage, triple};
+use crate::text::{counted, decimal, grouped, lineage, triple};
 use crate::units::{Lengths, System, Unit};
-use crate::workspace::trial;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -88,20 +88,17 @@ struct Item<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let parse =
-        |text: &str| text.parse::<Query>().map_err(|error| terminal::not_understood("--where", text, &error));
-    let query = arguments.query.as_deref().map(parse).transpose()?;
+    let query = parse_query("--where", arguments.query.as_deref())?;
     let (mut failed, mut listed) = (false, Vec::new());
     for (index, path) in arguments.files.iter().enumerate() {
-        let model =
-            match terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress)) {
-                Ok(model) => model,
-                Err(error) => {
-                    terminal::remark(error);
-                    failed = true;
-                    continue;
-                }
-            };
+        let model = match read_model(path) {
+            Ok(model) => model,
+            Err(error) => {
+                terminal::remark(error);
+                failed = true;
+                continue;
+            }
+        };
         failed |= arguments.strict && !model.problems.is_empty();
         if arguments.csv {
             terminal::warn_of_problems(&model);

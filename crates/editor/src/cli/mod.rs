@@ -7,6 +7,7 @@ mod info;
 mod look;
 mod output;
 mod pick;
+mod reading;
 mod render;
 mod scene;
 mod script;

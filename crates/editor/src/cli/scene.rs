@@ -8,11 +8,11 @@ use pluck_core::camera::{Cut, UpAxis};
 use pluck_core::document::{Command, Document};
 use pluck_core::scene::{NodeId, Scene};
 
+use super::reading::read_model;
 use super::terminal;
 use crate::step::parse_cut;
-use crate::text::file_name;
 use crate::views::{self, NamedView};
-use crate::workspace::{trial, up_axis};
+use crate::workspace::up_axis;
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -43,9 +43,7 @@ pub struct LoadedScene {
 
 impl SceneArguments {
     pub fn load(&self) -> anyhow::Result<LoadedScene> {
-        let model = terminal::with_progress(&file_name(&self.file), |progress| {
-            trial::read_file(&self.file, progress)
-        })?;
+        let model = read_model(&self.file)?;
         terminal::warn_of_problems(&model);
         let (left_as, up) = (model.viewpoint, up_axis(&model));
         let document = Box::leak(Box::new(Document::new(model)));
