@@ -1,7 +1,7 @@
 //! Objects as slow work needs them: with their meshes and places, and without the scene.
 
 use pluck_core::measure::PlacedMesh;
-use pluck_core::scene::{NodeId, Placement, Scene};
+use pluck_core::scene::{IdSet, NodeId, Placement, Scene};
 
 #[derive(Default)]
 pub struct Objects {
@@ -35,4 +35,10 @@ impl Objects {
     pub fn those(&self, answers: &[bool]) -> impl Iterator<Item = NodeId> {
         self.ids.iter().zip(answers).filter(|(_, is_one)| **is_one).map(|(&id, _)| id)
     }
+}
+
+/// Each of `nodes` once.
+pub fn in_hierarchy_order(scene: &Scene, nodes: &[NodeId]) -> Vec<NodeId> {
+    let wanted: IdSet = nodes.iter().copied().collect();
+    scene.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
 }

@@ -10,7 +10,7 @@ use clap::ValueHint;
 use pluck_core::clash::{Clash, ClashKind};
 use pluck_core::document::Document;
 use pluck_core::format::printable;
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::Scene;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
@@ -20,8 +20,7 @@ use super::terminal;
 use crate::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
 use crate::failure::WrongUsage;
 use crate::list::csv_of;
-use crate::objects::Objects;
-use crate::query::Query;
+use crate::objects::{Objects, in_hierarchy_order};
 use crate::syntax;
 use crate::text::{decimal, lineage, triple};
 
@@ -125,8 +124,10 @@ fn check_file(
         print_clashes(arguments, &file, scene, &report)?;
         !report.clashes.list.is_empty() || report.clashes.is_capped
     } else {
-        let nodes =
-            request.sides[0].as_ref().map_or_else(|| scene.nodes(), |query| found_in_order(scene, query));
+        let nodes = match &request.sides[0] {
+            Some(query) => in_hierarchy_order(scene, &scene.subtrees(&query.find(scene).nodes)),
+            None => scene.nodes(),
+        };
         let check =
             |progress: &_| FaultReport::of(Objects::of(scene, nodes), &FaultReport::default(), progress);
         let report = terminal::with_progress("Checking", check).unwrap_or_default();
@@ -138,11 +139,6 @@ fn check_file(
         std::mem::forget(document);
     }
     Ok(has_found)
-}
-
-fn found_in_order(scene: &Scene, query: &Query) -> Vec<NodeId> {
-    let found: IdSet = scene.subtrees(&query.find(scene).nodes).into_iter().collect();
-    scene.nodes().into_iter().filter(|&id| found.contains(id)).collect()
 }
 
 fn print_faults(

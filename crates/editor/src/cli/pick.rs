@@ -7,13 +7,14 @@ use clap::{ArgGroup, ValueHint};
 use glam::{DVec2, IVec2};
 use pluck_core::camera::{PixelRect, View};
 use pluck_core::pick::{Hit, Method, Picker, Region};
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::{NodeId, Scene};
 use pluck_render::Renderer;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
+use crate::objects::in_hierarchy_order;
 use crate::settings::METHODS;
 use crate::text::{decimal, lineage, triple};
 
@@ -148,7 +149,7 @@ fn in_region(
     region: &Region,
 ) -> anyhow::Result<Vec<Named>> {
     let picker = Picker::new(scene, view);
-    let objects = match renderer {
+    let objects: Vec<NodeId> = match renderer {
         Some(renderer) => renderer.id_image(scene, view, region.bounds()).wait()?.objects_in(region),
         None if arguments.through => picker.through(region),
         None => {
@@ -159,8 +160,7 @@ fn in_region(
                 .collect()
         }
     };
-    let taken: IdSet = objects.into_iter().collect();
-    let in_order = scene.nodes().into_iter().filter(|&id| taken.contains(id) && picker.is_selectable(id));
+    let in_order = in_hierarchy_order(scene, &objects).into_iter().filter(|&id| picker.is_selectable(id));
     Ok(in_order.map(|id| Named::of(scene, id)).collect())
 }
 

@@ -10,12 +10,13 @@ use pluck_core::camera::UpAxis;
 use pluck_core::document::{Command, Document, Refusal, Select};
 use pluck_core::geometry::Aabb;
 use pluck_core::model::Model;
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::{NodeId, Scene};
 
 use super::materials::{self, variant_named};
 use super::meshes::{self, MeshWork};
 use super::session::Session;
 use super::{annotations, placing};
+use crate::objects::in_hierarchy_order;
 use crate::query::{Found, Query};
 use crate::step::{MeshStep, Placing, Step};
 use crate::units::Unit;
@@ -198,11 +199,6 @@ pub fn selected_imports(document: &Document) -> Vec<NodeId> {
     let mut roots: Vec<_> = document.selected_tops().into_iter().map(root_of).collect();
     roots.dedup();
     roots
-}
-
-fn in_hierarchy_order(scene: &Scene, nodes: &[NodeId]) -> Vec<NodeId> {
-    let wanted: IdSet = nodes.iter().copied().collect();
-    scene.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
 }
 
 fn reparent(
