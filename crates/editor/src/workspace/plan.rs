@@ -8,7 +8,6 @@ use glam::{DAffine3, DMat3, DVec3};
 use pluck_core::asset::Material;
 use pluck_core::camera::UpAxis;
 use pluck_core::document::{Command, Document, Refusal, Select};
-use pluck_core::geometry::Aabb;
 use pluck_core::model::Model;
 use pluck_core::scene::{NodeId, Scene};
 
@@ -185,10 +184,7 @@ impl Session {
 
     /// The centre of the tightest box round the selection. It visits the vertices of turned objects.
     pub fn selection_centre(&self) -> DVec3 {
-        let mut bounds = Aabb::EMPTY;
-        self.scene().for_objects(self.selected().objects.iter().copied(), |_, shape, placement| {
-            bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
-        });
+        let bounds = placing::tight_bounds(self.scene(), self.selected().objects.iter().copied());
         if bounds.is_empty() { self.selected().origins } else { bounds }.center()
     }
 }

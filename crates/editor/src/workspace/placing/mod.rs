@@ -116,12 +116,18 @@ fn world_pivot(scene: &Scene, id: NodeId) -> DVec3 {
     scene.placement(id).world.transform_point3(scene.pivot(id))
 }
 
-/// Round nodes and all that they contain; without geometry, round their places.
-fn tight_box(scene: &Scene, nodes: &[NodeId]) -> Aabb {
+/// The tightest box round those of `nodes` that are objects.
+pub(super) fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Aabb {
     let mut bounds = Aabb::EMPTY;
-    scene.for_objects(scene.subtrees(nodes), |_, shape, placement| {
+    scene.for_objects(nodes, |_, shape, placement| {
         bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
     });
+    bounds
+}
+
+/// Round nodes and all that they contain; without geometry, round their places.
+fn subtree_bounds(scene: &Scene, nodes: &[NodeId]) -> Aabb {
+    let bounds = tight_bounds(scene, scene.subtrees(nodes));
     if bounds.is_empty() {
         Aabb::of_points(nodes.iter().map(|&id| scene.placement(id).world.translation))
     } else {
@@ -167,7 +173,7 @@ fn align(scene: &Scene, tops: &[NodeId], axis: Axis, side: BoxSide) -> Command {
         BoxSide::Centre => bounds.center(),
         BoxSide::Max => bounds.max,
     };
-    let boxes: Vec<_> = tops.iter().map(|&id| tight_box(scene, &[id])).collect();
+    let boxes: Vec<_> = tops.iter().map(|&id| subtree_bounds(scene, &[id])).collect();
     let goal = place(boxes.iter().copied().collect());
     let moves =
         boxes.into_iter().map(|bounds| DAffine3::from_translation((goal - place(bounds)) * axis.unit()));
@@ -182,7 +188,7 @@ fn distribute(scene: &Scene, tops: &[NodeId], axis: Axis, by_gaps: bool) -> anyh
         half: f64,
     }
     let span = |&id: &NodeId| {
-        let bounds = tight_box(scene, &[id]);
+        let bounds = subtree_bounds(scene, &[id]);
         let half = if by_gaps { bounds.size()[axis.index()] / 2.0 } else { 0.0 };
         Span { id, centre: bounds.center()[axis.index()], half }
     };
@@ -213,7 +219,7 @@ fn array(count: u32, delta: impl Fn(f64) -> DAffine3) -> Result<Command, Refusal
 
 /// In the node's own space.
 fn pivot(session: &Session, id: NodeId, place: PivotPlace) -> Option<DVec3> {
-    let bounds = || tight_box(session.scene(), &[id]);
+    let bounds = || subtree_bounds(session.scene(), &[id]);
     let point = match place {
         PivotPlace::Default => return None,
         PivotPlace::Origin => return Some(DVec3::ZERO),

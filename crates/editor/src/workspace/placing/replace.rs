@@ -7,7 +7,7 @@ use pluck_core::geometry::Trs;
 use pluck_core::model::Model;
 use pluck_core::scene::{NodeId, Scene};
 
-use super::{denoised, tight_box};
+use super::{denoised, subtree_bounds};
 
 /// Each copy keeps its own size. It takes the turn of the node that it replaces, and that node's pivot
 /// if both have one of their own, or else the middle of its foot.
@@ -40,7 +40,7 @@ struct Stance {
 
 impl Stance {
     fn of(scene: &Scene, nodes: &[NodeId], up: UpAxis) -> Self {
-        let bounds = tight_box(scene, nodes);
+        let bounds = subtree_bounds(scene, nodes);
         let foot = bounds.center() - up.unit() * bounds.size() / 2.0;
         let &[id] = nodes else { return Self { turn: DQuat::IDENTITY, foot, pivot: None, file: None } };
         let parts = Trs::of(&scene.placement(id).world, scene.pivot(id));
