@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 use pluck_core::clash::{self, Clash, ClashKind, Clashes, Search};
 use pluck_core::format::Progress;
-use pluck_core::scene::{IdSet, Scene};
+use pluck_core::scene::{IdSet, NodeId, Scene};
 
 use crate::list::{csv_of, number_cell};
 use crate::objects::Objects;
@@ -65,6 +65,10 @@ impl ClashReport {
         }
     }
 
+    pub fn ids_of(&self, clash: &Clash) -> [NodeId; 2] {
+        clash.meshes.map(|index| self.objects.ids[index])
+    }
+
     /// Whether both of its objects still have the meshes and the places that they had.
     pub fn is_current(&self, clash: &Clash, scene: &Scene) -> bool {
         clash.meshes.iter().all(|&index| {
@@ -78,8 +82,7 @@ impl ClashReport {
     /// Returns the work of writing those whose objects are still there.
     pub fn csv(&self, scene: &Scene) -> impl FnOnce() -> anyhow::Result<Vec<u8>> + Send + use<> {
         let row = |clash: &Clash| {
-            let [first, second] =
-                clash.meshes.map(|index| Some(self.objects.ids[index]).filter(|&id| scene.contains(id)));
+            let [first, second] = self.ids_of(clash).map(|id| Some(id).filter(|&id| scene.contains(id)));
             Some((*clash, [scene.path(first?), scene.path(second?)]))
         };
         let rows: Vec<_> = self.clashes.list.iter().filter_map(row).collect();

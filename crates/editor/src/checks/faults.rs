@@ -123,6 +123,10 @@ impl FaultReport {
         Some(report)
     }
 
+    pub fn faulty_objects(&self) -> impl Iterator<Item = &Checked> {
+        self.faulty.iter().map(|&index| &self.objects[index])
+    }
+
     pub fn summary(&self) -> String {
         let all = counted(self.objects.len(), "object");
         let watertight = grouped(self.watertight);

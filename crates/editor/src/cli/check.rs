@@ -165,7 +165,7 @@ fn print_faults(
         return terminal::print(&String::from_utf8(csv_of(headings.map(String::from).collect(), rows)?)?);
     }
     let mut text = format!("{}\n", printable(file));
-    for checked in report.faulty.iter().map(|&index| &report.objects[index]) {
+    for checked in report.faulty_objects() {
         writeln!(text, "  {}: {}", lineage(&scene.path(checked.id)), checked.text())?;
     }
     terminal::print(&format!("{text}  {}\n", report.summary()))
@@ -178,12 +178,11 @@ fn print_clashes(
     report: &ClashReport,
 ) -> anyhow::Result<()> {
     let (list, capped) = (&report.clashes.list, report.clashes.is_capped);
-    let ids = |clash: &Clash| clash.meshes.map(|index| report.objects.ids[index]);
     if capped {
         terminal::remark(format_args!("warning: {file}: {}; --limit raises the limit", report.summary()));
     }
     if arguments.json {
-        let clashes = list.iter().map(|clash| ids(clash).map(|id| Named::of(scene, id))).collect();
+        let clashes = list.iter().map(|clash| report.ids_of(clash).map(|id| Named::of(scene, id))).collect();
         let detail =
             |clash: &Clash| Detail { kind: kind_word(clash), point: clash.point.into(), gap: clash.gap };
         return terminal::print_json(&ClashAnswer {
@@ -198,7 +197,7 @@ fn print_clashes(
     }
     let mut text = format!("{}\n", printable(file));
     for clash in list {
-        let [first, second] = ids(clash).map(|id| lineage(&scene.path(id)));
+        let [first, second] = report.ids_of(clash).map(|id| lineage(&scene.path(id)));
         let gap = if clash.kind == ClashKind::Near && clash.gap > 0.0 {
             format!(", gap {}", decimal(clash.gap))
         } else {

@@ -135,7 +135,7 @@ fn of_faults(session: &Session) -> Vec<Highlight> {
     let (scene, selected) = (session.scene(), &session.selected().objects);
     let wanted: IdSet = selected.iter().copied().collect();
     let (mut highlights, mut marks) = (Vec::new(), 0);
-    for checked in report.faulty.iter().map(|&index| &report.objects[index]) {
+    for checked in report.faulty_objects() {
         if marks < MOST_MARKS
             && (selected.is_empty() || wanted.contains(checked.id))
             && checked.is_current(scene)

@@ -131,7 +131,7 @@ impl Editor {
         let Some(report) = self.workspace.session.clashes().map(Arc::clone) else { return };
         let Some(clash) = report.clashes.list.get(index) else { return };
         self.workspace.session.focus_on_clash(index);
-        self.workspace.select(clash.meshes.map(|index| report.objects.ids[index]).into(), Combine::Replace);
+        self.workspace.select(report.ids_of(clash).into(), Combine::Replace);
         let session = &self.workspace.session;
         let boxes = session.selected().objects.iter().map(|&id| session.scene().placement(id).bounds);
         let Some(smaller) = boxes.min_by(|a, b| a.diagonal().total_cmp(&b.diagonal())) else { return };

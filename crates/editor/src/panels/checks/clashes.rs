@@ -101,9 +101,8 @@ pub(super) fn show(ui: &mut Ui, tab: &ClashesTab, session: &Session, actions: &m
     rows(ui, report.map_or(0, |report| report.clashes.list.len()), |ui, place, rect| {
         let Some(report) = report else { return };
         let clash = &report.clashes.list[place];
-        let [first, second] = clash.meshes.map(|index| match report.objects.ids[index] {
-            id if scene.contains(id) => printable(&scene.name(id)).into_owned(),
-            _ => "(deleted)".into(),
+        let [first, second] = report.ids_of(clash).map(|id| {
+            if scene.contains(id) { printable(&scene.name(id)).into_owned() } else { "(deleted)".into() }
         });
         let (row, is_focus) = (
             ui.interact(rect, ui.scope_id().with(place), Sense::CLICK),

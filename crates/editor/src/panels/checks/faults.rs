@@ -47,8 +47,7 @@ pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Act
     }
     let report = state.session.faults().filter(|report| !report.faulty.is_empty());
     if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
-        let listed =
-            report.iter().flat_map(|report| report.faulty.iter().map(|&index| report.objects[index].id));
+        let listed = report.iter().flat_map(|report| report.faulty_objects().map(|checked| checked.id));
         actions.push(Action::Select(listed.collect(), Combine::Replace));
     }
 }
