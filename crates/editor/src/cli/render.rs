@@ -68,7 +68,7 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let output = &arguments.output;
-    let is_png = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+    let is_png = has_ending(output, &["png"]);
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
     ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png{advice}", output.display())));
     arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;

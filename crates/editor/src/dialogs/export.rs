@@ -11,7 +11,7 @@ use crate::settings::Settings;
 use crate::text::{byte_size, counted, grouped};
 use crate::theme;
 use crate::units::Unit;
-use crate::workspace::{ExportOptions, ExportPreview, Session};
+use crate::workspace::{ExportOptions, ExportPreview, Session, is_gltf};
 
 const FORMATS: [(&str, &str); 6] =
     [("glb", "GLB"), ("gltf", "glTF"), ("obj", "OBJ"), ("stl", "STL"), ("3mf", "3MF"), ("ply", "PLY")];
@@ -54,7 +54,7 @@ impl Export {
             .spacing([16.0, 8.0])
             .show(ui, |ui| self.choices(ui, session));
         let mut options = self.options;
-        if !options.ending.starts_with("gl") {
+        if !is_gltf(options.ending) {
             options.gltf = format::ExportOptions::default();
         }
         if self.previewed.replace(options) != Some(options) {
@@ -75,7 +75,7 @@ impl Export {
         ui.label("Format");
         let before = options.ending;
         ui.horizontal(|ui| FORMATS.map(|(ending, name)| ui.radio_value(&mut options.ending, ending, name)));
-        if options.ending != before && !(options.ending.starts_with("gl") && before.starts_with("gl")) {
+        if options.ending != before && !(is_gltf(options.ending) && is_gltf(before)) {
             (options.unit, options.turns_upright) = (None, false);
         }
         ui.end_row();
@@ -88,7 +88,7 @@ impl Export {
         });
         ui.end_row();
         choose_convention(ui, options, session);
-        if options.ending.starts_with("gl") {
+        if is_gltf(options.ending) {
             choose_compression(ui, &mut options.gltf);
         }
     }

@@ -14,7 +14,7 @@ use super::trial::read_file;
 use crate::units::Unit;
 
 pub fn is_project(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pluck"))
+    has_ending(path, &["pluck"])
 }
 
 /// The view, the unit and the up axis come from the first file. `remember` lets the imports be

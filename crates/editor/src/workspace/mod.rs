@@ -32,7 +32,7 @@ pub use autosave::Offer;
 pub use faces::{FacePick, FaceSelection, FaceWish};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
-    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
+    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, is_gltf, save_png,
 };
 pub use history::History;
 pub use jobs::{Lane, Wake};

@@ -71,14 +71,17 @@ pub struct ExportPreview {
     pub result: Option<Result<Written, String>>,
 }
 
+/// Whether an export with this ending is glTF, in either form.
+pub fn is_gltf(ending: &str) -> bool {
+    ending.starts_with("gl")
+}
+
 /// How many of the model's objects a file with this ending gets. Only glTF can hold hidden ones.
 fn object_count(model: &Model, ending: &str) -> usize {
     let mut is_left_out: Vec<bool> = Vec::with_capacity(model.nodes.len());
     for node in &model.nodes {
-        is_left_out.push(
-            !ending.starts_with("gl")
-                && (node.hidden || node.parent.is_some_and(|parent| is_left_out[parent])),
-        );
+        is_left_out
+            .push(!is_gltf(ending) && (node.hidden || node.parent.is_some_and(|parent| is_left_out[parent])));
     }
     model
         .nodes

@@ -21,7 +21,7 @@ mod preview;
 mod save;
 
 pub use archives::ArchiveChoice;
-pub use export::{ExportOptions, ExportPreview};
+pub use export::{ExportOptions, ExportPreview, is_gltf};
 pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
