@@ -4,7 +4,7 @@ use anyhow::Context;
 use egui::{RichText, Ui};
 
 use super::conversion::choose_unit;
-use super::modal::{buttons, default_button};
+use super::modal::confirm_if;
 use crate::action::Action;
 use crate::drawing::{Drawing, ENDINGS, Subject, parse_scale, scale_text};
 use crate::theme;
@@ -59,20 +59,13 @@ impl DrawingDialog {
             (_, "dxf") => ui.weak("A DXF is at full size. The scale sets the size of its text."),
             _ => ui.weak(format!("On paper it is {:.0} × {:.0} mm.", size.x, size.y)),
         };
-        buttons(ui, |ui| {
-            let saves =
-                ui.add_enabled_ui(scale.is_ok(), |ui| default_button(ui, "Export…")).inner && scale.is_ok();
-            if saves {
-                let (drawing, ending) = (self.drawing.clone(), self.ending);
-                actions.push(Action::File(FileRequest::ChooseFor(
-                    ending,
-                    Box::new(move || drawing.to_bytes(ending)),
-                )));
-            }
-            if ui.button("Cancel").clicked() || saves {
-                ui.close();
-            }
-        });
+        if confirm_if(ui, scale.is_ok(), "Export…") {
+            let (drawing, ending) = (self.drawing.clone(), self.ending);
+            actions.push(Action::File(FileRequest::ChooseFor(
+                ending,
+                Box::new(move || drawing.to_bytes(ending)),
+            )));
+        }
     }
 }
 

@@ -69,6 +69,18 @@ pub fn confirm(ui: &mut Ui, yes: &str, no: &str) -> bool {
     })
 }
 
+/// The same with Cancel, and a first button that may be disabled.
+pub fn confirm_if(ui: &mut Ui, is_enabled: bool, yes: &str) -> bool {
+    buttons(ui, |ui| {
+        // Enter reaches a disabled button too.
+        let confirmed = ui.add_enabled_ui(is_enabled, |ui| default_button(ui, yes)).inner && is_enabled;
+        if ui.button("Cancel").clicked() || confirmed {
+            ui.close();
+        }
+        confirmed
+    })
+}
+
 pub fn close_button(ui: &mut Ui) {
     if buttons(ui, |ui| default_button(ui, "Close")) {
         ui.close();

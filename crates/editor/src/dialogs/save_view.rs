@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::modal::{buttons, default_button};
+use super::modal::confirm_if;
 use crate::action::{Action, ActionContext};
 use crate::step::Step;
 use crate::workspace::Session;
@@ -37,13 +37,8 @@ impl SaveViewDialog {
         } else {
             "It keeps the camera, the section, the view mode and what is hidden."
         });
-        buttons(ui, |ui| {
-            let saves = ui.add_enabled_ui(!name.is_empty(), |ui| default_button(ui, "Save")).inner
-                && !name.is_empty();
-            actions.extend(saves.then(|| Action::Run(Step::Annotate(state.view_as(name)))));
-            if ui.button("Cancel").clicked() || saves {
-                ui.close();
-            }
-        });
+        if confirm_if(ui, !name.is_empty(), "Save") {
+            actions.push(Action::Run(Step::Annotate(state.view_as(name))));
+        }
     }
 }
