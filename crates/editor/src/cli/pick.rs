@@ -181,20 +181,20 @@ fn describe(answer: &Answer, pixels: &[IVec2]) -> String {
     };
     match answer {
         Answer::Objects(objects) => objects.iter().map(|object| lineage(&object.path) + "\n").collect(),
-        Answer::Hits(hits) => (hits.iter().zip(pixels))
-            .map(|(hit, IVec2 { x, y })| {
-                let behind = hit
-                    .iter()
-                    .flat_map(|hit| &hit.behind)
-                    .flatten()
-                    .map(|found| format!("  behind it: {}", line(found)));
-                format!(
-                    "{x},{y}: {}{}",
-                    hit.as_ref().map_or("nothing\n".into(), line),
-                    behind.collect::<String>()
-                )
-            })
-            .collect(),
+        Answer::Hits(hits) => {
+            let mut text = String::new();
+            for (hit, IVec2 { x, y }) in hits.iter().zip(pixels) {
+                let Some(hit) = hit else {
+                    text += &format!("{x},{y}: nothing\n");
+                    continue;
+                };
+                text += &format!("{x},{y}: {}", line(hit));
+                for found in hit.behind.iter().flatten() {
+                    text += &format!("  behind it: {}", line(found));
+                }
+            }
+            text
+        }
     }
 }
 

@@ -131,7 +131,9 @@ impl Chooser {
         let completed: Vec<_> = paths.iter().map(|path| purpose.completed(path.clone())).collect();
         let is_typing = self.asking.as_ref().is_some_and(|asking| asking.field.is_some());
         if paths.is_empty() && (is_typing || !is_awaited(&dialog)) {
-        } else if dialog.is_stale {
+            return;
+        }
+        if dialog.is_stale {
             actions.push(Action::Notify(
                 "That dialog was for the scene before this one, so nothing was done.".into(),
             ));

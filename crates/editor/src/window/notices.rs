@@ -10,8 +10,7 @@ use crate::step::Step;
 use crate::text::{extent, file_name};
 use crate::theme::{self, Icon};
 use crate::units::Convention;
-use crate::workspace::FileRequest;
-use crate::workspace::{Arrival, Session, Workspace};
+use crate::workspace::{Arrival, FileRequest, Session, Workspace};
 
 const TOAST_SECONDS: f64 = 4.0;
 
@@ -83,18 +82,15 @@ impl Notices {
         if let Some(way) = way_near {
             let hint = "Moves it to the middle of the scene. You can undo it";
             is_settled = ui.add(theme::primary_button("Bring it near")).on_hover_text(hint).clicked();
-            actions.extend(
-                is_settled
-                    .then(|| [Action::Run(Step::Move(way)), Verb::FrameAll.into()])
-                    .into_iter()
-                    .flatten(),
-            );
+            if is_settled {
+                actions.extend([Action::Run(Step::Move(way)), Verb::FrameAll.into()]);
+            }
         } else if let Some(from) = guess {
             let hint = "Scales and turns it from that. You can undo it";
             is_settled = ui.add(theme::primary_button("Apply")).on_hover_text(hint).clicked();
-            actions.extend(
-                is_settled.then(|| Action::Run(Step::Convert { from, to: session.nameable_convention() })),
-            );
+            if is_settled {
+                actions.push(Action::Run(Step::Convert { from, to: session.nameable_convention() }));
+            }
         }
         if ui.button("Frame").clicked() {
             actions.push(Verb::FrameSelection.into());

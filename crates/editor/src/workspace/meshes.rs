@@ -3,13 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::{bail, ensure};
 use pluck_core::asset::ops::Tally;
 use pluck_core::asset::{FaceSet, Material, Spread};
 use pluck_core::copies;
 use pluck_core::document::{Combine, Command, FaceEdit, MeshFix, Refusal, TriangleBudget};
 use pluck_core::format::{Progress, printable};
-use pluck_core::measure::PlacedMesh;
 use pluck_core::pick::ObjectFaces;
 use pluck_core::scene::NodeId;
 
@@ -122,28 +121,27 @@ fn numbered_faces(session: &Session, lists: &[FaceNumbers]) -> anyhow::Result<Ve
         counted(lists.len(), "list"),
         counted(objects.ids.len(), "selected object")
     );
-    let of_object = |((&object, placed), numbers): ((&NodeId, &PlacedMesh), &FaceNumbers)| {
-        let data = placed.mesh.data();
-        let listed = |ranges: &[RangeInclusive<u32>], count: usize, noun: &str| match ranges
-            .iter()
-            .map(|range| *range.end())
-            .max()
-        {
-            Some(last) if last as usize >= count => Err(anyhow!(
-                "{} has no {noun} {last}: it has {}, counted from 0.",
-                printable(&scene.name(object)),
-                grouped(count)
-            )),
-            _ => Ok(ranges.iter().cloned().flatten().collect()),
+    let mut found = Vec::with_capacity(objects.ids.len());
+    for ((&object, placed), numbers) in objects.ids.iter().zip(&objects.meshes).zip(lists.iter().cycle()) {
+        let expand = |ranges: &[RangeInclusive<u32>], count: usize, noun: &str| -> anyhow::Result<Vec<u32>> {
+            let highest = ranges.iter().map(|range| *range.end()).max();
+            if let Some(last) = highest.filter(|&last| last as usize >= count) {
+                let name = scene.name(object);
+                bail!(
+                    "{} has no {noun} {last}: it has {}, counted from 0.",
+                    printable(&name),
+                    grouped(count)
+                );
+            }
+            Ok(ranges.iter().cloned().flatten().collect())
         };
+        let data = placed.mesh.data();
         let point_count = if data.points.is_empty() { 0 } else { data.positions.len() };
-        let set = FaceSet::new(
-            listed(&numbers.faces, data.face_count(), "face")?,
-            listed(&numbers.points, point_count, "point")?,
-        );
-        Ok(ObjectFaces { object, set: Arc::new(set) })
-    };
-    objects.ids.iter().zip(&objects.meshes).zip(lists.iter().cycle()).map(of_object).collect()
+        let faces = expand(&numbers.faces, data.face_count(), "face")?;
+        let points = expand(&numbers.points, point_count, "point")?;
+        found.push(ObjectFaces { object, set: Arc::new(FaceSet::new(faces, points)) });
+    }
+    Ok(found)
 }
 
 impl Workspace {

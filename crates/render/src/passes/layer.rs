@@ -68,10 +68,9 @@ impl LayerPasses {
             outline.draw(&mut pass, [&mask, &style], area, whole);
         }
         pass.set_bind_group(0, view_bindings, &[]);
-        layer
-            .sketches
-            .into_iter()
-            .for_each(|(sketch, depth_mode)| self.lines.draw(&mut pass, sketch, depth_mode));
+        for (sketch, depth_mode) in layer.sketches {
+            self.lines.draw(&mut pass, sketch, depth_mode);
+        }
     }
 
     /// Draws the mask of the layer's objects, and returns the area that their outline covers, if any.

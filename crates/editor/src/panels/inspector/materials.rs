@@ -25,7 +25,8 @@ pub struct Fields {
     /// The selection's materials as they were before any preview, which is what a step must name.
     committed: Vec<Arc<Material>>,
     /// All that the scene has, gathered when the list to assign from is open.
-    on_offer: (Revision, Vec<Arc<Material>>),
+    on_offer: Vec<Arc<Material>>,
+    gathered_at: Revision,
 }
 
 impl Fields {
@@ -97,11 +98,12 @@ impl Fields {
 
     fn offer(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let scene = session.scene();
-        if self.on_offer.0 != scene.revision() {
-            self.on_offer = (scene.revision(), scene.materials_of(&scene.nodes()));
-            self.on_offer.1.sort_by(|a, b| a.name.cmp(&b.name));
+        if self.gathered_at != scene.revision() {
+            self.gathered_at = scene.revision();
+            self.on_offer = scene.materials_of(&scene.nodes());
+            self.on_offer.sort_by(|a, b| a.name.cmp(&b.name));
         }
-        let (materials, is_for_faces) = (&self.on_offer.1, !session.faces().is_empty());
+        let (materials, is_for_faces) = (&self.on_offer, !session.faces().is_empty());
         let of_faces = |step| Step::Mesh(MeshStep::Faces(step));
         theme::space_as_menu(ui);
         let new = ui.button((theme::icon(Icon::Plus), "New material"));

@@ -122,14 +122,12 @@ impl Workspace {
     pub fn preview_export(&mut self, options: ExportOptions) {
         self.jobs.cancel(Lane::Preview);
         let (session, model) = (&self.session, options.model(&self.session));
-        let (wanted, objects) = (
-            if options.selection_only {
-                session.selected().objects.len()
-            } else {
-                session.scene().totals().objects
-            },
-            object_count(&model, options.ending),
-        );
+        let wanted = if options.selection_only {
+            session.selected().objects.len()
+        } else {
+            session.scene().totals().objects
+        };
+        let objects = object_count(&model, options.ending);
         let hidden_objects = wanted.saturating_sub(objects);
         self.export_preview = Some(ExportPreview {
             options,
