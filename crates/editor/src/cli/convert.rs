@@ -64,12 +64,12 @@ pub fn run(Arguments { files, output, scale, unit, up, z_up_to_y_up }: &Argument
             terminal::remark(format_args!("note: {} is taken to be {up:?} up; see --up", file_name(file)));
         }
     }
-    let merger = workspace::merge(models);
-    merger
+    let merged = workspace::merge(models);
+    merged
         .warning()
         .iter()
         .for_each(|warning| terminal::remark(format_args!("warning: {warning}; see --unit")));
-    let mut model = merger.model;
+    let mut model = merged.model;
     terminal::warn_of_problems(&model);
     if files.len() > 1 {
         workspace::far_files(&model).iter().for_each(|far| terminal::remark(format_args!("warning: {far}")));

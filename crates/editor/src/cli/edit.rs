@@ -14,8 +14,8 @@ use crate::query::TERMS;
 use crate::step::STEPS;
 use crate::text::counted;
 use crate::workspace::{
-    Arrival, ExportOptions, FileRequest, FileState, Host, Lane, Outcome, Purpose, Workspace, far_warning,
-    is_project,
+    ExportOptions, FileRequest, FileState, Host, ImportSummary, Lane, Outcome, Purpose, Workspace,
+    far_warning, is_project,
 };
 
 #[derive(clap::Args)]
@@ -119,10 +119,10 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
             }
             Outcome::Warning(message) => terminal::remark(format_args!("warning: {context}{message}")),
             Outcome::Summary(message) => terminal::remark(format_args!("note: {context}{message}")),
-            Outcome::Imported(Arrival { way_near: Some(way), .. }) => {
-                terminal::remark(format_args!("warning: {context}{}", far_warning("the import", way)))
+            Outcome::Imported(ImportSummary { offset_to_scene: Some(offset), .. }) => {
+                terminal::remark(format_args!("warning: {context}{}", far_warning("the import", offset)))
             }
-            Outcome::Imported(Arrival { assumes_unit: true, into_empty_scene: false, .. }) => {
+            Outcome::Imported(ImportSummary { assumes_unit: true, into_empty_scene: false, .. }) => {
                 let unit = workspace.session.nameable_convention().unit.symbol;
                 terminal::remark(format_args!(
                     "warning: {context}the scene stated no unit, and is taken to be in {unit}"

@@ -10,7 +10,7 @@ use crate::step::Step;
 use crate::text::{extent, file_name};
 use crate::theme::{self, Icon};
 use crate::units::Convention;
-use crate::workspace::{Arrival, FileRequest, Session, Workspace};
+use crate::workspace::{FileRequest, ImportSummary, Session, Workspace};
 
 const TOAST_SECONDS: f64 = 4.0;
 
@@ -34,7 +34,7 @@ struct ImportNotice {
     state: pluck_core::document::State,
     /// Its likely unit and up axis, if it states none and they are not the scene's.
     guess: Option<Convention>,
-    way_near: Option<glam::DVec3>,
+    offset_to_scene: Option<glam::DVec3>,
 }
 
 impl Notices {
@@ -43,16 +43,20 @@ impl Notices {
     }
 
     /// An import is selected when it arrives. Its size shows at a glance whether the units are off.
-    pub fn imported(&mut self, session: &Session, Arrival { guess, assumes_unit, way_near, .. }: Arrival) {
+    pub fn imported(
+        &mut self,
+        session: &Session,
+        ImportSummary { guess, assumes_unit, offset_to_scene, .. }: ImportSummary,
+    ) {
         let (size, lengths, scenes) =
             (session.selected().bounds.size(), session.lengths(), session.nameable_convention());
         // In a scene that states no unit either, the two are likelier alike than either guess is right.
         let guess = guess
             .map(|guess| if lengths.unit.is_some() { guess } else { Convention { up: guess.up, ..scenes } });
         let guess = guess.filter(|&guess| guess != scenes);
-        let message = match (way_near, guess) {
-            (Some(way), _) => {
-                format!("The import lies {} from the rest.", lengths.distance(way.length()))
+        let message = match (offset_to_scene, guess) {
+            (Some(offset), _) => {
+                format!("The import lies {} from the rest.", lengths.distance(offset.length()))
             }
             (None, Some(guess)) => {
                 format!("Imported: {}, probably {}", extent(size), difference(guess, scenes))
@@ -67,8 +71,13 @@ impl Notices {
             _ => format!("Imported: {}", lengths.extent(size)),
         };
         let selection = session.document().selection().revision();
-        self.import =
-            Some(ImportNotice { message, selection, state: session.document().state(), guess, way_near });
+        self.import = Some(ImportNotice {
+            message,
+            selection,
+            state: session.document().state(),
+            guess,
+            offset_to_scene,
+        });
     }
 
     /// The likely unit and up axis of the import that is being spoken of.
@@ -77,13 +86,13 @@ impl Notices {
     }
 
     fn offer_for_import(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
-        let Some(ImportNotice { guess, way_near, .. }) = self.import else { return };
+        let Some(ImportNotice { guess, offset_to_scene, .. }) = self.import else { return };
         let mut is_settled = false;
-        if let Some(way) = way_near {
+        if let Some(offset) = offset_to_scene {
             let hint = "Moves it to the middle of the scene. You can undo it";
             is_settled = ui.add(theme::primary_button("Bring it near")).on_hover_text(hint).clicked();
             if is_settled {
-                actions.extend([Action::Run(Step::Move(way)), Verb::FrameAll.into()]);
+                actions.extend([Action::Run(Step::Move(offset)), Verb::FrameAll.into()]);
             }
         } else if let Some(from) = guess {
             let hint = "Scales and turns it from that. You can undo it";

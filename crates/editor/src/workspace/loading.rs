@@ -23,20 +23,20 @@ pub fn read_all(paths: &[PathBuf], remember: bool, progress: &Progress) -> anyho
     Ok(merge(read_each(paths, remember, progress)?).model)
 }
 
-pub struct Merger {
+pub struct MergedFiles {
     pub model: Model,
     /// The unit that the first file had to be given, so that others could be converted to it.
     pub assumed: Option<Unit>,
 }
 
-impl Merger {
+impl MergedFiles {
     pub fn warning(&self) -> Option<String> {
         let (unit, first) = (self.assumed?.name.to_lowercase(), &self.model.nodes.first()?.name);
         Some(format!("{first} states no unit, and is taken to be in {unit}"))
     }
 }
 
-pub fn merge(mut models: Vec<Model>) -> Merger {
+pub fn merge(mut models: Vec<Model>) -> MergedFiles {
     let is_first_unstated = models.first().is_some_and(|first| first.metres_per_unit.is_none());
     let is_stl =
         |model: &Model| model.nodes.first().is_some_and(|root| has_ending(Path::new(&*root.name), &["stl"]));
@@ -46,7 +46,10 @@ pub fn merge(mut models: Vec<Model>) -> Merger {
         models[0].metres_per_unit = Some(Unit::assumed(is_stl(&models[0])).metres());
     }
     let model = Model::merged(models);
-    Merger { assumed: model.metres_per_unit.filter(|_| is_first_unstated).and_then(Unit::of_length), model }
+    MergedFiles {
+        assumed: model.metres_per_unit.filter(|_| is_first_unstated).and_then(Unit::of_length),
+        model,
+    }
 }
 
 pub fn read_each(paths: &[PathBuf], remember: bool, progress: &Progress) -> anyhow::Result<Vec<Model>> {

@@ -5,7 +5,6 @@
 
 mod analysis;
 mod annotations;
-mod arrival;
 mod autosave;
 mod checks;
 mod clipboard;
@@ -13,6 +12,7 @@ mod editing;
 mod faces;
 mod files;
 mod history;
+mod import_summary;
 mod jobs;
 mod loading;
 mod materials;
@@ -27,7 +27,6 @@ pub mod trial;
 mod watch;
 
 pub use analysis::ListRequest;
-pub use arrival::{Arrival, far_files, far_warning};
 pub use autosave::Offer;
 pub use faces::{FacePick, FaceSelection, FaceWish};
 pub use files::{
@@ -35,6 +34,7 @@ pub use files::{
     IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, is_gltf, save_png,
 };
 pub use history::History;
+pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
 pub use loading::{is_project, merge, read_all, read_each, read_environment, up_axis};
 pub use materials::{variant_named, variant_names};
@@ -116,7 +116,7 @@ pub enum Outcome {
     Report(Report),
     /// The session is a new one. The renderer, if another thread could make one, already holds its scene.
     Opened(Option<Box<Renderer>>),
-    Imported(Arrival),
+    Imported(ImportSummary),
     /// An archive holds several models, and nothing is opened until some are chosen.
     ChooseModels(ArchiveChoice),
     /// A step has selected nodes that the user did not point at.

@@ -6,7 +6,7 @@ use super::Editor;
 use crate::dialogs::{ArchiveDialog, Dialog};
 use crate::panels::{Hierarchy, MaterialsPanel};
 use crate::settings::Level;
-use crate::workspace::{Arrival, Outcome};
+use crate::workspace::{ImportSummary, Outcome};
 
 impl Editor {
     pub(in crate::window) fn handle_outcomes(&mut self) {
@@ -35,7 +35,7 @@ impl Editor {
                 self.settings.level = Level::Objects;
                 self.chooser.note_new_scene();
             }
-            Outcome::Imported(arrival) => self.show_import(arrival),
+            Outcome::Imported(summary) => self.show_import(summary),
             Outcome::ChooseModels(choice) => self.dialogs.open(Dialog::Archive(ArchiveDialog::new(choice))),
             Outcome::Selected => {
                 session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id))
@@ -57,16 +57,16 @@ impl Editor {
         }
     }
 
-    fn show_import(&mut self, arrival: Arrival) {
+    fn show_import(&mut self, summary: ImportSummary) {
         let session = &mut self.workspace.session;
         let (bounds, imported) = (session.scene().bounds(), session.selected().bounds);
-        if arrival.into_empty_scene {
+        if summary.into_empty_scene {
             self.hierarchy = Hierarchy::opened_to_branches(session.scene());
             session.viewpoint.camera = Camera::framing(bounds, session.viewpoint.up, self.viewport.aspect());
             return;
         }
-        self.notices.imported(session, arrival);
-        if arrival.way_near.is_some() {
+        self.notices.imported(session, summary);
+        if summary.offset_to_scene.is_some() {
             // Framed together, both would be too small to see.
             session.needs_framing = false;
             self.frame(imported);

@@ -10,9 +10,9 @@ use pluck_core::model::{self, Convention, Model, Reloaded, Source};
 use super::job_label;
 use crate::step::Step;
 use crate::text::{counted, file_name};
-use crate::workspace::arrival::way_near;
+use crate::workspace::import_summary::offset_to_scene;
 use crate::workspace::{
-    Arrival, Lane, Outcome, Report, ReportList, Workspace, merge, read_all, read_each, up_axis,
+    ImportSummary, Lane, Outcome, Report, ReportList, Workspace, merge, read_all, read_each, up_axis,
 };
 
 impl Workspace {
@@ -62,11 +62,11 @@ impl Workspace {
                 Combine::Replace,
             );
         }
-        self.outcomes.push(Outcome::Imported(Arrival {
+        self.outcomes.push(Outcome::Imported(ImportSummary {
             into_empty_scene,
             guess: unstated_up.map(|up| self.session.guess_convention(up)),
             assumes_unit: scene_unit.is_none() && states_any,
-            way_near: way_near(self.session.selected().bounds, rest, target.up),
+            offset_to_scene: offset_to_scene(self.session.selected().bounds, rest, target.up),
         }));
     }
 

@@ -9,17 +9,17 @@ use pluck_core::model::Stamp;
 use pluck_render::{Detail, Gpu, Renderer};
 
 use super::{Departure, PreviewSlot, absolute, job_label};
-use crate::workspace::arrival::way_near;
+use crate::workspace::import_summary::offset_to_scene;
 use crate::workspace::session::KnownFile;
 use crate::workspace::{
-    Arrival, Lane, Offer, Outcome, Session, Workspace, is_project, merge, read_each, read_environment,
+    ImportSummary, Lane, Offer, Outcome, Session, Workspace, is_project, merge, read_each, read_environment,
 };
 
 pub struct Loaded {
     session: Session,
     renderer: Option<Box<Renderer>>,
     recovered_from: Option<Offer>,
-    is_merger: bool,
+    is_merged: bool,
     warning: Option<String>,
 }
 
@@ -29,19 +29,19 @@ impl Workspace {
         let (preview, wake) = (self.file_preview.clone(), self.host.wake.clone());
         let has_window = self.host.gpu.is_some();
         self.load(job_label("Opening", &paths), move |progress| {
-            // Save must not write a merger of several files over the first of them.
+            // Save must not write several merged files over the first of them.
             let path = paths.first().filter(|first| paths.len() == 1 || !is_project(first));
             // The stamp is taken first, so that a change during the read is not saved over unasked.
             let file = path.map(|path| KnownFile { path: absolute(path), stamp: Stamp::of(path) });
             let read = || read_each(&paths, true, progress).map(merge);
             let bytes = paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum();
-            let merger =
+            let merged =
                 if has_window { preview.while_reading(bytes, progress, &wake, read) } else { read() }?;
             if has_window && !progress.is_cancelled() {
-                preview.after_reading(&merger.model, &wake);
+                preview.after_reading(&merged.model, &wake);
             }
-            let (warning, session) = (merger.warning(), Session::new(merger.model, file));
-            Ok(Loaded { session, renderer: None, recovered_from: None, is_merger: paths.len() > 1, warning })
+            let (warning, session) = (merged.warning(), Session::new(merged.model, file));
+            Ok(Loaded { session, renderer: None, recovered_from: None, is_merged: paths.len() > 1, warning })
         });
     }
 
@@ -55,7 +55,7 @@ impl Workspace {
                 session,
                 renderer: None,
                 recovered_from: Some(offer),
-                is_merger: false,
+                is_merged: false,
                 warning: None,
             })
         });
@@ -95,7 +95,7 @@ impl Workspace {
 
     pub(super) fn replace_session(
         &mut self,
-        Loaded { session, renderer, recovered_from, is_merger, warning }: Loaded,
+        Loaded { session, renderer, recovered_from, is_merged, warning }: Loaded,
     ) {
         // Whatever else was asked for was meant for the old scene.
         self.jobs.cancel(Lane::Foreground);
@@ -107,7 +107,7 @@ impl Workspace {
         }
         self.outcomes.push(Outcome::Opened(renderer));
         self.outcomes.extend(warning.map(Outcome::Warning));
-        if is_merger && self.host.offers_choices {
+        if is_merged && self.host.offers_choices {
             self.point_out_far_files();
         }
     }
@@ -119,12 +119,13 @@ impl Workspace {
             return;
         }
         self.select(far, Combine::Replace);
-        let way_near = way_near(self.session.selected().bounds, near, self.session.viewpoint.up);
-        self.outcomes.push(Outcome::Imported(Arrival {
+        let offset_to_scene =
+            offset_to_scene(self.session.selected().bounds, near, self.session.viewpoint.up);
+        self.outcomes.push(Outcome::Imported(ImportSummary {
             into_empty_scene: false,
             guess: None,
             assumes_unit: false,
-            way_near,
+            offset_to_scene,
         }));
     }
 }

@@ -14,14 +14,14 @@ const FAR: f64 = 10.0;
 
 /// The import is selected.
 #[derive(Clone, Copy)]
-pub struct Arrival {
+pub struct ImportSummary {
     pub into_empty_scene: bool,
     /// For an import that states no unit, its likely one and its likely up axis.
     pub guess: Option<Convention>,
     /// Whether its size depends on taking a scene that stated no unit to be in the one that it now has.
     pub assumes_unit: bool,
     /// If it lies far from the rest, the move that sets it down in the middle of that.
-    pub way_near: Option<DVec3>,
+    pub offset_to_scene: Option<DVec3>,
 }
 
 impl Session {
@@ -50,7 +50,7 @@ impl Session {
         let (scene, mut far, mut near) = (self.scene(), Vec::new(), Aabb::EMPTY);
         for &root in scene.children(None).iter() {
             let bounds = scene.bounds_of(&scene.subtrees(&[root]));
-            match way_near(bounds, near, self.viewpoint.up) {
+            match offset_to_scene(bounds, near, self.viewpoint.up) {
                 Some(_) => far.push(root),
                 None => near = near.union(bounds),
             }
@@ -59,15 +59,16 @@ impl Session {
     }
 }
 
-/// See [`Arrival::way_near`].
-pub(super) fn way_near(import: Aabb, rest: Aabb, up: UpAxis) -> Option<DVec3> {
-    let mut way = rest.center() - import.center();
-    if import.is_empty() || rest.is_empty() || way.length() <= FAR * import.diagonal().max(rest.diagonal()) {
+/// See [`ImportSummary::offset_to_scene`].
+pub(super) fn offset_to_scene(import: Aabb, rest: Aabb, up: UpAxis) -> Option<DVec3> {
+    let mut offset = rest.center() - import.center();
+    if import.is_empty() || rest.is_empty() || offset.length() <= FAR * import.diagonal().max(rest.diagonal())
+    {
         return None;
     }
     let height = up.axis().index();
-    way[height] = rest.min[height] - import.min[height];
-    Some(way)
+    offset[height] = rest.min[height] - import.min[height];
+    Some(offset)
 }
 
 /// A warning for each file of a merged model that lies far from those before it.
@@ -81,15 +82,15 @@ pub fn far_files(model: &Model) -> Vec<String> {
     }
     let (mut warnings, mut near) = (Vec::new(), Aabb::EMPTY);
     for (name, bounds) in roots {
-        match way_near(bounds, near, super::up_axis(model)) {
-            Some(way) => warnings.push(far_warning(name, way)),
+        match offset_to_scene(bounds, near, super::up_axis(model)) {
+            Some(offset) => warnings.push(far_warning(name, offset)),
             None => near = near.union(bounds),
         }
     }
     warnings
 }
 
-pub fn far_warning(subject: &str, way: DVec3) -> String {
-    let step = crate::step::Step::Move(way.map(|part| (part * 1000.0).round() / 1000.0));
+pub fn far_warning(subject: &str, offset: DVec3) -> String {
+    let step = crate::step::Step::Move(offset.map(|part| (part * 1000.0).round() / 1000.0));
     format!("{subject} lies far from the rest of the scene; the step \"{step}\" brings it near")
 }
