@@ -6,7 +6,7 @@ use super::modal::{buttons, default_button, list_losses, low_modal, modal};
 use crate::action::Action;
 use crate::text::{counted, file_name};
 use crate::theme;
-use crate::workspace::{Answer, FileState, Lane, Offer, Workspace};
+use crate::workspace::{Answer, FileState, Lane, RecoveryOffer, Workspace};
 
 pub fn show(context: &egui::Context, workspace: &Workspace, actions: &mut Vec<Action>) {
     let answer = match workspace.state() {
@@ -103,7 +103,7 @@ fn replace_source(context: &egui::Context, path: &Path, losses: &[String]) -> Op
     question(context, "Replace the original?", &text, losses, choices)
 }
 
-fn recovery(context: &egui::Context, offer: &Offer) -> Option<Answer> {
+fn recovery(context: &egui::Context, offer: &RecoveryOffer) -> Option<Answer> {
     let age = match offer.age.as_secs() as usize / 60 {
         0 => "less than a minute".into(),
         minutes @ 1..120 => counted(minutes, "minute"),

@@ -26,7 +26,7 @@ pub(super) const DELAY: Duration = Duration::from_secs(2);
 const DELAY_AFTER_FAILURE: Duration = Duration::from_secs(30);
 
 /// A folder with one window's unsaved work, locked by this process.
-pub struct Offer {
+pub struct RecoveryOffer {
     folder: PathBuf,
     original: Option<PathBuf>,
     stamp: Option<Stamp>,
@@ -34,7 +34,7 @@ pub struct Offer {
     lock: File,
 }
 
-impl Offer {
+impl RecoveryOffer {
     pub fn name(&self) -> String {
         self.original.as_deref().map_or("Untitled".into(), file_name)
     }
@@ -68,20 +68,21 @@ impl Offer {
 
 /// This window's folder. Only the jobs of the autosave lane touch it, and so one at a time.
 struct OwnFolder {
-    offer: Offer,
+    offer: RecoveryOffer,
     project: IncrementalProject,
 }
 
 type SharedFolder = Arc<Mutex<Option<OwnFolder>>>;
 
 impl OwnFolder {
-    fn of(offer: Offer) -> Self {
+    fn of(offer: RecoveryOffer) -> Self {
         Self { project: IncrementalProject::new(&offer.folder), offer }
     }
 
     fn create(root: &Path) -> io::Result<Self> {
         fs::create_dir_all(root)?;
-        Offer::claim(tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep()).map(Self::of)
+        RecoveryOffer::claim(tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep())
+            .map(Self::of)
     }
 
     /// The scene comes first: with an older stamp, Save asks needlessly, but overwrites nothing.
@@ -109,11 +110,11 @@ pub(super) struct Autosave {
     root: Option<PathBuf>,
     own: SharedFolder,
     /// Oldest first.
-    orphans: Vec<Offer>,
+    orphans: Vec<RecoveryOffer>,
     /// Whether the folder may hold something.
     is_in_use: bool,
     /// The state that is on disk, or on its way there.
-    covered: Option<State>,
+    written: Option<State>,
     due: Option<Instant>,
     is_failing: bool,
 }
@@ -125,13 +126,13 @@ impl Autosave {
             own: SharedFolder::default(),
             orphans: Vec::new(),
             is_in_use: false,
-            covered: None,
+            written: None,
             due: None,
             is_failing: false,
         }
     }
 
-    pub fn next_offer(&mut self) -> Option<Offer> {
+    pub fn next_offer(&mut self) -> Option<RecoveryOffer> {
         self.orphans.pop()
     }
 
@@ -141,7 +142,7 @@ impl Autosave {
 
     /// After a save, any work that is still unsaved belongs to the new file.
     pub fn note_new_original(&mut self) {
-        self.covered = None;
+        self.written = None;
     }
 }
 
@@ -151,7 +152,7 @@ impl Workspace {
         let work = move |_: &Progress| {
             let folders = fs::read_dir(root)?.flatten().map(|entry| entry.path());
             let holds_work = |folder: &PathBuf| folder.join(IncrementalProject::BASE_FILE).is_file();
-            let mut orphans: Vec<_> = folders.filter(holds_work).flat_map(Offer::claim).collect();
+            let mut orphans: Vec<_> = folders.filter(holds_work).flat_map(RecoveryOffer::claim).collect();
             orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.age));
             Ok(orphans)
         };
@@ -161,9 +162,9 @@ impl Workspace {
     }
 
     /// Recovered work keeps the folder that it came from, so it is on disk at every moment.
-    pub(super) fn adopt_autosave(&mut self, offer: Offer) {
+    pub(super) fn adopt_autosave(&mut self, offer: RecoveryOffer) {
         self.replace_autosave_folder(Some(offer));
-        self.autosave.covered = Some(self.session.document.state());
+        self.autosave.written = Some(self.session.document.state());
     }
 
     /// Returns when it will next be due.
@@ -177,7 +178,7 @@ impl Workspace {
                 self.replace_autosave_folder(None);
             }
             self.autosave.due = None;
-        } else if self.autosave.covered != Some(self.session.document.state()) {
+        } else if self.autosave.written != Some(self.session.document.state()) {
             let delay = if self.autosave.is_failing { DELAY_AFTER_FAILURE } else { DELAY };
             if *self.autosave.due.get_or_insert(now + delay) <= now {
                 self.start_autosave();
@@ -191,9 +192,9 @@ impl Workspace {
     /// Autosaves without the usual delay, if there is anything new.
     pub fn start_autosave(&mut self) {
         let (session, autosave) = (&self.session, &mut self.autosave);
-        let is_new = session.has_unsaved_work() && autosave.covered != Some(session.document.state());
+        let is_new = session.has_unsaved_work() && autosave.written != Some(session.document.state());
         let Some(root) = autosave.root.clone().filter(|_| is_new) else { return };
-        (autosave.due, autosave.covered, autosave.is_in_use) = (None, Some(session.document.state()), true);
+        (autosave.due, autosave.written, autosave.is_in_use) = (None, Some(session.document.state()), true);
         let (own, model, file) = (autosave.own.clone(), session.snapshot(), session.file.clone());
         let work = move |progress: &Progress| {
             let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
@@ -207,7 +208,7 @@ impl Workspace {
         self.jobs.add(Lane::Autosave, "Autosaving", work, |workspace, result| {
             let was_failing = std::mem::replace(&mut workspace.autosave.is_failing, result.is_err());
             let Err(error) = result else { return };
-            workspace.autosave.covered = None;
+            workspace.autosave.written = None;
             if !was_failing {
                 let cause = format!("{error:#}. Pluck will keep trying; until then, save often.");
                 workspace.outcomes.push(Outcome::Failed { title: "Autosave is not working", cause });
@@ -237,9 +238,9 @@ impl Workspace {
         }
     }
 
-    fn replace_autosave_folder(&mut self, offer: Option<Offer>) {
+    fn replace_autosave_folder(&mut self, offer: Option<RecoveryOffer>) {
         let autosave = &mut self.autosave;
-        (autosave.is_in_use, autosave.covered, autosave.due) = (offer.is_some(), None, None);
+        (autosave.is_in_use, autosave.written, autosave.due) = (offer.is_some(), None, None);
         let own = autosave.own.clone();
         self.jobs.add_chore(Lane::Autosave, move || {
             let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);

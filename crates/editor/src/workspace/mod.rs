@@ -27,7 +27,7 @@ pub mod trial;
 mod watch;
 
 pub use analysis::ListRequest;
-pub use autosave::Offer;
+pub use autosave::RecoveryOffer;
 pub use faces::{FacePick, FaceSelection, FaceWish};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,

@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use pluck_core::asset::MapSlot;
 use pluck_core::format::Replace;
 
-use super::{Lane, Offer, Outcome, Workspace, is_project};
+use super::{Lane, Outcome, RecoveryOffer, Workspace, is_project};
 use crate::step::{MaterialEdit, MaterialScope, Step};
 use crate::text::{counted, file_name};
 use open::Loaded;
@@ -63,7 +63,7 @@ pub type Contents = Box<dyn FnOnce() -> anyhow::Result<Vec<u8>> + Send>;
 pub enum FileState {
     Idle,
     /// Another window ended with unsaved work.
-    OfferingRecovery(Offer),
+    OfferingRecovery(RecoveryOffer),
     AskingToSave(Departure),
     ChoosingPath {
         purpose: Purpose,
@@ -92,7 +92,7 @@ pub enum FileState {
 /// Something that loses the open scene.
 pub enum Departure {
     Open(Vec<PathBuf>),
-    Recover(Offer),
+    Recover(RecoveryOffer),
     /// The scene was edited while this one was being read.
     Replace(Box<Loaded>),
     Quit,

@@ -12,13 +12,14 @@ use super::{Departure, PreviewSlot, absolute, job_label};
 use crate::workspace::import_summary::offset_to_scene;
 use crate::workspace::session::KnownFile;
 use crate::workspace::{
-    ImportSummary, Lane, Offer, Outcome, Session, Workspace, is_project, merge, read_each, read_environment,
+    ImportSummary, Lane, Outcome, RecoveryOffer, Session, Workspace, is_project, merge, read_each,
+    read_environment,
 };
 
 pub struct Loaded {
     session: Session,
     renderer: Option<Box<Renderer>>,
-    recovered_from: Option<Offer>,
+    recovered_from: Option<RecoveryOffer>,
     is_merged: bool,
     warning: Option<String>,
 }
@@ -45,7 +46,7 @@ impl Workspace {
         });
     }
 
-    pub(super) fn recover(&mut self, offer: Offer) {
+    pub(super) fn recover(&mut self, offer: RecoveryOffer) {
         self.load(format!("Recovering {}", offer.name()), move |progress| {
             let mut session = Session::new(offer.read(progress)?, offer.original());
             session.saved = None;
