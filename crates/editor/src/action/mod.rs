@@ -22,7 +22,7 @@ use crate::checks::ClashRequest;
 use crate::settings::{ChecksTab, Level, PictureSettings, Settings, Snapping, Switch};
 use crate::step::{BoxSide, PivotPlace, Step};
 use crate::units::{System, Unit};
-use crate::workspace::{Answer, ExportOptions, FacePick, FaceWish, FileRequest, ListRequest};
+use crate::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 
 pub enum Action {
     Verb(Verb),
@@ -49,7 +49,7 @@ pub enum Action {
     GoTo(usize),
     Select(Vec<NodeId>, Combine),
     PickFaces(FacePick),
-    HoverFaces(Option<FaceWish>),
+    HoverFaces(Option<FaceHoverRequest>),
     /// Opens the hierarchy down to a node, and scrolls to its row.
     Reveal(NodeId),
     Frame(Vec<NodeId>),

@@ -6,7 +6,7 @@ use pluck_core::scene::NodeId;
 use super::picking::Cursor;
 use super::{Viewport, gesture, pointer};
 use crate::action::{Action, ActionContext, Tool};
-use crate::workspace::{FaceWish, Session};
+use crate::workspace::{FaceHoverRequest, Session};
 
 impl Viewport {
     /// `is_still` says that the camera has not moved in this frame.
@@ -50,10 +50,12 @@ impl Viewport {
             .filter(|_| !self.tool.takes_points() && self.tool != Tool::Brush)
             .map(|pixel| Cursor { view, pixel, adds });
         self.picking.advance(&mut self.surface.renderer, state, cursor, actions);
-        let wish = self
+        let request = self
             .picking
             .hovered_face()
-            .map(|faces| FaceWish { faces: faces.clone(), spread: state.settings.spread() });
-        actions.extend((wish.as_ref() != state.session.face_wish()).then_some(Action::HoverFaces(wish)));
+            .map(|faces| FaceHoverRequest { faces: faces.clone(), spread: state.settings.spread() });
+        actions.extend(
+            (request.as_ref() != state.session.face_hover_request()).then_some(Action::HoverFaces(request)),
+        );
     }
 }

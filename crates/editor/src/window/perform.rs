@@ -60,7 +60,7 @@ impl Editor {
             Action::GoTo(done) => workspace.go_to(done),
             Action::Select(ids, how) => workspace.select(ids, how),
             Action::PickFaces(pick) => workspace.pick_faces(pick),
-            Action::HoverFaces(wish) => workspace.hover_faces(wish),
+            Action::HoverFaces(request) => workspace.hover_faces(request),
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
             Action::FindClashes(request) => workspace.find_clashes(&request),

@@ -43,16 +43,16 @@ pub struct FacePick {
 
 /// A face under the pointer, and how a click would spread from it.
 #[derive(Clone, PartialEq)]
-pub struct FaceWish {
+pub struct FaceHoverRequest {
     pub faces: ObjectFaces,
     pub spread: Option<Spread>,
 }
 
 #[derive(Default)]
 pub(super) struct FaceHover {
-    wish: Option<FaceWish>,
+    request: Option<FaceHoverRequest>,
     is_due: bool,
-    /// To the last wish that was worked out.
+    /// To the last request that was worked out.
     answer: Option<HoverAnswer>,
 }
 
@@ -158,20 +158,24 @@ impl Session {
 
     /// What a click would take. While a large part is being worked out, it is the one face.
     pub fn hovered_faces(&self) -> Option<&ObjectFaces> {
-        let wish = self.face_hover.wish.as_ref()?;
+        let request = self.face_hover.request.as_ref()?;
         let is_its_answer = |answer: &&HoverAnswer| {
             answer.scene == self.scene().revision()
-                && Some(answer.spread) == wish.spread
-                && answer.faces.object == wish.faces.object
-                && answer.faces.set.contains(&wish.faces.set)
+                && Some(answer.spread) == request.spread
+                && answer.faces.object == request.faces.object
+                && answer.faces.set.contains(&request.faces.set)
         };
         Some(
-            self.face_hover.answer.as_ref().filter(is_its_answer).map_or(&wish.faces, |answer| &answer.faces),
+            self.face_hover
+                .answer
+                .as_ref()
+                .filter(is_its_answer)
+                .map_or(&request.faces, |answer| &answer.faces),
         )
     }
 
-    pub fn face_wish(&self) -> Option<&FaceWish> {
-        self.face_hover.wish.as_ref()
+    pub fn face_hover_request(&self) -> Option<&FaceHoverRequest> {
+        self.face_hover.request.as_ref()
     }
 
     pub fn clear_faces(&mut self) {
@@ -210,15 +214,16 @@ impl Workspace {
         self.jobs.add(Lane::Foreground, "Selecting faces", |progress| Ok(find(progress)), finish);
     }
 
-    pub fn hover_faces(&mut self, wish: Option<FaceWish>) {
-        self.session.face_hover.wish = wish;
+    pub fn hover_faces(&mut self, request: Option<FaceHoverRequest>) {
+        self.session.face_hover.request = request;
         let session = &self.session;
         // Any face of a part gives that same part.
-        let is_known = |wish: &FaceWish| {
-            wish.spread == Some(Spread::Parts) && session.hovered_faces() != Some(&wish.faces)
+        let is_known = |request: &FaceHoverRequest| {
+            request.spread == Some(Spread::Parts) && session.hovered_faces() != Some(&request.faces)
         };
-        self.session.face_hover.is_due =
-            session.face_wish().is_some_and(|wish| wish.spread.is_some() && !is_known(wish));
+        self.session.face_hover.is_due = session
+            .face_hover_request()
+            .is_some_and(|request| request.spread.is_some() && !is_known(request));
         self.spread_hover();
     }
 
@@ -226,18 +231,20 @@ impl Workspace {
         /// A mesh of up to this many triangles takes less than a frame.
         const QUICK: u32 = 20_000;
         let (scene, hover) = (self.session.scene(), &self.session.face_hover);
-        let Some(wish @ FaceWish { spread: Some(spread), .. }) = hover.wish.clone().filter(|_| hover.is_due)
+        let Some(request @ FaceHoverRequest { spread: Some(spread), .. }) =
+            hover.request.clone().filter(|_| hover.is_due)
         else {
             return;
         };
-        let Some(mesh) = mesh_of(scene, wish.faces.object).filter(|mesh| wish.faces.set.fits(mesh)) else {
+        let Some(mesh) = mesh_of(scene, request.faces.object).filter(|mesh| request.faces.set.fits(mesh))
+        else {
             return;
         };
         let (is_quick, revision) = (mesh.triangle_count() <= QUICK, scene.revision());
         let work = move || {
             let answer = ObjectFaces {
-                object: wish.faces.object,
-                set: Arc::new(wish.faces.set.spread(&mesh, spread)),
+                object: request.faces.object,
+                set: Arc::new(request.faces.set.spread(&mesh, spread)),
             };
             Some(HoverAnswer { spread, scene: revision, faces: answer })
         };

@@ -28,7 +28,7 @@ mod watch;
 
 pub use analysis::ListRequest;
 pub use autosave::RecoveryOffer;
-pub use faces::{FacePick, FaceSelection, FaceWish};
+pub use faces::{FaceHoverRequest, FacePick, FaceSelection};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
     IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, is_gltf, save_png,
