@@ -64,7 +64,7 @@ impl Materials {
     }
 
     pub fn get(&self, index: u32) -> &GpuMaterial {
-        self.entries[index as usize].as_ref().expect("a material is kept while a piece wears it")
+        self.entries[index as usize].as_ref().expect("a material is kept while a piece uses it")
     }
 
     /// Of its colour map, once that has come.
@@ -116,14 +116,14 @@ impl Materials {
         index
     }
 
-    /// Drops the materials that are not `worn`, and the textures that only they used.
-    pub fn sweep(&mut self, worn: impl Iterator<Item = u32>) {
-        let worn: FxHashSet<_> = worn.collect();
-        for (_, index) in self.by_address.extract_if(|_, index| !worn.contains(index)) {
+    /// Drops the materials that are not `in_use`, and the textures that only they used.
+    pub fn sweep(&mut self, in_use: impl Iterator<Item = u32>) {
+        let in_use: FxHashSet<_> = in_use.collect();
+        for (_, index) in self.by_address.extract_if(|_, index| !in_use.contains(index)) {
             self.entries[index as usize] = None;
             self.free.push(index);
         }
-        self.unsent.retain(|index| worn.contains(index));
+        self.unsent.retain(|index| in_use.contains(index));
         self.textures
             .keep_only(&self.entries.iter().flatten().flat_map(|entry| entry.maps.textures()).collect());
     }

@@ -1,5 +1,5 @@
 //! The selection's materials. An edit gives the selected objects a changed copy, and leaves other
-//! objects that wear the same material alone.
+//! objects that use the same material alone.
 
 use std::sync::Arc;
 

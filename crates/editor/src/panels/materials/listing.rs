@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 
 use crate::workspace::{Session, variant_names};
 
-/// A place where a material is worn. An edit makes a new material, so this is how one is followed.
+/// One of an object's material slots. An edit makes a new material, so this is how one is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Wearer {
+pub(super) struct SlotRef {
     node: NodeId,
     slot: u32,
 }
 
-impl Wearer {
+impl SlotRef {
     pub fn material(self, scene: &Scene) -> Option<Arc<Material>> {
         let shape = scene.contains(self.node).then(|| scene.shape(self.node))??;
         shape.materials.get(self.slot as usize).cloned()
@@ -27,7 +27,7 @@ pub(super) struct Entry {
     pub users: usize,
     pub selected_users: usize,
     /// A selected one, if there is any.
-    pub wearer: Wearer,
+    pub slot_ref: SlotRef,
     last_user: Option<NodeId>,
 }
 
@@ -55,14 +55,14 @@ impl Listing {
         let (mut entries, mut places) = (Vec::new(), FxHashMap::default());
         scene.for_objects(scene.nodes(), |node, shape, _| {
             for part in shape.mesh.parts() {
-                let (material, wearer) =
-                    (shape.material(part.material), Wearer { node, slot: part.material });
+                let (material, slot_ref) =
+                    (shape.material(part.material), SlotRef { node, slot: part.material });
                 let place = *places.entry(Arc::as_ptr(material)).or_insert_with(|| {
                     entries.push(Entry {
                         material: material.clone(),
                         users: 0,
                         selected_users: 0,
-                        wearer,
+                        slot_ref,
                         last_user: None,
                     });
                     entries.len() - 1
@@ -71,7 +71,7 @@ impl Listing {
                 if entry.last_user.replace(node) != Some(node) {
                     entry.users += 1;
                     if selected.contains(node) {
-                        (entry.selected_users, entry.wearer) = (entry.selected_users + 1, wearer);
+                        (entry.selected_users, entry.slot_ref) = (entry.selected_users + 1, slot_ref);
                     }
                 }
             }

@@ -1,4 +1,4 @@
-//! The materials panel: a list of all that the scene wears, and an editor for one of them.
+//! The materials panel: a list of all that the scene uses, and an editor for one of them.
 
 mod fields;
 mod listing;
@@ -17,7 +17,7 @@ use crate::theme::{self, Icon};
 use crate::widgets::{Output, text_field};
 use crate::workspace::Session;
 use fields::Fields;
-use listing::{Entry, Listing, Wearer};
+use listing::{Entry, Listing, SlotRef};
 use previews::Previews;
 use sections::SECTIONS;
 
@@ -27,8 +27,8 @@ pub struct MaterialsPanel {
     listing: Listing,
     previews: Previews,
     filter: String,
-    /// Where the material that is being edited is worn.
-    current: Option<Wearer>,
+    /// A slot that holds the material that is being edited.
+    current: Option<SlotRef>,
     /// Its place in the listing.
     position: Option<usize>,
     scrolls_to_current: bool,
@@ -91,7 +91,7 @@ impl MaterialsPanel {
         let (entries, before) = (&self.listing.entries, self.position);
         let position_of = |material| self.listing.position(&material);
         self.position =
-            self.current.and_then(|wearer| wearer.material(session.scene())).and_then(position_of);
+            self.current.and_then(|slot_ref| slot_ref.material(session.scene())).and_then(position_of);
         let is_new_selection = self.listing.selection != selection_before;
         if self.position.is_none_or(|position| is_new_selection && entries[position].selected_users == 0) {
             let selected = session.selected().materials.first().cloned().and_then(position_of);
@@ -100,7 +100,7 @@ impl MaterialsPanel {
         }
         let Some(entry) = self.position.map(|position| &entries[position]) else { return };
         if self.current.is_none() || is_new_selection {
-            self.current = Some(entry.wearer);
+            self.current = Some(entry.slot_ref);
         }
         self.scrolls_to_current |= self.position != before;
         if !session.is_previewing() {
@@ -168,7 +168,7 @@ impl MaterialsPanel {
                 }
                 for &index in &listed[rows] {
                     if row(ui, &entries[index], Some(index) == self.position, &mut self.previews).clicked() {
-                        self.current = Some(entries[index].wearer);
+                        self.current = Some(entries[index].slot_ref);
                         ui.ctx().request_repaint();
                     }
                 }

@@ -98,10 +98,10 @@ impl Previews {
 
 impl Making {
     fn new(material: Arc<Material>) -> Self {
-        let mut worn = Material::clone(&material);
+        let mut shown = Material::clone(&material);
         // It holds the shadows of another shape.
-        worn.change(&MaterialChange::Map(MapSlot::Occlusion, None));
-        let ball = Shape::new(Arc::new(Solid::Sphere.mesh(UpAxis::Y)), [Arc::new(worn)]);
+        shown.change(&MaterialChange::Map(MapSlot::Occlusion, None));
+        let ball = Shape::new(Arc::new(Solid::Sphere.mesh(UpAxis::Y)), [Arc::new(shown)]);
         Self {
             material,
             ball: Document::new(Model::of(vec![Node::new("", None, Some(ball))])),
