@@ -62,7 +62,7 @@ impl<'a> ActionContext<'a> {
             Align(..) => document.selection().ids().len() >= 2,
             Distribute { .. } => document.selection().ids().len() >= 3,
             Replace => has_selection && self.can_paste,
-            Tool(tool) if tool.is_passing() => has_selection,
+            Tool(tool) if tool.is_one_shot() => has_selection,
             Nudge(_) | Turn(_) | Pivot(_) | Mirror(_) | Centre | LinearArray => has_selection,
             LocateTextures => {
                 document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)

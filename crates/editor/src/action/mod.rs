@@ -153,14 +153,14 @@ impl Tool {
         matches!(self, Self::Move | Self::Rotate | Self::Scale)
     }
 
-    pub fn is_passing(self) -> bool {
+    pub fn is_one_shot(self) -> bool {
         self.takes_points() && self != Self::Measure
     }
 }
 
 /// A way to nudge, as the screen shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum NudgeDirection {
     Left,
     Right,
     /// Along the ground, unless the view is level.
@@ -224,7 +224,7 @@ pub enum Verb {
     Group,
     Ungroup,
     Drop,
-    Nudge(Way),
+    Nudge(NudgeDirection),
     /// Anticlockwise from above, in degrees.
     Turn(f64),
     Pivot(PivotPlace),

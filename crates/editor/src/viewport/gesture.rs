@@ -58,7 +58,7 @@ impl Gesture {
     }
 
     /// The button is still down, but does nothing more.
-    pub fn let_go(&mut self) {
+    pub fn ignore_until_release(&mut self) {
         if let Self::Held(_, hold) = self {
             *hold = Hold::Ignored;
         }
@@ -72,7 +72,7 @@ impl Gesture {
     }
 
     /// From here on the mouse turns the head, and the release opens no menu.
-    pub fn take_off(&mut self) {
+    pub fn start_flying(&mut self) {
         if let Self::Held(_, hold) = self
             && let Hold::Pressed(at, _) | Hold::Orbit(at) = *hold
         {

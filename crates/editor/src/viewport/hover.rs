@@ -27,7 +27,7 @@ impl Viewport {
         let selecting = resting.filter(|_| !self.tool.takes_points());
         self.marker_hover = selecting.and_then(|at| self.marker_at(at, state.session));
         self.pick(ui, state, resting.filter(|_| self.marker_hover.is_none()), actions);
-        self.marker_hover = self.marker_hover.or(self.points.lit(state));
+        self.marker_hover = self.marker_hover.or(self.points.hovered_gap_side(state));
     }
 
     pub(super) fn marker_at(&self, at: Pos2, session: &Session) -> Option<NodeId> {

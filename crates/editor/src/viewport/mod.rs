@@ -136,7 +136,7 @@ impl Viewport {
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
-        if !self.tool.is_passing() {
+        if !self.tool.is_one_shot() {
             self.tool_before = self.tool;
         }
         self.tool = tool;
@@ -145,14 +145,14 @@ impl Viewport {
 
     /// Goes back from a tool that takes a few clicks, and says whether one was in use.
     pub fn leave_tool(&mut self) -> bool {
-        let is_passing = self.tool.is_passing();
-        if is_passing {
+        let is_one_shot = self.tool.is_one_shot();
+        if is_one_shot {
             self.set_tool(self.tool_before);
         }
-        is_passing
+        is_one_shot
     }
 
-    /// Forgets the clicked points or else leaves a passing tool, and says whether there was either.
+    /// Forgets the clicked points or else leaves a one-shot tool, and says whether there was either.
     pub fn cancel(&mut self) -> bool {
         self.points.clear() || self.leave_tool()
     }

@@ -103,7 +103,7 @@ pub fn fly(context: &egui::Context, gesture: &mut Gesture, camera: &mut Camera, 
             (held.map(|(_, way)| *way).sum::<DVec3>(), input.stable_dt.min(0.25), input.modifiers.shift)
         });
         if let Some(heading) = heading.try_normalize() {
-            gesture.take_off();
+            gesture.start_flying();
             camera.set_orthographic(false);
             let speed = camera.focus_distance() * if hurries { 2.0 } else { 0.5 };
             camera.translate(heading * speed * f64::from(seconds));

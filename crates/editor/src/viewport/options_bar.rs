@@ -181,7 +181,7 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
             .on_hover_text("Turns the selection where it stands, as to square it to a street");
     }
     let is_done = points.can_finish(state) && ui.add(theme::primary_button("Done")).clicked();
-    if state.tool.is_passing()
+    if state.tool.is_one_shot()
         && theme::icon_button(ui, Icon::X, "Leave the tool", false).on_hover_text("Cancel").clicked()
     {
         out.actions.push(Action::LeaveTool);

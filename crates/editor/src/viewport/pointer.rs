@@ -126,7 +126,7 @@ impl Viewport {
                     .extend([Action::Abort, Action::Notify(format!("{cause} Nothing was changed."))]),
                 None => out.actions.extend(is_entered.then_some(Action::Commit)),
             }
-            self.gesture.let_go();
+            self.gesture.ignore_until_release();
         }
         if self.drag.is_none() {
             self.gizmo.release();

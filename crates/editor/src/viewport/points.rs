@@ -217,7 +217,7 @@ impl Points {
     }
 
     /// The object that a gap would start or end at.
-    pub fn lit(&self, state: &ActionContext) -> Option<NodeId> {
+    pub fn hovered_gap_side(&self, state: &ActionContext) -> Option<NodeId> {
         let is_gap = state.tool == Tool::Measure && state.settings.measurement == MeasurementKind::Gap;
         Some(side_of_gap(state.session, self.next().filter(|_| is_gap)?.object?))
     }

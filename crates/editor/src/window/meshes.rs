@@ -45,7 +45,7 @@ impl Editor {
     }
 
     pub(super) fn run_on_meshes(&mut self, step: MeshStep) {
-        self.run_with_care(Step::Mesh(step));
+        self.run_or_confirm(Step::Mesh(step));
     }
 
     pub(super) fn set_level(&mut self, level: Level) {

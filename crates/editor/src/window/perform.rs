@@ -44,10 +44,10 @@ impl Editor {
             Action::File(request) => workspace.request(request),
             Action::Answer(answer) => workspace.answer(answer),
             Action::CancelJob => workspace.jobs.cancel(Lane::Foreground),
-            Action::Run(step) => self.run_with_care(step),
+            Action::Run(step) => self.run_or_confirm(step),
             Action::RunAnyway(step) => workspace.run(step),
             Action::Amend(step) => workspace.amend(step),
-            Action::KeepLastStep => workspace.session.settle_last_step(),
+            Action::KeepLastStep => workspace.session.keep_last_step(),
             Action::PreviewExport(options) => workspace.preview_export(options),
             Action::Export(options) => {
                 self.settings.export_endings.insert(source_ending(&workspace.session), options.ending.into());
@@ -154,7 +154,7 @@ impl Editor {
                 // The desktop passes Ctrl+V on only while its own clipboard holds something.
                 self.copy_names();
                 if verb == Verb::Cut {
-                    self.run_with_care(Step::Delete);
+                    self.run_or_confirm(Step::Delete);
                 }
             }
             Verb::Paste => workspace.run(Step::Paste),
@@ -181,9 +181,9 @@ impl Editor {
             Verb::Checks(tab) => self.toggle_checks(tab),
             Verb::Add(solid) => self.add(solid),
             Verb::Duplicate => workspace.run(Step::Duplicate),
-            Verb::Delete => self.run_with_care(Step::Delete),
+            Verb::Delete => self.run_or_confirm(Step::Delete),
             Verb::Group => workspace.run(Step::Group(None)),
-            Verb::Ungroup => self.run_with_care(Step::Ungroup),
+            Verb::Ungroup => self.run_or_confirm(Step::Ungroup),
             Verb::Drop => workspace.run(Step::Drop(Some(up))),
             Verb::Nudge(_)
             | Verb::Turn(_)
@@ -198,13 +198,13 @@ impl Editor {
                 self.settings.measurement = kind;
                 self.viewport.set_tool(Tool::Measure);
             }
-            Verb::Remesh(operation) => self.run_with_care(Step::Remesh(operation)),
+            Verb::Remesh(operation) => self.run_or_confirm(Step::Remesh(operation)),
             Verb::AssignMaterial => {
                 self.settings.materials_panel = false;
                 self.inspector.offer_materials();
             }
             Verb::MergeMaterials => workspace.run(Step::MergeMaterials),
-            Verb::Join => self.run_with_care(Step::Join),
+            Verb::Join => self.run_or_confirm(Step::Join),
             Verb::Hide | Verb::Lock => {
                 workspace.run(if verb == Verb::Hide { Step::Hide } else { Step::Lock });
                 // What can't be seen or clicked must not be what the next edit takes.
@@ -251,7 +251,7 @@ impl Editor {
     }
 
     /// Asks first if the step must drop something.
-    pub(super) fn run_with_care(&mut self, step: Step) {
+    pub(super) fn run_or_confirm(&mut self, step: Step) {
         match self.workspace.losses(&step) {
             losses if losses.is_empty() => self.workspace.run(step),
             losses => self.dialogs.open(Dialog::Losses { step, losses }),

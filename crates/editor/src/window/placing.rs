@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::action::{ActionContext, Verb, Way};
+use crate::action::{ActionContext, NudgeDirection, Verb};
 use crate::step::{About, PivotPlace, Placing, Step};
 use crate::workspace::Session;
 
@@ -25,7 +25,7 @@ pub(super) fn step(verb: Verb, state: &ActionContext) -> Option<Step> {
         Verb::Centre => Placing::Centre,
         Verb::LinearArray => Placing::Array {
             count: 3,
-            offset: axis_for(Way::Right, session) * session.selected().bounds.size(),
+            offset: axis_for(NudgeDirection::Right, session) * session.selected().bounds.size(),
         },
         Verb::Replace => Placing::Replace { by: None, up: Some(up) },
         _ => return None,
@@ -34,7 +34,7 @@ pub(super) fn step(verb: Verb, state: &ActionContext) -> Option<Step> {
 }
 
 /// The world's axis that shows most nearly that way.
-fn axis_for(way: Way, session: &Session) -> DVec3 {
+fn axis_for(way: NudgeDirection, session: &Session) -> DVec3 {
     let ([right, top, forward], sky) = (session.viewpoint.camera.axes(), session.viewpoint.up.unit());
     let nearest = |direction: DVec3| {
         let index = direction.abs().max_position();
@@ -44,11 +44,11 @@ fn axis_for(way: Way, session: &Session) -> DVec3 {
     let (ahead, is_level) = (sky.cross(across), forward.dot(sky).abs() < 0.1);
     let (up_the_screen, other) = if is_level { (sky, ahead) } else { (ahead * ahead.dot(top).signum(), sky) };
     match way {
-        Way::Right => across,
-        Way::Left => -across,
-        Way::Up => up_the_screen,
-        Way::Down => -up_the_screen,
-        Way::Higher => other,
-        Way::Lower => -other,
+        NudgeDirection::Right => across,
+        NudgeDirection::Left => -across,
+        NudgeDirection::Up => up_the_screen,
+        NudgeDirection::Down => -up_the_screen,
+        NudgeDirection::Higher => other,
+        NudgeDirection::Lower => -other,
     }
 }

@@ -143,12 +143,12 @@ impl Session {
         is_newest.then_some(&last.step)
     }
 
-    pub fn has_last_step_an_effect(&self) -> bool {
+    pub fn last_step_had_an_effect(&self) -> bool {
         self.last_step.as_ref().is_some_and(|last| last.before != last.after)
     }
 
     /// The newest edit stays as it is.
-    pub fn settle_last_step(&mut self) {
+    pub fn keep_last_step(&mut self) {
         self.last_step = None;
     }
 

@@ -44,7 +44,7 @@ impl Environment {
     /// From the linear light that comes from each direction. Y is up and +Z is the front, whatever
     /// the scene's axes.
     pub fn from_fn(radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
-        Self::of(Panorama::new(GENERATED_WIDTH, |place| sound(radiance(direction_at(place)))))
+        Self::of(Panorama::new(GENERATED_WIDTH, |place| sanitized(radiance(direction_at(place)))))
     }
 
     /// From the contents of an equirectangular Radiance or OpenEXR file. This takes up to seconds.
@@ -129,11 +129,12 @@ fn mean_around(image: &Rgb32FImage, place: Vec2) -> Vec3 {
     let half = Vec2::new(0.5, 1.0) / LOADED_WIDTH as f32;
     let first = ((place - half) * size).round().min(size - 1.0).as_uvec2();
     let end = ((place + half) * size).round().min(size).as_uvec2().max(first + 1);
-    let pixels = (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| sound(image[(x, y)].0.into())));
+    let pixels =
+        (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| sanitized(image[(x, y)].0.into())));
     pixels.sum::<Vec3>() / (end - first).element_product() as f32
 }
 
-fn sound(radiance: Vec3) -> Vec3 {
+fn sanitized(radiance: Vec3) -> Vec3 {
     radiance.map(|part| if part > 0.0 { part.min(1e7) } else { 0.0 })
 }
 

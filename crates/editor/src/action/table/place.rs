@@ -5,7 +5,7 @@ use pluck_core::component::MeasurementKind;
 use pluck_core::geometry::Axis;
 
 use super::{ALT, Menu, PLAIN, SHIFT, item, section, submenu};
-use crate::action::{Tool, Verb, Way};
+use crate::action::{NudgeDirection, Tool, Verb};
 use crate::settings::Switch;
 use crate::step::{BoxSide, PivotPlace};
 
@@ -56,12 +56,12 @@ pub(super) fn menu() -> Menu {
         submenu(
             "Nudge and turn",
             [
-                nudge(Way::Left, "Nudge left", ALT, Key::ArrowLeft),
-                nudge(Way::Right, "Nudge right", ALT, Key::ArrowRight),
-                nudge(Way::Up, "Nudge up the screen", ALT, Key::ArrowUp),
-                nudge(Way::Down, "Nudge down the screen", ALT, Key::ArrowDown),
-                nudge(Way::Higher, "Nudge higher", ALT.plus(SHIFT), Key::ArrowUp),
-                nudge(Way::Lower, "Nudge lower", ALT.plus(SHIFT), Key::ArrowDown),
+                nudge(NudgeDirection::Left, "Nudge left", ALT, Key::ArrowLeft),
+                nudge(NudgeDirection::Right, "Nudge right", ALT, Key::ArrowRight),
+                nudge(NudgeDirection::Up, "Nudge up the screen", ALT, Key::ArrowUp),
+                nudge(NudgeDirection::Down, "Nudge down the screen", ALT, Key::ArrowDown),
+                nudge(NudgeDirection::Higher, "Nudge higher", ALT.plus(SHIFT), Key::ArrowUp),
+                nudge(NudgeDirection::Lower, "Nudge lower", ALT.plus(SHIFT), Key::ArrowDown),
                 item(Verb::Turn(90.0), "Turn left by 90°").key(PLAIN, Key::Comma),
                 item(Verb::Turn(-90.0), "Turn right by 90°").key(PLAIN, Key::Period),
             ],

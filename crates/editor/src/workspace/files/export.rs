@@ -150,7 +150,7 @@ impl Workspace {
     }
 
     /// Asks first if the file is one that the scene came from, and the export would lose any of it.
-    pub(super) fn export_with_care(&mut self, options: ExportOptions, path: PathBuf) {
+    pub(super) fn export_or_confirm(&mut self, options: ExportOptions, path: PathBuf) {
         self.jobs.cancel(Lane::Preview);
         let sources = self.session.source_paths();
         if !sources.iter().any(|source| file_name(source).eq_ignore_ascii_case(&file_name(&path))) {

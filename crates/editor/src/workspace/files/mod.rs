@@ -245,7 +245,7 @@ impl Workspace {
             }
             Purpose::Environment => self.load_environment(absolute(&first)),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
-            Purpose::Export(options) => self.export_with_care(options, first),
+            Purpose::Export(options) => self.export_or_confirm(options, first),
             Purpose::Document(ending) => match self.contents.take_if(|(made_for, _)| *made_for == ending) {
                 Some((_, contents)) => self.save_contents(contents, first),
                 None => self.refuse("That dialog was left over, so nothing was written."),
