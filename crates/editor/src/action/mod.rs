@@ -22,7 +22,7 @@ use crate::checks::ClashRequest;
 use crate::settings::{ChecksTab, Level, PictureSettings, Settings, Snapping, Switch};
 use crate::step::{BoxSide, PivotPlace, Step};
 use crate::units::{System, Unit};
-use crate::workspace::{Answer, ExportOptions, FacePick, FaceWish, FileRequest, ListRequest};
+use crate::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 
 pub enum Action {
     Verb(Verb),
@@ -49,7 +49,7 @@ pub enum Action {
     GoTo(usize),
     Select(Vec<NodeId>, Combine),
     PickFaces(FacePick),
-    HoverFaces(Option<FaceWish>),
+    HoverFaces(Option<FaceHoverRequest>),
     /// Opens the hierarchy down to a node, and scrolls to its row.
     Reveal(NodeId),
     Frame(Vec<NodeId>),
@@ -153,14 +153,14 @@ impl Tool {
         matches!(self, Self::Move | Self::Rotate | Self::Scale)
     }
 
-    pub fn is_passing(self) -> bool {
+    pub fn is_one_shot(self) -> bool {
         self.takes_points() && self != Self::Measure
     }
 }
 
 /// A way to nudge, as the screen shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum NudgeDirection {
     Left,
     Right,
     /// Along the ground, unless the view is level.
@@ -224,7 +224,7 @@ pub enum Verb {
     Group,
     Ungroup,
     Drop,
-    Nudge(Way),
+    Nudge(NudgeDirection),
     /// Anticlockwise from above, in degrees.
     Turn(f64),
     Pivot(PivotPlace),

@@ -10,20 +10,19 @@ use clap::ValueHint;
 use pluck_core::clash::{Clash, ClashKind};
 use pluck_core::document::Document;
 use pluck_core::format::printable;
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::Scene;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::pick::Named;
+use super::reading::{parse_query, read_model};
 use super::terminal;
 use crate::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
 use crate::failure::WrongUsage;
 use crate::list::csv_of;
-use crate::objects::Objects;
-use crate::query::Query;
+use crate::objects::{Objects, in_hierarchy_order};
 use crate::syntax;
-use crate::text::{decimal, file_name, lineage, triple};
-use crate::workspace::trial;
+use crate::text::{decimal, lineage, triple};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,13 +86,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if arguments.csv && arguments.files.len() > 1 {
         return Err(WrongUsage("--csv takes one file".into()).into());
     }
-    let parse = |flag: &str, text: &Option<String>| {
-        let parse =
-            |text: &str| text.parse::<Query>().map_err(|error| terminal::not_understood(flag, text, &error));
-        text.as_deref().map(parse).transpose()
-    };
     let request = ClashRequest {
-        sides: [parse("--where", &arguments.query)?, parse("--with", &arguments.with)?],
+        sides: [
+            parse_query("--where", arguments.query.as_deref())?,
+            parse_query("--with", arguments.with.as_deref())?,
+        ],
         clearance: arguments.clearance.unwrap_or(0.0),
         limit: arguments.limit.map(|limit| limit as usize),
     };
@@ -117,7 +114,7 @@ fn check_file(
     path: &Path,
     is_last: bool,
 ) -> anyhow::Result<bool> {
-    let model = terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress))?;
+    let model = read_model(path)?;
     terminal::warn_of_problems(&model);
     let (document, file) = (Document::new(model), path.to_string_lossy());
     let scene = document.scene();
@@ -127,8 +124,10 @@ fn check_file(
         print_clashes(arguments, &file, scene, &report)?;
         !report.clashes.list.is_empty() || report.clashes.is_capped
     } else {
-        let nodes =
-            request.sides[0].as_ref().map_or_else(|| scene.nodes(), |query| found_in_order(scene, query));
+        let nodes = match &request.sides[0] {
+            Some(query) => in_hierarchy_order(scene, &scene.subtrees(&query.find(scene).nodes)),
+            None => scene.nodes(),
+        };
         let check =
             |progress: &_| FaultReport::of(Objects::of(scene, nodes), &FaultReport::default(), progress);
         let report = terminal::with_progress("Checking", check).unwrap_or_default();
@@ -140,11 +139,6 @@ fn check_file(
         std::mem::forget(document);
     }
     Ok(has_found)
-}
-
-fn found_in_order(scene: &Scene, query: &Query) -> Vec<NodeId> {
-    let found: IdSet = scene.subtrees(&query.find(scene).nodes).into_iter().collect();
-    scene.nodes().into_iter().filter(|&id| found.contains(id)).collect()
 }
 
 fn print_faults(
@@ -171,7 +165,7 @@ fn print_faults(
         return terminal::print(&String::from_utf8(csv_of(headings.map(String::from).collect(), rows)?)?);
     }
     let mut text = format!("{}\n", printable(file));
-    for checked in report.faulty.iter().map(|&index| &report.objects[index]) {
+    for checked in report.faulty_objects() {
         writeln!(text, "  {}: {}", lineage(&scene.path(checked.id)), checked.text())?;
     }
     terminal::print(&format!("{text}  {}\n", report.summary()))
@@ -184,12 +178,11 @@ fn print_clashes(
     report: &ClashReport,
 ) -> anyhow::Result<()> {
     let (list, capped) = (&report.clashes.list, report.clashes.is_capped);
-    let ids = |clash: &Clash| clash.meshes.map(|index| report.objects.ids[index]);
     if capped {
         terminal::remark(format_args!("warning: {file}: {}; --limit raises the limit", report.summary()));
     }
     if arguments.json {
-        let clashes = list.iter().map(|clash| ids(clash).map(|id| Named::of(scene, id))).collect();
+        let clashes = list.iter().map(|clash| report.ids_of(clash).map(|id| Named::of(scene, id))).collect();
         let detail =
             |clash: &Clash| Detail { kind: kind_word(clash), point: clash.point.into(), gap: clash.gap };
         return terminal::print_json(&ClashAnswer {
@@ -204,7 +197,7 @@ fn print_clashes(
     }
     let mut text = format!("{}\n", printable(file));
     for clash in list {
-        let [first, second] = ids(clash).map(|id| lineage(&scene.path(id)));
+        let [first, second] = report.ids_of(clash).map(|id| lineage(&scene.path(id)));
         let gap = if clash.kind == ClashKind::Near && clash.gap > 0.0 {
             format!(", gap {}", decimal(clash.gap))
         } else {

@@ -7,13 +7,14 @@ use clap::{ArgGroup, ValueHint};
 use glam::{DVec2, IVec2};
 use pluck_core::camera::{PixelRect, View};
 use pluck_core::pick::{Hit, Method, Picker, Region};
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::{NodeId, Scene};
 use pluck_render::Renderer;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
+use crate::objects::in_hierarchy_order;
 use crate::settings::METHODS;
 use crate::text::{decimal, lineage, triple};
 
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// The same for a closed path through three or more pixels
     #[arg(long, value_name = "X,Y,X,Y,...", value_parser = path, allow_hyphen_values = true, groups = ["where", "region"])]
     lasso: Option<Box<[DVec2]>>,
-    /// Take every object whose geometry reaches into the region, seen or not
+    /// Take covered objects too: all whose geometry reaches into the region
     #[arg(long, requires = "region", conflicts_with_all = ["at", "points"])]
     through: bool,
     /// How to pick; only stencil needs a graphics adapter
@@ -148,7 +149,7 @@ fn in_region(
     region: &Region,
 ) -> anyhow::Result<Vec<Named>> {
     let picker = Picker::new(scene, view);
-    let objects = match renderer {
+    let objects: Vec<NodeId> = match renderer {
         Some(renderer) => renderer.id_image(scene, view, region.bounds()).wait()?.objects_in(region),
         None if arguments.through => picker.through(region),
         None => {
@@ -159,8 +160,7 @@ fn in_region(
                 .collect()
         }
     };
-    let taken: IdSet = objects.into_iter().collect();
-    let in_order = scene.nodes().into_iter().filter(|&id| taken.contains(id) && picker.is_selectable(id));
+    let in_order = in_hierarchy_order(scene, &objects).into_iter().filter(|&id| picker.is_selectable(id));
     Ok(in_order.map(|id| Named::of(scene, id)).collect())
 }
 
@@ -181,20 +181,20 @@ fn describe(answer: &Answer, pixels: &[IVec2]) -> String {
     };
     match answer {
         Answer::Objects(objects) => objects.iter().map(|object| lineage(&object.path) + "\n").collect(),
-        Answer::Hits(hits) => (hits.iter().zip(pixels))
-            .map(|(hit, IVec2 { x, y })| {
-                let behind = hit
-                    .iter()
-                    .flat_map(|hit| &hit.behind)
-                    .flatten()
-                    .map(|found| format!("  behind it: {}", line(found)));
-                format!(
-                    "{x},{y}: {}{}",
-                    hit.as_ref().map_or("nothing\n".into(), line),
-                    behind.collect::<String>()
-                )
-            })
-            .collect(),
+        Answer::Hits(hits) => {
+            let mut text = String::new();
+            for (hit, IVec2 { x, y }) in hits.iter().zip(pixels) {
+                let Some(hit) = hit else {
+                    text += &format!("{x},{y}: nothing\n");
+                    continue;
+                };
+                text += &format!("{x},{y}: {}", line(hit));
+                for found in hit.behind.iter().flatten() {
+                    text += &format!("  behind it: {}", line(found));
+                }
+            }
+            text
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 
 mod analysis;
 mod annotations;
-mod arrival;
 mod autosave;
 mod checks;
 mod clipboard;
@@ -13,6 +12,7 @@ mod editing;
 mod faces;
 mod files;
 mod history;
+mod import_summary;
 mod jobs;
 mod loading;
 mod materials;
@@ -27,14 +27,14 @@ pub mod trial;
 mod watch;
 
 pub use analysis::ListRequest;
-pub use arrival::{Arrival, far_files, far_warning};
-pub use autosave::Offer;
-pub use faces::{FacePick, FaceSelection, FaceWish};
+pub use autosave::RecoveryOffer;
+pub use faces::{FaceHoverRequest, FacePick, FaceSelection};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
-    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, save_png,
+    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, is_gltf, save_png,
 };
 pub use history::History;
+pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
 pub use loading::{is_project, merge, read_all, read_each, read_environment, up_axis};
 pub use materials::{variant_named, variant_names};
@@ -116,7 +116,7 @@ pub enum Outcome {
     Report(Report),
     /// The session is a new one. The renderer, if another thread could make one, already holds its scene.
     Opened(Option<Box<Renderer>>),
-    Imported(Arrival),
+    Imported(ImportSummary),
     /// An archive holds several models, and nothing is opened until some are chosen.
     ChooseModels(ArchiveChoice),
     /// A step has selected nodes that the user did not point at.
@@ -184,9 +184,9 @@ impl Workspace {
         due.into_iter().flatten().min().map(|due| due.saturating_duration_since(now))
     }
 
-    /// Takes in the lane's first job if its work ends within `patience`, and says whether it did.
-    pub fn finish_job(&mut self, lane: Lane, patience: Duration) -> bool {
-        self.jobs.take_finished(lane, patience).map(|finish| finish(self)).is_some()
+    /// Takes in the lane's first job if its work ends within `timeout`, and says whether it did.
+    pub fn finish_job(&mut self, lane: Lane, timeout: Duration) -> bool {
+        self.jobs.take_finished(lane, timeout).map(|finish| finish(self)).is_some()
     }
 
     /// What to show in place of the scene, while a huge file is being opened.

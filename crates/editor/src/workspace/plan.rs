@@ -8,14 +8,14 @@ use glam::{DAffine3, DMat3, DVec3};
 use pluck_core::asset::Material;
 use pluck_core::camera::UpAxis;
 use pluck_core::document::{Command, Document, Refusal, Select};
-use pluck_core::geometry::Aabb;
 use pluck_core::model::Model;
-use pluck_core::scene::{IdSet, NodeId, Scene};
+use pluck_core::scene::{NodeId, Scene};
 
 use super::materials::{self, variant_named};
 use super::meshes::{self, MeshWork};
 use super::session::Session;
 use super::{annotations, placing};
+use crate::objects::in_hierarchy_order;
 use crate::query::{Found, Query};
 use crate::step::{MeshStep, Placing, Step};
 use crate::units::Unit;
@@ -184,10 +184,7 @@ impl Session {
 
     /// The centre of the tightest box round the selection. It visits the vertices of turned objects.
     pub fn selection_centre(&self) -> DVec3 {
-        let mut bounds = Aabb::EMPTY;
-        self.scene().for_objects(self.selected().objects.iter().copied(), |_, shape, placement| {
-            bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
-        });
+        let bounds = placing::tight_bounds(self.scene(), self.selected().objects.iter().copied());
         if bounds.is_empty() { self.selected().origins } else { bounds }.center()
     }
 }
@@ -198,11 +195,6 @@ pub fn selected_imports(document: &Document) -> Vec<NodeId> {
     let mut roots: Vec<_> = document.selected_tops().into_iter().map(root_of).collect();
     roots.dedup();
     roots
-}
-
-fn in_hierarchy_order(scene: &Scene, nodes: &[NodeId]) -> Vec<NodeId> {
-    let wanted: IdSet = nodes.iter().copied().collect();
-    scene.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
 }
 
 fn reparent(

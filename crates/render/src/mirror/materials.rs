@@ -29,6 +29,11 @@ pub(crate) struct GpuMaterial {
     source: Arc<Material>,
 }
 
+struct UniformBuffer {
+    buffer: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
+}
+
 pub(crate) struct Materials {
     pub textures: Textures,
     /// Changes whenever a material looks different without the scene having changed.
@@ -38,7 +43,7 @@ pub(crate) struct Materials {
     by_address: FxHashMap<usize, u32>,
     /// Those that the GPU doesn't have yet.
     unsent: Vec<u32>,
-    buffers: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
+    buffers: Vec<UniformBuffer>,
     per_buffer: usize,
     shared: SharedBindings,
 }
@@ -59,7 +64,7 @@ impl Materials {
     }
 
     pub fn get(&self, index: u32) -> &GpuMaterial {
-        self.entries[index as usize].as_ref().expect("a material is kept while a piece wears it")
+        self.entries[index as usize].as_ref().expect("a material is kept while a piece uses it")
     }
 
     /// Of its colour map, once that has come.
@@ -82,7 +87,7 @@ impl Materials {
     /// Binds a material's numbers as group 1.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, index: u32) {
         let (buffer, place) = (index as usize / self.per_buffer, index as usize % self.per_buffer);
-        pass.set_bind_group(1, &self.buffers[buffer].1, &[(place * STRIDE) as u32]);
+        pass.set_bind_group(1, &self.buffers[buffer].bind_group, &[(place * STRIDE) as u32]);
     }
 
     /// The number of `material`. A new one can be drawn after [`Self::upload`].
@@ -111,14 +116,14 @@ impl Materials {
         index
     }
 
-    /// Drops the materials that are not `worn`, and the textures that only they used.
-    pub fn sweep(&mut self, worn: impl Iterator<Item = u32>) {
-        let worn: FxHashSet<_> = worn.collect();
-        for (_, index) in self.by_address.extract_if(|_, index| !worn.contains(index)) {
+    /// Drops the materials that are not `in_use`, and the textures that only they used.
+    pub fn sweep(&mut self, in_use: impl Iterator<Item = u32>) {
+        let in_use: FxHashSet<_> = in_use.collect();
+        for (_, index) in self.by_address.extract_if(|_, index| !in_use.contains(index)) {
             self.entries[index as usize] = None;
             self.free.push(index);
         }
-        self.unsent.retain(|index| worn.contains(index));
+        self.unsent.retain(|index| in_use.contains(index));
         self.textures
             .keep_only(&self.entries.iter().flatten().flat_map(|entry| entry.maps.textures()).collect());
     }
@@ -134,7 +139,7 @@ impl Materials {
                 size: wgpu::BufferSize::new(STRIDE as u64),
             };
             let bind_group = gpu.bind("materials", &layouts.material, [wgpu::BindingResource::Buffer(one)]);
-            self.buffers.push((buffer, bind_group));
+            self.buffers.push(UniformBuffer { buffer, bind_group });
         }
         let mut unsent = std::mem::take(&mut self.unsent);
         unsent.sort_unstable();
@@ -144,7 +149,7 @@ impl Materials {
                 run.iter().map(|&index| MaterialUniform::of(&self.get(index).source)).collect();
             let (buffer, place) = (run[0] as usize / self.per_buffer, run[0] as usize % self.per_buffer);
             gpu.queue.write_buffer(
-                &self.buffers[buffer].0,
+                &self.buffers[buffer].buffer,
                 (place * STRIDE) as u64,
                 bytemuck::cast_slice(&uniforms),
             );

@@ -3,8 +3,7 @@
 use pluck_core::asset::{FaceSet, Mesh};
 use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
 
-use super::lines::{Pen, Showing, Sketch};
-use super::markers::{object_pen, world_pen};
+use super::lines::{DepthMode, Pen, Sketch};
 use crate::mirror::Mirror;
 use crate::{Gpu, Highlights};
 
@@ -30,11 +29,11 @@ impl HighlightSketches {
             highlights.as_slice().iter().map(|highlight| highlight.faces.faces().len()).sum();
         for highlight in highlights.as_slice() {
             let pen = match highlight.object.map(|node| mirror.slot_of(node)) {
-                None => world_pen(mirror, highlight.color),
+                None => Pen::in_world(mirror, highlight.color),
                 Some(None) => continue,
                 Some(Some(slot)) => {
                     let object = mirror.object(slot);
-                    let pen = object_pen(slot, object, highlight.color);
+                    let pen = Pen::on_object(slot, object, highlight.color);
                     if highlight.faces.fits(&object.mesh) {
                         sketches.add_set(pen, &object.mesh, &highlight.faces, face_count <= MOST_EDGED_FACES);
                     }
@@ -55,10 +54,10 @@ impl HighlightSketches {
     }
 
     /// In the order in which they are drawn.
-    pub fn layers(&self) -> impl Iterator<Item = (&Sketch, Showing)> {
+    pub fn layers(&self) -> impl Iterator<Item = (&Sketch, DepthMode)> {
         let in_front = [&self.faces, &self.edges, &self.points, &self.bold_lines, &self.dots];
-        let behind = [&self.bold_lines, &self.dots].map(|sketch| (sketch, Showing::Behind));
-        behind.into_iter().chain(in_front.map(|sketch| (sketch, Showing::InFrontAndCut)))
+        let behind = [&self.bold_lines, &self.dots].map(|sketch| (sketch, DepthMode::Behind));
+        behind.into_iter().chain(in_front.map(|sketch| (sketch, DepthMode::InFrontAndCut)))
     }
 
     fn add_set(&mut self, pen: Pen, mesh: &Mesh, set: &FaceSet, has_edges: bool) {

@@ -9,6 +9,7 @@ use wgpu::{CompareFunction, PrimitiveTopology};
 use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test, shader};
 use crate::Gpu;
 use crate::layouts::Layouts;
+use crate::mirror::{Mirror, Object};
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -31,14 +32,30 @@ pub(crate) struct Pen {
     pub color: [u8; 4],
 }
 
+impl Pen {
+    pub fn on_object(slot: u32, object: &Object, color: [u8; 4]) -> Self {
+        Self { slot, center: object.center, color }
+    }
+
+    pub fn in_world(mirror: &Mirror, color: [u8; 4]) -> Self {
+        Self { slot: 0, center: mirror.origin, color }
+    }
+}
+
 /// Markers of one topology, split over as many buffers as they need.
 pub(crate) struct Sketch {
     gpu: Gpu,
     topology: PrimitiveTopology,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
-    uploaded: Vec<(wgpu::Buffer, wgpu::Buffer, u32)>,
+    uploaded: Vec<Batch>,
     limit: usize,
+}
+
+struct Batch {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    index_count: u32,
 }
 
 impl Sketch {
@@ -135,24 +152,18 @@ impl Sketch {
     }
 
     pub fn bytes(&self) -> usize {
-        self.uploaded.iter().map(|(vertices, indices, _)| (vertices.size() + indices.size()) as usize).sum()
+        self.uploaded.iter().map(|batch| (batch.vertices.size() + batch.indices.size()) as usize).sum()
     }
 
     fn upload(&mut self) {
         if !self.indices.is_empty() {
-            self.uploaded.push((
-                self.gpu.buffer_with(
-                    "marker vertices",
-                    bytemuck::cast_slice(&self.vertices),
-                    wgpu::BufferUsages::VERTEX,
-                ),
-                self.gpu.buffer_with(
-                    "marker indices",
-                    bytemuck::cast_slice(&self.indices),
-                    wgpu::BufferUsages::INDEX,
-                ),
-                self.indices.len() as u32,
-            ));
+            let (vertices, indices) =
+                (bytemuck::cast_slice(&self.vertices), bytemuck::cast_slice(&self.indices));
+            self.uploaded.push(Batch {
+                vertices: self.gpu.buffer_with("marker vertices", vertices, wgpu::BufferUsages::VERTEX),
+                indices: self.gpu.buffer_with("marker indices", indices, wgpu::BufferUsages::INDEX),
+                index_count: self.indices.len() as u32,
+            });
         }
         self.vertices.clear();
         self.indices.clear();
@@ -161,7 +172,7 @@ impl Sketch {
 
 /// Which parts of a sketch show.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Showing {
+pub(crate) enum DepthMode {
     /// What is in front of the scene.
     InFront,
     /// The same, less what the section plane cuts away.
@@ -176,7 +187,7 @@ pub(crate) enum Showing {
 
 pub(crate) struct LinePass {
     module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(PrimitiveTopology, Showing), wgpu::RenderPipeline>,
+    pipelines: FxHashMap<(PrimitiveTopology, DepthMode), wgpu::RenderPipeline>,
     layout: wgpu::BindGroupLayout,
 }
 
@@ -186,18 +197,18 @@ impl LinePass {
         Self { module, pipelines: FxHashMap::default(), layout: layouts.view.clone() }
     }
 
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, showing: Showing) {
+    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, depth_mode: DepthMode) {
         let gpu = &sketch.gpu;
-        for (vertices, indices, count) in &sketch.uploaded {
-            pass.set_pipeline(self.pipelines.entry((sketch.topology, showing)).or_insert_with(|| {
-                let (compare, opacity) = match showing {
-                    Showing::InFront | Showing::InFrontAndCut => (IN_FRONT, 1.0),
-                    Showing::Behind => (CompareFunction::Less, 0.3),
-                    Showing::BehindAndCut => (CompareFunction::Less, 0.06),
-                    Showing::Everywhere => (CompareFunction::Always, 1.0),
+        for Batch { vertices, indices, index_count } in &sketch.uploaded {
+            pass.set_pipeline(self.pipelines.entry((sketch.topology, depth_mode)).or_insert_with(|| {
+                let (compare, opacity) = match depth_mode {
+                    DepthMode::InFront | DepthMode::InFrontAndCut => (IN_FRONT, 1.0),
+                    DepthMode::Behind => (CompareFunction::Less, 0.3),
+                    DepthMode::BehindAndCut => (CompareFunction::Less, 0.06),
+                    DepthMode::Everywhere => (CompareFunction::Always, 1.0),
                 };
                 let spec = PipelineSpec {
-                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(matches!(showing, Showing::InFrontAndCut | Showing::BehindAndCut)))],
+                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(matches!(depth_mode, DepthMode::InFrontAndCut | DepthMode::BehindAndCut)))],
                     layouts: &[Some(&self.layout)],
                     vertices: vec![wgpu::VertexBufferLayout {
                         array_stride: size_of::<Vertex>() as u64,
@@ -212,7 +223,7 @@ impl LinePass {
             }));
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..*count, 0, 0..1);
+            pass.draw_indexed(0..*index_count, 0, 0..1);
         }
     }
 }

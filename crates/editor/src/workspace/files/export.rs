@@ -71,14 +71,17 @@ pub struct ExportPreview {
     pub result: Option<Result<Written, String>>,
 }
 
+/// Whether an export with this ending is glTF, in either form.
+pub fn is_gltf(ending: &str) -> bool {
+    ending.starts_with("gl")
+}
+
 /// How many of the model's objects a file with this ending gets. Only glTF can hold hidden ones.
 fn object_count(model: &Model, ending: &str) -> usize {
     let mut is_left_out: Vec<bool> = Vec::with_capacity(model.nodes.len());
     for node in &model.nodes {
-        is_left_out.push(
-            !ending.starts_with("gl")
-                && (node.hidden || node.parent.is_some_and(|parent| is_left_out[parent])),
-        );
+        is_left_out
+            .push(!is_gltf(ending) && (node.hidden || node.parent.is_some_and(|parent| is_left_out[parent])));
     }
     model
         .nodes
@@ -119,14 +122,12 @@ impl Workspace {
     pub fn preview_export(&mut self, options: ExportOptions) {
         self.jobs.cancel(Lane::Preview);
         let (session, model) = (&self.session, options.model(&self.session));
-        let (wanted, objects) = (
-            if options.selection_only {
-                session.selected().objects.len()
-            } else {
-                session.scene().totals().objects
-            },
-            object_count(&model, options.ending),
-        );
+        let wanted = if options.selection_only {
+            session.selected().objects.len()
+        } else {
+            session.scene().totals().objects
+        };
+        let objects = object_count(&model, options.ending);
         let hidden_objects = wanted.saturating_sub(objects);
         self.export_preview = Some(ExportPreview {
             options,
@@ -149,7 +150,7 @@ impl Workspace {
     }
 
     /// Asks first if the file is one that the scene came from, and the export would lose any of it.
-    pub(super) fn export_with_care(&mut self, options: ExportOptions, path: PathBuf) {
+    pub(super) fn export_or_confirm(&mut self, options: ExportOptions, path: PathBuf) {
         self.jobs.cancel(Lane::Preview);
         let sources = self.session.source_paths();
         if !sources.iter().any(|source| file_name(source).eq_ignore_ascii_case(&file_name(&path))) {

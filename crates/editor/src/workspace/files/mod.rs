@@ -21,7 +21,7 @@ mod preview;
 mod save;
 
 pub use archives::ArchiveChoice;
-pub use export::{ExportOptions, ExportPreview};
+pub use export::{ExportOptions, ExportPreview, is_gltf};
 pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
@@ -33,7 +33,7 @@ use std::path::{Path, PathBuf};
 use pluck_core::asset::MapSlot;
 use pluck_core::format::Replace;
 
-use super::{Lane, Offer, Outcome, Workspace, is_project};
+use super::{Lane, Outcome, RecoveryOffer, Workspace, is_project};
 use crate::step::{MaterialEdit, MaterialScope, Step};
 use crate::text::{counted, file_name};
 use open::Loaded;
@@ -63,7 +63,7 @@ pub type Contents = Box<dyn FnOnce() -> anyhow::Result<Vec<u8>> + Send>;
 pub enum FileState {
     Idle,
     /// Another window ended with unsaved work.
-    OfferingRecovery(Offer),
+    OfferingRecovery(RecoveryOffer),
     AskingToSave(Departure),
     ChoosingPath {
         purpose: Purpose,
@@ -92,7 +92,7 @@ pub enum FileState {
 /// Something that loses the open scene.
 pub enum Departure {
     Open(Vec<PathBuf>),
-    Recover(Offer),
+    Recover(RecoveryOffer),
     /// The scene was edited while this one was being read.
     Replace(Box<Loaded>),
     Quit,
@@ -245,7 +245,7 @@ impl Workspace {
             }
             Purpose::Environment => self.load_environment(absolute(&first)),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
-            Purpose::Export(options) => self.export_with_care(options, first),
+            Purpose::Export(options) => self.export_or_confirm(options, first),
             Purpose::Document(ending) => match self.contents.take_if(|(made_for, _)| *made_for == ending) {
                 Some((_, contents)) => self.save_contents(contents, first),
                 None => self.refuse("That dialog was left over, so nothing was written."),

@@ -4,6 +4,8 @@
 use glam::Vec3;
 use pluck_core::asset::{Mesh, Primitive};
 
+use super::spatial::{bounds_of, halves};
+
 const CHUNK_POINTS: usize = 2048;
 
 #[derive(Clone, Copy)]
@@ -46,7 +48,7 @@ impl Cloud {
         let mut chunk_of = |members: &mut [Point]| {
             random.shuffle(members);
             start += members.len();
-            Chunk::round(members, start - members.len())
+            Chunk::around(members, start - members.len())
         };
         let chunks = split_in_space(&mut points).into_iter().map(&mut chunk_of).collect();
         Self { points, chunks, stride }
@@ -54,8 +56,8 @@ impl Cloud {
 }
 
 impl Chunk {
-    fn round(members: &[Point], start: usize) -> Self {
-        let [low, high] = super::clusters::bounds_of(members.iter().map(|point| point.position));
+    fn around(members: &[Point], start: usize) -> Self {
+        let [low, high] = bounds_of(members.iter().map(|point| point.position));
         let size = high - low;
         Self {
             center: low.midpoint(high),
@@ -70,7 +72,7 @@ fn split_in_space(points: &mut [Point]) -> Vec<&mut [Point]> {
     if points.len() <= CHUNK_POINTS {
         return vec![points];
     }
-    let [lower, upper] = super::clusters::halves(points, |point| point.position);
+    let [lower, upper] = halves(points, |point| point.position);
     let (mut chunks, more) = rayon::join(|| split_in_space(lower), || split_in_space(upper));
     chunks.extend(more);
     chunks

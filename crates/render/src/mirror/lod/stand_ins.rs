@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::colors;
 use super::parts::PartBox;
+use super::projector::VisibleSphere;
 use crate::mirror::adopt::z_order;
 use crate::mirror::draws::DOT_COST;
 use crate::mirror::{Mirror, Object};
@@ -84,7 +85,7 @@ impl StandIns {
                 has_changed = true;
             }
             if has_changed {
-                *group = Group::round(members);
+                *group = Group::around(members);
             }
         };
         // A small edit must not queue behind other work for the pool's threads.
@@ -105,6 +106,12 @@ impl StandIns {
 }
 
 impl StandIn {
+    /// Whether its box is within `error` pixels of the truth.
+    #[inline]
+    pub fn suffices(&self, seen: &VisibleSphere, error: f32) -> bool {
+        self.error <= error * seen.pixel && seen.nearest > 0.0
+    }
+
     /// For a part of this one's object, which must be drawn whatever its size.
     pub fn of_part(&self, part: &PartBox, world_from_mesh: &Affine3A, color: colors::Color) -> Self {
         let axes = [0, 1, 2].map(|axis| Vec3::from(world_from_mesh.matrix3.col(axis) * part.half_size[axis]));
@@ -183,7 +190,7 @@ pub(super) fn error_of_a_box(radius: f32, fill: f32) -> f32 {
 }
 
 impl Group {
-    fn round(members: &[StandIn]) -> Self {
+    fn around(members: &[StandIn]) -> Self {
         let shown = members.iter().filter(|member| member.cost > 0);
         let (mut low, mut high, mut group) = (Vec3::MAX, Vec3::MIN, Self::default());
         for member in shown.clone() {
