@@ -73,6 +73,9 @@ pub enum ClashKind {
 }
 
 /// A search that is cancelled returns what it has, as capped.
+///
+/// # Panics
+/// If [`Search::between`] has an index that `meshes` lacks.
 pub fn find(meshes: &[PlacedMesh], search: &Search, progress: &Progress) -> Clashes {
     const BATCH: usize = 256;
     let bodies: Vec<_> = meshes.par_iter().map(Body::new).collect();

@@ -129,6 +129,9 @@ impl Document {
         let (input, revision) = (InstanceInput::of(self), self.scene.revision());
         move |progress| {
             let (instanced, tally) = input.compute(progress);
+            if progress.is_cancelled() {
+                return Err(Refusal::Cancelled);
+            }
             Ok(Reshaped::new(ComputedValue::Instanced(instanced), revision, tally))
         }
     }
@@ -154,6 +157,10 @@ fn run(fix: MeshFix, tasks: &[Task], progress: &Progress) -> Result<(Vec<NewShap
         Ok((mesh, tally))
     });
     let results = results.collect::<Result<Vec<_>, Refusal>>()?;
+    // A fix that is cancelled midway leaves its mesh as it was.
+    if progress.is_cancelled() {
+        return Err(Refusal::Cancelled);
+    }
 
     let (mut list, mut total) = (Vec::new(), Tally { triangles: [before, 0], ..Tally::default() });
     for (task, (mesh, tally)) in tasks.iter().zip(results) {

@@ -1,4 +1,4 @@
-//! The faces and points in a region, seen or not. The work borrows nothing, so that it can run on
+//! The faces and points in a region, covered or not. The work borrows nothing, so that it can run on
 //! another thread.
 //!
 //! A face is seen if it has a pixel of the region. On a dense mesh most faces fall between pixels,

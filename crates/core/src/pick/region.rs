@@ -141,7 +141,7 @@ impl Picker<'_> {
         triangles.any(|corners| region.is_reached_by(corners, &frustum, self.view))
     }
 
-    /// The selectable objects whose faces, lines or points reach into `region`, seen or not, in id order.
+    /// The selectable objects whose faces, lines or points reach into `region`, covered or not, in id order.
     pub fn through(&self, region: &Region) -> Vec<NodeId> {
         let frustum = self.view.frustum(region.rect);
         let mut found = Vec::new();

@@ -55,13 +55,12 @@ impl ClashRequest {
 
 impl ClashReport {
     pub fn summary(&self) -> String {
-        match (self.clashes.list.len(), self.clashes.is_capped) {
-            (count, true) => {
-                format!("The search stopped at its limit, with {} clashes. There may be more", grouped(count))
-            }
+        let count = self.clashes.list.len();
+        let found = if count == 1 { "1 clash".into() } else { format!("{} clashes", grouped(count)) };
+        match (count, self.clashes.is_capped) {
+            (_, true) => format!("The search stopped at its limit, with {found}. There may be more"),
             (0, _) => "No clashes".into(),
-            (1, _) => "1 clash".into(),
-            (count, _) => format!("{} clashes", grouped(count)),
+            _ => found,
         }
     }
 

@@ -21,7 +21,8 @@ pub fn status_bar(
         ui.label(small(&counted(totals.triangles, "triangle")));
         let hidden = totals.objects - session.scene().octree().len();
         if hidden > 0 {
-            ui.label(small(&format!("{} hidden", grouped(hidden))));
+            let state = if session.scene().is_isolating() { "not shown" } else { "hidden" };
+            ui.label(small(&format!("{} {state}", grouped(hidden))));
         }
         let faces = session.faces();
         if !faces.is_empty() {

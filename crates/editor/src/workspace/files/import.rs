@@ -74,6 +74,9 @@ impl Workspace {
     pub(in crate::workspace) fn reload_changed(&mut self, name: Option<String>) {
         let mut sources = self.session.scene().sources();
         sources.retain(|source| name.as_ref().is_none_or(|name| name_of(source) == *name));
+        if let Some(name) = name.filter(|_| sources.is_empty()) {
+            return self.refuse(format_args!("No imported file is named {name}."));
+        }
         let work = move |_: &Progress| {
             sources.retain(|source| source.change().is_some());
             Ok(sources)

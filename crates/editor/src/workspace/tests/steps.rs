@@ -130,6 +130,7 @@ fn the_reload_step_follows_every_changed_source() {
     std::fs::write(bench.path("b.obj"), obj(&ROW[..1])).unwrap();
     bench.run(&format!("import \"{}\"", bench.path("b.obj").display()));
     assert!(bench.attempt("reload").contains("No imported file has changed"));
+    assert!(bench.attempt("reload c.obj").contains("No imported file is named c.obj"));
     std::fs::write(bench.path("scene.obj"), obj(&ROW[3..4])).unwrap();
     std::fs::write(bench.path("b.obj"), obj(&[ROW[0], ("New", [0.0, 9.0, 0.0], [0.3; 3])])).unwrap();
     bench.run("reload");
