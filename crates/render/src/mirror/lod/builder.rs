@@ -8,6 +8,7 @@ use pluck_core::asset::{Mesh, Primitive};
 
 use super::cloud::Cloud;
 use super::clusters::{self, Cluster};
+use super::simplifier;
 use crate::mirror::pack::Packed;
 
 /// Smaller meshes are drawn whole, or as a box.
@@ -100,7 +101,8 @@ impl Finished {
             self.cloud = Some(Cloud::sample(mesh, if is_rough { ROUGH_POINTS } else { MOST_POINTS }));
         }
         // The simplifier works in single precision, and squares lengths.
-        if mesh.triangle_count() >= FEWEST_TRIANGLES && (1e-15..1e15).contains(&mesh.bounds().diagonal()) {
+        let can_simplify = simplifier::IS_AVAILABLE && (1e-15..1e15).contains(&mesh.bounds().diagonal());
+        if mesh.triangle_count() >= FEWEST_TRIANGLES && can_simplify {
             self.root = if is_rough { Some(clusters::rough(mesh)) } else { clusters::tree(mesh, is_wanted) };
         }
     }

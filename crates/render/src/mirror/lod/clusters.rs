@@ -10,8 +10,9 @@ use glam::Vec3;
 use pluck_core::asset::{Mesh, ShadedMesh};
 use rayon::prelude::*;
 
-use super::collapse::{self, Collapsed, Patch, position_of};
+use super::collapse::{Collapsed, Patch, position_of};
 use super::parts::{LooseParts, PartBox};
+use super::simplifier;
 use super::spatial::{bounds_of, halves};
 use crate::mirror::pack::{self, Packed, Triangle};
 
@@ -76,7 +77,7 @@ pub(super) fn rough(mesh: &Mesh) -> Cluster<Packed> {
         vertices.into_iter().for_each(|vertex| materials[vertex as usize] = material);
     }
     let (kept, error) =
-        collapse::merge_vertices(&indices, &positions, &vec![false; positions.len()], ROUGH_TRIANGLES);
+        simplifier::merge_vertices(&indices, &positions, &vec![false; positions.len()], ROUGH_TRIANGLES);
     let triangle = |&vertices: &[u32; 3]| Triangle { vertices, material: materials[vertices[0] as usize] };
     let mut triangles: Vec<_> = kept.as_chunks().0.iter().map(triangle).collect();
 
@@ -136,7 +137,7 @@ impl Welded {
     fn of(mesh: &Mesh, shaded: &mut ShadedMesh) -> Self {
         let count = shaded.vertices.len() as u32;
         let positions: Vec<_> = (0..count).map(|vertex| position_of(mesh, shaded, vertex)).collect();
-        let position = meshopt::generate_position_remap(&collapse::adapter(&positions));
+        let position = simplifier::first_with_position(&positions);
         let mut across_seams = rustc_hash::FxHashMap::default();
         let mut position_and_uv = Vec::with_capacity(count as usize);
         for (vertex, &first) in (0..count).zip(&position) {

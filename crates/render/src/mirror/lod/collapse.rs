@@ -1,10 +1,10 @@
-//! The calls of meshoptimizer. They drop vertices and move none.
+//! Simplifies a patch of a mesh. That drops vertices and moves none.
 
 use glam::Vec3;
-use meshopt::{SimplifyOptions, VertexDataAdapter};
 use pluck_core::asset::{Mesh, ShadedMesh};
 use rustc_hash::FxHashMap;
 
+use super::simplifier::{self, Seams, Vertices};
 use crate::mirror::pack::Triangle;
 
 /// A shift across the whole image, or from black to white, costs as much as this share of the size.
@@ -63,13 +63,13 @@ impl<'a> Patch<'a> {
     /// Keeps seams if that gets near `target`, and the topology if that does.
     pub fn collapse(&self, target: usize) -> Collapsed {
         let is_far_off = |indices: &[u32]| indices.len() / 3 > target * 3 / 2;
-        let (mut indices, mut error) = self.collapse_edges(&self.indices, target, SimplifyOptions::None);
+        let (mut indices, mut error) = self.collapse_edges(&self.indices, target, Seams::Keep);
         if is_far_off(&indices) {
-            let across_seams = self.collapse_edges(&indices, target, SimplifyOptions::Permissive);
+            let across_seams = self.collapse_edges(&indices, target, Seams::Cross);
             (indices, error) = (across_seams.0, error + across_seams.1);
         }
         if is_far_off(&indices) {
-            let merged = merge_vertices(&indices, &self.positions, &self.locks, target);
+            let merged = simplifier::merge_vertices(&indices, &self.positions, &self.locks, target);
             (indices, error) = (merged.0, error + merged.1);
         }
         let triangle = |corners: &[u32; 3]| Triangle {
@@ -79,8 +79,8 @@ impl<'a> Patch<'a> {
         Collapsed { triangles: indices.as_chunks().0.iter().map(triangle).collect(), error }
     }
 
-    fn collapse_edges(&self, indices: &[u32], target: usize, options: SimplifyOptions) -> (Vec<u32>, f32) {
-        let (colors, crosses_seams) = (&self.mesh.data().colors, options == SimplifyOptions::Permissive);
+    fn collapse_edges(&self, indices: &[u32], target: usize, seams: Seams) -> (Vec<u32>, f32) {
+        let (colors, crosses_seams) = (&self.mesh.data().colors, seams == Seams::Cross);
         let (mut weights, mut attributes) = (Vec::new(), Vec::new());
         weights.extend(crosses_seams.then_some([UV_WEIGHT; 2]).into_iter().flatten());
         weights.extend((!colors.is_empty()).then_some([COLOR_WEIGHT; 3]).into_iter().flatten());
@@ -90,43 +90,18 @@ impl<'a> Patch<'a> {
             attributes.extend(crosses_seams.then_some(uv).into_iter().flatten());
             attributes.extend(colors.get(vertex.position as usize).into_iter().flat_map(|color| &color[..3]));
         }
-        let mut error = 0.0;
-        let kept = meshopt::simplify_with_attributes_and_locks(
-            indices,
-            &adapter(&self.positions),
-            &attributes,
-            &weights,
-            size_of_val(&weights[..]),
-            &self.locks,
-            indices.len().min(target * 3),
-            f32::MAX,
-            options | SimplifyOptions::ErrorAbsolute,
-            Some(&mut error),
-        );
-        (kept, error)
+        let vertices = Vertices {
+            positions: &self.positions,
+            attributes: &attributes,
+            weights: &weights,
+            locks: &self.locks,
+        };
+        simplifier::collapse_edges(indices, &vertices, target, seams)
     }
-}
-
-/// Merges the vertices in each cell of a grid. It is twenty times as quick as collapsing edges, and
-/// heeds neither seams nor topology. Returns the indices and their error.
-pub(super) fn merge_vertices(
-    indices: &[u32],
-    positions: &[Vec3],
-    locks: &[bool],
-    target: usize,
-) -> (Vec<u32>, f32) {
-    let (positions, target, mut error) = (adapter(positions), indices.len().min(target * 3), 0.0);
-    let kept = meshopt::simplify_sloppy_with_locks(indices, &positions, locks, target, 1.0, Some(&mut error));
-    (kept, error * meshopt::simplify_scale(&positions))
 }
 
 /// From the centre of the mesh's bounds, as on the GPU.
 pub(super) fn position_of(mesh: &Mesh, shaded: &ShadedMesh, vertex: u32) -> Vec3 {
     let position = mesh.data().positions[shaded.vertices[vertex as usize].position as usize];
     (position - mesh.bounds().center()).as_vec3()
-}
-
-pub(super) fn adapter(positions: &[Vec3]) -> VertexDataAdapter<'_> {
-    VertexDataAdapter::new(bytemuck::cast_slice(positions), size_of::<Vec3>(), 0)
-        .expect("the bytes are whole positions")
 }

@@ -19,6 +19,7 @@ mod levels;
 mod parts;
 mod projector;
 mod select;
+mod simplifier;
 mod spatial;
 mod splat;
 mod stand_ins;
