@@ -67,7 +67,8 @@ TARGETS = [
     Target("face_hover", "Hovering a face", "pluck object_hover", {"scan": 2}),
 ]
 GROWTH = [
-    Growth("first_picture", "First picture", 3),
+    Growth("first_part", "First picture of any part", 3),
+    Growth("first_picture", "First picture like the exact one", 3),
     Growth("orbit_frame", "Orbit frame", 1.5),
     Growth("info", "`info`", 12),
     Growth("render", "`render`", 12),

@@ -16,6 +16,8 @@ WIDTH, HEIGHT = 1400, 900
 WATCHED_ROWS, WATCHED_COLUMNS = range(200, 620, 10), range(400, 880, 10)
 # A picture counts as the first once it has come this much of the way from a black screen to the last.
 LIKENESS = 0.85
+# Part of the scene shows once this share of the pixels is brighter than an empty viewport's grid.
+LIT_SHARE, GRID_BRIGHTNESS = 0.05, 110
 DRAG_SECONDS = 4
 LONGEST_WAIT = 600
 
@@ -27,6 +29,9 @@ class Picture:
 
     def distance_to(self, other: "Picture") -> int:
         return sum(abs(ours - theirs) for ours, theirs in zip(self.colours, other.colours))
+
+    def shows_something(self) -> bool:
+        return sum(value > GRID_BRIGHTNESS for value in self.colours) > LIT_SHARE * len(self.colours)
 
 
 class Window:
@@ -112,6 +117,8 @@ def drive(window: Window) -> dict[str, float]:
     limit = (1 - LIKENESS) * blank.distance_to(last)
     first = next(picture for picture in window.pictures if picture.distance_to(last) <= limit)
     figures = {"first_picture": first.time - blank.time, "whole_picture": last.time - blank.time}
+    partial = next((picture for picture in window.pictures if picture.shows_something()), first)
+    figures["first_part"] = min(partial.time, first.time) - blank.time
 
     window.send("search --onlyvisible --name Pluck windowfocus").wait()
     figures["orbit_frame"] = window.orbit_frame()

@@ -55,7 +55,7 @@ pub(crate) struct GltfMaterial {
     pub json: Value,
     /// Keyframes of its factors.
     pub channels: Vec<Channel>,
-    /// What its faces wear in its place. Being here, they follow the faces through every edit.
+    /// What its faces use in its place. Being here, they follow the faces through every edit.
     pub variants: Vec<Variant>,
 }
 

@@ -223,7 +223,7 @@ impl MeshData {
     /// No coordinate is larger, so that squares of distances still fit an `f32`.
     pub const MAX_COORDINATE: f64 = 1e15;
 
-    /// The most materials that one mesh can wear.
+    /// The most materials that one mesh can use.
     pub(crate) const MAX_MATERIAL_SLOTS: u32 = 1 << 22;
 }
 

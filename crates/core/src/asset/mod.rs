@@ -61,7 +61,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-/// A mesh with the materials that it wears.
+/// A mesh with the materials that it uses.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     /// The geometry.

@@ -1,6 +1,6 @@
 //! Switching among the choices of `KHR_materials_variants`.
 //!
-//! What faces wear is the variant that shows, and it carries the list of all. After a switch, the
+//! What faces use is the variant that shows, and it carries the list of all. After a switch, the
 //! material that the file had as its default is in that list too, under an empty name.
 
 use std::sync::Arc;
@@ -8,17 +8,17 @@ use std::sync::Arc;
 use super::{GltfMaterial, Material, Variant};
 
 impl Material {
-    /// The variants in which its faces wear a material of their own.
+    /// The variants in which its faces use a material of their own.
     pub fn variant_names(&self) -> impl Iterator<Item = &str> {
         self.named_variants().map(|variant| variant.name.as_str())
     }
 
-    /// Whether it is what its faces wear in that variant or, with `None`, by the file's default.
+    /// Whether it is what its faces use in that variant or, with `None`, by the file's default.
     pub fn shows_variant(&self, name: Option<&str>) -> bool {
         self.variant(name).is_none_or(|variant| *variant.material == self.without_variants())
     }
 
-    /// What its faces wear in that variant; `None` if that is this material.
+    /// What its faces use in that variant; `None` if that is this material.
     pub(crate) fn switched_to(&self, name: Option<&str>) -> Option<Self> {
         let chosen = self.variant(name).filter(|_| !self.shows_variant(name))?;
         let mut variants = self.variants().to_vec();

@@ -56,7 +56,7 @@ pub enum Command {
     Remesh(Remeshed),
     /// Merges the selected objects into the active one, unless any is locked.
     Join,
-    /// Dresses the selection in one material.
+    /// Gives the selection one material.
     AssignMaterial(Arc<Material>),
     /// Sets the colour of one material, or of all, on the selected objects only.
     SetColor(Option<Arc<Material>>, [f32; 3]),
@@ -82,11 +82,11 @@ pub enum Command {
     SetUnit(Option<f64>),
     /// Changes these materials, on the selected objects only.
     EditMaterials(Vec<Arc<Material>>, MaterialChange),
-    /// Changes these materials on all objects that wear them.
+    /// Changes these materials on all objects that use them.
     EditSharedMaterials(Vec<Arc<Material>>, MaterialChange),
     /// Makes one of the materials that differ only in their names.
     MergeMaterials,
-    /// Dresses the whole scene in the material variant of this name, or with `None` in its default.
+    /// Switches the whole scene to the material variant of this name, or with `None` to its default.
     SwitchVariant(Option<String>),
     /// Sets or removes an optional component of nodes. [`Self::set_component`] makes it.
     SetComponent(Vec<NodeId>, ComponentChange),

@@ -22,7 +22,7 @@ pub enum FaceEdit {
     /// Turns the faces over. They keep their numbers.
     Flip,
     /// Gives them a material. They keep their numbers.
-    Dress(Arc<Material>),
+    AssignMaterial(Arc<Material>),
 }
 
 impl Document {
@@ -80,7 +80,7 @@ impl FaceEdit {
             Self::Delete => "Delete faces",
             Self::Separate => "Separate faces",
             Self::Flip => "Flip faces",
-            Self::Dress(_) => "Assign material",
+            Self::AssignMaterial(_) => "Assign material",
         }
     }
 
@@ -91,7 +91,7 @@ impl FaceEdit {
             Self::Separate => (Some(ops::delete_chosen(shape, set)?), Some(ops::extract_chosen(shape, set)?)),
             Self::Flip if set.faces().is_empty() => return None,
             Self::Flip => (Some(ops::flip_chosen(shape, set)?), None),
-            Self::Dress(material) => (Some(ops::assign_material(shape, set, material)?), None),
+            Self::AssignMaterial(material) => (Some(ops::assign_material(shape, set, material)?), None),
         };
         Some(NewShape { object, kept, separated, is_frozen: false })
     }

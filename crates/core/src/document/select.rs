@@ -58,10 +58,10 @@ impl Document {
                 })
                 .collect(),
             Select::SameMaterial => {
-                let worn: FxHashSet<_> =
+                let used: FxHashSet<_> =
                     scene.materials_of(&self.selected_subtrees()).iter().map(Arc::as_ptr).collect();
                 selectable(&|_, shape| {
-                    shape.materials.iter().any(|material| worn.contains(&Arc::as_ptr(material)))
+                    shape.materials.iter().any(|material| used.contains(&Arc::as_ptr(material)))
                 })
             }
         };
@@ -83,7 +83,7 @@ impl Document {
             .collect();
         tops.sort_by_cached_key(|&id| {
             let place = |id| scene.children(scene.parent(id)).iter().position(|&sibling| sibling == id);
-            let mut places: Vec<_> = std::iter::once(id).chain(scene.ancestors(id)).map(place).collect();
+            let mut places: Vec<_> = scene.self_and_ancestors(id).map(place).collect();
             places.reverse();
             places
         });

@@ -116,9 +116,9 @@ impl Model {
     /// The paths of the textures that have no image.
     pub(crate) fn missing_textures(&self) -> BTreeSet<String> {
         let mut seen = FxHashSet::default();
-        let worn = self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
+        let used = self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
         let maps =
-            worn.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| material.maps());
+            used.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| material.maps());
         maps.filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
     }
 

@@ -211,7 +211,7 @@ impl Model {
         // A glTF file may be an export of Pluck's own, which the reload must tell by its geometry.
         let is_gltf = self.nodes.first().is_some_and(|root| root.components.get::<GltfFile>().is_some());
         let items = self.nodes.iter().map(|node| {
-            let worn = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
+            let used = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
                 *numbers.entry(Arc::as_ptr(material)).or_insert_with(|| {
                     materials.push(printer.print(material));
                     materials.len() as u32 - 1
@@ -226,7 +226,7 @@ impl Model {
                     primitives: shape.mesh.primitive_count(),
                     bounds: shape.mesh.at_rest().bounds(),
                 }),
-                materials: worn.collect(),
+                materials: used.collect(),
                 components: ComponentPrint::of_all(&node.components),
                 identity: identity_of(node).filter(|_| !is_gltf),
             }

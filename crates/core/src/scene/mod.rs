@@ -121,8 +121,7 @@ impl Scene {
 
     /// The names from the top of the hierarchy down to the node.
     pub fn path(&self, id: NodeId) -> Vec<Arc<str>> {
-        let mut path: Vec<_> =
-            std::iter::once(id).chain(self.ancestors(id)).map(|id| self.name(id)).collect();
+        let mut path: Vec<_> = self.self_and_ancestors(id).map(|id| self.name(id)).collect();
         path.reverse();
         path
     }
@@ -135,6 +134,10 @@ impl Scene {
     /// The parent, its parent, and so on.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.parent(id), |&id| self.parent(id))
+    }
+
+    pub(crate) fn self_and_ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| self.parent(id))
     }
 
     /// A node's children in order, or the top-level nodes for `None`.

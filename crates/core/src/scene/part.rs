@@ -17,7 +17,7 @@ impl Scene {
         }
         let mut needed = IdSet::default();
         for id in wanted {
-            std::iter::once(id).chain(self.ancestors(id)).all(|id| needed.insert(id));
+            self.self_and_ancestors(id).all(|id| needed.insert(id));
         }
         let ids: Vec<_> = self.nodes().into_iter().filter(|&id| needed.contains(id)).collect();
         let mut model = self.model_of(&ids);

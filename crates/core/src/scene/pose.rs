@@ -66,7 +66,7 @@ impl Scene {
         let chosen: super::IdSet = nodes.iter().copied().collect();
         let mut all = chosen.clone();
         for (id, skin) in self.skins() {
-            if std::iter::once(id).chain(self.ancestors(id)).any(|id| chosen.contains(id)) {
+            if self.self_and_ancestors(id).any(|id| chosen.contains(id)) {
                 skin.joints()
                     .iter()
                     .filter(|&&joint| self.has_joint(joint))

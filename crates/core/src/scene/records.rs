@@ -37,15 +37,15 @@ impl Scene {
 
     /// The details of the glTF file that the node is part of.
     pub(crate) fn gltf_file_of(&self, id: NodeId) -> Option<Arc<GltfFile>> {
-        std::iter::once(id).chain(self.ancestors(id)).find_map(|id| self.component(id))
+        self.self_and_ancestors(id).find_map(|id| self.component(id))
     }
 
-    /// The distinct materials that `objects` wear, in order of first use.
+    /// The distinct materials that `objects` use, in order of first use.
     pub fn materials_of(&self, objects: &[NodeId]) -> Vec<Arc<Material>> {
         let (mut seen, mut materials) = (FxHashSet::default(), Vec::new());
         self.for_objects(objects.iter().copied(), |_, shape, _| {
-            let worn = shape.mesh.parts().iter().map(|part| shape.material(part.material));
-            materials.extend(worn.filter(|material| seen.insert(Arc::as_ptr(material))).cloned());
+            let used = shape.mesh.parts().iter().map(|part| shape.material(part.material));
+            materials.extend(used.filter(|material| seen.insert(Arc::as_ptr(material))).cloned());
         });
         materials
     }

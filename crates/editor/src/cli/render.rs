@@ -46,7 +46,7 @@ pub struct Arguments {
     /// Draw this many times as large, and scale down, for smoother edges
     #[arg(long, value_name = "1-4", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=4))]
     supersample: u32,
-    /// Dress the scene in this glTF material variant
+    /// Show this glTF material variant
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// Draw every named view and camera, each to the output's name with its own added

@@ -20,16 +20,16 @@ pub struct SceneArguments {
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
     /// Use a project's named view or a file's camera; 'saved' is how the project was left
-    #[arg(long, value_name = "NAME", help_heading = "Camera")]
+    #[arg(long, value_name = "NAME", help_heading = "What is shown")]
     view: Option<String>,
     /// Keep one side of a plane ('y<2.5', 'x>0' or plane:X,Y,Z,NX,NY,NZ), or a box (box:X0,Y0,Z0,X1,Y1,Z1)
-    #[arg(long, value_name = "CUT", value_parser = parse_cut, help_heading = "Camera")]
+    #[arg(long, value_name = "CUT", value_parser = parse_cut, help_heading = "What is shown")]
     section: Option<Cut>,
     /// Leave closed objects hollow where they are cut
-    #[arg(long, help_heading = "Camera")]
+    #[arg(long, help_heading = "What is shown")]
     no_fill: bool,
     /// Hide the objects and groups with this name or path (repeatable)
-    #[arg(long, value_name = "NAME", help_heading = "Camera")]
+    #[arg(long, value_name = "NAME", help_heading = "What is shown")]
     hide: Vec<String>,
 }
 

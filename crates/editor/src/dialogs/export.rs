@@ -50,7 +50,8 @@ impl Export {
         let session = state.session;
         let top = ui.cursor().top();
         egui::Grid::new("export")
-            .min_col_width(130.0)
+            // As wide as the longest label, so that no choice moves from under the pointer.
+            .min_col_width(156.0)
             .spacing([16.0, 8.0])
             .show(ui, |ui| self.choices(ui, session));
         let mut options = self.options;
@@ -182,7 +183,12 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
 
     let (options, mut losses) = (preview.options, Vec::new());
     if preview.hidden_objects > 0 {
-        losses.push(format!("{} will be left out", counted(preview.hidden_objects, "hidden object")));
+        let count = preview.hidden_objects;
+        losses.push(if session.scene().is_isolating() {
+            format!("while you isolate, {} will be left out", counted(count, "other object"))
+        } else {
+            format!("{} will be left out", counted(count, "hidden object"))
+        });
     }
     if session.viewpoint.cut().is_some() {
         losses.push("the section plane is not applied: objects are written whole".into());

@@ -210,10 +210,10 @@ fn object_row(scene: &Subjects, node: &Subject, sums: &[Sum]) -> Row {
         .size()
         .to_array()
         .map(|side| Some(Cell::Number(if side < bounds.diagonal() * 1e-9 { 0.0 } else { side })));
-    let worn = objects.iter().flat_map(|Object { shape, .. }| {
+    let used = objects.iter().flat_map(|Object { shape, .. }| {
         shape.mesh.parts().iter().map(|part| &*shape.material(part.material).name)
     });
-    let materials = Vec::from_iter(worn.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>()).join(" | ");
+    let materials = Vec::from_iter(used.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>()).join(" | ");
     let is_closed = sum.objects > 0 && sum.without_volume == 0;
     let names = [text(node.name.clone()), text(format!("{}{}", node.above, node.name)), text(materials)];
     let rest = [

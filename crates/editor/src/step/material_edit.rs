@@ -24,7 +24,7 @@ pub enum MaterialEdit {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MaterialScope {
-    /// On all objects that wear the material, and not just on the selected ones.
+    /// On all objects that use the material, and not just on the selected ones.
     pub everywhere: bool,
     /// Without it, all of the selection's materials.
     pub of: Option<MaterialName>,

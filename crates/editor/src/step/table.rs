@@ -57,7 +57,7 @@ pub const STEPS: &[StepSyntax] = &[
     },
     StepSyntax {
         usage: "select-users MATERIAL [id:ID]",
-        summary: "Select the objects that wear exactly this material",
+        summary: "Select the objects that use exactly this material",
         example: "select-users oak",
         parse: |words| words.material().map(Step::SelectUsers),
     },
@@ -387,7 +387,7 @@ pub const STEPS: &[StepSyntax] = &[
     },
     StepSyntax {
         usage: "variant [NAME]",
-        summary: "Dress the scene in a glTF material variant, or in its default",
+        summary: "Switch the scene to a glTF material variant, or to its default",
         example: "variant Champagne",
         parse: |words| Ok(Step::Variant(words.optional_text())),
     },

@@ -47,3 +47,13 @@ fn a_long_list_draws_only_the_rows_in_view() {
     assert!(rows(&driver).starts_with("Seat 3000 Seat 2999") && rows(&driver).len() < 150);
     assert!(driver.shows("3,000 objects from the selection"));
 }
+
+#[test]
+fn the_list_and_the_checks_take_turns() {
+    let mut driver = Driver::row();
+    for (key, shows_list) in [(Key::F6, true), (Key::F4, false), (Key::F6, true)] {
+        driver.press(NONE, key);
+        let settings = &driver.editor().settings;
+        assert_eq!((settings.list_panel, settings.checks_panel.is_some()), (shows_list, !shows_list));
+    }
+}

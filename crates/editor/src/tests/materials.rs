@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::blocks::{ROW, obj};
 use super::driver::{CTRL, Driver, NONE};
 
-/// Left and the stack wear oak, whose texture is missing. Right and Wall wear the same under two names.
+/// Left and the stack use oak, whose texture is missing. Right and Wall use the same under two names.
 fn furnished() -> Driver {
     let folder = Arc::new(TempDir::new().unwrap());
     let text =
@@ -23,7 +23,7 @@ fn furnished() -> Driver {
     driver
 }
 
-fn worn(driver: &Driver, name: &str) -> Arc<Material> {
+fn material_of(driver: &Driver, name: &str) -> Arc<Material> {
     driver.session().scene().shape(driver.id(name)).unwrap().material(0).clone()
 }
 
@@ -38,8 +38,8 @@ fn an_edit_reaches_all_users_or_the_selection_as_the_panel_says() {
     driver.enter("#102030");
     assert_eq!(last_step(&driver), "colour #102030 everywhere of oak");
     assert!(
-        Arc::ptr_eq(&worn(&driver, "Left"), &worn(&driver, "Middle"))
-            && worn(&driver, "Left").color[0] == 16.0 / 255.0
+        Arc::ptr_eq(&material_of(&driver, "Left"), &material_of(&driver, "Middle"))
+            && material_of(&driver, "Left").color[0] == 16.0 / 255.0
     );
 
     driver.click_on(NONE, "Left");
@@ -49,12 +49,16 @@ fn an_edit_reaches_all_users_or_the_selection_as_the_panel_says() {
     driver.tap("Material name");
     driver.enter("gilt");
     let metal = |driver: &Driver| {
-        ["Left", "Middle"]
-            .map(|name| (worn(driver, name).name.clone(), worn(driver, name).factor(Factor::Metallic) > 0.1))
+        ["Left", "Middle"].map(|name| {
+            (material_of(driver, name).name.clone(), material_of(driver, name).factor(Factor::Metallic) > 0.1)
+        })
     };
     assert_eq!(metal(&driver), [("gilt".into(), true), ("oak".into(), false)]);
     (0..2).for_each(|_| driver.press(CTRL, Key::Z));
-    assert!(Arc::ptr_eq(&worn(&driver, "Left"), &worn(&driver, "Middle")), "the drag was one undo step");
+    assert!(
+        Arc::ptr_eq(&material_of(&driver, "Left"), &material_of(&driver, "Middle")),
+        "the drag was one undo step"
+    );
 }
 
 #[test]
@@ -77,7 +81,7 @@ fn a_texture_is_relinked_by_dialog_added_by_drop_and_removed() {
     driver.enter_path("wood.png");
     assert!(driver.shows("3 objects without texture coordinates"));
     assert!(
-        worn(&driver, "Behind").map(MapSlot::Color).is_some()
+        material_of(&driver, "Behind").map(MapSlot::Color).is_some()
             && driver.session().document().problems().is_empty()
     );
 
@@ -85,7 +89,7 @@ fn a_texture_is_relinked_by_dialog_added_by_drop_and_removed() {
     driver.tap("Use");
     driver.tap("Remove the colour texture");
     let has = |driver: &Driver| {
-        [MapSlot::Color, MapSlot::Normal].map(|slot| worn(driver, "Left").map(slot).is_some())
+        [MapSlot::Color, MapSlot::Normal].map(|slot| material_of(driver, "Left").map(slot).is_some())
     };
     assert_eq!(
         (has(&driver), last_step(&driver)),

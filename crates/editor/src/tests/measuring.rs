@@ -87,3 +87,14 @@ fn the_inspector_gives_area_and_volume_and_says_when_a_mesh_is_open() {
     driver.run("select *");
     assert!(driver.shows("8 m²") && driver.shows("leaves out 1 open object"));
 }
+
+#[test]
+fn escape_drops_the_points_and_then_leaves_the_tool() {
+    let mut driver = measuring();
+    driver.click_near(&[[-3.5, 0.5, 0.5]]);
+    driver.press(NONE, Key::Escape);
+    assert!(driver.shows("Click the first point"));
+    driver.press(NONE, Key::Escape);
+    driver.click_on(NONE, "Left");
+    assert_eq!(driver.selected(), "Left");
+}

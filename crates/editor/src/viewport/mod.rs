@@ -152,9 +152,16 @@ impl Viewport {
         is_one_shot
     }
 
-    /// Forgets the clicked points or else leaves a one-shot tool, and says whether there was either.
+    /// Forgets the clicked points or else leaves a tool that takes points, and says whether there was either.
     pub fn cancel(&mut self) -> bool {
-        self.points.clear() || self.leave_tool()
+        if self.points.clear() || self.leave_tool() {
+            return true;
+        }
+        let is_measuring = self.tool == Tool::Measure;
+        if is_measuring {
+            self.set_tool(Tool::Box);
+        }
+        is_measuring
     }
 
     /// Forgets the last clicked point, and says whether there was one.

@@ -117,12 +117,21 @@ impl Editor {
     pub(super) fn toggle_checks(&mut self, tab: ChecksTab) {
         let before = self.settings.checks_panel;
         self.settings.checks_panel = (before != Some(tab)).then_some(tab);
+        self.settings.list_panel &= self.settings.checks_panel.is_none();
         let session = &self.workspace.session;
         if before == Some(ChecksTab::Clashes)
             && session.focused_clash().is_some()
             && session.scene().is_isolating()
         {
             self.workspace.isolate(false);
+        }
+    }
+
+    /// It takes turns with the checks, since both together leave little of the viewport.
+    pub(super) fn toggle_list(&mut self) {
+        self.settings.list_panel ^= true;
+        if let (true, Some(tab)) = (self.settings.list_panel, self.settings.checks_panel) {
+            self.toggle_checks(tab);
         }
     }
 

@@ -219,6 +219,7 @@ impl Editor {
 
             Verb::Tool(tool) => self.set_tool(tool),
             Verb::Method(method) => self.settings.method = method,
+            Verb::Switch(Switch::List) => self.toggle_list(),
             Verb::Switch(switch) => self.settings.flip(switch),
             Verb::Mode(mode) => self.settings.mode = mode,
             Verb::LoadEnvironment => workspace.request(FileRequest::Choose(Purpose::Environment)),

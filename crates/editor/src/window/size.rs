@@ -13,22 +13,21 @@ const DECORATIONS: f32 = 76.0;
 const SCALE_STEP: f32 = 0.125;
 
 pub fn fit_to_screen(window: &Window) {
-    let scale = window.scale_factor() as f32;
-    // Wayland names a window's monitor only once the window shows.
+    // Wayland names a window's monitor, and gives it that one's scale, only once the window shows.
     let monitor = window.current_monitor().or_else(|| window.available_monitors().next());
-    let screen = monitor.map(|monitor| in_pixels(monitor.size())).filter(|size| size.min_elem() > 0.0);
-    let room = screen.map_or(Vec2::INFINITY, |screen| screen - Vec2::Y * DECORATIONS * scale);
-    // Wayland may report the scale later, and takes only logical sizes.
-    let logical = |pixels: Vec2| LogicalSize::new(pixels.x / scale, pixels.y / scale);
-    window.set_min_inner_size(Some(logical(SMALLEST.min(room))));
-    let size = in_pixels(window.inner_size());
+    let scale = monitor.as_ref().map_or(window.scale_factor(), |monitor| monitor.scale_factor());
+    let screen = monitor.map(|monitor| in_points(monitor.size(), scale)).filter(|size| size.min_elem() > 0.0);
+    let room = screen.map_or(Vec2::INFINITY, |screen| screen - Vec2::Y * DECORATIONS);
+    let logical = |points: Vec2| LogicalSize::new(points.x, points.y);
+    window.set_min_inner_size(Some(logical((SMALLEST / scale as f32).min(room))));
+    let size = in_points(window.inner_size(), window.scale_factor());
     if size.min(room) != size && !window.is_maximized() && window.fullscreen().is_none() {
         _ = window.request_inner_size(logical(size.min(room)));
     }
 }
 
-fn in_pixels(size: PhysicalSize<u32>) -> Vec2 {
-    Vec2::new(size.width as f32, size.height as f32)
+fn in_points(size: PhysicalSize<u32>, scale: f64) -> Vec2 {
+    Vec2::new(size.width as f32, size.height as f32) / scale as f32
 }
 
 /// Draws the interface smaller where it would not fit, down to one pixel for each point.

@@ -97,11 +97,11 @@ pub(super) fn plan(step: &MeshStep, session: &Session) -> anyhow::Result<MeshWor
                 FaceStep::Delete => FaceEdit::Delete,
                 FaceStep::Separate => FaceEdit::Separate,
                 FaceStep::Flip => FaceEdit::Flip,
-                FaceStep::Material(name) => FaceEdit::Dress(materials::only_one(scene, name)?),
-                FaceStep::NewMaterial(name) => FaceEdit::Dress(Arc::new(Material::named(name))),
+                FaceStep::Material(name) => FaceEdit::AssignMaterial(materials::only_one(scene, name)?),
+                FaceStep::NewMaterial(name) => FaceEdit::AssignMaterial(Arc::new(Material::named(name))),
             };
-            let faces =
-                matches!(edit, FaceEdit::Flip | FaceEdit::Dress(_)).then(|| session.faces().list.to_vec());
+            let faces = matches!(edit, FaceEdit::Flip | FaceEdit::AssignMaterial(_))
+                .then(|| session.faces().list.to_vec());
             let work = document.edit_faces(&session.faces().list, edit)?;
             MeshWork::new("Working on the faces", |_| {
                 Ok(Done::Edit { command: work()?.command.into(), summary: None, faces })

@@ -33,7 +33,7 @@ pub(crate) fn flip_chosen(shape: &Shape, set: &FaceSet) -> Option<Derived> {
 /// Faces and points keep their numbers.
 pub(crate) fn assign_material(shape: &Shape, set: &FaceSet, material: &Arc<Material>) -> Option<Derived> {
     let (old, mut materials) = (shape.mesh.at_rest().data(), shape.materials.clone());
-    let slot = materials.iter().position(|worn| Arc::ptr_eq(worn, material)).unwrap_or_else(|| {
+    let slot = materials.iter().position(|used| Arc::ptr_eq(used, material)).unwrap_or_else(|| {
         materials.push(material.clone());
         materials.len() - 1
     }) as u32;

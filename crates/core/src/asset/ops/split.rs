@@ -31,7 +31,7 @@ pub(crate) fn loose_pieces(shape: &Shape) -> Vec<Derived> {
     })
 }
 
-/// One shape for each material in use. Slots that wear the same material stay together.
+/// One shape for each material in use. Slots that use the same material stay together.
 pub fn split_by_material(shape: &Shape) -> Vec<Shape> {
     material_pieces(shape).into_iter().map(|piece| piece.shape).collect()
 }
@@ -39,7 +39,7 @@ pub fn split_by_material(shape: &Shape) -> Vec<Shape> {
 pub(crate) fn material_pieces(shape: &Shape) -> Vec<Derived> {
     let mut firsts = rustc_hash::FxHashMap::default();
     let slots = shape.materials.iter().enumerate();
-    let keys: Vec<_> = slots.map(|(slot, worn)| *firsts.entry(Arc::as_ptr(worn)).or_insert(slot)).collect();
+    let keys: Vec<_> = slots.map(|(slot, used)| *firsts.entry(Arc::as_ptr(used)).or_insert(slot)).collect();
     split_by(shape, keys.len(), |_, slot| keys[slot as usize])
 }
 

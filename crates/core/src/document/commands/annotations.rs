@@ -71,7 +71,7 @@ pub(in crate::document) fn fix_anchors(scene: &Scene, edits: &[Edit]) -> Edit {
     }
     // What is detached from a group that goes, as by an ungroup, doesn't go with it.
     let is_leaving = |id: NodeId| {
-        let mut lineage = std::iter::once(id).chain(scene.ancestors(id));
+        let mut lineage = scene.self_and_ancestors(id);
         lineage.find(|&id| detached.contains(id)).is_some_and(|top| despawned.contains(top))
     };
     let changes = measurements.into_iter().filter(|&id| !is_leaving(id)).filter_map(|id| {

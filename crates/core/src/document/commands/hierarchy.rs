@@ -67,7 +67,7 @@ pub(super) fn group(scene: &Scene, tops: Vec<NodeId>, name: Option<&str>) -> Res
     let (first, last) = (tops[0], tops[tops.len() - 1]);
     let above_last: IdSet = scene.ancestors(last).collect();
     let parent = scene.ancestors(first).find(|&id| above_last.contains(id));
-    let branch = std::iter::once(first).chain(scene.ancestors(first)).find(|&id| scene.parent(id) == parent);
+    let branch = scene.self_and_ancestors(first).find(|&id| scene.parent(id) == parent);
     let index = scene.children(parent).iter().position(|&id| Some(id) == branch).unwrap_or(0);
     let id = scene.next_id();
     let name = match name {

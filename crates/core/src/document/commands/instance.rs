@@ -141,7 +141,12 @@ impl Instanced {
             let old = scene.components(id);
             let mut new = with_slots(old.clone(), &shape);
             if scene.has_own_pivot(id) {
-                new.insert(Pivot(inverse.transform_point3(scene.pivot(id))));
+                let pivot = inverse.transform_point3(scene.pivot(id));
+                // A file's pivot that is still the origin needs no record, which an export would report as lost.
+                let is_origin = pivot.length() <= shape.shape.mesh.bounds().diagonal() * 1e-6;
+                if !is_origin || old.get::<Pivot>().is_some() {
+                    new.insert(Pivot(pivot));
+                }
             }
             // An export would write the mesh once for each of its names.
             if let Some(details) = new.get::<GltfNode>().filter(|details| details.mesh.contains_key("name")) {

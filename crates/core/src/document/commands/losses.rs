@@ -131,9 +131,8 @@ fn of_join(document: &Document, tops: &[NodeId]) -> Vec<Option<String>> {
     });
     let Some(target) = join::target_among(document, &objects) else { return Vec::new() };
     let merged = || objects.iter().copied().filter(|&id| id != target);
-    let mover = |id: NodeId| {
-        std::iter::once(id).chain(scene.ancestors(id)).find(|&id| scene.component::<Animation>(id).is_some())
-    };
+    let mover =
+        |id: NodeId| scene.self_and_ancestors(id).find(|&id| scene.component::<Animation>(id).is_some());
     let (own_mover, own_properties) = (mover(target), scene.component::<Properties>(target));
     let has_other_properties = |&id: &NodeId| {
         scene.component::<Properties>(id).is_some_and(|properties| Some(properties) != own_properties)

@@ -1,4 +1,4 @@
-//! Commands that change what objects wear.
+//! Commands that change the materials of objects.
 
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ pub(super) fn swap(
     Plan::of([Edit::Shapes(changes)])
 }
 
-/// Changes the materials in `only`, or all that `nodes` wear.
+/// Changes the materials in `only`, or all that `nodes` use.
 pub(super) fn alter(
     document: &Document,
     nodes: Vec<NodeId>,
@@ -101,7 +101,7 @@ fn without_names(material: &Material) -> Material {
     copy
 }
 
-/// The problems, less those of textures that are no longer missing once `nodes` wear other materials.
+/// The problems, less those of textures that are no longer missing once `nodes` use other materials.
 fn problems_after(
     document: &Document,
     nodes: &[NodeId],
@@ -111,11 +111,11 @@ fn problems_after(
     let missing = |material: &Material| -> Vec<_> {
         material.maps().filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
     };
-    let worn = scene.materials_of(nodes);
-    let mut found: FxHashSet<_> = worn.iter().flat_map(|material| missing(material)).collect();
+    let used = scene.materials_of(nodes);
+    let mut found: FxHashSet<_> = used.iter().flat_map(|material| missing(material)).collect();
     let others: Vec<_> = scene.nodes().into_iter().filter(|&id| !changed.contains(id)).collect();
     let afterwards =
-        worn.into_iter().map(|old| replacement(&old).unwrap_or(old)).chain(scene.materials_of(&others));
+        used.into_iter().map(|old| replacement(&old).unwrap_or(old)).chain(scene.materials_of(&others));
     for path in afterwards.flat_map(|material| missing(&material)) {
         found.remove(&path);
     }

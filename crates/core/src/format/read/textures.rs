@@ -37,7 +37,7 @@ pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<M
     repairs
 }
 
-/// Reads an image file for a material to wear, and makes sure that it can be drawn.
+/// Reads an image file for a material to use, and makes sure that it can be drawn.
 pub fn read_texture(path: &Path) -> Result<Arc<Image>, Error> {
     let bytes = Storage::default()
         .read_whole(path, MAX_IMAGE_BYTES)
@@ -64,7 +64,7 @@ fn subfolders(top: &Path) -> Vec<PathBuf> {
     folders.split_off(1)
 }
 
-/// Where a map is named, and the first node that wears it.
+/// Where a map is named, and the first node that uses it.
 #[derive(Clone, Copy)]
 pub(super) struct Mention<'a> {
     pub(super) file: &'a Path,

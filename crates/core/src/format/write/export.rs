@@ -128,13 +128,13 @@ impl<'a> Export<'a> {
         files
     }
 
-    /// The distinct materials that something wears, in the order of first use.
+    /// The distinct materials that something uses, in the order of first use.
     pub(super) fn materials(&self) -> Vec<&'a Arc<Material>> {
         let mut seen = FxHashSet::default();
         let shapes = self.entries.iter().flat_map(|entry| entry.shape);
-        let worn = shapes
+        let used = shapes
             .flat_map(|shape: &'a Shape| shape.mesh.parts().iter().map(|part| shape.material(part.material)));
-        worn.filter(|material| seen.insert(Arc::as_ptr(material))).collect()
+        used.filter(|material| seen.insert(Arc::as_ptr(material))).collect()
     }
 }
 

@@ -31,32 +31,32 @@ impl<'a> MaterialMerger<'a> {
     }
 
     /// The file's new shape for an object that the scene doesn't have yet.
-    pub(super) fn dress_added(&mut self, stated: &Shape, now: &Item) -> Shape {
+    pub(super) fn added_shape(&mut self, stated: &Shape, now: &Item) -> Shape {
         let slots = stated.materials.iter().zip(prints(self.new_prints, now));
         Shape::new(stated.mesh.clone(), slots.map(|(material, print)| self.shared(material, print)))
     }
 
-    /// The file's new shape, with the user's edits to the materials that `before` wore.
-    pub(super) fn dress_new(
+    /// The file's new shape, with the user's edits to the materials that `before` used.
+    pub(super) fn new_shape(
         &mut self,
         stated: &Shape,
         before: &'a Node,
         was: Option<&Item>,
         now: &Item,
     ) -> Shape {
-        let (Some(worn), Some(was)) = (&before.shape, was) else { return self.dress_added(stated, now) };
+        let (Some(current), Some(was)) = (&before.shape, was) else { return self.added_shape(stated, now) };
         let (old, new) = (prints(self.old_prints, was), prints(self.new_prints, now));
-        let assigned = worn.materials.first().filter(|&first| {
+        let assigned = current.materials.first().filter(|&first| {
             let name = self.printer.print(first).name;
-            worn.materials.iter().all(|other| Arc::ptr_eq(first, other))
+            current.materials.iter().all(|other| Arc::ptr_eq(first, other))
                 && old.iter().all(|old| old.name != name)
         });
         let old_slots = counterparts(&new, &old);
         let materials = stated.materials.iter().enumerate().map(|(slot, material)| {
-            match (assigned, old_slots[slot].filter(|_| worn.materials.len() == old.len())) {
+            match (assigned, old_slots[slot].filter(|_| current.materials.len() == old.len())) {
                 (Some(assigned), _) => assigned.clone(),
                 (None, Some(old_slot)) => {
-                    self.merge(&worn.materials[old_slot], old[old_slot], material, new[slot])
+                    self.merge(&current.materials[old_slot], old[old_slot], material, new[slot])
                 }
                 (None, None) => self.shared(material, new[slot]),
             }
@@ -65,21 +65,21 @@ impl<'a> MaterialMerger<'a> {
     }
 
     /// The scene's own mesh, with what the file changed in its materials.
-    pub(super) fn dress_kept(&mut self, worn: &'a Shape, stated: &Node, was: &Item, now: &Item) -> Shape {
+    pub(super) fn kept_shape(&mut self, current: &'a Shape, stated: &Node, was: &Item, now: &Item) -> Shape {
         let (old, new) = (prints(self.old_prints, was), prints(self.new_prints, now));
-        let Some(stated) = stated.shape.as_ref().filter(|_| old != new) else { return worn.clone() };
-        let worn_prints: Prints =
-            worn.materials.iter().map(|material| self.printer.print(material)).collect();
-        let (old_slots, new_slots) = (counterparts(&worn_prints, &old), counterparts(&old, &new));
+        let Some(stated) = stated.shape.as_ref().filter(|_| old != new) else { return current.clone() };
+        let current_prints: Prints =
+            current.materials.iter().map(|material| self.printer.print(material)).collect();
+        let (old_slots, new_slots) = (counterparts(&current_prints, &old), counterparts(&old, &new));
         let same_mesh = was.digest() == now.digest();
-        let materials = worn.materials.iter().zip(old_slots).map(|(material, old_slot)| {
+        let materials = current.materials.iter().zip(old_slots).map(|(material, old_slot)| {
             let new_slot = if same_mesh { old_slot } else { old_slot.and_then(|slot| new_slots[slot]) };
             match old_slot.zip(new_slot.filter(|&slot| slot < new.len())) {
                 Some((was, now)) => self.merge(material, old[was], &stated.materials[now], new[now]),
                 None => material.clone(),
             }
         });
-        Shape::new(worn.mesh.clone(), materials)
+        Shape::new(current.mesh.clone(), materials)
     }
 
     /// The file's materials that have changed, by their old name and all but colour and opacity.
@@ -108,11 +108,16 @@ impl<'a> MaterialMerger<'a> {
         changes
     }
 
-    /// Applies `changes` to those materials of `shape` that are still as in `worn`. Says if any was.
-    pub(super) fn follow_untouched(&mut self, worn: &'a Shape, shape: &mut Shape, changes: &Changes) -> bool {
+    /// Applies `changes` to those materials of `shape` that are still as in `current`. Says if any was.
+    pub(super) fn follow_untouched(
+        &mut self,
+        current: &'a Shape,
+        shape: &mut Shape,
+        changes: &Changes,
+    ) -> bool {
         let mut any = false;
         for (old, material) in
-            worn.materials.iter().zip(&mut shape.materials).filter(|(old, now)| Arc::ptr_eq(old, now))
+            current.materials.iter().zip(&mut shape.materials).filter(|(old, now)| Arc::ptr_eq(old, now))
         {
             let print = self.printer.print(old);
             if let Some(Change { was, now, stated }) = changes.get(&[print.name, print.rest]) {
@@ -125,14 +130,14 @@ impl<'a> MaterialMerger<'a> {
 
     fn merge(
         &mut self,
-        worn: &'a Arc<Material>,
+        current: &'a Arc<Material>,
         was: MaterialPrint,
         stated: &Arc<Material>,
         now: MaterialPrint,
     ) -> Arc<Material> {
-        let edited = self.printer.print(worn);
+        let edited = self.printer.print(current);
         if was == now || (edited.name, edited.rest) != (was.name, was.rest) {
-            return worn.clone();
+            return current.clone();
         }
         let (recoloured, faded) = (edited.color != was.color, edited.opacity != was.opacity);
         if !recoloured && !faded {
@@ -140,12 +145,12 @@ impl<'a> MaterialMerger<'a> {
         }
         let (mut merged, mut print) = (Material::clone(stated), now);
         if recoloured {
-            (merged.color, print.color) = (worn.color, edited.color);
+            (merged.color, print.color) = (current.color, edited.color);
         }
         if faded {
-            (merged.opacity, print.opacity) = (worn.opacity, edited.opacity);
+            (merged.opacity, print.opacity) = (current.opacity, edited.opacity);
         }
-        if print == edited { worn.clone() } else { self.shared(&Arc::new(merged), print) }
+        if print == edited { current.clone() } else { self.shared(&Arc::new(merged), print) }
     }
 
     fn shared(&mut self, material: &Arc<Material>, print: MaterialPrint) -> Arc<Material> {

@@ -205,9 +205,9 @@ impl Merge<'_> {
         let conflict = replaced && self.is_reshaped(node, old);
         let stated = &versions.fresh.nodes[new];
         let shape = if replaced && !conflict {
-            stated.shape.as_ref().map(|shape| self.materials.dress_new(shape, before, Some(was), now))
+            stated.shape.as_ref().map(|shape| self.materials.new_shape(shape, before, Some(was), now))
         } else {
-            before.shape.as_ref().map(|shape| self.materials.dress_kept(shape, stated, was, now))
+            before.shape.as_ref().map(|shape| self.materials.kept_shape(shape, stated, was, now))
         };
         let local = with_edits(before.local, was.local(), self.stated_under_old_parent(old, new));
         let is_same_shape =
@@ -235,7 +235,7 @@ impl Merge<'_> {
         let (before, was) = (&versions.current.nodes[node], old.map(|old| &versions.old.items[old]));
         let stated = versions.fresh.nodes[new].shape.as_ref();
         let now = &versions.new.items[new];
-        self.drafts[node].node.shape = stated.map(|shape| self.materials.dress_new(shape, before, was, now));
+        self.drafts[node].node.shape = stated.map(|shape| self.materials.new_shape(shape, before, was, now));
         self.drafts[node].world = Some(versions.new.worlds[new]);
         self.report.changed.push(before.name.to_string());
         self.link(node, old, new);
@@ -289,7 +289,7 @@ impl Merge<'_> {
         inverse_of(&parent_world).map_or(now.local(), |inverse| inverse * self.versions.new.worlds[new])
     }
 
-    /// Split and joined objects wear materials of other items than their own, or have no item.
+    /// Split and joined objects use materials of other items than their own, or have no item.
     fn follow_materials_of_pieces(&mut self) {
         let versions = self.versions;
         let changes = self.materials.changes(versions.fresh, versions.new.items);
@@ -300,12 +300,14 @@ impl Merge<'_> {
             versions.current.nodes.iter().zip(&versions.items).zip(&mut self.drafts)
         {
             let is_of_another_file = before.origin.is_some() && item.is_none();
-            let (Some(worn), Some(shape), false) = (&before.shape, &mut draft.node.shape, is_of_another_file)
+            let (Some(current), Some(shape), false) =
+                (&before.shape, &mut draft.node.shape, is_of_another_file)
             else {
                 continue;
             };
-            let was_unchanged = *shape == *worn;
-            if self.materials.follow_untouched(worn, shape, &changes) && was_unchanged && !self.is_upgrade {
+            let was_unchanged = *shape == *current;
+            if self.materials.follow_untouched(current, shape, &changes) && was_unchanged && !self.is_upgrade
+            {
                 self.report.changed.push(before.name.to_string());
             }
         }

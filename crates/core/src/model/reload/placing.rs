@@ -52,7 +52,7 @@ impl Merge<'_> {
     fn add(&mut self, new: usize, Attachment { parent, transform }: Attachment, rank: Rank) {
         let mut node = self.versions.fresh.nodes[new].clone();
         node.shape =
-            node.shape.map(|shape| self.materials.dress_added(&shape, &self.versions.new.items[new]));
+            node.shape.map(|shape| self.materials.added_shape(&shape, &self.versions.new.items[new]));
         (node.parent, node.local) = (parent, transform * node.local);
         // The first readers left out what a file hides.
         let was_left_out = self.is_upgrade && self.versions.is_hidden_in_file(new);

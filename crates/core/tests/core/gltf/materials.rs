@@ -20,12 +20,12 @@ const COLORS: [ColorFactor; 5] = [
     ColorFactor::Attenuation,
 ];
 
-fn worn(document: &Document, name: &str) -> Arc<Material> {
+fn material_of(document: &Document, name: &str) -> Arc<Material> {
     document.scene().shape(find(document.scene(), name)).unwrap().material(0).clone()
 }
 
 fn edit(document: &mut Document, name: &str, change: MaterialChange) {
-    document.execute(Command::EditSharedMaterials(vec![worn(document, name)], change)).unwrap();
+    document.execute(Command::EditSharedMaterials(vec![material_of(document, name)], change)).unwrap();
 }
 
 fn random_change(rng: &mut Rng) -> MaterialChange {
@@ -53,7 +53,7 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
             scenes::document([panel("Body", 1.0, DVec3::ZERO, Material::named("oak"))])
         };
         (0..12).for_each(|_| edit(&mut document, "Body", random_change(&mut rng)));
-        let (model, edited) = (document.scene().to_model(), worn(&document, "Body"));
+        let (model, edited) = (document.scene().to_model(), material_of(&document, "Body"));
         let [project, glb] = ["a.pluck", "a.glb"].map(|name| {
             save(&model, &folder.path().join(name));
             node(&open(&folder.path().join(name)), "Body").shape.as_ref().unwrap().material(0).clone()
@@ -92,7 +92,7 @@ fn mtl_keeps_metal_roughness_and_coat_and_says_what_it_cannot() {
         edit(&mut document, "Body", MaterialChange::Factor(factor, 0.25));
     }
     let notes = save(&document.scene().to_model(), &folder.path().join("a.obj")).notes;
-    let back = worn(&Document::new(open(&folder.path().join("a.obj"))), "Body");
+    let back = material_of(&Document::new(open(&folder.path().join("a.obj"))), "Body");
     assert_eq!((kept.map(|factor| back.factor(factor)), back.other_statements.len()), ([0.25; 3], 3));
     assert_eq!(notes, ["MTL files can't hold KHR_materials_iridescence"]);
 }
@@ -102,7 +102,7 @@ fn a_variant_keeps_its_edits_through_switches_and_is_exported_as_the_default() {
     let mut document = document();
     let switch = |document: &mut Document, name: Option<&str>| {
         document.execute(Command::SwitchVariant(name.map(Into::into))).unwrap();
-        worn(document, "Body")
+        material_of(document, "Body")
     };
     assert_eq!(switch(&mut document, Some("Night")).name, "Red");
     edit(&mut document, "Body", MaterialChange::Factor(Factor::Roughness, 0.25));
@@ -133,7 +133,7 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
         panel(name, 1.0, DVec3::ZERO, material)
     };
     let mut document = scenes::document([named("a", 1), named("b", 1), named("c", 2)]);
-    let names = |document: &Document| ["a", "b", "c"].map(|name| worn(document, name).name.clone());
+    let names = |document: &Document| ["a", "b", "c"].map(|name| material_of(document, name).name.clone());
     document.execute(Command::MergeMaterials).unwrap();
     assert_eq!(
         (names(&document), document.execute(Command::MergeMaterials)),
@@ -143,7 +143,10 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
     select(&mut document, &["b"]);
     edit(&mut document, "b", MaterialChange::Name("all".into()));
     document
-        .execute(Command::EditMaterials(vec![worn(&document, "b")], MaterialChange::Name("own".into())))
+        .execute(Command::EditMaterials(
+            vec![material_of(&document, "b")],
+            MaterialChange::Name("own".into()),
+        ))
         .unwrap();
     assert_eq!(names(&document), ["all", "own", "c"]);
     assert!((0..3).all(|_| document.undo()) && names(&document) == ["a", "b", "c"]);
@@ -156,7 +159,7 @@ fn a_grey_roughness_map_leaves_the_metal_of_a_gltf_material_as_it_was() {
         let image = texel.and_then(|texel| textured(|_, _| texel).color_map.unwrap().image);
         edit(&mut document, "Body", MaterialChange::Map(slot, image));
         save(&document.scene().to_model(), &folder.path().join("a.glb"));
-        let back = worn(&Document::new(open(&folder.path().join("a.glb"))), "Body");
+        let back = material_of(&Document::new(open(&folder.path().join("a.glb"))), "Body");
         back.map(MapSlot::Roughness).unwrap().map.pixels().unwrap().rgba()[1..3].to_vec()
     };
     assert_eq!(exported_texel(MapSlot::Roughness, Some([0, 10, 200, 255])), [10, 200]);

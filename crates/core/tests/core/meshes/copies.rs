@@ -4,6 +4,7 @@ use pluck_core::document::Command;
 
 use super::*;
 use crate::measuring::{box_faces, inside_out};
+use crate::write::{open, save};
 
 fn mapped(faces: &Faces, change: impl Fn(DVec3) -> DVec3) -> Faces {
     faces.iter().map(|face| face.iter().map(|&at| change(at)).collect()).collect()
@@ -125,7 +126,7 @@ fn looks(document: &Document) -> Vec<Vec<(DVec3, DVec3, String, Vec2)>> {
 
 #[test]
 fn instances_share_a_mesh_and_nothing_that_shows_changes() {
-    let (mut rng, cube) = (Rng::with_seed(3), dressed(&box_faces(DVec3::ZERO, DVec3::ONE)));
+    let (mut rng, cube) = (Rng::with_seed(3), with_attributes(&box_faces(DVec3::ZERO, DVec3::ONE)));
     let mut copy = |name: &str, change: fn(&mut MeshData)| {
         let (mut data, motion) = (cube.mesh.data().clone(), random_motion(&mut rng, MAP));
         data.positions.iter_mut().for_each(|at| *at = (motion.transform_point3(*at) * 1e5).round() / 1e5);
@@ -176,4 +177,22 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
     );
     document.undo();
     assert_eq!(looks(&document), before);
+}
+
+#[test]
+fn sharing_adds_no_pivot_where_a_files_origin_stays() {
+    let cube = box_faces(DVec3::splat(-1.0), DVec3::ONE);
+    let copy = |x: f64| {
+        let shape = Shape::new(Arc::new(mesh_of(&cube)), []);
+        object("cube", shape, DAffine3::from_translation(DVec3::X * x))
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cubes.glb");
+    save(&document([copy(0.0), copy(5.0)]).scene().to_model(), &path);
+    let mut document = Document::new(open(&path));
+    document.select_by(Select::All);
+    let done = document.instance()(&Progress::default()).unwrap();
+    assert_eq!(done.tally.meshes, [2, 1]);
+    document.execute(done.command).unwrap();
+    assert_eq!(save(&document.scene().to_model(), &path).notes, [""; 0]);
 }

@@ -115,20 +115,20 @@ fn edit(document: &mut Document, name: &str, set: FaceSet, edit: FaceEdit) -> Re
 }
 
 #[test]
-fn faces_are_deleted_separated_flipped_and_dressed() {
-    let mut document = holding(dressed(&box_faces(DVec3::ZERO, DVec3::ONE)));
+fn faces_are_deleted_separated_flipped_and_given_a_material() {
+    let mut document = holding(with_attributes(&box_faces(DVec3::ZERO, DVec3::ONE)));
     let (whole, gold) = (shape_in(&document), Arc::new(Material::named("gold")));
-    let worn = |shape: &Shape| {
+    let material_of = |shape: &Shape| {
         shape.materials.iter().map(|material| material.name.clone()).collect::<Vec<_>>().join(" ")
     };
     edit(&mut document, "it", set([1]), FaceEdit::Flip).unwrap();
     assert_eq!(super::faults::counts(&shape_in(&document).mesh).0[1], 1);
-    edit(&mut document, "it", set(0..3), FaceEdit::Dress(gold)).unwrap();
-    assert_eq!(worn(&shape_in(&document)), "b gold");
+    edit(&mut document, "it", set(0..3), FaceEdit::AssignMaterial(gold)).unwrap();
+    assert_eq!(material_of(&shape_in(&document)), "b gold");
     edit(&mut document, "it", set([0, 2]), FaceEdit::Separate).unwrap();
     let piece = document.scene().shape(document.selection().ids()[0]).unwrap().clone();
     assert_eq!(
-        (worn(&piece), piece.mesh.data().face_count(), piece.mesh.data().uvs.len()),
+        (material_of(&piece), piece.mesh.data().face_count(), piece.mesh.data().uvs.len()),
         ("gold".into(), 2, 6)
     );
     assert_eq!(edit(&mut document, "it", set([4]), FaceEdit::Delete), Err(Refusal::Outdated));

@@ -8,7 +8,7 @@ use super::*;
 use crate::measuring::{box_faces, inside_out};
 
 /// Every corner has the texture coordinate and the colour of its place.
-fn assert_dressed(mesh: &Mesh) {
+fn assert_has_attributes(mesh: &Mesh) {
     let data = mesh.data();
     for corner in 0..data.corners.len() {
         let at = data.corner_position(corner);
@@ -55,14 +55,14 @@ fn a_ragged_opening_is_closed_and_the_rest_stays_as_it_was() {
         faces.retain(|face| {
             (face[0] + face[1] + face[2]).distance(middle * 3.0) / 3.0 > reach + rng.f64() * 0.08
         });
-        let mut document = holding(dressed(&faces));
+        let mut document = holding(with_attributes(&faces));
         let before = shape_in(&document);
         fix(&mut document, MeshFix::DropSpecks(Some(1.0)));
         fix(&mut document, MeshFix::FillHoles(None));
         let after = shape_in(&document);
         assert!(solid_volume(&after.mesh).is_some_and(|volume| volume > 30.0), "seed {seed}");
         assert_eq!(after.materials, before.materials);
-        assert_dressed(&after.mesh);
+        assert_has_attributes(&after.mesh);
     }
 }
 
@@ -160,7 +160,7 @@ fn a_crop_by_any_plane_is_watertight_with_the_volume_that_was_inside() {
         .concat();
         let faces =
             [torus(24, 12, 0.2), triangulated(&torus(24, 12, 0.0)), hollow][seed as usize % 3].clone();
-        let mut document = holding(dressed(&faces));
+        let mut document = holding(with_attributes(&faces));
         // Every other plane passes through vertices, and some along whole rings of edges.
         let point = if seed % 2 == 0 { vector(&mut rng, 0.9) } else { faces[rng.usize(..faces.len())][0] };
         let normal = if seed % 4 == 1 {
@@ -179,7 +179,7 @@ fn a_crop_by_any_plane_is_watertight_with_the_volume_that_was_inside() {
         );
         assert!(mesh.data().positions.iter().all(|&at| (at - point).dot(normal) > -1e-4));
         assert_eq!(counts(&mesh), ([0; 6], true), "seed {seed}");
-        assert_dressed(&mesh);
+        assert_has_attributes(&mesh);
     }
 }
 
@@ -247,22 +247,24 @@ fn a_crop_follows_transforms_cuts_lines_and_points_and_removes_what_is_outside()
 }
 
 #[test]
-fn simplifying_meets_its_budget_and_keeps_a_solid_closed_and_dressed() {
+fn simplifying_meets_its_budget_and_keeps_a_solid_closed_and_its_attributes() {
     for (seed, share) in [0.5, 0.2, 0.1, 0.03, 0.01].into_iter().enumerate() {
         let faces =
             baked(&triangulated(&torus(120, 50, 0.3)), &DAffine3::IDENTITY, &mut Rng::with_seed(seed as u64));
         let mut sorted = faces.clone();
         sorted.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
-        for (is_dressed, mut document) in [(true, holding(dressed(&sorted))), (false, plain(&faces))] {
+        for (has_attributes, mut document) in
+            [(true, holding(with_attributes(&sorted))), (false, plain(&faces))]
+        {
             let volume = solid_volume(&shape_in(&document).mesh).unwrap();
             let tally = fix(&mut document, MeshFix::Simplify(TriangleBudget::Share(share)));
             let shape = shape_in(&document);
             assert!((tally.triangles[1] as f64 / 12_000.0 / share - 1.0).abs() < 0.15, "{share}: {tally:?}");
-            let after =
-                solid_volume(&shape.mesh).unwrap_or_else(|| panic!("{share}, {is_dressed}: not watertight"));
+            let after = solid_volume(&shape.mesh)
+                .unwrap_or_else(|| panic!("{share}, {has_attributes}: not watertight"));
             assert!((after / volume - 1.0).abs() < 0.004 / share, "{share}: {after} of {volume}");
-            if is_dressed {
-                assert_dressed(&shape.mesh);
+            if has_attributes {
+                assert_has_attributes(&shape.mesh);
                 assert_eq!(shape.materials.len(), 2);
             }
         }
@@ -270,13 +272,13 @@ fn simplifying_meets_its_budget_and_keeps_a_solid_closed_and_dressed() {
 }
 
 #[test]
-fn vertices_that_are_put_back_keep_a_fine_mesh_closed_dressed_and_on_budget() {
-    let mut document = holding(dressed(&triangulated(&torus(200, 80, 0.3))));
+fn vertices_that_are_put_back_keep_a_fine_mesh_closed_with_its_attributes_and_on_budget() {
+    let mut document = holding(with_attributes(&triangulated(&torus(200, 80, 0.3))));
     let [_, after] = fix(&mut document, MeshFix::Simplify(TriangleBudget::Count(4000))).triangles;
     assert!((3990..=4000).contains(&after), "the collapses alone leave 3,960, and here are {after}");
     let mesh = shape_in(&document).mesh;
     assert_eq!(counts(&mesh), ([0; 6], true));
-    assert_dressed(&mesh);
+    assert_has_attributes(&mesh);
 }
 
 #[test]
@@ -291,9 +293,9 @@ fn simplifying_keeps_the_polygons_that_it_does_not_touch() {
 #[test]
 fn objects_that_shared_a_mesh_still_do_and_cancelled_work_gives_nothing() {
     let open = Arc::new(mesh_of(&box_faces(DVec3::ZERO, DVec3::ONE)[1..]));
-    let wearing =
+    let with_material =
         |name| object(name, Shape::new(open.clone(), [Arc::new(Material::named(name))]), DAffine3::IDENTITY);
-    let mut document = document(["it", "other"].map(wearing));
+    let mut document = document(["it", "other"].map(with_material));
     document.select_by(Select::All);
     let cancelled = Progress::default();
     cancelled.cancel();

@@ -77,7 +77,7 @@ fn uv_at(point: DVec3) -> Vec2 {
 }
 
 /// With texture coordinates and colours that follow from the position, and the later half of its faces in a second material.
-fn dressed(faces: &Faces) -> Shape {
+fn with_attributes(faces: &Faces) -> Shape {
     let (mut data, mut numbers) = (MeshData::default(), HashMap::new());
     for (index, face) in faces.iter().enumerate() {
         let mut number = |&point: &DVec3| {

@@ -122,7 +122,7 @@ fn a_library_renamed_with_its_model_is_found() {
 #[test]
 fn objects_share_a_material_and_keep_the_name_of_a_missing_one() {
     let model = obj(format!("mtllib gone.mtl\n{QUAD}usemtl oak\no A\nf 1 2 3\no B\nf 1 2 3\n"));
-    let worn: Vec<_> = shapes(&model).map(|shape| &shape.materials[0]).collect();
-    assert!(Arc::ptr_eq(worn[0], worn[1]) && worn[0].name == "oak");
+    let used: Vec<_> = shapes(&model).map(|shape| &shape.materials[0]).collect();
+    assert!(Arc::ptr_eq(used[0], used[1]) && used[0].name == "oak");
     assert_problems(&model, &[(Some(1), "gone.mtl not found; looked in")]);
 }

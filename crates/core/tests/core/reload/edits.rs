@@ -108,16 +108,16 @@ fn materials_follow_the_file_except_where_the_user_changed_them() {
     let painted = |kind, material: Material| {
         file(
             &[("Plain", 0.0), ("Recoloured", 5.0), ("Assigned", 10.0)]
-                .map(|(name, x)| (name, wearing(at(kind, x), material.clone()))),
+                .map(|(name, x)| (name, with_material(at(kind, x), material.clone()))),
         )
     };
     let mut scene = painted(Cube, paint(white, 1.0));
-    scene.nodes[2].shape = Some(wearing(shape_of(&scene, 2).clone(), paint(red, 1.0)));
-    scene.nodes[3].shape = Some(wearing(shape_of(&scene, 3).clone(), Material::named("Steel")));
+    scene.nodes[2].shape = Some(with_material(shape_of(&scene, 2).clone(), paint(red, 1.0)));
+    scene.nodes[3].shape = Some(with_material(shape_of(&scene, 3).clone(), Material::named("Steel")));
     for kind in [Cube, Sphere] {
         let model = reload(&scene, painted(kind, paint(blue, 9.0))).model;
-        let worn = [1, 2, 3].map(|node| Material::clone(shape_of(&model, node).material(0)));
-        assert_eq!(worn, [paint(blue, 9.0), paint(red, 9.0), Material::named("Steel")]);
+        let used = [1, 2, 3].map(|node| Material::clone(shape_of(&model, node).material(0)));
+        assert_eq!(used, [paint(blue, 9.0), paint(red, 9.0), Material::named("Steel")]);
     }
 }
 

@@ -27,7 +27,7 @@ fn sized(kind: Solid, x: f64, size: f64) -> Shape {
     ops::join(&[(solid(kind), shift(x, 0.0) * DAffine3::from_scale(DVec3::splat(size)))]).unwrap()
 }
 
-fn wearing(shape: Shape, material: Material) -> Shape {
+fn with_material(shape: Shape, material: Material) -> Shape {
     Shape::new(shape.mesh, [Arc::new(material)])
 }
 

@@ -27,7 +27,7 @@ fn look(material: &Material) -> Material {
 /// Everything about each face, line and point, whatever the numbering.
 fn contents(shape: &Shape) -> Vec<String> {
     let data = shape.mesh.data();
-    let worn = |slot| format!("{:?}", look(shape.material(slot)));
+    let material_of = |slot| format!("{:?}", look(shape.material(slot)));
     let vertex = |index: u32| {
         let color = data.colors.get(index as usize).filter(|&&color| color != MeshData::NO_COLOR);
         (data.positions[index as usize], color)
@@ -37,11 +37,12 @@ fn contents(shape: &Shape) -> Vec<String> {
         let corner =
             |corner| (vertex(data.corners[corner]), data.corner_uv(corner), data.corner_normal(corner));
         let corners = faces.map(|face| Vec::from_iter(data.face(face).map(corner)));
-        contents
-            .extend(corners.map(|corners| format!("{corners:?} {:?} {}", run.smoothing, worn(run.material))));
+        contents.extend(
+            corners.map(|corners| format!("{corners:?} {:?} {}", run.smoothing, material_of(run.material))),
+        );
     }
     for element in data.lines.iter().chain(&data.points) {
-        let material = worn(element.material);
+        let material = material_of(element.material);
         contents.extend(element.positions.iter().map(|&index| format!("{:?} {material}", vertex(index))));
     }
     contents.push(format!("{} segments", shape.mesh.count(Primitive::Line)));

@@ -39,8 +39,8 @@ pub fn model(seed: u64) -> Model {
     for index in 0..rng.usize(1..12) {
         lineage.truncate(rng.usize(..=lineage.len()));
         let shape = (index == 0 || rng.u8(..4) > 0).then(|| {
-            let worn: Vec<_> = (0..3).map(|_| pick(rng, &materials)).collect();
-            Shape::new(pick(rng, &meshes), worn)
+            let used: Vec<_> = (0..3).map(|_| pick(rng, &materials)).collect();
+            Shape::new(pick(rng, &meshes), used)
         });
         let mut node = Node::new(pick(rng, &AWKWARD_NAMES), lineage.last().copied(), shape);
         (node.local, node.hidden, node.locked) = (transform(rng), index > 0 && rng.u8(..6) == 0, rng.bool());

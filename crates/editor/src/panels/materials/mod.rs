@@ -214,7 +214,7 @@ impl MaterialsPanel {
                 );
                 choice
                     .on_hover_text("They get a copy of their own")
-                    .on_disabled_hover_text("Nothing in the selection wears it")
+                    .on_disabled_hover_text("Nothing in the selection uses it")
             });
             if all.changed() || selected.inner.changed() {
                 self.only_selection = only_selection;
@@ -276,5 +276,5 @@ fn row(ui: &mut Ui, entry: &Entry, is_current: bool, previews: &mut Previews) ->
         egui::TextStyle::Body,
     );
     ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
-    response.on_hover_text(format!("{name}, worn by {}", counted(entry.users, "object")))
+    response.on_hover_text(format!("{name}, used by {}", counted(entry.users, "object")))
 }

@@ -43,9 +43,10 @@ impl Bench {
     /// The blocks of [`ROW`] as scene.obj. Left and Right are oak, and the others steel.
     pub fn row() -> Self {
         let folder = Arc::new(TempDir::new().unwrap());
-        let dressed = [("oak", &ROW[..1]), ("steel", &ROW[1..3]), ("oak", &ROW[3..4]), ("steel", &ROW[4..])];
+        let by_material =
+            [("oak", &ROW[..1]), ("steel", &ROW[1..3]), ("oak", &ROW[3..4]), ("steel", &ROW[4..])];
         let objects: String =
-            dressed.iter().map(|(name, blocks)| format!("usemtl {name}\n{}", obj(blocks))).collect();
+            by_material.iter().map(|(name, blocks)| format!("usemtl {name}\n{}", obj(blocks))).collect();
         std::fs::write(folder.path().join("scene.obj"), format!("mtllib scene.mtl\n{objects}")).unwrap();
         std::fs::write(
             folder.path().join("scene.mtl"),

@@ -107,8 +107,8 @@ fn act_at_random(bench: &mut Bench, rng: &mut Rng) {
             workspace.run_on(&some(rng), Step::Reparent { parent, before: None });
         }
         7 => {
-            let worn = workspace.session.selected().materials.clone();
-            let of = rng.choice(&worn).map(|material| MaterialName::of(material, &worn));
+            let used = workspace.session.selected().materials.clone();
+            let of = rng.choice(&used).map(|material| MaterialName::of(material, &used));
             let scope = MaterialScope { everywhere: rng.bool(), of };
             (0..2).for_each(|_| {
                 workspace.preview(MaterialEdit::Colour(ColorFactor::Base, [rng.u8(..), 0, 0]).within(&scope))

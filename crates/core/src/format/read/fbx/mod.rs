@@ -131,9 +131,9 @@ impl SceneReader<'_> {
         self.builder.nodes[node].hidden = !stated.visible;
         self.builder.set_properties(node, properties::of(&stated.element));
         if let Some(mesh) = self.mesh_of(stated, node) {
-            let worn =
+            let used =
                 stated.materials.iter().map(|material| self.materials.get(material, node, &mut self.builder));
-            let materials = worn.chain([Material::plain()]).collect();
+            let materials = used.chain([Material::plain()]).collect();
             self.builder.set_shape(node, PendingShape { mesh, materials })?;
         }
         if let Some(camera) = &stated.camera {

@@ -87,9 +87,9 @@ pub(super) fn build(
             continue;
         };
         let primitives = geometry.slot_primitives.iter().map(|&primitive| &mesh.primitives[primitive]);
-        let worn =
+        let used =
             primitives.clone().map(|primitive| materials.of_primitive(primitive, node, textures, problems));
-        let shape = Shape::new(Arc::clone(built), worn);
+        let shape = Shape::new(Arc::clone(built), used);
         let mut primitive_json: Vec<_> = primitives.map(carried_json).collect();
         if primitive_json.iter().all(JsonMap::is_empty) {
             primitive_json = Vec::new();

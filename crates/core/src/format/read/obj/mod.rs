@@ -66,8 +66,8 @@ pub(super) fn read(
     }
     faults.report(source, &node_of_part, &mut problems);
     let mut textures = Textures::new(Lookup::beside(source));
-    let wearers = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));
-    let materials = palette.resolve(wearers, source, charset, &mut textures, &mut problems)?;
+    let users = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));
+    let materials = palette.resolve(users, source, charset, &mut textures, &mut problems)?;
     meshes::distribute(pool, &node_of_part, &materials, &mut nodes, source)?;
     let side_files = textures.lookup.take_side_files();
     textures.decode(source, &mut problems)?;

@@ -71,27 +71,27 @@ impl Palette {
         self.materials.list.iter().chain(&self.libraries.list).map(|(name, _)| &name[..])
     }
 
-    /// The material for each number. `wearers` pairs the numbers in use with their nodes; only
+    /// The material for each number. `users` pairs the numbers in use with their nodes; only
     /// those materials have their textures looked for.
     pub(super) fn resolve(
         &self,
-        wearers: impl Iterator<Item = (u32, Option<u32>)>,
+        users: impl Iterator<Item = (u32, Option<u32>)>,
         source: &Source,
         charset: Charset,
         textures: &mut Textures,
         problems: &mut Problems,
     ) -> Result<Vec<Arc<Material>>, Error> {
-        let mut first_wearers = vec![None; self.material_count() + 1];
-        for (number, node) in wearers {
-            let first = &mut first_wearers[number as usize];
+        let mut first_users = vec![None; self.material_count() + 1];
+        for (number, node) in users {
+            let first = &mut first_users[number as usize];
             *first = first.or(node.map(|node| node as usize));
         }
         let libraries = MaterialLibraries::load(self, source, charset, &mut textures.lookup, problems);
-        let mut materials = vec![Material::plain(); first_wearers.len()];
+        let mut materials = vec![Material::plain(); first_users.len()];
         let mut made: FxHashMap<usize, Arc<Material>> = FxHashMap::default();
         for ((raw_name, line), number) in self.materials.list.iter().zip(1..) {
             source.check_cancelled()?;
-            let (name, node) = (charset.decode(raw_name), first_wearers[number]);
+            let (name, node) = (charset.decode(raw_name), first_users[number]);
             materials[number] = match libraries.find(raw_name, &name) {
                 _ if node.is_none() => continue,
                 Some(index) => {
@@ -111,7 +111,7 @@ impl Palette {
             };
         }
         let is_clear = |material: &Arc<Material>| material.opacity == 0.0;
-        if materials.iter().zip(&first_wearers).all(|(material, node)| node.is_none() || is_clear(material)) {
+        if materials.iter().zip(&first_users).all(|(material, node)| node.is_none() || is_clear(material)) {
             let message = "every material is fully transparent (d 0), so all are shown as opaque";
             problems.note(ProblemKind::Malformed, source.path, None, message);
             for material in materials.iter_mut().filter(|material| is_clear(material)) {

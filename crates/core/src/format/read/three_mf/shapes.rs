@@ -9,7 +9,7 @@ use crate::asset::{AlphaMode, Material, Smoothing};
 use crate::format::read::builder::{ModelBuilder, PendingShape};
 use crate::format::read::polygons::{ABSENT, Corner, Polygons};
 
-/// What faces wear.
+/// The material or colour of faces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Look {
     Plain,

@@ -17,9 +17,9 @@ use crate::format::write::ExportOptions;
 use crate::format::write::export::Export;
 use crate::json;
 
-/// What a material depends on in the primitive that wears it.
+/// What a material depends on in the primitive that uses it.
 #[derive(Clone, Copy)]
-pub(super) struct Wearer {
+pub(super) struct User {
     pub has_colors: bool,
     pub is_from_gltf: bool,
 }
@@ -41,11 +41,11 @@ impl Materials {
         document: &mut Document,
         job: &mut Job,
     ) -> io::Result<Self> {
-        let worn = export.materials();
+        let used = export.materials();
         let of_variants =
-            worn.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
+            used.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
         let mut seen = FxHashSet::default();
-        let all: Vec<_> = worn
+        let all: Vec<_> = used
             .iter()
             .copied()
             .chain(of_variants)
@@ -94,20 +94,20 @@ impl Materials {
     }
 
     /// Gives a primitive its material, and those of its variants.
-    pub(super) fn dress(
+    pub(super) fn assign(
         &mut self,
         primitive: &mut Value,
         material: &Arc<Material>,
-        wearer: Wearer,
+        user: User,
         animations: &mut Animations,
         document: &mut Document,
     ) {
         let is_plain = material.name.is_empty()
             && Material { gltf: None, ..Material::clone(material) } == *Material::plain();
-        if !(is_plain && wearer.is_from_gltf) {
+        if !(is_plain && user.is_from_gltf) {
             // glTF multiplies vertex colours by the material's, and the plain grey would dim them.
             primitive["material"] =
-                self.index(material, is_plain && wearer.has_colors, animations, document).into();
+                self.index(material, is_plain && user.has_colors, animations, document).into();
         }
         let mut mappings: Vec<(usize, Vec<usize>)> = Vec::new();
         let mut mapped = FxHashSet::default();

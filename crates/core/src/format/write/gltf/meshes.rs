@@ -1,4 +1,4 @@
-//! Meshes. Nodes that agree on their geometry share its accessors, whatever they wear.
+//! Meshes. Nodes that agree on their geometry share its accessors, whatever their materials.
 
 use std::io;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::animations::{Animations, Target, keyframes_digest};
 use super::document::Document;
 use super::layout::Layout;
-use super::materials::{Materials, Wearer};
+use super::materials::{Materials, User};
 use super::primitives::{Geometry, Needs};
 use super::skins;
 use super::vertices::{Vertices, WrittenPrimitive};
@@ -94,8 +94,8 @@ pub(super) fn add(
             let mut list = Vec::new();
             for (written, part) in primitives[geometry].iter().zip(mesh.parts()) {
                 let mut primitive = written.json(&of_slots[part.material as usize]);
-                let wearer = Wearer { has_colors: written.has_colors, is_from_gltf: key.is_from_gltf };
-                materials.dress(&mut primitive, shape.material(part.material), wearer, animations, document);
+                let user = User { has_colors: written.has_colors, is_from_gltf: key.is_from_gltf };
+                materials.assign(&mut primitive, shape.material(part.material), user, animations, document);
                 list.push(primitive);
             }
             json["primitives"] = list.into();
