@@ -14,6 +14,7 @@ use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
 use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
 use crate::node_kind::NodeKind;
+use crate::settings::Switch;
 use crate::step::{Annotation, FaceStep, MeshStep, Step};
 use crate::text::{counted, triple};
 use crate::workspace::{FileRequest, Lane, Purpose, Session};
