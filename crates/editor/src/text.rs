@@ -24,11 +24,6 @@ pub fn sentence(note: &str) -> String {
     first.into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
-/// A hint, with its keys named as on this system's keyboard.
-pub fn with_local_keys(context: &egui::Context, hint: &str) -> String {
-    if context.os().is_mac() { hint.replace("Ctrl", "Cmd").replace("Alt+", "Option+") } else { hint.into() }
-}
-
 pub fn bytes_of_colour(srgb: [f32; 3]) -> [u8; 3] {
     srgb.map(|channel| (channel * 255.0).round() as u8)
 }

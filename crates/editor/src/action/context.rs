@@ -9,7 +9,6 @@ use pluck_core::model::ProblemKind;
 use super::{Action, Tool, Verb, entry};
 use crate::settings::{Level, Settings};
 use crate::step::{About, Annotation, ViewSettings};
-use crate::text::with_local_keys;
 use crate::theme::{self, Icon};
 use crate::units::Unit;
 use crate::workspace::{ExportPreview, Lane, Session, Workspace};
@@ -239,4 +238,9 @@ fn key_text(context: &egui::Context, keys: &egui::KeyboardShortcut) -> String {
 
 pub fn keys_text(context: &egui::Context, verb: Verb) -> String {
     entry(verb).keys.iter().map(|keys| key_text(context, keys)).collect::<Vec<_>>().join(" or ")
+}
+
+/// A hint, with its keys named as on this system's keyboard.
+pub fn with_local_keys(context: &egui::Context, hint: &str) -> String {
+    if context.os().is_mac() { hint.replace("Ctrl", "Cmd").replace("Alt+", "Option+") } else { hint.into() }
 }

@@ -4,7 +4,7 @@ mod context;
 mod shortcuts;
 mod table;
 
-pub use context::{ActionContext, keys_text};
+pub use context::{ActionContext, keys_text, with_local_keys};
 pub use shortcuts::{Keys, take_shortcuts};
 pub use table::{MENUS, entry};
 

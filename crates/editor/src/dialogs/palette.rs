@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Id, Key, Margin, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
 
-use crate::action::{Action, ActionContext, MENUS, Verb, entry, keys_text};
+use crate::action::{Action, ActionContext, MENUS, Verb, entry, keys_text, with_local_keys};
 use crate::step::{STEPS, Step, StepSyntax};
 use crate::theme::{self, Icon};
 
@@ -99,7 +99,7 @@ impl Palette {
         let typed = text.split_whitespace().next().and_then(StepSyntax::named);
         let (words, color) = match (current, text.parse::<Step>()) {
             (Some(Choice::Action { verb, .. }), _) => {
-                (crate::text::with_local_keys(ui.ctx(), entry(*verb).hint), theme::WEAK)
+                (with_local_keys(ui.ctx(), entry(*verb).hint), theme::WEAK)
             }
             (Some(Choice::Step(_)), _) => (typed.map_or("", |syntax| syntax.summary).to_owned(), theme::WEAK),
             (Some(Choice::Syntax(syntax)), Err(error)) if typed.is_some() && !error.span.is_empty() => (

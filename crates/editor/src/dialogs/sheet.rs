@@ -2,8 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use crate::action::{MENUS, keys_text};
-use crate::text::with_local_keys;
+use crate::action::{MENUS, keys_text, with_local_keys};
 use crate::theme;
 
 const MOUSE: [(&str, &str); 12] = [

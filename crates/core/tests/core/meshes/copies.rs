@@ -181,9 +181,13 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
 
 #[test]
 fn sharing_adds_no_pivot_where_a_files_origin_stays() {
-    let cube = box_faces(DVec3::splat(-1.0), DVec3::ONE);
+    // Turned about the origin, so that the file can't store the two as one.
     let copy = |x: f64| {
-        let shape = Shape::new(Arc::new(mesh_of(&cube)), []);
+        let mut faces = box_faces(DVec3::ONE, DVec3::new(1.0, 2.0, 3.0));
+        for corner in faces.iter_mut().flatten() {
+            *corner = corner.rotate_y(x);
+        }
+        let shape = Shape::new(Arc::new(mesh_of(&faces)), []);
         object("cube", shape, DAffine3::from_translation(DVec3::X * x))
     };
     let folder = tempfile::tempdir().unwrap();
