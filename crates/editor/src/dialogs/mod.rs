@@ -158,6 +158,8 @@ impl Dialogs {
         };
         if closed {
             self.0.pop_front();
+            // Its text field would keep the focus for another frame, and take a shortcut for typing.
+            context.memory_mut(|memory| memory.stop_text_input());
             context.request_repaint();
         }
     }

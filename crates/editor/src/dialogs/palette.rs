@@ -139,7 +139,15 @@ fn field_id() -> Id {
     Id::unique("palette field")
 }
 
+/// Whether a valid step is meant as typed: `unit m` is not the start of "Scene unit: Millimetres".
+/// One that takes any word, as `select inv` does, may well be the start of an action's name.
+fn is_meant_as_step(text: &str) -> bool {
+    let takes_any_word = format!("{text}x").parse::<Step>().is_ok();
+    text.contains(' ') && !takes_any_word
+}
+
 /// The actions that `text` names, the best first; then steps; then the actions whose hints match.
+/// A step that is clearly meant comes before them all.
 fn choices(text: &str) -> Vec<Choice> {
     let typed = text.to_lowercase();
     let fits = |words: &str| {
@@ -170,6 +178,7 @@ fn choices(text: &str) -> Vec<Choice> {
     let first_word = typed.split_whitespace().next().unwrap_or_default();
     let whole = StepSyntax::named(first_word);
     match text.parse::<Step>() {
+        Ok(step) if is_meant_as_step(text) => choices.insert(0, Choice::Step(Box::new(step))),
         Ok(step) => choices.push(Choice::Step(Box::new(step))),
         Err(_) => choices.extend(whole.map(Choice::Syntax)),
     }

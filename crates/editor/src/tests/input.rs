@@ -93,6 +93,15 @@ fn a_shortcut_a_click_and_typing_in_one_frame_act_in_turn() {
 }
 
 #[test]
+fn a_shortcut_straight_after_the_palette_is_taken() {
+    let mut driver = saved_row();
+    driver.press(NONE, Key::F3);
+    driver.send(Event::Text("select Right".into()));
+    burst(&mut driver, &[&key(NONE, Key::Enter), &key(NONE, Key::Delete)]);
+    assert!(driver.has_row("Left") && !driver.has_row("Right"));
+}
+
+#[test]
 fn keys_wait_for_a_brief_job() {
     let mut driver = Driver::row();
     driver.click_row(NONE, "Stack");

@@ -8,6 +8,19 @@ use super::blocks::*;
 use super::driver::*;
 
 #[test]
+fn a_whole_step_goes_before_the_actions_that_start_like_it() {
+    let mut driver = Driver::row();
+    for (step, unit) in [("unit m", "Metres"), ("unit in", "Inches")] {
+        driver.press(NONE, Key::F3);
+        driver.enter(step);
+        assert!(driver.shows(unit), "{step}");
+    }
+    driver.press(NONE, Key::F3);
+    driver.enter("select inv");
+    assert_eq!(driver.selected(), "Behind Left Middle Right Wall");
+}
+
+#[test]
 fn the_palette_finds_actions_shows_their_keys_and_runs_steps() {
     let mut driver = Driver::row();
     driver.press(CTRL, Key::K);
