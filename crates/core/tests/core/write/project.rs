@@ -166,7 +166,7 @@ fn version_1_opens_whole() {
 fn the_fingerprints_of_version_1_still_match_their_file() {
     let model = open(&fixture("version-1.pluck"));
     let source = model.nodes[0].origin.as_ref().unwrap().source();
-    assert_eq!(source.path(), fixture("room.obj"));
+    assert_eq!(source.path(), std::path::absolute(fixture("room.obj")).unwrap());
     let mut fresh = open(source.path());
     fresh.remember_source(source.path());
     let reloaded = model::reload(&model, source, fresh);
