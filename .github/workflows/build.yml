@@ -33,9 +33,6 @@ jobs:
       # Tests compare sample files byte by byte.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
-        with:
-          # scripts/check-api compares with the last release.
-          fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - if: matrix.system != 'linux'
         uses: actions/setup-python@v6

@@ -10,6 +10,7 @@ mod failure;
 mod input;
 mod list;
 mod measurement;
+mod memory;
 mod node_kind;
 mod objects;
 mod own_process;
@@ -38,15 +39,14 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
-// A scene of 100,000 objects is a million small allocations, made on every core.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: memory::Allocator = memory::Allocator;
 
 const EXAMPLES: &str = "\
 Examples:
   pluck house.obj                          open the editor
   pluck info --strict models/*.obj         fail if any file has a problem
-  pluck render house.obj -o house.png      draw the whole scene
+  pluck render house.obj -o view.png       draw the whole scene
   pluck pick house.obj --at 640,360        name the object under a pixel
   pluck section house.ifc --section 'z<1' -o plan.svg
                                            draw a plan at scale
@@ -63,6 +63,9 @@ struct Arguments {
     /// Files to open in the editor: OBJ, glTF, FBX, IFC, 3MF, COLLADA, USD, STL, PLY, LAS, zip or .pluck
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
+    /// Let scenes use the files in this folder, though it is not their own (repeatable)
+    #[arg(long, global = true, value_name = "FOLDER", value_parser = folder, value_hint = ValueHint::DirPath)]
+    trust: Vec<PathBuf>,
     #[command(subcommand)]
     task: Option<Task>,
 }
@@ -79,14 +82,18 @@ enum Task {
     TrialRead { file: PathBuf },
 }
 
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
 fn main() -> ExitCode {
-    let Arguments { mut files, task } = Arguments::parse();
+    let Arguments { mut files, trust, task } = Arguments::parse();
     cli::wildcards::expand(&mut files);
     silence_caught_panics();
     let result = match task {
-        Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file)),
-        None => window::run(files).map(|()| ExitCode::SUCCESS),
-        Some(Task::CommandLine(task)) => cli::run(*task, Arguments::command),
+        Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file, &trust)),
+        None => window::run(files, trust).map(|()| ExitCode::SUCCESS),
+        Some(Task::CommandLine(task)) => cli::run(*task, &trust, Arguments::command),
         Some(Task::Bench(arguments)) => window::bench::run(&arguments)
             .and_then(|figures| cli::print_json(&figures))
             .map(|()| ExitCode::SUCCESS),

@@ -34,7 +34,7 @@ impl Storage {
     }
 }
 
-/// With the numbers by which glTF names them.
+/// With the numbers by which OpenGL and glTF name them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum ComponentType {
@@ -42,22 +42,34 @@ pub(crate) enum ComponentType {
     U8 = 5121,
     I16 = 5122,
     U16 = 5123,
+    I32 = 5124,
     U32 = 5125,
     F32 = 5126,
+    F64 = 5130,
 }
 
 impl ComponentType {
     pub fn from_code(code: u32) -> Option<Self> {
-        [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32]
+        [Self::I8, Self::U8, Self::I16, Self::U16, Self::I32, Self::U32, Self::F32, Self::F64]
             .into_iter()
             .find(|kind| *kind as u32 == code)
+    }
+
+    pub fn from_gltf_code(code: u32) -> Option<Self> {
+        Self::from_code(code).filter(|kind| !matches!(kind, Self::I32 | Self::F64))
+    }
+
+    /// Whether it has numbers that an `f32` can't hold. See [`Array::push_number`].
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::I32 | Self::U32 | Self::F64)
     }
 
     pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,
-            Self::U32 | Self::F32 => 4,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::F64 => 8,
         }
     }
 }
@@ -97,8 +109,8 @@ impl Array {
             (ComponentType::U8, _) => 0.0..=255.0,
             (ComponentType::I16, _) => -32_768.0..=32_767.0,
             (ComponentType::U16, _) => 0.0..=65_535.0,
-            // glTF allows this type only for indices.
-            (ComponentType::U32, _) => return false,
+            // glTF has no attributes of these types.
+            (ComponentType::I32 | ComponentType::U32 | ComponentType::F64, _) => return false,
         };
         self.values.iter().all(|value| range.contains(value) && (normalized || value.fract() == 0.0))
     }
@@ -146,8 +158,13 @@ impl Attribute {
         }
         let Some(array) = Self::find_mut(list, name) else { return };
         if array.storage != added.storage {
-            let is_joints = name.starts_with("JOINTS_");
-            array.storage = if is_joints { Storage::plain(ComponentType::U16) } else { Storage::FLOAT };
+            array.storage = if name.starts_with("JOINTS_") {
+                Storage::plain(ComponentType::U16)
+            } else if array.storage.component_type.is_wide() || added.storage.component_type.is_wide() {
+                Storage::plain(ComponentType::F64)
+            } else {
+                Storage::FLOAT
+            };
         }
         if array.width < added.width {
             array.values = widened(array, added.width);
@@ -159,7 +176,7 @@ impl Attribute {
 }
 
 /// A further fourth number is 1, as the alpha of a colour is. Others are 0.
-fn widened(array: &Array, width: usize) -> Vec<f32> {
+pub(super) fn widened(array: &Array, width: usize) -> Vec<f32> {
     if array.width == width {
         return array.values.clone();
     }

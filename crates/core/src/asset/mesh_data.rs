@@ -34,7 +34,8 @@ pub struct MeshData {
     pub lines: Vec<Element>,
     /// Sets of points.
     pub points: Vec<Element>,
-    /// All else that glTF states for each position. Texture coordinates here start at the top left.
+    /// All else that glTF states for each position, and a point's further fields. Texture coordinates
+    /// here start at the top left.
     pub(crate) attributes: Vec<Attribute>,
     /// For each morph target, its offsets to attributes.
     pub(crate) morph_targets: Vec<Vec<Attribute>>,

@@ -26,7 +26,8 @@ pub struct GltfFile {
     /// Whether the translation of the file's root came from `CESIUM_RTC`.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) has_rtc: bool,
-    /// What the file held and the scene doesn't, in words for the user.
+    /// What the file held and the scene doesn't, as projects of version 2 stored it. Later ones have
+    /// that in their sources.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) losses: Vec<String>,
 }

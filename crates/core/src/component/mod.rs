@@ -40,6 +40,7 @@ macro_rules! components {
 components! {
     animation::Animation,
     camera::SceneCamera,
+    comments::Comments,
     gltf_file::GltfFile,
     gltf_node::GltfNode,
     light::Light,

@@ -2,6 +2,7 @@
 
 mod error;
 mod image_kind;
+mod originals;
 mod output;
 mod paths;
 mod printable;
@@ -13,15 +14,16 @@ mod write;
 mod xmp;
 
 pub use error::{Error, ErrorKind};
+pub use originals::Originals;
 pub use output::abandon_writes;
 pub use printable::printable;
 pub use progress::Progress;
 pub use project::{AssetId, IncrementalProject, Replace, save_project};
 pub use read::{
     GUARDED_THREAD, READ_ENDINGS, count_problems, locate_textures, may_abort, models_in_archive, read,
-    read_texture, sample_so_far,
+    read_texture, read_trusting, sample_so_far,
 };
 pub use write::{
-    ExportOptions, Sizes, TextureFormat, WRITE_ENDINGS, Written, fixed_convention, preview, write,
-    write_bytes, write_with,
+    ExportOptions, Sizes, TextureFormat, WRITE_ENDINGS, Written, fixed_convention, preview, usual_convention,
+    write, write_bytes, write_with,
 };

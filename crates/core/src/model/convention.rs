@@ -46,8 +46,12 @@ impl Convention {
 impl Model {
     /// Its unit and up axis, if the unit is known. Without one, the up axis is a guess too.
     pub fn convention(&self) -> Option<Convention> {
-        let up = self.viewpoint.map(|viewpoint| viewpoint.up).or(self.up).unwrap_or_default();
-        self.metres_per_unit.map(|metres| Convention::new(metres, up))
+        self.metres_per_unit.map(|metres| Convention::new(metres, self.up_axis()))
+    }
+
+    /// The up axis that it is shown with, be it stated or guessed.
+    pub fn up_axis(&self) -> UpAxis {
+        self.viewpoint.map(|viewpoint| viewpoint.up).or(self.up).unwrap_or_default()
     }
 
     /// Brings it into another unit and up axis by its roots' transforms, and drops its saved view.

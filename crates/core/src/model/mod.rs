@@ -1,12 +1,12 @@
 //! Plain records: what a reader returns, a writer takes, and a scene is built from.
 
 mod convention;
+mod file_read;
 mod fingerprint;
 mod ids;
 mod pose;
 mod problem;
 mod reload;
-mod side_files;
 mod source;
 
 pub use convention::Convention;
@@ -14,8 +14,8 @@ pub use problem::{Problem, ProblemKind};
 pub use reload::{Reloaded, reload};
 pub use source::{Origin, Source, Stamp};
 
+pub(crate) use file_read::{FileRead, FilesRead, SideFile};
 pub(crate) use fingerprint::{ComponentPrint, MaterialPrint};
-pub(crate) use side_files::{SideFile, SideFiles};
 pub(crate) use source::{Geometry, Item};
 
 use std::collections::BTreeSet;
@@ -43,8 +43,8 @@ pub struct Model {
     pub metres_per_unit: Option<f64>,
     /// The view that a project was saved with.
     pub viewpoint: Option<Viewpoint>,
-    /// Until [`Self::remember_source`] takes them.
-    pub(crate) side_files: SideFiles,
+    /// The files that it was read from, but for those that [`Self::remember_source`] has taken.
+    pub(crate) files: FilesRead,
 }
 
 impl Model {
@@ -83,6 +83,7 @@ impl Model {
             parents.chain(subjects).flatten().for_each(|index| *index += offset);
             all.nodes.append(&mut model.nodes);
             all.problems.append(&mut model.problems);
+            all.files.0.append(&mut model.files.0);
         }
         all.share_assets(&mut SharedAssets::default());
         all
@@ -104,8 +105,15 @@ impl Model {
         worlds
     }
 
+    /// The distinct files that its nodes were imported from.
+    pub(crate) fn sources(&self) -> Vec<&Arc<Source>> {
+        let mut seen = FxHashSet::default();
+        let sources = self.nodes.iter().flat_map(|node| &node.origin).map(Origin::source);
+        sources.filter(|source| seen.insert(Arc::as_ptr(source))).collect()
+    }
+
     /// For each node, whether it or one of its ancestors is hidden.
-    pub(crate) fn inherited_hidden(&self) -> Vec<bool> {
+    pub fn inherited_hidden(&self) -> Vec<bool> {
         let mut hidden: Vec<bool> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             hidden.push(node.hidden || node.parent.is_some_and(|parent| hidden[parent]));

@@ -28,8 +28,10 @@ pub enum ProblemKind {
     MissingTexture,
     /// A material, its library or another companion file was not found.
     MissingFile,
-    /// Data is malformed, and was repaired or left out.
+    /// Data is malformed, and some or all of it was left out.
     Malformed,
+    /// The file was not read as it stands, but nothing of it was left out.
+    Repaired,
     /// The file uses something that Pluck doesn't show.
     Unsupported,
 }

@@ -4,7 +4,7 @@ use std::fs::{File, Metadata};
 use std::hash::{BuildHasher, RandomState};
 use std::io::Read;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::fingerprint::{ComponentPrint, MaterialPrint, MaterialPrinter, mesh_digests};
-use super::{Convention, Model, Node, SideFile};
+use super::{Convention, FileRead, Model, Node, SideFile};
 use crate::component::{GltfFile, Properties};
 use crate::geometry::Aabb;
 
@@ -43,13 +43,11 @@ impl Origin {
 
 /// One reading of a file. Importing or reloading the file again makes another.
 pub struct Source {
-    pub(crate) path: PathBuf,
+    pub(crate) file: FileRead,
     /// Stands for the file in exports. It stays when a project and its sources are moved.
     pub(crate) key: u64,
     /// Tells this reading from others.
     pub(crate) reading: u64,
-    pub(crate) stamp: Option<Stamp>,
-    pub(crate) side_files: Vec<SideFile>,
     /// Which readers the fingerprints are of. See [`Self::READERS`].
     pub(crate) readers: u32,
     /// The unit and the up axis that the items are in.
@@ -62,16 +60,21 @@ pub struct Source {
 impl Source {
     /// Goes up when the readers return something else for the same file. A reload can then tell
     /// that from a change to the file.
-    pub(crate) const READERS: u32 = 2;
+    pub(crate) const READERS: u32 = 3;
 
     /// Where the file is.
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.file.path
     }
 
     /// The libraries, textures and buffers that it names.
     pub fn side_files(&self) -> impl Iterator<Item = &Path> {
-        self.side_files.iter().map(|file| &*file.path)
+        self.file.side_files.iter().map(|file| &*file.path)
+    }
+
+    /// Whether it names a file that it was not allowed to reach.
+    pub fn was_denied_a_file(&self) -> bool {
+        self.file.was_denied_a_file
     }
 
     /// The version now on disk, if it is worth reloading. If side files have changed, it stands
@@ -80,19 +83,15 @@ impl Source {
     /// `None` if the file is unchanged or missing, or is an export of a scene that held this source
     /// and so has the user's edits in it already.
     pub fn change(&self) -> Option<Stamp> {
-        let now = Stamp::of(&self.path)?;
-        let side_changes: Vec<_> = self.side_files.iter().filter_map(SideFile::change).collect();
-        let is_changed = Some(now) != self.stamp || !side_changes.is_empty();
+        let now = Stamp::of(&self.file.path)?;
+        let side_changes: Vec<_> = self.file.side_files.iter().filter_map(SideFile::change).collect();
+        let is_changed = Some(now) != self.file.stamp || !side_changes.is_empty();
         (is_changed && !self.is_exported_over()).then(|| side_changes.into_iter().fold(now, Stamp::plus))
     }
 
     /// The text by which an export says that its scene held this source.
     pub(crate) fn mark(&self) -> String {
         format!("pluck:holds {:016x}", self.key)
-    }
-
-    pub(crate) fn is_at(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.path.canonicalize().is_ok_and(|own| own == real))
     }
 
     /// The text by which an export states its length, so that a later edit that leaves its marks in
@@ -102,10 +101,12 @@ impl Source {
     }
 
     /// Whether the file has since been replaced by an export that bears both marks.
-    pub(super) fn is_exported_over(&self) -> bool {
-        let Some(now) = Stamp::of(&self.path).filter(|&now| Some(now) != self.stamp) else { return false };
+    pub(crate) fn is_exported_over(&self) -> bool {
+        let Some(now) = Stamp::of(&self.file.path).filter(|&now| Some(now) != self.file.stamp) else {
+            return false;
+        };
         let mut head = Vec::new();
-        File::open(&self.path).and_then(|file| file.take(MARKED_HEAD).read_to_end(&mut head)).is_ok()
+        File::open(&self.file.path).and_then(|file| file.take(MARKED_HEAD).read_to_end(&mut head)).is_ok()
             && [self.mark(), Self::length_mark(now.bytes)]
                 .iter()
                 .all(|mark| memchr::memmem::find(&head, mark.as_bytes()).is_some())
@@ -120,7 +121,7 @@ impl PartialEq for Source {
 
 impl std::fmt::Debug for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Source({:?}, {} items)", self.path, self.items.len())
+        write!(f, "Source({:?}, {} items)", self.file.path, self.items.len())
     }
 }
 
@@ -236,11 +237,9 @@ impl Model {
             materials,
             key: xxhash_rust::xxh3::xxh3_64(real_path.as_os_str().as_encoded_bytes()),
             reading: RandomState::new().hash_one(stamp),
-            side_files: std::mem::take(&mut self.side_files.0),
+            file: FileRead { path, stamp, ..self.files.0.pop().unwrap_or_default() },
             readers: Source::READERS,
             convention: self.convention(),
-            stamp,
-            path,
         });
         for (node, item) in self.nodes.iter_mut().zip(0..) {
             node.origin = Some(Origin { source: source.clone(), item });

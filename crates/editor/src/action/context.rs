@@ -49,7 +49,7 @@ impl<'a> ActionContext<'a> {
             Cut | Copy | Duplicate if !self.session.faces().is_empty() => false,
             GrowFaces | ShrinkFaces | SeparateFaces => !self.session.faces().is_empty(),
             Fix(super::Fix::Crop) => self.session.viewpoint.cut().is_some(),
-            Fix(_) => self.session.selected().triangles > 0,
+            Fix(_) => self.session.selected().counts.triangles > 0,
             SameShape | Instance => !self.session.selected().objects.is_empty(),
             Doubles => !scene.is_empty(),
             CopyScript => self.session.history().done() > 0,

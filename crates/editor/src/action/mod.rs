@@ -197,6 +197,7 @@ pub enum Verb {
     CopyPicture,
     Reload,
     LocateTextures,
+    TrustFolder,
     Quit,
     Undo,
     Redo,

@@ -19,7 +19,7 @@ impl Keys {
         (is_function_key || (self.modifiers.command && !edits_text)) && self.verb().is_some()
     }
 
-    fn verb(self) -> Option<Verb> {
+    pub fn verb(self) -> Option<Verb> {
         // On many keyboards, digits and signs are themselves typed with Shift.
         let is_sign = matches!(self.key.symbol_or_name().as_bytes(), [sign] if !sign.is_ascii_alphabetic());
         let held = Modifiers { shift: self.modifiers.shift && !is_sign, ..self.modifiers };

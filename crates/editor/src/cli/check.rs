@@ -82,7 +82,7 @@ struct Detail {
     gap: f64,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<ExitCode> {
     if arguments.csv && arguments.files.len() > 1 {
         return Err(WrongUsage("--csv takes one file".into()).into());
     }
@@ -96,7 +96,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     };
     let mut failed = false;
     for (index, path) in arguments.files.iter().enumerate() {
-        match check_file(arguments, &request, path, index + 1 == arguments.files.len()) {
+        match check_file(arguments, &request, path, trusted, index + 1 == arguments.files.len()) {
             Ok(has_found) => failed |= has_found && arguments.strict,
             Err(error) => {
                 terminal::remark(format_args!("{error:#}"));
@@ -112,9 +112,10 @@ fn check_file(
     arguments: &Arguments,
     request: &ClashRequest,
     path: &Path,
+    trusted: &[PathBuf],
     is_last: bool,
 ) -> anyhow::Result<bool> {
-    let model = read_model(path)?;
+    let model = read_model(path, trusted)?;
     terminal::warn_of_problems(&model);
     let (document, file) = (Document::new(model), path.to_string_lossy());
     let scene = document.scene();

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use pluck_core::camera::UpAxis;
-use pluck_core::format;
+use pluck_core::format::{self, ExportOptions, Originals, Written};
+use pluck_core::model::Model;
 
-use super::output::Output;
+use super::output::{Output, unit, up_axis};
 use super::shot::positive;
 use super::terminal;
-use crate::text::{byte_size, file_name};
+use crate::text::{byte_size, counted, file_name};
 use crate::units::{self, Unit};
 use crate::workspace;
 
@@ -18,7 +19,7 @@ pub struct Arguments {
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
-    /// Multiply all coordinates, for example by 0.001 for millimetres to metres
+    /// Make the scene this many times as large
     #[arg(long, value_name = "FACTOR", value_parser = positive)]
     scale: Option<f64>,
     /// The unit of the files that state none: mm, cm, m, km, in or ft. They are then converted as others are
@@ -32,33 +33,54 @@ pub struct Arguments {
     z_up_to_y_up: bool,
 }
 
-fn unit(symbol: &str) -> Result<Unit, &'static str> {
-    Unit::ALL
-        .into_iter()
-        .find(|unit| unit.symbol.eq_ignore_ascii_case(symbol))
-        .ok_or("expected mm, cm, m, km, in or ft")
-}
+pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+    let (output, path) = (&arguments.output, &arguments.output.path);
+    let mut options = output.options()?;
+    let mut model = read_merged(arguments, trusted)?;
+    output.check_unit(model.metres_per_unit.is_some(), "say what it is in with --unit")?;
+    scale_and_turn(&mut model, arguments, &mut options);
 
-fn up_axis(letter: &str) -> Result<UpAxis, &'static str> {
-    match letter {
-        "y" | "Y" => Ok(UpAxis::Y),
-        "z" | "Z" => Ok(UpAxis::Z),
-        _ => Err("expected y or z"),
+    let hidden = |written: &Written| {
+        let count = written.hidden_objects;
+        (count > 0).then(|| format!("{} left out", counted(count, "hidden object")))
+    };
+    output.force.check(path, &Originals::of(&model), || {
+        // If it can't be written, the export itself says why.
+        let written =
+            terminal::with_progress("Checking", |progress| format::preview(&model, path, &options, progress));
+        written
+            .map(|written| hidden(&written).into_iter().chain(written.losses).collect())
+            .unwrap_or_default()
+    })?;
+    let written = terminal::with_progress(&file_name(path), |progress| {
+        format::write_with(&model, path, &options, progress)
+    })?;
+    let notes = written.notes.iter().filter(|note| !workspace::repeats_a_problem(note, &model.problems));
+    notes.chain(&hidden(&written)).for_each(|note| terminal::remark(format_args!("note: {note}")));
+    if options.shrinks() {
+        let [total, meshes, images] =
+            [written.sizes.total(), written.sizes.meshes, written.sizes.images].map(byte_size);
+        terminal::remark(format_args!("note: {total} written, of which meshes {meshes} and images {images}"));
     }
+    std::mem::forget(model);
+    Ok(())
 }
 
-pub fn run(Arguments { files, output, scale, unit, up, z_up_to_y_up }: &Arguments) -> anyhow::Result<()> {
-    let (options, output) = (output.options()?, &output.path);
-    let remember = workspace::is_project(output);
-    let mut models =
-        terminal::with_progress("Reading", |progress| workspace::read_each(files, remember, progress))?;
+fn read_merged(
+    Arguments { files, output, unit, up, z_up_to_y_up, .. }: &Arguments,
+    trusted: &[PathBuf],
+) -> anyhow::Result<Model> {
+    let remember = workspace::is_project(&output.path);
+    let mut models = terminal::with_progress("Reading", |progress| {
+        workspace::read_each(files, trusted, remember, progress)
+    })?;
     if unit.is_some() && models.iter().all(|model| model.metres_per_unit.is_some()) {
         terminal::remark("warning: --unit has no effect, since every file states its own; see --scale");
     }
     for (model, file) in models.iter_mut().zip(files) {
         let Some(unit) = unit.filter(|_| model.metres_per_unit.is_none()) else { continue };
         let stated = up.or(z_up_to_y_up.then_some(UpAxis::Z));
-        let up = stated.unwrap_or_else(|| workspace::up_axis(model));
+        let up = stated.unwrap_or_else(|| model.up_axis());
         (model.metres_per_unit, model.up, model.viewpoint) = (Some(unit.metres()), Some(up), None);
         if stated.is_none() {
             terminal::remark(format_args!("note: {} is taken to be {up:?} up; see --up", file_name(file)));
@@ -66,29 +88,41 @@ pub fn run(Arguments { files, output, scale, unit, up, z_up_to_y_up }: &Argument
     }
     let merged = workspace::merge(models);
     merged
-        .warning()
+        .warnings
         .iter()
         .for_each(|warning| terminal::remark(format_args!("warning: {warning}; see --unit")));
-    let mut model = merged.model;
-    terminal::warn_of_problems(&model);
+    terminal::warn_of_problems(&merged.model);
     if files.len() > 1 {
-        workspace::far_files(&model).iter().for_each(|far| terminal::remark(format_args!("warning: {far}")));
+        workspace::far_files(&merged.model)
+            .iter()
+            .for_each(|far| terminal::remark(format_args!("warning: {far}")));
     }
-    if scale.is_some() || *z_up_to_y_up {
-        let from = if *z_up_to_y_up { UpAxis::Z } else { UpAxis::Y };
-        model.up = Some(if *z_up_to_y_up { UpAxis::Y } else { workspace::up_axis(&model) });
-        model.viewpoint = None;
-        model.transform_roots(units::conversion(scale.unwrap_or(1.0), from, UpAxis::Y));
+    Ok(merged.model)
+}
+
+fn scale_and_turn(
+    model: &mut Model,
+    Arguments { output, scale, z_up_to_y_up, .. }: &Arguments,
+    options: &mut ExportOptions,
+) {
+    if scale.is_none() && !z_up_to_y_up {
+        return;
     }
-    let written = terminal::with_progress(&file_name(output), |progress| {
-        format::write_with(&model, output, &options, progress)
-    })?;
-    written.notes.iter().for_each(|note| terminal::remark(format_args!("note: {note}")));
-    if options != format::ExportOptions::default() {
-        let [total, meshes, images] =
-            [written.sizes.total(), written.sizes.meshes, written.sizes.images].map(byte_size);
-        terminal::remark(format_args!("note: {total} written, of which meshes {meshes} and images {images}"));
+    let (from, scale) = (if *z_up_to_y_up { UpAxis::Z } else { UpAxis::Y }, scale.unwrap_or(1.0));
+    (model.up, model.viewpoint) = (Some(if *z_up_to_y_up { UpAxis::Y } else { model.up_axis() }), None);
+    model.transform_roots(units::conversion(scale, from, UpAxis::Y));
+
+    // Someone who gives the very factor that STL needs, going in or out, doesn't want it twice.
+    let (to_stl, stl_unit) = (output.ending() == "stl", Unit::MILLIMETRES.metres());
+    let conversion = match model.metres_per_unit {
+        Some(own) if to_stl && options.metres_per_unit.is_none() => Some((own, stl_unit)),
+        None if model.is_from("stl") && workspace::is_gltf(output.ending()) => Some((stl_unit, 1.0)),
+        _ => None,
+    };
+    if let Some((_, target)) = conversion.filter(|(own, target)| (own / target / scale - 1.0).abs() < 1e-5) {
+        model.metres_per_unit = Some(target);
     }
-    std::mem::forget(model);
-    Ok(())
+    if to_stl && *z_up_to_y_up {
+        options.up.get_or_insert(UpAxis::Y);
+    }
 }

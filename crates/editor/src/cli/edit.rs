@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 use clap::{ArgGroup, ValueHint};
 
-use super::output::Output;
+use super::output::{Output, refusal_to_replace};
 use super::script::{self, Line};
 use super::terminal;
 use crate::query::TERMS;
@@ -52,8 +52,9 @@ pub fn help() -> String {
     help + "\nExit status: 1 if a step can't be carried out, 2 if it can't be understood. No file is written then."
 }
 
-pub fn run(Arguments { files, output, steps, script }: Arguments) -> anyhow::Result<()> {
-    let (gltf, output) = (output.options()?, output.path);
+pub fn run(Arguments { files, output, steps, script }: Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+    let options =
+        ExportOptions { ending: output.ending(), format: output.options()?, ..ExportOptions::default() };
     let lines = match script {
         Some(path) => script::read(&path)?,
         None => {
@@ -62,7 +63,8 @@ pub fn run(Arguments { files, output, steps, script }: Arguments) -> anyhow::Res
     };
 
     // Never freed: the process ends first, and sooner without it.
-    let workspace = Box::leak(Box::new(Workspace::new(Host::default())));
+    let workspace =
+        Box::leak(Box::new(Workspace::new(Host { trusted: trusted.to_vec(), ..Host::default() })));
     workspace.request(FileRequest::Open(files));
     finish(workspace, "")?;
     workspace.keep_no_undo();
@@ -78,13 +80,18 @@ pub fn run(Arguments { files, output, steps, script }: Arguments) -> anyhow::Res
         warn_of_problems(workspace, known_problems);
     }
 
-    if is_project(&output) {
-        workspace.request(FileRequest::Use(Purpose::Save, vec![output]));
+    if is_project(&output.path) {
+        output.force.check(&output.path, &workspace.session.originals(), Vec::new)?;
+        workspace.request(FileRequest::Use(Purpose::Save, vec![output.path]));
         return finish(workspace, "");
     }
-    let ending = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let hidden = workspace.session.hidden_from_export(&ending);
-    workspace.request(FileRequest::Export(ExportOptions { gltf, ..ExportOptions::default() }, output));
+    output.check_unit(workspace.session.convention().is_some(), "say what it is in with the step `unit`")?;
+    let hidden = workspace.session.hidden_from_export(options.ending);
+    workspace.request(if output.force.is_given {
+        FileRequest::Export(options, output.path)
+    } else {
+        FileRequest::Use(Purpose::Export(options), vec![output.path])
+    });
     finish(workspace, "")?;
     if hidden > 0 {
         terminal::remark(format_args!("note: {} left out", counted(hidden, "hidden object")));
@@ -112,6 +119,9 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
             path.display()
         );
     }
+    if let FileState::AskingToReplaceSource(replacement) = workspace.state() {
+        return Err(refusal_to_replace(&replacement.path, &replacement.losses));
+    }
     for outcome in workspace.take_outcomes() {
         match outcome {
             Outcome::Refused(cause) | Outcome::Failed { cause, .. } => {
@@ -126,6 +136,16 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
                 let unit = workspace.session.nameable_convention().unit.symbol;
                 terminal::remark(format_args!(
                     "warning: {context}the scene stated no unit, and is taken to be in {unit}"
+                ))
+            }
+            Outcome::Imported(ImportSummary { guess: Some(guess), into_empty_scene: false, .. })
+                if workspace.session.convention().is_some()
+                    && guess != workspace.session.nameable_convention() =>
+            {
+                terminal::remark(format_args!(
+                    "warning: {context}the import states no unit, and is taken to be in the scene's; \
+                     it looks like {}, with {:?} up (see the step `convert`)",
+                    guess.unit.symbol, guess.up
                 ))
             }
             Outcome::Report(report) => {

@@ -33,6 +33,9 @@ pub struct Arguments {
     /// List only what a query finds, such as 'chair size>2' (see `pluck edit --help`)
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: Option<String>,
+    /// Count hidden objects too, such as coarser levels of detail
+    #[arg(long)]
+    hidden: bool,
     /// Exit with status 1 if any file has a problem
     #[arg(long)]
     strict: bool,
@@ -51,6 +54,9 @@ pub struct Arguments {
 struct Facts<'a> {
     file: String,
     objects: usize,
+    /// All that the file hides, be they counted or not.
+    #[serde(skip_serializing_if = "is_zero")]
+    hidden_objects: usize,
     triangles: usize,
     min: [f64; 3],
     max: [f64; 3],
@@ -85,13 +91,19 @@ struct Item<'a> {
     name: &'a str,
     path: Vec<&'a str>,
     triangles: usize,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hidden: bool,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<ExitCode> {
     let query = parse_query("--where", arguments.query.as_deref())?;
     let (mut failed, mut listed) = (false, Vec::new());
     for (index, path) in arguments.files.iter().enumerate() {
-        let model = match read_model(path) {
+        let model = match read_model(path, trusted) {
             Ok(model) => model,
             Err(error) => {
                 terminal::remark(error);
@@ -102,18 +114,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         failed |= arguments.strict && !model.problems.is_empty();
         if arguments.csv {
             terminal::warn_of_problems(&model);
-            listed.push(subjects(model, query.as_ref()));
+            listed.push(subjects(path, model, query.as_ref(), arguments.hidden));
             continue;
         }
         let items = match &query {
             Some(query) => Some(found_items(&model, query)),
             None => arguments.list.then(|| all_items(&model)),
         };
-        let facts = Facts::of(path, &model, items);
+        let facts = Facts::of(path, &model, items, arguments.hidden);
         if arguments.json {
             terminal::print_json(&facts)
         } else {
-            terminal::print(&describe(&facts, &model)?)
+            terminal::print(&describe(&facts, &model, arguments.hidden)?)
         }?;
         if index + 1 == arguments.files.len() {
             // The process is about to end, and freeing a large scene piece by piece only delays that.
@@ -127,11 +139,18 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::from(u8::from(failed)))
 }
 
-fn subjects(model: Model, query: Option<&Query>) -> Subjects {
+fn subjects(path: &Path, model: Model, query: Option<&Query>, counts_hidden: bool) -> Subjects {
     let document = Document::new(model);
     let scene = document.scene();
     let all = || scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect();
-    Subjects::of(&document, &query.map_or_else(all, |query| query.find(scene).nodes))
+    let nodes = query.map_or_else(all, |query| query.find(scene).nodes);
+    let subjects =
+        Subjects::of(&document, &nodes, counts_hidden || query.is_some_and(Query::asks_for_hidden));
+    if subjects.hidden_left_out > 0 {
+        let count = counted(subjects.hidden_left_out, "hidden object");
+        terminal::remark(format_args!("note: {}: {count} left out; see --hidden", path.display()));
+    }
+    subjects
 }
 
 /// The names of the views, and each measurement's with its reading.
@@ -157,53 +176,58 @@ fn own_triangles(node: &Node) -> usize {
 }
 
 fn all_items(model: &Model) -> Vec<Item<'_>> {
+    let hidden = model.inherited_hidden();
     let objects = model.nodes.iter().enumerate().filter(|(_, node)| node.shape.is_some());
     objects
         .map(|(index, node)| Item {
             name: &node.name,
             path: model.path(index),
             triangles: own_triangles(node),
+            hidden: hidden[index],
         })
         .collect()
 }
 
-/// In hierarchy order. A group counts the triangles of all that it holds.
+/// In hierarchy order. A group counts the triangles of all that it holds and doesn't hide.
 fn found_items<'a>(model: &'a Model, query: &Query) -> Vec<Item<'a>> {
     let mut held: Vec<_> = model.nodes.iter().map(own_triangles).collect();
     for (index, node) in model.nodes.iter().enumerate().rev() {
-        if let Some(parent) = node.parent {
+        if let Some(parent) = node.parent.filter(|_| !node.hidden) {
             held[parent] += held[index];
         }
     }
     let document = Document::new(model.clone());
     let found: IdSet = query.find(document.scene()).nodes.into_iter().collect();
-    let mut items = Vec::new();
+    let (mut items, hidden) = (Vec::new(), model.inherited_hidden());
     for (index, (id, node)) in document.scene().nodes().into_iter().zip(&model.nodes).enumerate() {
         if found.contains(id) {
             let triangles = if node.shape.is_some() { own_triangles(node) } else { held[index] };
-            items.push(Item { name: &node.name, path: model.path(index), triangles });
+            items.push(Item { name: &node.name, path: model.path(index), triangles, hidden: hidden[index] });
         }
     }
     items
 }
 
 impl<'a> Facts<'a> {
-    fn of(path: &Path, model: &'a Model, items: Option<Vec<Item<'a>>>) -> Self {
+    fn of(path: &Path, model: &'a Model, items: Option<Vec<Item<'a>>>, counts_hidden: bool) -> Self {
         let worlds = model.world_transforms();
-        let objects: Vec<_> = model
+        let mut objects: Vec<_> = model
             .nodes
             .iter()
             .enumerate()
             .filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
             .collect();
+        let maps =
+            objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps());
+        let images: FxHashSet<_> = maps.flat_map(|map| &map.image).map(Arc::as_ptr).collect();
+        let hidden = model.inherited_hidden();
+        let hidden_objects = objects.iter().filter(|&&(index, _)| hidden[index]).count();
+        objects.retain(|&(index, _)| counts_hidden || !hidden[index]);
         let measured: Vec<_> = (objects.par_iter())
             .map(|&(index, shape)| (shape.mesh.bounds_after(&worlds[index]), shape.mesh.area(&worlds[index])))
             .collect();
         let bounds: Aabb = measured.iter().map(|&(bounds, _)| bounds).collect();
         let bounds = if bounds.is_empty() { Aabb::of_points([glam::DVec3::ZERO]) } else { bounds };
-        let maps =
-            objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps());
-        let images: FxHashSet<_> = maps.flat_map(|map| &map.image).map(Arc::as_ptr).collect();
         let problems = model.problems.iter().map(|problem| Problem {
             file: problem.file.to_string_lossy().into_owned(),
             line: problem.line,
@@ -216,6 +240,7 @@ impl<'a> Facts<'a> {
             measurements,
             file: path.to_string_lossy().into_owned(),
             objects: objects.len(),
+            hidden_objects,
             triangles: objects.iter().map(|(_, shape)| shape.mesh.triangle_count() as usize).sum(),
             min: bounds.min.to_array(),
             max: bounds.max.to_array(),
@@ -228,10 +253,14 @@ impl<'a> Facts<'a> {
     }
 }
 
-fn describe(facts: &Facts, model: &Model) -> Result<String, std::fmt::Error> {
+fn describe(facts: &Facts, model: &Model, counts_hidden: bool) -> Result<String, std::fmt::Error> {
     let (min, max) = (glam::DVec3::from(facts.min), glam::DVec3::from(facts.max));
     let mut text = format!("{}\n", printable(&facts.file));
     writeln!(text, "  objects    {}", grouped(facts.objects))?;
+    if facts.hidden_objects > 0 {
+        let state = if counts_hidden { "counted" } else { "not counted; see --hidden" };
+        writeln!(text, "  hidden     {} ({state})", grouped(facts.hidden_objects))?;
+    }
     writeln!(text, "  triangles  {}", grouped(facts.triangles))?;
     writeln!(text, "  size       {}", triple(max - min, " x "))?;
     writeln!(text, "  bounds     {}  to  {}", triple(min, ", "), triple(max, ", "))?;
@@ -255,7 +284,8 @@ fn describe(facts: &Facts, model: &Model) -> Result<String, std::fmt::Error> {
     if let Some(items) = &facts.items {
         writeln!(text, "  list")?;
         for item in items {
-            writeln!(text, "    {}  ({})", lineage(&item.path), counted(item.triangles, "triangle"))?;
+            let state = if item.hidden { ", hidden" } else { "" };
+            writeln!(text, "    {}  ({}{state})", lineage(&item.path), counted(item.triangles, "triangle"))?;
         }
     }
     Ok(text)

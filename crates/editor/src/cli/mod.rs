@@ -18,6 +18,7 @@ pub mod wildcards;
 
 pub use terminal::{complain, print_json};
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::signals::{self, Termination};
@@ -47,7 +48,11 @@ pub enum Task {
 }
 
 /// `describe_program` gives all of its arguments, for the completions.
-pub fn run(mut task: Task, describe_program: fn() -> clap::Command) -> anyhow::Result<ExitCode> {
+pub fn run(
+    mut task: Task,
+    trusted: &[PathBuf],
+    describe_program: fn() -> clap::Command,
+) -> anyhow::Result<ExitCode> {
     // In a test, the process is not ours to handle signals for.
     if !cfg!(test) && matches!(task, Task::Render(_) | Task::Section(_) | Task::Convert(_) | Task::Edit(_)) {
         signals::on_termination(|termination: Termination| termination.end_process());
@@ -60,13 +65,13 @@ pub fn run(mut task: Task, describe_program: fn() -> clap::Command) -> anyhow::R
         Task::Render(_) | Task::Pick(_) | Task::Section(_) | Task::Completions { .. } => {}
     }
     match task {
-        Task::Info(arguments) => return info::run(&arguments),
-        Task::Check(arguments) => return check::run(&arguments),
-        Task::Render(arguments) => render::run(&arguments)?,
-        Task::Pick(arguments) => pick::run(&arguments)?,
-        Task::Section(arguments) => section::run(&arguments)?,
-        Task::Convert(arguments) => convert::run(&arguments)?,
-        Task::Edit(arguments) => edit::run(arguments)?,
+        Task::Info(arguments) => return info::run(&arguments, trusted),
+        Task::Check(arguments) => return check::run(&arguments, trusted),
+        Task::Render(arguments) => render::run(&arguments, trusted)?,
+        Task::Pick(arguments) => pick::run(&arguments, trusted)?,
+        Task::Section(arguments) => section::run(&arguments, trusted)?,
+        Task::Convert(arguments) => convert::run(&arguments, trusted)?,
+        Task::Edit(arguments) => edit::run(arguments, trusted)?,
         Task::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut describe_program(), "pluck", &mut script);

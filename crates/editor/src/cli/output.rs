@@ -1,17 +1,76 @@
-//! The file that `convert` and `edit` write, and how it is made smaller.
+//! The file that a subcommand writes: its options, and whether it may replace what is there.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use pluck_core::format::{ExportOptions, TextureFormat, WRITE_ENDINGS};
+use pluck_core::camera::UpAxis;
+use pluck_core::format::{ExportOptions, Originals, TextureFormat, WRITE_ENDINGS};
 
 use crate::failure::WrongUsage;
+use crate::units::Unit;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Force {
+    /// Replace a file that the scene was read from, even if some of it is lost
+    #[arg(long = "force")]
+    pub is_given: bool,
+}
+
+impl Force {
+    /// Refuses to replace one of `originals` at a loss. See [`Originals::lost_by_replacing`].
+    pub fn check(
+        self,
+        path: &Path,
+        originals: &Originals,
+        losses: impl FnOnce() -> Vec<String>,
+    ) -> anyhow::Result<()> {
+        let losses = if self.is_given { Vec::new() } else { originals.lost_by_replacing(path, losses) };
+        if losses.is_empty() { Ok(()) } else { Err(refusal_to_replace(path, &losses)) }
+    }
+
+    /// The same for a picture or a drawing, which keeps nothing of a model.
+    pub fn check_picture(self, path: &Path, originals: &Originals) -> anyhow::Result<()> {
+        self.check(path, originals, || vec!["it is the model itself".into()])
+    }
+}
+
+pub fn refusal_to_replace(path: &Path, losses: &[String]) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{}: the scene was read from this file, and replacing it would lose something ({}). \
+         Choose another name, or add --force",
+        path.display(),
+        losses.join("; ")
+    )
+}
+
+pub fn unit(symbol: &str) -> Result<Unit, &'static str> {
+    Unit::ALL
+        .into_iter()
+        .find(|unit| unit.symbol.eq_ignore_ascii_case(symbol))
+        .ok_or("expected mm, cm, m, km, in or ft")
+}
+
+pub fn up_axis(letter: &str) -> Result<UpAxis, &'static str> {
+    match letter {
+        "y" | "Y" => Ok(UpAxis::Y),
+        "z" | "Z" => Ok(UpAxis::Z),
+        _ => Err("expected y or z"),
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Output {
     /// The file to write: .pluck, .glb, .gltf, .obj, .stl, .3mf or .ply
     #[arg(short = 'o', long = "output", value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub path: PathBuf,
+    #[command(flatten)]
+    pub force: Force,
+    /// STL, OBJ and PLY only: write in this unit [default: mm for STL, else the scene's]
+    #[arg(long, value_name = "UNIT", value_parser = unit)]
+    out_unit: Option<Unit>,
+    /// STL, OBJ and PLY only: turn the scene so that y or z is up [default: z for STL, else the scene's]
+    #[arg(long, value_name = "AXIS", value_parser = up_axis)]
+    out_up: Option<UpAxis>,
     /// glTF only: scale images down until their longer side has at most this many pixels
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..))]
     max_texture_size: Option<u32>,
@@ -31,6 +90,21 @@ enum Format {
 }
 
 impl Output {
+    /// In lower case, and empty if Pluck can't write it.
+    pub fn ending(&self) -> &'static str {
+        let stated = self.path.extension().unwrap_or_default();
+        WRITE_ENDINGS.iter().copied().find(|ending| stated.eq_ignore_ascii_case(ending)).unwrap_or_default()
+    }
+
+    /// A scene that states no unit can't be converted to another.
+    pub fn check_unit(&self, is_stated: bool, advice: &str) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            is_stated || self.out_unit.is_none(),
+            "the scene states no unit, so --out-unit can't convert it; {advice}"
+        );
+        Ok(())
+    }
+
     /// Refuses a name that Pluck can't write, and options that its format doesn't have.
     pub fn options(&self) -> Result<ExportOptions, WrongUsage> {
         let mut options = ExportOptions::default();
@@ -40,14 +114,16 @@ impl Output {
             Some(Format::Webp) => TextureFormat::Webp,
             Some(Format::Jpeg) => TextureFormat::Jpeg,
         };
-        let ending = self.path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        (options.metres_per_unit, options.up) = (self.out_unit.map(Unit::metres), self.out_up);
+        let ending = self.ending();
         let wrong = |cause: String| Err(WrongUsage(format!("{}: {cause}", self.path.display())));
-        match &*ending {
-            "glb" | "gltf" => Ok(options),
-            _ if !WRITE_ENDINGS.contains(&&*ending) => {
-                wrong(format!("the output's name must end in .{}", WRITE_ENDINGS.join(", .")))
+        match ending {
+            "glb" | "gltf" | "3mf" | "pluck" if self.out_unit.is_some() || self.out_up.is_some() => {
+                wrong("--out-unit and --out-up are for .stl, .obj and .ply only".into())
             }
-            _ if options == ExportOptions::default() => Ok(options),
+            "glb" | "gltf" => Ok(options),
+            "" => wrong(format!("the output's name must end in .{}", WRITE_ENDINGS.join(", ."))),
+            _ if !options.shrinks() => Ok(options),
             _ => {
                 wrong("--max-texture-size, --texture-format and --meshopt are for .glb and .gltf only".into())
             }

@@ -78,7 +78,7 @@ struct Found {
     behind: Option<Vec<Found>>,
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, trusted: &[std::path::PathBuf]) -> anyhow::Result<()> {
     let pixels = arguments.points.as_deref().map_or_else(|| Ok(arguments.at.clone()), read_points)?;
     arguments.at.iter().try_for_each(|&pixel| arguments.shot.check_inside(pixel))?;
     if let Some(outside) = pixels.iter().find_map(|&pixel| arguments.shot.check_inside(pixel).err()) {
@@ -86,11 +86,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     let (Shot { document, view, .. }, mut renderer) =
         if arguments.method == Method::Stencil && !arguments.through {
-            let (shot, renderer) = arguments.shot.load_with_renderer(|_| {})?;
+            let (shot, renderer) = arguments.shot.load_with_renderer(trusted, |_| {})?;
             arguments.shot.check_fits(renderer.gpu())?;
             (shot, Some(renderer))
         } else {
-            (arguments.shot.load()?, None)
+            (arguments.shot.load(trusted)?, None)
         };
     let scene = document.scene();
     let region = match (arguments.rect, &arguments.lasso) {

@@ -1,6 +1,6 @@
 //! Reading what the arguments name: files and queries.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pluck_core::model::Model;
 
@@ -9,8 +9,8 @@ use crate::query::Query;
 use crate::text::file_name;
 use crate::workspace::trial;
 
-pub fn read_model(path: &Path) -> anyhow::Result<Model> {
-    terminal::with_progress(&file_name(path), |progress| trial::read_file(path, progress))
+pub fn read_model(path: &Path, trusted: &[PathBuf]) -> anyhow::Result<Model> {
+    terminal::with_progress(&file_name(path), |progress| trial::read_file(path, trusted, progress))
 }
 
 /// `text` is the value of `flag`, if that was given.

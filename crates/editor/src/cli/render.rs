@@ -12,6 +12,7 @@ use pluck_render::{Frame, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
 use super::look::LookArguments;
+use super::output::Force;
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
 use crate::dimensions::Stamp;
@@ -28,6 +29,8 @@ pub struct Arguments {
     /// The PNG file to write
     #[arg(short, long, value_name = "OUT.png", value_hint = ValueHint::FilePath)]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Show the objects and groups with this name or path as selected (repeatable)
     #[arg(long, value_name = "NAME")]
     select: Vec<String>,
@@ -66,7 +69,7 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
         .try_map(|name| Overlay::named(&name).ok_or("no such overlay"))
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
     let output = &arguments.output;
     let is_png = has_ending(output, &["png"]);
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
@@ -76,7 +79,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     frame.ground = arguments.grid.then_some(0.0);
     let stand_in = frame.clone();
     let (mut shot, renderer) =
-        arguments.shot.load_with_renderer(move |renderer| renderer.warm_up_for(&stand_in))?;
+        arguments.shot.load_with_renderer(trusted, move |renderer| renderer.warm_up_for(&stand_in))?;
     let written = if arguments.all_views {
         write_all_views(arguments, &mut shot, &frame, renderer)
     } else {
@@ -104,12 +107,14 @@ fn write_all_views(
     );
     let hidden_in_file: Vec<_> = scene.nodes().into_iter().filter(|&id| scene.flags(id).hidden).collect();
     let mut taken = FxHashSet::default();
-    for (name, view) in views {
+    let paths: Vec<_> =
+        views.iter().map(|(name, _)| path_for_view(&arguments.output, name, &mut taken)).collect();
+    paths.iter().try_for_each(|path| arguments.force.check_picture(path, &shot.originals))?;
+    for ((_, view), path) in views.into_iter().zip(paths) {
         arguments.shot.scene.hide(shot.document, view.hidden.clone().or(Some(hidden_in_file.clone())))?;
         let scene = shot.document.scene();
         (shot.view, shot.mode) =
             (arguments.shot.view(scene, view.camera.clear_of(scene.bounds()), Some(&view)), view.mode);
-        let path = path_for_view(&arguments.output, &name, &mut taken);
         write(arguments, shot, frame.clone(), renderer, &path)?;
         terminal::print(&format!("{}\n", path.display()))?;
     }
@@ -137,6 +142,7 @@ fn write(
     renderer: &mut Renderer,
     path: &Path,
 ) -> anyhow::Result<()> {
+    arguments.force.check_picture(path, &shot.originals)?;
     frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
     let background = frame.background;
     let mut picture = draw(arguments, shot, frame, renderer)?;

@@ -6,13 +6,13 @@ use anyhow::{Context, anyhow, ensure};
 use clap::ValueHint;
 use pluck_core::camera::{Cut, UpAxis};
 use pluck_core::document::{Command, Document};
+use pluck_core::format::Originals;
 use pluck_core::scene::{NodeId, Scene};
 
 use super::reading::read_model;
 use super::terminal;
 use crate::step::parse_cut;
 use crate::views::{self, NamedView};
-use crate::workspace::up_axis;
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -39,13 +39,14 @@ pub struct LoadedScene {
     pub up: UpAxis,
     /// The one that `--view` names.
     pub view: Option<NamedView>,
+    pub originals: Originals,
 }
 
 impl SceneArguments {
-    pub fn load(&self) -> anyhow::Result<LoadedScene> {
-        let model = read_model(&self.file)?;
+    pub fn load(&self, trusted: &[PathBuf]) -> anyhow::Result<LoadedScene> {
+        let model = read_model(&self.file, trusted)?;
         terminal::warn_of_problems(&model);
-        let (left_as, up) = (model.viewpoint, up_axis(&model));
+        let (left_as, up, originals) = (model.viewpoint, model.up_axis(), Originals::of(&model));
         let document = Box::leak(Box::new(Document::new(model)));
         let find = |name: &str| match (left_as, views::named(document.scene(), name)) {
             (Some(left), _) if name == "saved" => {
@@ -64,7 +65,7 @@ impl SceneArguments {
             .with_context(|| self.file.display().to_string())?
             .flatten();
         self.hide(document, view.as_ref().and_then(|view| view.hidden.clone()))?;
-        Ok(LoadedScene { document, up, view })
+        Ok(LoadedScene { document, up, view, originals })
     }
 
     /// Hides what the flags name, and with `only` nothing else but that.

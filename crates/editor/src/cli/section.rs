@@ -5,6 +5,7 @@ use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pluck_core::format;
 
+use super::output::Force;
 use super::scene::{LoadedScene, SceneArguments};
 use super::terminal;
 use crate::drawing::{Drawing, ENDINGS, Subject, parse_scale};
@@ -18,6 +19,8 @@ pub struct Arguments {
     /// The .svg or .dxf file to write
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Such as 1:100. A DXF is at full size, and takes only the size of its text from this [default: to fit A3]
     #[arg(long, value_parser = parse_scale)]
     scale: Option<f64>,
@@ -36,13 +39,14 @@ fn unit_names() -> impl TypedValueParser<Value = Unit> {
     PossibleValuesParser::new(Unit::ALL.map(|unit| unit.symbol)).try_map(named)
 }
 
-pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
     let (output, file) = (&arguments.output, &arguments.scene.file);
     let ending = ENDINGS.into_iter().find(|ending| has_ending(output, &[ending]));
     let ending = ending.ok_or_else(|| {
         WrongUsage(format!("{}: the output's name must end in .svg or .dxf", output.display()))
     })?;
-    let LoadedScene { document, up, view } = arguments.scene.load()?;
+    let LoadedScene { document, up, view, originals } = arguments.scene.load(trusted)?;
+    arguments.force.check_picture(output, &originals)?;
     let no_cut = || WrongUsage("say where to cut: --section 'z<1.2', or a --view that has a section".into());
     let cut = arguments.scene.cut(view.as_ref()).ok_or_else(no_cut)?;
 

@@ -1,11 +1,13 @@
 //! What `render` and `pick` share: a file, a camera, and the parsing of their numbers.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{anyhow, ensure};
 use glam::{DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
 use pluck_core::document::Document;
+use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::Scene;
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
@@ -47,11 +49,12 @@ pub struct Shot {
     pub up: UpAxis,
     /// That of a saved view.
     pub mode: Option<ViewMode>,
+    pub originals: Originals,
 }
 
 impl ShotArguments {
-    pub fn load(&self) -> anyhow::Result<Shot> {
-        let LoadedScene { document, up: guessed_up, view: chosen } = self.scene.load()?;
+    pub fn load(&self, trusted: &[PathBuf]) -> anyhow::Result<Shot> {
+        let LoadedScene { document, up: guessed_up, view: chosen, originals } = self.scene.load(trusted)?;
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
@@ -64,7 +67,7 @@ impl ShotArguments {
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
         let view = self.view(document.scene(), camera, chosen.as_ref());
-        Ok(Shot { view, document, up, mode: chosen.and_then(|chosen| chosen.mode) })
+        Ok(Shot { view, document, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
     }
 
     pub fn view(&self, scene: &Scene, camera: Camera, chosen: Option<&NamedView>) -> View {
@@ -93,6 +96,7 @@ impl ShotArguments {
     /// Loads the file while another thread starts the GPU.
     pub fn load_with_renderer(
         &self,
+        trusted: &[PathBuf],
         prepare: impl FnOnce(&mut Renderer) + Send + 'static,
     ) -> anyhow::Result<(Shot, &'static mut Renderer)> {
         let starting = std::thread::spawn(move || {
@@ -102,7 +106,7 @@ impl ShotArguments {
             prepare(&mut renderer);
             Ok::<_, GpuError>(renderer)
         });
-        let shot = self.load();
+        let shot = self.load(trusted);
         // Joined even after a failure, since a driver that is still starting may not survive an exit.
         let renderer =
             starting.join().map_err(|_| anyhow!("the graphics driver failed while it was starting"));

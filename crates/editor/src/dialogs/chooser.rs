@@ -160,17 +160,12 @@ impl Chooser {
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let stem =
             session.path().and_then(Path::file_stem).map_or("Untitled".into(), |stem| stem.to_string_lossy());
-        let names_a_source = |ending: &str| {
-            let name = format!("{stem}.{ending}");
-            session
-                .source_paths()
-                .iter()
-                .any(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(&name)))
-        };
-        // An export or a copy is never suggested under the name of a file that the scene came from.
+        let names_a_source = |ending: &str| session.originals().have_one_named(&format!("{stem}.{ending}"));
+        // No output is suggested under the name of a file that the scene came from.
         let suffix = match purpose {
             Purpose::Export(options) if options.selection_only => "-selection",
             Purpose::Export(options) if names_a_source(options.ending) => "-export",
+            Purpose::Picture if names_a_source("png") => "-picture",
             Purpose::SaveCopy => "-copy",
             _ => "",
         };
@@ -184,6 +179,7 @@ fn title(purpose: Purpose) -> &'static str {
         Purpose::Open => "Open a file",
         Purpose::Import => "Import a file",
         Purpose::Textures => "Locate the texture folder",
+        Purpose::Trust => "Trust a folder",
         Purpose::Texture(_) => "Choose a texture",
         Purpose::Environment => "Choose an .hdr or .exr panorama",
         Purpose::Save => "Save the project",
@@ -201,6 +197,7 @@ fn verb(purpose: Purpose) -> &'static str {
         Purpose::Open => "Open",
         Purpose::Import => "Import",
         Purpose::Textures => "Search",
+        Purpose::Trust => "Trust",
         Purpose::Texture(_) | Purpose::Environment => "Load",
         Purpose::Save | Purpose::SaveCopy | Purpose::Picture | Purpose::Document(_) => "Save",
         Purpose::Export(_) => "Export",

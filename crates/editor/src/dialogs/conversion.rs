@@ -7,6 +7,7 @@ use pluck_core::scene::NodeId;
 
 use super::modal::confirm;
 use crate::action::Action;
+use crate::objects::bounds_of_subtrees;
 use crate::step::Step;
 use crate::text::{counted, extent, lineage};
 use crate::units::{Convention, Unit};
@@ -33,12 +34,7 @@ impl Conversion {
     pub(super) fn new(session: &Session, guess: Option<Convention>) -> Self {
         let scene = session.scene();
         let (roots, scenes) = (selected_imports(session.document()), session.nameable_convention());
-        Self {
-            bounds: scene.bounds_of(&scene.subtrees(&roots)),
-            roots,
-            from: guess.unwrap_or(scenes),
-            to: scenes,
-        }
+        Self { bounds: bounds_of_subtrees(scene, &roots), roots, from: guess.unwrap_or(scenes), to: scenes }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {

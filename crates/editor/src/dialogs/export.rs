@@ -3,6 +3,7 @@
 use egui::{ComboBox, Ui};
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{self, Sizes, TextureFormat};
+use pluck_core::model::Convention;
 
 use super::conversion::choose_unit;
 use super::modal::{confirm, list_losses};
@@ -23,6 +24,11 @@ const HEIGHT: f32 = 340.0;
 
 pub struct Export {
     options: ExportOptions,
+    /// For a format that fixes its unit, what a scene that states none is in. For any other format,
+    /// what a scene that states one is written in.
+    unit: Unit,
+    /// Whether the scene is turned to the up axis that the format fixes, or else to Z up.
+    turns_upright: bool,
     /// The options that a preview was last asked for.
     previewed: Option<ExportOptions>,
 }
@@ -40,10 +46,43 @@ impl Export {
         let wanted = settings.export_endings.get(&source).unwrap_or(&source);
         let ending =
             FORMATS.into_iter().map(|(ending, _)| ending).find(|ending| ending == wanted).unwrap_or("glb");
-        Self {
-            options: ExportOptions { ending, selection_only, ..ExportOptions::default() },
-            previewed: None,
+        let options = ExportOptions { ending, selection_only, ..ExportOptions::default() };
+        let mut dialog = Self { options, unit: Unit::METRES, turns_upright: false, previewed: None };
+        dialog.take_usual_convention(session);
+        dialog
+    }
+
+    /// The choices with which other programs show the file upright and at its size.
+    fn take_usual_convention(&mut self, session: &Session) {
+        let (ending, source) = (self.options.ending, source_ending(session));
+        let usual = format::usual_convention(ending);
+        let metres = match (session.convention(), usual) {
+            (None, _) if source == "stl" => Unit::MILLIMETRES.metres(),
+            (_, Some(usual)) => usual.metres_per_unit,
+            (own, None) => own.map_or(1.0, |own| own.metres_per_unit),
+        };
+        self.unit = Unit::of_length(metres).unwrap_or(Unit::METRES);
+        self.turns_upright = usual.is_some() && (session.convention().is_some() || source != ending);
+    }
+
+    /// The options, as far as the format has them.
+    fn chosen(&self, session: &Session) -> ExportOptions {
+        let (mut options, up) = (self.options, session.viewpoint.up);
+        if !is_gltf(options.ending) {
+            options.format = format::ExportOptions::default();
         }
+        match format::fixed_convention(options.ending) {
+            Some(fixed) if session.convention().is_none() => {
+                let up = if self.turns_upright { up } else { fixed.up };
+                options.assumed = Some(Convention::new(self.unit.metres(), up));
+            }
+            Some(_) => {}
+            None => {
+                options.format.metres_per_unit = session.convention().map(|_| self.unit.metres());
+                options.format.up = Some(if self.turns_upright { UpAxis::Z } else { up });
+            }
+        }
+        options
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
@@ -54,10 +93,7 @@ impl Export {
             .min_col_width(156.0)
             .spacing([16.0, 8.0])
             .show(ui, |ui| self.choices(ui, session));
-        let mut options = self.options;
-        if !is_gltf(options.ending) {
-            options.gltf = format::ExportOptions::default();
-        }
+        let options = self.chosen(session);
         if self.previewed.replace(options) != Some(options) {
             actions.push(Action::PreviewExport(options));
         }
@@ -77,8 +113,9 @@ impl Export {
         let before = options.ending;
         ui.horizontal(|ui| FORMATS.map(|(ending, name)| ui.radio_value(&mut options.ending, ending, name)));
         if options.ending != before && !(is_gltf(options.ending) && is_gltf(before)) {
-            (options.unit, options.turns_upright) = (None, false);
+            self.take_usual_convention(session);
         }
+        let options = &mut self.options;
         ui.end_row();
         ui.label("What");
         ui.horizontal(|ui| {
@@ -88,48 +125,36 @@ impl Export {
             });
         });
         ui.end_row();
-        choose_convention(ui, options, session);
-        if is_gltf(options.ending) {
-            choose_compression(ui, &mut options.gltf);
+        self.choose_convention(ui, session);
+        if is_gltf(self.options.ending) {
+            choose_compression(ui, &mut self.options.format);
         }
     }
-}
 
-fn choose_convention(ui: &mut Ui, options: &mut ExportOptions, session: &Session) {
-    let name = |metres| Unit::of_length(metres).unwrap_or(Unit::METRES);
-    match (session.convention(), format::fixed_convention(options.ending)) {
-        (None, None) => {}
-        (Some(own), None) => {
-            // Slicers take an STL file to be in millimetres, with Z up.
-            if options.ending == "stl" && options.unit.is_none() {
-                (options.unit, options.turns_upright) = (Some(Unit::MILLIMETRES), true);
+    fn choose_convention(&mut self, ui: &mut Ui, session: &Session) {
+        let name = |metres| Unit::of_length(metres).unwrap_or(Unit::METRES).name.to_lowercase();
+        let (ending, up) = (self.options.ending, session.viewpoint.up);
+        let upright = match (session.convention(), format::fixed_convention(ending)) {
+            (None, None) => format::usual_convention(ending).map_or(up, |usual| usual.up),
+            (Some(_), None) => {
+                choose_unit(ui, "Write it in", &mut self.unit);
+                UpAxis::Z
             }
-            choose_unit(ui, "Write it in", options.unit.get_or_insert(name(own.metres_per_unit)));
-            if own.up == UpAxis::Y {
-                ui.label("Up axis");
-                ui.checkbox(&mut options.turns_upright, "Turn Y up to Z up");
-                ui.end_row();
+            (Some(own), Some(fixed)) => {
+                ui.label("Unit");
+                let verb = if own == fixed { "It is in" } else { "It is converted to" };
+                ui.weak(format!("{verb} {}, with {:?} up", name(fixed.metres_per_unit), fixed.up));
+                return ui.end_row();
             }
-        }
-        (Some(own), Some(fixed)) => {
-            ui.label("Unit");
-            let verb = if own == fixed { "It is in" } else { "It is converted to" };
-            ui.weak(format!(
-                "{verb} {}, with {:?} up",
-                name(fixed.metres_per_unit).name.to_lowercase(),
+            (None, Some(fixed)) => {
+                choose_unit(ui, &format!("Scale to {} from", name(fixed.metres_per_unit)), &mut self.unit);
                 fixed.up
-            ));
-            ui.end_row();
-        }
-        (None, Some(fixed)) => {
-            let (target, up) = (name(fixed.metres_per_unit), session.viewpoint.up);
-            let label = format!("Scale to {} from", target.name.to_lowercase());
-            choose_unit(ui, &label, options.unit.get_or_insert(target));
-            if up != fixed.up {
-                ui.label("Up axis");
-                ui.checkbox(&mut options.turns_upright, format!("Turn {up:?} up to {:?} up", fixed.up));
-                ui.end_row();
             }
+        };
+        if up != upright {
+            ui.label("Up axis");
+            ui.checkbox(&mut self.turns_upright, format!("Turn {up:?} up to {upright:?} up"));
+            ui.end_row();
         }
     }
 }
@@ -194,8 +219,8 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
         losses.push("the section plane is not applied: objects are written whole".into());
     }
     let up = session.viewpoint.up;
-    let is_turned = options.turns_upright || session.convention().is_some();
-    if !is_turned && format::fixed_convention(options.ending).is_some_and(|fixed| fixed.up != up) {
+    let is_left = options.assumed.is_some_and(|assumed| assumed.up != up) || options.format.up == Some(up);
+    if is_left && format::usual_convention(options.ending).is_some_and(|usual| usual.up != up) {
         losses.push(format!(
             "this scene is {up:?} up: unless it is turned, other programs will show it on its side"
         ));

@@ -89,8 +89,8 @@ impl PathField {
 impl Verdict {
     fn of(facts: &PathFacts, purpose: Purpose) -> Self {
         match purpose {
-            Purpose::Textures if facts.is_folder => Self::Fine,
-            Purpose::Textures => Self::Fault("There is no such folder."),
+            _ if purpose.is_folder() && facts.is_folder => Self::Fine,
+            _ if purpose.is_folder() => Self::Fault("There is no such folder."),
             _ if purpose.ending().is_none() && facts.is_file => Self::Fine,
             _ if purpose.ending().is_none() => Self::Fault("This is not the path of a file yet."),
             _ if facts.is_folder => Self::Fault("That is a folder."),

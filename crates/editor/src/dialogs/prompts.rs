@@ -6,14 +6,16 @@ use super::modal::{buttons, default_button, list_losses, low_modal, modal};
 use crate::action::Action;
 use crate::text::{counted, file_name};
 use crate::theme;
-use crate::workspace::{Answer, FileState, Lane, RecoveryOffer, Workspace};
+use crate::workspace::{Answer, FileState, Lane, RecoveryOffer, Replacement, Workspace};
 
 pub fn show(context: &egui::Context, workspace: &Workspace, actions: &mut Vec<Action>) {
     let answer = match workspace.state() {
         FileState::OfferingRecovery(offer) => recovery(context, offer),
         FileState::AskingToSave(_) => unsaved(context, &workspace.session.name()),
         FileState::AskingToOverwrite { path, .. } => overwrite(context, path),
-        FileState::AskingToReplaceSource { path, losses, .. } => replace_source(context, path, losses),
+        FileState::AskingToReplaceSource(Replacement { path, losses, .. }) => {
+            replace_source(context, path, losses)
+        }
         FileState::WaitingForWrites { .. } => workspace
             .jobs
             .first(Lane::Write)
@@ -93,8 +95,7 @@ fn overwrite(context: &egui::Context, path: &Path) -> Option<Answer> {
 }
 
 fn replace_source(context: &egui::Context, path: &Path, losses: &[String]) -> Option<Answer> {
-    let text =
-        format!("The scene came from {}. The export does not hold all that the scene does:", file_name(path));
+    let text = format!("The scene was read from {}. Replacing it loses something:", file_name(path));
     let choices = [
         Choice { label: "Choose another name…", answer: Answer::No },
         Choice { label: "Cancel", answer: Answer::Cancel },

@@ -72,7 +72,7 @@ fn start(
     if let Some(ending) = purpose.ending() {
         let file = dialog.add_filter(ending.to_uppercase(), &[ending]).set_file_name(name).save_file();
         Box::pin(async move { Some(vec![file.await?]) })
-    } else if purpose == Purpose::Textures {
+    } else if purpose.is_folder() {
         let folder = dialog.pick_folder();
         Box::pin(async move { Some(vec![folder.await?]) })
     } else {

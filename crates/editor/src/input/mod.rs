@@ -72,7 +72,10 @@ impl Input {
         context.add_plugin(EventQueue::default());
         // So that text is applied before a click elsewhere takes effect.
         context.options_mut(|options| {
-            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+            // A press and its release get a frame each. Slow frames must not make a drag of a click,
+            // or the field stays shut and what is typed next runs as shortcuts.
+            options.input_options.max_click_duration = f64::INFINITY;
         });
         Self { owner: Owner::Nobody, context: context.clone() }
     }
@@ -96,6 +99,7 @@ impl Input {
 
     /// Cancels what Escape or a lost release ends, and returns the shortcuts that were pressed.
     pub fn begin_frame(&mut self, has_dialog: bool, actions: &mut Vec<Action>) -> Vec<Verb> {
+        self.context.plugin::<EventQueue>().lock().has_dialog = has_dialog;
         let lost_release = self.context.plugin::<EventQueue>().lock().take_lost_release();
         let escapes = self.context.input(|input| input.key_pressed(Key::Escape));
         if self.owner.is_drag() && (lost_release || escapes || has_dialog) {

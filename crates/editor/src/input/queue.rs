@@ -20,6 +20,8 @@ const SILENCE: f64 = 0.5;
 #[derive(Default)]
 pub(super) struct EventQueue {
     pub is_held: bool,
+    /// Then no key is a shortcut.
+    pub has_dialog: bool,
     backlog: VecDeque<Event>,
     /// Whether the last frame ended at a button or a key. A field that this opened needs a frame
     /// before it can take text.
@@ -99,7 +101,14 @@ impl EventQueue {
             // A key that repeats must not pile up behind slow frames.
             Event::Key { key, pressed: true, modifiers, .. } if !self.keys_down.contains(&key) => {
                 let leaves_field = matches!(key, Key::Tab | Key::Enter | Key::Escape);
-                !is_typing || leaves_field || Keys { modifiers, key }.works_while_typing()
+                let keys = Keys { modifiers, key };
+                let presses_a_button = key == Key::Space && !is_typing;
+                let is_shortcut = if is_typing {
+                    keys.works_while_typing()
+                } else {
+                    !self.has_dialog && keys.verb().is_some()
+                };
+                leaves_field || presses_a_button || is_shortcut || (!is_typing && is_arrow(key))
             }
             Event::Cut | Event::Copy | Event::Paste(_) => !is_typing,
             _ => false,
@@ -132,6 +141,10 @@ impl EventQueue {
         events.extend(self.gone_since.take().map(|_| Event::PointerGone));
         (self.lost_release, self.is_settling) = (true, true);
     }
+}
+
+fn is_arrow(key: Key) -> bool {
+    matches!(key, Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight)
 }
 
 fn is_command_or_text(event: &Event) -> bool {

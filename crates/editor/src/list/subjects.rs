@@ -18,11 +18,13 @@ pub struct Subjects {
     pub(super) objects: Vec<Object>,
     /// Empty if it is not known.
     pub(super) unit: Arc<str>,
+    pub hidden_left_out: usize,
 }
 
 pub(super) struct Subject {
     pub id: NodeId,
     pub name: Arc<str>,
+    pub is_hidden: bool,
     /// Its ancestors' names, each with a slash after it.
     pub above: Arc<str>,
     pub properties: Option<Arc<Properties>>,
@@ -45,20 +47,28 @@ struct Ancestor {
 }
 
 impl Subjects {
-    /// Nodes that are gone are left out.
-    pub fn of(document: &Document, ids: &[NodeId]) -> Self {
+    /// Nodes that are gone are left out, and so are hidden ones unless `counts_hidden`.
+    pub fn of(document: &Document, ids: &[NodeId], counts_hidden: bool) -> Self {
         /// A path through a hierarchy of any depth would take quadratic memory.
         const MAX_PATH: usize = 2000;
         let (scene, wanted) = (document.scene(), ids.iter().copied().collect::<IdSet>());
         let (mut nodes, mut objects) = (Vec::<Subject>::with_capacity(ids.len()), Vec::new());
         let mut ancestors = vec![Ancestor { path: "".into(), subject: None, is_in_a_listed_group: false }];
+        let mut hidden_left_out = 0;
         scene.walk_nodes(|node| {
             for group in ancestors.drain(node.depth as usize + 1..).filter_map(|ancestor| ancestor.subject) {
                 nodes[group].objects.end = objects.len();
             }
             let (parent, is_listed) = (&ancestors[node.depth as usize], wanted.contains(node.id));
             let (start, properties) = (objects.len(), || scene.component::<Properties>(node.id));
-            if let Some(shape) = node.shape.filter(|_| is_listed || parent.is_in_a_listed_group) {
+            let (is_hidden, shape) = (
+                node.placement.flags.hidden,
+                node.shape.filter(|_| is_listed || parent.is_in_a_listed_group),
+            );
+            let is_counted = counts_hidden || !is_hidden;
+            hidden_left_out += usize::from(shape.is_some() && !is_counted);
+            let is_listed = is_listed && is_counted;
+            if let Some(shape) = shape.filter(|_| is_counted) {
                 objects.push(Object {
                     id: node.id,
                     shape: shape.clone(),
@@ -72,6 +82,7 @@ impl Subjects {
                     id: node.id,
                     name,
                     above,
+                    is_hidden,
                     properties: properties(),
                     objects: start..objects.len(),
                 });
@@ -93,6 +104,11 @@ impl Subjects {
         }
         let symbol =
             |metres| Unit::of_length(metres).map_or(format!("{metres} m"), |unit| unit.symbol.into());
-        Self { nodes, objects, unit: document.metres_per_unit().map(symbol).unwrap_or_default().into() }
+        Self {
+            nodes,
+            objects,
+            hidden_left_out,
+            unit: document.metres_per_unit().map(symbol).unwrap_or_default().into(),
+        }
     }
 }

@@ -31,6 +31,7 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
     pub total: Sum,
+    pub hidden_left_out: usize,
 }
 
 pub struct Column {
@@ -104,7 +105,7 @@ impl Table {
                 total_rows("class", scenes, &sums, |object, sum| vec![(class_of(object), sum)])
             }
         };
-        Self { columns, rows, total }
+        Self { columns, rows, total, hidden_left_out: scenes.iter().map(|scene| scene.hidden_left_out).sum() }
     }
 
     /// The rows' numbers. Digits within text count as numbers, and empty cells come last either way.
@@ -180,22 +181,32 @@ fn object_rows(scenes: &[Subjects], sums: &[Vec<Sum>]) -> (Vec<Column>, Vec<Row>
         names.extend(properties_of(node).into_keys());
     }
     let names = Vec::from_iter(names);
+    let has_hidden = scenes.iter().flat_map(|scene| &scene.nodes).any(|node| node.is_hidden);
+    let mut columns = columns(&OBJECT_COLUMNS);
+    columns.extend(has_hidden.then(|| Column {
+        heading: "hidden".into(),
+        quantity: Quantity::Other,
+        is_property: false,
+    }));
+    let own_count = columns.len();
     let mut rows = Vec::new();
     for (scene, sums) in scenes.iter().zip(sums) {
         rows.par_extend(scene.nodes.par_iter().map(|node| {
             let mut row = object_row(scene, node, &sums[node.objects.clone()]);
+            if has_hidden {
+                row.cells.push((own_count - 1, Cell::Text(if node.is_hidden { "yes" } else { "no" }.into())));
+            }
             for (name, value) in properties_of(node).into_iter().filter(|(_, value)| !value.is_null()) {
                 // A long id would lose digits as a number.
                 let number = value.as_f64().filter(|number| number.abs() < 1e15);
                 let cell = number.map_or_else(|| Cell::Text(as_text(value).into()), Cell::Number);
-                row.cells.push((OBJECT_COLUMNS.len() + names.partition_point(|other| *other < name), cell));
+                row.cells.push((own_count + names.partition_point(|other| *other < name), cell));
             }
             row
         }));
     }
-    let mut columns = columns(&OBJECT_COLUMNS);
     for heading in names.iter().map(|name| name.heading()) {
-        let is_taken = OBJECT_COLUMNS.iter().any(|(own, _)| *own == heading);
+        let is_taken = columns[..own_count].iter().any(|own| own.heading == heading);
         let heading = if is_taken { format!("property.{heading}") } else { heading };
         columns.push(Column { heading, quantity: Quantity::Other, is_property: true });
     }

@@ -134,11 +134,12 @@ impl Gap {
     }
 }
 
-/// Those of a node and of all that it contains, hidden or not.
+/// Those of a node and of all that it contains, as far as they count.
 pub fn placed_meshes(scene: &Scene, node: NodeId) -> Vec<PlacedMesh> {
     let mut meshes = Vec::new();
-    scene.for_objects(scene.subtrees(&[node]), |_, shape, placement| {
-        meshes.push(PlacedMesh { mesh: shape.mesh.clone(), world: placement.world })
-    });
+    scene.for_objects(
+        crate::objects::counted(scene, scene.subtrees(&[node]), |id| id == node),
+        |_, shape, placement| meshes.push(PlacedMesh { mesh: shape.mesh.clone(), world: placement.world }),
+    );
     meshes
 }

@@ -17,9 +17,9 @@ pub fn status_bar(
     let (totals, selected) = (session.scene().totals(), session.selected().objects.len());
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 14.0;
-        ui.label(small(&counted(totals.objects, "object")));
-        ui.label(small(&counted(totals.triangles, "triangle")));
-        let hidden = totals.objects - session.scene().octree().len();
+        ui.label(small(&counted(session.shown_objects(), "object")));
+        ui.label(small(&counted(session.shown_triangles(), "triangle")));
+        let hidden = totals.objects - session.shown_objects();
         if hidden > 0 {
             let state = if session.scene().is_isolating() { "not shown" } else { "hidden" };
             ui.label(small(&format!("{} {state}", grouped(hidden))));

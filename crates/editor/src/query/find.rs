@@ -61,6 +61,12 @@ impl Query {
         }
     }
 
+    /// Whether it has the term `is:hidden`.
+    pub fn asks_for_hidden(&self) -> bool {
+        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
+        terms.any(|term| term.test == Test::Hidden && !term.is_negated)
+    }
+
     /// Whether moving, hiding or locking can change what it finds.
     pub fn depends_on_placement(&self) -> bool {
         let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);

@@ -58,7 +58,7 @@ impl Driver {
     ) -> Self {
         let graphics = crate::window::headless_graphics().expect("the UI tests need an adapter");
         let desktop = Desktop { dialogs, ..Desktop::default() };
-        let launch = Launch::new(files, Some(folder.path().join("data")));
+        let launch = Launch::new(files, Vec::new(), Some(folder.path().join("data")));
         let builder = Harness::builder()
             .with_size([1024.0, 640.0])
             .with_pixels_per_point(scale)
@@ -167,6 +167,7 @@ impl Driver {
             .iter()
             .chain(&[
                 Lane::Examine,
+                Lane::Preview,
                 Lane::Autosave,
                 Lane::Environment,
                 Lane::Analysis,

@@ -3,6 +3,7 @@
 use egui::PointerButton::Primary;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
 use glam::DVec3;
+use pluck_core::component::Properties;
 
 use super::blocks::*;
 use super::driver::*;
@@ -202,4 +203,42 @@ fn a_locked_row_is_neither_deleted_nor_cut_and_has_no_handles() {
     let handle = driver.on("Left") + vec2(55.0, 0.0);
     driver.drag(Primary, NONE, &[handle, handle + vec2(10.0, 0.0)]);
     assert_eq!(driver.session().document().undo_label(), Some("Lock"));
+}
+
+#[test]
+fn after_one_new_property_the_next_is_typed_into_the_same_field() {
+    let mut driver = Driver::row();
+    driver.click_on(NONE, "Left");
+    let before = driver.bounds("Left");
+    driver.scroll_to("New property");
+    driver.tap("New property");
+    let enter = key(NONE, Key::Enter);
+    burst(&mut driver, &[&typed("floor=1"), &enter, &typed("layers=[1,2]"), &enter]);
+    let properties = driver.session().scene().component::<Properties>(driver.id("Left")).unwrap();
+    assert_eq!(
+        serde_json::json!([properties.get("floor"), properties.get("layers")]),
+        serde_json::json!([1, [1, 2]])
+    );
+    assert_eq!((driver.bounds("Left"), driver.session().history().done()), (before, 2));
+}
+
+#[test]
+fn a_click_on_a_field_opens_it_however_slow_the_frames_are() {
+    let mut driver = Driver::row();
+    driver.click_on(NONE, "Left");
+    let [to_field, press, release] = click(driver.widget("Position Y"));
+    burst(&mut driver, &[&[to_field, press]]);
+    let start = driver.harness.ctx.input(|input| input.time);
+    driver.until(|driver| driver.harness.ctx.input(|input| input.time) > start + 2.0);
+    burst(&mut driver, &[&[release], &typed("31.7"), &key(NONE, Key::Enter)]);
+    assert!((driver.bounds("Left").center().y - 31.7).abs() < 1e-9);
+}
+
+#[test]
+fn letters_that_are_typed_at_a_dialog_take_no_frames_of_their_own() {
+    let mut driver = Driver::row();
+    driver.press(CTRL, Key::E);
+    driver.harness.input_mut().events.extend(typed(&"hello".repeat(20)));
+    driver.step();
+    assert!(!driver.editor().input.has_backlog());
 }

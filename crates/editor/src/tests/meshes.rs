@@ -111,7 +111,7 @@ fn clashes_are_found_shown_and_saved() {
 fn simplifying_is_previewed_and_its_amount_changed_in_one_undo_step() {
     let mut driver = Driver::empty();
     driver.run("add sphere");
-    let triangles = |driver: &Driver| driver.session().selected().triangles;
+    let triangles = |driver: &Driver| driver.session().selected().counts.triangles;
     driver.menu(&["Mesh", "Simplify…"]);
     assert_eq!(triangles(&driver), 240);
     driver.tap("50%");

@@ -18,6 +18,7 @@ mod measuring;
 mod meshes;
 mod pictures;
 mod placing;
+mod safety;
 mod scripting;
 mod sections;
 mod selecting;

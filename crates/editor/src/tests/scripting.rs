@@ -124,7 +124,7 @@ fn edits_by_mouse_give_the_same_file_through_pluck_edit() {
         let arguments =
             crate::Arguments::parse_from(["pluck", "edit", file, "-o", output, "--script", script]);
         let Some(crate::Task::CommandLine(task)) = arguments.task else { panic!("it is a subcommand") };
-        crate::cli::run(*task, <crate::Arguments as clap::CommandFactory>::command).unwrap();
+        crate::cli::run(*task, &[], <crate::Arguments as clap::CommandFactory>::command).unwrap();
     }
     let [ours, theirs] = ["window.glb", "script.glb"].map(|name| std::fs::read(driver.path(name)).unwrap());
     assert!(ours == theirs, "{}", driver.copied);

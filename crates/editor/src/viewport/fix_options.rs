@@ -49,7 +49,8 @@ fn simplify(ui: &mut Ui, state: &ActionContext, budget: TriangleBudget, out: &mu
             out.actions.push(amend(MeshFix::Simplify(choice)));
         }
     }
-    let field = NumberField::new("Triangles to keep", state.session.selected().triangles as f64, 0.0, "");
+    let field =
+        NumberField::new("Triangles to keep", state.session.selected().counts.triangles as f64, 0.0, "");
     let to_count =
         |count: f64| amend(MeshFix::Simplify(TriangleBudget::Count(count.clamp(1.0, 4e9) as usize)));
     // In one piece, so that a narrow bar doesn't wrap between them.

@@ -15,13 +15,14 @@ pub struct Launch {
 
 impl Launch {
     /// Unsaved work is kept in `data_folder`. Without one there is no autosave.
-    pub fn new(files: Vec<PathBuf>, data_folder: Option<PathBuf>) -> Self {
+    pub fn new(files: Vec<PathBuf>, trusted: Vec<PathBuf>, data_folder: Option<PathBuf>) -> Self {
         let (context, gpu) = (Arc::<OnceLock<egui::Context>>::default(), Arc::default());
         let woken = context.clone();
         let mut workspace = Workspace::new(Host {
             wake: Arc::new(move || woken.get().into_iter().for_each(egui::Context::request_repaint)),
             gpu: Some(Arc::clone(&gpu)),
             data_folder,
+            trusted,
             watches_sources: true,
             offers_choices: true,
         });

@@ -6,6 +6,7 @@ use egui::{Align2, Ui, vec2};
 use pluck_core::format::printable;
 
 use crate::action::{Action, Verb};
+use crate::objects::tight_bounds;
 use crate::step::Step;
 use crate::text::{extent, file_name};
 use crate::theme::{self, Icon};
@@ -48,8 +49,8 @@ impl Notices {
         session: &Session,
         ImportSummary { guess, assumes_unit, offset_to_scene, .. }: ImportSummary,
     ) {
-        let (size, lengths, scenes) =
-            (session.selected().bounds.size(), session.lengths(), session.nameable_convention());
+        let size = tight_bounds(session.scene(), session.selected().counted.iter().copied()).size();
+        let (lengths, scenes) = (session.lengths(), session.nameable_convention());
         // In a scene that states no unit either, the two are likelier alike than either guess is right.
         let guess = guess
             .map(|guess| if lengths.unit.is_some() { guess } else { Convention { up: guess.up, ..scenes } });

@@ -136,6 +136,7 @@ impl Editor {
             Verb::CopyPicture => self
                 .request_picture(PictureRequest { to_clipboard: true, ..PictureRequest::of(&self.settings) }),
             Verb::LocateTextures => workspace.request(FileRequest::Choose(Purpose::Textures)),
+            Verb::TrustFolder => workspace.request(FileRequest::Choose(Purpose::Trust)),
             Verb::Reload => workspace.run(workspace.reload_step()),
             Verb::Quit => workspace.request(FileRequest::Quit),
             Verb::Export | Verb::ExportSelection => {

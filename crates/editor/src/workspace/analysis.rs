@@ -31,6 +31,7 @@ pub(super) struct Analysis {
 pub struct Figures {
     /// Along one node's own axes, or for several along the world's.
     pub size: DVec3,
+    pub size_in_world: DVec3,
     pub sum: Sum,
     selection: u64,
 }
@@ -39,6 +40,7 @@ pub struct Figures {
 pub struct ListRequest {
     pub nodes: Arc<Vec<NodeId>>,
     pub grouping: Grouping,
+    pub counts_hidden: bool,
 }
 
 impl Session {
@@ -105,12 +107,12 @@ impl Workspace {
     fn measure_selection(&mut self) {
         let (session, selected) = (&self.session, self.session.selected());
         let key @ (selection, _) = (session.document().selection().revision(), session.scene().revision());
-        let is_quick = selected.vertices <= QUICK;
+        let is_quick = selected.counts.vertices <= QUICK;
         if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
             return;
         }
         let (axes, meshes) =
-            (session.size_axes(), Objects::of(session.scene(), selected.objects.iter().copied()).meshes);
+            (session.size_axes(), Objects::of(session.scene(), selected.counted.iter().copied()).meshes);
         self.session.analysis.figures_of = key;
         if is_quick {
             // Not on the pool, which may be busy with a long job.
@@ -135,7 +137,7 @@ impl Workspace {
         if std::mem::replace(&mut self.session.analysis.list_of, key.clone()) == key {
             return;
         }
-        let subjects = Subjects::of(self.session.document(), &request.nodes);
+        let subjects = Subjects::of(self.session.document(), &request.nodes, request.counts_hidden);
         self.analyse_later(
             move || Arc::new(Table::of(&[subjects], request.grouping)),
             |session, table| {
@@ -145,14 +147,26 @@ impl Workspace {
     }
 }
 
-fn measure(PlacedMesh { mesh, world }: &PlacedMesh, axes: &DMat3) -> (Aabb, Sum) {
-    (mesh.bounds_after(&along_axes(axes, world)), Sum::of(mesh, world))
+/// What one object adds to the figures.
+struct Measured {
+    along_axes: Aabb,
+    in_world: Aabb,
+    sum: Sum,
+}
+
+fn measure(PlacedMesh { mesh, world }: &PlacedMesh, axes: &DMat3) -> Measured {
+    let own = mesh.bounds_after(&along_axes(axes, world));
+    let in_world = if *axes == DMat3::IDENTITY { own } else { mesh.bounds_after(world) };
+    Measured { along_axes: own, in_world, sum: Sum::of(mesh, world) }
 }
 
 impl Figures {
-    fn of(parts: impl Iterator<Item = (Aabb, Sum)>, selection: u64) -> Self {
-        let (bounds, sum) =
-            parts.fold((Aabb::EMPTY, Sum::default()), |all, part| (all.0.union(part.0), all.1 + part.1));
-        Self { size: bounds.size(), sum, selection }
+    fn of(parts: impl Iterator<Item = Measured>, selection: u64) -> Self {
+        let (mut along_axes, mut in_world, mut sum) = (Aabb::EMPTY, Aabb::EMPTY, Sum::default());
+        for part in parts {
+            (along_axes, in_world) = (along_axes.union(part.along_axes), in_world.union(part.in_world));
+            sum = sum + part.sum;
+        }
+        Self { size: along_axes.size(), size_in_world: in_world.size(), sum, selection }
     }
 }

@@ -82,7 +82,7 @@ pub fn far_files(model: &Model) -> Vec<String> {
     }
     let (mut warnings, mut near) = (Vec::new(), Aabb::EMPTY);
     for (name, bounds) in roots {
-        match offset_to_scene(bounds, near, super::up_axis(model)) {
+        match offset_to_scene(bounds, near, model.up_axis()) {
             Some(offset) => warnings.push(far_warning(name, offset)),
             None => near = near.union(bounds),
         }

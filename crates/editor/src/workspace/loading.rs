@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use pluck_core::camera::UpAxis;
 use pluck_core::format::Progress;
 use pluck_core::model::{Convention, Model, Stamp};
 use pluck_render::Environment;
@@ -17,44 +16,44 @@ pub fn is_project(path: &Path) -> bool {
     has_ending(path, &["pluck"])
 }
 
-/// The view, the unit and the up axis come from the first file. `remember` lets the imports be
-/// reloaded later.
-pub fn read_all(paths: &[PathBuf], remember: bool, progress: &Progress) -> anyhow::Result<Model> {
-    Ok(merge(read_each(paths, remember, progress)?).model)
-}
-
 pub struct MergedFiles {
     pub model: Model,
-    /// The unit that the first file had to be given, so that others could be converted to it.
-    pub assumed: Option<Unit>,
+    /// For each file that had to be given a unit, so that it fits those that state theirs.
+    pub warnings: Vec<String>,
 }
 
-impl MergedFiles {
-    pub fn warning(&self) -> Option<String> {
-        let (unit, first) = (self.assumed?.name.to_lowercase(), &self.model.nodes.first()?.name);
-        Some(format!("{first} states no unit, and is taken to be in {unit}"))
-    }
-}
-
+/// The view, the unit and the up axis come from the first file.
 pub fn merge(mut models: Vec<Model>) -> MergedFiles {
-    let is_first_unstated = models.first().is_some_and(|first| first.metres_per_unit.is_none());
-    let is_stl =
-        |model: &Model| model.nodes.first().is_some_and(|root| has_ending(Path::new(&*root.name), &["stl"]));
-    // With glTF alone, nothing is converted.
-    let needs_converting = |model: &Model| model.convention().is_some_and(|own| own != Convention::GLTF);
-    if is_first_unstated && models.iter().any(needs_converting) {
-        models[0].metres_per_unit = Some(Unit::assumed(is_stl(&models[0])).metres());
+    // An OBJ or a PLY counts as metres, so beside glTF alone nothing is converted.
+    let is_converted = |model: &Model| model.convention().is_some_and(|own| own != Convention::GLTF);
+    let has_unit = |model: &Model| model.metres_per_unit.is_some();
+    let states_any = models.iter().any(has_unit);
+    let converts =
+        models.iter().any(is_converted) || (states_any && models.iter().any(|model| model.is_from("stl")));
+    let mut warnings = Vec::new();
+    for (index, model) in models.iter_mut().enumerate().filter(|(_, model)| converts && !has_unit(model)) {
+        let name = model.nodes.first().map(|root| root.name.clone()).unwrap_or_default();
+        if index == 0 || model.is_from("stl") {
+            let unit = Unit::assumed(model.is_from("stl"));
+            model.metres_per_unit = Some(unit.metres());
+            warnings
+                .push(format!("{name} states no unit, and is taken to be in {}", unit.name.to_lowercase()));
+        } else {
+            warnings.push(format!("{name} states no unit, and is taken to be in the first file's"));
+        }
     }
-    let model = Model::merged(models);
-    MergedFiles {
-        assumed: model.metres_per_unit.filter(|_| is_first_unstated).and_then(Unit::of_length),
-        model,
-    }
+    MergedFiles { model: Model::merged(models), warnings }
 }
 
-pub fn read_each(paths: &[PathBuf], remember: bool, progress: &Progress) -> anyhow::Result<Vec<Model>> {
+/// `remember` lets the imports be reloaded later.
+pub fn read_each(
+    paths: &[PathBuf],
+    trusted: &[PathBuf],
+    remember: bool,
+    progress: &Progress,
+) -> anyhow::Result<Vec<Model>> {
     let read_one = |path: &PathBuf| {
-        let read = || read_file(path, progress);
+        let read = || read_file(path, trusted, progress);
         if remember && !is_project(path) { read_source(path, read) } else { read() }
     };
     paths.iter().map(read_one).collect()
@@ -66,10 +65,6 @@ pub(super) fn read_source<E>(path: &Path, read: impl FnOnce() -> Result<Model, E
     let mut model = read()?;
     model.remember_source_as_of(path, stamp);
     Ok(model)
-}
-
-pub fn up_axis(model: &Model) -> UpAxis {
-    model.viewpoint.map(|viewpoint| viewpoint.up).or(model.up).unwrap_or_default()
 }
 
 pub fn read_environment(path: &Path) -> anyhow::Result<Arc<Environment>> {

@@ -21,6 +21,7 @@ mod placing;
 mod plan;
 mod selected;
 mod session;
+mod shown;
 #[cfg(test)]
 pub mod tests;
 pub mod trial;
@@ -31,12 +32,13 @@ pub use autosave::RecoveryOffer;
 pub use faces::{FaceHoverRequest, FacePick, FaceSelection};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
-    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending, is_gltf, save_png,
+    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, Replacement, has_ending, is_gltf, repeats_a_problem,
+    save_png,
 };
 pub use history::History;
 pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
-pub use loading::{is_project, merge, read_all, read_each, read_environment, up_axis};
+pub use loading::{is_project, merge, read_each, read_environment};
 pub use materials::{variant_named, variant_names};
 pub use plan::selected_imports;
 pub use session::{Session, ground_height};
@@ -81,6 +83,8 @@ pub struct Host {
     pub gpu: Option<Arc<OnceLock<Gpu>>>,
     /// Where unsaved work is kept. Without it there is no autosave.
     pub data_folder: Option<PathBuf>,
+    /// The folders whose files any scene may use.
+    pub trusted: Vec<PathBuf>,
     /// Whether to notice when imported files change.
     pub watches_sources: bool,
     /// Whether someone can be asked which of an archive's models to open. If not, the likeliest is.
@@ -93,6 +97,7 @@ impl Default for Host {
             wake: Arc::new(|| {}),
             gpu: None,
             data_folder: None,
+            trusted: Vec::new(),
             watches_sources: false,
             offers_choices: false,
         }

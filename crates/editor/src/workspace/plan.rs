@@ -184,7 +184,7 @@ impl Session {
 
     /// The centre of the tightest box round the selection. It visits the vertices of turned objects.
     pub fn selection_centre(&self) -> DVec3 {
-        let bounds = placing::tight_bounds(self.scene(), self.selected().objects.iter().copied());
+        let bounds = crate::objects::tight_bounds(self.scene(), self.selected().counted.iter().copied());
         if bounds.is_empty() { self.selected().origins } else { bounds }.center()
     }
 }

@@ -6,18 +6,20 @@ use pluck_core::document::Document;
 use pluck_core::geometry::{Aabb, Trs};
 use pluck_core::scene::{IdSet, NodeId, Revision};
 
+use crate::objects::{self, Counts};
+
 /// What follows from the selection, worked out when it or the scene changes and not on every frame.
 #[derive(Default)]
 pub struct Selected {
     /// The selected objects, with those in selected groups.
     pub objects: Arc<Vec<NodeId>>,
+    /// Those of them that its figures are of.
+    pub counted: Arc<Vec<NodeId>>,
+    pub counts: Counts,
+    /// Round those that count. It is loose round turned objects.
     pub bounds: Aabb,
     /// If there is no object, the box round the places of the selected nodes.
     pub origins: Aabb,
-    pub faces: usize,
-    pub triangles: usize,
-    pub vertices: usize,
-    pub strokes: usize,
     pub materials: Vec<Arc<Material>>,
     /// Whether a selected node is locked, itself or through a parent.
     pub is_locked: bool,
@@ -54,14 +56,7 @@ impl Selected {
             ..Self::default()
         };
         let mut objects = Vec::new();
-        scene.for_objects(document.selected_subtrees(), |id, shape, _| {
-            let (mesh, data) = (&shape.mesh, shape.mesh.data());
-            objects.push(id);
-            new.faces += data.face_count();
-            new.vertices += data.positions.len();
-            new.triangles += mesh.triangle_count() as usize;
-            new.strokes += (mesh.primitive_count() - mesh.triangle_count()) as usize;
-        });
+        scene.for_objects(document.selected_subtrees(), |id, _, _| objects.push(id));
         let ids = document.selection().ids();
         new.is_annotation =
             !ids.is_empty() && objects.is_empty() && ids.iter().all(|&id| scene.is_annotation(id));
@@ -74,7 +69,15 @@ impl Selected {
     fn locate(&mut self, document: &Document) {
         let (scene, selection) = (document.scene(), document.selection());
         self.places_key = (selection.revision(), scene.revision());
-        self.bounds = scene.bounds_of(&self.objects);
+        let counted = if scene.totals().objects == scene.octree().len() {
+            self.objects.clone()
+        } else {
+            Arc::new(objects::counted(scene, self.objects.iter().copied(), |id| selection.contains(id)))
+        };
+        if counted != self.counted {
+            (self.counts, self.counted) = (Counts::of(scene, counted.iter().copied()), counted);
+        }
+        self.bounds = scene.bounds_of(&self.counted);
         let without_objects = selection.ids().iter().filter(|_| self.objects.is_empty());
         self.origins = Aabb::of_points(without_objects.map(|&id| scene.placement(id).world.translation));
         self.is_locked = selection.ids().iter().any(|&id| scene.placement(id).flags.locked);

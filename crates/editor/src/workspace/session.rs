@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pluck_core::camera::{Camera, UpAxis, Viewpoint};
 use pluck_core::document::{Document, State};
+use pluck_core::format::Originals;
 use pluck_core::model::{Convention, Model, Stamp};
 use pluck_core::scene::{NodeId, Scene};
 
@@ -11,8 +12,8 @@ use super::analysis::Analysis;
 use super::checks::Checks;
 use super::faces::{FaceHover, FaceSelection};
 use super::history::{History, Recording};
-use super::loading;
 use super::selected::Selected;
+use super::shown::Shown;
 use crate::measurement::Readings;
 use crate::node_kind::NodeKind;
 use crate::step::Step;
@@ -32,6 +33,8 @@ pub struct Session {
     pub length_system: System,
     /// The file that was opened or last saved. Save writes to it only if it is a project.
     pub(super) file: Option<KnownFile>,
+    /// All that has been read into it, be it still in the scene or not.
+    pub(super) originals: Originals,
     /// The state that is safe on disk, if any is.
     pub(super) saved: Option<State>,
     pub(super) gesture: Option<Gesture>,
@@ -41,6 +44,7 @@ pub struct Session {
     pub(super) faces: FaceSelection,
     pub(super) face_hover: FaceHover,
     pub(super) checks: Checks,
+    pub(super) shown: Shown,
     selected: Selected,
 }
 
@@ -77,7 +81,9 @@ impl Default for Session {
 
 impl Session {
     pub(super) fn new(model: Model, file: Option<KnownFile>) -> Self {
-        let (saved_view, up) = (model.viewpoint, loading::up_axis(&model));
+        let (saved_view, up) = (model.viewpoint, model.up_axis());
+        let mut originals = Originals::default();
+        originals.add_files(&model);
         let document = Document::new(model);
         let scene = document.scene();
         let mut viewpoint = saved_view.unwrap_or_default();
@@ -103,11 +109,13 @@ impl Session {
             faces: FaceSelection::default(),
             face_hover: FaceHover::default(),
             checks: Checks::default(),
+            shown: Shown::default(),
             selected,
             document,
             viewpoint,
             needs_framing,
             file,
+            originals,
         }
     }
 
@@ -200,11 +208,19 @@ impl Session {
         model
     }
 
+    /// The files that no output may replace at a loss.
+    pub fn originals(&self) -> Originals {
+        let mut originals = self.originals.clone();
+        originals.add(&self.scene().to_model());
+        originals
+    }
+
     /// Call after anything that may have changed the scene or the selection.
     pub(super) fn refresh(&mut self) {
         self.selected.refresh(&self.document);
         self.faces.refresh(&self.document, &self.selected.objects);
         self.readings.refresh(self.document.scene());
+        self.shown.refresh(self.document.scene());
     }
 }
 

@@ -1,8 +1,8 @@
-//! Some damaged files end the process that reads them. Those of such a kind are first read by a
+//! Some files, damaged or too complex, end the process that reads them. Those of such a kind are first read by a
 //! child process, so that they can't take the open scene along.
 
-use std::path::Path;
-use std::process::{ExitCode, ExitStatus, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{ExitCode, ExitStatus, Output, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,45 +10,57 @@ use anyhow::bail;
 use pluck_core::format::{self, Progress};
 use pluck_core::model::Model;
 
+use crate::memory;
+
 /// The hidden subcommand that the child runs.
 pub const SUBCOMMAND: &str = "trial-read";
 /// The child may use this much memory, and [`MEMORY_FOR_EACH_BYTE`] more for each byte that it opens.
-const BASE_MEMORY: u64 = 1500 << 20;
+const BASE_MEMORY: u64 = 1_500_000_000;
 const MEMORY_FOR_EACH_BYTE: u64 = 250;
 const OUT_OF_MEMORY: i32 = 75;
 const POLL: Duration = Duration::from_millis(5);
 
-/// [`format::read`], after a trial if the file needs one.
-pub fn read_file(path: &Path, progress: &Progress) -> anyhow::Result<Model> {
+/// [`format::read_trusting`], after a trial if the file needs one.
+pub fn read_file(path: &Path, trusted: &[PathBuf], progress: &Progress) -> anyhow::Result<Model> {
     // In a test, this program is the test harness.
-    if !cfg!(test) && format::may_abort(path) {
-        match run_child(path, progress) {
-            Some(status) if status.code() == Some(OUT_OF_MEMORY) => bail!(
-                "{}: it is damaged or too complex: reading it takes more memory than the limit for its size",
-                path.display()
-            ),
-            Some(status) if !status.success() => {
-                bail!("{}: it is damaged in a way that stops its reader ({status})", path.display())
-            }
-            _ => {}
-        }
+    if !cfg!(test)
+        && format::may_abort(path)
+        && let Some(Output { status, stderr, .. }) = run_child(path, trusted, progress)
+        && !status.success()
+    {
+        bail!("{}: {}", path.display(), cause_of_failure(status, &String::from_utf8_lossy(&stderr)));
     }
-    Ok(format::read(path, progress)?)
+    Ok(format::read_trusting(path, trusted, progress)?)
+}
+
+fn cause_of_failure(status: ExitStatus, last_words: &str) -> String {
+    if status.code() == Some(OUT_OF_MEMORY) {
+        let base = BASE_MEMORY as f64 / 1e9;
+        format!(
+            "reading it takes more memory than the limit for USD, which is {base} GB and \
+             {MEMORY_FOR_EACH_BYTE} bytes for each byte of its layers"
+        )
+    } else if last_words.contains(memory::EXHAUSTED) {
+        format!("reading it takes more memory than {}", memory::limit())
+    } else if last_words.contains("overflowed its stack") {
+        "it is nested more deeply than the limit of its reader's stack allows".into()
+    } else {
+        format!("its reader was stopped ({status}); it may be damaged, or need more than {}", memory::limit())
+    }
 }
 
 /// `None` if there can be no trial, or it was cancelled.
-fn run_child(path: &Path, progress: &Progress) -> Option<ExitStatus> {
+fn run_child(path: &Path, trusted: &[PathBuf], progress: &Progress) -> Option<Output> {
     let mut command = crate::own_process::command().ok()?;
-    command
-        .args([SUBCOMMAND, "--"])
-        .arg(path)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
+    command.arg(SUBCOMMAND);
+    trusted
+        .iter()
+        .for_each(|folder| _ = command.arg("--trust").arg(std::path::absolute(folder).unwrap_or_default()));
+    command.arg("--").arg(path).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
     let mut child = command.spawn().ok()?;
     while !progress.is_cancelled() {
-        if let Some(status) = child.try_wait().ok()? {
-            return Some(status);
+        if child.try_wait().ok()?.is_some() {
+            return child.wait_with_output().ok();
         }
         std::thread::sleep(POLL);
     }
@@ -58,7 +70,7 @@ fn run_child(path: &Path, progress: &Progress) -> Option<ExitStatus> {
 }
 
 /// What the child does. It succeeds if the reader returns, be it with an error.
-pub fn run_as_child(path: &Path) -> ExitCode {
+pub fn run_as_child(path: &Path, trusted: &[PathBuf]) -> ExitCode {
     let progress = Arc::new(Progress::default());
     let watched = progress.clone();
     std::thread::spawn(move || {
@@ -75,6 +87,6 @@ pub fn run_as_child(path: &Path) -> ExitCode {
         _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
-    std::mem::forget(format::read(path, &progress));
+    std::mem::forget(format::read_trusting(path, trusted, &progress));
     ExitCode::SUCCESS
 }

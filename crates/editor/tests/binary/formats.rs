@@ -6,17 +6,17 @@ use serde_json::{Value, json};
 
 use super::*;
 
-fn sample(name: &str) -> PathBuf {
+pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../core/tests/samples").join(name)
 }
 
 /// The exit status, and what was printed on standard error.
-fn attempt(folder: &Path, line: &str) -> (Option<i32>, String) {
+pub fn attempt(folder: &Path, line: &str) -> (Option<i32>, String) {
     let output = pluck(folder, line).output().unwrap();
     (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
-fn facts(folder: &Path, file: &str) -> Value {
+pub fn facts(folder: &Path, file: &str) -> Value {
     serde_json::from_slice(&pluck(folder, &format!("info --json {file}")).output().unwrap().stdout).unwrap()
 }
 
@@ -79,7 +79,8 @@ fn a_usd_file_that_asks_for_all_memory_or_panics_its_reader_is_refused_plainly()
         std::fs::write(folder.path().join("a.usdc"), bytes).unwrap();
         let (status, printed) = attempt(folder.path(), "info a.usdc");
         assert!(
-            status == Some(1) && printed.contains("a.usdc: it is damaged"),
+            status == Some(1)
+                && printed.contains(if count == 1 { "a.usdc: it is damaged" } else { "than the limit" }),
             "{count}: {status:?} {printed}"
         );
         assert_eq!(printed.lines().count(), 1, "{printed}");

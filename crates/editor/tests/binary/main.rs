@@ -6,6 +6,7 @@ mod drawings;
 mod edit;
 mod formats;
 mod lists;
+mod safety;
 #[cfg(target_os = "linux")]
 mod window;
 

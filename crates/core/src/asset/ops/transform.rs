@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use crate::asset::{Attribute, CornerIndices, MeshData, Shape};
+use crate::asset::{Attribute, CornerIndices, MeshData, Shape, splats};
 use crate::geometry::normal_matrix;
 
 /// Turns every face over: its corners run the other way round and its normals point the other way.
@@ -29,6 +29,7 @@ pub(super) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
         data.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
     }
     if transform.matrix3 != DMat3::IDENTITY {
+        splats::transform(&mut data.attributes, &transform.matrix3);
         let matrix = normal_matrix(&transform.matrix3);
         for normal in &mut data.normals {
             *normal = (matrix * normal.as_dvec3()).normalize_or_zero().as_vec3();

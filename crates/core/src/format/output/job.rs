@@ -9,13 +9,15 @@ pub(crate) struct Job<'a> {
     progress: &'a Progress,
     notes: Vec<String>,
     notes_left_out: usize,
+    /// Those of the notes that are no loss.
+    remarks: Vec<String>,
 }
 
 impl<'a> Job<'a> {
-    const MAX_NOTES: usize = 20;
+    const MAX_NOTES: usize = 40;
 
     pub(crate) fn new(path: &'a Path, progress: &'a Progress) -> Self {
-        Self { path, progress, notes: Vec::new(), notes_left_out: 0 }
+        Self { path, progress, notes: Vec::new(), notes_left_out: 0, remarks: Vec::new() }
     }
 
     /// Runs a writer, and puts its failure into words.
@@ -31,11 +33,13 @@ impl<'a> Job<'a> {
         })
     }
 
-    pub(crate) fn into_notes(mut self) -> Vec<String> {
-        if self.notes_left_out > 0 {
-            self.notes.push(format!("and {} more notes", self.notes_left_out));
-        }
-        self.notes
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let more = (self.notes_left_out > 0).then(|| format!("and {} more notes", self.notes_left_out));
+        self.notes.iter().cloned().chain(more).collect()
+    }
+
+    pub(crate) fn losses(&self) -> Vec<String> {
+        self.notes().into_iter().filter(|note| !self.remarks.contains(note)).collect()
     }
 
     /// Records how far the work is, and fails if it was cancelled.
@@ -45,6 +49,15 @@ impl<'a> Job<'a> {
 
     pub(crate) fn refusal(&self, kind: ErrorKind, message: impl Into<String>) -> io::Error {
         io::Error::other(Error::new(kind, self.path, message))
+    }
+
+    /// Tells the user, once, of something by which the files that were read lose nothing.
+    pub(crate) fn remark(&mut self, remark: impl Into<String>) {
+        let remark = remark.into();
+        if self.remarks.len() < Self::MAX_NOTES / 2 && !self.remarks.contains(&remark) {
+            self.remarks.push(remark.clone());
+            self.note(remark);
+        }
     }
 
     /// Tells the user, once, of something that the format can't carry.

@@ -14,6 +14,10 @@ pub(super) fn has_attributes(data: &MeshData) -> bool {
     !data.attributes.is_empty() || !data.morph_targets.is_empty()
 }
 
+pub(super) fn has_wide_numbers(data: &MeshData) -> bool {
+    data.attributes.iter().any(|attribute| attribute.array.storage.component_type.is_wide())
+}
+
 pub(super) fn write(out: &mut impl Write, data: &MeshData) -> io::Result<()> {
     let counts = [
         data.positions.len(),

@@ -24,7 +24,7 @@ pub(crate) use save::write;
 pub use save::{Replace, save_project};
 
 /// The newest version. A file states the oldest that can hold it, so that older programs open it.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const FORMAT: &str = "pluck-project";
 
 const MANIFEST_ENTRY: &str = "manifest.json";

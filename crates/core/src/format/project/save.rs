@@ -145,7 +145,13 @@ fn write_archive(
     let written_by = format!("Pluck {}", env!("CARGO_PKG_VERSION"));
     let has_newer_data = blocks.iter().copied().flatten().any(|mesh| meshes::has_attributes(mesh.data()))
         || sources.iter().any(|source| sources::has_components(source));
-    let version = if has_newer_data { 2 } else { description.version() };
+    let needs_version_3 = blocks.iter().copied().flatten().any(|mesh| meshes::has_wide_numbers(mesh.data()))
+        || description.sources.iter().any(|source| !source.left_out.is_empty());
+    let version = match (needs_version_3, has_newer_data) {
+        (true, _) => 3,
+        (false, true) => 2,
+        (false, false) => description.version(),
+    };
     let manifest = Manifest { format: FORMAT.into(), version: version.into(), written_by };
     let total = (blocks.len() + images.len() + 1) as f32 / 0.9;
     zip.add(MANIFEST_ENTRY, 0.0, |out| Ok(serde_json::to_writer(out, &manifest)?))?;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::binary::{Fault, Input, put};
 use super::file_record::FileRecord;
 use crate::geometry::Aabb;
-use crate::model::{ComponentPrint, Convention, Geometry, Item, MaterialPrint, SideFile, Source};
+use crate::model::{ComponentPrint, Convention, FileRead, Geometry, Item, MaterialPrint, SideFile, Source};
 
 const NO_PARENT: u32 = u32::MAX;
 const MOVED: u32 = 1;
@@ -27,6 +27,8 @@ pub(super) struct SourceRecord {
     readers: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     convention: Option<Convention>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
 }
 
 fn first_readers() -> u32 {
@@ -41,14 +43,16 @@ impl SourceRecord {
     /// `folder` is the project's, and is absolute.
     pub(super) fn of(source: &Source, folder: &Path) -> Self {
         Self {
-            file: FileRecord::of(&source.path, source.stamp, folder),
+            file: FileRecord::of(source.path(), source.file.stamp, folder),
             side_files: source
+                .file
                 .side_files
                 .iter()
                 .map(|file| FileRecord::of(&file.path, file.stamp, folder))
                 .collect(),
             readers: source.readers,
             convention: source.convention,
+            left_out: source.file.left_out.clone(),
         }
     }
 
@@ -59,16 +63,17 @@ impl SourceRecord {
         let materials =
             prints.map(|[name, color, opacity, rest]| MaterialPrint { name, color, opacity, rest });
         let items = (0..item_count).map(|index| read_item(input, index, material_count));
+        let side_file = |file: &FileRecord| SideFile { path: file.locate(folder), stamp: file.stamp };
         Ok(Source {
             items: items.collect::<Result<_, _>>()?,
             materials: materials.collect(),
-            path: self.file.locate(folder),
-            stamp: self.file.stamp,
-            side_files: self
-                .side_files
-                .iter()
-                .map(|file| SideFile { path: file.locate(folder), stamp: file.stamp })
-                .collect(),
+            file: FileRead {
+                path: self.file.locate(folder),
+                stamp: self.file.stamp,
+                side_files: self.side_files.iter().map(side_file).collect(),
+                left_out: self.left_out.clone(),
+                was_denied_a_file: false,
+            },
             readers: self.readers,
             convention: self.convention.filter(|stated| Convention::is_sound_unit(stated.metres_per_unit)),
             key,

@@ -127,7 +127,7 @@ fn not_opened(first: &Path, others: &[PathBuf], source: &Source) -> Problem {
         names.join(", "),
         Path::new(&source.name()).join(&others[0]).display()
     );
-    Problem::new(ProblemKind::Unsupported, source.path, None, message)
+    Problem::new(ProblemKind::Repaired, source.path, None, message)
 }
 
 fn without_model(zip: &ZipArchive, source: &Source) -> Error {

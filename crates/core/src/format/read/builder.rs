@@ -205,8 +205,7 @@ impl<'a> ModelBuilder<'a> {
         if !worlds.iter().all(|world| world.to_cols_array().iter().all(|part| part.abs() < 1e30)) {
             return Err(source.invalid("its transforms multiply to numbers that are too large to use"));
         }
-        model.side_files = self.textures.lookup.take_side_files();
-        self.textures.decode(source, &mut self.problems)?;
+        model.files = self.textures.finish(source, &mut self.problems)?;
         model.problems = self.problems.into_list(source.path);
         for problem in &mut model.problems {
             problem.node = problem.node.filter(|&node| node < model.nodes.len());

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::asset::{CornerIndices, MeshData};
+use crate::asset::{Attribute, CornerIndices, MeshData};
 
 /// Brings colours to the range from 0 to 1. Their scale shows only when all are known.
 /// An alpha of NaN stands for none.
@@ -41,6 +41,9 @@ pub(super) fn paint_faces(data: &mut MeshData, face_colors: &[Option<[u8; 4]>]) 
             data.corners[corner] = *copies.entry((position, color)).or_insert_with(|| {
                 data.positions.push(data.positions[position]);
                 data.colors.push(value);
+                for Attribute { array, .. } in &mut data.attributes {
+                    array.values.extend_from_within(position * array.width..(position + 1) * array.width);
+                }
                 if data.corner_uvs == CornerIndices::SameAsPosition {
                     data.uvs.push(data.uvs[position]);
                 }

@@ -2,6 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::sniff::{self, USD_ENDINGS};
 use super::{Source, archive, files};
@@ -12,17 +15,30 @@ use crate::model::Model;
 /// print nothing.
 pub const GUARDED_THREAD: &str = "pluck-reader";
 
-/// Only reserved: a thread uses as much as its recursion reaches. The IFC library asks for this.
-const STACK_BYTES: usize = 256 << 20;
+/// Every reader limits its recursion. The IFC library's limits are made for 8 MiB, and ours for less.
+const STACK_BYTES: usize = 16 << 20;
+/// Stacks count towards a limit on a process's address space, even where they are never touched.
+const MAX_THREADS: usize = 32;
 
-/// Runs `read`, and all the parallel work that it starts, on threads of its own.
+/// One pool serves all files.
+fn pool() -> Result<&'static ThreadPool, &'static ThreadPoolBuildError> {
+    static POOL: LazyLock<Result<ThreadPool, ThreadPoolBuildError>> = LazyLock::new(|| {
+        ThreadPoolBuilder::new()
+            .num_threads(rayon::current_num_threads().min(MAX_THREADS))
+            .stack_size(STACK_BYTES)
+            .thread_name(|_| GUARDED_THREAD.into())
+            .build()
+    });
+    POOL.as_ref()
+}
+
+/// Runs `read`, and all the parallel work that it starts, on the readers' own threads.
 pub(super) fn run(
     source: &Source,
     read: impl FnOnce() -> Result<Model, Error> + Send,
 ) -> Result<Model, Error> {
-    let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-    let pool = builder.thread_name(|_| GUARDED_THREAD.into()).build();
-    let pool = pool.map_err(|error| source.error(ErrorKind::Io, format!("it could not be read: {error}")))?;
+    let pool =
+        pool().map_err(|error| source.error(ErrorKind::Io, format!("it could not be read: {error}")))?;
     catch_unwind(AssertUnwindSafe(|| pool.install(read))).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause was given");

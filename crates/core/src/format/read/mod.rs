@@ -27,6 +27,7 @@ mod partial;
 mod ply;
 mod polygons;
 mod problems;
+mod reach;
 mod renumber;
 mod sniff;
 mod stl;
@@ -48,7 +49,7 @@ pub use problems::count_problems;
 pub use textures::{locate_textures, read_texture};
 
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::files::Input;
@@ -57,7 +58,7 @@ use self::sniff::Format;
 use self::storage::Storage;
 use super::{Error, ErrorKind, Progress};
 use crate::asset::{Mesh, MeshData};
-use crate::model::Model;
+use crate::model::{FileRead, Model, Stamp};
 
 /// The file endings that [`read`] knows, in lower case.
 pub const READ_ENDINGS: &[&str] = &[
@@ -70,10 +71,25 @@ pub const READ_ENDINGS: &[&str] = &[
 /// The ending chooses the format, unless the content is clearly of another. An imported file has
 /// one root node, which bears the file's name. A zip archive opens as the likeliest model in it,
 /// and a path that goes on into it, such as `download.zip/chair.fbx`, as that one.
+///
+/// The model reaches only the files in its own folder, and in folders such as `../textures`.
 pub fn read(path: &Path, progress: &Progress) -> Result<Model, Error> {
+    read_trusting(path, &[], progress)
+}
+
+/// [Reads](read) a model that may also reach the files in the `trusted` folders.
+pub fn read_trusting(path: &Path, trusted: &[PathBuf], progress: &Progress) -> Result<Model, Error> {
     progress.report_progress(0.0, path)?;
+    let stamp = Stamp::of(path);
     let storage = archive::storage_for(path).map_err(|error| io_error(path, &error))?;
-    let model = read_from(&storage, path, progress)?;
+    let mut model = read_from(&storage.trusting(trusted), path, progress)?;
+    // A project says itself which files it came from.
+    if files::ending(path) != "pluck" {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let mut file = FileRead { path, stamp, ..model.files.0.pop().unwrap_or_default() };
+        file.note_left_out(&model.problems);
+        model.files.0 = vec![file];
+    }
     progress.report_progress(1.0, path)?;
     Ok(model)
 }

@@ -19,6 +19,8 @@ pub(super) struct Storage {
     shared: Arc<Shared>,
     /// A model from an archive sees nothing of the disk.
     is_confined: bool,
+    /// The folders that the user lets the model reach, beside its own.
+    trusted: Arc<[PathBuf]>,
 }
 
 #[derive(Default)]
@@ -37,9 +39,17 @@ enum Place {
 }
 
 impl Storage {
-    /// The same, without the disk.
+    /// This storage without the disk.
     pub(super) fn confined(&self) -> Self {
-        Self { shared: self.shared.clone(), is_confined: true }
+        Self { is_confined: true, ..self.clone() }
+    }
+
+    pub(super) fn trusting(self, folders: &[PathBuf]) -> Self {
+        Self { trusted: folders.into(), ..self }
+    }
+
+    pub(super) fn trusted(&self) -> &[PathBuf] {
+        &self.trusted
     }
 
     pub(super) fn is_confined(&self) -> bool {

@@ -6,20 +6,20 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Source;
 use super::limits::MAX_IMAGE_BYTES;
 use super::lookup::{Lookup, is_image_ending};
 use super::problems::Problems;
 use super::storage::Storage;
+use super::{Source, files, zeros};
 use crate::asset::{Image, Material, TextureMap};
 use crate::format::{Error, ErrorKind};
-use crate::model::{Problem, ProblemKind};
+use crate::model::{FilesRead, Problem, ProblemKind};
 
 /// Looks in `folder` and its subfolders for the textures that `materials` lack.
 ///
 /// Returns each material that gained an image, paired with its repaired copy.
 pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<Material>, Arc<Material>)> {
-    let mut textures = Textures::new(Lookup::within(folder, Some(subfolders(folder))));
+    let mut textures = Textures::new(Lookup::within(folder, subfolders(folder)));
     let mut seen = FxHashSet::default();
     let mut repairs = Vec::new();
     for old in materials.iter().filter(|&material| seen.insert(Arc::as_ptr(material))) {
@@ -111,7 +111,7 @@ impl Textures {
         }
     }
 
-    /// Queues the image of `map` for [`Self::decode`].
+    /// Queues the image of `map` for [`Self::finish`].
     pub(super) fn will_draw(&mut self, map: &TextureMap, mention: Mention) {
         if let Some(image) = &map.image
             && self.drawn_addresses.insert(Arc::as_ptr(image).addr())
@@ -121,17 +121,21 @@ impl Textures {
         }
     }
 
-    /// Decodes the queued images on all cores. This is the last tenth of the progress.
-    pub(super) fn decode(self, source: &Source, problems: &mut Problems) -> Result<(), Error> {
+    /// Decodes the queued images on all cores, which is the last tenth of the progress. Returns the
+    /// model's side files.
+    pub(super) fn finish(mut self, source: &Source, problems: &mut Problems) -> Result<FilesRead, Error> {
         let images: Vec<_> = self.drawn.iter().map(|(image, _)| &**image).collect();
         Image::summarize_all(&images, |done| source.report_progress(0.9 + 0.1 * done))?;
         for (image, mut problem) in self.drawn {
             if let Err(cause) = image.summary() {
                 problem.message += cause;
                 problems.add(problem);
+            } else if zeros::is_cut_off_jpeg(image.bytes()) {
+                let message = format!("texture {} ends in zero bytes; it seems to be cut off", image.name());
+                problems.add(Problem { message, ..problem });
             }
         }
-        Ok(())
+        Ok(self.lookup.finish(source.path, problems))
     }
 
     /// The error completes "texture oak.png ".
@@ -142,22 +146,21 @@ impl Textures {
         }
         let loaded = match self.lookup.find_image(stated, named_in) {
             Some(path) => self.load_file(&path).map_err(|error| format!("could not be read: {error}")),
-            None => Err(format!("not found; {}", self.lookup.places_tried(stated, named_in))),
+            None => Err(self.lookup.why_missing(stated, named_in)),
         };
         self.by_mention.insert(key, loaded.clone());
         loaded
     }
 
-    pub(super) fn load_file(&mut self, path: &Path) -> std::io::Result<Arc<Image>> {
+    fn load_file(&mut self, path: &Path) -> std::io::Result<Arc<Image>> {
         let identity = self.lookup.storage.identity(path);
         if let Some(image) = self.by_file.get(&identity) {
             return Ok(image.clone());
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let bytes = self.lookup.storage.read_whole(path, MAX_IMAGE_BYTES)?;
-        // Projects and exports carry their textures, so a model must not slip a private file in.
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        if !is_image_ending(&ending) && image::guess_format(&bytes).is_err() {
+        // A link may be named as an image, so it is the file at its other end that counts.
+        if !is_image_ending(&files::ending(&identity)) && image::guess_format(&bytes).is_err() {
             return Err(std::io::Error::other("it is not an image"));
         }
         let image = Arc::new(Image::new(name, bytes));

@@ -32,6 +32,21 @@ pub(super) fn has_run(line: &[u8]) -> bool {
     memchr::memchr(0, line).is_some() && memchr::memmem::find(line, &[0; LONG_RUN]).is_some()
 }
 
+/// Where a long run of zeros starts that ends `bytes`, if one does.
+pub(super) fn start_of_tail(bytes: &[u8]) -> Option<usize> {
+    let start = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    (start + LONG_RUN <= bytes.len()).then_some(start)
+}
+
+/// JPEG decoders take zeros for pixels. A whole file may be padded with them after its end mark.
+pub(super) fn is_cut_off_jpeg(bytes: &[u8]) -> bool {
+    let Some(tail) = start_of_tail(bytes).filter(|_| bytes.starts_with(b"\xff\xd8\xff")) else {
+        return false;
+    };
+    let last_scan = memchr::memmem::rfind(&bytes[..tail], b"\xff\xda").unwrap_or(0);
+    memchr::memmem::find(&bytes[last_scan..tail], b"\xff\xd9").is_none()
+}
+
 fn end_of_data(input: &mut (impl Read + Seek), size: u64) -> io::Result<u64> {
     let mut buffer = vec![0; size.min(1 << 16) as usize];
     let mut end = size;

@@ -9,7 +9,7 @@ use crate::model::{Model, Node};
 pub(super) fn leave_out(model: &mut Cow<Model>, job: &mut Job) {
     let has_pivot = |node: &Node| node.components.get::<Pivot>().is_some();
     if model.nodes.iter().any(has_pivot) {
-        job.note("pivots that were set in Pluck are kept only in a project");
+        job.remark("pivots that were set in Pluck are kept only in a project");
     }
     if model.nodes.iter().any(|node| has_pivot(node) || node.components.get::<ScaleSigns>().is_some()) {
         for node in &mut model.to_mut().nodes {
@@ -18,7 +18,7 @@ pub(super) fn leave_out(model: &mut Cow<Model>, job: &mut Job) {
         }
     }
     if model.nodes.iter().any(|node| node.components.is_annotation()) {
-        job.note("measurements and saved views are kept only in a project");
+        job.remark("measurements and saved views are kept only in a project");
         remove_annotations(&mut model.to_mut().nodes);
     }
 }

@@ -35,6 +35,31 @@ pub(super) struct Entry<'a> {
     pub world: DAffine3,
 }
 
+/// For each node, whether it shows, or is hidden in a way that glTF can state.
+fn kept_in_gltf(model: &Model) -> Vec<bool> {
+    let mut kept: Vec<bool> = Vec::with_capacity(model.nodes.len());
+    for node in &model.nodes {
+        let is_left_out = node.hidden && !node.components.is_hidden_by_file();
+        kept.push(!is_left_out && node.parent.is_none_or(|parent| kept[parent]));
+    }
+    kept
+}
+
+/// How many objects an export leaves out because they are hidden.
+pub(super) fn count_hidden(model: &Model, is_gltf: bool) -> usize {
+    let left_out = if is_gltf {
+        kept_in_gltf(model).into_iter().map(|kept| !kept).collect()
+    } else {
+        model.inherited_hidden()
+    };
+    model
+        .nodes
+        .iter()
+        .zip(left_out)
+        .filter(|(node, is_left_out)| *is_left_out && node.shape.is_some())
+        .count()
+}
+
 impl<'a> Export<'a> {
     pub(super) fn of_visible(model: &'a Model, job: &Job) -> io::Result<Self> {
         let shown: Vec<_> = model.inherited_hidden().into_iter().map(|hidden| !hidden).collect();
@@ -47,13 +72,7 @@ impl<'a> Export<'a> {
 
     /// With what glTF can state as hidden, and with the joints of all skins.
     pub(super) fn for_gltf(model: &'a Model, job: &Job) -> io::Result<Self> {
-        let mut whole: Vec<bool> = Vec::with_capacity(model.nodes.len());
-        for node in &model.nodes {
-            whole.push(
-                (!node.hidden || node.components.is_hidden_by_file())
-                    && node.parent.is_none_or(|parent| whole[parent]),
-            );
-        }
+        let whole = kept_in_gltf(model);
         let skins = model
             .nodes
             .iter()
@@ -97,10 +116,7 @@ impl<'a> Export<'a> {
                 format!("{} lies more than {:e} from the origin", entry.node.name, MeshData::MAX_COORDINATE);
             return Err(job.refusal(ErrorKind::TooLarge, message));
         }
-        let mut seen = FxHashSet::default();
-        let sources = model.nodes.iter().flat_map(|node| &node.origin).map(|origin| origin.source());
-        let marks: BTreeSet<_> =
-            sources.filter(|source| seen.insert(Arc::as_ptr(source))).map(|s| s.mark()).collect();
+        let marks: BTreeSet<_> = model.sources().into_iter().map(|source| source.mark()).collect();
         Ok(Self { entries, source_marks: marks.into_iter().take(MAX_MARKS).collect() })
     }
 

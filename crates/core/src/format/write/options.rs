@@ -1,9 +1,18 @@
-//! Ways to make a glTF export smaller. Each loses some detail, so all are off by default.
+//! The choices of an export.
 
-/// How a glTF export is made smaller.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use crate::camera::UpAxis;
+
+/// The unit and the up axis of OBJ, STL and PLY, which state none, and ways to make glTF smaller.
+/// Those lose some detail, so all are off by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ExportOptions {
+    /// The unit to write in, if the model knows its own. The default is millimetres for STL, and else
+    /// the model's.
+    pub metres_per_unit: Option<f64>,
+    /// The axis that is to be up. The default is Z for the STL of a model that knows its unit, and else
+    /// the model's.
+    pub up: Option<UpAxis>,
     /// Larger images are scaled down until their longer side has this many pixels.
     pub max_texture_size: Option<u32>,
     /// What images are encoded as.
@@ -26,6 +35,11 @@ pub enum TextureFormat {
 }
 
 impl ExportOptions {
+    /// Whether any of the options for glTF is on.
+    pub fn shrinks(&self) -> bool {
+        self.max_texture_size.is_some() || self.texture_format != TextureFormat::Unchanged || self.meshopt
+    }
+
     pub(super) fn why_not_available(&self) -> Option<&'static str> {
         if self.meshopt && !cfg!(feature = "meshopt") {
             return Some("this build of Pluck leaves out meshopt compression");

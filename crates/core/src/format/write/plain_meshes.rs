@@ -1,6 +1,7 @@
 //! What STL, PLY and 3MF have in common: they hold triangles, and little else.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -13,7 +14,7 @@ use crate::component::{Animation, Component, Light, Properties, SceneCamera, Ski
 use crate::format::ErrorKind;
 use crate::format::output::{Job, Staged};
 use crate::geometry::Aabb;
-use crate::model::{Convention, Model, Source};
+use crate::model::{Model, Source};
 
 /// An object that is to be written.
 #[derive(Clone, Copy)]
@@ -71,19 +72,32 @@ pub(super) fn color_bytes(color: [f32; 4]) -> [u8; 4] {
     color.map(|part| (part * 255.0).round() as u8)
 }
 
-fn bounds(objects: &[Object]) -> Aabb {
-    objects.iter().map(|object| object.mesh().bounds().transformed(&object.entry.world)).collect()
-}
-
-/// Whether the scene is many times its own size from the origin.
-pub(super) fn is_off_centre(objects: &[Object]) -> bool {
-    let bounds = bounds(objects);
-    bounds.center().length() > 100.0 * bounds.diagonal()
+pub(super) fn bounds(objects: &[Object]) -> Aabb {
+    objects.iter().map(|object| object.mesh().bounds_after(&object.entry.world)).collect()
 }
 
 /// Whether single precision would move vertices by a share of the scene that can be seen.
 pub(super) fn needs_double_precision(objects: &[Object]) -> bool {
-    is_off_centre(objects) || bounds(objects).center().length() > 1e5
+    let bounds = bounds(objects);
+    bounds.center().length() > (100.0 * bounds.diagonal()).min(1e5)
+}
+
+/// STL and slicers have single precision, in which a wall at its map coordinates is flat. A scene
+/// that is only a little off stays, so that parts which are exported one by one still fit together.
+pub(super) fn bring_near_origin(export: &mut Export, job: &mut Job) {
+    let bounds = bounds(&Object::all_of(export));
+    let size = bounds.diagonal();
+    let allowed = (100.0 * size).clamp(1e3, 1e5).min(1e4 * size).max(size);
+    if !size.is_normal() || bounds.distance_to(DVec3::ZERO) <= allowed {
+        return;
+    }
+    // A round offset is easy to put back.
+    let decimals = -size.log10().floor();
+    let step = 10_f64.powf(-decimals);
+    let offset = -(bounds.min / step).floor() * step + 0.0;
+    export.entries.iter_mut().for_each(|entry| entry.world.translation += offset);
+    let [x, y, z] = offset.to_array().map(|part| format!("{part:.*}", decimals.max(0.0) as usize));
+    job.note(format!("the scene lay far from the origin, and is moved by {x}, {y}, {z} to keep its shape"));
 }
 
 /// What a scene may have beside its triangles.
@@ -96,6 +110,12 @@ pub(super) enum Feature {
     /// All of a material but its colour and its colour map.
     Shading,
     Normals,
+    /// Texture coordinates that no texture uses.
+    Uvs,
+    Polygons,
+    /// A point's further fields, such as its intensity.
+    Fields,
+    Properties,
     Lines,
     Points,
 }
@@ -107,7 +127,7 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
     let any_material = |test: &dyn Fn(&Material) -> bool| materials.iter().any(|material| test(material));
     let describe = |feature: &Feature| match feature {
         Feature::Names => (objects.len() > 1).then_some("separate objects"),
-        Feature::Groups => export.entries.iter().any(|entry| entry.depth > 1).then_some("groups"),
+        Feature::Groups => Some("groups"),
         Feature::Colors => (any_material(&|own| *own != *Material::plain())
             || any_mesh(&|mesh| !mesh.data().colors.is_empty()))
         .then_some("colours"),
@@ -116,13 +136,26 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
         Feature::Normals => {
             any_mesh(&|mesh| mesh.data().corner_normals != CornerIndices::None).then_some("normals")
         }
+        Feature::Uvs => (any_mesh(&|mesh| !mesh.data().uvs.is_empty())
+            && !any_material(&|own| own.color_map.is_some()))
+        .then_some("texture coordinates"),
+        Feature::Polygons => any_mesh(&|mesh| mesh.triangle_count() as usize > mesh.data().face_count())
+            .then_some("polygons (they are cut into triangles)"),
+        Feature::Fields => {
+            any_mesh(&|mesh| mesh.data().attributes.iter().any(|own| own.field_name().is_some()))
+                .then_some("the further fields of points")
+        }
+        Feature::Properties => export
+            .entries
+            .iter()
+            .any(|entry| entry.node.components.get::<Properties>().is_some())
+            .then_some("properties"),
         Feature::Lines => any_mesh(&|mesh| mesh.count(Primitive::Line) > 0).then_some("lines"),
         Feature::Points => any_mesh(&|mesh| mesh.count(Primitive::Point) > 0).then_some("points"),
     };
     let mut lost: Vec<_> = lacking.iter().filter_map(describe).collect();
     let keys: FxHashSet<_> = export.entries.iter().flat_map(|entry| entry.node.components.keys()).collect();
     let components = [
-        (Properties::KEY, "properties"),
         (Animation::KEY, "animations"),
         (Skin::KEY, "skins"),
         (SceneCamera::KEY, "cameras"),
@@ -146,27 +179,13 @@ fn has_shading(material: &Material) -> bool {
     has_further_maps || has_factors || material.gltf.is_some() || !material.added.is_null()
 }
 
-/// For a format that states no unit. Without a known one, there is nothing to say.
-pub(super) fn note_unit(format: &str, model: &Model, job: &mut Job) {
-    let Some(Convention { metres_per_unit: metres, up }) = model.convention() else { return };
-    let named = [
-        (0.001, "millimetres"),
-        (0.01, "centimetres"),
-        (1.0, "metres"),
-        (0.0254, "inches"),
-        (0.3048, "feet"),
-    ];
-    let name = named.into_iter().find(|(length, _)| (metres / length - 1.0).abs() < 1e-9);
-    let unit = name.map_or_else(|| format!("units of {metres} m"), |(_, name)| name.into());
-    job.note(format!("{format} states no unit; its numbers are in {unit}, with {up:?} up"));
-}
-
 /// What a file of `length` bytes says at its start if it replaces a source of the scene, so that it
 /// is never reloaded on top of the edits that it holds. It is 61 characters long, or empty.
 pub(super) fn source_marks(model: &Model, job: &Job) -> impl Fn(u64) -> String + use<> {
-    let mut seen = FxHashSet::default();
-    let mut sources = model.nodes.iter().flat_map(|node| &node.origin).map(|origin| origin.source());
-    let replaced = sources.find(|source| seen.insert(Arc::as_ptr(source)) && source.is_at(job.path));
+    let is_replaced =
+        |path: &Path| path.is_file() && same_file::is_same_file(path, job.path).unwrap_or(false);
+    let replaced =
+        model.sources().into_iter().find(|source| job.path.is_file() && is_replaced(source.path()));
     let mark = replaced.map(|source| source.mark());
     move |length| {
         mark.as_ref().map_or_else(String::new, |mark| format!("{} {mark}", Source::length_mark(length)))

@@ -32,7 +32,14 @@ pub(super) struct SideFiles {
     reserved: FxHashSet<String>,
     /// By the first name of each, in lower case.
     series: FxHashMap<String, Series>,
-    new_files: Vec<(PathBuf, Synced)>,
+    new_files: Vec<NewFile>,
+}
+
+struct NewFile {
+    path: PathBuf,
+    file: Synced,
+    /// If it is an image, which other exports into the folder may share.
+    digest: Option<u128>,
 }
 
 /// The images that want one name, and the files that have it with a number.
@@ -82,7 +89,7 @@ impl SideFiles {
             } else if !self.reserved.contains(&without_ending(&name).to_lowercase())
                 && self.taken.insert(name.to_lowercase())
             {
-                self.stage_new(&name, &[image.bytes()])?;
+                self.stage(&name, &[image.bytes()], Some(image.digest()))?;
                 series.names_by_digest.insert(image.digest(), name);
             }
         }
@@ -98,16 +105,46 @@ impl SideFiles {
     }
 
     pub(super) fn stage_new(&mut self, name: &str, pieces: &[&[u8]]) -> io::Result<()> {
+        self.stage(name, pieces, None)
+    }
+
+    fn stage(&mut self, name: &str, pieces: &[&[u8]], digest: Option<u128>) -> io::Result<()> {
         let path = self.path_of(name);
-        self.new_files.push((path.clone(), staged(&path, pieces)?));
+        self.new_files.push(NewFile { file: staged(&path, pieces)?, path, digest });
         Ok(())
     }
 
-    /// Puts the new files in place, and then `model`. If one fails, those before it are taken back.
+    /// Whether a model other than `model` has `text` near its start, as a copy of it would have the
+    /// name of its side file. Models that have a side file of their own name are passed over.
+    pub(super) fn is_named_by_another(&self, model: &Path, side_ending: &str, text: &str) -> bool {
+        let others = self.present.values().map(|name| self.path_of(name)).filter(|path| {
+            let own_stem = file_stem(&path.file_stem().unwrap_or_default().to_string_lossy(), "");
+            let has_own = |number| {
+                self.present.contains_key(&numbered_name(&own_stem, number, side_ending).to_lowercase())
+            };
+            path.extension() == model.extension()
+                && path.file_name() != model.file_name()
+                && !(1..=2).any(has_own)
+        });
+        others
+            .into_iter()
+            .any(|path| memchr::memmem::find(&head_of(&path, 1 << 16), text.as_bytes()).is_some())
+    }
+
+    /// Puts the new files in place, and then `model`. If one fails, those before it are taken back,
+    /// but for images, which another export may use by then.
     pub(super) fn commit_with(self, model: Synced) -> io::Result<()> {
         let mut created = Vec::new();
-        let mut files = self.new_files.into_iter();
-        let committed = files.try_for_each(|(path, file)| file.commit_new().map(|()| created.push(path)));
+        let committed = self.new_files.into_iter().try_for_each(|NewFile { path, file, digest }| {
+            match (file.commit_new(), digest) {
+                (Err(_), Some(_)) if digest_of(&path) == digest => Ok(()),
+                (Ok(()), None) => {
+                    created.push(path);
+                    Ok(())
+                }
+                (outcome, _) => outcome,
+            }
+        });
         committed.and_then(|()| model.commit()).inspect_err(|_| {
             created.iter().for_each(|path| drop(fs::remove_file(path)));
         })

@@ -41,8 +41,8 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
         fresh.remember_source(source.path());
     }
     let fresh_source = fresh.nodes.first().and_then(|node| Some(node.origin.as_ref()?.source.clone()));
-    let is_upgrade = source.readers < Source::READERS;
-    let upgraded = is_upgrade.then(|| upgrade::Upgraded::of(current, source, &fresh));
+    let is_upgrade = source.readers == 1;
+    let upgraded = (source.readers < Source::READERS).then(|| upgrade::Upgraded::of(current, source, &fresh));
     let (current, old_items) = match &upgraded {
         Some(upgraded) => (&upgraded.current, &upgraded.items),
         None => (current, &source.items),
@@ -89,8 +89,8 @@ fn follow_convention(fresh: &mut Model, source: &Source) {
     let reading = fresh.nodes.first().and_then(|node| node.origin.clone()).map(|origin| origin.source);
     fresh.convert_to(before);
     if let Some(reading) = reading {
-        fresh.side_files.0.clone_from(&reading.side_files);
-        fresh.remember_source_as_of(source.path(), reading.stamp);
+        fresh.files.0 = vec![reading.file.clone()];
+        fresh.remember_source_as_of(source.path(), reading.file.stamp);
     }
 }
 
@@ -167,7 +167,7 @@ struct Merge<'a> {
     /// For each new item, the drafts that stand for it: none if the user deleted it.
     holders: Vec<Vec<usize>>,
     report: Reloaded,
-    /// Whether older readers made the import.
+    /// Whether the first readers made the import, which read materials differently too.
     is_upgrade: bool,
 }
 

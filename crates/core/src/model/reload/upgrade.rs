@@ -1,6 +1,6 @@
-//! Reloading an import that the first readers made.
+//! Reloading an import that older readers made.
 //!
-//! Today's readers return more of a glTF file, and read some colours differently. What the file
+//! Today's readers return more of a glTF file and of a point cloud, and read some colours differently. What the file
 //! has not changed takes that on, without being reported as a change.
 
 use std::sync::Arc;

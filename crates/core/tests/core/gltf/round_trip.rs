@@ -93,7 +93,7 @@ fn an_unknown_extension_travels_unless_it_refers_to_the_files_lists() {
         json!({ "index": 0 })
     );
     assert_eq!(exported.json["extensionsRequired"], json!(["TEST_toon"]));
-    assert!(matches!(&exported.notes[..], [note] if note.contains("TEST_lod")), "{:?}", exported.notes);
+    assert!(matches!(&exported.notes[..], [_, note] if note.contains("TEST_lod")), "{:?}", exported.notes);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn a_model_in_an_archive_reaches_nothing_on_the_disk() {
     for stated in ["../tile.png".into(), folder.path("tile.png").display().to_string()] {
         fs::write(folder.path("a.zip"), zipped(&[("a.obj", MODEL), ("tile.mtl", &library(&stated))]))
             .unwrap();
-        assert_problems(&folder.read("a.zip").unwrap(), &[(Some(2), "looked in the whole archive")]);
+        assert_problems(&folder.read("a.zip").unwrap(), &[(Some(2), "looked in the archive")]);
     }
 }
 
@@ -101,4 +101,9 @@ fn an_entry_is_held_to_its_stated_size_and_that_to_the_limit() {
     assert_eq!(assert_refused(stating(2_000_000_000), "unpacks to more than").kind, ErrorKind::TooLarge);
     assert_eq!(assert_refused(stating(100), "its entry in the archive").kind, ErrorKind::Invalid);
     assert_refused(read_as("a.zip", zipped(&[("readme.txt", b"hello")])), "holds no model");
+}
+
+#[test]
+fn deflate64_as_windows_packs_large_folders_is_read() {
+    assert_eq!(triangles(&read_as("a.zip", sample("deflate64.zip")).unwrap()), 200);
 }

@@ -132,3 +132,22 @@ fn a_text_ply_file_may_be_cut_off_in_its_last_row() {
         assert_cut_off("a.ply", &text[..text.len() - lost]);
     }
 }
+
+#[test]
+fn a_gltf_buffer_whose_download_left_zeros_is_a_problem() {
+    let ball = crate::write::solid(pluck_core::asset::ops::Solid::Sphere);
+    let (folder, model) = (Folder::new(), Model::of(vec![Node::new("Ball", None, Some(ball))]));
+    for (name, holder) in [("a.glb", "a.glb"), ("a.gltf", "a.bin")] {
+        crate::write::save(&model, &folder.path(name));
+        assert_problems(&folder.read(name).unwrap(), &[]);
+        let mut bytes = fs::read(folder.path(holder)).unwrap();
+        for tenths in (3..10).rev() {
+            let start = bytes.len() * tenths / 10;
+            bytes[start..].fill(0);
+            fs::write(folder.path(holder), &bytes).unwrap();
+            let said =
+                folder.read(name).map_or_else(|error| error.message, |model| format!("{:?}", model.problems));
+            assert!(said.contains("cut off"), "{name} from {tenths} tenths: {said}");
+        }
+    }
+}

@@ -77,3 +77,10 @@ fn a_skinned_mesh_in_a_binary_file_is_in_its_pose() {
     assert_box(&model, "Flag", [0.0; 3], [1.0, 3.0, 0.0]);
     assert_problems(&model, &[(None, "skins are not kept")]);
 }
+
+/// Files before version 6000 give it only as a real number, which ufbx takes for 0, as it does 0.5.
+#[test]
+fn any_visibility_above_zero_shows() {
+    let text = sample_text("gate.fbx").replace(r#""Visibility", "", "A",0"#, r#""Visibility", "", "A",0.5"#);
+    assert!(!node(&read_as("a.fbx", text).unwrap(), "Spare").hidden);
+}

@@ -76,3 +76,80 @@ fn a_file_that_is_cut_off_opens_in_part() {
         assert_problems(&model, &[(None, "of its 20000 points")]);
     }
 }
+
+#[test]
+fn a_download_that_left_zeros_opens_in_part_without_points_at_the_origin() {
+    for is_compressed in [false, true] {
+        let mut bytes =
+            cloud(20_000, is_compressed, "", |point, index| point.intensity = index.wrapping_mul(index));
+        let half = bytes.len() / 2;
+        bytes[half..].fill(0);
+        let model = read_as("a.las", bytes).unwrap();
+        let positions = &first_mesh(&model).positions;
+        assert!(
+            positions.len() > 5000 && positions.iter().zip(0..).all(|(at, index)| at.z == f64::from(index))
+        );
+        assert_problems(&model, &[(None, "of its 20000 points")]);
+    }
+}
+
+#[test]
+fn withheld_points_are_left_out() {
+    let model = read_as("a.las", cloud(3, false, "", |point, index| point.is_withheld = index == 2)).unwrap();
+    assert_eq!(first_mesh(&model).positions.len(), 2);
+    assert_problems(&model, &[(None, "withheld")]);
+}
+
+#[test]
+fn feet_are_found_however_they_are_stated() {
+    const US_FOOT: f64 = 1200.0 / 3937.0;
+    let units = |bytes: Vec<u8>| {
+        let model = read_as("a.las", bytes).unwrap();
+        let ground = model.metres_per_unit.unwrap();
+        [ground, ground * model.nodes[0].local.z_axis.z].map(|unit| (unit * 1e9).round())
+    };
+    let with_keys = |keys: &[(u16, u16)]| {
+        let rows = keys.iter().flat_map(|&(key, value)| [key, 0, 1, value]);
+        let data = [1, 1, 0, keys.len() as u16].into_iter().chain(rows).flat_map(u16::to_le_bytes).collect();
+        let record = |record_id, data| ::las::Vlr {
+            user_id: "LASF_Projection".into(),
+            record_id,
+            data,
+            ..Default::default()
+        };
+        let mut builder = Builder::from((1, 2));
+        // An empty WKT record stands beside the keys.
+        builder.vlrs = vec![record(34735, data), record(2112, vec![0])];
+        let mut writer =
+            Writer::new(std::io::Cursor::new(Vec::new()), builder.into_header().unwrap()).unwrap();
+        writer.write_point(Point { x: 1.0, ..Point::default() }).unwrap();
+        writer.into_inner().unwrap().into_inner()
+    };
+    let with_wkt = |wkt| cloud(1, false, wkt, |_, _| {});
+    let cases = [
+        (with_keys(&[(3076, 9002)]), [0.3048, 0.3048]),
+        (with_keys(&[(3072, 2263)]), [US_FOOT, US_FOOT]),
+        (with_keys(&[(3072, 26918), (4096, 6360)]), [1.0, US_FOOT]),
+        (
+            with_wkt(r#"PROJCS["p",UNIT["foot",0.3048]],VERT_CS["v",UNIT["US survey foot",1.0]]"#),
+            [0.3048, US_FOOT],
+        ),
+        (with_wkt(r#"PROJCS["p",VERTCS["v",UNIT["metre",1]],UNIT["foot",0.3048]]"#), [0.3048, 1.0]),
+    ];
+    for (number, (bytes, expected)) in cases.into_iter().enumerate() {
+        assert_eq!(units(bytes), expected.map(|unit: f64| (unit * 1e9).round()), "case {number}");
+    }
+}
+
+#[test]
+fn a_points_fields_reach_a_ply_file() {
+    let bytes = cloud(2, false, "", |point, index| {
+        (point.intensity, point.return_number, point.point_source_id) = (700 + index, 2, 60_000 * index);
+    });
+    let folder = Folder::new().with("a.las", bytes);
+    crate::write::save(&folder.read("a.las").unwrap(), &folder.path("a.ply"));
+    let ply = fs::read(folder.path("a.ply")).unwrap();
+    let columns = "property ushort intensity\nproperty uchar return_number\nproperty ushort point_source_id\nend_header";
+    assert!(String::from_utf8_lossy(&ply).contains(columns));
+    assert!(ply.ends_with(&[&701_u16.to_le_bytes()[..], &[2], &60_000_u16.to_le_bytes()].concat()));
+}

@@ -20,6 +20,7 @@ mod obj_hierarchy;
 mod obj_text;
 mod ply;
 mod properties;
+mod reach;
 mod refusals;
 mod reloading;
 mod stl;

@@ -39,7 +39,9 @@ fn respelled_text_is_the_same() {
         text.replace("comment", "Made by"),
         text.replace("\n2 ", "\n2. "),
     ] {
-        assert_eq!(read_as("a.ply", &text).unwrap(), plain, "{text}");
+        let model = read_as("a.ply", &text).unwrap();
+        // The root has the comments, as they are spelled.
+        assert_eq!((&model.nodes[1..], &model.problems), (&plain.nodes[1..], &plain.problems), "{text}");
     }
 }
 
@@ -96,13 +98,18 @@ fn counts_and_indices_that_lie_cost_only_their_rows() {
     assert_eq!(triangles(&model), 1);
     assert_problems(
         &model,
-        &[(Some(15), "doesn't have"), (Some(16), "fewer indices"), (Some(16), "after 3 of its 4000000000")],
+        &[
+            (None, "no face or edge uses"),
+            (Some(15), "doesn't have"),
+            (Some(16), "fewer indices"),
+            (Some(16), "after 3 of its 4000000000"),
+        ],
     );
 
     let bytes = sample("little-endian.ply");
     let model = read_as("a.ply", &bytes[..bytes.len() - 10]).unwrap();
     assert_eq!(triangles(&model), 2);
-    assert_problems(&model, &[(None, "after 1 of its 2 \"face\" rows")]);
+    assert_problems(&model, &[(None, "after 1 of its 2 \"face\" rows"), (None, "no face or edge uses")]);
 }
 
 #[test]
@@ -193,5 +200,5 @@ fn compressed_splats_are_coloured_points() {
     let mesh = first_mesh(&model);
     assert_eq!(mesh.positions[255..], [DVec3::new(0.0, 2.0, 0.0), DVec3::new(5.0, 7.0, 5.0)]);
     assert_eq!(mesh.colors[255..], [[1.0, 0.0, 1.0, 1.0], [1.0, 0.25, 0.5, 1.0]]);
-    assert_problems(&model, &[]);
+    assert_problems(&model, &[(None, "not kept of its data: sh")]);
 }

@@ -72,7 +72,7 @@ fn an_image_that_is_damaged_or_too_large_is_a_problem() {
 
 #[test]
 fn a_file_that_is_no_image_is_not_taken_along() {
-    let (_, model) = read_with(Folder::new().with("diary", "private"), "map_Ks ../diary");
+    let (_, model) = read_with(Folder::new().with("model/diary", "private"), "map_Ks diary");
     assert_problems(&model, &[(Some(2), "it is not an image")]);
     assert!(first_shape(&model).materials[0].other_maps[0].image.is_none());
 }
@@ -97,8 +97,8 @@ fn a_missing_texture_can_be_located_later() {
 #[test]
 fn a_network_path_is_not_opened() {
     // Here two slashes lead to the local file, which shows that the path was never tried.
-    let folder = Folder::new().with("elsewhere/oak.png", tile());
-    let path = folder.path("elsewhere/oak.png").display().to_string();
+    let folder = Folder::new().with("assets/a/b/c/d/e/oak.png", tile());
+    let path = folder.path("assets/a/b/c/d/e/oak.png").display().to_string();
     let (folder, model) = read_with(folder, &format!("map_Kd /{path}"));
     assert_problems(&model, &[(Some(2), "network paths are not opened")]);
     assert_problems(&read_with(folder, &format!("map_Kd {path}")).1, &[]);

@@ -79,3 +79,64 @@ fn cycles_are_cut_and_multiplying_components_are_refused() {
         ErrorKind::TooLarge
     );
 }
+
+/// A triangle at each of these heights.
+fn layers(id: u32, heights: &[u32]) -> String {
+    let corners = |z| [(0, 0), (1, 0), (0, 1)].map(|(x, y)| format!(r#"<vertex x="{x}" y="{y}" z="{z}"/>"#));
+    let triangle = |first| format!(r#"<triangle v1="{first}" v2="{}" v3="{}"/>"#, first + 1, first + 2);
+    format!(
+        r#"<object id="{id}"><mesh><vertices>{}</vertices><triangles>{}</triangles></mesh></object>"#,
+        heights.iter().flat_map(corners).collect::<String>(),
+        (0..heights.len()).map(|layer| triangle(3 * layer)).collect::<String>()
+    )
+}
+
+fn project(objects: &str, items: &str, files: &[(&str, &str)]) -> Model {
+    let model = format!("<model><resources>{objects}</resources><build>{items}</build></model>");
+    let files = files.iter().map(|(name, text)| (*name, text.as_bytes()));
+    read_as("a.3mf", zipped(&Vec::from_iter(files.chain([("3D/3dmodel.model", model.as_bytes())])))).unwrap()
+}
+
+#[test]
+fn prusas_volumes_have_their_names_and_only_the_printed_ones_count() {
+    let kinds = [
+        "ModelPart",
+        "NegativeVolume",
+        "ModelPart",
+        "ParameterModifier",
+        "SupportBlocker",
+        "SupportEnforcer",
+    ];
+    let volume = |(index, kind)| {
+        format!(
+            r#"<volume firstid="{index}" lastid="{index}"><metadata key="name" value="V{index}"/>
+            <metadata key="volume_type" value="{kind}"/></volume>"#
+        )
+    };
+    let volumes: String = kinds.into_iter().enumerate().map(volume).collect();
+    let list =
+        format!(r#"<config><object id="1"><metadata key="name" value="Clip"/>{volumes}</object></config>"#);
+    let files =
+        [("Metadata/Slic3r_PE_model.config", &*list), ("Metadata/Slic3r_PE.config", "; layer_height = 0.2")];
+    let model = project(&layers(1, &[0, 90, 2, 91, 92, 93]), r#"<item objectid="1"/>"#, &files);
+    assert_eq!(outline(&model), ["Clip", "Clip/V0:1", "Clip/V2:1"]);
+    assert_box(&model, "Clip", [0.0; 3], [1.0, 1.0, 2.0]);
+    assert_problems(
+        &model,
+        &["settings", "negative", "modifiers", "blockers", "enforcers"].map(|words| (None, words)),
+    );
+}
+
+#[test]
+fn so_do_bambus_parts_and_an_item_that_is_switched_off_is_hidden() {
+    let parts = r#"<object id="3"><components><component objectid="1"/><component objectid="2"/></components></object>"#;
+    let list = r#"<config><object id="3"><metadata key="name" value="Hinge"/>
+        <part id="1" subtype="normal_part"><metadata key="name" value="Leaf"/></part>
+        <part id="2" subtype="negative_part"><metadata key="name" value="Slot"/></part></object></config>"#;
+    let objects = layers(1, &[0]) + &layers(2, &[90]) + parts;
+    let items = r#"<item objectid="3"/><item objectid="1" printable="0"/>"#;
+    let model = project(&objects, items, &[("Metadata/model_settings.config", list)]);
+    assert_eq!(outline(&model), ["Hinge", "Hinge/Leaf:1", "Object 1:1"]);
+    assert!(node(&model, "Object 1").hidden);
+    assert_problems(&model, &[(None, "negative parts")]);
+}

@@ -13,7 +13,7 @@ fn stage(body: &str) -> Model {
 fn a_stage_shows_its_selected_variants_its_render_geometry_and_prototypes_only_at_their_instances() {
     let package = zipped(&[("yard.usdc", &sample("yard.usdc")), ("tile.png", &tile())]);
     for model in [textured("yard.usda"), textured("yard.usdc"), read_as("yard.usdz", package).unwrap()] {
-        assert_problems(&model, &[]);
+        assert_problems(&model, &[(None, "variants that are not selected")]);
         assert_eq!(model.convention(), Some(Convention::new(0.1, UpAxis::Z)));
         let objects: Vec<_> = outline(&model).into_iter().filter(|path| path.contains(':')).collect();
         let faces = ["First", "Second", "Third"].map(|name| format!("Yard/{name}/Face:2"));
@@ -55,7 +55,7 @@ fn references_and_payloads_find_their_own_textures_and_are_watched() {
         .with("parts/packed.usdz", package);
     let mut model = folder.read("top.usda").unwrap();
     assert_eq!((shapes(&model).count(), shapes(&model).filter(|shape| has_image(shape)).count()), (7, 3));
-    assert_problems(&model, &[(None, "example.invalid"), (None, "lost.usda")]);
+    assert_problems(&model, &[(None, "variants"), (None, "example.invalid"), (None, "lost.usda")]);
 
     model.remember_source(&folder.path("top.usda"));
     let source = model.nodes[0].origin.as_ref().unwrap().source();
@@ -183,4 +183,99 @@ fn usd_is_known_to_be_able_to_abort_also_in_an_archive() {
         ["a.obj", "b.zip", "c.zip"].map(|name| format::may_abort(&folder.path(name))),
         [true, true, false]
     );
+}
+
+/// Each box is OpenUSD's.
+#[test]
+fn transforms_are_evaluated_as_openusd_does() {
+    let moved = |kind: &str, operations: &str, order: &str| {
+        stage(&format!(
+            "def {kind} \"A\" {{\n{operations}\nuniform token[] xformOpOrder = [{order}]\ndef Cube \"Box\" {{}}\n}}"
+        ))
+    };
+    let shift = "double3 xformOp:translate = (100, 0, 0)";
+    for kind in ["Scope", ""] {
+        assert_box(&moved(kind, shift, "\"xformOp:translate\""), "Box", [-1.0; 3], [1.0; 3]);
+    }
+    assert_box(
+        &moved("Xform", "quatf xformOp:orient = (1, 0, 0, 1)", "\"xformOp:orient\""),
+        "Box",
+        [-1.0; 3],
+        [1.0; 3],
+    );
+    let operations = "double3 xformOp:translate:pivot = (1, 0, 0)\nfloat3 xformOp:rotateZXY = (90, 0, 90)\n\
+                      float3 xformOp:scale = (1, 2, 3)";
+    let order = r#""xformOp:translate:pivot", "xformOp:rotateZXY", "xformOp:scale", "!invert!xformOp:translate:pivot""#;
+    assert_box(&moved("Xform", operations, order), "Box", [-1.0, -3.0, -2.0], [3.0, 3.0, 0.0]);
+}
+
+#[test]
+fn references_with_different_time_offsets_have_their_own_meshes() {
+    for instanceable in [false, true] {
+        let model = stage(&format!(
+            "class \"P\" {{ def Cube \"C\" {{ double size.timeSamples = {{ 0: 2, 10: 20 }} }} }}\n\
+             def \"A\" (references = </P>\ninstanceable = {instanceable}) {{}}\n\
+             def \"B\" (references = </P> (offset = -10)\ninstanceable = {instanceable}) {{}}"
+        ));
+        assert_box(&model, "A", [-1.0; 3], [1.0; 3]);
+        assert_box(&model, "B", [-10.0; 3], [10.0; 3]);
+        assert_problems(&model, &[(None, "animations are not kept")]);
+    }
+}
+
+#[test]
+fn inactive_instances_are_left_out_and_stronger_layers_edit_that_list() {
+    let model = stage(
+        r#"class PointInstancer "Base" (inactiveIds = [5, 6]) {
+            point3f[] positions = [(0, 0, 0), (3, 0, 0), (6, 0, 0), (9, 0, 0)]
+            int[] protoIndices = [0, 0, 0, 0]
+            int64[] ids = [5, 6, 7, 8]
+            rel prototypes = [</Base/Rock>]
+            def Cube "Rock" {}
+        }
+        def "Rocks" (references = </Base>
+            delete inactiveIds = [6]
+            prepend inactiveIds = [8]) {}"#,
+    );
+    assert_eq!(
+        outline(&model),
+        ["Rocks", "Rocks/Rock 6", "Rocks/Rock 6/Rock:12", "Rocks/Rock 7", "Rocks/Rock 7/Rock:12"]
+    );
+}
+
+#[test]
+fn a_skinned_mesh_is_where_its_bind_transform_and_its_joints_put_it() {
+    let at = |scale: f64, y: f64| format!("(({scale},0,0,0),(0,{scale},0,0),(0,0,{scale},0),(0,{y},0,1))");
+    let (still, up, bind) = (at(1.0, 0.0), at(1.0, 10.0), at(2.0, 3.0));
+    let model = stage(&format!(
+        r#"def SkelRoot "Rig" {{
+            rel skel:skeleton = </Rig/Bones>
+            def Skeleton "Bones" {{
+                uniform token[] joints = ["hip", "hip/arm"]
+                uniform matrix4d[] bindTransforms = [{still}, {still}]
+                uniform matrix4d[] restTransforms = [{still}, {up}]
+            }}
+            def Mesh "Body" {{
+                double3 xformOp:translate = (50, 0, 0)
+                uniform token[] xformOpOrder = ["xformOp:translate"]
+                int[] faceVertexCounts = [3]
+                int[] faceVertexIndices = [0, 1, 2]
+                point3f[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
+                int[] primvars:skel:jointIndices = [0, 0, 0, 0, 0, 1] (elementSize = 2)
+                float[] primvars:skel:jointWeights = [1, 0, 1, 0, 0.5, 0.5] (elementSize = 2)
+                matrix4d primvars:skel:geomBindTransform = {bind}
+            }}
+        }}"#
+    ));
+    assert_box(&model, "Body", [0.0, 3.0, 0.0], [2.0, 10.0, 0.0]);
+}
+
+#[test]
+fn a_long_chain_of_references_is_past_a_limit_and_no_cycle() {
+    let links = (1..=120).map(|link| format!("class \"L{link}\" (references = </L{}>) {{}}\n", link - 1));
+    let text = format!(
+        "#usda 1.0\nclass Cube \"L0\" {{}}\n{}def \"A\" (references = </L120>) {{}}",
+        links.collect::<String>()
+    );
+    assert_refused(read_as("a.usda", text), "more than 100 references, which is the limit");
 }

@@ -4,9 +4,13 @@ mod atomic;
 mod glb;
 mod incremental;
 mod obj;
+mod originals;
 mod plain_meshes;
+mod ply;
+mod printing;
 mod project;
 pub mod random;
+mod side_files;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -18,6 +18,10 @@ fn objects(model: &Model) -> Vec<(&Shape, DAffine3)> {
         .collect()
 }
 
+pub fn bounds(model: &Model) -> pluck_core::geometry::Aabb {
+    objects(model).iter().map(|(shape, world)| shape.mesh.bounds_after(world)).collect()
+}
+
 /// A cube, a stretched copy, a mirrored copy and a hidden one.
 fn cubes() -> Model {
     let cube = solid(Solid::Cube);
@@ -75,18 +79,21 @@ fn colours_and_textures_are_kept_where_they_can_be_and_noted_where_not() {
 }
 
 #[test]
-fn map_coordinates_keep_their_digits_or_are_warned_of() {
+fn map_coordinates_keep_their_digits_or_are_moved_to_the_origin() {
     let mut model = cubes();
     model.transform_roots(DAffine3::from_translation(DVec3::X * 5_400_000.123));
-    for name in ["a.ply", "a.3mf"] {
-        let back = round_trip(&model, name);
-        let (shape, world) = objects(&back)[0];
-        assert!((shape.mesh.bounds_after(&world).center().x - 5_400_000.123).abs() < 1e-6, "{name}");
-    }
     let folder = tempfile::tempdir().unwrap();
-    assert!(
-        save(&model, &folder.path().join("a.stl")).notes.iter().any(|note| note.contains("single precision"))
-    );
+    for (name, moved) in [("a.ply", 0.0), ("a.stl", -5_399_998.0), ("a.3mf", -5_399_998.0)] {
+        let losses = save(&model, &folder.path().join(name)).losses;
+        let back = bounds(&open(&folder.path().join(name)));
+        assert!((back.center().x - 5_400_000.123 - moved).abs() < 1e-6, "{name}: {back:?}");
+        assert!((back.size().x - 3.0).abs() < 1e-6, "{name}: {back:?}");
+        assert_eq!(
+            losses.iter().any(|loss| loss.contains("moved by -5399998, 1, 1")),
+            moved != 0.0,
+            "{losses:?}"
+        );
+    }
 }
 
 #[test]

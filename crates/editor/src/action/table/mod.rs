@@ -109,6 +109,8 @@ fn file() -> Menu {
                 .key(PLAIN, Key::F5)
                 .hint("Follow an imported file that has changed on disk"),
             item(Verb::LocateTextures, "Locate textures…").hint("Look for missing textures in a folder"),
+            item(Verb::TrustFolder, "Trust a folder…")
+                .hint("Let scenes use its files, though it is not their own"),
         ]),
         section([item(Verb::Quit, "Quit").key(CTRL, Key::Q)]),
     ];

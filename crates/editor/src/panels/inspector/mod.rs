@@ -98,22 +98,25 @@ fn geometry(ui: &mut Ui, session: &Session, active: NodeId) {
     let extent = |size| session.lengths().extent(size);
     heading(ui, "Geometry");
     let own_box = scene.oriented_box(active).filter(|_| *selected.objects == [active]);
-    let in_world = extent(selected.bounds.size());
+    let in_world = session.figures().map_or("…".into(), |figures| extent(figures.size_in_world));
     fact(ui, "World box", &in_world);
     if let Some(fitted) = own_box.map(|own| extent(own.size())).filter(|fitted| *fitted != in_world) {
         fact(ui, "Fitted box", &fitted);
     }
-    if selected.triangles > 0 {
+    if selected.counts.triangles > 0 {
         area_and_volume(ui, session);
     }
     if own_box.is_none() {
-        fact(ui, "Objects", &grouped(selected.objects.len()));
+        fact(ui, "Objects", &grouped(selected.counts.objects));
+    }
+    if selected.objects.len() > selected.counts.objects {
+        fact(ui, "Hidden, not counted", &grouped(selected.objects.len() - selected.counts.objects));
     }
     let counts = [
-        ("Triangles", selected.triangles),
-        ("Faces", selected.faces),
-        ("Lines and points", selected.strokes),
-        ("Vertices", selected.vertices),
+        ("Triangles", selected.counts.triangles),
+        ("Faces", selected.counts.faces),
+        ("Lines and points", selected.counts.strokes),
+        ("Vertices", selected.counts.vertices),
     ];
     counts
         .into_iter()
@@ -143,9 +146,12 @@ fn overview(ui: &mut Ui, session: &Session) {
     if !scene.is_empty() {
         ui.weak("Click an object, or its row in the hierarchy.");
         heading(ui, "Scene");
-        fact(ui, "Size", &session.lengths().extent(scene.bounds().size()));
-        fact(ui, "Objects", &grouped(scene.totals().objects));
-        fact(ui, "Triangles", &grouped(scene.totals().triangles));
+        fact(ui, "Size", &session.lengths().extent(session.shown_size()));
+        fact(ui, "Objects", &grouped(session.shown_objects()));
+        if scene.totals().objects > session.shown_objects() {
+            fact(ui, "Hidden, not counted", &grouped(scene.totals().objects - session.shown_objects()));
+        }
+        fact(ui, "Triangles", &grouped(session.shown_triangles()));
         let name = |metres| Unit::of_length(metres).map_or(format!("{metres} m"), |unit| unit.name.into());
         fact(ui, "Unit", &session.document().metres_per_unit().map_or("Not stated".into(), name));
         fact(ui, "Up axis", &format!("{:?}", session.viewpoint.up));

@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 
 use super::mixed::Mixed;
 use crate::action::Action;
+use crate::input::Owner;
 use crate::list::properties::{self as table, as_text, members};
 use crate::step::{Step, parse_json};
 use crate::text::grouped;
@@ -68,6 +69,14 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
         out,
     );
     field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "New property"));
+    // People add several in a row, and the letters of the next must not run as shortcuts.
+    if field.lost_focus()
+        && ui.input(|input| input.key_pressed(egui::Key::Enter))
+        && out.input.draft_in(field.id).is_some()
+    {
+        out.input.claim(Owner::Typing(None), out.actions);
+        field.request_focus();
+    }
 }
 
 fn count_unlisted(ui: &mut Ui, count: usize) {

@@ -54,7 +54,11 @@ impl ListPanel {
         if let Ok(query) = &query {
             self.follow(session, query.clone());
         }
-        let request = ListRequest { nodes: self.nodes.clone(), grouping: self.grouping };
+        let counts_hidden = match &self.source {
+            Some(Source::Query(query, _)) => query.asks_for_hidden(),
+            source => matches!(source, Some(Source::Selection(_))),
+        };
+        let request = ListRequest { nodes: self.nodes.clone(), grouping: self.grouping, counts_hidden };
         if session.wanted_list() != Some(&request) {
             actions.push(Action::WantList(Some(request)));
         }
@@ -130,7 +134,7 @@ impl ListPanel {
         if self.source.as_ref() != Some(&source) {
             self.nodes = match &source {
                 Source::Query(query, _) => Arc::new(query.find(scene).nodes),
-                Source::Selection(_) => session.selected().objects.clone(),
+                Source::Selection(_) => session.selected().counted.clone(),
                 Source::Scene(_) => {
                     Arc::new(scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect())
                 }
@@ -154,6 +158,10 @@ impl ListPanel {
         parts.extend(
             (total.without_volume > 0)
                 .then(|| format!("{} open, of no volume", grouped(total.without_volume))),
+        );
+        parts.extend(
+            (table.hidden_left_out > 0)
+                .then(|| format!("{} hidden, not counted", grouped(table.hidden_left_out))),
         );
         parts.join("   ·   ")
     }

@@ -26,7 +26,7 @@ impl Window {
             &graphics,
             Default::default(),
             Default::default(),
-            Launch::new(vec![file.to_owned()], None),
+            Launch::new(vec![file.to_owned()], Vec::new(), None),
         );
         let mut window = Self { app, context, opened: Instant::now() };
         window.settle()?;

@@ -11,14 +11,15 @@ use super::job_label;
 use crate::step::Step;
 use crate::text::{counted, file_name};
 use crate::workspace::import_summary::offset_to_scene;
-use crate::workspace::{
-    ImportSummary, Lane, Outcome, Report, ReportList, Workspace, merge, read_all, read_each, up_axis,
-};
+use crate::workspace::loading::read_source;
+use crate::workspace::trial::read_file;
+use crate::workspace::{ImportSummary, Lane, Outcome, Report, ReportList, Workspace, merge, read_each};
 
 impl Workspace {
     pub(in crate::workspace) fn import(&mut self, paths: Vec<PathBuf>) {
         let (label, step) = (job_label("Importing", &paths), Step::Import(paths.clone()));
-        let work = move |progress: &Progress| read_each(&paths, true, progress);
+        let trusted = self.host.trusted.clone();
+        let work = move |progress: &Progress| read_each(&paths, &trusted, true, progress);
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
             Ok(models) => workspace.finish_import(models, &step),
             Err(error) => workspace.fail("The file could not be imported", &error),
@@ -30,7 +31,7 @@ impl Workspace {
         let (rest, scene_unit) = (self.session.scene().bounds(), self.session.document.metres_per_unit());
         let into_empty_scene = self.session.scene().is_empty();
         let is_unstated = |model: &Model| model.metres_per_unit.is_none();
-        let unstated_up = models.iter().find(|model| is_unstated(model)).map(up_axis);
+        let unstated_up = models.iter().find(|model| is_unstated(model)).map(Model::up_axis);
         let states_any = !models.iter().all(is_unstated);
         let mut are_roots_unstated = Vec::new();
         for model in &models {
@@ -48,7 +49,8 @@ impl Workspace {
             }
         }
         let model = merge(models).model;
-        let up = up_axis(&model);
+        let up = model.up_axis();
+        self.session.originals.add_files(&model);
         if !self.execute(Command::Import(model), self.recording(step, None)) {
             return;
         }
@@ -95,8 +97,9 @@ impl Workspace {
         let Some(source) = sources.last().cloned() else { return };
         let (current, revision) = (self.session.scene().to_model(), self.session.scene().revision());
         let label = job_label("Reloading", &[source.path()]);
+        let trusted = self.host.trusted.clone();
         let work = move |progress: &Progress| {
-            let fresh = read_all(&[source.path().to_owned()], true, progress)?;
+            let fresh = read_source(source.path(), || read_file(source.path(), &trusted, progress))?;
             Ok((model::reload(&current, &source, fresh), source))
         };
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
@@ -118,9 +121,25 @@ impl Workspace {
         });
     }
 
+    /// Lets scenes use the folder's files until the program ends, and reads again those that were denied one.
+    pub(super) fn trust(&mut self, folder: PathBuf) {
+        let mut denied = self.session.scene().sources();
+        denied.retain(|source| source.was_denied_a_file());
+        if denied.is_empty() {
+            self.outcomes
+                .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
+        }
+        self.host.trusted.push(folder);
+        self.reload(denied);
+    }
+
     pub(in crate::workspace) fn locate_textures(&mut self, folder: PathBuf) {
         let scene = self.session.scene();
         let (materials, outline) = (scene.materials_of(&scene.nodes()), scene.outline_revision());
+        if !self.host.trusted.contains(&folder) {
+            // Or a reload would lose the textures again.
+            self.host.trusted.push(folder.clone());
+        }
         let (label, searched) = (job_label("Searching", &[&folder]), folder.clone());
         let work = move |_: &Progress| Ok(format::locate_textures(&materials, &searched));
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {

@@ -18,14 +18,16 @@ mod import;
 mod open;
 mod paths;
 mod preview;
+mod replacing;
 mod save;
 
 pub use archives::ArchiveChoice;
-pub use export::{ExportOptions, ExportPreview, is_gltf};
+pub use export::{ExportOptions, ExportPreview, is_gltf, repeats_a_problem};
 pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
 pub(super) use preview::PreviewSlot;
+pub use replacing::Replacement;
 pub use save::save_png;
 
 use std::path::{Path, PathBuf};
@@ -33,7 +35,7 @@ use std::path::{Path, PathBuf};
 use pluck_core::asset::MapSlot;
 use pluck_core::format::Replace;
 
-use super::{Lane, Outcome, RecoveryOffer, Workspace, is_project};
+use super::{Lane, RecoveryOffer, Workspace, is_project};
 use crate::step::{MaterialEdit, MaterialScope, Step};
 use crate::text::{counted, file_name};
 use open::Loaded;
@@ -49,7 +51,7 @@ pub enum FileRequest {
     ChooseFor(&'static str, Contents),
     /// Goes on with paths that are already chosen.
     Use(Purpose, Vec<PathBuf>),
-    /// Writes at once, even over a source.
+    /// Writes at once, even over a file that the scene came from.
     Export(ExportOptions, PathBuf),
     Save,
     Quit,
@@ -74,12 +76,8 @@ pub enum FileState {
         path: PathBuf,
         then: Option<Departure>,
     },
-    /// An export that loses something would replace a file that the scene came from.
-    AskingToReplaceSource {
-        options: ExportOptions,
-        path: PathBuf,
-        losses: Vec<String>,
-    },
+    /// An output would replace a file that the scene came from, and lose some of it.
+    AskingToReplaceSource(Replacement),
     /// Goes on once all that is being written has been.
     WaitingForWrites {
         save: Option<SaveTarget>,
@@ -166,9 +164,11 @@ impl Workspace {
             (AskingToOverwrite { then, .. }, Answer::No) => {
                 self.state = ChoosingPath { purpose: Purpose::SaveCopy, then };
             }
-            (AskingToReplaceSource { options, path, .. }, Answer::Yes) => self.export(options, path),
-            (AskingToReplaceSource { options, .. }, Answer::No) => {
-                self.state = ChoosingPath { purpose: Purpose::Export(options), then: None };
+            (AskingToReplaceSource(Replacement { purpose, path, .. }), Answer::Yes) => {
+                self.write(purpose, path)
+            }
+            (AskingToReplaceSource(Replacement { purpose, .. }), Answer::No) => {
+                self.state = ChoosingPath { purpose, then: None };
             }
             (Closed, _) => self.state = Closed,
             (_, Answer::Cancel) => {}
@@ -240,17 +240,13 @@ impl Workspace {
         match purpose {
             Purpose::Open | Purpose::Import => self.read_chosen(purpose, paths),
             Purpose::Textures => self.run(Step::LocateTextures(first)),
+            Purpose::Trust => self.trust(absolute(&first)),
             Purpose::Texture(slot) => {
                 self.run(MaterialEdit::Texture(slot, Some(first)).within(&self.texture_scope))
             }
             Purpose::Environment => self.load_environment(absolute(&first)),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
-            Purpose::Export(options) => self.export_or_confirm(options, first),
-            Purpose::Document(ending) => match self.contents.take_if(|(made_for, _)| *made_for == ending) {
-                Some((_, contents)) => self.save_contents(contents, first),
-                None => self.refuse("That dialog was left over, so nothing was written."),
-            },
-            Purpose::Picture => self.outcomes.push(Outcome::WantsPicture(first)),
+            Purpose::Export(_) | Purpose::Document(_) | Purpose::Picture => self.write_or_ask(purpose, first),
         }
     }
 

@@ -21,28 +21,28 @@ pub struct Loaded {
     renderer: Option<Box<Renderer>>,
     recovered_from: Option<RecoveryOffer>,
     is_merged: bool,
-    warning: Option<String>,
+    warnings: Vec<String>,
 }
 
 impl Workspace {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
         self.file_preview = PreviewSlot::default();
         let (preview, wake) = (self.file_preview.clone(), self.host.wake.clone());
-        let has_window = self.host.gpu.is_some();
+        let (has_window, trusted) = (self.host.gpu.is_some(), self.host.trusted.clone());
         self.load(job_label("Opening", &paths), move |progress| {
             // Save must not write several merged files over the first of them.
             let path = paths.first().filter(|first| paths.len() == 1 || !is_project(first));
             // The stamp is taken first, so that a change during the read is not saved over unasked.
             let file = path.map(|path| KnownFile { path: absolute(path), stamp: Stamp::of(path) });
-            let read = || read_each(&paths, true, progress).map(merge);
+            let read = || read_each(&paths, &trusted, true, progress).map(merge);
             let bytes = paths.iter().flat_map(|path| path.metadata()).map(|file| file.len()).sum();
             let merged =
                 if has_window { preview.while_reading(bytes, progress, &wake, read) } else { read() }?;
             if has_window && !progress.is_cancelled() {
                 preview.after_reading(&merged.model, &wake);
             }
-            let (warning, session) = (merged.warning(), Session::new(merged.model, file));
-            Ok(Loaded { session, renderer: None, recovered_from: None, is_merged: paths.len() > 1, warning })
+            let (warnings, session) = (merged.warnings, Session::new(merged.model, file));
+            Ok(Loaded { session, renderer: None, recovered_from: None, is_merged: paths.len() > 1, warnings })
         });
     }
 
@@ -57,7 +57,7 @@ impl Workspace {
                 renderer: None,
                 recovered_from: Some(offer),
                 is_merged: false,
-                warning: None,
+                warnings: Vec::new(),
             })
         });
     }
@@ -96,7 +96,7 @@ impl Workspace {
 
     pub(super) fn replace_session(
         &mut self,
-        Loaded { session, renderer, recovered_from, is_merged, warning }: Loaded,
+        Loaded { session, renderer, recovered_from, is_merged, warnings }: Loaded,
     ) {
         // Whatever else was asked for was meant for the old scene.
         self.jobs.cancel(Lane::Foreground);
@@ -107,7 +107,7 @@ impl Workspace {
             self.adopt_autosave(offer);
         }
         self.outcomes.push(Outcome::Opened(renderer));
-        self.outcomes.extend(warning.map(Outcome::Warning));
+        self.outcomes.extend(warnings.into_iter().map(Outcome::Warning));
         if is_merged && self.host.offers_choices {
             self.point_out_far_files();
         }

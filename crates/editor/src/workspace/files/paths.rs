@@ -21,6 +21,8 @@ pub enum Purpose {
     Open,
     Import,
     Textures,
+    /// A folder whose files scenes may use.
+    Trust,
     /// For the materials of the last [`FileRequest::ChooseTexture`](super::FileRequest::ChooseTexture).
     Texture(MapSlot),
     Environment,
@@ -37,12 +39,21 @@ impl Purpose {
     /// The ending of the file to write; `None` when reading.
     pub fn ending(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Import | Self::Textures | Self::Texture(_) | Self::Environment => None,
+            Self::Open
+            | Self::Import
+            | Self::Textures
+            | Self::Trust
+            | Self::Texture(_)
+            | Self::Environment => None,
             Self::Save | Self::SaveCopy => Some("pluck"),
             Self::Export(options) => Some(options.ending),
             Self::Picture => Some("png"),
             Self::Document(ending) => Some(ending),
         }
+    }
+
+    pub fn is_folder(self) -> bool {
+        matches!(self, Self::Textures | Self::Trust)
     }
 
     /// Adds the ending, if the path lacks it. It takes the place of another model's.

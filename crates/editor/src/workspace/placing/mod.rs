@@ -11,10 +11,15 @@ use pluck_core::model::Model;
 use pluck_core::scene::{NodeId, Scene};
 
 use super::Session;
+use crate::memory;
+use crate::objects::bounds_of_subtrees;
 use crate::step::{About, BoxSide, PivotPlace, Placing};
+use crate::text::grouped;
 
 /// More copies than this are refused before any is worked out.
 const MAX_COUNT: u32 = 4_000_000;
+/// What a new node takes at the least, from being made until it has been written.
+const BYTES_FOR_A_NODE: u64 = 1000;
 
 pub(super) fn plan(
     placing: &Placing,
@@ -52,17 +57,20 @@ pub(super) fn plan(
             )
         }
         Placing::Array { count, offset } => {
-            array(*count, |index| DAffine3::from_translation(offset * index))?
+            array(*count, scene.subtrees(&tops).len(), |index| DAffine3::from_translation(offset * index))?
         }
         Placing::RadialArray { count, axis, about: centre, degrees } => {
             let gaps = if degrees.abs() == 360.0 { *count } else { count - 1 };
-            array(*count, |index| about(*centre, rotation(axis.unit(), degrees * index / f64::from(gaps))))?
+            array(*count, scene.subtrees(&tops).len(), |index| {
+                about(*centre, rotation(axis.unit(), degrees * index / f64::from(gaps)))
+            })?
         }
         Placing::Replace { by, up } => {
             let model = match by {
                 Some(query) => scene.copy(&[query.find_one(scene)?]),
                 None => session.pastable(clipboard)?,
             };
+            check_memory(model.nodes.len().saturating_mul(tops.len()))?;
             replace::command(scene, &tops, model, or_scenes(up))
         }
         Placing::Pivot(place) => {
@@ -116,18 +124,9 @@ fn world_pivot(scene: &Scene, id: NodeId) -> DVec3 {
     scene.placement(id).world.transform_point3(scene.pivot(id))
 }
 
-/// The tightest box round those of `nodes` that are objects.
-pub(super) fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Aabb {
-    let mut bounds = Aabb::EMPTY;
-    scene.for_objects(nodes, |_, shape, placement| {
-        bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
-    });
-    bounds
-}
-
 /// Round nodes and all that they contain; without geometry, round their places.
 fn subtree_bounds(scene: &Scene, nodes: &[NodeId]) -> Aabb {
-    let bounds = tight_bounds(scene, scene.subtrees(nodes));
+    let bounds = bounds_of_subtrees(scene, nodes);
     if bounds.is_empty() {
         Aabb::of_points(nodes.iter().map(|&id| scene.placement(id).world.translation))
     } else {
@@ -156,7 +155,7 @@ pub(super) fn along_axes(axes: &DMat3, world: &DAffine3) -> DAffine3 {
 fn resize(session: &Session, axis: Axis, length: f64, evenly: bool) -> anyhow::Result<Command> {
     ensure!(length > 0.0, "A size must be above 0.");
     let (axes, mut bounds) = (session.size_axes(), Aabb::EMPTY);
-    session.scene().for_objects(session.selected().objects.iter().copied(), |_, shape, placement| {
+    session.scene().for_objects(session.selected().counted.iter().copied(), |_, shape, placement| {
         bounds = bounds.union(shape.mesh.bounds_after(&along_axes(&axes, &placement.world)));
     });
     let side = bounds.size()[axis.index()];
@@ -210,11 +209,22 @@ fn too_few() -> anyhow::Error {
     anyhow!("Select at least three things to distribute.")
 }
 
-fn array(count: u32, delta: impl Fn(f64) -> DAffine3) -> Result<Command, Refusal> {
-    if count > MAX_COUNT {
-        return Err(Refusal::TooMany);
-    }
+fn array(count: u32, nodes_in_each: usize, delta: impl Fn(f64) -> DAffine3) -> anyhow::Result<Command> {
+    check_memory(nodes_in_each.max(1).saturating_mul(count as usize))?;
     Ok(Command::Array((1..count).map(|index| delta(index.into())).collect()))
+}
+
+/// Running out later would end the program, with any work that is not saved.
+fn check_memory(new_nodes: usize) -> anyhow::Result<()> {
+    ensure!(new_nodes <= MAX_COUNT as usize, Refusal::TooMany);
+    let (needed, limit) = ((new_nodes as u64).saturating_mul(BYTES_FOR_A_NODE), memory::limit());
+    ensure!(
+        needed <= limit.bytes,
+        "{} copies would need about {:.1} GB of memory, which is more than {limit}.",
+        grouped(new_nodes),
+        needed as f64 / 1e9
+    );
+    Ok(())
 }
 
 /// In the node's own space.

@@ -36,7 +36,8 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let is_gazebos = gazebo::is_model(source);
     if is_gazebos && convention.up == UpAxis::Y {
         convention.up = UpAxis::Z;
-        builder.malformed(None, "it states Y up, but lies in a Gazebo model, where Z is up; Z is used");
+        let message = "it states Y up, but lies in a Gazebo model, where Z is up; Z is used";
+        builder.problems.note(ProblemKind::Repaired, source.path, None, message);
     }
     let guesses_textures = is_gazebos && root.find("image").is_none();
     let file = File { guesses_textures, ..File::of(root, convention.metres_per_unit) };

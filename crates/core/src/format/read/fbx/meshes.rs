@@ -22,6 +22,9 @@ pub(super) fn read(
             if mesh.uv_sets.len() > 1 || mesh.color_sets.len() > 1 {
                 builder.unsupported(Some(node), "only one set of texture coordinates and of colours is kept");
             }
+            if is_subdivided(mesh) {
+                builder.unsupported(Some(node), "subdivision surfaces are shown as their control meshes");
+            }
             return Some(read_mesh(mesh, transform, uv_set));
         }
         ElementData::LineCurve(curve) => return Some(read_curve(curve, transform)),
@@ -37,6 +40,12 @@ pub(super) fn read(
         Err(_) => builder.malformed(Some(node), "a NURBS is damaged; it is left out"),
     }
     tessellated.ok()
+}
+
+fn is_subdivided(mesh: &ufbx::Mesh) -> bool {
+    use ufbx::SubdivisionDisplayMode::{HullAndSmooth, Smooth};
+    matches!(mesh.subdivision_display_mode, HullAndSmooth | Smooth)
+        && mesh.subdivision_preview_levels.max(mesh.subdivision_render_levels) > 0
 }
 
 fn read_mesh(mesh: &ufbx::Mesh, transform: &DAffine3, uv_set: usize) -> Polygons {

@@ -128,7 +128,7 @@ impl SceneReader<'_> {
     fn add_node(&mut self, stated: &ufbx::Node, parent: usize) -> Result<usize, Error> {
         let name = if stated.element.name.is_empty() { "Node" } else { &stated.element.name };
         let node = self.builder.add_node(name, parent, local_transform(stated))?;
-        self.builder.nodes[node].hidden = !stated.visible;
+        self.builder.nodes[node].hidden = !is_visible(stated);
         self.builder.set_properties(node, properties::of(&stated.element));
         if let Some(mesh) = self.mesh_of(stated, node) {
             let used =
@@ -172,6 +172,12 @@ impl SceneReader<'_> {
             self.builder.add_polygons(polygons, node, None)
         })
     }
+}
+
+/// Files before version 6000 state visibility as a real number, out of 100. ufbx reads only its integer
+/// form, which it leaves at 0 for them.
+fn is_visible(node: &ufbx::Node) -> bool {
+    node.visible || node.element.props.find_prop("Visibility").is_some_and(|stated| stated.value_vec4.x > 0.0)
 }
 
 /// FBX has ways to inherit a scale that no product of matrices gives, so those go by the world.

@@ -48,7 +48,7 @@ impl<'a> Accessor<'a> {
             Elements::at(file, &place, count, storage, width)
         };
         let sparse = |sparse: &schema::Sparse| {
-            let index_type = ComponentType::from_code(sparse.indices.component_type).ok_or(UNFIT)?;
+            let index_type = ComponentType::from_gltf_code(sparse.indices.component_type).ok_or(UNFIT)?;
             Ok::<_, &str>(Sparse {
                 count: sparse.count,
                 indices: Elements::at(file, &sparse.indices, sparse.count, Storage::plain(index_type), 1)?,
@@ -67,7 +67,7 @@ impl<'a> Accessor<'a> {
     }
 
     pub(super) fn storage_of(stated: &schema::Accessor) -> Option<Storage> {
-        let component_type = ComponentType::from_code(stated.component_type)?;
+        let component_type = ComponentType::from_gltf_code(stated.component_type)?;
         Some(Storage { component_type, normalized: stated.normalized && component_type.size() < 4 })
     }
 
@@ -140,6 +140,8 @@ impl<'a> Elements<'a> {
         match self.storage.component_type {
             ComponentType::F32 => self.decode(bytes, f32::from_le_bytes, 1.0),
             ComponentType::U32 => self.decode(bytes, u32::from_le_bytes, u32::MAX),
+            ComponentType::I32 => self.decode(bytes, i32::from_le_bytes, i32::MAX),
+            ComponentType::F64 => self.decode(bytes, f64::from_le_bytes, 1.0),
             ComponentType::U16 => self.decode(bytes, u16::from_le_bytes, u16::MAX),
             ComponentType::I16 => self.decode(bytes, i16::from_le_bytes, i16::MAX),
             ComponentType::U8 => self.decode(bytes, u8::from_le_bytes, u8::MAX),

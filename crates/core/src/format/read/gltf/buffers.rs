@@ -10,11 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::meshopt::Compressed;
 use super::schema::Document;
-use crate::format::read::Source;
 use crate::format::read::limits::{MAX_GLTF_BYTES, gltf_allowance};
 use crate::format::read::lookup::Lookup;
 use crate::format::read::problems::Problems;
+use crate::format::read::{Source, files, zeros};
 use crate::model::ProblemKind;
+
+/// Any bytes can be a buffer, so only its name tells it from a document that lies beside the model.
+const BUFFER_ENDINGS: &[&str] = &["bin", "glbin", "glbuf", "glb", "drc", "buf", "data", "dat", "raw", ""];
 
 pub(super) struct Buffers<'a> {
     document: &'a Document,
@@ -39,10 +42,12 @@ impl<'a> Buffers<'a> {
             let bytes = if is_data(uri) {
                 decode_data(uri).ok_or("the data: URI of a buffer is damaged")?
             } else {
-                let path = lookup.find(uri, None);
-                let path = path
-                    .ok_or_else(|| format!("buffer {uri} not found; {}", lookup.places_tried(uri, None)))?;
+                let path = lookup.find_geometry(uri, None);
+                let path = path.ok_or_else(|| format!("buffer {uri} {}", lookup.why_missing(uri, None)))?;
                 let path = source.storage.identity(&path);
+                if !BUFFER_ENDINGS.contains(&&*files::ending(&path)) {
+                    return Err(format!("buffer {uri} is not read, since its name doesn't end in .bin"));
+                }
                 if let Some(&place) = by_file.get(&path) {
                     return Ok(place);
                 }
@@ -99,6 +104,12 @@ impl<'a> Buffers<'a> {
         let place = self.places.get(buffer).copied().flatten().ok_or("its buffer is missing")?;
         let bytes = self.contents[place].get(offset..).and_then(|rest| rest.get(..length));
         bytes.ok_or("its data lies past the end of the buffer; the file may be cut off")
+    }
+
+    /// For each buffer that ends in a long run of zeros, where that starts.
+    pub(super) fn zero_tails(&self) -> Vec<Option<usize>> {
+        let tails: Vec<_> = self.contents.iter().map(|bytes| zeros::start_of_tail(bytes)).collect();
+        self.places.iter().map(|place| tails[(*place)?]).collect()
     }
 
     /// See [`gltf_allowance`].

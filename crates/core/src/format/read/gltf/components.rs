@@ -142,7 +142,7 @@ fn read_skin(file: Gltf, index: usize, places: &[Option<usize>]) -> Result<Arc<S
 }
 
 /// Gives the file's root what the file says of itself.
-pub(super) fn describe_file(file: Gltf, root: &mut Node, losses: Vec<String>) {
+pub(super) fn describe_file(file: Gltf, root: &mut Node) {
     let document = file.document;
     let center = serde_json::from_value::<DVec3>(document.extensions["CESIUM_RTC"]["center"].clone()).ok();
     let center = center.filter(|center| center.abs().max_element() <= MeshData::MAX_COORDINATE);
@@ -157,7 +157,7 @@ pub(super) fn describe_file(file: Gltf, root: &mut Node, losses: Vec<String>) {
         variants: materials::variants(file),
         required: required.map(str::to_owned).collect(),
         has_rtc: center.is_some(),
-        losses,
+        losses: Vec::new(),
     });
 }
 

@@ -62,6 +62,6 @@ fn full_scale(component_type: ComponentType) -> f32 {
         ComponentType::U8 => u8::MAX.into(),
         ComponentType::I16 => i16::MAX.into(),
         ComponentType::U16 => u16::MAX.into(),
-        ComponentType::U32 | ComponentType::F32 => 1.0,
+        ComponentType::I32 | ComponentType::U32 | ComponentType::F32 | ComponentType::F64 => 1.0,
     }
 }

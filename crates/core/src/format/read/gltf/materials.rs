@@ -22,7 +22,7 @@ use crate::model::ProblemKind;
 /// Makes each material once, when a mesh first needs it.
 pub(super) struct Materials<'a> {
     file: Gltf<'a>,
-    maps: Maps<'a>,
+    pub maps: Maps<'a>,
     made: Vec<Option<Arc<Material>>>,
     with_variants: FxHashMap<VariantsKey, Arc<Material>>,
     variant_names: Vec<String>,

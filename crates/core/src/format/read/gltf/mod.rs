@@ -9,6 +9,7 @@ mod animations;
 mod buffers;
 mod components;
 mod container;
+mod cut_off;
 mod draco;
 mod extensions;
 mod instances;
@@ -19,6 +20,7 @@ mod meshopt;
 mod nodes;
 mod schema;
 mod textures;
+mod unused;
 
 use self::animations::Channels;
 use self::buffers::Buffers;
@@ -34,7 +36,7 @@ use super::{Source, files, io_error};
 use crate::camera::UpAxis;
 use crate::component::{Animation, Light, SceneCamera};
 use crate::format::Error;
-use crate::model::{Model, Node};
+use crate::model::{Model, Node, ProblemKind};
 
 pub(super) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     let bytes = files::read_up_to(file, source.size, MAX_GLTF_BYTES)
@@ -45,6 +47,10 @@ pub(super) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     let mut textures = Textures::new(Lookup::beside(source));
     let buffers = Buffers::load(&document, binary_chunk, source, &mut textures.lookup, &mut problems);
     let file = Gltf { document: &document, buffers: &buffers, source };
+    if cut_off::is_cut_off(file) {
+        let message = "its data ends in zero bytes where numbers belong; it seems to be cut off";
+        problems.note(ProblemKind::Malformed, source.path, None, message);
+    }
     source.report_progress(0.3)?;
 
     let mut channels = Channels::read(file, &mut problems);
@@ -57,14 +63,17 @@ pub(super) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     losses.extend(
         channels.losses().into_iter().chain(materials.losses()).chain(meshes::losses(file, &hierarchy)),
     );
+    losses.extend(unused::losses(file, &materials.maps.used_images, &mut textures.lookup));
     let mut model = Model::of(hierarchy.into_nodes(&meshes));
     if !model.nodes.iter().any(is_worth_opening) {
         return Err(source.nothing_to_show(problems, "its scene has no meshes"));
     }
-    components::describe_file(file, &mut model.nodes[0], losses);
+    for loss in losses {
+        problems.note(ProblemKind::Unsupported, source.path, None, loss);
+    }
+    components::describe_file(file, &mut model.nodes[0]);
     model.pose_meshes();
-    model.side_files = textures.lookup.take_side_files();
-    textures.decode(source, &mut problems)?;
+    model.files = textures.finish(source, &mut problems)?;
     model.problems = problems.into_list(source.path);
     (model.up, model.metres_per_unit) = (Some(UpAxis::Y), Some(1.0));
     Ok(model)

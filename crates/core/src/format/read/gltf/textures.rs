@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::buffers::{decode_data, is_data};
@@ -17,12 +18,13 @@ pub(super) struct Maps<'a> {
     file: Gltf<'a>,
     embedded: Vec<Option<Arc<Image>>>,
     image_bytes_left: usize,
+    pub used_images: FxHashSet<usize>,
 }
 
 impl<'a> Maps<'a> {
     pub(super) fn new(file: Gltf<'a>) -> Self {
         let embedded = vec![None; json::elements(&file.document.images).len()];
-        Self { file, embedded, image_bytes_left: file.buffers.allowance() }
+        Self { file, embedded, image_bytes_left: file.buffers.allowance(), used_images: FxHashSet::default() }
     }
 
     /// The error completes "a texture is left out: ".
@@ -79,6 +81,7 @@ impl<'a> Maps<'a> {
         problems: &mut Problems,
     ) -> Result<TextureMap, &'static str> {
         let stated = self.file.document.images.get(index).ok_or("its image doesn't exist")?;
+        self.used_images.insert(index);
         if let Some(uri) = stated["uri"].as_str().filter(|uri| !is_data(uri)) {
             let mut map =
                 TextureMap::new("", percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), None);

@@ -16,12 +16,14 @@ const RECORD_HEADER_BYTES: u64 = 60;
 /// What the checks have found.
 pub(super) struct Layout {
     pub start_of_points: u64,
+    /// Only zeros follow.
+    pub end_of_data: u64,
     /// Whether it is compressed, and its table of chunks is missing or has no sound sizes.
     pub lacks_chunk_table: bool,
 }
 
 /// Rewinds `input`.
-pub(super) fn check(input: &mut Input, size: u64) -> io::Result<Layout> {
+pub(super) fn check(input: &mut Input, size: u64, end_of_data: u64) -> io::Result<Layout> {
     let header = raw::Header::read_from(&mut *input).map_err(damaged)?;
     let start_of_points = u64::from(header.offset_to_point_data);
     if start_of_points > size || u64::from(header.number_of_variable_length_records) * 54 > size {
@@ -29,7 +31,8 @@ pub(super) fn check(input: &mut Input, size: u64) -> io::Result<Layout> {
     }
     if let Some(extended) = header.evlr {
         let length = number_at(input, extended.start_of_first_evlr.saturating_add(RECORD_LENGTH_AT));
-        if !length.is_ok_and(|length| length.saturating_add(RECORD_HEADER_BYTES) <= size) {
+        let is_zeroed = extended.number_of_evlrs > 0 && extended.start_of_first_evlr >= end_of_data;
+        if is_zeroed || !length.is_ok_and(|length| length.saturating_add(RECORD_HEADER_BYTES) <= size) {
             return Err(damaged("its extended records lie past the end of the file"));
         }
     }
@@ -38,7 +41,7 @@ pub(super) fn check(input: &mut Input, size: u64) -> io::Result<Layout> {
     let lacks_chunk_table =
         header.point_format().is_compressed && !has_sound_table(input, &header, start_of_points, size)?;
     input.rewind()?;
-    Ok(Layout { start_of_points, lacks_chunk_table })
+    Ok(Layout { start_of_points, end_of_data, lacks_chunk_table })
 }
 
 fn has_sound_table(
@@ -54,6 +57,9 @@ fn has_sound_table(
     };
     // It starts with its version, and then the number of chunks.
     let Ok(version_and_count) = number_at(input, table) else { return Ok(false) };
+    if version_and_count == 0 && header.number_of_points() > 0 {
+        return Ok(false);
+    }
     if (version_and_count >> 32) * 8 > size {
         return Err(damaged("its table of chunks is longer than the file"));
     }

@@ -1,6 +1,7 @@
 //! LAS and LAZ point clouds. Each class of points, such as ground or building, is an object.
 
 mod checks;
+mod fields;
 mod shading;
 mod units;
 
@@ -10,11 +11,12 @@ use std::io::BufReader;
 use glam::{DAffine3, DVec3};
 use las::{LazParallelism, PointData, Reader, ReaderOptions};
 
+use self::fields::{Fields, Record};
 use self::shading::Shading;
 use super::builder::{ModelBuilder, PendingShape, ROOT};
 use super::files::Input;
 use super::limits::point_allowance;
-use super::{Source, io_error, number};
+use super::{Source, io_error, number, zeros};
 use crate::asset::{Element, MeshData};
 use crate::camera::UpAxis;
 use crate::format::Error;
@@ -32,7 +34,9 @@ struct Cloud {
 }
 
 pub(super) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
-    let layout = checks::check(&mut input, source.size).map_err(|error| io_error(source.path, &error))?;
+    let length = zeros::length_without_tail(&mut input, source)?;
+    let layout =
+        checks::check(&mut input, source.size, length).map_err(|error| io_error(source.path, &error))?;
     // Only the table at the end lets the chunks be unpacked in parallel.
     let parallelism = if layout.lacks_chunk_table { LazParallelism::No } else { LazParallelism::Yes };
     if layout.lacks_chunk_table {
@@ -45,16 +49,14 @@ pub(super) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
     let units = units::of(reader.header(), &mut builder);
     builder.nodes[ROOT].local = DAffine3::from_scale(DVec3::new(1.0, 1.0, units.height / units.ground));
 
-    let clouds = read_clouds(&mut reader, &layout, &mut builder)?;
+    let format = *reader.header().point_format();
+    let mut fields = Fields::of(&format);
+    let clouds = read_clouds(&mut reader, &layout, &mut fields, &mut builder)?;
     let shading = Shading::of(clouds.values());
-    let lost = [
-        ("intensities", shading.leaves_out_intensity()),
-        ("times and return numbers", reader.header().point_format().has_gps_time),
-        ("extra fields", reader.header().point_format().extra_bytes > 0),
-    ];
-    let lost: Vec<_> = lost.into_iter().filter(|&(_, is_lost)| is_lost).map(|(what, _)| what).collect();
-    if !lost.is_empty() && !clouds.is_empty() {
-        builder.unsupported(None, format!("these are not kept of its points: {}", lost.join(", ")));
+    for (what, is_there) in [("waveforms", format.has_waveform), ("extra bytes", format.extra_bytes > 0)] {
+        if is_there && !clouds.is_empty() {
+            builder.unsupported(None, format!("the {what} of its points are not kept"));
+        }
     }
 
     let is_alone = clouds.len() == 1;
@@ -72,6 +74,7 @@ pub(super) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
         let mesh = builder.add_mesh(MeshData {
             positions: cloud.positions,
             colors,
+            attributes: fields.take_class(class),
             points: vec![points],
             ..MeshData::default()
         });
@@ -82,6 +85,7 @@ pub(super) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
 
 /// The library can do without the table's entries, but not without the table.
 fn with_empty_chunk_table(mut bytes: Vec<u8>, layout: &checks::Layout) -> Input {
+    bytes.truncate(layout.end_of_data as usize);
     let end = (bytes.len() as u64).to_le_bytes();
     let place = bytes.iter_mut().skip(layout.start_of_points as usize);
     place.zip(end).for_each(|(byte, new)| *byte = new);
@@ -92,11 +96,12 @@ fn with_empty_chunk_table(mut bytes: Vec<u8>, layout: &checks::Layout) -> Input 
 fn read_clouds(
     reader: &mut Reader,
     layout: &checks::Layout,
+    fields: &mut Fields,
     builder: &mut ModelBuilder,
 ) -> Result<BTreeMap<u8, Cloud>, Error> {
     let (source, header) = (builder.source, reader.header());
     let (stated, record_bytes) = (header.number_of_points(), u64::from(header.point_format().len()));
-    let fitting = source.size.saturating_sub(layout.start_of_points) / record_bytes;
+    let fitting = fitting_records(layout, source.size, record_bytes);
     let count = if header.point_format().is_compressed { stated } else { stated.min(fitting) };
     let limit = point_allowance(source.size);
     if count > limit {
@@ -114,9 +119,7 @@ fn read_clouds(
         if batch.is_err() && layout.lacks_chunk_table {
             break;
         }
-        if !add_points(&points, &mut clouds) {
-            builder.malformed(None, "a point has an unusable position; it is left out");
-        }
+        fields.add(&add_points(&points, &mut clouds, builder));
         done = end;
         source.report_bytes_read((source.size as f64 * done as f64 / count as f64) as u64)?;
     }
@@ -129,22 +132,40 @@ fn read_clouds(
     Ok((0..=u8::MAX).zip(clouds).filter(|(_, cloud)| !cloud.positions.is_empty()).collect())
 }
 
-/// Returns whether all were usable.
-fn add_points(batch: &PointData, clouds: &mut [Cloud]) -> bool {
+/// How many records of an uncompressed file lie before its end, and before any zeros that fill it.
+fn fitting_records(layout: &checks::Layout, size: u64, record_bytes: u64) -> u64 {
+    let in_file = size.saturating_sub(layout.start_of_points) / record_bytes;
+    let with_data = layout.end_of_data.saturating_sub(layout.start_of_points).div_ceil(record_bytes);
+    // One record of zeros may be a point at the origin. Before more of them, a record may be torn.
+    if with_data + 2 <= in_file { with_data.saturating_sub(1) } else { in_file }
+}
+
+/// Returns the records of the points that it has added.
+fn add_points<'a>(batch: &'a PointData, clouds: &mut [Cloud], builder: &mut ModelBuilder) -> Vec<Record<'a>> {
     let positions = batch.x().zip(batch.y()).zip(batch.z()).map(|((x, y), z)| DVec3::new(x, y, z));
-    let mut colors = batch.rgb();
-    let mut are_usable = true;
-    for ((position, class), intensity) in positions.zip(batch.classification()).zip(batch.intensity()) {
+    let records = batch.classification().zip(batch.raw_bytes().chunks(batch.record_len()));
+    let (mut colors, mut kept) = (batch.rgb(), Vec::with_capacity(batch.len()));
+    let (mut has_withheld, mut has_unusable) = (false, false);
+    for ((position, intensity), (class, bytes)) in positions.zip(batch.intensity()).zip(records) {
         let (red, green, blue) = colors.as_mut().and_then(Iterator::next).unwrap_or_default();
-        if !number::is_usable(position) {
-            are_usable = false;
-            continue;
+        if fields::is_withheld(bytes, batch.format()) {
+            has_withheld = true;
+        } else if !number::is_usable(position) {
+            has_unusable = true;
+        } else {
+            let cloud = &mut clouds[usize::from(class)];
+            cloud.positions.push(position);
+            cloud.tones.push([red, green, blue, intensity]);
+            kept.push(Record { class, bytes });
         }
-        let cloud = &mut clouds[usize::from(class)];
-        cloud.positions.push(position);
-        cloud.tones.push([red, green, blue, intensity]);
     }
-    are_usable
+    if has_withheld {
+        builder.unsupported(None, "points that are marked as withheld are left out");
+    }
+    if has_unusable {
+        builder.malformed(None, "a point has an unusable position; it is left out");
+    }
+    kept
 }
 
 /// The classes that ASPRS has set.

@@ -16,7 +16,7 @@ const HEIGHT_COLORS: [Vec3; 4] = [
 ];
 
 pub(super) enum Shading {
-    Color { full_scale: f32, has_intensity: bool },
+    Color { full_scale: f32 },
     Intensity(Range),
     Height(Range),
 }
@@ -37,18 +37,14 @@ impl Shading {
         let has_intensity = intensities.high > intensities.low;
         match brightest {
             // The fields have 16 bits, but many writers put 8-bit colours into them.
-            1..=255 => Self::Color { full_scale: 255.0, has_intensity },
-            256.. => Self::Color { full_scale: 65535.0, has_intensity },
+            1..=255 => Self::Color { full_scale: 255.0 },
+            256.. => Self::Color { full_scale: 65535.0 },
             0 if has_intensity => Self::Intensity(intensities),
             0 => {
                 let positions = clouds.flat_map(|cloud| &cloud.positions);
                 Self::Height(Range::of(positions.step_by(step).map(|position| position.z).collect()))
             }
         }
-    }
-
-    pub(super) fn leaves_out_intensity(&self) -> bool {
-        matches!(self, Self::Color { has_intensity: true, .. })
     }
 
     pub(super) fn colors(&self, cloud: &Cloud) -> Vec<[f32; 4]> {
@@ -58,7 +54,7 @@ impl Shading {
 
     fn color(&self, height: f64, [red, green, blue, intensity]: [u16; 4]) -> Vec3 {
         match self {
-            Self::Color { full_scale, .. } => Vec3::from([red, green, blue].map(f32::from)) / *full_scale,
+            Self::Color { full_scale } => Vec3::from([red, green, blue].map(f32::from)) / *full_scale,
             // Black would be lost against the background.
             Self::Intensity(range) => Vec3::splat(0.25 + 0.7 * range.share(f64::from(intensity))),
             Self::Height(range) => {

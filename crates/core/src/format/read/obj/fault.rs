@@ -113,6 +113,7 @@ impl Faults {
         for tally in self.0.iter().flatten() {
             let kind = match tally.fault {
                 Fault::FreeForm | Fault::Command | Fault::HugePolygon => ProblemKind::Unsupported,
+                Fault::DecimalComma | Fault::CountsFromZero => ProblemKind::Repaired,
                 _ => ProblemKind::Malformed,
             };
             problems.add(Problem {

@@ -12,7 +12,7 @@ use crate::format::read::lookup::{Lookup, loose};
 use crate::format::read::mtl::{self, Definition, without_comment};
 use crate::format::read::problems::Problems;
 use crate::format::read::textures::{Mention, Textures};
-use crate::format::read::{Source, foreign};
+use crate::format::read::{Source, files, foreign};
 use crate::model::{Problem, ProblemKind};
 
 /// The definitions of all the libraries. Of two with one name, the first counts.
@@ -51,8 +51,7 @@ impl MaterialLibraries {
             namesake.as_ref().map(|path| format!("; {} is used instead", path.display())).unwrap_or_default();
         let mut libraries = Self { is_incomplete: !missing.is_empty(), ..Self::default() };
         for (name, line) in missing {
-            let places = lookup.places_tried(&name, None);
-            let message = format!("material library {name} not found; {places}{instead}");
+            let message = format!("material library {name} {}{instead}", lookup.why_missing(&name, None));
             problems.add(Problem::new(ProblemKind::MissingFile, source.path, Some(line), message));
         }
 
@@ -95,6 +94,17 @@ impl MaterialLibraries {
 
     pub(super) fn color(&self, index: usize) -> [f32; 3] {
         self.definitions[index].0.material.color
+    }
+
+    /// Tells `lookup` of the maps of the definitions that no face uses.
+    pub(super) fn note_unused(&self, is_used: impl Fn(usize) -> bool, lookup: &mut Lookup) {
+        for (_, (definition, library)) in
+            self.definitions.iter().enumerate().filter(|&(index, _)| !is_used(index))
+        {
+            for (map, _) in &definition.maps {
+                lookup.note_unused(&map.path, Some(&self.paths[*library]));
+            }
+        }
     }
 
     /// The material of a definition, with its images.
@@ -154,5 +164,13 @@ fn find_libraries(line: &str, lookup: &mut Lookup) -> Vec<(String, Option<PathBu
 
 fn read_library(path: &Path, source: &Source) -> Result<Vec<u8>, String> {
     let bytes = source.storage.read_whole(path, MAX_LIBRARY_BYTES).map_err(|error| error.to_string())?;
-    foreign::by_content(&bytes).map_or(Ok(bytes), |what| Err(format!("it seems to be {what}")))
+    if let Some(what) = foreign::by_content(&bytes) {
+        return Err(format!("it seems to be {what}"));
+    }
+    // Problems quote the lines that they are about, which must not be those of any text file.
+    let is_named_as_one = files::ending(&source.storage.identity(path)) == "mtl";
+    if !is_named_as_one && memchr::memmem::find(&bytes, b"newmtl").is_none() {
+        return Err("it is not a material library".into());
+    }
+    Ok(bytes)
 }

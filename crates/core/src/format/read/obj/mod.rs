@@ -69,11 +69,10 @@ pub(super) fn read(
     let users = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));
     let materials = palette.resolve(users, source, charset, &mut textures, &mut problems)?;
     meshes::distribute(pool, &node_of_part, &materials, &mut nodes, source)?;
-    let side_files = textures.lookup.take_side_files();
-    textures.decode(source, &mut problems)?;
+    let files = textures.finish(source, &mut problems)?;
 
     let mut model = Model::of(nodes);
-    model.side_files = side_files;
+    model.files = files;
     model.problems = problems.into_list(source.path);
     model.up = up::guess(&model.nodes, up::of_exporter(&header));
     Ok(model)

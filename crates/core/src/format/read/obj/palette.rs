@@ -110,6 +110,7 @@ impl Palette {
                 }
             };
         }
+        libraries.note_unused(|index| made.contains_key(&index), &mut textures.lookup);
         let is_clear = |material: &Arc<Material>| material.opacity == 0.0;
         if materials.iter().zip(&first_users).all(|(material, node)| node.is_none() || is_clear(material)) {
             let message = "every material is fully transparent (d 0), so all are shown as opaque";

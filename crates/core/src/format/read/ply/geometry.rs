@@ -3,6 +3,8 @@
 use glam::{DVec3, Vec2};
 use smallvec::SmallVec;
 
+use super::SIGNATURE;
+use super::fields::Fields;
 use super::header::Header;
 use super::layout::Layout;
 use super::row::Row;
@@ -32,6 +34,9 @@ pub(super) struct Geometry {
     face_colors: Vec<[f32; 4]>,
     edges: Vec<[u32; 2]>,
     chunks: Chunks,
+    fields: Fields,
+    /// Pluck writes points beside triangles as vertices that nothing uses.
+    keeps_loose_vertices: bool,
 }
 
 struct Face {
@@ -62,6 +67,8 @@ impl Geometry {
             face_colors: Vec::new(),
             edges: Vec::new(),
             chunks: Chunks::default(),
+            fields: Fields::of(header),
+            keeps_loose_vertices: header.comments.iter().any(|line| line.starts_with(SIGNATURE)),
         })
     }
 
@@ -88,6 +95,7 @@ impl Geometry {
                 }));
                 data.uvs.extend(uv.map(|columns| finite_uv(columns.map(|column| row.scalar(column)))));
                 data.colors.extend(color.map(|color| color.in_row(row)));
+                self.fields.take(row);
                 if !number::is_usable(row.vector(position)) {
                     return Err(BAD_POSITION);
                 }
@@ -181,8 +189,9 @@ impl Geometry {
         }
     }
 
-    /// `None` if no vertex is usable.
-    pub(super) fn into_mesh(mut self) -> Option<MeshData> {
+    /// `None` if no vertex is usable. `losses` gets what the mesh doesn't keep.
+    pub(super) fn into_mesh(mut self, losses: &mut Vec<String>) -> Option<MeshData> {
+        losses.extend(self.fields.losses());
         self.settle_colors();
         let mut data = MeshData::default();
         let positions = &self.data.positions;
@@ -205,20 +214,25 @@ impl Geometry {
         // Edges and points wait behind the faces, so that all are renumbered together.
         let face_corners = data.corners.len();
         data.corners.extend(self.edges.iter().filter(|ends| ends.iter().all(usable)).flatten());
-        let is_cloud = data.corners.is_empty();
-        if is_cloud {
-            data.corners.extend((0..positions.len() as u32).filter(usable));
+        let edge_corners = data.corners.len() - face_corners;
+        let mut is_used = vec![false; positions.len()];
+        data.corners.iter().for_each(|&index| is_used[index as usize] = true);
+        let loose = (0..positions.len() as u32).filter(|index| !is_used[*index as usize] && usable(index));
+        if data.corners.is_empty() || self.keeps_loose_vertices {
+            data.corners.extend(loose);
+        } else if let count @ 1.. = loose.count() {
+            losses.push(format!("vertices that no face or edge uses are left out ({count})"));
         }
         let mut renumbering = Renumbering::default();
         renumbering.apply(&mut data.corners);
-        let strokes = data.corners.split_off(face_corners);
+        let points = data.corners.split_off(face_corners + edge_corners);
+        let edges = data.corners.split_off(face_corners);
         data.corners.shrink_to_fit();
-        if !is_cloud {
-            data.lines.extend(
-                strokes.chunks(2).map(|ends| Element { material: 0, positions: SmallVec::from_slice(ends) }),
-            );
-        } else if !strokes.is_empty() {
-            data.points.push(Element { material: 0, positions: strokes.into() });
+        data.lines.extend(
+            edges.chunks(2).map(|ends| Element { material: 0, positions: SmallVec::from_slice(ends) }),
+        );
+        if !points.is_empty() {
+            data.points.push(Element { material: 0, positions: points.into() });
         }
 
         let MeshData { positions, colors, normals, mut uvs, .. } = self.data;
@@ -227,6 +241,10 @@ impl Geometry {
         renumbering.retain(&mut data.colors);
         renumbering.retain(&mut data.normals);
         renumbering.retain(&mut uvs);
+        data.attributes = self.fields.into_attributes();
+        for field in data.attributes.iter_mut().filter(|field| field.array.len() != data.positions.len()) {
+            field.array = field.array.select(renumbering.in_use());
+        }
         if !data.uvs.is_empty() {
             data.corner_uvs = CornerIndices::Own((0..data.uvs.len() as u32).collect());
         } else if !uvs.is_empty() {
@@ -239,6 +257,8 @@ impl Geometry {
         }
         if data.colors.is_empty() {
             colors::paint_faces(&mut data, &face_colors);
+        } else if face_colors.iter().any(Option::is_some) {
+            losses.push("the colours of its faces are left out, since its vertices have their own".into());
         }
         (!data.positions.is_empty()).then_some(data)
     }

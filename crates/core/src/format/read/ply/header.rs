@@ -17,7 +17,8 @@ pub(super) struct Header {
     pub(super) elements: Vec<Table>,
     /// MeshLab's `comment TextureFile` lines, each with its number.
     pub(super) textures: Vec<(String, u64)>,
-    pub(super) comments: String,
+    /// The other comments, and `obj_info` lines, whole.
+    pub(super) comments: Vec<String>,
     pub(super) lines: u64,
     /// Where the rows start.
     pub(super) bytes: u64,
@@ -28,6 +29,8 @@ pub(super) struct Table {
     /// In lower case, as are the columns.
     pub(super) name: String,
     pub(super) columns: Vec<String>,
+    /// The columns' names as the file spells them.
+    pub(super) stated_names: Vec<String>,
     /// Its properties follow `columns`, under made-up names.
     pub(super) definition: ElementDef,
     /// The columns for which `definition` has a stand-in type.
@@ -84,13 +87,14 @@ struct Tidied {
     tables: Vec<Table>,
     is_text: bool,
     textures: Vec<(String, u64)>,
-    comments: String,
+    comments: Vec<String>,
 }
 
 impl Tidied {
     fn push(&mut self, line: &str) {
         self.lines.push(line.to_owned());
         let (lower, number) = (line.to_ascii_lowercase(), self.lines.len());
+        let stated_word = |place: usize| line.split_whitespace().nth(place).unwrap_or_default();
         let tidied = match lower.split_whitespace().collect::<Vec<_>>()[..] {
             ["ply"] if number == 1 => "ply".into(),
             ["end_header"] => "end_header".into(),
@@ -102,18 +106,21 @@ impl Tidied {
                 self.tables.push(Table {
                     name: name.to_owned(),
                     columns: Vec::new(),
+                    stated_names: Vec::new(),
                     definition: ElementDef::new(String::new()),
                     extended: Vec::new(),
                 });
                 format!("element e{number} {count}")
             }
-            ["property", "list", length, item, name, ..] => {
+            ["property", "list", length, item, _, ..] => {
                 // In text, the type of a list's length makes no difference.
                 let length =
                     if self.is_text && ExtendedType::named(length).is_some() { "uint" } else { length };
-                format!("property list {length} {} p{number}", self.add_column(item, name))
+                format!("property list {length} {} p{number}", self.add_column(item, stated_word(4)))
             }
-            ["property", kind, name, ..] => format!("property {} p{number}", self.add_column(kind, name)),
+            ["property", kind, _, ..] => {
+                format!("property {} p{number}", self.add_column(kind, stated_word(2)))
+            }
             ["element" | "property", ..] => lower.replace(' ', "?"),
             ["comment", "texturefile", _, ..] => {
                 let after = lower.find("texturefile").unwrap_or_default() + "texturefile".len();
@@ -122,7 +129,7 @@ impl Tidied {
             }
             // Old exporters sign their files without the word "comment".
             _ => {
-                self.comments += line;
+                self.comments.push(line.to_owned());
                 "comment".into()
             }
         };
@@ -136,7 +143,8 @@ impl Tidied {
         if let Some(table) = self.tables.last_mut() {
             let column = table.columns.len();
             table.extended.extend(extended.map(|kind| ExtendedColumn { column, kind }));
-            table.columns.push(name.to_owned());
+            table.columns.push(name.to_ascii_lowercase());
+            table.stated_names.push(name.to_owned());
         }
         extended.map_or(kind, |extended| extended.stand_in())
     }

@@ -7,10 +7,8 @@ use super::header::Table;
 use super::row::Row;
 use super::splats::BoundsColumns;
 use crate::asset::MeshData;
+use crate::asset::splats::BASE_HARMONIC;
 use crate::format::read::colors;
-
-/// The constant term of the spherical harmonics in which Gaussian splats state their colour.
-const SPLAT_SCALE: f64 = 0.282_094_791_773_878_14;
 
 /// The columns of an element that mean something.
 #[derive(Clone, Copy)]
@@ -62,6 +60,28 @@ impl Layout {
             _ => None,
         };
         layout.unwrap_or(Self::Ignored)
+    }
+
+    /// The columns that the mesh itself takes in full.
+    pub(super) fn columns_in_use(self) -> Vec<usize> {
+        // A splat's colour is clipped to be shown, so its columns are kept as fields too.
+        let of_color = |color: Option<Color>| {
+            let color = color.filter(|color| color.scale != Scale::Splat);
+            color.into_iter().flat_map(|color| color.channels.into_iter().chain(color.alpha))
+        };
+        match self {
+            Self::Vertex { position, normal, uv, color } => {
+                let rest = normal.into_iter().flatten().chain(uv.into_iter().flatten());
+                position.into_iter().chain(rest).chain(of_color(color)).collect()
+            }
+            Self::PackedVertex { position, color } => [position].into_iter().chain(color).collect(),
+            Self::Face { indices, uvs, texture, color } => {
+                [indices].into_iter().chain(uvs).chain(texture).chain(of_color(color)).collect()
+            }
+            Self::Strips { indices } => vec![indices],
+            Self::Edge { ends } => ends.to_vec(),
+            Self::Chunk { .. } | Self::Ignored => Vec::new(),
+        }
     }
 }
 
@@ -147,7 +167,7 @@ impl Scale {
             Self::Byte | Self::WideInteger => (value / 255.0).clamp(0.0, BYTES_IN_16_BITS.into()),
             Self::Float => value.clamp(0.0, 255.0),
             // Splats overshoot, and that must not pass for a scale of 0 to 255.
-            Self::Splat => (value * SPLAT_SCALE + 0.5).clamp(0.0, 1.0),
+            Self::Splat => (value * BASE_HARMONIC + 0.5).clamp(0.0, 1.0),
         };
         scaled as f32
     }

@@ -2,6 +2,7 @@
 
 mod binary;
 mod extended_type;
+mod fields;
 mod geometry;
 mod header;
 mod layout;
@@ -27,11 +28,14 @@ use super::problems::Problems;
 use super::textures::{Mention, Textures};
 use super::{Source, io_error, up, zeros};
 use crate::asset::{Material, Shape, TextureMap};
+use crate::component::Comments;
 use crate::format::Error;
 use crate::model::{Model, Node, Problem, ProblemKind};
 
 /// The index of the one object, below the root.
 const OBJECT: Option<usize> = Some(1);
+/// How the comment starts that Pluck signs its own files with.
+const SIGNATURE: &str = "comment Exported by Pluck";
 
 pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     let header = Header::read(&mut BufReader::new((&mut file).take(source.size)), source)?;
@@ -47,9 +51,13 @@ pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     if let Some(Mismatch { line, message }) = mismatch {
         problems.add(malformed(source, line, &message));
     }
-    let Some(data) = geometry.into_mesh() else {
+    let mut losses = Vec::new();
+    let Some(data) = geometry.into_mesh(&mut losses) else {
         return Err(source.nothing_to_show(problems, "it has no vertices"));
     };
+    for loss in losses {
+        problems.note(ProblemKind::Unsupported, source.path, OBJECT, loss);
+    }
 
     let mesh = source.mesh(data)?;
     let mut textures = Textures::new(Lookup::beside(source));
@@ -61,14 +69,18 @@ pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
         Arc::new(Material { color: [1.0; 3], color_map: Some(map), ..Material::named(path) })
     });
     let shape = Shape::new(mesh.clone(), materials);
-    let side_files = textures.lookup.take_side_files();
-    textures.decode(source, &mut problems)?;
+    let files = textures.finish(source, &mut problems)?;
 
     let mut model =
         Model::of(vec![Node::new(source.name(), None, None), Node::new(source.stem(), Some(0), Some(shape))]);
-    model.side_files = side_files;
+    model.files = files;
     model.problems = problems.into_list(source.path);
-    model.up = up::guess(&model.nodes, up::of_exporter(&header.comments));
+    model.up = up::guess(&model.nodes, up::of_exporter(&header.comments.concat()));
+    let mut comments = header.comments;
+    comments.retain(|line| !line.is_empty() && !line.starts_with(SIGNATURE));
+    if !comments.is_empty() {
+        model.nodes[0].components.insert(Comments(comments));
+    }
     Ok(model)
 }
 

@@ -51,7 +51,10 @@ pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     }
     let mut model = Model::of(nodes);
     model.problems = problems.into_list(source.path);
-    model.up = up::guess(&model.nodes, Some(UpAxis::Z));
+    // Pluck's own files say which way is up.
+    let says = |up: &UpAxis| source.head.starts_with(format!("Pluck, {up:?} up").as_bytes());
+    model.up =
+        [UpAxis::Y, UpAxis::Z].into_iter().find(says).or_else(|| up::guess(&model.nodes, Some(UpAxis::Z)));
     Ok(model)
 }
 

@@ -2,14 +2,17 @@
 
 mod part;
 mod shapes;
+mod slicers;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::part::{Part, Placement};
+use self::part::{Object, Part, Placement};
+use self::slicers::{SlicerObject, SlicerPart, SlicerProject};
 use super::builder::{ModelBuilder, PendingShape, ROOT};
 use super::limits::{MAX_DOCUMENT_BYTES, MAX_LIBRARY_BYTES, MAX_NESTING};
 use super::xml::{Document, Element, Tree};
@@ -31,19 +34,23 @@ fn first_model_part(zip: &ZipArchive) -> Option<&Path> {
 }
 
 pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
+    let project = SlicerProject::read(zip, source);
     let mut reader = Package {
         builder: ModelBuilder::new(source),
         parts: FxHashMap::default(),
         shapes: FxHashMap::default(),
-        slicer_names: slicer_names(source),
+        project: &project,
         ancestors: FxHashSet::default(),
     };
     let stated = stated_root(source).and_then(|name| reader.locate(&name));
     let path = stated.unwrap_or_else(|| source.path.join(first_model_part(zip).unwrap_or(Path::new(""))));
     let root = reader.part(&path)?;
     reader.builder.set_properties(ROOT, root.metadata.clone());
+    if project.has_settings {
+        reader.builder.unsupported(None, "a slicer's settings are not kept");
+    }
     for item in &root.build {
-        reader.add_object(item, &root, ROOT)?;
+        reader.add_object(item, &root, ROOT, None)?;
     }
     if root.build.is_empty()
         && root.objects.values().flat_map(|object| &object.mesh).any(|mesh| !mesh.positions.is_empty())
@@ -51,11 +58,8 @@ pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
         // A file that is cut off loses its build first.
         reader.builder.malformed(None, "it has no build items, so each mesh is shown where it was modelled");
         for (&object, _) in root.objects.iter().filter(|(_, object)| object.mesh.is_some()) {
-            reader.add_object(
-                &Placement { object, part: None, transform: DAffine3::IDENTITY },
-                &root,
-                ROOT,
-            )?;
+            let placement = Placement { object, part: None, transform: DAffine3::IDENTITY, is_printed: true };
+            reader.add_object(&placement, &root, ROOT, None)?;
         }
     }
     reader.builder.finish(Convention::new(root.metres_per_unit, UpAxis::Z), "it has no triangles")
@@ -71,9 +75,9 @@ struct ObjectKey {
 struct Package<'a> {
     builder: ModelBuilder<'a>,
     parts: FxHashMap<PathBuf, Rc<Part>>,
-    shapes: FxHashMap<ObjectKey, Option<PendingShape>>,
-    /// By the ids in the root part.
-    slicer_names: FxHashMap<u32, String>,
+    /// By an object, and the range of its triangles.
+    shapes: FxHashMap<(ObjectKey, Range<usize>), Option<PendingShape>>,
+    project: &'a SlicerProject,
     /// The objects that are being added.
     ancestors: FxHashSet<ObjectKey>,
 }
@@ -81,7 +85,7 @@ struct Package<'a> {
 impl Package<'_> {
     fn locate(&mut self, part_name: &str) -> Option<PathBuf> {
         let package = self.builder.source.path.join("_");
-        self.builder.textures.lookup.find(part_name.trim_start_matches('/'), Some(&package))
+        self.builder.textures.lookup.find_geometry(part_name.trim_start_matches('/'), Some(&package))
     }
 
     fn part(&mut self, path: &Path) -> Result<Rc<Part>, Error> {
@@ -110,13 +114,27 @@ impl Package<'_> {
         Ok(None)
     }
 
-    fn add_object(&mut self, placement: &Placement, named_in: &Rc<Part>, parent: usize) -> Result<(), Error> {
+    /// `as_part` is what a slicer says of it, if it is a component.
+    fn add_object(
+        &mut self,
+        placement: &Placement,
+        named_in: &Rc<Part>,
+        parent: usize,
+        as_part: Option<&SlicerPart>,
+    ) -> Result<(), Error> {
         let Some(part) = self.part_of(placement, named_in)? else { return Ok(()) };
         let key = ObjectKey { part: part.number, id: placement.object };
         let Some(object) = part.objects.get(&key.id) else {
             self.builder.malformed(Some(parent), format!("object {} doesn't exist", key.id));
             return Ok(());
         };
+        // Slicers give this type to the parts that are no plastic.
+        let is_helper = object.is_of_other_type && parent != ROOT && as_part.is_none();
+        let helper = is_helper.then_some("components that are not for printing are left out");
+        if let Some(reason) = as_part.and_then(|part| part.why_left_out).or(helper) {
+            self.builder.unsupported(Some(parent), reason);
+            return Ok(());
+        }
         if self.ancestors.len() >= MAX_NESTING {
             return Err(self.builder.source.past_limit(MAX_NESTING, "levels of components"));
         }
@@ -125,7 +143,9 @@ impl Package<'_> {
             return Ok(());
         }
 
-        let slicer_name = self.slicer_names.get(&key.id).filter(|_| part.number == 0);
+        let listed = self.project.objects.get(&key.id).filter(|_| part.number == 0);
+        let slicer_name =
+            as_part.and_then(|part| part.name.as_ref()).or(listed.and_then(|it| it.name.as_ref()));
         let name = slicer_name.or(object.name.as_ref()).cloned().unwrap_or_else(|| match parent {
             ROOT => format!("Object {}", key.id),
             _ => self.builder.nodes[parent].name.to_string(),
@@ -133,15 +153,67 @@ impl Package<'_> {
         let own_scale = DAffine3::from_scale(DVec3::splat(part.metres_per_unit / named_in.metres_per_unit));
         let node = self.builder.add_node(name, parent, placement.transform * own_scale)?;
         self.builder.set_properties(node, object.metadata.clone());
-        if let Some(mesh) = &object.mesh {
-            let add = || shapes::add(mesh, object, &part, node, &mut self.builder);
-            if let Some(shape) = self.shapes.entry(key).or_insert_with(add).clone() {
-                self.builder.set_shape(node, shape)?;
-            }
+        self.builder.nodes[node].hidden = !placement.is_printed;
+        self.add_mesh(key, object, &part, listed, node)?;
+        for (index, component) in object.components.iter().enumerate() {
+            let as_part = listed.and_then(|listed| listed.part_for_component(index, component.object));
+            self.add_object(component, &part, node, as_part)?;
         }
-        object.components.iter().try_for_each(|component| self.add_object(component, &part, node))?;
         self.ancestors.remove(&key);
         Ok(())
+    }
+
+    /// If a slicer has divided the mesh into several printed parts, each becomes a child of `node`.
+    fn add_mesh(
+        &mut self,
+        key: ObjectKey,
+        object: &Object,
+        part: &Part,
+        listed: Option<&SlicerObject>,
+        node: usize,
+    ) -> Result<(), Error> {
+        let Some(mesh) = &object.mesh else { return Ok(()) };
+        let all = 0..mesh.triangles.len();
+        let volumes = listed.iter().flat_map(|listed| &listed.parts);
+        let mut volumes: Vec<_> =
+            volumes.filter_map(|volume| Some((volume, volume.triangles.clone()?))).collect();
+        let covered = volumes
+            .iter()
+            .try_fold(0, |end, (_, own)| (own.start == end && own.end > end).then_some(own.end));
+        if !volumes.is_empty() && covered != Some(all.end) {
+            self.builder
+                .malformed(Some(node), "a slicer's list of parts doesn't fit its mesh; it is ignored");
+            volumes.clear();
+        }
+        if volumes.is_empty() {
+            return self.set_shape(node, (key, all), object, part);
+        }
+        for reason in volumes.iter().filter_map(|(volume, _)| volume.why_left_out) {
+            self.builder.unsupported(Some(node), reason);
+        }
+        volumes.retain(|(volume, _)| volume.why_left_out.is_none());
+        let is_divided = volumes.len() > 1;
+        for ((volume, triangles), number) in volumes.into_iter().zip(1..) {
+            let name = volume.name.clone().unwrap_or_else(|| format!("Part {number}"));
+            let holder =
+                if is_divided { self.builder.add_node(name, node, DAffine3::IDENTITY)? } else { node };
+            self.set_shape(holder, (key, triangles), object, part)?;
+        }
+        Ok(())
+    }
+
+    fn set_shape(
+        &mut self,
+        node: usize,
+        key: (ObjectKey, Range<usize>),
+        object: &Object,
+        part: &Part,
+    ) -> Result<(), Error> {
+        let triangles = key.1.clone();
+        let add =
+            || shapes::add(&object.mesh.as_ref()?.piece(triangles), object, part, node, &mut self.builder);
+        let shape = self.shapes.entry(key).or_insert_with(add).clone();
+        shape.map_or(Ok(()), |shape| self.builder.set_shape(node, shape))
     }
 }
 
@@ -157,14 +229,4 @@ fn stated_root(source: &Source) -> Option<String> {
         let is_model = |link: &Element| link.attribute("Type").is_some_and(|kind| kind.ends_with("/3dmodel"));
         root.children().find(is_model)?.attribute("Target").map(String::from)
     })
-}
-
-/// Bambu Studio and OrcaSlicer keep the names of objects in a part of their own.
-fn slicer_names(source: &Source) -> FxHashMap<u32, String> {
-    let named = |object: Element| {
-        let name = object.children().find(|entry| entry.attribute("key").as_deref() == Some("name"))?;
-        Some((object.integer("id")?, name.attribute("value")?.into_owned()))
-    };
-    let names = |root: Element| Some(root.children_named("object").filter_map(named).collect());
-    in_part("Metadata/model_settings.config", source, names).unwrap_or_default()
 }

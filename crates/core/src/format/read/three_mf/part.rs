@@ -1,6 +1,8 @@
 //! One model part, as plain data. It is streamed, since every vertex and triangle is an element.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3, Vec2};
@@ -34,17 +36,38 @@ pub(super) struct Object {
     /// The property of triangles that name none: a group, and an entry of it.
     pub group: Option<u32>,
     pub entry: u32,
+    pub is_of_other_type: bool,
     pub mesh: Option<Mesh>,
     pub components: Vec<Placement>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Mesh {
     pub positions: Vec<DVec3>,
     pub triangles: Vec<Triangle>,
 }
 
+impl Mesh {
+    /// Some of its triangles, with the positions that they use.
+    pub(super) fn piece(&self, range: Range<usize>) -> Cow<'_, Self> {
+        if range.len() == self.triangles.len() {
+            return Cow::Borrowed(self);
+        }
+        let mut piece = Self { positions: Vec::new(), triangles: self.triangles[range].to_vec() };
+        let mut places = FxHashMap::default();
+        for corner in piece.triangles.iter_mut().flat_map(|triangle| &mut triangle.positions) {
+            let Some(&position) = self.positions.get(*corner as usize) else { continue };
+            *corner = *places.entry(*corner).or_insert_with(|| {
+                piece.positions.push(position);
+                piece.positions.len() as u32 - 1
+            });
+        }
+        Cow::Owned(piece)
+    }
+}
+
 /// What it doesn't state is [`ABSENT`].
+#[derive(Clone)]
 pub(super) struct Triangle {
     pub positions: [u32; 3],
     pub group: u32,
@@ -57,6 +80,8 @@ pub(super) struct Placement {
     /// The name of the part that has the object, if that is another.
     pub part: Option<String>,
     pub transform: DAffine3,
+    /// Slicers let an item be switched off.
+    pub is_printed: bool,
 }
 
 pub(super) enum PropertyGroup {
@@ -138,7 +163,10 @@ impl PartReader<'_> {
                 let (triangle, is_painted) = triangle(tag);
                 mesh.triangles.push(triangle);
                 if is_painted {
-                    self.unsupported(tag, "colours that were painted in a slicer are not kept");
+                    self.unsupported(
+                        tag,
+                        "colours, supports and seams that were painted in a slicer are not kept",
+                    );
                 }
             }
             (b"mesh", Some(object)) => object.mesh = Some(Mesh::default()),
@@ -150,7 +178,8 @@ impl PartReader<'_> {
             (b"object", None) => {
                 let name = text("name").filter(|name| !name.is_empty());
                 let (group, entry) = (tag.integer("pid"), tag.integer("pindex").unwrap_or(0));
-                let mut object = Object { name, group, entry, ..Object::default() };
+                let is_of_other_type = tag.attribute("type").as_deref() == Some("other");
+                let mut object = Object { name, group, entry, is_of_other_type, ..Object::default() };
                 object.metadata.extend(text("partnumber").map(|number| ("partnumber".into(), number.into())));
                 self.object = tag.integer("id").map(|id| OpenObject { id, depth: self.depth, object });
             }
@@ -211,7 +240,8 @@ impl PartReader<'_> {
             }
         };
         let list = self.object.as_mut().map_or(&mut self.part.build, |open| &mut open.object.components);
-        list.push(Placement { object, part: tag.attribute("path").map(String::from), transform });
+        let is_printed = tag.attribute("printable").as_deref() != Some("0");
+        list.push(Placement { object, part: tag.attribute("path").map(String::from), transform, is_printed });
     }
 
     fn read_property(&mut self, tag: &Tag) {
@@ -280,7 +310,8 @@ fn triangle(tag: &Tag) -> (Triangle, bool) {
             &[b'v', corner @ b'1'..=b'3'] => triangle.positions[usize::from(corner - b'1')] = index(),
             &[b'p', corner @ b'1'..=b'3'] => triangle.entries[usize::from(corner - b'1')] = index(),
             b"pid" => triangle.group = index(),
-            b"paint_color" | b"mmu_segmentation" => is_painted = true,
+            b"mmu_segmentation" | b"custom_supports" | b"custom_seam" | b"fuzzy_skin" => is_painted = true,
+            _ if name.starts_with(b"paint_") => is_painted = true,
             _ => {}
         }
     }

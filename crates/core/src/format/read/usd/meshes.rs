@@ -4,6 +4,7 @@ use openusd::sdf::Path;
 use rustc_hash::FxHashSet;
 
 use super::prims::{Inherited, StageReader, bound_material};
+use super::skinning::Skinning;
 use super::solids;
 use super::values::PrimAt;
 use crate::asset::{Smoothing, srgb_from_linear};
@@ -16,6 +17,10 @@ const DISPLAY_COLOR: &str = "primvars:displayColor";
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct MeshKey {
     specs: Vec<(String, Path)>,
+    /// If it is animated, the bits of the offset and the scale with which each reference shifts time.
+    time_shifts: Vec<[u64; 2]>,
+    /// Its own path, if a skeleton poses it.
+    posed: Option<Path>,
     uv_name: Option<String>,
     has_vertex_colors: bool,
 }
@@ -47,11 +52,20 @@ pub(super) fn shape_of(
     let has_vertex_colors = shows_colors && prim.numbers(DISPLAY_COLOR).len() > 3;
     let key = MeshKey {
         specs: prim.prim.prim_stack().unwrap_or_default(),
+        time_shifts: if names.iter().any(|name| prim.is_animated(name)) {
+            time_shifts(prim)
+        } else {
+            Vec::new()
+        },
+        posed: inherited.skinned_by.as_ref().map(|_| prim.prim.path().clone()),
         uv_name: uv_name.clone(),
         has_vertex_colors,
     };
     let mesh = *reader.meshes.entry(key).or_insert_with(|| {
         let mut geometry = Geometry::of(prim, uv_name.as_deref(), has_vertex_colors);
+        if let Some(bound) = inherited.skinned_by.clone().filter(|_| geometry.point_count > 0) {
+            geometry.pose(prim, &prim.at(bound));
+        }
         let loss = match kind {
             "Mesh" => geometry.add_faces(prim, &subsets),
             "Points" => geometry.add_points(),
@@ -68,6 +82,12 @@ pub(super) fn shape_of(
     let materials =
         surfaces.into_iter().map(|surface| surface.filter(is_own).map_or(plain.clone(), |own| own.material));
     Some(PendingShape { mesh: mesh?, materials: materials.collect() })
+}
+
+fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
+    let Ok(graph) = prim.prim.prim_index().graph() else { return Vec::new() };
+    let shifts = graph.nodes().map(|node| node.map_to_root().time_offset());
+    shifts.map(|shift| [shift.offset.to_bits(), shift.scale.to_bits()]).collect()
 }
 
 /// The subsets that have a material, each with that.
@@ -166,6 +186,30 @@ impl Geometry {
             normals: Primvar::of(prim, normal_name, polygons.normals.len(), points),
             colors: Primvar::of(prim, DISPLAY_COLOR, polygons.colors.len(), points),
             polygons,
+        }
+    }
+
+    fn pose(&mut self, mesh: &PrimAt, bound: &PrimAt) {
+        let Some(skinning) = Skinning::of(mesh, bound).filter(|skin| skin.fits(self.point_count as usize))
+        else {
+            self.polygons.faults.insert("a mesh's binding to its skeleton is faulty; the mesh is not posed");
+            return;
+        };
+        for (point, position) in self.polygons.positions.iter_mut().enumerate() {
+            *position = skinning.moved_point(point, *position);
+        }
+        // Corners that shared a normal may turn apart, so each gets its own.
+        let (points, mut normals) = (mesh.indices("faceVertexIndices"), Vec::new());
+        let counts = mesh.indices("faceVertexCounts").into_iter().enumerate();
+        let faces = counts.flat_map(|(face, count)| std::iter::repeat_n(face, count as usize));
+        for (corner, (face, &point)) in faces.zip(&points).enumerate() {
+            let stated = self.polygons.normals.get(self.normals.entry(face, corner, point) as usize);
+            let normal = stated.copied().unwrap_or_default().as_dvec3();
+            normals.push(skinning.moved_normal(point as usize, normal).as_vec3());
+        }
+        if !self.polygons.normals.is_empty() {
+            self.polygons.normals = normals;
+            self.normals = Primvar { interpolation: Interpolation::Corner, indices: Vec::new() };
         }
     }
 

@@ -6,13 +6,16 @@ mod materials;
 mod meshes;
 mod prims;
 mod resolver;
+mod skinning;
 mod solids;
 mod text;
+mod transform;
 mod values;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use openusd::pcp;
 use openusd::sdf::Value;
 use openusd::usd::{Stage, TimeCode};
 
@@ -65,7 +68,8 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
         reader = traverse(Purpose::Proxy)?;
     }
     let mut builder = reader.builder;
-    let mut errors: Vec<_> = stage.composition_errors().iter().map(ToString::to_string).collect();
+    layers.borrow_mut().hand_over(&mut builder);
+    let mut errors: Vec<_> = stage.composition_errors().iter().map(described).collect();
     errors.sort();
     for error in &errors {
         let message = format!("a part of the scene is left out: {error:.300}");
@@ -76,6 +80,19 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
             builder.problems.add(Problem::new(ProblemKind::Malformed, file, line, message));
         }
     }
-    layers.borrow_mut().hand_over(&mut builder);
     builder.finish(convention, "its stage has no geometry")
+}
+
+/// The library follows a chain of references only so far, and calls a longer one a cycle.
+fn described(error: &pcp::Error) -> String {
+    const LONGEST_CHAIN: usize = 100;
+    match error {
+        pcp::Error::ArcCycle(chain) if chain.hops.len() + 1 >= LONGEST_CHAIN => {
+            format!(
+                "{} has a chain of more than {LONGEST_CHAIN} references, which is the limit",
+                chain.composing
+            )
+        }
+        _ => error.to_string(),
+    }
 }

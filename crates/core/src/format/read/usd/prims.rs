@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use glam::DAffine3;
-use openusd::schemas::geom::Xformable;
 use openusd::sdf::{Path, Specifier};
 use openusd::usd::{Stage, TimeCode};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,8 +12,9 @@ use serde_json::Value as Json;
 use super::materials::Materials;
 use super::meshes::{self, MeshKey};
 use super::resolver::Layers;
+use super::transform::Transform;
 use super::values::{self, PrimAt};
-use super::{instancer, lights_and_cameras};
+use super::{instancer, lights_and_cameras, skinning};
 use crate::format::Error;
 use crate::format::read::builder::{MeshId, ModelBuilder, ROOT};
 use crate::format::read::limits::MAX_NESTING;
@@ -37,6 +37,8 @@ pub(super) struct Inherited {
     pub is_material_strong: bool,
     /// The nearest prim with a display colour.
     pub colored_by: Option<Path>,
+    /// The nearest prim that is bound to joints.
+    pub skinned_by: Option<Path>,
 }
 
 /// Nodes that further instances copy.
@@ -137,16 +139,17 @@ impl<'a> StageReader<'a> {
 
         let names = prim.property_names();
         let inherited = &self.inherit(prim, &names, inherited);
-        let local = self.local_transform(prim, &names, parent);
+        let local = self.local_transform(prim, &kind, parent);
         let node = self.builder.add_node(prim.name(), parent, local)?;
         self.builder.nodes[node].hidden = prim.text("visibility").is_some_and(|state| state == "invisible");
-        self.builder.set_properties(node, properties(prim, &names));
+        let properties = self.properties(prim, &names);
+        self.builder.set_properties(node, properties);
         if let Some(shape) = meshes::shape_of(prim, &kind, &names, inherited, node, self) {
             self.builder.set_shape(node, shape)?;
             self.object_count += 1;
         }
         lights_and_cameras::attach(prim, &kind, self.convention, node, &mut self.builder);
-        self.report_losses(&kind, node);
+        self.report_losses(prim, &kind, &names, node);
         if kind == "PointInstancer" {
             // Its children are its prototypes, which show only at its points.
             instancer::add_instances(prim, node, inherited, self)?;
@@ -205,21 +208,18 @@ impl<'a> StageReader<'a> {
         if names.iter().any(|name| name == "primvars:displayColor") {
             own.colored_by = Some(prim.prim.path().clone());
         }
+        if names.iter().any(|name| name == skinning::JOINT_INDICES) {
+            own.skinned_by = Some(prim.prim.path().clone());
+        }
         own
     }
 
-    fn local_transform(&mut self, prim: &PrimAt, names: &[String], parent: usize) -> DAffine3 {
-        if names
-            .iter()
-            .any(|name| (name.starts_with("xformOp:") || name == "points") && prim.is_animated(name))
-        {
-            self.builder.unsupported(None, "animations are not kept; the scene is shown at its start");
-        }
-        let Some(local) = prim.transform() else {
+    fn local_transform(&mut self, prim: &PrimAt, kind: &str, parent: usize) -> DAffine3 {
+        let Some(Transform { matrix: local, ignores_parents }) = Transform::of(prim, kind) else {
             self.builder.malformed(Some(self.builder.nodes.len()), "a transform is faulty; it is ignored");
             return DAffine3::IDENTITY;
         };
-        if !prim.resets_xform_stack().unwrap_or(false) {
+        if !ignores_parents {
             return local;
         }
         let lineage = std::iter::successors(Some(parent), |&node| self.builder.nodes[node].parent);
@@ -227,11 +227,35 @@ impl<'a> StageReader<'a> {
         inverse_of(&world).map_or(local, |from_world| from_world * local)
     }
 
-    fn report_losses(&mut self, kind: &str, node: usize) {
+    /// Its custom data, and its custom attributes.
+    fn properties(&mut self, prim: &PrimAt, names: &[String]) -> JsonMap {
+        let data = prim.prim.custom_data().ok().flatten().and_then(|data| values::as_json(&data, 0));
+        let mut properties = if let Some(Json::Object(members)) = data { members } else { JsonMap::new() };
+        let is_own = |name: &&String| !name.starts_with("xformOp") && !name.starts_with("primvars:");
+        let is_custom = |name: &&String| prim.prim.attribute(name.as_str()).is_custom().unwrap_or(false);
+        for name in names.iter().filter(is_own).filter(is_custom) {
+            let Some(value) = prim.value(name) else { continue };
+            let plain_name = name.strip_prefix("userProperties:").unwrap_or(name);
+            match values::as_json(&value, 0) {
+                Some(json) => _ = properties.insert(plain_name.to_owned(), json),
+                None => self.builder.unsupported(None, "custom attributes with long arrays are left out"),
+            }
+        }
+        properties
+    }
+
+    fn report_losses(&mut self, prim: &PrimAt, kind: &str, names: &[String], node: usize) {
+        if kind == "SkelAnimation" || names.iter().any(|name| prim.is_animated(name)) {
+            self.builder.unsupported(None, "animations are not kept; the scene is shown at its start");
+        }
+        if prim.prim.variant_sets().get_all_variant_selections().is_ok_and(|chosen| !chosen.is_empty()) {
+            self.builder.unsupported(None, "variants that are not selected are left out");
+        }
         match kind {
             "Skeleton" => {
-                self.builder.unsupported(None, "skeletons are not kept; meshes are in their bind pose")
+                self.builder.unsupported(None, "skeletons are not kept; meshes keep their first pose")
             }
+            "BlendShape" => self.builder.unsupported(None, "blend shapes are left out"),
             "NurbsPatch" | "Volume" | "TetMesh" | "GenerativeProcedural" | "SpatialAudio" => {
                 self.builder.unsupported(Some(node), format!("prims of the type {kind} are left out"))
             }
@@ -245,22 +269,4 @@ pub(super) fn bound_material(prim: &PrimAt, names: &[String]) -> Option<(&'stati
     let bindings = ["material:binding:preview", "material:binding", "material:binding:full"];
     let mut stated = bindings.into_iter().filter(|binding| names.iter().any(|name| name == binding));
     stated.find_map(|binding| Some((binding, prim.targets(binding).into_iter().next()?)))
-}
-
-/// Its custom data, and its custom attributes.
-fn properties(prim: &PrimAt, names: &[String]) -> JsonMap {
-    let data = prim.prim.custom_data().ok().flatten().and_then(|data| values::as_json(&data, 0));
-    let mut properties = if let Some(Json::Object(members)) = data { members } else { JsonMap::new() };
-    let is_own = |name: &&String| !name.starts_with("xformOp") && !name.starts_with("primvars:");
-    for name in names
-        .iter()
-        .filter(is_own)
-        .filter(|name| prim.prim.attribute(name.as_str()).is_custom().unwrap_or(false))
-    {
-        let plain_name = name.strip_prefix("userProperties:").unwrap_or(name);
-        properties.extend(
-            prim.value(name).and_then(|value| Some((plain_name.to_owned(), values::as_json(&value, 0)?))),
-        );
-    }
-    properties
 }

@@ -11,9 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::text::{is_nested_too_deeply, tidied};
 use crate::format::read::builder::ModelBuilder;
 use crate::format::read::limits::{MAX_DOCUMENT_BYTES, MAX_NESTING};
-use crate::format::read::lookup::Lookup;
+use crate::format::read::lookup::{Lookup, is_image_ending};
 use crate::format::read::{Source, archive, files, io_error};
 use crate::format::{Error, ErrorKind};
+use crate::model::ProblemKind;
 
 const BINARY_START: &[u8] = b"PXR-USDC";
 
@@ -27,6 +28,8 @@ pub(super) struct Layers {
     /// Since they were last counted.
     new_bytes: u64,
     refusals: Vec<Error>,
+    /// Why layers that are there were not read.
+    denials: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -44,6 +47,7 @@ impl Layers {
             contents: FxHashMap::from_iter([(root, bytes)]),
             new_bytes: 0,
             refusals: Vec::new(),
+            denials: Vec::new(),
         }
     }
 
@@ -75,11 +79,12 @@ impl Layers {
         faults
     }
 
-    /// Gives the builder the files to watch.
+    /// Gives the builder the files to watch, and says which layers were out of reach.
     pub(super) fn hand_over(&mut self, builder: &mut ModelBuilder) {
-        for file in self.lookup.take_side_files().0 {
-            builder.textures.lookup.note_side_file(&file.path);
+        for message in self.denials.drain(..) {
+            builder.problems.note(ProblemKind::MissingFile, builder.source.path, None, message);
         }
+        builder.textures.lookup.take_over(&mut self.lookup);
     }
 
     /// A package stands for its first layer, and `package.usdz[layer.usdc]` for that one.
@@ -89,10 +94,12 @@ impl Layers {
         }
         let (outer, inner) =
             ar::split_package_relative_path_outer(stated).unwrap_or((stated.into(), String::new()));
-        let Some(path) = self.lookup.find(&outer, named_in).map(|path| files::normalized(&path)) else {
-            self.lookup.places_tried(&outer, named_in);
-            return None;
+        let found = if is_image_ending(&files::ending(Path::new(&outer))) {
+            self.lookup.find_image(&outer, named_in)
+        } else {
+            self.find_layer(&outer, named_in)
         };
+        let path = files::normalized(&found?);
         if files::ending(&path) != "usdz" {
             return Some(path);
         }
@@ -104,6 +111,15 @@ impl Layers {
             .ok()?;
         let entry = if inner.is_empty() { archive::first_usd_layer(&package)? } else { Path::new(&inner) };
         package.has_file(entry).then(|| path.join(entry))
+    }
+
+    fn find_layer(&mut self, stated: &str, named_in: Option<&Path>) -> Option<PathBuf> {
+        let found = self.lookup.find_geometry(stated, named_in);
+        if found.is_none() {
+            self.denials.extend(self.lookup.why_denied(stated).map(|cause| format!("{stated:.200} {cause}")));
+            self.lookup.note_missing(stated, named_in);
+        }
+        found
     }
 
     fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {

@@ -15,6 +15,20 @@ const QUOTES: [(&str, &str); 8] = [
     ("#", "\n"),
 ];
 
+/// An edit of a list that the parser refuses, and the plain field that it becomes.
+pub(super) struct ListEdit {
+    stated: &'static str,
+    pub field: &'static str,
+}
+
+pub(super) const DELETED_IDS: ListEdit =
+    ListEdit { stated: "delete inactiveIds", field: "deletedInactiveIds" };
+pub(super) const ADDED_IDS: [ListEdit; 3] = [
+    ListEdit { stated: "prepend inactiveIds", field: "prependedInactiveIds" },
+    ListEdit { stated: "append inactiveIds", field: "appendedInactiveIds" },
+    ListEdit { stated: "add inactiveIds", field: "addedInactiveIds" },
+];
+
 /// UTF-8 with a bare first line, no comments in C's style, and a digit on each side of every decimal
 /// point. Lines keep their numbers.
 pub(super) fn tidied(bytes: &[u8]) -> String {
@@ -41,7 +55,13 @@ pub(super) fn tidied(bytes: &[u8]) -> String {
         };
         rest = &rest[length..];
     }
-    tidy + rest
+    tidy += rest;
+    if tidy.contains("inactiveIds") {
+        for edit in ADDED_IDS.iter().chain([&DELETED_IDS]) {
+            tidy = tidy.replace(edit.stated, edit.field);
+        }
+    }
+    tidy
 }
 
 /// The length of `text` up to the end of the first `close` from `start` on.

@@ -1,9 +1,8 @@
 //! USD's many types of value, as the few that a scene needs.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, Vec2};
-use openusd::schemas::geom::{Imageable, Xformable};
 use openusd::sdf::{Path, Value};
-use openusd::usd::{Prim, SchemaBase, SchemaKind, TimeCode};
+use openusd::usd::{Prim, TimeCode};
 use serde_json::Value as Json;
 
 /// A prim at the moment that is shown. What can't be read counts as not stated.
@@ -13,20 +12,14 @@ pub(super) struct PrimAt {
     pub time: TimeCode,
 }
 
-impl SchemaBase for PrimAt {
-    const KIND: SchemaKind = SchemaKind::AbstractTyped;
-
-    fn prim(&self) -> &Prim {
-        &self.prim
-    }
-}
-
-impl Imageable for PrimAt {}
-impl Xformable for PrimAt {}
-
 impl PrimAt {
     pub(super) fn at(&self, path: Path) -> Self {
         Self { prim: self.prim.stage().prim(path), time: self.time }
+    }
+
+    pub(super) fn and_ancestors(&self) -> impl Iterator<Item = Self> {
+        let paths = std::iter::successors(Some(self.prim.path().clone()), Path::parent);
+        paths.take_while(|path| *path != Path::abs_root()).map(|path| self.at(path))
     }
 
     pub(super) fn name(&self) -> &str {
@@ -63,6 +56,14 @@ impl PrimAt {
         text(&self.value(name)?)
     }
 
+    pub(super) fn texts(&self, name: &str) -> Vec<String> {
+        match self.value(name) {
+            Some(Value::TokenVec(list)) => list.iter().map(|token| token.as_str().to_owned()).collect(),
+            Some(Value::StringVec(list)) => list,
+            _ => Vec::new(),
+        }
+    }
+
     /// All the parts of a number, a vector or an array of them, in a row.
     pub(super) fn numbers(&self, name: &str) -> Vec<f64> {
         self.value(name).and_then(|value| numbers(&value)).unwrap_or_default()
@@ -78,6 +79,16 @@ impl PrimAt {
 
     pub(super) fn rotations(&self, name: &str) -> Vec<DQuat> {
         self.numbers(name).as_chunks().0.iter().map(|&parts| DQuat::from_array(parts).normalize()).collect()
+    }
+
+    pub(super) fn matrices(&self, name: &str) -> Vec<DAffine3> {
+        matrices(&self.numbers(name)).collect()
+    }
+
+    /// How many values of a primvar belong to each point.
+    pub(super) fn element_size(&self, primvar: &str) -> usize {
+        let stated = self.prim.attribute(primvar).get_metadata("elementSize").ok().flatten();
+        stated.as_ref().and_then(number).map_or(1, |size| (size as usize).max(1))
     }
 
     /// A negative one becomes too large for any list.
@@ -96,13 +107,6 @@ impl PrimAt {
 
     pub(super) fn is_animated(&self, name: &str) -> bool {
         self.prim.attribute(name).value_might_be_time_varying().unwrap_or(false)
-    }
-
-    /// `None` if its operations are faulty.
-    pub(super) fn transform(&self) -> Option<DAffine3> {
-        let rows = self.local_to_parent_transform(self.time).ok()?;
-        // USD's vectors are rows, so its rows are our columns.
-        Some(DAffine3::from_mat4(DMat4::from_cols_array(&rows.0)))
     }
 }
 
@@ -138,6 +142,13 @@ pub(super) fn numbers(value: &Value) -> Option<Vec<f64>> {
         Value::Vec3d(v) => row(&[v], |v| [v.x, v.y, v.z]),
         Value::Vec4f(v) => row(&[v], |v| [v.x, v.y, v.z, v.w]),
         Value::Vec4d(v) => row(&[v], |v| [v.x, v.y, v.z, v.w]),
+        Value::Vec2i(v) => row(&[v], |v| [v.x, v.y]),
+        Value::Vec3i(v) => row(&[v], |v| [v.x, v.y, v.z]),
+        Value::Quath(q) => row(&[q], |q| [q.x, q.y, q.z, q.w]),
+        Value::Quatf(q) => row(&[q], |q| [q.x, q.y, q.z, q.w]),
+        Value::Quatd(q) => row(&[q], |q| [q.x, q.y, q.z, q.w]),
+        Value::Matrix4d(matrix) => matrix.0.into(),
+        Value::Matrix4dVec(list) => row(list, |matrix| matrix.0),
         Value::IntVec(list) => row(list, |&one| [one]),
         Value::UintVec(list) => row(list, |&one| [one]),
         Value::Int64Vec(list) => row(list, |&one| [one as f64]),
@@ -157,7 +168,12 @@ pub(super) fn numbers(value: &Value) -> Option<Vec<f64>> {
     })
 }
 
-/// For properties. Deep dictionaries and long arrays are a program's data, and are left out.
+/// USD's vectors are rows, so its rows are our columns.
+pub(super) fn matrices(numbers: &[f64]) -> impl Iterator<Item = DAffine3> {
+    numbers.as_chunks().0.iter().map(|rows| DAffine3::from_mat4(DMat4::from_cols_array(rows)))
+}
+
+/// For properties. `None` for deep dictionaries and long arrays, which are a program's data.
 pub(super) fn as_json(value: &Value, depth: usize) -> Option<Json> {
     const DEEPEST: usize = 16;
     const LONGEST: usize = 256;

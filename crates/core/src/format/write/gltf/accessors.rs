@@ -213,6 +213,8 @@ fn push_integer(bytes: &mut Vec<u8>, value: f32, Storage { component_type, norma
         ComponentType::I16 => bytes.extend((scaled(32_767.0) as i16).to_le_bytes()),
         ComponentType::U16 => bytes.extend((scaled(65_535.0) as u16).to_le_bytes()),
         ComponentType::U32 => bytes.extend((value as u32).to_le_bytes()),
+        ComponentType::I32 => bytes.extend((value as i32).to_le_bytes()),
+        ComponentType::F64 => bytes.extend(f64::from(value).to_le_bytes()),
         ComponentType::F32 => bytes.extend(value.to_le_bytes()),
     }
 }

@@ -117,7 +117,10 @@ pub(in crate::format::write) fn write_gltf(
     let synced = staged.sync()?;
     job.report_progress(1.0)?;
     let obsolete = buffer_of_last_export(&model_path, &stem)
-        .filter(|name| *name != buffer)
+        .filter(|name| {
+            *name != buffer
+                && !files.is_named_by_another(&model_path, "bin", &format!("\"{}\"", uri_of(name)))
+        })
         .map(|name| files.path_of(&name));
     files.commit_with(synced)?;
     _ = obsolete.map(std::fs::remove_file);

@@ -37,7 +37,6 @@ pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, 
         document
             .required_if_used
             .extend(file.required.iter().filter(|name| !is_decided_afresh(name)).cloned());
-        file.losses.iter().for_each(|loss| job.note(loss));
     }
     if copyrights.len() > 1 {
         document.asset.insert("copyright".into(), copyrights.join("; ").into());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::placement::{self, Placement};
 use super::{instances, skins};
-use crate::component::{Component, GltfFile, OtherScene};
+use crate::component::{Comments, Component, GltfFile, OtherScene};
 use crate::format::output::Job;
 use crate::format::write::export::{Entry, Export};
 use crate::node_id::NodeId;
@@ -97,8 +97,9 @@ impl<'a> Layout<'a> {
             roots.retain(|root| self.is_from_gltf[*root] && (is_alone || parents.contains(root)));
         }
         let needed_by_joints: Vec<_> = skins::common_roots(self).flatten().collect();
-        let has_only_file_details =
-            |root: usize| self.entries[root].node.components.keys().all(|key| key == GltfFile::KEY);
+        let has_only_file_details = |root: usize| {
+            self.entries[root].node.components.keys().all(|key| [GltfFile::KEY, Comments::KEY].contains(&key))
+        };
         roots.retain(|&root| has_only_file_details(root) && !needed_by_joints.contains(&root));
         roots
     }

@@ -58,6 +58,10 @@ pub(super) fn add(
     if geometries.iter().any(|geometry| !geometry.mesh.data().face_ends.is_empty()) {
         job.note("glTF has only triangles, so polygons are cut");
     }
+    let mut attributes = geometries.iter().flat_map(|geometry| &geometry.mesh.data().attributes);
+    if attributes.any(|attribute| attribute.array.needs_more_than_floats()) {
+        job.note("glTF has single precision, so fields such as a point's time are rounded");
+    }
     let mut primitives: Vec<Vec<WrittenPrimitive>> = Vec::with_capacity(geometries.len());
     for batch in geometries.chunks(BATCH) {
         job.report_progress(0.2 + 0.6 * primitives.len() as f32 / geometries.len() as f32)?;

@@ -44,7 +44,7 @@ pub(super) fn add(
         document.nodes.push(&node);
     }
     if skins::common_roots(layout).any(|root| root.is_none()) {
-        job.note("the joints of a skin must have one root, so a node is put round the scene");
+        job.remark("the joints of a skin must have one root, so a node is put round the scene");
         roots = vec![document.nodes.push(&json!({ "name": "Scene", "children": roots }))];
     }
     add_scenes(layout, roots, &children, document, job);

@@ -269,6 +269,13 @@ fn present(array: &Array, vertices: &[ShadedVertex]) -> Option<Array> {
 
 fn further_attribute(name: &str, array: &Array, vertices: &[ShadedVertex], linear: &DMat3) -> Option<Array> {
     let mut array = present(array, vertices)?;
+    if array.storage.component_type.is_wide() {
+        array = Array::of_floats(1, array.values.into_iter().step_by(array.width).collect());
+    }
+    // A point's fields may be infinite, and glTF's numbers may not.
+    for value in &mut array.values {
+        *value = value.clamp(f32::MIN, f32::MAX);
+    }
     let Storage { component_type, normalized } = array.storage;
     let is_unsigned = matches!(component_type, ComponentType::U8 | ComponentType::U16);
     // Other types would need `KHR_mesh_quantization`.

@@ -33,7 +33,9 @@ impl LibraryFile {
             if present == text {
                 return Ok(Self { name, handover: None });
             }
-            if present.starts_with(header.as_bytes()) {
+            let is_used_by_a_copy =
+                || files.is_named_by_another(model_path, "mtl", &format!("mtllib {name}"));
+            if present.starts_with(header.as_bytes()) && !is_used_by_a_copy() {
                 return Self::replacing(&name, &header, &text, files);
             }
         }

@@ -47,10 +47,9 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
         job.note(format!("OBJ can't hold {}", lost.join(", ")));
     }
     if meshes.iter().any(|mesh| mesh.has_vertex_alpha()) {
-        job.note("the alpha of vertex colours is in comments, which only Pluck reads");
+        job.remark("the alpha of vertex colours is in comments, which only Pluck reads");
     }
     materials.iter().for_each(|material| note_material(material, job));
-    files.iter().flat_map(|file| &file.losses).for_each(|loss| job.note(loss));
 }
 
 fn has<C: Component>(export: &Export, counts: impl Fn(&C) -> bool) -> bool {

@@ -83,7 +83,7 @@ impl MapStatements {
         for MapStatement { map, .. } in &mut list {
             self.make_plain(map)?;
             if map.image.is_none() {
-                job.note(format!("texture {} is missing, so it is named but not copied", map.path));
+                job.remark(format!("texture {} is missing, so it is named but not copied", map.path));
             }
         }
         Ok(list)

@@ -14,7 +14,7 @@ use self::library::Library;
 use self::library_file::LibraryFile;
 use super::export::Export;
 use super::side_files::SideFiles;
-use super::{Mode, Sizes};
+use super::{Mode, Sizes, conventions};
 use crate::format::output::{Job, Staged, link_target};
 use crate::model::Model;
 
@@ -23,6 +23,7 @@ use crate::model::Model;
 pub(super) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     losses::note(model, &export, job);
+    conventions::note_unit("OBJ", model, job);
     let library = Library::of(&export.materials(), job)?;
     let mut sizes = Sizes { images: library.image_bytes(), ..Sizes::default() };
     if mode == Mode::Preview {

@@ -1,6 +1,9 @@
 //! The model part. An object's place is baked into its vertices, since slicers judge a mesh by its
 //! own size. Further users of the mesh are components that refer to the first.
+//!
+//! The parts of a piece share one mesh, since PrusaSlicer would drop each component on its bed.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -10,6 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::DECLARATION;
+use super::pieces::Piece;
 use super::properties::{MATERIALS_ID, Properties, escaped, hexadecimal};
 use crate::format::output::Job;
 use crate::format::write::plain_meshes::{Object, color_bytes, material_color};
@@ -31,38 +35,48 @@ struct FirstUser {
     from_world: DAffine3,
 }
 
+/// Returns the id of each piece's object.
 pub(super) fn write(
-    objects: &[Object],
+    pieces: &[Piece],
+    metadata: &BTreeMap<&str, &str>,
     properties: &Properties,
     output: &mut impl Write,
     job: &Job,
-) -> io::Result<()> {
+) -> io::Result<Vec<usize>> {
     writeln!(
         output,
         r#"{DECLARATION}<model unit="millimeter" xml:lang="en-US" xmlns="{CORE}" xmlns:m="{MATERIAL}">"#
     )?;
     writeln!(output, r#"<metadata name="Application">Pluck {}</metadata>"#, env!("CARGO_PKG_VERSION"))?;
+    for (name, text) in metadata {
+        let lines: Vec<_> = text.lines().map(escaped).collect();
+        writeln!(output, r#"<metadata name="{name}">{}</metadata>"#, lines.join("\n"))?;
+    }
     writeln!(output, "<resources>")?;
     properties.write(output)?;
     let (mut next_id, mut items) = (properties.first_free_id(), Vec::new());
     let mut first_users = FxHashMap::<MeshKey, FirstUser>::default();
-    for (done, &object) in objects.iter().enumerate() {
-        job.report_progress(done as f32 / objects.len() as f32)?;
+    for (done, piece) in pieces.iter().enumerate() {
+        job.report_progress(done as f32 / pieces.len() as f32)?;
+        let (object, is_alone) = (piece.parts[0], piece.parts.len() == 1);
         let world = object.entry.world;
         let key = MeshKey {
             mesh: Arc::as_ptr(&object.shape.mesh).addr(),
             materials: object.shape.materials.iter().map(|material| Arc::as_ptr(material).addr()).collect(),
             is_mirrored: world.matrix3.determinant() < 0.0,
         };
-        if let Some(first) = first_users.get(&key) {
+        if let Some(first) = first_users.get(&key).filter(|_| is_alone) {
             let numbers = (world * first.from_world).to_cols_array().map(|number| (number + 0.0).to_string());
             let component =
                 format!(r#"<component objectid="{}" transform="{}"/>"#, first.id, numbers.join(" "));
-            writeln!(output, "{}><components>{component}</components></object>", start_tag(object, next_id))?;
+            writeln!(output, "{}><components>{component}</components></object>", start_tag(piece, next_id))?;
         } else {
-            write_mesh_object(object, &mut next_id, properties, output)?;
-            first_users
-                .extend(inverse_of(&world).map(|from_world| (key, FirstUser { id: next_id, from_world })));
+            write_mesh_object(piece, &mut next_id, properties, output, job)?;
+            first_users.extend(
+                inverse_of(&world)
+                    .filter(|_| is_alone)
+                    .map(|from_world| (key, FirstUser { id: next_id, from_world })),
+            );
         }
         items.push(next_id);
         next_id += 1;
@@ -70,12 +84,14 @@ pub(super) fn write(
     writeln!(output, "</resources>\n<build>")?;
     items.iter().try_for_each(|id| writeln!(output, r#"<item objectid="{id}"/>"#))?;
     writeln!(output, "</build>\n</model>")?;
-    output.flush()
+    output.flush()?;
+    Ok(items)
 }
 
 /// Without its closing bracket.
-fn start_tag(object: Object, id: usize) -> String {
-    format!(r#"<object id="{id}" type="model" name="{}""#, escaped(&object.entry.node.name))
+fn start_tag(piece: &Piece, id: usize) -> String {
+    let name = if let [only] = &piece.parts[..] { &only.entry.node.name } else { piece.name };
+    format!(r#"<object id="{id}" type="model" name="{}""#, escaped(name))
 }
 
 /// Distinct values, in the order in which they were first seen.
@@ -110,7 +126,7 @@ enum Paint {
 struct Groups {
     colors: Numbered<[u8; 4]>,
     /// By a texture's id. The coordinates are bits.
-    uvs: std::collections::BTreeMap<usize, Numbered<[u32; 2]>>,
+    uvs: BTreeMap<usize, Numbered<[u32; 2]>>,
 }
 
 impl Groups {
@@ -138,14 +154,24 @@ impl Groups {
 
 /// Leaves `next_id` at the object's own id. Its groups take those before.
 fn write_mesh_object(
-    object: Object,
+    piece: &Piece,
     next_id: &mut usize,
     properties: &Properties,
     output: &mut impl Write,
+    job: &Job,
 ) -> io::Result<()> {
     let mut groups = Groups { colors: Numbered::new(), uvs: Default::default() };
-    let triangles = 0..object.mesh().triangle_count();
-    let paints: Vec<_> = triangles.map(|triangle| groups.paint(object, triangle, properties)).collect();
+    let (mut paints, mut positions, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
+    for &part in &piece.parts {
+        job.report_progress(0.0)?;
+        paints.extend(
+            (0..part.mesh().triangle_count()).map(|triangle| groups.paint(part, triangle, properties)),
+        );
+        let (own_positions, own_triangles) = welded(part);
+        triangles
+            .extend(own_triangles.into_iter().map(|corners| corners.map(|corner| positions.len() + corner)));
+        positions.extend(own_positions);
+    }
     let colors_id = *next_id;
     if !groups.colors.values.is_empty() {
         writeln!(output, r#"<m:colorgroup id="{colors_id}">"#)?;
@@ -168,8 +194,8 @@ fn write_mesh_object(
         *next_id += 1;
     }
 
-    let usual = properties.use_of(object.material_of(0)).index;
-    write!(output, "{}", start_tag(object, *next_id))?;
+    let usual = properties.use_of(piece.parts[0].material_of(0)).index;
+    write!(output, "{}", start_tag(piece, *next_id))?;
     if !properties.is_plain() {
         write!(output, r#" pid="{MATERIALS_ID}" pindex="{usual}""#)?;
     } else if !groups.colors.values.is_empty() {
@@ -177,7 +203,6 @@ fn write_mesh_object(
         write!(output, r#" pid="{colors_id}" pindex="0""#)?;
     }
     writeln!(output, "><mesh>\n<vertices>")?;
-    let (positions, triangles) = welded(object);
     for position in positions {
         // A nanometre is finer than any printer, and spares the digits of rounding.
         let [x, y, z] = position.to_array().map(|part| (part * 1e6).round() / 1e6 + 0.0);

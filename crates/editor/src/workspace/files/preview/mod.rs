@@ -14,8 +14,6 @@ use pluck_core::document::Document;
 use pluck_core::geometry::Aabb;
 use pluck_core::model::{Model, Node};
 
-use crate::workspace::up_axis;
-
 /// A smaller scene is there before a preview would be.
 const FEWEST_PRIMITIVES: usize = 5_000_000;
 /// Few enough to be drawn as dots, which leave no gaps.
@@ -38,7 +36,7 @@ impl FilePreview {
 
     /// Takes one primitive in about `stride`.
     fn sampling(model: &Model, stride: usize) -> Option<Self> {
-        let (up, worlds) = (up_axis(model), model.world_transforms());
+        let (up, worlds) = (model.up_axis(), model.world_transforms());
         let (mut data, mut is_hidden) = (MeshData::default(), Vec::with_capacity(model.nodes.len()));
         let (mut random, mut skipped) = (fastrand::Rng::with_seed(0), 0);
         for (node, world) in model.nodes.iter().zip(&worlds) {
