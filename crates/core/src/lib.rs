@@ -24,23 +24,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod asset;
-pub mod camera;
-pub mod clash;
-pub mod component;
-pub mod copies;
-pub mod document;
-pub mod format;
-pub mod geometry;
-mod hash;
-mod json;
-pub mod measure;
-pub mod model;
-mod node_id;
-pub mod pick;
-pub mod scene;
-pub mod slice;
-pub mod spatial;
-mod sync;
+pub mod checks;
+pub mod drawing;
+pub mod list;
+pub mod measurement;
+pub mod memory;
+pub mod node_kind;
+pub mod objects;
+pub mod quantity;
+pub mod query;
+pub mod step;
+pub mod syntax;
+pub mod text;
+pub mod units;
+pub mod views;
+pub mod workspace;
 
 pub use glam;
+pub use pluck_formats as format;
+pub use pluck_mesh::{clash, copies, face_set, faults, measure, ops, slice};
+pub use pluck_model::{asset, camera, component, geometry, model};
+pub use pluck_scene::{document, pick, scene, spatial};
+
+// The tests share helpers with those of the editor, which names this crate from outside.
+#[cfg(test)]
+extern crate self as pluck_core;
+#[cfg(test)]
+#[path = "../tests/support/blocks.rs"]
+mod blocks;

@@ -1,35 +1,22 @@
 //! The `pluck` binary: the editor window and the command line.
 
 mod action;
-mod checks;
+mod allocator;
 mod cli;
 mod dialogs;
 mod dimensions;
-mod drawing;
 mod failure;
 mod input;
-mod list;
-mod measurement;
-mod memory;
-mod node_kind;
-mod objects;
 mod own_process;
 mod panels;
-mod quantity;
-mod query;
+mod panorama;
 mod settings;
 mod signals;
 mod statistics;
-mod step;
-mod syntax;
-mod text;
 mod theme;
-mod units;
 mod viewport;
-mod views;
 mod widgets;
 mod window;
-mod workspace;
 
 #[cfg(test)]
 mod tests;
@@ -38,9 +25,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use pluck_core::workspace;
 
 #[global_allocator]
-static ALLOCATOR: memory::Allocator = memory::Allocator;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -78,7 +66,7 @@ enum Task {
     #[command(hide = true)]
     Bench(window::bench::Arguments),
     /// Read a file, only to see whether the process survives that
-    #[command(hide = true, name = workspace::trial::SUBCOMMAND)]
+    #[command(hide = true, name = own_process::TRIAL)]
     TrialRead { file: PathBuf },
 }
 
@@ -90,10 +78,11 @@ fn main() -> ExitCode {
     let Arguments { mut files, trust, task } = Arguments::parse();
     cli::wildcards::expand(&mut files);
     silence_caught_panics();
+    allocator::fit_threads_to_limit();
     let result = match task {
         Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file, &trust)),
-        None => window::run(files, trust).map(|()| ExitCode::SUCCESS),
-        Some(Task::CommandLine(task)) => cli::run(*task, &trust, Arguments::command),
+        None => window::run(files, own_process::reader(trust)).map(|()| ExitCode::SUCCESS),
+        Some(Task::CommandLine(task)) => cli::run(*task, &own_process::reader(trust), Arguments::command),
         Some(Task::Bench(arguments)) => window::bench::run(&arguments)
             .and_then(|figures| cli::print_json(&figures))
             .map(|()| ExitCode::SUCCESS),

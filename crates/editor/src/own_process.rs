@@ -1,6 +1,9 @@
 //! Starting Pluck from Pluck.
 
+use std::path::PathBuf;
 use std::process::Command;
+
+use pluck_core::workspace::Reader;
 
 /// This program, without a console of its own.
 pub fn command() -> std::io::Result<Command> {
@@ -12,4 +15,18 @@ pub fn command() -> std::io::Result<Command> {
         windows_sys::Win32::System::Threading::DETACHED_PROCESS,
     );
     Ok(command)
+}
+
+/// The hidden subcommand that only tries to read a file.
+pub const TRIAL: &str = "trial-read";
+
+/// Reads with trials in a process of their own.
+pub fn reader(trusted: Vec<PathBuf>) -> Reader {
+    let trial_command = || {
+        let mut command = command()?;
+        command.arg(TRIAL);
+        Ok(command)
+    };
+    // In a test, this program is the test harness.
+    Reader { trusted, trial_command: if cfg!(test) { None } else { Some(trial_command) } }
 }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pluck_core::asset::Spread;
 use pluck_core::component::MeasurementKind;
+use pluck_core::face_set::Spread;
 use pluck_core::pick::Method;
+use pluck_core::step::FLAT_DEGREES;
+use pluck_core::units::System;
 use pluck_render::{Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
-
-use crate::step::FLAT_DEGREES;
-use crate::units::System;
 
 const RECENT_FILES: usize = 10;
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use egui::{Align2, FontId, Painter, Rect, vec2};
+use pluck_core::text::grouped;
 use pluck_render::{Gpu, Work};
 
-use crate::text::grouped;
 use crate::theme;
 
 /// The figures of the statistics overlay.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use egui::{Color32, CornerRadius, FontFamily, FontId, Margin, RichText, Stroke, TextStyle, vec2};
-pub use lucide_icons::Icon;
+use pluck_core::node_kind::NodeKind;
 
-use crate::node_kind::NodeKind;
+pub use lucide_icons::Icon;
 
 const fn rgb([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b)

@@ -1,9 +1,8 @@
-use pluck_core::camera::View;
-use pluck_core::scene::Scene;
+use pluck_model::camera::View;
+use pluck_scene::scene::Scene;
 
 /// How much one frame of a window may draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Detail {
     /// The triangles, lines and points that a draft may give the GPU. A very tight budget can be
     /// exceeded, since nothing in view is left out.

@@ -8,7 +8,6 @@ use crate::Gpu;
 
 /// Why something could not be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum GpuError {
     /// No adapter or no device could be had.
     #[error(
@@ -39,7 +38,6 @@ impl GpuError {
 
 /// Something that a renderer has worked round, and that its user should hear of.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DrawingProblem {
     /// A frame or a pick was lost. The next starts afresh.
     #[error("a frame was skipped because {0}")]

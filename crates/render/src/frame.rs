@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::camera::UpAxis;
-use pluck_core::pick::Trace;
-use pluck_core::scene::NodeId;
+use pluck_model::camera::{UpAxis, ViewMode};
+use pluck_scene::pick::Trace;
+use pluck_scene::scene::NodeId;
 
 use crate::{Highlights, Lighting};
 
@@ -17,7 +17,6 @@ pub const AXIS_COLORS: [[u8; 3]; 3] = [[232, 88, 96], [128, 200, 82], [84, 148, 
 /// What is drawn besides the scene. Keep the `Arc`s from frame to frame: that is how the renderer
 /// sees at no cost that nothing has changed.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Frame {
     /// The axis to the sky, for the lighting and the grid.
     pub up: UpAxis,
@@ -64,7 +63,6 @@ pub struct Frame {
 
 /// What is behind the scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Background {
     /// An sRGB colour.
     Color([u8; 3]),
@@ -85,56 +83,8 @@ impl Default for Background {
     }
 }
 
-/// How surfaces are shown. Picks are the same in all modes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ViewMode {
-    /// With their materials.
-    #[default]
-    Materials,
-    /// All in one matte white.
-    Clay,
-    /// In their base colours, without light.
-    Unlit,
-    /// As the edges of their polygons; covered ones faintly.
-    Wireframe,
-    /// All see-through.
-    XRay,
-    /// Each object in a colour of its own.
-    Objects,
-}
-
-impl ViewMode {
-    /// Every mode.
-    pub const ALL: &[Self] =
-        &[Self::Materials, Self::Clay, Self::Unlit, Self::Wireframe, Self::XRay, Self::Objects];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Materials => "materials",
-            Self::Clay => "clay",
-            Self::Unlit => "unlit",
-            Self::Wireframe => "wireframe",
-            Self::XRay => "x-ray",
-            Self::Objects => "objects",
-        }
-    }
-
-    /// The mode with this [name](Self::name).
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|mode| mode.name() == name)
-    }
-
-    /// Whether light, and so shadows and occlusion, play a part.
-    pub fn is_lit(self) -> bool {
-        matches!(self, Self::Materials | Self::Clay | Self::Objects)
-    }
-}
-
 /// A debug overlay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Overlay {
     /// The octree's cells as wireframe.
     Octree,

@@ -1,7 +1,7 @@
 //! What every shader knows about the view. `passes/common.wgsl` has the matching struct.
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Vec4};
-use pluck_core::camera::{CutShape, PixelRect, UpAxis, View};
+use pluck_model::camera::{CutShape, PixelRect, UpAxis, View};
 
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]

@@ -20,7 +20,6 @@ pub struct Gpu {
 
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Antialiasing {
     /// Four samples a pixel: the default on graphics hardware.
     Multisample,

@@ -1,12 +1,11 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::asset::FaceSet;
-use pluck_core::scene::NodeId;
+use pluck_mesh::face_set::FaceSet;
+use pluck_scene::scene::NodeId;
 
 /// Faces, lines and dots in one colour, drawn over the scene.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Highlight {
     /// The object that it follows, and in whose own space it is. Without one, it is in the world.
     pub object: Option<NodeId>,

@@ -5,8 +5,8 @@
 
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
-use pluck_core::camera::{PixelRect, View};
-use pluck_core::scene::{Revision, Scene};
+use pluck_model::camera::{PixelRect, View};
+use pluck_scene::scene::{Revision, Scene};
 use rayon::prelude::*;
 
 use crate::color::unpremultiply;

@@ -1,8 +1,8 @@
 //! What stays on the GPU from call to call, and bringing it up to date.
 
-use pluck_core::camera::{PixelRect, UpAxis, View};
-use pluck_core::pick::Picker;
-use pluck_core::scene::Scene;
+use pluck_model::camera::{PixelRect, UpAxis, View};
+use pluck_scene::pick::Picker;
+use pluck_scene::scene::Scene;
 
 use crate::Gpu;
 use crate::globals::Globals;

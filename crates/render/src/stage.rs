@@ -1,10 +1,10 @@
 //! What every pass is given.
 
 use glam::IVec2;
-use pluck_core::asset::Mesh;
-use pluck_core::camera::{PixelRect, View};
-use pluck_core::geometry::{Aabb, Frustum};
-use pluck_core::scene::Scene;
+use pluck_model::asset::Mesh;
+use pluck_model::camera::{PixelRect, View};
+use pluck_model::geometry::{Aabb, Frustum};
+use pluck_scene::scene::Scene;
 
 use crate::Gpu;
 use crate::layouts::Layouts;

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use glam::UVec2;
-use pluck_core::camera::PixelRect;
+use pluck_model::camera::PixelRect;
 use rustc_hash::FxHashMap;
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 

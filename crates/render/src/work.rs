@@ -1,6 +1,5 @@
 /// Counts of work done, for statistics and tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Work {
     /// How often the scene has been shaded.
     pub scene_passes: u64,

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
 use pluck_core::asset::Material;
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::camera::UpAxis;
 use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Refusal, Select};
 use pluck_core::geometry::Axis;
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::{self, Solid};
 
 use crate::scenes::*;
 

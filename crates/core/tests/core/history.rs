@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::Material;
-use pluck_core::asset::MaterialChange;
-use pluck_core::asset::ops::Solid;
+use pluck_core::asset::{Material, MaterialChange};
 use pluck_core::camera::UpAxis;
 use pluck_core::component::{Measurement, MeasurementKind};
 use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Select};
 use pluck_core::format::{self, Progress};
 use pluck_core::geometry::{Axis, about};
+use pluck_core::ops::Solid;
 use pluck_core::scene::{NodeId, Scene};
 
 use crate::scenes::*;

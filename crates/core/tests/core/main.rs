@@ -2,6 +2,7 @@
 
 mod camera;
 mod commands;
+mod components;
 mod faults;
 mod figure;
 mod gltf;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{Mesh, MeshData, Smoothing};
 use pluck_core::camera::{Camera, UpAxis};
 use pluck_core::component::{Measurement, MeasurementKind, SavedView};
 use pluck_core::document::{Combine, Command, Document};
 use pluck_core::format::{self, Progress};
 use pluck_core::measure::{PlacedMesh, closest_points};
+use pluck_core::ops::Solid;
 use pluck_core::pick::{Picker, SnapKind};
 
 use crate::scenes::*;

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec2, DVec3, IVec2, UVec2};
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, PixelRect, Section, View};
 use pluck_core::document::{Combine, Command, Document};
 use pluck_core::geometry::Axis;
+use pluck_core::ops::{self, Solid};
 use pluck_core::pick::{Method, Picker, Region};
 use pluck_core::scene::{NodeId, Scene};
 

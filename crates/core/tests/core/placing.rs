@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::ops::Solid;
 use pluck_core::document::{Change, Combine, Command, Document, Field};
 use pluck_core::geometry::{Axis, Trs};
 use pluck_core::model::Model;
+use pluck_core::ops::Solid;
 
 use crate::measuring::{box_faces, mesh_of};
 use crate::scenes::*;
@@ -48,7 +48,8 @@ fn a_pivot_is_the_users_or_the_files_or_else_the_centre() {
         let shape =
             pluck_core::asset::Shape::new(mesh_of(&box_faces(center, DVec3::new(1.0, 2.0, 0.1))).into(), []);
         let mut model = Model::of(vec![object("Door", shape, DAffine3::from_translation(DVec3::X * 7.0))]);
-        model.remember_source(Path::new(file));
+        model.files.0.push(pluck_core::model::FileRead { path: file.into(), ..Default::default() });
+        model.remember_source();
         let mut document = Document::new(model);
         let id = find(document.scene(), "Door");
         let usual = document.scene().pivot(id);

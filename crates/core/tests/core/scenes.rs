@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec2, UVec2};
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{Element, Image, Material, Mesh, MeshData, Shape, TextureMap};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
 use pluck_core::document::Document;
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::Solid;
 use pluck_core::scene::{NodeId, Scene};
 
 pub const SIZE: UVec2 = UVec2::new(120, 90);

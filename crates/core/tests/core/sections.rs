@@ -5,11 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
 use pluck_core::asset::Shape;
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Cut, CutShape, Viewpoint};
 use pluck_core::document::Document;
 use pluck_core::format::{self, Progress};
 use pluck_core::model::Node;
+use pluck_core::ops::Solid;
 use pluck_core::pick::{Picker, SnapKind};
 use pluck_core::scene::Scene;
 

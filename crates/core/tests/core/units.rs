@@ -58,7 +58,7 @@ fn a_file_without_a_unit_is_never_scaled_and_obj_and_gltf_merge_as_they_are() {
     );
 
     let released = Model::merged(vec![plain, round_trip(&stated, "a.glb")]);
-    assert_eq!(released.metres_per_unit, None);
+    assert_eq!(released.metres_per_unit, Some(1.0));
     assert_sizes(&round_trip(&released, "b.glb"), &[[1.0, 2.0, 3.0], [0.001, 0.002, 0.003]]);
 }
 
@@ -67,14 +67,14 @@ fn a_source_that_is_exported_again_in_another_unit_keeps_its_true_size() {
     let folder = tempfile::tempdir().unwrap();
     let (path, project) = (folder.path().join("a.dae"), folder.path().join("a.pluck"));
     let mut first = collada(&path, 0.01, "Z", 1.0);
-    first.remember_source(&path);
+    first.remember_source();
     first.convert_to(Convention::GLTF);
     save(&first, &project);
 
     let mut current = open(&project);
     for (metres, scale) in [(0.001, 20.0), (0.01, 2.0)] {
         let mut fresh = collada(&path, metres, "Z", scale);
-        fresh.remember_source(&path);
+        fresh.remember_source();
         let source = current.nodes[0].origin.as_ref().unwrap().source();
         current = model::reload(&current, source, fresh).model;
         assert_sizes(&current, &[[0.02, 0.06, 0.04]]);

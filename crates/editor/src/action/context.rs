@@ -5,13 +5,13 @@ use glam::DVec3;
 use pluck_core::camera::CutShape;
 use pluck_core::document::Select;
 use pluck_core::model::ProblemKind;
+use pluck_core::step::{About, Annotation, ViewSettings};
+use pluck_core::units::Unit;
+use pluck_core::workspace::{ExportPreview, Lane, Session, Workspace};
 
 use super::{Action, Tool, Verb, entry};
 use crate::settings::{Level, Settings};
-use crate::step::{About, Annotation, ViewSettings};
 use crate::theme::{self, Icon};
-use crate::units::Unit;
-use crate::workspace::{ExportPreview, Lane, Session, Workspace};
 
 /// What decides whether a verb can be used now, and whether it shows as on.
 #[derive(Clone, Copy)]

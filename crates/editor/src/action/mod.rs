@@ -9,20 +9,20 @@ pub use shortcuts::{Keys, take_shortcuts};
 pub use table::{MENUS, entry};
 
 use glam::DVec3;
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};
+use pluck_core::checks::ClashRequest;
 use pluck_core::component::MeasurementKind;
 use pluck_core::document::{Combine, MeshOperation, Select};
 use pluck_core::geometry::{Aabb, Axis};
+use pluck_core::ops::Solid;
 use pluck_core::pick::Method;
 use pluck_core::scene::NodeId;
+use pluck_core::step::{BoxSide, PivotPlace, Step};
+use pluck_core::units::{System, Unit};
+use pluck_core::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 use pluck_render::{Overlay, ViewMode};
 
-use crate::checks::ClashRequest;
 use crate::settings::{ChecksTab, Level, PictureSettings, Settings, Snapping, Switch};
-use crate::step::{BoxSide, PivotPlace, Step};
-use crate::units::{System, Unit};
-use crate::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 
 pub enum Action {
     Verb(Verb),

@@ -7,22 +7,23 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use clap::ValueHint;
+use pluck_core::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
 use pluck_core::clash::{Clash, ClashKind};
 use pluck_core::document::Document;
 use pluck_core::format::printable;
+use pluck_core::list::csv_of;
+use pluck_core::objects::{Objects, in_hierarchy_order};
 use pluck_core::scene::Scene;
+use pluck_core::syntax;
+use pluck_core::text::{decimal, lineage, triple};
+use pluck_core::workspace::Reader;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::pick::Named;
 use super::reading::{parse_query, read_model};
 use super::terminal;
-use crate::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
 use crate::failure::WrongUsage;
-use crate::list::csv_of;
-use crate::objects::{Objects, in_hierarchy_order};
-use crate::syntax;
-use crate::text::{decimal, lineage, triple};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -82,7 +83,7 @@ struct Detail {
     gap: f64,
 }
 
-pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     if arguments.csv && arguments.files.len() > 1 {
         return Err(WrongUsage("--csv takes one file".into()).into());
     }
@@ -96,7 +97,7 @@ pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<ExitCod
     };
     let mut failed = false;
     for (index, path) in arguments.files.iter().enumerate() {
-        match check_file(arguments, &request, path, trusted, index + 1 == arguments.files.len()) {
+        match check_file(arguments, &request, path, reader, index + 1 == arguments.files.len()) {
             Ok(has_found) => failed |= has_found && arguments.strict,
             Err(error) => {
                 terminal::remark(format_args!("{error:#}"));
@@ -112,10 +113,10 @@ fn check_file(
     arguments: &Arguments,
     request: &ClashRequest,
     path: &Path,
-    trusted: &[PathBuf],
+    reader: &Reader,
     is_last: bool,
 ) -> anyhow::Result<bool> {
-    let model = read_model(path, trusted)?;
+    let model = read_model(path, reader)?;
     terminal::warn_of_problems(&model);
     let (document, file) = (Document::new(model), path.to_string_lossy());
     let scene = document.scene();

@@ -4,13 +4,13 @@ use clap::ValueHint;
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{self, ExportOptions, Originals, Written};
 use pluck_core::model::Model;
+use pluck_core::text::{byte_size, counted, file_name};
+use pluck_core::units::{self, Unit};
+use pluck_core::workspace::{self, Reader};
 
 use super::output::{Output, unit, up_axis};
 use super::shot::positive;
 use super::terminal;
-use crate::text::{byte_size, counted, file_name};
-use crate::units::{self, Unit};
-use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,10 +33,10 @@ pub struct Arguments {
     z_up_to_y_up: bool,
 }
 
-pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let (output, path) = (&arguments.output, &arguments.output.path);
     let mut options = output.options()?;
-    let mut model = read_merged(arguments, trusted)?;
+    let mut model = read_merged(arguments, reader)?;
     output.check_unit(model.metres_per_unit.is_some(), "say what it is in with --unit")?;
     scale_and_turn(&mut model, arguments, &mut options);
 
@@ -68,12 +68,11 @@ pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
 
 fn read_merged(
     Arguments { files, output, unit, up, z_up_to_y_up, .. }: &Arguments,
-    trusted: &[PathBuf],
+    reader: &Reader,
 ) -> anyhow::Result<Model> {
     let remember = workspace::is_project(&output.path);
-    let mut models = terminal::with_progress("Reading", |progress| {
-        workspace::read_each(files, trusted, remember, progress)
-    })?;
+    let mut models =
+        terminal::with_progress("Reading", |progress| reader.read_each(files, remember, progress))?;
     if unit.is_some() && models.iter().all(|model| model.metres_per_unit.is_some()) {
         terminal::remark("warning: --unit has no effect, since every file states its own; see --scale");
     }
@@ -112,15 +111,20 @@ fn scale_and_turn(
     (model.up, model.viewpoint) = (Some(if *z_up_to_y_up { UpAxis::Y } else { model.up_axis() }), None);
     model.transform_roots(units::conversion(scale, from, UpAxis::Y));
 
-    // Someone who gives the very factor that STL needs, going in or out, doesn't want it twice.
-    let (to_stl, stl_unit) = (output.ending() == "stl", Unit::MILLIMETRES.metres());
-    let conversion = match model.metres_per_unit {
-        Some(own) if to_stl && options.metres_per_unit.is_none() => Some((own, stl_unit)),
-        None if model.is_from("stl") && workspace::is_gltf(output.ending()) => Some((stl_unit, 1.0)),
+    // Someone who gives the factor between STL's numbers and metres doesn't want it twice.
+    let (to_stl, millimetre) = (output.ending() == "stl", Unit::MILLIMETRES.metres());
+    let new_unit = match model.metres_per_unit {
+        Some(1.0) if to_stl && options.metres_per_unit.is_none() && scale == 1000.0 => Some(millimetre),
+        None if model.is_from("stl") && workspace::is_gltf(output.ending()) && scale < 1.0 => {
+            Unit::of_length(scale).map(|_| 1.0)
+        }
         _ => None,
     };
-    if let Some((_, target)) = conversion.filter(|(own, target)| (own / target / scale - 1.0).abs() < 1e-5) {
-        model.metres_per_unit = Some(target);
+    if new_unit.is_some() {
+        terminal::remark(format_args!(
+            "note: --scale {scale} is taken as the change of unit, and not on top of it"
+        ));
+        model.metres_per_unit = new_unit;
     }
     if to_stl && *z_up_to_y_up {
         options.up.get_or_insert(UpAxis::Y);

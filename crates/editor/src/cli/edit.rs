@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use clap::{ArgGroup, ValueHint};
+use pluck_core::query::TERMS;
+use pluck_core::step::STEPS;
+use pluck_core::text::counted;
+use pluck_core::workspace::{
+    ExportOptions, FileRequest, FileState, Host, ImportSummary, Lane, Outcome, Purpose, Reader, Workspace,
+    far_warning, is_project,
+};
 
 use super::output::{Output, refusal_to_replace};
 use super::script::{self, Line};
 use super::terminal;
-use crate::query::TERMS;
-use crate::step::STEPS;
-use crate::text::counted;
-use crate::workspace::{
-    ExportOptions, FileRequest, FileState, Host, ImportSummary, Lane, Outcome, Purpose, Workspace,
-    far_warning, is_project,
-};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("what").required(true)))]
@@ -52,7 +52,7 @@ pub fn help() -> String {
     help + "\nExit status: 1 if a step can't be carried out, 2 if it can't be understood. No file is written then."
 }
 
-pub fn run(Arguments { files, output, steps, script }: Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+pub fn run(Arguments { files, output, steps, script }: Arguments, reader: &Reader) -> anyhow::Result<()> {
     let options =
         ExportOptions { ending: output.ending(), format: output.options()?, ..ExportOptions::default() };
     let lines = match script {
@@ -63,8 +63,7 @@ pub fn run(Arguments { files, output, steps, script }: Arguments, trusted: &[Pat
     };
 
     // Never freed: the process ends first, and sooner without it.
-    let workspace =
-        Box::leak(Box::new(Workspace::new(Host { trusted: trusted.to_vec(), ..Host::default() })));
+    let workspace = Box::leak(Box::new(Workspace::new(Host { reader: reader.clone(), ..Host::default() })));
     workspace.request(FileRequest::Open(files));
     finish(workspace, "")?;
     workspace.keep_no_undo();

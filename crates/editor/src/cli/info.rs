@@ -4,23 +4,25 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueHint;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pluck_core::component::{Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
 use pluck_core::format::{self, printable};
 use pluck_core::geometry::Aabb;
+use pluck_core::list::{Grouping, Subjects, Table};
+use pluck_core::measurement::{Reading, Readings};
 use pluck_core::model::{Model, Node};
+use pluck_core::query::Query;
 use pluck_core::scene::IdSet;
+use pluck_core::text::{counted, decimal, grouped, lineage, triple};
+use pluck_core::units::{Lengths, System, Unit};
+use pluck_core::workspace::Reader;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::reading::{parse_query, read_model};
 use super::terminal;
-use crate::list::{Grouping, Subjects, Table};
-use crate::measurement::{Reading, Readings};
-use crate::query::Query;
-use crate::text::{counted, decimal, grouped, lineage, triple};
-use crate::units::{Lengths, System, Unit};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,8 +48,17 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// With --csv, a row of totals for each material or class in place of a row for each object
-    #[arg(long, value_name = "BY", requires = "csv")]
+    #[arg(long, value_name = "BY", requires = "csv", value_parser = groupings())]
     totals: Option<Grouping>,
+}
+
+fn groupings() -> impl TypedValueParser<Value = Grouping> {
+    let names = [
+        PossibleValue::new("material").help("A row for each material"),
+        PossibleValue::new("class").help("A row for each value of the property \"class\""),
+    ];
+    PossibleValuesParser::new(names)
+        .map(|name| if name == "class" { Grouping::Class } else { Grouping::Material })
 }
 
 #[derive(Serialize)]
@@ -99,11 +110,11 @@ fn is_zero(count: &usize) -> bool {
     *count == 0
 }
 
-pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     let query = parse_query("--where", arguments.query.as_deref())?;
     let (mut failed, mut listed) = (false, Vec::new());
     for (index, path) in arguments.files.iter().enumerate() {
-        let model = match read_model(path, trusted) {
+        let model = match read_model(path, reader) {
             Ok(model) => model,
             Err(error) => {
                 terminal::remark(error);

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pluck_core::syntax;
 use pluck_render::{Background, Frame, ViewMode};
 
-use crate::syntax;
-use crate::workspace::read_environment;
+use crate::panorama::read_environment;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Look")]

@@ -18,8 +18,9 @@ pub mod wildcards;
 
 pub use terminal::{complain, print_json};
 
-use std::path::PathBuf;
 use std::process::ExitCode;
+
+use pluck_core::workspace::Reader;
 
 use crate::signals::{self, Termination};
 
@@ -50,7 +51,7 @@ pub enum Task {
 /// `describe_program` gives all of its arguments, for the completions.
 pub fn run(
     mut task: Task,
-    trusted: &[PathBuf],
+    reader: &Reader,
     describe_program: fn() -> clap::Command,
 ) -> anyhow::Result<ExitCode> {
     // In a test, the process is not ours to handle signals for.
@@ -65,13 +66,13 @@ pub fn run(
         Task::Render(_) | Task::Pick(_) | Task::Section(_) | Task::Completions { .. } => {}
     }
     match task {
-        Task::Info(arguments) => return info::run(&arguments, trusted),
-        Task::Check(arguments) => return check::run(&arguments, trusted),
-        Task::Render(arguments) => render::run(&arguments, trusted)?,
-        Task::Pick(arguments) => pick::run(&arguments, trusted)?,
-        Task::Section(arguments) => section::run(&arguments, trusted)?,
-        Task::Convert(arguments) => convert::run(&arguments, trusted)?,
-        Task::Edit(arguments) => edit::run(arguments, trusted)?,
+        Task::Info(arguments) => return info::run(&arguments, reader),
+        Task::Check(arguments) => return check::run(&arguments, reader),
+        Task::Render(arguments) => render::run(&arguments, reader)?,
+        Task::Pick(arguments) => pick::run(&arguments, reader)?,
+        Task::Section(arguments) => section::run(&arguments, reader)?,
+        Task::Convert(arguments) => convert::run(&arguments, reader)?,
+        Task::Edit(arguments) => edit::run(arguments, reader)?,
         Task::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut describe_program(), "pluck", &mut script);

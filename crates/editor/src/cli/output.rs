@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{ExportOptions, Originals, TextureFormat, WRITE_ENDINGS};
+use pluck_core::units::Unit;
 
 use crate::failure::WrongUsage;
-use crate::units::Unit;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Force {

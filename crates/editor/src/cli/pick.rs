@@ -6,17 +6,18 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, ValueHint};
 use glam::{DVec2, IVec2};
 use pluck_core::camera::{PixelRect, View};
+use pluck_core::objects::in_hierarchy_order;
 use pluck_core::pick::{Hit, Method, Picker, Region};
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::text::{decimal, lineage, triple};
+use pluck_core::workspace::Reader;
 use pluck_render::Renderer;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
-use crate::objects::in_hierarchy_order;
 use crate::settings::METHODS;
-use crate::text::{decimal, lineage, triple};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("where").required(true)), group(ArgGroup::new("region")))]
@@ -78,7 +79,7 @@ struct Found {
     behind: Option<Vec<Found>>,
 }
 
-pub fn run(arguments: &Arguments, trusted: &[std::path::PathBuf]) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let pixels = arguments.points.as_deref().map_or_else(|| Ok(arguments.at.clone()), read_points)?;
     arguments.at.iter().try_for_each(|&pixel| arguments.shot.check_inside(pixel))?;
     if let Some(outside) = pixels.iter().find_map(|&pixel| arguments.shot.check_inside(pixel).err()) {
@@ -86,11 +87,11 @@ pub fn run(arguments: &Arguments, trusted: &[std::path::PathBuf]) -> anyhow::Res
     }
     let (Shot { document, view, .. }, mut renderer) =
         if arguments.method == Method::Stencil && !arguments.through {
-            let (shot, renderer) = arguments.shot.load_with_renderer(trusted, |_| {})?;
+            let (shot, renderer) = arguments.shot.load_with_renderer(reader, |_| {})?;
             arguments.shot.check_fits(renderer.gpu())?;
             (shot, Some(renderer))
         } else {
-            (arguments.shot.load(trusted)?, None)
+            (arguments.shot.load(reader)?, None)
         };
     let scene = document.scene();
     let region = match (arguments.rect, &arguments.lasso) {

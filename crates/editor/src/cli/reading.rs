@@ -1,16 +1,16 @@
 //! Reading what the arguments name: files and queries.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pluck_core::model::Model;
+use pluck_core::query::Query;
+use pluck_core::text::file_name;
+use pluck_core::workspace::Reader;
 
 use super::terminal;
-use crate::query::Query;
-use crate::text::file_name;
-use crate::workspace::trial;
 
-pub fn read_model(path: &Path, trusted: &[PathBuf]) -> anyhow::Result<Model> {
-    terminal::with_progress(&file_name(path), |progress| trial::read_file(path, trusted, progress))
+pub fn read_model(path: &Path, reader: &Reader) -> anyhow::Result<Model> {
+    terminal::with_progress(&file_name(path), |progress| reader.read(path, progress))
 }
 
 /// `text` is the value of `flag`, if that was given.

@@ -7,7 +7,12 @@ use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::IVec2;
 use pluck_core::document::{Combine, Command};
+use pluck_core::drawing;
+use pluck_core::measurement::Readings;
 use pluck_core::pick::{Method, Picker};
+use pluck_core::units::{Lengths, System};
+use pluck_core::views::{self, NamedView};
+use pluck_core::workspace::{Reader, ground_height, has_ending, save_png, variant_named};
 use pluck_render::{Frame, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
@@ -16,13 +21,8 @@ use super::output::Force;
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
 use crate::dimensions::Stamp;
-use crate::drawing;
 use crate::failure::WrongUsage;
-use crate::measurement::Readings;
 use crate::statistics::{PickCost, Statistics};
-use crate::units::{Lengths, System};
-use crate::views::{self, NamedView};
-use crate::workspace::{ground_height, has_ending, save_png, variant_named};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -69,7 +69,7 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
         .try_map(|name| Overlay::named(&name).ok_or("no such overlay"))
 }
 
-pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let output = &arguments.output;
     let is_png = has_ending(output, &["png"]);
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
     frame.ground = arguments.grid.then_some(0.0);
     let stand_in = frame.clone();
     let (mut shot, renderer) =
-        arguments.shot.load_with_renderer(trusted, move |renderer| renderer.warm_up_for(&stand_in))?;
+        arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up_for(&stand_in))?;
     let written = if arguments.all_views {
         write_all_views(arguments, &mut shot, &frame, renderer)
     } else {

@@ -8,11 +8,12 @@ use pluck_core::camera::{Cut, UpAxis};
 use pluck_core::document::{Command, Document};
 use pluck_core::format::Originals;
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::step::parse_cut;
+use pluck_core::views::{self, NamedView};
+use pluck_core::workspace::Reader;
 
 use super::reading::read_model;
 use super::terminal;
-use crate::step::parse_cut;
-use crate::views::{self, NamedView};
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -43,8 +44,8 @@ pub struct LoadedScene {
 }
 
 impl SceneArguments {
-    pub fn load(&self, trusted: &[PathBuf]) -> anyhow::Result<LoadedScene> {
-        let model = read_model(&self.file, trusted)?;
+    pub fn load(&self, reader: &Reader) -> anyhow::Result<LoadedScene> {
+        let model = read_model(&self.file, reader)?;
         terminal::warn_of_problems(&model);
         let (left_as, up, originals) = (model.viewpoint, model.up_axis(), Originals::of(&model));
         let document = Box::leak(Box::new(Document::new(model)));

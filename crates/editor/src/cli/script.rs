@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
+use pluck_core::step::Step;
 
 use super::terminal;
 use crate::failure::WrongUsage;
-use crate::step::Step;
 
 pub struct Line {
     /// Such as `tidy.txt:3`, or `step 2`.

@@ -3,16 +3,16 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pluck_core::drawing::{Drawing, ENDINGS, Subject, parse_scale};
 use pluck_core::format;
+use pluck_core::measurement::Readings;
+use pluck_core::units::{Lengths, System, Unit};
+use pluck_core::workspace::{Reader, has_ending};
 
 use super::output::Force;
 use super::scene::{LoadedScene, SceneArguments};
 use super::terminal;
-use crate::drawing::{Drawing, ENDINGS, Subject, parse_scale};
 use crate::failure::WrongUsage;
-use crate::measurement::Readings;
-use crate::units::{Lengths, System, Unit};
-use crate::workspace::has_ending;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,13 +39,13 @@ fn unit_names() -> impl TypedValueParser<Value = Unit> {
     PossibleValuesParser::new(Unit::ALL.map(|unit| unit.symbol)).try_map(named)
 }
 
-pub fn run(arguments: &Arguments, trusted: &[PathBuf]) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let (output, file) = (&arguments.output, &arguments.scene.file);
     let ending = ENDINGS.into_iter().find(|ending| has_ending(output, &[ending]));
     let ending = ending.ok_or_else(|| {
         WrongUsage(format!("{}: the output's name must end in .svg or .dxf", output.display()))
     })?;
-    let LoadedScene { document, up, view, originals } = arguments.scene.load(trusted)?;
+    let LoadedScene { document, up, view, originals } = arguments.scene.load(reader)?;
     arguments.force.check_picture(output, &originals)?;
     let no_cut = || WrongUsage("say where to cut: --section 'z<1.2', or a --view that has a section".into());
     let cut = arguments.scene.cut(view.as_ref()).ok_or_else(no_cut)?;

@@ -1,6 +1,5 @@
 //! What `render` and `pick` share: a file, a camera, and the parsing of their numbers.
 
-use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{anyhow, ensure};
@@ -10,11 +9,12 @@ use pluck_core::document::Document;
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::Scene;
+use pluck_core::views::NamedView;
+use pluck_core::workspace::Reader;
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
 use super::scene::{LoadedScene, SceneArguments};
 use crate::failure::WrongUsage;
-use crate::views::NamedView;
 
 const MAX_SIDE: u32 = Photograph::MAX_SIDE;
 
@@ -53,8 +53,8 @@ pub struct Shot {
 }
 
 impl ShotArguments {
-    pub fn load(&self, trusted: &[PathBuf]) -> anyhow::Result<Shot> {
-        let LoadedScene { document, up: guessed_up, view: chosen, originals } = self.scene.load(trusted)?;
+    pub fn load(&self, reader: &Reader) -> anyhow::Result<Shot> {
+        let LoadedScene { document, up: guessed_up, view: chosen, originals } = self.scene.load(reader)?;
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
@@ -96,7 +96,7 @@ impl ShotArguments {
     /// Loads the file while another thread starts the GPU.
     pub fn load_with_renderer(
         &self,
-        trusted: &[PathBuf],
+        reader: &Reader,
         prepare: impl FnOnce(&mut Renderer) + Send + 'static,
     ) -> anyhow::Result<(Shot, &'static mut Renderer)> {
         let starting = std::thread::spawn(move || {
@@ -106,7 +106,7 @@ impl ShotArguments {
             prepare(&mut renderer);
             Ok::<_, GpuError>(renderer)
         });
-        let shot = self.load(trusted);
+        let shot = self.load(reader);
         // Joined even after a failure, since a driver that is still starting may not survive an exit.
         let renderer =
             starting.join().map_err(|_| anyhow!("the graphics driver failed while it was starting"));

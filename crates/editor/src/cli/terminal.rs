@@ -9,9 +9,9 @@ use std::time::Duration;
 
 use pluck_core::format::{Progress, printable};
 use pluck_core::model::Model;
+use pluck_core::syntax::SyntaxError;
 
 use crate::failure::{WithDetail, WrongUsage};
-use crate::syntax::SyntaxError;
 
 /// Writes results. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> anyhow::Result<()> {

@@ -2,11 +2,11 @@
 
 use egui::{Checkbox, ScrollArea, TextWrapMode, Ui};
 use pluck_core::format::printable;
+use pluck_core::text::{counted, file_name};
+use pluck_core::workspace::{ArchiveChoice, FileRequest, Purpose};
 
 use super::modal::confirm;
 use crate::action::Action;
-use crate::text::{counted, file_name};
-use crate::workspace::{ArchiveChoice, FileRequest, Purpose};
 
 pub struct ArchiveDialog {
     choice: ArchiveChoice,

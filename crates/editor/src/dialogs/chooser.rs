@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError};
 
+use pluck_core::workspace::{Answer, FileRequest, FileState, Lane, Purpose, Session, Workspace, has_ending};
+
 use super::modal::{buttons, modal};
 use super::path_field::PathField;
 use super::system::{DialogAnswer, DialogRequest, SystemDialogs};
 use crate::action::Action;
-use crate::workspace::{Answer, FileRequest, FileState, Lane, Purpose, Session, Workspace, has_ending};
 
 pub struct Chooser {
     system: Option<SystemDialogs>,

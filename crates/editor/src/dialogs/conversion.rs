@@ -3,15 +3,15 @@
 use egui::Ui;
 use pluck_core::camera::UpAxis;
 use pluck_core::geometry::Aabb;
+use pluck_core::objects::bounds_of_subtrees;
 use pluck_core::scene::NodeId;
+use pluck_core::step::Step;
+use pluck_core::text::{counted, extent, lineage};
+use pluck_core::units::{Convention, Unit};
+use pluck_core::workspace::{Session, selected_imports};
 
 use super::modal::confirm;
 use crate::action::Action;
-use crate::objects::bounds_of_subtrees;
-use crate::step::Step;
-use crate::text::{counted, extent, lineage};
-use crate::units::{Convention, Unit};
-use crate::workspace::{Session, selected_imports};
 
 pub(super) fn choose_unit(ui: &mut Ui, label: &str, unit: &mut Unit) {
     let label = ui.label(label);

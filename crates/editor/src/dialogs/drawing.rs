@@ -2,14 +2,14 @@
 
 use anyhow::Context;
 use egui::{RichText, Ui};
+use pluck_core::drawing::{Drawing, ENDINGS, Subject, parse_scale, scale_text};
+use pluck_core::units::{Lengths, Unit};
+use pluck_core::workspace::{FileRequest, Session};
 
 use super::conversion::choose_unit;
 use super::modal::confirm_if;
 use crate::action::Action;
-use crate::drawing::{Drawing, ENDINGS, Subject, parse_scale, scale_text};
 use crate::theme;
-use crate::units::{Lengths, Unit};
-use crate::workspace::{FileRequest, Session};
 
 pub struct DrawingDialog {
     drawing: Drawing,

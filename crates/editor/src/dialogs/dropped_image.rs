@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use pluck_core::asset::MapSlot;
+use pluck_core::step::{MaterialEdit, MaterialScope};
+use pluck_core::text::file_name;
+use pluck_core::workspace::{FileRequest, PANORAMA_ENDINGS, Purpose, has_ending};
 
 use super::modal::confirm;
 use crate::action::Action;
-use crate::step::{MaterialEdit, MaterialScope};
-use crate::text::file_name;
-use crate::workspace::{FileRequest, PANORAMA_ENDINGS, Purpose, has_ending};
 
 /// Each with the words in a file's name that point to it.
 const SLOTS: [(MapSlot, &str, &[&str]); 7] = [

@@ -4,15 +4,15 @@ use egui::{ComboBox, Ui};
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{self, Sizes, TextureFormat};
 use pluck_core::model::Convention;
+use pluck_core::text::{byte_size, counted, grouped};
+use pluck_core::units::Unit;
+use pluck_core::workspace::{ExportOptions, ExportPreview, Session, is_gltf};
 
 use super::conversion::choose_unit;
 use super::modal::{confirm, list_losses};
 use crate::action::{Action, ActionContext};
 use crate::settings::Settings;
-use crate::text::{byte_size, counted, grouped};
 use crate::theme;
-use crate::units::Unit;
-use crate::workspace::{ExportOptions, ExportPreview, Session, is_gltf};
 
 const FORMATS: [(&str, &str); 6] =
     [("glb", "GLB"), ("gltf", "glTF"), ("obj", "OBJ"), ("stl", "STL"), ("3mf", "3MF"), ("ply", "PLY")];

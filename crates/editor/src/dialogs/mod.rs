@@ -27,21 +27,21 @@ pub use system::{SystemDialogs, system_dialogs};
 
 use std::collections::VecDeque;
 
-use egui::Ui;
-use pluck_core::format::printable;
-
-use crate::action::{Action, ActionContext};
-use crate::settings::Settings;
-use crate::step::Step;
-use crate::text::grouped;
-use crate::theme;
-use crate::units::Convention;
-use crate::workspace::{Report, ReportList, Session};
 use conversion::Conversion;
 use drawing::DrawingDialog;
+use egui::Ui;
 use export::Export;
 use modal::{close_button, confirm, list_losses, modal};
 use palette::Palette;
+use pluck_core::format::printable;
+use pluck_core::step::Step;
+use pluck_core::text::grouped;
+use pluck_core::units::Convention;
+use pluck_core::workspace::{Report, ReportList, Session};
+
+use crate::action::{Action, ActionContext};
+use crate::settings::Settings;
+use crate::theme;
 
 pub enum Dialog {
     Report(Report),
@@ -66,7 +66,7 @@ pub enum Dialog {
 impl Dialog {
     pub fn drawing(session: &Session) -> Self {
         DrawingDialog::new(session).map_or_else(
-            |cause| Self::failure("There is nothing to draw", crate::text::sentence(&cause.to_string())),
+            |cause| Self::failure("There is nothing to draw", pluck_core::text::sentence(&cause.to_string())),
             Self::Drawing,
         )
     }

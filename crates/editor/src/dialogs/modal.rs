@@ -2,8 +2,8 @@
 
 use egui::{Align, Layout, Margin, RichText, Ui};
 use pluck_core::format::printable;
+use pluck_core::text::sentence;
 
-use crate::text::sentence;
 use crate::theme;
 
 /// Returns whether the dialog was closed, by Escape or by `ui.close()`. A stray click doesn't close it.

@@ -1,9 +1,9 @@
 //! The command palette: find any action by name, or type a step.
 
 use egui::{Align2, Color32, FontId, Id, Key, Margin, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
+use pluck_core::step::{STEPS, Step, StepSyntax};
 
 use crate::action::{Action, ActionContext, MENUS, Verb, entry, keys_text, with_local_keys};
-use crate::step::{STEPS, Step, StepSyntax};
 use crate::theme::{self, Icon};
 
 const WIDTH: f32 = 560.0;

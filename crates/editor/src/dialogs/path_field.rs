@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
+use pluck_core::text::file_name;
+use pluck_core::workspace::{PathFacts, Purpose, Workspace};
 
 use super::modal::{buttons, default_button};
-use crate::text::file_name;
 use crate::theme;
-use crate::workspace::{PathFacts, Purpose, Workspace};
 
 pub struct PathField {
     text: String,

@@ -52,7 +52,7 @@ impl PictureDialog {
                 let field = DragValue::new(&mut size[side])
                     .range(1..=Photograph::MAX_SIDE)
                     .speed(8.0)
-                    .custom_parser(|text| crate::quantity::number(text, "").ok());
+                    .custom_parser(|text| pluck_core::quantity::number(text, "").ok());
                 let field = ui.add_sized([58.0, 22.0], field);
                 ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(name));
                 if field.lost_focus() {

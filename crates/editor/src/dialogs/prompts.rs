@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use pluck_core::text::{counted, file_name};
+use pluck_core::workspace::{Answer, FileState, Lane, RecoveryOffer, Replacement, Workspace};
+
 use super::modal::{buttons, default_button, list_losses, low_modal, modal};
 use crate::action::Action;
-use crate::text::{counted, file_name};
 use crate::theme;
-use crate::workspace::{Answer, FileState, Lane, RecoveryOffer, Replacement, Workspace};
 
 pub fn show(context: &egui::Context, workspace: &Workspace, actions: &mut Vec<Action>) {
     let answer = match workspace.state() {

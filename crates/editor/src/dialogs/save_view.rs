@@ -1,12 +1,13 @@
 //! Asks for the name of a view.
 
 use egui::Ui;
+use pluck_core::step::Step;
+use pluck_core::views;
+use pluck_core::workspace::Session;
 
 use super::modal::confirm_if;
 use crate::action::{Action, ActionContext};
-use crate::step::Step;
-use crate::workspace::Session;
-use crate::{views, widgets};
+use crate::widgets;
 
 pub struct SaveViewDialog {
     name: String,

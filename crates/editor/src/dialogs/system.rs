@@ -7,8 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use pluck_core::format::READ_ENDINGS;
-
-use crate::workspace::{IMAGE_ENDINGS, PANORAMA_ENDINGS, Purpose};
+use pluck_core::workspace::{IMAGE_ENDINGS, PANORAMA_ENDINGS, Purpose};
 
 pub struct DialogRequest {
     pub purpose: Purpose,

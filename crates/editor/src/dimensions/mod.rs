@@ -5,11 +5,11 @@ mod raster;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::DVec3;
 use pluck_core::camera::View;
+use pluck_core::measurement::{Figure, Readings};
+use pluck_core::units::Lengths;
 use pluck_render::Background;
 
-use crate::measurement::{Figure, Readings};
 use crate::theme;
-use crate::units::Lengths;
 
 /// Half the length of a tick, in points.
 const TICK: f32 = 5.0;

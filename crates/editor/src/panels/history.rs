@@ -2,11 +2,11 @@
 
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{Align, Color32, FontId, Layout, Sense, Ui, vec2};
+use pluck_core::workspace::History;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::Switch;
 use crate::theme::{self, Icon};
-use crate::workspace::History;
 
 const ROW_HEIGHT: f32 = 22.0;
 

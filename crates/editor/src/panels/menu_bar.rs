@@ -1,10 +1,10 @@
 use egui::containers::menu::SubMenuButton;
 use egui::{Button, Color32, Ui};
+use pluck_core::text::file_name;
+use pluck_core::workspace::FileRequest;
 
 use crate::action::{Action, ActionContext, MENUS, Verb};
-use crate::text::file_name;
 use crate::theme::{self, Icon};
-use crate::workspace::FileRequest;
 
 pub fn menu_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {

@@ -2,10 +2,10 @@ use egui::{Align, AtomExt, Button, Layout, RichText, Ui};
 use pluck_core::document::{Combine, SceneProblem};
 use pluck_core::format::printable;
 use pluck_core::model::ProblemKind;
+use pluck_core::text::{file_name, grouped};
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::Switch;
-use crate::text::{file_name, grouped};
 use crate::theme::{self, Icon};
 
 pub fn problems(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {

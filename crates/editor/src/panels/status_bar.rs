@@ -1,9 +1,9 @@
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 use pluck_core::format::count_problems;
+use pluck_core::text::{counted, faces_and_points, grouped};
 
 use crate::action::{Action, ActionContext, Verb, with_local_keys};
 use crate::settings::Switch;
-use crate::text::{counted, faces_and_points, grouped};
 use crate::theme::{self, Icon};
 
 pub fn status_bar(

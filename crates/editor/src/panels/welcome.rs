@@ -1,12 +1,12 @@
 //! What an empty viewport shows.
 
 use egui::{Align2, RichText, Ui, vec2};
+use pluck_core::text::file_name;
+use pluck_core::workspace::FileRequest;
 
 use crate::action::{Action, ActionContext, Verb};
-use crate::text::file_name;
 use crate::theme::{self, Icon};
 use crate::widgets::float;
-use crate::workspace::FileRequest;
 
 const FORMATS: &str =
     "glTF, FBX, IFC, OBJ, USD, COLLADA, 3MF, STL, PLY, LAS, a zip of one, or a Pluck project.";

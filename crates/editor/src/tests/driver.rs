@@ -9,13 +9,13 @@ use glam::DVec3;
 use pluck_core::camera::Camera;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::NodeId;
+use pluck_core::workspace::{Lane, Session, Workspace};
 use tempfile::TempDir;
 
 use super::blocks::{ROW, obj};
 use crate::dialogs::SystemDialogs;
 use crate::settings::Settings;
 use crate::window::{App, Desktop, Editor, Launch};
-use crate::workspace::{Lane, Session, Workspace};
 
 pub const NONE: Modifiers = Modifiers::NONE;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -58,7 +58,7 @@ impl Driver {
     ) -> Self {
         let graphics = crate::window::headless_graphics().expect("the UI tests need an adapter");
         let desktop = Desktop { dialogs, ..Desktop::default() };
-        let launch = Launch::new(files, Vec::new(), Some(folder.path().join("data")));
+        let launch = Launch::new(files, Default::default(), Some(folder.path().join("data")));
         let builder = Harness::builder()
             .with_size([1024.0, 640.0])
             .with_pixels_per_point(scale)
@@ -169,7 +169,7 @@ impl Driver {
                 Lane::Examine,
                 Lane::Preview,
                 Lane::Autosave,
-                Lane::Environment,
+                Lane::Client,
                 Lane::Analysis,
                 Lane::Check,
                 Lane::Clipboard,
@@ -343,7 +343,7 @@ impl Driver {
 
     /// The hierarchy on one line, with a dot for each level.
     pub fn outline(&self) -> String {
-        crate::workspace::tests::outline_of(&self.session().scene().to_model())
+        crate::tests::blocks::outline_of(&self.session().scene().to_model())
     }
 
     pub fn picture(&mut self) -> image::RgbaImage {

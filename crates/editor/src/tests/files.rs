@@ -4,12 +4,12 @@ use std::sync::mpsc;
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
+use pluck_core::workspace::FileRequest;
 
 use super::blocks::*;
 use super::driver::*;
 use crate::dialogs::{DialogAnswer, DialogRequest};
-use crate::workspace::FileRequest;
-use crate::workspace::tests::outline_on_disk;
+use crate::tests::blocks::outline_on_disk;
 
 fn delete(driver: &mut Driver, name: &str) {
     driver.click_row(NONE, name);

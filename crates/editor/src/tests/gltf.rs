@@ -5,11 +5,11 @@ use std::sync::Arc;
 use egui::Key;
 use glam::DVec3;
 use pluck_core::component::{Properties, Skin};
+use pluck_core::workspace::Lane;
 use serde_json::json;
 
 use super::driver::*;
 use super::figure::figure;
-use crate::workspace::Lane;
 
 fn driver() -> Driver {
     let folder = Arc::new(tempfile::tempdir().unwrap());

@@ -7,7 +7,7 @@ use pluck_core::component::Properties;
 
 use super::blocks::*;
 use super::driver::*;
-use crate::workspace::tests::outline_on_disk;
+use crate::tests::blocks::outline_on_disk;
 
 fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
@@ -112,7 +112,7 @@ fn keys_wait_for_a_brief_job() {
     );
     driver.harness.run_steps(8);
     driver.workspace().jobs.set_by_hand(false);
-    driver.workspace().finish_job(crate::workspace::Lane::Foreground, std::time::Duration::MAX);
+    driver.workspace().finish_job(pluck_core::workspace::Lane::Foreground, std::time::Duration::MAX);
     driver.settle();
     assert_eq!(driver.outline(), "scene.obj, .Left, .Stack, ..one, .Right, .Wall");
 }

@@ -1,5 +1,6 @@
 //! Flows through the real `App`, in mouse and key verbs. They need a graphics adapter.
 
+#[path = "../../../core/tests/support/blocks.rs"]
 pub mod blocks;
 mod desktop;
 mod driver;
@@ -11,7 +12,6 @@ mod gltf;
 mod hierarchy;
 mod imports;
 mod input;
-mod layers;
 mod lists;
 mod materials;
 mod measuring;

@@ -33,7 +33,7 @@ fn a_picture_is_not_suggested_under_a_textures_name_and_replaces_it_only_when_as
         driver.press(NONE, Key::F12);
         driver.tap("Save…");
         driver.enter_path("model/house.png");
-        assert!(driver.shows("uses this file"));
+        assert!(driver.shows("is used by house.obj"));
         driver.tap(answer);
         assert_eq!(texture(&driver) == TILE, is_kept);
     }

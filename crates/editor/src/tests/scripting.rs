@@ -124,12 +124,12 @@ fn edits_by_mouse_give_the_same_file_through_pluck_edit() {
         let arguments =
             crate::Arguments::parse_from(["pluck", "edit", file, "-o", output, "--script", script]);
         let Some(crate::Task::CommandLine(task)) = arguments.task else { panic!("it is a subcommand") };
-        crate::cli::run(*task, &[], <crate::Arguments as clap::CommandFactory>::command).unwrap();
+        crate::cli::run(*task, &Default::default(), <crate::Arguments as clap::CommandFactory>::command)
+            .unwrap();
     }
     let [ours, theirs] = ["window.glb", "script.glb"].map(|name| std::fs::read(driver.path(name)).unwrap());
     assert!(ours == theirs, "{}", driver.copied);
     let project = pluck_core::format::read(&driver.path("script.pluck"), &Default::default()).unwrap();
-    let [ours, theirs] =
-        [driver.session().scene().to_model(), project].map(crate::workspace::tests::without_origins);
+    let [ours, theirs] = [driver.session().scene().to_model(), project].map(super::blocks::without_origins);
     assert!(ours == theirs, "{}", driver.copied);
 }

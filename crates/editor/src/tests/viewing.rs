@@ -3,12 +3,12 @@ use std::time::{Duration, Instant};
 use egui::PointerButton::{Middle, Primary, Secondary};
 use egui::{Event, Key, vec2};
 use glam::DVec3;
+use pluck_core::workspace::Lane;
 use pluck_render::Overlay;
 
 use super::blocks::*;
 use super::driver::*;
 use crate::action::{MENUS, Verb, entry, keys_text};
-use crate::workspace::Lane;
 
 #[test]
 fn both_ways_to_orbit_and_to_pan_move_the_camera_and_pick_nothing() {

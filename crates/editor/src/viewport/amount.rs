@@ -1,10 +1,9 @@
 //! The one number of a move, a turn or a scale, which can be typed in place of what was dragged.
 
 use glam::DVec3;
-
-use crate::step::Step;
-use crate::text::{decimal, triple};
-use crate::units::Lengths;
+use pluck_core::step::Step;
+use pluck_core::text::{decimal, triple};
+use pluck_core::units::Lengths;
 
 pub struct Amount {
     pub name: &'static str,

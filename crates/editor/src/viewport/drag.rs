@@ -5,15 +5,16 @@
 use egui::{Align2, Event, Key, Painter, Pos2, vec2};
 use glam::DVec3;
 use pluck_core::camera::View;
+use pluck_core::measurement::Reading;
+use pluck_core::quantity;
+use pluck_core::step::{Annotation, Step};
+use pluck_core::units::Lengths;
 
 use super::Screen;
 use super::amount::{Amount, in_words, with_amount};
 use super::gizmo::Gizmo;
 use super::snapping::{Snapper, Target};
-use crate::measurement::Reading;
-use crate::step::{Annotation, Step};
-use crate::units::Lengths;
-use crate::{quantity, theme};
+use crate::theme;
 
 pub struct Drag {
     held: Held,

@@ -3,14 +3,14 @@
 
 use egui::{Align, Layout, Ui};
 use pluck_core::document::{MeshFix, TriangleBudget};
+use pluck_core::step::{MeshStep, Step};
+use pluck_core::workspace::Session;
 use pluck_render::Overlay;
 
 use super::options_bar::caption;
 use crate::action::{Action, ActionContext, Verb};
-use crate::step::{MeshStep, Step};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output};
-use crate::workspace::Session;
 
 /// The last step, if it is a fix that has an amount.
 pub(super) fn adjustable(session: &Session) -> Option<MeshFix> {

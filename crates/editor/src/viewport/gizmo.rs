@@ -6,6 +6,7 @@
 
 use egui::{Painter, Pos2};
 use glam::{DMat3, DQuat, DVec3};
+use pluck_core::step::{About, Step};
 use transform_gizmo::math::{self, Transform};
 use transform_gizmo::{
     GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals,
@@ -13,7 +14,6 @@ use transform_gizmo::{
 
 use super::snapping::{Snapper, Target, TargetKind, rounded_to};
 use crate::action::{ActionContext, Tool};
-use crate::step::{About, Step};
 use crate::theme;
 
 const DISTANCE: f64 = 10.0;

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use egui::{Color32, Painter, Pos2, Rect};
-use pluck_core::asset::{FaceSet, FaultKind};
 use pluck_core::camera::View;
+use pluck_core::checks::{Checked, ClashReport, FaultReport, KINDS, KindInfo};
+use pluck_core::face_set::FaceSet;
+use pluck_core::faults::FaultKind;
 use pluck_core::pick::ObjectFaces;
 use pluck_core::scene::{IdSet, Revision};
+use pluck_core::workspace::Session;
 use pluck_render::{ACCENT, Highlight, Highlights};
 
 use super::screen::Screen;
 use crate::action::ActionContext;
-use crate::checks::{Checked, ClashReport, FaultReport, KINDS, KindInfo};
 use crate::settings::ChecksTab;
-use crate::workspace::Session;
 
 const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
 const HOVERED: [u8; 4] = [255, 226, 178, 110];

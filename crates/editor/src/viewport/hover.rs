@@ -2,11 +2,11 @@
 
 use egui::{Pos2, Ui};
 use pluck_core::scene::NodeId;
+use pluck_core::workspace::{FaceHoverRequest, Session};
 
 use super::picking::Cursor;
 use super::{Viewport, gesture, pointer};
 use crate::action::{Action, ActionContext, Tool};
-use crate::workspace::{FaceHoverRequest, Session};
 
 impl Viewport {
     /// `is_still` says that the camera has not moved in this frame.

@@ -2,9 +2,9 @@
 
 use egui::{Align2, Color32, Painter, vec2};
 use pluck_core::format::printable;
+use pluck_core::workspace::Session;
 
 use crate::theme;
-use crate::workspace::Session;
 
 /// The hovered object's name, beside the pointer.
 pub fn paint_name(painter: &Painter, prefix: &str, name: &str) {

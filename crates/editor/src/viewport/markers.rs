@@ -7,13 +7,13 @@ use egui::{Align2, Color32, Painter, Pos2, Stroke};
 use glam::{DAffine3, DVec3};
 use pluck_core::camera::View;
 use pluck_core::component::{Lens, Light, LightKind, SceneCamera};
+use pluck_core::node_kind::NodeKind;
 use pluck_core::pick::Region;
 use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_core::workspace::Session;
 
 use super::screen::Screen;
-use crate::node_kind::NodeKind;
 use crate::theme;
-use crate::workspace::Session;
 
 /// In points.
 const RADIUS: f32 = 10.0;

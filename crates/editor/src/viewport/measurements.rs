@@ -1,13 +1,13 @@
 //! The scene's measurements over the viewport. Their labels take clicks and drags.
 
 use egui::{Pos2, Rect};
+use pluck_core::measurement::{Figure, Reading};
 use pluck_core::scene::NodeId;
+use pluck_core::units::Lengths;
+use pluck_core::workspace::Session;
 
 use crate::dimensions::{Canvas, Ink};
-use crate::measurement::{Figure, Reading};
 use crate::theme;
-use crate::units::Lengths;
-use crate::workspace::Session;
 
 #[derive(Default)]
 pub struct Measurements {

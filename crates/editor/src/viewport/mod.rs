@@ -29,29 +29,29 @@ mod throttle;
 
 use std::sync::Arc;
 
-use egui::{Pos2, Ui};
-use glam::DVec3;
-use pluck_core::geometry::{Aabb, Containment};
-use pluck_core::pick::Picker;
-use pluck_core::scene::NodeId;
-use pluck_render::{Environment, Gpu, Renderer};
-
-use crate::action::{Action, ActionContext, Tool, Verb, entry};
-use crate::input::Owner;
-use crate::widgets::Output;
-use crate::workspace::Session;
 use context_menu::ContextMenu;
 use drag::Drag;
+use egui::{Pos2, Ui};
 use gesture::Gesture;
 use gizmo::Gizmo;
+use glam::DVec3;
 use highlights::Highlighter;
 use markers::Markers;
 use measurements::Measurements;
 use paint::HoverOutline;
 use picking::Picking;
+use pluck_core::geometry::{Aabb, Containment};
+use pluck_core::pick::Picker;
+use pluck_core::scene::NodeId;
+use pluck_core::workspace::Session;
+use pluck_render::{Environment, Gpu, Renderer};
 use points::Points;
 use screen::Screen;
 use surface::Surface;
+
+use crate::action::{Action, ActionContext, Tool, Verb, entry};
+use crate::input::Owner;
+use crate::widgets::Output;
 
 pub struct Viewport {
     /// `None` for the studio.

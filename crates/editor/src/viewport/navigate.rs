@@ -5,10 +5,10 @@ use egui::{Event, Key, MouseWheelSource, Pos2};
 use glam::{DVec2, DVec3};
 use pluck_core::camera::{Camera, View};
 use pluck_core::pick::Picker;
+use pluck_core::workspace::Session;
 
 use super::Screen;
 use super::gesture::Gesture;
-use crate::workspace::Session;
 
 const RADIANS_PER_POINT: f64 = 0.007;
 

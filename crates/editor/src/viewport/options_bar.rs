@@ -4,13 +4,13 @@ use egui::{Align2, Popup, RichText, Ui, vec2};
 use glam::DVec3;
 use pluck_core::component::MeasurementKind;
 use pluck_core::geometry::Axis;
+use pluck_core::step::{PivotPlace, Placing, Step};
 
 use super::amount::{Amount, with_amount};
 use super::points::Points;
 use super::{face_options, fix_options};
 use crate::action::{Action, ActionContext, Tool, Verb};
 use crate::settings::Switch;
-use crate::step::{PivotPlace, Placing, Step};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, OnPoint, Output, float};
 

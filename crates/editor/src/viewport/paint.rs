@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::Ui;
 use pluck_core::camera::Camera;
 use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_core::workspace::{FilePreview, Session, ground_height};
 use pluck_render::{Frame, Overlay};
 
 use super::drag::Drag;
@@ -14,7 +15,6 @@ use crate::dimensions::Canvas;
 use crate::settings::Settings;
 use crate::statistics::Statistics;
 use crate::theme;
-use crate::workspace::{FilePreview, Session, ground_height};
 
 /// What gets the hover's outline. The same `Arc` tells the renderer that nothing has changed.
 #[derive(Default)]

@@ -11,11 +11,11 @@ use pluck_core::document::Combine;
 use pluck_core::format::Progress;
 use pluck_core::pick::{Hit, Method, ObjectFaces, Picker, Region, Trace};
 use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_core::workspace::FacePick;
 use pluck_render::{IdImage, Pending, Picked, Renderer};
 
 use crate::action::{Action, ActionContext};
 use crate::statistics::PickCost;
-use crate::workspace::FacePick;
 
 /// A click this near the last one, in points, is on the same spot.
 const SAME_SPOT: f64 = 3.0;

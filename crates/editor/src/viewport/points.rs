@@ -4,18 +4,18 @@ use egui::{Painter, Pos2};
 use glam::DVec3;
 use pluck_core::camera::{Cut, CutShape, View};
 use pluck_core::component::MeasurementKind;
+use pluck_core::measurement::Reading;
 use pluck_core::pick::SnapKind;
+use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Revision};
+use pluck_core::step::{Annotation, MeasuredPoint, PivotPlace, Placing, Step};
+use pluck_core::workspace::Session;
 
 use super::Screen;
 use super::snapping::{Snapper, Target, TargetKind};
 use crate::action::{Action, ActionContext, Tool};
 use crate::dimensions::{Canvas, Ink};
-use crate::measurement::Reading;
-use crate::query::describe;
-use crate::step::{Annotation, MeasuredPoint, PivotPlace, Placing, Step};
 use crate::theme;
-use crate::workspace::Session;
 
 const FIRST_COUNT: u32 = 4;
 

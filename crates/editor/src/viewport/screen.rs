@@ -3,8 +3,7 @@ use egui::{Pos2, Rect, Ui, vec2};
 use glam::{DVec2, DVec3, IVec2};
 use pluck_core::camera::{Camera, View};
 use pluck_core::geometry::Aabb;
-
-use crate::workspace::Session;
+use pluck_core::workspace::Session;
 
 /// Where the viewport is in the window, and the one mapping from egui's points to its pixels.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use egui::{Align2, RichText, Ui, vec2};
 use glam::DVec3;
 use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::geometry::Axis;
+use pluck_core::workspace::Session;
 
 use crate::action::{Action, ActionContext, Fix, Tool, Verb};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, float};
-use crate::workspace::Session;
 
 /// What the bar needs beside its slider.
 const WIDTH: f32 = 511.0;

@@ -3,12 +3,12 @@
 use egui::{Align2, Color32, Sense, Ui, vec2};
 use pluck_core::camera::{CutShape, View};
 use pluck_core::geometry::Axis;
+use pluck_core::workspace::Session;
 
 use super::Screen;
 use crate::action::Action;
 use crate::theme;
 use crate::widgets::float;
-use crate::workspace::Session;
 
 /// In points.
 const RADIUS: f32 = 7.0;

@@ -21,7 +21,7 @@ pub fn colour_swatch(ui: &mut Ui, label: &str, colour: Option<[u8; 3]>) -> Optio
     let swatch = ui
         .scope(add)
         .inner
-        .on_hover_text(colour.map_or(format!("Colour: {MIXED}"), crate::syntax::hexadecimal));
+        .on_hover_text(colour.map_or(format!("Colour: {MIXED}"), pluck_core::syntax::hexadecimal));
     swatch.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
     // Narrow enough to stay over the panel, and leave the object in view.
     egui::Popup::menu(&swatch).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {

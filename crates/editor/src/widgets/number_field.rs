@@ -7,13 +7,14 @@ use egui::emath::smart_aim::best_in_range_f64;
 use egui::{Align, Align2, CursorIcon, Id, Key, Modifiers, Rect, Response, RichText, Sense, Ui, UiBuilder};
 use glam::DVec3;
 use pluck_core::format::printable;
+use pluck_core::quantity;
+use pluck_core::text::decimal;
 
 use super::Output;
 use super::text_field::{select_all, text_field};
 use crate::action::Action;
 use crate::input::{NumberDrag, Owner};
-use crate::text::decimal;
-use crate::{quantity, theme};
+use crate::theme;
 
 pub struct NumberField<'a> {
     /// What a screen reader says.

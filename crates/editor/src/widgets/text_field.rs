@@ -3,11 +3,11 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Response, RichText, TextEdit, Ui};
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::step::{NamePattern, Step};
 
 use super::Output;
 use crate::action::Action;
 use crate::input::{Draft, Owner};
-use crate::step::{NamePattern, Step};
 use crate::theme;
 
 /// What a field says when the nodes that it stands for differ.

@@ -1,11 +1,12 @@
 //! The workspace starts before the window, so that files are read while that and the GPU are set up.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use pluck_render::Gpu;
-
-use crate::workspace::{FileRequest, Host, Workspace};
+use pluck_core::camera::View;
+use pluck_core::workspace::{FileRequest, Host, Reader, Session, Workspace};
+use pluck_render::{Detail, Gpu, Renderer};
 
 pub struct Launch {
     workspace: Workspace,
@@ -15,14 +16,19 @@ pub struct Launch {
 
 impl Launch {
     /// Unsaved work is kept in `data_folder`. Without one there is no autosave.
-    pub fn new(files: Vec<PathBuf>, trusted: Vec<PathBuf>, data_folder: Option<PathBuf>) -> Self {
-        let (context, gpu) = (Arc::<OnceLock<egui::Context>>::default(), Arc::default());
+    pub fn new(files: Vec<PathBuf>, reader: Reader, data_folder: Option<PathBuf>) -> Self {
+        let (context, gpu) = (Arc::<OnceLock<egui::Context>>::default(), Arc::<OnceLock<Gpu>>::default());
         let woken = context.clone();
+        let coming_gpu = gpu.clone();
+        let prepare = move |session: &Session| -> Option<Box<dyn Any + Send>> {
+            let gpu = Some(coming_gpu.wait().clone()).filter(Gpu::allows_threads)?;
+            Some(Box::new(renderer_for(session, gpu)))
+        };
         let mut workspace = Workspace::new(Host {
             wake: Arc::new(move || woken.get().into_iter().for_each(egui::Context::request_repaint)),
-            gpu: Some(Arc::clone(&gpu)),
+            prepare_to_draw: Some(Arc::new(prepare)),
             data_folder,
-            trusted,
+            reader,
             watches_sources: true,
             offers_choices: true,
         });
@@ -37,4 +43,16 @@ impl Launch {
         self.gpu.get_or_init(|| gpu.clone());
         self.workspace
     }
+}
+
+fn renderer_for(session: &Session, gpu: Gpu) -> Renderer {
+    let (scene, mut renderer) = (session.scene(), Renderer::new(gpu));
+    let view = View::new(session.viewpoint.camera, glam::UVec2::ONE, scene.bounds());
+    // Any other adapter may never need levels of detail.
+    if renderer.gpu().is_software() {
+        renderer.prepare_drafts(scene, &view, Detail::default());
+    } else {
+        renderer.prepare(scene, &view);
+    }
+    renderer
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::asset::Spread;
 use pluck_core::document::{Combine, MeshFix, MeshOperation, Select, TriangleBudget};
+use pluck_core::face_set::Spread;
 use pluck_core::geometry::Aabb;
+use pluck_core::step::{FaceStep, MeshStep, Step};
 
 use super::editor::Editor;
 use crate::action::{Fix, Tool, Verb};
 use crate::settings::{ChecksTab, Level};
-use crate::step::{FaceStep, MeshStep, Step};
 
 impl Editor {
     /// Below the level of objects, some of the usual verbs are about faces. Returns whether `verb` was one.

@@ -27,27 +27,28 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, bail};
+use desktop::ForcedEnd;
+use platform::Platform;
+use pluck_core::workspace::Reader;
 
 use crate::dialogs::{self, Dialog};
 use crate::failure::WithDetail;
 use crate::signals;
-use desktop::ForcedEnd;
-use platform::Platform;
 
 const APP_ID: &str = "pluck";
 /// How long the window gets to put unsaved work away when the system asks it to end.
 const GRACE: Duration = Duration::from_secs(30);
 
-pub fn run(files: Vec<PathBuf>, trusted: Vec<PathBuf>) -> anyhow::Result<()> {
+pub fn run(files: Vec<PathBuf>, reader: Reader) -> anyhow::Result<()> {
     if !platform::has_display() {
         return Err(no_window("there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set"));
     }
-    run_on(&Platform::prepare(), files, trusted).inspect_err(platform::show_failure)
+    run_on(&Platform::prepare(), files, reader).inspect_err(platform::show_failure)
 }
 
-fn run_on(platform: &Platform, files: Vec<PathBuf>, trusted: Vec<PathBuf>) -> anyhow::Result<()> {
+fn run_on(platform: &Platform, files: Vec<PathBuf>, reader: Reader) -> anyhow::Result<()> {
     let (forced_end, start) = (Arc::new(OnceLock::new()), Instant::now());
-    let launch = Cell::new(Some(launch::Launch::new(files, trusted, eframe::storage_dir(APP_ID))));
+    let launch = Cell::new(Some(launch::Launch::new(files, reader, eframe::storage_dir(APP_ID))));
     let search = adapter::SharedSearch::default();
     let create = |creation: &eframe::CreationContext| {
         let launch = launch.take().ok_or("the editor has already run")?;

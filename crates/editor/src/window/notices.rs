@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use egui::{Align2, Ui, vec2};
 use pluck_core::format::printable;
+use pluck_core::objects::tight_bounds;
+use pluck_core::step::Step;
+use pluck_core::text::{extent, file_name};
+use pluck_core::units::Convention;
+use pluck_core::workspace::{FileRequest, ImportSummary, Session, Workspace};
 
 use crate::action::{Action, Verb};
-use crate::objects::tight_bounds;
-use crate::step::Step;
-use crate::text::{extent, file_name};
 use crate::theme::{self, Icon};
-use crate::units::Convention;
-use crate::workspace::{FileRequest, ImportSummary, Session, Workspace};
 
 const TOAST_SECONDS: f64 = 4.0;
 

@@ -1,23 +1,23 @@
 //! What each action does. Every edit is handed to the workspace as a step.
 
 use glam::DVec3;
-use pluck_core::asset::Spread;
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::Side;
 use pluck_core::document::Select;
+use pluck_core::face_set::Spread;
 use pluck_core::format::printable;
 use pluck_core::geometry::Aabb;
+use pluck_core::node_kind::NodeKind;
+use pluck_core::ops::Solid;
 use pluck_core::scene::NodeId;
+use pluck_core::step::{Annotation, FaceStep, MeshStep, Step};
+use pluck_core::text::{counted, triple};
+use pluck_core::workspace::{FileRequest, Lane, Purpose, Session};
 
 use super::editor::Editor;
 use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
 use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
-use crate::node_kind::NodeKind;
 use crate::settings::Switch;
-use crate::step::{Annotation, FaceStep, MeshStep, Step};
-use crate::text::{counted, triple};
-use crate::workspace::{FileRequest, Lane, Purpose, Session};
 
 impl Editor {
     pub fn perform(&mut self, actions: Vec<Action>) {
@@ -226,7 +226,7 @@ impl Editor {
             Verb::Mode(mode) => self.settings.mode = mode,
             Verb::LoadEnvironment => workspace.request(FileRequest::Choose(Purpose::Environment)),
             Verb::StudioLight => {
-                workspace.jobs.cancel(Lane::Environment);
+                workspace.jobs.cancel(Lane::Client);
                 (self.settings.environment, self.viewport.environment) = (None, None);
             }
             Verb::Overlay(overlay) => self.settings.overlays.toggle(overlay),

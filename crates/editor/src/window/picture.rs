@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 use pluck_core::camera::View;
+use pluck_core::text::grouped;
+use pluck_core::workspace::{FileRequest, Purpose};
 use pluck_render::{Background, Photograph};
 
 use super::editor::{Editor, PictureJob};
 use crate::action::PictureRequest;
 use crate::dialogs::{self, Dialog};
 use crate::dimensions::Stamp;
-use crate::text::grouped;
-use crate::workspace::{FileRequest, Purpose};
 
 impl Editor {
     pub(super) fn request_picture(&mut self, request: PictureRequest) {

@@ -1,10 +1,10 @@
 //! The steps that the Place menu's items stand for, as the view and the settings make them.
 
 use glam::DVec3;
+use pluck_core::step::{About, PivotPlace, Placing, Step};
+use pluck_core::workspace::Session;
 
 use crate::action::{ActionContext, NudgeDirection, Verb};
-use crate::step::{About, PivotPlace, Placing, Step};
-use crate::workspace::Session;
 
 /// `None` for a verb that places nothing.
 pub(super) fn step(verb: Verb, state: &ActionContext) -> Option<Step> {

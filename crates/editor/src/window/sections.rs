@@ -2,8 +2,7 @@
 
 use pluck_core::camera::{Cut, CutShape, Section, Side};
 use pluck_core::geometry::Aabb;
-
-use crate::workspace::Session;
+use pluck_core::workspace::Session;
 
 /// Ends a section of any shape, or starts a level one through the middle of the scene.
 pub(super) fn toggle_plane(session: &mut Session) {

@@ -67,6 +67,9 @@ fn a_far_image_gets_into_an_export_only_from_a_trusted_folder() {
         assert_eq!(attempt(folder.path(), &format!("{command} model/house.obj {flags} -o a.glb")).0, Some(0));
         assert_eq!(facts(folder.path(), "a.glb")["textures_found"], images, "{command} {flags}");
     }
+    assert!(
+        attempt(folder.path(), "render model/house.obj --size 8x8 -o photos/me.png").1.contains("--force")
+    );
 }
 
 #[test]
@@ -88,6 +91,10 @@ fn the_factor_that_stl_needs_is_applied_once() {
         [3.0, 3.0, 3000.0]
     );
     assert_eq!(width("convert a.glb a.stl -o b.glb"), 3.0);
+    assert_eq!(width("convert a.obj a.glb -o b.stl"), 3000.0);
+    assert_eq!(width("convert a.stl --scale 0.0254 -o b.glb"), 76.2);
+    fs::write(folder.path().join("metres.txt"), "select *\nconvert mm to m").unwrap();
+    assert_eq!(width("edit a.stl --script metres.txt -o b.glb"), 3.0);
 }
 
 #[test]
@@ -139,5 +146,7 @@ fn a_limit_on_memory_is_named_and_leaves_no_file_and_many_threads_fit_in_it() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
     fs::copy(sample("gate.fbx"), folder.path().join("a.fbx")).unwrap();
-    assert_eq!(limited(6_000_000, &format!("info {}", "a.fbx ".repeat(20))), (Some(0), String::new()));
+    for kilobytes in [2_000_000, 6_000_000] {
+        assert_eq!(limited(kilobytes, &format!("info {}", "a.fbx ".repeat(20))), (Some(0), String::new()));
+    }
 }

@@ -1,7 +1,7 @@
 //! The lights that a file holds.
 
 use glam::{DVec3, Vec3, Vec4};
-use pluck_core::component::{Light, LightKind};
+use pluck_model::component::{Light, LightKind};
 
 use crate::color::linear_from_srgb;
 use crate::stage::Stage;

@@ -13,20 +13,19 @@ pub use environment::{Environment, EnvironmentError};
 
 use std::sync::Arc;
 
+use file_lights::{LightUniform, MAX_LIGHTS};
 use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
-use pluck_core::camera::{Side, UpAxis};
+use pluck_model::camera::{Side, UpAxis};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use crate::stage::Stage;
 use crate::targets::{DEPTH, HDR, attachment, texture_descriptor};
 use crate::{Frame, Gpu};
-use file_lights::{LightUniform, MAX_LIGHTS};
 
 pub(crate) const SHADER: &str = include_str!("lighting.wgsl");
 
 /// How a scene is lit.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Lighting {
     /// `None` for [the studio](Environment::studio).
     pub environment: Option<Arc<Environment>>,

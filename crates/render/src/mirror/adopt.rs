@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::asset::Primitive;
-use pluck_core::geometry::Aabb;
-use pluck_core::scene::{NodeId, Scene};
+use pluck_model::asset::Primitive;
+use pluck_model::geometry::Aabb;
+use pluck_scene::scene::{NodeId, Scene};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::pages::Placed;
-use super::{Mirror, Object, Piece, Style, VerticesKey, pack, pages};
+use super::pages::{self, Placed};
+use super::{Mirror, Object, Piece, Style, VerticesKey, pack};
 use crate::Gpu;
 
 /// A shared mesh is instanced once its users together have this many primitives. Below that, a

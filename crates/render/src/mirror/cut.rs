@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use pluck_core::camera::Cut;
-use pluck_core::scene::{NodeId, Revision, Scene};
+use pluck_model::camera::Cut;
+use pluck_scene::scene::{NodeId, Revision, Scene};
 use rustc_hash::FxHashMap;
 
 use super::Mirror;

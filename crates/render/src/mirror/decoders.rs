@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use glam::UVec2;
-use pluck_core::asset::Image;
+use pluck_model::asset::Image;
 
 use super::mipmaps::{Encoding, Mipmapper, Slice};
 

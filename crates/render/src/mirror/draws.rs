@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use pluck_core::asset::{Part, Primitive};
-use pluck_core::geometry::{Aabb, Frustum};
-use pluck_core::scene::NodeId;
+use pluck_model::asset::{Part, Primitive};
+use pluck_model::geometry::{Aabb, Frustum};
+use pluck_scene::scene::NodeId;
 
 use super::pack::elements_per;
 use super::{Mirror, Object, Piece};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::{MapSlot, Material, Wrap};
+use pluck_model::asset::{MapSlot, Material, Wrap};
 use rustc_hash::FxHashMap;
 use wgpu::BindingResource::{Sampler, TextureView};
 

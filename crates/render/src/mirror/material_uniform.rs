@@ -1,7 +1,7 @@
 //! A material's numbers, and which parts of the shader it needs.
 
 use glam::{Vec3, Vec4};
-use pluck_core::asset::{ColorFactor, Factor, MapSlot, Material, TextureMap};
+use pluck_model::asset::{ColorFactor, Factor, MapSlot, Material, TextureMap};
 
 pub(crate) const MAP_SLOTS: usize = MapSlot::ALL.len();
 

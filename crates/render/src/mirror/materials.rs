@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::{Factor, MapSlot, Material};
+use pluck_model::asset::{Factor, MapSlot, Material};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::material_maps::{MaterialMaps, SharedBindings};

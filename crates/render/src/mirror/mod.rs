@@ -33,16 +33,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::{Material, Mesh, Part};
-use pluck_core::camera::View;
-use pluck_core::geometry::Aabb;
-use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
+use pluck_model::asset::{Material, Mesh, Part};
+use pluck_model::camera::View;
+use pluck_model::geometry::Aabb;
+use pluck_scene::scene::{IdSet, NodeId, Revision, Scene};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use table::Table;
 
 use crate::layouts::Layouts;
 use crate::{DrawingProblem, Gpu};
-use table::Table;
 
 /// Dead primitives are left alone up to this many. An object with more has buffers of its own.
 const TOLERATED_DEAD: i64 = 1 << 20;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, Part, Primitive, ShadedMesh};
+use pluck_model::asset::{Mesh, Part, Primitive, ShadedMesh};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pluck_core::asset::{Part, Primitive};
+use pluck_model::asset::{Part, Primitive};
 
 use super::pack::{Packed, Tangent, Vertex};
 use crate::{DrawingProblem, Gpu};

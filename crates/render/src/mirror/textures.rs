@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2, Vec3};
-use pluck_core::asset::Image;
+use pluck_model::asset::Image;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decoders::{Decoders, Job, Message};

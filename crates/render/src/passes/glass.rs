@@ -5,7 +5,7 @@
 //! reaches the solid scene is exact in each colour however many layers there are, since optical depths
 //! add up in any order. So do the shifts and blurs of refraction.
 
-use pluck_core::camera::PixelRect;
+use pluck_model::camera::PixelRect;
 use wgpu::{LoadOp, TextureView};
 
 use super::mesh::{MeshPass, Purpose, Shading};

@@ -3,8 +3,8 @@
 //! Its spacing is a power of ten that follows the zoom, and one level fades as the next arrives.
 
 use glam::{DVec2, DVec3, Vec4};
-use pluck_core::camera::View;
-use pluck_core::geometry::Axis;
+use pluck_model::camera::View;
+use pluck_model::geometry::Axis;
 
 use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test, shader};
 use crate::color::rgba;

@@ -1,6 +1,7 @@
 //! Highlighted faces, lines and dots, as sketches for the line pass.
 
-use pluck_core::asset::{FaceSet, Mesh};
+use pluck_mesh::face_set::FaceSet;
+use pluck_model::asset::Mesh;
 use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
 
 use super::lines::{DepthMode, Pen, Sketch};

@@ -1,7 +1,7 @@
 //! Lays an outline and some markers over a picture, against the depth of the scene.
 
-use pluck_core::camera::PixelRect;
-use pluck_core::scene::NodeId;
+use pluck_model::camera::PixelRect;
+use pluck_scene::scene::NodeId;
 
 use super::composite::CopyPass;
 use super::lines::{DepthMode, LinePass, Sketch};

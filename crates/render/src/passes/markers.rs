@@ -1,10 +1,10 @@
 //! What the selection and the debug overlays look like, as sketches for the line pass.
 
 use glam::{DVec3, Vec3};
-use pluck_core::asset::{Mesh, ShadedMesh};
-use pluck_core::camera::View;
-use pluck_core::geometry::{Aabb, Axis};
-use pluck_core::scene::Scene;
+use pluck_model::asset::{Mesh, ShadedMesh};
+use pluck_model::camera::View;
+use pluck_model::geometry::{Aabb, Axis};
+use pluck_scene::scene::Scene;
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 

@@ -6,7 +6,7 @@
 //! gives an even width whatever the shape, and follows the holes in cut-outs.
 
 use glam::Vec4;
-use pluck_core::camera::{PixelRect, View};
+use pluck_model::camera::{PixelRect, View};
 
 use super::pipeline::{PipelineSpec, SCREEN, shader, stencil_test};
 use crate::Gpu;

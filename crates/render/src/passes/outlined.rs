@@ -4,7 +4,7 @@
 use std::sync::OnceLock;
 
 use glam::UVec2;
-use pluck_core::scene::NodeId;
+use pluck_scene::scene::NodeId;
 use wgpu::BindingResource::TextureView;
 
 use super::pipeline::{COMMON, PipelineSpec, SCREEN, shader};

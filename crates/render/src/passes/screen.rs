@@ -1,6 +1,6 @@
 //! Passes that run one fragment shader over a target, and read other targets.
 
-use pluck_core::camera::PixelRect;
+use pluck_model::camera::PixelRect;
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, LoadOp, TextureView};
 

@@ -2,8 +2,8 @@
 //! at. The sun stands still in the world, so an orbit draws neither again.
 
 use glam::{DMat4, DVec3, UVec2, Vec3, Vec4};
-use pluck_core::camera::{Camera, Cut, Projection, View};
-use pluck_core::scene::Revision;
+use pluck_model::camera::{Camera, Cut, Projection, View};
+use pluck_scene::scene::Revision;
 use wgpu::LoadOp;
 
 use super::mesh::{MeshPass, Purpose};

@@ -1,6 +1,6 @@
 //! The edges of polygons, within a fixed amount of memory.
 
-use pluck_core::asset::Mesh;
+use pluck_model::asset::Mesh;
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::LineList;
 

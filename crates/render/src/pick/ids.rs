@@ -2,9 +2,9 @@
 //! of stencil batches, and takes one pass this way.
 
 use glam::IVec2;
-use pluck_core::camera::PixelRect;
-use pluck_core::pick::Region;
-use pluck_core::scene::NodeId;
+use pluck_model::camera::PixelRect;
+use pluck_scene::pick::Region;
+use pluck_scene::scene::NodeId;
 use wgpu::LoadOp;
 
 use super::shift_viewport;

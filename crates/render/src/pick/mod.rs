@@ -11,7 +11,7 @@ pub(crate) use ids::render_ids;
 pub use stencil::Picked;
 pub(crate) use stencil::StencilPass;
 
-use pluck_core::camera::{PixelRect, View};
+use pluck_model::camera::{PixelRect, View};
 
 fn shift_viewport(pass: &mut wgpu::RenderPass, view: &View, crop: PixelRect) {
     pass.set_viewport(

@@ -6,8 +6,8 @@
 //! candidate's number to an integer target: OpenGL can neither copy nor sample a stencil.
 
 use glam::{IVec2, UVec2};
-use pluck_core::camera::PixelRect;
-use pluck_core::scene::{IdSet, NodeId};
+use pluck_model::camera::PixelRect;
+use pluck_scene::scene::{IdSet, NodeId};
 use wgpu::LoadOp;
 
 use super::shift_viewport;
@@ -21,7 +21,6 @@ const BATCH: usize = 255;
 
 /// The answer of a stencil pick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Picked {
     /// The object that shows at the pixel, locked or not.
     pub object: Option<NodeId>,

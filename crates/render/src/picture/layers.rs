@@ -1,7 +1,7 @@
 //! What is laid over the shaded scene: the selection, and then what follows the pointer.
 
 use glam::DVec3;
-use pluck_core::scene::NodeId;
+use pluck_scene::scene::NodeId;
 use wgpu::CommandEncoder;
 
 use super::cached::Cached;

@@ -15,9 +15,13 @@ pub(crate) use scene::Overview;
 
 use std::sync::Arc;
 
+use cached::Cached;
 use glam::UVec2;
-use pluck_core::camera::{PixelRect, View};
-use pluck_core::scene::{NodeId, Revision};
+use guides::Guides;
+use layers::{HighlightKey, Route, SelectionKey};
+use pluck_model::camera::{PixelRect, View};
+use pluck_scene::scene::{NodeId, Revision};
+use scene::ScenePasses;
 
 use crate::passes::composite;
 use crate::passes::highlights::HighlightSketches;
@@ -26,10 +30,6 @@ use crate::recording::{Recording, Slices};
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
 use crate::{Antialiasing, Frame, Gpu, Highlights, Overlay, ViewMode, Work};
-use cached::Cached;
-use guides::Guides;
-use layers::{HighlightKey, Route, SelectionKey};
-use scene::ScenePasses;
 
 type Nodes = Arc<Vec<NodeId>>;
 

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::scene::{NodeId, Revision};
+use pluck_scene::scene::{NodeId, Revision};
 
 use super::cached::Cached;
 use crate::layouts::Layouts;

@@ -1,6 +1,6 @@
 //! The passes that shade the scene: shadows, solid surfaces, occlusion, glass, and the resolve.
 
-use pluck_core::asset::Primitive;
+use pluck_model::asset::Primitive;
 use wgpu::{LoadOp, TextureView};
 
 use super::Painter;

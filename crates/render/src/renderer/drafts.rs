@@ -1,7 +1,7 @@
 //! The calls for a window whose adapter can't draw the exact picture in every frame.
 
-use pluck_core::camera::View;
-use pluck_core::scene::Scene;
+use pluck_model::camera::View;
+use pluck_scene::scene::Scene;
 
 use super::{MAX_RETRIES, Renderer};
 use crate::mirror::Lod;

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
-use pluck_core::asset::Shape;
-use pluck_core::asset::ops::Solid;
-use pluck_core::camera::{Camera, PixelRect, UpAxis, View};
-use pluck_core::document::Document;
-use pluck_core::model::{Model, Node};
-use pluck_core::scene::Scene;
+use pluck_mesh::ops::Solid;
+use pluck_model::asset::Shape;
+use pluck_model::camera::{Camera, PixelRect, UpAxis, View};
+use pluck_model::model::{Model, Node};
+use pluck_scene::document::Document;
+use pluck_scene::scene::Scene;
 
 use crate::color::unpremultiply;
 use crate::mirror::{DEFAULT_TEXTURE_BUDGET, Upload};

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec2};
 use image::RgbaImage;
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{CornerIndices, Element, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
 use pluck_core::document::{Combine, Command, Document};
 use pluck_core::geometry::Axis;
 use pluck_core::model::Node;
+use pluck_core::ops::{self, Solid};
 use pluck_render::{ACCENT, BACKGROUND, Detail, Frame, Renderer, ViewMode};
 
 use crate::scenes::*;

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, IVec2};
 use image::RgbaImage;
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{Element, FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, Side, UpAxis, View};
 use pluck_core::document::{Combine, Command, Document};
+use pluck_core::ops::Solid;
 use pluck_core::pick::{Method, Picker};
 use pluck_render::{ACCENT, Antialiasing, BACKGROUND, Frame, Overlay, Renderer, ViewMode};
 
@@ -148,7 +148,7 @@ fn back_faces_are_tinted_and_a_mirror_makes_none() {
             DAffine3::from_translation(DVec3::X * x) * DAffine3::from_scale(DVec3::new(mirror, 2.0, 2.0)),
         )
     };
-    let flipped = pluck_core::asset::ops::flip_faces(&solid(Solid::Cube));
+    let flipped = pluck_core::ops::flip_faces(&solid(Solid::Cube));
     let mut frame = Frame::default();
     frame.overlays.toggle(Overlay::Backfaces);
     let picture = straight(
@@ -168,7 +168,7 @@ fn back_faces_are_tinted_and_a_mirror_makes_none() {
 #[test]
 fn a_millimetre_looks_the_same_ten_thousand_kilometres_out() {
     let picture = |offset: DVec3| {
-        let baked = pluck_core::asset::ops::join(&[(
+        let baked = pluck_core::ops::join(&[(
             solid(Solid::Sphere),
             DAffine3::from_translation(offset) * DAffine3::from_scale(DVec3::splat(1e-3)),
         )]);

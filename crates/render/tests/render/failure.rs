@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::DVec3;
-use pluck_core::asset::ops::{self, Solid};
+use pluck_core::ops::{self, Solid};
 use pluck_render::{DrawingProblem, Frame, GpuError, Overlay, Renderer};
 
 use crate::picking::assert_methods_agree;

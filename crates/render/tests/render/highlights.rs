@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::FaceSet;
-use pluck_core::asset::ops::Solid;
 use pluck_core::document::{Command, Select};
+use pluck_core::face_set::FaceSet;
+use pluck_core::ops::Solid;
 use pluck_render::{Frame, Highlight};
 
 use crate::scenes::*;

@@ -4,11 +4,11 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3};
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Camera, UpAxis, View};
 use pluck_core::component::Light;
 use pluck_core::document::{Command, Document};
 use pluck_core::model::Node;
+use pluck_core::ops::Solid;
 use pluck_render::{BACKGROUND, Background, Environment, Frame};
 use serde_json::json;
 

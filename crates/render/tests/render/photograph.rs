@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, UVec2};
 use pluck_core::asset::Factor::{Roughness, Thickness, Transmission};
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{MaterialChange, Shape};
 use pluck_core::camera::{Camera, UpAxis, View};
 use pluck_core::document::{Command, Document};
+use pluck_core::ops::Solid;
 use pluck_render::{Background, Frame, Photograph, Renderer, ViewMode};
 
 use crate::scenes::*;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
-use pluck_core::asset::Factor::{self, *};
-use pluck_core::asset::ops::{self, Solid};
+use pluck_core::asset::Factor;
+use pluck_core::asset::Factor::*;
 use pluck_core::asset::{ColorFactor, Material, MaterialChange, Shape};
 use pluck_core::model::Node;
+use pluck_core::ops::{self, Solid};
 use pluck_render::{Environment, Frame};
 
 use crate::scenes::*;

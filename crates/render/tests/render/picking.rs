@@ -1,9 +1,10 @@
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::{Material, ops};
+use pluck_core::asset::Material;
 use pluck_core::camera::{Camera, PixelRect, Section, View};
 use pluck_core::document::{Combine, Command, Document};
 use pluck_core::geometry::Axis;
+use pluck_core::ops;
 use pluck_core::pick::{Picker, Region};
 use pluck_core::scene::Scene;
 use pluck_render::Renderer;

@@ -1,8 +1,8 @@
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Cut, CutShape};
 use pluck_core::document::Document;
+use pluck_core::ops::Solid;
 use pluck_render::{Background, Frame};
 
 use crate::picking::assert_methods_agree;

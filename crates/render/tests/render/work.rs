@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3};
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, UpAxis, View};
 use pluck_core::document::{Combine, Command, Document};
+use pluck_core::ops::Solid;
 use pluck_render::{DrawingProblem, Frame, Overlay, Renderer, Work};
 
 use crate::renderer;

@@ -1,7 +1,7 @@
 use std::fs;
 
-use pluck_core::asset::ops::Solid;
 use pluck_core::format::{self, ErrorKind, ExportOptions, Progress, TextureFormat, Written};
+use pluck_core::ops::Solid;
 
 use super::*;
 use crate::write::{file_names, solid};

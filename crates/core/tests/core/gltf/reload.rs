@@ -11,7 +11,7 @@ use super::*;
 
 fn import(path: &Path) -> Model {
     let mut model = open(path);
-    model.remember_source(path);
+    model.remember_source();
     model
 }
 

@@ -3,7 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
-use pluck_core::asset::{Image, Material, Shape, TextureMap, ops::Solid};
+use pluck_core::asset::{Image, Material, Shape, TextureMap};
+use pluck_core::ops::Solid;
 
 use super::*;
 use crate::write::{file_names, solid};

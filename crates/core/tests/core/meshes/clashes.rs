@@ -1,8 +1,8 @@
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::UpAxis;
 use pluck_core::clash::{self, ClashKind, Search};
 use pluck_core::geometry::Ray;
 use pluck_core::measure::closest_points;
+use pluck_core::ops::Solid;
 
 use super::*;
 use crate::measuring::{box_faces, inside_out};

@@ -1,7 +1,7 @@
 use glam::{DVec2, IVec2};
-use pluck_core::asset::{FaceSet, Spread};
 use pluck_core::camera::PixelRect;
 use pluck_core::document::{FaceEdit, Refusal};
+use pluck_core::face_set::{FaceSet, Spread};
 use pluck_core::pick::{ObjectFaces, Picker, Region};
 
 use super::*;

@@ -1,5 +1,5 @@
-use pluck_core::asset::FaultKind::*;
-use pluck_core::asset::Faults;
+use pluck_core::faults::FaultKind::*;
+use pluck_core::faults::Faults;
 
 use super::*;
 use crate::measuring::{box_faces, inside_out};
@@ -103,7 +103,7 @@ fn holes_that_touch_at_a_vertex_are_two_and_each_knows_its_place() {
     assert_eq!(faults.list.iter().map(|fault| fault.edges.len()).collect::<Vec<_>>(), [4, 4]);
     for face in gone {
         let outward = (face[1] - face[0]).cross(face[2] - face[0]).normalize();
-        let is_its = |fault: &&pluck_core::asset::Fault| face.iter().all(|&at| fault.bounds.contains(at));
+        let is_its = |fault: &&pluck_core::faults::Fault| face.iter().all(|&at| fault.bounds.contains(at));
         assert!(faults.list.iter().find(is_its).unwrap().normal.dot(outward) > 0.99);
     }
 }

@@ -1,7 +1,7 @@
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Cut, CutShape};
 use pluck_core::document::{Refusal, TriangleBudget};
 use pluck_core::geometry::{Frustum, Plane};
+use pluck_core::ops::Solid;
 
 use super::faults::counts;
 use super::*;

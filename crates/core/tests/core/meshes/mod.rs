@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec2};
-use pluck_core::asset::ops::Tally;
 use pluck_core::asset::{CornerIndices, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::document::{Document, MeshFix, Select};
 use pluck_core::format::Progress;
 use pluck_core::measure::PlacedMesh;
+use pluck_core::ops::Tally;
 
 use crate::measuring::{Faces, mesh_of};
 use crate::scenes::*;

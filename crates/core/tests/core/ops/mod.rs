@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{Element, Material, Mesh, MeshData, ShadedMesh, Shape, Smoothing};
 use pluck_core::camera::UpAxis;
 use pluck_core::glam::{DAffine3, DVec3, Vec3};
+use pluck_core::ops::{self, Solid};
 
 use crate::write::{random, solid, volume};
 

@@ -52,7 +52,7 @@ fn of_several_models_the_likeliest_opens_and_a_path_names_any_other() {
     assert_problems(&model, &[]);
     assert_refused(folder.read("a.zip/b/d.obj"), "no such file");
 
-    model.remember_source(&folder.path("a.zip/b/c.obj"));
+    model.remember_source();
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert!(source.change().is_none());
     let _kept = folder.with("a.zip", zipped(&[("b/c.obj", MODEL)]));

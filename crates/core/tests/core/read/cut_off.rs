@@ -135,7 +135,7 @@ fn a_text_ply_file_may_be_cut_off_in_its_last_row() {
 
 #[test]
 fn a_gltf_buffer_whose_download_left_zeros_is_a_problem() {
-    let ball = crate::write::solid(pluck_core::asset::ops::Solid::Sphere);
+    let ball = crate::write::solid(pluck_core::ops::Solid::Sphere);
     let (folder, model) = (Folder::new(), Model::of(vec![Node::new("Ball", None, Some(ball))]));
     for (name, holder) in [("a.glb", "a.glb"), ("a.gltf", "a.bin")] {
         crate::write::save(&model, &folder.path(name));

@@ -10,7 +10,7 @@ fn follows_the_file(name: &str, before: &[u8], after: &[u8]) {
     let folder = Folder::new().with(name, before).with("tile.png", tile());
     let read = |folder: &Folder| {
         let mut model = folder.read(name).unwrap();
-        model.remember_source(&folder.path(name));
+        model.remember_source();
         model
     };
     let mut edited = read(&folder);
@@ -68,7 +68,7 @@ fn the_formats_of_libraries_are_reloaded() {
 fn ifc_elements_that_swap_places_keep_their_own_edits() {
     let folder = Folder::new().with("a.ifc", sample("hut.ifc"));
     let mut edited = folder.read("a.ifc").unwrap();
-    edited.remember_source(&folder.path("a.ifc"));
+    edited.remember_source();
     edited.nodes.iter_mut().filter(|node| &*node.name == "Stool").for_each(|node| node.name = "Mine".into());
     let project = crate::write::round_trip(&edited, "a.pluck");
 

@@ -57,7 +57,7 @@ fn references_and_payloads_find_their_own_textures_and_are_watched() {
     assert_eq!((shapes(&model).count(), shapes(&model).filter(|shape| has_image(shape)).count()), (7, 3));
     assert_problems(&model, &[(None, "variants"), (None, "example.invalid"), (None, "lost.usda")]);
 
-    model.remember_source(&folder.path("top.usda"));
+    model.remember_source();
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert!(source.change().is_none());
     let _kept = folder.with("parts/yard.usda", "#usda 1.0\n");

@@ -8,7 +8,7 @@ use Solid::*;
 
 fn import(path: &Path) -> Model {
     let mut model = open(path);
-    model.remember_source(path);
+    model.remember_source();
     model
 }
 

@@ -7,10 +7,10 @@ mod matching;
 use std::path::Path;
 use std::sync::Arc;
 
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{Material, Shape};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{self, Model, Node, Reloaded, Source};
+use pluck_core::ops::{self, Solid};
 
 use crate::write::solid;
 
@@ -48,7 +48,7 @@ fn file(objects: &[(&str, Shape)]) -> Model {
 }
 
 fn imported(mut model: Model) -> Model {
-    model.remember_source(Path::new("room.obj"));
+    model.remember_source();
     model
 }
 

@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{Material, Shape, TextureMap};
 use pluck_core::format::{self, ErrorKind, Progress, WRITE_ENDINGS};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::{self, Solid};
 
 use super::{file_names, open, random, save, solid};
 

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{AlphaMode, Material, Primitive, Shape, TextureMap};
 use pluck_core::glam::{DAffine3, DQuat, DVec3, Vec2};
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::{self, Solid};
 
 use super::{counterparts, cubes_in, random, round_trip, solid, volume};
 

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{Material, Shape};
 use pluck_core::document::{Combine, Command, Document, Select};
 use pluck_core::format::{self, IncrementalProject, Progress};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::Solid;
 
 use super::project::{fixture, unpacked};
 use super::{file_names, solid};
@@ -33,7 +33,7 @@ fn nudge(document: &mut Document) {
 fn every_version_of_a_random_history_comes_back() {
     for seed in 0..8 {
         let (folder, mut model) = (tempfile::tempdir().unwrap(), random_model(seed, 10));
-        model.remember_source(Path::new("room.obj"));
+        model.remember_source();
         let (mut rng, mut document) = (Rng::with_seed(seed), Document::new(model));
         let mut project = IncrementalProject::new(folder.path());
         for _ in 0..25 {

@@ -15,12 +15,12 @@ mod side_files;
 use std::path::Path;
 use std::sync::Arc;
 
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{Material, Shape};
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{self, ErrorKind, Progress, Written};
 use pluck_core::glam::DAffine3;
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::Solid;
 
 pub fn save(model: &Model, path: &Path) -> Written {
     format::write(model, path, &Progress::default()).unwrap()

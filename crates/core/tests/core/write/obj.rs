@@ -1,12 +1,12 @@
 use std::fs;
 use std::sync::Arc;
 
-use pluck_core::asset::ops::{self, Solid};
 use pluck_core::asset::{
     AlphaMode, Image, Material, Mesh, MeshData, Primitive, Shape, Smoothing, TextureMap,
 };
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::{self, Solid};
 
 use super::random::{self, AWKWARD_NAMES};
 use super::{counterparts, cubes_in, file_names, open, round_trip, save, solid, volume};

@@ -30,7 +30,7 @@ fn side_files_are_never_safe_and_the_model_only_if_nothing_is_lost() {
     let at = |name: &str| folder.path().join(name);
     fs::hard_link(at("house.png"), at("link.png")).unwrap();
     let mut model = open(&at("house.obj"));
-    model.remember_source(&at("house.obj"));
+    model.remember_source();
     for originals in [
         Originals::of(&model),
         Originals::of(&round_trip(&model, "a.pluck")),
@@ -54,7 +54,7 @@ fn what_a_reader_left_out_is_a_loss_of_every_export_even_from_a_project() {
     let folder = house("f 1 2 9\n");
     let path = folder.path().join("house.obj");
     let mut model = open(&path);
-    model.remember_source(&path);
+    model.remember_source();
     let loss = format!("house.obj: {}", model.problems[0].message);
     for model in [round_trip(&model, "a.pluck"), model] {
         assert_eq!(Originals::of(&model).lost_by_replacing(&path, Vec::new), [&*loss]);

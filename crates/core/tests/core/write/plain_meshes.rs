@@ -103,7 +103,7 @@ fn an_export_over_its_source_is_not_offered_for_reloading() {
         let path = folder.path().join("a").with_extension(ending);
         save(&cubes_in([Material::named("")]), &path);
         let mut model = open(&path);
-        model.remember_source(&path);
+        model.remember_source();
         let source = model.nodes[0].origin.as_ref().unwrap().source().clone();
         save(&Model::merged(vec![model, cubes()]), &path);
         assert!(source.change().is_none() && open(&path).problems.is_empty(), "{ending}");

@@ -74,3 +74,15 @@ fn what_belongs_together_is_one_build_item_with_named_parts() {
         assert!(["Base", "Top"].iter().all(|name| back.nodes.iter().any(|node| *node.name == **name)));
     }
 }
+
+#[test]
+fn objects_from_a_slicers_bed_become_one_item_once_they_are_stacked() {
+    let mut model = cubes_in(["a", "b"].map(Material::named));
+    model.nodes[1].local.translation.x = 3.0;
+    let mut model = round_trip(&model, "a.3mf");
+    let tops =
+        |model: &Model| round_trip(model, "b.3mf").nodes.iter().filter(|node| node.parent == Some(0)).count();
+    assert_eq!(tops(&model), 2);
+    model.nodes[1].local.translation.z = 1.0;
+    assert_eq!(tops(&model), 1);
+}

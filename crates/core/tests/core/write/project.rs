@@ -2,13 +2,13 @@ use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{AlphaMode, Material, Primitive, Smoothing, TextureMap};
 use pluck_core::camera::{UpAxis, Viewpoint};
 use pluck_core::document::{Command, Document, Select};
 use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{self, Model, Node, ProblemKind, Stamp};
+use pluck_core::ops::Solid;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -77,7 +77,7 @@ fn any_model_comes_back_equal_and_shared_alike() {
     for seed in 0..100 {
         let mut model = random::model(seed);
         if seed % 2 == 0 {
-            model.remember_source(Path::new("room.obj"));
+            model.remember_source();
         }
         let mut back = round_trip(&model, "a.pluck");
         back.problems.clear();
@@ -168,7 +168,7 @@ fn the_fingerprints_of_version_1_still_match_their_file() {
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert_eq!(source.path(), std::path::absolute(fixture("room.obj")).unwrap());
     let mut fresh = open(source.path());
-    fresh.remember_source(source.path());
+    fresh.remember_source();
     let reloaded = model::reload(&model, source, fresh);
     assert_eq!(reloaded.kept, [0, 1, 2, 3].map(Some));
     assert_eq!([reloaded.changed, reloaded.doubtful], [[""; 0]; 2]);
@@ -239,7 +239,7 @@ fn a_damaged_archive_is_refused_or_read_as_it_was() {
 fn entries_that_lie_behind_sound_checksums_never_panic() {
     let (entries, mut rng) = (unpacked(&fixture("version-1.pluck")), fastrand::Rng::with_seed(2));
     let mut fresh = open(&fixture("room.obj"));
-    fresh.remember_source(&fixture("room.obj"));
+    fresh.remember_source();
     let mut refused = 0;
     for _ in 0..800 {
         let mut entries = entries.clone();

@@ -6,14 +6,14 @@ mod place;
 use std::sync::LazyLock;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
-use pluck_core::asset::ops::Solid;
 use pluck_core::camera::{Side, UpAxis};
 use pluck_core::document::Select;
+use pluck_core::ops::Solid;
+use pluck_core::units::{System, Unit};
 use pluck_render::{Overlay, ViewMode};
 
 use super::{Tool, Verb};
 use crate::settings::{Level, METHODS, Switch};
-use crate::units::{System, Unit};
 
 pub struct Menu {
     pub title: &'static str,

@@ -3,11 +3,11 @@
 use egui::Key;
 use pluck_core::component::MeasurementKind;
 use pluck_core::geometry::Axis;
+use pluck_core::step::{BoxSide, PivotPlace};
 
 use super::{ALT, Menu, PLAIN, SHIFT, item, section, submenu};
 use crate::action::{NudgeDirection, Tool, Verb};
 use crate::settings::Switch;
-use crate::step::{BoxSide, PivotPlace};
 
 pub(super) fn menu() -> Menu {
     use Axis::{X, Y, Z};

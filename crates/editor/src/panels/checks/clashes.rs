@@ -1,17 +1,18 @@
 //! The search for clashes, and its list. A click on a row shows that pair.
 
 use egui::{Button, Margin, Rect, RichText, Role, Sense, Ui, WidgetInfo};
+use pluck_core::checks::{ClashRequest, kind_word};
 use pluck_core::format::printable;
+use pluck_core::quantity;
+use pluck_core::query::Query;
+use pluck_core::text::{sentence, triple};
+use pluck_core::workspace::{FileRequest, Session};
 
 use super::{cells, heading_row, rows};
 use crate::action::{Action, ActionContext};
-use crate::checks::{ClashRequest, kind_word};
 use crate::panels::cells::{paint_row, paint_text};
-use crate::query::Query;
-use crate::text::{sentence, triple};
+use crate::theme;
 use crate::widgets::Output;
-use crate::workspace::{FileRequest, Session};
-use crate::{quantity, theme};
 
 #[derive(Default)]
 pub(super) struct ClashesTab {

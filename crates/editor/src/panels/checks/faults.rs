@@ -2,19 +2,19 @@
 
 use egui::{Button, Color32, Rect, RichText, Role, Sense, Ui, WidgetInfo};
 use glam::DVec3;
+use pluck_core::checks::{Checked, KINDS};
 use pluck_core::document::Combine;
 use pluck_core::format::printable;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::NodeId;
+use pluck_core::text::grouped;
+use pluck_core::workspace::Session;
 use pluck_render::Overlay;
 
 use super::{cells, heading_row, rows};
 use crate::action::{Action, ActionContext, Fix, Verb};
-use crate::checks::{Checked, KINDS};
 use crate::panels::cells::{paint_row, paint_text};
-use crate::text::grouped;
 use crate::theme;
-use crate::workspace::Session;
 
 #[derive(Default)]
 pub(super) struct FaultsTab {

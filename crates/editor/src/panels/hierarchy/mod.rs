@@ -8,16 +8,17 @@ mod search;
 use egui::{Id, Key, Margin, Modifiers, Rect, Sense, Ui, vec2};
 use pluck_core::document::{Combine, Document};
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::step::Step;
+use rearrange::DropTarget;
+use rows::Row;
+use search::Search;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::input::Owner;
-use crate::step::Step;
 use crate::theme;
 use crate::widgets::{self, Output};
-use rearrange::DropTarget;
-use rows::Row;
+
 pub use rows::Rows;
-use search::Search;
 
 const ROW_VERBS: [&[Verb]; 3] = [
     &[Verb::Rename, Verb::Duplicate, Verb::Delete],

@@ -1,13 +1,13 @@
 //! Dragging rows to reorder or reparent them.
 
 use egui::{Rect, Ui};
+use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::step::Step;
 
 use super::row;
 use super::rows::Row;
 use crate::action::Action;
-use crate::query::describe;
-use crate::step::Step;
 use crate::theme;
 
 /// Where dragged rows would go. The default is the end of the top level.

@@ -3,12 +3,12 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use pluck_core::format::printable;
+use pluck_core::text::{counted, grouped};
+use pluck_core::workspace::Session;
 
 use super::rows::Row;
-use crate::text::{counted, grouped};
 use crate::theme::{self, Icon};
 use crate::widgets::large_shapes;
-use crate::workspace::Session;
 
 pub const HEIGHT: f32 = 22.0;
 const INDENT: f32 = 14.0;

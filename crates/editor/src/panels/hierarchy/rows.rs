@@ -1,8 +1,7 @@
 //! The hierarchy as a flat list of the rows that are not folded away or filtered out.
 
+use pluck_core::query::{Found, Query};
 use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
-
-use crate::query::{Found, Query};
 
 #[derive(Clone, Copy)]
 pub struct Row {

@@ -3,14 +3,14 @@
 use egui::{Id, Key, Label, Margin, RichText, TextEdit, Ui};
 use pluck_core::document::Combine;
 use pluck_core::format::printable;
+use pluck_core::query::{Query, TERMS};
 use pluck_core::scene::Scene;
+use pluck_core::step::Step;
+use pluck_core::syntax::SyntaxError;
+use pluck_core::text::counted;
 
 use super::Rows;
 use crate::action::Action;
-use crate::query::{Query, TERMS};
-use crate::step::Step;
-use crate::syntax::SyntaxError;
-use crate::text::counted;
 use crate::theme::{self, Icon};
 
 #[derive(Default)]
@@ -91,7 +91,7 @@ fn summary(rows: &Rows) -> String {
     match (rows.found().nodes.len(), rows.found().groups.len()) {
         (0, 0) => "No match".into(),
         (0, groups) => format!("{} found. Enter selects.", counted(groups, "group")),
-        (nodes, _) => format!("{} found. Enter selects.", crate::text::grouped(nodes)),
+        (nodes, _) => format!("{} found. Enter selects.", pluck_core::text::grouped(nodes)),
     }
 }
 

@@ -1,17 +1,17 @@
 //! Measurements and saved views.
 
 use egui::{Label, RichText, Ui};
+use pluck_core::list::properties::row;
+use pluck_core::measurement::Reading;
 use pluck_core::scene::NodeId;
+use pluck_core::step::{Annotation, Step, kind_name};
+use pluck_core::text::grouped;
+use pluck_core::views::NamedView;
+use pluck_core::workspace::Session;
 
 use super::{fact, heading};
 use crate::action::{Action, ActionContext, Verb, entry};
-use crate::list::properties::row;
-use crate::measurement::Reading;
-use crate::step::{Annotation, Step, kind_name};
-use crate::text::grouped;
-use crate::views::NamedView;
 use crate::widgets::{NumberField, Output};
-use crate::workspace::Session;
 
 #[derive(Default)]
 pub struct Fields {

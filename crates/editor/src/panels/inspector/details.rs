@@ -4,11 +4,11 @@ use egui::Ui;
 use pluck_core::component::{Animation, GltfFile, Lens, Light, LightKind, SceneCamera, Skin};
 use pluck_core::format::printable;
 use pluck_core::scene::{NodeId, Scene};
+use pluck_core::step::{Annotation, Step};
+use pluck_core::text::grouped;
 
 use super::{fact, heading};
 use crate::action::Action;
-use crate::step::{Annotation, Step};
-use crate::text::grouped;
 
 pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Action>) {
     if let Some(camera) = scene.component::<SceneCamera>(id) {
@@ -18,7 +18,6 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Act
                 fact(ui, "Vertical field of view", &format!("{:.1}°", angle.to_degrees()))
             }
             Lens::Orthographic(height) => fact(ui, "Orthographic height", &rounded(height)),
-            _ => {}
         }
         actions.extend(
             ui.button("Look through it")

@@ -2,10 +2,10 @@
 
 use egui::{Label, RichText, Ui};
 use pluck_core::document::MeshOperation;
+use pluck_core::text::{counted, faces_and_points, lineage};
 
 use super::{fact, heading, materials};
 use crate::action::{ActionContext, Verb};
-use crate::text::{counted, faces_and_points, lineage};
 use crate::widgets::Output;
 
 pub(super) fn show(ui: &mut Ui, state: &ActionContext, materials: &mut materials::Fields, out: &mut Output) {

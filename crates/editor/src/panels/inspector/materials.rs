@@ -7,14 +7,14 @@ use egui::{AtomExt, Color32, Label, RichText, Ui, vec2};
 use pluck_core::asset::{ColorFactor, MapSlot, Material};
 use pluck_core::format::printable;
 use pluck_core::scene::Revision;
+use pluck_core::step::{FaceStep, MaterialEdit, MaterialName, MaterialScope, MeshStep, Step};
+use pluck_core::text::{bytes_of_colour, grouped, material_label};
+use pluck_core::workspace::Session;
 
 use crate::action::{Action, Verb};
 use crate::settings::Switch;
-use crate::step::{FaceStep, MaterialEdit, MaterialName, MaterialScope, MeshStep, Step};
-use crate::text::{bytes_of_colour, grouped, material_label};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, colour_swatch};
-use crate::workspace::Session;
 
 const LISTED: usize = 12;
 

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use glam::{BVec3, DVec3};
 use pluck_core::component::Properties;
 use pluck_core::scene::{NodeId, Revision};
-
+use pluck_core::workspace::Session;
 use rustc_hash::FxHashMap;
 
 use crate::widgets::common_name;
-use crate::workspace::Session;
 
 #[derive(Default)]
 pub struct Mixed {

@@ -9,15 +9,15 @@ mod properties;
 mod transform;
 
 use egui::{Label, Margin, RichText, Ui};
+use mixed::Mixed;
 use pluck_core::scene::NodeId;
+use pluck_core::text::{counted, grouped, lineage};
+use pluck_core::units::Unit;
+use pluck_core::workspace::Session;
 
 use crate::action::ActionContext;
-use crate::text::{counted, grouped, lineage};
 use crate::theme;
-use crate::units::Unit;
 use crate::widgets::{self, Output};
-use crate::workspace::Session;
-use mixed::Mixed;
 
 #[derive(Default)]
 pub struct Inspector {

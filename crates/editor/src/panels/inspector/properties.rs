@@ -6,18 +6,18 @@ use egui::collapsing_header::CollapsingState;
 use egui::{Align, AtomExt, Button, Id, Label, Layout, Margin, RichText, Role, Ui, WidgetInfo, vec2};
 use pluck_core::component::Properties;
 use pluck_core::format::printable;
+use pluck_core::list::properties::{self as table, as_text, members};
 use pluck_core::scene::NodeId;
+use pluck_core::step::{Step, parse_json};
+use pluck_core::text::grouped;
+use pluck_core::workspace::Session;
 use serde_json::{Map, Value};
 
 use super::mixed::Mixed;
 use crate::action::Action;
 use crate::input::Owner;
-use crate::list::properties::{self as table, as_text, members};
-use crate::step::{Step, parse_json};
-use crate::text::grouped;
 use crate::theme::{self, Icon};
 use crate::widgets::{MIXED, Output, text_field};
-use crate::workspace::Session;
 
 pub(super) const LISTED: usize = 300;
 /// A longer value, or one of several lines, is shown cut short and can't be edited.

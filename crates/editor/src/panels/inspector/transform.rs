@@ -5,14 +5,14 @@ use egui::{Align2, Id, Rect, Ui, vec2};
 use glam::{BVec3, DVec3};
 use pluck_core::document::{Change, Field};
 use pluck_core::geometry::Axis;
+use pluck_core::step::{Placing, Step};
+use pluck_core::units::{Lengths, System, Unit};
+use pluck_core::workspace::Session;
 
 use super::mixed::Mixed;
 use crate::action::Action;
-use crate::step::{Placing, Step};
 use crate::theme::{self, Icon};
-use crate::units::{Lengths, System, Unit};
 use crate::widgets::{NumberField, OnPoint, Output};
-use crate::workspace::Session;
 
 #[derive(Default)]
 pub struct Fields {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::format::printable;
+use pluck_core::list::{Cell, Column, Quantity, Table};
 use pluck_core::scene::NodeId;
+use pluck_core::text::{decimal, grouped};
+use pluck_core::units::Lengths;
+use pluck_core::workspace::{Contents, Session};
 
-use crate::list::{Cell, Column, Quantity, Table};
 use crate::panels::cells::{PADDING, ROW_HEIGHT, paint_row, paint_text};
-use crate::text::{decimal, grouped};
 use crate::theme::{self, Icon};
-use crate::units::Lengths;
-use crate::workspace::{Contents, Session};
 
 /// About the width of a letter.
 const LETTER: f32 = 6.6;

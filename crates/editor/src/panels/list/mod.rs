@@ -5,17 +5,17 @@ mod grid;
 use std::sync::Arc;
 
 use egui::{Align, Layout, Margin, RichText, Ui};
+use grid::{Click, Grid};
 use pluck_core::document::Combine;
+use pluck_core::list::{Grouping, Table};
+use pluck_core::query::Query;
 use pluck_core::scene::{NodeId, Revision};
+use pluck_core::text::{counted, grouped};
+use pluck_core::workspace::{FileRequest, ListRequest, Session};
 
 use crate::action::{Action, ActionContext, Verb};
-use crate::list::{Grouping, Table};
-use crate::query::Query;
 use crate::settings::Switch;
-use crate::text::{counted, grouped};
 use crate::theme::{self, Icon};
-use crate::workspace::{FileRequest, ListRequest, Session};
-use grid::{Click, Grid};
 
 #[derive(Default)]
 pub struct ListPanel {
@@ -71,7 +71,7 @@ impl ListPanel {
         let bar = theme::panel(theme::PANEL, Margin { left: 10, right: 6, top: 5, bottom: 0 });
         bar.show(ui, |ui| ui.horizontal(|ui| self.controls(ui, actions)));
         let summary = match (&query, session.list()) {
-            (Err(error), _) => RichText::new(crate::text::sentence(&error.message)).color(theme::ERROR),
+            (Err(error), _) => RichText::new(pluck_core::text::sentence(&error.message)).color(theme::ERROR),
             (_, Some(table)) => RichText::new(self.summary(table, session)).weak(),
             _ => RichText::new("Measuring…").weak(),
         };

@@ -3,15 +3,15 @@
 use egui::{AtomExt, Button, ComboBox, Id, Label, RichText, Ui, vec2};
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material};
 use pluck_core::format::printable;
+use pluck_core::step::{MaterialEdit, MaterialScope};
+use pluck_core::syntax;
+use pluck_core::text::{bytes_of_colour, grouped};
+use pluck_core::workspace::FileRequest;
 
 use super::sections::Row;
 use crate::action::Action;
-use crate::step::{MaterialEdit, MaterialScope};
-use crate::syntax;
-use crate::text::{bytes_of_colour, grouped};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, colour_swatch, text_field};
-use crate::workspace::FileRequest;
 
 const LABEL_WIDTH: f32 = 112.0;
 const HEIGHT: f32 = 22.0;

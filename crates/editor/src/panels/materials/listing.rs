@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use pluck_core::asset::Material;
 use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
+use pluck_core::workspace::{Session, variant_names};
 use rustc_hash::FxHashMap;
-
-use crate::workspace::{Session, variant_names};
 
 /// One of an object's material slots. An edit makes a new material, so this is how one is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,20 +6,20 @@ mod previews;
 mod sections;
 
 use egui::{Align2, ComboBox, FontId, Id, Margin, Rect, RichText, ScrollArea, Sense, Ui, vec2};
-use pluck_core::format::printable;
-use pluck_render::Gpu;
-
-use crate::action::{Action, ActionContext, Verb};
-use crate::query::fold;
-use crate::step::{MaterialEdit, MaterialName, MaterialScope, Step};
-use crate::text::{counted, grouped, material_label};
-use crate::theme::{self, Icon};
-use crate::widgets::{Output, text_field};
-use crate::workspace::Session;
 use fields::Fields;
 use listing::{Entry, Listing, SlotRef};
+use pluck_core::format::printable;
+use pluck_core::query::fold;
+use pluck_core::step::{MaterialEdit, MaterialName, MaterialScope, Step};
+use pluck_core::text::{counted, grouped, material_label};
+use pluck_core::workspace::Session;
+use pluck_render::Gpu;
 use previews::Previews;
 use sections::SECTIONS;
+
+use crate::action::{Action, ActionContext, Verb};
+use crate::theme::{self, Icon};
+use crate::widgets::{Output, text_field};
 
 const ROW_HEIGHT: f32 = 30.0;
 

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
 use glam::{DVec3, UVec2};
-use pluck_core::asset::ops::Solid;
 use pluck_core::asset::{MapSlot, Material, MaterialChange, Shape};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
 use pluck_core::document::Document;
 use pluck_core::model::{Model, Node};
+use pluck_core::ops::Solid;
+use pluck_core::text::bytes_of_colour;
 use pluck_render::{Background, Frame, Gpu, Pending, Renderer};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::text::bytes_of_colour;
 
 const SIDE: u32 = 128;
 const TEXTURE_BUDGET: usize = 4 << 20;

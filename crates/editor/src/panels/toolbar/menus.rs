@@ -2,13 +2,14 @@
 
 use egui::{AtomExt, Button, RichText, Slider, Ui};
 use pluck_core::format::printable;
+use pluck_core::step::{Annotation, Step};
+use pluck_core::text::file_name;
+use pluck_core::views;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::{Snapping, Switch};
-use crate::step::{Annotation, Step};
-use crate::text::file_name;
+use crate::theme;
 use crate::widgets::{NumberField, Output};
-use crate::{theme, views};
 
 pub(super) fn snapping(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     let (settings, session) = (state.settings.snapping, state.session);

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use egui::{Event, RawInput, Rect, vec2};
+use pluck_core::workspace::Lane;
 
 use crate::action::Action;
 use crate::window::app::App;
 use crate::window::headless_graphics;
 use crate::window::launch::Launch;
-use crate::workspace::Lane;
 
 pub(super) struct Window {
     pub app: App,
@@ -26,7 +26,7 @@ impl Window {
             &graphics,
             Default::default(),
             Default::default(),
-            Launch::new(vec![file.to_owned()], Vec::new(), None),
+            Launch::new(vec![file.to_owned()], Default::default(), None),
         );
         let mut window = Self { app, context, opened: Instant::now() };
         window.settle()?;

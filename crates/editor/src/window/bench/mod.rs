@@ -8,18 +8,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use driver::Window;
 use glam::{DVec2, DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, View};
 use pluck_core::document::Select;
 use pluck_core::pick::{Picker, Region};
+use pluck_core::step::Step;
 use pluck_render::Frame;
 
 use super::editor::Editor;
 use crate::action::{Action, Verb};
 use crate::panels::Rows;
 use crate::settings::Level;
-use crate::step::Step;
-use driver::Window;
 
 const PICTURE: UVec2 = UVec2::new(1280, 720);
 

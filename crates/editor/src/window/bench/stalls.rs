@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use egui::{Event, PointerButton, vec2};
 use pluck_core::document::{Combine, Select};
+use pluck_core::workspace::{FileRequest, Purpose};
 
 use super::driver::Window;
 use super::{Figures, median};
 use crate::action::{Action, Tool, Verb};
-use crate::workspace::{FileRequest, Purpose};
 
 const DRAG_FRAMES: usize = 21;
 

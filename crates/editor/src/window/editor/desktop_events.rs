@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use pluck_core::step::MaterialScope;
+use pluck_core::workspace::{FileRequest, IMAGE_ENDINGS, PANORAMA_ENDINGS, Purpose, has_ending, is_project};
+
 use super::Editor;
 use crate::action::Action;
 use crate::dialogs::{Dialog, DroppedImage};
-use crate::step::MaterialScope;
-use crate::workspace::{FileRequest, IMAGE_ENDINGS, PANORAMA_ENDINGS, Purpose, has_ending, is_project};
 
 impl Editor {
     pub fn read_desktop_events(&mut self) {
@@ -48,7 +49,9 @@ impl Editor {
             Some((scope, words)) => {
                 self.dialogs.open(Dialog::DroppedImage(DroppedImage::new(path, scope, words)))
             }
-            None if has_ending(&path, PANORAMA_ENDINGS) => self.workspace.load_environment(path),
+            None if has_ending(&path, PANORAMA_ENDINGS) => {
+                super::outcomes::load_environment(&mut self.workspace, path)
+            }
             None => self.notices.toast(
                 "To use an image as a texture, first select an object or open the materials panel.".into(),
             ),

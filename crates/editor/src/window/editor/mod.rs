@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use egui::ViewportCommand;
 use pluck_core::geometry::Aabb;
+use pluck_core::text::sentence;
+use pluck_core::workspace::{FileState, Lane, Workspace};
 use pluck_render::{GpuError, Photograph};
 
 use super::desktop::{Desktop, ForcedEnd, OpenedFiles};
@@ -20,9 +22,7 @@ use crate::dimensions::Stamp;
 use crate::input::Input;
 use crate::panels::{ChecksPanel, Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
 use crate::settings::Settings;
-use crate::text::sentence;
 use crate::viewport::Viewport;
-use crate::workspace::{FileState, Lane, Workspace};
 
 /// A job that ends within this time shows no dialog. Clicks and keys wait for it instead.
 const BRIEF: Duration = Duration::from_millis(300);
@@ -73,7 +73,7 @@ impl Editor {
         let viewport = Viewport::new(graphics);
         let mut workspace = launch.into_workspace(context, viewport.gpu());
         if let Some(path) = &settings.environment {
-            workspace.load_environment(path.clone());
+            outcomes::load_environment(&mut workspace, path.clone());
         }
         Self {
             workspace,

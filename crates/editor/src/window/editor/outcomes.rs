@@ -1,12 +1,17 @@
 //! How the window follows what happens in the workspace.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use pluck_core::camera::Camera;
+use pluck_core::workspace::{ImportSummary, Outcome, Workspace};
+use pluck_render::Environment;
 
 use super::Editor;
 use crate::dialogs::{ArchiveDialog, Dialog};
 use crate::panels::{Hierarchy, MaterialsPanel};
+use crate::panorama::read_environment;
 use crate::settings::Level;
-use crate::workspace::{ImportSummary, Outcome};
 
 impl Editor {
     pub(in crate::window) fn handle_outcomes(&mut self) {
@@ -28,7 +33,7 @@ impl Editor {
             Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
             Outcome::Opened(renderer) => {
                 session.path().into_iter().for_each(|path| self.settings.note_recent(path));
-                self.viewport.start_afresh(renderer.map(|renderer| *renderer));
+                self.viewport.start_afresh(renderer.and_then(|made| made.downcast().ok()).map(|made| *made));
                 (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
                 self.hierarchy = Hierarchy::opened_to_branches(session.scene());
                 (self.notices, self.inspector, self.history, self.list, self.checks) = Default::default();
@@ -45,14 +50,16 @@ impl Editor {
             Outcome::Saved(path) => self.settings.note_recent(&path),
             Outcome::ViewMode(mode) => self.settings.mode = mode,
             Outcome::WantsPicture(path) => self.start_picture(Some(path)),
-            Outcome::Environment(environment, path) => {
+            Outcome::WantsEnvironment(path) => load_environment(&mut self.workspace, path),
+            Outcome::ClientWork(Ok(made)) => {
+                let Ok(Panorama { environment, path }) = made.downcast().map(|made| *made) else { return };
                 self.viewport.environment = Some(environment);
                 // A path that is not Unicode can't be stored, and would take all other settings down with it.
                 self.settings.environment = Some(path.to_string_lossy().into_owned().into());
             }
-            Outcome::NoEnvironment(cause) => {
+            Outcome::ClientWork(Err(error)) => {
                 self.settings.environment.take_if(|_| self.viewport.environment.is_none());
-                self.dialogs.open(Dialog::failure("The panorama could not be loaded", cause));
+                self.dialogs.open(Dialog::failure("The panorama could not be loaded", format!("{error:#}")));
             }
         }
     }
@@ -74,4 +81,13 @@ impl Editor {
             self.frame(bounds);
         }
     }
+}
+
+struct Panorama {
+    environment: Arc<Environment>,
+    path: PathBuf,
+}
+
+pub(super) fn load_environment(workspace: &mut Workspace, path: PathBuf) {
+    workspace.work_for_client(|| Ok(Box::new(Panorama { environment: read_environment(&path)?, path })));
 }

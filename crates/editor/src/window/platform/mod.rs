@@ -56,7 +56,7 @@ pub fn show_failure(error: &anyhow::Error) {
         rfd::MessageDialog::new()
             .set_level(rfd::MessageLevel::Error)
             .set_title("Pluck can't go on")
-            .set_description(crate::text::sentence(&format!("{error:#}")))
+            .set_description(pluck_core::text::sentence(&format!("{error:#}")))
             .show();
     }
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
-use pluck_core::asset::{Mesh, Primitive};
+use pluck_model::asset::{Mesh, Primitive};
 
 use super::cloud::Cloud;
 use super::clusters::{self, Cluster};

@@ -2,7 +2,7 @@
 //! points, however many are taken, cover it evenly.
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, Primitive};
+use pluck_model::asset::{Mesh, Primitive};
 
 use super::spatial::{bounds_of, halves};
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, ShadedMesh};
+use pluck_model::asset::{Mesh, ShadedMesh};
 use rayon::prelude::*;
 
 use super::collapse::{Collapsed, Patch, position_of};

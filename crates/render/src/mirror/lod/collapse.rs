@@ -1,7 +1,7 @@
 //! Simplifies a patch of a mesh. That drops vertices and moves none.
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, ShadedMesh};
+use pluck_model::asset::{Mesh, ShadedMesh};
 use rustc_hash::FxHashMap;
 
 use super::simplifier::{self, Seams, Vertices};

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3};
-use pluck_core::asset::{ColorFactor, MapSlot, Material, Mesh, Part, Primitive};
+use pluck_model::asset::{ColorFactor, MapSlot, Material, Mesh, Part, Primitive};
 use rustc_hash::FxHasher;
 
 use crate::color::{linear_from_srgb, srgb_from_linear};

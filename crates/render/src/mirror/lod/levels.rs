@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use pluck_core::asset::Mesh;
+use pluck_model::asset::Mesh;
 use rustc_hash::FxHashMap;
 
 use super::builder::{self, Builder, Finished, Quality};

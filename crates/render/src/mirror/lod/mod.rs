@@ -26,12 +26,12 @@ mod stand_ins;
 
 pub(crate) use splat::Splats;
 
-use pluck_core::scene::Scene;
+use levels::Levels;
+use pluck_scene::scene::Scene;
+use stand_ins::StandIns;
 
 use super::{Mirror, Page};
 use crate::Gpu;
-use levels::Levels;
-use stand_ins::StandIns;
 
 /// It costs nothing until it is first brought up to date.
 #[derive(Default)]

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use pluck_core::asset::{Mesh, ShadedMesh};
+use pluck_model::asset::{Mesh, ShadedMesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::collapse::position_of;

@@ -1,7 +1,7 @@
 //! A view in single precision, for testing and projecting many spheres. Places are from the mirror's origin.
 
 use glam::{DVec3, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
-use pluck_core::camera::View;
+use pluck_model::camera::View;
 use smallvec::SmallVec;
 
 pub(super) struct Projector {

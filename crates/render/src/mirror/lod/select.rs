@@ -3,21 +3,20 @@
 use std::ops::{ControlFlow, Range};
 
 use glam::{Affine3A, DAffine3};
-use pluck_core::asset::Primitive;
-use pluck_core::camera::View;
-use pluck_core::geometry::Frustum;
+use pluck_model::asset::Primitive;
+use pluck_model::camera::View;
+use pluck_model::geometry::Frustum;
 use rustc_hash::FxHashMap;
 
-use super::Lod;
 use super::builder::FEWEST_TRIANGLES;
 use super::cloud::Cloud;
 use super::clusters::{Cluster, Content};
-use super::colors;
 use super::levels::{MeshLevels, Run};
 use super::parts::PartBox;
 use super::projector::{Projector, VisibleSphere};
 use super::splat::{self, PlacedCloud, PlacedParts, Splats};
 use super::stand_ins::StandIn;
+use super::{Lod, colors};
 use crate::mirror::draws::{DrawList, PICTURE_GRAIN};
 use crate::mirror::{Draw, Mirror, Piece, Style};
 

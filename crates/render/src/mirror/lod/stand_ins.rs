@@ -4,8 +4,8 @@
 //! stay right, and only get looser if their members are scattered.
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3};
-use pluck_core::asset::{Mesh, Primitive};
-use pluck_core::geometry::{Aabb, Obb};
+use pluck_model::asset::{Mesh, Primitive};
+use pluck_model::geometry::{Aabb, Obb};
 use rayon::prelude::*;
 
 use super::colors;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pluck_core::scene::NodeId;
+use pluck_scene::scene::NodeId;
 use rustc_hash::FxHashMap;
 
 use super::Purpose;

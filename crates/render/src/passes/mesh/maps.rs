@@ -3,7 +3,7 @@
 //! Each slot gets `HAS_NAME_MAP`, `NAME_SLOT`, and `name_map(uvs)`, which gives white if there is no
 //! such map and a number in `x` if the slot holds one.
 
-use pluck_core::asset::MapSlot;
+use pluck_model::asset::MapSlot;
 
 use crate::mirror::MapLayout;
 

@@ -9,13 +9,13 @@ mod variant;
 pub(crate) use pipelines::color_targets;
 pub(crate) use variant::{Look, Purpose, Shading};
 
-use pluck_core::asset::Primitive;
+use cut::CutPass;
+use pipelines::Pipelines;
+use pluck_model::asset::Primitive;
+use variant::{Request, Variant};
 
 use crate::mirror::{Draw, ExtraAttributes, Page};
 use crate::stage::Stage;
-use cut::CutPass;
-use pipelines::Pipelines;
-use variant::{Request, Variant};
 
 #[derive(Default)]
 pub(crate) struct MeshPass {

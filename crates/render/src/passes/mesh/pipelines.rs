@@ -1,6 +1,6 @@
 //! Builds the shader and the pipeline for a variant.
 
-use pluck_core::asset::Primitive;
+use pluck_model::asset::Primitive;
 use rustc_hash::FxHashMap;
 use wgpu::{ColorTargetState, ColorWrites, CompareFunction, PrimitiveTopology, StencilOperation};
 

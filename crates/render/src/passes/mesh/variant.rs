@@ -1,6 +1,6 @@
 //! Which pipeline a draw needs. What can't affect a purpose is left out, so that draws share pipelines.
 
-use pluck_core::asset::{MapSlot, Primitive};
+use pluck_model::asset::{MapSlot, Primitive};
 
 use crate::mirror::{ExtraAttributes, Features, GpuMaterial, MapLayout, Style};
 

@@ -1,0 +1,48 @@
+//! What a node is, as rows, markers and queries tell it.
+
+use crate::component::{GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera};
+use crate::scene::{IdSet, NodeId, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    Surface,
+    /// An object of only lines and points.
+    Strokes,
+    Camera,
+    Light,
+    Joint,
+    Measurement,
+    View,
+    /// A node that only marks a place.
+    Empty,
+    File,
+    OtherScene,
+    Group,
+}
+
+impl NodeKind {
+    /// `joints` are the scene's.
+    pub fn of(scene: &Scene, id: NodeId, joints: &IdSet) -> Self {
+        match scene.shape(id) {
+            Some(shape) if shape.mesh.triangle_count() == 0 => Self::Strokes,
+            Some(_) => Self::Surface,
+            None if scene.component::<SceneCamera>(id).is_some() => Self::Camera,
+            None if scene.component::<Light>(id).is_some() => Self::Light,
+            None if scene.component::<Measurement>(id).is_some() => Self::Measurement,
+            None if scene.component::<SavedView>(id).is_some() => Self::View,
+            None if joints.contains(id) => Self::Joint,
+            None if scene.component::<OtherScene>(id).is_some() => Self::OtherScene,
+            None if scene.parent(id).is_none() && scene.origin(id).is_some_and(|origin| origin.is_root()) => {
+                Self::File
+            }
+            None if scene.children(Some(id)).is_empty() && marks_a_place(scene, id) => Self::Empty,
+            None => Self::Group,
+        }
+    }
+}
+
+/// An OBJ file's group that has been emptied has no place of its own.
+fn marks_a_place(scene: &Scene, id: NodeId) -> bool {
+    let mut lineage = std::iter::once(id).chain(scene.ancestors(id));
+    scene.component::<Properties>(id).is_some() || lineage.any(|id| scene.component::<GltfFile>(id).is_some())
+}

@@ -1,0 +1,108 @@
+//! Sets of objects: which of them count, their box and their counts, and a copy for slow work.
+
+use crate::asset::Shape;
+use crate::geometry::Aabb;
+use crate::measure::PlacedMesh;
+use crate::scene::{IdSet, NodeId, Placement, Scene};
+
+/// With their meshes and places, and without the scene.
+#[derive(Default)]
+pub struct Objects {
+    pub ids: Vec<NodeId>,
+    /// One for each id.
+    pub meshes: Vec<PlacedMesh>,
+}
+
+impl Objects {
+    /// Those of `nodes` that are objects.
+    pub fn of(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        Self::filtered(scene, nodes, |_| true)
+    }
+
+    pub fn filtered(
+        scene: &Scene,
+        nodes: impl IntoIterator<Item = NodeId>,
+        keeps: impl Fn(&Placement) -> bool,
+    ) -> Self {
+        let mut objects = Self::default();
+        scene.for_objects(nodes, |id, shape, placement| {
+            if keeps(placement) {
+                objects.ids.push(id);
+                objects.meshes.push(PlacedMesh { mesh: shape.mesh.clone(), world: placement.world });
+            }
+        });
+        objects
+    }
+
+    /// The ids for which `answers` says yes.
+    pub fn those(&self, answers: &[bool]) -> impl Iterator<Item = NodeId> {
+        self.ids.iter().zip(answers).filter(|(_, is_one)| **is_one).map(|(&id, _)| id)
+    }
+}
+
+/// Each of `nodes` once.
+pub fn in_hierarchy_order(scene: &Scene, nodes: &[NodeId]) -> Vec<NodeId> {
+    let wanted: IdSet = nodes.iter().copied().collect();
+    scene.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
+}
+
+/// The objects that figures are of. Hidden ones, such as coarser levels of detail, count only if
+/// nothing else is among `nodes`.
+pub fn counted(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+    let (mut counted, mut hidden) = (Vec::new(), Vec::new());
+    scene.for_objects(
+        nodes,
+        |id, _, placement| {
+            if placement.flags.hidden { hidden.push(id) } else { counted.push(id) }
+        },
+    );
+    if counted.is_empty() { hidden } else { counted }
+}
+
+/// The tightest box round those of `nodes` that are objects. The scene's own boxes are loose round
+/// turned ones.
+pub fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Aabb {
+    let mut bounds = Aabb::EMPTY;
+    scene.for_objects(nodes, |_, shape, placement| {
+        if !(bounds.contains(placement.bounds.min) && bounds.contains(placement.bounds.max)) {
+            bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
+        }
+    });
+    bounds
+}
+
+/// The same round the objects that count among nodes and all that they contain.
+pub fn bounds_of_subtrees(scene: &Scene, nodes: &[NodeId]) -> Aabb {
+    tight_bounds(scene, counted(scene, scene.subtrees(nodes)))
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub objects: usize,
+    pub faces: usize,
+    pub triangles: usize,
+    pub vertices: usize,
+    /// Line segments and points.
+    pub strokes: usize,
+}
+
+impl Counts {
+    pub fn of(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        let mut counts = Self::default();
+        scene.for_objects(nodes, |_, Shape { mesh, .. }, _| {
+            counts.objects += 1;
+            counts.faces += mesh.data().face_count();
+            counts.vertices += mesh.data().positions.len();
+            counts.triangles += mesh.triangle_count() as usize;
+            counts.strokes += (mesh.primitive_count() - mesh.triangle_count()) as usize;
+        });
+        counts
+    }
+}
+
+/// The objects that are drawn.
+pub fn visible(scene: &Scene) -> Vec<NodeId> {
+    let mut visible = Vec::new();
+    scene.for_objects(scene.nodes(), |id, _, placement| visible.extend(placement.visible.then_some(id)));
+    visible
+}

@@ -1,0 +1,73 @@
+//! The views that a scene holds: saved ones, and its files' cameras.
+
+use anyhow::anyhow;
+use glam::DVec3;
+
+use crate::camera::{Camera, Cut, Projection, ViewMode};
+use crate::component::{Component, Lens, SavedView, SceneCamera};
+use crate::format::printable;
+use crate::query::fold;
+use crate::scene::{NodeId, Scene};
+
+/// A view, in the world. A camera says nothing of the mode, or of what is hidden.
+pub struct NamedView {
+    pub camera: Camera,
+    pub cut: Option<Cut>,
+    pub mode: Option<ViewMode>,
+    pub hidden: Option<Vec<NodeId>>,
+}
+
+/// The saved views and then the cameras, each in the order in which they came.
+pub fn all(scene: &Scene) -> Vec<NodeId> {
+    [saved(scene), nodes_with::<SceneCamera>(scene)].concat()
+}
+
+pub fn saved(scene: &Scene) -> Vec<NodeId> {
+    nodes_with::<SavedView>(scene)
+}
+
+fn nodes_with<C: Component>(scene: &Scene) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    scene.for_components(|id, _: &C, _| nodes.push(id));
+    nodes.sort();
+    nodes
+}
+
+/// Letter case counts only where it tells two apart.
+pub fn named(scene: &Scene, name: &str) -> anyhow::Result<NodeId> {
+    let views = all(scene);
+    let exact = views.iter().find(|&&id| *scene.name(id) == *name);
+    exact.or_else(|| views.iter().find(|&&id| fold(&scene.name(id)) == fold(name))).copied().ok_or_else(
+        || {
+            let names: Vec<_> =
+                views.iter().take(20).map(|&id| format!("\"{}\"", printable(&scene.name(id)))).collect();
+            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+            anyhow!("No view or camera is named \"{}\". The scene has {known}.", printable(name))
+        },
+    )
+}
+
+impl NamedView {
+    /// `None` if the node is neither a saved view nor a camera.
+    pub fn at(scene: &Scene, id: NodeId) -> Option<Self> {
+        let world = scene.placement(id).world;
+        if let Some(saved) = scene.component::<SavedView>(id) {
+            let SavedView { camera, cut, mode, hidden, .. } = saved.transformed(&world);
+            return Some(Self { camera, cut, mode: ViewMode::named(&mode), hidden: Some(hidden) });
+        }
+        let projection = match scene.component::<SceneCamera>(id)?.lens() {
+            Lens::Perspective(angle) => Projection::Perspective { fov_degrees: angle.to_degrees() },
+            // A camera is not scaled by its own node, but an import that is converted must look the same.
+            Lens::Orthographic(height) => {
+                let root = scene.placement(scene.ancestors(id).last().unwrap_or(id)).world;
+                Projection::Orthographic { height: (height * root.matrix3.y_axis.length()).max(1e-9) }
+            }
+        };
+        let (eye, forward) = (world.translation, (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z));
+        // An orbit then goes round the scene.
+        let depth = (scene.bounds().center() - eye).dot(forward).max(scene.bounds().diagonal() * 0.1);
+        let target = eye + forward * if depth > 0.0 { depth } else { 1.0 };
+        let camera = Camera { eye, target, up: world.matrix3.y_axis.normalize_or(DVec3::Y), projection };
+        Some(Self { camera, cut: None, mode: None, hidden: None })
+    }
+}

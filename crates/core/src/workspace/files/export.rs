@@ -1,0 +1,166 @@
+//! Exports, and what they would lose.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::job_label;
+use crate::document::State;
+use crate::format::{self, Progress, Written};
+use crate::model::{Convention, Model, Problem};
+use crate::text::{counted, file_name};
+use crate::workspace::{Lane, Outcome, Report, ReportList, Session, Workspace, is_project};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ExportOptions {
+    pub ending: &'static str,
+    pub selection_only: bool,
+    /// What a scene that states no unit is taken to be in, for a format that fixes its own.
+    pub assumed: Option<Convention>,
+    pub format: format::ExportOptions,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self { ending: "obj", selection_only: false, assumed: None, format: Default::default() }
+    }
+}
+
+impl ExportOptions {
+    pub(super) fn plan(self, session: &Session) -> PlannedExport {
+        let scene = session.scene();
+        let nodes = if self.selection_only { session.document.selected_subtrees() } else { scene.nodes() };
+        let mut model = session.with_convention(scene.visible_part(&nodes));
+        if let Some(assumed) = self.assumed.filter(|_| model.metres_per_unit.is_none()) {
+            (model.metres_per_unit, model.up) = (Some(assumed.metres_per_unit), Some(assumed.up));
+        }
+        PlannedExport { model, options: self, objects_in_scene: scene.totals().objects }
+    }
+}
+
+/// All that an export needs of the scene.
+pub(super) struct PlannedExport {
+    model: Model,
+    options: ExportOptions,
+    objects_in_scene: usize,
+}
+
+impl PlannedExport {
+    /// What the scene has and the file would not. If it can't be written, the export itself says why.
+    pub(super) fn losses(&self, path: &Path, progress: &Progress) -> Vec<String> {
+        let left_out = self.objects_in_scene - object_count(&self.model, self.options.ending);
+        let objects = (left_out > 0).then(|| format!("{} left out", counted(left_out, "object")));
+        let written = format::preview(&self.model, path, &self.options.format, progress).unwrap_or_default();
+        objects.into_iter().chain(written.losses).collect()
+    }
+}
+
+/// What an export would come to.
+pub struct ExportPreview {
+    pub options: ExportOptions,
+    state: State,
+    pub objects: usize,
+    /// Those that were to be exported, but are left out as hidden.
+    pub hidden_objects: usize,
+    /// `None` while it is being worked out. The error is in words for the user.
+    pub result: Option<Result<Written, String>>,
+}
+
+/// Whether an export with this ending is glTF, in either form.
+pub fn is_gltf(ending: &str) -> bool {
+    ending.starts_with("gl")
+}
+
+/// Whether an export's note only says again what was left out when a file was read.
+pub fn repeats_a_problem(note: &str, problems: &[Problem]) -> bool {
+    note.split_once(": ")
+        .is_some_and(|(_, loss)| problems.iter().any(|problem| problem.message.starts_with(loss)))
+}
+
+/// How many of the model's objects a file with this ending gets. Only glTF can hold hidden ones.
+fn object_count(model: &Model, ending: &str) -> usize {
+    let objects = model.nodes.iter().zip(model.inherited_hidden()).filter(|(node, _)| node.shape.is_some());
+    objects.filter(|&(_, is_hidden)| is_gltf(ending) || !is_hidden).count()
+}
+
+impl Session {
+    /// The model files that the scene was read from.
+    pub fn source_paths(&self) -> Vec<PathBuf> {
+        let opened = self.path().filter(|path| !is_project(path)).map(Path::to_owned);
+        let mut imported: Vec<_> =
+            self.scene().sources().iter().map(|source| source.path().to_owned()).collect();
+        imported.sort();
+        opened.into_iter().chain(imported).collect()
+    }
+
+    /// How many hidden objects an export with this ending leaves out.
+    pub fn hidden_from_export(&self, ending: &str) -> usize {
+        let scene = self.scene();
+        let hidden = scene.totals().objects - scene.octree().len();
+        if hidden == 0 {
+            0
+        } else {
+            scene.totals().objects - object_count(&scene.visible_part(&scene.nodes()), ending)
+        }
+    }
+}
+
+impl Workspace {
+    pub fn export_preview(&self) -> Option<&ExportPreview> {
+        self.export_preview.as_ref().filter(|preview| preview.state == self.session.document.state())
+    }
+
+    /// Starts to work out what an export would lose, in place of any earlier such work.
+    pub fn preview_export(&mut self, options: ExportOptions) {
+        self.jobs.cancel(Lane::Preview);
+        let (session, model) = (&self.session, options.plan(&self.session).model);
+        let wanted = if options.selection_only {
+            session.selected().objects.len()
+        } else {
+            session.scene().totals().objects
+        };
+        let objects = object_count(&model, options.ending);
+        let hidden_objects = wanted.saturating_sub(objects);
+        self.export_preview = Some(ExportPreview {
+            options,
+            state: session.document.state(),
+            objects,
+            hidden_objects,
+            result: None,
+        });
+        let path = Path::new("export").with_extension(options.ending);
+        let work = move |progress: &Progress| {
+            let cause =
+                |error: format::Error| error.message.split("; ").next().unwrap_or_default().to_owned();
+            Ok(format::preview(&model, &path, &options.format, progress).map_err(cause))
+        };
+        self.jobs.add(Lane::Preview, "", work, |workspace, result| {
+            if let Some(preview) = &mut workspace.export_preview {
+                preview.result = Some(result.unwrap_or_else(|error| Err(error.to_string())));
+            }
+        });
+    }
+
+    pub(super) fn export(&mut self, options: ExportOptions, path: PathBuf) {
+        let (model, label) = (options.plan(&self.session).model, job_label("Exporting", &[&path]));
+        let previewed = self
+            .export_preview()
+            .filter(|preview| preview.options == options)
+            .and_then(|preview| preview.result.clone());
+        let known = previewed.and_then(Result::ok).map(|written| written.notes).unwrap_or_default();
+        let problems: Vec<_> =
+            self.session.document.problems().iter().map(|found| found.problem.clone()).collect();
+        let work = move |progress: &Progress| {
+            ensure!(!model.nodes.is_empty(), "{}: there is nothing visible to export", path.display());
+            let mut notes = format::write_with(&model, &path, &options.format, progress)?.notes;
+            notes.retain(|note| !known.contains(note) && !repeats_a_problem(note, &problems));
+            let title = format!("Exported {}", file_name(&path));
+            if notes.is_empty() {
+                return Ok(Outcome::Notice(title));
+            }
+            let lists = vec![ReportList { heading: "Notes", lines: notes, needs_attention: true }];
+            Ok(Outcome::Report(Report { title, summary: "The file was written.".into(), lists }))
+        };
+        self.jobs.add(Lane::Write, label, work, Self::finish_write);
+    }
+}

@@ -1,0 +1,186 @@
+//! The steps that read files: import, reload and locating textures.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::job_label;
+use crate::document::{Combine, Command};
+use crate::format::{self, Progress};
+use crate::model::{self, Convention, Model, Reloaded, Source};
+use crate::step::Step;
+use crate::text::{counted, file_name};
+use crate::workspace::import_summary::offset_to_scene;
+use crate::workspace::{ImportSummary, Lane, Outcome, Report, ReportList, Workspace, merge};
+
+impl Workspace {
+    pub(in crate::workspace) fn import(&mut self, paths: Vec<PathBuf>) {
+        let (label, step) = (job_label("Importing", &paths), Step::Import(paths.clone()));
+        let reader = self.host.reader.clone();
+        let work = move |progress: &Progress| reader.read_each(&paths, true, progress);
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            Ok(models) => workspace.finish_import(models, &step),
+            Err(error) => workspace.fail("The file could not be imported", &error),
+        });
+    }
+
+    /// A file that states its unit is brought into the scene's. An empty scene takes the first file's.
+    fn finish_import(&mut self, mut models: Vec<Model>, step: &Step) {
+        let (rest, scene_unit) = (self.session.scene().bounds(), self.session.document.metres_per_unit());
+        let into_empty_scene = self.session.scene().is_empty();
+        let is_unstated = |model: &Model| model.metres_per_unit.is_none();
+        let unstated_up = models.iter().find(|model| is_unstated(model)).map(Model::up_axis);
+        let states_any = !models.iter().all(is_unstated);
+        let mut are_roots_unstated = Vec::new();
+        for model in &models {
+            are_roots_unstated
+                .extend(model.nodes.iter().filter(|node| node.parent.is_none()).map(|_| is_unstated(model)));
+        }
+
+        let scenes = self.session.nameable_convention();
+        let target = Convention::new(scene_unit.unwrap_or(scenes.unit.metres()), scenes.up);
+        if !into_empty_scene && states_any {
+            for model in &mut models {
+                model.convert_to(target);
+                (model.metres_per_unit, model.up, model.viewpoint) =
+                    (Some(target.metres_per_unit), Some(target.up), None);
+            }
+        }
+        let model = merge(models).model;
+        let up = model.up_axis();
+        self.session.originals.add_files(&model);
+        if !self.execute(Command::Import(model), self.recording(step, None)) {
+            return;
+        }
+        if into_empty_scene {
+            self.session.set_up_axis(up);
+        } else if states_any && unstated_up.is_some() && self.host.offers_choices {
+            // The offer of a unit is for these alone.
+            let roots = self.session.document.selection().ids().iter().zip(are_roots_unstated);
+            self.select(
+                roots.filter(|&(_, is_unstated)| is_unstated).map(|(&id, _)| id).collect(),
+                Combine::Replace,
+            );
+        }
+        self.outcomes.push(Outcome::Imported(ImportSummary {
+            into_empty_scene,
+            guess: unstated_up.map(|up| self.session.guess_convention(up)),
+            assumes_unit: scene_unit.is_none() && states_any,
+            offset_to_scene: offset_to_scene(self.session.selected().bounds, rest, target.up),
+        }));
+    }
+
+    /// Reloads each source that has changed on disk, or only those with this file name.
+    pub(in crate::workspace) fn reload_changed(&mut self, name: Option<String>) {
+        let mut sources = self.session.scene().sources();
+        sources.retain(|source| name.as_ref().is_none_or(|name| name_of(source) == *name));
+        if let Some(name) = name.filter(|_| sources.is_empty()) {
+            return self.refuse(format_args!("No imported file is named {name}."));
+        }
+        let work = move |_: &Progress| {
+            sources.retain(|source| source.change().is_some());
+            Ok(sources)
+        };
+        self.jobs.add(Lane::Foreground, "Looking for changes", work, |workspace, result| match result {
+            Ok(changed) if changed.is_empty() => {
+                workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
+            }
+            Ok(changed) => workspace.reload(changed),
+            Err(error) => workspace.fail("The file could not be reloaded", &error),
+        });
+    }
+
+    /// One after the other, since each is merged into the result of the one before.
+    fn reload(&mut self, mut sources: Vec<Arc<Source>>) {
+        let Some(source) = sources.last().cloned() else { return };
+        let (current, revision) = (self.session.scene().to_model(), self.session.scene().revision());
+        let label = job_label("Reloading", &[source.path()]);
+        let reader = self.host.reader.clone();
+        let work = move |progress: &Progress| {
+            let fresh = reader.read_source(source.path(), progress)?;
+            Ok((model::reload(&current, &source, fresh), source))
+        };
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            // The merge is of a scene that has been edited since, so it is done again.
+            Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(sources),
+            Ok((mut reloaded, source)) => {
+                let report = reload_report(&mut reloaded, &source);
+                let recording = workspace.recording(&Step::Reload(Some(name_of(&source))), None);
+                workspace.execute(
+                    Command::Reload(Box::new(reloaded), source.path().to_owned(), revision),
+                    recording,
+                );
+                workspace.outcomes.push(report);
+                workspace.watch.dismiss_offer_for(&source);
+                sources.pop();
+                workspace.reload(sources);
+            }
+            Err(error) => workspace.fail("The file could not be reloaded", &error),
+        });
+    }
+
+    /// Lets scenes use the folder's files until the program ends, and reads again those that were denied one.
+    pub(super) fn trust(&mut self, folder: PathBuf) {
+        let mut denied = self.session.scene().sources();
+        denied.retain(|source| source.was_denied_a_file());
+        if denied.is_empty() {
+            self.outcomes
+                .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
+        }
+        self.host.reader.trusted.push(folder);
+        self.reload(denied);
+    }
+
+    pub(in crate::workspace) fn locate_textures(&mut self, folder: PathBuf) {
+        let scene = self.session.scene();
+        let (materials, outline) = (scene.materials_of(&scene.nodes()), scene.outline_revision());
+        if !self.host.reader.trusted.contains(&folder) {
+            // Or a reload would lose the textures again.
+            self.host.reader.trusted.push(folder.clone());
+        }
+        let (label, searched) = (job_label("Searching", &[&folder]), folder.clone());
+        let work = move |_: &Progress| Ok(format::locate_textures(&materials, &searched));
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            // A material that was edited meanwhile is a new one, which the search has not seen.
+            Ok(_) if workspace.session.scene().outline_revision() != outline => {
+                workspace.locate_textures(folder)
+            }
+            Ok(repaired) if repaired.is_empty() => {
+                workspace.refuse(format_args!("None of the missing textures is in {}.", file_name(&folder)))
+            }
+            Ok(repaired) => {
+                let message = format!("Found textures for {}", counted(repaired.len(), "material"));
+                let recording = workspace.recording(&Step::LocateTextures(folder), None);
+                workspace.execute(Command::RepairMaterials(repaired), recording);
+                workspace.outcomes.push(Outcome::Notice(message));
+            }
+            Err(error) => workspace.fail("The textures could not be located", &error),
+        });
+    }
+}
+
+pub(in crate::workspace) fn name_of(source: &Source) -> String {
+    source.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn reload_report(reloaded: &mut Reloaded, source: &Source) -> Outcome {
+    let list = |heading, lines: &mut Vec<String>, needs_attention| ReportList {
+        heading,
+        lines: std::mem::take(lines),
+        needs_attention,
+    };
+    let lists = vec![
+        list("Worth a look", &mut reloaded.doubtful, true),
+        list("Added", &mut reloaded.added, false),
+        list("Removed", &mut reloaded.removed, false),
+        list("Changed", &mut reloaded.changed, false),
+    ];
+    let title = format!("Reloaded {}", file_name(source.path()));
+    if lists.iter().all(|list| list.lines.is_empty()) {
+        return Outcome::Notice(format!("{title}: no object has changed"));
+    }
+    Outcome::Report(Report {
+        title,
+        summary: "Your edits were kept. Undo takes the reload back.".into(),
+        lists,
+    })
+}

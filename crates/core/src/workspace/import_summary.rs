@@ -1,0 +1,96 @@
+//! How an import stands to the scene that it has come into: its likely unit, and how far away it is.
+
+use glam::DVec3;
+
+use super::{Session, has_ending};
+use crate::camera::UpAxis;
+use crate::geometry::Aabb;
+use crate::model::Model;
+use crate::scene::NodeId;
+use crate::units::{Convention, Unit};
+
+/// An import is far if the gap to the scene is this many times the size of the larger of the two.
+const FAR: f64 = 10.0;
+
+/// The import is selected.
+#[derive(Clone, Copy)]
+pub struct ImportSummary {
+    pub into_empty_scene: bool,
+    /// For an import that states no unit, its likely one and its likely up axis.
+    pub guess: Option<Convention>,
+    /// Whether its size depends on taking a scene that stated no unit to be in the one that it now has.
+    pub assumes_unit: bool,
+    /// If it lies far from the rest, the move that sets it down in the middle of that.
+    pub offset_to_scene: Option<DVec3>,
+}
+
+impl Session {
+    /// The scene's own, or else the one that it is taken to be in.
+    pub fn nameable_convention(&self) -> Convention {
+        let unit = self.document().metres_per_unit().and_then(Unit::of_length);
+        Convention {
+            unit: unit.unwrap_or_else(|| Unit::assumed(self.is_from_stl(&self.scene().children(None)))),
+            up: self.viewpoint.up,
+        }
+    }
+
+    fn is_from_stl(&self, nodes: &[NodeId]) -> bool {
+        let origin = nodes.first().and_then(|&id| self.scene().origin(id));
+        origin.is_some_and(|origin| has_ending(origin.source().path(), &["stl"]))
+    }
+
+    /// For the selected import.
+    pub(super) fn guess_convention(&self, up: UpAxis) -> Convention {
+        let is_stl = self.is_from_stl(self.document().selection().ids());
+        Convention { unit: Unit::likely(self.selected().bounds, is_stl), up }
+    }
+
+    /// The top-level nodes that lie far from the first.
+    pub(super) fn far_roots(&self) -> (Vec<NodeId>, Aabb) {
+        let (scene, mut far, mut near) = (self.scene(), Vec::new(), Aabb::EMPTY);
+        for &root in scene.children(None).iter() {
+            let bounds = scene.bounds_of(&scene.subtrees(&[root]));
+            match offset_to_scene(bounds, near, self.viewpoint.up) {
+                Some(_) => far.push(root),
+                None => near = near.union(bounds),
+            }
+        }
+        (far, near)
+    }
+}
+
+/// See [`ImportSummary::offset_to_scene`].
+pub(super) fn offset_to_scene(import: Aabb, rest: Aabb, up: UpAxis) -> Option<DVec3> {
+    let mut offset = rest.center() - import.center();
+    if import.is_empty() || rest.is_empty() || offset.length() <= FAR * import.diagonal().max(rest.diagonal())
+    {
+        return None;
+    }
+    let height = up.axis().index();
+    offset[height] = rest.min[height] - import.min[height];
+    Some(offset)
+}
+
+/// A warning for each file of a merged model that lies far from those before it.
+pub fn far_files(model: &Model) -> Vec<String> {
+    let (mut roots, worlds) = (Vec::<(&str, Aabb)>::new(), model.world_transforms());
+    for (node, world) in model.nodes.iter().zip(&worlds) {
+        roots.extend(node.parent.is_none().then_some((&*node.name, Aabb::EMPTY)));
+        if let (Some(shape), Some((_, bounds))) = (&node.shape, roots.last_mut()) {
+            *bounds = bounds.union(shape.mesh.bounds().transformed(world));
+        }
+    }
+    let (mut warnings, mut near) = (Vec::new(), Aabb::EMPTY);
+    for (name, bounds) in roots {
+        match offset_to_scene(bounds, near, model.up_axis()) {
+            Some(offset) => warnings.push(far_warning(name, offset)),
+            None => near = near.union(bounds),
+        }
+    }
+    warnings
+}
+
+pub fn far_warning(subject: &str, offset: DVec3) -> String {
+    let step = crate::step::Step::Move(offset.map(|part| (part * 1000.0).round() / 1000.0));
+    format!("{subject} lies far from the rest of the scene; the step \"{step}\" brings it near")
+}

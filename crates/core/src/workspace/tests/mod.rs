@@ -1,0 +1,126 @@
+//! The workspace without a window or a GPU. Jobs run by hand, so events can come between their halves.
+
+mod annotations;
+mod files;
+mod placing;
+mod scripts;
+mod steps;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use tempfile::TempDir;
+
+use super::{FileRequest, Host, Lane, Outcome, Purpose, Workspace};
+use crate::blocks::{ROW, obj, outline_of, outline_on_disk, without_origins};
+use crate::geometry::Aabb;
+
+use crate::scene::{NodeId, Scene};
+
+pub struct Bench {
+    pub workspace: Workspace,
+    pub folder: Arc<TempDir>,
+    pub now: Instant,
+}
+
+impl Bench {
+    /// Workspaces that share a folder share their autosaves too.
+    pub fn open(folder: Arc<TempDir>, files: &[&str]) -> Self {
+        let host =
+            Host { data_folder: Some(folder.path().join("data")), watches_sources: true, ..Host::default() };
+        let mut bench = Self { workspace: Workspace::new(host), folder, now: Instant::now() };
+        bench.workspace.finish_job(Lane::Autosave, std::time::Duration::MAX);
+        bench.workspace.jobs.set_by_hand(true);
+        if !files.is_empty() {
+            bench.workspace.request(FileRequest::Open(files.iter().map(|name| bench.path(name)).collect()));
+        }
+        bench.settle();
+        bench
+    }
+
+    /// The blocks of [`ROW`] as scene.obj. Left and Right are oak, and the others steel.
+    pub fn row() -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        let by_material =
+            [("oak", &ROW[..1]), ("steel", &ROW[1..3]), ("oak", &ROW[3..4]), ("steel", &ROW[4..])];
+        let objects: String =
+            by_material.iter().map(|(name, blocks)| format!("usemtl {name}\n{}", obj(blocks))).collect();
+        std::fs::write(folder.path().join("scene.obj"), format!("mtllib scene.mtl\n{objects}")).unwrap();
+        std::fs::write(
+            folder.path().join("scene.mtl"),
+            "newmtl oak\nKd 0.6 0.4 0.2\nnewmtl steel\nKd 0.5 0.5 0.5\n",
+        )
+        .unwrap();
+        Self::open(folder, &["scene.obj"])
+    }
+
+    /// The same, saved as scene.pluck.
+    pub fn project() -> Self {
+        let mut bench = Self::row();
+        bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
+        bench.settle();
+        bench
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Runs all jobs, and those that follow from them.
+    pub fn settle(&mut self) {
+        self.workspace.poll(self.now);
+        while Lane::ALL.into_iter().any(|lane| self.workspace.jobs.run_by_hand(lane)) {
+            self.workspace.poll(self.now);
+        }
+    }
+
+    /// Starts steps, with `;` between them, and leaves their jobs waiting.
+    pub fn start(&mut self, steps: &str) {
+        steps.split(';').for_each(|step| self.workspace.run(step.parse().unwrap()));
+    }
+
+    /// Carries out steps, and returns the refusals, failures and warnings.
+    pub fn attempt(&mut self, steps: &str) -> String {
+        for step in steps.split(';') {
+            self.start(step);
+            self.settle();
+        }
+        self.complaints()
+    }
+
+    #[track_caller]
+    pub fn run(&mut self, steps: &str) {
+        assert_eq!(self.attempt(steps), "", "{steps}");
+    }
+
+    pub fn complaints(&mut self) -> String {
+        let complaint = |outcome| match outcome {
+            Outcome::Refused(cause) | Outcome::Warning(cause) | Outcome::Failed { cause, .. } => Some(cause),
+            _ => None,
+        };
+        self.workspace.take_outcomes().into_iter().filter_map(complaint).collect()
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.workspace.session.scene()
+    }
+
+    pub fn outline(&self) -> String {
+        outline_of(&self.scene().to_model())
+    }
+
+    pub fn id(&self, name: &str) -> NodeId {
+        self.scene().nodes().into_iter().find(|&id| &*self.scene().name(id) == name).unwrap()
+    }
+
+    pub fn bounds(&self, name: &str) -> Aabb {
+        self.scene().bounds_of(&self.scene().subtrees(&[self.id(name)]))
+    }
+}
+
+impl Drop for Bench {
+    fn drop(&mut self) {
+        self.workspace.jobs.set_by_hand(false);
+    }
+}

@@ -1,0 +1,27 @@
+//! Files to [`Model`](pluck_model::model::Model)s and back.
+
+mod error;
+mod image_kind;
+mod originals;
+mod output;
+mod paths;
+mod printable;
+mod project;
+mod read;
+mod write;
+mod xmp;
+
+pub use error::{Error, ErrorKind};
+pub use originals::Originals;
+pub use output::abandon_writes;
+pub use pluck_model::progress::Progress;
+pub use printable::printable;
+pub use project::{AssetId, IncrementalProject, Replace, save_project};
+pub use read::{
+    GUARDED_THREAD, READ_ENDINGS, count_problems, locate_textures, may_abort, models_in_archive, read,
+    read_texture, read_trusting, sample_so_far,
+};
+pub use write::{
+    ExportOptions, Sizes, TextureFormat, WRITE_ENDINGS, Written, fixed_convention, preview, usual_convention,
+    write, write_bytes, write_with,
+};

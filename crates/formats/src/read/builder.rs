@@ -1,0 +1,228 @@
+//! Puts a model together for the readers of scene graphs, and holds them to the limits.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::DAffine3;
+use pluck_model::asset::{
+    LinearColors, Material, MeshData, Shape, SharedAssets, TextureMap, srgb_from_linear,
+};
+use pluck_model::component::{Light, Properties, SceneCamera};
+use pluck_model::json::JsonMap;
+use pluck_model::model::{Convention, Model, Node, Problem, ProblemKind};
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::Source;
+use super::limits::{MAX_PLACED_PRIMITIVES, node_allowance};
+use super::lookup::Lookup;
+use super::number::unit_interval;
+use super::polygons::Polygons;
+use super::problems::Problems;
+use super::textures::{Mention, Textures};
+use crate::Error;
+
+/// The node that stands for the file.
+pub(super) const ROOT: usize = 0;
+
+/// A mesh that has been added. All are triangulated at the end, in parallel.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct MeshId(u32);
+
+/// A mesh, and a material for each of its slots.
+#[derive(Clone)]
+pub(super) struct PendingShape {
+    pub mesh: MeshId,
+    pub materials: SmallVec<[Arc<Material>; 2]>,
+}
+
+/// Nodes must be added in hierarchy order.
+pub(super) struct ModelBuilder<'a> {
+    pub source: &'a Source<'a>,
+    pub nodes: Vec<Node>,
+    pub problems: Problems,
+    pub textures: Textures,
+    shapes: Vec<Option<PendingShape>>,
+    meshes: Vec<MeshData>,
+    placed_primitives: usize,
+}
+
+impl<'a> ModelBuilder<'a> {
+    pub(super) fn new(source: &'a Source<'a>) -> Self {
+        Self {
+            source,
+            nodes: vec![Node::new(source.name(), None, None)],
+            problems: Problems::default(),
+            textures: Textures::new(Lookup::beside(source)),
+            shapes: vec![None],
+            meshes: Vec::new(),
+            placed_primitives: 0,
+        }
+    }
+
+    pub(super) fn add_node(
+        &mut self,
+        name: impl Into<Arc<str>>,
+        parent: usize,
+        local: DAffine3,
+    ) -> Result<usize, Error> {
+        let (index, allowance) = (self.nodes.len(), node_allowance(self.source.progress.bytes_opened()));
+        if index >= allowance {
+            return Err(self.source.past_limit(allowance, "objects and groups, with all instances"));
+        }
+        self.source.check_cancelled()?;
+        let mut node = Node::new(name, Some(parent), None);
+        if local.is_finite()
+            && local.to_cols_array().iter().all(|part| part.abs() <= MeshData::MAX_COORDINATE)
+        {
+            node.local = local;
+        } else {
+            self.malformed(Some(index), "a transform has an unusable number; it is ignored");
+        }
+        self.nodes.push(node);
+        self.shapes.push(None);
+        Ok(index)
+    }
+
+    /// Adds a node again, with its name, shape and components.
+    #[cfg(feature = "usd")]
+    pub(super) fn copy_node(&mut self, original: usize, parent: usize) -> Result<usize, Error> {
+        let copy = self.add_node(self.nodes[original].name.clone(), parent, self.nodes[original].local)?;
+        self.nodes[copy] = Node { parent: Some(parent), ..self.nodes[original].clone() };
+        self.shapes[original].clone().map_or(Ok(()), |shape| self.set_shape(copy, shape))?;
+        Ok(copy)
+    }
+
+    /// If the last node is the unmoved only child of a group, the group gets its shape in its place.
+    #[cfg(feature = "usd")]
+    pub(super) fn take_over_only_child(&mut self, group: usize) {
+        let [parent, child] = &mut self.nodes[group..] else { return };
+        if self.shapes[group].is_some()
+            || self.shapes[group + 1].is_none()
+            || child.local != DAffine3::IDENTITY
+        {
+            return;
+        }
+        let both = [&*child, &*parent].into_iter().filter_map(|node| node.components.get::<Properties>());
+        let properties =
+            both.flat_map(Properties::iter).map(|(name, value)| (name.to_owned(), value.clone())).collect();
+        parent.hidden |= child.hidden;
+        self.set_properties(group, properties);
+        self.nodes.pop();
+        self.shapes.swap_remove(group);
+    }
+
+    /// Takes back the last node, if it has come to nothing.
+    #[cfg(feature = "usd")]
+    pub(super) fn drop_if_empty(&mut self, node: usize) {
+        let components = &self.nodes[node].components;
+        let is_seen = components.get::<Light>().is_some() || components.get::<SceneCamera>().is_some();
+        if node + 1 == self.nodes.len() && self.shapes[node].is_none() && !is_seen {
+            self.nodes.pop();
+            self.shapes.pop();
+        }
+    }
+
+    /// `None` if it has nothing sound. `node` is the first to use it.
+    pub(super) fn add_polygons(
+        &mut self,
+        mut polygons: Polygons,
+        node: usize,
+        line: Option<u64>,
+    ) -> Option<MeshId> {
+        for fault in std::mem::take(&mut polygons.faults) {
+            let problem = Problem::new(ProblemKind::Malformed, self.source.path, line, fault);
+            self.problems.add(Problem { node: Some(node), ..problem });
+        }
+        polygons.into_mesh().map(|data| self.add_mesh(data))
+    }
+
+    pub(super) fn add_mesh(&mut self, data: MeshData) -> MeshId {
+        self.meshes.push(data);
+        MeshId(self.meshes.len() as u32 - 1)
+    }
+
+    pub(super) fn mesh(&self, id: MeshId) -> &MeshData {
+        &self.meshes[id.0 as usize]
+    }
+
+    pub(super) fn set_shape(&mut self, node: usize, shape: PendingShape) -> Result<(), Error> {
+        let data = self.mesh(shape.mesh);
+        self.placed_primitives += (data.corners.len() - 2 * data.face_count()).max(data.positions.len() / 3);
+        if self.placed_primitives > MAX_PLACED_PRIMITIVES {
+            return Err(self.source.past_limit(MAX_PLACED_PRIMITIVES, "triangles, with all instances"));
+        }
+        self.shapes[node] = Some(shape);
+        Ok(())
+    }
+
+    pub(super) fn set_properties(&mut self, node: usize, properties: JsonMap) {
+        if !properties.is_empty() {
+            self.nodes[node].components.insert(Properties(properties.into()));
+        }
+    }
+
+    /// A map with the image that `stated` names. `named_in` is the file that states it.
+    pub(super) fn map(&mut self, keyword: &str, stated: &str, named_in: &Path, node: usize) -> TextureMap {
+        let mention = Mention { file: named_in, line: None, node: Some(node) };
+        let mut map = TextureMap::new(keyword, stated, None);
+        self.textures.attach(&mut map, mention, &mut self.problems);
+        self.will_draw(&map, node);
+        map
+    }
+
+    /// Has the map's image decoded at the end.
+    pub(super) fn will_draw(&mut self, map: &TextureMap, node: usize) {
+        self.textures.will_draw(map, Mention { file: self.source.path, line: None, node: Some(node) });
+    }
+
+    pub(super) fn malformed(&mut self, node: Option<usize>, message: impl Into<String>) {
+        self.problems.note(ProblemKind::Malformed, self.source.path, node, message);
+    }
+
+    /// Reports something that the file has and the scene won't.
+    pub(super) fn unsupported(&mut self, node: Option<usize>, message: impl Into<String>) {
+        self.problems.note(ProblemKind::Unsupported, self.source.path, node, message);
+    }
+
+    /// `otherwise` says why a sound file has nothing to show.
+    pub(super) fn finish(mut self, convention: Convention, otherwise: &str) -> Result<Model, Error> {
+        let source = self.source;
+        let is_seen = |node: &Node| {
+            node.components.get::<Light>().is_some() || node.components.get::<SceneCamera>().is_some()
+        };
+        if self.shapes.iter().all(Option::is_none) && !self.nodes.iter().any(is_seen) {
+            return Err(source.nothing_to_show(self.problems, otherwise));
+        }
+        source.report_progress(0.8)?;
+        let meshes: Vec<_> =
+            self.meshes.into_par_iter().map(|data| source.mesh(data)).collect::<Result<_, _>>()?;
+        for (node, shape) in self.nodes.iter_mut().zip(self.shapes) {
+            node.shape =
+                shape.map(|shape| Shape::new(meshes[shape.mesh.0 as usize].clone(), shape.materials));
+        }
+        let mut model = Model::of(self.nodes);
+        model.share_assets(&mut SharedAssets::default());
+        let worlds = model.world_transforms();
+        if !worlds.iter().all(|world| world.to_cols_array().iter().all(|part| part.abs() < 1e30)) {
+            return Err(source.invalid("its transforms multiply to numbers that are too large to use"));
+        }
+        model.files = self.textures.finish(source, &mut self.problems)?;
+        model.problems = self.problems.into_list(source.path);
+        for problem in &mut model.problems {
+            problem.node = problem.node.filter(|&node| node < model.nodes.len());
+        }
+        (model.up, model.metres_per_unit) = (Some(convention.up), Some(convention.metres_per_unit));
+        Ok(model)
+    }
+}
+
+/// Sets the colour and the emission of a material, from sRGB or from linear light.
+pub(super) fn set_colors(material: &mut Material, color: [f32; 3], emission: [f32; 3], is_linear: bool) {
+    let [color, emission] = [color, emission].map(|color| color.map(unit_interval));
+    (material.color, material.emission) = (color, emission);
+    if is_linear {
+        (material.color, material.emission) = (color.map(srgb_from_linear), emission.map(srgb_from_linear));
+        material.linear = Some(LinearColors { color, emission });
+    }
+}

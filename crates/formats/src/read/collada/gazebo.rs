@@ -1,0 +1,31 @@
+//! Gazebo's models lean on what the simulator does, and not on what their files say.
+
+use std::path::Path;
+
+use pluck_model::asset::TextureMap;
+
+use crate::read::Source;
+use crate::read::builder::ModelBuilder;
+
+/// Whether the file lies as in one of them: in `meshes`, beside `materials/textures` or `model.config`.
+pub(super) fn is_model(source: &Source) -> bool {
+    let path = crate::read::files::normalized(source.path);
+    let Some(model) = path.parent().filter(|folder| folder.ends_with("meshes")).and_then(Path::parent) else {
+        return false;
+    };
+    source.storage.is_folder(&model.join("materials/textures"))
+        || source.storage.is_file(&model.join("model.config"))
+}
+
+/// A script of the simulator's may give a material its texture, which is then named after it.
+pub(super) fn texture_by_name(material: &str, builder: &mut ModelBuilder) -> Option<TextureMap> {
+    let stem = material.trim_end_matches(|letter: char| letter.is_ascii_digit() || "_.".contains(letter));
+    let name = format!("{}_diffuse.png", stem.to_lowercase());
+    builder.textures.lookup.find_image(&name, None)?;
+    let node = builder.nodes.len();
+    builder.malformed(
+        Some(node),
+        format!("material {material:.200} names no texture; {name} is used, by its name"),
+    );
+    Some(builder.map("map_Kd", &name, builder.source.path, node))
+}

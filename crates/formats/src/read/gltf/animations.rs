@@ -1,0 +1,132 @@
+//! Animations, taken apart into channels for the nodes and materials that they change.
+
+use std::sync::Arc;
+
+use pluck_model::asset::{Array, Channel, Clip, Owner};
+use pluck_model::json;
+use pluck_model::model::ProblemKind;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::accessor::Accessor;
+use super::{Gltf, extensions};
+use crate::read::problems::Problems;
+
+/// One of a file's nodes, cameras, lights, meshes or materials.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Target {
+    pub owner: Owner,
+    pub index: usize,
+}
+
+/// The channels that have not yet gone to their owners.
+#[derive(Default)]
+pub(super) struct Channels {
+    by_target: FxHashMap<Target, Vec<Channel>>,
+    without_target: usize,
+}
+
+impl Channels {
+    pub(super) fn read(file: Gltf, problems: &mut Problems) -> Self {
+        let mut this = Self::default();
+        let mut keyframes =
+            Keyframes { file, known: FxHashMap::default(), numbers_left: file.buffers.allowance() };
+        let file_digest = xxhash_rust::xxh3::xxh3_64(file.source.name().as_bytes());
+        for (index, animation) in json::elements(&file.document.animations).iter().enumerate() {
+            let json = extensions::carried_without(animation, &["channels", "samplers"]);
+            let clip = Arc::new(Clip { file: file_digest, index, json });
+            for stated in json::elements(&animation["channels"]) {
+                if let Err(cause) = this.add(stated, animation, &clip, &mut keyframes) {
+                    let message = format!("part of an animation is left out: {cause}");
+                    problems.note(ProblemKind::Malformed, file.source.path, None, message);
+                }
+            }
+        }
+        this
+    }
+
+    fn add(
+        &mut self,
+        stated: &Value,
+        animation: &Value,
+        clip: &Arc<Clip>,
+        keyframes: &mut Keyframes,
+    ) -> Result<(), &'static str> {
+        let Some((target, property)) = target_of(&stated["target"]) else {
+            self.without_target += 1;
+            return Ok(());
+        };
+        let sampler = json::index(&stated["sampler"]).and_then(|index| animation["samplers"].get(index));
+        let sampler = sampler.ok_or("it names a sampler that doesn't exist")?;
+        let channel = Channel {
+            clip: clip.clone(),
+            owner: target.owner,
+            property: property.to_owned(),
+            by_pointer: stated["target"]["path"] == "pointer",
+            sampler: extensions::carried_without(sampler, &["input", "output"]),
+            json: extensions::carried(&stated["extensions"], &stated["extras"]),
+            times: keyframes.get(&sampler["input"])?,
+            values: keyframes.get(&sampler["output"])?,
+        };
+        if channel.times.width != 1 || channel.times.len() == 0 || channel.values.len() < channel.times.len()
+        {
+            return Err("its times and values don't go together");
+        }
+        self.by_target.entry(target).or_default().push(channel);
+        Ok(())
+    }
+
+    pub(super) fn of(&self, owner: Owner, index: usize) -> &[Channel] {
+        self.by_target.get(&Target { owner, index }).map_or(&[], Vec::as_slice)
+    }
+
+    /// Takes those of all materials, by the material's index.
+    pub(super) fn take_for_materials(&mut self) -> FxHashMap<usize, Vec<Channel>> {
+        let taken = self.by_target.extract_if(|target, _| target.owner == Owner::Material);
+        taken.map(|(target, channels)| (target.index, channels)).collect()
+    }
+
+    pub(super) fn losses(&self) -> Option<String> {
+        let count = self.without_target;
+        (count > 0).then(|| {
+            format!("animation channels that change nothing that Pluck knows are left out ({count})")
+        })
+    }
+}
+
+/// What a channel changes, and which of its properties.
+fn target_of(target: &Value) -> Option<(Target, &str)> {
+    if target["path"] != "pointer" {
+        return Some((
+            Target { owner: Owner::Node, index: json::index(&target["node"])? },
+            target["path"].as_str()?,
+        ));
+    }
+    let pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str()?;
+    Owner::ALL.into_iter().find_map(|owner| {
+        let (index, property) = pointer.strip_prefix(owner.list())?.split_once('/')?;
+        Some((Target { owner, index: index.parse().ok()? }, property))
+    })
+}
+
+/// Reads each accessor once.
+struct Keyframes<'a> {
+    file: Gltf<'a>,
+    known: FxHashMap<usize, Arc<Array>>,
+    numbers_left: usize,
+}
+
+impl Keyframes<'_> {
+    fn get(&mut self, index: &Value) -> Result<Arc<Array>, &'static str> {
+        let index = json::index(index).ok_or("it names an accessor that doesn't exist")?;
+        if let Some(known) = self.known.get(&index) {
+            return Ok(known.clone());
+        }
+        let accessor = Accessor::new(self.file, index, 1)?;
+        let left = self.numbers_left.checked_sub(accessor.count.saturating_mul(accessor.width));
+        self.numbers_left = left.ok_or("it has more keyframes than the limit for the file's size")?;
+        let array = Arc::new(accessor.to_array(0..accessor.count));
+        self.known.insert(index, array.clone());
+        Ok(array)
+    }
+}

@@ -1,0 +1,96 @@
+//! glTF 2.0 and GLB.
+//!
+//! What Pluck edits becomes nodes, meshes and materials. All else is kept as JSON on whatever owns
+//! it, with nothing in it that refers to the file's lists by number. Every reference is checked, and
+//! a fault costs only the part that has it.
+
+mod accessor;
+mod animations;
+mod buffers;
+mod components;
+mod container;
+mod cut_off;
+mod draco;
+mod extensions;
+mod instances;
+mod materials;
+mod mesh_builder;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod schema;
+mod textures;
+mod unused;
+
+use pluck_model::camera::UpAxis;
+use pluck_model::component::{Animation, Light, SceneCamera};
+use pluck_model::model::{Model, Node, ProblemKind};
+
+use self::animations::Channels;
+use self::buffers::Buffers;
+use self::extensions::Extensions;
+use self::materials::Materials;
+use self::schema::Document;
+use super::files::{self, Input};
+use super::limits::MAX_GLTF_BYTES;
+use super::lookup::Lookup;
+use super::problems::Problems;
+use super::textures::Textures;
+use super::{Source, io_error};
+use crate::Error;
+
+pub(super) fn read(file: Input, source: &Source) -> Result<Model, Error> {
+    let bytes = files::read_up_to(file, source.size, MAX_GLTF_BYTES)
+        .map_err(|error| io_error(source.path, &error))?;
+    let (mut document, binary_chunk) = container::parse(&bytes, source)?;
+    let mut problems = Problems::default();
+    let extensions = Extensions::sort_out(&mut document, source, &mut problems)?;
+    let mut textures = Textures::new(Lookup::beside(source));
+    let buffers = Buffers::load(&document, binary_chunk, source, &mut textures.lookup, &mut problems);
+    let file = Gltf { document: &document, buffers: &buffers, source };
+    if cut_off::is_cut_off(file) {
+        let message = "its data ends in zero bytes where numbers belong; it seems to be cut off";
+        problems.note(ProblemKind::Malformed, source.path, None, message);
+    }
+    source.report_progress(0.3)?;
+
+    let mut channels = Channels::read(file, &mut problems);
+    let mut hierarchy = nodes::place(file, &mut problems)?;
+    let mut materials = Materials::new(file, &mut channels);
+    let meshes = meshes::build(file, &hierarchy, &mut materials, &mut textures, &mut problems)?;
+    components::attach(file, &mut hierarchy, &meshes, &channels, &mut problems);
+
+    let mut losses = extensions.into_losses();
+    losses.extend(
+        channels.losses().into_iter().chain(materials.losses()).chain(meshes::losses(file, &hierarchy)),
+    );
+    losses.extend(unused::losses(file, &materials.maps.used_images, &mut textures.lookup));
+    let mut model = Model::of(hierarchy.into_nodes(&meshes));
+    if !model.nodes.iter().any(is_worth_opening) {
+        return Err(source.nothing_to_show(problems, "its scene has no meshes"));
+    }
+    for loss in losses {
+        problems.note(ProblemKind::Unsupported, source.path, None, loss);
+    }
+    components::describe_file(file, &mut model.nodes[0]);
+    model.pose_meshes();
+    model.files = textures.finish(source, &mut problems)?;
+    model.problems = problems.into_list(source.path);
+    (model.up, model.metres_per_unit) = (Some(UpAxis::Y), Some(1.0));
+    Ok(model)
+}
+
+fn is_worth_opening(Node { shape, components, .. }: &Node) -> bool {
+    shape.is_some()
+        || components.get::<SceneCamera>().is_some()
+        || components.get::<Light>().is_some()
+        || components.get::<Animation>().is_some()
+}
+
+/// A parsed file with its data.
+#[derive(Clone, Copy)]
+struct Gltf<'a> {
+    document: &'a Document,
+    buffers: &'a Buffers<'a>,
+    source: &'a Source<'a>,
+}

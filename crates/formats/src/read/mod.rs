@@ -1,0 +1,209 @@
+//! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
+
+mod archive;
+mod blocks;
+mod builder;
+mod charset;
+mod collada;
+mod colors;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod files;
+mod foreign;
+mod gltf;
+mod guard;
+#[cfg(feature = "ifc")]
+mod ifc;
+#[cfg(feature = "las")]
+mod las;
+mod last_line;
+mod lights_and_cameras;
+mod limits;
+mod lookup;
+mod mtl;
+mod number;
+mod obj;
+mod partial;
+mod ply;
+mod polygons;
+mod problems;
+mod reach;
+mod renumber;
+mod sniff;
+mod stl;
+mod storage;
+mod text;
+mod textures;
+mod three_mf;
+mod up;
+#[cfg(feature = "usd")]
+mod usd;
+mod xml;
+mod zeros;
+mod zip_archive;
+
+pub use archive::models_in_archive;
+pub use guard::{GUARDED_THREAD, may_abort};
+pub use partial::sample_so_far;
+pub use problems::count_problems;
+pub use textures::{locate_textures, read_texture};
+
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pluck_model::asset::{Mesh, MeshData};
+use pluck_model::model::{FileRead, Model, Stamp};
+
+use self::files::Input;
+use self::problems::Problems;
+use self::sniff::Format;
+use self::storage::Storage;
+use super::{Error, ErrorKind, Progress};
+
+/// The file endings that [`read`] knows, in lower case.
+pub const READ_ENDINGS: &[&str] = &[
+    "obj", "gltf", "glb", "stl", "ply", "pluck", "fbx", "ifc", "ifczip", "3mf", "dae", "kmz", "zae", "usd",
+    "usda", "usdc", "usdz", "las", "laz", "zip",
+];
+
+/// Reads a model with its materials and textures, on all cores.
+///
+/// The ending chooses the format, unless the content is clearly of another. An imported file has
+/// one root node, which bears the file's name. A zip archive opens as the likeliest model in it,
+/// and a path that goes on into it, such as `download.zip/chair.fbx`, as that one.
+///
+/// The model reaches only the files in its own folder, and in folders such as `../textures`.
+pub fn read(path: &Path, progress: &Progress) -> Result<Model, Error> {
+    read_trusting(path, &[], progress)
+}
+
+/// [Reads](read) a model that may also reach the files in the `trusted` folders.
+pub fn read_trusting(path: &Path, trusted: &[PathBuf], progress: &Progress) -> Result<Model, Error> {
+    crate::error::report_progress(progress, 0.0, path)?;
+    let stamp = Stamp::of(path);
+    let storage = archive::storage_for(path).map_err(|error| io_error(path, &error))?;
+    let mut model = read_from(&storage.trusting(trusted), path, progress)?;
+    // A project says itself which files it came from.
+    if files::ending(path) != "pluck" {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let mut file = FileRead { path, stamp, ..model.files.0.pop().unwrap_or_default() };
+        file.note_left_out(&model.problems);
+        model.files.0 = vec![file];
+    }
+    crate::error::report_progress(progress, 1.0, path)?;
+    Ok(model)
+}
+
+fn read_from(storage: &Storage, path: &Path, progress: &Progress) -> Result<Model, Error> {
+    let (mut input, size) = storage.open(path).map_err(|error| io_error(path, &error))?;
+    let head = head_of(&mut input).map_err(|error| io_error(path, &error))?;
+    progress.count_bytes_opened(size);
+    let source = &Source { path, size, head: &head, progress, storage };
+    match sniff::format_of(source)? {
+        Format::Obj => obj::read(input, source, blocks::BLOCK_SIZE),
+        Format::Gltf => gltf::read(input, source),
+        Format::Stl => stl::read(input, source),
+        Format::Ply => ply::read(input, source),
+        Format::Project => super::project::read(path, progress),
+        Format::Archive => archive::read(input, source),
+        Format::Collada => guard::run(source, || collada::read(input, source)),
+        #[cfg(feature = "fbx")]
+        Format::Fbx => guard::run(source, || fbx::read(input, source)),
+        #[cfg(feature = "ifc")]
+        Format::Ifc => guard::run(source, || ifc::read(input, source)),
+        #[cfg(feature = "las")]
+        Format::Las => guard::run(source, || las::read(input, source)),
+        #[cfg(feature = "usd")]
+        Format::Usd => guard::run(source, || usd::read(input, source)),
+        #[allow(unreachable_patterns)]
+        format => {
+            let feature = format!("{format:?}").to_lowercase();
+            let message = format!("this build can't read it: pluck-core lacks the feature \"{feature}\"");
+            Err(source.error(ErrorKind::Unsupported, message))
+        }
+    }
+}
+
+/// The file that is being read.
+struct Source<'a> {
+    path: &'a Path,
+    /// Its length in bytes when it was opened.
+    size: u64,
+    /// Its first bytes.
+    head: &'a [u8],
+    progress: &'a Progress,
+    /// Where its side files are.
+    storage: &'a Storage,
+}
+
+impl Source<'_> {
+    fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::new(kind, self.path, message)
+    }
+
+    fn invalid(&self, message: impl Into<String>) -> Error {
+        self.error(ErrorKind::Invalid, message)
+    }
+
+    fn past_limit(&self, limit: usize, things: &str) -> Error {
+        self.error(ErrorKind::TooLarge, format!("it has more than {limit} {things}, which is the limit"))
+    }
+
+    fn report_progress(&self, fraction: f32) -> Result<(), Error> {
+        crate::error::report_progress(self.progress, fraction, self.path)
+    }
+
+    /// Getting through the bytes is four fifths of the progress.
+    fn report_bytes_read(&self, bytes: u64) -> Result<(), Error> {
+        self.report_progress(0.8 * (bytes as f32 / self.size as f32).min(1.0))
+    }
+
+    fn check_cancelled(&self) -> Result<(), Error> {
+        if self.progress.is_cancelled() { self.report_progress(self.progress.fraction()) } else { Ok(()) }
+    }
+
+    /// The whole file, for the readers that parse it in memory.
+    fn bytes(&self, input: Input) -> Result<Vec<u8>, Error> {
+        let bytes = files::read_up_to(input, self.size, limits::MAX_DOCUMENT_BYTES);
+        bytes.map_err(|error| io_error(self.path, &error))
+    }
+
+    /// Checks and triangulates `data`.
+    fn mesh(&self, data: MeshData) -> Result<Arc<Mesh>, Error> {
+        Mesh::new(data).map(Arc::new).map_err(|fault| self.invalid(format!("a mesh is damaged: {fault}")))
+    }
+
+    /// A refusal of a file of which nothing is left, with the first problem as its cause.
+    fn nothing_to_show(&self, problems: Problems, otherwise: &str) -> Error {
+        let mut problems = problems.into_list(self.path).into_iter();
+        let (line, cause) =
+            problems.next().map_or((None, otherwise.to_owned()), |first| (first.line, first.message));
+        Error { line, ..self.invalid(format!("there is nothing to show: {cause}")) }
+    }
+}
+
+fn head_of(file: &mut Input) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(sniff::HEAD_SIZE);
+    file.take(sniff::HEAD_SIZE as u64).read_to_end(&mut head)?;
+    file.rewind()?;
+    Ok(head)
+}
+
+fn io_error(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::new(ErrorKind::Io, path, "there is no such file"),
+        io::ErrorKind::FileTooLarge => Error::new(ErrorKind::TooLarge, path, error.to_string()),
+        io::ErrorKind::InvalidData => Error::new(ErrorKind::Invalid, path, error.to_string()),
+        io::ErrorKind::Unsupported => Error::new(ErrorKind::Unsupported, path, error.to_string()),
+        _ => Error::new(ErrorKind::Io, path, error.to_string()),
+    }
+}

@@ -1,0 +1,187 @@
+//! A mesh from lists of attributes, and from faces that name entries of them. Nothing is trusted.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec3, Vec2, Vec3};
+use pluck_model::asset::{CornerIndices, Element, MeshData, Smoothing};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::limits::MAX_POLYGON_CORNERS;
+use super::number;
+
+pub(super) const ABSENT: u32 = CornerIndices::ABSENT;
+
+/// An entry of each list, or [`ABSENT`].
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Corner {
+    pub position: u32,
+    pub uv: u32,
+    pub normal: u32,
+    pub color: u32,
+}
+
+impl Corner {
+    pub(super) fn at(position: u32) -> Self {
+        Self { position, uv: ABSENT, normal: ABSENT, color: ABSENT }
+    }
+}
+
+/// Fill the lists first, and then add what uses them.
+#[derive(Default)]
+pub(super) struct Polygons {
+    pub positions: Vec<DVec3>,
+    pub uvs: Vec<Vec2>,
+    pub normals: Vec<Vec3>,
+    /// sRGB and alpha.
+    pub colors: Vec<[f32; 4]>,
+    /// What was wrong, in words for the user.
+    pub faults: BTreeSet<&'static str>,
+    data: MeshData,
+    corner_uvs: Vec<u32>,
+    corner_normals: Vec<u32>,
+    /// The colour of each position, once something has used it.
+    painted: Vec<Option<[f32; 4]>>,
+    /// The copy of a position that was made for another colour.
+    copies: FxHashMap<(u32, [u32; 4]), u32>,
+    indices: Vec<u32>,
+}
+
+impl Polygons {
+    pub(super) fn add_face(&mut self, corners: &[Corner], slot: u32, smoothing: Smoothing) {
+        if !(3..=MAX_POLYGON_CORNERS).contains(&corners.len()) {
+            self.faults.insert("a face has too few or too many corners; it is left out");
+            return;
+        }
+        if !self.take_positions(corners) {
+            return;
+        }
+        let first = self.data.corners.len();
+        self.data.push_face(&self.indices, slot, smoothing);
+        if !self.uvs.is_empty() {
+            self.corner_uvs.resize(first, ABSENT);
+            let is_sound = |uv: u32| self.uvs.get(uv as usize).is_some_and(|uv| uv.is_finite());
+            if corners.iter().all(|corner| is_sound(corner.uv)) {
+                self.corner_uvs.extend(corners.iter().map(|corner| corner.uv));
+            } else if corners.iter().any(|corner| corner.uv != ABSENT && !is_sound(corner.uv)) {
+                self.faults.insert("a face names a texture coordinate that is missing or unusable");
+            }
+        }
+        if !self.normals.is_empty() {
+            self.corner_normals.resize(first, ABSENT);
+            let is_sound = |normal: u32| {
+                self.normals.get(normal as usize).is_some_and(|normal| normal.length_squared().is_normal())
+            };
+            // Normals can be made again, so bad ones are no loss.
+            if corners.iter().all(|corner| is_sound(corner.normal)) {
+                self.corner_normals.extend(corners.iter().map(|corner| corner.normal));
+            }
+        }
+    }
+
+    pub(super) fn add_line(&mut self, corners: &[Corner], slot: u32) {
+        if corners.len() >= 2 && self.take_positions(corners) {
+            self.data.lines.push(Element { material: slot, positions: SmallVec::from_slice(&self.indices) });
+        }
+    }
+
+    #[cfg(any(feature = "fbx", feature = "usd"))]
+    pub(super) fn add_point(&mut self, corner: Corner, slot: u32) {
+        if !self.take_positions(&[corner]) {
+            return;
+        }
+        match self.data.points.last_mut() {
+            Some(set) if set.material == slot => set.positions.push(self.indices[0]),
+            _ => self
+                .data
+                .points
+                .push(Element { material: slot, positions: SmallVec::from_slice(&self.indices) }),
+        }
+    }
+
+    /// `None` if nothing sound was added. Positions that nothing uses are dropped.
+    pub(super) fn into_mesh(mut self) -> Option<MeshData> {
+        let corner_count = self.data.corners.len();
+        let own = |mut indices: Vec<u32>| {
+            indices.resize(corner_count, ABSENT);
+            if indices.iter().all(|&index| index == ABSENT) {
+                CornerIndices::None
+            } else {
+                CornerIndices::Own(indices)
+            }
+        };
+        let mut data = self.data;
+        (data.corner_uvs, data.corner_normals) = (own(self.corner_uvs), own(self.corner_normals));
+        if data.corner_uvs != CornerIndices::None {
+            data.uvs = self.uvs.into_iter().map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }).collect();
+        }
+        if data.corner_normals != CornerIndices::None {
+            data.normals = self.normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect();
+        }
+        if self.painted.iter().flatten().any(|&color| color != MeshData::NO_COLOR) {
+            self.painted.resize(self.positions.len(), None);
+            data.colors = self.painted.iter().map(|color| color.unwrap_or(MeshData::NO_COLOR)).collect();
+        }
+        data.positions = self.positions;
+        drop_unused_positions(&mut data);
+        (!data.positions.is_empty()).then_some(data)
+    }
+
+    /// Puts the corners' positions into `indices`, and says whether all are sound.
+    fn take_positions(&mut self, corners: &[Corner]) -> bool {
+        let is_sound = |corner: &Corner| {
+            self.positions.get(corner.position as usize).is_some_and(|&position| number::is_usable(position))
+        };
+        if !corners.iter().all(is_sound) {
+            self.faults.insert("a face names a position that is missing or unusable; it is left out");
+            return false;
+        }
+        self.indices.clear();
+        for corner in corners {
+            let index = if self.colors.is_empty() { corner.position } else { self.painted_position(corner) };
+            self.indices.push(index);
+        }
+        true
+    }
+
+    /// A mesh has one colour for each position, so a position is repeated where colours meet.
+    fn painted_position(&mut self, corner: &Corner) -> u32 {
+        let in_range = |part: f32| if part.is_nan() { 1.0 } else { part.clamp(0.0, 1.0) };
+        let color =
+            self.colors.get(corner.color as usize).map_or(MeshData::NO_COLOR, |color| color.map(in_range));
+        self.painted.resize(self.positions.len(), None);
+        if *self.painted[corner.position as usize].get_or_insert(color) == color {
+            return corner.position;
+        }
+        *self.copies.entry((corner.position, color.map(f32::to_bits))).or_insert_with(|| {
+            self.positions.push(self.positions[corner.position as usize]);
+            self.painted.push(Some(color));
+            self.positions.len() as u32 - 1
+        })
+    }
+}
+
+fn drop_unused_positions(data: &mut MeshData) {
+    let mut is_used = vec![false; data.positions.len()];
+    let elements = data.lines.iter().chain(&data.points).flat_map(|element| &element.positions);
+    data.corners.iter().chain(elements).for_each(|&index| is_used[index as usize] = true);
+    if !is_used.contains(&false) {
+        return;
+    }
+    let (mut new_indices, mut kept) = (Vec::with_capacity(is_used.len()), 0);
+    for (index, &is_used) in is_used.iter().enumerate() {
+        new_indices.push(kept as u32);
+        if is_used {
+            data.positions[kept] = data.positions[index];
+            if !data.colors.is_empty() {
+                data.colors[kept] = data.colors[index];
+            }
+            kept += 1;
+        }
+    }
+    data.positions.truncate(kept);
+    data.positions.shrink_to_fit();
+    data.colors.truncate(kept);
+    let elements = data.lines.iter_mut().chain(&mut data.points).flat_map(|element| &mut element.positions);
+    data.corners.iter_mut().chain(elements).for_each(|index| *index = new_indices[*index as usize]);
+}

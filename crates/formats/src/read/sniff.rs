@@ -1,0 +1,156 @@
+//! Tells from a file's name and first bytes what it is, or what it seems to be instead.
+
+use memchr::memmem;
+
+use super::{Source, charset, files, foreign};
+use crate::Error;
+
+/// How many bytes are looked at.
+pub(super) const HEAD_SIZE: usize = 4096;
+
+pub(super) const USD_ENDINGS: &[&str] = &["usd", "usda", "usdc"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Obj,
+    Gltf,
+    Stl,
+    Ply,
+    Project,
+    Archive,
+    Collada,
+    Fbx,
+    Ifc,
+    Las,
+    Usd,
+}
+
+/// The reader to use, or a refusal that says what the file seems to be.
+pub(super) fn format_of(source: &Source) -> Result<Format, Error> {
+    let by_ending = match &*files::ending(source.path) {
+        "obj" => Some(Format::Obj),
+        "gltf" | "glb" => Some(Format::Gltf),
+        "stl" => Some(Format::Stl),
+        "ply" => Some(Format::Ply),
+        "pluck" => Some(Format::Project),
+        "zip" | "3mf" | "kmz" | "zae" | "usdz" | "ifczip" => Some(Format::Archive),
+        "dae" => Some(Format::Collada),
+        "fbx" => Some(Format::Fbx),
+        "ifc" => Some(Format::Ifc),
+        "las" | "laz" => Some(Format::Las),
+        ending if USD_ENDINGS.contains(&ending) => Some(Format::Usd),
+        _ => None,
+    };
+    let text = charset::narrowed_bytes(source.head);
+    let text = text.trim_ascii_start();
+    if source.size == 0 {
+        return Err(source.invalid("the file is empty"));
+    }
+    if source.head.iter().all(|&byte| byte == 0) {
+        return Err(
+            source.invalid("it starts with nothing but zero bytes; it seems to be an unfinished download")
+        );
+    }
+    if let Some(format) = by_content(source, text) {
+        return Ok(format);
+    }
+    let seems = |what: &str| Err(source.invalid(format!("it seems to be {what}")));
+    let is_pointer = text.starts_with(b"version https://git-lfs") || text.starts_with(b"/annex/");
+    let by_name = foreign::by_ending(source.path).filter(|_| !is_pointer);
+    match (by_ending, by_name.or_else(|| foreign::by_content(source.head))) {
+        (Some(Format::Project), _) if source.storage.is_confined() => {
+            Err(source.invalid("a project can't be opened inside an archive; unpack it first"))
+        }
+        (Some(Format::Project), _) if source.head.starts_with(b"PK") => Ok(Format::Project),
+        _ if is_zip(source.head) => Ok(Format::Archive),
+        // A long comment may come before what tells these.
+        (Some(Format::Ifc), _) if text.starts_with(b"ISO-10303-21") && !contains(text, "file_schema") => {
+            Ok(Format::Ifc)
+        }
+        (Some(Format::Collada), _) if text.starts_with(b"<") && !contains(text, "<html") => {
+            Ok(Format::Collada)
+        }
+        (_, Some(what)) => seems(what),
+        (Some(Format::Obj) | None, _) if is_compiled(source.head) => {
+            seems("a compiler's object file (COFF), not a 3D model")
+        }
+        (Some(Format::Obj) | None, _) if is_binary(text) => {
+            seems("binary data in a format that Pluck doesn't read; export it as glTF, FBX or OBJ")
+        }
+        (None, _) if text.starts_with(b"{") && contains(text, "\"asset\"") => Ok(Format::Gltf),
+        (format, _) => Ok(format.unwrap_or(Format::Obj)),
+    }
+}
+
+/// What a text without geometry seems to be.
+pub(super) fn describe_text(head: &[u8]) -> &'static str {
+    let text = charset::narrowed_bytes(head);
+    match text.trim_ascii_start() {
+        [] => "it holds only blank space",
+        text if contains(text, "newmtl") => {
+            "it seems to be a material library; open the OBJ file that uses it"
+        }
+        [b'{' | b'[', ..] => "it seems to be JSON, not a 3D model",
+        [b'#', ..] => "it has no vertices, so there is nothing to show",
+        text if contains(text, "mtllib") => "it has no vertices, so there is nothing to show",
+        _ => "it seems to be text of another kind: it has no vertices",
+    }
+}
+
+/// Whether the length is just what the count in a binary STL header calls for.
+pub(super) fn fits_binary_stl(source: &Source) -> bool {
+    let count = source.head.get(80..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_le_bytes(bytes));
+    count.is_some_and(|count| count > 0 && source.size == 84 + 50 * u64::from(count))
+}
+
+/// Whether there are more control characters than any text has.
+pub(super) fn is_binary(head: &[u8]) -> bool {
+    // A download that stopped may be padded with zeros.
+    let end = head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |last| last + 1);
+    let controls = head[..end].iter().filter(|&&byte| byte < 32 && !(9..=13).contains(&byte)).count();
+    controls * 16 > end
+}
+
+fn by_content(source: &Source, text: &[u8]) -> Option<Format> {
+    let first_word = text.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    if fits_binary_stl(source) || (first_word.eq_ignore_ascii_case(b"solid") && contains(text, "facet")) {
+        Some(Format::Stl)
+    } else if source.head.starts_with(b"glTF") {
+        Some(Format::Gltf)
+    } else if source.head.starts_with(b"Kaydara FBX") || text.starts_with(b"; FBX") {
+        Some(Format::Fbx)
+    } else if is_usd(source.head) {
+        Some(Format::Usd)
+    } else if source.head.starts_with(b"LASF") {
+        Some(Format::Las)
+    } else if text.starts_with(b"ISO-10303-21") && names_ifc_schema(text) {
+        Some(Format::Ifc)
+    } else if text.starts_with(b"<") && contains(text, "<collada") {
+        Some(Format::Collada)
+    } else {
+        first_word.eq_ignore_ascii_case(b"ply").then_some(Format::Ply)
+    }
+}
+
+pub(super) fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+pub(super) fn is_usd(head: &[u8]) -> bool {
+    head.starts_with(b"PXR-USDC") || head.strip_prefix(charset::BOM).unwrap_or(head).starts_with(b"#usda")
+}
+
+/// IFC and STEP differ only in their schemas.
+fn names_ifc_schema(text: &[u8]) -> bool {
+    let mut statements = text.split(|&byte| byte == b';');
+    statements.any(|statement| contains(statement, "file_schema") && contains(statement, "'ifc"))
+}
+
+fn is_compiled(head: &[u8]) -> bool {
+    let machine = matches!(head, [0x4c | 0xc4, 0x01, ..] | [0x64, 0x86 | 0xaa, ..] | [0, 0, 0xff, 0xff, ..]);
+    machine && head.contains(&0)
+}
+
+pub(super) fn contains(text: &[u8], lower_case_word: &str) -> bool {
+    memmem::find(&text.to_ascii_lowercase(), lower_case_word.as_bytes()).is_some()
+}

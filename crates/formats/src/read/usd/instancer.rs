@@ -1,0 +1,86 @@
+//! A point instancer: a copy of one of its prototypes at each of its points.
+
+use glam::{DAffine3, DQuat, DVec3};
+use openusd::sdf::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::prims::{Inherited, StageReader, Subtree};
+use super::text::{ADDED_IDS, DELETED_IDS};
+use super::values::{self, PrimAt};
+use crate::Error;
+
+pub(super) fn add_instances(
+    instancer: &PrimAt,
+    parent: usize,
+    inherited: &Inherited,
+    reader: &mut StageReader,
+) -> Result<(), Error> {
+    let prototypes = instancer.targets("prototypes");
+    let (positions, scales) = (instancer.vectors("positions"), instancer.vectors("scales"));
+    let mut rotations = instancer.rotations("orientationsf");
+    if rotations.is_empty() {
+        rotations = instancer.rotations("orientations");
+    }
+    let ids = instancer.numbers("ids");
+    let invisible: FxHashSet<_> = instancer.numbers("invisibleIds").into_iter().map(|id| id as i64).collect();
+    let inactive = inactive_ids(instancer);
+
+    let mut first_instances = FxHashMap::<u32, Subtree>::default();
+    for (index, choice) in instancer.indices("protoIndices").into_iter().enumerate() {
+        let id = ids.get(index).map_or(index as i64, |&id| id as i64);
+        if inactive.contains(&id) {
+            continue;
+        }
+        let (Some(path), Some(&position)) = (prototypes.get(choice as usize), positions.get(index)) else {
+            reader
+                .builder
+                .malformed(Some(parent), "an instance lacks its prototype or its position; it is left out");
+            continue;
+        };
+        let prototype = instancer.at(path.clone());
+        let scale = scales.get(index).copied().unwrap_or(DVec3::ONE);
+        let rotation = rotations.get(index).copied().filter(|rotation| rotation.is_finite());
+        let local =
+            DAffine3::from_scale_rotation_translation(scale, rotation.unwrap_or(DQuat::IDENTITY), position);
+        let node = reader.builder.add_node(format!("{} {id}", prototype.name()), parent, local)?;
+        reader.builder.nodes[node].hidden = invisible.contains(&id);
+        match first_instances.get(&choice) {
+            Some(first) => reader.copy(first, node)?,
+            None => {
+                reader.add_prim(&prototype, node, inherited)?;
+                first_instances
+                    .insert(choice, Subtree { parent: node, nodes: node + 1..reader.builder.nodes.len() });
+            }
+        }
+        reader.builder.drop_if_empty(node);
+    }
+    Ok(())
+}
+
+/// The instances that have been taken out. Each layer, from the weakest, replaces or edits the list.
+fn inactive_ids(instancer: &PrimAt) -> FxHashSet<i64> {
+    let mut inactive = FxHashSet::default();
+    for (layer, path) in instancer.prim.prim_stack().unwrap_or_default().iter().rev() {
+        let Some(layer) = instancer.prim.stage().layer(layer) else { continue };
+        let field = |name: &str| layer.data().try_field(path, name).ok().flatten();
+        let ids = |value: &Value| values::numbers(value).unwrap_or_default().into_iter().map(|id| id as i64);
+        let (mut deleted, mut added) = (Vec::new(), Vec::new());
+        match field("inactiveIds").as_deref() {
+            Some(Value::Int64ListOp(edit)) if edit.explicit => {
+                inactive = edit.explicit_items.iter().copied().collect();
+            }
+            Some(Value::Int64ListOp(edit)) => {
+                deleted.extend(&edit.deleted_items);
+                added
+                    .extend(edit.prepended_items.iter().chain(&edit.appended_items).chain(&edit.added_items));
+            }
+            Some(list) => inactive = ids(list).collect(),
+            None => {}
+        }
+        deleted.extend(field(DELETED_IDS.field).iter().flat_map(|list| ids(list)));
+        added.extend(ADDED_IDS.iter().filter_map(|edit| field(edit.field)).flat_map(|list| ids(&list)));
+        deleted.iter().for_each(|id| _ = inactive.remove(id));
+        inactive.extend(added);
+    }
+    inactive
+}

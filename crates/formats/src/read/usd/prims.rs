@@ -1,0 +1,272 @@
+//! Walks the stage, and makes a node of each prim that shows something.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use glam::DAffine3;
+use openusd::sdf::{Path, Specifier};
+use openusd::usd::{Stage, TimeCode};
+use pluck_model::geometry::inverse_of;
+use pluck_model::json::JsonMap;
+use pluck_model::model::Convention;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value as Json;
+
+use super::materials::Materials;
+use super::meshes::{self, MeshKey};
+use super::resolver::Layers;
+use super::transform::Transform;
+use super::values::{self, PrimAt};
+use super::{instancer, lights_and_cameras, skinning};
+use crate::Error;
+use crate::read::builder::{MeshId, ModelBuilder, ROOT};
+use crate::read::limits::MAX_NESTING;
+
+/// Which of an asset's two versions is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Render,
+    Proxy,
+}
+
+/// What a prim has from its ancestors.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Inherited {
+    pub material: Option<Path>,
+    /// Whether that material wins over those of descendants.
+    pub is_material_strong: bool,
+    /// The nearest prim with a display colour.
+    pub colored_by: Option<Path>,
+    /// The nearest prim that is bound to joints.
+    pub skinned_by: Option<Path>,
+}
+
+/// Nodes that further instances copy.
+#[derive(Clone)]
+pub(super) struct Subtree {
+    pub parent: usize,
+    pub nodes: Range<usize>,
+}
+
+pub(super) struct StageReader<'a> {
+    pub builder: ModelBuilder<'a>,
+    pub materials: Materials,
+    pub meshes: FxHashMap<MeshKey, Option<MeshId>>,
+    top: PrimAt,
+    layers: &'a RefCell<Layers>,
+    convention: Convention,
+    purpose: Purpose,
+    /// By a prototype's path, and what its instance hands down.
+    instances: FxHashMap<(Path, Inherited), Subtree>,
+    /// The prims that are being added.
+    ancestors: FxHashSet<Path>,
+    object_count: usize,
+    has_skipped_proxies: bool,
+}
+
+impl<'a> StageReader<'a> {
+    pub(super) fn new(
+        stage: &Stage,
+        builder: ModelBuilder<'a>,
+        layers: &'a RefCell<Layers>,
+        time: TimeCode,
+        convention: Convention,
+        purpose: Purpose,
+    ) -> Self {
+        Self {
+            builder,
+            materials: Materials::default(),
+            meshes: FxHashMap::default(),
+            top: PrimAt { prim: stage.prim(Path::abs_root()), time },
+            layers,
+            convention,
+            purpose,
+            instances: FxHashMap::default(),
+            ancestors: FxHashSet::default(),
+            object_count: 0,
+            has_skipped_proxies: false,
+        }
+    }
+
+    pub(super) fn add_stage(&mut self) -> Result<(), Error> {
+        self.add_children(&self.top.clone(), ROOT, &Inherited::default())
+    }
+
+    pub(super) fn has_only_proxies(&self) -> bool {
+        self.has_skipped_proxies && self.object_count == 0
+    }
+
+    fn add_children(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
+        let (objects_before, mut has_proxy) = (self.object_count, false);
+        for child in prim.children() {
+            // A class or an `over` is only there for others to use.
+            if child.prim.specifier().ok().flatten() != Some(Specifier::Def) {
+                continue;
+            }
+            match child.text("purpose").as_deref() {
+                Some("guide") => self.builder.unsupported(None, "guides are left out"),
+                Some("proxy") if self.purpose == Purpose::Render => has_proxy = true,
+                _ => self.add_prim(&child, node, inherited)?,
+            }
+        }
+        self.has_skipped_proxies |= has_proxy;
+        if has_proxy && self.object_count == objects_before {
+            self.builder.unsupported(None, "a proxy that has no render geometry beside it is left out");
+        }
+        Ok(())
+    }
+
+    pub(super) fn add_prim(
+        &mut self,
+        prim: &PrimAt,
+        parent: usize,
+        inherited: &Inherited,
+    ) -> Result<(), Error> {
+        self.layers.borrow_mut().count_bytes(self.builder.source);
+        let (kind, path) = (prim.kind(), prim.prim.path());
+        let is_part_of_another = ["Material", "Shader", "NodeGraph", "GeomSubset"].contains(&&*kind);
+        if is_part_of_another || !prim.prim.is_active().unwrap_or(true) {
+            return Ok(());
+        }
+        if self.ancestors.len() >= MAX_NESTING {
+            return Err(self.builder.source.past_limit(MAX_NESTING, "levels of prims"));
+        }
+        if !self.ancestors.insert(path.clone()) {
+            self.builder
+                .malformed(Some(parent), "a point instancer instances itself; that instance is left out");
+            return Ok(());
+        }
+
+        let names = prim.property_names();
+        let inherited = &self.inherit(prim, &names, inherited);
+        let local = self.local_transform(prim, &kind, parent);
+        let node = self.builder.add_node(prim.name(), parent, local)?;
+        self.builder.nodes[node].hidden = prim.text("visibility").is_some_and(|state| state == "invisible");
+        let properties = self.properties(prim, &names);
+        self.builder.set_properties(node, properties);
+        if let Some(shape) = meshes::shape_of(prim, &kind, &names, inherited, node, self) {
+            self.builder.set_shape(node, shape)?;
+            self.object_count += 1;
+        }
+        lights_and_cameras::attach(prim, &kind, self.convention, node, &mut self.builder);
+        self.report_losses(prim, &kind, &names, node);
+        if kind == "PointInstancer" {
+            // Its children are its prototypes, which show only at its points.
+            instancer::add_instances(prim, node, inherited, self)?;
+        } else {
+            self.add_contents(prim, node, inherited)?;
+        }
+        // Blender writes an object as a transform round a prim that is named after its mesh.
+        let is_blenders = names
+            .iter()
+            .any(|name| name.ends_with("blender:object_name") || name.ends_with("blenderName:object"));
+        if is_blenders && !prim.prim.is_instance().unwrap_or(true) {
+            self.builder.take_over_only_child(node);
+        }
+        self.builder.drop_if_empty(node);
+        self.ancestors.remove(path);
+        Ok(())
+    }
+
+    /// The instances of one prototype are composed once.
+    fn add_contents(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
+        let key = prim.prim.prototype().ok().flatten().map(|prototype| (prototype, inherited.clone()));
+        if let Some(first) = key.as_ref().and_then(|key| self.instances.get(key)) {
+            return self.copy(&first.clone(), node);
+        }
+        self.add_children(prim, node, inherited)?;
+        let subtree = Subtree { parent: node, nodes: node + 1..self.builder.nodes.len() };
+        self.instances.extend(key.map(|key| (key, subtree)));
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, subtree: &Subtree, parent: usize) -> Result<(), Error> {
+        let first_copy = self.builder.nodes.len();
+        for original in subtree.nodes.clone() {
+            let above = self.builder.nodes[original].parent.filter(|&above| above != subtree.parent);
+            self.builder.copy_node(
+                original,
+                above.map_or(parent, |above| above - subtree.nodes.start + first_copy),
+            )?;
+        }
+        self.object_count += subtree.nodes.len();
+        Ok(())
+    }
+
+    fn inherit(&mut self, prim: &PrimAt, names: &[String], inherited: &Inherited) -> Inherited {
+        let mut own = inherited.clone();
+        if let Some((binding, material)) =
+            bound_material(prim, names).filter(|_| !inherited.is_material_strong)
+        {
+            own.material = Some(material);
+            own.is_material_strong =
+                prim.metadata(binding, "bindMaterialAs").is_some_and(|rule| rule.starts_with("stronger"));
+        }
+        if names.iter().any(|name| name.starts_with("material:binding:collection")) {
+            self.builder.unsupported(None, "materials that are bound through collections are not applied");
+        }
+        if names.iter().any(|name| name == "primvars:displayColor") {
+            own.colored_by = Some(prim.prim.path().clone());
+        }
+        if names.iter().any(|name| name == skinning::JOINT_INDICES) {
+            own.skinned_by = Some(prim.prim.path().clone());
+        }
+        own
+    }
+
+    fn local_transform(&mut self, prim: &PrimAt, kind: &str, parent: usize) -> DAffine3 {
+        let Some(Transform { matrix: local, ignores_parents }) = Transform::of(prim, kind) else {
+            self.builder.malformed(Some(self.builder.nodes.len()), "a transform is faulty; it is ignored");
+            return DAffine3::IDENTITY;
+        };
+        if !ignores_parents {
+            return local;
+        }
+        let lineage = std::iter::successors(Some(parent), |&node| self.builder.nodes[node].parent);
+        let world = lineage.fold(DAffine3::IDENTITY, |below, node| self.builder.nodes[node].local * below);
+        inverse_of(&world).map_or(local, |from_world| from_world * local)
+    }
+
+    /// Its custom data, and its custom attributes.
+    fn properties(&mut self, prim: &PrimAt, names: &[String]) -> JsonMap {
+        let data = prim.prim.custom_data().ok().flatten().and_then(|data| values::as_json(&data, 0));
+        let mut properties = if let Some(Json::Object(members)) = data { members } else { JsonMap::new() };
+        let is_own = |name: &&String| !name.starts_with("xformOp") && !name.starts_with("primvars:");
+        let is_custom = |name: &&String| prim.prim.attribute(name.as_str()).is_custom().unwrap_or(false);
+        for name in names.iter().filter(is_own).filter(is_custom) {
+            let Some(value) = prim.value(name) else { continue };
+            let plain_name = name.strip_prefix("userProperties:").unwrap_or(name);
+            match values::as_json(&value, 0) {
+                Some(json) => _ = properties.insert(plain_name.to_owned(), json),
+                None => self.builder.unsupported(None, "custom attributes with long arrays are left out"),
+            }
+        }
+        properties
+    }
+
+    fn report_losses(&mut self, prim: &PrimAt, kind: &str, names: &[String], node: usize) {
+        if kind == "SkelAnimation" || names.iter().any(|name| prim.is_animated(name)) {
+            self.builder.unsupported(None, "animations are not kept; the scene is shown at its start");
+        }
+        if prim.prim.variant_sets().get_all_variant_selections().is_ok_and(|chosen| !chosen.is_empty()) {
+            self.builder.unsupported(None, "variants that are not selected are left out");
+        }
+        match kind {
+            "Skeleton" => {
+                self.builder.unsupported(None, "skeletons are not kept; meshes keep their first pose")
+            }
+            "BlendShape" => self.builder.unsupported(None, "blend shapes are left out"),
+            "NurbsPatch" | "Volume" | "TetMesh" | "GenerativeProcedural" | "SpatialAudio" => {
+                self.builder.unsupported(Some(node), format!("prims of the type {kind} are left out"))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The relationship that binds the prim's own material, and that material.
+pub(super) fn bound_material(prim: &PrimAt, names: &[String]) -> Option<(&'static str, Path)> {
+    let bindings = ["material:binding:preview", "material:binding", "material:binding:full"];
+    let mut stated = bindings.into_iter().filter(|binding| names.iter().any(|name| name == binding));
+    stated.find_map(|binding| Some((binding, prim.targets(binding).into_iter().next()?)))
+}

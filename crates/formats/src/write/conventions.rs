@@ -1,0 +1,72 @@
+//! The unit and the up axis that each format is written in.
+
+use std::borrow::Cow;
+
+use pluck_model::camera::UpAxis;
+use pluck_model::model::{Convention, Model};
+
+use super::ExportOptions;
+use crate::output::Job;
+
+/// What slicers take a file to be in.
+const FOR_PRINTING: Convention = Convention::new(0.001, UpAxis::Z);
+
+/// The unit and the up axis that a format is written in, if it has its own. `ending` is in lower case.
+pub fn fixed_convention(ending: &str) -> Option<Convention> {
+    match ending {
+        "glb" | "gltf" => Some(Convention::GLTF),
+        "3mf" => Some(FOR_PRINTING),
+        _ => None,
+    }
+}
+
+/// The same, or else what other programs take the format to be in, if they agree on that.
+pub fn usual_convention(ending: &str) -> Option<Convention> {
+    fixed_convention(ending).or((ending == "stl").then_some(FOR_PRINTING))
+}
+
+/// The model as a file with this ending is to hold it.
+pub(super) fn converted<'a>(
+    model: &'a Model,
+    ending: &str,
+    options: &ExportOptions,
+    job: &mut Job,
+) -> Cow<'a, Model> {
+    let (stated, usual) = (model.convention(), usual_convention(ending));
+    let is_stl_to_gltf = stated.is_none() && usual == Some(Convention::GLTF) && model.is_from("stl");
+    let assumed = is_stl_to_gltf.then(|| Convention::new(FOR_PRINTING.metres_per_unit, model.up_axis()));
+    if let Some(Convention { up, .. }) = assumed {
+        job.remark(format!("STL states no unit; it is taken to be in millimetres, with {up:?} up"));
+    }
+    let (own, target) = match stated.or(assumed) {
+        Some(own) => (own, usual.unwrap_or(own)),
+        // A model of unknown size is never scaled, and is turned only on request.
+        None => (Convention::new(1.0, model.up_axis()), Convention::new(1.0, model.up_axis())),
+    };
+    let unit = options.metres_per_unit.filter(|_| stated.is_some());
+    let target = Convention::new(unit.unwrap_or(target.metres_per_unit), options.up.unwrap_or(target.up));
+
+    let mut model = Cow::Borrowed(model);
+    if own != target {
+        let model = model.to_mut();
+        model.transform_roots(own.transform_to(target));
+        model.metres_per_unit = stated.or(assumed).map(|_| target.metres_per_unit);
+        (model.up, model.viewpoint) = (Some(target.up), None);
+    }
+    model
+}
+
+/// For a format that states no unit. Without a known one, there is nothing to say.
+pub(super) fn note_unit(format: &str, model: &Model, job: &mut Job) {
+    let Some(Convention { metres_per_unit: metres, up }) = model.convention() else { return };
+    let named = [
+        (0.001, "millimetres"),
+        (0.01, "centimetres"),
+        (1.0, "metres"),
+        (0.0254, "inches"),
+        (0.3048, "feet"),
+    ];
+    let name = named.into_iter().find(|(length, _)| (metres / length - 1.0).abs() < 1e-9);
+    let unit = name.map_or_else(|| format!("units of {metres} m"), |(_, name)| name.into());
+    job.remark(format!("{format} states no unit; its numbers are in {unit}, with {up:?} up"));
+}

@@ -1,0 +1,258 @@
+//! Materials: as their glTF file stated them, or from MTL's terms into metal and roughness.
+
+use std::io;
+use std::sync::Arc;
+
+use pluck_model::asset::{AlphaMode, ColorFactor, Factor, Material, Owner, Variant};
+use pluck_model::json;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+
+use super::animations::{Animations, Target, keyframes_digest};
+use super::document::Document;
+use super::recipe::{Recipe, is_usable};
+use super::textures::Textures;
+use crate::output::Job;
+use crate::write::ExportOptions;
+use crate::write::export::Export;
+
+/// What a material depends on in the primitive that uses it.
+#[derive(Clone, Copy)]
+pub(super) struct User {
+    pub has_colors: bool,
+    pub is_from_gltf: bool,
+}
+
+pub(super) struct Materials {
+    descriptions: FxHashMap<*const Material, Value>,
+    /// By address, and by whether it is whitened.
+    indices: FxHashMap<(*const Material, bool), usize>,
+    /// By JSON and the digest of its keyframes, so that identical ones are one.
+    distinct: FxHashMap<(Value, u64), usize>,
+    variants: Vec<Value>,
+}
+
+impl Materials {
+    /// Adds the textures to `document`. Each material follows when it is first asked for.
+    pub(super) fn of(
+        export: &Export,
+        options: &ExportOptions,
+        document: &mut Document,
+        job: &mut Job,
+    ) -> io::Result<Self> {
+        let used = export.materials();
+        let of_variants =
+            used.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
+        let mut seen = FxHashSet::default();
+        let all: Vec<_> = used
+            .iter()
+            .copied()
+            .chain(of_variants)
+            .filter(|material| seen.insert(Arc::as_ptr(material)))
+            .collect();
+        let finite: Vec<_> = all.iter().map(|material| material.with_finite_numbers()).collect();
+        let recipes: Vec<_> = finite.par_iter().map(Recipe::all).collect();
+        let mut textures = Textures::prepare(recipes.iter().flatten(), options, job)?;
+
+        let mut descriptions = FxHashMap::default();
+        for ((original, material), recipes) in all.iter().zip(&finite).zip(&recipes) {
+            note_losses(material, recipes, job);
+            let mut json = if material.is_from_gltf() { as_stated(material) } else { from_mtl(material) };
+            if !material.name.is_empty() {
+                json["name"] = json!(material.name);
+            }
+            document.packets.number(&mut json);
+            for recipe in recipes {
+                *json::member_mut(&mut json, &recipe.slot) = textures.reference(recipe, document);
+            }
+            descriptions.insert(Arc::as_ptr(original), json);
+        }
+        let mut this = Self {
+            descriptions,
+            indices: FxHashMap::default(),
+            distinct: FxHashMap::default(),
+            variants: Vec::new(),
+        };
+        for variant in export.gltf_files().into_iter().flat_map(|file| &file.variants) {
+            this.variant_index(variant.clone());
+        }
+        Ok(this)
+    }
+
+    /// The list for `KHR_materials_variants`.
+    pub(super) fn variants(&self) -> &[Value] {
+        &self.variants
+    }
+
+    /// Variants of several files that have one name are one.
+    fn variant_index(&mut self, variant: Value) -> usize {
+        self.variants.iter().position(|known| known["name"] == variant["name"]).unwrap_or_else(|| {
+            self.variants.push(variant);
+            self.variants.len() - 1
+        })
+    }
+
+    /// Gives a primitive its material, and those of its variants.
+    pub(super) fn assign(
+        &mut self,
+        primitive: &mut Value,
+        material: &Arc<Material>,
+        user: User,
+        animations: &mut Animations,
+        document: &mut Document,
+    ) {
+        let is_plain = material.name.is_empty()
+            && Material { gltf: None, ..Material::clone(material) } == *Material::plain();
+        if !(is_plain && user.is_from_gltf) {
+            // glTF multiplies vertex colours by the material's, and the plain grey would dim them.
+            primitive["material"] =
+                self.index(material, is_plain && user.has_colors, animations, document).into();
+        }
+        let mut mappings: Vec<(usize, Vec<usize>)> = Vec::new();
+        let mut mapped = FxHashSet::default();
+        for Variant { name, material } in
+            material.named_variants().filter(|variant| mapped.insert(&variant.name))
+        {
+            let (material, variant) = (
+                self.index(material, false, animations, document),
+                self.variant_index(json!({ "name": name })),
+            );
+            match mappings.iter_mut().find(|(known, _)| *known == material) {
+                Some((_, variants)) => variants.push(variant),
+                None => mappings.push((material, vec![variant])),
+            }
+        }
+        if !mappings.is_empty() {
+            let list = mappings
+                .iter()
+                .map(|(material, variants)| json!({ "material": material, "variants": variants }));
+            *json::member_mut(primitive, "/extensions/KHR_materials_variants/mappings") = list.collect();
+        }
+    }
+
+    fn index(
+        &mut self,
+        material: &Arc<Material>,
+        whiten: bool,
+        animations: &mut Animations,
+        document: &mut Document,
+    ) -> usize {
+        *self.indices.entry((Arc::as_ptr(material), whiten)).or_insert_with(|| {
+            let mut json = self.descriptions[&Arc::as_ptr(material)].clone();
+            if whiten {
+                json["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 1]);
+            }
+            let mut channels = material.gltf.as_ref().map(|gltf| gltf.channels.clone()).unwrap_or_default();
+            // A texture that is left out takes the keyframes of its transform with it.
+            channels.retain(|channel| {
+                channel
+                    .property
+                    .rsplit_once("Texture/")
+                    .is_none_or(|(slot, _)| json.pointer(&format!("/{slot}Texture")).is_some())
+            });
+            let key = (json, keyframes_digest(&channels, Owner::Material));
+            let index =
+                *self.distinct.entry(key).or_insert_with_key(|(json, _)| document.materials.push(json));
+            animations.add(&channels, Target { owner: Owner::Material, index });
+            index
+        })
+    }
+}
+
+/// The file's JSON, with whatever has been edited since.
+fn as_stated(material: &Material) -> Value {
+    let (mut json, linear) = (material.stated("").clone(), material.linear_colors());
+    let pointer = material.base_color_pointer();
+    let blends = material.opacity < 1.0 || material.alpha_mode == AlphaMode::Blend;
+    let stated = json::numbers(material.stated(&pointer)).unwrap_or([1.0; 4]);
+    let [red, green, blue] = linear.color;
+    let color = [red, green, blue, if blends { material.opacity.clamp(0.0, 1.0) } else { stated[3] }];
+    if color != stated {
+        *json::member_mut(&mut json, &pointer) = json!(color);
+    }
+    if linear.emission != json::numbers(&json["emissiveFactor"]).unwrap_or([0.0; 3]) {
+        json["emissiveFactor"] = json!(linear.emission);
+    }
+    let (mode, cutoff) = match material.alpha_mode {
+        _ if blends => ("BLEND", None),
+        AlphaMode::Cutout(cutoff) => ("MASK", Some(cutoff)),
+        AlphaMode::Automatic if material.blends() => ("BLEND", None),
+        _ => material.cutoff().map_or(("OPAQUE", None), |cutoff| ("MASK", Some(cutoff))),
+    };
+    if json["extensions"].as_object().is_some_and(|extensions| extensions.is_empty()) {
+        json.as_object_mut().map(|members| members.remove("extensions"));
+    }
+    if mode != json["alphaMode"].as_str().unwrap_or("OPAQUE") {
+        json["alphaMode"] = mode.into();
+        json.as_object_mut().map(|members| members.remove("alphaCutoff"));
+    }
+    if let Some(cutoff) = cutoff.filter(|&cutoff| cutoff != json::number(&json["alphaCutoff"]).unwrap_or(0.5))
+    {
+        json["alphaCutoff"] = cutoff.max(0.0).into();
+    }
+    json
+}
+
+fn from_mtl(material: &Material) -> Value {
+    let [red, green, blue] = material.linear_tint().map(|part| part.clamp(0.0, 1.0));
+    let mut json = json!({
+        "doubleSided": material.is_double_sided(),
+        "pbrMetallicRoughness": {
+            "baseColorFactor": [red, green, blue, material.opacity.clamp(0.0, 1.0)],
+            "metallicFactor": material.factor(Factor::Metallic),
+            "roughnessFactor": material.factor(Factor::Roughness),
+        },
+    });
+    let extensions = material.extensions_as_gltf();
+    if extensions.as_object().is_some_and(|extensions| !extensions.is_empty()) {
+        json["extensions"] = extensions;
+    }
+    let emission = material.linear_color(ColorFactor::Emission);
+    if emission != [0.0; 3] {
+        let peak = emission.into_iter().fold(1.0, f32::max);
+        json["emissiveFactor"] = json!(emission.map(|part| part / peak));
+        if peak > 1.0 {
+            let strength =
+                json::member_mut(&mut json, "/extensions/KHR_materials_emissive_strength/emissiveStrength");
+            *strength = (peak * material.factor(Factor::EmissionStrength)).into();
+        }
+    }
+    if material.blends() {
+        json["alphaMode"] = "BLEND".into();
+    } else if let Some(cutoff) = material.cutoff() {
+        json["alphaMode"] = "MASK".into();
+        json["alphaCutoff"] = cutoff.max(0.0).into();
+    }
+    json
+}
+
+fn note_losses(material: &Material, recipes: &[Recipe], job: &mut Job) {
+    for map in material.maps().filter(|map| !recipes.iter().any(|recipe| recipe.uses(map))) {
+        let is = |role: &Option<_>| role.as_ref().is_some_and(|own| std::ptr::eq(own, map));
+        match &map.image {
+            None => job.note(format!("texture {} is missing, and is left out", map.path)),
+            Some(_) if is(&material.normal_map) && is_usable(map) => {
+                job.note("glTF has no height maps, so they are left out")
+            }
+            Some(_) if is(&material.opacity_map) && is_usable(map) => {}
+            Some(_) if map.gltf.is_none() && !material.drawn_maps().any(|drawn| std::ptr::eq(drawn, map)) => {
+                job.note(format!("glTF has nothing like {}, so such maps are left out", map.keyword));
+            }
+            Some(image) => job.note(format!(
+                "texture {} is left out: {}",
+                map.path,
+                image.summary().err().unwrap_or("it has no use")
+            )),
+        }
+    }
+    if material.gltf.is_none() && material.specular != [0.0; 3] && material.statement("Pr").is_none() {
+        job.note("glTF has roughness in place of highlight colours, so highlights will differ");
+    }
+    if material.hides_its_default() {
+        job.note("the variant that shows becomes the default, in place of a material that no variant has");
+    }
+    if recipes.iter().any(Recipe::mixes_layouts) {
+        job.note(format!("maps of {} that share an image in glTF now repeat alike", material.name));
+    }
+}

@@ -1,0 +1,177 @@
+//! Nodes and scenes, with their cameras and lights.
+
+use pluck_model::asset::{Channel, Owner};
+use pluck_model::component::{
+    Animation, GltfNode, Light, MorphWeights, NodeTrs, OtherScene, Properties, SceneCamera,
+};
+use serde_json::{Value, json};
+
+use super::animations::{Animations, Target, keyframes_digest};
+use super::document::Document;
+use super::layout::{Layout, Role};
+use super::meshes::WrittenMesh;
+use super::{instances, skins};
+use crate::output::Job;
+
+const VISIBILITY: &str = "KHR_node_visibility";
+
+pub(super) fn add(
+    layout: &Layout,
+    meshes: &[Option<WrittenMesh>],
+    animations: &mut Animations,
+    document: &mut Document,
+    job: &mut Job,
+) {
+    let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); layout.entries.len()]);
+    for (entry, node) in (0..layout.entries.len()).filter_map(|entry| Some((entry, layout.node(entry)?))) {
+        let parent = layout.entries[entry].parent.filter(|&parent| layout.roles[parent] != Role::FileRoot);
+        parent.map_or(&mut roots, |parent| &mut children[parent]).push(node);
+    }
+    for (entry, index) in (0..layout.entries.len()).filter_map(|entry| Some((entry, layout.node(entry)?))) {
+        let mut node = json!({ "name": layout.entries[entry].node.name });
+        add_transform(&mut node, &layout.placements[entry].trs);
+        if let Some(mesh) = meshes[entry] {
+            node["mesh"] = mesh.index.into();
+        }
+        if !children[entry].is_empty() {
+            node["children"] = json!(children[entry]);
+        }
+        if !layout.entries[entry].node.components.is_empty() {
+            let mut writer = NodeWriter { layout, entry, node: &mut node, animations, document };
+            writer.add_components(index, meshes[entry]);
+            document.packets.number(&mut node);
+        }
+        document.nodes.push(&node);
+    }
+    if skins::common_roots(layout).any(|root| root.is_none()) {
+        job.remark("the joints of a skin must have one root, so a node is put round the scene");
+        roots = vec![document.nodes.push(&json!({ "name": "Scene", "children": roots }))];
+    }
+    add_scenes(layout, roots, &children, document, job);
+    if let Some(center) = layout.rtc_center {
+        *document.root_extension("CESIUM_RTC", "center") = json!(center);
+    }
+}
+
+/// Numbers are spelled in full, so that a reader with doubles gets the same values.
+fn add_transform(node: &mut Value, trs: &NodeTrs) {
+    if trs.translation != NodeTrs::IDENTITY.translation {
+        node["translation"] = json!(trs.translation);
+    }
+    if trs.rotation != NodeTrs::IDENTITY.rotation {
+        let is_unit = (trs.rotation.length() - 1.0).abs() < 1e-6
+            && trs.rotation.to_array().iter().all(|part| part.abs() <= 1.0);
+        node["rotation"] = json!(if is_unit { trs.rotation } else { trs.unit_rotation() });
+    }
+    if trs.scale != NodeTrs::IDENTITY.scale {
+        node["scale"] = json!(trs.scale);
+    }
+}
+
+fn add_scenes(
+    layout: &Layout,
+    roots: Vec<usize>,
+    children: &[Vec<usize>],
+    document: &mut Document,
+    job: &mut Job,
+) {
+    let scene = |mut json: Value, roots: Vec<usize>| {
+        if !roots.is_empty() {
+            json["nodes"] = roots.into();
+        }
+        json
+    };
+    let has_wrapper =
+        document.nodes.count > layout.roles.iter().filter(|role| matches!(role, Role::Node(_))).count();
+    document.scenes.push(scene(json!({}), roots));
+    for (index, entry) in
+        layout.entries.iter().enumerate().filter(|&(index, _)| layout.roles[index] == Role::OtherScene)
+    {
+        let Some(OtherScene { json: Some(members), shared }) = entry.node.components.get() else { continue };
+        let shared = shared.iter().filter_map(|id| layout.places.get(id).copied());
+        let (still_roots, nested): (Vec<_>, Vec<_>) =
+            shared.partition(|&root| !has_wrapper && layout.lineage(root).count() == 1);
+        if let Some(&first) = nested.first() {
+            let (scene, name) = (&entry.node.name, &layout.entries[first].node.name);
+            job.note(format!(
+                "scenes can share only top-level nodes, so {scene} loses {name}, which is now in a group"
+            ));
+        }
+        let still_roots = still_roots.into_iter();
+        let mut roots: Vec<_> =
+            still_roots.filter_map(|root| layout.node(root)).chain(children[index].iter().copied()).collect();
+        roots.sort();
+        roots.dedup();
+        let mut json = Value::from(members.clone());
+        json["name"] = json!(entry.node.name);
+        document.scenes.push(scene(json, roots));
+    }
+}
+
+struct NodeWriter<'a> {
+    layout: &'a Layout<'a>,
+    entry: usize,
+    node: &'a mut Value,
+    animations: &'a mut Animations,
+    document: &'a mut Document,
+}
+
+impl NodeWriter<'_> {
+    fn add_components(&mut self, index: usize, mesh: Option<WrittenMesh>) {
+        let (layout, node) = (self.layout, &mut *self.node);
+        let stated = layout.entries[self.entry].node;
+        let components = &stated.components;
+        let animation = components.get::<Animation>();
+        let channels = animation.map_or(&[][..], |animation| &animation.channels);
+        let morph_targets = mesh.map_or(0, |mesh| mesh.morph_targets);
+
+        if let Some(details) = components.get::<GltfNode>() {
+            for (name, extension) in &details.extensions {
+                node["extensions"][name] = extension.clone();
+            }
+        }
+        let is_switched_off = stated.hidden && components.is_hidden_by_file();
+        if is_switched_off || channels.iter().any(|channel| channel.property.contains(VISIBILITY)) {
+            node["extensions"][VISIBILITY] = json!({ "visible": !is_switched_off });
+        }
+        if let Some(properties) = components.get::<Properties>() {
+            node["extras"] = properties.0.clone();
+        }
+        if let Some(weights) = components
+            .get::<MorphWeights>()
+            .filter(|weights| morph_targets > 0 && weights.node.len() == morph_targets)
+        {
+            node["weights"] = json!(weights.node);
+        }
+        if let Some(skin) = skins::add(layout, self.entry, self.document) {
+            node["skin"] = skin.into();
+        }
+        if let Some(instances) = instances::add(layout, self.entry, self.document) {
+            node["extensions"]["EXT_mesh_gpu_instancing"] = instances;
+        }
+        if let Some(animation) = animation {
+            self.animations.add_for_node(animation, index, &layout.placements[self.entry], morph_targets);
+        }
+        self.add_camera_and_light(channels);
+    }
+
+    fn add_camera_and_light(&mut self, channels: &[Channel]) {
+        let components = &self.layout.entries[self.entry].node.components;
+        if let Some(camera) = components.get::<SceneCamera>() {
+            let index = self
+                .document
+                .cameras
+                .index_of_animated(camera.0.clone(), keyframes_digest(channels, Owner::Camera));
+            self.animations.add(channels, Target { owner: Owner::Camera, index });
+            self.node["camera"] = index.into();
+        }
+        if let Some(light) = components.get::<Light>() {
+            let index = self
+                .document
+                .lights
+                .index_of_animated(light.0.clone(), keyframes_digest(channels, Owner::Light));
+            self.animations.add(channels, Target { owner: Owner::Light, index });
+            self.node["extensions"]["KHR_lights_punctual"] = json!({ "light": index });
+        }
+    }
+}

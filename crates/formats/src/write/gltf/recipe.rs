@@ -1,0 +1,234 @@
+//! How the images of a material are made. Most go in as they are. glTF has no maps of their own for
+//! opacity, metal and roughness, so those of an MTL file are packed into channels.
+
+use std::io;
+use std::sync::Arc;
+
+use glam::Vec2;
+use image::RgbaImage;
+use image::imageops::{FilterType, resize};
+use pluck_model::asset::{
+    AlphaMode, Image, ImageSummary, MapChannel, MapSlot, Material, SPECULAR_GLOSSINESS, TextureMap,
+};
+use rayon::prelude::*;
+
+use crate::image_kind::ImageKind;
+use crate::write::images;
+
+const METALLIC_ROUGHNESS_SLOT: &str = "/pbrMetallicRoughness/metallicRoughnessTexture";
+
+pub(super) struct Recipe<'a> {
+    /// Where the material refers to it, as a JSON pointer.
+    pub slot: String,
+    /// Says how the image lies on the surface.
+    pub map: &'a TextureMap,
+    pub image: &'a Arc<Image>,
+    /// Whether it starts from white, in place of the image's colours.
+    is_white: bool,
+    /// What takes the place of red, green, blue and alpha.
+    channels: [Option<Channel<'a>>; 4],
+}
+
+#[derive(Clone, Copy)]
+enum Channel<'a> {
+    Full,
+    Of(&'a TextureMap, usize),
+}
+
+/// Equal for recipes that give the same image.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct RecipeKey {
+    digest: u128,
+    is_white: bool,
+    is_from_gltf: bool,
+    channels: Vec<ChannelKey>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ChannelKey {
+    place: usize,
+    /// The image's digest and its channel, unless it is full.
+    source: Option<(u128, usize)>,
+    /// Of the recipe's map, and of the source's.
+    layouts: [Layout; 2],
+}
+
+/// How a map lies on a surface, with floats as their bits.
+#[derive(PartialEq, Eq, Hash)]
+struct Layout {
+    transform: [u32; 6],
+    clamp: bool,
+}
+
+impl Layout {
+    fn of(map: &TextureMap) -> Self {
+        Self { transform: map.uv_transform().to_cols_array().map(f32::to_bits), clamp: map.clamp }
+    }
+}
+
+impl<'a> Recipe<'a> {
+    /// All that a material needs.
+    pub(super) fn all(material: &'a Material) -> Vec<Self> {
+        let normals = material
+            .normal_map
+            .as_ref()
+            .filter(|map| map.gltf.is_some() || map.summary().is_some_and(|image| !image.is_grey()));
+        let mut recipes = Vec::from_iter(Self::base_color(material));
+        recipes.extend(normals.and_then(|map| Self::unchanged("/normalTexture", map)));
+        recipes.extend(
+            material.other_maps.iter().filter_map(|map| Self::unchanged(&map.gltf.as_ref()?.slot, map)),
+        );
+
+        let from_mtl = |keyword: &str| material.other_map(keyword).filter(|map| map.gltf.is_none());
+        let glow = material.emission_map().filter(|map| map.gltf.is_none());
+        recipes.extend(glow.and_then(|map| Self::unchanged("/emissiveTexture", map)));
+        recipes.extend(from_mtl("map_ao").and_then(|map| Self::unchanged("/occlusionTexture", map)));
+        let [roughness, metal] = [MapSlot::Roughness, MapSlot::Metallic].map(|slot| material.map(slot));
+        let mut both: Vec<_> = [roughness, metal].into_iter().flatten().map(|found| found.map).collect();
+        // One from glTF knows its sampler and its set of texture coordinates, so it leads.
+        both.sort_by_key(|map| map.gltf.is_none());
+        if both.last().is_some_and(|map| map.gltf.is_none())
+            && let Some(recipe) = Self::unchanged(METALLIC_ROUGHNESS_SLOT, both[0])
+        {
+            let channel =
+                |found: Option<MapChannel<'a>>| found.map(|found| Channel::Of(found.map, found.channel));
+            recipes.retain(|other| other.slot != METALLIC_ROUGHNESS_SLOT);
+            recipes.push(Self {
+                is_white: true,
+                channels: [None, channel(roughness), channel(metal), None],
+                ..recipe
+            });
+        }
+        recipes
+    }
+
+    fn base_color(material: &'a Material) -> Option<Self> {
+        let slot = match material.color_map.as_ref().and_then(|map| map.gltf.as_ref()) {
+            Some(gltf) => gltf.slot.clone(),
+            None if material.stated(SPECULAR_GLOSSINESS).is_object() => {
+                format!("{SPECULAR_GLOSSINESS}/diffuseTexture")
+            }
+            None => "/pbrMetallicRoughness/baseColorTexture".into(),
+        };
+        let color = material.color_map.as_ref().and_then(|map| Self::unchanged(&slot, map));
+        let with_alpha = |recipe: Self, alpha| Self { channels: [None, None, None, Some(alpha)], ..recipe };
+        let Some(MapChannel { map: coverage, channel, .. }) = material.coverage_channel() else {
+            // The image's alpha means nothing, and must not count when the material blends.
+            let blends = material.opacity < 1.0 || material.alpha_mode == AlphaMode::Blend;
+            let color = color?;
+            return Some(if blends && color.map.summary().is_some_and(|image| !image.is_opaque()) {
+                with_alpha(color, Channel::Full)
+            } else {
+                color
+            });
+        };
+        match color {
+            Some(color)
+                if channel == 3
+                    && color.map.image == coverage.image
+                    && Layout::of(color.map) == Layout::of(coverage) =>
+            {
+                Some(color)
+            }
+            Some(color) if color.map.summary().is_some() => {
+                Some(with_alpha(color, Channel::Of(coverage, channel)))
+            }
+            _ => Some(with_alpha(
+                Self { is_white: true, ..Self::unchanged(&slot, coverage)? },
+                Channel::Of(coverage, channel),
+            )),
+        }
+    }
+
+    fn unchanged(slot: &str, map: &'a TextureMap) -> Option<Self> {
+        let image = map.image.as_ref().filter(|_| is_usable(map))?;
+        Some(Self { slot: slot.to_owned(), map, image, is_white: false, channels: [None; 4] })
+    }
+
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.channels.iter().all(Option::is_none)
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &'a TextureMap> {
+        self.channels
+            .into_iter()
+            .filter_map(|channel| if let Some(Channel::Of(map, _)) = channel { Some(map) } else { None })
+    }
+
+    pub(super) fn uses(&self, map: &TextureMap) -> bool {
+        self.sources().chain([self.map]).any(|used| std::ptr::eq(used, map))
+    }
+
+    /// Whether it packs maps that lie differently, which is only exact within one repeat.
+    pub(super) fn mixes_layouts(&self) -> bool {
+        self.sources().any(|source| Layout::of(source) != Layout::of(self.map))
+    }
+
+    pub(super) fn key(&self) -> RecipeKey {
+        let key = |(place, channel): (usize, &Option<Channel>)| {
+            let (map, source) = match (*channel)? {
+                Channel::Full => (self.map, None),
+                Channel::Of(map, channel) => (map, map.image.as_ref().map(|image| (image.digest(), channel))),
+            };
+            Some(ChannelKey { place, source, layouts: [Layout::of(self.map), Layout::of(map)] })
+        };
+        let channels = self.channels.iter().enumerate().filter_map(key).collect();
+        RecipeKey {
+            digest: self.image.digest(),
+            is_white: self.is_white,
+            is_from_gltf: self.map.gltf.is_some(),
+            channels,
+        }
+    }
+
+    pub(super) fn make(&self) -> io::Result<Arc<Image>> {
+        let is_kept = self.is_unchanged() && keeps_its_bytes(self.map);
+        let Some(pixels) = &(!is_kept).then(|| self.map.decoded()).flatten() else {
+            return Ok(self.image.clone());
+        };
+        let sizes = self.sources().chain([self.map]).filter_map(TextureMap::summary).map(ImageSummary::size);
+        let (width, height) =
+            sizes.max_by_key(|&(width, height)| u64::from(width) * u64::from(height)).unwrap_or_default();
+        let mut texels = match pixels.size() == (width, height) {
+            _ if self.is_white => RgbaImage::from_pixel(width, height, [255; 4].into()),
+            true => images::copy_of(pixels),
+            false => resize(&images::texels(pixels), width, height, FilterType::Triangle),
+        };
+        for (place, channel) in self.channels.iter().enumerate() {
+            match *channel {
+                None => {}
+                Some(Channel::Full) => texels.pixels_mut().for_each(|texel| texel[place] = 255),
+                Some(Channel::Of(map, channel)) => {
+                    self.fill(&mut texels, place, map.sampler(map.decoded(), channel))
+                }
+            }
+        }
+        images::png(images::stem(self.image), texels)
+    }
+
+    /// Sets one channel to what `sample` gives for the mesh's coordinate that shows each texel.
+    fn fill(&self, texels: &mut RgbaImage, place: usize, sample: impl Fn(Vec2) -> f32 + Sync) {
+        let ((width, height), mesh_from_image) = (texels.dimensions(), self.map.uv_transform().inverse());
+        texels.par_chunks_mut(width as usize * 4).enumerate().for_each(|(y, row)| {
+            for (x, texel) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                let at = Vec2::new((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32);
+                let uv = Some(mesh_from_image.transform_point2(at)).filter(|uv| uv.is_finite());
+                texel[place] = (sample(uv.unwrap_or(at)) * 255.0).round() as u8;
+            }
+        });
+    }
+}
+
+/// What a glTF file held needs no decoding, so it is kept even if Pluck can't draw it.
+pub(super) fn is_usable(map: &TextureMap) -> bool {
+    (map.gltf.is_some() && keeps_its_bytes(map)) || map.summary().is_some()
+}
+
+fn keeps_its_bytes(map: &TextureMap) -> bool {
+    match map.image.as_ref().and_then(|image| ImageKind::of(image.bytes())) {
+        Some(ImageKind::Png | ImageKind::Jpeg) => true,
+        // Hardly any reader knows it, so it is only ever offered beside another.
+        Some(ImageKind::Dds) | None => false,
+        Some(_) => map.gltf.is_some(),
+    }
+}

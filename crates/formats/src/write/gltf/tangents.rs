@@ -1,0 +1,38 @@
+//! MikkTSpace tangents, for the materials that glTF requires them for.
+
+use pluck_model::asset::{Material, MeshData, ShadedVertex, TextureMap, corner_tangents};
+
+/// The set of texture coordinates that a material needs tangents along. A reader makes its own only
+/// from the normal map, so anisotropy and other normal maps need them stated where that is absent.
+pub(super) fn set_needed_by(material: &Material) -> Option<u32> {
+    if material.normal_map.as_ref().is_some_and(|map| map.image.is_some()) {
+        return None;
+    }
+    let is_directed = |map: &&TextureMap| {
+        map.gltf.as_ref().is_some_and(|gltf| {
+            gltf.slot.ends_with("NormalTexture") || gltf.slot.ends_with("anisotropyTexture")
+        })
+    };
+    let is_anisotropic = material.stated("/extensions/KHR_materials_anisotropy").is_object();
+    material.other_maps.iter().find(is_directed).map(TextureMap::uv_set).or(is_anisotropic.then_some(0))
+}
+
+/// Returns a tangent for each vertex. A vertex whose triangles disagree is repeated.
+pub(super) fn generate(
+    data: &MeshData,
+    set: u32,
+    vertices: &mut Vec<ShadedVertex>,
+    indices: &mut [u32],
+) -> Vec<[f32; 4]> {
+    let of_corners = corner_tangents(data, set, vertices, indices);
+    let (shared, mut tangents, mut known) =
+        (std::mem::take(vertices), Vec::new(), rustc_hash::FxHashMap::default());
+    for (index, tangent) in indices.iter_mut().zip(of_corners) {
+        *index = *known.entry((*index, tangent.map(f32::to_bits))).or_insert_with(|| {
+            vertices.push(shared[*index as usize]);
+            tangents.push(tangent);
+            tangents.len() as u32 - 1
+        });
+    }
+    tangents
+}

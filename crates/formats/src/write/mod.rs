@@ -1,0 +1,181 @@
+//! [`Model`]s to files. A file is replaced whole or not at all.
+
+mod conventions;
+mod editing_aids;
+mod export;
+mod gltf;
+mod images;
+mod obj;
+mod options;
+mod plain_meshes;
+mod ply;
+mod side_files;
+mod stl;
+mod three_mf;
+
+pub use conventions::{fixed_convention, usual_convention};
+pub use options::{ExportOptions, TextureFormat};
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use pluck_model::component::GltfFile;
+use pluck_model::model::{FileRead, Model};
+
+use super::output::{Job, Staged};
+use super::{Error, ErrorKind, Progress, project};
+
+/// The endings that [`write()`] knows, in lower case.
+pub const WRITE_ENDINGS: &[&str] = &["pluck", "obj", "glb", "gltf", "stl", "3mf", "ply"];
+
+/// Saves or exports `model`, in the format that the ending of `path` names.
+///
+/// A project keeps everything but the problems. An export leaves out what the user has hidden.
+/// glTF and 3MF fix their unit and up axis, and a model that knows its own is converted to those.
+/// STL is then in millimetres with Z up.
+///
+/// Whatever is at `path` is replaced; [`Originals`](super::Originals) tells whether that is safe.
+/// After a failure or a crash, a file that was at `path` is as it was.
+pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<Written, Error> {
+    write_with(model, path, &ExportOptions::default(), progress)
+}
+
+/// The same with options.
+pub fn write_with(
+    model: &Model,
+    path: &Path,
+    options: &ExportOptions,
+    progress: &Progress,
+) -> Result<Written, Error> {
+    run(model, path, options, Mode::Write, progress)
+}
+
+/// What [`write_with`] would lose and how large its files would be, without touching the disk.
+/// It takes nearly as long. A project loses nothing, and its sizes are given as zero.
+pub fn preview(
+    model: &Model,
+    path: &Path,
+    options: &ExportOptions,
+    progress: &Progress,
+) -> Result<Written, Error> {
+    run(model, path, options, Mode::Preview, progress)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Write,
+    Preview,
+}
+
+fn run(
+    model: &Model,
+    path: &Path,
+    options: &ExportOptions,
+    mode: Mode,
+    progress: &Progress,
+) -> Result<Written, Error> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let unsupported = |message: &str| Err(Error::new(ErrorKind::Unsupported, path, message));
+    if !WRITE_ENDINGS.contains(&&*ending) {
+        return unsupported(
+            "the name must end in .gltf, .stl, .3mf, .ply, .pluck, .obj or .glb, which are the formats that Pluck writes",
+        );
+    }
+    if options.shrinks() && !ending.starts_with("gl") {
+        return unsupported("texture options and compression are for .glb and .gltf only");
+    }
+    if (options.metres_per_unit.is_some() || options.up.is_some())
+        && !["obj", "stl", "ply"].contains(&&*ending)
+    {
+        return unsupported("a unit and an up axis can be chosen only for .obj, .stl and .ply");
+    }
+    if let Some(cause) = options.why_not_available() {
+        return unsupported(cause);
+    }
+    let mut job = Job::new(path, progress);
+    if ending == "pluck" {
+        job.run(|job| if mode == Mode::Write { project::write(model, job) } else { Ok(()) })?;
+        return Ok(Written { notes: job.notes(), ..Written::default() });
+    }
+    note_what_readers_left_out(model, &mut job);
+    let mut model = conventions::converted(model, &ending, options, &mut job);
+    editing_aids::leave_out(&mut model, &mut job);
+    let model = &*model;
+    let write = |job: &mut Job| match &*ending {
+        "obj" => obj::write(model, mode, job),
+        "glb" => gltf::write_glb(model, options, mode, job),
+        "gltf" => gltf::write_gltf(model, options, mode, job),
+        "stl" => stl::write(model, mode, job),
+        "3mf" => three_mf::write(model, mode, job),
+        _ => ply::write(model, mode, job),
+    };
+    let sizes = job.run(|job| until_names_are_free(|| write(job)))?;
+    let hidden_objects = export::count_hidden(model, ending.starts_with("gl"));
+    Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects, sizes })
+}
+
+fn note_what_readers_left_out(model: &Model, job: &mut Job) {
+    /// Leaves room for the format's own notes.
+    const MOST: usize = 15;
+    let stored = model.nodes.iter().filter_map(|node| node.components.get::<GltfFile>());
+    let mut losses: Vec<_> = model.files_read().flat_map(FileRead::losses).collect();
+    losses.extend(stored.flat_map(|file| &file.losses).cloned());
+    if losses.len() > MOST + 1 {
+        let rest = losses.split_off(MOST).len();
+        losses.push(format!("{rest} more things were left out when the files were read"));
+    }
+    losses.into_iter().for_each(|loss| job.note(loss));
+}
+
+/// Another export into the same folder may take the name of a side file first. One of them always
+/// gets it, and the others then choose again.
+fn until_names_are_free(mut write: impl FnMut() -> io::Result<Sizes>) -> io::Result<Sizes> {
+    const MOST_TRIES: usize = 100;
+    for _ in 1..MOST_TRIES {
+        match write() {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            outcome => return outcome,
+        }
+    }
+    write()
+}
+
+/// Writes any other file, such as a picture, as safely as [`write()`] does a model.
+pub fn write_bytes(bytes: &[u8], path: &Path) -> Result<(), Error> {
+    Job::new(path, &Progress::default()).run(|_| {
+        let mut staged = Staged::replacing(path)?;
+        staged.write_all(bytes)?;
+        staged.sync()?.commit()
+    })
+}
+
+/// The outcome of a [`write()`] that succeeded.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Written {
+    /// What the user should know of the file. They may hold any text from the model.
+    pub notes: Vec<String>,
+    /// Those of the notes that name something which the model or its files have, and the export lacks.
+    pub losses: Vec<String>,
+    /// How many of the model's objects are left out as hidden. No note says that.
+    pub hidden_objects: usize,
+    /// How large an export is, with its side files.
+    pub sizes: Sizes,
+}
+
+/// The bytes of an export, by what they hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sizes {
+    /// Vertices and faces.
+    pub meshes: u64,
+    /// Textures.
+    pub images: u64,
+    /// The hierarchy, materials, keyframes and all else.
+    pub other: u64,
+}
+
+impl Sizes {
+    /// All together.
+    pub fn total(&self) -> u64 {
+        self.meshes + self.images + self.other
+    }
+}

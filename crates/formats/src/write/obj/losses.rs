@@ -1,0 +1,100 @@
+//! What a scene has and an OBJ file can't hold.
+
+use pluck_model::asset::{AlphaMode, Material, Wrap, leading_map};
+use pluck_model::component::{
+    Animation, Component, GltfFile, GltfNode, Light, Properties, SceneCamera, Skin,
+};
+use pluck_model::model::Model;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use crate::output::Job;
+use crate::write::export::Export;
+
+pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
+    let materials = export.materials();
+    let mut seen = FxHashSet::default();
+    let meshes = export.entries.iter().flat_map(|entry| entry.shape).map(|shape| shape.mesh.at_rest());
+    let meshes: Vec<_> = meshes.filter(|mesh| seen.insert(std::sync::Arc::as_ptr(mesh))).collect();
+    let files = export.gltf_files();
+
+    let has_keyframes =
+        |material: &Material| material.gltf.as_ref().is_some_and(|gltf| !gltf.channels.is_empty());
+    let is_hidden_by_file =
+        |node: &pluck_model::model::Node| node.hidden && node.components.is_hidden_by_file();
+    let has_file_details = |file: &&GltfFile| !file.asset.is_empty() || !file.root.is_empty();
+    let kinds = [
+        (
+            "animations",
+            has::<Animation>(export, |_| true) || materials.iter().any(|material| has_keyframes(material)),
+        ),
+        ("skins (meshes keep their pose)", has::<Skin>(export, |_| true)),
+        ("morph targets", meshes.iter().any(|mesh| !mesh.data().morph_targets.is_empty())),
+        ("cameras", has::<SceneCamera>(export, |_| true)),
+        ("lights", has::<Light>(export, |_| true)),
+        (
+            "custom properties",
+            has::<Properties>(export, |_| true) || has::<GltfNode>(export, GltfNode::has_custom_data),
+        ),
+        ("material variants", materials.iter().any(|material| !material.variants().is_empty())),
+        ("other scenes or switched-off nodes", model.nodes.iter().any(is_hidden_by_file)),
+        (
+            "further vertex attributes",
+            meshes.iter().any(|mesh| mesh.data().attributes.iter().any(|attribute| !attribute.is_for_skin())),
+        ),
+        ("the file's copyright or extras", files.iter().any(has_file_details)),
+    ];
+    let lost: Vec<_> =
+        kinds.into_iter().filter(|&(_, is_present)| is_present).map(|(kind, _)| kind).collect();
+    if !lost.is_empty() {
+        job.note(format!("OBJ can't hold {}", lost.join(", ")));
+    }
+    if meshes.iter().any(|mesh| mesh.has_vertex_alpha()) {
+        job.remark("the alpha of vertex colours is in comments, which only Pluck reads");
+    }
+    materials.iter().for_each(|material| note_material(material, job));
+}
+
+fn has<C: Component>(export: &Export, counts: impl Fn(&C) -> bool) -> bool {
+    export.entries.iter().any(|entry| entry.node.components.get().is_some_and(&counts))
+}
+
+fn note_material(material: &Material, job: &mut Job) {
+    if material.alpha_mode != AlphaMode::Automatic {
+        let as_read = Material { alpha_mode: AlphaMode::Automatic, ..material.clone() };
+        if as_read.cutoff() != material.cutoff() {
+            job.note("MTL files can't say whether a texture's alpha cuts out, blends or is ignored");
+        }
+    }
+    if !material.is_double_sided() {
+        job.note("MTL files can't say that a material is one-sided");
+    }
+    let extensions = [material.stated("/extensions"), &material.added["extensions"]];
+    for name in extensions.into_iter().filter_map(Value::as_object).flat_map(|extensions| extensions.keys()) {
+        job.note(format!("MTL files can't hold {name}"));
+    }
+    if *material.stated("/extras") != Value::Null {
+        job.note("MTL files can't hold a material's custom properties");
+    }
+    if material.added.get("pbrMetallicRoughness").is_some() {
+        job.note("in MTL files a metal or roughness map takes the place of its factor");
+    }
+    if material.other_maps.iter().any(|map| map.keyword.is_empty()) {
+        job.note("MTL files can't hold the textures of glTF's material extensions");
+    }
+    let leading = leading_map(material);
+    for map in material.maps() {
+        let [across, up] = map.wraps();
+        if across != up || across == Wrap::Mirror || map.is_nearest() {
+            job.note("MTL files can't say that a texture is mirrored, clamped on one axis or unfiltered");
+        }
+        if map.clamp {
+            job.note("that a texture is clamped is in a comment, which only Pluck reads");
+        }
+        let placing =
+            |map: &pluck_model::asset::TextureMap| (map.uv_set(), map.transform_from_top().rotation);
+        if placing(map) != leading.map_or((0, 0.0), placing) {
+            job.note("OBJ has one set of texture coordinates, so maps that use another are misplaced");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Small loose parts, such as the noise round a scan.
+
+use pluck_model::asset::Mesh;
+use pluck_model::asset::topology::{Topology, islands_of_faces};
+use pluck_model::geometry::{Aabb, BoxTree, Frustum};
+use rustc_hash::FxHashMap;
+
+/// Of the largest part's size.
+const USUAL_LIMIT: f64 = 0.02;
+
+/// The faces of each part that is at most `limit` across, and touches no larger one. A handle that
+/// is sunk into its door is no speck, though they share no vertex. Nor is the largest part ever one.
+pub fn specks(mesh: &Mesh, topology: &Topology, limit: Option<f64>) -> Vec<Vec<u32>> {
+    let data = mesh.data();
+    let island_of = islands_of_faces(data, topology);
+    let mut bounds = Vec::new();
+    for (face, &island) in island_of.iter().enumerate() {
+        bounds.resize(bounds.len().max(island as usize + 1), Aabb::EMPTY);
+        bounds[island as usize] = bounds[island as usize].union(data.face_bounds(face));
+    }
+    let largest = bounds.iter().map(Aabb::diagonal).fold(0.0, f64::max);
+    let limit = limit.unwrap_or(largest * USUAL_LIMIT);
+    let is_small: Vec<_> =
+        bounds.iter().map(|bounds| bounds.diagonal() <= limit && bounds.diagonal() < largest).collect();
+    let small: Vec<_> = (0..bounds.len()).filter(|&island| is_small[island]).collect();
+    if small.is_empty() {
+        return Vec::new();
+    }
+
+    let boxes: Vec<_> = small.iter().map(|&island| bounds[island].grown(largest * 1e-5)).collect();
+    let (tree, mut is_loose) = (BoxTree::of(&boxes), is_small.clone());
+    for triangle in
+        (0..mesh.triangle_count()).filter(|&triangle| !is_small[island_of[mesh.face_of(triangle)] as usize])
+    {
+        let corners = mesh.primitive_positions(triangle);
+        tree.for_each_near(&Aabb::of_points(corners), |near| {
+            let is_loose = &mut is_loose[small[near as usize]];
+            *is_loose = *is_loose && Frustum::of_box(&boxes[near as usize]).clip(&corners).is_empty();
+            true
+        });
+    }
+
+    let mut faces = FxHashMap::<u32, Vec<u32>>::default();
+    for (&island, face) in island_of.iter().zip(0..) {
+        // A face that has collapsed is another kind of fault.
+        if is_loose[island as usize] && bounds[island as usize].diagonal() > 0.0 {
+            faces.entry(island).or_default().push(face);
+        }
+    }
+    let mut specks: Vec<_> = faces.into_values().collect();
+    specks.sort_unstable();
+    specks
+}

@@ -1,0 +1,9 @@
+//! Work on meshes: their faults and repairs, slices, distances, clashes and copies.
+
+pub mod clash;
+pub mod copies;
+pub mod face_set;
+pub mod faults;
+pub mod measure;
+pub mod ops;
+pub mod slice;

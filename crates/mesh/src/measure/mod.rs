@@ -1,0 +1,130 @@
+//! The shortest distance between surfaces.
+//!
+//! Each side is a tree of boxes that is divided only where the search goes. Pairs of boxes are opened
+//! nearest first, until none can hold a nearer pair of primitives than the best so far.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3};
+use pluck_model::asset::Mesh;
+use pluck_model::geometry::{Aabb, closest, nearer};
+
+/// The most primitives in a box that is not divided.
+const LEAF: usize = 4;
+
+/// A mesh at its place in the world.
+#[derive(Clone, Debug)]
+pub struct PlacedMesh {
+    /// The mesh.
+    pub mesh: Arc<Mesh>,
+    /// Takes its space to the world.
+    pub world: DAffine3,
+}
+
+impl PlacedMesh {
+    /// The step to which its file has rounded its coordinates, in the world.
+    pub(crate) fn rounding(&self) -> f64 {
+        let stretch = (0..3).map(|axis| self.world.matrix3.col(axis).length()).fold(0.0, f64::max);
+        self.mesh.rounding() * stretch
+    }
+}
+
+/// A point on each of two sets of meshes, such that no others are nearer. Where their surfaces touch
+/// or cross, the two are the same. `None` if either set is empty.
+pub fn closest_points(one: &[PlacedMesh], other: &[PlacedMesh]) -> Option<[DVec3; 2]> {
+    let mut trees = [Tree::new(one)?, Tree::new(other)?];
+    let mut best = [0, 1].map(|side| trees[side].corners(&trees[side].items[0])[0]);
+    // Distances are not negative, so their bits sort as they do. Of equals the newest box is first,
+    // which leads straight down to primitives.
+    let mut pending = BinaryHeap::from([(Reverse(0), [0, 0])]);
+    while let Some((Reverse(gap), pair)) = pending.pop() {
+        if f64::from_bits(gap) >= best[0].distance(best[1]) * (1.0 - 1e-9) {
+            break;
+        }
+        let nodes = [0, 1].map(|side| &trees[side].nodes[pair[side]]);
+        let divisible = (0..2).filter(|&side| nodes[side].items.len() > LEAF);
+        let larger =
+            divisible.max_by(|&a, &b| nodes[a].bounds.diagonal().total_cmp(&nodes[b].bounds.diagonal()));
+        let Some(side) = larger else {
+            for first in &trees[0].items[nodes[0].items.clone()] {
+                for second in &trees[1].items[nodes[1].items.clone()] {
+                    let found = closest(trees[0].corners(first), trees[1].corners(second));
+                    best = nearer(best, found);
+                }
+            }
+            continue;
+        };
+        for child in trees[side].children(pair[side]) {
+            let mut pair = pair;
+            pair[side] = child;
+            let [a, b] = [0, 1].map(|side| trees[side].nodes[pair[side]].bounds);
+            let gap = a.gap_to(&b);
+            pending.push((Reverse(gap.to_bits()), pair));
+        }
+    }
+    Some(best)
+}
+
+struct Tree<'a> {
+    meshes: &'a [PlacedMesh],
+    items: Vec<Item>,
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    mesh: u32,
+    primitive: u32,
+}
+
+struct Node {
+    bounds: Aabb,
+    items: Range<usize>,
+    children: Option<[usize; 2]>,
+}
+
+impl<'a> Tree<'a> {
+    fn new(meshes: &'a [PlacedMesh]) -> Option<Self> {
+        let mut tree = Self { meshes, items: Vec::new(), nodes: Vec::new() };
+        for (placed, mesh) in meshes.iter().zip(0..) {
+            tree.items.extend((0..placed.mesh.primitive_count()).map(|primitive| Item { mesh, primitive }));
+        }
+        tree.add_node(0..tree.items.len());
+        (!tree.items.is_empty()).then_some(tree)
+    }
+
+    fn corners(&self, item: &Item) -> [DVec3; 3] {
+        corners_in(self.meshes, item)
+    }
+
+    fn add_node(&mut self, items: Range<usize>) -> usize {
+        let bounds = Aabb::of_points(self.items[items.clone()].iter().flat_map(|item| self.corners(item)));
+        self.nodes.push(Node { bounds, items, children: None });
+        self.nodes.len() - 1
+    }
+
+    fn children(&mut self, node: usize) -> [usize; 2] {
+        if let Some(children) = self.nodes[node].children {
+            return children;
+        }
+        let Node { bounds, items, .. } = &self.nodes[node];
+        let (axis, items) = (bounds.size().max_position(), items.clone());
+        let place =
+            |item: &Item| corners_in(self.meshes, item).iter().map(|corner| corner[axis]).sum::<f64>();
+        let mut placed: Vec<_> = self.items[items.clone()].iter().map(|item| (place(item), *item)).collect();
+        let half = placed.len() / 2;
+        placed.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0));
+        self.items[items.clone()].iter_mut().zip(placed).for_each(|(slot, (_, item))| *slot = item);
+        let middle = items.start + half;
+        let children = [self.add_node(items.start..middle), self.add_node(middle..items.end)];
+        *self.nodes[node].children.insert(children)
+    }
+}
+
+fn corners_in(meshes: &[PlacedMesh], item: &Item) -> [DVec3; 3] {
+    let PlacedMesh { mesh, world } = &meshes[item.mesh as usize];
+    mesh.primitive_positions(item.primitive).map(|corner| world.transform_point3(corner))
+}

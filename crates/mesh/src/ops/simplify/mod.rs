@@ -1,0 +1,119 @@
+//! Fewer triangles, by meshoptimizer's edge collapses. The vertices that stay don't move, so they
+//! keep their texture coordinates, colours and weights.
+
+mod collapse;
+mod flip;
+mod likeness;
+mod restore;
+mod wedges;
+
+use std::sync::Arc;
+
+use collapse::Collapser;
+use likeness::Likeness;
+use pluck_model::asset::Mesh;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wedges::Wedges;
+
+use super::Tally;
+use super::edit::MeshEdit;
+use super::repair::{orient, without_faces};
+use super::seams::close_seams;
+use super::untangle::Untangler;
+
+/// No fewer triangles are aimed at than a box has.
+const FEWEST: usize = 12;
+const MOST_ATTEMPTS: usize = 16;
+
+/// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
+/// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
+pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<Arc<Mesh>> {
+    let count = mesh.triangle_count() as usize;
+    let target = ((count as f64 * share).round() as usize).max(FEWEST);
+    if target >= count {
+        return Some(mesh.clone());
+    }
+    let closed = without_unseen_duplicates(&close_seams(mesh, &mut Tally::default())?)?;
+    let wedges = Wedges::of(&closed, &closed.topology());
+    let (mut collapser, likeness) =
+        (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
+    for _ in 0..MOST_ATTEMPTS {
+        let triangles = collapser.next_attempt(goes_on);
+        if triangles.len() >= count || !goes_on(0.9) {
+            break;
+        }
+        let simpler = rebuilt(&closed, &wedges, triangles);
+        if simpler.as_ref().is_some_and(|simpler| likeness.holds_for(simpler)) {
+            return simpler;
+        }
+    }
+    Some(mesh.clone())
+}
+
+/// The mesh that has these triangles of wedges for its faces.
+fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<[u32; 3]>) -> Option<Arc<Mesh>> {
+    let (topology, vertex) = (closed.topology(), |wedge: u32| wedges.list[wedge as usize].vertex);
+    if topology.duplicates.is_empty() {
+        drop_back_to_back(&mut triangles, vertex);
+    }
+    if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
+        let position = |wedge: u32| closed.data().positions[vertex(wedge) as usize];
+        Untangler { vertex: &vertex, position: &position, is_taken: &|_| false }.run(&mut triangles);
+    }
+
+    let (data, mut edit) = (closed.data(), MeshEdit::new(closed));
+    let is_whole = take_whole_polygons(closed, wedges, &mut triangles);
+    (0..data.face_count()).filter(|face| !is_whole.contains(face)).for_each(|face| edit.drop_face(face));
+    let chooser = wedges.corner_chooser(&triangles);
+    triangles.sort_by_key(|&triangle| wedges.run_of(triangle).material);
+    for triangle in triangles {
+        edit.add_face(
+            &chooser.corners_of(triangle).map(|corner| edit.corner(corner)),
+            wedges.run_of(triangle),
+        );
+    }
+    edit.finish()
+}
+
+/// They would hold their edges still, or tear the surface. A back that may show stays.
+fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
+    let (data, topology) = (mesh.data(), mesh.topology());
+    let (is_closed, material) =
+        (topology.open_edges().next().is_none(), |face: u32| data.run_of(face as usize).material);
+    let unseen = topology
+        .duplicates
+        .iter()
+        .filter(|copy| !copy.is_reversed || (is_closed && material(copy.face) == material(copy.original)));
+    let (is_any, unseen) = (!topology.duplicates.is_empty(), unseen.map(|copy| copy.face).collect());
+    let mesh = without_faces(mesh, unseen)?;
+    // Of a face and its back, the one that came first may have been the back.
+    if is_any && is_closed { orient(&mesh, &mut Tally::default()) } else { Some(mesh) }
+}
+
+/// Where a thin spike or a small part has collapsed, two triangles lie on each other.
+fn drop_back_to_back(triangles: &mut Vec<[u32; 3]>, vertex: impl Fn(u32) -> u32) {
+    let key = |triangle: &[u32; 3]| {
+        let mut vertices = triangle.map(&vertex);
+        vertices.sort_unstable();
+        vertices
+    };
+    let mut counts = FxHashMap::<_, u32>::default();
+    triangles.iter().for_each(|triangle| *counts.entry(key(triangle)).or_default() += 1);
+    triangles.retain(|triangle| counts[&key(triangle)] != 2);
+}
+
+/// The polygons all of whose triangles are still there. Those are taken out of `triangles`.
+fn take_whole_polygons(mesh: &Mesh, wedges: &Wedges, triangles: &mut Vec<[u32; 3]>) -> FxHashSet<usize> {
+    let data = mesh.data();
+    if data.face_ends.is_empty() {
+        return FxHashSet::default();
+    }
+    let mut left: FxHashSet<_> = triangles.iter().copied().collect();
+    let is_whole = |&face: &usize| {
+        let own: Vec<_> = mesh.face_triangles(face).map(|corners| wedges.of_corners(corners)).collect();
+        own.iter().all(|triangle| left.contains(triangle)) && own.iter().all(|triangle| left.remove(triangle))
+    };
+    let whole = (0..data.face_count()).filter(is_whole).collect();
+    triangles.retain(|triangle| left.contains(triangle));
+    whole
+}

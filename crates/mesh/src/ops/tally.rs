@@ -1,0 +1,47 @@
+/// What an edit of meshes has done. A mesh that objects share counts once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Vertices that were joined to others, or let into an edge that passed through them.
+    pub welded_vertices: usize,
+    /// Faces that were dropped since they lay on others.
+    pub duplicate_faces: usize,
+    /// Faces that were dropped since they had no area.
+    pub degenerate_faces: usize,
+    /// Faces that were dropped since they hung from the rim of a hole by a vertex.
+    pub dangling_faces: usize,
+    /// Faces that were turned over.
+    pub flipped_faces: usize,
+    /// Holes that were filled, and cuts that were closed.
+    pub filled_holes: usize,
+    /// Those that stay open: they are too large, the rim of a flat sheet, or no loop.
+    pub open_holes: usize,
+    /// Edges that still have more than two faces after a repair.
+    pub non_manifold_edges: usize,
+    /// Specks that were dropped.
+    pub specks: usize,
+    /// Objects that have another mesh now.
+    pub changed_objects: usize,
+    /// Objects of which nothing is left.
+    pub removed_objects: usize,
+    /// Of all objects that it was applied to, before and after. Here a shared mesh counts for each.
+    pub triangles: [usize; 2],
+    /// The distinct meshes of those objects, before and after.
+    pub meshes: [usize; 2],
+    /// The memory that those hold, before and after.
+    pub bytes: [usize; 2],
+}
+
+impl Tally {
+    /// Adds what was done to another mesh.
+    pub fn add_fixes(&mut self, other: &Self) {
+        self.welded_vertices += other.welded_vertices;
+        self.duplicate_faces += other.duplicate_faces;
+        self.degenerate_faces += other.degenerate_faces;
+        self.dangling_faces += other.dangling_faces;
+        self.flipped_faces += other.flipped_faces;
+        self.filled_holes += other.filled_holes;
+        self.open_holes += other.open_holes;
+        self.non_manifold_edges += other.non_manifold_edges;
+        self.specks += other.specks;
+    }
+}

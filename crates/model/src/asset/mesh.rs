@@ -1,0 +1,354 @@
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DAffine3, DVec3};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::MeshData;
+use super::mesh_search::Trees;
+use super::pose::Posed;
+use super::shells::Shells;
+use super::topology::Topology;
+use super::triangulate::Triangulator;
+use crate::geometry::{Aabb, Obb};
+
+/// Checked geometry, cut into primitives that can be drawn and picked.
+///
+/// Primitives have one numbering: triangles, then line segments, then points, each sorted by
+/// material slot.
+#[derive(Debug)]
+pub struct Mesh {
+    data: MeshData,
+    /// Corner indices. Empty when the faces are the triangles, already in order.
+    triangles: Vec<[u32; 3]>,
+    /// Position indices of the segments, then of the points (each given twice).
+    strokes: Vec<[u32; 2]>,
+    triangle_count: u32,
+    parts: SmallVec<[Part; 1]>,
+    bounds: Aabb,
+    fitted_box: OnceLock<Box<Obb>>,
+    /// See [`Self::has_backs`].
+    slots_with_backs: OnceLock<Box<[u32]>>,
+    shells: OnceLock<Box<Shells>>,
+    has_vertex_alpha: bool,
+    pub(super) topology: OnceLock<Arc<Topology>>,
+    pub(super) trees: Trees,
+    pub(super) posed: Option<Box<Posed>>,
+}
+
+/// Primitives of one kind and one material.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// What they are.
+    pub primitive: Primitive,
+    /// The material slot.
+    pub material: u32,
+    /// Their numbers.
+    pub range: Range<u32>,
+}
+
+/// The kinds of thing that are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Primitive {
+    /// Seen from both sides, unless it is [one-sided](super::Shape::is_one_sided).
+    Triangle,
+    /// A segment, one pixel wide.
+    Line,
+    /// A square, [`Mesh::point_size`] wide.
+    Point,
+}
+
+impl Mesh {
+    /// Checks and triangulates `data`. The error completes the sentence "the mesh is damaged: ".
+    pub fn new(data: MeshData) -> Result<Self, &'static str> {
+        data.check()?;
+        let mut mesh = Self {
+            bounds: Aabb::of_points(data.positions.iter().copied()),
+            has_vertex_alpha: data.colors.iter().any(|color| (0.0..1.0).contains(&color[3])),
+            slots_with_backs: OnceLock::new(),
+            shells: OnceLock::new(),
+            topology: OnceLock::new(),
+            posed: None,
+            data,
+            triangles: Vec::new(),
+            strokes: Vec::new(),
+            triangle_count: 0,
+            parts: SmallVec::new(),
+            fitted_box: OnceLock::new(),
+            trees: Trees::default(),
+        };
+        mesh.triangulate_faces();
+        mesh.list_lines_and_points();
+        if mesh.parts.is_empty() { Err("it has no faces, lines or points") } else { Ok(mesh) }
+    }
+
+    fn triangulate_faces(&mut self) {
+        let data = &self.data;
+        let in_order = data.face_runs.is_sorted_by_key(|run| run.material);
+        let listed = !in_order || !data.face_ends.is_empty();
+        let mut runs: SmallVec<[_; 4]> = data.runs().collect();
+        runs.sort_by_key(|(run, _)| run.material);
+        self.triangle_count = (data.corners.len() - 2 * data.face_count()) as u32;
+        self.triangles.reserve_exact(if listed { self.triangle_count as usize } else { 0 });
+        let mut triangulator = Triangulator::default();
+        for (run, faces) in runs {
+            let mut end = faces.end;
+            if listed {
+                faces.for_each(|face| triangulator.push(data, data.face(face), &mut self.triangles));
+                end = self.triangles.len();
+            }
+            extend_parts(&mut self.parts, Primitive::Triangle, run.material, end as u32);
+        }
+    }
+
+    fn list_lines_and_points(&mut self) {
+        for (primitive, elements) in
+            [(Primitive::Line, &self.data.lines), (Primitive::Point, &self.data.points)]
+        {
+            let mut elements: Vec<_> = elements.iter().collect();
+            elements.sort_by_key(|element| element.material);
+            for element in elements {
+                let width = if primitive == Primitive::Line { 2 } else { 1 };
+                self.strokes.extend(element.positions.windows(width).map(|ends| [ends[0], ends[width - 1]]));
+                let end = self.triangle_count + self.strokes.len() as u32;
+                extend_parts(&mut self.parts, primitive, element.material, end);
+            }
+        }
+    }
+
+    /// Whether any vertex colour is less than solid.
+    pub fn has_vertex_alpha(&self) -> bool {
+        self.has_vertex_alpha
+    }
+
+    /// Whether each face in a material slot has another that lies on it and faces the other way.
+    /// With several slots, the first call takes time in line with the number of faces.
+    pub fn has_backs(&self, slot: u32) -> bool {
+        self.parts.len() > 1
+            && self
+                .slots_with_backs
+                .get_or_init(|| super::backs::slots_with_backs(self))
+                .binary_search(&slot)
+                .is_ok()
+    }
+
+    /// The geometry as the file stated it, in the pose that any joints and morph targets give it.
+    pub fn data(&self) -> &MeshData {
+        &self.data
+    }
+
+    /// The box round all positions.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The smallest box round all positions after `transform`. Only a turn makes it visit them.
+    pub fn bounds_after(&self, transform: &DAffine3) -> Aabb {
+        let stays_upright =
+            (0..3).all(|axis| transform.matrix3.col(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1);
+        if stays_upright {
+            return self.bounds.transformed(transform);
+        }
+        Aabb::of_points(self.data.positions.iter().map(|&position| transform.transform_point3(position)))
+    }
+
+    /// The primitives, grouped by kind and material.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The part that holds `primitive`.
+    pub fn part_of(&self, primitive: u32) -> &Part {
+        &self.parts[self.parts.partition_point(|part| part.range.end <= primitive)]
+    }
+
+    /// How many materials a shape needs for this mesh.
+    pub fn material_slots(&self) -> usize {
+        self.parts.iter().map(|part| part.material as usize + 1).max().unwrap_or(0)
+    }
+
+    /// The number of triangles, flat ones included.
+    pub fn triangle_count(&self) -> u32 {
+        self.triangle_count
+    }
+
+    /// The number of triangles, segments and points together.
+    pub fn primitive_count(&self) -> u32 {
+        self.triangle_count + self.strokes.len() as u32
+    }
+
+    /// The number of primitives of one kind.
+    pub fn count(&self, primitive: Primitive) -> usize {
+        self.parts.iter().filter(|part| part.primitive == primitive).map(|part| part.range.len()).sum()
+    }
+
+    /// The corners of a triangle, as indices into [`MeshData::corners`].
+    #[inline]
+    pub fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
+        if self.triangles.is_empty() {
+            [0, 1, 2].map(|i| triangle * 3 + i)
+        } else {
+            self.triangles[triangle as usize]
+        }
+    }
+
+    /// The polygon that a triangle is part of.
+    #[inline]
+    pub fn face_of(&self, triangle: u32) -> usize {
+        let (corner, ends) = (self.triangle_corners(triangle)[0], &self.data.face_ends);
+        if ends.is_empty() { corner as usize / 3 } else { ends.partition_point(|&end| end <= corner) }
+    }
+
+    /// The triangles that draw a polygon, as indices into [`MeshData::corners`].
+    pub fn face_triangles(&self, face: usize) -> impl Iterator<Item = [u32; 3]> + use<> {
+        let (corners, mut triangles) = (self.data.face(face), Vec::new());
+        let only = (corners.len() == 3).then(|| [0, 1, 2].map(|step| corners.start as u32 + step));
+        if only.is_none() {
+            Triangulator::default().push(&self.data, corners, &mut triangles);
+        }
+        only.into_iter().chain(triangles)
+    }
+
+    /// The position indices of any primitive. A segment repeats its end, and a point itself.
+    #[inline]
+    pub fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
+        match primitive.checked_sub(self.triangle_count) {
+            None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
+            Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
+        }
+    }
+
+    /// The positions of any primitive. A segment repeats its end, and a point itself.
+    #[inline]
+    pub fn primitive_positions(&self, primitive: u32) -> [DVec3; 3] {
+        self.primitive_indices(primitive).map(|index| self.data.positions[index as usize])
+    }
+
+    /// The side, in screen points, of the square that shows each point. Dense clouds get small dots.
+    pub fn point_size(&self) -> f64 {
+        match self.count(Primitive::Point) {
+            0..=2_000 => Self::MAX_POINT_SIZE,
+            2_001..=200_000 => 3.0,
+            _ => 1.0,
+        }
+    }
+
+    /// Settles which of two surfaces in one plane shows and is picked: the smaller mesh's, so that a
+    /// window wins over its wall. The mesh counts as nearer by this share of the view's height,
+    /// which is about two thousandths of a pixel for each halving in size.
+    pub fn precedence(&self) -> f64 {
+        let halvings = -self.bounds.size().element_sum().log2();
+        // Meshes of one size are told apart too, arbitrarily but always the same way.
+        let first = self.data.positions[0].to_array().map(f64::to_bits);
+        let tie_break = FxBuildHasher.hash_one((first, self.primitive_count())) % 1024;
+        (halvings + tie_break as f64 / 1024.0).clamp(-16.0, 16.0) * Self::MAX_PRECEDENCE / 16.0
+    }
+
+    /// The largest [`Self::precedence`], either way.
+    pub const MAX_PRECEDENCE: f64 = 4e-5;
+
+    /// The largest [`Self::point_size`].
+    pub const MAX_POINT_SIZE: f64 = 5.0;
+
+    /// The surface area after `transform`.
+    pub fn area(&self, transform: &DAffine3) -> f64 {
+        self.area_of(0..self.triangle_count, transform)
+    }
+
+    /// The area of those of `primitives` that are triangles, after `transform`.
+    pub fn area_of(&self, primitives: Range<u32>, transform: &DAffine3) -> f64 {
+        use rayon::prelude::*;
+        const BLOCK: u32 = 1 << 16;
+        let (linear, end) = (transform.matrix3, primitives.end.min(self.triangle_count));
+        let plain = linear == glam::DMat3::IDENTITY;
+        let block_area = |block: u32| -> f64 {
+            let start = primitives.start + block * BLOCK;
+            let doubled = (start..start.saturating_add(BLOCK).min(end)).map(|triangle| {
+                let [a, b, c] = self.primitive_positions(triangle);
+                if plain { (b - a).cross(c - a) } else { (linear * (b - a)).cross(linear * (c - a)) }.length()
+            });
+            doubled.sum::<f64>() / 2.0
+        };
+        match end.saturating_sub(primitives.start).div_ceil(BLOCK) {
+            0 | 1 => block_area(0),
+            // Summed in order, so that the last digits don't depend on the threads.
+            blocks => (0..blocks).into_par_iter().map(block_area).collect::<Vec<_>>().iter().sum(),
+        }
+    }
+
+    /// The volume within after `transform`, or `None` if any of the surface is open. Seams and flipped
+    /// faces make no difference, and pieces that overlap each count in full.
+    /// The first call takes time in line with the number of faces.
+    pub fn volume(&self, transform: &DAffine3) -> Option<f64> {
+        Some(self.shells().volume? * transform.matrix3.determinant().abs())
+    }
+
+    /// 1 if a triangle looks out of a closed piece, -1 if it looks into one, and 0 if it repeats another.
+    pub fn winding_of(&self, triangle: u32) -> Option<i8> {
+        self.shells().windings[self.face_of(triangle)]
+    }
+
+    fn shells(&self) -> &Shells {
+        self.shells.get_or_init(|| Box::new(Shells::of(self)))
+    }
+
+    /// A box turned to fit the geometry, since OBJ files bake rotations into their coordinates.
+    /// The first call takes time in line with the number of positions.
+    pub fn fitted_box(&self) -> Obb {
+        **self.fitted_box.get_or_init(|| {
+            let doubled_area = |&triangle: &u32| {
+                let [a, b, c] = self.primitive_positions(triangle);
+                (b - a).cross(c - a).length_squared()
+            };
+            let largest =
+                (0..self.triangle_count).map(|t| (t, doubled_area(&t))).max_by(|a, b| a.1.total_cmp(&b.1));
+            let samples =
+                [0, self.triangle_count.saturating_sub(1)].into_iter().filter(|_| self.triangle_count > 12);
+            let frames = largest.map(|(triangle, _)| triangle).into_iter().chain(samples);
+            Box::new(Obb::fit(&self.data.positions, self.bounds, frames.map(|t| self.primitive_positions(t))))
+        })
+    }
+
+    /// Roughly how much memory the mesh holds, in bytes.
+    pub fn byte_size(&self) -> usize {
+        let data = &self.data;
+        let indices = |indices: &super::CornerIndices| match indices {
+            super::CornerIndices::Own(list) => list.len(),
+            _ => 0,
+        };
+        let words = data.corners.len()
+            + indices(&data.corner_uvs)
+            + indices(&data.corner_normals)
+            + data.face_ends.len();
+        size_of::<Self>()
+            + words * 4
+            + size_of_val(&data.positions[..])
+            + size_of_val(&data.colors[..])
+            + size_of_val(&data.uvs[..])
+            + size_of_val(&data.normals[..])
+            + data.all_attributes().map(|attribute| size_of_val(&attribute.array.values[..])).sum::<usize>()
+            + self.posed.as_ref().map_or(0, |posed| posed.rest.byte_size())
+            + size_of_val(&self.triangles[..])
+            + size_of_val(&self.strokes[..]) * 2
+    }
+}
+
+/// A pose follows from a node's components, so it makes no difference here.
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|mesh| mesh.posed.as_ref().map_or(mesh, |posed| &posed.rest));
+        std::ptr::eq(ours, theirs) || ours.data == theirs.data
+    }
+}
+
+fn extend_parts(parts: &mut SmallVec<[Part; 1]>, primitive: Primitive, material: u32, end: u32) {
+    match parts.last_mut() {
+        Some(last) if last.primitive == primitive && last.material == material => last.range.end = end,
+        last => {
+            let start = last.map_or(0, |last| last.range.end);
+            parts.push(Part { primitive, material, range: start..end });
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A bounding volume hierarchy over boxes, such as those of a mesh's triangles.
+//!
+//! The tree is single precision, in a unit cube round all boxes, which are padded. It only makes
+//! proposals: the caller tests them in double precision.
+
+use glam::{DVec3, Vec3A};
+use obvhs::bvh2::{Bvh2, builder::build_bvh2};
+use obvhs::ray::RayHit;
+
+use super::{Aabb, Ray};
+use crate::hash::hash_number;
+
+/// Well above the rounding of an `f32` near 1.
+const PADDING: f64 = 2e-6;
+
+pub struct BoxTree {
+    tree: Bvh2,
+    center: DVec3,
+    scale: f64,
+}
+
+impl BoxTree {
+    /// `bounds` holds all of `boxes`, which are numbered from 0.
+    pub fn new(bounds: Aabb, boxes: impl Iterator<Item = Aabb>) -> Self {
+        let (center, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
+        let boxes: Vec<_> = boxes
+            .zip(0..)
+            .map(|(bounds, number)| jittered(in_unit_cube(&bounds, center, scale), number))
+            .collect();
+        let tree = build_bvh2(&boxes, obvhs::BvhBuildParams::fastest_build(), &mut Default::default());
+        Self { tree, center, scale }
+    }
+
+    pub fn of(boxes: &[Aabb]) -> Self {
+        Self::new(boxes.iter().copied().collect(), boxes.iter().copied())
+    }
+
+    /// The numbers of all boxes, with neighbours in space close together.
+    pub fn order(&self) -> &[u32] {
+        &self.tree.primitive_indices
+    }
+
+    /// Offers the boxes near `ray` to `test`, which returns the distance of a hit.
+    pub fn walk(&self, ray: &Ray, mut test: impl FnMut(u32) -> Option<f64>) {
+        // Starting just outside the unit cube keeps a far-away origin from costing precision.
+        let speed = ray.direction.length() * self.scale;
+        let start =
+            (self.center - ray.origin).dot(ray.direction) / ray.direction.length_squared() - 1.0 / speed;
+        let origin = (ray.at(start) - self.center) * self.scale;
+        let (origin, direction) = (origin.as_vec3a(), ray.direction.normalize().as_vec3a());
+        if !(origin.is_finite() && direction.is_finite()) {
+            return;
+        }
+        self.tree.ray_traverse(
+            obvhs::ray::Ray::new_inf(origin, direction),
+            &mut RayHit::none(),
+            |_, place| {
+                let hit = test(self.tree.primitive_indices[place]);
+                hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
+            },
+        );
+    }
+
+    /// Offers the boxes near `bounds` to `visit`, until that returns false.
+    pub fn for_each_near(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
+        self.tree.aabb_traverse(in_unit_cube(bounds, self.center, self.scale), |tree, leaf| {
+            let leaf = &tree.nodes[leaf as usize];
+            let members = &tree.primitive_indices[leaf.first_index as usize..][..leaf.prim_count as usize];
+            members.iter().all(|&member| visit(member))
+        });
+    }
+}
+
+fn in_unit_cube(bounds: &Aabb, center: DVec3, scale: f64) -> obvhs::aabb::Aabb {
+    let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - center) * scale);
+    obvhs::aabb::Aabb::new((min - PADDING).as_vec3a(), (max + PADDING).as_vec3a())
+}
+
+/// A hair larger, by an amount of its own. The builder joins one pair of equal boxes at a time, which
+/// for thousands of them takes quadratic time and gives a tree that is a chain.
+fn jittered(bounds: obvhs::aabb::Aabb, number: u64) -> obvhs::aabb::Aabb {
+    let [x, y, z, _]: [u16; 4] = bytemuck::cast(hash_number(number));
+    let shares = Vec3A::new(x.into(), y.into(), z.into()) / 65_536.0;
+    obvhs::aabb::Aabb::new(bounds.min, bounds.max + (bounds.max - bounds.min + 4e-4) * 0.005 * shares)
+}
+
+impl std::fmt::Debug for BoxTree {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "BoxTree({} nodes)", self.tree.nodes.len())
+    }
+}

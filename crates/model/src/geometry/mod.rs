@@ -1,0 +1,48 @@
+//! Boxes, rays, frusta and transforms, all in double precision.
+
+mod aabb;
+mod box_tree;
+mod closest;
+mod frustum;
+mod obb;
+mod point_grid;
+mod ray;
+mod transform;
+
+pub use aabb::Aabb;
+pub use aabb::longest_axis;
+pub use box_tree::BoxTree;
+pub use closest::{closest, distance_to_triangle, nearer};
+pub use frustum::{Containment, Frustum, Plane};
+pub use obb::Obb;
+pub use point_grid::PointGrid;
+pub use ray::Ray;
+pub use transform::{Trs, about};
+pub use transform::{inverse_of, normal_matrix};
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+/// One of the three coordinate axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    /// X, Y and Z, in that order.
+    pub const ALL: [Self; 3] = [Self::X, Self::Y, Self::Z];
+
+    /// The position of this axis in a vector.
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The unit vector along this axis.
+    pub fn unit(self) -> DVec3 {
+        DVec3::AXES[self.index()]
+    }
+}

@@ -1,0 +1,13 @@
+//! Plain data: geometry, cameras, meshes, materials, images and components, and the
+//! [`Model`](model::Model) that readers return and writers take.
+
+pub mod asset;
+pub mod camera;
+pub mod component;
+pub mod geometry;
+pub mod hash;
+pub mod json;
+pub mod model;
+pub mod node_id;
+pub mod progress;
+pub mod sync;

@@ -1,0 +1,6 @@
+//! The hecs world of a scene, its edits and undo, and picking in it.
+
+pub mod document;
+pub mod pick;
+pub mod scene;
+pub mod spatial;

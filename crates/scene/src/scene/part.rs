@@ -1,0 +1,55 @@
+//! The part of a scene that an export gets.
+
+use pluck_model::component::GltfFile;
+use pluck_model::model::Model;
+
+use super::{IdSet, NodeId, NodeView, Scene};
+
+impl Scene {
+    /// What an export writes: the visible ones among `objects`, under their ancestors.
+    ///
+    /// Of a glTF file it also holds the joints that those need and, if they are among `objects`,
+    /// cameras, lights, empty nodes and what the file itself hid.
+    pub fn visible_part(&self, objects: &[NodeId]) -> Model {
+        let mut wanted = self.exported_among(&objects.iter().copied().collect());
+        let chosen: IdSet = wanted.iter().copied().collect();
+        for (_, skin) in self.skins().into_iter().filter(|&(id, _)| chosen.contains(id)) {
+            wanted.extend(skin.joints().iter().filter(|&&joint| self.has_joint(joint)));
+        }
+        let mut needed = IdSet::default();
+        for id in wanted {
+            self.self_and_ancestors(id).all(|id| needed.insert(id));
+        }
+        let ids: Vec<_> = self.nodes().into_iter().filter(|&id| needed.contains(id)).collect();
+        let mut model = self.model_of(&ids);
+        for (node, id) in model.nodes.iter_mut().zip(ids) {
+            node.shape.take_if(|_| !chosen.contains(id));
+        }
+        model
+    }
+
+    fn exported_among(&self, candidates: &IdSet) -> Vec<NodeId> {
+        let mut exported = Vec::new();
+        // For each ancestor of the node at hand, whether it is part of a glTF file.
+        let mut in_gltf_file = Vec::new();
+        self.walk_nodes(|NodeView { id, depth, shape, placement, has_children, .. }| {
+            if placement.flags.hidden && self.flags(id).hidden && !self.components(id).is_hidden_by_file() {
+                return false;
+            }
+            if has_children || shape.is_none() {
+                in_gltf_file.truncate(depth as usize);
+                in_gltf_file
+                    .push(in_gltf_file.last() == Some(&true) || self.component::<GltfFile>(id).is_some());
+            }
+            let counts = match shape {
+                Some(_) if !placement.flags.hidden => placement.visible,
+                _ if self.set_aside.as_ref().is_some_and(|aside| aside.contains(id)) => false,
+                Some(_) => true,
+                None => in_gltf_file.last() == Some(&true) || !self.components(id).is_empty(),
+            };
+            exported.extend((counts && candidates.contains(id)).then_some(id));
+            true
+        });
+        exported
+    }
+}
