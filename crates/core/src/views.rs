@@ -55,12 +55,16 @@ impl NamedView {
             let SavedView { camera, cut, mode, hidden, .. } = saved.transformed(&world);
             return Some(Self { camera, cut, mode: ViewMode::named(&mode), hidden: Some(hidden) });
         }
-        let projection = match scene.component::<SceneCamera>(id)?.lens() {
-            Lens::Perspective(angle) => Projection::Perspective { fov_degrees: angle.to_degrees() },
+        let projection = match scene.component::<SceneCamera>(id)?.lens {
+            Lens::Perspective { angle, .. } => {
+                Projection::Perspective { fov_degrees: angle.min(3.0).to_degrees() }
+            }
             // A camera is not scaled by its own node, but an import that is converted must look the same.
-            Lens::Orthographic(height) => {
+            Lens::Orthographic { half_height, .. } => {
                 let root = scene.placement(scene.ancestors(id).last().unwrap_or(id)).world;
-                Projection::Orthographic { height: (height * root.matrix3.y_axis.length()).max(1e-9) }
+                Projection::Orthographic {
+                    height: (2.0 * half_height * root.matrix3.y_axis.length()).max(1e-9),
+                }
             }
         };
         let (eye, forward) = (world.translation, (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z));

@@ -323,3 +323,23 @@ mod by_name {
         Ok(Vec::<String>::deserialize(deserializer)?.iter().filter_map(|name| Overlay::named(name)).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn those_that_release_0_2_stored_are_read_whole() {
+        let file = include_str!("../../core/tests/fixtures/release-0.2/app.ron");
+        let entries: BTreeMap<String, String> = ron::from_str(file).unwrap();
+        let expected = Settings {
+            multi_select: true,
+            history_panel: true,
+            snapping: Snapping { is_on: true, ..Snapping::default() },
+            zoom: Some(1.0),
+            recent: vec!["/models/twin.obj".into()],
+            ..Settings::default()
+        };
+        assert_eq!(ron::from_str(&entries[eframe::APP_KEY]), Ok(expected));
+    }
+}

@@ -2,6 +2,8 @@
 
 mod error;
 mod image_kind;
+mod images;
+mod material;
 mod originals;
 mod output;
 mod paths;

@@ -14,7 +14,7 @@ pub struct Originals {
     sources: Vec<Arc<Source>>,
     /// Those that no source stands for.
     files: Vec<FileRead>,
-    /// A texture that the user has chosen or located is known only by its bytes.
+    /// A texture that the user has chosen or located may be known only by its bytes.
     images: Vec<Arc<Image>>,
     /// The files of which the scene still has something.
     in_scene: Vec<PathBuf>,
@@ -35,7 +35,7 @@ impl Originals {
         let mut seen = FxHashSet::default();
         let used = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
         let maps =
-            used.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| material.maps());
+            used.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| &material.maps);
         self.images.extend(maps.filter_map(|map| map.image.clone()));
     }
 

@@ -4,7 +4,45 @@ use serde_json::{Map, Value};
 
 pub type JsonMap = Map<String, Value>;
 
-/// The member at `pointer`, such as `/extensions/KHR_materials_sheen`. Missing objects on the way
+/// The members of an object that have not been taken out of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Members(JsonMap);
+
+impl Members {
+    pub(crate) fn of(value: Value) -> Self {
+        Self(if let Value::Object(members) = value { members } else { JsonMap::new() })
+    }
+
+    pub(crate) fn take(&mut self, key: &str) -> Value {
+        self.0.remove(key).unwrap_or_default()
+    }
+
+    /// Takes a number out of an inner object, which goes once it is empty.
+    pub(crate) fn take_from(&mut self, object: &str, key: &str) -> Option<f64> {
+        let mut inner = Self::of(self.take(object));
+        let number = inner.take(key).as_f64();
+        self.put(object, Some(inner.0).filter(|rest| !rest.is_empty()));
+        number
+    }
+
+    pub(crate) fn put(&mut self, key: &str, value: Option<impl Into<Value>>) {
+        if let Some(value) = value {
+            self.0.insert(key.into(), value.into());
+        }
+    }
+
+    pub(crate) fn put_into(&mut self, object: &str, key: &str, number: Option<f64>) {
+        let mut inner = Self::of(self.take(object));
+        inner.put(key, number.map(plain));
+        self.put(object, Some(inner.0));
+    }
+
+    pub(crate) fn into_value(self) -> Value {
+        self.0.into()
+    }
+}
+
+/// The member at `pointer`. Missing objects on the way
 /// are made, and so is anything there that can't hold a member.
 pub fn member_mut<'a>(mut value: &'a mut Value, pointer: &str) -> &'a mut Value {
     for step in pointer.split('/').skip(1) {
@@ -26,6 +64,11 @@ pub fn member_mut<'a>(mut value: &'a mut Value, pointer: &str) -> &'a mut Value 
 /// `pointer` with one more step.
 pub fn child_pointer(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
+}
+
+/// A whole number is written without a point, as most files have it.
+pub(crate) fn plain(number: f64) -> Value {
+    if f64::from(number as i32) == number { (number as i32).into() } else { number.into() }
 }
 
 /// A finite number.

@@ -28,7 +28,10 @@ impl MaterialName {
     /// Those of `materials` that it names. Letter case counts only where that finds something.
     pub fn find_all(&self, materials: &[Arc<Material>]) -> Vec<Arc<Material>> {
         let has_id = |material: &Material| {
-            self.id.as_ref().is_none_or(|id| AssetId::of_material(material).to_string().starts_with(id))
+            let ids = [AssetId::of_material, AssetId::of_version_2_material];
+            self.id
+                .as_ref()
+                .is_none_or(|id| ids.iter().any(|id_of| id_of(material).to_string().starts_with(id)))
         };
         let matching = |is_named: &dyn Fn(&str) -> bool| -> Vec<_> {
             materials

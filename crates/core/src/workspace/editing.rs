@@ -329,7 +329,7 @@ impl Workspace {
             self.execute(Command::HideOnly(hidden), recording);
         }
         (self.session.viewpoint.camera, self.session.needs_framing) = (camera, false);
-        self.session.viewpoint.set_cut(cut);
+        self.session.viewpoint.cut = cut;
         self.outcomes.extend(mode.map(Outcome::ViewMode));
     }
 }

@@ -1,4 +1,4 @@
-//! Notices when a file that the scene was imported from changes on disk.
+//! Notices when a file that the scene was imported from, or one of its textures, changes on disk.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -9,57 +9,111 @@ use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::files::name_of;
 use super::{Lane, Wake, Workspace};
 use crate::document::State;
-use crate::model::{Source, Stamp};
+use crate::model::{SideFile, Source, Stamp};
+use crate::scene::Scene;
 use crate::step::Step;
 
 /// An exporter writes for a while, so the offer waits until it has been quiet for this long.
 pub(super) const QUIET: Duration = Duration::from_millis(500);
 
+/// What a reload reads again.
+#[derive(Clone, PartialEq)]
+pub(super) enum Followed {
+    Source(Arc<Source>),
+    /// The file of a texture that the user has chosen or located.
+    Image(SideFile),
+}
+
+impl Followed {
+    pub fn all_of(scene: &Scene) -> Vec<Self> {
+        let mut all: Vec<_> = scene.sources().into_iter().map(Self::Source).collect();
+        let (images, mut seen) = (scene.chosen_images(), HashSet::new());
+        let files = images.iter().filter_map(|image| image.file());
+        all.extend(files.filter(|file| seen.insert((&file.path, file.stamp))).cloned().map(Self::Image));
+        all
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Source(source) => source.path(),
+            Self::Image(file) => &file.path,
+        }
+    }
+
+    fn side_files(&self) -> &[SideFile] {
+        if let Self::Source(source) = self { &source.file.side_files } else { &[] }
+    }
+
+    /// Its own file, and those that it names.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.side_files().iter().map(|file| &*file.path).chain([self.path()])
+    }
+
+    /// The version now on disk, if it is worth reloading.
+    pub fn change(&self) -> Option<Stamp> {
+        match self {
+            Self::Source(source) => source.change(),
+            Self::Image(file) => file.change(),
+        }
+    }
+
+    /// The file to tell the user of: a texture or a library, if the model itself is as it was.
+    pub fn changed_file(&self) -> &Path {
+        let is_as_it_was =
+            matches!(self, Self::Source(source) if Stamp::of(source.path()) == source.file.stamp);
+        let side_file = self.side_files().iter().find(|file| is_as_it_was && file.change().is_some());
+        side_file.map_or(self.path(), |file| &file.path)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Watch {
-    sources: Vec<Arc<Source>>,
+    followed: Vec<Followed>,
     listed_at: Option<State>,
     watcher: Option<RecommendedWatcher>,
-    /// Set by any thread when a source may have changed.
+    /// Set by any thread when a file may have changed.
     is_suspect: Arc<AtomicBool>,
     check_at: Option<Instant>,
-    offered: Option<Change>,
+    offered: Vec<Change>,
     dismissed: Vec<Change>,
 }
 
-/// A version of a source's file other than the one that was read.
+/// A version of a file other than the one that was read.
 #[derive(PartialEq)]
 struct Change {
-    source: Arc<Source>,
+    of: Followed,
+    file: PathBuf,
     stamp: Stamp,
 }
 
 impl Watch {
-    /// This version of the file is not offered again.
+    /// The versions that are on offer are not offered again.
     pub fn dismiss(&mut self) {
-        self.dismissed.extend(self.offered.take());
+        self.dismissed.append(&mut self.offered);
         self.is_suspect.store(true, Ordering::Relaxed);
     }
 
-    pub fn dismiss_offer_for(&mut self, source: &Arc<Source>) {
-        if self.offered.as_ref().is_some_and(|change| change.source == *source) {
-            self.dismiss();
-        }
+    pub fn dismiss_offers_for(&mut self, read: &[Followed]) {
+        self.dismissed.extend(self.offered.extract_if(.., |change| read.contains(&change.of)));
+        self.is_suspect.store(true, Ordering::Relaxed);
     }
 }
 
 impl Workspace {
-    /// The imported file whose change is on offer.
-    pub fn changed_source(&self) -> Option<&Path> {
-        self.watch.offered.as_ref().map(|change| change.source.path())
+    /// The distinct files whose changes are on offer.
+    pub fn changed_files(&self) -> Vec<&Path> {
+        let mut seen = HashSet::new();
+        self.watch.offered.iter().map(|change| &*change.file).filter(|&file| seen.insert(file)).collect()
     }
 
-    /// The step that takes the offer; without one, the step that looks at every source.
+    /// The step that takes the offer; without one, the step that looks at every file.
     pub fn reload_step(&self) -> Step {
-        Step::Reload(self.watch.offered.as_ref().map(|change| name_of(&change.source)))
+        match self.changed_files()[..] {
+            [only] => Step::Reload(only.file_name().map(|name| name.to_string_lossy().into_owned())),
+            _ => Step::Reload(None),
+        }
     }
 
     /// Network drives send no events, so coming back to the window should count as one.
@@ -76,7 +130,7 @@ impl Workspace {
         if std::mem::replace(&mut self.watch.listed_at, state) != state {
             self.list_sources();
         }
-        if self.watch.is_suspect.swap(false, Ordering::Relaxed) && !self.watch.sources.is_empty() {
+        if self.watch.is_suspect.swap(false, Ordering::Relaxed) && !self.watch.followed.is_empty() {
             self.watch.check_at = Some(now + QUIET);
         }
         // What is being written may be going over a source. The end of either job wakes the host.
@@ -90,31 +144,37 @@ impl Workspace {
     }
 
     fn check_sources(&mut self) {
-        let sources = self.watch.sources.clone();
+        let followed = self.watch.followed.clone();
         let work = move |_: &_| {
-            let changed = |source: Arc<Source>| Some(Change { stamp: source.change()?, source });
-            Ok(sources.into_iter().filter_map(changed).collect::<Vec<_>>())
+            let changed =
+                |of: Followed| Some(Change { stamp: of.change()?, file: of.changed_file().into(), of });
+            Ok(followed.into_iter().filter_map(changed).collect::<Vec<_>>())
         };
         self.jobs.add(Lane::Watch, "", work, |workspace, changes| {
             let watch = &mut workspace.watch;
-            let is_news =
-                |change: &Change| watch.sources.contains(&change.source) && !watch.dismissed.contains(change);
-            watch.offered = changes.into_iter().flatten().find(is_news);
+            let changes = changes.into_iter().flatten().filter(|change| watch.followed.contains(&change.of));
+            let (dismissed, mut news): (Vec<_>, Vec<_>) =
+                changes.partition(|change| watch.dismissed.contains(change));
+            // Only a step that names one file leaves alone those that the user has ignored.
+            if let Some(first) =
+                news.first().map(|change| change.file.clone()).filter(|_| !dismissed.is_empty())
+            {
+                news.retain(|change| change.file == first);
+            }
+            watch.offered = news;
         });
     }
 
     fn list_sources(&mut self) {
-        let (watch, sources) = (&mut self.watch, self.session.document.scene().sources());
-        if sources.len() == watch.sources.len() && watch.sources.iter().all(|source| sources.contains(source))
-        {
+        let (watch, followed) = (&mut self.watch, Followed::all_of(self.session.document.scene()));
+        if followed.len() == watch.followed.len() && watch.followed.iter().all(|one| followed.contains(one)) {
             return;
         }
-        watch.offered.take_if(|change| !sources.contains(&change.source));
+        watch.offered.retain(|change| followed.contains(&change.of));
         // Undoing a reload must not bring its offer back, so a dismissal lasts as long as its path is in use.
-        watch.dismissed.retain(|change| sources.iter().any(|source| source.path() == change.source.path()));
-        let files = sources.iter().flat_map(|source| source.side_files().chain([source.path()]));
-        let paths = files.map(Path::to_owned).collect();
-        watch.sources = sources;
+        watch.dismissed.retain(|change| followed.iter().any(|one| one.path() == change.of.path()));
+        let paths = followed.iter().flat_map(Followed::files).map(Path::to_owned).collect();
+        watch.followed = followed;
 
         let (is_suspect, wake, old) =
             (watch.is_suspect.clone(), self.host.wake.clone(), watch.watcher.take());

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3};
-use pluck_core::asset::Material;
+use pluck_core::asset::{Color, Material};
 use pluck_core::camera::UpAxis;
 use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Refusal, Select};
 use pluck_core::geometry::Axis;
@@ -161,7 +161,7 @@ fn selection_rules_and_material_edits_take_the_right_objects() {
         .iter()
         .map(|material| material.color)
         .collect();
-    assert_eq!(colors, [[1.0, 0.0, 0.0], Material::plain().color]);
+    assert_eq!(colors, [Color::Srgb([1.0, 0.0, 0.0]), Material::plain().color]);
 }
 
 #[test]

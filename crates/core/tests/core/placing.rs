@@ -1,7 +1,5 @@
 //! Pivots, and scales that read back as they were given.
 
-use std::path::Path;
-
 use glam::{DAffine3, DVec3};
 use pluck_core::document::{Change, Combine, Command, Document, Field};
 use pluck_core::geometry::{Axis, Trs};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec2, UVec2};
-use pluck_core::asset::{Element, Image, Material, Mesh, MeshData, Shape, TextureMap};
+use pluck_core::asset::{Color, Element, Image, MapSlot, Material, Mesh, MeshData, Shape, TextureMap};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
 use pluck_core::document::Document;
 use pluck_core::model::{Model, Node};
@@ -106,9 +106,12 @@ pub fn textured(texel: impl Fn(u32, u32) -> [u8; 4]) -> Material {
         .write_to(&mut bytes, image::ImageFormat::Png)
         .unwrap();
     let mut material = Material::named("textured");
-    material.color = [1.0; 3];
-    material.color_map =
-        Some(TextureMap::new("map_Kd", "a.png", Some(Arc::new(Image::new("a.png", bytes.into_inner())))));
+    material.color = Color::Srgb([1.0; 3]);
+    material.insert_map(TextureMap::new(
+        MapSlot::Color,
+        "a.png",
+        Some(Arc::new(Image::new("a.png", bytes.into_inner()))),
+    ));
     material
 }
 

@@ -132,11 +132,11 @@ fn a_project_keeps_a_section_of_any_shape() {
     ];
     for cut in [below_z(1.0), hollow].into_iter().chain(others.map(Cut::filled)) {
         let (mut model, mut viewpoint) = (random_model(0, 1), Viewpoint::default());
-        viewpoint.set_cut(Some(cut));
+        viewpoint.cut = Some(cut);
         model.viewpoint = Some(viewpoint);
         format::write(&model, &folder.path().join("a.pluck"), &progress).unwrap();
         assert_eq!(
-            format::read(&folder.path().join("a.pluck"), &progress).unwrap().viewpoint.unwrap().cut(),
+            format::read(&folder.path().join("a.pluck"), &progress).unwrap().viewpoint.unwrap().cut,
             Some(cut)
         );
     }

@@ -46,7 +46,7 @@ fn files_meet_in_the_firsts_convention_and_formats_that_fix_one_get_theirs() {
 }
 
 #[test]
-fn a_file_without_a_unit_is_never_scaled_and_obj_and_gltf_merge_as_they_are() {
+fn a_file_without_a_unit_is_never_scaled_and_both_of_obj_and_gltf_end_upright() {
     let folder = tempfile::tempdir().unwrap();
     let stated = collada(&folder.path().join("a.dae"), 0.001, "Y", 1.0);
     let mut plain = round_trip(&stated, "a.obj");
@@ -57,9 +57,9 @@ fn a_file_without_a_unit_is_never_scaled_and_obj_and_gltf_merge_as_they_are() {
         &[[1.0, 2.0, 3.0], [0.001, 0.003, 0.002]],
     );
 
-    let released = Model::merged(vec![plain, round_trip(&stated, "a.glb")]);
-    assert_eq!(released.metres_per_unit, Some(1.0));
-    assert_sizes(&round_trip(&released, "b.glb"), &[[1.0, 2.0, 3.0], [0.001, 0.002, 0.003]]);
+    let merged = Model::merged(vec![plain, round_trip(&stated, "a.glb")]);
+    assert_eq!(merged.metres_per_unit, Some(1.0));
+    assert_sizes(&round_trip(&merged, "b.glb"), &[[1.0, 3.0, 2.0], [0.001, 0.002, 0.003]]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl<'a> ActionContext<'a> {
             // They would take whole objects, where faces seem to be meant.
             Cut | Copy | Duplicate if !self.session.faces().is_empty() => false,
             GrowFaces | ShrinkFaces | SeparateFaces => !self.session.faces().is_empty(),
-            Fix(super::Fix::Crop) => self.session.viewpoint.cut().is_some(),
+            Fix(super::Fix::Crop) => self.session.viewpoint.cut.is_some(),
             Fix(_) => self.session.selected().counts.triangles > 0,
             SameShape | Instance => !self.session.selected().objects.is_empty(),
             Doubles => !scene.is_empty(),
@@ -57,7 +57,7 @@ impl<'a> ActionContext<'a> {
             Export | Reload | SavePicture | CopyPicture | MergeMaterials | FrameAll | Section | ShowAll
             | UnlockAll | Search | CopyPoint => !scene.is_empty(),
             SaveView | SectionBox | Tool(super::Tool::SectionAtFace) => !scene.is_empty(),
-            FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut().is_some(),
+            FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut.is_some(),
             Align(..) => document.selection().ids().len() >= 2,
             Distribute { .. } => document.selection().ids().len() >= 3,
             Replace => has_selection && self.can_paste,
@@ -109,9 +109,9 @@ impl<'a> ActionContext<'a> {
             Verb::Lengths(system) => self.settings.lengths == system,
             Verb::Up(up) => viewpoint.up == up,
             Verb::Measure(kind) => self.tool == Tool::Measure && self.settings.measurement == kind,
-            Verb::Section => viewpoint.cut().is_some(),
-            Verb::SectionBox => viewpoint.cut().is_some_and(|cut| matches!(cut.shape, CutShape::Box { .. })),
-            Verb::FillSection => viewpoint.cut().is_some_and(|cut| cut.is_filled),
+            Verb::Section => viewpoint.cut.is_some(),
+            Verb::SectionBox => viewpoint.cut.is_some_and(|cut| matches!(cut.shape, CutShape::Box { .. })),
+            Verb::FillSection => viewpoint.cut.is_some_and(|cut| cut.is_filled),
             _ => return None,
         })
     }
@@ -143,7 +143,7 @@ impl<'a> ActionContext<'a> {
     pub fn view_as(&self, name: &str) -> Annotation {
         let viewpoint = self.session.viewpoint;
         let settings =
-            ViewSettings { camera: Some(viewpoint.camera), cut: viewpoint.cut(), mode: self.settings.mode };
+            ViewSettings { camera: Some(viewpoint.camera), cut: viewpoint.cut, mode: self.settings.mode };
         Annotation::SaveView(name.into(), settings)
     }
 

@@ -229,7 +229,7 @@ impl<'a> Facts<'a> {
             .filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
             .collect();
         let maps =
-            objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps());
+            objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps.iter());
         let images: FxHashSet<_> = maps.flat_map(|map| &map.image).map(Arc::as_ptr).collect();
         let hidden = model.inherited_hidden();
         let hidden_objects = objects.iter().filter(|&&(index, _)| hidden[index]).count();

@@ -51,7 +51,7 @@ impl SceneArguments {
         let document = Box::leak(Box::new(Document::new(model)));
         let find = |name: &str| match (left_as, views::named(document.scene(), name)) {
             (Some(left), _) if name == "saved" => {
-                Ok(Some(NamedView { camera: left.camera, cut: left.cut(), mode: None, hidden: None }))
+                Ok(Some(NamedView { camera: left.camera, cut: left.cut, mode: None, hidden: None }))
             }
             (_, Err(_)) if name == "saved" => {
                 Err(anyhow!("it has no saved view; a project that the editor has saved has one"))

@@ -74,7 +74,7 @@ fn drawing_of(session: &Session, unit: Option<Unit>) -> anyhow::Result<Drawing> 
     Drawing::of(Subject {
         scene: session.scene(),
         readings: session.readings(),
-        cut: session.viewpoint.cut().context("no section is on")?,
+        cut: session.viewpoint.cut.context("no section is on")?,
         up: session.viewpoint.up,
         facing: -session.viewpoint.camera.axes()[2],
         lengths: Lengths::new(Some(metres_per_unit), session.length_system),

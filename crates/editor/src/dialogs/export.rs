@@ -215,7 +215,7 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
             format!("{} will be left out", counted(count, "hidden object"))
         });
     }
-    if session.viewpoint.cut().is_some() {
+    if session.viewpoint.cut.is_some() {
         losses.push("the section plane is not applied: objects are written whole".into());
     }
     let up = session.viewpoint.up;

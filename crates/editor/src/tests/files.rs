@@ -204,7 +204,7 @@ fn a_problem_leads_to_its_object_and_a_folder_supplies_the_texture() {
     driver.tap("Locate folder…");
     driver.enter_path("elsewhere");
     assert!(driver.session().document().problems().is_empty());
-    assert!(driver.session().selected().materials[0].color_map.as_ref().unwrap().pixels().is_some());
+    assert!(driver.session().selected().materials[0].color_map().unwrap().decoded().is_some());
 }
 
 #[test]

@@ -67,14 +67,11 @@ fn closing_asks_about_a_name_that_is_still_being_typed() {
 fn escape_drops_what_was_typed_in_any_number_field() {
     let mut driver = saved_row();
     driver.press(NONE, Key::C);
-    let section = driver.session().viewpoint.section;
+    let section = driver.session().viewpoint.cut;
     for field in ["Position X", "Opacity of No material", "Section position"] {
         driver.tap(field);
         driver.send(Event::Text("42".into())).press(NONE, Key::Escape);
-        assert!(
-            !driver.session().has_unsaved_work() && driver.session().viewpoint.section == section,
-            "{field}"
-        );
+        assert!(!driver.session().has_unsaved_work() && driver.session().viewpoint.cut == section, "{field}");
         assert_eq!(driver.selected(), "Left");
     }
     driver.tap("Position X");

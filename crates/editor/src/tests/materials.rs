@@ -39,7 +39,7 @@ fn an_edit_reaches_all_users_or_the_selection_as_the_panel_says() {
     assert_eq!(last_step(&driver), "colour #102030 everywhere of oak");
     assert!(
         Arc::ptr_eq(&material_of(&driver, "Left"), &material_of(&driver, "Middle"))
-            && material_of(&driver, "Left").color[0] == 16.0 / 255.0
+            && material_of(&driver, "Left").color.srgb()[0] == 16.0 / 255.0
     );
 
     driver.click_on(NONE, "Left");

@@ -44,7 +44,7 @@ fn trusting_a_folder_brings_its_textures_in() {
     let mut driver = textured("../photos/me.png");
     let has_image = |driver: &Driver| {
         let shape = driver.session().scene().shape(driver.id("Wheel")).unwrap();
-        shape.materials[0].maps().any(|map| map.image.is_some())
+        shape.materials[0].maps.iter().any(|map| map.image.is_some())
     };
     assert!(!has_image(&driver));
     driver.menu(&["File", "Trust a folder…"]);

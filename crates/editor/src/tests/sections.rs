@@ -16,7 +16,7 @@ fn a_section_along_a_clicked_face_is_filled_picked_and_exported() {
     driver.run("select left");
     driver.menu(&["View", "Section", "Section along a face"]);
     driver.click_on(NONE, "Middle");
-    let normal = driver.session().viewpoint.cut().unwrap().planes()[0].normal;
+    let normal = driver.session().viewpoint.cut.unwrap().planes()[0].normal;
     assert!(normal.abs_diff_eq(-glam::DQuat::from_rotation_y(20_f64.to_radians()).mul_vec3(DVec3::Z), 1e-9));
     driver.click_on(NONE, "Middle");
     assert_eq!(driver.selected(), "Middle");
@@ -33,9 +33,7 @@ fn a_section_box_is_dragged_by_its_handles() {
     driver.press(SHIFT, Key::C);
     let (from, to) = (driver.widget("Highest X of the section box"), driver.place([1.0, 0.0, -0.65]));
     driver.drag(Primary, NONE, &[from, from - vec2(10.0, 0.0), to]);
-    let CutShape::Box { min, max } = driver.session().viewpoint.cut().unwrap().shape else {
-        panic!("no box")
-    };
+    let CutShape::Box { min, max } = driver.session().viewpoint.cut.unwrap().shape else { panic!("no box") };
     assert!(min.x < -3.5 && (max.x - 1.0).abs() < 0.25, "{min} {max}");
     driver.click_on(NONE, "Right");
     assert_eq!(driver.selected(), "");

@@ -17,7 +17,7 @@ pub fn paint_name(painter: &Painter, prefix: &str, name: &str) {
 pub fn paint_modes(painter: &Painter, session: &Session) {
     let rect = painter.clip_rect();
     if session.scene().is_isolating() {
-        let lift = if session.viewpoint.cut().is_some() { 66.0 } else { 12.0 };
+        let lift = if session.viewpoint.cut.is_some() { 66.0 } else { 12.0 };
         theme::paint_tag(
             painter,
             rect.left_bottom() + vec2(12.0, -lift),

@@ -144,20 +144,20 @@ fn outline(scene: &Scene, id: NodeId) -> Vec<[DVec3; 2]> {
     };
     if let Some(camera) = scene.component::<SceneCamera>(id) {
         let corners = |half: f64| {
-            let across = half * camera.aspect_ratio().unwrap_or(1.5).clamp(0.2, 5.0);
+            let across = half * camera.lens.aspect_ratio().unwrap_or(1.5).clamp(0.2, 5.0);
             [(-across, -half), (across, -half), (across, half), (-across, half)]
                 .map(|(x, y)| DVec3::new(x, y, -1.0))
         };
-        return match camera.lens() {
-            Lens::Perspective(angle) => {
+        return match camera.lens {
+            Lens::Perspective { angle, .. } => {
                 rim_and_spokes(corners((angle / 2.0).tan()).map(DVec3::normalize).into(), |_| DVec3::ZERO, 1)
             }
             _ => rim_and_spokes(corners(0.3).into(), |end| end.with_z(0.0), 1),
         };
     }
-    match scene.component::<Light>(id).map(|light| light.kind()) {
+    match scene.component::<Light>(id).map(|light| light.kind) {
         Some(LightKind::Directional) => vec![[DVec3::ZERO, DVec3::NEG_Z]],
-        Some(LightKind::Spot(angle)) => {
+        Some(LightKind::Spot { outer: angle, .. }) => {
             let on_rim = |step| {
                 (glam::DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0) * angle.sin())
                     .extend(-angle.cos())

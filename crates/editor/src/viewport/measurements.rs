@@ -23,7 +23,7 @@ impl Measurements {
 
     pub fn paint(&mut self, canvas: Canvas, session: &Session, hovered: Option<NodeId>) {
         self.labels.clear();
-        for (id, reading) in session.readings().shown(session.viewpoint.cut()) {
+        for (id, reading) in session.readings().shown(session.viewpoint.cut) {
             let is_selected = session.document().selection().contains(id);
             let line = match (is_selected, hovered == Some(id)) {
                 (true, _) => theme::ACCENT,

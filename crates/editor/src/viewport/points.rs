@@ -286,5 +286,5 @@ fn cut_behind(session: &Session, point: DVec3, normal: DVec3) -> Cut {
     let behind = point
         - normal * session.viewpoint.camera.height_at(session.viewpoint.camera.eye.distance(point)) * 2e-4;
     let shape = CutShape::plane(behind, -normal);
-    session.viewpoint.cut().map_or(Cut::filled(shape), |cut| cut.with_shape(shape))
+    session.viewpoint.cut.map_or(Cut::filled(shape), |cut| cut.with_shape(shape))
 }

@@ -26,7 +26,7 @@ impl Screen {
     }
 
     pub fn view(&self, session: &Session, camera: Camera) -> View {
-        self.view_of(session.scene().bounds(), camera).with_cut(session.viewpoint.cut())
+        self.view_of(session.scene().bounds(), camera).with_cut(session.viewpoint.cut)
     }
 
     pub(super) fn view_of(&self, bounds: Aabb, camera: Camera) -> View {

@@ -14,7 +14,7 @@ use crate::widgets::{NumberField, Output, float};
 const WIDTH: f32 = 511.0;
 
 pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
-    let Some(cut) = state.session.viewpoint.cut() else { return };
+    let Some(cut) = state.session.viewpoint.cut else { return };
     let width = ui.max_rect().width() - 40.0;
     float(ui, "section", Align2::CENTER_BOTTOM, vec2(0.0, -12.0), |ui| {
         ui.set_max_width(width);

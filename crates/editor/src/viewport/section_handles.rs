@@ -14,7 +14,7 @@ use crate::widgets::float;
 const RADIUS: f32 = 7.0;
 
 pub fn show(ui: &Ui, session: &Session, screen: &Screen, view: &View, actions: &mut Vec<Action>) {
-    let Some((cut, CutShape::Box { min, max })) = session.viewpoint.cut().map(|cut| (cut, cut.shape)) else {
+    let Some((cut, CutShape::Box { min, max })) = session.viewpoint.cut.map(|cut| (cut, cut.shape)) else {
         return;
     };
     for (axis, side) in Axis::ALL.into_iter().flat_map(|axis| [(axis, 0), (axis, 1)]) {

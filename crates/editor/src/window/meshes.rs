@@ -81,7 +81,7 @@ impl Editor {
             Fix::DropSpecks => MeshFix::DropSpecks(None),
             Fix::Simplify => MeshFix::Simplify(TriangleBudget::Share(0.25)),
             Fix::Crop => {
-                let Some(cut) = self.workspace.session.viewpoint.cut() else { return };
+                let Some(cut) = self.workspace.session.viewpoint.cut else { return };
                 if self.workspace.session.document().selection().is_empty() {
                     self.workspace.run(Step::SelectBy(Select::All));
                 }

@@ -6,7 +6,7 @@ use egui::{Align2, Ui, vec2};
 use pluck_core::format::printable;
 use pluck_core::objects::tight_bounds;
 use pluck_core::step::Step;
-use pluck_core::text::{extent, file_name};
+use pluck_core::text::{counted, extent, file_name};
 use pluck_core::units::Convention;
 use pluck_core::workspace::{FileRequest, ImportSummary, Session, Workspace};
 
@@ -129,8 +129,14 @@ impl Notices {
                 });
             });
         };
-        if let Some(path) = workspace.changed_source() {
-            banner(Icon::RefreshCw, &format!("{} has changed on disk.", file_name(path)), &mut |ui| {
+        if let [first, others @ ..] = &workspace.changed_files()[..] {
+            let message = match others.len() {
+                0 => format!("{} has changed on disk.", file_name(first)),
+                count => {
+                    format!("{} and {} have changed on disk.", file_name(first), counted(count, "other file"))
+                }
+            };
+            banner(Icon::RefreshCw, &message, &mut |ui| {
                 if ui
                     .add(theme::primary_button("Reload"))
                     .on_hover_text("Your edits are kept, and you can undo it")

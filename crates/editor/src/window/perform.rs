@@ -79,7 +79,7 @@ impl Editor {
                 }
             }
             Action::SetCamera(camera) => workspace.session.viewpoint.camera = camera,
-            Action::SetCut(cut) => workspace.session.viewpoint.set_cut(Some(cut)),
+            Action::SetCut(cut) => workspace.session.viewpoint.cut = Some(cut),
             Action::SetSnapping(snapping) => self.settings.snapping = snapping,
             Action::WantList(request) => workspace.session.want_list(request),
             Action::LeaveTool => _ = self.viewport.leave_tool(),

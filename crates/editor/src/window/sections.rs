@@ -9,8 +9,8 @@ pub(super) fn toggle_plane(session: &mut Session) {
     let axis = session.viewpoint.up.axis();
     let section =
         Section { axis, position: session.scene().bounds().center()[axis.index()], keep_above: false };
-    let cut = session.viewpoint.cut().xor(Some(Cut::filled(CutShape::Axis(section))));
-    session.viewpoint.set_cut(cut);
+    let cut = session.viewpoint.cut.xor(Some(Cut::filled(CutShape::Axis(section))));
+    session.viewpoint.cut = cut;
 }
 
 /// A little larger than the selection or the scene, so that it cuts nothing of that yet.
@@ -20,21 +20,21 @@ pub(super) fn fit_box(session: &mut Session) {
         .unwrap_or(session.scene().bounds());
     let margin = bounds.diagonal() * 0.02;
     let (shape, cut) =
-        (CutShape::Box { min: bounds.min - margin, max: bounds.max + margin }, session.viewpoint.cut());
+        (CutShape::Box { min: bounds.min - margin, max: bounds.max + margin }, session.viewpoint.cut);
     if margin > 0.0 {
-        session.viewpoint.set_cut(Some(cut.map_or(Cut::filled(shape), |cut| cut.with_shape(shape))));
+        session.viewpoint.cut = Some(cut.map_or(Cut::filled(shape), |cut| cut.with_shape(shape)));
     }
 }
 
 pub(super) fn toggle_fill(session: &mut Session) {
-    let mut cut = session.viewpoint.cut();
+    let mut cut = session.viewpoint.cut;
     cut.iter_mut().for_each(|cut| cut.is_filled ^= true);
-    session.viewpoint.set_cut(cut);
+    session.viewpoint.cut = cut;
 }
 
 /// Looks straight at the cut, or at the side of a box that is most nearly in front, and frames it.
 pub(super) fn face(session: &mut Session, aspect: f64) {
-    let Some(cut) = session.viewpoint.cut() else { return };
+    let Some(cut) = session.viewpoint.cut else { return };
     let (mut camera, up) = (session.viewpoint.camera, session.viewpoint.up);
     let ways = cut.planes().into_iter().map(|plane| plane.normal);
     let Some(forward) = ways.max_by(|a, b| a.dot(camera.axes()[2]).total_cmp(&b.dot(camera.axes()[2])))

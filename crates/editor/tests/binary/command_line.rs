@@ -248,8 +248,11 @@ fn the_saved_view_has_the_projects_camera_and_section() {
     let mut model = pluck_core::format::read(&folder.path().join("a.obj"), &Default::default()).unwrap();
     let mut viewpoint = Viewpoint::default();
     viewpoint.camera = Camera::looking_at([0.5, 0.25, 4.0].into(), [0.5, 0.25, 0.0].into());
-    viewpoint.section =
-        Some(Section { axis: pluck_core::geometry::Axis::Z, position: 0.5, keep_above: false });
+    viewpoint.cut = Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
+        axis: pluck_core::geometry::Axis::Z,
+        position: 0.5,
+        keep_above: false,
+    })));
     model.viewpoint = Some(viewpoint);
     pluck_core::format::write(&model, &folder.path().join("a.pluck"), &Default::default()).unwrap();
     assert_eq!(run(pluck(folder.path(), "edit a.pluck -o a.pluck --do #")).0, 0, "an edit keeps the view");

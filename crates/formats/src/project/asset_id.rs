@@ -5,7 +5,7 @@ use pluck_model::asset::{Image, Material, Mesh};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::materials::MaterialRecord;
-use super::meshes;
+use super::{meshes, version_2};
 
 /// The identity of a mesh, a material or an image: a digest of all that a project saves of it.
 ///
@@ -18,10 +18,17 @@ impl AssetId {
     /// The id of a material. The first call for each of its images reads that image's bytes.
     pub fn of_material(material: &Material) -> Self {
         let mut images = Vec::new();
-        let record = MaterialRecord::of(material, &mut |image| {
+        let record = MaterialRecord::of(material, |image| {
             images.push(Self::of_image(image).0);
             0
         });
+        Self::of_bytes(|out| Ok(serde_json::to_writer(out, &(record, images))?))
+    }
+
+    /// The id that release 0.2 gave a material, which scripts hold.
+    pub fn of_version_2_material(material: &Material) -> Self {
+        let mut images = Vec::new();
+        let record = version_2::Record::of(material, &mut |image| images.push(Self::of_image(image).0));
         Self::of_bytes(|out| Ok(serde_json::to_writer(out, &(record, images))?))
     }
 

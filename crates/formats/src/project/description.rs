@@ -1,6 +1,7 @@
 //! The JSON entries. Whatever has its usual value is left out.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use pluck_model::camera::{UpAxis, Viewpoint};
@@ -9,6 +10,7 @@ use pluck_model::json::is_default;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::file_record::FileRecord;
 use super::materials::MaterialRecord;
 use super::sources::SourceRecord;
 
@@ -21,8 +23,9 @@ pub(super) struct Manifest {
     pub written_by: String,
 }
 
+/// `M` is the version's record of a material.
 #[derive(Deserialize)]
-pub(super) struct Description<'a> {
+pub(super) struct Description<'a, M = MaterialRecord> {
     pub up: Option<UpAxis>,
     pub metres_per_unit: Option<f64>,
     pub viewpoint: Option<Viewpoint>,
@@ -34,7 +37,10 @@ pub(super) struct Description<'a> {
     pub mesh_blocks: Vec<u32>,
     /// File names.
     pub images: Vec<String>,
-    pub materials: Vec<MaterialRecord>,
+    /// The files that images follow, by the place of each image in the list above.
+    #[serde(default)]
+    pub image_files: BTreeMap<usize, FileRecord>,
+    pub materials: Vec<M>,
     pub sources: Vec<SourceRecord>,
     #[serde(borrow)]
     pub nodes: Vec<NodeRecord<'a>>,
@@ -48,15 +54,6 @@ pub(super) struct IdRun {
 }
 
 impl Description<'_> {
-    /// The oldest version of the format that can hold all of this.
-    pub(super) fn version(&self) -> u32 {
-        let has_components = self.nodes.iter().any(|node| !node.components.is_empty());
-        let has_newer_materials = self.materials.iter().any(MaterialRecord::needs_version_2);
-        let has_other_cut = self.viewpoint.is_some_and(|viewpoint| viewpoint.other_cut.is_some());
-        let has_newer_keys = self.order.is_some() || self.metres_per_unit.is_some() || has_other_cut;
-        if has_components || has_newer_materials || has_newer_keys { 2 } else { 1 }
-    }
-
     /// Writes a record on each line, which is both compact and easy to read.
     pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{{\n\"up\": {},", serde_json::to_string(&self.up)?)?;
@@ -72,6 +69,7 @@ impl Description<'_> {
         }
         writeln!(out, "\"mesh_blocks\": {},", serde_json::to_string(&self.mesh_blocks)?)?;
         write_list(out, "images", &self.images, ",")?;
+        writeln!(out, "\"image_files\": {},", serde_json::to_string(&self.image_files)?)?;
         write_list(out, "materials", &self.materials, ",")?;
         write_list(out, "sources", &self.sources, ",")?;
         write_list(out, "nodes", &self.nodes, "\n}")

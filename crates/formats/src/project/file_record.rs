@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use pluck_model::model::Stamp;
+use pluck_model::model::{SideFile, Stamp};
 use serde::{Deserialize, Serialize};
 
 use crate::paths::without_dots;
@@ -32,6 +32,10 @@ impl FileRecord {
             relative_path,
             stamp,
         }
+    }
+
+    pub(super) fn side_file(&self, folder: &Path) -> SideFile {
+        SideFile { path: self.locate(folder), stamp: self.stamp }
     }
 
     /// A file that has moved along with the project is preferred to one that stayed behind.

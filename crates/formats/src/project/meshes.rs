@@ -11,12 +11,8 @@ use super::binary::{Fault, Input, put};
 /// In the form of the texture coordinates' indices: attributes and morph targets follow the mesh.
 const HAS_ATTRIBUTES: u32 = 1 << 8;
 
-pub(super) fn has_attributes(data: &MeshData) -> bool {
+fn has_attributes(data: &MeshData) -> bool {
     !data.attributes.is_empty() || !data.morph_targets.is_empty()
-}
-
-pub(super) fn has_wide_numbers(data: &MeshData) -> bool {
-    data.attributes.iter().any(|attribute| attribute.array.storage.component_type.is_wide())
 }
 
 pub(super) fn write(out: &mut impl Write, data: &MeshData) -> io::Result<()> {

@@ -16,6 +16,7 @@ mod open;
 mod save;
 mod sources;
 mod unfailing;
+mod version_2;
 
 pub use asset_id::AssetId;
 pub use incremental::IncrementalProject;
@@ -23,7 +24,7 @@ pub(crate) use open::read;
 pub(crate) use save::write;
 pub use save::{Replace, save_project};
 
-/// The newest version. A file states the oldest that can hold it, so that older programs open it.
+/// The version that is written, and the newest that is read.
 const VERSION: u32 = 3;
 const FORMAT: &str = "pluck-project";
 

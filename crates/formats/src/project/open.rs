@@ -10,6 +10,7 @@ use pluck_model::node_id::NodeId;
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::de::DeserializeOwned;
 
 use super::archive::Archive;
 use super::binary::{Fault, entry_of};
@@ -57,7 +58,7 @@ fn drawn_images(model: &Model) -> Vec<&Image> {
     let mut seen = FxHashSet::default();
     let materials = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
     let of_variants =
-        materials.clone().flat_map(|material| material.variants()).map(|variant| &variant.material);
+        materials.clone().flat_map(|material| &material.variants).map(|variant| &variant.material);
     let maps = materials.chain(of_variants).flat_map(|material| material.drawn_maps());
     maps.flat_map(|map| &map.image)
         .filter(|image| seen.insert(Arc::as_ptr(image)))
@@ -68,13 +69,37 @@ fn drawn_images(model: &Model) -> Vec<&Image> {
 /// Adds the file's assets to those of any files before it. The hierarchy is as yet unchecked.
 pub(super) fn read_file(path: &Path, assets: &mut Assets, progress: &Progress) -> Result<ProjectFile, Fault> {
     let archive = Archive::open(path, progress)?;
-    check_manifest(&archive)?;
+    match read_version(&archive)? {
+        version @ ..3 => {
+            read_contents(&archive, path, assets, Version { number: version, restore: version_2::restore })
+        }
+        version => {
+            read_contents(&archive, path, assets, Version { number: version, restore: materials::restore })
+        }
+    }
+}
+
+/// How a version holds materials.
+struct Version<M> {
+    number: u64,
+    restore: Restore<M>,
+}
+
+/// Makes the materials from their records and the images. It may bring the sources up to date.
+type Restore<M> = fn(Vec<M>, &[Arc<Image>], &mut [Source]) -> Result<Vec<Material>, Fault>;
+
+fn read_contents<M: DeserializeOwned + Send + Sync>(
+    archive: &Archive,
+    path: &Path,
+    assets: &mut Assets,
+    version: Version<M>,
+) -> Result<ProjectFile, Fault> {
     let text = archive.read(SCENE_ENTRY, |input| input.rest())?;
     // The description is one thread's work, so the others start on the meshes without it.
     let block_count = (0..).take_while(|&block| archive.has(&mesh_entry(block))).count();
-    let blocks = (0..block_count).into_par_iter().with_max_len(1).map(|block| read_block(&archive, block));
+    let blocks = (0..block_count).into_par_iter().with_max_len(1).map(|block| read_block(archive, block));
     let (described, blocks) = rayon::join(
-        || read_description(&archive, &text, path, assets),
+        || read_description(archive, &text, path, assets, version),
         || blocks.collect::<Result<Vec<_>, _>>(),
     );
     let (description, blocks) = (described?, blocks?);
@@ -95,15 +120,16 @@ pub(super) fn read_file(path: &Path, assets: &mut Assets, progress: &Progress) -
 }
 
 /// Reads the description, and all that it refers to but the meshes.
-fn read_description<'a>(
+fn read_description<'a, M: DeserializeOwned + Sync>(
     archive: &Archive,
     text: &'a [u8],
     path: &Path,
     assets: &mut Assets,
-) -> Result<Description<'a>, Fault> {
+    version: Version<M>,
+) -> Result<Description<'a, M>, Fault> {
     let parsed = str::from_utf8(text).map_err(|error| error.to_string());
     let parsed = parsed.and_then(|text| serde_json::from_str(text).map_err(|error| error.to_string()));
-    let mut description: Description =
+    let mut description: Description<M> =
         parsed.map_err(|error| Fault::damaged(format_args!("{error} (in {SCENE_ENTRY})")))?;
 
     if description.order.is_some() && assets.file_count == 0 {
@@ -112,20 +138,30 @@ fn read_description<'a>(
     }
     assets.file_count += 1;
 
+    let folder = folder_of(path);
     let images = description.images.par_iter().enumerate().map(|(index, name)| {
         let bytes = archive.read(&image_entry(index, name), |input| input.rest())?;
-        Ok(Arc::new(Image::new(name, bytes)))
+        Ok(Arc::new(match description.image_files.get(&index) {
+            Some(file) => Image::new(name, bytes).following(file.side_file(&folder)),
+            None => Image::new(name, bytes),
+        }))
     });
     assets.images.extend(images.collect::<Result<Vec<_>, Fault>>()?);
-    for record in description.materials.drain(..) {
-        assets.materials.push(record.into_material(&assets.images)?);
-    }
-
-    let folder = folder_of(path);
     let sources = description.sources.par_iter().enumerate().map(|(index, record)| {
-        archive.read(&source_entry(index), |input| record.read(input, &folder)).map(Arc::new)
+        archive.read(&source_entry(index), |input| record.read(input, &folder, version.number))
     });
-    assets.sources.extend(sources.collect::<Result<Vec<_>, _>>()?);
+    let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
+    let materials =
+        (version.restore)(std::mem::take(&mut description.materials), &assets.images, &mut sources)?;
+    let shared = |material: Material| {
+        if material == *Material::plain() {
+            Material::plain()
+        } else {
+            Arc::new(material.with_finite_numbers())
+        }
+    };
+    assets.materials.extend(materials.into_iter().map(shared));
+    assets.sources.extend(sources.into_iter().map(Arc::new));
     if assets.sources.iter().map(|source| source.reading).collect::<FxHashSet<_>>().len()
         < assets.sources.len()
     {
@@ -134,7 +170,7 @@ fn read_description<'a>(
     Ok(description)
 }
 
-fn check_manifest(archive: &Archive) -> Result<(), Fault> {
+fn read_version(archive: &Archive) -> Result<u64, Fault> {
     let foreign = || Fault {
         kind: ErrorKind::Invalid,
         message: format!(
@@ -155,7 +191,7 @@ fn check_manifest(archive: &Archive) -> Result<(), Fault> {
         );
         return Err(Fault { kind: ErrorKind::Unsupported, message });
     }
-    Ok(())
+    Ok(version)
 }
 
 /// Each node's parent must be the node before it or one of that node's ancestors.
@@ -237,7 +273,7 @@ fn missing_textures(model: &Model, path: &Path) -> Vec<Problem> {
         model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
     {
         let materials = shape.materials.iter().filter(|material| seen.insert(Arc::as_ptr(material)));
-        for map in materials.flat_map(|material| material.maps()).filter(|map| map.image.is_none()) {
+        for map in materials.flat_map(|material| &material.maps).filter(|map| map.image.is_none()) {
             let place = *places.entry(&map.path).or_insert_with(|| {
                 let message = format!("texture {} was not found when the model was imported", map.path);
                 let problem = Problem::new(ProblemKind::MissingTexture, path, None, message);

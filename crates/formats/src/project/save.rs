@@ -14,6 +14,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::description::{Description, IdRun, Manifest, NodeRecord};
+use super::file_record::FileRecord;
 use super::materials::MaterialRecord;
 use super::numbering::Numbering;
 use super::open::check_hierarchy;
@@ -111,9 +112,12 @@ pub(super) fn stage(contents: Contents, numbering: &mut Numbering, job: &mut Job
     }
     let Numbering { meshes, materials, images, sources } = numbering;
     let materials =
-        materials.new.iter().map(|material| MaterialRecord::of(material, &mut |image| images.number(image)));
+        materials.new.iter().map(|material| MaterialRecord::of(material, |image| images.number(image)));
     let materials = materials.collect();
     let (blocks, folder) = (blocks(&meshes.new), folder_of(job.path));
+    let file_of = |(index, image): (usize, &Arc<Image>)| {
+        image.file().map(|file| (index, FileRecord::of(&file.path, file.stamp, &folder)))
+    };
     let description = Description {
         up: contents.model.up,
         metres_per_unit: contents.model.metres_per_unit,
@@ -122,6 +126,7 @@ pub(super) fn stage(contents: Contents, numbering: &mut Numbering, job: &mut Job
         order: contents.order,
         mesh_blocks: blocks.iter().map(|block| block.len() as u32).collect(),
         images: images.new.iter().map(|image| image.name().to_owned()).collect(),
+        image_files: images.new.iter().enumerate().filter_map(file_of).collect(),
         sources: sources.new.iter().map(|source| SourceRecord::of(source, &folder)).collect(),
         materials,
         nodes,
@@ -143,16 +148,7 @@ fn write_archive(
 ) -> io::Result<()> {
     let mut zip = Entries { zip: ZipWriter::new(Unfailing::new(out)), job };
     let written_by = format!("Pluck {}", env!("CARGO_PKG_VERSION"));
-    let has_newer_data = blocks.iter().copied().flatten().any(|mesh| meshes::has_attributes(mesh.data()))
-        || sources.iter().any(|source| sources::has_components(source));
-    let needs_version_3 = blocks.iter().copied().flatten().any(|mesh| meshes::has_wide_numbers(mesh.data()))
-        || description.sources.iter().any(|source| !source.left_out.is_empty());
-    let version = match (needs_version_3, has_newer_data) {
-        (true, _) => 3,
-        (false, true) => 2,
-        (false, false) => description.version(),
-    };
-    let manifest = Manifest { format: FORMAT.into(), version: version.into(), written_by };
+    let manifest = Manifest { format: FORMAT.into(), version: VERSION.into(), written_by };
     let total = (blocks.len() + images.len() + 1) as f32 / 0.9;
     zip.add(MANIFEST_ENTRY, 0.0, |out| Ok(serde_json::to_writer(out, &manifest)?))?;
     zip.add(SCENE_ENTRY, 0.0, |out| description.write(out))?;

@@ -5,9 +5,7 @@ use std::path::Path;
 
 use glam::DAffine3;
 use pluck_model::geometry::Aabb;
-use pluck_model::model::{
-    ComponentPrint, Convention, FileRead, Geometry, Item, MaterialPrint, SideFile, Source,
-};
+use pluck_model::model::{ComponentPrint, Convention, FileRead, Geometry, Item, MaterialPrint, Source};
 use serde::{Deserialize, Serialize};
 
 use super::binary::{Fault, Input, put};
@@ -30,15 +28,11 @@ pub(super) struct SourceRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     convention: Option<Convention>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub left_out: Vec<String>,
+    left_out: Vec<String>,
 }
 
 fn first_readers() -> u32 {
     1
-}
-
-pub(super) fn has_components(source: &Source) -> bool {
-    source.items.iter().any(|item| !item.components.is_empty())
 }
 
 impl SourceRecord {
@@ -58,21 +52,22 @@ impl SourceRecord {
         }
     }
 
-    pub(super) fn read(&self, input: &mut Input, folder: &Path) -> Result<Source, Fault> {
+    pub(super) fn read(&self, input: &mut Input, folder: &Path, version: u64) -> Result<Source, Fault> {
         let [key, reading]: [u64; 2] = input.value()?;
         let [material_count, item_count]: [u32; 2] = input.value()?;
-        let prints = input.list::<[u64; 4]>(material_count)?.into_iter();
-        let materials =
-            prints.map(|[name, color, opacity, rest]| MaterialPrint { name, color, opacity, rest });
+        let read_print = |_| {
+            let pairs: u32 = if version < 3 { 2 } else { input.value()? };
+            Ok(MaterialPrint(input.list(pairs)?.into()))
+        };
+        let materials = (0..material_count).map(read_print).collect::<Result<_, Fault>>()?;
         let items = (0..item_count).map(|index| read_item(input, index, material_count));
-        let side_file = |file: &FileRecord| SideFile { path: file.locate(folder), stamp: file.stamp };
         Ok(Source {
             items: items.collect::<Result<_, _>>()?,
-            materials: materials.collect(),
+            materials,
             file: FileRead {
                 path: self.file.locate(folder),
                 stamp: self.file.stamp,
-                side_files: self.side_files.iter().map(side_file).collect(),
+                side_files: self.side_files.iter().map(|file| file.side_file(folder)).collect(),
                 left_out: self.left_out.clone(),
                 was_denied_a_file: false,
             },
@@ -123,7 +118,8 @@ pub(super) fn write(out: &mut impl Write, source: &Source) -> io::Result<()> {
     put(out, &[source.key, source.reading])?;
     put(out, &[source.materials.len() as u32, source.items.len() as u32])?;
     for print in &source.materials {
-        put(out, &[print.name, print.color, print.opacity, print.rest])?;
+        put(out, &[print.0.len() as u32])?;
+        put(out, &print.0)?;
     }
     for item in &source.items {
         let flags = item.moved.as_ref().map_or(0, |_| MOVED)

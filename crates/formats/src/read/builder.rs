@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluck_model::asset::{
-    LinearColors, Material, MeshData, Shape, SharedAssets, TextureMap, srgb_from_linear,
+    Array, Attribute, MapSlot, Material, MeshData, Shape, SharedAssets, Storage, TextureMap,
 };
 use pluck_model::component::{Light, Properties, SceneCamera};
 use pluck_model::json::JsonMap;
@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 use super::Source;
 use super::limits::{MAX_PLACED_PRIMITIVES, node_allowance};
 use super::lookup::Lookup;
-use super::number::unit_interval;
 use super::polygons::Polygons;
 use super::problems::Problems;
 use super::textures::{Mention, Textures};
@@ -112,6 +111,17 @@ impl<'a> ModelBuilder<'a> {
         self.shapes.swap_remove(group);
     }
 
+    #[cfg(feature = "usd")]
+    pub(super) fn replace_material(
+        &mut self,
+        nodes: std::ops::Range<usize>,
+        old: &Arc<Material>,
+        new: &Arc<Material>,
+    ) {
+        let used = self.shapes[nodes].iter_mut().flatten().flat_map(|shape| &mut shape.materials);
+        used.filter(|material| Arc::ptr_eq(material, old)).for_each(|material| *material = new.clone());
+    }
+
     /// Takes back the last node, if it has come to nothing.
     #[cfg(feature = "usd")]
     pub(super) fn drop_if_empty(&mut self, node: usize) {
@@ -163,9 +173,15 @@ impl<'a> ModelBuilder<'a> {
     }
 
     /// A map with the image that `stated` names. `named_in` is the file that states it.
-    pub(super) fn map(&mut self, keyword: &str, stated: &str, named_in: &Path, node: usize) -> TextureMap {
+    pub(super) fn map(
+        &mut self,
+        slot: impl Into<Option<MapSlot>>,
+        stated: &str,
+        named_in: &Path,
+        node: usize,
+    ) -> TextureMap {
         let mention = Mention { file: named_in, line: None, node: Some(node) };
-        let mut map = TextureMap::new(keyword, stated, None);
+        let mut map = TextureMap::new(slot, stated, None);
         self.textures.attach(&mut map, mention, &mut self.problems);
         self.will_draw(&map, node);
         map
@@ -183,6 +199,27 @@ impl<'a> ModelBuilder<'a> {
     /// Reports something that the file has and the scene won't.
     pub(super) fn unsupported(&mut self, node: Option<usize>, message: impl Into<String>) {
         self.problems.note(ProblemKind::Unsupported, self.source.path, node, message);
+    }
+
+    /// FBX and COLLADA can't say whether a material uses a mesh's colours, which are often a mask for
+    /// a game's shader. Under a material with a look of its own they become a further attribute.
+    pub(super) fn set_unused_colors_aside(&mut self) {
+        let has_own_look = |material: &Material| {
+            let [red, green, blue] = material.color.srgb();
+            material.color_map().is_some()
+                || red.max(green).max(blue) - red.min(green).min(blue) > 0.02
+                || red < 0.4
+        };
+        for PendingShape { mesh, materials } in self.shapes.iter().flatten() {
+            let data = &mut self.meshes[mesh.0 as usize];
+            let mut used = data.face_runs.iter().filter_map(|run| materials.get(run.material as usize));
+            let is_black = || data.colors.iter().all(|color| color[..3] == [0.0; 3]);
+            if !data.colors.is_empty() && (used.any(|material| has_own_look(material)) || is_black()) {
+                let values = std::mem::take(&mut data.colors).into_flattened();
+                let array = Array { width: 4, storage: Storage::FLOAT, values };
+                data.attributes.push(Attribute { name: "_COLOR".into(), array });
+            }
+        }
     }
 
     /// `otherwise` says why a sound file has nothing to show.
@@ -214,15 +251,5 @@ impl<'a> ModelBuilder<'a> {
         }
         (model.up, model.metres_per_unit) = (Some(convention.up), Some(convention.metres_per_unit));
         Ok(model)
-    }
-}
-
-/// Sets the colour and the emission of a material, from sRGB or from linear light.
-pub(super) fn set_colors(material: &mut Material, color: [f32; 3], emission: [f32; 3], is_linear: bool) {
-    let [color, emission] = [color, emission].map(|color| color.map(unit_interval));
-    (material.color, material.emission) = (color, emission);
-    if is_linear {
-        (material.color, material.emission) = (color.map(srgb_from_linear), emission.map(srgb_from_linear));
-        material.linear = Some(LinearColors { color, emission });
     }
 }

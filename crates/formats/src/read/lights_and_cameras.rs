@@ -1,63 +1,38 @@
-//! Lights and cameras of other formats, in the glTF terms in which the scene holds them.
+//! Lights and cameras from numbers that may be unusable, within what glTF allows.
 
-use pluck_model::component::{Light, SceneCamera};
-use serde_json::{Value, json};
+use pluck_model::component::{Lens, Light, LightKind, SceneCamera};
 
 use super::number::{positive_or, unit_interval};
 
-/// glTF needs its clipping planes in metres, with the near one in front of the camera.
+/// The clipping planes, in metres.
 pub(super) struct Clipping {
     pub near: f64,
     pub far: f64,
 }
 
-impl Clipping {
-    fn sound(self) -> Self {
-        let near = positive_or(self.near, 0.01);
-        Self { near, far: positive_or(self.far, 1000.0).max(near * 2.0) }
-    }
+fn camera(lens: Lens, clipping: Clipping) -> SceneCamera {
+    let near = positive_or(clipping.near, 0.01);
+    let far = Some(positive_or(clipping.far, 1000.0).max(near * 2.0));
+    SceneCamera { lens, near, far, remainder: Default::default() }
 }
 
-/// `height` is the angle from the bottom of the picture to its top, in radians.
-pub(super) fn perspective_camera(height: f64, aspect_ratio: Option<f64>, clipping: Clipping) -> SceneCamera {
-    let Clipping { near, far } = clipping.sound();
-    let mut lens = json!({ "yfov": positive_or(height, 0.8).min(3.1), "znear": near, "zfar": far });
-    if let Some(ratio) = aspect_ratio.filter(|ratio| ratio.is_normal() && *ratio > 0.0) {
-        lens["aspectRatio"] = ratio.into();
-    }
-    SceneCamera(json!({ "type": "perspective", "perspective": lens }))
+/// `angle` is from the bottom of the picture to its top, in radians.
+pub(super) fn perspective_camera(angle: f64, aspect_ratio: Option<f64>, clipping: Clipping) -> SceneCamera {
+    let aspect_ratio = aspect_ratio.filter(|ratio| ratio.is_normal() && *ratio > 0.0);
+    camera(Lens::Perspective { angle: positive_or(angle, 0.8).clamp(1e-3, 3.1), aspect_ratio }, clipping)
 }
 
 pub(super) fn orthographic_camera(half_width: f64, half_height: f64, clipping: Clipping) -> SceneCamera {
-    let Clipping { near, far } = clipping.sound();
-    let [xmag, ymag] = [half_width, half_height].map(|side| positive_or(side, 1.0));
-    let lens = json!({ "xmag": xmag, "ymag": ymag, "znear": near, "zfar": far });
-    SceneCamera(json!({ "type": "orthographic", "orthographic": lens }))
-}
-
-/// Where a light shines.
-pub(super) enum Beam {
-    Directional,
-    Point,
-    /// With the angles from its axis at which it starts to fade and ends, in radians.
-    Spot {
-        inner: f64,
-        outer: f64,
-    },
+    let [half_width, half_height] = [half_width, half_height].map(|side| positive_or(side, 1.0));
+    camera(Lens::Orthographic { half_width, half_height }, clipping)
 }
 
 /// `color` is linear.
-pub(super) fn light(beam: Beam, color: [f32; 3], intensity: f64) -> Light {
-    let mut light = json!({ "color": color.map(unit_interval), "intensity": positive_or(intensity, 0.0) });
-    light["type"] = Value::from(match beam {
-        Beam::Directional => "directional",
-        Beam::Point => "point",
-        Beam::Spot { inner, outer } => {
-            let outer = positive_or(outer, 0.7).min(1.57);
-            let inner = positive_or(inner, 0.0).min(outer * 0.99);
-            light["spot"] = json!({ "innerConeAngle": inner, "outerConeAngle": outer });
-            "spot"
-        }
-    });
-    Light(light)
+pub(super) fn light(mut kind: LightKind, color: [f32; 3], intensity: f64) -> Light {
+    if let LightKind::Spot { inner, outer } = &mut kind {
+        *outer = positive_or(*outer, 0.7).min(1.57);
+        *inner = positive_or(*inner, 0.0).min(*outer * 0.99);
+    }
+    let (color, intensity) = (color.map(unit_interval), positive_or(intensity, 0.0));
+    Light { kind, color, intensity, range: None, remainder: Default::default() }
 }

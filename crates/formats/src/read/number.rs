@@ -44,6 +44,11 @@ pub(super) fn is_usable(position: DVec3) -> bool {
     position.abs().cmple(DVec3::splat(MeshData::MAX_COORDINATE)).all()
 }
 
+/// An amount of light that is usable, and may be brighter than white.
+pub(super) fn brightness(number: f32) -> f32 {
+    if number > 0.0 { number.min(1e9) } else { 0.0 }
+}
+
 pub(super) fn unit_interval(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) }
 }

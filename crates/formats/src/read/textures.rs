@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pluck_model::asset::{Image, Material, TextureMap};
-use pluck_model::model::{FilesRead, Problem, ProblemKind};
+use pluck_model::model::{FilesRead, Problem, ProblemKind, SideFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limits::MAX_IMAGE_BYTES;
@@ -13,19 +13,24 @@ use super::lookup::{Lookup, is_image_ending};
 use super::problems::Problems;
 use super::storage::Storage;
 use super::{Source, files, zeros};
+use crate::material::phong;
 use crate::{Error, ErrorKind};
 
 /// Looks in `folder` and its subfolders for the textures that `materials` lack.
 ///
 /// Returns each material that gained an image, paired with its repaired copy.
 pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<Material>, Arc<Material>)> {
-    let mut textures = Textures::new(Lookup::within(folder, subfolders(folder)));
+    let mut textures =
+        Textures { is_users_choice: true, ..Textures::new(Lookup::within(folder, subfolders(folder))) };
     let mut seen = FxHashSet::default();
     let mut repairs = Vec::new();
     for old in materials.iter().filter(|&material| seen.insert(Arc::as_ptr(material))) {
         let mut repaired = Material::clone(old);
-        for map in repaired.maps_mut().filter(|map| map.image.is_none()) {
-            map.image = textures.load(&map.path, None).ok();
+        for (index, map) in old.maps.iter().enumerate().filter(|(_, map)| map.image.is_none()) {
+            repaired.maps[index].image = textures.load(&map.path, None).ok();
+            if let Some(slot) = map.slot {
+                phong::follow_found_image(&mut repaired, slot);
+            }
         }
         if repaired != **old {
             repairs.push((old.clone(), Arc::new(repaired)));
@@ -39,12 +44,13 @@ pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<M
 
 /// Reads an image file for a material to use, and makes sure that it can be drawn.
 pub fn read_texture(path: &Path) -> Result<Arc<Image>, Error> {
+    let file = SideFile::at(path);
     let bytes = Storage::default()
         .read_whole(path, MAX_IMAGE_BYTES)
         .map_err(|error| Error::new(ErrorKind::Io, path, format!("it could not be read: {error}")))?;
     let image = Image::new(path.file_name().unwrap_or_default().to_string_lossy(), bytes);
     image.summary().map_err(|cause| Error::new(ErrorKind::Invalid, path, cause))?;
-    Ok(Arc::new(image))
+    Ok(Arc::new(image.following(file)))
 }
 
 /// The nearest first, and not so many that choosing a home folder hangs.
@@ -81,6 +87,8 @@ impl Mention<'_> {
 /// The images of one model.
 pub(super) struct Textures {
     pub(super) lookup: Lookup,
+    /// Whether each image is to follow its own file, since no model leads to that.
+    is_users_choice: bool,
     by_file: FxHashMap<PathBuf, Arc<Image>>,
     by_mention: FxHashMap<(String, Option<PathBuf>), Result<Arc<Image>, String>>,
     /// Each with the start of the problem that it is if it can't be decoded.
@@ -92,6 +100,7 @@ impl Textures {
     pub(super) fn new(lookup: Lookup) -> Self {
         Self {
             lookup,
+            is_users_choice: false,
             by_file: FxHashMap::default(),
             by_mention: FxHashMap::default(),
             drawn: Vec::new(),
@@ -158,12 +167,16 @@ impl Textures {
             return Ok(image.clone());
         }
         let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let file = self.is_users_choice.then(|| SideFile::at(path));
         let bytes = self.lookup.storage.read_whole(path, MAX_IMAGE_BYTES)?;
         // A link may be named as an image, so it is the file at its other end that counts.
         if !is_image_ending(&files::ending(&identity)) && image::guess_format(&bytes).is_err() {
             return Err(std::io::Error::other("it is not an image"));
         }
-        let image = Arc::new(Image::new(name, bytes));
+        let image = Arc::new(match file {
+            Some(file) => Image::new(name, bytes).following(file),
+            None => Image::new(name, bytes),
+        });
         self.by_file.insert(identity, image.clone());
         Ok(image)
     }

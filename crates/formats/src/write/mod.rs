@@ -4,7 +4,6 @@ mod conventions;
 mod editing_aids;
 mod export;
 mod gltf;
-mod images;
 mod obj;
 mod options;
 mod plain_meshes;

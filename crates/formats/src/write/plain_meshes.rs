@@ -4,8 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::DVec3;
-use pluck_model::asset::{CornerIndices, Material, Mesh, Primitive, Shape};
+use glam::{DVec3, Vec3, Vec4};
+use pluck_model::asset::{
+    CornerIndices, Material, Mesh, Primitive, Remainder, Shape, linear_from_srgb, srgb_from_linear,
+};
 use pluck_model::component::{Animation, Component, Light, Properties, SceneCamera, Skin};
 use pluck_model::geometry::Aabb;
 use pluck_model::model::{Model, Source};
@@ -57,15 +59,31 @@ impl<'a> Object<'a> {
         self.shape.material(self.mesh().part_of(primitive).material)
     }
 
-    /// A position's own colour, in sRGB with alpha.
-    pub(super) fn vertex_color(self, position: u32) -> Option<[f32; 4]> {
-        self.mesh().data().colors.get(position as usize).copied().filter(|color| color[0] >= 0.0)
+    /// The colour that a position with one of its own shows, in sRGB with alpha.
+    pub(super) fn vertex_color(self, position: u32, material: &Material) -> Option<[f32; 4]> {
+        let own =
+            self.mesh().data().colors.get(position as usize).copied().filter(|color| color[0] >= 0.0)?;
+        // The plain material's grey stands in for a colour, and must not dim a real one.
+        Some(if material.name.is_empty() {
+            own
+        } else {
+            tinted(own.into(), material_color(material).into()).into()
+        })
     }
 }
 
 pub(super) fn material_color(material: &Material) -> [f32; 4] {
-    let [red, green, blue] = material.color;
+    let [red, green, blue] = material.color.srgb();
     [red, green, blue, material.opacity]
+}
+
+/// Multiplies two sRGB colours as light does.
+pub(super) fn tinted(color: Vec4, tint: Vec4) -> Vec4 {
+    if tint.truncate() == Vec3::ONE {
+        return color * tint;
+    }
+    let light = color.truncate().map(linear_from_srgb) * tint.truncate().map(linear_from_srgb);
+    light.map(srgb_from_linear).extend(color.w * tint.w)
 }
 
 pub(super) fn color_bytes(color: [f32; 4]) -> [u8; 4] {
@@ -131,13 +149,13 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
         Feature::Colors => (any_material(&|own| *own != *Material::plain())
             || any_mesh(&|mesh| !mesh.data().colors.is_empty()))
         .then_some("colours"),
-        Feature::Textures => any_material(&|own| own.color_map.is_some()).then_some("textures"),
+        Feature::Textures => any_material(&|own| own.color_map().is_some()).then_some("textures"),
         Feature::Shading => any_material(&has_shading).then_some("more of a material than its colour"),
         Feature::Normals => {
             any_mesh(&|mesh| mesh.data().corner_normals != CornerIndices::None).then_some("normals")
         }
         Feature::Uvs => (any_mesh(&|mesh| !mesh.data().uvs.is_empty())
-            && !any_material(&|own| own.color_map.is_some()))
+            && !any_material(&|own| own.color_map().is_some()))
         .then_some("texture coordinates"),
         Feature::Polygons => any_mesh(&|mesh| mesh.triangle_count() as usize > mesh.data().face_count())
             .then_some("polygons (they are cut into triangles)"),
@@ -174,9 +192,12 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
 }
 
 fn has_shading(material: &Material) -> bool {
-    let has_further_maps = material.maps().count() > usize::from(material.color_map.is_some());
-    let has_factors = material.specular != [0.0; 3] || material.emission != [0.0; 3];
-    has_further_maps || has_factors || material.gltf.is_some() || !material.added.is_null()
+    let Material { name, color, opacity, alpha_mode, .. } = material.clone();
+    let maps = material.color_map().cloned().into_iter().collect();
+    let remainder = material.remainder.clone();
+    let has_highlights = matches!(&remainder, Remainder::Phong(stated) if stated.specular != [0.0; 3]);
+    has_highlights
+        || *material != Material { name, color, opacity, alpha_mode, maps, remainder, ..Material::default() }
 }
 
 /// What a file of `length` bytes says at its start if it replaces a source of the scene, so that it

@@ -1,12 +1,42 @@
-//! Pluck's colours are sRGB. Those of glTF and of Blender's MTL files are linear light.
-
 use serde::{Deserialize, Serialize};
 
-/// A material's colours as its file stated them, since converting there and back changes digits.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LinearColors {
-    pub color: [f32; 3],
-    pub emission: [f32; 3],
+/// A colour in the space in which it was stated, since converting there and back changes digits.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Color {
+    /// As users type colours, from 0 to 1.
+    Srgb([f32; 3]),
+    /// Amounts of light.
+    Linear([f32; 3]),
+}
+
+impl Color {
+    pub const BLACK: Self = Self::Srgb([0.0; 3]);
+    pub const WHITE: Self = Self::Srgb([1.0; 3]);
+
+    /// From 0 to 1.
+    pub fn srgb(self) -> [f32; 3] {
+        match self {
+            Self::Srgb(parts) => parts,
+            Self::Linear(parts) => parts.map(srgb_from_linear),
+        }
+    }
+
+    /// Never negative, and always finite.
+    pub fn linear(self) -> [f32; 3] {
+        let parts = match self {
+            Self::Srgb(parts) => parts.map(linear_from_srgb),
+            Self::Linear(parts) => parts,
+        };
+        parts.map(|part| if part.is_finite() && part > 0.0 { part } else { 0.0 })
+    }
+}
+
+/// Colours that give the same light are equal, however they were stated.
+impl PartialEq for Color {
+    fn eq(&self, other: &Self) -> bool {
+        self.linear() == other.linear()
+    }
 }
 
 /// From 0 to 1.
@@ -22,11 +52,4 @@ pub fn srgb_from_linear(linear: f32) -> f32 {
 /// From 0 to 1.
 pub fn linear_from_srgb(part: f32) -> f32 {
     if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) }.clamp(0.0, 1.0)
-}
-
-/// `color` in linear light: as it was `stated`, unless it has been changed since.
-pub(super) fn linear_as_stated(color: [f32; 3], stated: Option<[f32; 3]>) -> [f32; 3] {
-    stated
-        .filter(|stated| stated.map(srgb_from_linear) == color)
-        .unwrap_or_else(|| color.map(linear_from_srgb))
 }

@@ -1,13 +1,15 @@
-//! The numbers and colours of glTF's material model, for a material from any format.
+//! The numbers and colours of a material, each by a name of its own.
 
-use super::color::linear_from_srgb;
-use super::{MapSlot, Material, srgb_from_linear};
-use crate::json;
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
 
-pub(super) const GLOSSINESS: &str = "/extensions/KHR_materials_pbrSpecularGlossiness/glossinessFactor";
+use serde::{Deserialize, Serialize};
+
+use super::{Color, MapSlot, Material, Workflow};
 
 /// A number that describes a surface. A map multiplies it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Factor {
     /// From 0 for paint or wood to 1 for bare metal.
     Metallic,
@@ -41,18 +43,14 @@ pub enum Factor {
     IridescenceIor,
     /// The film's thickness in nanometres where its map is black.
     IridescenceThinnest,
-    /// The same where its map is white, or if it has none.
+    /// The film's thickness in nanometres where its map is white, or if it has none.
     IridescenceThickest,
 }
 
-pub(super) struct FactorFacts {
+struct FactorFacts {
     name: &'static str,
-    /// Where glTF has it. Empty for one that belongs to a map.
-    pub pointer: &'static str,
-    pub default: f32,
+    usual: f32,
     max: f32,
-    /// Its MTL statement, or empty.
-    pub keyword: &'static str,
 }
 
 impl Factor {
@@ -87,176 +85,146 @@ impl Factor {
         f32::from(matches!(self, Self::Ior | Self::IridescenceIor))..=self.facts().max
     }
 
-    /// The map that takes its place in an MTL file.
-    pub(super) fn replaced_by(self) -> Option<MapSlot> {
+    /// What a material has that says nothing of it.
+    pub fn usual_value(self) -> f32 {
+        self.facts().usual
+    }
+
+    /// The slot whose map holds it, as its strength.
+    fn map_slot(self) -> Option<MapSlot> {
         match self {
-            Self::Metallic => Some(MapSlot::Metallic),
-            Self::Roughness => Some(MapSlot::Roughness),
+            Self::NormalStrength => Some(MapSlot::Normal),
+            Self::OcclusionStrength => Some(MapSlot::Occlusion),
             _ => None,
         }
     }
 
-    #[rustfmt::skip]
-    pub(super) fn facts(self) -> FactorFacts {
+    fn facts(self) -> FactorFacts {
         const LARGE: f32 = 1e9;
-        let facts = |name, pointer, default, max, keyword| FactorFacts { name, pointer, default, max, keyword };
+        let facts = |name, usual, max| FactorFacts { name, usual, max };
         match self {
-            Self::Metallic => facts("metallic", "/pbrMetallicRoughness/metallicFactor", 1.0, 1.0, "Pm"),
-            Self::Roughness => facts("roughness", "/pbrMetallicRoughness/roughnessFactor", 1.0, 1.0, "Pr"),
-            Self::NormalStrength => facts("normal-strength", "", 1.0, 100.0, ""),
-            Self::OcclusionStrength => facts("occlusion-strength", "", 1.0, 1.0, ""),
-            Self::EmissionStrength => facts("emission-strength", "/extensions/KHR_materials_emissive_strength/emissiveStrength", 1.0, LARGE, ""),
-            Self::Specular => facts("specular", "/extensions/KHR_materials_specular/specularFactor", 1.0, 1.0, ""),
-            // MTL's `Ni` is left out, since exporters fill it with 0 or 1 and mean nothing by that.
-            Self::Ior => facts("ior", "/extensions/KHR_materials_ior/ior", 1.5, 10.0, ""),
-            Self::Transmission => facts("transmission", "/extensions/KHR_materials_transmission/transmissionFactor", 0.0, 1.0, ""),
-            Self::Thickness => facts("thickness", "/extensions/KHR_materials_volume/thicknessFactor", 0.0, LARGE, ""),
-            Self::AttenuationDistance => facts("attenuation-distance", "/extensions/KHR_materials_volume/attenuationDistance", 0.0, LARGE, ""),
-            Self::Clearcoat => facts("clearcoat", "/extensions/KHR_materials_clearcoat/clearcoatFactor", 0.0, 1.0, "Pc"),
-            Self::ClearcoatRoughness => facts("clearcoat-roughness", "/extensions/KHR_materials_clearcoat/clearcoatRoughnessFactor", 0.0, 1.0, "Pcr"),
-            Self::SheenRoughness => facts("sheen-roughness", "/extensions/KHR_materials_sheen/sheenRoughnessFactor", 0.0, 1.0, ""),
-            Self::Iridescence => facts("iridescence", "/extensions/KHR_materials_iridescence/iridescenceFactor", 0.0, 1.0, ""),
-            Self::IridescenceIor => facts("iridescence-ior", "/extensions/KHR_materials_iridescence/iridescenceIor", 1.3, 10.0, ""),
-            Self::IridescenceThinnest => facts("iridescence-thinnest", "/extensions/KHR_materials_iridescence/iridescenceThicknessMinimum", 100.0, 1e4, ""),
-            Self::IridescenceThickest => facts("iridescence-thickest", "/extensions/KHR_materials_iridescence/iridescenceThicknessMaximum", 400.0, 1e4, ""),
+            Self::Metallic => facts("metallic", 0.0, 1.0),
+            Self::Roughness => facts("roughness", 1.0, 1.0),
+            Self::NormalStrength => facts("normal-strength", 1.0, 100.0),
+            Self::OcclusionStrength => facts("occlusion-strength", 1.0, 1.0),
+            Self::EmissionStrength => facts("emission-strength", 1.0, LARGE),
+            Self::Specular => facts("specular", 1.0, 1.0),
+            Self::Ior => facts("ior", 1.5, 10.0),
+            Self::Transmission => facts("transmission", 0.0, 1.0),
+            Self::Thickness => facts("thickness", 0.0, LARGE),
+            Self::AttenuationDistance => facts("attenuation-distance", 0.0, LARGE),
+            Self::Clearcoat => facts("clearcoat", 0.0, 1.0),
+            Self::ClearcoatRoughness => facts("clearcoat-roughness", 0.0, 1.0),
+            Self::SheenRoughness => facts("sheen-roughness", 0.0, 1.0),
+            Self::Iridescence => facts("iridescence", 0.0, 1.0),
+            Self::IridescenceIor => facts("iridescence-ior", 1.3, 10.0),
+            Self::IridescenceThinnest => facts("iridescence-thinnest", 100.0, 1e4),
+            Self::IridescenceThickest => facts("iridescence-thickest", 400.0, 1e4),
         }
     }
 }
 
-/// A colour that describes a surface.
+/// A value for each [`Factor`], but for the strengths that maps hold. Only unusual ones are saved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<Factor, f32>", into = "BTreeMap<Factor, f32>")]
+pub struct Factors([f32; Factor::ALL.len()]);
+
+impl Default for Factors {
+    fn default() -> Self {
+        Self(std::array::from_fn(|index| Factor::ALL[index].usual_value()))
+    }
+}
+
+impl Index<Factor> for Factors {
+    type Output = f32;
+
+    fn index(&self, factor: Factor) -> &f32 {
+        &self.0[factor as usize]
+    }
+}
+
+impl IndexMut<Factor> for Factors {
+    fn index_mut(&mut self, factor: Factor) -> &mut f32 {
+        &mut self.0[factor as usize]
+    }
+}
+
+impl From<BTreeMap<Factor, f32>> for Factors {
+    fn from(stated: BTreeMap<Factor, f32>) -> Self {
+        let mut factors = Self::default();
+        stated.into_iter().for_each(|(factor, value)| factors[factor] = value);
+        factors
+    }
+}
+
+impl From<Factors> for BTreeMap<Factor, f32> {
+    fn from(factors: Factors) -> Self {
+        let all = Factor::ALL.iter().map(|&factor| (factor, factors[factor]));
+        all.filter(|&(factor, value)| value != factor.usual_value()).collect()
+    }
+}
+
+/// One of a material's colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ColorFactor {
-    /// [`Material::color`].
     Base,
-    /// [`Material::emission`].
     Emission,
-    /// Tints what a non-metal reflects.
     Specular,
-    /// Of the fibres of a cloth; black for none.
     Sheen,
-    /// See [`Factor::AttenuationDistance`].
     Attenuation,
 }
 
+impl ColorFactor {
+    pub const ALL: [Self; 5] = [Self::Base, Self::Emission, Self::Specular, Self::Sheen, Self::Attenuation];
+}
+
 impl Material {
-    /// The value to draw with.
     pub fn factor(&self, factor: Factor) -> f32 {
-        let facts = factor.facts();
-        let value = match factor {
-            Factor::NormalStrength => return self.normal_map.as_ref().map_or(1.0, |map| map.strength),
-            Factor::OcclusionStrength => {
-                let stated = self.own_map(MapSlot::Occlusion).and_then(|map| map.gltf.as_ref());
-                stated.and_then(|stated| json::number(stated.reference.get("strength")?))
-            }
-            Factor::Metallic | Factor::Ior if self.is_specular_glossiness() => Some(0.0),
-            Factor::Roughness if self.is_specular_glossiness() => {
-                Some(1.0 - json::number(self.stated(GLOSSINESS)).unwrap_or(1.0))
-            }
-            _ if self.is_from_gltf() => json::number(self.stated(facts.pointer)),
-            _ => json::number(self.described(facts.pointer)).or_else(|| self.factor_in_mtl(factor)),
-        };
-        value.unwrap_or(facts.default).clamp(0.0, facts.max)
+        match factor.map_slot() {
+            Some(slot) => self.own_map(slot).map_or(1.0, |map| map.strength),
+            None => self.factors[factor].clamp(0.0, factor.facts().max),
+        }
     }
 
     /// Whether a change of the factor would be kept.
     pub fn has_factor(&self, factor: Factor) -> bool {
         match factor {
-            Factor::NormalStrength => self.normal_map.is_some(),
-            Factor::OcclusionStrength => {
-                self.own_map(MapSlot::Occlusion).is_some_and(|map| map.gltf.is_some())
+            Factor::Metallic | Factor::Ior | Factor::Specular => {
+                self.workflow != Workflow::SpecularGlossiness
             }
-            Factor::Metallic | Factor::Ior | Factor::Specular => !self.is_specular_glossiness(),
-            _ => true,
+            _ => factor.map_slot().is_none_or(|slot| self.own_map(slot).is_some()),
         }
     }
 
-    /// The colour to draw with, in linear light.
-    pub fn linear_color(&self, color: ColorFactor) -> [f32; 3] {
-        let described = || json::numbers(self.described(self.color_pointer(color)));
-        let value = match color {
-            ColorFactor::Base => self.linear_tint(),
-            ColorFactor::Emission if self.glow() == self.emission => self.linear_colors().emission,
-            ColorFactor::Emission => self.glow().map(linear_from_srgb),
-            ColorFactor::Sheen => described()
-                .unwrap_or_else(|| self.statement("Ps").map_or([0.0; 3], |sheen| [sheen[0].min(1.0); 3])),
-            ColorFactor::Specular | ColorFactor::Attenuation => described().unwrap_or([1.0; 3]),
-        };
-        value.map(|part| if part.is_finite() { part.max(0.0) } else { 0.0 })
+    /// Brings the value into the factor's [range](Factor::range).
+    pub fn set_factor(&mut self, factor: Factor, value: f32) {
+        if value.is_nan() || !self.has_factor(factor) {
+            return;
+        }
+        let value = value.clamp(*factor.range().start(), *factor.range().end());
+        match factor.map_slot().and_then(|slot| self.own_map_mut(slot)) {
+            Some(map) => map.strength = value,
+            None => self.factors[factor] = value,
+        }
     }
 
-    /// The colour to show in an editor, in sRGB.
-    pub fn srgb_color(&self, color: ColorFactor) -> [f32; 3] {
-        match color {
+    pub fn color_of(&self, which: ColorFactor) -> Color {
+        match which {
             ColorFactor::Base => self.color,
-            _ => self.linear_color(color).map(srgb_from_linear),
+            ColorFactor::Emission => self.emission,
+            ColorFactor::Specular => self.specular_color,
+            ColorFactor::Sheen => self.sheen_color,
+            ColorFactor::Attenuation => self.attenuation_color,
         }
     }
 
-    /// For the colours that have no field.
-    pub(super) fn color_pointer(&self, color: ColorFactor) -> &'static str {
-        match color {
-            ColorFactor::Specular if self.is_specular_glossiness() => {
-                "/extensions/KHR_materials_pbrSpecularGlossiness/specularFactor"
-            }
-            ColorFactor::Specular => "/extensions/KHR_materials_specular/specularColorFactor",
-            ColorFactor::Sheen => "/extensions/KHR_materials_sheen/sheenColorFactor",
-            ColorFactor::Attenuation => "/extensions/KHR_materials_volume/attenuationColor",
-            ColorFactor::Base | ColorFactor::Emission => "",
+    pub fn color_mut(&mut self, which: ColorFactor) -> &mut Color {
+        match which {
+            ColorFactor::Base => &mut self.color,
+            ColorFactor::Emission => &mut self.emission,
+            ColorFactor::Specular => &mut self.specular_color,
+            ColorFactor::Sheen => &mut self.sheen_color,
+            ColorFactor::Attenuation => &mut self.attenuation_color,
         }
-    }
-
-    /// The JSON of all that a material from another format has beyond colour, metal and roughness.
-    pub fn extensions_as_gltf(&self) -> serde_json::Value {
-        let mut json = serde_json::json!({});
-        if let Some(added) = self.added.get("extensions").filter(|added| added.is_object()) {
-            json["extensions"] = added.clone();
-        }
-        let sheen = self.linear_color(ColorFactor::Sheen);
-        if sheen != [0.0; 3] {
-            *json::member_mut(&mut json, self.color_pointer(ColorFactor::Sheen)) = sheen.as_slice().into();
-        }
-        let has_coat = self.factor(Factor::Clearcoat) > 0.0;
-        let from_statements = [
-            (Factor::Clearcoat, has_coat),
-            (Factor::ClearcoatRoughness, has_coat),
-            (Factor::SheenRoughness, sheen != [0.0; 3]),
-        ];
-        for (factor, _) in from_statements.into_iter().filter(|&(_, is_used)| is_used) {
-            *json::member_mut(&mut json, factor.facts().pointer) = self.factor(factor).into();
-        }
-        json["extensions"].take()
-    }
-
-    fn factor_in_mtl(&self, factor: Factor) -> Option<f32> {
-        if factor.replaced_by().is_some_and(|slot| self.map(slot).is_some()) {
-            return Some(1.0);
-        }
-        let keyword = factor.facts().keyword;
-        let stated = (!keyword.is_empty()).then(|| self.statement(keyword)).flatten();
-        stated.map(|numbers| numbers[0]).or_else(|| match factor {
-            Factor::Metallic => Some(0.0),
-            Factor::Roughness => Some(self.roughness_of_highlights()),
-            Factor::SheenRoughness => Some(0.5),
-            _ => None,
-        })
-    }
-
-    fn roughness_of_highlights(&self) -> f32 {
-        let shininess = self.shininess.max(0.0);
-        match self.linear {
-            _ if self.specular == [0.0; 3] => 1.0,
-            // The reverse of what Blender does when it writes an MTL file.
-            Some(_) => 1.0 - (shininess / 1000.0).min(1.0).sqrt(),
-            // The microfacet width that gives a Phong lobe's size, and glTF's roughness is its root.
-            None => (2.0 / (shininess + 2.0)).powf(0.25),
-        }
-    }
-
-    /// Makes the highlights, which older readers of MTL go by, suit the roughness.
-    pub fn match_highlights_to_roughness(&mut self) {
-        let roughness = self.factor(Factor::Roughness);
-        self.specular = [0.5 * (1.0 - roughness); 3];
-        // The Phong exponent whose lobe is as wide as that of the microfacets.
-        self.shininess = (2.0 / roughness.powi(4) - 2.0).min(1000.0);
     }
 }

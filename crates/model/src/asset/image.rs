@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::decode;
 use super::image_summary::{ImageSummary, Summarizer};
 use super::pixel_cache::CacheEntry;
+use crate::model::SideFile;
 
 /// An image of more pixels than this is not kept just because it has been decoded.
 const WORTH_KEEPING: u64 = 4096 * 4096;
@@ -22,8 +23,7 @@ pub struct Image {
     bytes: Vec<u8>,
     summary: OnceLock<Result<ImageSummary, String>>,
     cached: CacheEntry<Pixels>,
-    /// Only for callers of [`Self::pixels`].
-    pixels: OnceLock<Result<Pixels, String>>,
+    file: Option<SideFile>,
     digest: OnceLock<u128>,
 }
 
@@ -40,7 +40,7 @@ impl Image {
             bytes,
             summary: OnceLock::new(),
             cached: CacheEntry::default(),
-            pixels: OnceLock::new(),
+            file: None,
             digest: OnceLock::new(),
         }
     }
@@ -60,10 +60,14 @@ impl Image {
         *self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_128(&self.bytes))
     }
 
-    /// The decoded image, or why there is none. It then stays in memory as long as this value does,
-    /// outside any budget: prefer [`Self::summary`] and [`Self::read_rows`].
-    pub fn pixels(&self) -> Result<&Pixels, &str> {
-        self.pixels.get_or_init(|| self.decode()).as_ref().map_err(String::as_str)
+    /// Marks it as one that the user chose from this file.
+    pub fn following(self, file: SideFile) -> Self {
+        Self { file: Some(file), ..self }
+    }
+
+    /// The file that a reload follows it in. One that a model names has none, and follows that model.
+    pub fn file(&self) -> Option<&SideFile> {
+        self.file.as_ref()
     }
 
     /// What kind of image it is, or why it can't be decoded. Only the first call does the work.
@@ -187,15 +191,5 @@ impl Pixels {
     /// Four bytes for each texel.
     pub fn rgba(&self) -> &[u8] {
         self.rgba.as_raw()
-    }
-
-    /// Whether the alpha channel says anything.
-    pub fn has_alpha(&self) -> bool {
-        self.summary.has_alpha()
-    }
-
-    /// Whether it has no colour, as a height map has none.
-    pub fn is_grey(&self) -> bool {
-        self.summary.is_grey()
     }
 }

@@ -20,6 +20,7 @@ pub mod open_edges;
 mod pixel_cache;
 mod pose;
 mod range_tree;
+mod remainder;
 mod rounding;
 pub mod shading;
 mod sharing;
@@ -36,25 +37,24 @@ mod variants;
 pub mod weld;
 
 pub use self::image::{Image, Pixels};
-pub use factor::{ColorFactor, Factor};
+pub use animation::{Channel, Clip, Owner};
+pub use array::{Array, Attribute, ComponentType, Storage};
+pub use color::{Color, linear_from_srgb, srgb_from_linear};
+pub use factor::{ColorFactor, Factor, Factors};
 pub use image_summary::ImageSummary;
 pub use map_slot::{MapChannel, MapSlot};
-pub use material::{AlphaMode, Material};
+pub use material::{AlphaMode, Material, Workflow};
 pub use material_change::MaterialChange;
 pub use mesh::{Mesh, Part, Primitive};
 pub use mesh_data::{CornerIndices, Element, FaceRun, MeshData, Smoothing};
-pub use shading::{ShadedMesh, ShadedVertex};
-pub use texture_map::{TextureMap, Wrap};
-pub use uvs::{leading_map, with_leading_uvs};
-
-pub use animation::{Channel, Clip, Owner};
-pub use array::{Array, Attribute, ComponentType, Storage};
-pub use color::{LinearColors, linear_from_srgb, srgb_from_linear};
-pub use material::{GltfMaterial, SPECULAR_GLOSSINESS, Variant};
 pub use pose::{Pose, Poser};
+pub use remainder::{GltfMap, MapRemainder, Phong, Remainder};
+pub use shading::{ShadedMesh, ShadedVertex};
 pub use sharing::SharedAssets;
 pub use tangents::corner_tangents;
-pub use texture_map::{GltfMap, UvTransform};
+pub use texture_map::{Layout, TextureMap, Wrap};
+pub use uvs::{leading_map, with_leading_uvs};
+pub use variants::Variant;
 
 use std::sync::Arc;
 
@@ -84,7 +84,7 @@ impl Shape {
     /// Whether the faces in `slot` are neither drawn nor picked from behind: their material says so,
     /// or other faces of the mesh are their backs.
     pub fn is_one_sided(&self, slot: u32) -> bool {
-        !self.material(slot).is_double_sided() || self.mesh.has_backs(slot)
+        !self.material(slot).is_double_sided || self.mesh.has_backs(slot)
     }
 
     /// The same materials on another mesh with the same slots.

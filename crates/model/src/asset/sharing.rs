@@ -40,8 +40,8 @@ impl SharedAssets {
         let candidate = self.with_shared_images(material);
         let key = MaterialKey {
             name: candidate.name.clone(),
-            color: candidate.color.map(f32::to_bits),
-            first_map: candidate.maps().next().map(|map| map.path.clone()),
+            color: candidate.color.linear().map(f32::to_bits),
+            first_map: candidate.maps.first().map(|map| map.path.clone()),
         };
         let alike = self.materials.entry(key).or_default();
         let shared = alike.iter().find(|known| **known == candidate).cloned().unwrap_or_else(|| {
@@ -55,13 +55,11 @@ impl SharedAssets {
 
     fn with_shared_images(&mut self, material: &Arc<Material>) -> Arc<Material> {
         let mut result = material.clone();
-        for (index, map) in material.maps().enumerate() {
+        for (index, map) in material.maps.iter().enumerate() {
             let Some(image) = &map.image else { continue };
             let shared = self.image(image);
-            if !Arc::ptr_eq(&shared, image)
-                && let Some(map) = Arc::make_mut(&mut result).maps_mut().nth(index)
-            {
-                map.image = Some(shared);
+            if !Arc::ptr_eq(&shared, image) {
+                Arc::make_mut(&mut result).maps[index].image = Some(shared);
             }
         }
         result

@@ -1,11 +1,20 @@
-//! Switching among the choices of `KHR_materials_variants`.
+//! Switching among the variants of a scene's materials, such as a product's colourways.
 //!
 //! What faces use is the variant that shows, and it carries the list of all. After a switch, the
 //! material that the file had as its default is in that list too, under an empty name.
 
 use std::sync::Arc;
 
-use super::{GltfMaterial, Material, Variant};
+use serde::{Deserialize, Serialize};
+
+use super::Material;
+
+/// What a material's faces use in one variant of their scene.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variant {
+    pub name: String,
+    pub material: Arc<Material>,
+}
 
 impl Material {
     /// The variants in which its faces use a material of their own.
@@ -21,17 +30,15 @@ impl Material {
     /// What its faces use in that variant; `None` if that is this material.
     pub fn switched_to(&self, name: Option<&str>) -> Option<Self> {
         let chosen = self.variant(name).filter(|_| !self.shows_variant(name))?;
-        let mut variants = self.variants().to_vec();
+        let mut variants = self.variants.clone();
         if self.variant(None).is_none() {
             variants.push(Variant { name: String::new(), material: Arc::new(self.without_variants()) });
         }
-        let mut switched = Self::clone(&chosen.material);
-        switched.set_variants(variants);
-        Some(switched)
+        Some(Self { variants, ..Self::clone(&chosen.material) })
     }
 
     pub fn named_variants(&self) -> impl Iterator<Item = &Variant> {
-        self.variants().iter().filter(|variant| !variant.name.is_empty())
+        self.variants.iter().filter(|variant| !variant.name.is_empty())
     }
 
     /// Whether the file's default is neither what shows nor one of the variants.
@@ -41,21 +48,15 @@ impl Material {
         !self.shows_variant(None) && !self.variant(None).is_some_and(is_named)
     }
 
-    pub fn set_variants(&mut self, variants: Vec<Variant>) {
-        let unstated =
-            || GltfMaterial { json: serde_json::Value::Null, channels: Vec::new(), variants: Vec::new() };
-        self.gltf.get_or_insert_with(|| Box::new(unstated())).variants = variants;
-    }
-
     /// Changes the material, and the entries of its list that are the same as it.
-    pub(super) fn change_with_variants(&mut self, change: impl FnOnce(&mut Self)) {
-        if self.variants().is_empty() {
+    pub(crate) fn change_with_variants(&mut self, change: impl FnOnce(&mut Self)) {
+        if self.variants.is_empty() {
             return change(self);
         }
         let before = self.without_variants();
         change(self);
         let after = Arc::new(self.without_variants());
-        for variant in self.gltf.iter_mut().flat_map(|gltf| &mut gltf.variants) {
+        for variant in &mut self.variants {
             if *variant.material == before {
                 variant.material = after.clone();
             }
@@ -64,14 +65,11 @@ impl Material {
 
     /// A variant that says nothing of these faces leaves them their default.
     fn variant(&self, name: Option<&str>) -> Option<&Variant> {
-        let named = |name: &str| self.variants().iter().find(|variant| variant.name == name);
+        let named = |name: &str| self.variants.iter().find(|variant| variant.name == name);
         name.and_then(named).or_else(|| named(""))
     }
 
-    fn without_variants(&self) -> Self {
-        let mut copy = self.clone();
-        copy.gltf.take_if(|gltf| gltf.json.is_null());
-        copy.gltf.iter_mut().for_each(|gltf| gltf.variants.clear());
-        copy
+    pub fn without_variants(&self) -> Self {
+        Self { variants: Vec::new(), ..self.clone() }
     }
 }

@@ -157,29 +157,26 @@ impl Section {
 
 /// How a scene is being looked at: all of the view that a project file keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SavedViewpoint")]
 pub struct Viewpoint {
-    /// The camera.
     pub camera: Camera,
     /// The axis to the sky.
     pub up: UpAxis,
-    /// The section plane, if one across an axis is on. [`Self::cut`] gives a section of any shape.
-    pub section: Option<Section>,
-    /// A cut that `section` alone can't state.
-    #[serde(default, rename = "cut", skip_serializing_if = "Option::is_none")]
-    pub other_cut: Option<Cut>,
+    /// The section, if one is on.
+    pub cut: Option<Cut>,
 }
 
-impl Viewpoint {
-    /// The section, if one is on.
-    pub fn cut(&self) -> Option<Cut> {
-        // Whoever has set `section` since means that.
-        let other = self.other_cut.filter(|cut| cut.section() == self.section);
-        other.or(self.section.map(|section| Cut::filled(CutShape::Axis(section))))
-    }
+#[derive(Deserialize)]
+struct SavedViewpoint {
+    camera: Camera,
+    up: UpAxis,
+    cut: Option<Cut>,
+    /// Up to version 2 of the project file, this held a filled plane across an axis.
+    section: Option<Section>,
+}
 
-    /// Turns a section on, or with `None` off.
-    pub fn set_cut(&mut self, cut: Option<Cut>) {
-        self.section = cut.and_then(|cut| cut.section());
-        self.other_cut = cut.filter(|cut| cut.section().is_none() || !cut.is_filled);
+impl From<SavedViewpoint> for Viewpoint {
+    fn from(SavedViewpoint { camera, up, cut, section }: SavedViewpoint) -> Self {
+        Self { camera, up, cut: cut.or(section.map(|section| Cut::filled(CutShape::Axis(section)))) }
     }
 }

@@ -1,36 +1,80 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::json::Members;
+
 /// A camera that a file holds. It looks along its node's -Z axis, with +Y up.
+///
+/// Its saved form is that of glTF's cameras.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SceneCamera(
-    /// As glTF states it.
-    pub Value,
-);
+#[serde(from = "Value", into = "Value")]
+pub struct SceneCamera {
+    pub lens: Lens,
+    /// The distances between which it sees. Without a far one there is no limit.
+    pub near: f64,
+    pub far: Option<f64>,
+    /// Its name, extras and extensions, if a glTF file gave it any.
+    pub remainder: Members,
+}
 
 /// How much a [`SceneCamera`] sees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
     /// With the angle from the bottom of the picture to its top, in radians.
-    Perspective(f64),
-    /// With the height of the picture.
-    Orthographic(f64),
+    Perspective {
+        angle: f64,
+        aspect_ratio: Option<f64>,
+    },
+    Orthographic {
+        half_width: f64,
+        half_height: f64,
+    },
 }
 
-impl SceneCamera {
-    /// How much it sees from bottom to top.
-    pub fn lens(&self) -> Lens {
-        if self.0["type"] == "orthographic" {
-            return Lens::Orthographic(2.0 * self.0["orthographic"]["ymag"].as_f64().unwrap_or(1.0).abs());
-        }
-        Lens::Perspective(self.0["perspective"]["yfov"].as_f64().unwrap_or(0.8).clamp(1e-3, 3.0))
-    }
-
+impl Lens {
     /// The picture's width over its height, if the file fixes it.
-    pub fn aspect_ratio(&self) -> Option<f64> {
-        let box_side = |key: &str| self.0["orthographic"][key].as_f64();
-        let of_box = || Some((box_side("xmag")? / box_side("ymag")?).abs());
-        self.0["perspective"]["aspectRatio"].as_f64().or_else(of_box).filter(|ratio| ratio.is_normal())
+    pub fn aspect_ratio(self) -> Option<f64> {
+        let ratio = match self {
+            Self::Perspective { aspect_ratio, .. } => aspect_ratio,
+            Self::Orthographic { half_width, half_height } => Some(half_width / half_height),
+        };
+        ratio.filter(|ratio| ratio.is_normal())
+    }
+}
+
+impl From<Value> for SceneCamera {
+    fn from(saved: Value) -> Self {
+        let mut rest = Members::of(saved);
+        let kind = if rest.take("type") == "orthographic" { "orthographic" } else { "perspective" };
+        let mut number = |key| rest.take_from(kind, key);
+        let lens = if kind == "orthographic" {
+            let [half_width, half_height] = ["xmag", "ymag"].map(|key| number(key).unwrap_or(1.0).abs());
+            Lens::Orthographic { half_width, half_height }
+        } else {
+            Lens::Perspective {
+                angle: number("yfov").unwrap_or(0.8).clamp(1e-3, 3.1),
+                aspect_ratio: number("aspectRatio"),
+            }
+        };
+        Self { lens, near: number("znear").unwrap_or(0.01), far: number("zfar"), remainder: rest }
+    }
+}
+
+impl From<SceneCamera> for Value {
+    fn from(SceneCamera { lens, near, far, remainder: mut saved }: SceneCamera) -> Self {
+        let (kind, numbers) = match lens {
+            Lens::Perspective { angle, aspect_ratio } => {
+                ("perspective", [("yfov", Some(angle)), ("aspectRatio", aspect_ratio)])
+            }
+            Lens::Orthographic { half_width, half_height } => {
+                ("orthographic", [("xmag", Some(half_width)), ("ymag", Some(half_height))])
+            }
+        };
+        saved.put("type", Some(kind));
+        for (key, number) in numbers.into_iter().chain([("znear", Some(near)), ("zfar", far)]) {
+            saved.put_into(kind, key, number);
+        }
+        saved.into_value()
     }
 }
 

@@ -1,15 +1,26 @@
+use std::f64::consts::FRAC_PI_4;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::asset::srgb_from_linear;
-use crate::json;
+use crate::json::{self, Members};
 
 /// A light that a file holds. One with a direction shines along its node's -Z axis.
+///
+/// Its saved form is that of glTF's punctual lights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Light(
-    /// As `KHR_lights_punctual` states it.
-    pub Value,
-);
+#[serde(from = "Value", into = "Value")]
+pub struct Light {
+    pub kind: LightKind,
+    /// In linear light, from 0 to 1.
+    pub color: [f32; 3],
+    /// In lux for a directional light, and in candela for the others.
+    pub intensity: f64,
+    /// How far it reaches, if there is a limit.
+    pub range: Option<f64>,
+    /// Its name, extras and extensions, if a glTF file gave it any.
+    pub remainder: Members,
+}
 
 /// Where a [`Light`] shines.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,40 +29,47 @@ pub enum LightKind {
     Directional,
     /// All round.
     Point,
-    /// In a cone, with the angle from its axis to its edge, in radians.
-    Spot(f64),
+    /// In a cone, with the angles from its axis at which it starts to fade and ends, in radians.
+    Spot { inner: f64, outer: f64 },
 }
 
-impl Light {
-    /// Where it shines.
-    pub fn kind(&self) -> LightKind {
-        match self.0["type"].as_str() {
+impl From<Value> for Light {
+    fn from(saved: Value) -> Self {
+        let mut rest = Members::of(saved);
+        let kind = match rest.take("type").as_str() {
             Some("directional") => LightKind::Directional,
-            Some("spot") => LightKind::Spot(
-                self.0["spot"]["outerConeAngle"].as_f64().unwrap_or(std::f64::consts::FRAC_PI_4),
-            ),
+            Some("spot") => LightKind::Spot {
+                inner: rest.take_from("spot", "innerConeAngle").unwrap_or(0.0),
+                outer: rest.take_from("spot", "outerConeAngle").unwrap_or(FRAC_PI_4),
+            },
             _ => LightKind::Point,
+        };
+        Self {
+            kind,
+            color: json::numbers(&rest.take("color")).unwrap_or([1.0; 3]),
+            intensity: rest.take("intensity").as_f64().unwrap_or(1.0),
+            range: rest.take("range").as_f64().filter(|&range| range > 0.0),
+            remainder: rest,
         }
     }
+}
 
-    /// Its colour, in sRGB.
-    pub fn color(&self) -> [f32; 3] {
-        json::numbers(&self.0["color"]).map_or([1.0; 3], |color| color.map(srgb_from_linear))
-    }
-
-    /// How far it reaches, if there is a limit.
-    pub fn range(&self) -> Option<f64> {
-        self.0["range"].as_f64().filter(|&range| range > 0.0)
-    }
-
-    /// The angle from a spot's axis at which it starts to fade, in radians.
-    pub fn inner_angle(&self) -> f64 {
-        self.0["spot"]["innerConeAngle"].as_f64().unwrap_or(0.0)
-    }
-
-    /// In lux for a directional light, and in candela for the others.
-    pub fn intensity(&self) -> f64 {
-        self.0["intensity"].as_f64().unwrap_or(1.0)
+impl From<Light> for Value {
+    fn from(Light { kind, color, intensity, range, remainder: mut saved }: Light) -> Self {
+        let kind = match kind {
+            LightKind::Directional => "directional",
+            LightKind::Point => "point",
+            LightKind::Spot { inner, outer } => {
+                saved.put_into("spot", "innerConeAngle", Some(inner).filter(|&inner| inner != 0.0));
+                saved.put_into("spot", "outerConeAngle", Some(outer));
+                "spot"
+            }
+        };
+        saved.put("type", Some(kind));
+        saved.put("color", Some(color).filter(|&color| color != [1.0; 3]));
+        saved.put("intensity", Some(json::plain(intensity)));
+        saved.put("range", range.map(json::plain));
+        saved.into_value()
     }
 }
 

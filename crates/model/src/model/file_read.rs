@@ -1,6 +1,6 @@
 //! What is known of a file that a model was read from: its side files, and what the model lacks of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Model, Problem, ProblemKind, Stamp};
 
@@ -43,7 +43,7 @@ impl FileRead {
 }
 
 /// A file that a model names: a material library, a texture, a buffer or a layer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SideFile {
     /// Absolute. For a file that was not found, where it was first looked for.
     pub path: PathBuf,
@@ -52,8 +52,13 @@ pub struct SideFile {
 }
 
 impl SideFile {
+    /// A file as it is now.
+    pub fn at(path: &Path) -> Self {
+        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.into()), stamp: Stamp::of(path) }
+    }
+
     /// The version now on disk, if it is another. A file that has gone is no reason to reload.
-    pub(super) fn change(&self) -> Option<Stamp> {
+    pub fn change(&self) -> Option<Stamp> {
         Stamp::of(&self.path).filter(|&now| Some(now) != self.stamp)
     }
 }

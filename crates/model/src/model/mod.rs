@@ -4,6 +4,7 @@ mod convention;
 mod file_read;
 mod fingerprint;
 mod ids;
+mod material_print;
 mod pose;
 mod problem;
 mod reload;
@@ -15,7 +16,8 @@ pub use reload::{Reloaded, reload};
 pub use source::{Origin, Source, Stamp};
 
 pub use file_read::{FileRead, FilesRead, SideFile};
-pub use fingerprint::{ComponentPrint, MaterialPrint};
+pub use fingerprint::{ComponentPrint, Digest};
+pub use material_print::{MaterialPrint, MaterialValue};
 pub use source::{Geometry, Item};
 
 use std::collections::BTreeSet;
@@ -119,8 +121,9 @@ impl Model {
     pub fn missing_textures(&self) -> BTreeSet<String> {
         let mut seen = FxHashSet::default();
         let used = self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-        let maps =
-            used.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| material.maps());
+        let maps = used
+            .filter(|material| seen.insert(Arc::as_ptr(material)))
+            .flat_map(|material| material.maps.iter());
         maps.filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
     }
 

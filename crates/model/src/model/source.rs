@@ -9,11 +9,13 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use glam::DAffine3;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::fingerprint::{ComponentPrint, MaterialPrint, MaterialPrinter, mesh_digests};
+use super::fingerprint::{ComponentPrint, mesh_digests};
+use super::material_print::MaterialPrint;
 use super::{Convention, FileRead, Model, Node, SideFile};
 use crate::component::{GltfFile, Properties};
 use crate::geometry::Aabb;
@@ -198,14 +200,13 @@ impl Model {
         let file = self.files.0.pop().unwrap_or_default();
         let real_path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
         let digests = mesh_digests(self.nodes.iter().flat_map(|node| &node.shape).map(|shape| &shape.mesh));
-        let (mut printer, mut materials, mut numbers) =
-            (MaterialPrinter::default(), Vec::new(), FxHashMap::default());
+        let (mut materials, mut numbers) = (Vec::new(), FxHashMap::default());
         // A glTF file may be an export of Pluck's own, which the reload must tell by its geometry.
         let is_gltf = self.nodes.first().is_some_and(|root| root.components.get::<GltfFile>().is_some());
         let items = self.nodes.iter().map(|node| {
             let used = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
                 *numbers.entry(Arc::as_ptr(material)).or_insert_with(|| {
-                    materials.push(printer.print(material));
+                    materials.push(material.clone());
                     materials.len() as u32 - 1
                 })
             });
@@ -225,7 +226,7 @@ impl Model {
         });
         let source = Arc::new(Source {
             items: items.collect(),
-            materials,
+            materials: materials.par_iter().map(|material| MaterialPrint::of(material)).collect(),
             key: xxhash_rust::xxh3::xxh3_64(real_path.as_os_str().as_encoded_bytes()),
             reading: RandomState::new().hash_one(file.stamp),
             file,

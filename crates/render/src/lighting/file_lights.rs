@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3, Vec4};
 use pluck_model::component::{Light, LightKind};
 
-use crate::color::linear_from_srgb;
 use crate::stage::Stage;
 
 /// `lighting.wgsl` has the same number.
@@ -33,11 +32,11 @@ pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
     let (bounds, target) = (stage.scene.bounds(), stage.view.camera().target);
     let mut found = Vec::new();
     stage.scene.for_components(|_, light: &Light, placement| {
-        let (position, intensity) = (placement.world.translation, light.intensity());
+        let (position, intensity) = (placement.world.translation, light.intensity);
         if !(placement.visible && intensity > 0.0 && bounds.diagonal() > 0.0) {
             return;
         }
-        let illuminance_at = |point: DVec3, nearest: f64| match light.kind() {
+        let illuminance_at = |point: DVec3, nearest: f64| match light.kind {
             LightKind::Directional => intensity,
             _ => intensity / position.distance(point).max(nearest * bounds.diagonal()).powi(2),
         };
@@ -62,12 +61,12 @@ pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
 
 impl LightUniform {
     fn of(light: &Light, position: DVec3, axis: DVec3) -> Self {
-        let is_far_away = light.kind() == LightKind::Directional;
-        let color = Vec3::from(light.color().map(linear_from_srgb)) * light.intensity().min(1e30) as f32;
-        let range = light.range().filter(|_| !is_far_away);
-        let cone = match light.kind() {
-            LightKind::Spot(outer) => {
-                let scale = 1.0 / (light.inner_angle().cos() - outer.cos()).max(1e-3);
+        let is_far_away = light.kind == LightKind::Directional;
+        let color = Vec3::from(light.color).clamp(Vec3::ZERO, Vec3::ONE) * light.intensity.min(1e30) as f32;
+        let range = light.range.filter(|_| !is_far_away);
+        let cone = match light.kind {
+            LightKind::Spot { inner, outer } => {
+                let scale = 1.0 / (inner.cos() - outer.cos()).max(1e-3);
                 Vec4::new(scale as f32, (-outer.cos() * scale) as f32, 0.0, 0.0)
             }
             _ => Vec4::Y,

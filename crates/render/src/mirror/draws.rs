@@ -36,7 +36,7 @@ impl Style {
     pub(super) fn new(object: &Object, part: &Part, page: u32, material: u32) -> Self {
         let (mesh, primitive) = (&object.mesh, part.primitive);
         let is_one_sided = primitive == Primitive::Triangle
-            && (!object.materials[part.material as usize].is_double_sided() || mesh.has_backs(part.material));
+            && (!object.materials[part.material as usize].is_double_sided || mesh.has_backs(part.material));
         Self {
             page,
             is_simplified: false,

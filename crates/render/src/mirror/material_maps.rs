@@ -91,7 +91,8 @@ impl MaterialMaps {
             // Alpha is linear in either encoding.
             let is_alpha = found.channel == 3;
             let encoding = if slot.holds_colors() || is_alpha { Encoding::Srgb } else { Encoding::Linear };
-            let sampler = SamplerKey { wraps: found.map.wraps(), is_nearest: found.map.is_nearest() };
+            let sampler =
+                SamplerKey { wraps: found.map.layout.wraps, is_nearest: found.map.layout.is_nearest };
             let serves = |binding: &Binding| {
                 binding.texture.image_address == Arc::as_ptr(image).addr()
                     && binding.sampler == sampler

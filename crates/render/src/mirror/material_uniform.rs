@@ -1,7 +1,7 @@
 //! A material's numbers, and which parts of the shader it needs.
 
 use glam::{Vec3, Vec4};
-use pluck_model::asset::{ColorFactor, Factor, MapSlot, Material, TextureMap};
+use pluck_model::asset::{Color, ColorFactor, Factor, MapSlot, Material, TextureMap};
 
 pub(crate) const MAP_SLOTS: usize = MapSlot::ALL.len();
 
@@ -20,14 +20,14 @@ pub(crate) struct Features {
 
 impl Features {
     pub fn of(material: &Material) -> Self {
-        if material.is_unlit() {
+        if material.is_unlit {
             return Self { unlit: true, ..Self::default() };
         }
         let has = |factor| material.factor(factor) > 0.0;
         let layers = Self {
             height_map: material.has_height_map(),
             clearcoat: has(Factor::Clearcoat),
-            sheen: material.linear_color(ColorFactor::Sheen) != [0.0; 3],
+            sheen: material.sheen_color != Color::BLACK,
             iridescence: has(Factor::Iridescence),
             transmission: has(Factor::Transmission),
             volume: has(Factor::Transmission) && has(Factor::Thickness),
@@ -36,7 +36,7 @@ impl Features {
         let is_matte = !has(Factor::Metallic)
             && [Factor::Roughness, Factor::Specular, Factor::Ior].map(|factor| material.factor(factor))
                 == [1.0, 1.0, 1.5]
-            && material.linear_color(ColorFactor::Specular) == [1.0; 3]
+            && material.specular_color == Color::WHITE
             && [MapSlot::Roughness, MapSlot::Specular, MapSlot::SpecularColor]
                 .iter()
                 .all(|&slot| material.map(slot).is_none());
@@ -108,7 +108,7 @@ struct MapPlacement {
 
 impl MapPlacement {
     fn of(map: &TextureMap) -> Self {
-        let transform = map.uv_transform();
+        let transform = map.layout.image_from_mesh();
         let (rows, offset) = (transform.matrix2.transpose(), transform.translation);
         Self {
             across: rows.x_axis.extend(offset.x).extend((map.uv_set() > 0).into()),
@@ -120,7 +120,7 @@ impl MapPlacement {
 impl MaterialUniform {
     pub fn of(material: &Material) -> Self {
         let (factor, color) =
-            (|factor| material.factor(factor), |color| Vec3::from(material.linear_color(color)));
+            (|factor| material.factor(factor), |color| Vec3::from(material.color_of(color).linear()));
         let roughness = factor(Factor::Roughness);
         let is_glossiness = material.map(MapSlot::Roughness).is_some_and(|found| found.is_inverted);
         let distance = factor(Factor::AttenuationDistance);
@@ -132,7 +132,7 @@ impl MaterialUniform {
             color: color(ColorFactor::Base).min(Vec3::ONE),
             // Glass takes clicks, so it is never drawn too clear to see.
             opacity: material.opacity.clamp(0.12, 1.0),
-            emission: color(ColorFactor::Emission) * factor(Factor::EmissionStrength),
+            emission: material.glow().into(),
             cutoff: material.cutoff_with(true).unwrap_or(0.0),
             specular_color: color(ColorFactor::Specular),
             specular: factor(Factor::Specular),

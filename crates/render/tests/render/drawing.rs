@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, IVec2};
 use image::RgbaImage;
-use pluck_core::asset::{Element, FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::asset::{Color, Element, FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, Side, UpAxis, View};
 use pluck_core::document::{Combine, Command, Document};
 use pluck_core::ops::Solid;
@@ -51,7 +51,7 @@ fn textures_are_upright_and_as_bright_as_the_same_plain_colour() {
         _ => [128, 128, 128, 255],
     });
     let mut grey = Material::named("grey");
-    grey.color = [128.0 / 255.0; 3];
+    grey.color = Color::Srgb([128.0 / 255.0; 3]);
     let picture = straight(
         &document([
             panel("map", 8.0, DVec3::ZERO, quarters),
@@ -67,7 +67,8 @@ fn textures_are_upright_and_as_bright_as_the_same_plain_colour() {
 fn glass_blends_with_what_is_behind_it() {
     let colored = |color, opacity| {
         let mut material = Material::named("colour");
-        (material.color, material.opacity) = (color, opacity);
+        material.color = Color::Srgb(color);
+        material.opacity = opacity;
         material
     };
     let nodes = [

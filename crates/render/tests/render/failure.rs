@@ -30,8 +30,7 @@ fn a_texture_larger_than_the_device_allows_is_scaled_down() {
         .write_to(&mut bytes, image::ImageFormat::Png)
         .unwrap();
     let mut material = leaf();
-    material.color_map.as_mut().unwrap().image =
-        Some(pluck_core::asset::Image::new("wide.png", bytes.into_inner()).into());
+    material.maps[0].image = Some(pluck_core::asset::Image::new("wide.png", bytes.into_inner()).into());
     let document = document([panel("wide", 8.0, DVec3::ZERO, material)]);
     let mut small = Renderer::new(limited_gpu(|limits| limits.max_texture_dimension_2d = 2048));
     let picture =

@@ -83,7 +83,7 @@ fn a_one_sided_shell_shows_its_inside_also_when_it_is_mirrored() {
         let (scene, view) = (document.scene(), square_view(document.scene(), false));
         assert!(is_mostly(color_at(&mut renderer, scene, &view, 32), "red"));
         let hit = Picker::new(scene, &view).ray(IVec2::splat(32)).unwrap();
-        assert!(scene.shape(hit.object).unwrap().material(0).color[0] > 0.5);
+        assert!(scene.shape(hit.object).unwrap().material(0).color.srgb()[0] > 0.5);
         document.execute(Command::Transform(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)))).unwrap();
     }
 }

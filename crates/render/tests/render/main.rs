@@ -20,7 +20,7 @@ mod work;
 use std::sync::LazyLock;
 
 use image::RgbaImage;
-use pluck_core::asset::{Factor, Material, MaterialChange};
+use pluck_core::asset::{Color, Factor, Material, MaterialChange};
 use pluck_core::document::Document;
 use pluck_render::{Antialiasing, Frame, Gpu, Renderer};
 
@@ -62,7 +62,7 @@ fn is_near(a: [u8; 3], b: [u8; 3], tolerance: u8) -> bool {
 
 fn material(color: [f32; 3], factors: &[(Factor, f32)]) -> Material {
     let mut material = Material::named("test");
-    material.color = color;
+    material.color = Color::Srgb(color);
     factors.iter().for_each(|&(factor, value)| material.change(&MaterialChange::Factor(factor, value)));
     material
 }

@@ -140,7 +140,7 @@ fn any_number_of_panes_lets_through_the_product_of_their_colours() {
     let tint = material([1.0, 0.99, 0.95], &[(Transmission, 1.0), (Roughness, 0.0), (Specular, 0.0)]);
     let panes = (0..20).map(|index| panel("pane", 8.0, DVec3::Z * f64::from(index) * 0.1, tint.clone()));
     let nodes: Vec<_> = panes.chain([backlight("wall", 20.0, DVec3::NEG_Z, [1.0; 3])]).collect();
-    let wanted = tint.linear_color(ColorFactor::Base).map(|part| srgb(part.powi(20)));
+    let wanted = tint.color_of(ColorFactor::Base).linear().map(|part| srgb(part.powi(20)));
     let seen = at(&straight(&document(nodes), &lit_by(|_| Vec3::ZERO)), 50, 50);
     assert!(is_near(seen, wanted, 2), "{seen:?} for {wanted:?}");
 }

@@ -9,7 +9,7 @@ use crate::scenes::*;
 use crate::{at, is_near, material, renderer, straight};
 
 fn with_map(mut material: Material, slot: MapSlot, texel: [u8; 4]) -> Material {
-    material.change(&MaterialChange::Map(slot, textured(|_, _| texel).color_map.unwrap().image));
+    material.change(&MaterialChange::Map(slot, textured(|_, _| texel).maps.remove(0).image));
     material
 }
 

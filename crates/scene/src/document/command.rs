@@ -21,7 +21,7 @@ pub enum Command {
     Paste(Model),
     /// Takes on the result of [`reload`](pluck_model::model::reload()) for the file at this path. It is
     /// refused unless the scene is still at the revision from which that result was worked out.
-    Reload(Box<Reloaded>, PathBuf, Revision),
+    Reload(Box<Reloaded>, Vec<PathBuf>, Revision),
     /// Adds a simple solid, upright for the given axis, with the given transform.
     Add(Solid, UpAxis, DAffine3),
     /// Applies a transform in world space.

@@ -1,16 +1,16 @@
-//! The steps that read files: import, reload and locating textures.
+//! The steps that read files: import, and locating textures.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::job_label;
 use crate::document::{Combine, Command};
 use crate::format::{self, Progress};
-use crate::model::{self, Convention, Model, Reloaded, Source};
+use crate::model::{Convention, Model};
 use crate::step::Step;
 use crate::text::{counted, file_name};
 use crate::workspace::import_summary::offset_to_scene;
-use crate::workspace::{ImportSummary, Lane, Outcome, Report, ReportList, Workspace, merge};
+use crate::workspace::watch::Followed;
+use crate::workspace::{ImportSummary, Lane, Outcome, Workspace, merge};
 
 impl Workspace {
     pub(in crate::workspace) fn import(&mut self, paths: Vec<PathBuf>) {
@@ -69,55 +69,6 @@ impl Workspace {
         }));
     }
 
-    /// Reloads each source that has changed on disk, or only those with this file name.
-    pub(in crate::workspace) fn reload_changed(&mut self, name: Option<String>) {
-        let mut sources = self.session.scene().sources();
-        sources.retain(|source| name.as_ref().is_none_or(|name| name_of(source) == *name));
-        if let Some(name) = name.filter(|_| sources.is_empty()) {
-            return self.refuse(format_args!("No imported file is named {name}."));
-        }
-        let work = move |_: &Progress| {
-            sources.retain(|source| source.change().is_some());
-            Ok(sources)
-        };
-        self.jobs.add(Lane::Foreground, "Looking for changes", work, |workspace, result| match result {
-            Ok(changed) if changed.is_empty() => {
-                workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
-            }
-            Ok(changed) => workspace.reload(changed),
-            Err(error) => workspace.fail("The file could not be reloaded", &error),
-        });
-    }
-
-    /// One after the other, since each is merged into the result of the one before.
-    fn reload(&mut self, mut sources: Vec<Arc<Source>>) {
-        let Some(source) = sources.last().cloned() else { return };
-        let (current, revision) = (self.session.scene().to_model(), self.session.scene().revision());
-        let label = job_label("Reloading", &[source.path()]);
-        let reader = self.host.reader.clone();
-        let work = move |progress: &Progress| {
-            let fresh = reader.read_source(source.path(), progress)?;
-            Ok((model::reload(&current, &source, fresh), source))
-        };
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
-            // The merge is of a scene that has been edited since, so it is done again.
-            Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(sources),
-            Ok((mut reloaded, source)) => {
-                let report = reload_report(&mut reloaded, &source);
-                let recording = workspace.recording(&Step::Reload(Some(name_of(&source))), None);
-                workspace.execute(
-                    Command::Reload(Box::new(reloaded), source.path().to_owned(), revision),
-                    recording,
-                );
-                workspace.outcomes.push(report);
-                workspace.watch.dismiss_offer_for(&source);
-                sources.pop();
-                workspace.reload(sources);
-            }
-            Err(error) => workspace.fail("The file could not be reloaded", &error),
-        });
-    }
-
     /// Lets scenes use the folder's files until the program ends, and reads again those that were denied one.
     pub(super) fn trust(&mut self, folder: PathBuf) {
         let mut denied = self.session.scene().sources();
@@ -127,7 +78,7 @@ impl Workspace {
                 .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
         }
         self.host.reader.trusted.push(folder);
-        self.reload(denied);
+        self.reload(denied.into_iter().map(Followed::Source).collect(), Step::Reload(None));
     }
 
     pub(in crate::workspace) fn locate_textures(&mut self, folder: PathBuf) {
@@ -156,31 +107,4 @@ impl Workspace {
             Err(error) => workspace.fail("The textures could not be located", &error),
         });
     }
-}
-
-pub(in crate::workspace) fn name_of(source: &Source) -> String {
-    source.path().file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn reload_report(reloaded: &mut Reloaded, source: &Source) -> Outcome {
-    let list = |heading, lines: &mut Vec<String>, needs_attention| ReportList {
-        heading,
-        lines: std::mem::take(lines),
-        needs_attention,
-    };
-    let lists = vec![
-        list("Worth a look", &mut reloaded.doubtful, true),
-        list("Added", &mut reloaded.added, false),
-        list("Removed", &mut reloaded.removed, false),
-        list("Changed", &mut reloaded.changed, false),
-    ];
-    let title = format!("Reloaded {}", file_name(source.path()));
-    if lists.iter().all(|list| list.lines.is_empty()) {
-        return Outcome::Notice(format!("{title}: no object has changed"));
-    }
-    Outcome::Report(Report {
-        title,
-        summary: "Your edits were kept. Undo takes the reload back.".into(),
-        lists,
-    })
 }

@@ -18,12 +18,12 @@ mod import;
 mod open;
 mod paths;
 mod preview;
+mod reload;
 mod replacing;
 mod save;
 
 pub use archives::ArchiveChoice;
 pub use export::{ExportOptions, ExportPreview, is_gltf, repeats_a_problem};
-pub(super) use import::name_of;
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
 pub(super) use preview::PreviewSlot;

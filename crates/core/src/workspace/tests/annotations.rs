@@ -62,7 +62,7 @@ fn a_view_brings_back_its_camera_its_section_and_what_was_hidden() {
     let is_hidden = |bench: &Bench| ["Left", "Right"].map(|name| bench.scene().flags(bench.id(name)).hidden);
     let viewpoint = bench.workspace.session.viewpoint;
     assert_eq!(
-        (is_hidden(&bench), viewpoint.camera.eye, viewpoint.section.unwrap().position),
+        (is_hidden(&bench), viewpoint.camera.eye, viewpoint.cut.unwrap().section().unwrap().position),
         ([true, false], DVec3::Y * 9.0, 0.2)
     );
     bench.workspace.undo();
@@ -72,7 +72,7 @@ fn a_view_brings_back_its_camera_its_section_and_what_was_hidden() {
     bench.run("select *; convert m y-up to cm z-up; view Plan");
     let (viewpoint, metres) =
         (bench.workspace.session.viewpoint, bench.workspace.session.document().metres_per_unit());
-    let section = viewpoint.section.unwrap();
+    let section = viewpoint.cut.unwrap().section().unwrap();
     assert_eq!((metres, viewpoint.camera.eye, section.axis.index()), (Some(0.01), DVec3::Z * 900.0, 2));
     assert!(
         (section.position - 20.0).abs() < 1e-9 && (viewpoint.camera.height_at(1.0) - 1200.0).abs() < 1e-9

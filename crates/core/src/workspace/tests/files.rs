@@ -274,9 +274,9 @@ fn sources_are_examined_by_a_job_and_an_export_over_one_is_no_change() {
             bench.now += watch::QUIET;
             bench.workspace.poll(bench.now);
         }
-        assert!(bench.workspace.changed_source().is_none());
+        assert!(bench.workspace.changed_files().is_empty());
         bench.settle();
-        bench.workspace.changed_source().is_some()
+        !bench.workspace.changed_files().is_empty()
     };
     assert!(!check(&mut bench));
     fs::write(bench.path("scene.obj"), obj(&ROW[..1])).unwrap();

@@ -3,6 +3,8 @@
 mod annotations;
 mod files;
 mod placing;
+mod release;
+mod reloading;
 mod scripts;
 mod steps;
 
@@ -112,6 +114,17 @@ impl Bench {
 
     pub fn id(&self, name: &str) -> NodeId {
         self.scene().nodes().into_iter().find(|&id| &*self.scene().name(id) == name).unwrap()
+    }
+
+    pub fn material(&self, object: &str) -> Arc<crate::asset::Material> {
+        self.scene().shape(self.id(object)).unwrap().material(0).clone()
+    }
+
+    /// Replaces a part of a file's text, and so its stamp.
+    pub fn rewrite(&self, file: &str, from: &str, to: &str) {
+        let text = std::fs::read_to_string(self.path(file)).unwrap();
+        assert!(text.contains(from), "{text}");
+        std::fs::write(self.path(file), text.replace(from, to) + "\n").unwrap();
     }
 
     pub fn bounds(&self, name: &str) -> Aabb {

@@ -54,7 +54,7 @@ fn materials_are_named_and_told_apart_by_id() {
     let mut bench = Bench::row();
     let material = |bench: &Bench, name| bench.scene().shape(bench.id(name)).unwrap().materials[0].clone();
     bench.run("select left or wall; colour #f00 of OAK; opacity 50%");
-    assert_eq!(["Left", "Wall"].map(|name| material(&bench, name).color), [[1.0, 0.0, 0.0], [0.5; 3]]);
+    assert_eq!(["Left", "Wall"].map(|name| material(&bench, name).color.srgb()), [[1.0, 0.0, 0.0], [0.5; 3]]);
     assert_eq!(["Left", "Wall", "Right"].map(|name| material(&bench, name).opacity), [0.5, 0.5, 1.0]);
 
     let refusal = bench.attempt("select middle; material oak");

@@ -29,7 +29,7 @@ fn edit(document: &mut Document, name: &str, change: MaterialChange) {
 }
 
 fn random_change(rng: &mut Rng) -> MaterialChange {
-    let image = textured(|x, _| [x as u8, 100, 200, 255]).color_map.unwrap().image;
+    let image = textured(|x, _| [x as u8, 100, 200, 255]).maps.remove(0).image;
     let slots: Vec<_> = MapSlot::ALL.iter().filter(|&&slot| slot != MapSlot::Opacity).collect();
     match rng.u8(..8) {
         0 | 1 => MaterialChange::Factor(*rng.choice(Factor::ALL).unwrap(), rng.f32() * 1.2),
@@ -62,7 +62,7 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
 
         let is_idle = |factor| match factor {
             Factor::ClearcoatRoughness => edited.factor(Factor::Clearcoat) == 0.0,
-            Factor::SheenRoughness => edited.linear_color(ColorFactor::Sheen) == [0.0; 3],
+            Factor::SheenRoughness => edited.color_of(ColorFactor::Sheen).linear() == [0.0; 3],
             _ => false,
         };
         for &factor in Factor::ALL.iter().filter(|&&factor| !is_idle(factor)) {
@@ -70,13 +70,13 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
         }
         for color in COLORS {
             let [ours, theirs] =
-                [&edited, &glb].map(|material| glam::Vec3::from(material.linear_color(color)));
+                [&edited, &glb].map(|material| glam::Vec3::from(material.color_of(color).linear()));
             assert!(ours.abs_diff_eq(theirs, 1e-5), "seed {seed}: {color:?}");
         }
         for &slot in MapSlot::ALL.iter().filter(|&&slot| edited.map(slot).is_some()) {
             assert!(glb.map(slot).is_some(), "seed {seed}: {slot:?}");
         }
-        assert_eq!((glb.is_unlit(), glb.is_double_sided()), (edited.is_unlit(), edited.is_double_sided()));
+        assert_eq!((glb.is_unlit, glb.is_double_sided), (edited.is_unlit, edited.is_double_sided));
     }
 }
 
@@ -93,7 +93,7 @@ fn mtl_keeps_metal_roughness_and_coat_and_says_what_it_cannot() {
     }
     let notes = save(&document.scene().to_model(), &folder.path().join("a.obj")).notes;
     let back = material_of(&Document::new(open(&folder.path().join("a.obj"))), "Body");
-    assert_eq!((kept.map(|factor| back.factor(factor)), back.other_statements.len()), ([0.25; 3], 3));
+    assert_eq!(kept.map(|factor| back.factor(factor)), [0.25; 3]);
     assert_eq!(notes, ["MTL files can't hold KHR_materials_iridescence"]);
 }
 
@@ -129,7 +129,7 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
     let named = |name: &str, red| {
         let mut material = textured(|_, _| [red, 0, 0, 255]);
         material.name = name.into();
-        material.color_map.as_mut().unwrap().path = format!("{name}.png");
+        material.maps[0].path = format!("{name}.png");
         panel(name, 1.0, DVec3::ZERO, material)
     };
     let mut document = scenes::document([named("a", 1), named("b", 1), named("c", 2)]);
@@ -156,11 +156,11 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
 fn a_grey_roughness_map_leaves_the_metal_of_a_gltf_material_as_it_was() {
     let (mut document, folder) = (document(), TempDir::new().unwrap());
     let mut exported_texel = |slot, texel: Option<[u8; 4]>| {
-        let image = texel.and_then(|texel| textured(|_, _| texel).color_map.unwrap().image);
+        let image = texel.and_then(|texel| textured(|_, _| texel).maps.remove(0).image);
         edit(&mut document, "Body", MaterialChange::Map(slot, image));
         save(&document.scene().to_model(), &folder.path().join("a.glb"));
         let back = material_of(&Document::new(open(&folder.path().join("a.glb"))), "Body");
-        back.map(MapSlot::Roughness).unwrap().map.pixels().unwrap().rgba()[1..3].to_vec()
+        back.map(MapSlot::Roughness).unwrap().map.decoded().unwrap().rgba()[1..3].to_vec()
     };
     assert_eq!(exported_texel(MapSlot::Roughness, Some([0, 10, 200, 255])), [10, 200]);
     assert_eq!(exported_texel(MapSlot::Roughness, Some([90; 4])), [90, 200]);

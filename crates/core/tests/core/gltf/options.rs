@@ -88,13 +88,13 @@ fn images_are_scaled_down_and_encoded_as_asked() {
             &model,
             options(|options| (options.max_texture_size, options.texture_format) = (Some(16), format)),
         );
-        let map = node(&back, "Body").shape.as_ref().unwrap().material(0).color_map.as_ref().unwrap();
+        let map = node(&back, "Body").shape.as_ref().unwrap().material(0).color_map().unwrap();
         assert!(
             map.image.as_ref().unwrap().bytes().starts_with(start)
                 && written.notes[0].contains("lose detail")
         );
-        assert_eq!(map.pixels().unwrap().size(), (16, 8));
-        assert!(map.pixels().unwrap().rgba()[0].abs_diff(200) < 20);
+        assert_eq!(map.decoded().unwrap().size(), (16, 8));
+        assert!(map.decoded().unwrap().rgba()[0].abs_diff(200) < 20);
     }
     let refusal = format::write_with(
         &model,

@@ -22,7 +22,7 @@ fn reload(document: &mut Document) -> [Vec<String>; 4] {
     let lists = [&mut reloaded.added, &mut reloaded.removed, &mut reloaded.changed, &mut reloaded.doubtful]
         .map(std::mem::take);
     document
-        .execute(Command::Reload(Box::new(reloaded), source.path().into(), document.scene().revision()))
+        .execute(Command::Reload(Box::new(reloaded), vec![source.path().into()], document.scene().revision()))
         .unwrap();
     lists
 }
@@ -58,7 +58,7 @@ fn components_follow_the_file_unless_they_were_edited_and_copies_keep_their_own_
     let scene = document.scene();
     assert_eq!(scene.component::<Properties>(face).unwrap().get("FireRating"), Some(&json!("EI90")));
     assert_eq!(scene.component::<Properties>(spawn).unwrap().get("class"), Some(&json!("End")));
-    assert_eq!(scene.component::<Light>(lamp).unwrap().intensity(), 5.0);
+    assert_eq!(scene.component::<Light>(lamp).unwrap().intensity, 5.0);
     assert_eq!(scene.component::<Skin>(find(scene, "Body 2")).unwrap().joints()[0], find(scene, "Hip 2"));
     assert_same_points(&corners(&scene.to_model(), ""), &corners(&before, ""), 1e-9);
 }
@@ -95,7 +95,7 @@ fn a_library_or_texture_that_changes_or_turns_up_is_noticed_and_reaches_split_pi
         assert_eq!(
             materials
                 .iter()
-                .map(|material| material.color_map.as_ref().unwrap().pixels().unwrap().size())
+                .map(|material| material.color_map().unwrap().decoded().unwrap().size())
                 .collect::<Vec<_>>(),
             [(side, side)]
         );

@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use pluck_core::asset::{Image, Material, Shape, TextureMap};
+use pluck_core::asset::{Image, MapSlot, Material, Shape, TextureMap};
 use pluck_core::ops::Solid;
 
 use super::*;
@@ -61,7 +61,9 @@ fn maps_have_the_statements_that_other_programs_look_for_and_pluck_reads_them_on
     }
     assert!(!library.contains("-clamp"));
     let material = back.nodes[1].shape.as_ref().unwrap().material(0);
-    assert!(material.color_map.as_ref().unwrap().clamp && material.opacity_map.is_none());
+    assert!(
+        material.color_map().unwrap().layout.is_clamped() && material.own_map(MapSlot::Opacity).is_none()
+    );
     assert_eq!(as_obj(&back, "mtl").1, library);
 }
 
@@ -90,8 +92,8 @@ fn every_vertex_has_six_numbers_or_every_vertex_three() {
 fn textures_of_one_name_each_get_a_file_and_a_second_export_finds_them_again() {
     let object = |number: u32| {
         let mut material = Material::named(format!("m{number}"));
-        material.color_map = Some(TextureMap::new(
-            "map_Kd",
+        material.insert_map(TextureMap::new(
+            MapSlot::Color,
             "",
             Some(Arc::new(Image::new("diffuse.png", number.to_le_bytes().into()))),
         ));
@@ -103,6 +105,6 @@ fn textures_of_one_name_each_get_a_file_and_a_second_export_finds_them_again() {
     assert_eq!(file_names(folder.path()).len(), 32);
     let back = open(&folder.path().join("a.obj"));
     let image =
-        back.nodes[1].shape.as_ref().unwrap().material(0).color_map.as_ref().unwrap().image.as_ref().unwrap();
+        back.nodes[1].shape.as_ref().unwrap().material(0).color_map().unwrap().image.as_ref().unwrap();
     assert_eq!(image.bytes(), 29_u32.to_le_bytes());
 }

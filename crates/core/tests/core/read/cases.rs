@@ -35,7 +35,7 @@ fn facts(outcome: Result<Model, Error>) -> Value {
     let Ok(model) = outcome else { return json!({ "outcome": "refused", "objects": 0, "triangles": 0 }) };
     let bounds = shapes(&model).fold(Aabb::EMPTY, |bounds, shape| bounds.union(shape.mesh.bounds()));
     let names = model.nodes.iter().filter(|node| node.shape.is_some()).map(|node| &*node.name);
-    let maps = shapes(&model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps());
+    let maps = shapes(&model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps.iter());
     let images: HashSet<_> = maps.filter_map(|map| map.image.as_ref().map(Arc::as_ptr)).collect();
     let shaded = ShadedMesh::new(&first_shape(&model).mesh, false).vertices;
     let vertices: HashSet<_> =

@@ -41,11 +41,11 @@ fn materials_cameras_and_lights_are_kept() {
         has_image(shape(&model, "Shelf")) && first_mesh(&model).corner_uv(2).is_some_and(|uv| uv.y == 1.0)
     );
     assert_eq!((&*tiles.name, tiles.opacity), ("Tiles & grout", 1.0));
-    assert!(glass.color == [0.0, 0.5, 1.0] && (glass.opacity - 0.25).abs() < 1e-6);
-    let lens = node(&model, "Eye").components.get::<SceneCamera>().unwrap().lens();
-    assert!(matches!(lens, Lens::Perspective(angle) if ((angle / 2.0).tan() - 0.5).abs() < 1e-9));
+    assert!(glass.color.srgb() == [0.0, 0.5, 1.0] && (glass.opacity - 0.25).abs() < 1e-6);
+    let lens = node(&model, "Eye").components.get::<SceneCamera>().unwrap().lens;
+    assert!(matches!(lens, Lens::Perspective { angle, .. } if ((angle / 2.0).tan() - 0.5).abs() < 1e-9));
     assert_eq!(direction(&model, "Eye"), DVec3::Y);
-    assert_eq!(node(&model, "Lamp").components.get::<Light>().unwrap().intensity(), 4.0);
+    assert_eq!(node(&model, "Lamp").components.get::<Light>().unwrap().intensity, 4.0);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::write::{open, round_trip, save};
 fn facts(model: &Model) -> Value {
     let document = Document::new(model.clone());
     let (scene, bounds) = (document.scene(), document.scene().bounds());
-    let maps = shapes(model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps());
+    let maps = shapes(model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps.iter());
     let images: HashSet<_> = maps.filter_map(|map| map.image.as_ref().map(|image| image.bytes())).collect();
     json!({
         "objects": scene.totals().objects,
@@ -63,10 +63,14 @@ fn material_of(header: &str, library: &str) -> Material {
 #[test]
 fn blenders_colours_are_linear_and_stay_so_in_every_export() {
     let library = "newmtl glassSG\nKd 0.214 0.214 0.214";
-    assert_eq!(material_of("", library).color[0], 0.214);
-    assert_eq!(material_of("# www.blender.org\n", &format!("# Made by hand\n{library}")).color[0], 0.214);
+    assert_eq!(material_of("", library).color.srgb()[0], 0.214);
+    assert_eq!(
+        material_of("# www.blender.org\n", &format!("# Made by hand\n{library}")).color.srgb()[0],
+        0.214
+    );
     assert!(
-        (material_of("", &format!("# Blender 4.2.0 MTL File: 'None'\n{library}")).color[0] - 0.5).abs()
+        (material_of("", &format!("# Blender 4.2.0 MTL File: 'None'\n{library}")).color.srgb()[0] - 0.5)
+            .abs()
             < 1e-3
     );
 

@@ -50,10 +50,16 @@ fn properties_cameras_and_lights_are_kept() {
     // FBX's cameras look along X, and its lights shine along -Y.
     assert!(direction(&model, "Eye").abs_diff_eq(DVec3::X, 1e-9));
     assert!(direction(&model, "Lamp").abs_diff_eq(DVec3::NEG_Y, 1e-9));
-    let lens = node(&model, "Eye").components.get::<SceneCamera>().unwrap().lens();
-    assert!(matches!(lens, Lens::Perspective(angle) if (angle.to_degrees() - 40.0).abs() < 1e-6), "{lens:?}");
+    let lens = node(&model, "Eye").components.get::<SceneCamera>().unwrap().lens;
+    assert!(
+        matches!(lens, Lens::Perspective { angle, .. } if (angle.to_degrees() - 40.0).abs() < 1e-6),
+        "{lens:?}"
+    );
     let light = node(&model, "Lamp").components.get::<Light>().unwrap();
-    assert_eq!((light.kind(), light.intensity()), (LightKind::Spot(30_f64.to_radians()), 2.0));
+    assert!(
+        matches!(light.kind, LightKind::Spot { outer, .. } if outer == 30_f64.to_radians())
+            && light.intensity == 2.0
+    );
 }
 
 #[test]

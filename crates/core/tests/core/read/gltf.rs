@@ -41,13 +41,13 @@ fn the_hierarchy_keeps_its_transforms_and_shares_its_meshes() {
 fn colours_become_srgb_and_rows_count_from_the_bottom() {
     let model = read_changed(|_| {}).unwrap();
     let (mesh, material) = (first_mesh(&model), &first_shape(&model).materials[0]);
-    assert!((material.color[1] - 0.5).abs() < 1e-4 && (mesh.colors[0][1] - 0.5).abs() < 0.01);
+    assert!((material.color.srgb()[1] - 0.5).abs() < 1e-4 && (mesh.colors[0][1] - 0.5).abs() < 0.01);
     assert_eq!(material.alpha_mode, AlphaMode::Cutout(0.5));
-    let map = material.color_map.as_ref().unwrap();
+    let map = material.color_map().unwrap();
     assert_eq!((mesh.uvs[3], &*map.path), (Vec2::new(1.0, 0.75), "scene-1.png"));
     // In the file's terms, (1, 0.25) is transformed to (2.5, 1.25).
-    assert_eq!(mesh.uvs[3] * map.scale + map.offset, Vec2::new(2.5, 1.0 - 1.25));
-    assert!(map.pixels().is_some());
+    assert_eq!(mesh.uvs[3] * map.layout.scale + map.layout.offset, Vec2::new(2.5, 1.0 - 1.25));
+    assert!(map.decoded().is_some());
 }
 
 #[test]
@@ -57,9 +57,11 @@ fn a_turned_texture_keeps_its_turn_but_an_obj_has_it_in_the_coordinates() {
         texture["extensions"]["KHR_texture_transform"] = json!({ "rotation": std::f32::consts::FRAC_PI_2 });
     });
     let model = model.unwrap();
-    let map = first_shape(&model).materials[0].color_map.as_ref().unwrap();
+    let map = first_shape(&model).materials[0].color_map().unwrap();
     let turned = Vec2::new(0.0, 2.0);
-    assert!(map.uv_transform().transform_point2(first_mesh(&model).uvs[1]).abs_diff_eq(turned, 1e-6));
+    assert!(
+        map.layout.image_from_mesh().transform_point2(first_mesh(&model).uvs[1]).abs_diff_eq(turned, 1e-6)
+    );
     assert!(first_mesh(&crate::write::round_trip(&model, "a.obj")).uvs[1].abs_diff_eq(turned, 1e-6));
 }
 

@@ -28,7 +28,7 @@ fn elements_stand_in_their_storey_with_their_names_decoded_and_their_openings_cu
     let wall = shape(&model, WALL);
     let volume = crate::write::volume(wall, &node(&model, WALL).local);
     assert!((volume - (4.0 * 3.0 - 2.0) * 0.2).abs() < 1e-4, "{volume}");
-    assert_eq!((wall.materials[0].color, wall.materials[0].opacity), ([1.0, 0.5, 0.0], 0.75));
+    assert_eq!((wall.materials[0].color.srgb(), wall.materials[0].opacity), ([1.0, 0.5, 0.0], 0.75));
 }
 
 #[test]

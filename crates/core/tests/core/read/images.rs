@@ -28,7 +28,8 @@ fn every_format_gives_the_same_picture() {
     let mut wrong = Vec::new();
     for image in images() {
         let name = image.name();
-        let Ok(pixels) = image.pixels().inspect_err(|cause| wrong.push(format!("{name}: {cause}"))) else {
+        let Ok(pixels) = image.decoded().ok_or_else(|| wrong.push(format!("{name}: {:?}", image.summary())))
+        else {
             continue;
         };
         assert_eq!(pixels.size(), (12, 8), "{name}");
@@ -48,7 +49,7 @@ fn every_format_gives_the_same_picture() {
 fn an_image_that_is_cut_off_is_not_drawn() {
     for image in images() {
         let half = &image.bytes()[..image.bytes().len() / 2];
-        assert!(Image::new(image.name(), half.to_vec()).pixels().is_err(), "{}", image.name());
+        assert!(Image::new(image.name(), half.to_vec()).summary().is_err(), "{}", image.name());
     }
 }
 
@@ -60,7 +61,7 @@ fn a_stated_size_is_checked_before_it_is_allocated() {
             let mut bytes = fs::read(data_file("images").join(name)).unwrap();
             bytes[offset..offset + 8].copy_from_slice([side.to_le_bytes(); 2].as_flattened());
             let image = Image::new(name, bytes);
-            assert!(image.pixels().is_err_and(|cause| cause.contains(words)), "{name}, {side}");
+            assert!(image.summary().is_err_and(|cause| cause.contains(words)), "{name}, {side}");
         }
     }
 }
@@ -93,7 +94,7 @@ fn rows_are_the_same_whether_an_image_is_streamed_cached_or_decoded_whole() {
             };
             image.read_rows(4, keep).unwrap();
             assert!(
-                bands.len() == 3 && bands.concat() == image.pixels().unwrap().rgba(),
+                bands.len() == 3 && bands.concat() == image.decoded().unwrap().rgba(),
                 "{:?}",
                 picture.color()
             );

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::Material;
+use pluck_core::asset::{Factor, MapSlot, Material, Remainder};
 use pluck_core::glam::Vec2;
 
 use super::*;
@@ -18,17 +18,21 @@ fn material(library: &str) -> Arc<Material> {
 }
 
 fn colors(model: &Model) -> Vec<[f32; 3]> {
-    shapes(model).flat_map(|shape| &shape.materials).map(|material| material.color).collect()
+    shapes(model).flat_map(|shape| &shape.materials).map(|material| material.color.srgb()).collect()
 }
 
 #[test]
 fn colours_and_numbers_are_read_and_the_rest_is_kept() {
     let read = material("\tkd 0.5\rKs 0,25 0,5 1 # shiny\r\nKe 17 12 4\nNs 96\nillum 2\nPr  0.5");
-    assert_eq!((read.color, read.specular, read.emission), ([0.5; 3], [0.25, 0.5, 1.0], [17.0, 12.0, 4.0]));
-    assert_eq!(read.shininess, 96.0);
-    assert_eq!(read.other_statements, ["illum 2", "Pr 0.5"]);
-    assert_eq!(material("Kd 255 51 0").color, [1.0, 0.2, 0.0]);
-    assert_eq!(material("map_Kd a tile.png").color, [1.0; 3]);
+    assert_eq!(
+        (read.color.srgb(), read.glow(), read.factor(Factor::Roughness)),
+        ([0.5; 3], [17.0, 12.0, 4.0], 0.5)
+    );
+    let Remainder::Phong(stated) = &read.remainder else { panic!("{read:?}") };
+    assert_eq!((stated.specular, stated.shininess), ([0.25, 0.5, 1.0], 96.0));
+    assert_eq!(stated.statements, ["illum 2", "Pr 0.5"]);
+    assert_eq!(material("Kd 255 51 0").color.srgb(), [1.0, 0.2, 0.0]);
+    assert_eq!(material("map_Kd a tile.png").color.srgb(), [1.0; 3]);
 }
 
 #[test]
@@ -66,13 +70,16 @@ fn map_options_stand_before_or_after_the_name() {
     let read = material(
         "map_Kd -s 2 3 -o -0.5 0 0 -mm 0 1 -clamp on a tile.png\nbump \"a tile.png\" -bm 0.25\nmap_Ks a tile.png # gloss",
     );
-    let (color, bump) = (read.color_map.as_ref().unwrap(), read.normal_map.as_ref().unwrap());
-    assert_eq!((color.scale, color.offset, color.clamp), (Vec2::new(2.0, 3.0), Vec2::new(-0.5, 0.0), true));
+    let (color, bump) = (read.color_map().unwrap(), read.own_map(MapSlot::Normal).unwrap());
     assert_eq!(
-        (&*color.other_options, bump.strength, &*read.other_maps[0].keyword),
+        (color.layout.scale, color.layout.offset, color.layout.is_clamped()),
+        (Vec2::new(2.0, 3.0), Vec2::new(-0.5, 0.0), true)
+    );
+    assert_eq!(
+        (&*color.remainder.options, bump.strength, &*read.maps[2].remainder.keyword),
         ("-mm 0 1", 0.25, "map_Ks")
     );
-    assert!(read.maps().all(|map| map.path == "a tile.png" && map.image.is_some()));
+    assert!(read.maps.iter().all(|map| map.path == "a tile.png" && map.image.is_some()));
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod ifc;
 mod images;
 #[cfg(feature = "las")]
 mod las;
+mod looks;
 mod materials;
 mod obj_geometry;
 mod obj_hierarchy;
@@ -140,10 +141,7 @@ fn direction(model: &Model, name: &str) -> DVec3 {
 }
 
 fn has_image(shape: &Shape) -> bool {
-    shape
-        .materials
-        .iter()
-        .any(|material| material.color_map.as_ref().is_some_and(|map| map.summary().is_some()))
+    shape.materials.iter().any(|material| material.color_map().is_some_and(|map| map.summary().is_some()))
 }
 
 fn tile() -> Vec<u8> {

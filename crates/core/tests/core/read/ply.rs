@@ -87,7 +87,7 @@ fn meshlab_textures_are_read() {
     let folder = Folder::new().with("a.ply", text(&header, &format!("{CORNERS}3 0 1 2 6 0 0 1 0 .5 1\n")));
     let model = folder.with("Old oak.png", tile()).read("a.ply").unwrap();
     assert_eq!(first_mesh(&model).corner_uv(2), Some(Vec2::new(0.5, 1.0)));
-    assert!(first_shape(&model).materials[0].color_map.as_ref().unwrap().pixels().is_some());
+    assert!(first_shape(&model).materials[0].color_map().unwrap().decoded().is_some());
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn with_maps(folder: Folder, maps: &str) -> Folder {
 }
 
 fn images(model: &Model) -> usize {
-    first_shape(model).materials[0].maps().filter(|map| map.image.is_some()).count()
+    first_shape(model).materials[0].maps.iter().filter(|map| map.image.is_some()).count()
 }
 
 #[test]

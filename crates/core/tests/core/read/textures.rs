@@ -33,7 +33,7 @@ fn textures_are_found_wherever_they_usually_end_up() {
     for (stated, actual) in places {
         let (_, model) = read_with(Folder::new().with(actual, tile()), &format!("map_Kd {stated}"));
         assert_problems(&model, &[]);
-        assert!(first_shape(&model).materials[0].color_map.as_ref().unwrap().pixels().is_some(), "{stated}");
+        assert!(first_shape(&model).materials[0].color_map().unwrap().decoded().is_some(), "{stated}");
     }
 }
 
@@ -42,7 +42,7 @@ fn one_file_is_one_image_however_it_is_spelled() {
     let (_, model) =
         read_with(Folder::new().with("model/oak.png", tile()), "map_Kd oak.png\nmap_Ka ../model/oak.png");
     let images: Vec<_> =
-        first_shape(&model).materials[0].maps().map(|map| map.image.as_ref().unwrap()).collect();
+        first_shape(&model).materials[0].maps.iter().map(|map| map.image.as_ref().unwrap()).collect();
     assert!(Arc::ptr_eq(images[0], images[1]));
 }
 
@@ -57,8 +57,8 @@ fn every_image_format_is_decoded() {
             Folder::new().with(&format!("model/{name}"), bytes.get_ref()),
             &format!("map_Kd {name}"),
         );
-        let map = first_shape(&model).materials[0].color_map.as_ref().unwrap();
-        assert_eq!(map.pixels().map(|pixels| pixels.size()), Some((3, 2)), "{ending}");
+        let map = first_shape(&model).materials[0].color_map().unwrap();
+        assert_eq!(map.decoded().map(|pixels| pixels.size()), Some((3, 2)), "{ending}");
     }
 }
 
@@ -74,7 +74,7 @@ fn an_image_that_is_damaged_or_too_large_is_a_problem() {
 fn a_file_that_is_no_image_is_not_taken_along() {
     let (_, model) = read_with(Folder::new().with("model/diary", "private"), "map_Ks diary");
     assert_problems(&model, &[(Some(2), "it is not an image")]);
-    assert!(first_shape(&model).materials[0].other_maps[0].image.is_none());
+    assert!(first_shape(&model).materials[0].maps[0].image.is_none());
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_missing_texture_can_be_located_later() {
         panic!()
     };
     assert!(Arc::ptr_eq(old, &materials[0]));
-    assert!(repaired.color_map.as_ref().unwrap().pixels().is_some());
+    assert!(repaired.color_map().unwrap().decoded().is_some());
 }
 
 #[cfg(unix)]
@@ -121,7 +121,7 @@ fn an_image_that_was_converted_stands_in_for_a_missing_one() {
     let found = |stated: &str, files: &[&str]| {
         let folder = files.iter().fold(Folder::new(), |folder, file| folder.with(file, tile()));
         let (_, model) = read_with(folder, &format!("map_Kd {stated}"));
-        let map = first_shape(&model).materials[0].color_map.as_ref().unwrap();
+        let map = first_shape(&model).materials[0].color_map().unwrap();
         map.image.as_ref().map(|image| image.name().to_owned()).unwrap_or_default()
     };
     assert_eq!(found("oak.exr", &["model/oak.gif", "model/oak.png"]), "oak.png");

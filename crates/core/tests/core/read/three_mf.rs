@@ -27,7 +27,10 @@ fn materials_colours_and_textures_are_kept() {
         shape.materials.iter().map(|material| &*material.name).collect::<Vec<_>>(),
         ["Red", "Smoke", "", "tile.png"]
     );
-    assert_eq!((shape.materials[0].color, shape.materials[1].opacity), ([1.0, 0.0, 0.0], 128.0 / 255.0));
+    assert_eq!(
+        (shape.materials[0].color.srgb(), shape.materials[1].opacity),
+        ([1.0, 0.0, 0.0], 128.0 / 255.0)
+    );
     let color = |corner: usize| mesh.colors[mesh.corners[corner] as usize];
     assert_eq!([0, 6, 7].map(color), [MeshData::NO_COLOR, [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]);
     assert!(

@@ -27,7 +27,7 @@ fn a_stage_shows_its_selected_variants_its_render_geometry_and_prototypes_only_a
         let tiles = &all[1].materials[0];
         assert!(has_image(all[1]) && all[1].mesh.data().corner_uv(2).is_some_and(|uv| uv.x == 1.0));
         assert_eq!((tiles.factor(Factor::Metallic), tiles.factor(Factor::Roughness)), (1.0, 0.25));
-        assert_eq!(all[4].materials[0].color, [1.0, 0.0, 0.0]);
+        assert_eq!(all[4].materials[0].color.srgb(), [1.0, 0.0, 0.0]);
         assert_eq!(property(node(&model, "Yard"), "owner"), "School");
     }
 }
@@ -85,7 +85,7 @@ fn subsets_holes_handedness_and_colours_are_followed() {
     let (mesh, data) = (first_shape(&model), first_mesh(&model));
     assert_box(&model, "M", [0.0; 3], [1.0, 1.0, 0.0]);
     assert!(data.face_normal(data.face(0)).z > 0.0 && data.face_count() == 2);
-    assert_eq!(mesh.material(data.face_runs[1].material).color, [0.0, 0.0, 1.0]);
+    assert_eq!(mesh.material(data.face_runs[1].material).color.srgb(), [0.0, 0.0, 1.0]);
     assert_eq!(shape(&model, "P").mesh.data().colors[1], [0.0, 1.0, 0.0, 1.0]);
 }
 
@@ -103,11 +103,14 @@ fn a_textures_placing_and_wrapping_are_kept_also_through_glb_and_a_project() {
     for model in
         [crate::write::round_trip(&model, "a.glb"), crate::write::round_trip(&model, "a.pluck"), model]
     {
-        let map = first_shape(&model).materials[0].color_map.as_ref().unwrap();
+        let map = first_shape(&model).materials[0].color_map().unwrap();
         assert!(
-            map.uv_transform().transform_point2([1.0, 1.0].into()).abs_diff_eq([-2.5, 2.25].into(), 1e-5)
+            map.layout
+                .image_from_mesh()
+                .transform_point2([1.0, 1.0].into())
+                .abs_diff_eq([-2.5, 2.25].into(), 1e-5)
         );
-        assert_eq!(map.wraps(), [Wrap::Mirror, Wrap::Repeat]);
+        assert_eq!(map.layout.wraps, [Wrap::Mirror, Wrap::Repeat]);
     }
 }
 

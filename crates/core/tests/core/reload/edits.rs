@@ -1,5 +1,7 @@
-use super::*;
 use Solid::*;
+use pluck_core::asset::{Color, Factor};
+
+use super::*;
 
 fn room() -> Model {
     file(&[("Table", at(Cube, 0.0)), ("Lamp", at(Sphere, 5.0)), ("Rug", at(Plane, 10.0))])
@@ -9,9 +11,10 @@ fn rebuilt_room() -> Model {
     file(&[("Table", at(Cylinder, 0.0)), ("Lamp", at(Cube, 5.0)), ("Rug", at(Plane, 10.0))])
 }
 
-fn paint(color: [f32; 3], shininess: f32) -> Material {
+fn paint(color: [f32; 3], roughness: f32) -> Material {
     let mut material = Material::named("Paint");
-    (material.color, material.shininess) = (color, shininess);
+    material.color = Color::Srgb(color);
+    material.factors[Factor::Roughness] = roughness / 100.0;
     material
 }
 

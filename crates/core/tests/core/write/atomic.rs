@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pluck_core::asset::{Material, Shape, TextureMap};
+use pluck_core::asset::{MapSlot, Material, Shape, TextureMap};
 use pluck_core::format::{self, ErrorKind, Progress, WRITE_ENDINGS};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
@@ -21,8 +21,11 @@ const CHILD: [&str; 4] = ["write::atomic::child_writes", "--exact", "--ignored",
 /// Each version has other geometry, another material and another texture.
 fn version(number: u8) -> Model {
     let mut material = Material::named("Paint");
-    material.color_map =
-        Some(TextureMap::new("map_Kd", "", Some(random::image("paint.png", &[[number; 4]]))));
+    material.insert_map(TextureMap::new(
+        MapSlot::Color,
+        "",
+        Some(random::image("paint.png", &[[number; 4]])),
+    ));
     let placed =
         |x: u8| ops::join(&[(solid(Solid::Sphere), DAffine3::from_translation(DVec3::X * f64::from(x)))]);
     let ball = |x| Shape::new(placed(x).unwrap().mesh, [Arc::new(material.clone())]);
@@ -186,10 +189,7 @@ fn an_obj_exported_through_a_link_has_its_library_beside_the_file() {
     for path in ["links/latest.obj", "real/room.obj"] {
         let back = open(&at(path));
         let material = back.nodes.iter().find_map(|node| node.shape.as_ref()).unwrap().material(0);
-        assert!(
-            back.problems.is_empty() && material.color_map.as_ref().unwrap().pixels().is_some(),
-            "{path}"
-        );
+        assert!(back.problems.is_empty() && material.color_map().unwrap().decoded().is_some(), "{path}");
     }
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use pluck_core::asset::{AlphaMode, Material, Primitive, Shape, TextureMap};
+use pluck_core::asset::{AlphaMode, Color, Layout, MapSlot, Material, Primitive, Shape, TextureMap, Wrap};
 use pluck_core::glam::{DAffine3, DQuat, DVec3, Vec2};
 use pluck_core::model::{Model, Node};
 use pluck_core::ops::{self, Solid};
@@ -127,29 +127,41 @@ fn shear_and_flattening_are_baked_with_faces_outward() {
 #[test]
 fn colours_and_texture_layouts_survive() {
     let mut material = Material::named("Oak");
-    (material.color, material.opacity, material.emission) = ([0.5, 0.25, 1.0], 0.5, [0.0, 0.3, 0.0]);
-    let mut map = TextureMap::new("map_Kd", "", Some(random::image("oak.png", &[[10, 20, 30, 255]])));
-    (map.scale, map.offset, map.clamp) = (Vec2::new(2.0, 4.0), Vec2::new(0.25, 0.5), true);
-    material.color_map = Some(map.clone());
+    material.color = Color::Srgb([0.5, 0.25, 1.0]);
+    material.opacity = 0.5;
+    material.emission = Color::Srgb([0.0, 0.3, 0.0]);
+    let mut map = TextureMap::new(MapSlot::Color, "", Some(random::image("oak.png", &[[10, 20, 30, 255]])));
+    map.layout = Layout {
+        scale: Vec2::new(2.0, 4.0),
+        offset: Vec2::new(0.25, 0.5),
+        wraps: [Wrap::Clamp, Wrap::Mirror],
+        ..map.layout
+    };
+    material.insert_map(map.clone());
     let back = material_after_export(material.clone());
-    let numbers = |material: &Material| [material.color, material.emission, [material.opacity; 3]].concat();
+    let numbers = |material: &Material| {
+        [material.color.srgb(), material.emission.srgb(), [material.opacity; 3]].concat()
+    };
     assert!(numbers(&back).iter().zip(numbers(&material)).all(|(a, b)| (a - b).abs() < 1e-5));
-    let kept = back.color_map.as_ref().unwrap();
-    assert_eq!((&*back.name, kept.scale, kept.offset, kept.clamp), ("Oak", map.scale, map.offset, true));
+    let kept = back.color_map().unwrap();
+    assert_eq!((&*back.name, kept.layout), ("Oak", map.layout));
     assert_eq!(kept.image.as_ref().unwrap().bytes(), map.image.unwrap().bytes());
 }
 
 #[test]
 fn other_image_formats_become_png_and_take_the_opacity_map_as_alpha() {
     let mut material = Material::named("Leaf");
-    material.color_map =
-        Some(TextureMap::new("map_Kd", "", Some(random::image("leaf.tga", &[[0, 200, 0, 255]]))));
+    material.insert_map(TextureMap::new(
+        MapSlot::Color,
+        "",
+        Some(random::image("leaf.tga", &[[0, 200, 0, 255]])),
+    ));
     let mask = random::image("mask.bmp", &[[255; 4], [0, 0, 0, 255]]);
-    material.opacity_map = Some(TextureMap::new("map_d", "", Some(mask)));
+    material.insert_map(TextureMap::new(MapSlot::Opacity, "", Some(mask)));
     let back = material_after_export(material);
-    let map = back.color_map.as_ref().unwrap();
+    let map = back.color_map().unwrap();
     assert!(map.image.as_ref().unwrap().bytes().starts_with(b"\x89PNG"));
-    assert_eq!(map.pixels().unwrap().rgba(), [0, 200, 0, 255, 0, 200, 0, 0]);
+    assert_eq!(map.decoded().unwrap().rgba(), [0, 200, 0, 255, 0, 200, 0, 0]);
     assert_eq!(back.alpha_mode, AlphaMode::Cutout(0.5));
 }
 
@@ -157,9 +169,9 @@ fn other_image_formats_become_png_and_take_the_opacity_map_as_alpha() {
 fn alpha_that_meant_nothing_does_not_hide_glass() {
     let mut material = Material::named("Glass");
     material.opacity = 0.5;
-    material.color_map = Some(TextureMap::new("map_Kd", "", Some(random::image("a.png", &[[9, 9, 9, 0]]))));
+    material.insert_map(TextureMap::new(MapSlot::Color, "", Some(random::image("a.png", &[[9, 9, 9, 0]]))));
     assert_eq!(
-        material_after_export(material).color_map.as_ref().unwrap().pixels().unwrap().rgba(),
+        material_after_export(material).color_map().unwrap().decoded().unwrap().rgba(),
         [9, 9, 9, 255]
     );
 }

@@ -50,7 +50,7 @@ pub fn volume(shape: &Shape, world: &DAffine3) -> f64 {
 }
 
 /// A cube for each material.
-fn cubes_in(materials: impl IntoIterator<Item = Material>) -> Model {
+pub fn cubes_in(materials: impl IntoIterator<Item = Material>) -> Model {
     let cube = |material| Shape::new(solid(Solid::Cube).mesh, [Arc::new(material)]);
     Model::of(materials.into_iter().map(|material| Node::new("Cube", None, Some(cube(material)))).collect())
 }

@@ -2,7 +2,8 @@ use std::fs;
 use std::sync::Arc;
 
 use pluck_core::asset::{
-    AlphaMode, Image, Material, Mesh, MeshData, Primitive, Shape, Smoothing, TextureMap,
+    AlphaMode, Color, Image, MapRemainder, MapSlot, Material, Mesh, MeshData, Phong, Primitive, Remainder,
+    Shape, Smoothing, TextureMap,
 };
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
@@ -14,8 +15,12 @@ use super::{counterparts, cubes_in, file_names, open, round_trip, save, solid, v
 /// A material without what an export may respell.
 fn look(material: &Material) -> Material {
     let mut look = material.clone();
-    (look.name, look.alpha_mode) = (String::new(), AlphaMode::Automatic);
-    for map in look.maps_mut() {
+    look.alpha_mode = AlphaMode::Automatic;
+    let is_kept =
+        matches!(&look.remainder, Remainder::Phong(stated) if stated.statements.contains(&"illum 2".into()));
+    look.name = is_kept.to_string();
+    look.remainder = Remainder::None;
+    for map in &mut look.maps {
         if let Some(image) = &mut map.image {
             *image = Arc::new(Image::new("", image.bytes().to_vec()));
             map.path.clear();
@@ -51,13 +56,14 @@ fn contents(shape: &Shape) -> Vec<String> {
 
 fn textured(name: &str, texel: [u8; 4]) -> Material {
     let mut material = Material::named("Wood");
-    material.color_map = Some(TextureMap::new("map_Kd", name, Some(random::image(name, &[texel]))));
+    material.insert_map(TextureMap::new(MapSlot::Color, name, Some(random::image(name, &[texel]))));
     material
 }
 
-fn texels(model: &Model) -> Vec<&[u8]> {
-    let maps = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.material(0).color_map);
-    maps.map(|map| map.pixels().unwrap().rgba()).collect()
+fn texels(model: &Model) -> Vec<Vec<u8>> {
+    let maps =
+        model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| shape.material(0).color_map());
+    maps.map(|map| map.decoded().unwrap().rgba().to_vec()).collect()
 }
 
 #[test]
@@ -124,13 +130,16 @@ fn no_name_injects_a_statement_or_a_path() {
         let folder = top.path().join("a/b");
         fs::create_dir_all(&folder).unwrap();
         let mut material = Material::named(name);
-        let mut map = TextureMap::new(name, name, Some(Arc::new(Image::new(name, b"text".to_vec()))));
-        map.other_options = name.into();
-        material.color_map = Some(map.clone());
-        material.normal_map = Some(TextureMap::new(name, name, None));
-        material.other_maps.push(map);
-        material.other_statements =
-            vec![format!("illum 2\n{name}"), format!("map_Ks {name}"), "newmtl y".into()];
+        let mut map = TextureMap::new(None, name, Some(Arc::new(Image::new(name, b"text".to_vec()))));
+        map.remainder = MapRemainder { keyword: name.into(), options: name.into(), gltf: None };
+        let (color, normal) = (Some(MapSlot::Color), Some(MapSlot::Normal));
+        material.maps = vec![
+            TextureMap { slot: color, ..map.clone() },
+            TextureMap { slot: normal, image: None, ..map.clone() },
+            map,
+        ];
+        let statements = vec![format!("illum 2\n{name}"), format!("map_Ks {name}"), "newmtl y".into()];
+        material.remainder = Remainder::Phong(Phong { statements, ..Phong::default() }.into());
         let mut model = cubes_in([material]);
         model.nodes[0].name = name.into();
         save(&model, &folder.join("x.obj"));
@@ -160,7 +169,7 @@ fn no_name_injects_a_statement_or_a_path() {
             keywords.join(" ")
         };
         assert_eq!(keywords("x.obj"), "# mtllib # o v vt usemtl s f", "{name:?}");
-        assert_eq!(keywords("x.mtl"), "# newmtl Kd Ks Ns Ke d illum map_Kd norm", "{name:?}");
+        assert_eq!(keywords("x.mtl"), "# newmtl # Kd Ks Ns Ke d illum map_Kd norm", "{name:?}");
         assert_eq!(&*open(&folder.join("x.obj")).nodes[1].name, name);
     }
 }
@@ -186,7 +195,7 @@ fn other_peoples_files_are_left_alone_and_our_own_are_reused() {
     fs::write(at("Oak.png"), "theirs").unwrap();
     let mut material = textured("oak.png", [9; 4]);
     for red in [0.25, 0.5] {
-        material.color[0] = red;
+        material.color = Color::Srgb([red, 0.8, 0.8]);
         save(&cubes_in([material.clone()]), &at("a.obj"));
         assert_eq!(file_names(folder.path()), ["Oak.png", "a-2.mtl", "a.mtl", "a.obj", "oak-2.png"]);
         assert_eq!(look(open(&at("a.obj")).nodes[1].shape.as_ref().unwrap().material(0)), look(&material));
@@ -200,7 +209,7 @@ fn other_peoples_files_are_left_alone_and_our_own_are_reused() {
 #[test]
 fn a_missing_texture_stays_missing_and_is_noted() {
     let (folder, mut lost) = (tempfile::tempdir().unwrap(), Material::named("Lost"));
-    lost.color_map = Some(TextureMap::new("map_Kd", "C:\\maps\\oak.png", None));
+    lost.insert_map(TextureMap::new(MapSlot::Color, "C:\\maps\\oak.png", None));
     let notes = save(&cubes_in([lost, textured("oak.png", [1; 4])]), &folder.path().join("a.obj")).notes;
     assert!(notes.len() == 1 && notes[0].contains("oak.png is missing"), "{notes:?}");
     assert_eq!(open(&folder.path().join("a.obj")).problems.len(), 1);

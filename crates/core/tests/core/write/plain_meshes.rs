@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::{Image, TextureMap};
+use pluck_core::asset::{Color, Image, MapSlot, TextureMap};
 use pluck_core::glam::DVec3;
 
 use super::*;
@@ -60,15 +60,19 @@ fn colours_and_textures_are_kept_where_they_can_be_and_noted_where_not() {
     let tile =
         std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/crlf/tile.png")).unwrap();
     let (mut red, mut tiled) = (Material::named("Red"), Material::named("Tiled"));
-    red.color = [1.0, 0.0, 0.0];
-    tiled.color_map =
-        Some(TextureMap::new("map_Kd", "tile.png", Some(Arc::new(Image::new("tile.png", tile.clone())))));
+    red.color = Color::Srgb([1.0, 0.0, 0.0]);
+    tiled.color = Color::WHITE;
+    tiled.insert_map(TextureMap::new(
+        MapSlot::Color,
+        "tile.png",
+        Some(Arc::new(Image::new("tile.png", tile.clone()))),
+    ));
     let model = cubes_in([red, tiled]);
 
     let back = round_trip(&model, "a.3mf");
     let [(plain, _), (textured, _)] = objects(&back)[..] else { panic!() };
-    assert_eq!((&*plain.materials[0].name, plain.materials[0].color), ("Red", [1.0, 0.0, 0.0]));
-    assert_eq!(textured.materials[0].color_map.as_ref().unwrap().image.as_ref().unwrap().bytes(), tile);
+    assert_eq!((&*plain.materials[0].name, plain.materials[0].color.srgb()), ("Red", [1.0, 0.0, 0.0]));
+    assert_eq!(textured.materials[0].color_map().unwrap().image.as_ref().unwrap().bytes(), tile);
     assert_eq!(objects(&round_trip(&model, "a.ply"))[0].0.mesh.data().colors[0], [1.0, 0.0, 0.0, 1.0]);
 
     let folder = tempfile::tempdir().unwrap();

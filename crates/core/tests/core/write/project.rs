@@ -2,7 +2,9 @@ use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pluck_core::asset::{AlphaMode, Material, Primitive, Smoothing, TextureMap};
+use pluck_core::asset::{
+    AlphaMode, Color, Factor, MapSlot, Material, Primitive, Remainder, Smoothing, TextureMap,
+};
 use pluck_core::camera::{UpAxis, Viewpoint};
 use pluck_core::document::{Command, Document, Select};
 use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
@@ -65,8 +67,9 @@ fn sharing(model: &Model) -> Vec<usize> {
         addresses.extend(node.shape.iter().map(|shape| Arc::as_ptr(&shape.mesh).addr()));
         for material in node.shape.iter().flat_map(|shape| &shape.materials) {
             addresses.push(Arc::as_ptr(material).addr());
-            addresses
-                .extend(material.maps().flat_map(|map| &map.image).map(|image| Arc::as_ptr(image).addr()));
+            addresses.extend(
+                material.maps.iter().flat_map(|map| &map.image).map(|image| Arc::as_ptr(image).addr()),
+            );
         }
     }
     addresses.iter().map(|address| addresses.iter().position(|other| other == address).unwrap()).collect()
@@ -106,7 +109,8 @@ fn an_empty_scene_and_one_of_many_blocks_come_back() {
 #[test]
 fn numbers_that_json_lacks_do_not_make_a_project_unreadable() {
     let mut material = Material::named("Odd");
-    (material.color[1], material.shininess) = (f32::NAN, f32::INFINITY);
+    material.color = Color::Srgb([0.8, f32::NAN, 0.8]);
+    material.factors[Factor::Roughness] = f32::INFINITY;
     let (mut model, mut viewpoint) = (cubes_in([material]), Viewpoint::default());
     (model.nodes[0].local.translation.x, viewpoint.camera.eye.x) = (f64::NAN, f64::NAN);
     model.viewpoint = Some(viewpoint);
@@ -116,7 +120,7 @@ fn numbers_that_json_lacks_do_not_make_a_project_unreadable() {
 #[test]
 fn a_missing_texture_is_a_problem_again() {
     let mut material = Material::named("Oak");
-    material.color_map = Some(TextureMap::new("map_Kd", "maps/oak.png", None));
+    material.insert_map(TextureMap::new(MapSlot::Color, "maps/oak.png", None));
     let problems = round_trip(&cubes_in([Material::named("Plain"), material]), "a.pluck").problems;
     assert_eq!(problems.len(), 1);
     assert_eq!((problems[0].kind, problems[0].node), (ProblemKind::MissingTexture, Some(1)));
@@ -140,7 +144,7 @@ fn version_1_opens_whole() {
     assert_eq!(model.nodes[3].local, DAffine3::from_translation(DVec3::new(0.1, 2.0, -3.0)));
     let viewpoint = model.viewpoint.unwrap();
     assert_eq!((model.up, viewpoint.camera.eye), (Some(UpAxis::Z), DVec3::new(1.0, 2.0, 3.0)));
-    assert_eq!(viewpoint.section.unwrap().position, 0.5);
+    assert_eq!(viewpoint.cut.unwrap().section().unwrap().position, 0.5);
 
     let [floor, wire, copy] = [1, 2, 3].map(|node| model.nodes[node].shape.as_ref().unwrap());
     assert!(Arc::ptr_eq(&floor.mesh, &copy.mesh));
@@ -152,13 +156,11 @@ fn version_1_opens_whole() {
     assert_eq!(wire.mesh.data().colors[0], [1.0, 0.0, 0.0, 1.0]);
 
     let oak = floor.material(0);
-    assert_eq!((&*oak.name, oak.color, oak.opacity), ("Oak", [0.5, 0.25, 0.125], 0.75));
-    assert_eq!(
-        (&oak.other_statements[..], oak.alpha_mode),
-        (&["illum 2".to_owned()][..], AlphaMode::Automatic)
-    );
-    let map = oak.color_map.as_ref().unwrap();
-    assert_eq!((map.scale.x, map.pixels().unwrap().rgba()), (2.0, &[200, 100, 50, 255][..]));
+    assert_eq!((&*oak.name, oak.color.srgb(), oak.opacity), ("Oak", [0.5, 0.25, 0.125], 0.75));
+    assert!(matches!(&oak.remainder, Remainder::Phong(stated) if stated.statements == ["illum 2"]));
+    assert_eq!(oak.alpha_mode, AlphaMode::Automatic);
+    let map = oak.color_map().unwrap();
+    assert_eq!((map.layout.scale.x, map.decoded().unwrap().rgba()), (2.0, &[200, 100, 50, 255][..]));
     assert_eq!(model.problems.len(), 1);
 }
 
@@ -278,14 +280,7 @@ fn version_2_opens_with_its_ids_and_passes_on_components_that_are_unknown() {
         entry_text(&path, "scene.json").matches(r#""components":{"from_the_future":[1,"a"]}"#).count(),
         2
     );
-    assert!(entry_text(&path, "manifest.json").contains("\"version\":2"));
-}
-
-#[test]
-fn a_project_without_components_stays_readable_by_version_1() {
-    let folder = tempfile::tempdir().unwrap();
-    save(&Document::new(random::model(1)).scene().to_model(), &folder.path().join("a.pluck"));
-    assert!(entry_text(&folder.path().join("a.pluck"), "manifest.json").contains("\"version\":1"));
+    assert!(entry_text(&path, "manifest.json").contains("\"version\":3"));
 }
 
 #[test]
@@ -305,9 +300,10 @@ fn a_materials_id_follows_its_content_and_never_changes() {
     let oak = model.nodes[1].shape.as_ref().unwrap().material(0);
     let mut other = Material::clone(oak);
     // Scripts name materials by this. A new field must leave it alone while it has its default.
-    assert_eq!(AssetId::of_material(&other).to_string(), "8da6804ba7bcd1b021bc3a0f9cb606ac");
-    other.color_map.as_mut().unwrap().image =
-        Some(random::image(oak.color_map.as_ref().unwrap().image.as_ref().unwrap().name(), &[[1; 4]]));
+    assert_eq!(AssetId::of_version_2_material(&other).to_string(), "8da6804ba7bcd1b021bc3a0f9cb606ac");
+    assert_eq!(AssetId::of_material(&other).to_string(), "7184f3edc76acc339aa10c029fc47224");
+    other.maps[0].image =
+        Some(random::image(oak.color_map().unwrap().image.as_ref().unwrap().name(), &[[1; 4]]));
     assert_ne!(AssetId::of_material(&other), AssetId::of_material(oak));
 }
 

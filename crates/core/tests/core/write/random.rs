@@ -6,7 +6,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use image::{ImageFormat, RgbaImage};
 use pluck_core::asset::{
-    AlphaMode, CornerIndices, Element, Image, Material, Mesh, MeshData, Shape, Smoothing, TextureMap,
+    AlphaMode, Color, CornerIndices, Element, Factor, Image, MapSlot, Material, Mesh, MeshData, Phong,
+    Remainder, Shape, Smoothing, TextureMap, Wrap,
 };
 use pluck_core::camera::{Camera, Section, UpAxis, Viewpoint};
 use pluck_core::geometry::Axis;
@@ -52,7 +53,11 @@ pub fn model(seed: u64) -> Model {
     model.viewpoint = rng.bool().then(|| {
         let mut viewpoint = Viewpoint::default();
         viewpoint.camera = Camera::looking_at(vector(rng), vector(rng));
-        viewpoint.section = Some(Section { axis: Axis::Z, position: rng.f64(), keep_above: rng.bool() });
+        viewpoint.cut = Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
+            axis: Axis::Z,
+            position: rng.f64(),
+            keep_above: rng.bool(),
+        })));
         viewpoint
     });
     model
@@ -128,27 +133,40 @@ fn corner_indices(rng: &mut Rng, data: &MeshData) -> (usize, CornerIndices) {
 
 fn material(rng: &mut Rng, images: &[Arc<Image>]) -> Arc<Material> {
     let mut material = Material::named(pick(rng, &AWKWARD_NAMES));
-    material.color = [(); 3].map(|()| rng.f32());
-    material.specular = [(); 3].map(|()| rng.f32());
-    material.emission = [0.0, rng.f32(), 0.0];
-    material.shininess = rng.f32() * 100.0;
+    material.color = Color::Srgb([(); 3].map(|()| rng.f32()));
+    material.emission = Color::Srgb([0.0, rng.f32(), 0.0]);
+    material.set_factor(Factor::Roughness, rng.f32());
     material.opacity = pick(rng, &[1.0, 1.0, 0.25]);
     material.alpha_mode =
         pick(rng, &[AlphaMode::Automatic, AlphaMode::Opaque, AlphaMode::Cutout(0.3), AlphaMode::Blend]);
-    material.color_map = map(rng, "map_Kd", images);
-    material.opacity_map = map(rng, "map_d", images);
-    material.normal_map = map(rng, "bump", images);
-    material.other_maps.extend(map(rng, "map_Ks", images));
-    material.other_statements.extend(rng.bool().then(|| "illum 2".to_owned()));
+    let kinds = [
+        (Some(MapSlot::Color), ""),
+        (Some(MapSlot::Opacity), ""),
+        (Some(MapSlot::Normal), "bump"),
+        (None, "map_Ks"),
+    ];
+    material.maps = kinds.into_iter().filter_map(|(slot, keyword)| map(rng, slot, keyword, images)).collect();
+    if rng.bool() {
+        let stated = Phong {
+            specular: [rng.f32(); 3],
+            shininess: 20.0,
+            statements: vec!["illum 2".into()],
+            ..Phong::default()
+        };
+        material.remainder = Remainder::Phong(stated.into());
+    }
     Arc::new(material)
 }
 
-fn map(rng: &mut Rng, keyword: &str, images: &[Arc<Image>]) -> Option<TextureMap> {
+fn map(rng: &mut Rng, slot: Option<MapSlot>, keyword: &str, images: &[Arc<Image>]) -> Option<TextureMap> {
     let image = (rng.u8(..5) > 0).then(|| pick(rng, images));
-    let mut map = TextureMap::new(keyword, pick(rng, &["maps/oak.png", "lost map.jpg"]), image);
+    let mut map = TextureMap::new(slot, pick(rng, &["maps/oak.png", "lost map.jpg"]), image);
+    map.remainder.keyword = keyword.into();
     if rng.bool() {
-        (map.scale, map.offset) = (Vec2::new(2.0, 0.5), Vec2::new(rng.f32(), rng.f32()));
-        (map.clamp, map.strength, map.other_options) = (rng.bool(), 0.5, "-mm 0 1".into());
+        (map.layout.scale, map.layout.offset) = (Vec2::new(2.0, 0.5), Vec2::new(rng.f32(), rng.f32()));
+        map.layout.wraps = [pick(rng, &[Wrap::Repeat, Wrap::Clamp]); 2];
+        map.strength = 0.5;
+        map.remainder.options = "-mm 0 1".into();
     }
     rng.bool().then_some(map)
 }

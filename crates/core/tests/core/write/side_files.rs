@@ -1,6 +1,6 @@
 //! Exports that share a folder.
 
-use pluck_core::asset::{Image, TextureMap};
+use pluck_core::asset::{Image, MapSlot, TextureMap};
 
 use super::*;
 
@@ -10,7 +10,7 @@ fn textured(grey: u8) -> Model {
     image::GrayImage::from_pixel(1, 1, [grey].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
     let mut material = Material::named(format!("Grey {grey}"));
     let image = Arc::new(Image::new("oak.png", png.into_inner()));
-    material.color_map = Some(TextureMap::new("map_Kd", "oak.png", Some(image)));
+    material.insert_map(TextureMap::new(MapSlot::Color, "oak.png", Some(image)));
     cubes_in([material])
 }
 
@@ -18,7 +18,7 @@ fn grey_of(path: &Path) -> u8 {
     let model = open(path);
     assert_eq!(model.problems, []);
     let shape = model.nodes.iter().find_map(|node| node.shape.as_ref()).unwrap();
-    shape.materials[0].color_map.as_ref().unwrap().pixels().unwrap().rgba()[0]
+    shape.materials[0].color_map().unwrap().decoded().unwrap().rgba()[0]
 }
 
 #[test]

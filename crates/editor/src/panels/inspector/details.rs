@@ -13,11 +13,13 @@ use crate::action::Action;
 pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Action>) {
     if let Some(camera) = scene.component::<SceneCamera>(id) {
         heading(ui, "Camera");
-        match camera.lens() {
-            Lens::Perspective(angle) => {
+        match camera.lens {
+            Lens::Perspective { angle, .. } => {
                 fact(ui, "Vertical field of view", &format!("{:.1}°", angle.to_degrees()))
             }
-            Lens::Orthographic(height) => fact(ui, "Orthographic height", &rounded(height)),
+            Lens::Orthographic { half_height, .. } => {
+                fact(ui, "Orthographic height", &rounded(2.0 * half_height))
+            }
         }
         actions.extend(
             ui.button("Look through it")
@@ -27,15 +29,18 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Act
     }
     if let Some(light) = scene.component::<Light>(id) {
         heading(ui, "Light");
-        let (kind, unit) = match light.kind() {
+        let (kind, unit) = match light.kind {
             LightKind::Directional => ("Directional".into(), "lux"),
-            LightKind::Spot(angle) => (format!("Spot, {:.0}° wide", 2.0 * angle.to_degrees()), "candela"),
+            LightKind::Spot { outer: angle, .. } => {
+                (format!("Spot, {:.0}° wide", 2.0 * angle.to_degrees()), "candela")
+            }
             _ => ("Point".into(), "candela"),
         };
-        let [red, green, blue] = light.color().map(|part| (part * 255.0).round() as u8);
+        let [red, green, blue] =
+            pluck_core::asset::Color::Linear(light.color).srgb().map(|part| (part * 255.0).round() as u8);
         fact(ui, "Kind", &kind);
         fact(ui, "Colour", &format!("#{red:02x}{green:02x}{blue:02x}"));
-        fact(ui, "Intensity", &format!("{} {unit}", rounded(light.intensity())));
+        fact(ui, "Intensity", &format!("{} {unit}", rounded(light.intensity)));
     }
     let (skin, animation) = (scene.component::<Skin>(id), scene.component::<Animation>(id));
     if skin.is_some() || animation.is_some() {

@@ -124,7 +124,7 @@ impl Fields {
             |ui, rows| {
                 for material in &materials[rows] {
                     let ([r, g, b], gap) = (
-                        bytes_of_colour(material.color),
+                        bytes_of_colour(material.color.srgb()),
                         theme::icon(Icon::Plus).color(Color32::TRANSPARENT),
                     );
                     let button = ui
@@ -168,8 +168,9 @@ impl Row<'_> {
     fn show(&self, ui: &mut Ui, out: &mut Output) {
         let first = &self.materials[0];
         let left = |ui: &mut Ui| {
-            let colour = Some(bytes_of_colour(first.color))
-                .filter(|&colour| self.materials.iter().all(|other| bytes_of_colour(other.color) == colour));
+            let colour = Some(bytes_of_colour(first.color.srgb())).filter(|&colour| {
+                self.materials.iter().all(|other| bytes_of_colour(other.color.srgb()) == colour)
+            });
             let picked = colour_swatch(ui, &format!("Colour of {}", self.name), colour);
             ui.add(Label::new(&self.name).truncate());
             picked

@@ -59,9 +59,9 @@ impl Fields<'_> {
                     );
                 }
                 Row::DoubleSided => {
-                    self.switch(ui, label, material.is_double_sided(), MaterialEdit::DoubleSided, out.actions)
+                    self.switch(ui, label, material.is_double_sided, MaterialEdit::DoubleSided, out.actions)
                 }
-                Row::Unlit => self.switch(ui, label, material.is_unlit(), MaterialEdit::Unlit, out.actions),
+                Row::Unlit => self.switch(ui, label, material.is_unlit, MaterialEdit::Unlit, out.actions),
             }
         });
     }
@@ -77,7 +77,7 @@ impl Fields<'_> {
     }
 
     fn colour(&self, ui: &mut Ui, id: Id, label: &str, which: ColorFactor, out: &mut Output) {
-        let colour = bytes_of_colour(self.material.srgb_color(which));
+        let colour = bytes_of_colour(self.material.color_of(which).srgb());
         let picked = colour_swatch(ui, &format!("{label} swatch"), Some(colour));
         out.actions
             .extend(picked.map(|srgb| Action::Preview(MaterialEdit::Colour(which, srgb).within(self.scope))));

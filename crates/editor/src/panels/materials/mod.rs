@@ -263,7 +263,7 @@ fn row(ui: &mut Ui, entry: &Entry, is_current: bool, previews: &mut Previews) ->
         FontId::proportional(12.0),
         colour,
     );
-    if entry.material.maps().any(|map| map.image.is_none()) {
+    if entry.material.maps.iter().any(|map| map.image.is_none()) {
         let (at, sign) = (taken.left_center() - vec2(6.0, 0.0), Icon::ImageOff.unicode());
         taken = ui.painter().text(at, Align2::RIGHT_CENTER, sign, theme::icon_font(12.0), theme::WARNING);
     }

@@ -66,7 +66,7 @@ impl Previews {
                 Color32::WHITE,
             );
         } else {
-            let [red, green, blue] = bytes_of_colour(material.color);
+            let [red, green, blue] = bytes_of_colour(material.color.srgb());
             ui.painter().circle_filled(
                 rect.center(),
                 rect.width() * 0.47,

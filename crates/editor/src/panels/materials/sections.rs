@@ -44,7 +44,7 @@ pub(super) const SECTIONS: &[Section] = &[
         title: "Opacity",
         is_used: |material| {
             material.blends()
-                || material.opacity_map.is_some()
+                || material.own_map(MapSlot::Opacity).is_some()
                 || matches!(material.alpha_mode, AlphaMode::Cutout(_))
         },
         rows: &[
@@ -55,7 +55,9 @@ pub(super) const SECTIONS: &[Section] = &[
     },
     Section {
         title: "Glow",
-        is_used: |material| material.emission != [0.0; 3] || material.own_map(MapSlot::Emission).is_some(),
+        is_used: |material| {
+            material.emission.linear() != [0.0; 3] || material.own_map(MapSlot::Emission).is_some()
+        },
         rows: &[
             ("Emission", Row::Colour(ColorFactor::Emission)),
             ("Strength", Row::Number(Factor::EmissionStrength)),
@@ -88,7 +90,7 @@ pub(super) const SECTIONS: &[Section] = &[
     },
     Section {
         title: "Sheen",
-        is_used: |material| material.linear_color(ColorFactor::Sheen) != [0.0; 3],
+        is_used: |material| material.color_of(ColorFactor::Sheen).linear() != [0.0; 3],
         rows: &[
             ("Sheen colour", Row::Colour(ColorFactor::Sheen)),
             ("Sheen map", Row::Texture(MapSlot::SheenColor)),
@@ -100,7 +102,7 @@ pub(super) const SECTIONS: &[Section] = &[
         title: "Specular",
         is_used: |material| {
             material.factor(Factor::Specular) != 1.0
-                || material.linear_color(ColorFactor::Specular) != [1.0; 3]
+                || material.color_of(ColorFactor::Specular).linear() != [1.0; 3]
         },
         rows: &[
             ("Reflection", Row::Number(Factor::Specular)),

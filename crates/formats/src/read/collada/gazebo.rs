@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pluck_model::asset::TextureMap;
+use pluck_model::asset::{MapSlot, TextureMap};
 
 use crate::read::Source;
 use crate::read::builder::ModelBuilder;
@@ -27,5 +27,5 @@ pub(super) fn texture_by_name(material: &str, builder: &mut ModelBuilder) -> Opt
         Some(node),
         format!("material {material:.200} names no texture; {name} is used, by its name"),
     );
-    Some(builder.map("map_Kd", &name, builder.source.path, node))
+    Some(builder.map(MapSlot::Color, &name, builder.source.path, node))
 }

@@ -1,6 +1,7 @@
 //! A `<mesh>`: its sources, and the primitives that index them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 use pluck_model::asset::{Smoothing, srgb_from_linear};
@@ -56,8 +57,16 @@ struct MeshReader<'a> {
     geometry: Geometry,
 }
 
+/// The set of texture coordinates that an instance binds to a material's symbol, where that is not set 0.
+pub(super) type UvSets = BTreeMap<String, u32>;
+
 /// `transform` is baked in.
-pub(super) fn read(mesh: Element, transform: DAffine3, has_linear_colors: bool) -> Geometry {
+pub(super) fn read(
+    mesh: Element,
+    transform: DAffine3,
+    has_linear_colors: bool,
+    uv_sets: &UvSets,
+) -> Geometry {
     let parts = mesh.children().filter_map(|part| Some((part.attribute("id")?, part)));
     let mut reader = MeshReader {
         parts: parts.collect(),
@@ -72,7 +81,7 @@ pub(super) fn read(mesh: Element, transform: DAffine3, has_linear_colors: bool) 
         ["triangles", "polylist", "polygons", "tristrips", "trifans", "lines", "linestrips"];
     let primitives: Vec<_> = mesh.children().filter(|child| KINDS.contains(&child.name())).collect();
     // All sources are loaded first, since colours add positions.
-    let layouts: Vec<_> = primitives.iter().map(|&primitive| reader.layout(primitive)).collect();
+    let layouts: Vec<_> = primitives.iter().map(|&primitive| reader.layout(primitive, uv_sets)).collect();
     for (primitive, layout) in primitives.into_iter().zip(layouts) {
         reader.add_primitive(primitive, &layout);
     }
@@ -80,10 +89,16 @@ pub(super) fn read(mesh: Element, transform: DAffine3, has_linear_colors: bool) 
 }
 
 impl<'a> MeshReader<'a> {
-    fn layout(&mut self, primitive: Element<'a>) -> Layout {
+    fn layout(&mut self, primitive: Element<'a>, uv_sets: &UvSets) -> Layout {
         let mut layout = Layout { stride: 1, ..Layout::default() };
         let mut inputs: Vec<_> = primitive.children_named("input").collect();
-        inputs.sort_by_key(|input| input.integer("set"));
+        let bound = primitive.attribute("material").and_then(|symbol| uv_sets.get(&*symbol).copied());
+        let is_bound = |input: &Element| {
+            bound.is_some()
+                && input.integer("set") == bound
+                && input.attribute("semantic").as_deref() == Some("TEXCOORD")
+        };
+        inputs.sort_by_key(|input| (!is_bound(input), input.integer("set")));
         for input in inputs {
             let offset = (input.integer("offset").unwrap_or(0) as usize).min(MAX_STRIDE);
             layout.stride = layout.stride.max(offset + 1);

@@ -1,10 +1,10 @@
 //! `<light>` and `<camera>`. Both point along -Z, as the scene's do.
 
-use pluck_model::component::{Light, SceneCamera};
+use pluck_model::component::{Light, LightKind, SceneCamera};
 
 use super::File;
 use crate::read::builder::ModelBuilder;
-use crate::read::lights_and_cameras::{Beam, Clipping, light, orthographic_camera, perspective_camera};
+use crate::read::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
 use crate::read::xml::Element;
 
 pub(super) fn attach(element: Element, file: &File, node: usize, builder: &mut ModelBuilder) {
@@ -41,11 +41,11 @@ fn read_light(kind: Element) -> Light {
     // The colour holds the intensity too.
     let intensity = color.into_iter().fold(1.0, f64::max);
     let beam = match kind.name() {
-        "directional" => Beam::Directional,
-        "point" => Beam::Point,
+        "directional" => LightKind::Directional,
+        "point" => LightKind::Point,
         _ => {
             let degrees = kind.child("falloff_angle").and_then(Element::number).unwrap_or(180.0);
-            Beam::Spot { inner: 0.0, outer: degrees.to_radians() / 2.0 }
+            LightKind::Spot { inner: 0.0, outer: degrees.to_radians() / 2.0 }
         }
     };
     light(beam, color.map(|part| (part / intensity) as f32), intensity)

@@ -42,6 +42,7 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let guesses_textures = is_gazebos && root.find("image").is_none();
     let file = File { guesses_textures, ..File::of(root, convention.metres_per_unit) };
     nodes::add_scene(&file, &mut builder)?;
+    builder.set_unused_colors_aside();
     let left_out = [("library_animations", "animations"), ("library_physics_models", "physics models")];
     for (library, things) in left_out {
         if let Some(first) = root.child(library).and_then(|library| library.children().next()) {

@@ -8,7 +8,7 @@ use pluck_model::model::{Problem, ProblemKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::geometry::{self, Geometry};
+use super::geometry::{self, Geometry, UvSets};
 use super::materials::Materials;
 use super::{File, label, lights_and_cameras};
 use crate::Error;
@@ -42,7 +42,7 @@ struct SceneReader<'a, 'b> {
     materials: Materials<'a>,
     /// All these are by the index of an element.
     parsed: FxHashMap<usize, Geometry>,
-    meshes: FxHashMap<usize, Option<Arc<AddedMesh>>>,
+    meshes: FxHashMap<(usize, UvSets), Option<Arc<AddedMesh>>>,
     contents: FxHashMap<usize, Arc<NodeContent<'a>>>,
     /// The nodes that are being added.
     ancestors: FxHashSet<usize>,
@@ -55,7 +55,12 @@ pub(super) fn add_scene<'a>(file: &'a File<'a>, builder: &'a mut ModelBuilder) -
     let parse = |element: &Element| {
         Some((
             element.index,
-            geometry::read(element.child("mesh")?, DAffine3::IDENTITY, file.has_linear_colors),
+            geometry::read(
+                element.child("mesh")?,
+                DAffine3::IDENTITY,
+                file.has_linear_colors,
+                &UvSets::new(),
+            ),
         ))
     };
     let parsed = geometries.par_iter().filter_map(parse).collect();
@@ -156,12 +161,13 @@ impl<'a> SceneReader<'a, '_> {
 
     /// `target` is a geometry or a controller, and `instance` binds its materials.
     fn shape(&mut self, target: Element<'a>, instance: Element<'a>) -> Option<NamedShape> {
+        let bindings = || instance.child("bind_material").into_iter().flat_map(Element::descendants);
+        let key = (target.index, bindings().filter_map(|binding| self.bound_uv_set(binding)).collect());
         let mesh =
-            self.meshes.get(&target.index).cloned().unwrap_or_else(|| self.add_mesh(target).map(Arc::new));
-        self.meshes.insert(target.index, mesh.clone());
+            self.meshes.get(&key).cloned().unwrap_or_else(|| self.add_mesh(target, &key.1).map(Arc::new));
+        self.meshes.insert(key, mesh.clone());
         let mesh = mesh?;
-        let bindings = instance.child("bind_material").into_iter().flat_map(Element::descendants);
-        let bound: FxHashMap<_, _> = bindings
+        let bound: FxHashMap<_, _> = bindings()
             .filter_map(|binding| Some((binding.attribute("symbol")?, binding.attribute("target")?)))
             .collect();
         let material = |symbol: &String| {
@@ -177,7 +183,16 @@ impl<'a> SceneReader<'a, '_> {
         Some(NamedShape { name: label(target).as_deref().unwrap_or("Object").into(), shape })
     }
 
-    fn add_mesh(&mut self, target: Element<'a>) -> Option<AddedMesh> {
+    /// A symbol, and the set of texture coordinates that its colour map is given.
+    fn bound_uv_set(&self, binding: Element<'a>) -> Option<(String, u32)> {
+        let name = self.materials.uv_name(self.file.find("material", &binding.attribute("target")?)?)?;
+        let mut inputs = binding.children_named("bind_vertex_input");
+        let set =
+            inputs.find(|input| input.attribute("semantic").as_ref() == Some(&name))?.integer("input_set")?;
+        (set > 0).then_some((binding.attribute("symbol")?.into_owned(), set))
+    }
+
+    fn add_mesh(&mut self, target: Element<'a>, uv_sets: &UvSets) -> Option<AddedMesh> {
         let (element, bind_shape) = self.controlled_geometry(target)?;
         let Some(mesh) = element.child("mesh") else {
             self.report(
@@ -187,11 +202,13 @@ impl<'a> SceneReader<'a, '_> {
             );
             return None;
         };
-        let parsed = self.parsed.remove(&element.index).filter(|_| bind_shape == DAffine3::IDENTITY);
+        let parsed = self.parsed.remove(&element.index).filter(|parsed| {
+            bind_shape == DAffine3::IDENTITY && (uv_sets.is_empty() || !parsed.has_further_uvs)
+        });
         let Geometry { polygons, symbols, has_further_uvs } =
-            parsed.unwrap_or_else(|| geometry::read(mesh, bind_shape, self.file.has_linear_colors));
+            parsed.unwrap_or_else(|| geometry::read(mesh, bind_shape, self.file.has_linear_colors, uv_sets));
         if has_further_uvs {
-            self.report(mesh, ProblemKind::Unsupported, "only the first set of texture coordinates is kept");
+            self.report(mesh, ProblemKind::Unsupported, "only one set of texture coordinates is kept");
         }
         let line = (!polygons.faults.is_empty()).then(|| mesh.line());
         Some(AddedMesh { id: self.builder.add_polygons(polygons, self.builder.nodes.len(), line)?, symbols })

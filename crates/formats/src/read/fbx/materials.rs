@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use pluck_model::asset::{Factor, Image, Material, MaterialChange, TextureMap};
+use pluck_model::asset::{Factor, Image, Layout, MapSlot, Material, Phong, TextureMap, Wrap};
 use rustc_hash::FxHashMap;
 use ufbx::{MaterialMap, ShaderType};
 
-use crate::read::builder::{ModelBuilder, set_colors};
-use crate::read::number::unit_interval;
+use crate::material::phong;
+use crate::read::builder::ModelBuilder;
+use crate::read::number::{brightness, unit_interval};
 
 pub(super) struct Materials {
     /// By the element's id.
@@ -44,53 +45,71 @@ impl Materials {
     }
 
     fn read(&self, stated: &ufbx::Material, node: usize, builder: &mut ModelBuilder) -> Material {
-        let (pbr, phong) = (&stated.pbr, &stated.fbx);
+        let (pbr, classic) = (&stated.pbr, &stated.fbx);
         let is_pbr = stated.features.pbr.enabled;
-        let mut material = Material::named(&*stated.element.name);
-        let mut map = |keyword, choices: &[&MaterialMap]| {
-            let texture = choices.iter().find_map(|choice| choice.texture.as_deref())?;
-            self.map(keyword, texture, node, builder)
+        // A physical material that has switched a map off still names it in the classic terms.
+        let mut map = |slot: Option<MapSlot>, choices: &[&MaterialMap]| {
+            let choice = choices
+                .iter()
+                .find(|choice| choice.texture.is_some())
+                .filter(|choice| choice.texture_enabled)?;
+            self.map(slot, choice.texture.as_deref()?, node, builder)
         };
-        material.color_map = map("map_Kd", &[&pbr.base_color, &phong.diffuse_color]);
-        material.opacity_map =
-            map("map_d", &[&pbr.opacity, &phong.transparency_factor, &phong.transparency_color]);
-        material.normal_map =
-            map("norm", &[&pbr.normal_map, &phong.normal_map]).or_else(|| map("bump", &[&phong.bump]));
-        material.other_maps.extend(map("map_Ke", &[&pbr.emission_color, &phong.emission_color]));
-        material.other_maps.extend(map("map_Ks", &[&phong.specular_color, &phong.specular_factor]));
-        material.other_maps.extend(map("map_ao", &[&pbr.ambient_occlusion]));
-        if is_pbr {
-            material.other_maps.extend(map("map_Pm", &[&pbr.metalness]));
-            material.other_maps.extend(map("map_Pr", &[&pbr.roughness]));
-        }
+        let normals = Some(MapSlot::Normal);
+        let maps = [
+            map(Some(MapSlot::Color), &[&pbr.base_color, &classic.diffuse_color]),
+            map(
+                Some(MapSlot::Opacity),
+                &[&pbr.opacity, &classic.transparency_factor, &classic.transparency_color],
+            ),
+            map(normals, &[&pbr.normal_map, &classic.normal_map])
+                .or_else(|| map(normals, &[&classic.bump]).map(phong::as_bump)),
+            map(Some(MapSlot::Emission), &[&pbr.emission_color, &classic.emission_color]),
+            map(None, &[&classic.specular_color, &classic.specular_factor]).map(phong::as_highlights),
+            map(Some(MapSlot::Occlusion), &[&pbr.ambient_occlusion]),
+            if is_pbr { map(Some(MapSlot::Metallic), &[&pbr.metalness]) } else { None },
+            if is_pbr { map(Some(MapSlot::Roughness), &[&pbr.roughness]) } else { None },
+        ];
+        let maps: Vec<_> = maps.into_iter().flatten().collect();
         let stated_textures = stated.textures.iter().filter_map(|link| link.texture.file_textures.first());
-        let is_kept = |texture: &ufbx::Texture| material.maps().any(|map| map.path == stated_path(texture));
+        let is_kept = |texture: &ufbx::Texture| maps.iter().any(|map| map.path == stated_path(texture));
         if let Some(lost) = stated_textures.into_iter().find(|texture| !is_kept(texture)) {
-            builder.unsupported(
-                Some(node),
-                format!("{:.200} is a kind of map that is not kept", stated_path(lost)),
-            );
+            let message =
+                format!("{:.200} is switched off, or is a kind of map that is not kept", stated_path(lost));
+            builder.unsupported(Some(node), message);
         }
 
-        let is_textured = material.color_map.as_ref().is_some_and(|map| map.image.is_some());
-        let base = if is_textured { [1.0; 3] } else { color(&pbr.base_color).unwrap_or([0.8; 3]) };
+        let is_textured = maps.iter().any(|map| map.slot == Some(MapSlot::Color) && map.image.is_some());
         let strength = number(&pbr.emission_factor).unwrap_or(1.0);
-        let emission = color(&pbr.emission_color).unwrap_or_default().map(|part| part * strength);
-        set_colors(&mut material, base, emission, is_pbr);
-        material.opacity = opacity(stated);
-        let highlight = number(&phong.specular_factor).unwrap_or(1.0);
-        material.specular =
-            color(&phong.specular_color).unwrap_or_default().map(|part| unit_interval(part * highlight));
-        material.shininess = number(&phong.specular_exponent).unwrap_or(0.0).clamp(0.0, 1000.0);
+        let highlight = number(&classic.specular_factor).unwrap_or(1.0);
+        let terms = Phong {
+            color: if is_textured {
+                [1.0; 3]
+            } else {
+                color(&pbr.base_color).unwrap_or([0.8; 3]).map(unit_interval)
+            },
+            emission: color(&pbr.emission_color).unwrap_or_default().map(|part| brightness(part * strength)),
+            is_linear: is_pbr,
+            specular: color(&classic.specular_color)
+                .unwrap_or_default()
+                .map(|part| unit_interval(part * highlight)),
+            shininess: number(&classic.specular_exponent).unwrap_or(0.0).clamp(0.0, 1000.0),
+            statements: Vec::new(),
+        };
+        let mut material =
+            Material { opacity: opacity(stated), ..phong::read(&*stated.element.name, terms, maps) };
         if is_pbr {
+            phong::let_emission_map_show(&mut material);
             set_factors(&mut material, stated);
+        } else {
+            phong::follow_habits(&mut material);
         }
         material
     }
 
     fn map(
         &self,
-        keyword: &str,
+        slot: Option<MapSlot>,
         texture: &ufbx::Texture,
         node: usize,
         builder: &mut ModelBuilder,
@@ -103,21 +122,22 @@ impl Materials {
         }
         let file = texture.file_textures.first()?;
         let mut map = match (self.embedded.get(&file_key(file)), stated_path(file)) {
-            (Some(image), path) => TextureMap::new(keyword, path, Some(image.clone())),
+            (Some(image), path) => TextureMap::new(slot, path, Some(image.clone())),
             (None, "") => return None,
-            (None, path) => builder.map(keyword, path, builder.source.path, node),
+            (None, path) => builder.map(slot, path, builder.source.path, node),
         };
         builder.will_draw(&map, node);
         let matrix = &file.uv_transform;
         let scale = Vec2::new(matrix.scale.x as f32, matrix.scale.y as f32);
         let offset = Vec2::new(matrix.translation.x as f32, matrix.translation.y as f32);
         if file.has_uv_transform && scale.is_finite() && offset.is_finite() {
-            (map.scale, map.offset) = (scale, offset);
+            map.layout = Layout { scale, offset, ..map.layout };
         }
         if matrix.rotation.z.abs() > 1e-6 {
             builder.unsupported(Some(node), "the rotation of a texture is not kept");
         }
-        map.clamp = file.wrap_u == ufbx::WrapMode::Clamp && file.wrap_v == ufbx::WrapMode::Clamp;
+        let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+        map.layout.wraps = [file.wrap_u, file.wrap_v].map(wrap);
         Some(map)
     }
 }
@@ -130,15 +150,16 @@ pub(super) fn uv_set(node: &ufbx::Node, mesh: &ufbx::Mesh) -> usize {
 
 fn set_factors(material: &mut Material, stated: &ufbx::Material) {
     let (pbr, features) = (&stated.pbr, &stated.features);
+    let has_map = |map: &MaterialMap| map.texture.is_some() && map.texture_enabled;
     let factors = [
-        (Factor::Metallic, &pbr.metalness, features.metalness.enabled && pbr.metalness.texture.is_none()),
-        (Factor::Roughness, &pbr.roughness, pbr.roughness.texture.is_none()),
+        (Factor::Metallic, &pbr.metalness, features.metalness.enabled && !has_map(&pbr.metalness)),
+        (Factor::Roughness, &pbr.roughness, !has_map(&pbr.roughness)),
         (Factor::Clearcoat, &pbr.coat_factor, features.coat.enabled),
         (Factor::Transmission, &pbr.transmission_factor, features.transmission.enabled),
     ];
     for (factor, map, is_used) in factors {
         if let Some(value) = number(map).filter(|_| is_used) {
-            material.change(&MaterialChange::Factor(factor, value));
+            material.set_factor(factor, value);
         }
     }
 }

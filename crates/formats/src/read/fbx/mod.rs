@@ -7,7 +7,7 @@ mod properties;
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Material;
 use pluck_model::camera::UpAxis;
-use pluck_model::component::{Light, SceneCamera};
+use pluck_model::component::{Light, LightKind, SceneCamera};
 use pluck_model::geometry::inverse_of;
 use pluck_model::model::{Convention, Model};
 use rustc_hash::FxHashMap;
@@ -17,7 +17,7 @@ use self::materials::Materials;
 use super::Source;
 use super::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use super::files::Input;
-use super::lights_and_cameras::{Beam, Clipping, light, orthographic_camera, perspective_camera};
+use super::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
 use super::limits::{MAX_NESTING, fbx_allowance};
 use crate::{Error, ErrorKind};
 
@@ -49,6 +49,7 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     for child in &scene.root_node.children {
         reader.add_node(child, ROOT)?;
     }
+    reader.builder.set_unused_colors_aside();
     reader.builder.finish(convention, "it has no meshes; it may hold only an animation")
 }
 
@@ -201,9 +202,11 @@ fn read_camera(camera: &ufbx::Camera, metres: f64) -> SceneCamera {
 fn read_light(stated: &ufbx::Light) -> Light {
     let half = |degrees: f64| degrees.to_radians() / 2.0;
     let beam = match stated.type_ {
-        LightType::Directional => Beam::Directional,
-        LightType::Spot => Beam::Spot { inner: half(stated.inner_angle), outer: half(stated.outer_angle) },
-        _ => Beam::Point,
+        LightType::Directional => LightKind::Directional,
+        LightType::Spot => {
+            LightKind::Spot { inner: half(stated.inner_angle), outer: half(stated.outer_angle) }
+        }
+        _ => LightKind::Point,
     };
     light(
         beam,

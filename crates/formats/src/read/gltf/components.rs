@@ -44,14 +44,14 @@ pub(super) fn attach(
             components.insert(Properties(stated.extras.clone()));
         }
         match stated.camera.map(|camera| &file.document.cameras[camera]) {
-            Some(camera) if camera.is_object() => components.insert(SceneCamera(camera.clone())),
+            Some(camera) if camera.is_object() => components.insert(SceneCamera::from(camera.clone())),
             Some(_) => report("a node names a camera that doesn't exist"),
             None => {}
         }
         match light_index(stated)
             .map(|light| &file.document.extensions["KHR_lights_punctual"]["lights"][light])
         {
-            Some(light) if light.is_object() => components.insert(Light(light.clone())),
+            Some(light) if light.is_object() => components.insert(Light::from(light.clone())),
             Some(_) => report("a node names a light that doesn't exist"),
             None => {}
         }

@@ -1,11 +1,8 @@
-//! Materials. Each keeps its JSON, and the fields that Pluck draws and edits are filled from that.
+//! Materials, with their textures, keyframes and variants.
 
 use std::sync::Arc;
 
-use pluck_model::asset::{
-    AlphaMode, Channel, GltfMaterial, LinearColors, Material, SPECULAR_GLOSSINESS, TextureMap, Variant,
-    srgb_from_linear,
-};
+use pluck_model::asset::{Channel, Material, Variant};
 use pluck_model::json;
 use pluck_model::model::ProblemKind;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +13,7 @@ use super::animations::Channels;
 use super::extensions::is_texture_reference;
 use super::schema::Primitive;
 use super::textures::Maps;
+use crate::material::gltf;
 use crate::read::problems::Problems;
 use crate::read::textures::{Mention, Textures};
 
@@ -80,8 +78,7 @@ impl<'a> Materials<'a> {
                 .filter_map(|number| self.variant_names.get(json::index(number)?));
             variants.extend(names.map(|name| Variant { name: name.clone(), material: material.clone() }));
         }
-        let mut material = Material::clone(&usual);
-        material.set_variants(variants);
+        let material = Material { variants, ..Material::clone(&usual) };
         self.with_variants.entry(key).or_insert(Arc::new(material)).clone()
     }
 
@@ -122,22 +119,14 @@ impl<'a> Materials<'a> {
     ) -> Material {
         let stated = &self.file.document.materials[index];
         let name = stated["name"].as_str().filter(|name| !name.is_empty());
-        let mut material =
-            Material::named(name.map_or_else(|| format!("Material {}", index + 1), str::to_owned));
+        let name = name.map_or_else(|| format!("Material {}", index + 1), str::to_owned);
         let (mut json, mut references) = (Value::from(json::without(stated, &["name"])), Vec::new());
         take_references(&mut json, "", &mut references);
-        let channels = self.channels.remove(&index).unwrap_or_default();
-        material.gltf = Some(Box::new(GltfMaterial { json, channels, variants: Vec::new() }));
-        fill_factors(&mut material);
-
-        let diffuse_slot = format!("{SPECULAR_GLOSSINESS}/diffuseTexture");
-        let has_diffuse = references.iter().any(|reference| reference.slot == diffuse_slot);
-        let color_slot = if has_diffuse { &diffuse_slot } else { "/pbrMetallicRoughness/baseColorTexture" };
+        let mut material = gltf::read(name, json);
+        material.channels = self.channels.remove(&index).unwrap_or_default();
         for Reference { slot, json } in references {
             match self.maps.read(&slot, &json, mention, textures, problems) {
-                Ok(map) if slot == color_slot => material.color_map = Some(named(map, "map_Kd", "")),
-                Ok(map) if slot == "/normalTexture" => material.normal_map = Some(named(map, "norm", "")),
-                Ok(map) => material.other_maps.push(with_mtl_keyword(map, &slot)),
+                Ok((map, stated)) => gltf::add_map(&mut material, map, stated),
                 Err(cause) => problems
                     .add(mention.problem(ProblemKind::Malformed, format!("a texture is left out: {cause}"))),
             }
@@ -192,45 +181,5 @@ fn take_references(value: &mut Value, pointer: &str, found: &mut Vec<Reference>)
             }
         }
         _ => {}
-    }
-}
-
-fn named(map: TextureMap, keyword: &str, options: &str) -> TextureMap {
-    TextureMap { keyword: keyword.into(), other_options: options.into(), ..map }
-}
-
-/// A map that MTL has no statement for gets no keyword.
-fn with_mtl_keyword(map: TextureMap, slot: &str) -> TextureMap {
-    match slot {
-        "/emissiveTexture" => named(map, "map_Ke", ""),
-        "/occlusionTexture" => named(map, "map_ao", ""),
-        "/pbrMetallicRoughness/metallicRoughnessTexture" => named(map, "map_Pr", "-imfchan g"),
-        _ if slot.strip_prefix(SPECULAR_GLOSSINESS) == Some("/specularGlossinessTexture") => {
-            named(map, "map_Ks", "")
-        }
-        _ => map,
-    }
-}
-
-fn fill_factors(material: &mut Material) {
-    let [red, green, blue, _] =
-        json::numbers(material.stated(&material.base_color_pointer())).unwrap_or([1.0; 4]);
-    let emission = json::numbers(material.stated("/emissiveFactor")).unwrap_or([0.0; 3]);
-    let linear = LinearColors { color: [red, green, blue], emission };
-    material.color = linear.color.map(srgb_from_linear);
-    material.emission = linear.emission.map(srgb_from_linear);
-    material.linear = Some(linear);
-
-    material.match_highlights_to_roughness();
-
-    material.alpha_mode = match material.stated("/alphaMode").as_str() {
-        Some("BLEND") => AlphaMode::Blend,
-        Some("MASK") => {
-            AlphaMode::Cutout(json::number(material.stated("/alphaCutoff")).unwrap_or(0.5).max(0.0))
-        }
-        _ => AlphaMode::Opaque,
-    };
-    if material.alpha_mode == AlphaMode::Blend {
-        material.opacity = material.stated_alpha();
     }
 }

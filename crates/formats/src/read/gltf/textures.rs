@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_model::asset::{GltfMap, Image, TextureMap, Wrap};
+use pluck_model::asset::{GltfMap, Image, TextureMap};
 use pluck_model::json;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -35,7 +35,7 @@ impl<'a> Maps<'a> {
         mention: Mention,
         textures: &mut Textures,
         problems: &mut Problems,
-    ) -> Result<TextureMap, &'static str> {
+    ) -> Result<(TextureMap, GltfMap), &'static str> {
         let document = self.file.document;
         let texture = json::index(&reference["index"]).and_then(|index| document.textures.get(index));
         let texture = texture.ok_or("it doesn't exist")?;
@@ -64,13 +64,7 @@ impl<'a> Maps<'a> {
         let mut found = found.into_iter();
         let mut map = found.next().ok_or("it has no image")?;
         map.alternatives = found.filter_map(|other| other.image).collect();
-
-        let transform = stated.transform();
-        (map.scale, map.offset) = (transform.scale, transform.flipped_offset());
-        map.clamp = stated.wraps() == [Wrap::Clamp; 2];
-        map.strength = json::number(&reference["scale"]).unwrap_or(1.0);
-        map.gltf = Some(Box::new(stated));
-        Ok(map)
+        Ok((map, stated))
     }
 
     fn map_of_image(
@@ -84,12 +78,12 @@ impl<'a> Maps<'a> {
         self.used_images.insert(index);
         if let Some(uri) = stated["uri"].as_str().filter(|uri| !is_data(uri)) {
             let mut map =
-                TextureMap::new("", percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), None);
+                TextureMap::new(None, percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), None);
             textures.attach(&mut map, mention, problems);
             return Ok(map);
         }
         let image = self.embedded(index, stated)?;
-        Ok(TextureMap::new("", image.name().to_owned(), Some(image)))
+        Ok(TextureMap::new(None, image.name().to_owned(), Some(image)))
     }
 
     fn embedded(&mut self, index: usize, stated: &Value) -> Result<Arc<Image>, &'static str> {

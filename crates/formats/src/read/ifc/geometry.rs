@@ -14,12 +14,15 @@ use ifc_lite_processing::{
     Batching, Features, FrameEvent, MeshData as Piece, MeshTextureData, ModelMetadata, ProcessingRequest,
     ProcessingSink, ProductGeometryAudit,
 };
-use pluck_model::asset::{CornerIndices, Image, Material, MeshData, Smoothing, TextureMap};
+use pluck_model::asset::{
+    CornerIndices, Image, MapSlot, Material, MeshData, Phong, Smoothing, TextureMap, Wrap,
+};
 use pluck_model::geometry::{inverse_of, normal_matrix};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::elements;
 use crate::Error;
+use crate::material::phong;
 use crate::read::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use crate::read::number::{self, unit_interval};
 
@@ -198,13 +201,11 @@ impl Collector<'_, '_> {
         };
         let make = |key: &MaterialKey| {
             let color_map = texture.and_then(|texture| texture_map(texture, self.builder));
+            let terms = Phong { color: [red, green, blue], ..Phong::default() };
+            let mut material = phong::read(&key.name, terms, color_map.into_iter().collect());
+            phong::follow_habits(&mut material);
             // Glass that is stated as wholly clear must still be seen.
-            Arc::new(Material {
-                color: [red, green, blue],
-                opacity: alpha.max(0.1),
-                color_map,
-                ..Material::named(&key.name)
-            })
+            Arc::new(Material { opacity: alpha.max(0.1), ..material })
         };
         self.materials.entry(key).or_insert_with_key(make).clone()
     }
@@ -252,16 +253,17 @@ fn append(data: &mut MeshData, piece: &Piece, slot: u32, local_from_frame: &DAff
 
 fn texture_map(texture: &MeshTextureData, builder: &mut ModelBuilder) -> Option<TextureMap> {
     let mut map = match (&texture.url, &texture.rgba) {
-        (Some(url), _) => builder.map("map_Kd", url, builder.source.path, ROOT),
+        (Some(url), _) => builder.map(MapSlot::Color, url, builder.source.path, ROOT),
         (None, rgba) => {
             let pixels = image::RgbaImage::from_raw(texture.width, texture.height, rgba.as_deref()?.clone())?;
             let mut png = std::io::Cursor::new(Vec::new());
             pixels.write_to(&mut png, image::ImageFormat::Png).ok()?;
             let name = format!("texture-{}.png", texture.texture_id);
-            TextureMap::new("map_Kd", &name, Some(Arc::new(Image::new(&name, png.into_inner()))))
+            TextureMap::new(MapSlot::Color, &name, Some(Arc::new(Image::new(&name, png.into_inner()))))
         }
     };
-    map.clamp = !texture.repeat_s && !texture.repeat_t;
+    map.layout.wraps =
+        [texture.repeat_s, texture.repeat_t].map(|repeats| if repeats { Wrap::Repeat } else { Wrap::Clamp });
     builder.will_draw(&map, ROOT);
     Some(map)
 }

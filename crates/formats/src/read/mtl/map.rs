@@ -1,14 +1,15 @@
 //! Texture statements: options, and a file name that may hold spaces.
 
 use glam::Vec2;
-use pluck_model::asset::TextureMap;
+use pluck_model::asset::{TextureMap, Wrap};
 
 use super::without_comment;
 use crate::read::number;
 
 /// `None` if it names no file.
 pub(super) fn parse(keyword: &str, rest: &str) -> Option<TextureMap> {
-    let mut map = TextureMap::new(keyword, "", None);
+    let mut map = TextureMap::new(None, "", None);
+    map.remainder.keyword = keyword.into();
     let rest = take_options(&mut map, without_comment(rest));
     // Some exporters put the options after the name.
     let mut dashes =
@@ -27,14 +28,17 @@ fn take_options<'a>(map: &mut TextureMap, mut text: &'a str) -> &'a str {
         let value = |index: usize| values.get(index).copied().and_then(number::parse_finite);
         let pair = |default| Vec2::new(value(0).unwrap_or(default), value(1).unwrap_or(default));
         match &*option {
-            "-s" => map.scale = pair(1.0),
-            "-o" => map.offset = pair(0.0),
+            "-s" => map.layout.scale = pair(1.0),
+            "-o" => map.layout.offset = pair(0.0),
             "-bm" => map.strength = value(0).unwrap_or(1.0),
-            "-clamp" => map.clamp = values.iter().all(|value| value.eq_ignore_ascii_case("on")),
+            "-clamp" if values.iter().all(|value| value.eq_ignore_ascii_case("on")) => {
+                map.layout.wraps = [Wrap::Clamp; 2]
+            }
+            "-clamp" => map.layout.wraps = [Wrap::Repeat; 2],
             _ => {
                 for word in [&*option].into_iter().chain(values) {
-                    map.other_options += if map.other_options.is_empty() { "" } else { " " };
-                    map.other_options += word;
+                    map.remainder.options += if map.remainder.options.is_empty() { "" } else { " " };
+                    map.remainder.options += word;
                 }
             }
         }

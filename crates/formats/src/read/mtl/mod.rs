@@ -9,18 +9,22 @@ mod tidy;
 
 use std::path::Path;
 
-use pluck_model::asset::{LinearColors, Material, TextureMap, srgb_from_linear};
+use pluck_model::asset::{MapSlot, Material, Phong, TextureMap};
 
 use super::charset::{self, Charset};
 use super::problems::Problems;
 use super::text::{first_word, lines, trim};
+use crate::material::phong;
 
 /// One `newmtl` block. No image has been looked for yet.
 pub(super) struct Definition {
     /// The name before decoding, which is what `usemtl` repeats.
     pub(super) raw_name: Vec<u8>,
-    /// Everything but the maps.
-    pub(super) material: Material,
+    pub(super) name: String,
+    pub(super) phong: Phong,
+    opacity: f32,
+    /// Whether Pluck wrote it, and means each value as it stands.
+    is_exact: bool,
     /// The maps, each with its line.
     pub(super) maps: Vec<(TextureMap, u64)>,
 }
@@ -44,32 +48,49 @@ fn define(block: tidy::Block) -> Definition {
     let read = tobj::load_mtl_buf(&mut tidied.as_bytes()).ok().and_then(|(mut list, _)| list.pop());
     let read = read.unwrap_or_default();
     let transparency = read.unknown_param.get("Tr").and_then(|value| value.parse::<f32>().ok());
-    let textured = block.maps.iter().any(|(map, _)| Role::of(map) == Role::Color);
-    let mut material = Material::named(block.name);
-    material.color = read.diffuse.map_or(if textured { [1.0; 3] } else { material.color }, unit_color);
-    material.specular = read.specular.map_or(material.specular, unit_color);
-    material.emission = read.emissive.map_or(material.emission, |light| light.map(|part| part.max(0.0)));
-    material.shininess = read.shininess.unwrap_or(material.shininess).max(0.0);
+    let textured =
+        block.maps.iter().any(|(map, _)| phong::slot_of(&map.remainder.keyword) == Some(MapSlot::Color));
+    let phong = Phong {
+        color: read.diffuse.map_or([if textured { 1.0 } else { 0.8 }; 3], unit_color),
+        emission: read.emissive.unwrap_or_default().map(|part| part.max(0.0)),
+        is_linear: block.is_linear,
+        specular: read.specular.map_or([0.0; 3], unit_color),
+        shininess: read.shininess.unwrap_or(0.0).max(0.0),
+        statements: block.other_lines,
+    };
     // Exporters that write `Tr 1` and no `d` mean it as an opacity.
     let opacity = read.dissolve.or(transparency.filter(|&value| value < 1.0).map(|value| 1.0 - value));
-    material.other_statements = block.other_lines;
     let is_mayas = block.starts_with_illum
-        || material.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with("SG");
+        || block.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with("SG");
     let opacity =
-        opacity.or_else(|| mayas_opacity(&material, textured).filter(|_| is_mayas && transparency.is_none()));
-    material.opacity = opacity.unwrap_or(1.0).clamp(0.0, 1.0);
-    if block.is_linear {
-        material.linear = Some(LinearColors { color: material.color, emission: material.emission });
-        material.color = material.color.map(srgb_from_linear);
-        material.emission = material.emission.map(srgb_from_linear);
+        opacity.or_else(|| mayas_opacity(&phong, textured).filter(|_| is_mayas && transparency.is_none()));
+    Definition {
+        raw_name: block.raw_name,
+        name: block.name,
+        phong,
+        opacity: opacity.unwrap_or(1.0).clamp(0.0, 1.0),
+        is_exact: block.is_exact,
+        maps: with_slots(block.maps),
     }
-    Definition { raw_name: block.raw_name, material, maps: block.maps }
+}
+
+/// The last map of a kind counts, but a normal map wins over a bump map.
+fn with_slots(mut maps: Vec<(TextureMap, u64)>) -> Vec<(TextureMap, u64)> {
+    let mut by_rank: Vec<_> = maps.iter_mut().map(|(map, _)| map).rev().collect();
+    by_rank.sort_by_key(|map| phong::is_bump(map));
+    let mut taken = Vec::new();
+    for map in by_rank {
+        let slot = phong::slot_of(&map.remainder.keyword).filter(|slot| !taken.contains(slot));
+        taken.extend(slot);
+        phong::put_in_slot(map, slot);
+    }
+    maps
 }
 
 /// Maya writes no `d`, but the opacity of each colour as `Tf`. Where a texture gives it, that is 0.
-fn mayas_opacity(material: &Material, textured: bool) -> Option<f32> {
-    material.statement("illum").filter(|model| model == &[4.0])?;
-    let filter = material.statement("Tf")?;
+fn mayas_opacity(stated: &Phong, textured: bool) -> Option<f32> {
+    phong::statement(stated, "illum").filter(|model| model == &[4.0])?;
+    let filter = phong::statement(stated, "Tf")?;
     Some(filter.iter().sum::<f32>() / filter.len() as f32).filter(|&opacity| opacity > 0.0 || !textured)
 }
 
@@ -79,33 +100,15 @@ fn unit_color(color: [f32; 3]) -> [f32; 3] {
     color.map(|part| (if bytes { part / 255.0 } else { part }).clamp(0.0, 1.0))
 }
 
-/// What a map is drawn as.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Color,
-    Opacity,
-    Normal,
-    Bump,
-    NotDrawn,
-}
-
-impl Role {
-    fn of(map: &TextureMap) -> Self {
-        match &*map.keyword.to_ascii_lowercase() {
-            "map_kd" => Self::Color,
-            "map_d" | "map_opacity" => Self::Opacity,
-            "norm" | "map_norm" | "map_normal" | "map_kn" => Self::Normal,
-            "bump" | "map_bump" => Self::Bump,
-            _ => Self::NotDrawn,
-        }
-    }
-}
-
 impl Definition {
-    /// Which of `maps` are drawn as colour, opacity and normals. The last of a kind counts.
-    pub(super) fn drawn_maps(&self) -> [Option<usize>; 3] {
-        let last = |role| self.maps.iter().rposition(|(map, _)| Role::of(map) == role);
-        [last(Role::Color), last(Role::Opacity), last(Role::Normal).or(last(Role::Bump))]
+    /// `maps` are its own, with their images.
+    pub(super) fn material(&self, maps: Vec<TextureMap>) -> Material {
+        let mut material =
+            Material { opacity: self.opacity, ..phong::read(&self.name, self.phong.clone(), maps) };
+        if !self.is_exact {
+            phong::follow_habits(&mut material);
+        }
+        material
     }
 }
 

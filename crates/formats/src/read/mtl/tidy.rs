@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use pluck_model::asset::TextureMap;
+use pluck_model::asset::{TextureMap, Wrap};
 use pluck_model::model::{Problem, ProblemKind};
 
 use super::map;
+use crate::material::phong;
 use crate::read::charset::Charset;
 use crate::read::number;
 use crate::read::problems::{Problems, excerpt};
@@ -22,6 +23,7 @@ pub(super) struct Block {
     pub(super) other_lines: Vec<String>,
     /// Whether its colours are linear light, as those that Blender writes are.
     pub(super) is_linear: bool,
+    pub(super) is_exact: bool,
     /// Whether `illum` is its first statement, as in those that Maya writes.
     pub(super) starts_with_illum: bool,
 }
@@ -42,8 +44,11 @@ pub(super) fn blocks(
             match (first, blocks.last_mut()) {
                 (b"# pluck:alias", _) => _ = lines.next(),
                 (b"# pluck:linear", Some(block)) => block.is_linear = true,
+                (b"# pluck:exact", Some(block)) => block.is_exact = true,
                 (b"# pluck:clamp", Some(block)) => {
-                    block.maps.last_mut().into_iter().for_each(|(map, _)| map.clamp = true)
+                    if let Some((map, _)) = block.maps.last_mut() {
+                        map.layout.wraps = [Wrap::Clamp; 2];
+                    }
                 }
                 ([b'#', ..], None) if !has_header => {
                     is_blenders =
@@ -97,7 +102,7 @@ impl Block {
             "ns" => ("Ns", 1),
             "d" => ("d", 1),
             "tr" => ("Tr", 1),
-            _ if TextureMap::is_keyword(&lower) => {
+            _ if phong::names_image(keyword) => {
                 self.maps.extend(map::parse(keyword, rest).map(|map| (map, line)));
                 return Ok(());
             }

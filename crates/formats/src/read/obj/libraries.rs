@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pluck_model::asset::Material;
+use pluck_model::asset::{Material, TextureMap};
 use pluck_model::model::{Problem, ProblemKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -82,7 +82,7 @@ impl MaterialLibraries {
     fn add(&mut self, definitions: Vec<Definition>, path: PathBuf) {
         for definition in definitions {
             self.by_raw_name.entry(definition.raw_name.clone()).or_insert(self.definitions.len());
-            self.by_loose_name.entry(loose_name(&definition.material.name)).or_insert(self.definitions.len());
+            self.by_loose_name.entry(loose_name(&definition.name)).or_insert(self.definitions.len());
             self.definitions.push((definition, self.paths.len()));
         }
         self.paths.push(path);
@@ -93,7 +93,8 @@ impl MaterialLibraries {
     }
 
     pub(super) fn color(&self, index: usize) -> [f32; 3] {
-        self.definitions[index].0.material.color
+        let stated = &self.definitions[index].0.phong;
+        crate::material::phong::color(stated, stated.color).srgb()
     }
 
     /// Tells `lookup` of the maps of the definitions that no face uses.
@@ -116,22 +117,16 @@ impl MaterialLibraries {
         problems: &mut Problems,
     ) -> Material {
         let (definition, library) = &self.definitions[index];
-        let mut material = definition.material.clone();
-        let drawn = definition.drawn_maps();
-        for (index, (map, line)) in definition.maps.iter().enumerate() {
+        let with_image = |(map, line): &(TextureMap, u64)| {
             let mention = Mention { file: &self.paths[*library], line: Some(*line), node };
             let mut map = map.clone();
             textures.attach(&mut map, mention, problems);
-            let slots = [&mut material.color_map, &mut material.opacity_map, &mut material.normal_map];
-            match slots.into_iter().zip(drawn).find(|(_, chosen)| *chosen == Some(index)) {
-                Some((slot, _)) => textures.will_draw(slot.insert(map), mention),
-                None => material.other_maps.push(map),
+            if map.slot.is_some() {
+                textures.will_draw(&map, mention);
             }
-        }
-        for map in material.drawn_maps() {
-            textures.will_draw(map, Mention { file: &self.paths[*library], line: None, node });
-        }
-        material
+            map
+        };
+        definition.material(definition.maps.iter().map(with_image).collect())
     }
 }
 

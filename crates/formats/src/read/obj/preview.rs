@@ -49,7 +49,7 @@ impl Sampler {
 
     fn color_of(&mut self, material: u32, palette: &Palette, source: &Source) -> [f32; 3] {
         *self.colors.entry(material).or_insert_with(|| {
-            let Some(name) = palette.material_name(material) else { return Material::plain().color };
+            let Some(name) = palette.material_name(material) else { return Material::plain().color.srgb() };
             let charset = Charset::guess([name]);
             let libraries = self.libraries.get_or_insert_with(|| {
                 // Their problems are reported when they are read again for the model.
@@ -57,7 +57,7 @@ impl Sampler {
                 MaterialLibraries::load(palette, source, charset, lookup, problems)
             });
             let found = libraries.find(name, &charset.decode(name));
-            found.map_or(Material::plain().color, |index| libraries.color(index))
+            found.map_or(Material::plain().color.srgb(), |index| libraries.color(index))
         })
     }
 }

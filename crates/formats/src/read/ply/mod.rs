@@ -14,7 +14,7 @@ mod text;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-use pluck_model::asset::{Material, Shape, TextureMap};
+use pluck_model::asset::{Color, MapSlot, Material, Shape, TextureMap};
 use pluck_model::component::Comments;
 use pluck_model::model::{Model, Node, Problem, ProblemKind};
 use ply_rs_bw::ply::Encoding;
@@ -63,10 +63,10 @@ pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     let mut textures = Textures::new(Lookup::beside(source));
     let materials = header.textures.iter().take(mesh.material_slots()).map(|(path, line)| {
         let mention = Mention { file: source.path, line: Some(*line), node: OBJECT };
-        let mut map = TextureMap::new("map_Kd", path, None);
+        let mut map = TextureMap::new(MapSlot::Color, path, None);
         textures.attach(&mut map, mention, &mut problems);
         textures.will_draw(&map, mention);
-        Arc::new(Material { color: [1.0; 3], color_map: Some(map), ..Material::named(path) })
+        Arc::new(Material { color: Color::WHITE, maps: vec![map], ..Material::named(path) })
     });
     let shape = Shape::new(mesh.clone(), materials);
     let files = textures.finish(source, &mut problems)?;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use glam::{DAffine3, DVec3, Vec2};
+use pluck_model::asset::Wrap;
 use pluck_model::json::JsonMap;
 use pluck_model::model::ProblemKind;
 use rustc_hash::FxHashMap;
@@ -105,7 +106,7 @@ pub(super) struct BaseMaterial {
 
 pub(super) struct Texture {
     pub part: String,
-    pub is_clamped: bool,
+    pub wraps: [Wrap; 2],
 }
 
 struct PartReader<'a> {
@@ -269,8 +270,12 @@ impl PartReader<'_> {
             }
             (b"texture2d", _) => {
                 let part = tag.attribute("path").unwrap_or_default().into_owned();
-                let stops = |axis| matches!(tag.attribute(axis).as_deref(), Some("clamp" | "none"));
-                let texture = Texture { part, is_clamped: stops("tilestyleu") && stops("tilestylev") };
+                let wrap = |axis| match tag.attribute(axis).as_deref() {
+                    Some("clamp" | "none") => Wrap::Clamp,
+                    Some("mirror") => Wrap::Mirror,
+                    _ => Wrap::Repeat,
+                };
+                let texture = Texture { part, wraps: ["tilestyleu", "tilestylev"].map(wrap) };
                 return self.part.textures.extend(tag.integer("id").map(|id| (id, texture)));
             }
             _ => return,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_model::asset::{AlphaMode, Material, Smoothing};
+use pluck_model::asset::{AlphaMode, Color, MapSlot, Material, Smoothing};
 use rustc_hash::FxHashMap;
 
 use super::part::{Mesh, Object, Part, PropertyGroup};
@@ -121,7 +121,7 @@ fn material(
     let colored = |name: String, [red, green, blue, alpha]: [f32; 4]| {
         // Some exporters write an alpha of 0 for a solid colour.
         Material {
-            color: [red, green, blue],
+            color: Color::Srgb([red, green, blue]),
             opacity: if alpha > 0.0 { alpha } else { 1.0 },
             ..Material::named(name)
         }
@@ -143,11 +143,11 @@ fn material(
         },
         Look::Texture(id) => part.textures.get(&id).map(|texture| {
             let package = builder.source.path.join("_");
-            let mut map = builder.map("map_Kd", texture.part.trim_start_matches('/'), &package, node);
-            map.clamp = texture.is_clamped;
+            let mut map = builder.map(MapSlot::Color, texture.part.trim_start_matches('/'), &package, node);
+            map.layout.wraps = texture.wraps;
             let name = texture.part.rsplit('/').next().unwrap_or_default().to_owned();
             // A printed part has no holes where its texture is clear.
-            Material { color_map: Some(map), alpha_mode: AlphaMode::Opaque, ..colored(name, [1.0; 4]) }
+            Material { maps: vec![map], alpha_mode: AlphaMode::Opaque, ..colored(name, [1.0; 4]) }
         }),
     };
     material.map(Arc::new).unwrap_or_else(|| {

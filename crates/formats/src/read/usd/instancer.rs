@@ -4,6 +4,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use openusd::sdf::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::meshes::DISPLAY_COLOR;
 use super::prims::{Inherited, StageReader, Subtree};
 use super::text::{ADDED_IDS, DELETED_IDS};
 use super::values::{self, PrimAt};
@@ -24,6 +25,10 @@ pub(super) fn add_instances(
     let ids = instancer.numbers("ids");
     let invisible: FxHashSet<_> = instancer.numbers("invisibleIds").into_iter().map(|id| id as i64).collect();
     let inactive = inactive_ids(instancer);
+
+    let colors = instancer.colors(DISPLAY_COLOR);
+    let color_indices = instancer.indices(&format!("{DISPLAY_COLOR}:indices"));
+    let mut colored = Vec::new();
 
     let mut first_instances = FxHashMap::<u32, Subtree>::default();
     for (index, choice) in instancer.indices("protoIndices").into_iter().enumerate() {
@@ -53,6 +58,16 @@ pub(super) fn add_instances(
             }
         }
         reader.builder.drop_if_empty(node);
+        if colors.len() > 1 {
+            let color = colors.get(color_indices.get(index).map_or(index, |&place| place as usize));
+            colored.push((node..reader.builder.nodes.len(), color));
+        }
+    }
+    // Each instance is a copy of the first, and so has inherited the first colour.
+    let inherited = reader.materials.of_color(colors.first(), instancer);
+    for (nodes, color) in colored {
+        let own = reader.materials.of_color(color, instancer);
+        reader.builder.replace_material(nodes, &inherited, &own);
     }
     Ok(())
 }

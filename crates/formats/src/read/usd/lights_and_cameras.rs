@@ -1,11 +1,11 @@
 //! Cameras and UsdLux lights. Both point along -Z, as the scene's do.
 
-use pluck_model::component::{Light, SceneCamera};
+use pluck_model::component::{Light, LightKind, SceneCamera};
 use pluck_model::model::Convention;
 
 use super::values::PrimAt;
 use crate::read::builder::ModelBuilder;
-use crate::read::lights_and_cameras::{Beam, Clipping, light, orthographic_camera, perspective_camera};
+use crate::read::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
 
 pub(super) fn attach(
     prim: &PrimAt,
@@ -46,12 +46,12 @@ fn read_light(prim: &PrimAt, kind: &str) -> Light {
     let color = [prim.numbers("inputs:color"), prim.numbers("color")].concat();
     let color = color.first_chunk().map_or([1.0; 3], |color: &[f64; 3]| color.map(|part| part as f32));
     let beam = match number("shaping:cone:angle").filter(|&degrees| degrees < 90.0) {
-        _ if kind == "DistantLight" => Beam::Directional,
+        _ if kind == "DistantLight" => LightKind::Directional,
         Some(degrees) => {
             let softness = number("shaping:cone:softness").unwrap_or(0.0).clamp(0.0, 1.0);
-            Beam::Spot { inner: degrees.to_radians() * (1.0 - softness), outer: degrees.to_radians() }
+            LightKind::Spot { inner: degrees.to_radians() * (1.0 - softness), outer: degrees.to_radians() }
         }
-        None => Beam::Point,
+        None => LightKind::Point,
     };
     light(beam, color, number("intensity").unwrap_or(1.0) * number("exposure").unwrap_or(0.0).exp2())
 }

@@ -2,37 +2,47 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{DVec3, Vec2, Vec3, Vec4};
 use openusd::sdf::{Path, Value};
-use pluck_model::asset::{AlphaMode, Factor, MapSlot, Material, MaterialChange, TextureMap, Wrap};
+use pluck_model::asset::{
+    AlphaMode, Factor, Layout, MapSlot, Material, Phong, TextureMap, Wrap, linear_from_srgb, srgb_from_linear,
+};
 use rustc_hash::FxHashMap;
 
 use super::values::{self, PrimAt};
-use crate::read::builder::{ModelBuilder, set_colors};
-use crate::read::number::unit_interval;
+use crate::images;
+use crate::material::phong;
+use crate::read::builder::ModelBuilder;
+use crate::read::number::{brightness, unit_interval};
 
 /// Connections that are followed through node graphs before giving up.
 const LONGEST_CHAIN: usize = 32;
+/// Stands for the number of a tile in the name of a texture.
+const UDIM: &str = "<UDIM>";
 
 /// A material, and what it needs of a mesh.
 #[derive(Clone)]
 pub(super) struct Surface {
     pub material: Arc<Material>,
     pub uv_name: Option<String>,
-    pub reads_display_color: bool,
+    /// The primvar that gives its colour, with its prefix.
+    pub color_name: Option<String>,
+    /// Whether it has textures in UDIM tiles, and so is read once for each tile.
+    pub is_tiled: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Materials {
-    surfaces: FxHashMap<Path, Option<Surface>>,
+    surfaces: FxHashMap<(Path, Option<u32>), Option<Surface>>,
     by_color: FxHashMap<[u32; 4], Arc<Material>>,
 }
 
 impl Materials {
-    /// `None` if the material has no preview surface.
+    /// `None` if the material has no preview surface. Without a `tile`, it has none of its tiled textures.
     pub(super) fn get(
         &mut self,
         material: &PrimAt,
+        tile: Option<u32>,
         node: usize,
         builder: &mut ModelBuilder,
     ) -> Option<Surface> {
@@ -48,25 +58,24 @@ impl Materials {
                 );
                 return None;
             };
-            Some(SurfaceReader { shader, node, builder, uv_name: None }.read(material.name()))
+            Some(
+                SurfaceReader { shader, node, builder, tile, uv_name: None, is_tiled: false }
+                    .read(material.name()),
+            )
         };
-        self.surfaces.entry(material.prim.path().clone()).or_insert_with(read).clone()
+        self.surfaces.entry((material.prim.path().clone(), tile)).or_insert_with(read).clone()
     }
 
-    /// For geometry without a material. `colored` is the prim whose colour it has, if any.
-    pub(super) fn of_display_color(&mut self, colored: Option<&PrimAt>, prim: &PrimAt) -> Arc<Material> {
-        let stated = colored.map(|colored| colored.numbers("primvars:displayColor")).unwrap_or_default();
-        let Some(color) = stated.first_chunk().map(|color: &[f64; 3]| color.map(|part| part as f32)) else {
+    /// For geometry without a material, which may have a colour.
+    pub(super) fn of_color(&mut self, color: Option<&DVec3>, prim: &PrimAt) -> Arc<Material> {
+        let Some(color) = color.map(|color| color.as_vec3().to_array().map(unit_interval)) else {
             return Material::plain();
         };
         let opacity =
             prim.number("primvars:displayOpacity").map_or(1.0, |opacity| unit_interval(opacity as f32));
         let key = [color[0], color[1], color[2], opacity].map(f32::to_bits);
-        let make = || {
-            let mut material = Material { opacity, ..Material::named("Display colour") };
-            set_colors(&mut material, color, [0.0; 3], true);
-            Arc::new(material)
-        };
+        let terms = Phong { color, is_linear: true, ..Phong::default() };
+        let make = || Arc::new(Material { opacity, ..phong::read("Display colour", terms, Vec::new()) });
         self.by_color.entry(key).or_insert_with(make).clone()
     }
 }
@@ -121,7 +130,9 @@ struct SurfaceReader<'a, 'b> {
     shader: PrimAt,
     node: usize,
     builder: &'a mut ModelBuilder<'b>,
+    tile: Option<u32>,
     uv_name: Option<String>,
+    is_tiled: bool,
 }
 
 impl SurfaceReader<'_, '_> {
@@ -129,64 +140,73 @@ impl SurfaceReader<'_, '_> {
         follow(&self.shader, &format!("inputs:{name}"))
     }
 
-    /// An input's own value, or the scale of its texture.
-    fn color(&self, name: &str, usual: f32) -> [f32; 3] {
-        match self.input(name) {
-            Input::Shader { shader, .. } => follow(&shader, "inputs:scale").numbers().unwrap_or([1.0; 3]),
-            input => input.numbers().unwrap_or([usual; 3]),
-        }
+    /// An input's own value, or the factor that multiplies its map.
+    fn factor<const N: usize>(&self, name: &str) -> Option<[f32; N]> {
+        let Input::Shader { shader, output } = self.input(name) else { return self.input(name).numbers() };
+        let range = Range::of(&shader, &output);
+        Some(std::array::from_fn(|part| if range.is_a_factor() { range.scale[part] } else { 1.0 }))
     }
 
     /// The defaults are the specification's.
     fn read(mut self, name: &str) -> Surface {
-        let mut material = Material::named(name);
-        material.color_map = self.map("map_Kd", "diffuseColor");
         let texture_of = |input| self.input(input).shader().map(|shader| shader.prim.path().clone());
         let has_opacity_texture = texture_of("opacity").is_some();
-        let is_alpha = matches!(self.input("opacity"), Input::Shader { output, .. } if output == "a");
         // The colour map's own alpha needs no map of its own.
-        if !(is_alpha && texture_of("opacity") == texture_of("diffuseColor")) {
-            material.opacity_map = self.map("map_d", "opacity");
-        }
-        material.normal_map = self.map("norm", "normal");
-        let others = [
-            ("map_Ke", "emissiveColor"),
-            ("map_Pm", "metallic"),
-            ("map_Pr", "roughness"),
-            ("map_ao", "occlusion"),
+        let is_alpha_of_color = texture_of("opacity") == texture_of("diffuseColor")
+            && matches!(self.input("opacity"), Input::Shader { shader, output } if output == "a" && Range::of(&shader, "a").is_a_factor());
+        let inputs = [
+            (MapSlot::Color, "diffuseColor"),
+            (MapSlot::Opacity, "opacity"),
+            (MapSlot::Normal, "normal"),
+            (MapSlot::Emission, "emissiveColor"),
+            (MapSlot::Metallic, "metallic"),
+            (MapSlot::Roughness, "roughness"),
+            (MapSlot::Occlusion, "occlusion"),
         ];
-        for (keyword, input) in others {
-            material.other_maps.extend(self.map(keyword, input));
-        }
-        set_colors(&mut material, self.color("diffuseColor", 0.18), self.color("emissiveColor", 0.0), true);
+        let inputs = inputs.into_iter().filter(|&(slot, _)| slot != MapSlot::Opacity || !is_alpha_of_color);
+        let maps = inputs.filter_map(|(slot, input)| self.map(slot, input)).collect();
+        let terms = Phong {
+            color: self.factor("diffuseColor").unwrap_or([0.18; 3]).map(unit_interval),
+            emission: self.factor("emissiveColor").unwrap_or_default().map(brightness),
+            is_linear: true,
+            ..Phong::default()
+        };
+        let mut material = phong::read(name, terms, maps);
 
         let number = |name| self.input(name).numbers().map(|[number]| number);
-        material.opacity = number("opacity").map_or(1.0, unit_interval);
+        let of_map = |slot, name| {
+            let is_found = material.own_map(slot).is_some_and(|map| map.image.is_some());
+            if is_found { self.factor(name).map(|[factor]| factor) } else { number(name) }
+        };
+        let has_coat = number("clearcoat") > Some(0.0);
+        let factors = [
+            (Factor::Metallic, of_map(MapSlot::Metallic, "metallic")),
+            (Factor::Roughness, of_map(MapSlot::Roughness, "roughness").or(Some(0.5))),
+            (Factor::Ior, number("ior")),
+            (Factor::Clearcoat, number("clearcoat")),
+            (Factor::ClearcoatRoughness, number("clearcoatRoughness").filter(|_| has_coat)),
+        ];
+        for (factor, value) in factors {
+            if let Some(value) = value {
+                material.set_factor(factor, value);
+            }
+        }
+        material.opacity = self.factor("opacity").map_or(1.0, |[opacity]| unit_interval(opacity));
         material.alpha_mode = match number("opacityThreshold") {
             Some(threshold) if threshold > 0.0 => AlphaMode::Cutout(threshold.min(1.0)),
             _ if has_opacity_texture || material.opacity < 1.0 => AlphaMode::Blend,
             _ => AlphaMode::Opaque,
         };
-        let has_roughness_map = material.other_map("map_Pr").is_some_and(|map| map.image.is_some());
-        let factors = [
-            (Factor::Metallic, number("metallic")),
-            (Factor::Roughness, number("roughness").or((!has_roughness_map).then_some(0.5))),
-            (Factor::Ior, number("ior")),
-            (Factor::Clearcoat, number("clearcoat")),
-            (
-                Factor::ClearcoatRoughness,
-                number("clearcoatRoughness").filter(|_| number("clearcoat") > Some(0.0)),
-            ),
-        ];
-        for (factor, value) in factors {
-            value.into_iter().for_each(|value| material.change(&MaterialChange::Factor(factor, value)));
-        }
-        let reads_display_color =
-            self.input("diffuseColor").shader().is_some_and(|shader| is_primvar_reader(&shader));
-        Surface { material: Arc::new(material), uv_name: self.uv_name, reads_display_color }
+        let color_name = self.input("diffuseColor").shader().filter(is_primvar_reader).map(|reader| {
+            format!(
+                "primvars:{}",
+                follow(&reader, "inputs:varname").text().as_deref().unwrap_or("displayColor")
+            )
+        });
+        Surface { material: Arc::new(material), uv_name: self.uv_name, color_name, is_tiled: self.is_tiled }
     }
 
-    fn map(&mut self, keyword: &str, input: &str) -> Option<TextureMap> {
+    fn map(&mut self, slot: MapSlot, input: &str) -> Option<TextureMap> {
         let Input::Shader { shader: texture, output } = self.input(input) else { return None };
         let Some(Value::AssetPath(file)) = follow(&texture, "inputs:file").value() else {
             if !is_primvar_reader(&texture) {
@@ -195,50 +215,102 @@ impl SurfaceReader<'_, '_> {
             }
             return None;
         };
-        let (stated, source) = (file.authored_path.as_str(), self.builder.source);
-        let mut map =
-            self.builder.map(keyword, file.resolved_path().unwrap_or(stated), source.path, self.node);
-        map.path = stated.into();
-        if ["g", "b", "a"].contains(&&*output) && keyword != "map_d" {
-            map.other_options = format!("-imfchan {}", output.replace('a', "m"));
+        let mut layout = self.layout(&texture);
+        let (mut stated, source) = (file.authored_path.clone(), self.builder.source);
+        let mut map = if stated.contains(UDIM) {
+            self.is_tiled = true;
+            stated = stated.replace(UDIM, &self.tile?.to_string());
+            layout.wraps = [Wrap::Repeat; 2];
+            let layers = texture.prim.prim_stack().unwrap_or_default();
+            let named_in = layers.last().map_or(source.path, |(layer, _)| layer.as_ref());
+            self.builder.map(slot, &stated, named_in, self.node)
+        } else {
+            self.builder.map(slot, file.resolved_path().unwrap_or(&stated), source.path, self.node)
+        };
+        map.path = stated;
+        map.layout = layout;
+        if !slot.holds_colors() {
+            map.channel = channel_of(&output).filter(|&channel| channel > 0 || slot == MapSlot::Opacity);
         }
-        let wraps =
-            ["inputs:wrapS", "inputs:wrapT"].map(|axis| match follow(&texture, axis).text().as_deref() {
-                Some("clamp" | "black") => Wrap::Clamp,
-                Some("mirror") => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            });
-        let mut coordinates = follow(&texture, "inputs:st").shader();
+        Range::of(&texture, &output).apply_to(&mut map);
+        Some(map)
+    }
+
+    fn layout(&mut self, texture: &PrimAt) -> Layout {
+        let wrap = |axis| match follow(texture, axis).text().as_deref() {
+            Some("clamp" | "black") => Wrap::Clamp,
+            Some("mirror") => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let mut coordinates = follow(texture, "inputs:st").shader();
         let transform = coordinates.take_if(|shader| shader_id(shader).contains("UsdTransform2d"));
         let stated = |input| transform.as_ref().map_or(Input::Unstated, |transform| follow(transform, input));
-        let scale = stated("inputs:scale").numbers().map_or(Vec2::ONE, Vec2::from);
-        let offset = stated("inputs:translation").numbers().map_or(Vec2::ZERO, Vec2::from);
-        let radians = stated("inputs:rotation").numbers().map_or(0.0, |[degrees]| degrees.to_radians());
-        match keyword {
-            "map_Kd" => map.place(MapSlot::Color, scale, radians, offset, wraps),
-            "norm" => map.place(MapSlot::Normal, scale, radians, offset, wraps),
-            "map_Ke" => map.place(MapSlot::Emission, scale, radians, offset, wraps),
-            // These name their own channels, which glTF's terms have no room for.
-            _ => {
-                (map.scale, map.offset, map.clamp) = (scale, offset, wraps == [Wrap::Clamp; 2]);
-                if radians != 0.0 {
-                    self.builder.unsupported(
-                        Some(self.node),
-                        format!("the rotation of a texture for {input} is not kept"),
-                    );
-                }
-            }
-        }
         let coordinates = coordinates.or_else(|| stated("inputs:in").shader());
         let uv_name = coordinates.and_then(|reader| follow(&reader, "inputs:varname").text());
         if self.uv_name.is_some() && uv_name.is_some() && self.uv_name != uv_name {
             self.builder.unsupported(Some(self.node), "only one set of texture coordinates is kept");
         }
         self.uv_name = self.uv_name.take().or(uv_name);
-        Some(map)
+        Layout {
+            scale: stated("inputs:scale").numbers().map_or(Vec2::ONE, Vec2::from),
+            rotation: stated("inputs:rotation").numbers().map_or(0.0, |[degrees]| degrees.to_radians()),
+            offset: stated("inputs:translation").numbers().map_or(Vec2::ZERO, Vec2::from),
+            wraps: ["inputs:wrapS", "inputs:wrapT"].map(wrap),
+            ..Layout::default()
+        }
     }
 }
 
 fn is_primvar_reader(shader: &PrimAt) -> bool {
     shader_id(shader).contains("PrimvarReader")
+}
+
+fn channel_of(output: &str) -> Option<usize> {
+    ["r", "g", "b", "a"].iter().position(|&name| name == output)
+}
+
+/// What a texture's output is multiplied by, and what is then added.
+struct Range {
+    scale: Vec3,
+    bias: Vec3,
+}
+
+impl Range {
+    fn of(texture: &PrimAt, output: &str) -> Self {
+        let stated = |name, usual: f32| {
+            let all = follow(texture, name).numbers::<4>().map_or(Vec4::splat(usual), Vec4::from);
+            channel_of(output).map_or(all.truncate(), |channel| Vec3::splat(all[channel]))
+        };
+        Self { scale: stated("inputs:scale", 1.0), bias: stated("inputs:bias", 0.0) }
+    }
+
+    fn is_a_factor(&self) -> bool {
+        self.bias == Vec3::ZERO
+    }
+
+    /// Works into the image what none of a material's factors can say.
+    fn apply_to(&self, map: &mut TextureMap) {
+        let Self { scale, bias } = *self;
+        let is_normal_map = map.slot == Some(MapSlot::Normal);
+        // Many files leave out the range of a normal map, and others scale it to change its strength.
+        let is_upright = scale.cmpgt(Vec3::ZERO).all();
+        let Some(image) = map.image.as_ref().filter(|_| !(self.is_a_factor() || is_normal_map && is_upright))
+        else {
+            return;
+        };
+        let (holds_colors, channel) = (map.slot.is_some_and(MapSlot::holds_colors), map.channel);
+        let change = |texel: Vec4| match channel {
+            _ if is_normal_map => {
+                ((texel.truncate() * scale + bias).normalize_or(Vec3::Z) * 0.5 + 0.5).extend(1.0)
+            }
+            _ if holds_colors => {
+                (texel.truncate().map(linear_from_srgb) * scale + bias).map(srgb_from_linear).extend(texel.w)
+            }
+            channel => (texel[channel.unwrap_or(0)] * scale + bias).extend(1.0),
+        };
+        if let Some(changed) = images::recolored(image, change) {
+            map.image = Some(changed);
+            map.channel = channel.map(|_| 0);
+        }
+    }
 }

@@ -1,17 +1,20 @@
 //! Meshes, points and curves, with their primvars and their materials.
 
+use glam::Vec2;
 use openusd::sdf::Path;
 use pluck_model::asset::{Smoothing, srgb_from_linear};
 use rustc_hash::FxHashSet;
 
-use super::prims::{Inherited, StageReader, bound_material};
+use super::bindings::bound_material;
+use super::materials::Surface;
+use super::prims::{Inherited, StageReader};
 use super::skinning::Skinning;
 use super::solids;
 use super::values::PrimAt;
-use crate::read::builder::PendingShape;
+use crate::read::builder::{MeshId, PendingShape};
 use crate::read::polygons::{ABSENT, Corner, Polygons};
 
-const DISPLAY_COLOR: &str = "primvars:displayColor";
+pub(super) const DISPLAY_COLOR: &str = "primvars:displayColor";
 
 /// Prims that are composed of the same specs, as the users of one reference are, share a mesh.
 #[derive(PartialEq, Eq, Hash)]
@@ -22,7 +25,23 @@ pub(super) struct MeshKey {
     /// Its own path, if a skeleton poses it.
     posed: Option<Path>,
     uv_name: Option<String>,
-    has_vertex_colors: bool,
+    color_name: Option<String>,
+    /// For each slot, whether its faces are sorted by their UDIM tiles.
+    are_tiled: Vec<bool>,
+}
+
+#[derive(Clone)]
+pub(super) struct AddedMesh {
+    id: MeshId,
+    /// The slots that follow those of the subsets.
+    tiles: Vec<Tile>,
+}
+
+/// The faces of one slot that lie in one UDIM tile.
+#[derive(Clone, Copy, PartialEq)]
+struct Tile {
+    slot: u32,
+    number: u32,
 }
 
 pub(super) fn shape_of(
@@ -38,18 +57,28 @@ pub(super) fn shape_of(
     }
     // Slot 0 is for the faces that are in no subset.
     let subsets = if kind == "Mesh" { material_subsets(prim) } else { Vec::new() };
-    let of_subsets =
-        subsets.iter().map(|(_, own)| if inherited.is_material_strong { &inherited.material } else { own });
-    let bound = std::iter::once(&inherited.material).chain(of_subsets);
-    let surfaces: Vec<_> =
-        bound.map(|path| reader.materials.get(&prim.at(path.clone()?), node, &mut reader.builder)).collect();
+    let of_subsets = subsets.iter().map(|(subset, own)| {
+        let above = inherited.bindings.material_of(subset.prim.path()).filter(|binding| binding.is_strong);
+        above.map(|binding| &binding.material).or(own.as_ref())
+    });
+    let own = inherited.bindings.material_of(prim.prim.path()).map(|binding| &binding.material);
+    let bound: Vec<_> =
+        std::iter::once(own).chain(of_subsets).map(|path| path.map(|path| prim.at(path.clone()))).collect();
+    let surfaces: Vec<_> = bound
+        .iter()
+        .map(|material| reader.materials.get(material.as_ref()?, None, node, &mut reader.builder))
+        .collect();
 
     let wanted_uvs = surfaces.iter().flatten().find_map(|surface| surface.uv_name.clone());
     let uv_name = uv_primvar(prim, names, wanted_uvs);
     // A material takes the place of the display colour, unless it reads that.
-    let shows_colors =
-        surfaces.iter().all(|surface| surface.as_ref().is_none_or(|surface| surface.reads_display_color));
-    let has_vertex_colors = shows_colors && prim.numbers(DISPLAY_COLOR).len() > 3;
+    let shows_colors = surfaces.iter().flatten().all(|surface| surface.color_name.is_some());
+    let read_name = surfaces.iter().flatten().find_map(|surface| surface.color_name.as_deref());
+    let color_name = read_name.filter(|&name| names.iter().any(|own| own == name)).unwrap_or(DISPLAY_COLOR);
+    let own_colors = if shows_colors || read_name.is_some() { prim.colors(color_name) } else { Vec::new() };
+    let has_vertex_colors = shows_colors && own_colors.len() > 1;
+    let are_tiled: Vec<_> =
+        surfaces.iter().map(|surface| surface.as_ref().is_some_and(|own| own.is_tiled)).collect();
     let key = MeshKey {
         specs: prim.prim.prim_stack().unwrap_or_default(),
         time_shifts: if names.iter().any(|name| prim.is_animated(name)) {
@@ -59,29 +88,46 @@ pub(super) fn shape_of(
         },
         posed: inherited.skinned_by.as_ref().map(|_| prim.prim.path().clone()),
         uv_name: uv_name.clone(),
-        has_vertex_colors,
+        color_name: has_vertex_colors.then(|| color_name.into()),
+        are_tiled: are_tiled.clone(),
     };
-    let mesh = *reader.meshes.entry(key).or_insert_with(|| {
-        let mut geometry = Geometry::of(prim, uv_name.as_deref(), has_vertex_colors);
+    let mesh = reader.meshes.entry(key).or_insert_with(|| {
+        let mut geometry = Geometry::of(prim, uv_name.as_deref(), has_vertex_colors.then_some(color_name));
         if let Some(bound) = inherited.skinned_by.clone().filter(|_| geometry.point_count > 0) {
             geometry.pose(prim, &prim.at(bound));
         }
         let loss = match kind {
-            "Mesh" => geometry.add_faces(prim, &subsets),
+            "Mesh" => geometry.add_faces(prim, &subsets, &are_tiled),
             "Points" => geometry.add_points(),
             "BasisCurves" | "NurbsCurves" | "HermiteCurves" => geometry.add_curves(prim),
-            _ => return reader.builder.add_polygons(solids::read(prim, kind)?, node, None),
+            _ => {
+                geometry.polygons = solids::read(prim, kind)?;
+                None
+            }
         };
-        loss.into_iter().for_each(|loss| reader.builder.unsupported(Some(node), loss));
-        reader.builder.add_polygons(geometry.polygons, node, None)
+        if let Some(loss) = loss {
+            reader.builder.unsupported(Some(node), loss);
+        }
+        Some(AddedMesh {
+            id: reader.builder.add_polygons(geometry.polygons, node, None)?,
+            tiles: geometry.tiles,
+        })
     });
+    let AddedMesh { id, tiles } = mesh.clone()?;
 
-    let colored = inherited.colored_by.clone().filter(|_| !has_vertex_colors).map(|path| prim.at(path));
-    let plain = reader.materials.of_display_color(colored.as_ref(), prim);
-    let is_own = |surface: &super::materials::Surface| has_vertex_colors || !surface.reads_display_color;
-    let materials =
-        surfaces.into_iter().map(|surface| surface.filter(is_own).map_or(plain.clone(), |own| own.material));
-    Some(PendingShape { mesh: mesh?, materials: materials.collect() })
+    let inherited_colors =
+        || inherited.colored_by.clone().map(|path| prim.at(path).colors(DISPLAY_COLOR)).unwrap_or_default();
+    let colors = if own_colors.is_empty() { inherited_colors() } else { own_colors };
+    let plain = reader.materials.of_color(colors.first().filter(|_| !has_vertex_colors), prim);
+    let of_tiles = tiles.iter().map(|Tile { slot, number }| {
+        reader.materials.get(bound[*slot as usize].as_ref()?, Some(*number), node, &mut reader.builder)
+    });
+    let is_own = |surface: &Surface| has_vertex_colors || surface.color_name.is_none();
+    let materials = surfaces
+        .into_iter()
+        .chain(of_tiles)
+        .map(|surface| surface.filter(is_own).map_or(plain.clone(), |own| own.material));
+    Some(PendingShape { mesh: id, materials: materials.collect() })
 }
 
 fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
@@ -164,18 +210,19 @@ struct Geometry {
     uvs: Primvar,
     normals: Primvar,
     colors: Primvar,
+    tiles: Vec<Tile>,
 }
 
 impl Geometry {
-    fn of(prim: &PrimAt, uv_name: Option<&str>, has_vertex_colors: bool) -> Self {
+    fn of(prim: &PrimAt, uv_name: Option<&str>, color_name: Option<&str>) -> Self {
         let mut polygons = Polygons::default();
         polygons.positions = prim.vectors("points");
         polygons.uvs = uv_name.map(|name| prim.uvs(name)).unwrap_or_default();
         let normal_name =
             if prim.value("primvars:normals").is_some() { "primvars:normals" } else { "normals" };
         polygons.normals = prim.vectors(normal_name).iter().map(|normal| normal.as_vec3()).collect();
-        if has_vertex_colors {
-            let colors = prim.vectors(DISPLAY_COLOR).into_iter();
+        if let Some(name) = color_name {
+            let colors = prim.colors(name).into_iter();
             polygons.colors =
                 colors.map(|color| color.as_vec3().map(srgb_from_linear).extend(1.0).into()).collect();
         }
@@ -184,7 +231,8 @@ impl Geometry {
             point_count: points as u32,
             uvs: Primvar::of(prim, uv_name.unwrap_or("st"), polygons.uvs.len(), points),
             normals: Primvar::of(prim, normal_name, polygons.normals.len(), points),
-            colors: Primvar::of(prim, DISPLAY_COLOR, polygons.colors.len(), points),
+            colors: Primvar::of(prim, color_name.unwrap_or(DISPLAY_COLOR), polygons.colors.len(), points),
+            tiles: Vec::new(),
             polygons,
         }
     }
@@ -223,7 +271,12 @@ impl Geometry {
         }
     }
 
-    fn add_faces(&mut self, prim: &PrimAt, subsets: &[(PrimAt, Option<Path>)]) -> Option<&'static str> {
+    fn add_faces(
+        &mut self,
+        prim: &PrimAt,
+        subsets: &[(PrimAt, Option<Path>)],
+        are_tiled: &[bool],
+    ) -> Option<&'static str> {
         let (counts, points) = (prim.indices("faceVertexCounts"), prim.indices("faceVertexIndices"));
         let holes: FxHashSet<_> = prim.indices("holeIndices").into_iter().collect();
         let mut slots = vec![0; counts.len()];
@@ -251,10 +304,25 @@ impl Geometry {
                 corners.reverse();
             }
             if !holes.contains(&(face as u32)) {
-                self.polygons.add_face(&corners, slots[face], smoothing);
+                let mut slot = slots[face];
+                if are_tiled[slot as usize] {
+                    slot = (are_tiled.len() + self.tile_of(&corners, slot)) as u32;
+                }
+                self.polygons.add_face(&corners, slot, smoothing);
             }
         }
         is_subdivided.then_some("subdivision surfaces are shown as their control meshes")
+    }
+
+    /// The index of the tile that the middle of a face lies in. Tiles count from 1001, in rows of ten.
+    fn tile_of(&mut self, corners: &[Corner], slot: u32) -> usize {
+        let uvs = corners.iter().filter_map(|corner| self.polygons.uvs.get(corner.uv as usize));
+        let middle = uvs.sum::<Vec2>() / corners.len() as f32;
+        let tile = Tile { slot, number: 1001 + (middle.x as u32).min(9) + 10 * (middle.y as u32).min(99) };
+        self.tiles.iter().rposition(|&known| known == tile).unwrap_or_else(|| {
+            self.tiles.push(tile);
+            self.tiles.len() - 1
+        })
     }
 
     fn add_points(&mut self) -> Option<&'static str> {

@@ -1,5 +1,6 @@
 //! USD, composed by the openusd crate: references, payloads and the selected variants.
 
+mod bindings;
 mod instancer;
 mod lights_and_cameras;
 mod materials;
@@ -70,6 +71,7 @@ pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let mut builder = reader.builder;
     layers.borrow_mut().hand_over(&mut builder);
     let mut errors: Vec<_> = stage.composition_errors().iter().map(described).collect();
+    errors.retain(|error| !layers.borrow().material_x_files.iter().any(|file| error.contains(file)));
     errors.sort();
     for error in &errors {
         let message = format!("a part of the scene is left out: {error:.300}");

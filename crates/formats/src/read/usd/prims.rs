@@ -12,14 +12,15 @@ use pluck_model::model::Convention;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
+use super::bindings::Bindings;
 use super::materials::Materials;
-use super::meshes::{self, MeshKey};
+use super::meshes::{self, AddedMesh, MeshKey};
 use super::resolver::Layers;
 use super::transform::Transform;
 use super::values::{self, PrimAt};
 use super::{instancer, lights_and_cameras, skinning};
 use crate::Error;
-use crate::read::builder::{MeshId, ModelBuilder, ROOT};
+use crate::read::builder::{ModelBuilder, ROOT};
 use crate::read::limits::MAX_NESTING;
 
 /// Which of an asset's two versions is drawn.
@@ -30,15 +31,23 @@ pub(super) enum Purpose {
 }
 
 /// What a prim has from its ancestors.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 pub(super) struct Inherited {
-    pub material: Option<Path>,
-    /// Whether that material wins over those of descendants.
-    pub is_material_strong: bool,
+    pub bindings: Bindings,
     /// The nearest prim with a display colour.
     pub colored_by: Option<Path>,
     /// The nearest prim that is bound to joints.
     pub skinned_by: Option<Path>,
+}
+
+/// A prototype, and what its instance hands down.
+#[derive(PartialEq, Eq, Hash)]
+struct InstanceKey {
+    prototype: Path,
+    /// With whether it wins over those within.
+    material: Option<(Path, bool)>,
+    colored_by: Option<Path>,
+    skinned_by: Option<Path>,
 }
 
 /// Nodes that further instances copy.
@@ -51,13 +60,12 @@ pub(super) struct Subtree {
 pub(super) struct StageReader<'a> {
     pub builder: ModelBuilder<'a>,
     pub materials: Materials,
-    pub meshes: FxHashMap<MeshKey, Option<MeshId>>,
+    pub meshes: FxHashMap<MeshKey, Option<AddedMesh>>,
     top: PrimAt,
     layers: &'a RefCell<Layers>,
     convention: Convention,
     purpose: Purpose,
-    /// By a prototype's path, and what its instance hands down.
-    instances: FxHashMap<(Path, Inherited), Subtree>,
+    instances: FxHashMap<InstanceKey, Subtree>,
     /// The prims that are being added.
     ancestors: FxHashSet<Path>,
     object_count: usize,
@@ -170,7 +178,16 @@ impl<'a> StageReader<'a> {
 
     /// The instances of one prototype are composed once.
     fn add_contents(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
-        let key = prim.prim.prototype().ok().flatten().map(|prototype| (prototype, inherited.clone()));
+        let Inherited { bindings, colored_by, skinned_by } = inherited;
+        let prototype = prim.prim.prototype().ok().flatten().filter(|_| !bindings.has_collections());
+        let key = prototype.map(|prototype| InstanceKey {
+            prototype,
+            material: bindings
+                .material_of(prim.prim.path())
+                .map(|binding| (binding.material.clone(), binding.is_strong)),
+            colored_by: colored_by.clone(),
+            skinned_by: skinned_by.clone(),
+        });
         if let Some(first) = key.as_ref().and_then(|key| self.instances.get(key)) {
             return self.copy(&first.clone(), node);
         }
@@ -195,17 +212,8 @@ impl<'a> StageReader<'a> {
 
     fn inherit(&mut self, prim: &PrimAt, names: &[String], inherited: &Inherited) -> Inherited {
         let mut own = inherited.clone();
-        if let Some((binding, material)) =
-            bound_material(prim, names).filter(|_| !inherited.is_material_strong)
-        {
-            own.material = Some(material);
-            own.is_material_strong =
-                prim.metadata(binding, "bindMaterialAs").is_some_and(|rule| rule.starts_with("stronger"));
-        }
-        if names.iter().any(|name| name.starts_with("material:binding:collection")) {
-            self.builder.unsupported(None, "materials that are bound through collections are not applied");
-        }
-        if names.iter().any(|name| name == "primvars:displayColor") {
+        own.bindings.add(prim, names);
+        if names.iter().any(|name| name == meshes::DISPLAY_COLOR) {
             own.colored_by = Some(prim.prim.path().clone());
         }
         if names.iter().any(|name| name == skinning::JOINT_INDICES) {
@@ -262,11 +270,4 @@ impl<'a> StageReader<'a> {
             _ => {}
         }
     }
-}
-
-/// The relationship that binds the prim's own material, and that material.
-pub(super) fn bound_material(prim: &PrimAt, names: &[String]) -> Option<(&'static str, Path)> {
-    let bindings = ["material:binding:preview", "material:binding", "material:binding:full"];
-    let mut stated = bindings.into_iter().filter(|binding| names.iter().any(|name| name == binding));
-    stated.find_map(|binding| Some((binding, prim.targets(binding).into_iter().next()?)))
 }

@@ -1,6 +1,7 @@
 //! Lets the library reach layers and textures only through [`Lookup`].
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -32,6 +33,8 @@ pub(super) struct Layers {
     denials: Vec<String>,
     /// The library passes over these.
     has_splines: bool,
+    /// As they are stated.
+    pub material_x_files: BTreeSet<String>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -51,6 +54,7 @@ impl Layers {
             refusals: Vec::new(),
             denials: Vec::new(),
             has_splines: false,
+            material_x_files: BTreeSet::new(),
         }
     }
 
@@ -86,6 +90,14 @@ impl Layers {
     pub(super) fn hand_over(&mut self, builder: &mut ModelBuilder) {
         for message in self.denials.drain(..) {
             builder.problems.note(ProblemKind::MissingFile, builder.source.path, None, message);
+        }
+        for file in &self.material_x_files {
+            builder.unsupported(
+                None,
+                format!(
+                    "{file:.200} is a MaterialX file, which Pluck doesn't read; its materials are left out"
+                ),
+            );
         }
         if self.has_splines {
             builder.unsupported(
@@ -123,6 +135,11 @@ impl Layers {
     }
 
     fn find_layer(&mut self, stated: &str, named_in: Option<&Path>) -> Option<PathBuf> {
+        if files::ending(Path::new(stated)) == "mtlx" {
+            self.material_x_files.insert(stated.into());
+            self.lookup.note_unused(stated, named_in);
+            return None;
+        }
         let found = self.lookup.find_geometry(stated, named_in);
         if found.is_none() {
             self.denials.extend(self.lookup.why_denied(stated).map(|cause| format!("{stated:.200} {cause}")));

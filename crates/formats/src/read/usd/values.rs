@@ -73,6 +73,13 @@ impl PrimAt {
         self.numbers(name).as_chunks().0.iter().map(|&vector| DVec3::from(vector)).collect()
     }
 
+    /// The colours of a primvar, without any alpha.
+    pub(super) fn colors(&self, name: &str) -> Vec<DVec3> {
+        let kind = self.prim.attribute(name).type_name().ok().flatten();
+        let width = if kind.is_some_and(|kind| kind.as_str().contains('4')) { 4 } else { 3 };
+        self.numbers(name).chunks_exact(width).map(DVec3::from_slice).collect()
+    }
+
     pub(super) fn uvs(&self, name: &str) -> Vec<Vec2> {
         self.numbers(name).as_chunks().0.iter().map(|&[u, v]| Vec2::new(u as f32, v as f32)).collect()
     }
@@ -161,6 +168,9 @@ pub(super) fn numbers(value: &Value) -> Option<Vec<f64>> {
         Value::Vec3hVec(list) => row(list, |v| [v.x, v.y, v.z]),
         Value::Vec3fVec(list) => row(list, |v| [v.x, v.y, v.z]),
         Value::Vec3dVec(list) => row(list, |v| [v.x, v.y, v.z]),
+        Value::Vec4hVec(list) => row(list, |v| [v.x, v.y, v.z, v.w]),
+        Value::Vec4fVec(list) => row(list, |v| [v.x, v.y, v.z, v.w]),
+        Value::Vec4dVec(list) => row(list, |v| [v.x, v.y, v.z, v.w]),
         Value::QuathVec(list) => row(list, |q| [q.x, q.y, q.z, q.w]),
         Value::QuatfVec(list) => row(list, |q| [q.x, q.y, q.z, q.w]),
         Value::QuatdVec(list) => row(list, |q| [q.x, q.y, q.z, q.w]),

@@ -1,9 +1,9 @@
-//! Materials: as their glTF file stated them, or from MTL's terms into metal and roughness.
+//! The file's materials and variants.
 
 use std::io;
 use std::sync::Arc;
 
-use pluck_model::asset::{AlphaMode, ColorFactor, Factor, Material, Owner, Variant};
+use pluck_model::asset::{MapSlot, Material, Owner, Remainder, Variant};
 use pluck_model::json;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +13,7 @@ use super::animations::{Animations, Target, keyframes_digest};
 use super::document::Document;
 use super::recipe::{Recipe, is_usable};
 use super::textures::Textures;
+use crate::material::{gltf, phong};
 use crate::output::Job;
 use crate::write::ExportOptions;
 use crate::write::export::Export;
@@ -58,7 +59,7 @@ impl Materials {
         let mut descriptions = FxHashMap::default();
         for ((original, material), recipes) in all.iter().zip(&finite).zip(&recipes) {
             note_losses(material, recipes, job);
-            let mut json = if material.is_from_gltf() { as_stated(material) } else { from_mtl(material) };
+            let mut json = gltf::write(material);
             if !material.name.is_empty() {
                 json["name"] = json!(material.name);
             }
@@ -102,8 +103,7 @@ impl Materials {
         animations: &mut Animations,
         document: &mut Document,
     ) {
-        let is_plain = material.name.is_empty()
-            && Material { gltf: None, ..Material::clone(material) } == *Material::plain();
+        let is_plain = material.name.is_empty() && material.without_variants() == *Material::plain();
         if !(is_plain && user.is_from_gltf) {
             // glTF multiplies vertex colours by the material's, and the plain grey would dim them.
             primitive["material"] =
@@ -143,7 +143,7 @@ impl Materials {
             if whiten {
                 json["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 1]);
             }
-            let mut channels = material.gltf.as_ref().map(|gltf| gltf.channels.clone()).unwrap_or_default();
+            let mut channels = material.channels.clone();
             // A texture that is left out takes the keyframes of its transform with it.
             channels.retain(|channel| {
                 channel
@@ -160,93 +160,29 @@ impl Materials {
     }
 }
 
-/// The file's JSON, with whatever has been edited since.
-fn as_stated(material: &Material) -> Value {
-    let (mut json, linear) = (material.stated("").clone(), material.linear_colors());
-    let pointer = material.base_color_pointer();
-    let blends = material.opacity < 1.0 || material.alpha_mode == AlphaMode::Blend;
-    let stated = json::numbers(material.stated(&pointer)).unwrap_or([1.0; 4]);
-    let [red, green, blue] = linear.color;
-    let color = [red, green, blue, if blends { material.opacity.clamp(0.0, 1.0) } else { stated[3] }];
-    if color != stated {
-        *json::member_mut(&mut json, &pointer) = json!(color);
-    }
-    if linear.emission != json::numbers(&json["emissiveFactor"]).unwrap_or([0.0; 3]) {
-        json["emissiveFactor"] = json!(linear.emission);
-    }
-    let (mode, cutoff) = match material.alpha_mode {
-        _ if blends => ("BLEND", None),
-        AlphaMode::Cutout(cutoff) => ("MASK", Some(cutoff)),
-        AlphaMode::Automatic if material.blends() => ("BLEND", None),
-        _ => material.cutoff().map_or(("OPAQUE", None), |cutoff| ("MASK", Some(cutoff))),
-    };
-    if json["extensions"].as_object().is_some_and(|extensions| extensions.is_empty()) {
-        json.as_object_mut().map(|members| members.remove("extensions"));
-    }
-    if mode != json["alphaMode"].as_str().unwrap_or("OPAQUE") {
-        json["alphaMode"] = mode.into();
-        json.as_object_mut().map(|members| members.remove("alphaCutoff"));
-    }
-    if let Some(cutoff) = cutoff.filter(|&cutoff| cutoff != json::number(&json["alphaCutoff"]).unwrap_or(0.5))
-    {
-        json["alphaCutoff"] = cutoff.max(0.0).into();
-    }
-    json
-}
-
-fn from_mtl(material: &Material) -> Value {
-    let [red, green, blue] = material.linear_tint().map(|part| part.clamp(0.0, 1.0));
-    let mut json = json!({
-        "doubleSided": material.is_double_sided(),
-        "pbrMetallicRoughness": {
-            "baseColorFactor": [red, green, blue, material.opacity.clamp(0.0, 1.0)],
-            "metallicFactor": material.factor(Factor::Metallic),
-            "roughnessFactor": material.factor(Factor::Roughness),
-        },
-    });
-    let extensions = material.extensions_as_gltf();
-    if extensions.as_object().is_some_and(|extensions| !extensions.is_empty()) {
-        json["extensions"] = extensions;
-    }
-    let emission = material.linear_color(ColorFactor::Emission);
-    if emission != [0.0; 3] {
-        let peak = emission.into_iter().fold(1.0, f32::max);
-        json["emissiveFactor"] = json!(emission.map(|part| part / peak));
-        if peak > 1.0 {
-            let strength =
-                json::member_mut(&mut json, "/extensions/KHR_materials_emissive_strength/emissiveStrength");
-            *strength = (peak * material.factor(Factor::EmissionStrength)).into();
-        }
-    }
-    if material.blends() {
-        json["alphaMode"] = "BLEND".into();
-    } else if let Some(cutoff) = material.cutoff() {
-        json["alphaMode"] = "MASK".into();
-        json["alphaCutoff"] = cutoff.max(0.0).into();
-    }
-    json
-}
-
 fn note_losses(material: &Material, recipes: &[Recipe], job: &mut Job) {
-    for map in material.maps().filter(|map| !recipes.iter().any(|recipe| recipe.uses(map))) {
-        let is = |role: &Option<_>| role.as_ref().is_some_and(|own| std::ptr::eq(own, map));
-        match &map.image {
-            None => job.note(format!("texture {} is missing, and is left out", map.path)),
-            Some(_) if is(&material.normal_map) && is_usable(map) => {
+    for map in material.maps.iter().filter(|map| !recipes.iter().any(|recipe| recipe.uses(map))) {
+        match (&map.image, map.slot) {
+            (None, _) => job.note(format!("texture {} is missing, and is left out", map.path)),
+            (_, Some(MapSlot::Normal)) if is_usable(map) => {
                 job.note("glTF has no height maps, so they are left out")
             }
-            Some(_) if is(&material.opacity_map) && is_usable(map) => {}
-            Some(_) if map.gltf.is_none() && !material.drawn_maps().any(|drawn| std::ptr::eq(drawn, map)) => {
-                job.note(format!("glTF has nothing like {}, so such maps are left out", map.keyword));
+            (_, Some(MapSlot::Opacity)) if is_usable(map) => {}
+            (_, None) if map.remainder.gltf.is_none() => {
+                job.note(format!(
+                    "glTF has nothing like {}, so such maps are left out",
+                    map.remainder.keyword
+                ));
             }
-            Some(image) => job.note(format!(
-                "texture {} is left out: {}",
-                map.path,
-                image.summary().err().unwrap_or("it has no use")
-            )),
+            (Some(image), _) => {
+                let cause = image.summary().err().unwrap_or("it has no use");
+                job.note(format!("texture {} is left out: {cause}", map.path));
+            }
         }
     }
-    if material.gltf.is_none() && material.specular != [0.0; 3] && material.statement("Pr").is_none() {
+    if matches!(&material.remainder, Remainder::Phong(stated) if stated.specular != [0.0; 3])
+        && phong::statement(&phong::write(material).phong, "Pr").is_none()
+    {
         job.note("glTF has roughness in place of highlight colours, so highlights will differ");
     }
     if material.hides_its_default() {

@@ -161,7 +161,7 @@ impl NodeWriter<'_> {
             let index = self
                 .document
                 .cameras
-                .index_of_animated(camera.0.clone(), keyframes_digest(channels, Owner::Camera));
+                .index_of_animated(camera.clone().into(), keyframes_digest(channels, Owner::Camera));
             self.animations.add(channels, Target { owner: Owner::Camera, index });
             self.node["camera"] = index.into();
         }
@@ -169,7 +169,7 @@ impl NodeWriter<'_> {
             let index = self
                 .document
                 .lights
-                .index_of_animated(light.0.clone(), keyframes_digest(channels, Owner::Light));
+                .index_of_animated(light.clone().into(), keyframes_digest(channels, Owner::Light));
             self.animations.add(channels, Target { owner: Owner::Light, index });
             self.node["extensions"]["KHR_lights_punctual"] = json!({ "light": index });
         }

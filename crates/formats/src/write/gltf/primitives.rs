@@ -31,8 +31,8 @@ pub(super) struct Needs {
 impl Needs {
     pub(super) fn of(material: &Material) -> Self {
         let all =
-            || std::iter::once(material).chain(material.variants().iter().map(|variant| &*variant.material));
-        let maps = all().flat_map(Material::maps).filter(|map| map.image.is_some());
+            || std::iter::once(material).chain(material.variants.iter().map(|variant| &*variant.material));
+        let maps = all().flat_map(|material| &material.maps).filter(|map| map.image.is_some());
         Self {
             uv_sets: maps.map(|map| map.uv_set() as u8 + 1).max().unwrap_or(0),
             tangents: all().find_map(tangents::set_needed_by).map(|set| set as u8),

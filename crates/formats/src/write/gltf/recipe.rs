@@ -1,5 +1,5 @@
 //! How the images of a material are made. Most go in as they are. glTF has no maps of their own for
-//! opacity, metal and roughness, so those of an MTL file are packed into channels.
+//! opacity, metal and roughness, so those are packed into channels.
 
 use std::io;
 use std::sync::Arc;
@@ -8,14 +8,13 @@ use glam::Vec2;
 use image::RgbaImage;
 use image::imageops::{FilterType, resize};
 use pluck_model::asset::{
-    AlphaMode, Image, ImageSummary, MapChannel, MapSlot, Material, SPECULAR_GLOSSINESS, TextureMap,
+    AlphaMode, Image, ImageSummary, MapChannel, MapSlot, Material, TextureMap, Workflow, Wrap,
 };
 use rayon::prelude::*;
 
 use crate::image_kind::ImageKind;
-use crate::write::images;
-
-const METALLIC_ROUGHNESS_SLOT: &str = "/pbrMetallicRoughness/metallicRoughnessTexture";
+use crate::images;
+use crate::material::gltf;
 
 pub(super) struct Recipe<'a> {
     /// Where the material refers to it, as a JSON pointer.
@@ -23,6 +22,8 @@ pub(super) struct Recipe<'a> {
     /// Says how the image lies on the surface.
     pub map: &'a TextureMap,
     pub image: &'a Arc<Image>,
+    /// A second map that the image serves.
+    partner: Option<&'a TextureMap>,
     /// Whether it starts from white, in place of the image's colours.
     is_white: bool,
     /// What takes the place of red, green, blue and alpha.
@@ -57,60 +58,79 @@ struct ChannelKey {
 #[derive(PartialEq, Eq, Hash)]
 struct Layout {
     transform: [u32; 6],
-    clamp: bool,
+    wraps: [Wrap; 2],
 }
 
 impl Layout {
     fn of(map: &TextureMap) -> Self {
-        Self { transform: map.uv_transform().to_cols_array().map(f32::to_bits), clamp: map.clamp }
+        Self {
+            transform: map.layout.image_from_mesh().to_cols_array().map(f32::to_bits),
+            wraps: map.layout.wraps,
+        }
     }
 }
 
 impl<'a> Recipe<'a> {
     /// All that a material needs.
     pub(super) fn all(material: &'a Material) -> Vec<Self> {
-        let normals = material
-            .normal_map
-            .as_ref()
-            .filter(|map| map.gltf.is_some() || map.summary().is_some_and(|image| !image.is_grey()));
-        let mut recipes = Vec::from_iter(Self::base_color(material));
-        recipes.extend(normals.and_then(|map| Self::unchanged("/normalTexture", map)));
-        recipes.extend(
-            material.other_maps.iter().filter_map(|map| Self::unchanged(&map.gltf.as_ref()?.slot, map)),
-        );
-
-        let from_mtl = |keyword: &str| material.other_map(keyword).filter(|map| map.gltf.is_none());
-        let glow = material.emission_map().filter(|map| map.gltf.is_none());
-        recipes.extend(glow.and_then(|map| Self::unchanged("/emissiveTexture", map)));
-        recipes.extend(from_mtl("map_ao").and_then(|map| Self::unchanged("/occlusionTexture", map)));
-        let [roughness, metal] = [MapSlot::Roughness, MapSlot::Metallic].map(|slot| material.map(slot));
-        let mut both: Vec<_> = [roughness, metal].into_iter().flatten().map(|found| found.map).collect();
-        // One from glTF knows its sampler and its set of texture coordinates, so it leads.
-        both.sort_by_key(|map| map.gltf.is_none());
-        if both.last().is_some_and(|map| map.gltf.is_none())
-            && let Some(recipe) = Self::unchanged(METALLIC_ROUGHNESS_SLOT, both[0])
-        {
-            let channel =
-                |found: Option<MapChannel<'a>>| found.map(|found| Channel::Of(found.map, found.channel));
-            recipes.retain(|other| other.slot != METALLIC_ROUGHNESS_SLOT);
-            recipes.push(Self {
-                is_white: true,
-                channels: [None, channel(roughness), channel(metal), None],
-                ..recipe
+        let workflow = if material.workflow == Workflow::SeparateMaps {
+            Workflow::MetalRoughness
+        } else {
+            material.workflow
+        };
+        let mut recipes: Vec<_> =
+            [Self::base_color(material), Self::packed(material, workflow)].into_iter().flatten().collect();
+        for map in &material.maps {
+            let stated = map.remainder.gltf.as_ref();
+            recipes.extend(match map.slot {
+                None => stated.and_then(|stated| Self::unchanged(&stated.slot, map)),
+                Some(MapSlot::Color | MapSlot::Opacity | MapSlot::Metallic) => None,
+                Some(slot) if workflow.packed_slots().iter().any(|&(packed, _)| packed == slot) => None,
+                Some(MapSlot::Normal) if stated.is_none() && material.has_height_map() => None,
+                Some(slot) => Self::unchanged(gltf::map_pointer(slot, workflow), map).map(|mut recipe| {
+                    if let Some(channel) =
+                        map.channel.filter(|&own| own != slot.usual_channel() && !slot.holds_colors())
+                    {
+                        recipe.channels[slot.usual_channel()] = Some(Channel::Of(map, channel));
+                    }
+                    recipe
+                }),
             });
         }
         recipes
     }
 
-    fn base_color(material: &'a Material) -> Option<Self> {
-        let slot = match material.color_map.as_ref().and_then(|map| map.gltf.as_ref()) {
-            Some(gltf) => gltf.slot.clone(),
-            None if material.stated(SPECULAR_GLOSSINESS).is_object() => {
-                format!("{SPECULAR_GLOSSINESS}/diffuseTexture")
-            }
-            None => "/pbrMetallicRoughness/baseColorTexture".into(),
+    /// The one image of the two slots that the workflow packs.
+    fn packed(material: &'a Material, workflow: Workflow) -> Option<Self> {
+        let with_map = |&(slot, place): &(MapSlot, usize)| {
+            Some((material.own_map(slot).filter(|map| is_usable(map))?, place))
         };
-        let color = material.color_map.as_ref().and_then(|map| Self::unchanged(&slot, map));
+        let mut maps: Vec<_> = workflow.packed_slots().iter().filter_map(with_map).collect();
+        // One from glTF knows its sampler and its extras, so it leads.
+        maps.sort_by_key(|(map, _)| map.remainder.gltf.is_none());
+        let mut recipe = Self::unchanged(gltf::map_pointer(MapSlot::Roughness, workflow), maps.first()?.0)?;
+        recipe.partner = maps.get(1).map(|&(map, _)| map);
+        let is_in_place = |&(map, place): &(&TextureMap, usize)| {
+            map.channel == Some(place) && map.image == recipe.map.image && map.layout == recipe.map.layout
+        };
+        if maps.len() == 2 && maps.iter().all(is_in_place) {
+            return Some(recipe);
+        }
+        recipe.is_white = true;
+        for (map, place) in maps {
+            if map.slot.is_some_and(MapSlot::holds_colors) {
+                (0..3).for_each(|part| recipe.channels[part] = Some(Channel::Of(map, part)));
+            } else {
+                recipe.channels[place] = Some(Channel::Of(map, map.channel.unwrap_or(0)));
+            }
+        }
+        Some(recipe)
+    }
+
+    fn base_color(material: &'a Material) -> Option<Self> {
+        let stated = material.color_map().and_then(|map| map.remainder.gltf.as_ref());
+        let slot = stated.map_or(gltf::map_pointer(MapSlot::Color, material.workflow), |stated| &stated.slot);
+        let color = material.color_map().and_then(|map| Self::unchanged(slot, map));
         let with_alpha = |recipe: Self, alpha| Self { channels: [None, None, None, Some(alpha)], ..recipe };
         let Some(MapChannel { map: coverage, channel, .. }) = material.coverage_channel() else {
             // The image's alpha means nothing, and must not count when the material blends.
@@ -134,7 +154,7 @@ impl<'a> Recipe<'a> {
                 Some(with_alpha(color, Channel::Of(coverage, channel)))
             }
             _ => Some(with_alpha(
-                Self { is_white: true, ..Self::unchanged(&slot, coverage)? },
+                Self { is_white: true, ..Self::unchanged(slot, coverage)? },
                 Channel::Of(coverage, channel),
             )),
         }
@@ -142,7 +162,7 @@ impl<'a> Recipe<'a> {
 
     fn unchanged(slot: &str, map: &'a TextureMap) -> Option<Self> {
         let image = map.image.as_ref().filter(|_| is_usable(map))?;
-        Some(Self { slot: slot.to_owned(), map, image, is_white: false, channels: [None; 4] })
+        Some(Self { slot: slot.to_owned(), map, image, partner: None, is_white: false, channels: [None; 4] })
     }
 
     pub(super) fn is_unchanged(&self) -> bool {
@@ -156,7 +176,7 @@ impl<'a> Recipe<'a> {
     }
 
     pub(super) fn uses(&self, map: &TextureMap) -> bool {
-        self.sources().chain([self.map]).any(|used| std::ptr::eq(used, map))
+        self.sources().chain([self.map]).chain(self.partner).any(|used| std::ptr::eq(used, map))
     }
 
     /// Whether it packs maps that lie differently, which is only exact within one repeat.
@@ -176,7 +196,7 @@ impl<'a> Recipe<'a> {
         RecipeKey {
             digest: self.image.digest(),
             is_white: self.is_white,
-            is_from_gltf: self.map.gltf.is_some(),
+            is_from_gltf: self.map.remainder.gltf.is_some(),
             channels,
         }
     }
@@ -208,7 +228,8 @@ impl<'a> Recipe<'a> {
 
     /// Sets one channel to what `sample` gives for the mesh's coordinate that shows each texel.
     fn fill(&self, texels: &mut RgbaImage, place: usize, sample: impl Fn(Vec2) -> f32 + Sync) {
-        let ((width, height), mesh_from_image) = (texels.dimensions(), self.map.uv_transform().inverse());
+        let ((width, height), mesh_from_image) =
+            (texels.dimensions(), self.map.layout.image_from_mesh().inverse());
         texels.par_chunks_mut(width as usize * 4).enumerate().for_each(|(y, row)| {
             for (x, texel) in row.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 let at = Vec2::new((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32);
@@ -221,7 +242,7 @@ impl<'a> Recipe<'a> {
 
 /// What a glTF file held needs no decoding, so it is kept even if Pluck can't draw it.
 pub(super) fn is_usable(map: &TextureMap) -> bool {
-    (map.gltf.is_some() && keeps_its_bytes(map)) || map.summary().is_some()
+    (map.remainder.gltf.is_some() && keeps_its_bytes(map)) || map.summary().is_some()
 }
 
 fn keeps_its_bytes(map: &TextureMap) -> bool {
@@ -229,6 +250,6 @@ fn keeps_its_bytes(map: &TextureMap) -> bool {
         Some(ImageKind::Png | ImageKind::Jpeg) => true,
         // Hardly any reader knows it, so it is only ever offered beside another.
         Some(ImageKind::Dds) | None => false,
-        Some(_) => map.gltf.is_some(),
+        Some(_) => map.remainder.gltf.is_some(),
     }
 }

@@ -1,20 +1,23 @@
 //! MikkTSpace tangents, for the materials that glTF requires them for.
 
-use pluck_model::asset::{Material, MeshData, ShadedVertex, TextureMap, corner_tangents};
+use pluck_model::asset::{MapSlot, Material, MeshData, ShadedVertex, TextureMap, corner_tangents};
+
+use crate::material::gltf;
 
 /// The set of texture coordinates that a material needs tangents along. A reader makes its own only
 /// from the normal map, so anisotropy and other normal maps need them stated where that is absent.
 pub(super) fn set_needed_by(material: &Material) -> Option<u32> {
-    if material.normal_map.as_ref().is_some_and(|map| map.image.is_some()) {
+    if material.own_map(MapSlot::Normal).is_some_and(|map| map.image.is_some()) {
         return None;
     }
     let is_directed = |map: &&TextureMap| {
-        map.gltf.as_ref().is_some_and(|gltf| {
-            gltf.slot.ends_with("NormalTexture") || gltf.slot.ends_with("anisotropyTexture")
-        })
+        map.slot == Some(MapSlot::ClearcoatNormal)
+            || map.remainder.gltf.as_ref().is_some_and(|gltf| {
+                gltf.slot.ends_with("NormalTexture") || gltf.slot.ends_with("anisotropyTexture")
+            })
     };
-    let is_anisotropic = material.stated("/extensions/KHR_materials_anisotropy").is_object();
-    material.other_maps.iter().find(is_directed).map(TextureMap::uv_set).or(is_anisotropic.then_some(0))
+    let is_anisotropic = gltf::stated(material)["extensions"]["KHR_materials_anisotropy"].is_object();
+    material.maps.iter().find(is_directed).map(TextureMap::uv_set).or(is_anisotropic.then_some(0))
 }
 
 /// Returns a tangent for each vertex. A vertex whose triangles disagree is repeated.

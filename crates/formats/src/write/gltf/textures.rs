@@ -3,17 +3,19 @@
 use std::io;
 use std::sync::Arc;
 
-use pluck_model::asset::{Image, TextureMap, UvTransform};
+use pluck_model::asset::{GltfMap, Image};
 use pluck_model::json;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::document::{Document, WrittenImage};
 use super::recipe::{Recipe, RecipeKey};
 use crate::image_kind::ImageKind;
+use crate::images;
+use crate::material::gltf;
 use crate::output::Job;
-use crate::write::{ExportOptions, images};
+use crate::write::ExportOptions;
 
 /// Images are encoded this many at a time, between looks at the cancel flag.
 const BATCH: usize = 8;
@@ -57,32 +59,20 @@ impl Textures {
 
     /// What stands in the recipe's slot of the material.
     pub(super) fn reference(&mut self, recipe: &Recipe, document: &mut Document) -> Value {
-        let map = recipe.map;
-        let mut reference =
-            Value::from(map.gltf.as_ref().map(|gltf| gltf.reference.clone()).unwrap_or_default());
-        let mut texture = self.texture(recipe, document);
+        let GltfMap { reference, texture, sampler, image, .. } = gltf::write_map(recipe.map);
+        let (mut reference, mut texture) = (Value::from(reference), Value::from(texture));
+        if !sampler.is_empty() {
+            texture["sampler"] = document.samplers.index_of(sampler.into()).into();
+        }
+        self.add_sources(&mut texture, &image.into(), recipe, document);
         document.packets.number(&mut texture);
         reference["index"] = document.textures.index_of(texture).into();
-        let transform = map.transform_from_top();
-        if transform != map.gltf.as_ref().map_or(UvTransform::IDENTITY, |gltf| gltf.transform()) {
-            let stated = json::member_mut(&mut reference, "/extensions/KHR_texture_transform");
-            *json::member_mut(stated, "/scale") = json!(transform.scale);
-            stated["offset"] = json!(transform.offset);
-        }
-        let is_as_stated =
-            map.gltf.is_some() && json::number(&reference["scale"]).unwrap_or(1.0) == map.strength;
-        if recipe.slot == "/normalTexture" && !is_as_stated {
-            reference["scale"] = map.strength.into();
-        }
         reference
     }
 
-    fn texture(&mut self, recipe: &Recipe, document: &mut Document) -> Value {
+    /// `stated` has the further members of each image.
+    fn add_sources(&mut self, texture: &mut Value, stated: &Value, recipe: &Recipe, document: &mut Document) {
         let (map, main) = (recipe.map, self.made[&recipe.key()].clone());
-        let mut texture = Value::from(map.gltf.as_ref().map(|gltf| gltf.texture.clone()).unwrap_or_default());
-        if let Some(sampler) = sampler_of(map) {
-            texture["sampler"] = document.samplers.index_of(sampler).into();
-        }
         let is_as_it_was = main.digest() == recipe.image.digest();
         let alternatives = map.alternatives.iter().filter(|_| is_as_it_was);
         let mut last_extension = None;
@@ -90,33 +80,18 @@ impl Textures {
             alternatives.chain([&main]).filter_map(|image| Some((image, ImageKind::of(image.bytes())?)))
         {
             let index = *self.indices.entry(image.digest()).or_insert_with(|| {
-                let mut json =
-                    Value::from(map.gltf.as_ref().map(|gltf| gltf.image.clone()).unwrap_or_default());
+                let mut json = stated.clone();
                 (json["name"], json["mimeType"]) = (image.name().into(), kind.mime_type().into());
                 document.packets.number(&mut json);
                 document.images.push(WrittenImage { image: image.clone(), json });
                 document.images.len() - 1
             });
             let owner = kind.extension().map_or(String::new(), |name| format!("/extensions/{name}"));
-            *json::member_mut(&mut texture, &format!("{owner}/source")) = index.into();
+            *json::member_mut(texture, &format!("{owner}/source")) = index.into();
             last_extension = kind.extension();
         }
         if texture.get("source").is_none() {
             document.required.extend(last_extension.map(str::to_owned));
         }
-        texture
     }
-}
-
-fn sampler_of(map: &TextureMap) -> Option<Value> {
-    let mut sampler = map.gltf.as_ref().map(|gltf| gltf.sampler.clone()).unwrap_or_default();
-    if map.gltf.as_ref().is_none_or(|gltf| gltf.wraps() != map.wraps()) {
-        sampler.extend(
-            ["wrapS", "wrapT"]
-                .into_iter()
-                .zip(map.wraps())
-                .map(|(key, wrap)| (key.to_owned(), wrap.code().into())),
-        );
-    }
-    (!sampler.is_empty()).then(|| sampler.into())
 }

@@ -4,11 +4,12 @@ use std::io;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pluck_model::asset::{Factor, Image, Material, TextureMap};
+use pluck_model::asset::{Factor, Image, MapSlot, Material, Phong, TextureMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::maps::{MapStatement, MapStatements, is_word, missing_path, names_image};
+use super::maps::{MapStatement, MapStatements, is_word, missing_path};
 use super::text::{one_line, push_numbers, statement_name};
+use crate::material::phong;
 use crate::output::Job;
 
 /// Statements that are not copied from a material's extras: they would start another material,
@@ -25,6 +26,8 @@ pub(super) struct Library<'a> {
 struct Definition<'a> {
     name: String,
     material: &'a Material,
+    phong: Phong,
+    is_exact: bool,
     maps: Vec<MapStatement>,
 }
 
@@ -36,7 +39,14 @@ impl<'a> Library<'a> {
         let (mut definitions, mut statements) = (Vec::new(), MapStatements::default());
         for (&material, name) in materials.iter().zip(unique_names(materials)) {
             job.report_progress(0.0)?;
-            definitions.push(Definition { name, material, maps: statements.of(material, job)? });
+            let phong::Written { phong, is_exact, .. } = phong::write(material);
+            definitions.push(Definition {
+                name,
+                material,
+                phong,
+                is_exact,
+                maps: statements.of(material, is_exact, job)?,
+            });
         }
         let places = materials.iter().map(|material| Arc::as_ptr(material).addr()).zip(0..).collect();
         Ok(Self { definitions, places })
@@ -69,20 +79,23 @@ impl<'a> Library<'a> {
         mut file_of: impl FnMut(&Image) -> io::Result<String>,
     ) -> io::Result<Vec<u8>> {
         let mut out = Vec::new();
-        for Definition { name, material, maps } in &self.definitions {
+        for Definition { name, material, phong, is_exact, maps } in &self.definitions {
             out.extend(format!("\nnewmtl {name}").bytes());
-            push_factors(&mut out, material);
-            for MapStatement { map, is_alias } in maps {
+            if *is_exact {
+                out.extend(b"\n# pluck:exact");
+            }
+            push_factors(&mut out, material, phong);
+            for MapStatement { keyword, map, is_alias } in maps {
                 let file =
                     map.image.as_ref().map_or_else(|| Ok(missing_path(map)), |image| file_of(image))?;
                 if *is_alias {
                     out.extend(b"\n# pluck:alias");
                 }
-                out.extend(format!("\n{}", map.keyword).bytes());
+                out.extend(format!("\n{keyword}").bytes());
                 push_options(&mut out, map);
                 out.extend(format!(" {file}").bytes());
                 // Several readers take `-clamp on` for a part of the file's name.
-                if map.clamp && !is_alias {
+                if map.layout.is_clamped() && !is_alias {
                     out.extend(b"\n# pluck:clamp");
                 }
             }
@@ -113,27 +126,20 @@ fn unique_names(materials: &[&Arc<Material>]) -> Vec<String> {
     unique.collect()
 }
 
-fn push_factors(out: &mut Vec<u8>, material: &Material) {
-    let (mut color, mut emission) = (material.color, material.emission);
-    if material.linear.is_some() {
+fn push_factors(out: &mut Vec<u8>, material: &Material, phong: &Phong) {
+    if phong.is_linear {
         // Blender and assimp take the numbers for linear light, which is what their file stated.
         out.extend(b"\n# pluck:linear");
-        let linear = material.linear_colors();
-        (color, emission) = (linear.color, linear.emission);
     }
-    push_numbers(out, "\nKd", &color);
-    push_numbers(out, "\nKs", &material.specular);
-    push_numbers(out, "\nNs", &[material.shininess]);
-    push_numbers(out, "\nKe", &emission);
+    push_numbers(out, "\nKd", &phong.color);
+    push_numbers(out, "\nKs", &phong.specular);
+    push_numbers(out, "\nNs", &[phong.shininess]);
+    push_numbers(out, "\nKe", &phong.emission);
     // glTF often states glass by its transmission alone.
     push_numbers(out, "\nd", &[material.opacity * (1.0 - 0.7 * material.factor(Factor::Transmission))]);
-    if material.is_from_gltf() && !material.is_specular_glossiness() {
-        push_numbers(out, "\nPr", &[material.factor(Factor::Roughness)]);
-        push_numbers(out, "\nPm", &[material.factor(Factor::Metallic)]);
-    }
-    for statement in material.other_statements.iter().map(|statement| one_line(statement)) {
+    for statement in phong.statements.iter().map(|statement| one_line(statement)) {
         let keyword = statement.split(' ').next().unwrap_or_default().to_ascii_lowercase();
-        if is_word(&keyword) && !NOT_COPIED.contains(&&*keyword) && !names_image(&keyword) {
+        if is_word(&keyword) && !NOT_COPIED.contains(&&*keyword) && !phong::names_image(&keyword) {
             out.extend(format!("\n{statement}").bytes());
         }
     }
@@ -141,16 +147,16 @@ fn push_factors(out: &mut Vec<u8>, material: &Material) {
 
 fn push_options(out: &mut Vec<u8>, map: &TextureMap) {
     let plain = |letter: char| letter.is_ascii_alphanumeric() || " _-+.".contains(letter);
-    if map.other_options.starts_with('-') && map.other_options.chars().all(plain) {
-        out.extend(format!(" {}", map.other_options).bytes());
+    if map.remainder.options.starts_with('-') && map.remainder.options.chars().all(plain) {
+        out.extend(format!(" {}", map.remainder.options).bytes());
     }
-    if map.scale != Vec2::ONE {
-        push_numbers(out, " -s", &[map.scale.x, map.scale.y, 1.0]);
+    if map.layout.scale != Vec2::ONE {
+        push_numbers(out, " -s", &[map.layout.scale.x, map.layout.scale.y, 1.0]);
     }
-    if map.offset != Vec2::ZERO {
-        push_numbers(out, " -o", &[map.offset.x, map.offset.y, 0.0]);
+    if map.layout.offset != Vec2::ZERO {
+        push_numbers(out, " -o", &[map.layout.offset.x, map.layout.offset.y, 0.0]);
     }
-    if map.strength != 1.0 {
+    if map.strength != 1.0 && map.slot != Some(MapSlot::Occlusion) {
         push_numbers(out, " -bm", &[map.strength]);
     }
 }

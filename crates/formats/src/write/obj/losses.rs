@@ -1,6 +1,6 @@
 //! What a scene has and an OBJ file can't hold.
 
-use pluck_model::asset::{AlphaMode, Material, Wrap, leading_map};
+use pluck_model::asset::{AlphaMode, MapSlot, Material, TextureMap, Workflow, Wrap, leading_map};
 use pluck_model::component::{
     Animation, Component, GltfFile, GltfNode, Light, Properties, SceneCamera, Skin,
 };
@@ -8,6 +8,7 @@ use pluck_model::model::Model;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use crate::material::{gltf, phong};
 use crate::output::Job;
 use crate::write::export::Export;
 
@@ -18,15 +19,14 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     let meshes: Vec<_> = meshes.filter(|mesh| seen.insert(std::sync::Arc::as_ptr(mesh))).collect();
     let files = export.gltf_files();
 
-    let has_keyframes =
-        |material: &Material| material.gltf.as_ref().is_some_and(|gltf| !gltf.channels.is_empty());
     let is_hidden_by_file =
         |node: &pluck_model::model::Node| node.hidden && node.components.is_hidden_by_file();
     let has_file_details = |file: &&GltfFile| !file.asset.is_empty() || !file.root.is_empty();
     let kinds = [
         (
             "animations",
-            has::<Animation>(export, |_| true) || materials.iter().any(|material| has_keyframes(material)),
+            has::<Animation>(export, |_| true)
+                || materials.iter().any(|material| !material.channels.is_empty()),
         ),
         ("skins (meshes keep their pose)", has::<Skin>(export, |_| true)),
         ("morph targets", meshes.iter().any(|mesh| !mesh.data().morph_targets.is_empty())),
@@ -36,7 +36,7 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
             "custom properties",
             has::<Properties>(export, |_| true) || has::<GltfNode>(export, GltfNode::has_custom_data),
         ),
-        ("material variants", materials.iter().any(|material| !material.variants().is_empty())),
+        ("material variants", materials.iter().any(|material| !material.variants.is_empty())),
         ("other scenes or switched-off nodes", model.nodes.iter().any(is_hidden_by_file)),
         (
             "further vertex attributes",
@@ -66,33 +66,39 @@ fn note_material(material: &Material, job: &mut Job) {
             job.note("MTL files can't say whether a texture's alpha cuts out, blends or is ignored");
         }
     }
-    if !material.is_double_sided() {
+    if !material.is_double_sided {
         job.note("MTL files can't say that a material is one-sided");
     }
-    let extensions = [material.stated("/extensions"), &material.added["extensions"]];
-    for name in extensions.into_iter().filter_map(Value::as_object).flat_map(|extensions| extensions.keys()) {
+    let mut unstated = gltf::stated(material).clone();
+    gltf::write_factors(&mut unstated, &phong::write(material).as_read, material);
+    let is_held = |name: &&String| name.ends_with("_emissive_strength") || name.ends_with("_clearcoat");
+    for name in unstated["extensions"]
+        .as_object()
+        .into_iter()
+        .flat_map(|all| all.keys())
+        .filter(|name| !is_held(name))
+    {
         job.note(format!("MTL files can't hold {name}"));
     }
-    if *material.stated("/extras") != Value::Null {
+    if unstated["extras"] != Value::Null {
         job.note("MTL files can't hold a material's custom properties");
     }
-    if material.added.get("pbrMetallicRoughness").is_some() {
-        job.note("in MTL files a metal or roughness map takes the place of its factor");
-    }
-    if material.other_maps.iter().any(|map| map.keyword.is_empty()) {
+    let is_highlights = |map: &TextureMap| {
+        map.slot == Some(MapSlot::SpecularColor) && material.workflow == Workflow::SpecularGlossiness
+    };
+    if material.maps.iter().any(|map| phong::keyword_of(map).is_empty() && !is_highlights(map)) {
         job.note("MTL files can't hold the textures of glTF's material extensions");
     }
     let leading = leading_map(material);
-    for map in material.maps() {
-        let [across, up] = map.wraps();
-        if across != up || across == Wrap::Mirror || map.is_nearest() {
+    for map in &material.maps {
+        let [across, up] = map.layout.wraps;
+        if across != up || across == Wrap::Mirror || map.layout.is_nearest {
             job.note("MTL files can't say that a texture is mirrored, clamped on one axis or unfiltered");
         }
-        if map.clamp {
+        if map.layout.is_clamped() {
             job.note("that a texture is clamped is in a comment, which only Pluck reads");
         }
-        let placing =
-            |map: &pluck_model::asset::TextureMap| (map.uv_set(), map.transform_from_top().rotation);
+        let placing = |map: &TextureMap| (map.uv_set(), map.layout.rotation);
         if placing(map) != leading.map_or((0, 0.0), placing) {
             job.note("OBJ has one set of texture coordinates, so maps that use another are misplaced");
         }

@@ -4,20 +4,17 @@ use std::collections::hash_map::Entry;
 use std::io;
 use std::sync::Arc;
 
-use glam::Vec2;
-use pluck_model::asset::{Image, Material, TextureMap};
-use pluck_model::json;
+use pluck_model::asset::{Image, Layout, MapSlot, Material, TextureMap, Workflow};
 use rustc_hash::FxHashMap;
 
 use super::text::argument;
 use crate::image_kind::ImageKind;
+use crate::images;
+use crate::material::phong;
 use crate::output::Job;
-use crate::write::images;
-
-const BUMP_KEYWORDS: [&str; 2] = ["bump", "map_bump"];
-const NORMAL_KEYWORDS: [&str; 4] = ["norm", "map_norm", "map_normal", "map_kn"];
 
 pub(super) struct MapStatement {
+    pub keyword: String,
     pub map: TextureMap,
     /// Whether it repeats another under a keyword that some program needs. Pluck skips it.
     pub is_alias: bool,
@@ -38,46 +35,45 @@ struct Conversion {
 
 impl MapStatements {
     /// Where a keyword is repeated the last counts, so the maps that are drawn come last.
-    pub(super) fn of(&mut self, material: &Material, job: &mut Job) -> io::Result<Vec<MapStatement>> {
+    pub(super) fn of(
+        &mut self,
+        material: &Material,
+        is_exact: bool,
+        job: &mut Job,
+    ) -> io::Result<Vec<MapStatement>> {
         let mut list = Vec::new();
         let mut add = |keyword: &str, map: &TextureMap, is_alias| {
-            list.push(MapStatement {
-                map: TextureMap { keyword: keyword.to_owned(), ..map.clone() },
-                is_alias,
-            });
+            list.push(MapStatement { keyword: keyword.into(), map: map.clone(), is_alias });
         };
-        for map in material.other_maps.iter().filter(|map| is_word(&map.keyword) && names_image(&map.keyword))
-        {
-            match map.gltf.as_ref().filter(|_| map.keyword == "map_Pr").and(map.summary()) {
-                Some(_) => self
-                    .split_metal_and_roughness(material, map)?
-                    .iter()
-                    .for_each(|map| add(&map.keyword, map, false)),
-                None => add(&map.keyword, map, false),
+        let is_glossy = material.workflow == Workflow::SpecularGlossiness;
+        for map in material.maps.iter().filter(|map| map.slot.is_none()).chain(material.drawn_maps()) {
+            let keyword = phong::keyword_of(map);
+            match map.slot {
+                Some(MapSlot::Color | MapSlot::Opacity | MapSlot::Normal) => {}
+                Some(MapSlot::Emission) if !is_exact && phong::is_borrowed(map, material) => {}
+                Some(MapSlot::Roughness) if is_glossy => {}
+                Some(MapSlot::SpecularColor) if is_glossy => add("map_Ks", map, false),
+                Some(MapSlot::Metallic | MapSlot::Roughness | MapSlot::Occlusion) => {
+                    add(keyword, &self.as_grey(map, material)?, false)
+                }
+                _ if is_word(keyword) && phong::names_image(keyword) => add(keyword, map, false),
+                _ => {}
             }
         }
-        if let Some(map) = &material.color_map {
+        if let Some(map) = material.color_map() {
             add("map_Kd", map, false);
         }
-        match (&material.opacity_map, material.coverage_channel()) {
-            (Some(map), _) => add("map_d", map, false),
+        match (material.own_map(MapSlot::Opacity), material.coverage_channel()) {
+            (Some(map), _) => add("map_d", &self.as_grey(map, material)?, false),
             // Other programs don't look at the alpha of the colour map.
             (None, Some(found)) => add("map_d", found.map, true),
             (None, None) => {}
         }
-        if let Some(map) = &material.normal_map {
-            let is_one_of =
-                |keywords: &[&str]| keywords.iter().any(|known| known.eq_ignore_ascii_case(&map.keyword));
-            let is_bump = is_one_of(&BUMP_KEYWORDS);
-            add(if is_bump || is_one_of(&NORMAL_KEYWORDS) { &map.keyword } else { "norm" }, map, false);
+        if let Some(map) = material.own_map(MapSlot::Normal) {
+            add(phong::keyword_of(map), map, false);
             // Blender knows only `map_Bump`, and assimp takes that for heights.
             if map.summary().is_some_and(|image| !image.is_grey()) {
-                if map.keyword != "norm" && is_bump {
-                    add("norm", map, true);
-                }
-                if !is_bump {
-                    add("map_Bump", map, true);
-                }
+                add(if phong::is_bump(map) { "norm" } else { "map_Bump" }, map, true);
             }
         }
         for MapStatement { map, .. } in &mut list {
@@ -89,39 +85,35 @@ impl MapStatements {
         Ok(list)
     }
 
-    /// glTF holds both in one image. In MTL a map takes the place of its factor.
-    fn split_metal_and_roughness(
-        &mut self,
-        material: &Material,
-        map: &TextureMap,
-    ) -> io::Result<Vec<TextureMap>> {
-        let (Some(image), Some(pixels)) = (&map.image, &map.decoded()) else { return Ok(Vec::new()) };
-        let mut maps = Vec::new();
-        for (keyword, name, channel) in [("map_Pr", "roughness", 1), ("map_Pm", "metallic", 2)] {
-            let factor =
-                json::number(material.stated(&format!("/pbrMetallicRoughness/{name}Factor"))).unwrap_or(1.0);
-            let conversion =
-                Conversion { digest: image.digest(), channel: Some((channel, factor.to_bits())) };
-            let stem = format!("{}-{name}", images::stem(image));
-            let grey = self.convert(conversion, || images::channel_png(&stem, pixels, channel, factor))?;
-            maps.push(TextureMap {
-                keyword: keyword.into(),
-                image: Some(grey),
-                other_options: String::new(),
-                ..map.clone()
-            });
+    /// Few programs read one channel of an image, and in MTL a map takes the place of its factor.
+    fn as_grey(&mut self, map: &TextureMap, material: &Material) -> io::Result<TextureMap> {
+        let factor = map.slot.and_then(phong::replaced_factor).map_or(1.0, |factor| material.factor(factor));
+        let is_as_stated = map.channel.is_none() || map.remainder.options.contains("-imfchan");
+        let mut grey = map.clone();
+        if is_as_stated && factor == 1.0 {
+            return Ok(grey);
         }
-        Ok(maps)
+        let channel = map.channel.unwrap_or(0);
+        let (Some(image), Some(pixels), Some(slot)) = (&map.image, map.decoded(), map.slot) else {
+            grey.remainder.options = format!("-imfchan {}", phong::CHANNELS[channel]);
+            return Ok(grey);
+        };
+        let conversion = Conversion { digest: image.digest(), channel: Some((channel, factor.to_bits())) };
+        let stem = format!("{}-{}", images::stem(image), slot.name());
+        grey.image = Some(self.convert(conversion, || images::channel_png(&stem, &pixels, channel, factor))?);
+        grey.remainder.options.clear();
+        Ok(grey)
     }
 
     /// Takes out of a glTF map what readers of OBJ would not know.
     fn make_plain(&mut self, map: &mut TextureMap) -> io::Result<()> {
-        if map.transform_from_top().rotation != 0.0 {
+        if map.layout.rotation != 0.0 {
             // The transform is in the coordinates.
-            (map.scale, map.offset) = (Vec2::ONE, Vec2::ZERO);
+            map.layout = Layout { wraps: map.layout.wraps, ..Layout::default() };
         }
-        let is_for_gpus =
-            |image: &&Arc<Image>| map.gltf.is_some() && ImageKind::of(image.bytes()) == Some(ImageKind::Ktx2);
+        let is_for_gpus = |image: &&Arc<Image>| {
+            map.remainder.gltf.is_some() && ImageKind::of(image.bytes()) == Some(ImageKind::Ktx2)
+        };
         if let Some((image, pixels)) =
             map.image.as_ref().filter(is_for_gpus).and_then(|image| Some((image, image.decoded()?)))
         {
@@ -147,10 +139,6 @@ impl MapStatements {
 
 pub(super) fn is_word(keyword: &str) -> bool {
     !keyword.is_empty() && keyword.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-pub(super) fn names_image(keyword: &str) -> bool {
-    TextureMap::is_keyword(&keyword.to_ascii_lowercase())
 }
 
 /// The path that a missing texture was named by, if it stays within the model's folder, and

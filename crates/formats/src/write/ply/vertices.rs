@@ -21,7 +21,7 @@ impl Vertices {
     pub(super) fn of(object: Object) -> Self {
         let (mesh, data) = (object.mesh(), object.mesh().data());
         let vertex = |position: u32, material: &Material| {
-            let color = object.vertex_color(position).unwrap_or_else(|| material_color(material));
+            let color = object.vertex_color(position, material).unwrap_or_else(|| material_color(material));
             Vertex { position, color: color_bytes(color) }
         };
         let corners_of = |triangle| {

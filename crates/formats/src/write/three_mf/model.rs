@@ -135,14 +135,19 @@ impl Groups {
             (object.mesh().data(), object.material_of(triangle), object.corners(triangle));
         let usage = properties.use_of(material);
         if let (Some(id), Some(map), Some(_)) =
-            (usage.texture_id, &material.color_map, data.corner_uv(corners[0]))
+            (usage.texture_id, material.color_map(), data.corner_uv(corners[0]))
         {
-            let (group, transform) = (self.uvs.entry(id).or_insert_with(Numbered::new), map.uv_transform());
-            let uv = |corner| transform.transform_point2(data.corner_uv(corner).unwrap_or_default());
+            let (group, transform) =
+                (self.uvs.entry(id).or_insert_with(Numbered::new), map.layout.image_from_mesh());
+            let further = data.further_uvs(map.uv_set());
+            let uv = |corner: usize| {
+                let of_set = further.as_ref().map(|uvs| uvs(data.corners[corner]));
+                transform.transform_point2(of_set.or(data.corner_uv(corner)).unwrap_or_default())
+            };
             let finite = |part: f32| if part.is_finite() { part.to_bits() } else { 0 };
             return Paint::Uvs(id, corners.map(|corner| group.number(uv(corner).to_array().map(finite))));
         }
-        let colors = corners.map(|corner| object.vertex_color(data.corners[corner]));
+        let colors = corners.map(|corner| object.vertex_color(data.corners[corner], material));
         if colors == [None; 3] {
             return Paint::Material(usage.index);
         }

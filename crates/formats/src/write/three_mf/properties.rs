@@ -1,14 +1,15 @@
 //! The base materials and the textures of a 3MF file.
 
+use std::collections::hash_map::Entry;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use pluck_model::asset::{Image, Material};
+use pluck_model::asset::{Image, Material, Wrap};
 use rustc_hash::FxHashMap;
 
+use crate::images;
 use crate::output::Job;
-use crate::write::images;
-use crate::write::plain_meshes::{color_bytes, material_color};
+use crate::write::plain_meshes::{color_bytes, material_color, tinted};
 
 /// The id of the one group of base materials. The textures have the next ones.
 pub(super) const MATERIALS_ID: usize = 1;
@@ -30,7 +31,7 @@ pub(super) struct MaterialUse {
 pub(super) struct Texture {
     pub part: String,
     pub image: Arc<Image>,
-    is_clamped: bool,
+    wraps: [Wrap; 2],
 }
 
 impl<'a> Properties<'a> {
@@ -38,17 +39,17 @@ impl<'a> Properties<'a> {
         let (mut uses, mut textures, mut ids) = (FxHashMap::default(), Vec::new(), FxHashMap::default());
         for (index, material) in materials.iter().enumerate() {
             let mut texture_id = None;
-            if let Some(map) = &material.color_map {
-                let image = map.image.as_ref().filter(|image| image.summary().is_ok());
-                if let Some(image) = image.filter(|image| !ids.contains_key(&Arc::as_ptr(image))) {
-                    textures.push(Texture::of(image, map.clamp, textures.len())?);
-                    ids.insert(Arc::as_ptr(image), MATERIALS_ID + textures.len());
-                }
-                texture_id = image.map(|image| ids[&Arc::as_ptr(image)]);
-                if image.is_none() {
+            if let Some(map) = material.color_map() {
+                if let Some(image) = map.image.as_ref().filter(|image| image.summary().is_ok()) {
+                    let tint = visible_tint(material);
+                    let key = (Arc::as_ptr(image), map.layout.wraps, tint.map(color_bytes));
+                    if let Entry::Vacant(place) = ids.entry(key) {
+                        textures.push(Texture::of(image, tint, map.layout.wraps, textures.len())?);
+                        place.insert(MATERIALS_ID + textures.len());
+                    }
+                    texture_id = Some(ids[&key]);
+                } else {
                     job.note(format!("texture {} is missing or damaged, and is left out", map.path));
-                } else if material.tint() != [1.0; 3] && material.color[0] != material.color[2] {
-                    job.note("in 3MF a texture takes the place of its material's colour");
                 }
             }
             uses.insert(Arc::as_ptr(material).addr(), MaterialUse { index, texture_id });
@@ -78,10 +79,14 @@ impl<'a> Properties<'a> {
             }
             writeln!(output, "</basematerials>")?;
         }
-        for (Texture { part, is_clamped, .. }, id) in self.textures.iter().zip(MATERIALS_ID + 1..) {
+        for (Texture { part, wraps, .. }, id) in self.textures.iter().zip(MATERIALS_ID + 1..) {
             let kind = if part.ends_with("png") { "png" } else { "jpeg" };
-            let style = if *is_clamped { "clamp" } else { "wrap" };
-            let styles = format!(r#"tilestyleu="{style}" tilestylev="{style}""#);
+            let [across, up] = wraps.map(|wrap| match wrap {
+                Wrap::Repeat => "wrap",
+                Wrap::Clamp => "clamp",
+                Wrap::Mirror => "mirror",
+            });
+            let styles = format!(r#"tilestyleu="{across}" tilestylev="{up}""#);
             writeln!(
                 output,
                 r#"<m:texture2d id="{id}" path="/{part}" contenttype="image/{kind}" {styles}/>"#
@@ -91,15 +96,23 @@ impl<'a> Properties<'a> {
     }
 }
 
+/// A grey that is nearly white is not worth encoding a photograph again for.
+fn visible_tint(material: &Material) -> Option<[f32; 4]> {
+    let [red, green, blue] = material.color.srgb();
+    (red != green || green != blue || red < 0.85).then_some([red, green, blue, 1.0])
+}
+
 impl Texture {
-    /// 3MF takes only PNG and JPEG.
-    fn of(image: &Arc<Image>, is_clamped: bool, number: usize) -> io::Result<Self> {
+    /// 3MF takes only PNG and JPEG, and a texture takes the place of its material's colour.
+    fn of(image: &Arc<Image>, tint: Option<[f32; 4]>, wraps: [Wrap; 2], number: usize) -> io::Result<Self> {
+        let with_tint = tint.and_then(|tint| images::recolored(image, |texel| tinted(texel, tint.into())));
+        let image = with_tint.as_ref().unwrap_or(image);
         let is_jpeg = image.bytes().starts_with(b"\xff\xd8\xff");
         let pixels = (!is_jpeg && !image.bytes().starts_with(b"\x89PNG")).then(|| image.decoded()).flatten();
         let image =
             pixels.map_or(Ok(image.clone()), |pixels| images::png("texture", images::copy_of(&pixels)))?;
         let part = format!("3D/Textures/texture{number}.{}", if is_jpeg { "jpg" } else { "png" });
-        Ok(Self { part, image, is_clamped })
+        Ok(Self { part, image, wraps })
     }
 }
 

@@ -26,7 +26,7 @@ impl Merge<'_> {
                     continue;
                 };
                 self.merge_node(holder, new, &components);
-                let is_changed = !self.is_upgrade && self.drafts[holder].node.components != before.components;
+                let is_changed = self.readers > 1 && self.drafts[holder].node.components != before.components;
                 if is_changed && before.parent.is_some() && reported.insert(before.name.to_string()) {
                     self.report.changed.push(before.name.to_string());
                 }

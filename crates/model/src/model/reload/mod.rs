@@ -26,6 +26,7 @@ use self::tree::Draft;
 use self::version::Version;
 use super::fingerprint::mesh_digests;
 use super::{Model, Node, Source};
+use crate::asset::{Image, Material, TextureMap};
 use crate::component::NodeTrs;
 use crate::geometry::inverse_of;
 
@@ -44,7 +45,6 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
         fresh.remember_source();
     }
     let fresh_source = fresh.nodes.first().and_then(|node| Some(node.origin.as_ref()?.source.clone()));
-    let is_upgrade = source.readers == 1;
     let upgraded = (source.readers < Source::READERS).then(|| upgrade::Upgraded::of(current, source, &fresh));
     let (current, old_items) = match &upgraded {
         Some(upgraded) => (&upgraded.current, &upgraded.items),
@@ -72,7 +72,7 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
         versions: &versions,
         matching: &matching,
         baked: &baked,
-        is_upgrade,
+        readers: source.readers,
     };
     (0..current.nodes.len()).for_each(|node| merge.update(node));
     merge.follow_hierarchy();
@@ -112,6 +112,59 @@ pub struct Reloaded {
     pub changed: Vec<String>,
     /// What the user should look at, each as `name: reason`.
     pub doubtful: Vec<String>,
+}
+
+impl Reloaded {
+    /// A scene to which nothing has happened yet.
+    pub fn unchanged(model: Model) -> Self {
+        Self { kept: (0..model.nodes.len()).map(Some).collect(), model, ..Self::default() }
+    }
+
+    /// This reload, and then a reload of its scene, as one.
+    pub fn then(mut self, mut next: Self) -> Self {
+        let places: FxHashMap<_, _> =
+            next.kept.iter().zip(0..).filter_map(|(old, new)| Some(((*old)?, new))).collect();
+        for problem in &mut self.model.problems {
+            problem.node = problem.node.and_then(|node| places.get(&node).copied());
+        }
+        self.model.problems.append(&mut next.model.problems);
+        self.added.append(&mut next.added);
+        self.removed.append(&mut next.removed);
+        self.changed.append(&mut next.changed);
+        self.doubtful.append(&mut next.doubtful);
+        let kept = next.kept.iter().map(|kept| self.kept[(*kept)?]).collect();
+        Self { model: Model { problems: self.model.problems, ..next.model }, kept, ..self }
+    }
+
+    /// Puts `new` in the place of each image that follows the same file.
+    pub fn replace_image(&mut self, new: &Arc<Image>) {
+        let path_of = |image: &Image| image.file().map(|file| file.path.clone());
+        let is_old =
+            |map: &TextureMap| map.image.as_ref().is_some_and(|image| path_of(image) == path_of(new));
+        let mut replacements = FxHashMap::default();
+        for node in &mut self.model.nodes {
+            let before = node.shape.clone();
+            let materials = node.shape.iter_mut().flat_map(|shape| &mut shape.materials);
+            for material in materials.filter(|material| material.maps.iter().any(is_old)) {
+                // The old one is held, so that its address is not used again.
+                let (_, replaced) = replacements.entry(Arc::as_ptr(material)).or_insert_with(|| {
+                    let mut replaced = Material::clone(material);
+                    replaced.change_with_variants(|replaced| {
+                        replaced
+                            .maps
+                            .iter_mut()
+                            .filter(|map| is_old(map))
+                            .for_each(|map| map.image = Some(new.clone()))
+                    });
+                    (material.clone(), Arc::new(replaced))
+                });
+                *material = replaced.clone();
+            }
+            if node.shape != before {
+                self.changed.push(node.name.to_string());
+            }
+        }
+    }
 }
 
 fn item_in(source: &Source, node: &Node) -> Option<usize> {
@@ -169,8 +222,8 @@ struct Merge<'a> {
     /// For each new item, the drafts that stand for it: none if the user deleted it.
     holders: Vec<Vec<usize>>,
     report: Reloaded,
-    /// Whether the first readers made the import, which read materials differently too.
-    is_upgrade: bool,
+    /// The version of the readers that made the import.
+    readers: u32,
 }
 
 impl Merge<'_> {
@@ -213,7 +266,7 @@ impl Merge<'_> {
         };
         let local = with_edits(before.local, was.local(), self.stated_under_old_parent(old, new));
         let is_same_shape =
-            shape == before.shape || (self.is_upgrade && upgrade::looks_the_same(&before.shape, &shape));
+            shape == before.shape || upgrade::looks_the_same(&before.shape, &shape, self.readers);
         if !is_same_shape || !local.abs_diff_eq(before.local, 2.0 * NodeTrs::NEXT_TO_NOTHING) {
             self.report.changed.push(before.name.to_string());
         }
@@ -295,7 +348,7 @@ impl Merge<'_> {
     fn follow_materials_of_pieces(&mut self) {
         let versions = self.versions;
         let changes = self.materials.changes(versions.fresh, versions.new.items);
-        if changes.is_empty() {
+        if changes.by_name.is_empty() {
             return;
         }
         for ((before, item), draft) in
@@ -308,7 +361,9 @@ impl Merge<'_> {
                 continue;
             };
             let was_unchanged = *shape == *current;
-            if self.materials.follow_untouched(current, shape, &changes) && was_unchanged && !self.is_upgrade
+            if self.materials.follow_untouched(current, shape, &changes)
+                && was_unchanged
+                && !upgrade::looks_the_same(&before.shape, &draft.node.shape, self.readers)
             {
                 self.report.changed.push(before.name.to_string());
             }

@@ -55,7 +55,7 @@ impl Merge<'_> {
             node.shape.map(|shape| self.materials.added_shape(&shape, &self.versions.new.items[new]));
         (node.parent, node.local) = (parent, transform * node.local);
         // The first readers left out what a file hides.
-        let was_left_out = self.is_upgrade && self.versions.is_hidden_in_file(new);
+        let was_left_out = self.readers == 1 && self.versions.is_hidden_in_file(new);
         if node.shape.is_some() && self.holders[new].is_empty() && !was_left_out {
             self.report.added.push(node.name.to_string());
         }

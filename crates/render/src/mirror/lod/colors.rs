@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3};
-use pluck_model::asset::{ColorFactor, MapSlot, Material, Mesh, Part, Primitive};
+use pluck_model::asset::{MapSlot, Material, Mesh, Part, Primitive};
 use rustc_hash::FxHasher;
 
 use crate::color::{linear_from_srgb, srgb_from_linear};
@@ -50,7 +50,7 @@ pub(super) fn mean_of(mirror: &Mirror, object: &Object, only_slot: Option<u32>) 
     let pieces = object.pieces.iter().map(|&piece| &mirror.pieces[piece as usize]);
     for piece in pieces.filter(|piece| only_slot.is_none_or(|slot| slot == piece.part.material)) {
         let material = &object.materials[piece.part.material as usize];
-        let own = Vec3::from(material.linear_color(ColorFactor::Base)).min(Vec3::ONE);
+        let own = Vec3::from(material.color.linear()).min(Vec3::ONE);
         // The plain material's grey stands in for a colour, and must not dim a real one.
         let mut color =
             painted.map_or(own, |paint| if material.name.is_empty() { paint } else { paint * own });
@@ -88,7 +88,7 @@ fn mean_vertex_color(mesh: &Mesh) -> Option<Vec3> {
 fn mean_texel(mesh: &Mesh, material_slot: u32, material: &Material, thumbnail: &Thumbnail) -> Vec3 {
     let data = mesh.data();
     let image_from_uv =
-        material.map(MapSlot::Color).map(|found| found.map.uv_transform()).unwrap_or_default();
+        material.map(MapSlot::Color).map(|found| found.map.layout.image_from_mesh()).unwrap_or_default();
     let texel_of = |face: usize| {
         let corners = data.face(face);
         let sum: Vec2 = corners.clone().flat_map(|corner| data.corner_uv(corner)).sum();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_model::asset::{Material, MaterialChange, Shape, SharedAssets};
+use pluck_model::asset::{Material, MaterialChange, Remainder, Shape, SharedAssets};
 use pluck_model::model::ProblemKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -93,7 +93,12 @@ pub(super) fn merge(scene: &Scene) -> Result<Plan, Refusal> {
 
 fn without_names(material: &Material) -> Material {
     let mut copy = Material { name: String::new(), ..material.clone() };
-    for map in copy.maps_mut() {
+    // Colours that have been edited since no longer tell two materials apart.
+    if let Remainder::Phong(stated) = &mut copy.remainder {
+        stated.color = [0.0; 3];
+        stated.emission = [0.0; 3];
+    }
+    for map in &mut copy.maps {
         if let Some(image) = &map.image {
             map.path = image.digest().to_string();
         }
@@ -109,7 +114,7 @@ fn problems_after(
 ) -> Arc<[SceneProblem]> {
     let (scene, changed) = (document.scene(), nodes.iter().copied().collect::<IdSet>());
     let missing = |material: &Material| -> Vec<_> {
-        material.maps().filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
+        material.maps.iter().filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
     };
     let used = scene.materials_of(nodes);
     let mut found: FxHashSet<_> = used.iter().flat_map(|material| missing(material)).collect();

@@ -86,7 +86,7 @@ pub(super) fn plan(document: &Document, command: Command) -> Result<Plan, Refusa
         Command::Import(model) => Ok(add::import(document, model)),
         Command::Paste(model) => Ok(add::paste(document, model)),
         Command::Reload(_, _, revision) if revision != scene.revision() => Err(Refusal::Outdated),
-        Command::Reload(reloaded, file, _) => Ok(reload::reload(document, *reloaded, &file)),
+        Command::Reload(reloaded, files, _) => Ok(reload::reload(document, *reloaded, &files)),
         Command::Add(solid, up, transform) => add::solid(document, solid, up, transform),
         Command::Duplicate => copies::duplicate(scene, &scene.with_joints(&tops()?)),
         Command::Transform(delta) | Command::Convert(delta) => {

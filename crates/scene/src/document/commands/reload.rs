@@ -1,6 +1,6 @@
 //! Turns the scene that a reload should give into the difference from the scene as it is.
 
-use std::path::{Path, absolute};
+use std::path::{PathBuf, absolute};
 use std::sync::Arc;
 
 use pluck_model::model::{Model, Reloaded};
@@ -10,7 +10,7 @@ use super::{Plan, fresh_ids};
 use crate::document::{Document, SceneProblem};
 use crate::scene::{Edit, IdSet, NodeId, Record, Slot};
 
-pub(super) fn reload(document: &Document, mut reloaded: Reloaded, file: &Path) -> Plan {
+pub(super) fn reload(document: &Document, mut reloaded: Reloaded, files: &[PathBuf]) -> Plan {
     let scene = document.scene();
     let old_ids = scene.nodes();
     let mut fresh_id = fresh_ids(scene);
@@ -18,7 +18,7 @@ pub(super) fn reload(document: &Document, mut reloaded: Reloaded, file: &Path) -
         reloaded.kept.iter().map(|kept| kept.map_or_else(&mut fresh_id, |index| old_ids[index])).collect();
     let surviving: IdSet = ids.iter().copied().collect();
     reloaded.model.assign_ids(ids.iter().copied());
-    let problems = problems_after(document, &reloaded.model, &ids, file);
+    let problems = problems_after(document, &reloaded.model, &ids, files);
 
     let mut families = FxHashMap::<Option<NodeId>, Vec<NodeId>>::default();
     let (mut locals, mut names, mut flags, mut shapes, mut origins) =
@@ -79,13 +79,23 @@ pub(super) fn reload(document: &Document, mut reloaded: Reloaded, file: &Path) -
 }
 
 /// Those of the new reading, and of the others whatever it has not replaced or solved.
-fn problems_after(document: &Document, model: &Model, ids: &[NodeId], file: &Path) -> Arc<[SceneProblem]> {
+fn problems_after(
+    document: &Document,
+    model: &Model,
+    ids: &[NodeId],
+    files: &[PathBuf],
+) -> Arc<[SceneProblem]> {
     let sources = document.scene().sources();
-    let side_files =
-        sources.iter().filter(|source| source.path() == file).flat_map(|source| source.side_files());
+    let side_files = sources
+        .iter()
+        .filter(|source| files.contains(&source.file.path))
+        .flat_map(|source| source.side_files());
     let in_new_problems = model.problems.iter().map(|problem| &*problem.file);
-    let read_again: FxHashSet<_> =
-        side_files.chain(in_new_problems).chain([file]).flat_map(absolute).collect();
+    let read_again: FxHashSet<_> = side_files
+        .chain(in_new_problems)
+        .chain(files.iter().map(PathBuf::as_path))
+        .flat_map(absolute)
+        .collect();
     let missing = model.missing_textures();
     let old = document.problems().iter().filter(|SceneProblem { problem, .. }| {
         !absolute(&problem.file).is_ok_and(|file| read_again.contains(&file))

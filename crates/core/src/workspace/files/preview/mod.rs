@@ -46,7 +46,7 @@ impl FilePreview {
                 continue;
             };
             for part in shape.mesh.parts() {
-                let [red, green, blue] = shape.material(part.material).color;
+                let [red, green, blue] = shape.material(part.material).color.srgb();
                 while skipped < part.range.len() {
                     let primitive = part.range.start + skipped as u32;
                     if let Some((position, paint)) = painted_vertex(&shape.mesh, primitive) {
@@ -101,7 +101,7 @@ mod tests {
         let ball = Arc::new(Solid::Sphere.mesh(UpAxis::Y));
         let node = |parent, x: f64, color| {
             let mut material = Material::named("paint");
-            material.color = color;
+            material.color = crate::asset::Color::Srgb(color);
             let mut node = Node::new("ball", parent, Some(Shape::new(ball.clone(), [Arc::new(material)])));
             node.local = DAffine3::from_translation(DVec3::X * x);
             node

@@ -1,41 +1,53 @@
-//! Encodes the images that an export makes or shrinks.
+//! Encodes the images that a reader or an export makes or shrinks.
 
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
+use glam::Vec4;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{FilterType, resize};
 use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Rgba, RgbaImage};
 use pluck_model::asset::{Image, Pixels};
+use rayon::prelude::*;
 
-use super::{ExportOptions, TextureFormat};
 use crate::image_kind::ImageKind;
+use crate::{ExportOptions, TextureFormat};
 
 const JPEG_QUALITY: u8 = 80;
 #[cfg(feature = "webp-export")]
 const WEBP_QUALITY: f32 = 80.0;
 
 /// The file name without its ending.
-pub(super) fn stem(image: &Image) -> &str {
+pub(crate) fn stem(image: &Image) -> &str {
     image.name().rsplit_once('.').map_or(image.name(), |(stem, _)| stem)
 }
 
-pub(super) fn texels(pixels: &Pixels) -> ImageBuffer<Rgba<u8>, &[u8]> {
+pub(crate) fn texels(pixels: &Pixels) -> ImageBuffer<Rgba<u8>, &[u8]> {
     let (width, height) = pixels.size();
     ImageBuffer::from_raw(width, height, pixels.rgba()).expect("there are four bytes for each texel")
 }
 
-pub(super) fn copy_of(pixels: &Pixels) -> RgbaImage {
+pub(crate) fn copy_of(pixels: &Pixels) -> RgbaImage {
     let (width, height) = pixels.size();
     RgbaImage::from_raw(width, height, pixels.rgba().to_vec()).expect("there are four bytes for each texel")
 }
 
-pub(super) fn png(stem: &str, texels: RgbaImage) -> io::Result<Arc<Image>> {
+pub(crate) fn png(stem: &str, texels: RgbaImage) -> io::Result<Arc<Image>> {
     encode(stem, texels, ImageKind::Png)
 }
 
+/// A PNG in which `change` has been applied to each texel, whose parts are from 0 to 1.
+pub(crate) fn recolored(image: &Image, change: impl Fn(Vec4) -> Vec4 + Sync) -> Option<Arc<Image>> {
+    let mut texels = copy_of(&*image.decoded()?);
+    texels.as_chunks_mut::<4>().0.par_iter_mut().for_each(|texel| {
+        let changed = change(Vec4::from(texel.map(f32::from)) / 255.0);
+        *texel = (changed * 255.0).round().to_array().map(|part| part as u8);
+    });
+    png(stem(image), texels).ok()
+}
+
 /// One channel, times `factor`, as a grey PNG.
-pub(super) fn channel_png(
+pub(crate) fn channel_png(
     stem: &str,
     pixels: &Pixels,
     channel: usize,
@@ -51,7 +63,7 @@ pub(super) fn channel_png(
 }
 
 /// `image` as `options` ask for it. It is the same `Arc` if nothing is to be gained.
-pub(super) fn shrunk(image: &Arc<Image>, options: &ExportOptions) -> io::Result<Arc<Image>> {
+pub(crate) fn shrunk(image: &Arc<Image>, options: &ExportOptions) -> io::Result<Arc<Image>> {
     if options.max_texture_size.is_none() && options.texture_format == TextureFormat::Unchanged {
         return Ok(image.clone());
     }

@@ -1,0 +1,146 @@
+//! Reloading the models and the textures that have changed on disk, as one edit.
+
+use std::path::PathBuf;
+
+use super::job_label;
+use crate::document::Command;
+use crate::format::{self, Progress};
+use crate::model::{self, Model, Reloaded};
+use crate::step::Step;
+use crate::text::{counted, file_name};
+use crate::workspace::watch::Followed;
+use crate::workspace::{Lane, Outcome, Reader, Report, ReportList, Workspace};
+
+/// What has come of reading some files again.
+struct Reload {
+    reloaded: Reloaded,
+    read: Vec<Followed>,
+    /// The files that had changed.
+    changed: Vec<PathBuf>,
+    /// One file that can't be read doesn't hold up the others.
+    failure: Option<anyhow::Error>,
+}
+
+impl Workspace {
+    /// Reloads all that has changed on disk, or only what is read from a file of this name.
+    pub(in crate::workspace) fn reload_changed(&mut self, name: Option<String>) {
+        let mut followed = Followed::all_of(self.session.scene());
+        if let Some(name) = &name {
+            followed.retain(|one| one.files().any(|file| file.file_name().is_some_and(|own| own == &**name)));
+            if followed.is_empty() {
+                return self.refuse(format_args!("No imported file is named {name}."));
+            }
+        }
+        let work = move |_: &Progress| {
+            followed.retain(|one| one.change().is_some());
+            Ok(followed)
+        };
+        self.jobs.add(Lane::Foreground, "Looking for changes", work, |workspace, result| match result {
+            Ok(changed) if changed.is_empty() => {
+                workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
+            }
+            Ok(changed) => workspace.reload(changed, Step::Reload(name)),
+            Err(error) => workspace.fail("The file could not be reloaded", &error),
+        });
+    }
+
+    pub(super) fn reload(&mut self, followed: Vec<Followed>, step: Step) {
+        if followed.is_empty() {
+            return;
+        }
+        let (current, revision) = (self.session.scene().to_model(), self.session.scene().revision());
+        let label = job_label("Reloading", &followed.iter().map(Followed::path).collect::<Vec<_>>());
+        let (reader, wanted) = (self.host.reader.clone(), followed.clone());
+        let work = move |progress: &Progress| Reload::of(current, wanted, &reader, progress);
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            // The merge is of a scene that has been edited since, so it is done again.
+            Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(followed, step),
+            Ok(Reload { mut reloaded, read, changed, failure }) => {
+                let report = report(&mut reloaded, &changed);
+                let files = read.iter().map(|one| one.path().to_owned()).collect();
+                workspace.execute(
+                    Command::Reload(Box::new(reloaded), files, revision),
+                    workspace.recording(&step, None),
+                );
+                workspace.outcomes.push(report);
+                workspace.watch.dismiss_offers_for(&read);
+                if let Some(error) = failure {
+                    workspace.fail("The file could not be reloaded", &error);
+                }
+            }
+            Err(error) => workspace.fail("The file could not be reloaded", &error),
+        });
+    }
+}
+
+impl Reload {
+    /// One file after the other, since each is merged into the result of the one before.
+    fn of(
+        current: Model,
+        followed: Vec<Followed>,
+        reader: &Reader,
+        progress: &Progress,
+    ) -> anyhow::Result<Self> {
+        let mut reloaded = Reloaded::unchanged(current);
+        let (mut read, mut changed, mut failure) = (Vec::new(), Vec::new(), None);
+        for one in followed {
+            let changed_file = one.changed_file().to_owned();
+            match &one {
+                Followed::Source(source) => match reader.read_source(source.path(), progress) {
+                    Ok(fresh) => {
+                        let next = model::reload(&reloaded.model, source, fresh);
+                        reloaded = reloaded.then(next);
+                    }
+                    Err(error) => {
+                        failure.get_or_insert(error);
+                        continue;
+                    }
+                },
+                Followed::Image(file) => match format::read_texture(&file.path) {
+                    Ok(image) => reloaded.replace_image(&image),
+                    Err(error) => {
+                        failure.get_or_insert(error.into());
+                        continue;
+                    }
+                },
+            }
+            if !changed.contains(&changed_file) {
+                changed.push(changed_file);
+            }
+            read.push(one);
+        }
+        match failure {
+            Some(error) if read.is_empty() || progress.is_cancelled() => Err(error),
+            failure => Ok(Self { reloaded, read, changed, failure }),
+        }
+    }
+}
+
+fn report(reloaded: &mut Reloaded, files: &[PathBuf]) -> Outcome {
+    let list = |heading, lines: &mut Vec<String>, needs_attention| ReportList {
+        heading,
+        lines: std::mem::take(lines),
+        needs_attention,
+    };
+    let mut lists = vec![
+        list("Worth a look", &mut reloaded.doubtful, true),
+        list("Added", &mut reloaded.added, false),
+        list("Removed", &mut reloaded.removed, false),
+        list("Changed", &mut reloaded.changed, false),
+    ];
+    let title = match files {
+        [only] => format!("Reloaded {}", file_name(only)),
+        several => format!("Reloaded {}", counted(several.len(), "file")),
+    };
+    if lists.iter().all(|list| list.lines.is_empty()) {
+        return Outcome::Notice(format!("{title}: no object has changed"));
+    }
+    if files.len() > 1 {
+        lists.push(list("Files", &mut files.iter().map(|file| file_name(file).to_string()).collect(), false));
+    }
+    Outcome::Report(Report {
+        title,
+        summary: "Your edits were kept. Undo takes the reload back.".into(),
+        lists,
+    })
+}
