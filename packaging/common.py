@@ -1,6 +1,7 @@
 """What the three packaging scripts share: the program, the papers that go with it, and its file types."""
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import tomllib
@@ -22,23 +23,19 @@ class FileType:
     mime_type: str
 
 
-PROJECT = FileType("Pluck project", ("pluck",), "application/x-pluck-project")
+def read_file_types() -> list[FileType]:
+    """One for each MIME type in the program's table. A build for another system can't be run and asked."""
+    table = (ROOT / "crates/formats/src/table.rs").read_text("utf-8")
+    types: dict[str, FileType] = {}
+    for name, endings, mime_type in re.findall(r'FileType::new\(\s*"([^"]+)",\s*&\[(.*?)\],\s*"([^"]*)"', table):
+        known = types[mime_type].endings if mime_type in types else ()
+        types[mime_type] = FileType(name, (*known, *re.findall(r"\w+", endings)), mime_type)
+    return [kind for kind in types.values() if kind.mime_type]
+
+
+PROJECT = next(kind for kind in read_file_types() if "pluck" in kind.endings)
 # Pluck offers to open these, and leaves the choice of the usual program to the user.
-IMPORTED = [
-    FileType("glTF scene", ("gltf",), "model/gltf+json"),
-    FileType("Binary glTF scene", ("glb",), "model/gltf-binary"),
-    FileType("FBX scene", ("fbx",), "model/x-fbx"),
-    FileType("IFC model", ("ifc", "ifczip"), "model/x-ifc"),
-    FileType("OBJ model", ("obj",), "model/obj"),
-    FileType("USD scene", ("usd", "usda", "usdc"), "model/x-usd"),
-    FileType("USDZ scene", ("usdz",), "model/vnd.usdz+zip"),
-    FileType("COLLADA scene", ("dae", "zae"), "model/vnd.collada+xml"),
-    FileType("3MF model", ("3mf",), "model/3mf"),
-    FileType("STL model", ("stl",), "model/stl"),
-    FileType("PLY model", ("ply",), "model/x-ply"),
-    FileType("LAS point cloud", ("las",), "application/vnd.las"),
-    FileType("LAZ point cloud", ("laz",), "application/vnd.laszip"),
-]
+IMPORTED = [kind for kind in read_file_types() if kind != PROJECT]
 
 
 @dataclass(frozen=True)

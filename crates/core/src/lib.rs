@@ -1,7 +1,9 @@
-//! Scenes, file formats, picking and undo for the Pluck editor. Needs no GPU and no window.
+//! The Pluck editor without a window or a GPU.
 //!
+//! A [`Workspace`](workspace::Workspace) opens files, carries out [`steps`] and exports. Its parts can be
+//! used alone too.
 //! [`format::read`] turns a file into a plain [`Model`](model::Model). A
-//! [`Document`](document::Document) holds it as a [`Scene`](scene::Scene) that commands edit, and a
+//! [`Document`](document::Document) holds it as a [`Scene`](scene::Scene) with its history, and a
 //! [`Picker`](pick::Picker) says what lies under a pixel:
 //!
 //! ```
@@ -34,6 +36,7 @@ pub mod objects;
 pub mod quantity;
 pub mod query;
 pub mod step;
+pub mod steps;
 pub mod syntax;
 pub mod text;
 pub mod units;
@@ -45,6 +48,10 @@ pub use pluck_formats as format;
 pub use pluck_mesh::{clash, copies, face_set, faults, measure, ops, slice};
 pub use pluck_model::{asset, camera, component, geometry, model};
 pub use pluck_scene::{document, pick, scene, spatial};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryPage;
 
 // The tests share helpers with those of the editor, which names this crate from outside.
 #[cfg(test)]

@@ -71,7 +71,7 @@ pub fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> A
     bounds
 }
 
-/// The same round the objects that count among nodes and all that they contain.
+/// The tightest box round the objects that count among nodes and all that they contain.
 pub fn bounds_of_subtrees(scene: &Scene, nodes: &[NodeId]) -> Aabb {
     tight_bounds(scene, counted(scene, scene.subtrees(nodes)))
 }

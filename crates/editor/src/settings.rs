@@ -1,15 +1,17 @@
 //! What is remembered from run to run, besides the layout that egui keeps itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use pluck_core::component::MeasurementKind;
 use pluck_core::face_set::Spread;
 use pluck_core::pick::Method;
-use pluck_core::step::FLAT_DEGREES;
+use pluck_core::steps::FLAT_DEGREES;
 use pluck_core::units::System;
 use pluck_render::{Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
+
+use crate::panels::PANELS;
 
 const RECENT_FILES: usize = 10;
 
@@ -53,13 +55,8 @@ pub struct Settings {
     pub mode: ViewMode,
     pub lengths: System,
     pub picture: PictureSettings,
-    pub materials_panel: bool,
-    pub problems_panel: bool,
-    pub history_panel: bool,
-    pub list_panel: bool,
-    /// It would set a check of every opened scene going.
-    #[serde(skip)]
-    pub checks_panel: Option<ChecksTab>,
+    /// The names of the open panels.
+    pub panels: BTreeSet<String>,
     #[serde(with = "by_name")]
     pub overlays: Overlays,
     /// Of the whole interface, as set by Ctrl+Plus and Ctrl+Minus.
@@ -98,11 +95,7 @@ impl Default for Settings {
             mode: ViewMode::default(),
             lengths: System::default(),
             picture: PictureSettings::default(),
-            materials_panel: false,
-            problems_panel: false,
-            history_panel: false,
-            list_panel: false,
-            checks_panel: None,
+            panels: BTreeSet::new(),
             overlays: Overlays::default(),
             zoom: None,
             recent: Vec::new(),
@@ -125,10 +118,14 @@ impl Level {
     pub const ALL: [Self; 4] = [Self::Objects, Self::Parts, Self::FlatRegions, Self::Faces];
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ChecksTab {
-    Faults,
-    Clashes,
+/// How release 0.2 stored which panels were open.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PanelSwitches {
+    materials_panel: bool,
+    problems_panel: bool,
+    history_panel: bool,
+    list_panel: bool,
 }
 
 fn first_measurement() -> MeasurementKind {
@@ -194,19 +191,48 @@ pub enum Switch {
     Occlusion,
     Shadows,
     FileLights,
-    Materials,
-    Problems,
-    History,
     EachPivot,
     Snap,
     SnapGrid,
     SnapVertices,
     SnapMidpoints,
     SnapSurfaces,
-    List,
 }
 
 impl Settings {
+    pub fn load(storage: &dyn eframe::Storage) -> Option<Self> {
+        let mut settings: Self = eframe::get_value(storage, eframe::APP_KEY)?;
+        let old: PanelSwitches = eframe::get_value(storage, eframe::APP_KEY)?;
+        let switches = [
+            ("materials", old.materials_panel),
+            ("problems", old.problems_panel),
+            ("history", old.history_panel),
+            ("list", old.list_panel),
+        ];
+        settings.panels.extend(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into()));
+        Some(settings)
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        let mut stored = self.clone();
+        stored.panels.retain(|name| PANELS.iter().any(|panel| panel.name == name && panel.is_remembered));
+        eframe::set_value(storage, eframe::APP_KEY, &stored);
+    }
+
+    pub fn shows(&self, panel: &str) -> bool {
+        self.panels.contains(panel)
+    }
+
+    pub fn toggle_panel(&mut self, name: &str) {
+        let Some(opened) = PANELS.iter().find(|panel| panel.name == name) else { return };
+        if !self.panels.remove(name) {
+            for other in PANELS.iter().filter(|other| opened.place.displaces(other.place)) {
+                self.panels.remove(other.name);
+            }
+            self.panels.insert(name.into());
+        }
+    }
+
     pub fn is_on(&self, switch: Switch) -> bool {
         match switch {
             Switch::MultiSelect => self.multi_select,
@@ -220,16 +246,12 @@ impl Settings {
             Switch::Occlusion => self.occlusion,
             Switch::Shadows => self.shadows,
             Switch::FileLights => self.file_lights,
-            Switch::Materials => self.materials_panel,
-            Switch::Problems => self.problems_panel,
-            Switch::History => self.history_panel,
             Switch::EachPivot => self.each_pivot,
             Switch::Snap => self.snapping.is_on,
             Switch::SnapGrid => self.snapping.grid,
             Switch::SnapVertices => self.snapping.vertices,
             Switch::SnapMidpoints => self.snapping.midpoints,
             Switch::SnapSurfaces => self.snapping.surfaces,
-            Switch::List => self.list_panel,
         }
     }
 
@@ -246,16 +268,12 @@ impl Settings {
             Switch::Occlusion => &mut self.occlusion,
             Switch::Shadows => &mut self.shadows,
             Switch::FileLights => &mut self.file_lights,
-            Switch::Materials => &mut self.materials_panel,
-            Switch::Problems => &mut self.problems_panel,
-            Switch::History => &mut self.history_panel,
             Switch::EachPivot => &mut self.each_pivot,
             Switch::Snap => &mut self.snapping.is_on,
             Switch::SnapGrid => &mut self.snapping.grid,
             Switch::SnapVertices => &mut self.snapping.vertices,
             Switch::SnapMidpoints => &mut self.snapping.midpoints,
             Switch::SnapSurfaces => &mut self.snapping.surfaces,
-            Switch::List => &mut self.list_panel,
         } ^= true;
     }
 
@@ -328,18 +346,42 @@ mod by_name {
 mod tests {
     use super::*;
 
+    struct Stored(BTreeMap<String, String>);
+
+    impl eframe::Storage for Stored {
+        fn get_string(&self, key: &str) -> Option<String> {
+            self.0.get(key).cloned()
+        }
+
+        fn set_string(&mut self, key: &str, value: String) {
+            self.0.insert(key.into(), value);
+        }
+
+        fn remove_string(&mut self, key: &str) {
+            self.0.remove(key);
+        }
+
+        fn flush(&mut self) {}
+    }
+
     #[test]
     fn those_that_release_0_2_stored_are_read_whole() {
         let file = include_str!("../../core/tests/fixtures/release-0.2/app.ron");
-        let entries: BTreeMap<String, String> = ron::from_str(file).unwrap();
+        let mut stored = Stored(ron::from_str(file).unwrap());
         let expected = Settings {
             multi_select: true,
-            history_panel: true,
+            panels: ["history".into()].into(),
             snapping: Snapping { is_on: true, ..Snapping::default() },
             zoom: Some(1.0),
             recent: vec!["/models/twin.obj".into()],
             ..Settings::default()
         };
-        assert_eq!(ron::from_str(&entries[eframe::APP_KEY]), Ok(expected));
+        let mut settings = Settings::load(&stored).unwrap();
+        assert_eq!(settings, expected);
+
+        // A check would start on every scene, so its panel is not stored.
+        settings.toggle_panel("faults");
+        settings.save(&mut stored);
+        assert_eq!(Settings::load(&stored), Some(expected));
     }
 }

@@ -10,6 +10,7 @@ mod paths;
 mod printable;
 mod project;
 mod read;
+mod table;
 mod write;
 mod xmp;
 
@@ -20,10 +21,11 @@ pub use pluck_model::progress::Progress;
 pub use printable::printable;
 pub use project::{AssetId, IncrementalProject, Replace, save_project};
 pub use read::{
-    GUARDED_THREAD, READ_ENDINGS, count_problems, locate_textures, may_abort, models_in_archive, read,
-    read_texture, read_trusting, sample_so_far,
+    GUARDED_THREAD, count_problems, locate_textures, may_abort, models_in_archive, read, read_texture,
+    read_trusting, sample_so_far,
 };
+pub use table::{READ_ENDINGS, WRITE_ENDINGS};
 pub use write::{
-    ExportOptions, Sizes, TextureFormat, WRITE_ENDINGS, Written, fixed_convention, preview, usual_convention,
-    write, write_bytes, write_with,
+    ExportOptions, Sizes, TextureFormat, Written, fixed_convention, preview, usual_convention, write,
+    write_bytes,
 };

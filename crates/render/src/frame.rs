@@ -57,7 +57,7 @@ pub struct Frame {
     pub hide_section_frame: bool,
     /// Drawn with the selection: chosen faces, faults and clashes.
     pub highlights: Highlights,
-    /// The same for what follows the pointer.
+    /// The highlights that follow the pointer.
     pub hover_highlights: Highlights,
 }
 

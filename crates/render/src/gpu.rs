@@ -33,7 +33,7 @@ impl Gpu {
         Self::headless_from(&mut AdapterSearch::default())
     }
 
-    /// The same, after which `search` can tell what failed on the way.
+    /// A device without a window. Afterwards `search` can tell what failed on the way.
     pub fn headless_from(search: &mut AdapterSearch) -> Result<Self, GpuError> {
         let (adapter, device, queue) = first_device(search)?;
         Ok(Self::new(&adapter, device, queue))
@@ -101,12 +101,10 @@ impl Gpu {
         &self.name
     }
 
-    /// The device.
     pub fn device(&self) -> &wgpu::Device {
         &self.device
     }
 
-    /// Its queue.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.queue
     }

@@ -15,7 +15,7 @@ pub struct Highlight {
     pub faces: Arc<FaceSet>,
     /// Bold lines, which also show faintly where they are covered.
     pub lines: Vec<[DVec3; 2]>,
-    /// The same for dots.
+    /// Points, drawn as the lines are.
     pub dots: Vec<DVec3>,
 }
 

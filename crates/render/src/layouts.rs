@@ -21,7 +21,7 @@ pub(crate) struct Layouts {
     pub uniform: wgpu::BindGroupLayout,
     /// A texture to read texel by texel.
     pub source: wgpu::BindGroupLayout,
-    /// The same for one of integers.
+    /// For one texture of integers.
     pub integers: wgpu::BindGroupLayout,
     /// Linear, and clamped.
     pub sampler: wgpu::Sampler,

@@ -51,7 +51,7 @@ pub(crate) enum Target {
     Samples,
     /// The finished scene, kept so that overlays can change without it being drawn again.
     Shaded,
-    /// The same with the selection on it.
+    /// The picture with the selection on it.
     Selected,
     Mask,
     Unfiltered,

@@ -9,7 +9,7 @@ use super::pattern::push_folded;
 use super::{Alternative, Comparison, Pattern, Query, Term, Test, fold, paths, shapes};
 use crate::asset::{Material, Shape};
 use crate::node_kind::NodeKind;
-use crate::scene::{IdSet, NodeId, NodeView, Scene};
+use crate::scene::{IdSet, NodeId, NodeView, Revision, Scene};
 use crate::text::counted;
 
 #[derive(Default)]
@@ -67,12 +67,19 @@ impl Query {
         terms.any(|term| term.test == Test::Hidden && !term.is_negated)
     }
 
-    /// Whether moving, hiding or locking can change what it finds.
-    pub fn depends_on_placement(&self) -> bool {
+    /// Whether it has `like:` or `is:double`, which can take seconds.
+    pub fn compares_shapes(&self) -> bool {
         let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        terms.any(|term| {
+        terms.any(|term| matches!(term.test, Test::Like(_) | Test::Double))
+    }
+
+    /// The scene's revision that changes whenever what the query finds may.
+    pub fn revision_in(&self, scene: &Scene) -> Revision {
+        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
+        let follows_placement = terms.any(|term| {
             matches!(term.test, Test::Size(_) | Test::Like(_) | Test::Double | Test::Hidden | Test::Locked)
-        })
+        });
+        if follows_placement { scene.revision() } else { scene.names_revision() }
     }
 }
 

@@ -8,13 +8,13 @@ use crate::geometry::Axis;
 use crate::query::Query;
 use crate::syntax::{self, SyntaxError, Word};
 
-pub(super) const AXES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
-pub(super) const UP_AXES: [(&str, UpAxis); 2] = [("y-up", UpAxis::Y), ("z-up", UpAxis::Z)];
+pub(crate) const AXES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
+pub(crate) const UP_AXES: [(&str, UpAxis); 2] = [("y-up", UpAxis::Y), ("z-up", UpAxis::Z)];
 
-pub(super) type Parsed<T> = Result<T, SyntaxError>;
+pub(crate) type Parsed<T> = Result<T, SyntaxError>;
 
 /// Each method takes what it reads from the front.
-pub(super) struct Arguments<'a> {
+pub(crate) struct Arguments<'a> {
     words: &'a [Word<'a>],
     /// Where an error points when no word is left.
     end: usize,
@@ -60,7 +60,7 @@ impl<'a> Arguments<'a> {
         self.keyword(keyword).then(|| read(self)).transpose()
     }
 
-    /// The same for a keyword that must come.
+    /// What `read` gives after `keyword`, which must come next.
     pub fn required<T>(&mut self, keyword: &str, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.after(keyword, read)?.ok_or_else(|| self.expected(&format!("the word \"{keyword}\"")))
     }

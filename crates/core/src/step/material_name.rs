@@ -3,9 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use anyhow::{anyhow, bail, ensure};
+
 use crate::asset::Material;
 use crate::format::AssetId;
 use crate::query::fold;
+use crate::scene::Scene;
 use crate::syntax::quote;
 
 /// This many digits of an id are enough to tell the materials of one name apart.
@@ -23,6 +26,23 @@ impl MaterialName {
     pub fn of(material: &Material, others: &[Arc<Material>]) -> Self {
         let is_ambiguous = others.iter().any(|other| other.name == material.name && **other != *material);
         Self { name: material.name.clone(), id: is_ambiguous.then(|| short_id(material)) }
+    }
+
+    /// All of the scene's materials that it names, of which there is at least one.
+    pub fn all_in(&self, scene: &Scene) -> anyhow::Result<Vec<Arc<Material>>> {
+        let found = self.find_all(&scene.materials_of(&scene.nodes()));
+        ensure!(!found.is_empty(), "The scene has no material {self}.");
+        Ok(found)
+    }
+
+    pub fn only_one_in(&self, scene: &Scene) -> anyhow::Result<Arc<Material>> {
+        let found =
+            self.all_in(scene).map_err(|error| anyhow!("{error} The step new-material makes one."))?;
+        if found.iter().any(|other| *other != found[0]) {
+            let choices: Vec<_> = found.iter().take(8).map(|one| Self::of(one, &found).to_string()).collect();
+            bail!("Several materials have that name. Say which: {}.", choices.join(", "));
+        }
+        Ok(found[0].clone())
     }
 
     /// Those of `materials` that it names. Letter case counts only where that finds something.

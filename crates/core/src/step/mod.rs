@@ -1,150 +1,110 @@
-//! Steps: every edit as plain data, which prints and parses as one line.
+//! What a step is: one edit or selection, which prints and parses as one line.
 //!
-//! The window, the palette and `pluck edit` all change a scene by handing steps to the workspace.
+//! The window, the palette and the command line all change a scene by handing steps to the workspace.
+//! The steps themselves are in [`steps`](crate::steps).
 
-mod annotations;
 mod arguments;
-mod material_edit;
+mod cut;
+mod effect;
+mod form;
 mod material_name;
-mod meshes;
-mod numbering;
-mod parsers;
-mod placing;
+pub(crate) mod placing;
 mod print;
-mod table;
+mod rules;
+mod target;
 #[cfg(test)]
 mod tests;
 
-pub use annotations::{Annotation, MeasuredPoint, ViewSettings, kind_name, parse_cut};
-pub use material_edit::{MaterialEdit, MaterialScope};
+pub use cut::parse_cut;
+pub(crate) use cut::{CUT_FORMS, cut_text};
+pub use effect::Effect;
+pub(crate) use effect::Update;
+pub use form::{Form, Menu, MenuItem};
 pub use material_name::MaterialName;
-pub use meshes::{FLAT_DEGREES, FaceNumbers, FaceStep, MeshStep};
-pub use numbering::NamePattern;
-pub use parsers::parse_json;
-pub use placing::{About, BoxSide, PivotPlace, Placing};
-pub use table::{STEPS, StepSyntax};
+pub use placing::About;
+pub(crate) use rules::NO_FACES;
+pub use rules::{Locks, Needs, Pace, Rules};
+pub use target::Target;
 
-use std::path::PathBuf;
+use std::any::Any;
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
-use glam::DVec3;
+/// What nearly every step's file uses.
+pub(crate) mod prelude {
+    pub(crate) use anyhow::{Result, anyhow, bail, ensure};
+    pub(crate) use glam::{DAffine3, DMat3, DVec3};
 
-use crate::camera::UpAxis;
-use crate::document::{Change, Field, MeshOperation, Select};
-use crate::geometry::Axis;
-use crate::ops::Solid;
-use crate::query::Query;
-use crate::units::{Convention, Unit};
-
-/// One undo step, or a change of the selection. [`STEPS`] says what each does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    Select(Query),
-    SelectBy(Select),
-    SelectUsers(MaterialName),
-
-    Delete,
-    Duplicate,
-    Copy,
-    Paste,
-    Rename(NamePattern),
-    Group(Option<String>),
-    Ungroup,
-    /// `parent` is `None` for the top of the hierarchy, and `before` for the end.
-    Reparent {
-        parent: Option<Query>,
-        before: Option<Query>,
-    },
-
-    Move(DVec3),
-    Rotate {
-        axis: DVec3,
-        degrees: f64,
-        about: About,
-    },
-    /// With `local`, the factors are along the active node's axes.
-    Scale {
-        factors: DVec3,
-        local: bool,
-        about: About,
-    },
-    Adjust {
-        field: Field,
-        axis: Axis,
-        change: Change,
-    },
-    Place(Placing),
-    Annotate(Annotation),
-    /// Without an axis, it is the scene's.
-    Drop(Option<UpAxis>),
-    Convert {
-        from: Convention,
-        to: Convention,
-    },
-    /// States the scene's unit, or that it is not known.
-    Unit(Option<Unit>),
-
-    Add {
-        solid: Solid,
-        at: DVec3,
-        size: f64,
-        up: Option<UpAxis>,
-    },
-    Join,
-    Remesh(MeshOperation),
-    Mesh(MeshStep),
-
-    EditMaterial(MaterialEdit, MaterialScope),
-    Material(MaterialName),
-    NewMaterial(String),
-    MergeMaterials,
-    /// Without a name, the file's default.
-    Variant(Option<String>),
-
-    /// Without a value, the property is taken away.
-    Property {
-        name: String,
-        value: Option<serde_json::Value>,
-    },
-
-    Hide,
-    Show,
-    ShowAll,
-    Lock,
-    Unlock,
-    UnlockAll,
-
-    Import(Vec<PathBuf>),
-    /// With a file name, only the sources of that name.
-    Reload(Option<String>),
-    LocateTextures(PathBuf),
+    pub(crate) use super::arguments::{AXES, Arguments, Parsed, UP_AXES};
+    pub(crate) use super::print::{flag, in_quotes, name_in, optional, up_name, vector};
+    pub(crate) use super::rules::{ISOLATION, odd_path};
+    pub(crate) use super::{
+        Effect, Form, Locks, Menu, MenuItem, Needs, Operation, Pace, Rules, Step, Target,
+    };
+    pub(crate) use crate::camera::UpAxis;
+    pub(crate) use crate::document::{Document, Refusal};
+    pub(crate) use crate::geometry::Axis;
+    pub(crate) use crate::scene::NodeId;
+    pub(crate) use crate::syntax::quote;
+    pub(crate) use crate::workspace::{Outcome, Session};
 }
 
-impl Step {
+/// What each type of step implements.
+pub trait Operation: Any + Send + Sync {
+    /// The line that parses as this step.
+    fn line(&self) -> String;
+
+    fn rules(&self) -> Rules;
+
+    /// Works out what the step does, once its rules are met. It changes nothing, and may run on any thread.
+    fn plan(&self, target: &Target) -> anyhow::Result<Effect>;
+
     /// Whether it adds what `copy` has kept.
-    pub fn uses_the_copy(&self) -> bool {
-        matches!(self, Self::Paste | Self::Place(Placing::Replace { by: None, .. }))
+    fn uses_the_copy(&self) -> bool {
+        false
     }
 
-    /// Most do.
-    pub fn acts_on_selection(&self) -> bool {
-        if let Self::Annotate(annotation) = self {
-            return annotation.acts_on_selection();
-        }
-        !matches!(
-            self,
-            Self::Select(_)
-                | Self::SelectUsers(_)
-                | Self::EditMaterial(_, MaterialScope { everywhere: true, of: Some(_) })
-                | Self::MergeMaterials
-                | Self::Variant(_)
-                | Self::Paste
-                | Self::Unit(_)
-                | Self::Add { .. }
-                | Self::ShowAll
-                | Self::UnlockAll
-                | Self::Import(_)
-                | Self::Reload(_)
-                | Self::LocateTextures(_)
-        )
+    /// Why a script could not repeat the step here, as the end of a sentence.
+    fn obstacle(&self, _: &Target) -> Option<&'static str> {
+        None
+    }
+}
+
+/// A step of any type. Parse one from its line, or make one with `into`. Cheap to clone.
+#[derive(Clone)]
+pub struct Step(Arc<dyn Operation>);
+
+impl Step {
+    /// The step's values, if it is a `T`.
+    pub fn get<T: Operation>(&self) -> Option<&T> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+}
+
+impl<T: Operation> From<T> for Step {
+    fn from(operation: T) -> Self {
+        Self(Arc::new(operation))
+    }
+}
+
+impl Deref for Step {
+    type Target = dyn Operation;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.line())
+    }
+}
+
+/// Two steps are the same if they print the same.
+impl PartialEq for Step {
+    fn eq(&self, other: &Self) -> bool {
+        self.line() == other.line()
     }
 }

@@ -1,70 +1,24 @@
-//! The steps that place things exactly.
+//! What the steps that move, turn, scale and repeat have in common.
 
 use std::fmt::{self, Display, Formatter};
 
-use glam::DVec3;
+use anyhow::ensure;
+use glam::{DAffine3, DMat3, DVec3};
 
-use super::arguments::{AXES, Arguments, Parsed, UP_AXES};
-use super::print::{name_in, optional, vector};
-use crate::camera::UpAxis;
-use crate::geometry::Axis;
-use crate::query::Query;
+use super::arguments::{Arguments, Parsed};
+use super::print::vector;
+use super::{Effect, Target};
+use crate::document::{Document, Refusal};
+use crate::geometry::{Aabb, Trs, about};
+use crate::memory;
+use crate::objects::bounds_of_subtrees;
+use crate::scene::{NodeId, Scene};
+use crate::text::grouped;
 
-/// An up axis that is `None` is the scene's.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Placing {
-    MoveTo(DVec3),
-    Centre,
-    Mirror {
-        axis: Axis,
-        about: About,
-    },
-    Resize {
-        axis: Axis,
-        length: f64,
-        evenly: bool,
-    },
-    Align {
-        axis: Axis,
-        side: BoxSide,
-    },
-    Distribute {
-        axis: Axis,
-        by_gaps: bool,
-    },
-    /// `normal` and `point` are those of a face, and `ground` is a height.
-    LayFlat {
-        normal: DVec3,
-        point: DVec3,
-        ground: f64,
-        up: Option<UpAxis>,
-    },
-    /// With `upright`, the selection turns only about that axis.
-    MatchPoints {
-        pairs: Vec<[DVec3; 2]>,
-        scales: bool,
-        /// Whether it is only turned and scaled, about its centre.
-        in_place: bool,
-        upright: Option<UpAxis>,
-    },
-    Array {
-        count: u32,
-        offset: DVec3,
-    },
-    /// `degrees` is from the first to the last, but for a full turn.
-    RadialArray {
-        count: u32,
-        axis: Axis,
-        about: DVec3,
-        degrees: f64,
-    },
-    /// Without a query, by what was copied.
-    Replace {
-        by: Option<Query>,
-        up: Option<UpAxis>,
-    },
-    Pivot(PivotPlace),
-}
+/// More copies than this are refused before any is worked out.
+const MAX_COUNT: u32 = 4_000_000;
+/// What a new node takes at the least, from being made until it has been written.
+const BYTES_FOR_A_NODE: u64 = 1000;
 
 /// What stays where it is in a turn, a scale or a mirror.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,115 +30,32 @@ pub enum About {
     Pivots,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoxSide {
-    Min,
-    Centre,
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PivotPlace {
-    Centre,
-    Bottom(Option<UpAxis>),
-    /// The node's own.
-    Origin,
-    /// As it was before any was set.
-    Default,
-    Point(DVec3),
-}
-
-const SIDES: [(&str, BoxSide); 4] =
-    [("min", BoxSide::Min), ("centre", BoxSide::Centre), ("max", BoxSide::Max), ("center", BoxSide::Centre)];
-const PIVOTS: [(&str, PivotPlace); 5] = [
-    ("centre", PivotPlace::Centre),
-    ("bottom", PivotPlace::Bottom(None)),
-    ("origin", PivotPlace::Origin),
-    ("default", PivotPlace::Default),
-    ("center", PivotPlace::Centre),
-];
-
 impl About {
-    pub(super) fn parse(words: &mut Arguments) -> Parsed<Self> {
+    pub(crate) fn parse(words: &mut Arguments) -> Parsed<Self> {
         if words.keyword("each") {
             return Ok(Self::Pivots);
         }
         Ok(words.after("about", Arguments::vector)?.map_or(Self::Centre, Self::Point))
     }
-}
 
-impl Placing {
-    pub(super) fn mirror(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::Mirror { axis: words.choice(&AXES)?, about: About::parse(words)? })
-    }
-
-    pub(super) fn resize(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::Resize {
-            axis: words.choice(&AXES)?,
-            length: words.length()?,
-            evenly: words.keyword("evenly"),
-        })
-    }
-
-    pub(super) fn align(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::Align { axis: words.choice(&AXES)?, side: words.choice(&SIDES)? })
-    }
-
-    pub(super) fn distribute(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::Distribute { axis: words.choice(&AXES)?, by_gaps: words.keyword("gaps") })
-    }
-
-    pub(super) fn lay_flat(words: &mut Arguments) -> Parsed<Self> {
-        let no_direction = words.expected("a normal that is not 0,0,0");
-        let normal = words.vector()?;
-        normal.try_normalize().ok_or(no_direction)?;
-        Ok(Self::LayFlat {
-            normal,
-            point: words.required("at", Arguments::vector)?,
-            ground: words.after("on", Arguments::number)?.unwrap_or(0.0),
-            up: words.optional_choice(&UP_AXES),
-        })
-    }
-
-    pub(super) fn match_points(words: &mut Arguments) -> Parsed<Self> {
-        let mut pairs = Vec::new();
-        while pairs.is_empty() || (pairs.len() < 3 && words.keyword("and")) {
-            pairs.push([words.vector()?, words.required("to", Arguments::vector)?]);
-        }
-        Ok(Self::MatchPoints {
-            pairs,
-            scales: words.keyword("scaled"),
-            in_place: words.keyword("in-place"),
-            upright: words.optional_choice(&UP_AXES),
-        })
-    }
-
-    pub(super) fn array(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::Array { count: words.count()?, offset: words.vector()? })
-    }
-
-    pub(super) fn radial_array(words: &mut Arguments) -> Parsed<Self> {
-        Ok(Self::RadialArray {
-            count: words.count()?,
-            axis: words.choice(&AXES)?,
-            about: words.after("about", Arguments::vector)?.unwrap_or_default(),
-            degrees: words.after("over", Arguments::number)?.unwrap_or(360.0),
-        })
-    }
-
-    pub(super) fn replace(words: &mut Arguments) -> Parsed<Self> {
-        let up = words.optional_choice(&UP_AXES);
-        Ok(Self::Replace { by: (!words.is_empty()).then(|| words.node()).transpose()?, up })
-    }
-
-    pub(super) fn pivot(words: &mut Arguments) -> Parsed<Self> {
-        if words.has_vector() {
-            return Ok(Self::Pivot(PivotPlace::Point(words.vector()?)));
-        }
-        Ok(Self::Pivot(match words.choice(&PIVOTS)? {
-            PivotPlace::Bottom(_) => PivotPlace::Bottom(words.optional_choice(&UP_AXES)),
-            other => other,
-        }))
+    /// Turns, scales or mirrors the selection. `matrix` is given the node whose axes it may follow.
+    pub(crate) fn apply(
+        self,
+        target: &Target,
+        label: &'static str,
+        matrix: impl Fn(NodeId) -> DMat3,
+    ) -> anyhow::Result<Effect> {
+        let point = match self {
+            Self::Centre => target.centre(),
+            Self::Point(point) => point,
+            Self::Pivots => {
+                let own = |id| (id, about(world_pivot(target.scene(), id), matrix(id)));
+                let moves = target.document.selected_tops().into_iter().map(own).collect();
+                return Ok(Effect::edit(target.document.plan_places(label, moves)?));
+            }
+        };
+        let active = target.document.selection().active().ok_or(Refusal::NothingSelected)?;
+        Ok(Effect::edit(target.document.plan_transform(label, about(point, matrix(active)))?))
     }
 }
 
@@ -199,39 +70,59 @@ impl Display for About {
     }
 }
 
-impl Display for Placing {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let axis_name = |axis: &Axis| name_in(&AXES, *axis);
-        let up_name = |up: &Option<UpAxis>| optional("", up.map(|up| name_in(&UP_AXES, up)));
-        let flag = |is_on: &bool, word| optional("", is_on.then_some(word));
-        match self {
-            Self::MoveTo(point) => write!(f, "move-to {}", vector(*point)),
-            Self::Centre => write!(f, "centre"),
-            Self::Mirror { axis, about } => write!(f, "mirror {}{about}", axis_name(axis)),
-            Self::Resize { axis, length, evenly } => {
-                write!(f, "resize {} {length}{}", axis_name(axis), flag(evenly, "evenly"))
-            }
-            Self::Align { axis, side } => write!(f, "align {} {}", axis_name(axis), name_in(&SIDES, *side)),
-            Self::Distribute { axis, by_gaps } => {
-                write!(f, "distribute {}{}", axis_name(axis), flag(by_gaps, "gaps"))
-            }
-            Self::LayFlat { normal, point, ground, up } => {
-                write!(f, "lay-flat {} at {} on {ground}{}", vector(*normal), vector(*point), up_name(up))
-            }
-            Self::MatchPoints { pairs, scales, in_place, upright } => {
-                let pairs: Vec<_> = pairs.iter().map(|pair| pair.map(vector).join(" to ")).collect();
-                let flags = flag(scales, "scaled") + &flag(in_place, "in-place") + &up_name(upright);
-                write!(f, "match-points {}{flags}", pairs.join(" and "))
-            }
-            Self::Array { count, offset } => write!(f, "array {count} {}", vector(*offset)),
-            Self::RadialArray { count, axis, about, degrees } => {
-                let over = optional("over ", (*degrees != 360.0).then_some(degrees));
-                write!(f, "radial-array {count} {} about {}{over}", axis_name(axis), vector(*about))
-            }
-            Self::Replace { by, up } => write!(f, "replace{}{}", up_name(up), optional("", by.as_ref())),
-            Self::Pivot(PivotPlace::Point(point)) => write!(f, "pivot {}", vector(*point)),
-            Self::Pivot(PivotPlace::Bottom(up)) => write!(f, "pivot bottom{}", up_name(up)),
-            Self::Pivot(place) => write!(f, "pivot {}", name_in(&PIVOTS, *place)),
-        }
+/// Quarter turns come out exact, so that a wall stays square.
+pub(crate) fn rotation(axis: DVec3, degrees: f64) -> DMat3 {
+    denoised(DMat3::from_axis_angle(axis.normalize(), (degrees % 360.0).to_radians()))
+}
+
+pub(crate) fn axes_of(scene: &Scene, id: NodeId) -> DMat3 {
+    denoised(DMat3::from_quat(Trs::of(&scene.placement(id).world, DVec3::ZERO).rotation()))
+}
+
+pub(crate) fn denoised(turn: DMat3) -> DMat3 {
+    let exact = |value: f64| if (value - value.round()).abs() < 1e-15 { value.round() } else { value };
+    DMat3::from_cols_array(&turn.to_cols_array().map(exact))
+}
+
+pub(crate) fn world_pivot(scene: &Scene, id: NodeId) -> DVec3 {
+    scene.placement(id).world.transform_point3(scene.pivot(id))
+}
+
+/// Round nodes and all that they contain; without geometry, round their places.
+pub(crate) fn subtree_bounds(scene: &Scene, nodes: &[NodeId]) -> Aabb {
+    let bounds = bounds_of_subtrees(scene, nodes);
+    if bounds.is_empty() {
+        Aabb::of_points(nodes.iter().map(|&id| scene.placement(id).world.translation))
+    } else {
+        bounds
+    }
+}
+
+/// Takes a mesh into the space of `axes`. Rounding would hide that it is upright there.
+pub(crate) fn along_axes(axes: &DMat3, world: &DAffine3) -> DAffine3 {
+    let seen = DAffine3::from_mat3(axes.transpose()) * *world;
+    let exact =
+        |column: DVec3| column.map(|part| if part.abs() < column.length() * 1e-13 { 0.0 } else { part });
+    DAffine3::from_cols(exact(seen.x_axis), exact(seen.y_axis), exact(seen.z_axis), seen.translation)
+}
+
+/// Running out later would end the program, with any work that is not saved.
+pub(crate) fn check_memory(new_nodes: usize) -> anyhow::Result<()> {
+    ensure!(new_nodes <= MAX_COUNT as usize, Refusal::TooMany);
+    let (needed, limit) = ((new_nodes as u64).saturating_mul(BYTES_FOR_A_NODE), memory::limit());
+    ensure!(
+        needed <= limit.bytes,
+        "{} copies would need about {:.1} GB of memory, which is more than {limit}.",
+        grouped(new_nodes),
+        needed as f64 / 1e9
+    );
+    Ok(())
+}
+
+/// The axes along which the selection's size is given: one node's own, or else the world's.
+pub(crate) fn size_axes(document: &Document) -> DMat3 {
+    match *document.selection().ids() {
+        [only] => axes_of(document.scene(), only),
+        _ => DMat3::IDENTITY,
     }
 }

@@ -1,17 +1,26 @@
-use super::{NamePattern, STEPS, Step};
+use super::{Form, Step};
+use crate::steps::Rename;
 
 fn printed(line: &str) -> String {
     let step: Step = line.parse().unwrap_or_else(|error| panic!("{line}: {error}"));
-    assert_eq!(step.to_string().parse(), Ok(step.clone()), "{line}");
+    assert_eq!(step.line().parse::<Step>().map(|again| again.line()), Ok(step.line()), "{line}");
     step.to_string()
 }
 
 #[test]
 fn every_example_is_its_step_and_prints_as_it_is_written() {
-    for syntax in STEPS {
+    for syntax in Form::all() {
         assert_eq!(printed(syntax.example), syntax.example);
         assert_eq!(syntax.example.split(' ').next(), Some(syntax.name()));
-        assert_eq!(STEPS.iter().filter(|other| other.name() == syntax.name()).count(), 1);
+        assert_eq!(Form::all().filter(|other| other.name() == syntax.name()).count(), 1);
+    }
+}
+
+#[test]
+fn every_menu_item_is_a_step() {
+    for item in Form::all().flat_map(|form| form.menu) {
+        let line = item.step.replace("{up}", "z-up").replace("{each}", "each");
+        assert_eq!(printed(&line), line);
     }
 }
 
@@ -68,7 +77,7 @@ fn an_error_points_at_the_word_and_says_what_was_expected() {
         ("convert mm to y-up", "y-up", "one of mm"),
         ("select a siez>2", "siez>2", "did you mean size>"),
     ] {
-        let error = line.parse::<Step>().unwrap_err();
+        let error = line.parse::<Step>().err().unwrap();
         assert!(&line[error.span.clone()] == word && error.message.contains(advice), "{line}: {error:?}");
     }
 }
@@ -83,7 +92,7 @@ fn whatever_parses_prints_as_the_same_step() {
     let mut parsed = 0;
     for _ in 0..30_000 {
         let words = (0..rng.usize(..4)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<Vec<_>>();
-        let line = format!("{} {}", STEPS[rng.usize(..STEPS.len())].name(), words.join(" "));
+        let line = format!("{} {}", rng.choice(Vec::from_iter(Form::all())).unwrap().name(), words.join(" "));
         match line.parse::<Step>() {
             Ok(_) => parsed += usize::from(!printed(&line).is_empty()),
             Err(error) => assert!(error.excerpt(&line).contains('^')),
@@ -94,14 +103,11 @@ fn whatever_parses_prints_as_the_same_step() {
 
 #[test]
 fn a_run_of_hashes_counts_unless_it_is_part_of_a_name() {
-    let name = |pattern: &str, number| NamePattern(pattern.into()).name(number);
+    let name = |pattern: &str, number| Rename(pattern.into()).name(number);
     assert_eq!([name("Seat ##", 7), name("Seat ##", 123), name("#-a", 2)], ["Seat 07", "Seat 123", "2-a"]);
     assert_eq!([name("Component#12 ##", 1), name(r"C\# #", 3)], ["Component#12 01", "C# 3"]);
     for text in ["C#", r"a\#b", "Door #3", "# #"] {
-        assert_eq!(NamePattern::typed(text, 1).name(1), text);
+        assert_eq!(Rename::typed(text, 1).name(1), text);
     }
-    assert_eq!(
-        [NamePattern::typed("a ##", 1).name(1), NamePattern::typed("a #", 2).name(2)],
-        ["a 01", "a 2"]
-    );
+    assert_eq!([Rename::typed("a ##", 1).name(1), Rename::typed("a #", 2).name(2)], ["a 01", "a 2"]);
 }

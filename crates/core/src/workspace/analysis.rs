@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
-use super::placing::along_axes;
 use super::{Lane, Outcome, Session, Workspace};
 use crate::geometry::Aabb;
 use crate::list::{Grouping, Subjects, Sum, Table};
 use crate::measure::PlacedMesh;
 use crate::objects::Objects;
 use crate::scene::{NodeId, Revision};
+use crate::step::placing::{along_axes, size_axes};
 
 /// A selection of up to this many vertices is measured on the spot.
 const QUICK: usize = 5_000;
@@ -72,6 +72,9 @@ impl Workspace {
         self.spread_hover();
         self.measure_selection();
         self.follow_checks();
+        if self.is_free_to_analyse() {
+            self.search();
+        }
         if self.is_free_to_analyse()
             && let Some(search) = self.session.readings.next_search()
         {
@@ -111,8 +114,10 @@ impl Workspace {
         if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
             return;
         }
-        let (axes, meshes) =
-            (session.size_axes(), Objects::of(session.scene(), selected.counted.iter().copied()).meshes);
+        let (axes, meshes) = (
+            size_axes(session.document()),
+            Objects::of(session.scene(), selected.counted.iter().copied()).meshes,
+        );
         self.session.analysis.figures_of = key;
         if is_quick {
             // Not on the pool, which may be busy with a long job.

@@ -4,6 +4,7 @@
 //! into the data folder, after a small file that names it. A paste takes whichever copy is newest.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::ensure;
@@ -18,7 +19,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) struct Clipboard {
-    pub model: Model,
+    pub model: Arc<Model>,
     /// When it was made, in nanoseconds, which also tells it from other copies.
     pub number: u64,
 }
@@ -29,9 +30,10 @@ impl Workspace {
         self.clipboard.is_some() || self.shared_folder().is_some()
     }
 
-    pub(super) fn copy(&mut self) {
-        let model =
-            self.session.with_convention(self.session.scene().copy(self.session.document.selection().ids()));
+    pub(crate) fn copy(&mut self) {
+        let model = Arc::new(
+            self.session.with_convention(self.session.scene().copy(self.session.document.selection().ids())),
+        );
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
         let number = now.max(self.clipboard.as_ref().map_or(0, |clipboard| clipboard.number + 1));
         if let Some(folder) = self.shared_folder() {
@@ -96,7 +98,7 @@ fn fetch(own: Option<u64>, folder: &Path, progress: &Progress) -> anyhow::Result
     {
         let path = project_of(number, folder);
         if path.is_file() {
-            return Ok(Some(Clipboard { model: format::read(&path, progress)?, number }));
+            return Ok(Some(Clipboard { model: format::read(&path, progress)?.into(), number }));
         }
         ensure!(waited < TIMEOUT, "that window has not finished writing it. Copy it again.");
         std::thread::sleep(PAUSE);

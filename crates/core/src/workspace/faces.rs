@@ -17,7 +17,7 @@ use crate::face_set::{FaceSet, Spread};
 use crate::geometry::Aabb;
 use crate::pick::ObjectFaces;
 use crate::scene::{IdSet, NodeId, Revision, Scene};
-use crate::step::{FaceNumbers, MeshStep};
+use crate::steps::{FaceNumbers, SelectFaces};
 
 /// Cheap to clone.
 #[derive(Clone, Default)]
@@ -88,15 +88,15 @@ impl FaceSelection {
     }
 
     /// For each of `objects`, which are in hierarchy order.
-    pub(super) fn sets_of(&self, objects: &[NodeId]) -> Vec<Arc<FaceSet>> {
+    pub(crate) fn sets_of(&self, objects: &[NodeId]) -> Vec<Arc<FaceSet>> {
         let sets: FxHashMap<_, _> = self.list.iter().map(|faces| (faces.object, &faces.set)).collect();
         let none = Arc::<FaceSet>::default();
         objects.iter().map(|id| sets.get(id).copied().unwrap_or(&none).clone()).collect()
     }
 
     /// The step that selects them, once those objects are selected.
-    pub(super) fn step(&self, objects: &[NodeId]) -> MeshStep {
-        MeshStep::SelectFaces(self.sets_of(objects).iter().map(|set| FaceNumbers::of(set)).collect())
+    pub(super) fn step(&self, objects: &[NodeId]) -> SelectFaces {
+        SelectFaces(self.sets_of(objects).iter().map(|set| FaceNumbers::of(set)).collect())
     }
 
     pub(super) fn refresh(&mut self, document: &Document, selected_objects: &[NodeId]) {
@@ -184,7 +184,7 @@ impl Session {
     }
 
     /// `list` is of selected objects.
-    pub(super) fn set_faces(&mut self, list: Vec<ObjectFaces>) {
+    pub(crate) fn set_faces(&mut self, list: Vec<ObjectFaces>) {
         self.faces = FaceSelection::new(self.scene(), list);
         self.refresh();
     }
@@ -259,7 +259,7 @@ impl Workspace {
 }
 
 /// Returns the work of spreading each set on its object's mesh.
-pub(super) fn spreading(
+pub(crate) fn spreading(
     scene: &Scene,
     list: Vec<ObjectFaces>,
     spread: Spread,

@@ -6,10 +6,11 @@
 use std::sync::Arc;
 
 use super::FaceSelection;
-use crate::document::{Document, Select};
+use crate::document::Document;
 use crate::query::describe;
 use crate::scene::NodeId;
-use crate::step::Step;
+use crate::step::Operation;
+use crate::steps::KeepCopy;
 
 pub struct History {
     /// What the first entry starts from, in words.
@@ -93,20 +94,22 @@ impl History {
         self.lead_in.clone()
     }
 
-    /// `step` has just made the document's selection, from the one that `before` gives.
-    pub(super) fn note_selection(&mut self, mut before: LeadIn, step: &Step, document: &Document) {
-        if matches!(step, Step::Select(_) | Step::SelectBy(Select::All)) {
-            before.selecting.clear();
+    /// A step has just made the document's selection. If a script can't repeat that step, the selection
+    /// is written as paths once an edit uses it.
+    pub(super) fn note_selection(&mut self, recording: Recording, document: &Document) {
+        let Recording { mut lead_in, line: Ok(line), uses_selection, .. } = recording else { return };
+        if !uses_selection {
+            lead_in.selecting.clear();
         }
-        before.selecting.push(step.to_string().into());
-        before.state.selection = Some(document.selection().revision());
-        self.lead_in = before;
+        lead_in.selecting.push(line.into());
+        lead_in.state.selection = Some(document.selection().revision());
+        self.lead_in = lead_in;
     }
 
     /// The selection that `before` gives has just been copied.
     pub(super) fn note_copy(&mut self, mut before: LeadIn, copy_number: u64) {
         before.copying.append(&mut before.selecting);
-        before.copying.push(Step::Copy.to_string().into());
+        before.copying.push(KeepCopy.line().into());
         before.state.clipboard = Some(copy_number);
         self.lead_in = before;
     }
@@ -119,7 +122,7 @@ impl History {
     /// Adds the undo step that the document has just made.
     pub(super) fn record(
         &mut self,
-        Recording { mut lead_in, line, uses_selection, faces }: Recording,
+        Recording { mut lead_in, line, uses_selection, faces, .. }: Recording,
         document: &Document,
         selects: bool,
     ) {
@@ -156,6 +159,8 @@ pub(super) struct Recording {
     /// The step, or why a script can't repeat the edit.
     pub line: Result<String, &'static str>,
     pub uses_selection: bool,
+    /// Whether a script that repeats the edit is left with the same selection, if the edit changes that.
+    pub gives_its_selection: bool,
     /// For an edit of faces, those that an undo selects again.
     pub faces: FaceSelection,
 }

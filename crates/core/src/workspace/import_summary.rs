@@ -91,6 +91,7 @@ pub fn far_files(model: &Model) -> Vec<String> {
 }
 
 pub fn far_warning(subject: &str, offset: DVec3) -> String {
-    let step = crate::step::Step::Move(offset.map(|part| (part * 1000.0).round() / 1000.0));
+    let step =
+        crate::step::Step::from(crate::steps::Move(offset.map(|part| (part * 1000.0).round() / 1000.0)));
     format!("{subject} lies far from the rest of the scene; the step \"{step}\" brings it near")
 }

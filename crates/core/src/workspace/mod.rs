@@ -1,10 +1,10 @@
 //! The editor without a window: a scene, its view, its files and the jobs that work on them.
 //!
-//! The window and `pluck edit` are both clients. They hand in steps, requests and answers, call
+//! The window and the subcommands are its clients. They hand in steps, requests and answers, call
 //! [`Workspace::poll`], and show the [`Outcome`]s.
 
+mod ahead;
 mod analysis;
-mod annotations;
 mod autosave;
 mod checks;
 mod clipboard;
@@ -15,20 +15,21 @@ mod history;
 mod import_summary;
 mod jobs;
 mod loading;
-mod materials;
-mod meshes;
-mod placing;
-mod plan;
+mod running;
+mod searches;
 mod selected;
 mod session;
 mod shown;
 #[cfg(test)]
 pub mod tests;
 pub mod trial;
+mod waiting;
 mod watch;
 
+pub(crate) use ahead::Ahead;
 pub use analysis::ListRequest;
 pub use autosave::RecoveryOffer;
+pub(crate) use faces::spreading;
 pub use faces::{FaceHoverRequest, FacePick, FaceSelection};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
@@ -39,8 +40,7 @@ pub use history::History;
 pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
 pub use loading::{Reader, is_project, merge};
-pub use materials::{variant_named, variant_names};
-pub use plan::selected_imports;
+pub use selected::Selected;
 pub use session::{Session, ground_height};
 
 use std::any::Any;
@@ -55,7 +55,7 @@ use watch::Watch;
 
 use crate::camera::ViewMode;
 use crate::scene::NodeId;
-use crate::step::MaterialScope;
+use crate::steps::MaterialScope;
 
 pub struct Workspace {
     pub session: Session,
@@ -224,6 +224,14 @@ impl Workspace {
     fn may_finish(&self, lane: Lane) -> bool {
         let is_occupied = self.session.is_previewing() || self.state.is_question();
         !(is_occupied && matches!(lane, Lane::Foreground | Lane::Write))
+    }
+
+    pub fn report(&mut self, outcome: Outcome) {
+        self.outcomes.push(outcome);
+    }
+
+    fn refuse(&mut self, cause: impl std::fmt::Display) {
+        self.report(Outcome::Refused(cause.to_string()));
     }
 
     fn fail(&mut self, title: &'static str, error: &anyhow::Error) {

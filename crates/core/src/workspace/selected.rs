@@ -6,10 +6,10 @@ use crate::asset::Material;
 use crate::document::Document;
 use crate::geometry::{Aabb, Trs};
 use crate::objects::{self, Counts};
-use crate::scene::{IdSet, NodeId, Revision};
+use crate::scene::{IdSet, NodeId, Revision, Scene};
 
 /// What follows from the selection, worked out when it or the scene changes and not on every frame.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selected {
     /// The selected objects, with those in selected groups.
     pub objects: Arc<Vec<NodeId>>,
@@ -38,6 +38,12 @@ pub struct Selected {
 }
 
 impl Selected {
+    /// The centre of the tightest box round the selection. It visits the vertices of turned objects.
+    pub fn centre(&self, scene: &Scene) -> DVec3 {
+        let bounds = objects::tight_bounds(scene, self.counted.iter().copied());
+        if bounds.is_empty() { self.origins } else { bounds }.center()
+    }
+
     pub(super) fn refresh(&mut self, document: &Document) {
         let (selection, scene) = (document.selection().revision(), document.scene());
         if self.contents_key != (selection, scene.outline_revision()) {

@@ -6,6 +6,7 @@ use super::analysis::Analysis;
 use super::checks::Checks;
 use super::faces::{FaceHover, FaceSelection};
 use super::history::{History, Recording};
+use super::searches::Searches;
 use super::selected::Selected;
 use super::shown::Shown;
 use crate::camera::{Camera, UpAxis, Viewpoint};
@@ -44,7 +45,8 @@ pub struct Session {
     pub(super) face_hover: FaceHover,
     pub(super) checks: Checks,
     pub(super) shown: Shown,
-    selected: Selected,
+    pub(super) searches: Searches,
+    pub(super) selected: Selected,
 }
 
 /// The newest edit, whose amounts can still be changed.
@@ -109,6 +111,7 @@ impl Session {
             face_hover: FaceHover::default(),
             checks: Checks::default(),
             shown: Shown::default(),
+            searches: Searches::default(),
             selected,
             document,
             viewpoint,

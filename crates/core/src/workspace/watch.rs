@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Lane, Wake, Workspace};
-use crate::document::State;
 use crate::model::{SideFile, Source, Stamp};
-use crate::scene::Scene;
+use crate::scene::{Revision, Scene};
 use crate::step::Step;
+use crate::steps::Reload;
 
 /// An exporter writes for a while, so the offer waits until it has been quiet for this long.
 pub(super) const QUIET: Duration = Duration::from_millis(500);
@@ -71,7 +71,7 @@ impl Followed {
 #[derive(Default)]
 pub(super) struct Watch {
     followed: Vec<Followed>,
-    listed_at: Option<State>,
+    listed_at: Option<Revision>,
     watcher: Option<RecommendedWatcher>,
     /// Set by any thread when a file may have changed.
     is_suspect: Arc<AtomicBool>,
@@ -111,8 +111,8 @@ impl Workspace {
     /// The step that takes the offer; without one, the step that looks at every file.
     pub fn reload_step(&self) -> Step {
         match self.changed_files()[..] {
-            [only] => Step::Reload(only.file_name().map(|name| name.to_string_lossy().into_owned())),
-            _ => Step::Reload(None),
+            [only] => Reload(only.file_name().map(|name| name.to_string_lossy().into_owned())).into(),
+            _ => Reload(None).into(),
         }
     }
 
@@ -126,8 +126,8 @@ impl Workspace {
         if !self.host.watches_sources || self.session.is_previewing() {
             return None;
         }
-        let state = Some(self.session.document.state());
-        if std::mem::replace(&mut self.watch.listed_at, state) != state {
+        let outline = self.session.scene().outline_revision();
+        if self.watch.listed_at.replace(outline) != Some(outline) {
             self.list_sources();
         }
         if self.watch.is_suspect.swap(false, Ordering::Relaxed) && !self.watch.followed.is_empty() {

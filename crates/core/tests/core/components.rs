@@ -1,7 +1,7 @@
 //! What every component gets from its declaration alone.
 
 use pluck_core::component::{Comments, Pivot};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_core::format::{self, IncrementalProject, Progress};
 use pluck_core::glam::DVec3;
 use pluck_core::model::{Model, Node};
@@ -10,7 +10,7 @@ use crate::write::round_trip;
 
 fn comment(document: &mut Document, text: Option<&str>) {
     let (nodes, comments) = (document.scene().nodes(), text.map(|text| Comments(vec![text.into()])));
-    document.execute(Command::set_component(nodes, comments)).unwrap();
+    document.execute(document.plan_component(nodes, comments)).unwrap();
 }
 
 fn commented() -> Document {
@@ -33,8 +33,8 @@ fn it_follows_undo_duplicate_paste_and_a_project() {
     comment(&mut document, None);
     assert_eq!((comments(&document).len(), document.undo_label()), (0, Some("Comments")));
     document.undo();
-    document.execute(Command::Duplicate).unwrap();
-    document.execute(Command::Paste(document.scene().copy(&document.selected_tops()))).unwrap();
+    document.execute(document.plan_duplicate()).unwrap();
+    document.execute(document.plan_paste(document.scene().copy(&document.selected_tops()))).unwrap();
     assert_eq!(comments(&Document::new(round_trip(&document.scene().to_model(), "a.pluck"))), ["first"; 3]);
 }
 
@@ -56,5 +56,7 @@ fn a_number_that_json_lacks_fails_the_save_and_not_the_next_opening() {
     let (folder, mut model) = (tempfile::tempdir().unwrap(), commented().scene().to_model());
     model.nodes[0].components.insert(Pivot(DVec3::NAN));
     let path = folder.path().join("a.pluck");
-    assert!(format::write(&model, &path, &Progress::default()).is_err() && !path.exists());
+    assert!(
+        format::write(&model, &path, &Default::default(), &Progress::default()).is_err() && !path.exists()
+    );
 }

@@ -1,4 +1,4 @@
-//! Random sequences of commands, held against what undo, saving and a rebuild must give.
+//! Random sequences of edits, held against what undo, saving and a rebuild must give.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 use pluck_core::asset::{Material, MaterialChange};
 use pluck_core::camera::UpAxis;
 use pluck_core::component::{Measurement, MeasurementKind};
-use pluck_core::document::{Change, Combine, Command, Document, Field, MeshOperation, Select};
+use pluck_core::document::{Change, Combine, Document, Field, MeshOperation, Planned, Select};
 use pluck_core::format::{self, Progress};
 use pluck_core::geometry::{Axis, about};
 use pluck_core::ops::Solid;
@@ -15,8 +15,8 @@ use pluck_core::scene::{NodeId, Scene};
 
 use crate::scenes::*;
 
-/// Selects a few nodes at random, and returns a command for them.
-pub fn random_command(rng: &mut Rng, document: &mut Document) -> Command {
+/// Selects a few nodes at random, and plans an edit of them.
+pub fn random_plan(rng: &mut Rng, document: &mut Document) -> Planned {
     let nodes = document.scene().nodes();
     let some = |rng: &mut Rng| {
         (0..rng.usize(1..4)).filter_map(|_| rng.choice(&nodes).copied()).collect::<Vec<NodeId>>()
@@ -24,56 +24,60 @@ pub fn random_command(rng: &mut Rng, document: &mut Document) -> Command {
     document.select(some(rng), Combine::Replace);
     let pivot = document.scene().bounds().center();
     match rng.u8(..32) {
-        27 => Command::Array(vec![
+        27 => document.plan_array(&[
             DAffine3::from_translation(vector(rng, 2.0)),
             about(pivot, transform(rng, 0.0).matrix3),
         ]),
-        28 => Command::Replace(
+        28 => document.plan_replace(
             random_model(0, 1),
             document.selected_tops().into_iter().map(|id| (id, DAffine3::from_translation(pivot))).collect(),
         ),
-        29 => Command::SetPivots(
+        29 => document.plan_pivots(
             some(rng).into_iter().map(|id| (id, rng.bool().then(|| vector(rng, 1.0)))).collect(),
         ),
         30 => {
             let anchors = some(rng).into_iter().map(|id| document.scene().anchor(pivot, Some(id))).collect();
-            Command::AddMeasurement("Chain".into(), Measurement::new(MeasurementKind::Chain, anchors))
+            document.plan_measurement("Chain", Measurement::new(MeasurementKind::Chain, anchors))
         }
-        31 => Command::HideOnly(some(rng)),
-        0 => Command::Import(random_model(rng.u64(..500) * 2, 3)),
-        1 => Command::Paste(document.scene().copy(&some(rng))),
-        2 => Command::Add(Solid::ALL[rng.usize(..4)], UpAxis::Y, transform(rng, 3.0)),
-        3 => Command::Transform(DAffine3::from_translation(vector(rng, 2.0))),
-        4 => Command::Transform(about(pivot, transform(rng, 0.0).matrix3)),
-        5 => Command::Adjust(
+        31 => document.plan_hide_only(&some(rng)),
+        0 => document.plan_import(random_model(rng.u64(..500) * 2, 3)),
+        1 => document.plan_paste(document.scene().copy(&some(rng))),
+        2 => document.plan_solid(Solid::ALL[rng.usize(..4)], UpAxis::Y, transform(rng, 3.0)),
+        3 => document.plan_transform("Move", DAffine3::from_translation(vector(rng, 2.0))),
+        4 => document.plan_transform("Rotate", about(pivot, transform(rng, 0.0).matrix3)),
+        5 => document.plan_adjust(
             [Field::Position, Field::Rotation, Field::Scale][rng.usize(..3)],
             Axis::ALL[rng.usize(..3)],
             Change::By(0.3),
         ),
-        6 => Command::Drop(UpAxis::Y),
-        7 => Command::Rename(some(rng), format!("name\n{}", rng.u8(..))),
-        8 => Command::Delete,
-        9 => Command::Duplicate,
-        10 => Command::Group,
-        11 => Command::Ungroup,
-        12 | 13 => Command::Reparent {
-            nodes: some(rng),
-            parent: some(rng).pop().filter(|_| rng.u8(..4) > 0),
-            before: some(rng).pop(),
-        },
-        14 => document.remesh(MeshOperation::SplitLoose)(),
-        15 => document.remesh(MeshOperation::SplitByMaterial)(),
-        16 => Command::Join,
-        17 => document.remesh([MeshOperation::FlipFaces, MeshOperation::RecomputeNormals][rng.usize(..2)])(),
-        18 => Command::AssignMaterial(Arc::new(Material::named("new"))),
-        19 => Command::SetColor(None, [rng.f32(), 0.5, 0.0]),
-        20 => Command::SetOpacity(None, rng.f32()),
-        21 => Command::SetHidden(some(rng), rng.bool()),
-        22 => Command::SetLocked(some(rng), rng.bool()),
-        23 => Command::RenameEach(some(rng).into_iter().map(|id| (id, format!("{}", rng.u8(..)))).collect()),
-        24 => Command::GroupAs("Set".into()),
-        25 => Command::EditMaterials(document.scene().materials_of(&some(rng)), MaterialChange::Opacity(0.5)),
-        _ => Command::ShowAll,
+        6 => document.plan_drop(UpAxis::Y),
+        7 => document.plan_rename(some(rng).into_iter().map(|id| (id, format!("name\n{}", rng.u8(..))))),
+        8 => document.plan_delete(),
+        9 => document.plan_duplicate(),
+        10 => document.plan_group(None),
+        11 => document.plan_ungroup(),
+        12 | 13 => {
+            document.plan_reparent(some(rng), some(rng).pop().filter(|_| rng.u8(..4) > 0), some(rng).pop())
+        }
+        14 => document.plan_remesh(MeshOperation::SplitLoose),
+        15 => document.plan_remesh(MeshOperation::SplitByMaterial),
+        16 => document.plan_join(),
+        17 => {
+            document.plan_remesh([MeshOperation::FlipFaces, MeshOperation::RecomputeNormals][rng.usize(..2)])
+        }
+        18 => document.plan_material(Arc::new(Material::named("new"))),
+        19 => plan_color(document, [rng.f32(), 0.5, 0.0]),
+        20 => plan_look(document, MaterialChange::Opacity(rng.f32())),
+        21 => document.plan_hidden(some(rng), rng.bool()),
+        22 => document.plan_locked(some(rng), rng.bool()),
+        23 => document.plan_unit(Some(rng.f64() + 0.1)),
+        24 => document.plan_group(Some("Set")),
+        25 => document.plan_material_change(
+            document.selected_subtrees(),
+            &document.scene().materials_of(&some(rng)),
+            &MaterialChange::Opacity(0.5),
+        ),
+        _ => document.plan_show_all(),
     }
 }
 
@@ -104,14 +108,14 @@ fn undo_redo_and_saving_give_back_exactly_what_was_there() {
         };
         let mut steps = Vec::new();
         for _ in 0..30 {
-            let command = random_command(&mut rng, &mut document);
+            let plan = random_plan(&mut rng, &mut document);
             let before = picture(&document);
-            let refused = document.execute(command).is_err();
+            // While the scene is shared, the edit is made on a copy of it.
+            let shared = rng.bool().then(|| document.clone());
+            let refused = document.execute(plan).is_err();
+            assert!(shared.is_none_or(|shared| picture(&shared) == before));
             if document.state() == before.3 {
-                assert!(
-                    picture(&document) == before,
-                    "seed {seed}: a command without a step changed something"
-                );
+                assert!(picture(&document) == before, "seed {seed}: a plan without a step changed something");
                 continue;
             }
             assert!(!refused);
@@ -130,7 +134,7 @@ fn undo_redo_and_saving_give_back_exactly_what_was_there() {
         assert_equals_a_rebuild(document.scene());
 
         let (path, model) = (folder.path().join("scene.pluck"), document.scene().to_model());
-        format::write(&model, &path, &Progress::default()).unwrap();
+        format::write(&model, &path, &Default::default(), &Progress::default()).unwrap();
         assert!(
             Document::new(format::read(&path, &Progress::default()).unwrap()).scene().to_model() == model,
             "seed {seed}"
@@ -151,8 +155,8 @@ fn the_journal_names_every_object_that_changed() {
     };
     for _ in 0..120 {
         let (before, revision) = (objects(document.scene()), document.scene().revision());
-        let command = random_command(&mut rng, &mut document);
-        _ = document.execute(command);
+        let plan = random_plan(&mut rng, &mut document);
+        _ = document.execute(plan);
         let (after, named) = (objects(document.scene()), document.scene().changes_since(revision).unwrap());
         assert!(
             before.keys().chain(after.keys()).all(|id| before.get(id) == after.get(id) || named.contains(id))
@@ -168,7 +172,14 @@ fn a_gesture_is_one_step_and_an_aborted_one_is_none() {
     document.select([panel], Combine::Replace);
     let drag = |document: &mut Document| {
         (1..=5).for_each(|x| {
-            document.preview(Command::Transform(DAffine3::from_translation(DVec3::X * f64::from(x)))).unwrap()
+            document.abort();
+            document
+                .preview(
+                    document
+                        .plan_transform("Move", DAffine3::from_translation(DVec3::X * f64::from(x)))
+                        .unwrap(),
+                )
+                .unwrap()
         })
     };
     drag(&mut document);
@@ -187,13 +198,13 @@ fn a_gesture_is_one_step_and_an_aborted_one_is_none() {
 fn history_stores_differences_and_keeps_to_its_budget() {
     let mut document = Document::new(random_model(0, 2000));
     document.select([find(document.scene(), "object 7")], Combine::Replace);
-    let nudge = Command::Transform(DAffine3::from_translation(DVec3::X));
-    document.execute(nudge.clone()).unwrap();
+    let nudge = |document: &Document| document.plan_transform("Move", DAffine3::from_translation(DVec3::X));
+    document.execute(nudge(&document)).unwrap();
     assert!(document.history_bytes() < 500);
 
     document.set_history_budget(1_000_000);
     document.select_by(Select::All);
-    (0..20).for_each(|_| document.execute(nudge.clone()).unwrap());
+    (0..20).for_each(|_| document.execute(nudge(&document)).unwrap());
     assert!(document.history_bytes() <= 1_000_000);
     assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 12);
 }
@@ -203,8 +214,8 @@ fn a_replaced_mesh_counts_towards_the_budget_whoever_else_holds_it() {
     let ball = solid(Solid::Sphere);
     let mut document = document([object("ball", ball.clone(), DAffine3::IDENTITY)]);
     document.select_by(Select::All);
-    document.execute(Command::SetOpacity(None, 0.5)).unwrap();
+    document.execute(plan_look(&document, MaterialChange::Opacity(0.5))).unwrap();
     assert!(document.history_bytes() < 500);
-    document.execute(document.remesh(MeshOperation::FlipFaces)()).unwrap();
+    document.execute(document.plan_remesh(MeshOperation::FlipFaces)).unwrap();
     assert!(document.history_bytes() > ball.mesh.byte_size());
 }

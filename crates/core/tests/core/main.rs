@@ -1,7 +1,6 @@
 //! The one integration-test binary of the crate.
 
 mod camera;
-mod commands;
 mod components;
 mod faults;
 mod figure;
@@ -12,6 +11,7 @@ mod meshes;
 mod ops;
 mod picking;
 mod placing;
+mod plans;
 mod read;
 mod reload;
 mod scenes;

@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, IVec2};
 use pluck_core::asset::{Mesh, MeshData, Smoothing};
 use pluck_core::camera::{Camera, UpAxis};
 use pluck_core::component::{Measurement, MeasurementKind, SavedView};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document, Planned};
 use pluck_core::format::{self, Progress};
 use pluck_core::measure::{PlacedMesh, closest_points};
 use pluck_core::ops::Solid;
@@ -147,7 +147,7 @@ fn measured() -> Document {
     let anchors = [(DVec3::ONE, "Near"), (DVec3::NEG_ONE, "Far")]
         .map(|(at, name)| scene.anchor(at, Some(find(scene, name))));
     let measurement = Measurement::new(MeasurementKind::Distance, anchors.into());
-    document.execute(Command::AddMeasurement("Span".into(), measurement)).unwrap();
+    document.execute(document.plan_measurement("Span", measurement)).unwrap();
     document
 }
 
@@ -156,30 +156,31 @@ fn points(document: &Document) -> Vec<DVec3> {
     scene.anchor_points(id, &scene.component(id).unwrap())
 }
 
-fn act(document: &mut Document, name: &str, command: Command) {
+fn act(document: &mut Document, name: &str, plan: fn(&Document) -> Planned) {
     document.select([find(document.scene(), name)], Combine::Replace);
-    document.execute(command).unwrap();
+    document.execute(plan(document)).unwrap();
 }
 
 #[test]
 fn a_measurement_follows_its_objects_and_stays_where_one_was_deleted() {
-    let (mut document, step) = (measured(), || Command::Transform(DAffine3::from_translation(DVec3::X)));
-    act(&mut document, "Near", Command::Group);
-    act(&mut document, "Group", step());
-    act(&mut document, "Group", Command::Ungroup);
-    act(&mut document, "Near", step());
+    let mut document = measured();
+    let step = |document: &Document| document.plan_transform("Move", DAffine3::from_translation(DVec3::X));
+    act(&mut document, "Near", |document| document.plan_group(None));
+    act(&mut document, "Group", step);
+    act(&mut document, "Group", Document::plan_ungroup);
+    act(&mut document, "Near", step);
     let moved = [DVec3::new(3.0, 1.0, 1.0), DVec3::NEG_ONE];
     assert_eq!(points(&document), moved);
 
     let copy = document.scene().copy(&[find(document.scene(), "Span")]);
     let mut other = Document::default();
-    other.execute(Command::Paste(copy)).unwrap();
+    other.execute(other.plan_paste(copy)).unwrap();
     assert_eq!(points(&other), moved);
 
-    act(&mut document, "Near", Command::Delete);
+    act(&mut document, "Near", Document::plan_delete);
     assert_eq!(points(&document), moved);
     document.undo();
-    act(&mut document, "Near", step());
+    act(&mut document, "Near", step);
     assert_eq!(points(&document)[0].x, 4.0);
 }
 
@@ -188,11 +189,11 @@ fn measurements_and_views_are_in_a_project_and_in_no_export() {
     let (mut document, folder) = (measured(), tempfile::tempdir().unwrap());
     let mut view = SavedView::new(Camera::default(), "clay");
     view.hidden.push(find(document.scene(), "Far"));
-    document.execute(Command::SaveView("Plan".into(), view.clone())).unwrap();
+    document.execute(document.plan_view("Plan", &view)).unwrap();
     let (model, progress) = (document.scene().to_model(), Progress::default());
     for ending in ["pluck", "glb", "obj", "3mf"] {
         let path = folder.path().join("a").with_extension(ending);
-        let notes = format::write(&model, &path, &progress).unwrap().notes.concat();
+        let notes = format::write(&model, &path, &Default::default(), &progress).unwrap().notes.concat();
         let read = Document::new(format::read(&path, &progress).unwrap());
         let names = names(read.scene(), read.scene().nodes()).concat();
         let is_project = ending == "pluck";

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec2, DVec3, IVec2, UVec2};
 use pluck_core::asset::{Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, PixelRect, Section, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_core::geometry::Axis;
 use pluck_core::ops::{self, Solid};
 use pluck_core::pick::{Method, Picker, Region};
@@ -66,8 +66,8 @@ fn the_octree_equals_brute_force_also_after_moves() {
             hits += assert_rays_equal_brute_force(document.scene(), &mut rng);
             let nodes = document.scene().nodes();
             document.select((0..1 + round).map(|_| nodes[rng.usize(1..nodes.len())]), Combine::Replace);
-            let moved = Command::Transform(DAffine3::from_translation(vector(&mut rng, 6.0)));
-            document.execute(if round == 3 { Command::Delete } else { moved }).unwrap();
+            let moved = document.plan_transform("Move", DAffine3::from_translation(vector(&mut rng, 6.0)));
+            document.execute(if round == 3 { document.plan_delete() } else { moved }).unwrap();
         }
     }
     assert!(hits > 100, "only {hits} rays hit anything");
@@ -136,7 +136,7 @@ fn boxes_are_rough_in_their_own_ways_and_skip_the_room_that_holds_the_camera() {
 fn hiding_locking_and_the_section_hold_for_every_method() {
     let mut document = document([plain_panel("front", 4.0, 2.0), plain_panel("back", 4.0, 0.0)]);
     let (front, view) = (find(document.scene(), "front"), straight_view(document.scene()));
-    let cut = view.with_section(Some(Section { axis: Axis::Z, position: 1.0, keep_above: false }));
+    let cut = view.with_cut(Some(open_cut(Section { axis: Axis::Z, position: 1.0, keep_above: false })));
     let check = |document: &Document, view: &View, top: Option<&str>, through: &[&str]| {
         for method in CPU_METHODS {
             assert_eq!(picked(document, view, MIDDLE, method, 4.0).as_deref(), top, "{method:?}");
@@ -151,14 +151,14 @@ fn hiding_locking_and_the_section_hold_for_every_method() {
     };
     check(&document, &view, Some("front"), &["front", "back"]);
     check(&document, &cut, Some("back"), &["back"]);
-    document.execute(Command::SetHidden(vec![front], true)).unwrap();
+    document.execute(document.plan_hidden(vec![front], true)).unwrap();
     check(&document, &view, Some("back"), &["back"]);
     document.undo();
     document.select([find(document.scene(), "back")], Combine::Replace);
     document.isolate(true);
     check(&document, &view, Some("back"), &["back"]);
     document.isolate(false);
-    document.execute(Command::SetLocked(vec![front], true)).unwrap();
+    document.execute(document.plan_locked(vec![front], true)).unwrap();
     assert!(CPU_METHODS.iter().all(|&method| picked(&document, &view, MIDDLE, method, 4.0).is_none()));
     let region = Region::rect(&view, view.rect()).unwrap();
     assert_eq!(names(document.scene(), Picker::new(document.scene(), &view).through(&region)), ["back"]);
@@ -206,10 +206,12 @@ fn a_miss_takes_the_nearest_thing_however_thin_and_a_hit_always_wins() {
 fn a_millimetre_is_picked_ten_thousand_kilometres_out() {
     let far = DVec3::new(1e7, 1e7, 0.0);
     let square = |name: &str, left: f64| {
-        let mut data = MeshData::default();
-        data.positions = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
-            .map(|(x, y)| far + DVec3::new(left + x, y, 0.0) * 1e-3)
-            .into();
+        let mut data = MeshData {
+            positions: [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
+                .map(|(x, y)| far + DVec3::new(left + x, y, 0.0) * 1e-3)
+                .into(),
+            ..MeshData::default()
+        };
         data.push_face(&[0, 1, 2, 3], 0, Smoothing::Off);
         object(name, Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)
     };
@@ -279,8 +281,10 @@ fn snapping_finds_only_vertices_in_view() {
     let document = document([plain_panel("front", 4.0, 1.0), plain_panel("back", 3.6, 0.0)]);
     let view = straight_view(document.scene());
     let picker = Picker::new(document.scene(), &view);
-    assert_eq!(picker.nearest_vertex(MIDDLE + IVec2::new(17, -17), 8.0), Some(DVec3::new(2.0, 2.0, 1.0)));
-    assert_eq!(picker.nearest_vertex(MIDDLE, 8.0), None);
+    let vertex =
+        |pixel| Some(picker.snap(pixel, 8.0, &[pluck_core::pick::SnapKind::Vertex], |_| true)?.point);
+    assert_eq!(vertex(MIDDLE + IVec2::new(17, -17)), Some(DVec3::new(2.0, 2.0, 1.0)));
+    assert_eq!(vertex(MIDDLE), None);
 }
 
 #[test]

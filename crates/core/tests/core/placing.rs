@@ -1,7 +1,7 @@
 //! Pivots, and scales that read back as they were given.
 
 use glam::{DAffine3, DVec3};
-use pluck_core::document::{Change, Combine, Command, Document, Field};
+use pluck_core::document::{Change, Combine, Document, Field};
 use pluck_core::geometry::{Axis, Trs};
 use pluck_core::model::Model;
 use pluck_core::ops::Solid;
@@ -30,7 +30,7 @@ fn a_negative_scale_reads_back_on_the_axis_that_it_was_given() {
         (Field::Scale, Axis::Y, -3.0),
         (Field::Scale, Axis::Z, 4.0),
     ] {
-        document.execute(Command::Adjust(field, axis, Change::To(value))).unwrap();
+        document.execute(document.plan_adjust(field, axis, Change::To(value))).unwrap();
         (if field == Field::Scale { &mut scale } else { &mut degrees })[axis.index()] = value;
         let parts = document.scene().trs(id);
         assert!(
@@ -51,7 +51,7 @@ fn a_pivot_is_the_users_or_the_files_or_else_the_centre() {
         let mut document = Document::new(model);
         let id = find(document.scene(), "Door");
         let usual = document.scene().pivot(id);
-        document.execute(Command::SetPivots(vec![(id, Some(DVec3::ONE))])).unwrap();
+        document.execute(document.plan_pivots(vec![(id, Some(DVec3::ONE))])).unwrap();
         assert_eq!(document.scene().pivot(id), DVec3::ONE);
         usual
     };

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec2, UVec2};
-use pluck_core::asset::{Color, Element, Image, MapSlot, Material, Mesh, MeshData, Shape, TextureMap};
-use pluck_core::camera::{Camera, Projection, UpAxis, View};
-use pluck_core::document::Document;
+use pluck_core::asset::{
+    Color, ColorFactor, Element, Image, MapSlot, Material, MaterialChange, Mesh, MeshData, Shape, TextureMap,
+};
+use pluck_core::camera::{Camera, Cut, CutShape, Projection, Section, UpAxis, View};
+use pluck_core::document::{Document, Planned};
 use pluck_core::model::{Model, Node};
 use pluck_core::ops::Solid;
 use pluck_core::scene::{NodeId, Scene};
@@ -121,8 +123,7 @@ pub fn leaf() -> Material {
 }
 
 pub fn strokes(name: &str, points: &[DVec3], as_line: bool) -> Node {
-    let mut data = MeshData::default();
-    data.positions = points.to_vec();
+    let mut data = MeshData { positions: points.to_vec(), ..MeshData::default() };
     let element = Element { material: 0, positions: (0..points.len() as u32).collect() };
     if as_line {
         data.lines.push(element)
@@ -146,4 +147,20 @@ pub fn find(scene: &Scene, name: &str) -> NodeId {
 
 pub fn names(scene: &Scene, ids: impl IntoIterator<Item = NodeId>) -> Vec<String> {
     ids.into_iter().map(|id| scene.name(id).to_string()).collect()
+}
+
+/// Changes all materials of the selection.
+pub fn plan_look(document: &Document, change: MaterialChange) -> Planned {
+    let nodes = document.selected_subtrees();
+    let materials = document.scene().materials_of(&nodes);
+    document.plan_material_change(nodes, &materials, &change)
+}
+
+pub fn plan_color(document: &Document, srgb: [f32; 3]) -> Planned {
+    plan_look(document, MaterialChange::Color(ColorFactor::Base, srgb))
+}
+
+/// A section plane that fills nothing.
+pub fn open_cut(section: Section) -> Cut {
+    Cut { shape: CutShape::Axis(section), is_filled: false }
 }

@@ -13,7 +13,7 @@ use pluck_core::ops::Solid;
 use pluck_core::pick::{Picker, SnapKind};
 use pluck_core::scene::Scene;
 
-use crate::history::random_command;
+use crate::history::random_plan;
 use crate::measuring::{Faces, box_faces, inside_out, mesh_of};
 use crate::scenes::*;
 
@@ -88,8 +88,8 @@ fn slices_follow_edits_as_a_new_scene_would_have_them() {
     let (mut document, mut rng) = (Document::new(random_model(2, 20)), Rng::with_seed(3));
     let cut = below_z(0.3);
     for _ in 0..80 {
-        let command = random_command(&mut rng, &mut document);
-        _ = document.execute(command);
+        let plan = random_plan(&mut rng, &mut document);
+        _ = document.execute(plan);
         let fresh = Document::new(document.scene().to_model());
         let [ours, theirs] = [&document, &fresh].map(|document| document.scene().slices(&cut));
         assert_eq!(ours.objects(), theirs.objects());
@@ -134,7 +134,7 @@ fn a_project_keeps_a_section_of_any_shape() {
         let (mut model, mut viewpoint) = (random_model(0, 1), Viewpoint::default());
         viewpoint.cut = Some(cut);
         model.viewpoint = Some(viewpoint);
-        format::write(&model, &folder.path().join("a.pluck"), &progress).unwrap();
+        format::write(&model, &folder.path().join("a.pluck"), &Default::default(), &progress).unwrap();
         assert_eq!(
             format::read(&folder.path().join("a.pluck"), &progress).unwrap().viewpoint.unwrap().cut,
             Some(cut)

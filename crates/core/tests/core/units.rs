@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pluck_core::camera::UpAxis;
-use pluck_core::document::{Command, Document};
+use pluck_core::document::Document;
 use pluck_core::glam::DVec3;
 use pluck_core::model::{self, Convention, Model};
 
@@ -85,9 +85,9 @@ fn a_source_that_is_exported_again_in_another_unit_keeps_its_true_size() {
 fn the_unit_is_part_of_what_undo_restores() {
     let folder = tempfile::tempdir().unwrap();
     let mut document = Document::default();
-    document.execute(Command::Import(collada(&folder.path().join("a.dae"), 0.01, "Y", 1.0))).unwrap();
-    document.execute(Command::SetUnit(Some(0.0254))).unwrap();
-    assert!(document.execute(Command::SetUnit(Some(f64::NAN))).is_err());
+    document.execute(document.plan_import(collada(&folder.path().join("a.dae"), 0.01, "Y", 1.0))).unwrap();
+    document.execute(document.plan_unit(Some(0.0254))).unwrap();
+    assert!(document.execute(document.plan_unit(Some(f64::NAN))).is_err());
     let units = [(); 3].map(|()| (document.metres_per_unit(), document.undo()).0);
     assert_eq!(units, [Some(0.0254), Some(0.01), None]);
 }

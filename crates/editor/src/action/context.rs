@@ -1,11 +1,14 @@
 //! Verbs as menu items and toolbar buttons.
 
+use std::sync::Arc;
+
 use egui::{Button, RichText, Ui};
 use glam::DVec3;
-use pluck_core::camera::CutShape;
-use pluck_core::document::Select;
+use pluck_core::camera::{CutShape, UpAxis};
 use pluck_core::model::ProblemKind;
-use pluck_core::step::{About, Annotation, ViewSettings};
+use pluck_core::query::{Found, Query};
+use pluck_core::step::{About, Needs, Step};
+use pluck_core::steps::SaveView;
 use pluck_core::units::Unit;
 use pluck_core::workspace::{ExportPreview, Lane, Session, Workspace};
 
@@ -46,44 +49,34 @@ impl<'a> ActionContext<'a> {
             Redo => document.redo_label().is_some(),
             Paste => self.can_paste,
             // They would take whole objects, where faces seem to be meant.
-            Cut | Copy | Duplicate if !self.session.faces().is_empty() => false,
-            GrowFaces | ShrinkFaces | SeparateFaces => !self.session.faces().is_empty(),
-            Fix(super::Fix::Crop) => self.session.viewpoint.cut.is_some(),
-            Fix(_) => self.session.selected().counts.triangles > 0,
-            SameShape | Instance => !self.session.selected().objects.is_empty(),
-            Doubles => !scene.is_empty(),
+            Cut | Copy | Step("duplicate") if !self.session.faces().is_empty() => false,
+            Step(text) => {
+                let step = self.step_for(text);
+                let has_its_needs = match step.rules().needs {
+                    Needs::Nothing | Needs::AnySelection => !scene.is_empty(),
+                    Needs::Selection => has_selection,
+                    Needs::Objects => !self.session.selected().objects.is_empty(),
+                    Needs::Faces => !self.session.faces().is_empty(),
+                };
+                has_its_needs
+                    && (self.can_paste || !step.uses_the_copy())
+                    && (entry(verb).condition)(self.session)
+            }
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export | Reload | SavePicture | CopyPicture | MergeMaterials | FrameAll | Section | ShowAll
-            | UnlockAll | Search | CopyPoint => !scene.is_empty(),
+            Export | Reload | SavePicture | CopyPicture | FrameAll | Section | Search | CopyPoint => {
+                !scene.is_empty()
+            }
             SaveView | SectionBox | Tool(super::Tool::SectionAtFace) => !scene.is_empty(),
-            FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut.is_some(),
-            Align(..) => document.selection().ids().len() >= 2,
-            Distribute { .. } => document.selection().ids().len() >= 3,
-            Replace => has_selection && self.can_paste,
+            Crop | FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut.is_some(),
             Tool(tool) if tool.is_one_shot() => has_selection,
-            Nudge(_) | Turn(_) | Pivot(_) | Mirror(_) | Centre | LinearArray => has_selection,
+            Nudge(_) | Turn(_) | LinearArray => has_selection,
             LocateTextures => {
                 document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)
             }
             AssignMaterial => !self.session.selected().materials.is_empty(),
             Isolate => has_selection || scene.is_isolating(),
-            Select(self::Select::Parent | self::Select::Children | self::Select::SameMaterial)
-            | ExportSelection
-            | Cut
-            | Copy
-            | Duplicate
-            | Delete
-            | Rename
-            | CopyNames
-            | Group
-            | Ungroup
-            | Drop
-            | ConvertUnits
-            | Remesh(_)
-            | Join
-            | Hide
-            | Lock => has_selection,
+            ExportSelection | Cut | Copy | Rename | CopyNames | ConvertUnits => has_selection,
             _ => true,
         }
     }
@@ -94,7 +87,7 @@ impl<'a> ActionContext<'a> {
         Some(match verb {
             Verb::Tool(tool) => self.tool == tool,
             Verb::Level(level) => self.settings.level == level,
-            Verb::Checks(tab) => self.settings.checks_panel == Some(tab),
+            Verb::Panel(name) => self.settings.shows(name),
             Verb::Method(method) => self.settings.method == method,
             Verb::Switch(switch) => self.settings.is_on(switch),
             Verb::Overlay(overlay) => self.settings.overlays.contains(overlay),
@@ -114,6 +107,22 @@ impl<'a> ActionContext<'a> {
             Verb::FillSection => viewpoint.cut.is_some_and(|cut| cut.is_filled),
             _ => return None,
         })
+    }
+
+    /// The step of a menu item, as the scene and the settings complete it.
+    pub fn step_for(&self, text: &str) -> Step {
+        let up = if self.session.viewpoint.up == UpAxis::Z { "z-up" } else { "y-up" };
+        let each = if self.settings.each_pivot { "each" } else { "" };
+        text.replace("{up}", up).replace("{each}", each).parse().expect("every menu item is a step")
+    }
+
+    /// What a query that compares shapes finds. Until a job has worked that out, it is `None`.
+    pub fn found(&self, query: &Query, actions: &mut Vec<Action>) -> Option<&'a Arc<Found>> {
+        let found = self.session.found(query);
+        if found.is_none() && !self.session.wants_search(query) {
+            actions.push(Action::WantSearch(query.clone()));
+        }
+        found
     }
 
     /// Whether clicks select faces, and not whole objects.
@@ -140,11 +149,14 @@ impl<'a> ActionContext<'a> {
     }
 
     /// The step that saves the viewport's view.
-    pub fn view_as(&self, name: &str) -> Annotation {
+    pub fn view_as(&self, name: &str) -> SaveView {
         let viewpoint = self.session.viewpoint;
-        let settings =
-            ViewSettings { camera: Some(viewpoint.camera), cut: viewpoint.cut, mode: self.settings.mode };
-        Annotation::SaveView(name.into(), settings)
+        SaveView {
+            name: name.into(),
+            camera: Some(viewpoint.camera),
+            cut: viewpoint.cut,
+            mode: self.settings.mode,
+        }
     }
 
     pub fn label(&self, verb: Verb) -> String {

@@ -12,17 +12,18 @@ use glam::DVec3;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};
 use pluck_core::checks::ClashRequest;
 use pluck_core::component::MeasurementKind;
-use pluck_core::document::{Combine, MeshOperation, Select};
-use pluck_core::geometry::{Aabb, Axis};
+use pluck_core::document::Combine;
+use pluck_core::geometry::Aabb;
 use pluck_core::ops::Solid;
 use pluck_core::pick::Method;
+use pluck_core::query::Query;
 use pluck_core::scene::NodeId;
-use pluck_core::step::{BoxSide, PivotPlace, Step};
+use pluck_core::step::Step;
 use pluck_core::units::{System, Unit};
 use pluck_core::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 use pluck_render::{Overlay, ViewMode};
 
-use crate::settings::{ChecksTab, Level, PictureSettings, Settings, Snapping, Switch};
+use crate::settings::{Level, PictureSettings, Settings, Snapping, Switch};
 
 pub enum Action {
     Verb(Verb),
@@ -30,7 +31,7 @@ pub enum Action {
     Answer(Answer),
     CancelJob,
     Run(Step),
-    /// The same, once the user has agreed to what it drops.
+    /// Runs a step without a question, since the user has agreed to what it drops.
     RunAnyway(Step),
     /// In place of the last step.
     Amend(Step),
@@ -65,6 +66,8 @@ pub enum Action {
     SetSnapping(Snapping),
     /// Has a list kept up to date, or with `None` no longer.
     WantList(Option<ListRequest>),
+    /// Has a job run a query that compares shapes.
+    WantSearch(Query),
     WantFaults(bool),
     FindClashes(ClashRequest),
     /// Selects and frames the objects of the clash with this index.
@@ -171,21 +174,13 @@ pub enum NudgeDirection {
     Lower,
 }
 
-/// A fix of the selected meshes, with its usual amounts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fix {
-    Repair,
-    Weld,
-    Orient,
-    FillHoles,
-    DropSpecks,
-    Crop,
-    Simplify,
-}
-
 /// An action that needs no further detail, and so has a place in a menu and perhaps a key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verb {
+    /// A menu item that a step's own file declares, by its [`MenuItem::step`](pluck_core::step::MenuItem).
+    Step(&'static str),
+    /// Opens or closes the panel of this name.
+    Panel(&'static str),
     New,
     Open,
     Import,
@@ -204,57 +199,30 @@ pub enum Verb {
     Cut,
     Copy,
     Paste,
-    Duplicate,
-    Delete,
     Rename,
     CopyNames,
     CopyPoint,
     CopyScript,
     Palette,
-    Select(Select),
-    SameShape,
-    Doubles,
+    SelectAll,
+    SelectNone,
     Level(Level),
-    GrowFaces,
-    ShrinkFaces,
     Search,
     Tool(Tool),
     Method(Method),
     Switch(Switch),
     Add(Solid),
-    Group,
-    Ungroup,
-    Drop,
     Nudge(NudgeDirection),
     /// Anticlockwise from above, in degrees.
     Turn(f64),
-    Pivot(PivotPlace),
-    Align(Axis, BoxSide),
-    Distribute {
-        axis: Axis,
-        by_gaps: bool,
-    },
-    Mirror(Axis),
-    Centre,
     LinearArray,
-    Replace,
     Measure(MeasurementKind),
     ConvertUnits,
     SceneUnit(Option<Unit>),
     Lengths(System),
-    Remesh(MeshOperation),
-    Join,
-    SeparateFaces,
-    Fix(Fix),
-    Instance,
-    Checks(ChecksTab),
+    Crop,
     AssignMaterial,
-    MergeMaterials,
-    Hide,
-    ShowAll,
     Isolate,
-    Lock,
-    UnlockAll,
     FrameSelection,
     FrameAll,
     LookFrom(Side),
@@ -272,6 +240,12 @@ pub enum Verb {
     Overlay(Overlay),
     Shortcuts,
     About,
+}
+
+impl Action {
+    pub fn run(step: impl Into<Step>) -> Self {
+        Self::Run(step.into())
+    }
 }
 
 impl From<Verb> for Action {

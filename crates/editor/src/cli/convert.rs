@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
             .unwrap_or_default()
     })?;
     let written = terminal::with_progress(&file_name(path), |progress| {
-        format::write_with(&model, path, &options, progress)
+        format::write(&model, path, &options, progress)
     })?;
     let notes = written.notes.iter().filter(|note| !workspace::repeats_a_problem(note, &model.problems));
     notes.chain(&hidden(&written)).for_each(|note| terminal::remark(format_args!("note: {note}")));

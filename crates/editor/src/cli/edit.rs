@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 use clap::{ArgGroup, ValueHint};
 use pluck_core::query::TERMS;
-use pluck_core::step::STEPS;
+use pluck_core::step::Form;
 use pluck_core::text::counted;
 use pluck_core::workspace::{
     ExportOptions, FileRequest, FileState, Host, ImportSummary, Lane, Outcome, Purpose, Reader, Workspace,
@@ -39,7 +39,7 @@ pub fn help() -> String {
         "Steps:\n  Most act on the selection, which starts empty. Axes and distances are the world's. \
          Put a name or a path with spaces in double quotes.\n",
     );
-    for step in STEPS {
+    for step in Form::all() {
         _ = write!(help, "\n  {}\n      {}\n", step.usage, step.summary);
         if step.example != step.usage {
             _ = writeln!(help, "      Example: {}", step.example);

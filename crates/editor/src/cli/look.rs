@@ -43,12 +43,14 @@ pub struct LookArguments {
 
 impl LookArguments {
     pub fn frame(&self) -> anyhow::Result<Frame> {
-        let mut frame = Frame::default();
-        frame.mode = self.mode.unwrap_or_default();
-        frame.background = self.background.unwrap_or_default();
-        frame.occlusion = self.occlusion;
-        frame.shadows = self.shadows;
-        frame.hide_contours = self.no_contours;
+        let mut frame = Frame {
+            mode: self.mode.unwrap_or_default(),
+            background: self.background.unwrap_or_default(),
+            occlusion: self.occlusion,
+            shadows: self.shadows,
+            hide_contours: self.no_contours,
+            ..Frame::default()
+        };
         frame.lighting.environment = self.environment.as_deref().map(read_environment).transpose()?;
         frame.lighting.turn_degrees = self.turn_light;
         frame.lighting.exposure = self.exposure;

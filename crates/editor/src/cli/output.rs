@@ -28,7 +28,7 @@ impl Force {
         if losses.is_empty() { Ok(()) } else { Err(refusal_to_replace(path, &losses)) }
     }
 
-    /// The same for a picture or a drawing, which keeps nothing of a model.
+    /// Refuses to replace one of `originals` by a picture or a drawing, which keeps nothing of a model.
     pub fn check_picture(self, path: &Path, originals: &Originals) -> anyhow::Result<()> {
         self.check(path, originals, || vec!["it is the model itself".into()])
     }

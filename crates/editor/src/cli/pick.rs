@@ -31,7 +31,7 @@ pub struct Arguments {
     /// The objects with a visible pixel in a rectangle, which includes both corners
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = rect, allow_hyphen_values = true, groups = ["where", "region"])]
     rect: Option<PixelRect>,
-    /// The same for a closed path through three or more pixels
+    /// Every object that shows within a closed path through three or more pixels
     #[arg(long, value_name = "X,Y,X,Y,...", value_parser = path, allow_hyphen_values = true, groups = ["where", "region"])]
     lasso: Option<Box<[DVec2]>>,
     /// Take covered objects too: all whose geometry reaches into the region
@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     if let Some(outside) = pixels.iter().find_map(|&pixel| arguments.shot.check_inside(pixel).err()) {
         terminal::remark(format_args!("warning: {outside}; such pixels are misses"));
     }
-    let (Shot { document, view, .. }, mut renderer) =
+    let (Shot { workspace, view, .. }, mut renderer) =
         if arguments.method == Method::Stencil && !arguments.through {
             let (shot, renderer) = arguments.shot.load_with_renderer(reader, |_| {})?;
             arguments.shot.check_fits(renderer.gpu())?;
@@ -93,7 +93,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
         } else {
             (arguments.shot.load(reader)?, None)
         };
-    let scene = document.scene();
+    let scene = workspace.session.scene();
     let region = match (arguments.rect, &arguments.lasso) {
         (Some(rect), _) => Some(Region::rect(&view, rect)),
         (_, Some(path)) => Some(Region::lasso(&view, path)),

@@ -6,13 +6,14 @@ use anyhow::ensure;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::IVec2;
-use pluck_core::document::{Combine, Command};
+use pluck_core::document::Combine;
 use pluck_core::drawing;
 use pluck_core::measurement::Readings;
 use pluck_core::pick::{Method, Picker};
+use pluck_core::steps::Variant;
 use pluck_core::units::{Lengths, System};
 use pluck_core::views::{self, NamedView};
-use pluck_core::workspace::{Reader, ground_height, has_ending, save_png, variant_named};
+use pluck_core::workspace::{Reader, ground_height, has_ending, save_png};
 use pluck_render::{Frame, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
@@ -79,7 +80,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     frame.ground = arguments.grid.then_some(0.0);
     let stand_in = frame.clone();
     let (mut shot, renderer) =
-        arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up_for(&stand_in))?;
+        arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up(&stand_in))?;
     let written = if arguments.all_views {
         write_all_views(arguments, &mut shot, &frame, renderer)
     } else {
@@ -95,24 +96,21 @@ fn write_all_views(
     frame: &Frame,
     renderer: &mut Renderer,
 ) -> anyhow::Result<()> {
-    let scene = shot.document.scene();
-    let views: Vec<_> = views::all(scene)
-        .into_iter()
-        .filter_map(|id| Some((scene.name(id), NamedView::at(scene, id)?)))
-        .collect();
+    let scene = shot.workspace.session.scene();
+    let views: Vec<_> =
+        views::all(scene).into_iter().filter_map(|id| Some((id, NamedView::at(scene, id)?))).collect();
     ensure!(
         !views.is_empty(),
         "{}: it has no named views and no cameras",
         arguments.shot.scene.file.display()
     );
-    let hidden_in_file: Vec<_> = scene.nodes().into_iter().filter(|&id| scene.flags(id).hidden).collect();
     let mut taken = FxHashSet::default();
     let paths: Vec<_> =
-        views.iter().map(|(name, _)| path_for_view(&arguments.output, name, &mut taken)).collect();
+        views.iter().map(|(id, _)| path_for_view(&arguments.output, &scene.name(*id), &mut taken)).collect();
     paths.iter().try_for_each(|path| arguments.force.check_picture(path, &shot.originals))?;
-    for ((_, view), path) in views.into_iter().zip(paths) {
-        arguments.shot.scene.hide(shot.document, view.hidden.clone().or(Some(hidden_in_file.clone())))?;
-        let scene = shot.document.scene();
+    for ((id, view), path) in views.into_iter().zip(paths) {
+        arguments.shot.scene.hide(shot.workspace, Some(id))?;
+        let scene = shot.workspace.session.scene();
         (shot.view, shot.mode) =
             (arguments.shot.view(scene, view.camera.clear_of(scene.bounds()), Some(&view)), view.mode);
         write(arguments, shot, frame.clone(), renderer, &path)?;
@@ -150,23 +148,25 @@ fn write(
         terminal::remark(format_args!("warning: {problem}"));
     }
     if !arguments.no_measurements {
-        let lengths = Lengths::new(shot.document.metres_per_unit(), System::Scene);
-        Stamp::new(&Readings::of(shot.document.scene()), &shot.view, lengths, background).apply(&mut picture);
+        let lengths = Lengths::new(shot.workspace.session.document().metres_per_unit(), System::Scene);
+        Stamp::new(&Readings::of(shot.workspace.session.scene()), &shot.view, lengths, background)
+            .apply(&mut picture);
     }
     save_png(&picture, path)
 }
 
 fn draw(
     arguments: &Arguments,
-    &mut Shot { ref mut document, view, up, .. }: &mut Shot,
+    &mut Shot { ref mut workspace, view, up, .. }: &mut Shot,
     mut frame: Frame,
     renderer: &mut Renderer,
 ) -> anyhow::Result<image::RgbaImage> {
     if let Some(name) = &arguments.variant {
-        document.execute(Command::SwitchVariant(Some(variant_named(document.scene(), name)?)))?;
+        workspace.run(Variant(Some(name.clone())));
+        workspace.wait()?;
     }
-    document.select(super::scene::named(document.scene(), &arguments.select)?, Combine::Replace);
-    let scene = document.scene();
+    workspace.select(super::scene::named(workspace.session.scene(), &arguments.select)?, Combine::Replace);
+    let (document, scene) = (workspace.session.document(), workspace.session.scene());
 
     let mut statistics = Statistics::default();
     frame.up = up;

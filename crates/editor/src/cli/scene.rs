@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::ValueHint;
 use pluck_core::camera::{Cut, UpAxis};
-use pluck_core::document::{Command, Document};
 use pluck_core::format::Originals;
 use pluck_core::scene::{NodeId, Scene};
 use pluck_core::step::parse_cut;
+use pluck_core::steps::{GoToView, Visibility};
 use pluck_core::views::{self, NamedView};
-use pluck_core::workspace::Reader;
+use pluck_core::workspace::{Reader, Workspace};
 
 use super::reading::read_model;
 use super::terminal;
@@ -36,7 +36,7 @@ pub struct SceneArguments {
 
 pub struct LoadedScene {
     /// Never freed: the process ends first, and sooner without it.
-    pub document: &'static mut Document,
+    pub workspace: &'static mut Workspace,
     pub up: UpAxis,
     /// The one that `--view` names.
     pub view: Option<NamedView>,
@@ -48,33 +48,35 @@ impl SceneArguments {
         let model = read_model(&self.file, reader)?;
         terminal::warn_of_problems(&model);
         let (left_as, up, originals) = (model.viewpoint, model.up_axis(), Originals::of(&model));
-        let document = Box::leak(Box::new(Document::new(model)));
-        let find = |name: &str| match (left_as, views::named(document.scene(), name)) {
-            (Some(left), _) if name == "saved" => {
-                Ok(Some(NamedView { camera: left.camera, cut: left.cut, mode: None, hidden: None }))
+        let workspace = Box::leak(Box::new(Workspace::from_model(model)));
+        let (scene, file) = (workspace.session.scene(), self.file.display());
+        let (node, view) = match (self.view.as_deref(), left_as) {
+            (None, _) => (None, None),
+            (Some("saved"), Some(left)) => {
+                (None, Some(NamedView { camera: left.camera, cut: left.cut, mode: None, hidden: None }))
             }
-            (_, Err(_)) if name == "saved" => {
-                Err(anyhow!("it has no saved view; a project that the editor has saved has one"))
+            (Some("saved"), None) if views::named(scene, "saved").is_err() => {
+                bail!("{file}: it has no saved view; a project that the editor has saved has one")
             }
-            (_, found) => found.map(|id| NamedView::at(document.scene(), id)),
+            (Some(name), _) => {
+                let node = views::named(scene, name).with_context(|| file.to_string())?;
+                (Some(node), NamedView::at(scene, node))
+            }
         };
-        let view = self
-            .view
-            .as_deref()
-            .map(find)
-            .transpose()
-            .with_context(|| self.file.display().to_string())?
-            .flatten();
-        self.hide(document, view.as_ref().and_then(|view| view.hidden.clone()))?;
-        Ok(LoadedScene { document, up, view, originals })
+        self.hide(workspace, node)?;
+        Ok(LoadedScene { workspace, up, view, originals })
     }
 
-    /// Hides what the flags name, and with `only` nothing else but that.
-    pub fn hide(&self, document: &mut Document, only: Option<Vec<NodeId>>) -> anyhow::Result<()> {
-        if let Some(hidden) = only {
-            document.execute(Command::HideOnly(hidden))?;
+    /// Starts from the file as it was read, and hides what the flags name and what `view` hides.
+    pub fn hide(&self, workspace: &mut Workspace, view: Option<NodeId>) -> anyhow::Result<()> {
+        workspace.go_to(0);
+        if let Some(view) = view {
+            workspace.run_on(&[view], GoToView(None));
         }
-        Ok(document.execute(Command::SetHidden(named(document.scene(), &self.hide)?, true))?)
+        if !self.hide.is_empty() {
+            workspace.run_on(&named(workspace.session.scene(), &self.hide)?, Visibility::Hide);
+        }
+        workspace.wait().map(drop)
     }
 
     pub fn cut(&self, view: Option<&NamedView>) -> Option<Cut> {

@@ -27,20 +27,9 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<Line>> {
         std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
     };
     read.with_context(|| format!("{name}: the script could not be read"))?;
-    let text = decode(&bytes).replace("\r\n", "\n");
+    // A byte order mark makes this UTF-16, as Windows PowerShell and Notepad write it.
+    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
     parse(text.split(['\n', '\r']), |number| format!("{name}:{number}"))
-}
-
-/// Windows PowerShell and Notepad write UTF-16, with a byte order mark.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    }
 }
 
 /// `place` says where a line is, from its number.

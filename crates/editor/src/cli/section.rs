@@ -45,11 +45,12 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let ending = ending.ok_or_else(|| {
         WrongUsage(format!("{}: the output's name must end in .svg or .dxf", output.display()))
     })?;
-    let LoadedScene { document, up, view, originals } = arguments.scene.load(reader)?;
+    let LoadedScene { workspace, up, view, originals } = arguments.scene.load(reader)?;
     arguments.force.check_picture(output, &originals)?;
     let no_cut = || WrongUsage("say where to cut: --section 'z<1.2', or a --view that has a section".into());
     let cut = arguments.scene.cut(view.as_ref()).ok_or_else(no_cut)?;
 
+    let document = workspace.session.document();
     let metres_per_unit =
         document.metres_per_unit().or(arguments.unit.map(Unit::metres)).unwrap_or_else(|| {
             let unit = Unit::assumed(has_ending(file, &["stl"]));

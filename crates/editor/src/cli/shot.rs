@@ -5,12 +5,11 @@ use std::str::FromStr;
 use anyhow::{anyhow, ensure};
 use glam::{DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
-use pluck_core::document::Document;
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::Scene;
 use pluck_core::views::NamedView;
-use pluck_core::workspace::Reader;
+use pluck_core::workspace::{Reader, Workspace};
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
 use super::scene::{LoadedScene, SceneArguments};
@@ -44,7 +43,7 @@ pub struct ShotArguments {
 
 pub struct Shot {
     /// Never freed: the process ends first, and sooner without it.
-    pub document: &'static mut Document,
+    pub workspace: &'static mut Workspace,
     pub view: View,
     pub up: UpAxis,
     /// That of a saved view.
@@ -54,20 +53,20 @@ pub struct Shot {
 
 impl ShotArguments {
     pub fn load(&self, reader: &Reader) -> anyhow::Result<Shot> {
-        let LoadedScene { document, up: guessed_up, view: chosen, originals } = self.scene.load(reader)?;
+        let LoadedScene { workspace, up: guessed_up, view: chosen, originals } = self.scene.load(reader)?;
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
             _ => UpAxis::Y,
         };
         let camera = match &chosen {
-            Some(chosen) => chosen.camera.clear_of(document.scene().bounds()),
-            None => self.camera(document.scene().bounds(), up)?,
+            Some(chosen) => chosen.camera.clear_of(workspace.session.scene().bounds()),
+            None => self.camera(workspace.session.scene().bounds(), up)?,
         };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
-        let view = self.view(document.scene(), camera, chosen.as_ref());
-        Ok(Shot { view, document, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
+        let view = self.view(workspace.session.scene(), camera, chosen.as_ref());
+        Ok(Shot { view, workspace, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
     }
 
     pub fn view(&self, scene: &Scene, camera: Camera, chosen: Option<&NamedView>) -> View {

@@ -71,7 +71,7 @@ pub fn with_progress<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
     show_progress(label, &progress, || work(&progress))
 }
 
-/// The same, for work that has its own `progress`.
+/// Runs `work`, and shows its `progress` as [`with_progress`] does.
 pub fn show_progress<T>(label: &str, progress: &Progress, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return work();

@@ -5,10 +5,10 @@ use pluck_core::camera::UpAxis;
 use pluck_core::geometry::Aabb;
 use pluck_core::objects::bounds_of_subtrees;
 use pluck_core::scene::NodeId;
-use pluck_core::step::Step;
+use pluck_core::steps::{Convert, selected_imports};
 use pluck_core::text::{counted, extent, lineage};
 use pluck_core::units::{Convention, Unit};
-use pluck_core::workspace::{Session, selected_imports};
+use pluck_core::workspace::Session;
 
 use super::modal::confirm;
 use crate::action::Action;
@@ -71,7 +71,7 @@ impl Conversion {
             }
         });
         if confirm(ui, "Convert", "Cancel") {
-            actions.push(Action::Run(Step::Convert { from: self.from, to: self.to }));
+            actions.push(Action::run(Convert { from: self.from, to: self.to }));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use pluck_core::asset::MapSlot;
-use pluck_core::step::{MaterialEdit, MaterialScope};
+use pluck_core::steps::{MaterialEdit, MaterialScope};
 use pluck_core::text::file_name;
 use pluck_core::workspace::{FileRequest, PANORAMA_ENDINGS, Purpose, has_ending};
 

@@ -115,10 +115,10 @@ impl Dialogs {
                 modal(context, "This edit drops something", 440.0, |ui| {
                     list_losses(ui, losses, 160.0);
                     ui.weak("Undo brings it back.");
-                    let verb = match step {
-                        Step::Join => "Join anyway",
-                        Step::Ungroup => "Ungroup anyway",
-                        Step::Delete => "Delete anyway",
+                    let verb = match step.line().as_str() {
+                        "join" => "Join anyway",
+                        "ungroup" => "Ungroup anyway",
+                        "delete" => "Delete anyway",
                         _ => "Go ahead",
                     };
                     actions.extend(confirm(ui, verb, "Cancel").then(|| Action::RunAnyway(step.clone())));

@@ -11,7 +11,7 @@ pub fn modal(context: &egui::Context, title: &str, width: f32, content: impl FnO
     show(egui::Modal::new(id_of(title)), context, title, width, content)
 }
 
-/// The same at the foot of the window, which is not dimmed, so that the scene can be watched.
+/// A dialog at the foot of the window, which is not dimmed, so that the scene can be watched.
 pub fn low_modal(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
     let area = egui::Modal::default_area(id_of(title)).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -36.0]);
     let dialog = egui::Modal::new(id_of(title)).area(area).backdrop_color(egui::Color32::TRANSPARENT);
@@ -69,7 +69,7 @@ pub fn confirm(ui: &mut Ui, yes: &str, no: &str) -> bool {
     })
 }
 
-/// The same with Cancel, and a first button that may be disabled.
+/// A button that may be disabled, and Cancel. Returns whether the first was pressed.
 pub fn confirm_if(ui: &mut Ui, is_enabled: bool, yes: &str) -> bool {
     buttons(ui, |ui| {
         // Enter reaches a disabled button too.

@@ -1,7 +1,7 @@
 //! The command palette: find any action by name, or type a step.
 
 use egui::{Align2, Color32, FontId, Id, Key, Margin, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
-use pluck_core::step::{STEPS, Step, StepSyntax};
+use pluck_core::step::{Form, Step};
 
 use crate::action::{Action, ActionContext, MENUS, Verb, entry, keys_text, with_local_keys};
 use crate::theme::{self, Icon};
@@ -23,9 +23,9 @@ enum Choice {
         place: String,
     },
     /// What has been typed.
-    Step(Box<Step>),
+    Step(Step),
     /// A step to go on typing.
-    Syntax(&'static StepSyntax),
+    Syntax(&'static Form),
 }
 
 impl Palette {
@@ -86,7 +86,7 @@ impl Palette {
         match taken.and_then(|index| choices.into_iter().nth(index)).filter(|choice| choice.is_enabled(state))
         {
             Some(Choice::Action { verb, .. }) => actions.push(verb.into()),
-            Some(Choice::Step(step)) => actions.push(Action::Run(*step)),
+            Some(Choice::Step(step)) => actions.push(Action::Run(step)),
             Some(Choice::Syntax(syntax)) => return self.complete(ui, syntax),
             None => return,
         }
@@ -96,7 +96,7 @@ impl Palette {
     /// Says what the current row does, or what is wrong with a step.
     fn footer(&self, ui: &mut Ui, current: Option<&Choice>) {
         let text = self.text.trim();
-        let typed = text.split_whitespace().next().and_then(StepSyntax::named);
+        let typed = text.split_whitespace().next().and_then(Form::named);
         let (words, color) = match (current, text.parse::<Step>()) {
             (Some(Choice::Action { verb, .. }), _) => {
                 (with_local_keys(ui.ctx(), entry(*verb).hint), theme::WEAK)
@@ -121,7 +121,7 @@ impl Palette {
         });
     }
 
-    fn complete(&mut self, ui: &Ui, syntax: &StepSyntax) {
+    fn complete(&mut self, ui: &Ui, syntax: &Form) {
         if !self.text.trim().contains(' ') {
             (self.text, self.current) = (format!("{} ", syntax.name()), 0);
             self.current = choices(self.text.trim())
@@ -176,14 +176,14 @@ fn choices(text: &str) -> Vec<Choice> {
 
     let mut choices: Vec<_> = named.into_iter().map(|(_, choice)| choice).collect();
     let first_word = typed.split_whitespace().next().unwrap_or_default();
-    let whole = StepSyntax::named(first_word);
+    let whole = Form::named(first_word);
     match text.parse::<Step>() {
-        Ok(step) if is_meant_as_step(text) => choices.insert(0, Choice::Step(Box::new(step))),
-        Ok(step) => choices.push(Choice::Step(Box::new(step))),
+        Ok(step) if is_meant_as_step(text) => choices.insert(0, Choice::Step(step)),
+        Ok(step) => choices.push(Choice::Step(step)),
         Err(_) => choices.extend(whole.map(Choice::Syntax)),
     }
-    let is_begun = |syntax: &&StepSyntax| syntax.name().starts_with(&typed) && syntax.name() != first_word;
-    choices.extend(STEPS.iter().filter(is_begun).map(Choice::Syntax));
+    let is_begun = |syntax: &&Form| syntax.name().starts_with(&typed) && syntax.name() != first_word;
+    choices.extend(Form::all().filter(is_begun).map(Choice::Syntax));
     choices.extend(hinted);
     choices
 }

@@ -1,7 +1,6 @@
 //! Asks for the name of a view.
 
 use egui::Ui;
-use pluck_core::step::Step;
 use pluck_core::views;
 use pluck_core::workspace::Session;
 
@@ -39,7 +38,7 @@ impl SaveViewDialog {
             "It keeps the camera, the section, the view mode and what is hidden."
         });
         if confirm_if(ui, !name.is_empty(), "Save") {
-            actions.push(Action::Run(Step::Annotate(state.view_as(name))));
+            actions.push(Action::run(state.view_as(name)));
         }
     }
 }

@@ -78,7 +78,7 @@ fn start(
         let (kind, endings) = match purpose {
             Purpose::Texture(_) => ("Images", IMAGE_ENDINGS),
             Purpose::Environment => ("Panoramas", PANORAMA_ENDINGS),
-            _ => ("3D scenes", READ_ENDINGS),
+            _ => ("3D scenes", &READ_ENDINGS[..]),
         };
         let mut endings: Vec<_> = endings.iter().map(|ending| ending.to_string()).collect();
         // Only Linux's dialogs heed the case.

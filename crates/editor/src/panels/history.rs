@@ -5,10 +5,22 @@ use egui::{Align, Color32, FontId, Layout, Sense, Ui, vec2};
 use pluck_core::workspace::History;
 
 use crate::action::{Action, ActionContext, Verb};
-use crate::settings::Switch;
+use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
+use crate::widgets::Output;
 
 const ROW_HEIGHT: f32 = 22.0;
+
+pub(super) const PANEL: PanelInfo = PanelInfo {
+    name: "history",
+    label: "History panel",
+    hint: "Go back to any step",
+    menu: "Edit",
+    keys: &["F9"],
+    place: Place::UnderInspector,
+    is_remembered: true,
+    new: |_| Box::<HistoryPanel>::default(),
+};
 
 #[derive(Default)]
 pub struct HistoryPanel {
@@ -16,14 +28,15 @@ pub struct HistoryPanel {
     followed: Option<usize>,
 }
 
-impl HistoryPanel {
-    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+impl Panel for HistoryPanel {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        let actions = &mut *out.actions;
         ui.horizontal(|ui| {
             ui.add_space(6.0);
             ui.label(theme::caption("History"));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if theme::icon_button(ui, Icon::X, "Close the history", false).clicked() {
-                    actions.push(Verb::Switch(Switch::History).into());
+                    actions.push(Verb::Panel("history").into());
                 }
                 let copy =
                     ui.add_enabled(state.allows(Verb::CopyScript), egui::Button::new("Copy as script"));

@@ -8,21 +8,23 @@ mod inspector;
 mod list;
 mod materials;
 mod menu_bar;
+mod optional;
 mod problems;
 mod status_bar;
 mod tabs;
 mod toolbar;
 mod welcome;
 
-pub use checks::ChecksPanel;
 pub use hierarchy::{Hierarchy, Rows};
-pub use history::HistoryPanel;
 pub use inspector::Inspector;
-pub use list::ListPanel;
 pub use materials::MaterialsPanel;
 pub use menu_bar::menu_bar;
-pub use problems::problems;
+pub use optional::{OptionalPanels, Panel, PanelInfo, Place};
 pub use status_bar::status_bar;
 pub use tabs::tabs;
 pub use toolbar::toolbar;
 pub use welcome::welcome;
+
+/// Every panel that can be opened and closed. Its menu item, key, place and setting follow from this.
+pub const PANELS: &[PanelInfo] =
+    &[checks::FAULTS, checks::CLASHES, history::PANEL, list::PANEL, materials::PANEL, problems::PANEL];

@@ -1,66 +1,85 @@
+//! The problems panel: what was wrong in the files that the scene came from.
+
 use egui::{Align, AtomExt, Button, Layout, RichText, Ui};
 use pluck_core::document::{Combine, SceneProblem};
 use pluck_core::format::printable;
 use pluck_core::model::ProblemKind;
 use pluck_core::text::{file_name, grouped};
 
+use super::{Panel, PanelInfo, Place};
 use crate::action::{Action, ActionContext, Verb};
-use crate::settings::Switch;
 use crate::theme::{self, Icon};
+use crate::widgets::Output;
 
-pub fn problems(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
-    let (scene, problems) = (state.session.scene(), state.session.document().problems());
-    ui.horizontal(|ui| {
-        ui.label(theme::caption("Problems"));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if theme::icon_button(ui, Icon::X, "Close the problems", false).clicked() {
-                actions.push(Verb::Switch(Switch::Problems).into());
-            }
-            if state.allows(Verb::LocateTextures)
-                && state.with_tooltip(ui.button("Locate folder…"), Verb::LocateTextures).clicked()
-            {
-                actions.push(Verb::LocateTextures.into());
-            }
-        });
-    });
-    if problems.is_empty() {
-        ui.weak("Nothing was wrong with the files in this scene.");
-    }
-    ui.spacing_mut().item_spacing.y = 1.0;
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-            for SceneProblem { problem, node, .. } in problems {
-                let place = format!(
-                    "{}{}",
-                    file_name(&problem.file),
-                    problem.line.map(|line| format!(":{line}")).unwrap_or_default()
-                );
-                let times = if problem.count > 1 {
-                    format!("{} × ", grouped(problem.count as usize))
-                } else {
-                    String::new()
-                };
-                let (icon, tint) = if problem.kind == ProblemKind::Unsupported {
-                    (Icon::Info, theme::WEAK)
-                } else {
-                    (Icon::TriangleAlert, theme::WARNING)
-                };
-                let words = format!("{place}   {times}{}", printable(&problem.message));
-                let row = Button::new((
-                    theme::icon(icon).size(13.0).color(tint),
-                    RichText::new(words).atom_shrink(true),
-                ))
-                .frame_when_inactive(false)
-                .wrap();
-                let row = ui.add(row).on_hover_text(printable(&problem.file.to_string_lossy()));
-                if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
-                    actions.extend([
-                        Action::Select(vec![node], Combine::Replace),
-                        Action::Reveal(node),
-                        Action::Frame(vec![node]),
-                    ]);
+pub(super) const PANEL: PanelInfo = PanelInfo {
+    name: "problems",
+    label: "Problems panel",
+    hint: "",
+    menu: "View",
+    keys: &["F8"],
+    place: Place::UnderViewport,
+    is_remembered: true,
+    new: |_| Box::new(ProblemsPanel),
+};
+
+struct ProblemsPanel;
+
+impl Panel for ProblemsPanel {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        let actions = &mut *out.actions;
+        let (scene, problems) = (state.session.scene(), state.session.document().problems());
+        ui.horizontal(|ui| {
+            ui.label(theme::caption("Problems"));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if theme::icon_button(ui, Icon::X, "Close the problems", false).clicked() {
+                    actions.push(Verb::Panel("problems").into());
                 }
-            }
+                if state.allows(Verb::LocateTextures)
+                    && state.with_tooltip(ui.button("Locate folder…"), Verb::LocateTextures).clicked()
+                {
+                    actions.push(Verb::LocateTextures.into());
+                }
+            });
         });
-    });
+        if problems.is_empty() {
+            ui.weak("Nothing was wrong with the files in this scene.");
+        }
+        ui.spacing_mut().item_spacing.y = 1.0;
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                for SceneProblem { problem, node, .. } in problems {
+                    let place = format!(
+                        "{}{}",
+                        file_name(&problem.file),
+                        problem.line.map(|line| format!(":{line}")).unwrap_or_default()
+                    );
+                    let times = if problem.count > 1 {
+                        format!("{} × ", grouped(problem.count as usize))
+                    } else {
+                        String::new()
+                    };
+                    let (icon, tint) = if problem.kind == ProblemKind::Unsupported {
+                        (Icon::Info, theme::WEAK)
+                    } else {
+                        (Icon::TriangleAlert, theme::WARNING)
+                    };
+                    let words = format!("{place}   {times}{}", printable(&problem.message));
+                    let row = Button::new((
+                        theme::icon(icon).size(13.0).color(tint),
+                        RichText::new(words).atom_shrink(true),
+                    ))
+                    .frame_when_inactive(false)
+                    .wrap();
+                    let row = ui.add(row).on_hover_text(printable(&problem.file.to_string_lossy()));
+                    if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
+                        actions.extend([
+                            Action::Select(vec![node], Combine::Replace),
+                            Action::Reveal(node),
+                            Action::Frame(vec![node]),
+                        ]);
+                    }
+                }
+            });
+        });
+    }
 }

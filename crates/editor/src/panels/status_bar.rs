@@ -3,7 +3,6 @@ use pluck_core::format::count_problems;
 use pluck_core::text::{counted, faces_and_points, grouped};
 
 use crate::action::{Action, ActionContext, Verb, with_local_keys};
-use crate::settings::Switch;
 use crate::theme::{self, Icon};
 
 pub fn status_bar(
@@ -35,7 +34,7 @@ pub fn status_bar(
         }
         let problems = count_problems(session.document().problems().iter().map(|found| &found.problem));
         if problems > 0 {
-            let (words, verb) = (counted(problems, "problem"), Verb::Switch(Switch::Problems));
+            let (words, verb) = (counted(problems, "problem"), Verb::Panel("problems"));
             let icon = theme::icon(Icon::TriangleAlert).size(13.0).color(theme::WARNING);
             let badge =
                 ui.add(Button::new((icon, small(&words).color(theme::WARNING))).frame_when_inactive(false));

@@ -1,9 +1,9 @@
-//! The switch between the inspector and the materials panel, which share a place.
+//! The switch between the inspector and the panels that share its place.
 
 use egui::{Button, Margin, Ui};
 
+use super::{PANELS, Place};
 use crate::action::{Action, ActionContext, Verb};
-use crate::settings::Switch;
 use crate::theme;
 
 pub(super) fn tab(ui: &mut Ui, name: &str, is_open: bool) -> egui::Response {
@@ -20,11 +20,20 @@ pub(super) fn tab(ui: &mut Ui, name: &str, is_open: bool) -> egui::Response {
 /// Returns the inspector's tab.
 pub fn tabs(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) -> egui::Id {
     let row = |ui: &mut Ui| {
-        let shows_materials = state.settings.materials_panel;
-        let (inspector, materials) =
-            (tab(ui, "Inspector", !shows_materials), tab(ui, "Materials", shows_materials));
-        let other = if shows_materials { &inspector } else { &materials };
-        actions.extend(other.clicked().then_some(Verb::Switch(Switch::Materials).into()));
+        let tabs = PANELS.iter().filter_map(|info| match info.place {
+            Place::InspectorTab(title) => Some((info.name, title)),
+            _ => None,
+        });
+        let open = tabs.clone().map(|(name, _)| name).find(|name| state.settings.shows(name));
+        let inspector = tab(ui, "Inspector", open.is_none());
+        if let Some(open) = open.filter(|_| inspector.clicked()) {
+            actions.push(Verb::Panel(open).into());
+        }
+        for (name, title) in tabs {
+            if tab(ui, title, open == Some(name)).clicked() && open != Some(name) {
+                actions.push(Verb::Panel(name).into());
+            }
+        }
         inspector.id
     };
     egui::Frame::new()

@@ -267,7 +267,7 @@ impl Driver {
     }
 
     pub fn run(&mut self, step: &str) {
-        self.workspace().run(step.parse().unwrap());
+        self.workspace().run(step.parse::<pluck_core::step::Step>().unwrap());
         self.settle();
     }
 

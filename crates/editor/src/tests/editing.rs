@@ -257,7 +257,7 @@ fn fields_say_mixed_where_the_selected_nodes_differ() {
 }
 
 #[test]
-fn a_huge_edit_and_its_picture_take_a_frame_each() {
+fn a_huge_edit_is_made_by_a_job_and_its_picture_comes_a_frame_later() {
     let specks = "o speck\nv 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf -3 -2 -1\n".repeat(20_000);
     let mut driver = Driver::showing(&specks, 1.0);
     driver.press(CTRL, Key::A);
@@ -271,6 +271,9 @@ fn a_huge_edit_and_its_picture_take_a_frame_each() {
         modifiers: NONE,
     };
     driver.harness.input_mut().events.push(press);
+    driver.step();
+    assert!(driver.session().scene().totals().objects > 0, "a job makes the edit");
+    assert!(driver.workspace().finish_job(pluck_core::workspace::Lane::Foreground, std::time::Duration::MAX));
     driver.step();
     assert!(driver.session().scene().totals().objects == 0 && driver.work() == before);
     driver.step();

@@ -54,6 +54,9 @@ fn the_list_and_the_checks_take_turns() {
     for (key, shows_list) in [(Key::F6, true), (Key::F4, false), (Key::F6, true)] {
         driver.press(NONE, key);
         let settings = &driver.editor().settings;
-        assert_eq!((settings.list_panel, settings.checks_panel.is_some()), (shows_list, !shows_list));
+        assert_eq!(
+            (settings.shows("list"), settings.shows("faults") || settings.shows("clashes")),
+            (shows_list, !shows_list)
+        );
     }
 }

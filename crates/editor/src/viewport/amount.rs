@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pluck_core::step::Step;
+use pluck_core::steps::{Move, Rotate, Scale};
 use pluck_core::text::{decimal, triple};
 use pluck_core::units::Lengths;
 
@@ -14,44 +15,48 @@ pub struct Amount {
 
 impl Amount {
     pub fn of(step: &Step, lengths: Lengths) -> Option<Self> {
-        let (name, value, suffix) = match step {
-            Step::Move(offset) => ("Moved by", offset.length() * lengths.factor, lengths.suffix()),
-            Step::Rotate { degrees, .. } => ("Turned by", degrees.abs(), "°".into()),
-            Step::Scale { factors, .. } => {
-                ("Scaled by", factors[(factors - 1.0).abs().max_position()], String::new())
-            }
-            _ => return None,
-        };
-        Some(Self { name, value, suffix })
+        if let Some(Move(offset)) = step.get() {
+            return Some(Self {
+                name: "Moved by",
+                value: offset.length() * lengths.factor,
+                suffix: lengths.suffix(),
+            });
+        }
+        if let Some(Rotate { degrees, .. }) = step.get() {
+            return Some(Self { name: "Turned by", value: degrees.abs(), suffix: "°".into() });
+        }
+        let Scale { factors, .. } = step.get()?;
+        Some(Self {
+            name: "Scaled by",
+            value: factors[(factors - 1.0).abs().max_position()],
+            suffix: String::new(),
+        })
     }
 }
 
-/// The same step by another amount.
+/// The move, turn or scale by another amount.
 pub fn with_amount(step: &Step, amount: f64, lengths: Lengths) -> Step {
-    let mut step = step.clone();
-    match &mut step {
-        Step::Move(offset) => *offset = offset.normalize_or_zero() * amount / lengths.factor,
-        Step::Rotate { degrees, .. } => *degrees = amount * degrees.signum(),
-        Step::Scale { factors, .. } if *factors == DVec3::splat(factors.x) => *factors = DVec3::splat(amount),
-        Step::Scale { factors, .. } => {
-            *factors = factors.map(|factor| if factor == 1.0 { 1.0 } else { amount })
-        }
-        _ => {}
+    if let Some(Move(offset)) = step.get() {
+        return Move(offset.normalize_or_zero() * amount / lengths.factor).into();
     }
-    step
+    if let Some(&turn) = step.get::<Rotate>() {
+        return Rotate { degrees: amount * turn.degrees.signum(), ..turn }.into();
+    }
+    let Some(&scale) = step.get::<Scale>() else { return step.clone() };
+    let is_even = scale.factors == DVec3::splat(scale.factors.x);
+    let factors = scale.factors.map(|factor| if factor == 1.0 && !is_even { 1.0 } else { amount });
+    Scale { factors, ..scale }.into()
 }
 
 pub fn in_words(step: &Step, lengths: Lengths) -> Option<String> {
-    Some(match step {
-        Step::Move(offset) => {
-            let offset = offset.map(|part| if part.abs() < offset.length() * 1e-6 { 0.0 } else { part });
-            format!("Move {}{}", triple(offset * lengths.factor, ", "), lengths.suffix())
-        }
-        Step::Rotate { degrees, .. } => format!("Rotate {}°", decimal(*degrees)),
-        Step::Scale { factors, .. } if *factors == DVec3::splat(factors.x) => {
-            format!("Scale {}", decimal(factors.x))
-        }
-        Step::Scale { factors, .. } => format!("Scale {}", triple(*factors, ", ")),
-        _ => return None,
-    })
+    if let Some(Move(offset)) = step.get() {
+        let offset = offset.map(|part| if part.abs() < offset.length() * 1e-6 { 0.0 } else { part });
+        return Some(format!("Move {}{}", triple(offset * lengths.factor, ", "), lengths.suffix()));
+    }
+    if let Some(Rotate { degrees, .. }) = step.get() {
+        return Some(format!("Rotate {}°", decimal(*degrees)));
+    }
+    let &Scale { factors, .. } = step.get()?;
+    let is_even = factors == DVec3::splat(factors.x);
+    Some(format!("Scale {}", if is_even { decimal(factors.x) } else { triple(factors, ", ") }))
 }

@@ -3,7 +3,7 @@
 use egui::{AtomExt, Button, Popup, Pos2, Ui};
 use glam::IVec2;
 use pluck_core::camera::View;
-use pluck_core::document::{Combine, MeshOperation, Select};
+use pluck_core::document::Combine;
 use pluck_core::format::printable;
 use pluck_core::pick::{Hit, Picker};
 use pluck_core::scene::NodeId;
@@ -14,20 +14,25 @@ use crate::theme::{self, Icon};
 
 const VERBS: [&[Verb]; 3] = [
     &[
-        Verb::Select(Select::Parent),
-        Verb::SameShape,
+        Verb::Step("select-parent"),
+        Verb::Step("select-same-shape"),
         Verb::FrameSelection,
         Verb::Isolate,
-        Verb::Hide,
-        Verb::ShowAll,
+        Verb::Step("hide"),
+        Verb::Step("show all"),
     ],
-    &[Verb::Duplicate, Verb::Delete, Verb::ExportSelection],
+    &[Verb::Step("duplicate"), Verb::Step("delete"), Verb::ExportSelection],
     &[Verb::CopyNames, Verb::CopyPoint],
 ];
 
 const FACE_VERBS: [&[Verb]; 3] = [
-    &[Verb::GrowFaces, Verb::ShrinkFaces, Verb::Select(Select::Invert), Verb::FrameSelection],
-    &[Verb::SeparateFaces, Verb::Remesh(MeshOperation::FlipFaces), Verb::Delete],
+    &[
+        Verb::Step("spread-faces grow"),
+        Verb::Step("spread-faces shrink"),
+        Verb::Step("select-others"),
+        Verb::FrameSelection,
+    ],
+    &[Verb::Step("separate-faces"), Verb::Step("flip"), Verb::Step("delete")],
     &[Verb::CopyPoint],
 ];
 

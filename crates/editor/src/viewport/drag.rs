@@ -7,7 +7,8 @@ use glam::DVec3;
 use pluck_core::camera::View;
 use pluck_core::measurement::Reading;
 use pluck_core::quantity;
-use pluck_core::step::{Annotation, Step};
+use pluck_core::step::Step;
+use pluck_core::steps::{Move, Offset};
 use pluck_core::units::Lengths;
 
 use super::Screen;
@@ -50,10 +51,10 @@ impl Drag {
                 let or_surface = snapper.is_on && snapper.state.settings.snapping.surfaces;
                 let on_object = snapper.on_object(at, or_surface, |id| !snapper.is_selected(id));
                 let target = on_object.or_else(|| snapper.on_plane(at, from.point));
-                target.map(|to| (Step::Move(to.point - from.point), Some(to)))
+                target.map(|to| (Move(to.point - from.point).into(), Some(to)))
             }
             Held::Label(reading, from) => {
-                Some((Step::Annotate(Annotation::Offset(offset_after(reading, [*from, at], snapper))), None))
+                Some((Offset(offset_after(reading, [*from, at], snapper)).into(), None))
             }
         };
         if let Some((step, target)) = moved {
@@ -61,7 +62,7 @@ impl Drag {
         }
     }
 
-    /// The same again, as after Ctrl has been pressed or let go.
+    /// Works out the drag's state again, as after Ctrl has been pressed or let go.
     pub fn repeat(&mut self, gizmo: &mut Gizmo, snapper: &Snapper) {
         if self.step.is_some() {
             self.move_to(self.pointer, gizmo, snapper);

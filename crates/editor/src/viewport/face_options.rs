@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     }
     if state.picks_faces() {
         ui.add_space(6.0);
-        state.tool_button(ui, Verb::GrowFaces, Icon::Maximize2, out.actions);
-        state.tool_button(ui, Verb::ShrinkFaces, Icon::Minimize2, out.actions);
+        state.tool_button(ui, Verb::Step("spread-faces grow"), Icon::Maximize2, out.actions);
+        state.tool_button(ui, Verb::Step("spread-faces shrink"), Icon::Minimize2, out.actions);
     }
 }

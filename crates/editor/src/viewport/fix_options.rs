@@ -3,7 +3,7 @@
 
 use egui::{Align, Layout, Ui};
 use pluck_core::document::{MeshFix, TriangleBudget};
-use pluck_core::step::{MeshStep, Step};
+use pluck_core::steps::Fix;
 use pluck_core::workspace::Session;
 use pluck_render::Overlay;
 
@@ -14,7 +14,7 @@ use crate::widgets::{NumberField, Output};
 
 /// The last step, if it is a fix that has an amount.
 pub(super) fn adjustable(session: &Session) -> Option<MeshFix> {
-    let &Step::Mesh(MeshStep::Fix(fix)) = session.last_step()? else { return None };
+    let &Fix(fix) = session.last_step()?.get()?;
     matches!(fix, MeshFix::Weld(_) | MeshFix::FillHoles(_) | MeshFix::DropSpecks(_) | MeshFix::Simplify(_))
         .then_some(fix)
 }
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, fix: MeshFix, out: &mut O
 }
 
 fn amend(fix: MeshFix) -> Action {
-    Action::Amend(Step::Mesh(MeshStep::Fix(fix)))
+    Action::Amend(Fix(fix).into())
 }
 
 fn simplify(ui: &mut Ui, state: &ActionContext, budget: TriangleBudget, out: &mut Output) {

@@ -7,6 +7,7 @@
 use egui::{Painter, Pos2};
 use glam::{DMat3, DQuat, DVec3};
 use pluck_core::step::{About, Step};
+use pluck_core::steps::{Move, Rotate, Scale};
 use transform_gizmo::math::{self, Transform};
 use transform_gizmo::{
     GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals,
@@ -150,8 +151,10 @@ impl Gizmo {
             };
             self.handles.update(interaction, &[pose]);
             // The centre is what a step takes anyway, so a script then suits moved objects too.
-            let is_centre =
-                || placement.pivot.distance(state.session.selection_centre()) <= placement.unit * 1e-6;
+            let is_centre = || {
+                placement.pivot.distance(state.session.selected().centre(state.session.scene()))
+                    <= placement.unit * 1e-6
+            };
             let is_one = state.session.document().selection().ids().len() == 1;
             let about = match state.about() {
                 About::Pivots if !is_one => About::Pivots,
@@ -240,7 +243,7 @@ impl Placement {
         let (axes, settings) = (DMat3::from_quat(self.axes), snapper.state.settings.snapping);
         let offset = axes.transpose() * DVec3::from_array(pose.translation.into()) * self.unit;
         if !snapper.is_on {
-            return (Step::Move(axes * offset.map(|part| rounded(part, self.unit))), None);
+            return (Move(axes * offset.map(|part| rounded(part, self.unit))).into(), None);
         }
         let free = offset.map(|part| f64::from(part.abs() > offset.length() * 1e-6));
         if let Some(target) =
@@ -248,17 +251,17 @@ impl Placement {
         {
             let way = target.point - self.pivot;
             return (
-                Step::Move(if is_hub { way } else { axes * (axes.transpose() * way * free) }),
+                Move(if is_hub { way } else { axes * (axes.transpose() * way * free) }).into(),
                 Some(target),
             );
         }
         let step = snapper.state.snap_step(self.pivot);
         if !settings.grid || self.axes != DQuat::IDENTITY {
-            return (Step::Move(axes * rounded_to(offset, step)), None);
+            return (Move(axes * rounded_to(offset, step)).into(), None);
         }
         let way = (rounded_to(self.pivot + offset, step) - self.pivot) * free;
         (
-            Step::Move(way),
+            Move(way).into(),
             Some(Target { point: self.pivot + way, kind: TargetKind::Grid, object: None, normal: None }),
         )
     }
@@ -269,11 +272,8 @@ impl Placement {
         } else {
             factors.map(|factor| rounded(factor, 1.0))
         };
-        Step::Scale {
-            factors,
-            local: self.axes != DQuat::IDENTITY && factors != DVec3::splat(factors.x),
-            about,
-        }
+        Scale { factors, local: self.axes != DQuat::IDENTITY && factors != DVec3::splat(factors.x), about }
+            .into()
     }
 
     fn rotation(self, pose: Transform, about: About, snapper: &Snapper) -> Step {
@@ -284,7 +284,7 @@ impl Placement {
         let degrees = 180.0 - (180.0 - sign * angle.to_degrees()).rem_euclid(360.0);
         let step = snap_degrees(snapper.state);
         let degrees = if snapper.is_on { (degrees / step).round() * step } else { rounded(degrees, 100.0) };
-        Step::Rotate { axis: (axis * sign).map(|part| rounded(part, 1e-8)), degrees, about }
+        Rotate { axis: (axis * sign).map(|part| rounded(part, 1e-8)), degrees, about }.into()
     }
 }
 

@@ -14,7 +14,6 @@ use pluck_render::{ACCENT, Highlight, Highlights};
 
 use super::screen::Screen;
 use crate::action::ActionContext;
-use crate::settings::ChecksTab;
 
 const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
 const HOVERED: [u8; 4] = [255, 226, 178, 110];
@@ -60,8 +59,7 @@ impl Highlighter {
     pub fn lasting(&mut self, state: &ActionContext) -> Highlights {
         let (session, scene) = (state.session, state.session.scene());
         let selection = session.document().selection().revision();
-        let focus =
-            session.focused_clash().filter(|_| state.settings.checks_panel == Some(ChecksTab::Clashes));
+        let focus = session.focused_clash().filter(|_| state.settings.shows("clashes"));
         let line_count = session.meeting_lines().map_or(0, |lines| lines.len());
         let source = Source {
             faces: session.faces().revision,

@@ -211,7 +211,7 @@ impl Viewport {
 
     /// Whether all of `bounds` is in view.
     pub fn shows(&self, session: &Session, bounds: &Aabb) -> bool {
-        let view = self.screen.view(session, session.viewpoint.camera).with_section(None);
+        let view = self.screen.view(session, session.viewpoint.camera).with_cut(None);
         view.frustum(view.rect()).classify(bounds) == Containment::Inside
     }
 

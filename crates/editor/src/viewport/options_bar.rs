@@ -4,7 +4,8 @@ use egui::{Align2, Popup, RichText, Ui, vec2};
 use glam::DVec3;
 use pluck_core::component::MeasurementKind;
 use pluck_core::geometry::Axis;
-use pluck_core::step::{PivotPlace, Placing, Step};
+use pluck_core::step::Step;
+use pluck_core::steps::{Array, ArrayLayout};
 
 use super::amount::{Amount, with_amount};
 use super::points::Points;
@@ -22,11 +23,11 @@ const KINDS: [MeasurementKind; 5] = [
     MeasurementKind::Gap,
 ];
 const PIVOTS: [Verb; 5] = [
-    Verb::Pivot(PivotPlace::Centre),
-    Verb::Pivot(PivotPlace::Bottom(None)),
+    Verb::Step("pivot centre"),
+    Verb::Step("pivot bottom {up}"),
     Verb::Tool(Tool::SetPivot),
-    Verb::Pivot(PivotPlace::Origin),
-    Verb::Pivot(PivotPlace::Default),
+    Verb::Step("pivot origin"),
+    Verb::Step("pivot default"),
 ];
 
 /// Returns whether the user has said that the points so far are all.
@@ -35,10 +36,8 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
     let has_handles = state.tool.has_handles()
         && !session.document().selection().is_empty()
         && !session.selected().is_annotation;
-    let array = match session.last_step().filter(|_| !state.tool.takes_points()) {
-        Some(Step::Place(array @ (Placing::Array { .. } | Placing::RadialArray { .. }))) => Some(array),
-        _ => None,
-    };
+    let array =
+        session.last_step().and_then(Step::get::<Array>).copied().filter(|_| !state.tool.takes_points());
     let fix = fix_options::adjustable(session).filter(|_| !state.tool.takes_points());
     let has_faces = state.tool == Tool::Brush || (state.picks_faces() && state.tool.only_selects());
     if !(has_handles || has_faces || array.is_some() || fix.is_some() || state.tool.takes_points()) {
@@ -76,7 +75,7 @@ fn handle_options(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
         .show(|ui| state.menu_sections(ui, &[&PIVOTS, &[Verb::Switch(Switch::EachPivot)]], out.actions));
     state.tool_button(ui, Verb::Turn(90.0), Icon::RotateCcwSquare, out.actions);
     state.tool_button(ui, Verb::Turn(-90.0), Icon::RotateCwSquare, out.actions);
-    state.tool_button(ui, Verb::Drop, Icon::ArrowDownToLine, out.actions);
+    state.tool_button(ui, Verb::Step("drop {up}"), Icon::ArrowDownToLine, out.actions);
     state.tool_button(ui, Verb::Tool(Tool::MatchPoints), Icon::Waypoints, out.actions);
     state.tool_button(ui, Verb::LinearArray, Icon::Columns3, out.actions);
 
@@ -93,48 +92,40 @@ fn handle_options(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     }
 }
 
-fn array_options(ui: &mut Ui, state: &ActionContext, array: &Placing, out: &mut Output) {
+fn amend_array(count: u32, layout: ArrayLayout) -> Action {
+    Action::Amend(Array { count, layout }.into())
+}
+
+fn array_options(ui: &mut Ui, state: &ActionContext, Array { count, layout }: Array, out: &mut Output) {
     const MOST: f64 = 10_000.0;
-    let amend = |array| Action::Amend(Step::Place(array));
-    let (Placing::Array { count, .. } | Placing::RadialArray { count, .. }) = *array else { return };
-    let with_count = {
-        let array = array.clone();
-        move |wanted: f64| {
-            let mut array = array.clone();
-            if let Placing::Array { count, .. } | Placing::RadialArray { count, .. } = &mut array {
-                *count = wanted.round().clamp(1.0, MOST) as u32;
-            }
-            amend(array)
-        }
-    };
+    let with_count = move |wanted: f64| amend_array(wanted.round().clamp(1.0, MOST) as u32, layout);
     caption(ui, "Count");
     let count_button = |ui: &mut Ui, icon, name, change: f64, out: &mut Output| {
         let is_clicked = theme::icon_button(ui, icon, name, false).clicked();
         out.actions.extend(is_clicked.then(|| with_count(f64::from(count) + change)));
     };
     count_button(ui, Icon::Minus, "One fewer", -1.0, out);
-    out.number(ui, NumberField::new("Count", count.into(), 0.05, ""), 42.0, with_count.clone());
+    out.number(ui, NumberField::new("Count", count.into(), 0.05, ""), 42.0, with_count);
     count_button(ui, Icon::Plus, "One more", 1.0, out);
-    match *array {
-        Placing::Array { offset, .. } => spacing(ui, state, count, offset, out),
-        Placing::RadialArray { axis, about, degrees, .. } => {
+    match layout {
+        ArrayLayout::Row(offset) => spacing(ui, state, count, offset, out),
+        ArrayLayout::Ring { axis, centre, degrees } => {
             caption(ui, "Over");
-            let over = move |degrees| amend(Placing::RadialArray { count, axis, about, degrees });
+            let over = move |degrees| amend_array(count, ArrayLayout::Ring { axis, centre, degrees });
             out.number(ui, NumberField::new("Angle of the array", degrees, 1.0, "°"), 60.0, over);
             caption(ui, "About");
             for other in Axis::ALL {
                 if ui.selectable_label(other == axis, format!("{other:?}")).clicked() {
-                    out.actions.push(amend(Placing::RadialArray { count, axis: other, about, degrees }));
+                    out.actions.push(amend_array(count, ArrayLayout::Ring { axis: other, centre, degrees }));
                 }
             }
         }
-        _ => {}
     }
 }
 
 fn spacing(ui: &mut Ui, state: &ActionContext, count: u32, offset: DVec3, out: &mut Output) {
     let (lengths, spaced) =
-        (state.session.lengths(), move |offset| Action::Amend(Step::Place(Placing::Array { count, offset })));
+        (state.session.lengths(), move |offset| amend_array(count, ArrayLayout::Row(offset)));
     // The selection is the whole row by now.
     let own_size = state.session.selected().bounds.size() - offset.abs() * f64::from(count - 1);
     for axis in Axis::ALL {

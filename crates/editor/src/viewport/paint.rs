@@ -55,7 +55,7 @@ impl Viewport {
         frame.hovered = self.hover_outline.nodes_of(scene, hovered);
         // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
         frame.hide_outline |= state.picks_faces();
-        frame.hide_boxes |= settings.checks_panel.is_some() && !state.picks_faces();
+        frame.hide_boxes |= (settings.shows("faults") || settings.shows("clashes")) && !state.picks_faces();
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
 
@@ -106,9 +106,11 @@ impl Viewport {
 
     /// What the viewport draws at rest, less the hover.
     pub fn frame(&self, session: &Session, settings: &Settings) -> Frame {
-        let mut frame = Frame::default();
-        frame.up = session.viewpoint.up;
-        frame.ground = settings.grid.then_some(session.ground);
+        let mut frame = Frame {
+            up: session.viewpoint.up,
+            ground: settings.grid.then_some(session.ground),
+            ..Frame::default()
+        };
         // Round selected faces, their objects' outlines would only mislead.
         if session.faces().is_empty() {
             frame.selected = session.selected().objects.clone();

@@ -8,7 +8,7 @@ use pluck_core::measurement::Reading;
 use pluck_core::pick::SnapKind;
 use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Revision};
-use pluck_core::step::{Annotation, MeasuredPoint, PivotPlace, Placing, Step};
+use pluck_core::steps::{Array, ArrayLayout, LayFlat, MatchPoints, Measure, MeasuredPoint, SetPivot};
 use pluck_core::workspace::Session;
 
 use super::Screen;
@@ -160,35 +160,30 @@ impl Points {
         let (session, up) = (state.session, state.session.viewpoint.up);
         let clicked = self.can_finish(state).then(|| std::mem::take(&mut self.clicked))?;
         let (first, last) = (clicked[0], clicked[clicked.len() - 1]);
-        let placing = match state.tool {
-            Tool::Measure => return Some(measurement(session, state.settings.measurement, &clicked)),
-            Tool::SectionAtFace => {
-                return Some(Action::SetCut(cut_behind(session, first.point, first.normal?)));
-            }
-            Tool::LayFlat => Placing::LayFlat {
+        let array = |layout| Action::run(Array { count: FIRST_COUNT, layout });
+        Some(match state.tool {
+            Tool::Measure => measurement(session, state.settings.measurement, &clicked),
+            Tool::SectionAtFace => Action::SetCut(cut_behind(session, first.point, first.normal?)),
+            Tool::LayFlat => Action::run(LayFlat {
                 normal: first.normal?,
                 point: first.point,
                 ground: session.ground,
                 up: Some(up),
-            },
-            Tool::SetPivot => Placing::Pivot(PivotPlace::Point(first.point)),
-            Tool::ArrayCentre => Placing::RadialArray {
-                count: FIRST_COUNT,
-                axis: up.axis(),
-                about: first.point,
-                degrees: 360.0,
-            },
-            Tool::ArraySpacing => Placing::Array { count: FIRST_COUNT, offset: last.point - first.point },
+            }),
+            Tool::SetPivot => Action::run(SetPivot::Point(first.point)),
+            Tool::ArrayCentre => {
+                array(ArrayLayout::Ring { axis: up.axis(), centre: first.point, degrees: 360.0 })
+            }
+            Tool::ArraySpacing => array(ArrayLayout::Row(last.point - first.point)),
             _ => {
                 let pairs: Vec<_> =
                     clicked.as_chunks::<2>().0.iter().map(|pair| pair.map(|target| target.point)).collect();
                 let upright = (self.stays_upright && pairs.len() == 2).then_some(up);
                 let [scales, in_place] =
                     [self.scales, self.stays_in_place].map(|is_on| is_on && pairs.len() > 1);
-                Placing::MatchPoints { pairs, scales, in_place, upright }
+                Action::run(MatchPoints { pairs, scales, in_place, upright })
             }
-        };
-        Some(Action::Run(Step::Place(placing)))
+        })
     }
 
     /// What the next click will do.
@@ -263,13 +258,13 @@ fn measurement(session: &Session, kind: MeasurementKind, clicked: &[Target]) -> 
         if nodes.first() == nodes.last() {
             return Action::Notify("Click two different objects.".into());
         }
-        return Action::RunOn(nodes, Step::Annotate(Annotation::Measure(kind, Vec::new())));
+        return Action::RunOn(nodes, Measure { kind, points: Vec::new() }.into());
     }
     let point = |(target, object): (&Target, Option<NodeId>)| MeasuredPoint {
         point: target.point,
         on: object.and_then(|id| describe(session.scene(), &[id]).parse().ok()),
     };
-    Action::Run(Step::Annotate(Annotation::Measure(kind, clicked.iter().zip(objects).map(point).collect())))
+    Action::run(Measure { kind, points: clicked.iter().zip(objects).map(point).collect() })
 }
 
 /// The selected group that an object is in, or else the object.

@@ -6,7 +6,7 @@ use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::geometry::Axis;
 use pluck_core::workspace::Session;
 
-use crate::action::{Action, ActionContext, Fix, Tool, Verb};
+use crate::action::{Action, ActionContext, Tool, Verb};
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, float};
 
@@ -32,7 +32,7 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 }
                 state.tool_button(ui, Verb::FillSection, Icon::PaintBucket, out.actions);
                 state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);
-                state.tool_button(ui, Verb::Fix(Fix::Crop), Icon::Crop, out.actions);
+                state.tool_button(ui, Verb::Crop, Icon::Crop, out.actions);
                 state.tool_button(ui, Verb::ExportSection, Icon::FileOutput, out.actions);
                 if theme::icon_button(ui, Icon::X, "End the section", false)
                     .on_hover_text("End the section")

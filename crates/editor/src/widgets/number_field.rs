@@ -53,7 +53,7 @@ impl<'a> NumberField<'a> {
         self.show_with_point(ui, rect, on_typed, None, out)
     }
 
-    /// The same for one of three fields, which also takes a point for all of them.
+    /// Shows one of three fields, which also takes a point for all of them.
     pub fn show_with_point(
         self,
         ui: &mut Ui,

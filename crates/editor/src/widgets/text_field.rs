@@ -3,7 +3,7 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Response, RichText, TextEdit, Ui};
 use pluck_core::scene::{NodeId, Scene};
-use pluck_core::step::{NamePattern, Step};
+use pluck_core::steps::Rename;
 
 use super::Output;
 use crate::action::Action;
@@ -58,7 +58,7 @@ pub fn name_field(
     out: &mut Output,
 ) -> Response {
     let hint = RichText::new(if name.is_some() { "Name" } else { MIXED }).color(theme::FAINT);
-    let apply = move |text: &str| Some(Action::Run(Step::Rename(NamePattern::typed(text.trim(), count))));
+    let apply = move |text: &str| Some(Action::run(Rename::typed(text.trim(), count)));
     let name = name.unwrap_or_default();
     text_field(
         ui,

@@ -9,8 +9,8 @@ use super::launch::Launch;
 use super::size::Zoom;
 use crate::action::{Action, ActionContext};
 use crate::input::FrameFacts;
-use crate::panels;
-use crate::settings::{ChecksTab, Settings};
+use crate::panels::{self, Place};
+use crate::settings::Settings;
 use crate::theme;
 use crate::widgets::{Output, bidi, large_shapes};
 
@@ -95,56 +95,20 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
     });
 
     // The window is cleared to their colour, which spares a software adapter a third of its pixels.
-    let side = |margin: Margin| egui::Frame::new().inner_margin(margin);
-    let (widest, tallest) = ((ui.available_width() * 0.38).max(280.0), ui.available_height() * 0.7);
-    if editor.settings.list_panel {
-        let list = Panel::bottom("list").frame(side(Margin::ZERO)).resizable(true);
-        list.default_size(230.0)
-            .size_range(110.0..=tallest)
-            .show(ui, |ui| editor.list.show(ui, &state, out.actions));
-    } else if state.session.wanted_list().is_some() {
-        editor.list = Default::default();
-        out.actions.push(Action::WantList(None));
-    }
-    if let Some(tab) = editor.settings.checks_panel {
-        let checks = Panel::bottom("checks").frame(side(Margin::ZERO)).resizable(true);
-        checks
-            .default_size((tallest * 0.42).clamp(120.0, 200.0))
-            .size_range(110.0..=tallest)
-            .show(ui, |ui| editor.checks.show(ui, &state, tab, out));
-    }
-    let wants_faults = editor.settings.checks_panel == Some(ChecksTab::Faults);
-    out.actions
-        .extend((wants_faults != state.session.wants_faults()).then_some(Action::WantFaults(wants_faults)));
-    Panel::right("inspector").frame(side(Margin::ZERO)).default_size(286.0).size_range(250.0..=widest).show(
-        ui,
-        |ui| {
-            if editor.settings.history_panel {
-                let history = Panel::bottom("history").frame(side(Margin::symmetric(6, 4))).resizable(true);
-                history
-                    .default_size(200.0)
-                    .size_range(90.0..=tallest)
-                    .show(ui, |ui| editor.history.show(ui, &state, out.actions));
-            }
-            let title = panels::tabs(ui, &state, out.actions);
-            if editor.settings.materials_panel {
-                editor.materials.show(ui, &state, out);
-            } else {
-                editor.inspector.show(ui, &state, title, out);
-            }
-        },
-    );
-    let hierarchy =
-        Panel::left("hierarchy").frame(side(Margin::ZERO)).default_size(260.0).size_range(170.0..=widest);
+    let side = egui::Frame::new();
+    let (widest, optional) = ((ui.available_width() * 0.38).max(280.0), &mut editor.panels);
+    optional.show(ui, |place| matches!(place, Place::Bottom { .. }), &state, out);
+    Panel::right("inspector").frame(side).default_size(286.0).size_range(250.0..=widest).show(ui, |ui| {
+        optional.show(ui, |place| matches!(place, Place::UnderInspector), &state, out);
+        let title = panels::tabs(ui, &state, out.actions);
+        if !optional.show(ui, |place| matches!(place, Place::InspectorTab(_)), &state, out) {
+            editor.inspector.show(ui, &state, title, out);
+        }
+    });
+    let hierarchy = Panel::left("hierarchy").frame(side).default_size(260.0).size_range(170.0..=widest);
     let hovered_row =
         hierarchy.show(ui, |ui| editor.hierarchy.show(ui, &state, editor.viewport.hovered(), out));
-    if editor.settings.problems_panel {
-        let problems = Panel::bottom("problems").frame(side(Margin::symmetric(10, 4))).resizable(true);
-        problems
-            .default_size(160.0)
-            .size_range(80.0..=tallest)
-            .show(ui, |ui| panels::problems(ui, &state, out.actions));
-    }
+    optional.show(ui, |place| matches!(place, Place::UnderViewport), &state, out);
     hovered_row.inner
 }
 
@@ -184,6 +148,6 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        eframe::set_value(storage, eframe::APP_KEY, &self.editor.settings);
+        self.editor.settings.save(storage);
     }
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_core::document::{Combine, MeshFix, MeshOperation, Select, TriangleBudget};
+use pluck_core::document::{Combine, MeshFix, Select};
 use pluck_core::face_set::Spread;
 use pluck_core::geometry::Aabb;
-use pluck_core::step::{FaceStep, MeshStep, Step};
+use pluck_core::steps::{EditFaces, Fix, SelectBy, SpreadFaces};
 
 use super::editor::Editor;
-use crate::action::{Fix, Tool, Verb};
-use crate::settings::{ChecksTab, Level};
+use crate::action::{Tool, Verb};
+use crate::settings::Level;
 
 impl Editor {
     /// Below the level of objects, some of the usual verbs are about faces. Returns whether `verb` was one.
@@ -21,31 +21,25 @@ impl Editor {
         let session = &mut self.workspace.session;
         let has_faces = !session.faces().is_empty();
         match verb {
-            Verb::Delete if session.selected().is_annotation => return false,
-            Verb::Delete => self.run_on_meshes(MeshStep::Faces(FaceStep::Delete)),
-            Verb::Remesh(MeshOperation::FlipFaces) if has_faces => {
-                self.run_on_meshes(MeshStep::Faces(FaceStep::Flip))
-            }
+            Verb::Step("delete") if session.selected().is_annotation => return false,
+            Verb::Step("delete") => self.workspace.run(EditFaces::Delete),
+            Verb::Step("flip") if has_faces => self.workspace.run(EditFaces::Flip),
             Verb::FrameSelection if has_faces => self.frame(self.workspace.session.faces().bounds),
-            Verb::Select(Select::None) if self.viewport.cancel() => {}
-            Verb::Select(Select::None) if has_faces => session.clear_faces(),
-            Verb::Select(Select::None) => self.set_level(Level::Objects),
-            Verb::Select(rule @ (Select::All | Select::Invert)) => {
-                if rule == Select::All {
+            Verb::SelectNone if self.viewport.cancel() => {}
+            Verb::SelectNone if has_faces => session.clear_faces(),
+            Verb::SelectNone => self.set_level(Level::Objects),
+            Verb::SelectAll | Verb::Step("select-others") => {
+                if verb == Verb::SelectAll {
                     session.clear_faces();
                 }
                 if session.selected().objects.is_empty() {
-                    self.workspace.run(Step::SelectBy(Select::All));
+                    self.workspace.run(SelectBy(Select::All));
                 }
-                self.run_on_meshes(MeshStep::SpreadFaces(Spread::Invert));
+                self.workspace.run(SpreadFaces(Spread::Invert));
             }
             _ => return false,
         }
         true
-    }
-
-    pub(super) fn run_on_meshes(&mut self, step: MeshStep) {
-        self.run_or_confirm(Step::Mesh(step));
     }
 
     pub(super) fn set_level(&mut self, level: Level) {
@@ -72,28 +66,13 @@ impl Editor {
         }
     }
 
-    pub(super) fn fix(&mut self, fix: Fix) {
-        let fix = match fix {
-            Fix::Repair => MeshFix::Repair,
-            Fix::Weld => MeshFix::Weld(None),
-            Fix::Orient => MeshFix::Orient,
-            Fix::FillHoles => MeshFix::FillHoles(None),
-            Fix::DropSpecks => MeshFix::DropSpecks(None),
-            Fix::Simplify => MeshFix::Simplify(TriangleBudget::Share(0.25)),
-            Fix::Crop => {
-                let Some(cut) = self.workspace.session.viewpoint.cut else { return };
-                if self.workspace.session.document().selection().is_empty() {
-                    self.workspace.run(Step::SelectBy(Select::All));
-                }
-                MeshFix::Crop(cut)
-            }
-        };
-        self.run_on_meshes(MeshStep::Fix(fix));
-    }
-
-    pub(super) fn select_doubles(&mut self) {
-        let query = "is:double".parse().expect("it is a term");
-        self.workspace.run(Step::Select(query));
+    /// Crops the selection to the section, or else all.
+    pub(super) fn crop(&mut self) {
+        let Some(cut) = self.workspace.session.viewpoint.cut else { return };
+        if self.workspace.session.document().selection().is_empty() {
+            self.workspace.run(SelectBy(Select::All));
+        }
+        self.run_or_confirm(Fix(MeshFix::Crop(cut)));
     }
 
     /// With enough round it to see where it is.
@@ -111,28 +90,6 @@ impl Editor {
                 (camera.target + (from + slant * 0.3).normalize() * camera.focus_distance(), up);
         }
         self.frame(bounds);
-    }
-
-    /// Leaving the clashes brings back what showing one had set aside.
-    pub(super) fn toggle_checks(&mut self, tab: ChecksTab) {
-        let before = self.settings.checks_panel;
-        self.settings.checks_panel = (before != Some(tab)).then_some(tab);
-        self.settings.list_panel &= self.settings.checks_panel.is_none();
-        let session = &self.workspace.session;
-        if before == Some(ChecksTab::Clashes)
-            && session.focused_clash().is_some()
-            && session.scene().is_isolating()
-        {
-            self.workspace.isolate(false);
-        }
-    }
-
-    /// It takes turns with the checks, since both together leave little of the viewport.
-    pub(super) fn toggle_list(&mut self) {
-        self.settings.list_panel ^= true;
-        if let (true, Some(tab)) = (self.settings.list_panel, self.settings.checks_panel) {
-            self.toggle_checks(tab);
-        }
     }
 
     /// The smaller of the two says best where they meet.

@@ -65,7 +65,7 @@ fn run_on(platform: &Platform, files: Vec<PathBuf>, reader: Reader) -> anyhow::R
             opened_files: platform.opened_files.clone(),
             lacks_drops: platform::lacks_drops(creation),
         };
-        let settings = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
+        let settings = creation.storage.and_then(crate::settings::Settings::load);
         let mut app = app::App::new(context, graphics, settings.unwrap_or_default(), desktop, launch);
         if let Some(cause) = restart::cause() {
             let message = format!("It had to, because {cause}. Any unsaved work is offered next.");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Ui, vec2};
 use pluck_core::format::printable;
 use pluck_core::objects::tight_bounds;
-use pluck_core::step::Step;
+use pluck_core::steps::{Convert, Move};
 use pluck_core::text::{counted, extent, file_name};
 use pluck_core::units::Convention;
 use pluck_core::workspace::{FileRequest, ImportSummary, Session, Workspace};
@@ -93,13 +93,13 @@ impl Notices {
             let hint = "Moves it to the middle of the scene. You can undo it";
             is_settled = ui.add(theme::primary_button("Bring it near")).on_hover_text(hint).clicked();
             if is_settled {
-                actions.extend([Action::Run(Step::Move(offset)), Verb::FrameAll.into()]);
+                actions.extend([Action::run(Move(offset)), Verb::FrameAll.into()]);
             }
         } else if let Some(from) = guess {
             let hint = "Scales and turns it from that. You can undo it";
             is_settled = ui.add(theme::primary_button("Apply")).on_hover_text(hint).clicked();
             if is_settled {
-                actions.push(Action::Run(Step::Convert { from, to: session.nameable_convention() }));
+                actions.push(Action::run(Convert { from, to: session.nameable_convention() }));
             }
         }
         if ui.button("Frame").clicked() {

@@ -2,14 +2,14 @@
 
 use glam::DVec3;
 use pluck_core::camera::Side;
-use pluck_core::document::Select;
-use pluck_core::face_set::Spread;
+use pluck_core::document::{Combine, Select};
 use pluck_core::format::printable;
 use pluck_core::geometry::Aabb;
 use pluck_core::node_kind::NodeKind;
 use pluck_core::ops::Solid;
 use pluck_core::scene::NodeId;
-use pluck_core::step::{Annotation, FaceStep, MeshStep, Step};
+use pluck_core::step::Step;
+use pluck_core::steps::{Add, Delete, GoToView, KeepCopy, Paste, Rotate, SelectBy, SetUnit};
 use pluck_core::text::{counted, triple};
 use pluck_core::workspace::{FileRequest, Lane, Purpose, Session};
 
@@ -17,7 +17,6 @@ use super::editor::Editor;
 use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
 use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
-use crate::settings::Switch;
 
 impl Editor {
     pub fn perform(&mut self, actions: Vec<Action>) {
@@ -63,6 +62,7 @@ impl Editor {
             Action::PickFaces(pick) => workspace.pick_faces(pick),
             Action::HoverFaces(request) => workspace.hover_faces(request),
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
+            Action::WantSearch(query) => workspace.session.want_search(query),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
             Action::FindClashes(request) => workspace.find_clashes(&request),
             Action::ShowClash { index, isolates } => self.show_clash(index, isolates),
@@ -73,7 +73,7 @@ impl Editor {
                 let scene = workspace.session.scene();
                 ids.retain(|&id| scene.contains(id));
                 if matches!(ids[..], [only] if workspace.session.kind_of(only) == NodeKind::View) {
-                    workspace.run_on(&ids, Step::Annotate(Annotation::View(None)));
+                    workspace.run_on(&ids, GoToView(None));
                 } else {
                     self.frame_nodes(&ids);
                 }
@@ -111,20 +111,46 @@ impl Editor {
 
     fn handle_verb(&mut self, verb: Verb) {
         // While points are being clicked, these keys take the last one back.
-        if matches!(verb, Verb::Delete | Verb::Undo) && self.viewport.take_back_point() {
+        if matches!(verb, Verb::Step("delete") | Verb::Undo) && self.viewport.take_back_point() {
             return;
         }
         let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
         if !state.allows(verb) {
             return;
         }
-        let placing = placing::step(verb, &state);
         if self.handle_on_faces(verb) {
             return;
         }
+        let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
+        let up = state.session.viewpoint.up;
+        match verb {
+            Verb::Step(text) => self.run_item(text, state.step_for(text)),
+            Verb::Nudge(way) => self.workspace.run(placing::nudge(way, &state)),
+            Verb::Turn(degrees) => {
+                self.workspace.run(Rotate { axis: up.unit(), degrees, about: state.about() })
+            }
+            Verb::LinearArray => self.workspace.run(placing::side_by_side(state.session)),
+            _ => self.handle_other_verb(verb),
+        }
+    }
+
+    /// Runs the step of a menu item, with what the window adds to a few of them.
+    fn run_item(&mut self, text: &str, step: Step) {
+        if text == "show all" {
+            self.workspace.isolate(false);
+        }
+        self.run_or_confirm(step);
+        // What can't be seen or clicked must not be what the next edit takes.
+        if matches!(text, "hide" | "lock") {
+            self.workspace.select(Vec::new(), Combine::Replace);
+        }
+    }
+
+    fn handle_other_verb(&mut self, verb: Verb) {
         let workspace = &mut self.workspace;
         let (session, up) = (&workspace.session, workspace.session.viewpoint.up);
         match verb {
+            Verb::Step(_) | Verb::Nudge(_) | Verb::Turn(_) | Verb::LinearArray => {}
             Verb::New => workspace.request(FileRequest::Open(Vec::new())),
             Verb::Open => workspace.request(FileRequest::Choose(Purpose::Open)),
             Verb::Import => workspace.request(FileRequest::Choose(Purpose::Import)),
@@ -143,7 +169,7 @@ impl Editor {
                 self.dialogs.open_export(session, &self.settings, verb == Verb::ExportSelection)
             }
             Verb::ConvertUnits => self.dialogs.open_conversion(session, self.notices.import_guess()),
-            Verb::SceneUnit(unit) => workspace.run(Step::Unit(unit)),
+            Verb::SceneUnit(unit) => workspace.run(SetUnit(unit)),
             Verb::Lengths(system) => self.settings.lengths = system,
             Verb::Palette => self.dialogs.open(Dialog::Palette(Default::default())),
             Verb::Shortcuts => self.dialogs.open(Dialog::Shortcuts),
@@ -152,14 +178,14 @@ impl Editor {
             Verb::Undo => self.undo(),
             Verb::Redo => workspace.redo(),
             Verb::Cut | Verb::Copy => {
-                workspace.run(Step::Copy);
+                workspace.run(KeepCopy);
                 // The desktop passes Ctrl+V on only while its own clipboard holds something.
                 self.copy_names();
                 if verb == Verb::Cut {
-                    self.run_or_confirm(Step::Delete);
+                    self.run_or_confirm(Delete);
                 }
             }
-            Verb::Paste => workspace.run(Step::Paste),
+            Verb::Paste => workspace.run(Paste),
             Verb::CopyNames => {
                 let count = self.copy_names();
                 self.notices.toast(format!("Copied {}", counted(count, "name")));
@@ -169,59 +195,26 @@ impl Editor {
             Verb::Rename => self.hierarchy.begin_rename(session.document()),
             Verb::Search => self.hierarchy.focus_search(),
             // Escape ends what a tool has begun first.
-            Verb::Select(Select::None) if self.viewport.cancel() => {}
-            Verb::Select(rule) => workspace.run(Step::SelectBy(rule)),
-
-            Verb::SameShape => self.run_on_meshes(MeshStep::SelectSameShape),
-            Verb::Doubles => self.select_doubles(),
+            Verb::SelectNone if self.viewport.cancel() => {}
+            Verb::SelectNone => workspace.select(Vec::new(), Combine::Replace),
+            Verb::SelectAll => workspace.run(SelectBy(Select::All)),
             Verb::Level(level) => self.set_level(level),
-            Verb::GrowFaces => self.run_on_meshes(MeshStep::SpreadFaces(Spread::Grow)),
-            Verb::ShrinkFaces => self.run_on_meshes(MeshStep::SpreadFaces(Spread::Shrink)),
-            Verb::SeparateFaces => self.run_on_meshes(MeshStep::Faces(FaceStep::Separate)),
-            Verb::Fix(fix) => self.fix(fix),
-            Verb::Instance => self.run_on_meshes(MeshStep::Instance),
-            Verb::Checks(tab) => self.toggle_checks(tab),
+
+            Verb::Crop => self.crop(),
             Verb::Add(solid) => self.add(solid),
-            Verb::Duplicate => workspace.run(Step::Duplicate),
-            Verb::Delete => self.run_or_confirm(Step::Delete),
-            Verb::Group => workspace.run(Step::Group(None)),
-            Verb::Ungroup => self.run_or_confirm(Step::Ungroup),
-            Verb::Drop => workspace.run(Step::Drop(Some(up))),
-            Verb::Nudge(_)
-            | Verb::Turn(_)
-            | Verb::Pivot(_)
-            | Verb::Align(..)
-            | Verb::Distribute { .. }
-            | Verb::Mirror(_)
-            | Verb::Centre
-            | Verb::LinearArray
-            | Verb::Replace => placing.into_iter().for_each(|step| workspace.run(step)),
             Verb::Measure(kind) => {
                 self.settings.measurement = kind;
                 self.viewport.set_tool(Tool::Measure);
             }
-            Verb::Remesh(operation) => self.run_or_confirm(Step::Remesh(operation)),
             Verb::AssignMaterial => {
-                self.settings.materials_panel = false;
+                self.settings.panels.remove("materials");
                 self.inspector.offer_materials();
             }
-            Verb::MergeMaterials => workspace.run(Step::MergeMaterials),
-            Verb::Join => self.run_or_confirm(Step::Join),
-            Verb::Hide | Verb::Lock => {
-                workspace.run(if verb == Verb::Hide { Step::Hide } else { Step::Lock });
-                // What can't be seen or clicked must not be what the next edit takes.
-                workspace.run(Step::SelectBy(Select::None));
-            }
-            Verb::ShowAll => {
-                workspace.isolate(false);
-                workspace.run(Step::ShowAll);
-            }
-            Verb::UnlockAll => workspace.run(Step::UnlockAll),
             Verb::Isolate => workspace.isolate(!workspace.session.scene().is_isolating()),
 
             Verb::Tool(tool) => self.set_tool(tool),
             Verb::Method(method) => self.settings.method = method,
-            Verb::Switch(Switch::List) => self.toggle_list(),
+            Verb::Panel(name) => self.settings.toggle_panel(name),
             Verb::Switch(switch) => self.settings.flip(switch),
             Verb::Mode(mode) => self.settings.mode = mode,
             Verb::LoadEnvironment => workspace.request(FileRequest::Choose(Purpose::Environment)),
@@ -254,7 +247,8 @@ impl Editor {
     }
 
     /// Asks first if the step must drop something.
-    pub(super) fn run_or_confirm(&mut self, step: Step) {
+    pub(super) fn run_or_confirm(&mut self, step: impl Into<Step>) {
+        let step = step.into();
         match self.workspace.losses(&step) {
             losses if losses.is_empty() => self.workspace.run(step),
             losses => self.dialogs.open(Dialog::Losses { step, losses }),
@@ -317,6 +311,6 @@ impl Editor {
         let foot = self.viewport.middle_point(session).unwrap_or(camera.target);
         let size = 10_f64.powf((camera.height_at(camera.eye.distance(foot)) / 10.0).log10().round());
         let lift = if solid == Solid::Plane { size / 1000.0 } else { size / 2.0 };
-        self.workspace.run(Step::Add { solid, at: foot + up.unit() * lift, size, up: Some(up) });
+        self.workspace.run(Add { solid, at: foot + up.unit() * lift, size, up: Some(up) });
     }
 }

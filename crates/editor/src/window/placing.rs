@@ -1,36 +1,18 @@
-//! The steps that the Place menu's items stand for, as the view and the settings make them.
+//! The steps of the Place menu's items that go by the view.
 
 use glam::DVec3;
-use pluck_core::step::{About, PivotPlace, Placing, Step};
+use pluck_core::steps::{Array, ArrayLayout, Move};
 use pluck_core::workspace::Session;
 
-use crate::action::{ActionContext, NudgeDirection, Verb};
+use crate::action::{ActionContext, NudgeDirection};
 
-/// `None` for a verb that places nothing.
-pub(super) fn step(verb: Verb, state: &ActionContext) -> Option<Step> {
-    let (session, up) = (state.session, state.session.viewpoint.up);
-    let placing = match verb {
-        Verb::Nudge(way) => {
-            return Some(Step::Move(axis_for(way, session) * state.snap_step(session.selected().pivot)));
-        }
-        Verb::Turn(degrees) => return Some(Step::Rotate { axis: up.unit(), degrees, about: state.about() }),
-        Verb::Pivot(PivotPlace::Bottom(_)) => Placing::Pivot(PivotPlace::Bottom(Some(up))),
-        Verb::Pivot(place) => Placing::Pivot(place),
-        Verb::Align(axis, side) => Placing::Align { axis, side },
-        Verb::Distribute { axis, by_gaps } => Placing::Distribute { axis, by_gaps },
-        Verb::Mirror(axis) => Placing::Mirror {
-            axis,
-            about: if state.settings.each_pivot { About::Pivots } else { About::Centre },
-        },
-        Verb::Centre => Placing::Centre,
-        Verb::LinearArray => Placing::Array {
-            count: 3,
-            offset: axis_for(NudgeDirection::Right, session) * session.selected().bounds.size(),
-        },
-        Verb::Replace => Placing::Replace { by: None, up: Some(up) },
-        _ => return None,
-    };
-    Some(Step::Place(placing))
+pub(super) fn nudge(way: NudgeDirection, state: &ActionContext) -> Move {
+    Move(axis_for(way, state.session) * state.snap_step(state.session.selected().pivot))
+}
+
+pub(super) fn side_by_side(session: &Session) -> Array {
+    let offset = axis_for(NudgeDirection::Right, session) * session.selected().bounds.size();
+    Array { count: 3, layout: ArrayLayout::Row(offset) }
 }
 
 /// The world's axis that shows most nearly that way.

@@ -246,15 +246,23 @@ fn the_saved_view_has_the_projects_camera_and_section() {
     use pluck_core::camera::{Camera, Section, Viewpoint};
     let folder = folder_with_squares();
     let mut model = pluck_core::format::read(&folder.path().join("a.obj"), &Default::default()).unwrap();
-    let mut viewpoint = Viewpoint::default();
-    viewpoint.camera = Camera::looking_at([0.5, 0.25, 4.0].into(), [0.5, 0.25, 0.0].into());
-    viewpoint.cut = Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
-        axis: pluck_core::geometry::Axis::Z,
-        position: 0.5,
-        keep_above: false,
-    })));
+    let viewpoint = Viewpoint {
+        camera: Camera::looking_at([0.5, 0.25, 4.0].into(), [0.5, 0.25, 0.0].into()),
+        cut: Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
+            axis: pluck_core::geometry::Axis::Z,
+            position: 0.5,
+            keep_above: false,
+        }))),
+        ..Viewpoint::default()
+    };
     model.viewpoint = Some(viewpoint);
-    pluck_core::format::write(&model, &folder.path().join("a.pluck"), &Default::default()).unwrap();
+    pluck_core::format::write(
+        &model,
+        &folder.path().join("a.pluck"),
+        &Default::default(),
+        &Default::default(),
+    )
+    .unwrap();
     assert_eq!(run(pluck(folder.path(), "edit a.pluck -o a.pluck --do #")).0, 0, "an edit keeps the view");
 
     let hit = |flags: &str| {

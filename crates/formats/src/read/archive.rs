@@ -10,13 +10,8 @@ use super::sniff::{self, USD_ENDINGS};
 use super::storage::Storage;
 use super::zip_archive::ZipArchive;
 use super::{Source, collada, foreign, guard, io_error, read_from, three_mf};
-use crate::Error;
+use crate::{Error, READ_ENDINGS};
 
-/// The endings of models, from the formats that keep the most to those that keep the least.
-const BY_PREFERENCE: &[&str] = &[
-    "ifc", "ifczip", "glb", "gltf", "usdz", "fbx", "usd", "usda", "usdc", "dae", "kmz", "zae", "3mf", "obj",
-    "ply", "laz", "las", "stl",
-];
 /// How many other models a problem names.
 const NAMED: usize = 5;
 
@@ -47,7 +42,7 @@ pub(super) fn storage_for(path: &Path) -> io::Result<Storage> {
     Ok(storage)
 }
 
-pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let zip = source.storage.mount_opened(source.path, input, source.size);
     let zip = zip.map_err(|error| io_error(source.path, &error))?;
     let storage = &source.storage.confined();
@@ -83,7 +78,8 @@ pub(super) fn first_usd_layer(zip: &ZipArchive) -> Option<&Path> {
 /// The entries that are models, the likeliest first. Without any, those that are archives.
 pub(super) fn candidates(storage: &Storage, zip: &ZipArchive) -> Vec<PathBuf> {
     let entries = zip.files();
-    let rank = |entry: &Path| BY_PREFERENCE.iter().position(|&known| known == files::ending(entry));
+    let models = || READ_ENDINGS.iter().filter(|ending| !["pluck", "zip"].contains(ending));
+    let rank = |entry: &Path| models().position(|&known| known == files::ending(entry));
     let mut models: Vec<_> = entries.iter().copied().filter(|entry| rank(entry).is_some()).collect();
     if models.is_empty() {
         models = entries.into_iter().filter(|entry| files::ending(entry) == "zip").collect();

@@ -8,7 +8,7 @@ use super::{Source, io_error};
 use crate::Error;
 
 /// Small enough that a block and what is parsed from it stay in a core's cache.
-pub(super) const BLOCK_SIZE: usize = 256 << 10;
+pub(crate) const BLOCK_SIZE: usize = 256 << 10;
 
 pub(super) struct Blocks<R> {
     input: R,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The byte order mark of UTF-8.
@@ -17,7 +17,7 @@ pub(super) fn narrowed<'a>(input: impl Read + Send + 'a, head: &[u8]) -> Box<dyn
     }
 }
 
-/// The same for text in memory, which also loses its byte order mark.
+/// Turns UTF-16 into UTF-8, and drops any byte order mark.
 pub(super) fn narrowed_bytes(bytes: &[u8]) -> Cow<'_, [u8]> {
     match wide_encoding(bytes) {
         Some(wide) => Cow::Owned(wide.decode_with_bom_removal(bytes).0.into_owned().into_bytes()),
@@ -52,39 +52,20 @@ pub(super) struct Charset(&'static Encoding);
 impl Charset {
     /// Judges from all the names together, since one alone says little.
     pub(super) fn guess<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        let legacy: Vec<_> =
-            names.into_iter().filter(|name| str::from_utf8(name).is_err()).take(2000).collect();
-        if legacy.is_empty() {
-            return Self(WINDOWS_1252);
-        }
         let mut detector = chardetng::EncodingDetector::new();
-        for name in &legacy {
+        for name in names.into_iter().filter(|name| str::from_utf8(name).is_err()).take(2000) {
             detector.feed(&name[..name.len().min(256)], false);
             detector.feed(b" ", false);
         }
-        let detected = detector.guess(None, false);
-        // A few accents are too little for the detector, and Western names are the likeliest.
-        let accents = legacy.iter().flat_map(|name| name.iter()).filter(|byte| !byte.is_ascii()).count();
-        let other_latin = accents >= 8 && [WINDOWS_1250, WINDOWS_1254, WINDOWS_1257].contains(&detected);
-        Self(if legacy.iter().all(|name| looks_latin(name)) && !other_latin {
-            WINDOWS_1252
-        } else {
-            detected
-        })
+        Self(detector.guess(None, false))
+    }
+
+    /// The code page that a file states. Many state UTF-8 and hold their author's, so that is no answer.
+    pub(super) fn named(label: &[u8]) -> Option<Self> {
+        Encoding::for_label(label).filter(|encoding| encoding.output_encoding() != UTF_8).map(Self)
     }
 
     pub(super) fn decode(self, name: &[u8]) -> Cow<'_, str> {
         str::from_utf8(name).map_or_else(|_| self.0.decode_without_bom_handling(name).0, Cow::Borrowed)
     }
-}
-
-/// Whether the bytes past ASCII are lone signs, or accented letters within ASCII words.
-fn looks_latin(name: &[u8]) -> bool {
-    name.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic()).all(|word| {
-        word.split(u8::is_ascii).all(|run| match run {
-            [] | [0x80 | 0x8a | 0x8e | 0x92 | 0x96 | 0x9a | 0x9c | 0x9e | 0xa0..=0xff] => true,
-            [0xc0..=0xff, 0xc0..=0xff] => word.len() > 2,
-            _ => false,
-        })
-    })
 }

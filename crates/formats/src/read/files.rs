@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::paths::without_dots;
 
 /// An open file, or an archive's entry.
-pub(super) enum Input {
+pub(crate) enum Input {
     File(File),
     Memory(Cursor<Vec<u8>>),
 }

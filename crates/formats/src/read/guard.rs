@@ -33,7 +33,7 @@ fn pool() -> Result<&'static ThreadPool, &'static ThreadPoolBuildError> {
 }
 
 /// Runs `read`, and all the parallel work that it starts, on the readers' own threads.
-pub(super) fn run(
+pub(crate) fn run(
     source: &Source,
     read: impl FnOnce() -> Result<Model, Error> + Send,
 ) -> Result<Model, Error> {

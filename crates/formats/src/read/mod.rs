@@ -1,43 +1,43 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
 
-mod archive;
-mod blocks;
+pub(crate) mod archive;
+pub(crate) mod blocks;
 mod builder;
 mod charset;
-mod collada;
+pub(crate) mod collada;
 mod colors;
 #[cfg(feature = "fbx")]
-mod fbx;
-mod files;
+pub(crate) mod fbx;
+pub(crate) mod files;
 mod foreign;
-mod gltf;
-mod guard;
+pub(crate) mod gltf;
+pub(crate) mod guard;
 #[cfg(feature = "ifc")]
-mod ifc;
+pub(crate) mod ifc;
 #[cfg(feature = "las")]
-mod las;
+pub(crate) mod las;
 mod last_line;
 mod lights_and_cameras;
 mod limits;
 mod lookup;
 mod mtl;
 mod number;
-mod obj;
+pub(crate) mod obj;
 mod partial;
-mod ply;
+pub(crate) mod ply;
 mod polygons;
 mod problems;
 mod reach;
 mod renumber;
-mod sniff;
-mod stl;
+pub(crate) mod sniff;
+pub(crate) mod stl;
 mod storage;
 mod text;
 mod textures;
 mod three_mf;
 mod up;
 #[cfg(feature = "usd")]
-mod usd;
+pub(crate) mod usd;
 mod xml;
 mod zeros;
 mod zip_archive;
@@ -57,15 +57,9 @@ use pluck_model::model::{FileRead, Model, Stamp};
 
 use self::files::Input;
 use self::problems::Problems;
-use self::sniff::Format;
 use self::storage::Storage;
 use super::{Error, ErrorKind, Progress};
-
-/// The file endings that [`read`] knows, in lower case.
-pub const READ_ENDINGS: &[&str] = &[
-    "obj", "gltf", "glb", "stl", "ply", "pluck", "fbx", "ifc", "ifczip", "3mf", "dae", "kmz", "zae", "usd",
-    "usda", "usdc", "usdz", "las", "laz", "zip",
-];
+use crate::table::FileType;
 
 /// Reads a model with its materials and textures, on all cores.
 ///
@@ -100,39 +94,18 @@ fn read_from(storage: &Storage, path: &Path, progress: &Progress) -> Result<Mode
     let head = head_of(&mut input).map_err(|error| io_error(path, &error))?;
     progress.count_bytes_opened(size);
     let source = &Source { path, size, head: &head, progress, storage };
-    match sniff::format_of(source)? {
-        Format::Obj => obj::read(input, source, blocks::BLOCK_SIZE),
-        Format::Gltf => gltf::read(input, source),
-        Format::Stl => stl::read(input, source),
-        Format::Ply => ply::read(input, source),
-        Format::Project => super::project::read(path, progress),
-        Format::Archive => archive::read(input, source),
-        Format::Collada => guard::run(source, || collada::read(input, source)),
-        #[cfg(feature = "fbx")]
-        Format::Fbx => guard::run(source, || fbx::read(input, source)),
-        #[cfg(feature = "ifc")]
-        Format::Ifc => guard::run(source, || ifc::read(input, source)),
-        #[cfg(feature = "las")]
-        Format::Las => guard::run(source, || las::read(input, source)),
-        #[cfg(feature = "usd")]
-        Format::Usd => guard::run(source, || usd::read(input, source)),
-        #[allow(unreachable_patterns)]
-        format => {
-            let feature = format!("{format:?}").to_lowercase();
-            let message = format!("this build can't read it: pluck-core lacks the feature \"{feature}\"");
-            Err(source.error(ErrorKind::Unsupported, message))
-        }
-    }
+    let kind = FileType::with_ending(sniff::true_ending(source)?).expect("it is an ending of the table");
+    (kind.read)(input, source)
 }
 
 /// The file that is being read.
-struct Source<'a> {
-    path: &'a Path,
+pub(crate) struct Source<'a> {
+    pub path: &'a Path,
     /// Its length in bytes when it was opened.
     size: u64,
     /// Its first bytes.
     head: &'a [u8],
-    progress: &'a Progress,
+    pub progress: &'a Progress,
     /// Where its side files are.
     storage: &'a Storage,
 }
@@ -146,7 +119,7 @@ impl Source<'_> {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
+    pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
         Error::new(kind, self.path, message)
     }
 

@@ -4,43 +4,16 @@ use memchr::memmem;
 
 use super::{Source, charset, files, foreign};
 use crate::Error;
+use crate::table::{FILE_TYPES, FileType};
 
 /// How many bytes are looked at.
 pub(super) const HEAD_SIZE: usize = 4096;
 
 pub(super) const USD_ENDINGS: &[&str] = &["usd", "usda", "usdc"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
-    Obj,
-    Gltf,
-    Stl,
-    Ply,
-    Project,
-    Archive,
-    Collada,
-    Fbx,
-    Ifc,
-    Las,
-    Usd,
-}
-
-/// The reader to use, or a refusal that says what the file seems to be.
-pub(super) fn format_of(source: &Source) -> Result<Format, Error> {
-    let by_ending = match &*files::ending(source.path) {
-        "obj" => Some(Format::Obj),
-        "gltf" | "glb" => Some(Format::Gltf),
-        "stl" => Some(Format::Stl),
-        "ply" => Some(Format::Ply),
-        "pluck" => Some(Format::Project),
-        "zip" | "3mf" | "kmz" | "zae" | "usdz" | "ifczip" => Some(Format::Archive),
-        "dae" => Some(Format::Collada),
-        "fbx" => Some(Format::Fbx),
-        "ifc" => Some(Format::Ifc),
-        "las" | "laz" => Some(Format::Las),
-        ending if USD_ENDINGS.contains(&ending) => Some(Format::Usd),
-        _ => None,
-    };
+/// The ending whose reader suits the file, or a refusal that says what the file seems to be.
+pub(super) fn true_ending(source: &Source) -> Result<&'static str, Error> {
+    let by_ending = FileType::with_ending(&files::ending(source.path)).map(|kind| kind.endings[0]);
     let text = charset::narrowed_bytes(source.head);
     let text = text.trim_ascii_start();
     if source.size == 0 {
@@ -51,34 +24,34 @@ pub(super) fn format_of(source: &Source) -> Result<Format, Error> {
             source.invalid("it starts with nothing but zero bytes; it seems to be an unfinished download")
         );
     }
-    if let Some(format) = by_content(source, text) {
-        return Ok(format);
+    // The header of a binary STL may hold anything.
+    if fits_binary_stl(source) {
+        return Ok("stl");
+    }
+    if let Some(kind) = FILE_TYPES.iter().find(|kind| (kind.has_signature)(text)) {
+        return Ok(kind.endings[0]);
     }
     let seems = |what: &str| Err(source.invalid(format!("it seems to be {what}")));
     let is_pointer = text.starts_with(b"version https://git-lfs") || text.starts_with(b"/annex/");
     let by_name = foreign::by_ending(source.path).filter(|_| !is_pointer);
     match (by_ending, by_name.or_else(|| foreign::by_content(source.head))) {
-        (Some(Format::Project), _) if source.storage.is_confined() => {
+        (Some("pluck"), _) if source.storage.is_confined() => {
             Err(source.invalid("a project can't be opened inside an archive; unpack it first"))
         }
-        (Some(Format::Project), _) if source.head.starts_with(b"PK") => Ok(Format::Project),
-        _ if is_zip(source.head) => Ok(Format::Archive),
+        (Some("pluck"), _) if source.head.starts_with(b"PK") => Ok("pluck"),
+        _ if is_zip(source.head) => Ok("zip"),
         // A long comment may come before what tells these.
-        (Some(Format::Ifc), _) if text.starts_with(b"ISO-10303-21") && !contains(text, "file_schema") => {
-            Ok(Format::Ifc)
-        }
-        (Some(Format::Collada), _) if text.starts_with(b"<") && !contains(text, "<html") => {
-            Ok(Format::Collada)
-        }
+        (Some("ifc"), _) if text.starts_with(b"ISO-10303-21") && !contains(text, "file_schema") => Ok("ifc"),
+        (Some("dae"), _) if text.starts_with(b"<") && !contains(text, "<html") => Ok("dae"),
         (_, Some(what)) => seems(what),
-        (Some(Format::Obj) | None, _) if is_compiled(source.head) => {
+        (Some("obj") | None, _) if is_compiled(source.head) => {
             seems("a compiler's object file (COFF), not a 3D model")
         }
-        (Some(Format::Obj) | None, _) if is_binary(text) => {
+        (Some("obj") | None, _) if is_binary(text) => {
             seems("binary data in a format that Pluck doesn't read; export it as glTF, FBX or OBJ")
         }
-        (None, _) if text.starts_with(b"{") && contains(text, "\"asset\"") => Ok(Format::Gltf),
-        (format, _) => Ok(format.unwrap_or(Format::Obj)),
+        (None, _) if text.starts_with(b"{") && contains(text, "\"asset\"") => Ok("gltf"),
+        (format, _) => Ok(format.unwrap_or("obj")),
     }
 }
 
@@ -111,39 +84,25 @@ pub(super) fn is_binary(head: &[u8]) -> bool {
     controls * 16 > end
 }
 
-fn by_content(source: &Source, text: &[u8]) -> Option<Format> {
-    let first_word = text.split(u8::is_ascii_whitespace).next().unwrap_or_default();
-    if fits_binary_stl(source) || (first_word.eq_ignore_ascii_case(b"solid") && contains(text, "facet")) {
-        Some(Format::Stl)
-    } else if source.head.starts_with(b"glTF") {
-        Some(Format::Gltf)
-    } else if source.head.starts_with(b"Kaydara FBX") || text.starts_with(b"; FBX") {
-        Some(Format::Fbx)
-    } else if is_usd(source.head) {
-        Some(Format::Usd)
-    } else if source.head.starts_with(b"LASF") {
-        Some(Format::Las)
-    } else if text.starts_with(b"ISO-10303-21") && names_ifc_schema(text) {
-        Some(Format::Ifc)
-    } else if text.starts_with(b"<") && contains(text, "<collada") {
-        Some(Format::Collada)
-    } else {
-        first_word.eq_ignore_ascii_case(b"ply").then_some(Format::Ply)
-    }
+pub(crate) fn starts_with_word(text: &[u8], word: &str) -> bool {
+    text.split(u8::is_ascii_whitespace)
+        .next()
+        .is_some_and(|first| first.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 pub(super) fn is_zip(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
 }
 
-pub(super) fn is_usd(head: &[u8]) -> bool {
+pub(crate) fn is_usd(head: &[u8]) -> bool {
     head.starts_with(b"PXR-USDC") || head.strip_prefix(charset::BOM).unwrap_or(head).starts_with(b"#usda")
 }
 
 /// IFC and STEP differ only in their schemas.
-fn names_ifc_schema(text: &[u8]) -> bool {
+pub(crate) fn is_ifc(text: &[u8]) -> bool {
     let mut statements = text.split(|&byte| byte == b';');
-    statements.any(|statement| contains(statement, "file_schema") && contains(statement, "'ifc"))
+    text.starts_with(b"ISO-10303-21")
+        && statements.any(|statement| contains(statement, "file_schema") && contains(statement, "'ifc"))
 }
 
 fn is_compiled(head: &[u8]) -> bool {
@@ -151,6 +110,6 @@ fn is_compiled(head: &[u8]) -> bool {
     machine && head.contains(&0)
 }
 
-pub(super) fn contains(text: &[u8], lower_case_word: &str) -> bool {
+pub(crate) fn contains(text: &[u8], lower_case_word: &str) -> bool {
     memmem::find(&text.to_ascii_lowercase(), lower_case_word.as_bytes()).is_some()
 }

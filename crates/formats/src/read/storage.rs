@@ -138,7 +138,7 @@ impl Storage {
         }
     }
 
-    /// The same for every path to one file.
+    /// Every path to one file gives the same one.
     pub(super) fn identity(&self, path: &Path) -> PathBuf {
         match self.place_of(path) {
             Place::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),

@@ -20,7 +20,7 @@ pub fn fixed_convention(ending: &str) -> Option<Convention> {
     }
 }
 
-/// The same, or else what other programs take the format to be in, if they agree on that.
+/// The unit and up axis that the format fixes, or else those that other programs assume, if they agree on that.
 pub fn usual_convention(ending: &str) -> Option<Convention> {
     fixed_convention(ending).or((ending == "stl").then_some(FOR_PRINTING))
 }

@@ -3,14 +3,14 @@
 mod conventions;
 mod editing_aids;
 mod export;
-mod gltf;
-mod obj;
+pub(crate) mod gltf;
+pub(crate) mod obj;
 mod options;
 mod plain_meshes;
-mod ply;
+pub(crate) mod ply;
 mod side_files;
-mod stl;
-mod three_mf;
+pub(crate) mod stl;
+pub(crate) mod three_mf;
 
 pub use conventions::{fixed_convention, usual_convention};
 pub use options::{ExportOptions, TextureFormat};
@@ -22,10 +22,8 @@ use pluck_model::component::GltfFile;
 use pluck_model::model::{FileRead, Model};
 
 use super::output::{Job, Staged};
+use super::table::{FileType, WRITE_ENDINGS};
 use super::{Error, ErrorKind, Progress, project};
-
-/// The endings that [`write()`] knows, in lower case.
-pub const WRITE_ENDINGS: &[&str] = &["pluck", "obj", "glb", "gltf", "stl", "3mf", "ply"];
 
 /// Saves or exports `model`, in the format that the ending of `path` names.
 ///
@@ -35,12 +33,7 @@ pub const WRITE_ENDINGS: &[&str] = &["pluck", "obj", "glb", "gltf", "stl", "3mf"
 ///
 /// Whatever is at `path` is replaced; [`Originals`](super::Originals) tells whether that is safe.
 /// After a failure or a crash, a file that was at `path` is as it was.
-pub fn write(model: &Model, path: &Path, progress: &Progress) -> Result<Written, Error> {
-    write_with(model, path, &ExportOptions::default(), progress)
-}
-
-/// The same with options.
-pub fn write_with(
+pub fn write(
     model: &Model,
     path: &Path,
     options: &ExportOptions,
@@ -49,7 +42,7 @@ pub fn write_with(
     run(model, path, options, Mode::Write, progress)
 }
 
-/// What [`write_with`] would lose and how large its files would be, without touching the disk.
+/// What [`write()`] would lose and how large its files would be, without touching the disk.
 /// It takes nearly as long. A project loses nothing, and its sizes are given as zero.
 pub fn preview(
     model: &Model,
@@ -61,7 +54,7 @@ pub fn preview(
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+pub(crate) enum Mode {
     Write,
     Preview,
 }
@@ -76,9 +69,10 @@ fn run(
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let unsupported = |message: &str| Err(Error::new(ErrorKind::Unsupported, path, message));
     if !WRITE_ENDINGS.contains(&&*ending) {
-        return unsupported(
-            "the name must end in .gltf, .stl, .3mf, .ply, .pluck, .obj or .glb, which are the formats that Pluck writes",
-        );
+        let endings = WRITE_ENDINGS.join(", .");
+        return unsupported(&format!(
+            "the name must end in one of the formats that Pluck writes: .{endings}"
+        ));
     }
     if options.shrinks() && !ending.starts_with("gl") {
         return unsupported("texture options and compression are for .glb and .gltf only");
@@ -92,23 +86,15 @@ fn run(
         return unsupported(cause);
     }
     let mut job = Job::new(path, progress);
-    if ending == "pluck" {
+    let Some(write) = FileType::with_ending(&ending).and_then(|kind| kind.write) else {
         job.run(|job| if mode == Mode::Write { project::write(model, job) } else { Ok(()) })?;
         return Ok(Written { notes: job.notes(), ..Written::default() });
-    }
+    };
     note_what_readers_left_out(model, &mut job);
     let mut model = conventions::converted(model, &ending, options, &mut job);
     editing_aids::leave_out(&mut model, &mut job);
     let model = &*model;
-    let write = |job: &mut Job| match &*ending {
-        "obj" => obj::write(model, mode, job),
-        "glb" => gltf::write_glb(model, options, mode, job),
-        "gltf" => gltf::write_gltf(model, options, mode, job),
-        "stl" => stl::write(model, mode, job),
-        "3mf" => three_mf::write(model, mode, job),
-        _ => ply::write(model, mode, job),
-    };
-    let sizes = job.run(|job| until_names_are_free(|| write(job)))?;
+    let sizes = job.run(|job| until_names_are_free(|| write(model, options, mode, job)))?;
     let hidden_objects = export::count_hidden(model, ending.starts_with("gl"));
     Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects, sizes })
 }

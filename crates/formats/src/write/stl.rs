@@ -13,7 +13,7 @@ use crate::output::Job;
 const HEADER_BYTES: u64 = 84;
 const TRIANGLE_BYTES: u64 = 50;
 
-pub(super) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let mut export = Export::of_visible(model, job)?;
     if !(model.is_from("stl") && Object::all_of(&export).into_iter().all(fits_single_precision)) {
         plain_meshes::bring_near_origin(&mut export, job);

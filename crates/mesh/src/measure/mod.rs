@@ -18,7 +18,6 @@ const LEAF: usize = 4;
 /// A mesh at its place in the world.
 #[derive(Clone, Debug)]
 pub struct PlacedMesh {
-    /// The mesh.
     pub mesh: Arc<Mesh>,
     /// Takes its space to the world.
     pub world: DAffine3,

@@ -83,6 +83,10 @@ impl Array {
     }
 
     /// The number of vectors.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     pub fn len(&self) -> usize {
         self.values.len().checked_div(self.width).unwrap_or(0)
     }

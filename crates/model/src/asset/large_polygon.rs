@@ -16,7 +16,7 @@ pub(super) fn triangulate(outline: &[DVec2], out: &mut Vec<u32>) {
     triangulate_within(outline, &edges, out);
 }
 
-/// The same for what is to the left of any edges between `points`.
+/// Triangulates what is to the left of any edges between `points`.
 pub fn triangulate_within(points: &[DVec2], edges: &[[usize; 2]], out: &mut Vec<u32>) {
     let (vertices, edges) = distinct_vertices_and_edges(points, edges);
     let corner_pairs: FxHashSet<_> = edges.iter().map(|edge| edge.map(|end| vertices[end].corner)).collect();

@@ -21,7 +21,6 @@ pub enum MaterialChange {
     DoubleSided(bool),
     /// Whether its colour is shown as it is.
     Unlit(bool),
-    /// Its name.
     Name(String),
     /// The image of a map, or with `None` no map. A map that was there keeps its place on the
     /// surface. For a new one, a factor that would hide it is raised.

@@ -28,7 +28,7 @@ impl OpenEdges {
         edges
     }
 
-    /// The same, but the edges at a T-junction count as open.
+    /// The mesh's open edges, among which those at T-junctions count too.
     pub fn with_junctions(mesh: &Mesh) -> Self {
         let data = mesh.data();
         let mut vertex_of = weld::first_occurrences(&data.positions);

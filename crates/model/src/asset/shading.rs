@@ -21,7 +21,6 @@ const END: u32 = u32::MAX;
 /// A mesh's vertices for drawing. Vertex `i` lies at position `i`; further variants follow.
 #[derive(Clone, Debug)]
 pub struct ShadedMesh {
-    /// The vertices.
     pub vertices: Vec<ShadedVertex>,
     /// Empty when every corner uses the vertex of its position.
     corner_vertices: Vec<u32>,

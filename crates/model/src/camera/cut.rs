@@ -44,7 +44,7 @@ impl Cut {
         Self { shape, is_filled: true }
     }
 
-    /// The same with another shape.
+    /// This cut with another shape.
     pub fn with_shape(self, shape: CutShape) -> Self {
         Self { shape, ..self }
     }
@@ -83,7 +83,7 @@ impl Cut {
         if let CutShape::Axis(section) = self.shape { Some(section) } else { None }
     }
 
-    /// The same after the scene has been through `transform`. A box that is turned grows.
+    /// This cut after the scene has been through `transform`. A box that is turned grows.
     pub fn transformed(self, transform: &DAffine3) -> Self {
         let Some(inverse) = inverse_of(transform).filter(|_| *transform != DAffine3::IDENTITY) else {
             return self;

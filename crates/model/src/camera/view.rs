@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, UVec2};
 
-use super::{Camera, Cut, CutShape, Section};
+use super::{Camera, Cut, Section};
 use crate::geometry::{Aabb, Frustum, Plane, Ray};
 
 /// A camera in front of a grid of pixels. Drawing and every way of picking go through one of these.
@@ -45,22 +45,16 @@ impl View {
         Self { near, ..self }
     }
 
-    /// The same view, cut by a section plane that fills nothing.
-    pub fn with_section(self, section: Option<Section>) -> Self {
-        self.with_cut(section.map(|section| Cut { shape: CutShape::Axis(section), is_filled: false }))
-    }
-
-    /// The same view, with a section of any shape.
+    /// This view with another section, or with none.
     pub fn with_cut(self, cut: Option<Cut>) -> Self {
         Self { cut, ..self }
     }
 
-    /// The same view on a screen with this many pixels to a point.
+    /// This view on a screen with this many pixels to a point.
     pub fn with_scale_factor(self, scale_factor: f64) -> Self {
         Self { scale_factor, ..self }
     }
 
-    /// The camera.
     pub fn camera(&self) -> &Camera {
         &self.camera
     }

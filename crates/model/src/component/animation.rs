@@ -45,7 +45,7 @@ impl NodeTrs {
         DAffine3::from_scale_rotation_translation(self.scale, self.unit_rotation(), self.translation)
     }
 
-    /// The same with a tiny scale in place of zero. Keyframes often grow a node from nothing, and a
+    /// The transform with a tiny scale in place of zero. Keyframes often grow a node from nothing, and a
     /// flat transform could not record how it is turned and scaled.
     pub fn unflattened(&self) -> DAffine3 {
         let scale =

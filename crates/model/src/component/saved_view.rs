@@ -9,7 +9,6 @@ use crate::node_id::NodeId;
 /// A way of looking at the scene, under its node's name. It is in that node's space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedView {
-    /// The camera.
     pub camera: Camera,
     /// The section, if one is on.
     pub cut: Option<Cut>,

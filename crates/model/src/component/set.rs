@@ -31,7 +31,7 @@ impl Components {
         self.insert_any(Arc::new(component));
     }
 
-    /// The same for a value that other nodes have too.
+    /// Adds a component that other nodes have too, in place of any of its type.
     pub fn insert_shared<C: Component>(&mut self, component: Arc<C>) {
         self.insert_any(component);
     }

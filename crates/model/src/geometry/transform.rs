@@ -38,7 +38,7 @@ impl Trs {
         Self::with_signs(transform, pivot, None)
     }
 
-    /// The same, with these signs for the scale if they can give that transform.
+    /// The parts of a transform, with these signs for the scale if they can give that transform.
     pub fn with_signs(transform: &DAffine3, pivot: DVec3, signs: Option<DVec3>) -> Self {
         let linear = transform.matrix3;
         let is_mirrored = linear.determinant() < 0.0;

@@ -206,7 +206,7 @@ impl Mirror {
         (1..).zip(&self.objects)
     }
 
-    /// The same without the deleted ones.
+    /// The objects that have not been deleted, with their indices.
     pub fn live_objects(&self) -> impl Iterator<Item = (u32, &Object)> {
         self.objects().filter(|(_, object)| object.in_scene)
     }

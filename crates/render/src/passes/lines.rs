@@ -175,11 +175,11 @@ impl Sketch {
 pub(crate) enum DepthMode {
     /// What is in front of the scene.
     InFront,
-    /// The same, less what the section plane cuts away.
+    /// The part in front of the scene, less what the section plane cuts away.
     InFrontAndCut,
     /// What is behind the scene, faintly.
     Behind,
-    /// The same but fainter, less what the section plane cuts away.
+    /// The part behind the scene, faintly, less what the section plane cuts away.
     BehindAndCut,
     /// All of it.
     Everywhere,

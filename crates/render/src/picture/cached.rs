@@ -13,7 +13,7 @@ impl<K: PartialEq, V> Cached<K, V> {
         &self.0.get_or_insert_with(|| (key, make())).1
     }
 
-    /// The same if there is a key. Without one, the value is let go.
+    /// The value for `key`, which `make` gives if it is new. Without a key, the value is let go.
     pub fn get_if(&mut self, key: Option<K>, make: impl FnOnce() -> V) -> Option<&V> {
         self.0.take_if(|_| key.is_none());
         Some(self.get(key?, make))

@@ -129,14 +129,9 @@ impl Renderer {
         std::mem::take(&mut self.problems)
     }
 
-    /// Has the driver compile the usual shaders now, by drawing a stand-in. On a software adapter that
+    /// Has the driver compile the shaders of `frame`, by drawing a stand-in. On a software adapter that
     /// takes longer than reading most files, so it pays to call this while one is being read.
-    pub fn warm_up(&mut self) {
-        self.warm_up_for(&Frame { ground: Some(0.0), ..Frame::default() });
-    }
-
-    /// The same for the shaders that `frame` needs.
-    pub fn warm_up_for(&mut self, frame: &Frame) {
+    pub fn warm_up(&mut self, frame: &Frame) {
         let cube = Shape::new(Arc::new(Solid::Cube.mesh(UpAxis::Y)), []);
         let document = Document::new(Model::of(vec![Node::new("", None, Some(cube))]));
         let view = View::new(Camera::default(), UVec2::splat(32), document.scene().bounds());

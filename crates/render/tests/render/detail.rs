@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec2, DVec3, UVec2, Vec2};
 use image::RgbaImage;
 use pluck_core::asset::{CornerIndices, Element, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_core::geometry::Axis;
 use pluck_core::model::Node;
 use pluck_core::ops::{self, Solid};
@@ -65,8 +65,10 @@ fn town(side: u32, offset: DVec3) -> Vec<Node> {
 }
 
 fn cloud(side: u32) -> Node {
-    let mut data = MeshData::default();
-    data.positions = (0..side).flat_map(|z| (0..side).map(move |x| hill(x, z, side))).collect();
+    let mut data = MeshData {
+        positions: (0..side).flat_map(|z| (0..side).map(move |x| hill(x, z, side))).collect(),
+        ..MeshData::default()
+    };
     let color = |at: &DVec3| if at.x < 0.0 { [0.9, 0.1, 0.1, 1.0] } else { [0.1, 0.1, 0.9, 1.0] };
     data.colors = data.positions.iter().map(color).collect();
     data.points.push(Element { material: 0, positions: (0..side * side).collect() });
@@ -82,9 +84,7 @@ fn whole_view(document: &Document) -> View {
 }
 
 fn without_contours() -> Frame {
-    let mut frame = Frame::default();
-    frame.hide_contours = true;
-    frame
+    Frame { hide_contours: true, ..Frame::default() }
 }
 
 /// Once all objects are uploaded and all levels built.
@@ -146,7 +146,9 @@ fn the_resting_picture_equals_the_one_without_levels_of_detail() {
         frame.mode = mode;
         let mut camera = *whole_view(&document).camera();
         document.select([find(document.scene(), "terrain")], Combine::Replace);
-        document.execute(Command::Transform(DAffine3::from_translation(vector(&mut rng, 1.0)))).unwrap();
+        document
+            .execute(document.plan_transform("Move", DAffine3::from_translation(vector(&mut rng, 1.0))))
+            .unwrap();
         // A picture that is given up, with its shadows half drawn, must leave nothing behind.
         for _ in 0..2 {
             window.refine(document.scene(), &view_of(&document, camera), &frame, detail(2000));
@@ -265,15 +267,19 @@ fn no_building_blinks_out_and_boxes_follow_edits() {
     };
     assert_eq!(colors_in_the_sky(&document, view), [false, false]);
     document.select([lifted], Combine::Replace);
-    document.execute(Command::Transform(DAffine3::from_translation(sky - place(&document, lifted)))).unwrap();
+    document
+        .execute(document.plan_transform("Move", DAffine3::from_translation(sky - place(&document, lifted))))
+        .unwrap();
     assert_eq!(colors_in_the_sky(&document, view), [true, false]);
-    document.execute(Command::SetColor(None, [0.1, 0.9, 0.1])).unwrap();
+    document.execute(plan_color(&document, [0.1, 0.9, 0.1])).unwrap();
     assert_eq!(colors_in_the_sky(&document, view), [false, true]);
     let below = Section { axis: Axis::Y, position: 30.0, keep_above: false };
-    assert_eq!(colors_in_the_sky(&document, view.with_section(Some(below))), [false, false]);
-    for command in [Command::SetHidden(vec![lifted], true), Command::Delete] {
+    assert_eq!(colors_in_the_sky(&document, view.with_cut(Some(open_cut(below)))), [false, false]);
+    for hides in [true, false] {
         document.select([lifted], Combine::Replace);
-        document.execute(command).unwrap();
+        document
+            .execute(if hides { document.plan_hidden(vec![lifted], true) } else { document.plan_delete() })
+            .unwrap();
         assert_eq!(colors_in_the_sky(&document, view), [false, false]);
         document.undo();
         assert_eq!(colors_in_the_sky(&document, view), [false, true]);
@@ -359,8 +365,8 @@ fn many_new_objects_are_uploaded_over_several_drafts_unless_a_pick_needs_them() 
     let (mut patient, mut picking, view) = (renderer(), renderer(), whole_view(&document));
     [&mut patient, &mut picking].into_iter().for_each(|renderer| renderer.upload(document.scene(), &view));
     document.select(document.scene().nodes(), Combine::Replace);
-    document.execute(Command::Duplicate).unwrap();
-    document.execute(Command::Transform(DAffine3::from_translation(DVec3::Y * 30.0))).unwrap();
+    document.execute(document.plan_duplicate()).unwrap();
+    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Y * 30.0))).unwrap();
 
     picking.draw_draft(document.scene(), &view, &frame, detail(1000));
     assert!(picking.is_uploading() && picking.wants_another_frame());

@@ -2,9 +2,11 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, IVec2};
 use image::RgbaImage;
-use pluck_core::asset::{Color, Element, FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::asset::{
+    Color, Element, FaceRun, Material, MaterialChange, Mesh, MeshData, Shape, Smoothing,
+};
 use pluck_core::camera::{Camera, Side, UpAxis, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document, Planned};
 use pluck_core::ops::Solid;
 use pluck_core::pick::{Method, Picker};
 use pluck_render::{ACCENT, Antialiasing, BACKGROUND, Frame, Overlay, Renderer, ViewMode};
@@ -17,9 +19,7 @@ fn shot(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame
 }
 
 fn selecting(document: &Document, name: &str) -> Frame {
-    let mut frame = Frame::default();
-    frame.selected = Arc::new(vec![find(document.scene(), name)]);
-    frame
+    Frame { selected: Arc::new(vec![find(document.scene(), name)]), ..Frame::default() }
 }
 
 #[test]
@@ -177,8 +177,7 @@ fn a_millimetre_looks_the_same_ten_thousand_kilometres_out() {
         let bounds = document.scene().bounds();
         let view = View::new(Camera::framing(bounds, UpAxis::Y, 1.0), SIZE, bounds);
         // Contours follow a number that is hashed from a mesh's coordinates, so they differ a little.
-        let mut frame = Frame::default();
-        frame.hide_contours = true;
+        let frame = Frame { hide_contours: true, ..Frame::default() };
         shot(&mut renderer(), &document, &view, &frame)
     };
     let (near, far) = (picture(DVec3::ZERO), picture(DVec3::splat(1e7)));
@@ -217,19 +216,20 @@ fn a_material_edit_changes_the_picture_of_the_selection_alone_and_undo_brings_it
     };
     let before = picture(&mut renderer, &document);
     document.select([find(document.scene(), "-2")], Combine::Replace);
-    let mut edited = |command| {
-        document.execute(command).unwrap();
+    let mut edited = |plan: fn(&Document) -> Planned| {
+        document.execute(plan(&document)).unwrap();
         let after = picture(&mut renderer, &document);
         assert!(after == picture(&mut crate::renderer(), &document) && after[(70, 50)] == before[(70, 50)]);
         document.undo();
         assert!(picture(&mut renderer, &document) == before);
         after[(30, 50)].0
     };
-    let [red, green, blue, _] = edited(Command::SetColor(None, [1.0, 0.0, 0.0]));
+    let [red, green, blue, _] = edited(|document| plan_color(document, [1.0, 0.0, 0.0]));
     assert!(red > 150 && green < 60 && blue < 60);
-    let faded = edited(Command::SetOpacity(None, 0.3));
+    let faded = edited(|document| plan_look(document, MaterialChange::Opacity(0.3)));
     assert!(faded[0] < before[(30, 50)][0] - 40 && faded[0] > pluck_render::BACKGROUND[0] + 10);
-    let [red, green, blue, _] = edited(Command::AssignMaterial(textured(|_, _| [0, 0, 255, 255]).into()));
+    let [red, green, blue, _] =
+        edited(|document| document.plan_material(textured(|_, _| [0, 0, 255, 255]).into()));
     assert!(blue > 150 && red < 60 && green < 60);
 }
 
@@ -238,8 +238,7 @@ fn each_view_mode_looks_different_and_only_x_ray_sees_through() {
     let red = crate::material([0.9, 0.1, 0.1], &[]);
     let mut document = document([panel("wall", 8.0, DVec3::ZERO, red), plain_panel("behind", 2.0, -1.0)]);
     let in_mode = |document: &Document, mode| {
-        let mut frame = Frame::default();
-        frame.mode = mode;
+        let frame = Frame { mode, ..Frame::default() };
         straight(document, &frame)
     };
     let pictures: Vec<_> = ViewMode::ALL.iter().map(|&mode| in_mode(&document, mode)).collect();
@@ -248,7 +247,7 @@ fn each_view_mode_looks_different_and_only_x_ray_sees_through() {
     assert!(is_near(at(unlit, 30, 30), [230, 26, 26], 1) && at(wireframe, 30, 30) == BACKGROUND);
     assert!(at(clay, 30, 30)[1] > 180);
 
-    document.execute(Command::SetHidden(vec![find(document.scene(), "behind")], true)).unwrap();
+    document.execute(document.plan_hidden(vec![find(document.scene(), "behind")], true)).unwrap();
     for (&mode, before) in ViewMode::ALL.iter().zip(&pictures) {
         assert_eq!(
             in_mode(&document, mode)[(50, 50)] != before[(50, 50)],
@@ -280,8 +279,7 @@ fn contours_leave_coincident_faces_and_points_alone() {
     cloud.points.push(Element { material: 0, positions: (0..3000).collect() });
     let cloud = object("cloud", Shape::new(Arc::new(Mesh::new(cloud).unwrap()), []), DAffine3::IDENTITY);
 
-    let mut without = Frame::default();
-    without.hide_contours = true;
+    let without = Frame { hide_contours: true, ..Frame::default() };
     for document in [document(walls), document([cloud])] {
         assert!(straight(&document, &Frame::default()) == straight(&document, &without));
     }
@@ -301,8 +299,7 @@ fn the_colours_of_tiny_triangles_stay_within_those_of_their_vertices() {
     data.face_runs.push(FaceRun { end: data.face_count() as u32, material: 0, smoothing: Smoothing::Off });
     let document =
         document([object("scan", Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)]);
-    let mut frame = Frame::default();
-    frame.mode = ViewMode::Unlit;
+    let frame = Frame { mode: ViewMode::Unlit, ..Frame::default() };
     let mut renderer = Renderer::new(gpu().with_antialiasing(Antialiasing::Multisample));
     let picture = shot(&mut renderer, &document, &straight_view(document.scene()), &frame);
     assert!(picture.pixels().all(|pixel| (101..=154).contains(&pixel[0])));

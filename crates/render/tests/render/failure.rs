@@ -108,11 +108,7 @@ fn a_buffer_that_cannot_be_had_costs_only_its_objects() {
         (Renderer::new(limited_gpu(|_| {})), document([plain_panel("wall", 8.0, 0.0)]));
     let (view, frame) = (straight_view(document.scene()), Frame::default());
     let before = renderer.capture(document.scene(), &view, &frame).wait().unwrap();
-    let block = pluck_core::document::Command::Add(
-        Solid::Cube,
-        pluck_core::camera::UpAxis::Y,
-        glam::DAffine3::IDENTITY,
-    );
+    let block = document.plan_solid(Solid::Cube, pluck_core::camera::UpAxis::Y, glam::DAffine3::IDENTITY);
     document.execute(block).unwrap();
     // Its vertices and its indices, twice.
     renderer.gpu().inject_failures(0, 4);

@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_core::format::{self, Progress};
 use pluck_core::pick::Picker;
 use pluck_core::scene::Scene;
@@ -84,7 +84,9 @@ fn a_one_sided_shell_shows_its_inside_also_when_it_is_mirrored() {
         assert!(is_mostly(color_at(&mut renderer, scene, &view, 32), "red"));
         let hit = Picker::new(scene, &view).ray(IVec2::splat(32)).unwrap();
         assert!(scene.shape(hit.object).unwrap().material(0).color.srgb()[0] > 0.5);
-        document.execute(Command::Transform(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)))).unwrap();
+        document
+            .execute(document.plan_transform("Move", DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0))))
+            .unwrap();
     }
 }
 

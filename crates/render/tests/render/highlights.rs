@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_core::document::{Command, Select};
+use pluck_core::document::Select;
 use pluck_core::face_set::FaceSet;
 use pluck_core::ops::Solid;
 use pluck_render::{Frame, Highlight};
@@ -36,7 +36,7 @@ fn highlights_follow_their_object_are_covered_by_it_and_need_no_new_shading() {
     assert_eq!(renderer.work().scene_passes, shadings);
 
     document.select_by(Select::All);
-    document.execute(Command::Transform(DAffine3::from_translation(DVec3::X * 3.0))).unwrap();
+    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::X * 3.0))).unwrap();
     let picture = renderer.capture(document.scene(), &view, &front).wait().unwrap();
     assert!(is_red(at(&picture, 83, 52)) && !is_red(at(&picture, 53, 52)));
 }

@@ -4,9 +4,10 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3};
+use pluck_core::asset::MaterialChange;
 use pluck_core::camera::{Camera, UpAxis, View};
 use pluck_core::component::Light;
-use pluck_core::document::{Command, Document};
+use pluck_core::document::Document;
 use pluck_core::model::Node;
 use pluck_core::ops::Solid;
 use pluck_render::{BACKGROUND, Background, Environment, Frame};
@@ -58,7 +59,7 @@ fn an_orbit_keeps_the_shadow_map_and_an_edit_does_not() {
         renderer.work().shadow_passes
     };
     assert_eq!([passes(&document), passes(&document)], [1, 1]);
-    document.execute(Command::SetHidden(vec![find(document.scene(), "slab")], true)).unwrap();
+    document.execute(document.plan_hidden(vec![find(document.scene(), "slab")], true)).unwrap();
     assert_eq!(passes(&document), 2);
 }
 
@@ -73,8 +74,7 @@ fn occlusion_darkens_a_corner_and_leaves_open_ground_alone() {
         document.scene().bounds(),
     );
     let [plain, occluded] = [false, true].map(|occlusion| {
-        let mut frame = Frame::default();
-        frame.occlusion = occlusion;
+        let frame = Frame { occlusion, ..Frame::default() };
         renderer().capture(document.scene(), &view, &frame).wait().unwrap()
     });
     let darkening = |z: f64| {
@@ -140,7 +140,7 @@ fn glass_casts_a_shadow_and_hides_contours_as_far_as_it_is_opaque() {
     let shade = |opacity| {
         let mut document = floating_slab(true);
         document.select([find(document.scene(), "slab")], pluck_core::document::Combine::Replace);
-        document.execute(Command::SetOpacity(None, opacity)).unwrap();
+        document.execute(plan_look(&document, MaterialChange::Opacity(opacity))).unwrap();
         at(&straight(&document, &sunny()), 80, 50)[0]
     };
     let [solid, nearly, half, clear] = [1.0, 0.99, 0.5, 0.0].map(shade);

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, UVec2};
 use pluck_core::asset::Factor::{Roughness, Thickness, Transmission};
 use pluck_core::asset::{MaterialChange, Shape};
 use pluck_core::camera::{Camera, UpAxis, View};
-use pluck_core::document::{Command, Document};
+use pluck_core::document::Document;
 use pluck_core::ops::Solid;
 use pluck_render::{Background, Frame, Photograph, Renderer, ViewMode};
 
@@ -63,7 +63,7 @@ fn an_edit_while_it_is_drawn_starts_the_picture_again() {
     let view = straight_view(document.scene());
     let mut photograph = Photograph::new(document.scene(), &view, Frame::default(), 1);
     assert!(photograph.advance(&mut renderer, document.scene()).unwrap().is_none());
-    document.execute(Command::SetHidden(vec![find(document.scene(), "wall")], true)).unwrap();
+    document.execute(document.plan_hidden(vec![find(document.scene(), "wall")], true)).unwrap();
     assert_eq!(
         crate::at(&photograph.finish(&mut renderer, document.scene()).unwrap(), 30, 30),
         pluck_render::BACKGROUND

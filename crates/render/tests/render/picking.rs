@@ -1,8 +1,8 @@
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::Material;
+use pluck_core::asset::{Material, MaterialChange};
 use pluck_core::camera::{Camera, PixelRect, Section, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document, Planned};
 use pluck_core::geometry::Axis;
 use pluck_core::ops;
 use pluck_core::pick::{Picker, Region};
@@ -49,7 +49,7 @@ fn stencil_ids_and_ray_agree_on_turned_mirrored_and_stretched_objects() {
         compared += assert_methods_agree(
             &mut renderer,
             scene,
-            &random_view(&mut rng, scene).with_section(section),
+            &random_view(&mut rng, scene).with_cut(section.map(open_cut)),
             &mut rng,
         );
     }
@@ -61,14 +61,14 @@ fn the_mirror_follows_edits_and_undo() {
     let (mut rng, mut renderer, mut document) =
         (Rng::with_seed(5), renderer(), Document::new(random_model(4, 30)));
     let view = random_view(&mut rng, document.scene());
-    let commands = [
-        Command::Transform(DAffine3::from_translation(DVec3::X)),
-        Command::Duplicate,
-        Command::Delete,
-        Command::Join,
-        Command::SetOpacity(None, 0.5),
-        Command::Group,
-        Command::Import(random_model(6, 5)),
+    let plans: [&dyn Fn(&Document) -> Planned; _] = [
+        &|document| document.plan_transform("Move", DAffine3::from_translation(DVec3::X)),
+        &|document| document.plan_duplicate(),
+        &|document| document.plan_delete(),
+        &|document| document.plan_join(),
+        &|document| plan_look(document, MaterialChange::Opacity(0.5)),
+        &|document| document.plan_group(None),
+        &|document| document.plan_import(random_model(6, 5)),
     ];
     let mut check = |document: &Document| {
         let picture = |renderer: &mut Renderer| {
@@ -82,10 +82,10 @@ fn the_mirror_follows_edits_and_undo() {
         assert!(picture(&mut renderer) == picture(&mut crate::renderer()));
     };
     check(&document);
-    for command in commands {
+    for plan in plans {
         let nodes = document.scene().nodes();
         document.select((0..6).map(|_| nodes[rng.usize(1..nodes.len())]), Combine::Replace);
-        document.execute(command).unwrap();
+        document.execute(plan(&document)).unwrap();
         check(&document);
     }
     while document.undo() {
@@ -171,10 +171,10 @@ fn holes_glass_hiding_locking_and_the_section_hold_on_the_gpu() {
         [0, 15, 30].map(|x| seen(&mut renderer, document, view, MIDDLE + IVec2::X * x))
     };
     assert_eq!(row(&document, &view), ["glass", "wall", "leaf"]);
-    let cut = view.with_section(Some(Section { axis: Axis::Z, position: 1.5, keep_above: false }));
+    let cut = view.with_cut(Some(open_cut(Section { axis: Axis::Z, position: 1.5, keep_above: false })));
     assert_eq!(row(&document, &cut), ["glass", "wall", "wall"]);
-    document.execute(Command::SetHidden(vec![find(document.scene(), "glass")], true)).unwrap();
-    document.execute(Command::SetLocked(vec![find(document.scene(), "leaf")], true)).unwrap();
+    document.execute(document.plan_hidden(vec![find(document.scene(), "glass")], true)).unwrap();
+    document.execute(document.plan_locked(vec![find(document.scene(), "leaf")], true)).unwrap();
     assert_eq!(row(&document, &view), ["wall", "wall", "leaf"], "a locked object still blocks the view");
 }
 
@@ -190,7 +190,7 @@ fn lines_and_points_are_picked_where_they_are_drawn_even_on_a_face() {
         [30, 31, 80, 82, 83].map(|x| seen(&mut renderer, document, &view, IVec2::new(x, 50)))
     };
     assert_eq!(row(&document), ["line", "wall", "point", "point", "wall"]);
-    document.execute(Command::SetHidden(document.scene().nodes(), true)).unwrap();
+    document.execute(document.plan_hidden(document.scene().nodes(), true)).unwrap();
     assert_eq!(row(&document), [""; 5]);
 }
 

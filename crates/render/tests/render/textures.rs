@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec2};
 use pluck_core::asset::{Factor, MapSlot, Material, MaterialChange, Mesh};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_render::{DrawingProblem, Frame};
 
 use crate::scenes::*;
@@ -91,9 +91,7 @@ fn a_normal_map_tilts_as_the_surface_would_whatever_the_uvs_or_the_handedness() 
         renderer.upload(document.scene(), &view);
         document.select(document.scene().nodes(), Combine::Replace);
         document
-            .execute(Command::AssignMaterial(
-                with_map(material([0.8; 3], &[]), MapSlot::Normal, texel).into(),
-            ))
+            .execute(document.plan_material(with_map(material([0.8; 3], &[]), MapSlot::Normal, texel).into()))
             .unwrap();
         at(&renderer.capture(document.scene(), &view, &Frame::default()).wait().unwrap(), 50, 50)
     };

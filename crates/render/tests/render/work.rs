@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3};
 use pluck_core::asset::{FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, UpAxis, View};
-use pluck_core::document::{Combine, Command, Document};
+use pluck_core::document::{Combine, Document};
 use pluck_core::ops::Solid;
 use pluck_render::{DrawingProblem, Frame, Overlay, Renderer, Work};
 
@@ -47,7 +47,7 @@ fn draws_follow_materials_and_culling_leaves_little() {
     );
     assert!(close.draws <= 16 && close.triangles < 4096, "{close:?}");
     document
-        .execute(Command::SetHidden(document.scene().nodes().into_iter().step_by(3).collect(), true))
+        .execute(document.plan_hidden(document.scene().nodes().into_iter().step_by(3).collect(), true))
         .unwrap();
     assert_eq!(draw(&mut renderer, &document, camera, &frame).draws, 4);
 }
@@ -78,13 +78,19 @@ fn one_edit_uploads_one_transform() {
         total - std::mem::replace(&mut uploaded, total)
     };
     document.select([find(document.scene(), "100")], Combine::Replace);
-    for command in [Command::Transform(DAffine3::from_translation(DVec3::Y)), Command::Delete] {
-        document.execute(command).unwrap();
+    for moves in [true, false] {
+        document
+            .execute(if moves {
+                document.plan_transform("Move", DAffine3::from_translation(DVec3::Y))
+            } else {
+                document.plan_delete()
+            })
+            .unwrap();
         assert_eq!(upload(&document), 48);
         document.undo();
         assert_eq!(upload(&document), 48);
     }
-    document.execute(Command::SetColor(None, [1.0, 0.0, 0.0])).unwrap();
+    document.execute(plan_color(&document, [1.0, 0.0, 0.0])).unwrap();
     assert_eq!(upload(&document), 0);
 }
 
@@ -101,7 +107,7 @@ fn a_shared_mesh_is_uploaded_once_and_instanced() {
     assert_eq!((work.draws, work.triangles), (2, 200 * ball.mesh.triangle_count() as usize));
     assert!(work.uploaded_bytes < 100_000, "{work:?}");
     document.select(document.scene().nodes().into_iter().take(10), Combine::Replace);
-    document.execute(Command::Duplicate).unwrap();
+    document.execute(document.plan_duplicate()).unwrap();
     assert_eq!(
         draw(&mut renderer, &document, camera, &Frame::default()).uploaded_bytes - work.uploaded_bytes,
         10 * 48
@@ -128,9 +134,11 @@ fn preparing_a_scene_submits_nothing() {
 
 /// So many copies of one triangle, which is too small to draw.
 fn heap(triangles: u32) -> Shape {
-    let mut data = MeshData::default();
-    data.positions = vec![DVec3::ZERO, DVec3::X * 1e-6, DVec3::Y * 1e-6];
-    data.corners = [0, 1, 2].repeat(triangles as usize);
+    let mut data = MeshData {
+        positions: vec![DVec3::ZERO, DVec3::X * 1e-6, DVec3::Y * 1e-6],
+        corners: [0, 1, 2].repeat(triangles as usize),
+        ..MeshData::default()
+    };
     data.face_runs.push(FaceRun { end: triangles, material: 0, smoothing: Smoothing::Off });
     Shape::new(Arc::new(Mesh::new(data).unwrap()), [])
 }
@@ -143,7 +151,7 @@ fn recolouring_object_after_object_uploads_no_geometry_and_makes_few_buffers() {
     let uploaded = renderer.work().uploaded_bytes;
     for (index, id) in document.scene().nodes().into_iter().step_by(2).enumerate() {
         document.select([id], Combine::Replace);
-        document.execute(Command::SetColor(None, [index as f32 / 2048.0, 0.0, 0.0])).unwrap();
+        document.execute(plan_color(&document, [index as f32 / 2048.0, 0.0, 0.0])).unwrap();
         renderer.prepare(document.scene(), &view);
     }
     let work = draw(&mut renderer, &document, camera, &Frame::default());
@@ -157,7 +165,7 @@ fn deleting_a_huge_object_uploads_nothing_of_the_others_and_undo_brings_it_back(
     let (mut renderer, camera) = (renderer(), *straight_view(document.scene()).camera());
     let before = draw(&mut renderer, &document, camera, &Frame::default());
     document.select([find(document.scene(), "heap")], Combine::Replace);
-    document.execute(Command::Delete).unwrap();
+    document.execute(document.plan_delete()).unwrap();
     let after = draw(&mut renderer, &document, camera, &Frame::default());
     assert_eq!((after.uploaded_bytes - before.uploaded_bytes, after.triangles), (48, 2));
     document.undo();

@@ -17,6 +17,7 @@ impl State {
 }
 
 /// The way from one state to its neighbour.
+#[derive(Clone)]
 pub(super) struct UndoStep {
     pub label: &'static str,
     pub edits: Vec<Edit>,
@@ -28,15 +29,16 @@ pub(super) struct UndoStep {
 }
 
 /// Steps to undo and redo, within a budget of bytes.
+#[derive(Clone)]
 pub(super) struct History {
     pub undo: Stack,
     pub redo: Stack,
     pub budget: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Stack {
-    steps: VecDeque<(UndoStep, usize)>,
+    steps: VecDeque<(Arc<UndoStep>, usize)>,
     bytes: usize,
 }
 
@@ -66,13 +68,26 @@ impl Stack {
             + selected
             + step.edits.iter().map(|edit| edit.byte_size(scene)).sum::<usize>();
         self.bytes += bytes;
-        self.steps.push_back((step, bytes));
+        self.steps.push_back((Arc::new(step), bytes));
     }
 
     pub fn pop(&mut self) -> Option<UndoStep> {
         let (step, bytes) = self.steps.pop_back()?;
         self.bytes -= bytes;
-        Some(step)
+        Some(Arc::unwrap_or_clone(step))
+    }
+
+    pub fn nodes_of_newest(&self, scene: &Scene) -> usize {
+        let edits = self.steps.back().into_iter().flat_map(|(step, _)| &step.edits);
+        let count = |edit: &Edit| match edit {
+            Edit::Spawn(records) => records.len(),
+            // An earlier edit of the step may make some of them.
+            Edit::Despawn(tops) => {
+                scene.subtrees(&Vec::from_iter(tops.iter().copied().filter(|&id| scene.contains(id)))).len()
+            }
+            _ => 0,
+        };
+        edits.map(count).sum()
     }
 
     pub fn len(&self) -> usize {

@@ -1,21 +1,14 @@
-//! A scene with its selection and history, and the commands that change it.
+//! A scene with its selection and history, and the plans that change it.
 
-mod command;
-mod commands;
-mod deferred;
-mod face_edits;
-mod fixes;
 mod history;
-mod remesh;
+mod plans;
+mod refusal;
 mod select;
 mod selection;
 
-pub use command::{Change, Command, ComponentChange, Field, Refusal};
-pub use deferred::Computed;
-pub use face_edits::FaceEdit;
-pub use fixes::{MeshFix, Reshaped, TriangleBudget};
 pub use history::State;
-pub use remesh::{MeshOperation, Remeshed};
+pub use plans::{Change, FaceEdit, Field, MeshFix, MeshOperation, Plan, Planned, Reshaped, TriangleBudget};
+pub use refusal::Refusal;
 pub use select::Select;
 pub use selection::{Combine, Selection};
 
@@ -24,11 +17,15 @@ use std::sync::Arc;
 use history::{History, Stack, UndoStep};
 use pluck_model::model::{Model, Problem};
 
-use crate::scene::{Edit, NodeId, Scene};
+use crate::scene::{NodeId, Scene};
 
 /// What a user works on.
+///
+/// A clone shares the scene and the undo steps, so it is cheap, and a job can read it. Editing a
+/// document whose scene is shared first copies that scene, in time that grows with its nodes.
+#[derive(Clone)]
 pub struct Document {
-    scene: Scene,
+    scene: Arc<Scene>,
     selection: Selection,
     problems: Arc<[SceneProblem]>,
     metres_per_unit: Option<f64>,
@@ -41,7 +38,6 @@ pub struct Document {
 /// A problem in an imported file, tied to the scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneProblem {
-    /// The problem.
     pub problem: Problem,
     /// The node that it concerns, which may since have been deleted.
     pub node: Option<NodeId>,
@@ -50,7 +46,7 @@ pub struct SceneProblem {
 impl Default for Document {
     fn default() -> Self {
         Self {
-            scene: Scene::default(),
+            scene: Arc::default(),
             selection: Selection::default(),
             problems: Arc::default(),
             metres_per_unit: None,
@@ -70,18 +66,16 @@ impl Document {
     pub fn new(model: Model) -> Self {
         let mut document = Self { metres_per_unit: model.metres_per_unit, ..Self::default() };
         let ids = model.usable_ids();
-        let plan = commands::import_as(&document, model, ids);
-        document.scene.apply(plan.edits);
+        let plan = document.plan_nodes("", model, ids);
+        Arc::make_mut(&mut document.scene).apply(plan.edits);
         document.problems = plan.problems.unwrap_or_default();
         document
     }
 
-    /// The scene.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// The selection.
     pub fn selection(&self) -> &Selection {
         &self.selection
     }
@@ -101,54 +95,55 @@ impl Document {
         self.state
     }
 
-    /// Carries out a command as one undo step. A refused command changes nothing, and one that has
-    /// no effect leaves no step.
-    pub fn execute(&mut self, command: Command) -> Result<(), Refusal> {
-        self.commit();
-        self.preview(command)?;
+    /// Carries out a plan as one undo step, or hands back its refusal. A plan that has no effect leaves
+    /// no step, and one that was made before the last edit is refused.
+    pub fn execute(&mut self, planned: Planned) -> Result<(), Refusal> {
+        self.preview(planned?)?;
         self.commit();
         Ok(())
     }
 
-    /// Shows a command as the current state of a gesture, in place of the one previewed before.
-    /// End the gesture with [`Self::commit`] or [`Self::abort`].
-    pub fn preview(&mut self, command: Command) -> Result<(), Refusal> {
-        self.abort();
-        let label = command.label();
-        let metres_per_unit = commands::unit_after(self, &command)?;
-        let mut plan = commands::plan(self, command)?;
-        plan.edits.push(commands::fix_anchors(&self.scene, &plan.edits));
-        plan.edits.retain(|edit: &Edit| !edit.is_empty());
-        if !plan.edits.is_empty() || metres_per_unit != self.metres_per_unit {
-            let after = plan.selection.map_or_else(|| self.selection.clone(), Selection::of);
-            let problems = plan.problems.unwrap_or_else(|| self.problems.clone());
-            let selections = [after, self.selection.clone()];
-            let mut back = self.take(UndoStep {
-                label,
-                edits: plan.edits,
-                selections,
-                problems,
-                metres_per_unit,
-                state: State::fresh(),
-            });
-            // Whichever command takes a joint away, no skin is left naming it.
-            let repairs = commands::freeze_broken(&self.scene);
-            if !repairs.is_empty() {
-                back.edits.splice(0..0, self.scene.apply(repairs));
-            }
-            self.gesture = Some(back);
+    /// Shows a plan as the state of a gesture. End that with [`Self::commit`], or take it back with
+    /// [`Self::abort`] before planning the next state.
+    pub fn preview(&mut self, plan: Plan) -> Result<(), Refusal> {
+        let Plan { label, revision, mut edits, selection, problems, metres_per_unit } = plan;
+        if revision != self.scene.revision() {
+            return Err(Refusal::Outdated);
         }
+        self.commit();
+        edits.push(plans::fix_anchors(&self.scene, &edits));
+        edits.retain(|edit| !edit.is_empty());
+        if edits.is_empty() && metres_per_unit == self.metres_per_unit {
+            return Ok(());
+        }
+        let selections =
+            [selection.map_or_else(|| self.selection.clone(), Selection::of), self.selection.clone()];
+        let problems = problems.unwrap_or_else(|| self.problems.clone());
+        let mut back = self.take(UndoStep {
+            label,
+            edits,
+            selections,
+            problems,
+            metres_per_unit,
+            state: State::fresh(),
+        });
+        // Whichever plan takes a joint away, no skin is left naming it.
+        let repairs = plans::freeze_broken(&self.scene);
+        if !repairs.is_empty() {
+            back.edits.splice(0..0, Arc::make_mut(&mut self.scene).apply(repairs));
+        }
+        self.gesture = Some(back);
         Ok(())
     }
 
-    /// Makes the previewed command an undo step.
+    /// Makes the previewed plan an undo step.
     pub fn commit(&mut self) {
         if let Some(step) = self.gesture.take() {
             self.history.record(step, &self.scene);
         }
     }
 
-    /// Takes the previewed command back.
+    /// Takes the previewed plan back.
     pub fn abort(&mut self) {
         if let Some(step) = self.gesture.take() {
             self.take(step);
@@ -175,6 +170,16 @@ impl Document {
         self.history.redo.label()
     }
 
+    /// How many nodes [`Self::undo`] would make or remove, which is what takes its time.
+    pub fn undo_size(&self) -> usize {
+        self.history.undo.nodes_of_newest(&self.scene)
+    }
+
+    /// How many nodes [`Self::redo`] would make or remove.
+    pub fn redo_size(&self) -> usize {
+        self.history.redo.nodes_of_newest(&self.scene)
+    }
+
     /// How many steps can be undone.
     pub fn undo_count(&self) -> usize {
         self.history.undo.len()
@@ -193,7 +198,7 @@ impl Document {
     /// Shows only the selection, or everything again. This is a way of looking, and no undo step.
     pub fn isolate(&mut self, on: bool) {
         let keep = on.then(|| self.selected_subtrees().into_iter().collect());
-        self.scene.isolate(keep.as_ref());
+        Arc::make_mut(&mut self.scene).isolate(keep.as_ref());
     }
 
     fn travel(&mut self, stacks: fn(&mut History) -> (&mut Stack, &mut Stack)) -> bool {
@@ -212,7 +217,7 @@ impl Document {
         self.selection = arrival.clone();
         UndoStep {
             label,
-            edits: self.scene.apply(edits),
+            edits: Arc::make_mut(&mut self.scene).apply(edits),
             selections: [departure, arrival],
             problems: std::mem::replace(&mut self.problems, problems),
             metres_per_unit: std::mem::replace(&mut self.metres_per_unit, metres_per_unit),

@@ -1,4 +1,4 @@
-//! Selecting by command.
+//! Changing the selection, and what follows from it.
 
 use std::sync::Arc;
 
@@ -31,8 +31,12 @@ impl Document {
         self.selection = self.selection.combined(ids, how);
     }
 
-    /// Replaces the selection by a rule.
     pub fn select_by(&mut self, rule: Select) {
+        self.selection = Selection::of(self.found_by(rule));
+    }
+
+    /// The selection that a rule would give.
+    pub fn found_by(&self, rule: Select) -> Vec<NodeId> {
         let (scene, selected) = (&self.scene, self.selection.ids().iter().copied());
         let selectable = |wanted: &dyn Fn(NodeId, &pluck_model::asset::Shape) -> bool| {
             let mut found = Vec::new();
@@ -43,7 +47,7 @@ impl Document {
             });
             found
         };
-        let ids = match rule {
+        match rule {
             Select::None => Vec::new(),
             Select::All => selectable(&|_, _| true),
             Select::Invert => {
@@ -63,8 +67,7 @@ impl Document {
                     shape.materials.iter().any(|material| used.contains(&Arc::as_ptr(material)))
                 })
             }
-        };
-        self.selection = Selection::of(ids);
+        }
     }
 
     /// The selected nodes that have no selected ancestor, in hierarchy order.

@@ -18,7 +18,7 @@ pub(super) fn surface_hit(scene: &Scene, object: NodeId, ray: &Ray, span: (f64, 
     drawn_hit(&*scene.shape(object)?, &scene.placement(object).world, ray, span)
 }
 
-/// The same for a shape that `world` places.
+/// The nearest hit on what is drawn of a shape that `world` places.
 pub(super) fn drawn_hit(shape: &Shape, world: &DAffine3, ray: &Ray, span: (f64, f64)) -> Option<TriangleHit> {
     first_hit(shape, world, ray, span, Sides::Drawn)
 }

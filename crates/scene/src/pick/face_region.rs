@@ -79,7 +79,7 @@ impl Picker<'_> {
         move |progress| search.collect(progress, 0.0, |_, _, _, corners| search.reaches(corners))
     }
 
-    /// The same for those that are seen there. `object_at` says which object shows at each pixel.
+    /// The faces that are seen in a region. `object_at` says which object shows at each pixel.
     pub fn faces_seen<F: Fn(IVec2) -> Option<NodeId> + Send + Sync>(
         &self,
         region: &Region,

@@ -22,7 +22,6 @@ pub struct FaceHit {
 /// Some of one object's faces and points.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ObjectFaces {
-    /// The object.
     pub object: NodeId,
     /// Which of them.
     pub set: Arc<FaceSet>,

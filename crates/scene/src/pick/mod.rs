@@ -27,7 +27,6 @@ use crate::scene::{NodeId, Scene};
 /// An object that was pointed at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// The object.
     pub object: NodeId,
     /// Where on it, in the world.
     pub point: DVec3,
@@ -53,7 +52,6 @@ pub enum Method {
 /// How a ray pick went, for the debug overlays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trace {
-    /// The ray.
     pub ray: Ray,
     /// The cubes of the octree cells that were opened.
     pub cells: Vec<Aabb>,

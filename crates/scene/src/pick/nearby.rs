@@ -8,7 +8,7 @@ use pluck_model::asset::{Mesh, Part, Primitive, Shape};
 use pluck_model::camera::{PixelRect, View};
 use pluck_model::geometry::{Frustum, Plane};
 
-use super::{Hit, Picker, SnapKind};
+use super::{Hit, Picker};
 use crate::scene::NodeId;
 
 /// A point of an object, and how far it shows from the cursor, in pixels.
@@ -20,11 +20,6 @@ pub(super) struct Approach {
 }
 
 impl Picker<'_> {
-    /// The vertex in view that shows nearest to a pixel, within `radius` pixels.
-    pub fn nearest_vertex(&self, pixel: IVec2, radius: f64) -> Option<DVec3> {
-        Some(self.snap(pixel, radius, &[SnapKind::Vertex], |_| true)?.point)
-    }
-
     /// The view with its near plane moved out, as far as that cuts nothing off. A coarse depth
     /// buffer can then tell distant surfaces apart, even from within the scene's box.
     pub fn with_near_plane_moved_out(&self) -> View {

@@ -13,7 +13,6 @@ const MAX_TRIES: usize = 300;
 /// A point of an object near the cursor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
-    /// The object.
     pub object: NodeId,
     /// In the world.
     pub point: DVec3,

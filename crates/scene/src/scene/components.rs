@@ -12,16 +12,20 @@ use super::NodeId;
 /// How many they are, with the id.
 pub(super) const ON_EVERY_NODE: usize = 7;
 
+#[derive(Clone)]
 pub(super) struct Name(pub Arc<str>);
 
+#[derive(Clone)]
 pub(super) struct Links {
     /// `None` only for the unseen root, and while an edit has the node detached.
     pub parent: Option<NodeId>,
     pub children: Vec<NodeId>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Local(pub DAffine3);
 
+#[derive(Clone)]
 pub(super) struct Imported(pub Option<Origin>);
 
 /// The eye and the lock of a row.

@@ -14,6 +14,7 @@ use super::components::{Imported, Links, Local, Name};
 use super::{COMPLETE, Flags, IdSet, NodeId, Placement, Scene, entity_of};
 
 /// One change to many nodes. No id may appear twice in one edit.
+#[derive(Clone)]
 pub(crate) enum Edit {
     Locals(Vec<(NodeId, DAffine3)>),
     /// The translations of local transforms: a move in a third of the memory.
@@ -34,6 +35,7 @@ pub(crate) enum Edit {
 }
 
 /// All that a node is.
+#[derive(Clone)]
 pub(crate) struct Record {
     pub id: NodeId,
     pub parent: Option<NodeId>,
@@ -46,6 +48,7 @@ pub(crate) struct Record {
 }
 
 /// A place in the hierarchy.
+#[derive(Clone)]
 pub(crate) struct Slot {
     pub id: NodeId,
     pub parent: NodeId,
@@ -58,9 +61,10 @@ impl Scene {
         let changes_outline = edits.iter().any(|edit| {
             matches!(
                 edit,
-                Edit::Names(_) | Edit::Shapes(_) | Edit::Components(_) | Edit::Attach(_) | Edit::Detach(_)
+                Edit::Shapes(_) | Edit::Origins(_) | Edit::Components(_) | Edit::Attach(_) | Edit::Detach(_)
             )
         });
+        let renames = edits.iter().any(|edit| matches!(edit, Edit::Names(_)));
         let mut dirty = Vec::new();
         let mut inverse: Vec<_> = edits.into_iter().map(|edit| self.apply_one(edit, &mut dirty)).collect();
         inverse.reverse();
@@ -68,6 +72,9 @@ impl Scene {
         self.pose_meshes();
         if changes_outline {
             self.outline_revision = self.revision();
+        }
+        if changes_outline || renames {
+            self.names_revision = self.revision();
         }
         inverse
     }

@@ -11,6 +11,7 @@ pub struct Revision {
 }
 
 /// The objects that recent edits touched, for whoever keeps a copy of the scene.
+#[derive(Clone)]
 pub(super) struct Journal {
     now: Revision,
     recent: Vec<NodeId>,

@@ -5,6 +5,7 @@
 
 mod annotations;
 mod components;
+mod copy;
 mod derive;
 mod edit;
 mod journal;
@@ -50,6 +51,7 @@ pub struct Scene {
     totals: Totals,
     journal: Journal,
     outline_revision: Revision,
+    names_revision: Revision,
     slices: Mutex<Option<Arc<Slices>>>,
 }
 
@@ -67,11 +69,9 @@ pub struct Totals {
 /// A node, as [`Scene::walk_nodes`] shows it.
 #[derive(Clone, Copy)]
 pub struct NodeView<'a> {
-    /// Its id.
     pub id: NodeId,
     /// How many ancestors it has.
     pub depth: u32,
-    /// Its name.
     pub name: &'a str,
     /// Whether it contains other nodes.
     pub has_children: bool,
@@ -95,6 +95,7 @@ impl Default for Scene {
             octree: Octree::default(),
             totals: Totals::default(),
             outline_revision: journal.now(),
+            names_revision: journal.now(),
             journal,
             slices: Mutex::default(),
         }
@@ -168,7 +169,7 @@ impl Scene {
         self.walk_nodes(|node| visit(node.id, node.depth, node.name, node.has_children));
     }
 
-    /// The same walk, with each node's shape and placement too.
+    /// Walks as [`Self::walk`] does, and shows each node's shape and placement too.
     pub fn walk_nodes(&self, mut visit: impl FnMut(NodeView) -> bool) {
         let mut query = self.world.query::<(&Links, &Name, Option<&Shape>, &Placement)>();
         let nodes = query.view();
@@ -298,10 +299,15 @@ impl Scene {
         self.journal.now()
     }
 
-    /// Changes when names, shapes, optional components or the hierarchy do, and not when nodes
-    /// only move, hide or lock.
+    /// Changes when shapes, sources, optional components or the hierarchy do, and not when nodes are only
+    /// moved, hidden, locked or renamed.
     pub fn outline_revision(&self) -> Revision {
         self.outline_revision
+    }
+
+    /// Changes when the outline or a name does.
+    pub fn names_revision(&self) -> Revision {
+        self.names_revision
     }
 
     /// The objects that were added, removed, moved, hidden, shown or reshaped since `then`, perhaps

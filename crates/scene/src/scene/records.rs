@@ -74,7 +74,7 @@ impl Scene {
         records
     }
 
-    /// The same, one at a time.
+    /// Calls `visit` with the record of each of `ids`.
     pub(crate) fn for_records(&self, ids: &[NodeId], mut visit: impl FnMut(Record)) {
         let mut query = self.world.query::<(&Links, &Name, &Local, &Flags, &Imported, Option<&Shape>)>();
         let nodes = query.view();

@@ -18,7 +18,7 @@ const NOWHERE: (u32, u32) = (u32::MAX, 0);
 type Entry = (NodeId, Aabb);
 
 /// The visible objects of a scene, sorted in space.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Octree {
     cells: Vec<Cell>,
     /// For each node, its cell and its place there.
@@ -28,7 +28,7 @@ pub struct Octree {
     bounds: Aabb,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Cell {
     center: DVec3,
     half_side: f64,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Departure, Purpose, has_ending, job_label};
 use crate::format::{self, Progress};
-use crate::step::Step;
+use crate::steps::Import;
 use crate::workspace::{Lane, Outcome, Workspace};
 
 pub struct ArchiveChoice {
@@ -50,7 +50,7 @@ impl Workspace {
 
     fn read_without_asking(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
         match purpose {
-            Purpose::Import => self.run(Step::Import(paths)),
+            Purpose::Import => self.run(Import(paths)),
             _ => self.leave(Departure::Open(paths)),
         }
     }

@@ -152,7 +152,7 @@ impl Workspace {
             self.session.document.problems().iter().map(|found| found.problem.clone()).collect();
         let work = move |progress: &Progress| {
             ensure!(!model.nodes.is_empty(), "{}: there is nothing visible to export", path.display());
-            let mut notes = format::write_with(&model, &path, &options.format, progress)?.notes;
+            let mut notes = format::write(&model, &path, &options.format, progress)?.notes;
             notes.retain(|note| !known.contains(note) && !repeats_a_problem(note, &problems));
             let title = format!("Exported {}", file_name(&path));
             if notes.is_empty() {

@@ -3,28 +3,30 @@
 use std::path::PathBuf;
 
 use super::job_label;
-use crate::document::{Combine, Command};
+use crate::document::Combine;
 use crate::format::{self, Progress};
 use crate::model::{Convention, Model};
-use crate::step::Step;
+use crate::step::{Effect, Step};
+use crate::steps::{Import, LocateTextures, Reload};
 use crate::text::{counted, file_name};
 use crate::workspace::import_summary::offset_to_scene;
+use crate::workspace::running::StepJob;
 use crate::workspace::watch::Followed;
 use crate::workspace::{ImportSummary, Lane, Outcome, Workspace, merge};
 
 impl Workspace {
-    pub(in crate::workspace) fn import(&mut self, paths: Vec<PathBuf>) {
-        let (label, step) = (job_label("Importing", &paths), Step::Import(paths.clone()));
+    pub(crate) fn import(&mut self, paths: Vec<PathBuf>) {
+        let (label, step) = (job_label("Importing", &paths), Import(paths.clone()).into());
         let reader = self.host.reader.clone();
         let work = move |progress: &Progress| reader.read_each(&paths, true, progress);
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
-            Ok(models) => workspace.finish_import(models, &step),
+            Ok(models) => workspace.finish_import(models, step),
             Err(error) => workspace.fail("The file could not be imported", &error),
         });
     }
 
     /// A file that states its unit is brought into the scene's. An empty scene takes the first file's.
-    fn finish_import(&mut self, mut models: Vec<Model>, step: &Step) {
+    fn finish_import(&mut self, mut models: Vec<Model>, step: Step) {
         let (rest, scene_unit) = (self.session.scene().bounds(), self.session.document.metres_per_unit());
         let into_empty_scene = self.session.scene().is_empty();
         let is_unstated = |model: &Model| model.metres_per_unit.is_none();
@@ -48,25 +50,28 @@ impl Workspace {
         let model = merge(models).model;
         let up = model.up_axis();
         self.session.originals.add_files(&model);
-        if !self.execute(Command::Import(model), self.recording(step, None)) {
-            return;
-        }
-        if into_empty_scene {
-            self.session.set_up_axis(up);
-        } else if states_any && unstated_up.is_some() && self.host.offers_choices {
-            // The offer of a unit is for these alone.
-            let roots = self.session.document.selection().ids().iter().zip(are_roots_unstated);
-            self.select(
-                roots.filter(|&(_, is_unstated)| is_unstated).map(|(&id, _)| id).collect(),
-                Combine::Replace,
-            );
-        }
-        self.outcomes.push(Outcome::Imported(ImportSummary {
-            into_empty_scene,
-            guess: unstated_up.map(|up| self.session.guess_convention(up)),
-            assumes_unit: scene_unit.is_none() && states_any,
-            offset_to_scene: offset_to_scene(self.session.selected().bounds, rest, target.up),
-        }));
+        let summarise = move |workspace: &mut Self| {
+            if into_empty_scene {
+                workspace.session.set_up_axis(up);
+            } else if states_any && unstated_up.is_some() && workspace.host.offers_choices {
+                // The offer of a unit is for these alone.
+                let roots = workspace.session.document.selection().ids().iter().zip(are_roots_unstated);
+                workspace.select(
+                    roots.filter(|&(_, is_unstated)| is_unstated).map(|(&id, _)| id).collect(),
+                    Combine::Replace,
+                );
+            }
+            workspace.outcomes.push(Outcome::Imported(ImportSummary {
+                into_empty_scene,
+                guess: unstated_up.map(|up| workspace.session.guess_convention(up)),
+                assumes_unit: scene_unit.is_none() && states_any,
+                offset_to_scene: offset_to_scene(workspace.session.selected().bounds, rest, target.up),
+            }));
+        };
+        let job = self.are_many(model.nodes.len()).then_some(StepJob { label: "Importing", is_large: true });
+        self.carry_out(step, None, job, |target| {
+            Ok(Effect::edit(target.document.plan_import(model)?).then(summarise))
+        });
     }
 
     /// Lets scenes use the folder's files until the program ends, and reads again those that were denied one.
@@ -78,10 +83,10 @@ impl Workspace {
                 .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
         }
         self.host.reader.trusted.push(folder);
-        self.reload(denied.into_iter().map(Followed::Source).collect(), Step::Reload(None));
+        self.reload(denied.into_iter().map(Followed::Source).collect(), Reload(None).into());
     }
 
-    pub(in crate::workspace) fn locate_textures(&mut self, folder: PathBuf) {
+    pub(crate) fn locate_textures(&mut self, folder: PathBuf) {
         let scene = self.session.scene();
         let (materials, outline) = (scene.materials_of(&scene.nodes()), scene.outline_revision());
         if !self.host.reader.trusted.contains(&folder) {
@@ -100,9 +105,10 @@ impl Workspace {
             }
             Ok(repaired) => {
                 let message = format!("Found textures for {}", counted(repaired.len(), "material"));
-                let recording = workspace.recording(&Step::LocateTextures(folder), None);
-                workspace.execute(Command::RepairMaterials(repaired), recording);
-                workspace.outcomes.push(Outcome::Notice(message));
+                workspace.carry_out(LocateTextures(folder).into(), None, None, move |target| {
+                    Ok(Effect::edit(target.document.plan_found_textures(&repaired)?)
+                        .report(Outcome::Notice(message)))
+                });
             }
             Err(error) => workspace.fail("The textures could not be located", &error),
         });

@@ -37,7 +37,7 @@ use open::Loaded;
 use super::{Lane, Outcome, RecoveryOffer, Workspace, is_project};
 use crate::asset::MapSlot;
 use crate::format::Replace;
-use crate::step::{MaterialEdit, MaterialScope, Step};
+use crate::steps::{LocateTextures, MaterialEdit, MaterialScope};
 use crate::text::{counted, file_name};
 
 pub enum FileRequest {
@@ -45,9 +45,9 @@ pub enum FileRequest {
     Open(Vec<PathBuf>),
     /// Asks for a path, and goes on from there.
     Choose(Purpose),
-    /// The same for an image that these materials are to get.
+    /// Asks for the path of an image that these materials are to get.
     ChooseTexture(MapSlot, MaterialScope),
-    /// The same for a list or a drawing with this ending.
+    /// Asks for the path of a list or a drawing with this ending.
     ChooseFor(&'static str, Contents),
     /// Goes on with paths that are already chosen.
     Use(Purpose, Vec<PathBuf>),
@@ -239,7 +239,7 @@ impl Workspace {
         let Some(first) = paths.first().cloned() else { return };
         match purpose {
             Purpose::Open | Purpose::Import => self.read_chosen(purpose, paths),
-            Purpose::Textures => self.run(Step::LocateTextures(first)),
+            Purpose::Textures => self.run(LocateTextures(first)),
             Purpose::Trust => self.trust(absolute(&first)),
             Purpose::Texture(slot) => {
                 self.run(MaterialEdit::Texture(slot, Some(first)).within(&self.texture_scope))

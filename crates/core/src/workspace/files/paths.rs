@@ -60,7 +60,7 @@ impl Purpose {
         if let Some(ending) = self.ending()
             && !has_ending(&path, &[ending])
         {
-            if has_ending(&path, READ_ENDINGS) {
+            if has_ending(&path, &READ_ENDINGS) {
                 path.set_extension("");
             }
             path.add_extension(ending);

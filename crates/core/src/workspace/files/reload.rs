@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::job_label;
-use crate::document::Command;
 use crate::format::{self, Progress};
 use crate::model::{self, Model, Reloaded};
 use crate::step::Step;
+use crate::steps;
 use crate::text::{counted, file_name};
+use crate::workspace::history::Recording;
 use crate::workspace::watch::Followed;
 use crate::workspace::{Lane, Outcome, Reader, Report, ReportList, Workspace};
 
@@ -23,7 +24,7 @@ struct Reload {
 
 impl Workspace {
     /// Reloads all that has changed on disk, or only what is read from a file of this name.
-    pub(in crate::workspace) fn reload_changed(&mut self, name: Option<String>) {
+    pub(crate) fn reload_changed(&mut self, name: Option<String>) {
         let mut followed = Followed::all_of(self.session.scene());
         if let Some(name) = &name {
             followed.retain(|one| one.files().any(|file| file.file_name().is_some_and(|own| own == &**name)));
@@ -39,7 +40,7 @@ impl Workspace {
             Ok(changed) if changed.is_empty() => {
                 workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
             }
-            Ok(changed) => workspace.reload(changed, Step::Reload(name)),
+            Ok(changed) => workspace.reload(changed, steps::Reload(name).into()),
             Err(error) => workspace.fail("The file could not be reloaded", &error),
         });
     }
@@ -57,11 +58,13 @@ impl Workspace {
             Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(followed, step),
             Ok(Reload { mut reloaded, read, changed, failure }) => {
                 let report = report(&mut reloaded, &changed);
-                let files = read.iter().map(|one| one.path().to_owned()).collect();
-                workspace.execute(
-                    Command::Reload(Box::new(reloaded), files, revision),
-                    workspace.recording(&step, None),
-                );
+                let files: Vec<_> = read.iter().map(|one| one.path().to_owned()).collect();
+                // What a reload leaves selected depends on a selection that the script may not have.
+                let recording = Recording { gives_its_selection: false, ..workspace.recording(&step, None) };
+                let planned = workspace.session.document.plan_reload(reloaded, &files);
+                if let Err(refusal) = planned.and_then(|plan| workspace.execute(plan, recording)) {
+                    return workspace.refuse(refusal);
+                }
                 workspace.outcomes.push(report);
                 workspace.watch.dismiss_offers_for(&read);
                 if let Some(error) = failure {

@@ -1,7 +1,9 @@
 //! The workspace without a window or a GPU. Jobs run by hand, so events can come between their halves.
 
 mod annotations;
+mod examples;
 mod files;
+mod jobs;
 mod placing;
 mod release;
 mod reloading;
@@ -57,7 +59,7 @@ impl Bench {
         Self::open(folder, &["scene.obj"])
     }
 
-    /// The same, saved as scene.pluck.
+    /// [`Self::row`], saved as scene.pluck.
     pub fn project() -> Self {
         let mut bench = Self::row();
         bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
@@ -79,7 +81,7 @@ impl Bench {
 
     /// Starts steps, with `;` between them, and leaves their jobs waiting.
     pub fn start(&mut self, steps: &str) {
-        steps.split(';').for_each(|step| self.workspace.run(step.parse().unwrap()));
+        steps.split(';').for_each(|step| self.workspace.run(step.parse::<crate::step::Step>().unwrap()));
     }
 
     /// Carries out steps, and returns the refusals, failures and warnings.

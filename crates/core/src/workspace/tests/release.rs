@@ -113,5 +113,5 @@ fn its_autosave_is_offered_and_opens_with_its_last_edit() {
     bench.settle();
     let scene = bench.scene();
     let is_turned = |&object: &_| scene.local(object).matrix3 != glam::DMat3::IDENTITY;
-    assert_eq!((scene.totals().objects, scene.nodes().into_iter().filter(is_turned).count()), (2, 1));
+    assert_eq!((scene.totals().objects, scene.nodes().into_iter().filter(is_turned).count()), (4, 2));
 }

@@ -4,10 +4,11 @@ use fastrand::Rng;
 
 use super::{Bench, without_origins};
 use crate::asset::ColorFactor;
-use crate::document::{Combine, Command, Document, Select};
+use crate::document::{Combine, Document, Select};
 use crate::model::Model;
 use crate::query::describe;
-use crate::step::{MaterialEdit, MaterialName, MaterialScope, Step};
+use crate::step::{MaterialName, Step};
+use crate::steps::{AssignMaterial, MaterialEdit, MaterialScope, Reparent, SelectBy, Visibility};
 
 fn steps_of(bench: &Bench) -> Vec<String> {
     bench.workspace.session.history().script().lines().skip(1).map(str::to_owned).collect()
@@ -16,7 +17,7 @@ fn steps_of(bench: &Bench) -> Vec<String> {
 /// Edits that were undone have used up ids, and measurements hold those.
 fn renumbered(bench: &Bench) -> Model {
     let mut document = Document::default();
-    document.execute(Command::Import(bench.scene().to_model())).unwrap();
+    document.execute(document.plan_import(bench.scene().to_model())).unwrap();
     document.scene().to_model()
 }
 
@@ -97,14 +98,14 @@ fn act_at_random(bench: &mut Bench, rng: &mut Rng) {
                 Select::Children,
                 Select::SameMaterial,
             ];
-            workspace.run(Step::SelectBy(rules[rng.usize(..rules.len())]));
+            workspace.run(SelectBy(rules[rng.usize(..rules.len())]));
         }
         5 => workspace
-            .run_on(&some(rng), [Step::Hide, Step::Show, Step::Lock, Step::Unlock][rng.usize(..4)].clone()),
+            .run_on(&some(rng), ["hide", "show", "lock", "unlock"][rng.usize(..4)].parse::<Step>().unwrap()),
         6 => {
             let parent =
                 some(rng).pop().map(|id| describe(workspace.session.scene(), &[id]).parse().unwrap());
-            workspace.run_on(&some(rng), Step::Reparent { parent, before: None });
+            workspace.run_on(&some(rng), Reparent { parent, before: None });
         }
         7 => {
             let used = workspace.session.selected().materials.clone();
@@ -118,10 +119,10 @@ fn act_at_random(bench: &mut Bench, rng: &mut Rng) {
         8 => rng
             .choice(&materials)
             .into_iter()
-            .for_each(|one| workspace.run(Step::Material(MaterialName::of(one, &materials)))),
+            .for_each(|one| workspace.run(AssignMaterial::Existing(MaterialName::of(one, &materials)))),
         9 => workspace.go_to((workspace.session.history().done() + 1).saturating_sub(rng.usize(..4))),
         10 if rng.u8(..3) == 0 => workspace.isolate(!workspace.session.scene().is_isolating()),
-        _ => workspace.run(TYPED[rng.usize(..TYPED.len())].parse().unwrap()),
+        _ => workspace.run(TYPED[rng.usize(..TYPED.len())].parse::<Step>().unwrap()),
     }
     bench.settle();
 }
@@ -152,7 +153,7 @@ fn a_script_keeps_queries_writes_clicks_as_paths_and_leaves_out_what_was_undone(
     let mut bench = Bench::row();
     bench.run("select wall; select oak; move 0,1,0; scale 2; delete");
     bench.workspace.undo();
-    bench.workspace.run_on(&[bench.id("Behind")], Step::Hide);
+    bench.workspace.run_on(&[bench.id("Behind")], Visibility::Hide);
     bench.workspace.select(vec![bench.id("Wall")], Combine::Replace);
     bench.workspace.select(vec![bench.id("Middle")], Combine::Replace);
     bench.run("select-parent; rename Pile");

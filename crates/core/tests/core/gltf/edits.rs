@@ -1,6 +1,7 @@
 use fastrand::Rng;
+use pluck_core::asset::MaterialChange;
 use pluck_core::component::{MorphWeights, Skin};
-use pluck_core::document::{Change, Command, Field, MeshOperation};
+use pluck_core::document::{Change, Field, MeshOperation, Planned};
 use pluck_core::geometry::Axis;
 use pluck_core::glam::{DAffine3, DQuat};
 use serde_json::json;
@@ -25,7 +26,7 @@ fn a_figure_that_is_moved_turned_scaled_or_mirrored_plays_its_animation_there() 
             let mut document = document();
             let before = shown(&document, "Body");
             select(&mut document, &[name]);
-            document.execute(Command::Transform(delta)).unwrap();
+            document.execute(document.plan_transform("Move", delta)).unwrap();
             let moved = |points: &[DVec3]| {
                 points.iter().map(|&point| delta.transform_point3(point)).collect::<Vec<_>>()
             };
@@ -48,7 +49,7 @@ fn a_node_that_grows_from_nothing_follows_edits_too() {
     let delta =
         DAffine3::from_scale_rotation_translation(DVec3::splat(2.0), DQuat::from_rotation_y(1.0), DVec3::X);
     select(&mut document, &["Hip"]);
-    document.execute(Command::Transform(delta)).unwrap();
+    document.execute(document.plan_transform("Move", delta)).unwrap();
     let exported = Exported::of_scene(&document);
     assert_eq!(exported.node("Hip")["scale"], json!([0.0, 0.0, 0.0]));
     let moved: Vec<_> = at_the_end.iter().map(|&point| delta.transform_point3(point)).collect();
@@ -58,7 +59,7 @@ fn a_node_that_grows_from_nothing_follows_edits_too() {
 #[test]
 fn a_scene_keeps_the_nodes_that_it_shares_or_the_export_says_why_not() {
     let mut document = document();
-    document.execute(Command::Import(read(figure()))).unwrap();
+    document.execute(document.plan_import(read(figure()))).unwrap();
     let wings = |exported: &Exported| {
         exported.json["scenes"][1]["nodes"]
             .as_array()
@@ -69,7 +70,7 @@ fn a_scene_keeps_the_nodes_that_it_shares_or_the_export_says_why_not() {
     };
     assert_eq!(wings(&Exported::of_scene(&document)), ["Lamp", "Prop"]);
     select(&mut document, &["Lamp"]);
-    document.execute(Command::Group).unwrap();
+    document.execute(document.plan_group(None)).unwrap();
     let exported = Exported::of_scene(&document);
     assert!(
         wings(&exported) == ["Prop"] && exported.notes[0].contains("Wings loses Lamp"),
@@ -89,17 +90,15 @@ fn each_piece_of_a_split_keeps_what_the_file_said_of_its_primitive_and_a_join_wa
     *file.node("Lamp") = json!({ "name": "Pair", "mesh": 2 });
     let mut document = Document::new(read(file));
     select(&mut document, &["Pair"]);
-    document.execute(document.remesh(MeshOperation::SplitLoose)()).unwrap();
+    document.execute(document.plan_remesh(MeshOperation::SplitLoose)).unwrap();
     let exported = Exported::of_scene(&document);
     let extras = ["Pair", "Pair 2"]
         .map(|name| &exported.json["meshes"][index(&exported.node(name)["mesh"])]["primitives"][0]["extras"]);
     assert_eq!(extras, ["first", "second"]);
     assert_eq!(exported.json["scenes"][1]["nodes"].as_array().unwrap().len(), 3);
-    assert!(
-        document.losses(&Command::Join)[0].contains("extras and extensions of the mesh of Pair and 1 more")
-    );
+    assert!(document.losses_of_join()[0].contains("extras and extensions of the mesh of Pair and 1 more"));
     select(&mut document, &["Body"]);
-    assert!(document.losses_of_remesh(MeshOperation::RecomputeNormals)[0].contains("tangents of Body"));
+    assert!(document.losses_of_new_normals()[0].contains("tangents of Body"));
 }
 
 #[test]
@@ -107,7 +106,7 @@ fn a_typed_position_moves_the_joints_too_and_a_turned_joint_bends_the_mesh() {
     let mut document = document();
     let before = shown(&document, "Body");
     select(&mut document, &["Body"]);
-    document.execute(Command::Adjust(Field::Position, Axis::Z, Change::By(2.0))).unwrap();
+    document.execute(document.plan_adjust(Field::Position, Axis::Z, Change::By(2.0))).unwrap();
     assert_same_points(
         &shown(&document, "Body"),
         &before.iter().map(|&point| point + DVec3::Z * 2.0).collect::<Vec<_>>(),
@@ -115,7 +114,7 @@ fn a_typed_position_moves_the_joints_too_and_a_turned_joint_bends_the_mesh() {
     );
 
     select(&mut document, &["Knee"]);
-    document.execute(Command::Adjust(Field::Rotation, Axis::Z, Change::To(0.0))).unwrap();
+    document.execute(document.plan_adjust(Field::Rotation, Axis::Z, Change::To(0.0))).unwrap();
     assert!((document.scene().placement(find(document.scene(), "Body")).bounds.max.y - 2.0).abs() < 1e-9);
     assert!(document.undo() && document.undo());
     assert_same_points(&shown(&document, "Body"), &before, 1e-9);
@@ -128,8 +127,10 @@ fn a_copy_of_a_skinned_mesh_has_joints_and_keyframes_of_its_own() {
         let before = shown(&document, "Body");
         select(&mut document, &["Body"]);
         let copy = document.scene().copy(document.selection().ids());
-        document.execute(if is_pasted { Command::Paste(copy) } else { Command::Duplicate }).unwrap();
-        document.execute(Command::Transform(DAffine3::from_translation(DVec3::Z))).unwrap();
+        document
+            .execute(if is_pasted { document.plan_paste(copy) } else { document.plan_duplicate() })
+            .unwrap();
+        document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Z))).unwrap();
         let both: Vec<_> = before.iter().flat_map(|&point| [point, point + DVec3::Z]).collect();
         assert_same_points(&shown(&document, "Body"), &both, 1e-9);
 
@@ -143,15 +144,20 @@ fn a_copy_of_a_skinned_mesh_has_joints_and_keyframes_of_its_own() {
 #[test]
 fn an_edit_says_first_what_it_must_drop_and_undo_brings_that_back() {
     let cases = [
-        (&["Knee"][..], Command::Delete, "The skin of Body loses a joint"),
-        (&["Face", "Body"], Command::Join, "The skin of Body is dropped"),
+        (&["Knee"][..], "The skin of Body loses a joint"),
+        (&["Face", "Body"], "The skin of Body is dropped"),
     ];
-    for (names, command, words) in cases {
+    for (names, words) in cases {
         let mut document = document();
         let (before, points) = (document.scene().to_model(), shown(&document, ""));
         select(&mut document, names);
-        assert!(document.losses(&command)[0].contains(words), "{:?}", document.losses(&command));
-        document.execute(command).unwrap();
+        let (losses, plan) = if names.len() == 1 {
+            (document.losses_of_delete(), document.plan_delete())
+        } else {
+            (document.losses_of_join(), document.plan_join())
+        };
+        assert!(losses[0].contains(words), "{losses:?}");
+        document.execute(plan).unwrap();
         let body = find(document.scene(), "Body");
         assert!(
             document.scene().component::<Skin>(body).is_none()
@@ -166,16 +172,16 @@ fn an_edit_says_first_what_it_must_drop_and_undo_brings_that_back() {
     }
     let mut document = document();
     select(&mut document, &["Armature"]);
-    assert_eq!([Command::Delete, Command::Ungroup].map(|command| document.losses(&command).len()), [0, 0]);
+    assert_eq!([document.losses_of_delete().len(), document.losses_of_ungroup().len()], [0, 0]);
 }
 
 #[test]
 fn a_files_details_stay_when_its_group_goes_and_hidden_joints_still_place_their_mesh() {
     let mut document = document();
     select(&mut document, &["figure.gltf"]);
-    document.execute(Command::Ungroup).unwrap();
+    document.execute(document.plan_ungroup()).unwrap();
     let hidden = ["Hip", "Lamp"].map(|name| find(document.scene(), name));
-    document.execute(Command::SetHidden(hidden.into(), true)).unwrap();
+    document.execute(document.plan_hidden(hidden.into(), true)).unwrap();
     let exported = Exported::of_scene(&document);
     assert_eq!(exported.json["asset"]["copyright"], "CC0");
     assert_eq!((exported.list("scenes").len(), exported.list("skins").len()), (2, 1));
@@ -187,8 +193,8 @@ fn a_files_details_stay_when_its_group_goes_and_hidden_joints_still_place_their_
 fn show_all_leaves_other_scenes_and_switched_off_nodes_as_the_file_had_them() {
     let mut document = document();
     let before = document.scene().to_model();
-    document.execute(Command::SetHidden(vec![find(document.scene(), "Face")], true)).unwrap();
-    document.execute(Command::ShowAll).unwrap();
+    document.execute(document.plan_hidden(vec![find(document.scene(), "Face")], true)).unwrap();
+    document.execute(document.plan_show_all()).unwrap();
     assert_eq!(document.scene().to_model(), before);
 }
 
@@ -196,7 +202,7 @@ fn show_all_leaves_other_scenes_and_switched_off_nodes_as_the_file_had_them() {
 fn an_instance_that_was_given_something_of_its_own_becomes_a_node() {
     let mut document = document();
     select(&mut document, &["Crowd 2"]);
-    document.execute(Command::SetColor(None, [0.0, 1.0, 0.0])).unwrap();
+    document.execute(crate::scenes::plan_color(&document, [0.0, 1.0, 0.0])).unwrap();
     let exported = Exported::of_scene(&document);
     let places =
         &exported.node("Crowd")["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"];
@@ -208,32 +214,32 @@ fn an_instance_that_was_given_something_of_its_own_becomes_a_node() {
 fn a_new_colour_and_opacity_change_nothing_else_of_a_material() {
     let mut document = document();
     select(&mut document, &["Body"]);
-    document.execute(Command::SetColor(None, [1.0, 0.0, 0.0])).unwrap();
-    document.execute(Command::SetOpacity(None, 0.5)).unwrap();
+    document.execute(crate::scenes::plan_color(&document, [1.0, 0.0, 0.0])).unwrap();
+    document.execute(crate::scenes::plan_look(&document, MaterialChange::Opacity(0.5))).unwrap();
     let mut expected = figure().json["materials"][0].clone();
     (expected["pbrMetallicRoughness"]["baseColorFactor"], expected["alphaMode"]) =
         (json!([1.0, 0.0, 0.0, 0.5]), json!("BLEND"));
     assert_eq!(Exported::of_scene(&document).json["materials"][0], expected);
 }
 
-fn random_edit(rng: &mut Rng, document: &mut Document) -> Command {
+fn random_edit(rng: &mut Rng, document: &mut Document) -> Planned {
     let nodes = document.scene().nodes();
     let picks: Vec<_> = (0..rng.usize(1..3)).map(|_| nodes[rng.usize(..nodes.len())]).collect();
     document.select(picks.clone(), Combine::Replace);
     match rng.u8(..10) {
-        0 | 1 => Command::Transform(crate::scenes::transform(rng, 3.0)),
-        2 => Command::Duplicate,
-        3 if nodes.len() > 12 && !picks.contains(&nodes[0]) => Command::Delete,
-        4 => Command::Group,
-        5 => Command::Ungroup,
-        6 => Command::Join,
-        7 => Command::Paste(document.scene().copy(&picks)),
-        8 => document.remesh([MeshOperation::SplitLoose, MeshOperation::FlipFaces][rng.usize(..2)])(),
-        _ => Command::Reparent {
-            nodes: picks,
-            parent: Some(nodes[rng.usize(..nodes.len())]).filter(|_| rng.u8(..4) > 0),
-            before: None,
-        },
+        0 | 1 => document.plan_transform("Move", crate::scenes::transform(rng, 3.0)),
+        2 => document.plan_duplicate(),
+        3 if nodes.len() > 12 && !picks.contains(&nodes[0]) => document.plan_delete(),
+        4 => document.plan_group(None),
+        5 => document.plan_ungroup(),
+        6 => document.plan_join(),
+        7 => document.plan_paste(document.scene().copy(&picks)),
+        8 => document.plan_remesh([MeshOperation::SplitLoose, MeshOperation::FlipFaces][rng.usize(..2)]),
+        _ => document.plan_reparent(
+            picks,
+            Some(nodes[rng.usize(..nodes.len())]).filter(|_| rng.u8(..4) > 0),
+            None,
+        ),
     }
 }
 
@@ -243,8 +249,8 @@ fn after_any_edits_an_export_has_nothing_dangling_and_looks_as_the_scene_does() 
         let (mut rng, mut document) = (Rng::with_seed(seed), document());
         let before = document.scene().to_model();
         for _ in 0..8 {
-            let command = random_edit(&mut rng, &mut document);
-            _ = document.execute(command);
+            let plan = random_edit(&mut rng, &mut document);
+            _ = document.execute(plan);
         }
         let edited = document.scene().visible_part(&document.scene().nodes());
         let exported = Exported::of(&crate::write::round_trip(&edited, "a.pluck"));

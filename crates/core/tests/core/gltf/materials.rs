@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material, MaterialChange};
-use pluck_core::document::{Command, Document, Refusal};
+use pluck_core::document::{Document, Refusal};
 use pluck_core::glam::DVec3;
 use tempfile::TempDir;
 
@@ -25,7 +25,13 @@ fn material_of(document: &Document, name: &str) -> Arc<Material> {
 }
 
 fn edit(document: &mut Document, name: &str, change: MaterialChange) {
-    document.execute(Command::EditSharedMaterials(vec![material_of(document, name)], change)).unwrap();
+    document
+        .execute(document.plan_material_change(
+            document.scene().nodes(),
+            &[material_of(document, name)],
+            &change,
+        ))
+        .unwrap();
 }
 
 fn random_change(rng: &mut Rng) -> MaterialChange {
@@ -101,7 +107,7 @@ fn mtl_keeps_metal_roughness_and_coat_and_says_what_it_cannot() {
 fn a_variant_keeps_its_edits_through_switches_and_is_exported_as_the_default() {
     let mut document = document();
     let switch = |document: &mut Document, name: Option<&str>| {
-        document.execute(Command::SwitchVariant(name.map(Into::into))).unwrap();
+        document.execute(document.plan_variant(name)).unwrap();
         material_of(document, "Body")
     };
     assert_eq!(switch(&mut document, Some("Night")).name, "Red");
@@ -134,18 +140,19 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
     };
     let mut document = scenes::document([named("a", 1), named("b", 1), named("c", 2)]);
     let names = |document: &Document| ["a", "b", "c"].map(|name| material_of(document, name).name.clone());
-    document.execute(Command::MergeMaterials).unwrap();
+    document.execute(document.plan_merge_materials()).unwrap();
     assert_eq!(
-        (names(&document), document.execute(Command::MergeMaterials)),
+        (names(&document), document.execute(document.plan_merge_materials())),
         (["a", "a", "c"].map(Into::into), Err(Refusal::NothingToMerge))
     );
 
     select(&mut document, &["b"]);
     edit(&mut document, "b", MaterialChange::Name("all".into()));
     document
-        .execute(Command::EditMaterials(
-            vec![material_of(&document, "b")],
-            MaterialChange::Name("own".into()),
+        .execute(document.plan_material_change(
+            document.selected_subtrees(),
+            &[material_of(&document, "b")],
+            &MaterialChange::Name("own".into()),
         ))
         .unwrap();
     assert_eq!(names(&document), ["all", "own", "c"]);

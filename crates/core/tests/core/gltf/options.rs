@@ -14,8 +14,7 @@ fn options(change: impl FnOnce(&mut ExportOptions)) -> ExportOptions {
 
 fn export(model: &Model, options: ExportOptions) -> (Written, Model) {
     let folder = TempDir::new().unwrap();
-    let written =
-        format::write_with(model, &folder.path().join("a.glb"), &options, &Progress::default()).unwrap();
+    let written = format::write(model, &folder.path().join("a.glb"), &options, &Progress::default()).unwrap();
     (written, open(&folder.path().join("a.glb")))
 }
 
@@ -96,7 +95,7 @@ fn images_are_scaled_down_and_encoded_as_asked() {
         assert_eq!(map.decoded().unwrap().size(), (16, 8));
         assert!(map.decoded().unwrap().rgba()[0].abs_diff(200) < 20);
     }
-    let refusal = format::write_with(
+    let refusal = format::write(
         &model,
         Path::new("a.obj"),
         &options(|options| options.meshopt = true),

@@ -1,7 +1,7 @@
 use std::fs;
 
 use pluck_core::component::{Light, Properties, Skin};
-use pluck_core::document::{Command, MeshOperation};
+use pluck_core::document::MeshOperation;
 use pluck_core::format::{self, Progress};
 use pluck_core::glam::DAffine3;
 use pluck_core::model;
@@ -21,9 +21,7 @@ fn reload(document: &mut Document) -> [Vec<String>; 4] {
     let mut reloaded = model::reload(&document.scene().to_model(), &source, import(source.path()));
     let lists = [&mut reloaded.added, &mut reloaded.removed, &mut reloaded.changed, &mut reloaded.doubtful]
         .map(std::mem::take);
-    document
-        .execute(Command::Reload(Box::new(reloaded), vec![source.path().into()], document.scene().revision()))
-        .unwrap();
+    document.execute(document.plan_reload(reloaded, &[source.path().into()])).unwrap();
     lists
 }
 
@@ -36,10 +34,10 @@ fn components_follow_the_file_unless_they_were_edited_and_copies_keep_their_own_
     let folder = TempDir::new().unwrap();
     let mut document = Document::new(import(&figure().write(folder.path())));
     select(&mut document, &["Body"]);
-    document.execute(Command::Duplicate).unwrap();
-    document.execute(Command::Transform(DAffine3::from_translation(DVec3::Z))).unwrap();
+    document.execute(document.plan_duplicate()).unwrap();
+    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Z))).unwrap();
     let [face, spawn, lamp] = ["Face", "Spawn", "Lamp"].map(|name| find(document.scene(), name));
-    document.execute(Command::SetProperty(vec![face], "FireRating".into(), Some(json!("EI90")))).unwrap();
+    document.execute(document.plan_property(vec![face], "FireRating", Some(json!("EI90")))).unwrap();
     let before = document.scene().to_model();
     assert_eq!(reload(&mut document), [[""; 0]; 4]);
 
@@ -83,7 +81,7 @@ fn a_library_or_texture_that_changes_or_turns_up_is_noticed_and_reaches_split_pi
     assert!(!has_changed(&document) && document.problems().len() == 2, "{:?}", document.problems());
 
     document.select(document.scene().nodes(), Combine::Replace);
-    document.execute(document.remesh(MeshOperation::SplitLoose)()).unwrap();
+    document.execute(document.plan_remesh(MeshOperation::SplitLoose)).unwrap();
     fs::write(path("a.mtl"), "newmtl Oak\nmap_Kd oak.png\n").unwrap();
     for side in [4, 400] {
         write_texture(path("oak.png"), side);
@@ -112,7 +110,7 @@ fn a_texture_that_was_located_is_no_problem_after_a_reload() {
     let mut document = Document::new(import(&folder.path().join("a.obj")));
     let found =
         format::locate_textures(&document.scene().materials_of(&document.scene().nodes()), elsewhere.path());
-    document.execute(Command::RepairMaterials(found)).unwrap();
+    document.execute(document.plan_found_textures(&found)).unwrap();
     fs::write(folder.path().join("a.obj"), TWO_PIECES.replace("v 6 0 0", "v 6.5 0 0")).unwrap();
     assert_eq!((reload(&mut document)[2].len(), document.problems()), (1, &[][..]));
 }

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use pluck_core::component::{Animation, GltfFile, Light, Properties, SceneCamera, Skin};
-use pluck_core::document::Command;
 use pluck_core::format::{self, ErrorKind, Progress};
 use pluck_core::geometry::Aabb;
 use serde_json::json;
@@ -66,7 +65,7 @@ fn an_export_says_what_the_file_said_directly_and_by_way_of_a_project() {
 fn identical_images_and_materials_of_several_files_are_stored_once() {
     let merged = Model::merged(vec![read(figure()), read(figure())]);
     let mut imported = document();
-    imported.execute(Command::Import(read(figure()))).unwrap();
+    imported.execute(imported.plan_import(read(figure()))).unwrap();
     for model in [merged, imported.scene().to_model()] {
         let bodies: Vec<_> =
             model.nodes.iter().filter(|node| &*node.name == "Body").flat_map(|node| &node.shape).collect();
@@ -223,8 +222,7 @@ fn whatever_stands_anywhere_in_the_json_a_file_that_opens_can_be_written_and_ope
     let (folder, mut places, mut opened) = (TempDir::new().unwrap(), Vec::new(), 0);
     pointers(&figure().json, String::new(), &mut places);
     places.pop();
-    let mut compressed = format::ExportOptions::default();
-    compressed.meshopt = true;
+    let compressed = format::ExportOptions { meshopt: true, ..Default::default() };
     for seed in 0..200 {
         let (mut rng, mut file) = (fastrand::Rng::with_seed(seed), figure());
         for _ in 0..3 {
@@ -239,7 +237,7 @@ fn whatever_stands_anywhere_in_the_json_a_file_that_opens_can_be_written_and_ope
             ("a.obj", Default::default()),
             ("a.pluck", Default::default()),
         ][seed as usize % 4];
-        if format::write_with(&model, &folder.path().join(name), &options, &Progress::default()).is_ok() {
+        if format::write(&model, &folder.path().join(name), &options, &Progress::default()).is_ok() {
             let back = format::read(&folder.path().join(name), &Progress::default());
             assert!(back.is_ok(), "seed {seed}: {back:?}");
             opened += 1;

@@ -8,8 +8,7 @@ use super::*;
 use crate::measuring::{box_faces, inside_out};
 
 fn pairs(meshes: &[PlacedMesh], clearance: f64) -> Vec<[usize; 2]> {
-    let mut search = Search::default();
-    search.clearance = clearance;
+    let search = Search { clearance, ..Search::default() };
     clash::find(meshes, &search, &Progress::default()).list.iter().map(|clash| clash.meshes).collect()
 }
 

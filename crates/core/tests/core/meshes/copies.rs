@@ -1,6 +1,5 @@
 use pluck_core::component::{Measurement, MeasurementKind, Pivot};
 use pluck_core::copies::{doubles, same_shape};
-use pluck_core::document::Command;
 
 use super::*;
 use crate::measuring::{box_faces, inside_out};
@@ -151,16 +150,15 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
     let third = find(document.scene(), "third");
     let anchors = [MAP, DVec3::ZERO].map(|point| document.scene().anchor(point, Some(third)));
     document
-        .execute(Command::AddMeasurement(
-            "span".into(),
-            Measurement::new(MeasurementKind::Distance, anchors.into()),
-        ))
+        .execute(
+            document.plan_measurement("span", Measurement::new(MeasurementKind::Distance, anchors.into())),
+        )
         .unwrap();
     document.select_by(Select::All);
 
     let before = looks(&document);
-    let done = document.instance()(&Progress::default()).unwrap();
-    document.execute(done.command).unwrap();
+    let done = document.plan_instances(&Progress::default()).unwrap();
+    document.execute(Ok(done.plan)).unwrap();
     assert!(done.tally.meshes == [5, 3] && done.tally.bytes[1] < done.tally.bytes[0], "{:?}", done.tally);
     for (before, after) in before.iter().zip(looks(&document)) {
         for (middle, normal, material, uvs) in before {
@@ -195,8 +193,8 @@ fn sharing_adds_no_pivot_where_a_files_origin_stays() {
     save(&document([copy(0.0), copy(5.0)]).scene().to_model(), &path);
     let mut document = Document::new(open(&path));
     document.select_by(Select::All);
-    let done = document.instance()(&Progress::default()).unwrap();
+    let done = document.plan_instances(&Progress::default()).unwrap();
     assert_eq!(done.tally.meshes, [2, 1]);
-    document.execute(done.command).unwrap();
+    document.execute(Ok(done.plan)).unwrap();
     assert_eq!(save(&document.scene().to_model(), &path).notes, [""; 0]);
 }

@@ -111,7 +111,7 @@ fn sets_spread_to_parts_flat_regions_and_neighbours() {
 
 fn edit(document: &mut Document, name: &str, set: FaceSet, edit: FaceEdit) -> Result<(), Refusal> {
     let chosen = [ObjectFaces { object: find(document.scene(), name), set: Arc::new(set) }];
-    document.execute(document.edit_faces(&chosen, edit)?()?.command)
+    document.execute(document.plan_faces(&chosen, &edit))
 }
 
 #[test]

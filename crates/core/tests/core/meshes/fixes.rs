@@ -231,7 +231,7 @@ fn a_crop_follows_transforms_cuts_lines_and_points_and_removes_what_is_outside()
     document.select_by(Select::All);
     let below = |height: f64| Cut::filled(CutShape::plane(DVec3::Y * height, DVec3::NEG_Y));
     assert_eq!(
-        document.fix_meshes(MeshFix::Crop(below(-5.0)))(&Progress::default()).err(),
+        document.plan_fix(MeshFix::Crop(below(-5.0)), &Progress::default()).err(),
         Some(Refusal::NothingLeft)
     );
     assert_eq!(fix(&mut document, MeshFix::Crop(below(0.5))).removed_objects, 1);
@@ -299,7 +299,7 @@ fn objects_that_shared_a_mesh_still_do_and_cancelled_work_gives_nothing() {
     document.select_by(Select::All);
     let cancelled = Progress::default();
     cancelled.cancel();
-    assert_eq!(document.fix_meshes(MeshFix::Repair)(&cancelled).err(), Some(Refusal::Cancelled));
+    assert_eq!(document.plan_fix(MeshFix::Repair, &cancelled).err(), Some(Refusal::Cancelled));
     fix(&mut document, MeshFix::Repair);
     let other = document.scene().shape(find(document.scene(), "other")).unwrap().clone();
     assert!(Arc::ptr_eq(&other.mesh, &shape_in(&document).mesh) && other.materials[0].name == "other");

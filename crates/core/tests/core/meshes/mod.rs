@@ -106,8 +106,8 @@ fn plain(faces: &Faces) -> Document {
 }
 
 fn fix(document: &mut Document, fix: MeshFix) -> Tally {
-    let done = document.fix_meshes(fix)(&Progress::default()).unwrap();
-    document.execute(done.command).unwrap();
+    let done = document.plan_fix(fix, &Progress::default()).unwrap();
+    document.execute(Ok(done.plan)).unwrap();
     done.tally
 }
 

@@ -94,8 +94,8 @@ fn loose_parts_are_joined_by_equal_coordinates() {
 
 #[test]
 fn a_point_cloud_stays_one_part() {
-    let mut data = MeshData::default();
-    data.positions = (0..50).map(|x| DVec3::X * f64::from(x + 9)).collect();
+    let mut data =
+        MeshData { positions: (0..50).map(|x| DVec3::X * f64::from(x + 9)).collect(), ..MeshData::default() };
     data.points.push(Element { material: 0, positions: (0..50).collect() });
     let cloud = shape(data);
     assert!(Arc::ptr_eq(&ops::split_loose(&cloud)[0].mesh, &cloud.mesh));

@@ -43,7 +43,7 @@ fn child_writes() {
     let versions = [version(2), version(1)];
     for model in versions.iter().cycle().take(500) {
         println!("writing");
-        if let Err(error) = format::write(model, &target, &Progress::default()) {
+        if let Err(error) = format::write(model, &target, &Default::default(), &Progress::default()) {
             return println!("failed: {error}");
         }
     }
@@ -52,7 +52,7 @@ fn child_writes() {
 #[test]
 fn a_process_that_is_killed_leaves_one_version_whole() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for ending in WRITE_ENDINGS {
+    for ending in &*WRITE_ENDINGS {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join(format!("a.{ending}"));
         let versions = [1, 2].map(|number| {
@@ -91,7 +91,7 @@ fn an_export_after_a_crash_during_the_handover_of_its_library_tidies_up() {
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
-    for ending in WRITE_ENDINGS {
+    for ending in &*WRITE_ENDINGS {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join(format!("a.{ending}"));
         save(&version(1), &target);
@@ -115,14 +115,17 @@ fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
 
 #[test]
 fn a_cancelled_write_changes_nothing() {
-    for ending in WRITE_ENDINGS {
+    for ending in &*WRITE_ENDINGS {
         let folder = tempfile::tempdir().unwrap();
         let (target, progress) = (folder.path().join(format!("a.{ending}")), Progress::default());
-        format::write(&version(1), &target, &progress).unwrap();
+        format::write(&version(1), &target, &Default::default(), &progress).unwrap();
         assert_eq!(progress.fraction(), 1.0);
         let before = contents(folder.path());
         progress.cancel();
-        assert_eq!(format::write(&version(2), &target, &progress).unwrap_err().kind, ErrorKind::Cancelled);
+        assert_eq!(
+            format::write(&version(2), &target, &Default::default(), &progress).unwrap_err().kind,
+            ErrorKind::Cancelled
+        );
         assert!(contents(folder.path()) == before);
     }
 }
@@ -140,7 +143,8 @@ fn targets_that_must_not_be_replaced_are_refused() {
     for (name, cause) in
         [("folder.obj", "a folder"), ("kept.pluck", "read-only"), ("no/a.glb", "there is no folder")]
     {
-        let error = format::write(&version(1), &at(name), &Progress::default()).unwrap_err();
+        let error =
+            format::write(&version(1), &at(name), &Default::default(), &Progress::default()).unwrap_err();
         assert!(error.kind == ErrorKind::Io && error.message.contains(cause), "{error}");
     }
     assert_eq!(file_names(folder.path()), ["folder.obj", "kept.pluck"]);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pluck_core::asset::{Material, Shape};
-use pluck_core::document::{Combine, Command, Document, Select};
+use pluck_core::document::{Combine, Document, Planned, Select};
 use pluck_core::format::{self, IncrementalProject, Progress};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
@@ -14,7 +14,7 @@ use pluck_core::ops::Solid;
 
 use super::project::{fixture, unpacked};
 use super::{file_names, solid};
-use crate::history::random_command;
+use crate::history::random_plan;
 use crate::scenes::{leaf, random_model};
 
 fn write(project: &mut IncrementalProject, document: &Document) {
@@ -26,7 +26,7 @@ fn read(folder: &Path) -> Model {
 }
 
 fn nudge(document: &mut Document) {
-    document.execute(Command::Transform(DAffine3::from_translation(DVec3::X))).unwrap();
+    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::X))).unwrap();
 }
 
 #[test]
@@ -37,8 +37,8 @@ fn every_version_of_a_random_history_comes_back() {
         let (mut rng, mut document) = (Rng::with_seed(seed), Document::new(model));
         let mut project = IncrementalProject::new(folder.path());
         for _ in 0..25 {
-            let command = random_command(&mut rng, &mut document);
-            _ = if rng.u8(..4) == 0 { document.undo() } else { document.execute(command).is_ok() };
+            let plan = random_plan(&mut rng, &mut document);
+            _ = if rng.u8(..4) == 0 { document.undo() } else { document.execute(plan).is_ok() };
             write(&mut project, &document);
             let back = Document::new(read(folder.path()));
             assert!(back.scene().to_model() == document.scene().to_model(), "seed {seed}");
@@ -57,16 +57,17 @@ fn a_save_writes_only_what_has_changed() {
     write(&mut project, &document);
     let base = fs::read(folder.path().join("scene.pluck")).unwrap();
     document.select([document.scene().nodes()[700]], Combine::Replace);
-    let commands = [
-        (Command::Transform(DAffine3::from_translation(DVec3::X)), 0),
-        (Command::SetColor(None, [1.0, 0.0, 0.0]), 0),
-        (Command::Duplicate, 0),
-        (Command::Delete, 0),
-        (Command::Add(Solid::Plane, Default::default(), DAffine3::IDENTITY), 1),
-        (Command::AssignMaterial(Arc::new(Material::clone(&material))), 0),
+    type Planner<'a> = &'a dyn Fn(&Document) -> Planned;
+    let plans: [(Planner, usize); _] = [
+        (&|document| document.plan_transform("Move", DAffine3::from_translation(DVec3::X)), 0),
+        (&|document| crate::scenes::plan_color(document, [1.0, 0.0, 0.0]), 0),
+        (&|document| document.plan_duplicate(), 0),
+        (&|document| document.plan_delete(), 0),
+        (&|document| document.plan_solid(Solid::Plane, Default::default(), DAffine3::IDENTITY), 1),
+        (&|document| document.plan_material(Arc::new(Material::clone(&material))), 0),
     ];
-    for (number, (command, new_assets)) in (1..).zip(commands) {
-        document.execute(command).unwrap();
+    for (number, (plan, new_assets)) in (1..).zip(plans) {
+        document.execute(plan(&document)).unwrap();
         write(&mut project, &document);
         let path = folder.path().join(format!("changes-{number}.pluck"));
         assert!(

@@ -23,7 +23,7 @@ use pluck_core::model::{Model, Node};
 use pluck_core::ops::Solid;
 
 pub fn save(model: &Model, path: &Path) -> Written {
-    format::write(model, path, &Progress::default()).unwrap()
+    format::write(model, path, &Default::default(), &Progress::default()).unwrap()
 }
 
 pub fn open(path: &Path) -> Model {
@@ -88,9 +88,11 @@ fn the_ending_chooses_the_format_in_any_case() {
         assert!(std::fs::read(folder.path().join(name)).unwrap().starts_with(start.as_bytes()));
     }
     for name in ["a.fbx", "a"] {
-        let error = format::write(&model, &folder.path().join(name), &Progress::default()).unwrap_err();
+        let error =
+            format::write(&model, &folder.path().join(name), &Default::default(), &Progress::default())
+                .unwrap_err();
         assert_eq!(error.kind, ErrorKind::Unsupported);
-        assert!(error.message.contains(".pluck, .obj or .glb"));
+        assert!(error.message.contains(".pluck, .glb, .gltf"));
     }
 }
 
@@ -102,7 +104,9 @@ fn an_export_of_nothing_or_of_unusable_coordinates_is_refused() {
     far.nodes[0].local.translation.x = f64::INFINITY;
     for (model, cause) in [(hidden, "no visible geometry"), (far, "Cube lies more than")] {
         for name in ["a.obj", "a.glb"] {
-            let error = format::write(&model, &folder.path().join(name), &Progress::default()).unwrap_err();
+            let error =
+                format::write(&model, &folder.path().join(name), &Default::default(), &Progress::default())
+                    .unwrap_err();
             assert!(error.message.contains(cause), "{error}");
         }
     }

@@ -92,8 +92,10 @@ fn an_unmoved_object_keeps_its_numbers_and_its_file_gains_no_level() {
 
 #[test]
 fn a_mesh_of_many_passages_keeps_its_runs() {
-    let mut data = MeshData::default();
-    data.positions = (0..20_002).map(|i| DVec3::new(f64::from(i / 2), f64::from(i % 2), 0.0)).collect();
+    let mut data = MeshData {
+        positions: (0..20_002).map(|i| DVec3::new(f64::from(i / 2), f64::from(i % 2), 0.0)).collect(),
+        ..MeshData::default()
+    };
     for face in 0..20_000 {
         let smoothing = [Smoothing::Off, Smoothing::Unstated, Smoothing::Group(4)][face as usize / 4096 % 3];
         data.push_face(&[face, face + 1, face + 2], face / 7000, smoothing);

@@ -35,7 +35,7 @@ fn another_unit_and_up_axis_can_be_asked_for() {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), ExportOptions::default());
     (options.metres_per_unit, options.up) = (Some(0.01), Some(UpAxis::Y));
     for name in ["a.stl", "a.obj", "a.ply"] {
-        format::write_with(&post(), &folder.path().join(name), &options, &Progress::default()).unwrap();
+        format::write(&post(), &folder.path().join(name), &options, &Progress::default()).unwrap();
         assert_size(&open(&folder.path().join(name)), [2.0, 10.0, 3.0]);
     }
     assert_eq!(open(&folder.path().join("a.stl")).up, Some(UpAxis::Y));

@@ -6,7 +6,7 @@ use pluck_core::asset::{
     AlphaMode, Color, Factor, MapSlot, Material, Primitive, Remainder, Smoothing, TextureMap,
 };
 use pluck_core::camera::{UpAxis, Viewpoint};
-use pluck_core::document::{Command, Document, Select};
+use pluck_core::document::{Document, Select};
 use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{self, Model, Node, ProblemKind, Stamp};
@@ -272,7 +272,7 @@ fn version_2_opens_with_its_ids_and_passes_on_components_that_are_unknown() {
     assert_eq!(document.scene().to_model().nodes[2], open(&fixture("version-1.pluck")).nodes[2]);
 
     document.select_by(Select::All);
-    document.execute(Command::Duplicate).unwrap();
+    document.execute(document.plan_duplicate()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.pluck");
     save(&document.scene().to_model(), &path);

@@ -50,15 +50,14 @@ pub fn model(seed: u64) -> Model {
     }
     let mut model = Model::of(nodes);
     model.up = pick(rng, &[None, Some(UpAxis::Y), Some(UpAxis::Z)]);
-    model.viewpoint = rng.bool().then(|| {
-        let mut viewpoint = Viewpoint::default();
-        viewpoint.camera = Camera::looking_at(vector(rng), vector(rng));
-        viewpoint.cut = Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
+    model.viewpoint = rng.bool().then(|| Viewpoint {
+        camera: Camera::looking_at(vector(rng), vector(rng)),
+        cut: Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
             axis: Axis::Z,
             position: rng.f64(),
             keep_above: rng.bool(),
-        })));
-        viewpoint
+        }))),
+        ..Viewpoint::default()
     });
     model
 }

@@ -1,18 +1,19 @@
 //! The one table behind the menus, the toolbar's tooltips, the keys, the palette and the shortcut sheet.
 
-mod mesh;
 mod place;
 
 use std::sync::LazyLock;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use pluck_core::camera::{Side, UpAxis};
-use pluck_core::document::Select;
 use pluck_core::ops::Solid;
+use pluck_core::step::{Form, Menu as StepMenu, MenuItem};
 use pluck_core::units::{System, Unit};
+use pluck_core::workspace::Session;
 use pluck_render::{Overlay, ViewMode};
 
 use super::{Tool, Verb};
+use crate::panels::{PANELS, PanelInfo};
 use crate::settings::{Level, METHODS, Switch};
 
 pub struct Menu {
@@ -33,11 +34,12 @@ pub struct Entry {
     /// The first is the one that menus show.
     pub keys: Vec<KeyboardShortcut>,
     pub hint: &'static str,
+    /// What a step's item needs beside what its rules say.
+    pub condition: fn(&Session) -> bool,
 }
 
-pub static MENUS: LazyLock<[Menu; 9]> = LazyLock::new(|| {
-    [file(), edit(), select(), place::menu(), object(), mesh::menu(), view(), debug(), help()]
-});
+pub static MENUS: LazyLock<[Menu; 9]> =
+    LazyLock::new(|| [file(), edit(), select(), place::menu(), object(), mesh(), view(), debug(), help()]);
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries)
@@ -54,7 +56,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 fn item(verb: Verb, label: &'static str) -> Entry {
-    Entry { verb, label, keys: Vec::new(), hint: "" }
+    Entry { verb, label, keys: Vec::new(), hint: "", condition: |_| true }
 }
 
 impl Entry {
@@ -70,6 +72,47 @@ impl Entry {
 
 fn section(entries: impl Into<Vec<Entry>>) -> Section {
     Section { submenu: None, entries: entries.into() }
+}
+
+/// The items that the steps' own files declare for a group.
+fn steps(group: StepMenu) -> Vec<Entry> {
+    let items = Form::all().flat_map(|form| form.menu).filter(|item| item.menu == group);
+    let entry = |item: &MenuItem| Entry {
+        verb: Verb::Step(item.step),
+        label: item.label,
+        keys: item.keys.iter().map(|keys| shortcut(keys)).collect(),
+        hint: item.hint,
+        condition: item.condition,
+    };
+    items.map(entry).collect()
+}
+
+/// The items of the panels that the menu of this title lists.
+fn panels(title: &str) -> Vec<Entry> {
+    let entry = |panel: &PanelInfo| Entry {
+        keys: panel.keys.iter().map(|keys| shortcut(keys)).collect(),
+        ..item(Verb::Panel(panel.name), panel.label).hint(panel.hint)
+    };
+    PANELS.iter().filter(|panel| panel.menu == title).map(entry).collect()
+}
+
+/// From words such as `Ctrl+Shift+G`.
+fn shortcut(words: &str) -> KeyboardShortcut {
+    let (held, key) = words.rsplit_once('+').unwrap_or(("", words));
+    let modifiers = Modifiers {
+        command: held.contains("Ctrl"),
+        shift: held.contains("Shift"),
+        alt: held.contains("Alt"),
+        ..PLAIN
+    };
+    KeyboardShortcut::new(modifiers, Key::from_name(key).expect("it is a key that egui names"))
+}
+
+impl Section {
+    fn and(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
+        self.entries.extend(entries);
+        self
+    }
 }
 
 fn submenu(title: &'static str, entries: impl Into<Vec<Entry>>) -> Section {
@@ -102,7 +145,9 @@ fn file() -> Menu {
             item(Verb::SavePicture, "Save picture…")
                 .key(PLAIN, Key::F12)
                 .hint("The view as a PNG image of any size"),
-            item(Verb::CopyPicture, "Copy picture").key(SHIFT, Key::F12).hint("The same, to the clipboard"),
+            item(Verb::CopyPicture, "Copy picture")
+                .key(SHIFT, Key::F12)
+                .hint("The view as an image on the clipboard"),
         ]),
         section([
             item(Verb::Reload, "Reload changed file")
@@ -122,22 +167,19 @@ fn edit() -> Menu {
         section([
             item(Verb::Undo, "Undo").key(CTRL, Key::Z),
             item(Verb::Redo, "Redo").key(CTRL_SHIFT, Key::Z).key(CTRL, Key::Y),
-            item(Verb::Switch(Switch::History), "History panel")
-                .key(PLAIN, Key::F9)
-                .hint("Go back to any step"),
-            item(Verb::CopyScript, "Copy history as script")
-                .hint("The steps so far, for pluck edit to repeat on another file"),
-        ]),
+        ])
+        .and(panels("Edit"))
+        .and([item(Verb::CopyScript, "Copy history as script")
+            .hint("The steps so far, for pluck edit to repeat on another file")]),
         section([
             item(Verb::Cut, "Cut").key(CTRL, Key::X),
             item(Verb::Copy, "Copy").key(CTRL, Key::C),
             item(Verb::Paste, "Paste").key(CTRL, Key::V),
-            item(Verb::Duplicate, "Duplicate").key(CTRL, Key::D),
-            item(Verb::Delete, "Delete").key(PLAIN, Key::Delete).key(PLAIN, Key::Backspace),
-            item(Verb::Rename, "Rename")
-                .key(PLAIN, Key::F2)
-                .hint("Seat ## numbers the selection: Seat 01, Seat 02"),
-        ]),
+        ])
+        .and(steps(StepMenu::Edit))
+        .and([item(Verb::Rename, "Rename")
+            .key(PLAIN, Key::F2)
+            .hint("Seat ## numbers the selection: Seat 01, Seat 02")]),
         section([
             item(Verb::CopyNames, "Copy names").key(CTRL_SHIFT, Key::C),
             item(Verb::CopyPoint, "Copy point")
@@ -149,22 +191,13 @@ fn edit() -> Menu {
 }
 
 fn select() -> Menu {
-    let by = |rule, label| item(Verb::Select(rule), label);
     let sections = vec![
         section([
-            by(Select::All, "All").key(CTRL, Key::A),
-            by(Select::None, "None").key(PLAIN, Key::Escape),
-            by(Select::Invert, "Invert").key(PLAIN, Key::I),
-            by(Select::Parent, "Parent group").key(PLAIN, Key::OpenBracket),
-            by(Select::Children, "Children").key(PLAIN, Key::CloseBracket),
-            by(Select::SameMaterial, "Same material").key(SHIFT, Key::M),
-            item(Verb::SameShape, "Same shape")
-                .key(SHIFT, Key::S)
-                .hint("Every copy, however it is moved and turned"),
-            item(Verb::Doubles, "Doubles")
-                .hint("Objects that lie exactly on another. The first of each is left out"),
-            item(Verb::Search, "Search").key(CTRL, Key::F),
-        ]),
+            item(Verb::SelectAll, "All").key(CTRL, Key::A),
+            item(Verb::SelectNone, "None").key(PLAIN, Key::Escape),
+        ])
+        .and(steps(StepMenu::Select))
+        .and([item(Verb::Search, "Search").key(CTRL, Key::F)]),
         section([
             item(Verb::Level(Level::Objects), "Objects")
                 .key(SHIFT, Key::O)
@@ -178,14 +211,8 @@ fn select() -> Menu {
             item(Verb::Level(Level::Faces), "Faces")
                 .key(SHIFT, Key::F)
                 .hint("Clicks select single faces, and points of a cloud"),
-            item(Verb::GrowFaces, "Grow")
-                .key(PLAIN, Key::Plus)
-                .key(PLAIN, Key::Equals)
-                .hint("Add the faces round the selected ones"),
-            item(Verb::ShrinkFaces, "Shrink")
-                .key(PLAIN, Key::Minus)
-                .hint("Leave out the faces at their edge"),
-        ]),
+        ])
+        .and(steps(StepMenu::Faces)),
         section([
             item(Verb::Tool(Tool::Box), "Box select").key(PLAIN, Key::Q).hint("Click, or drag a box"),
             item(Verb::Tool(Tool::Lasso), "Lasso select")
@@ -209,30 +236,31 @@ fn select() -> Menu {
 fn object() -> Menu {
     let sections = vec![
         submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))),
-        section([
-            item(Verb::Group, "Group").key(CTRL, Key::G),
-            item(Verb::Ungroup, "Ungroup").key(CTRL_SHIFT, Key::G),
-            item(Verb::ConvertUnits, "Convert units and up axis…")
-                .hint("For an import that came in too large or on its side"),
-        ]),
+        section(steps(StepMenu::Groups)).and([item(Verb::ConvertUnits, "Convert units and up axis…")
+            .hint("For an import that came in too large or on its side")]),
         submenu("Scene unit", scene_units()),
-        section([
-            item(Verb::AssignMaterial, "Assign material…"),
-            item(Verb::MergeMaterials, "Merge identical materials")
-                .hint("Those that differ only in their names"),
-            item(Verb::Switch(Switch::Materials), "Materials panel")
-                .key(PLAIN, Key::F7)
-                .hint("See and edit the scene's materials"),
-        ]),
-        section([
-            item(Verb::Hide, "Hide").key(PLAIN, Key::H),
-            item(Verb::ShowAll, "Show all").key(ALT, Key::H),
-            item(Verb::Isolate, "Isolate").key(PLAIN, Key::Slash).hint("Show only the selection, and back"),
-            item(Verb::Lock, "Lock").key(PLAIN, Key::K),
-            item(Verb::UnlockAll, "Unlock all").key(ALT, Key::K),
-        ]),
+        section([item(Verb::AssignMaterial, "Assign material…")])
+            .and(steps(StepMenu::Materials))
+            .and(panels("Object")),
+        section(steps(StepMenu::Visibility)).and([item(Verb::Isolate, "Isolate")
+            .key(PLAIN, Key::Slash)
+            .hint("Show only the selection, and back")]),
     ];
     Menu { title: "Object", sections }
+}
+
+fn mesh() -> Menu {
+    let back_faces = item(Verb::Overlay(Overlay::Backfaces), "Show back faces")
+        .hint("Tints the faces that are seen from behind");
+    let crop = item(Verb::Crop, "Crop to the section")
+        .hint("Keep what it leaves of the selection, or of all. A filled cut is closed");
+    let sections = vec![
+        section(panels("Mesh")).and([back_faces]),
+        section(steps(StepMenu::Repair)),
+        section([crop]).and(steps(StepMenu::Reduce)),
+        section(steps(StepMenu::Pieces)),
+    ];
+    Menu { title: "Mesh", sections }
 }
 
 fn view() -> Menu {
@@ -319,11 +347,8 @@ fn view() -> Menu {
             item(Verb::Switch(Switch::Markers), "Cameras, lights and empty nodes"),
             item(Verb::Switch(Switch::Boxes), "Selection boxes"),
             item(Verb::Switch(Switch::Outline), "Selection outline"),
-            item(Verb::Switch(Switch::List), "List panel")
-                .key(PLAIN, Key::F6)
-                .hint("Sizes, areas, volumes and properties as a table"),
-            item(Verb::Switch(Switch::Problems), "Problems panel").key(PLAIN, Key::F8),
-        ]),
+        ])
+        .and(panels("View")),
     ];
     Menu { title: "View", sections }
 }
@@ -378,6 +403,14 @@ mod tests {
                     other.label
                 );
             }
+        }
+    }
+
+    #[test]
+    fn every_panel_and_every_item_of_a_step_is_in_a_menu() {
+        let items = Form::all().flat_map(|form| form.menu).map(|item| Verb::Step(item.step));
+        for verb in items.chain(PANELS.iter().map(|panel| Verb::Panel(panel.name))) {
+            assert!(entries().any(|entry| entry.verb == verb), "{verb:?}");
         }
     }
 

@@ -2,23 +2,18 @@
 
 use egui::Key;
 use pluck_core::component::MeasurementKind;
-use pluck_core::geometry::Axis;
-use pluck_core::step::{BoxSide, PivotPlace};
+use pluck_core::step::Menu as StepMenu;
 
-use super::{ALT, Menu, PLAIN, SHIFT, item, section, submenu};
+use super::{ALT, Menu, PLAIN, SHIFT, item, section, steps, submenu};
 use crate::action::{NudgeDirection, Tool, Verb};
 use crate::settings::Switch;
 
 pub(super) fn menu() -> Menu {
-    use Axis::{X, Y, Z};
     let tool = |tool, label| item(Verb::Tool(tool), label);
     let switch = |switch, label| item(Verb::Switch(switch), label);
     let nudge = |way, label, modifiers, key| {
         item(Verb::Nudge(way), label).key(modifiers, key).hint("By the snapping step")
     };
-    let pivot = |place, label| item(Verb::Pivot(place), label);
-    let align = |axis, side, label| item(Verb::Align(axis, side), label);
-    let spread = |axis, by_gaps, label| item(Verb::Distribute { axis, by_gaps }, label);
     let measure = |kind, label| item(Verb::Measure(kind), label);
     let sections = vec![
         section([
@@ -40,19 +35,11 @@ pub(super) fn menu() -> Menu {
                 switch(Switch::SnapSurfaces, "Surfaces"),
             ],
         ),
-        submenu(
-            "Pivot",
-            [
-                pivot(PivotPlace::Centre, "Pivot at the centre"),
-                pivot(PivotPlace::Bottom(None), "Pivot at the bottom"),
-                tool(Tool::SetPivot, "Pivot at a clicked point").key(SHIFT, Key::P),
-                pivot(PivotPlace::Origin, "Pivot at its origin")
-                    .hint("The zero of the object's own coordinates"),
-                pivot(PivotPlace::Default, "Reset the pivot").hint("To the file's own, or else the centre"),
-                switch(Switch::EachPivot, "Each about its own pivot")
-                    .hint("When off, several turn and scale together"),
-            ],
-        ),
+        submenu("Pivot", steps(StepMenu::Pivot)).and([
+            tool(Tool::SetPivot, "Pivot at a clicked point").key(SHIFT, Key::P),
+            switch(Switch::EachPivot, "Each about its own pivot")
+                .hint("When off, several turn and scale together"),
+        ]),
         submenu(
             "Nudge and turn",
             [
@@ -66,47 +53,16 @@ pub(super) fn menu() -> Menu {
                 item(Verb::Turn(-90.0), "Turn right by 90°").key(PLAIN, Key::Period),
             ],
         ),
-        section([
-            item(Verb::Drop, "Drop to surface")
-                .key(PLAIN, Key::End)
-                .hint("Lower the selection until it rests on something"),
+        section(steps(StepMenu::Place)).and([
             tool(Tool::LayFlat, "Lay a face on the ground")
                 .hint("Click the face of the selection that goes down"),
             tool(Tool::MatchPoints, "Match points")
                 .key(PLAIN, Key::A)
                 .hint("Bring one, two or three points of the selection onto others"),
-            item(Verb::Centre, "Centre on the origin"),
         ]),
-        submenu(
-            "Align",
-            [
-                align(X, BoxSide::Min, "Align lowest X"),
-                align(X, BoxSide::Centre, "Align centres in X"),
-                align(X, BoxSide::Max, "Align highest X"),
-                align(Y, BoxSide::Min, "Align lowest Y"),
-                align(Y, BoxSide::Centre, "Align centres in Y"),
-                align(Y, BoxSide::Max, "Align highest Y"),
-                align(Z, BoxSide::Min, "Align lowest Z"),
-                align(Z, BoxSide::Centre, "Align centres in Z"),
-                align(Z, BoxSide::Max, "Align highest Z"),
-            ],
-        ),
-        submenu(
-            "Distribute",
-            [
-                spread(X, false, "Even centres along X"),
-                spread(Y, false, "Even centres along Y"),
-                spread(Z, false, "Even centres along Z"),
-                spread(X, true, "Even gaps along X"),
-                spread(Y, true, "Even gaps along Y"),
-                spread(Z, true, "Even gaps along Z"),
-            ],
-        ),
-        submenu(
-            "Mirror",
-            [(X, "Mirror in X"), (Y, "Mirror in Y"), (Z, "Mirror in Z")]
-                .map(|(axis, label)| item(Verb::Mirror(axis), label)),
-        ),
+        submenu("Align", steps(StepMenu::Align)),
+        submenu("Distribute", steps(StepMenu::Distribute)),
+        submenu("Mirror", steps(StepMenu::Mirror)),
         section([
             item(Verb::LinearArray, "Array side by side")
                 .key(SHIFT, Key::A)
@@ -114,9 +70,8 @@ pub(super) fn menu() -> Menu {
             tool(Tool::ArraySpacing, "Array by two points")
                 .hint("Click a point, and where its first copy goes"),
             tool(Tool::ArrayCentre, "Radial array").hint("Click the centre"),
-            item(Verb::Replace, "Replace with the copy")
-                .hint("First copy the replacement; then select what it replaces"),
-        ]),
+        ])
+        .and(steps(StepMenu::Repeat)),
         section([tool(Tool::Measure, "Measure")
             .key(PLAIN, Key::T)
             .hint("Distances, angles and areas that stay in the scene")]),

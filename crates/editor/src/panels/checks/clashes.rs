@@ -16,6 +16,7 @@ use crate::widgets::Output;
 
 #[derive(Default)]
 pub(super) struct ClashesTab {
+    pub was_open: bool,
     queries: [String; 2],
     clearance: String,
     /// Whether a pair is shown among all else, which in a building mostly covers it.

@@ -12,7 +12,7 @@ use pluck_core::workspace::Session;
 use pluck_render::Overlay;
 
 use super::{cells, heading_row, rows};
-use crate::action::{Action, ActionContext, Fix, Verb};
+use crate::action::{Action, ActionContext, Verb};
 use crate::panels::cells::{paint_row, paint_text};
 use crate::theme;
 
@@ -35,9 +35,9 @@ struct Visit {
 pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
     state.word_button(ui, Verb::Overlay(Overlay::Backfaces), actions);
     ui.separator();
-    for fix in [Fix::DropSpecks, Fix::FillHoles, Fix::Orient, Fix::Weld, Fix::Repair] {
-        let (verb, label) = (Verb::Fix(fix), state.label(Verb::Fix(fix)));
-        let button = if fix == Fix::Repair { theme::primary_button(&label) } else { Button::new(label) };
+    for fix in ["drop-specks", "fill-holes", "orient", "weld", "repair"] {
+        let (verb, label) = (Verb::Step(fix), state.label(Verb::Step(fix)));
+        let button = if fix == "repair" { theme::primary_button(&label) } else { Button::new(label) };
         actions.extend(
             state
                 .with_tooltip(ui.add_enabled(state.allows(verb), button), verb)
@@ -80,7 +80,7 @@ impl FaultsTab {
         RichText::new(text).weak()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    pub fn table(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let [name, counts @ .., watertight] = columns(heading_row(ui));
         paint_text(ui, name, "Object".into(), theme::WEAK, false);
         for (info, cell) in KINDS.iter().zip(counts) {

@@ -6,50 +6,91 @@ mod faults;
 use egui::{Align, Layout, Margin, Rect, RichText, Ui, vec2};
 
 use super::cells::ROW_HEIGHT;
-use crate::action::{ActionContext, Verb};
-use crate::settings::ChecksTab;
+use super::{Panel, PanelInfo, Place};
+use crate::action::{Action, ActionContext, Verb};
 use crate::theme::{self, Icon};
 use crate::widgets::Output;
 
-#[derive(Default)]
-pub struct ChecksPanel {
-    faults: faults::FaultsTab,
-    clashes: clashes::ClashesTab,
-}
+pub(super) const FAULTS: PanelInfo = PanelInfo {
+    name: "faults",
+    label: "Check meshes",
+    hint: "Holes, flipped faces and other faults",
+    menu: "Mesh",
+    keys: &["F4"],
+    place: Place::Bottom { area: "checks", height: 200.0 },
+    is_remembered: false,
+    new: |_| Box::<faults::FaultsTab>::default(),
+};
 
-impl ChecksPanel {
-    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, tab: ChecksTab, out: &mut Output) {
-        let bar = theme::panel(theme::PANEL, Margin { left: 6, right: 6, top: 5, bottom: 0 });
-        let controls = |ui: &mut Ui| {
-            for (other, name) in [(ChecksTab::Faults, "Faults"), (ChecksTab::Clashes, "Clashes")] {
-                if super::tabs::tab(ui, name, other == tab).clicked() && other != tab {
-                    out.actions.push(Verb::Checks(other).into());
-                }
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if theme::icon_button(ui, Icon::X, "Close the checks", false).clicked() {
-                    out.actions.push(Verb::Checks(tab).into());
-                }
-                match tab {
-                    ChecksTab::Faults => faults::controls(ui, state, out.actions),
-                    ChecksTab::Clashes => self.clashes.controls(ui, state, out),
-                }
-            });
-        };
-        bar.show(ui, |ui| ui.horizontal(controls));
-        let summary = match tab {
-            ChecksTab::Faults => self.faults.summary(state),
-            ChecksTab::Clashes => self.clashes.summary(state.session),
-        };
-        egui::Panel::bottom("checks summary")
-            .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
-            .show(ui, |ui| ui.add(egui::Label::new(RichText::small(summary)).truncate()));
-        ui.spacing_mut().item_spacing.y = 0.0;
-        match tab {
-            ChecksTab::Faults => self.faults.show(ui, state.session, out.actions),
-            ChecksTab::Clashes => clashes::show(ui, &self.clashes, state.session, out.actions),
+pub(super) const CLASHES: PanelInfo = PanelInfo {
+    name: "clashes",
+    label: "Find clashes",
+    hint: "Objects that run into each other",
+    menu: "Mesh",
+    keys: &["Shift+F4"],
+    place: Place::Bottom { area: "checks", height: 200.0 },
+    is_remembered: false,
+    new: |_| Box::<clashes::ClashesTab>::default(),
+};
+
+impl Panel for faults::FaultsTab {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        if !state.session.wants_faults() {
+            out.actions.push(Action::WantFaults(true));
+        }
+        header(ui, FAULTS.name, out, |ui, out| faults::controls(ui, state, out.actions));
+        footer(ui, self.summary(state));
+        self.table(ui, state.session, out.actions);
+    }
+
+    fn while_closed(&mut self, state: &ActionContext, actions: &mut Vec<Action>) {
+        if state.session.wants_faults() {
+            actions.push(Action::WantFaults(false));
         }
     }
+}
+
+impl Panel for clashes::ClashesTab {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        self.was_open = true;
+        header(ui, CLASHES.name, out, |ui, out| self.controls(ui, state, out));
+        footer(ui, self.summary(state.session));
+        clashes::show(ui, self, state.session, out.actions);
+    }
+
+    /// Leaving the clashes brings back what showing one had set aside.
+    fn while_closed(&mut self, state: &ActionContext, actions: &mut Vec<Action>) {
+        let has_isolated = state.session.focused_clash().is_some() && state.session.scene().is_isolating();
+        if std::mem::take(&mut self.was_open) && has_isolated {
+            actions.push(Verb::Isolate.into());
+        }
+    }
+}
+
+/// The tabs, and the controls of the one that is `open`.
+fn header(ui: &mut Ui, open: &'static str, out: &mut Output, controls: impl FnOnce(&mut Ui, &mut Output)) {
+    let row = |ui: &mut Ui| {
+        for (name, title) in [(FAULTS.name, "Faults"), (CLASHES.name, "Clashes")] {
+            if super::tabs::tab(ui, title, name == open).clicked() && name != open {
+                out.actions.push(Verb::Panel(name).into());
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if theme::icon_button(ui, Icon::X, "Close the checks", false).clicked() {
+                out.actions.push(Verb::Panel(open).into());
+            }
+            controls(ui, out);
+        });
+    };
+    theme::panel(theme::PANEL, Margin { left: 6, right: 6, top: 5, bottom: 0 })
+        .show(ui, |ui| ui.horizontal(row));
+}
+
+fn footer(ui: &mut Ui, summary: RichText) {
+    egui::Panel::bottom("checks summary")
+        .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
+        .show(ui, |ui| ui.add(egui::Label::new(summary.small()).truncate()));
+    ui.spacing_mut().item_spacing.y = 0.0;
 }
 
 /// The place of the headings, with their background.

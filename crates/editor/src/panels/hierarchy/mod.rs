@@ -8,7 +8,7 @@ mod search;
 use egui::{Id, Key, Margin, Modifiers, Rect, Sense, Ui, vec2};
 use pluck_core::document::{Combine, Document};
 use pluck_core::scene::{NodeId, Scene};
-use pluck_core::step::Step;
+use pluck_core::steps::{Locking, Visibility};
 use rearrange::DropTarget;
 use rows::Row;
 use search::Search;
@@ -21,8 +21,8 @@ use crate::widgets::{self, Output};
 pub use rows::Rows;
 
 const ROW_VERBS: [&[Verb]; 3] = [
-    &[Verb::Rename, Verb::Duplicate, Verb::Delete],
-    &[Verb::Group, Verb::Ungroup],
+    &[Verb::Rename, Verb::Step("duplicate"), Verb::Step("delete")],
+    &[Verb::Step("group"), Verb::Step("ungroup")],
     &[Verb::FrameSelection, Verb::Isolate, Verb::CopyNames, Verb::ExportSelection],
 ];
 
@@ -91,7 +91,7 @@ impl Hierarchy {
         let (document, scene) = (state.session.document(), state.session.scene());
         let query = self.rows.query().cloned();
         theme::panel(theme::PANEL, Margin { left: 10, right: 10, top: 10, bottom: 2 })
-            .show(ui, |ui| self.search.show(ui, scene, &mut self.rows, out.actions));
+            .show(ui, |ui| self.search.show(ui, state, &mut self.rows, out.actions));
         match self.rows.query() {
             now if now == query.as_ref() => {}
             Some(_) => self.scroll_to = Some(0.0),
@@ -199,12 +199,12 @@ impl Hierarchy {
         } else if shown.eye_clicked {
             actions.push(Action::RunOn(
                 subjects(),
-                if scene.flags(row.id).hidden { Step::Show } else { Step::Hide },
+                if scene.flags(row.id).hidden { Visibility::Show } else { Visibility::Hide }.into(),
             ));
         } else if shown.lock_clicked {
             actions.push(Action::RunOn(
                 subjects(),
-                if scene.flags(row.id).locked { Step::Unlock } else { Step::Lock },
+                if scene.flags(row.id).locked { Locking::Unlock } else { Locking::Lock }.into(),
             ));
         } else if body.clicked() {
             let modifiers = ui.input(|input| input.modifiers);

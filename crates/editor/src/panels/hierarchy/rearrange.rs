@@ -3,7 +3,7 @@
 use egui::{Rect, Ui};
 use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Scene};
-use pluck_core::step::Step;
+use pluck_core::steps::Reparent;
 
 use super::row;
 use super::rows::Row;
@@ -57,7 +57,7 @@ impl DropTarget {
         let query = |id| describe(scene, &[id]).parse().expect("a description is a query");
         Some(Action::RunOn(
             nodes,
-            Step::Reparent { parent: self.parent.map(query), before: self.before.map(query) },
+            Reparent { parent: self.parent.map(query), before: self.before.map(query) }.into(),
         ))
     }
 }

@@ -1,5 +1,7 @@
 //! The hierarchy as a flat list of the rows that are not folded away or filtered out.
 
+use std::sync::Arc;
+
 use pluck_core::query::{Found, Query};
 use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
 
@@ -17,7 +19,8 @@ pub struct Row {
 pub struct Rows {
     list: Vec<Row>,
     query: Option<Query>,
-    found: Found,
+    /// `None` until a job has answered a query that compares shapes.
+    found: Option<Arc<Found>>,
     open: IdSet,
     /// The revision that `list` was made from; `None` after a fold or the query has changed.
     made_at: Option<Revision>,
@@ -36,8 +39,16 @@ impl Rows {
     }
 
     /// What the query has found.
-    pub fn found(&self) -> &Found {
-        &self.found
+    pub fn found(&self) -> Option<&Found> {
+        self.found.as_deref()
+    }
+
+    /// Takes a job's answer to a query that compares shapes.
+    pub fn set_found(&mut self, found: &Arc<Found>) {
+        if !self.found.as_ref().is_some_and(|own| Arc::ptr_eq(own, found)) {
+            self.found = Some(found.clone());
+            self.made_at = None;
+        }
     }
 
     pub fn object_count(&self, id: NodeId) -> u32 {
@@ -46,7 +57,9 @@ impl Rows {
 
     pub fn set_query(&mut self, query: Option<Query>) {
         if query != self.query {
-            (self.query, self.made_at) = (query, None);
+            self.query = query;
+            self.found = None;
+            self.made_at = None;
         }
     }
 
@@ -64,14 +77,16 @@ impl Rows {
         if std::mem::replace(&mut self.counted_at, scene.outline_revision()) != scene.outline_revision() {
             self.count_objects(scene);
         }
-        let follows_placement = self.query.as_ref().is_some_and(Query::depends_on_placement);
-        let revision = if follows_placement { scene.revision() } else { scene.outline_revision() };
+        let own_query = self.query.as_ref().filter(|query| !query.compares_shapes());
+        let revision = own_query.map_or(scene.outline_revision(), |query| query.revision_in(scene));
         if self.made_at.replace(revision) == Some(revision) {
             return;
         }
         self.list.clear();
-        if let Some(query) = &self.query {
-            self.found = query.find(scene);
+        if let Some(query) = own_query {
+            self.found = Some(Arc::new(query.find(scene)));
+        }
+        if self.query.is_some() {
             return self.list_found(scene);
         }
         scene.walk(|id, depth, _, has_children| {
@@ -82,7 +97,8 @@ impl Rows {
     }
 
     fn list_found(&mut self, scene: &Scene) {
-        let matches: IdSet = self.found.nodes.iter().chain(&self.found.groups).copied().collect();
+        let Some(found) = &self.found else { return };
+        let matches: IdSet = found.nodes.iter().chain(&found.groups).copied().collect();
         // The ancestors of the current node that no match has yet called for.
         let mut waiting: Vec<Row> = Vec::new();
         scene.walk(|id, depth, _, has_children| {

@@ -4,13 +4,12 @@ use egui::{Id, Key, Label, Margin, RichText, TextEdit, Ui};
 use pluck_core::document::Combine;
 use pluck_core::format::printable;
 use pluck_core::query::{Query, TERMS};
-use pluck_core::scene::Scene;
-use pluck_core::step::Step;
+use pluck_core::steps::SelectFound;
 use pluck_core::syntax::SyntaxError;
 use pluck_core::text::counted;
 
 use super::Rows;
-use crate::action::Action;
+use crate::action::{Action, ActionContext};
 use crate::theme::{self, Icon};
 
 #[derive(Default)]
@@ -22,7 +21,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, rows: &mut Rows, actions: &mut Vec<Action>) {
+    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, rows: &mut Rows, actions: &mut Vec<Action>) {
         let id = Id::unique("search");
         if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -45,7 +44,12 @@ impl Search {
             return;
         }
 
-        rows.refresh(scene);
+        if let Some(found) =
+            rows.query().filter(|query| query.compares_shapes()).and_then(|query| state.found(query, actions))
+        {
+            rows.set_found(found);
+        }
+        rows.refresh(state.session.scene());
         if is_entered && self.error.is_none() {
             actions.extend(select(rows));
         }
@@ -80,15 +84,15 @@ impl Search {
 
 /// What the query finds; where that is nothing, the groups that it names.
 fn select(rows: &Rows) -> Option<Action> {
-    let found = rows.found();
-    if found.nodes.is_empty() {
+    if let Some(found) = rows.found().filter(|found| found.nodes.is_empty()) {
         return Some(Action::Select(found.groups.clone(), Combine::Replace));
     }
-    Some(Action::Run(Step::Select(rows.query()?.clone())))
+    Some(Action::run(SelectFound(rows.query()?.clone())))
 }
 
 fn summary(rows: &Rows) -> String {
-    match (rows.found().nodes.len(), rows.found().groups.len()) {
+    let Some(found) = rows.found() else { return "Comparing shapes…".into() };
+    match (found.nodes.len(), found.groups.len()) {
         (0, 0) => "No match".into(),
         (0, groups) => format!("{} found. Enter selects.", counted(groups, "group")),
         (nodes, _) => format!("{} found. Enter selects.", pluck_core::text::grouped(nodes)),

@@ -4,7 +4,8 @@ use egui::{Label, RichText, Ui};
 use pluck_core::list::properties::row;
 use pluck_core::measurement::Reading;
 use pluck_core::scene::NodeId;
-use pluck_core::step::{Annotation, Step, kind_name};
+use pluck_core::step::Step;
+use pluck_core::steps::{Calibrate, GoToView, kind_name};
 use pluck_core::text::grouped;
 use pluck_core::views::NamedView;
 use pluck_core::workspace::Session;
@@ -66,9 +67,8 @@ impl Fields {
         ui.horizontal(|ui| {
             ui.weak("It should be");
             let (shown, suffix) = (reading.length() * lengths.factor, lengths.suffix());
-            let step = move |shown: f64| {
-                Step::Annotate(Annotation::Calibrate { length: shown / lengths.factor, objects_only })
-            };
+            let step =
+                move |shown: f64| Step::from(Calibrate { length: shown / lengths.factor, objects_only });
             let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), 22.0));
             let field = NumberField::new("True length", shown, shown / 300.0, &suffix);
             let drag = field.show(ui, rect, move |shown| Action::Run(step(shown)), out);
@@ -88,11 +88,9 @@ fn view(ui: &mut Ui, state: &ActionContext, id: NodeId, actions: &mut Vec<Action
     fact(ui, "Shown as", entry(Verb::Mode(mode.unwrap_or_default())).label);
     fact(ui, "Hidden rows", &grouped(hidden.iter().flatten().filter(|&&id| scene.contains(id)).count()));
     ui.horizontal(|ui| {
-        actions.extend(
-            ui.button("Go there").clicked().then_some(Action::Run(Step::Annotate(Annotation::View(None)))),
-        );
+        actions.extend(ui.button("Go there").clicked().then_some(Action::run(GoToView(None))));
         if ui.button("Update").on_hover_text("From the viewport as it is now").clicked() {
-            actions.push(Action::Run(Step::Annotate(state.view_as(&scene.name(id)))));
+            actions.push(Action::run(state.view_as(&scene.name(id))));
         }
     });
 }

@@ -4,7 +4,7 @@ use egui::Ui;
 use pluck_core::component::{Animation, GltfFile, Lens, Light, LightKind, SceneCamera, Skin};
 use pluck_core::format::printable;
 use pluck_core::scene::{NodeId, Scene};
-use pluck_core::step::{Annotation, Step};
+use pluck_core::steps::GoToView;
 use pluck_core::text::grouped;
 
 use super::{fact, heading};
@@ -21,11 +21,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Act
                 fact(ui, "Orthographic height", &rounded(2.0 * half_height))
             }
         }
-        actions.extend(
-            ui.button("Look through it")
-                .clicked()
-                .then_some(Action::Run(Step::Annotate(Annotation::View(None)))),
-        );
+        actions.extend(ui.button("Look through it").clicked().then_some(Action::run(GoToView(None))));
     }
     if let Some(light) = scene.component::<Light>(id) {
         heading(ui, "Light");

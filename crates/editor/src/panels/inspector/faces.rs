@@ -1,7 +1,6 @@
 //! The selected faces and points: their measures, and what can be done with them.
 
 use egui::{Label, RichText, Ui};
-use pluck_core::document::MeshOperation;
 use pluck_core::text::{counted, faces_and_points, lineage};
 
 use super::{fact, heading, materials};
@@ -26,9 +25,9 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, materials: &mut materials
 
     heading(ui, "Edit");
     let verbs = [
-        (Verb::Delete, "Delete"),
-        (Verb::SeparateFaces, "Separate"),
-        (Verb::Remesh(MeshOperation::FlipFaces), "Flip"),
+        (Verb::Step("delete"), "Delete"),
+        (Verb::Step("separate-faces"), "Separate"),
+        (Verb::Step("flip"), "Flip"),
     ];
     ui.columns(verbs.len(), |columns| {
         for (ui, (verb, label)) in columns.iter_mut().zip(verbs) {

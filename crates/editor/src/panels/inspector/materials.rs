@@ -7,12 +7,12 @@ use egui::{AtomExt, Color32, Label, RichText, Ui, vec2};
 use pluck_core::asset::{ColorFactor, MapSlot, Material};
 use pluck_core::format::printable;
 use pluck_core::scene::Revision;
-use pluck_core::step::{FaceStep, MaterialEdit, MaterialName, MaterialScope, MeshStep, Step};
+use pluck_core::step::MaterialName;
+use pluck_core::steps::{AssignMaterial, EditFaces, MaterialEdit, MaterialScope};
 use pluck_core::text::{bytes_of_colour, grouped, material_label};
 use pluck_core::workspace::Session;
 
 use crate::action::{Action, Verb};
-use crate::settings::Switch;
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, colour_swatch};
 
@@ -80,7 +80,7 @@ impl Fields {
             let edit = ui.add_sized([ui.available_width(), 24.0], egui::Button::new("Edit…"));
             if edit.on_hover_text("Metal, roughness, textures and the rest, in the materials panel").clicked()
             {
-                out.actions.push(Verb::Switch(Switch::Materials).into());
+                out.actions.push(Verb::Panel("materials").into());
             }
             menu
         });
@@ -104,16 +104,15 @@ impl Fields {
             self.on_offer.sort_by(|a, b| a.name.cmp(&b.name));
         }
         let (materials, is_for_faces) = (&self.on_offer, !session.faces().is_empty());
-        let of_faces = |step| Step::Mesh(MeshStep::Faces(step));
         theme::space_as_menu(ui);
         let new = ui.button((theme::icon(Icon::Plus), "New material"));
         new.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "New material"));
         if new.clicked() {
             let name = format!("Material {}", materials.len() + 1);
             actions.push(Action::Run(if is_for_faces {
-                of_faces(FaceStep::NewMaterial(name))
+                EditFaces::NewMaterial(name).into()
             } else {
-                Step::NewMaterial(name)
+                AssignMaterial::New(name).into()
             }));
         }
         ui.separator();
@@ -145,9 +144,9 @@ impl Fields {
                     if button.clicked() {
                         let name = MaterialName::of(material, materials);
                         actions.push(Action::Run(if is_for_faces {
-                            of_faces(FaceStep::Material(name))
+                            EditFaces::Material(name).into()
                         } else {
-                            Step::Material(name)
+                            AssignMaterial::Existing(name).into()
                         }));
                     }
                 }

@@ -19,7 +19,7 @@ pub struct Mixed {
     pub scale: BVec3,
     /// The active node's properties that not all have alike.
     pub properties: Vec<String>,
-    /// The same for the members of those that are sets, by the set's name.
+    /// The members that differ within sets of properties, by the set's name.
     pub members: FxHashMap<String, Vec<String>>,
     /// What this was worked out from.
     selection: u64,

@@ -8,7 +8,7 @@ use pluck_core::component::Properties;
 use pluck_core::format::printable;
 use pluck_core::list::properties::{self as table, as_text, members};
 use pluck_core::scene::NodeId;
-use pluck_core::step::{Step, parse_json};
+use pluck_core::steps::{SetProperty, parse_json};
 use pluck_core::text::grouped;
 use pluck_core::workspace::Session;
 use serde_json::{Map, Value};
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
     listed.sort_by_cached_key(|&(name, _)| (name != "class", name.to_lowercase()));
     for &(name, value) in listed.iter().filter(|(_, value)| members(value).is_none()) {
         let owned = name.to_owned();
-        let change = move |value| Action::Run(Step::Property { name: owned.clone(), value });
+        let change = move |value| Action::run(SetProperty { name: owned.clone(), value });
         let is_mixed = mixed.properties.iter().any(|other| other == name);
         ui.horizontal(|ui| Row { set: "", name, value, is_mixed }.show(ui, Some(change), out));
     }
@@ -111,7 +111,7 @@ fn show_set(
         }
         at_right_end(ui, |ui| {
             if remove_button(ui, set) {
-                out.actions.push(Action::Run(Step::Property { name: set.into(), value: None }));
+                out.actions.push(Action::run(SetProperty { name: set.into(), value: None }));
             }
             if is_alone {
                 copy_button(
@@ -134,7 +134,7 @@ fn show_set(
             let mut members = Map::clone(&before);
             members.remove(&owned_name);
             members.extend(value.map(|value| (owned_name.clone(), value)));
-            Action::Run(Step::Property {
+            Action::run(SetProperty {
                 name: owned_set.clone(),
                 value: (!members.is_empty()).then(|| members.into()),
             })
@@ -228,7 +228,7 @@ fn add(text: &str) -> Option<Action> {
 }
 
 fn set(name: String, value: Value) -> Action {
-    Action::Run(Step::Property { name, value: Some(value) })
+    Action::run(SetProperty { name, value: Some(value) })
 }
 
 fn typed(text: &str) -> Value {

@@ -5,7 +5,8 @@ use egui::{Align2, Id, Rect, Ui, vec2};
 use glam::{BVec3, DVec3};
 use pluck_core::document::{Change, Field};
 use pluck_core::geometry::Axis;
-use pluck_core::step::{Placing, Step};
+use pluck_core::step::Step;
+use pluck_core::steps::{Adjust, MoveTo, Resize};
 use pluck_core::units::{Lengths, System, Unit};
 use pluck_core::workspace::Session;
 
@@ -141,8 +142,8 @@ impl Fields {
             _ => Lengths { unit: None, factor: 1.0 },
         };
         let step = move |change, value: f64| match field {
-            Some(field) => Step::Adjust { field, axis, change },
-            None => Step::Place(Placing::Resize { axis, length: value / lengths.factor, evenly }),
+            Some(field) => Step::from(Adjust { field, axis, change }),
+            None => Resize { axis, length: value / lengths.factor, evenly }.into(),
         };
         let number = NumberField {
             label: &format!("{} {axis:?}", row.title),
@@ -156,7 +157,7 @@ impl Fields {
         let in_scene = Lengths::new(session.document().metres_per_unit(), System::Scene);
         let on_point = (field == Some(Field::Position)).then(|| OnPoint {
             suffix: if in_scene.factor == 1.0 { in_scene.suffix() } else { String::new() },
-            action: Box::new(|point| Action::Run(Step::Place(Placing::MoveTo(point)))),
+            action: Box::new(|point| Action::run(MoveTo(point))),
         });
         let (_, rect) = ui.allocate_space(vec2(width, 22.0));
         let on_typed = move |value| Action::Run(step(Change::To(value / lengths.factor), value));

@@ -14,8 +14,20 @@ use pluck_core::text::{counted, grouped};
 use pluck_core::workspace::{FileRequest, ListRequest, Session};
 
 use crate::action::{Action, ActionContext, Verb};
-use crate::settings::Switch;
+use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
+use crate::widgets::Output;
+
+pub(super) const PANEL: PanelInfo = PanelInfo {
+    name: "list",
+    label: "List panel",
+    hint: "Sizes, areas, volumes and properties as a table",
+    menu: "View",
+    keys: &["F6"],
+    place: Place::Bottom { area: "list", height: 230.0 },
+    is_remembered: true,
+    new: |_| Box::<ListPanel>::default(),
+};
 
 #[derive(Default)]
 pub struct ListPanel {
@@ -46,13 +58,14 @@ enum OwnSelection {
     Is(u64),
 }
 
-impl ListPanel {
-    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+impl Panel for ListPanel {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        let actions = &mut *out.actions;
         let session = state.session;
         let query =
             Some(self.query.trim()).filter(|text| !text.is_empty()).map(str::parse::<Query>).transpose();
         if let Ok(query) = &query {
-            self.follow(session, query.clone());
+            self.follow(state, query.clone(), actions);
         }
         let counts_hidden = match &self.source {
             Some(Source::Query(query, _)) => query.asks_for_hidden(),
@@ -84,11 +97,20 @@ impl ListPanel {
         }
     }
 
+    fn while_closed(&mut self, state: &ActionContext, actions: &mut Vec<Action>) {
+        if state.session.wanted_list().is_some() {
+            *self = Self::default();
+            actions.push(Action::WantList(None));
+        }
+    }
+}
+
+impl ListPanel {
     fn controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.label(theme::caption("List"));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if theme::icon_button(ui, Icon::X, "Close the list", false).clicked() {
-                actions.push(Verb::Switch(Switch::List).into());
+                actions.push(Verb::Panel("list").into());
             }
             if ui.add_enabled(self.grid.is_some(), egui::Button::new("Save CSV…")).clicked() {
                 actions.extend(
@@ -117,7 +139,8 @@ impl ListPanel {
     }
 
     /// With no query it lists the selection, and with none of that either, everything.
-    fn follow(&mut self, session: &Session, query: Option<Query>) {
+    fn follow(&mut self, state: &ActionContext, query: Option<Query>, actions: &mut Vec<Action>) {
+        let session = state.session;
         let (scene, selection) = (session.scene(), session.document().selection());
         if self.own_selection == OwnSelection::Coming {
             self.own_selection = OwnSelection::Is(selection.revision());
@@ -125,14 +148,17 @@ impl ListPanel {
         let is_own = self.own_selection == OwnSelection::Is(selection.revision());
         let source = match (query, &self.source) {
             _ if session.is_previewing() => return,
-            (Some(query), _) if query.depends_on_placement() => Source::Query(query, scene.revision()),
-            (Some(query), _) => Source::Query(query, scene.outline_revision()),
+            (Some(query), _) => Source::Query(query.clone(), query.revision_in(scene)),
             (None, Some(Source::Selection(_))) if is_own => return,
             _ if is_own || session.selected().objects.is_empty() => Source::Scene(scene.outline_revision()),
             _ => Source::Selection(selection.revision()),
         };
         if self.source.as_ref() != Some(&source) {
             self.nodes = match &source {
+                Source::Query(query, _) if query.compares_shapes() => {
+                    let Some(found) = state.found(query, actions) else { return };
+                    Arc::new(found.nodes.clone())
+                }
                 Source::Query(query, _) => Arc::new(query.find(scene).nodes),
                 Source::Selection(_) => session.selected().counted.clone(),
                 Source::Scene(_) => {

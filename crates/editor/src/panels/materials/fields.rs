@@ -3,7 +3,7 @@
 use egui::{AtomExt, Button, ComboBox, Id, Label, RichText, Ui, vec2};
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material};
 use pluck_core::format::printable;
-use pluck_core::step::{MaterialEdit, MaterialScope};
+use pluck_core::steps::{MaterialEdit, MaterialScope};
 use pluck_core::syntax;
 use pluck_core::text::{bytes_of_colour, grouped};
 use pluck_core::workspace::FileRequest;

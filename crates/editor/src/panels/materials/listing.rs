@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use pluck_core::asset::Material;
 use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
-use pluck_core::workspace::{Session, variant_names};
+use pluck_core::steps::variant_names;
+use pluck_core::workspace::Session;
 use rustc_hash::FxHashMap;
 
 /// One of an object's material slots. An edit makes a new material, so this is how one is followed.
@@ -34,7 +35,7 @@ pub(super) struct Entry {
 pub(super) struct Listing {
     /// By name.
     pub entries: Vec<Entry>,
-    /// The same.
+    /// The materials of the entries, in their order.
     pub materials: Vec<Arc<Material>>,
     pub variants: Vec<String>,
     /// `None` if it is the default, or a mixture.

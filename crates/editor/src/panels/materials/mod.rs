@@ -10,7 +10,8 @@ use fields::Fields;
 use listing::{Entry, Listing, SlotRef};
 use pluck_core::format::printable;
 use pluck_core::query::fold;
-use pluck_core::step::{MaterialEdit, MaterialName, MaterialScope, Step};
+use pluck_core::step::MaterialName;
+use pluck_core::steps::{MaterialEdit, MaterialScope, SelectUsers, Variant};
 use pluck_core::text::{counted, grouped, material_label};
 use pluck_core::workspace::Session;
 use pluck_render::Gpu;
@@ -18,10 +19,22 @@ use previews::Previews;
 use sections::SECTIONS;
 
 use crate::action::{Action, ActionContext, Verb};
+use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
 use crate::widgets::{Output, text_field};
 
 const ROW_HEIGHT: f32 = 30.0;
+
+pub(super) const PANEL: PanelInfo = PanelInfo {
+    name: "materials",
+    label: "Materials panel",
+    hint: "See and edit the scene's materials",
+    menu: "Object",
+    keys: &["F7"],
+    place: Place::InspectorTab("Materials"),
+    is_remembered: true,
+    new: |gpu| Box::new(MaterialsPanel::new(gpu)),
+};
 
 pub struct MaterialsPanel {
     listing: Listing,
@@ -35,6 +48,30 @@ pub struct MaterialsPanel {
     only_selection: bool,
     /// How steps name it. During a preview, that is by what it was before.
     scope: MaterialScope,
+}
+
+impl Panel for MaterialsPanel {
+    fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        self.follow(state.session);
+        // In a child of its own, so that nothing too wide can push the panel open.
+        let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        let padded = egui::Frame::new().inner_margin(Margin::symmetric(12, 2));
+        if self.listing.entries.is_empty() {
+            padded.show(ui, |ui| ui.weak("The scene has no materials yet."));
+            return;
+        }
+        padded.show(ui, |ui| self.header(ui, state, out.actions));
+        self.list(ui, (rect.height() * 0.26).max(2.5 * ROW_HEIGHT));
+        ui.add(egui::Separator::default().spacing(0.0));
+        if let Some(position) = self.position {
+            // What an edit will change stays in sight while the fields scroll.
+            padded.show(ui, |ui| self.subject_header(ui, position, out));
+            let fields = ScrollArea::vertical().id_salt(("fields", self.current)).auto_shrink(false);
+            fields.show(ui, |ui| padded.show(ui, |ui| self.fields(ui, position, out)));
+        }
+        self.previews.advance(ui.ctx(), !state.session.is_previewing());
+    }
 }
 
 impl MaterialsPanel {
@@ -58,28 +95,6 @@ impl MaterialsPanel {
             self.scope.clone(),
             if self.scope.everywhere { name } else { format!("{name} on the selection") },
         ))
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
-        self.follow(state.session);
-        // In a child of its own, so that nothing too wide can push the panel open.
-        let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
-        let padded = egui::Frame::new().inner_margin(Margin::symmetric(12, 2));
-        if self.listing.entries.is_empty() {
-            padded.show(ui, |ui| ui.weak("The scene has no materials yet."));
-            return;
-        }
-        padded.show(ui, |ui| self.header(ui, state, out.actions));
-        self.list(ui, (rect.height() * 0.26).max(2.5 * ROW_HEIGHT));
-        ui.add(egui::Separator::default().spacing(0.0));
-        if let Some(position) = self.position {
-            // What an edit will change stays in sight while the fields scroll.
-            padded.show(ui, |ui| self.subject_header(ui, position, out));
-            let fields = ScrollArea::vertical().id_salt(("fields", self.current)).auto_shrink(false);
-            fields.show(ui, |ui| padded.show(ui, |ui| self.fields(ui, position, out)));
-        }
-        self.previews.advance(ui.ctx(), !state.session.is_previewing());
     }
 
     /// Keeps to the same material through edits, and goes to the selection's when that changes.
@@ -127,7 +142,7 @@ impl MaterialsPanel {
                         .chain(self.listing.variants.iter().map(|name| Some(name.as_str())))
                     {
                         if ui.selectable_label(variant == shown, name(variant)).clicked() {
-                            actions.push(Action::Run(Step::Variant(variant.map(str::to_owned))));
+                            actions.push(Action::run(Variant(variant.map(str::to_owned))));
                         }
                     }
                 });
@@ -139,7 +154,7 @@ impl MaterialsPanel {
                 .color(theme::FAINT);
             let field = egui::TextEdit::singleline(&mut self.filter).hint_text(hint).margin(vec2(6.0, 4.0));
             ui.add(field.desired_width(ui.available_width() - 36.0));
-            state.tool_button(ui, Verb::MergeMaterials, Icon::Merge, actions);
+            state.tool_button(ui, Verb::Step("merge-materials"), Icon::Merge, actions);
         });
     }
 
@@ -197,8 +212,7 @@ impl MaterialsPanel {
                 );
                 ui.ctx().accesskit_node_builder(id, |node| node.set_label("Material name"));
                 if ui.button(format!("Select {}", counted(*users, "user"))).clicked() {
-                    out.actions
-                        .extend(self.scope.of.clone().map(|name| Action::Run(Step::SelectUsers(name))));
+                    out.actions.extend(self.scope.of.clone().map(|name| Action::run(SelectUsers(name))));
                 }
             });
         });

@@ -2,7 +2,7 @@
 
 use egui::{AtomExt, Button, RichText, Slider, Ui};
 use pluck_core::format::printable;
-use pluck_core::step::{Annotation, Step};
+use pluck_core::steps::GoToView;
 use pluck_core::text::file_name;
 use pluck_core::views;
 
@@ -63,9 +63,7 @@ pub(super) fn views(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
             let row =
                 ui.add(Button::new((icon.color(theme::WEAK), name.clone().atom_shrink(true))).truncate());
             row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {name}")));
-            actions.extend(
-                row.clicked().then(|| Action::RunOn(vec![id], Step::Annotate(Annotation::View(None)))),
-            );
+            actions.extend(row.clicked().then(|| Action::RunOn(vec![id], GoToView(None).into())));
         }
     });
     if !views.is_empty() {

@@ -4,15 +4,14 @@ use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 use pluck_core::pick::Method;
 use pluck_render::ViewMode;
 
-use crate::action::Tool;
-use crate::action::{Action, ActionContext, Verb};
-use crate::settings::{ChecksTab, Level, METHODS, Switch};
+use crate::action::{Action, ActionContext, Tool, Verb};
+use crate::settings::{Level, METHODS, Switch};
 use crate::theme::{self, Icon};
 use crate::widgets::Output;
 
 const EDITING: [&[(Verb, Icon)]; 3] = [
     &[(Verb::Open, Icon::FolderOpen), (Verb::Import, Icon::Import), (Verb::Save, Icon::Save)],
-    &[(Verb::Undo, Icon::Undo2), (Verb::Redo, Icon::Redo2), (Verb::Switch(Switch::History), Icon::History)],
+    &[(Verb::Undo, Icon::Undo2), (Verb::Redo, Icon::Redo2), (Verb::Panel("history"), Icon::History)],
     &[
         (Verb::Tool(Tool::Box), Icon::SquareDashedMousePointer),
         (Verb::Tool(Tool::Lasso), Icon::Lasso),
@@ -29,8 +28,8 @@ const VIEWING: [(Verb, Icon); 7] = [
     (Verb::Section, Icon::Slice),
     (Verb::Orthographic, Icon::Cuboid),
     (Verb::Switch(Switch::Grid), Icon::Grid3x3),
-    (Verb::Switch(Switch::List), Icon::Table),
-    (Verb::Checks(ChecksTab::Faults), Icon::Stethoscope),
+    (Verb::Panel("list"), Icon::Table),
+    (Verb::Panel("faults"), Icon::Stethoscope),
 ];
 const MODES: [(ViewMode, Icon); 6] = [
     (ViewMode::Materials, Icon::Eclipse),

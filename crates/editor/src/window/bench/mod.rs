@@ -11,9 +11,8 @@ use anyhow::ensure;
 use driver::Window;
 use glam::{DVec2, DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, View};
-use pluck_core::document::Select;
 use pluck_core::pick::{Picker, Region};
-use pluck_core::step::Step;
+use pluck_core::steps::Move;
 use pluck_render::Frame;
 
 use super::editor::Editor;
@@ -131,11 +130,10 @@ fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
             Ok(())
         })
     };
-    let select_all = median(7, |_| {
-        perform(Verb::Select(Select::None).into()).and_then(|_| perform(Verb::Select(Select::All).into()))
-    });
+    let select_all =
+        median(7, |_| perform(Verb::SelectNone.into()).and_then(|_| perform(Verb::SelectAll.into())));
     figures.insert("select_all", select_all?);
-    figures.insert("move_all", median(7, |_| perform(Action::Run(Step::Move(DVec3::X))))?);
+    figures.insert("move_all", median(7, |_| perform(Action::run(Move(DVec3::X))))?);
     figures.insert("undo_move", median(7, |_| perform(Verb::Undo.into()))?);
 
     let (scene, mut rows) = (editor.workspace.session.scene(), Rows::default());

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use egui::{Event, PointerButton, vec2};
-use pluck_core::document::{Combine, Select};
+use pluck_core::document::Combine;
 use pluck_core::workspace::{FileRequest, Purpose};
 
 use super::driver::Window;
@@ -19,7 +19,7 @@ pub(super) fn dragging(window: &mut Window, figures: &mut Figures) -> anyhow::Re
     window.act(Verb::Tool(Tool::Move).into())?;
     window.act(Action::Select(vec![last], Combine::Replace))?;
     figures.insert("drag_one", drag(window)?);
-    window.act(Verb::Select(Select::All).into())?;
+    window.act(Verb::SelectAll.into())?;
     figures.insert("drag_all", drag(window)?);
     window.act(Verb::Tool(Tool::Box).into())?;
     Ok(())
@@ -55,11 +55,11 @@ pub(super) fn stalls(window: &mut Window, file: &Path, figures: &mut Figures) ->
     let with_path = |purpose, path| Action::File(FileRequest::Use(purpose, vec![path]));
     let mut record = |name, longest: Duration| _ = figures.insert(name, longest.as_secs_f64());
     record("stall_save", window.act(with_path(Purpose::Save, folder.path().join("scene.pluck")))?);
-    window.act(Verb::Select(Select::All).into())?;
-    record("stall_duplicate", window.act(Verb::Duplicate.into())?);
+    window.act(Verb::SelectAll.into())?;
+    record("stall_duplicate", window.act(Verb::Step("duplicate").into())?);
     window.act(Verb::Undo.into())?;
-    window.act(Verb::Select(Select::All).into())?;
-    record("stall_delete", window.act(Verb::Delete.into())?);
+    window.act(Verb::SelectAll.into())?;
+    record("stall_delete", window.act(Verb::Step("delete").into())?);
     record("stall_undo", window.act(Verb::Undo.into())?);
     record("stall_import", window.act(with_path(Purpose::Import, file.to_owned()))?);
     Ok(())

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use pluck_core::step::MaterialScope;
+use pluck_core::steps::MaterialScope;
 use pluck_core::workspace::{FileRequest, IMAGE_ENDINGS, PANORAMA_ENDINGS, Purpose, has_ending, is_project};
 
 use super::Editor;
 use crate::action::Action;
 use crate::dialogs::{Dialog, DroppedImage};
+use crate::panels::MaterialsPanel;
 
 impl Editor {
     pub fn read_desktop_events(&mut self) {
@@ -39,8 +40,8 @@ impl Editor {
     }
 
     fn use_dropped_image(&mut self, path: PathBuf) {
-        let subject = if self.settings.materials_panel {
-            self.materials.subject()
+        let subject = if self.settings.shows("materials") {
+            self.panels.get().and_then(MaterialsPanel::subject)
         } else {
             let has_materials = !self.workspace.session.selected().materials.is_empty();
             has_materials.then(|| (MaterialScope::default(), "the selection".into()))

@@ -20,7 +20,7 @@ use crate::action::{Action, ActionContext, PictureRequest, Verb};
 use crate::dialogs::{self, Chooser, Dialogs};
 use crate::dimensions::Stamp;
 use crate::input::Input;
-use crate::panels::{ChecksPanel, Hierarchy, HistoryPanel, Inspector, ListPanel, MaterialsPanel};
+use crate::panels::{Hierarchy, Inspector, OptionalPanels};
 use crate::settings::Settings;
 use crate::viewport::Viewport;
 
@@ -34,10 +34,7 @@ pub struct Editor {
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
-    pub materials: MaterialsPanel,
-    pub history: HistoryPanel,
-    pub list: ListPanel,
-    pub checks: ChecksPanel,
+    pub panels: OptionalPanels,
     pub dialogs: Dialogs,
     pub notices: Notices,
     /// The last that was asked for. It may wait for a path.
@@ -77,7 +74,7 @@ impl Editor {
         }
         Self {
             workspace,
-            materials: MaterialsPanel::new(viewport.gpu()),
+            panels: OptionalPanels::new(viewport.gpu()),
             picture_request: None,
             picture: None,
             settings,
@@ -85,9 +82,6 @@ impl Editor {
             viewport,
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
-            history: HistoryPanel::default(),
-            list: ListPanel::default(),
-            checks: ChecksPanel::default(),
             dialogs: Dialogs::default(),
             notices: Notices::default(),
             chooser: Chooser::new(desktop.dialogs),

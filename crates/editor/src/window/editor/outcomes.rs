@@ -9,7 +9,7 @@ use pluck_render::Environment;
 
 use super::Editor;
 use crate::dialogs::{ArchiveDialog, Dialog};
-use crate::panels::{Hierarchy, MaterialsPanel};
+use crate::panels::{Hierarchy, OptionalPanels};
 use crate::panorama::read_environment;
 use crate::settings::Level;
 
@@ -34,9 +34,10 @@ impl Editor {
             Outcome::Opened(renderer) => {
                 session.path().into_iter().for_each(|path| self.settings.note_recent(path));
                 self.viewport.start_afresh(renderer.and_then(|made| made.downcast().ok()).map(|made| *made));
-                (self.materials, self.picture) = (MaterialsPanel::new(self.viewport.gpu()), None);
+                self.panels = OptionalPanels::new(self.viewport.gpu());
+                self.picture = None;
                 self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-                (self.notices, self.inspector, self.history, self.list, self.checks) = Default::default();
+                (self.notices, self.inspector) = Default::default();
                 self.settings.level = Level::Objects;
                 self.chooser.note_new_scene();
             }

@@ -22,7 +22,7 @@ use super::xml::{Document, Element, Tree};
 use super::{Source, number};
 use crate::Error;
 
-pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let bytes = source.bytes(input)?;
     let document = Document::new(&bytes, source.path);
     let tree = Tree::parse(&document, source)?;

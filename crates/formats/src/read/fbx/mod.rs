@@ -21,7 +21,7 @@ use super::lights_and_cameras::{Clipping, light, orthographic_camera, perspectiv
 use super::limits::{MAX_NESTING, fbx_allowance};
 use crate::{Error, ErrorKind};
 
-pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let scene = load(&source.bytes(input)?, source)?;
     let mut builder = ModelBuilder::new(source);
     let mut convention = Convention::new(scene.settings.unit_meters, UpAxis::Y);

@@ -68,7 +68,7 @@ impl Channels {
             times: keyframes.get(&sampler["input"])?,
             values: keyframes.get(&sampler["output"])?,
         };
-        if channel.times.width != 1 || channel.times.len() == 0 || channel.values.len() < channel.times.len()
+        if channel.times.width != 1 || channel.times.is_empty() || channel.values.len() < channel.times.len()
         {
             return Err("its times and values don't go together");
         }

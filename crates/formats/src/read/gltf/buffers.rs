@@ -118,7 +118,7 @@ impl<'a> Buffers<'a> {
         gltf_allowance(self.contents.iter().map(|bytes| bytes.len()).chain(unpacked).sum())
     }
 
-    /// The same for what Draco or meshopt makes of the data. A regular grid shrinks a thousandfold.
+    /// The allowance for what Draco or meshopt makes of the data. A regular grid shrinks a thousandfold.
     pub(super) fn compressed_allowance(&self) -> usize {
         self.allowance().saturating_mul(64)
     }

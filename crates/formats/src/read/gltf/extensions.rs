@@ -64,7 +64,7 @@ enum Place {
     Material,
     /// It may say how to read the geometry.
     Mesh,
-    /// The same, on an accessor or a buffer, which an export doesn't keep.
+    /// It is on an accessor or a buffer, which an export doesn't keep.
     Data,
     Other,
 }

@@ -39,7 +39,7 @@ use super::textures::Textures;
 use super::{Source, io_error};
 use crate::Error;
 
-pub(super) fn read(file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     let bytes = files::read_up_to(file, source.size, MAX_GLTF_BYTES)
         .map_err(|error| io_error(source.path, &error))?;
     let (mut document, binary_chunk) = container::parse(&bytes, source)?;

@@ -25,7 +25,7 @@ use crate::Error;
 /// The place of a product's shape among its attributes.
 const REPRESENTATION: usize = 6;
 
-pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let bytes = source.bytes(input)?;
     let mut builder = ModelBuilder::new(source);
     if memchr::memmem::rfind(&bytes, b"END-ISO-10303-21").is_none() {

@@ -33,7 +33,7 @@ struct Cloud {
     tones: Vec<[u16; 4]>,
 }
 
-pub(super) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
     let length = zeros::length_without_tail(&mut input, source)?;
     let layout =
         checks::check(&mut input, source.size, length).map_err(|error| io_error(source.path, &error))?;

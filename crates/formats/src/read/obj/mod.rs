@@ -35,7 +35,7 @@ use super::textures::Textures;
 use super::{Source, sniff, up, zeros};
 use crate::Error;
 
-pub(super) fn read(
+pub(crate) fn read(
     mut input: impl Read + Seek + Send,
     source: &Source,
     block_size: usize,

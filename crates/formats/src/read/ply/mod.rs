@@ -37,7 +37,7 @@ const OBJECT: Option<usize> = Some(1);
 /// How the comment starts that Pluck signs its own files with.
 const SIGNATURE: &str = "comment Exported by Pluck";
 
-pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     let header = Header::read(&mut BufReader::new((&mut file).take(source.size)), source)?;
     let mut body = Body::read(&mut file, &header, RowEnd::Line, source)?;
     if !body.is_sound() && header.encoding == Encoding::Ascii {

@@ -1,6 +1,6 @@
 //! Binary STL: a header, a count, and 50 bytes for each facet.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
 use glam::Vec3;
 use memchr::memmem;
@@ -24,7 +24,6 @@ pub(super) fn read(
     source: &Source,
     problems: &mut Problems,
 ) -> Result<Solid, Error> {
-    let failed = |error| io_error(source.path, &error);
     let mut header = [0; HEADER];
     input.read_exact(&mut header).map_err(|_| source.invalid("it is too short to be a binary STL file"))?;
     let stated = u64::from(u32::from_le_bytes([80, 81, 82, 83].map(|at| header[at])));
@@ -42,27 +41,18 @@ pub(super) fn read(
     let mut solid = Solid::default();
     let (mut batch, mut done) = (Vec::new(), 0);
     while done < kept {
-        // stl_io gets each batch under a blank header and a true count. It may take a header
-        // that starts with "solid" for text, and trust a count that lies.
         batch.clear();
-        batch.resize(HEADER, 0);
-        input
-            .by_ref()
-            .take((kept - done).min(BATCH) * FACET as u64)
-            .read_to_end(&mut batch)
-            .map_err(failed)?;
-        let count = (batch.len() - HEADER) / FACET;
+        let mut next = input.by_ref().take((kept - done).min(BATCH) * FACET as u64);
+        next.read_to_end(&mut batch).map_err(|error| io_error(source.path, &error))?;
+        let count = batch.len() / FACET;
         if count == 0 {
             let message =
                 format!("the file ends after {done} of its {wanted} facets; it seems to be cut off");
             problems.note(ProblemKind::Malformed, source.path, Some(1), message);
             break;
         }
-        batch[80..HEADER].copy_from_slice(&(count as u32).to_le_bytes());
-        let mut cursor = Cursor::new(&batch);
-        let triangles = stl_io::create_stl_reader(&mut cursor).map_err(failed)?;
-        for (triangle, &[.., low, high]) in triangles.zip(batch[HEADER..].as_chunks::<FACET>().0) {
-            let vertices = triangle.map_err(failed)?.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3());
+        for facet @ &[.., low, high] in batch.as_chunks::<FACET>().0 {
+            let vertices = [1, 2, 3].map(|index| vector(facet, index).as_dvec3());
             if solid.push(&vertices, source)? {
                 attributes.push(u16::from_le_bytes([low, high]));
             } else {
@@ -94,9 +84,14 @@ fn facets_before_zeros(zeros_from: u64, facets: u64) -> Option<u64> {
     (data.div_ceil(FACET as u64) < facets).then_some(written)
 }
 
-fn has_plausible_normal(facet: &[u8; FACET]) -> bool {
+/// A facet starts with its normal, which its three vertices follow.
+fn vector(facet: &[u8; FACET], index: usize) -> Vec3 {
     let parts = facet.as_chunks().0;
-    let normal = Vec3::from(std::array::from_fn(|axis| f32::from_le_bytes(parts[axis])));
+    Vec3::from(std::array::from_fn(|axis| f32::from_le_bytes(parts[3 * index + axis])))
+}
+
+fn has_plausible_normal(facet: &[u8; FACET]) -> bool {
+    let normal = vector(facet, 0);
     normal == Vec3::ZERO || (1e-6..1e9).contains(&normal.length())
 }
 

@@ -23,7 +23,7 @@ use crate::Error;
 
 const UNUSABLE_FACET: &str = "a facet has a vertex that is not a usable position; it is left out";
 
-pub(super) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     let mut problems = Problems::default();
     let length = zeros::length_without_tail(&mut file, source)?;
     // Many binary files start with "solid" too, so that word tells nothing.

@@ -1,5 +1,4 @@
-//! Text STL. stl_io's reader stops after the first solid and at the first odd line, and rounds
-//! map coordinates to `f32`.
+//! Text STL, with any number of solids. Numbers keep all their digits, as map coordinates need.
 
 use std::io::Read;
 

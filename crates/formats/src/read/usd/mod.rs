@@ -33,7 +33,7 @@ use crate::Error;
 /// What the specification gives a stage that states none.
 const DEFAULT_METRES_PER_UNIT: f64 = 0.01;
 
-pub(super) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let root = files::normalized(source.path);
     let layers =
         Rc::new(RefCell::new(Layers::new(Lookup::beside(source), root.clone(), source.bytes(input)?)));

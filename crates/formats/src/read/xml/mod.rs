@@ -8,13 +8,13 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
 use pluck_model::model::{Problem, ProblemKind};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event as RawEvent};
 
+use super::charset::{self, Charset};
 use super::limits::MAX_NESTING;
-use super::{Source, charset, number};
+use super::{Source, number};
 use crate::Error;
 
 /// The text of one XML file.
@@ -40,10 +40,21 @@ pub(super) struct Tag<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn new(bytes: &'a [u8], path: &'a Path) -> Self {
-        let text = match charset::narrowed_bytes(bytes) {
-            Cow::Borrowed(bytes) => decode(bytes),
-            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
+        let narrowed = charset::narrowed_bytes(bytes);
+        if let Cow::Borrowed(bytes) = narrowed
+            && let Ok(text) = str::from_utf8(bytes)
+        {
+            return Self { path, text: text.into(), line_ends: OnceLock::new() };
+        }
+        let declared = match Reader::from_reader(&*narrowed).read_event() {
+            Ok(RawEvent::Decl(declaration)) => {
+                declaration.encoding().and_then(|label| Charset::named(&label.ok()?))
+            }
+            _ => None,
         };
+        let tags = || narrowed.split_inclusive(|&byte| byte == b'>');
+        let charset = declared.unwrap_or_else(|| Charset::guess(tags()));
+        let text = Cow::Owned(tags().map(|tag| charset.decode(tag)).collect());
         Self { path, text, line_ends: OnceLock::new() }
     }
 
@@ -139,21 +150,4 @@ pub(super) fn numbers(text: &str) -> impl Iterator<Item = f64> {
 /// An unknown entity stays as it is written.
 fn unescaped(text: &str) -> Cow<'_, str> {
     quick_xml::escape::unescape(text).unwrap_or(Cow::Borrowed(text))
-}
-
-/// Many files declare UTF-8 and hold their author's code page.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
-    let label = start.split_once("encoding=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
-    let declared = label.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let legacy = declared.filter(|encoding| !encoding.name().starts_with("UTF"));
-    // A file that is cut off may end in the middle of a letter.
-    let is_cut_off = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none());
-    match legacy {
-        None if is_cut_off => String::from_utf8_lossy(bytes),
-        _ => legacy.unwrap_or(WINDOWS_1252).decode_without_bom_handling(bytes).0,
-    }
 }

@@ -20,12 +20,7 @@ const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').r
 /// The buffers are listed within this many bytes of the start of a `.gltf` that Pluck wrote.
 const HEAD: usize = 1 << 20;
 
-pub(in crate::write) fn write_glb(
-    model: &Model,
-    options: &ExportOptions,
-    mode: Mode,
-    job: &mut Job,
-) -> io::Result<Sizes> {
+pub fn write_glb(model: &Model, options: &ExportOptions, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::for_gltf(model, job)?;
     let staged = (mode == Mode::Write).then(|| Staged::replacing(job.path)).transpose()?;
     let mut document = super::build(&export, options, job)?;
@@ -80,12 +75,7 @@ pub(in crate::write) fn write_glb(
 
 /// The buffer gets a name that is free, so renaming the `.gltf` switches from one whole export to
 /// the next. The buffer of the export before is then removed.
-pub(in crate::write) fn write_gltf(
-    model: &Model,
-    options: &ExportOptions,
-    mode: Mode,
-    job: &mut Job,
-) -> io::Result<Sizes> {
+pub fn write_gltf(model: &Model, options: &ExportOptions, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::for_gltf(model, job)?;
     let staged = (mode == Mode::Write).then(|| Staged::replacing(job.path)).transpose()?;
     let mut document = super::build(&export, options, job)?;

@@ -85,7 +85,7 @@ impl List {
         self.push_plain(entry)
     }
 
-    /// The same for an entry without extensions.
+    /// Adds an entry that has no extensions, and returns its index.
     pub(super) fn push_plain(&mut self, entry: &impl Serialize) -> usize {
         self.text += if self.count == 0 { "" } else { "," };
         self.text += &serde_json::to_string(entry).expect("entries have only text for keys");

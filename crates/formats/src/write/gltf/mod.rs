@@ -25,7 +25,7 @@ mod tangents;
 mod textures;
 mod vertices;
 
-pub(super) use container::{write_glb, write_gltf};
+pub use container::{write_glb, write_gltf};
 
 use std::io;
 

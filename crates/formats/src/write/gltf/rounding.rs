@@ -54,7 +54,7 @@ impl Rounding {
         rounding.apply(array)
     }
 
-    /// The same for the offsets of a morph target.
+    /// Rounds the offsets of a morph target.
     pub fn of_offsets(name: &str, array: &mut Array, of_positions: Self) -> Self {
         if name == "POSITION" { of_positions } else { Self::Step(-8) }.apply(array)
     }

@@ -21,7 +21,7 @@ use crate::output::{Job, Staged, link_target};
 
 /// All files are written and synced before the first is renamed. Renaming the OBJ is what switches
 /// from the previous export to the new one.
-pub(super) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     losses::note(model, &export, job);
     conventions::note_unit("OBJ", model, job);

@@ -19,7 +19,7 @@ use crate::output::Job;
 /// A count, and three indices.
 const TRIANGLE_BYTES: u64 = 13;
 
-pub(super) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     let objects = Object::all_of(&export);
     let columns = Columns::of(model, &export, job);

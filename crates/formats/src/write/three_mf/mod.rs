@@ -44,7 +44,7 @@ const METADATA: [&str; 8] = [
 /// Past this many triangles, the model's part may need ZIP64, which some readers lack.
 const LARGE_MODEL: usize = 15_000_000;
 
-pub(super) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
     let mut export = Export::of_visible(model, job)?;
     plain_meshes::bring_near_origin(&mut export, job);
     let objects = Object::surfaces_of(&export, "3MF", job)?;

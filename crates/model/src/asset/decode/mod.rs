@@ -32,7 +32,7 @@ pub(super) fn whole(name: &str, bytes: &[u8]) -> std::result::Result<RgbaImage, 
     guarded(|| Ok(by_format(name, bytes)?.into_rgba8()))
 }
 
-/// The same, `rows` rows at a time, with no RGBA copy of the whole.
+/// Decodes `rows` rows at a time, with no RGBA copy of the whole.
 pub(super) fn in_bands(
     name: &str,
     bytes: &[u8],

@@ -1,0 +1,32 @@
+//! Copying the selection in place.
+
+use crate::step::prelude::*;
+
+pub struct Duplicate;
+
+pub(super) const FORMS: &[Form] = &[Form {
+    usage: "duplicate",
+    summary: "Copy in place, and select the copies",
+    example: "duplicate",
+    parse: |_| Ok(Duplicate.into()),
+    menu: &[MenuItem::new(Menu::Edit, "Duplicate", "duplicate").keys(&["Ctrl+D"])],
+}];
+
+impl Operation for Duplicate {
+    fn line(&self) -> String {
+        "duplicate".into()
+    }
+
+    fn rules(&self) -> Rules {
+        Rules {
+            needs: Needs::Selection,
+            locks: Locks::Allowed,
+            losses: None,
+            pace: Pace::SlowIfMany("Duplicating"),
+        }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        Ok(Effect::edit(target.document.plan_duplicate()?))
+    }
+}

@@ -1,0 +1,192 @@
+//! Fixing, cropping and simplifying the selected meshes.
+
+use crate::camera::{Cut, CutShape};
+use crate::document::{MeshFix, Reshaped, TriangleBudget};
+use crate::ops::Tally;
+use crate::step::prelude::*;
+use crate::step::{cut_text, parse_cut};
+use crate::syntax;
+use crate::text::{counted, grouped, sentence};
+
+pub struct Fix(pub MeshFix);
+
+pub(super) const FORMS: &[Form] = &[
+    Form {
+        usage: "repair",
+        summary: "Close seams, drop duplicate and degenerate faces, turn flipped ones, and fill holes",
+        example: "repair",
+        parse: |_| Ok(Fix(MeshFix::Repair).into()),
+        menu: &[MenuItem::new(Menu::Repair, "Repair", "repair")
+            .hint("Close seams, drop duplicate faces, turn flipped ones and fill holes")
+            .only_if(has_faces)],
+    },
+    Form {
+        usage: "weld [DISTANCE]",
+        summary: "Join vertices that are this near, or that differ only by rounding",
+        example: "weld 0.001",
+        parse: |words| Ok(Fix(MeshFix::Weld(size(words)?)).into()),
+        menu: &[MenuItem::new(Menu::Repair, "Weld", "weld")
+            .hint("Join vertices that differ only by rounding. Then set a distance in the bar")
+            .only_if(has_faces)],
+    },
+    Form {
+        usage: "orient",
+        summary: "Turn faces to agree with each other, and to point outward",
+        example: "orient",
+        parse: |_| Ok(Fix(MeshFix::Orient).into()),
+        menu: &[MenuItem::new(Menu::Repair, "Orient faces", "orient")
+            .hint("Turn them to agree with each other, and to point outward")
+            .only_if(has_faces)],
+    },
+    Form {
+        usage: "fill-holes [SIZE]",
+        summary: "Fill the holes of up to this size, or all",
+        example: "fill-holes 0.05",
+        parse: |words| Ok(Fix(MeshFix::FillHoles(size(words)?)).into()),
+        menu: &[MenuItem::new(Menu::Repair, "Fill holes", "fill-holes")
+            .hint("All of them. Then set a largest size in the bar")
+            .only_if(has_faces)],
+    },
+    Form {
+        usage: "drop-specks [SIZE]",
+        summary: "Drop the loose parts of up to this size, or under 2% of the largest part's",
+        example: "drop-specks 0.02",
+        parse: |words| Ok(Fix(MeshFix::DropSpecks(size(words)?)).into()),
+        menu: &[MenuItem::new(Menu::Repair, "Drop specks", "drop-specks")
+            .hint("Tiny parts that touch nothing. Then set a size in the bar")
+            .only_if(has_faces)],
+    },
+    Form {
+        usage: "crop X0,Y0,Z0,X1,Y1,Z1|PLANE [open]",
+        summary: "Keep what is in a box or on one side of a plane, such as y>0.5, and close the cut",
+        example: "crop -1,0,-1,1,2.5,1",
+        parse: parse_crop,
+        menu: &[],
+    },
+    Form {
+        usage: "simplify SHARE|COUNT triangles",
+        summary: "Keep about that many of the triangles; a closed mesh stays closed",
+        example: "simplify 0.1",
+        parse: parse_simplify,
+        menu: &[MenuItem::new(Menu::Reduce, "Simplify…", "simplify 0.25")
+            .hint("See it with fewer triangles, and set how many in the bar")
+            .only_if(has_faces)],
+    },
+];
+
+fn has_faces(session: &Session) -> bool {
+    session.selected().counts.triangles > 0
+}
+
+fn size(words: &mut Arguments) -> Parsed<Option<f64>> {
+    (!words.is_empty()).then(|| words.length()).transpose()
+}
+
+fn parse_crop(words: &mut Arguments) -> Parsed<Step> {
+    let wrong =
+        words.expected("a box as X0,Y0,Z0,X1,Y1,Z1, or a plane such as y<2.5 or plane:X,Y,Z,NX,NY,NZ");
+    let text = words.until(|word| word.is("open")).optional_text().unwrap_or_default();
+    let mut cut = parse_cut(&text).or_else(|_| parse_cut(&format!("box:{text}"))).map_err(|_| wrong)?;
+    cut.is_filled = !words.keyword("open");
+    Ok(Fix(MeshFix::Crop(cut)).into())
+}
+
+fn parse_simplify(words: &mut Arguments) -> Parsed<Step> {
+    let wrong =
+        words.expected("a share above 0 and up to 1, such as 0.1 or 10%, or a count, as in 5000 triangles");
+    let budget = if words.len() == 2 {
+        let count = words.count().ok().filter(|_| words.keyword("triangles"));
+        count.map(|count| TriangleBudget::Count(count as usize))
+    } else {
+        let share = words.optional(|word| match word.text().strip_suffix('%') {
+            Some(percent) => syntax::number(percent).map(|percent| percent / 100.0),
+            None => syntax::number(&word.text()),
+        });
+        share.filter(|&share| share > 0.0 && share <= 1.0).map(TriangleBudget::Share)
+    };
+    Ok(Fix(MeshFix::Simplify(budget.ok_or(wrong)?)).into())
+}
+
+impl Operation for Fix {
+    fn line(&self) -> String {
+        match self.0 {
+            MeshFix::Repair => "repair".into(),
+            MeshFix::Weld(distance) => format!("weld{}", optional("", distance)),
+            MeshFix::Orient => "orient".into(),
+            MeshFix::FillHoles(size) => format!("fill-holes{}", optional("", size)),
+            MeshFix::DropSpecks(size) => format!("drop-specks{}", optional("", size)),
+            MeshFix::Crop(cut) => {
+                let shape = match cut.shape {
+                    CutShape::Box { min, max } => format!("{},{}", vector(min), vector(max)),
+                    shape => cut_text(Cut::filled(shape)),
+                };
+                format!("crop {shape}{}", flag(!cut.is_filled, "open"))
+            }
+            MeshFix::Simplify(TriangleBudget::Share(share)) => format!("simplify {share}"),
+            MeshFix::Simplify(TriangleBudget::Count(count)) => format!("simplify {count} triangles"),
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        Rules {
+            needs: Needs::Objects,
+            locks: Locks::Objects,
+            losses: if let MeshFix::Crop(_) = self.0 { Some(Document::losses_of_crop) } else { None },
+            pace: Pace::Slow("Working on the meshes"),
+        }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let Reshaped { plan, tally } = target.document.plan_fix(self.0, target.progress)?;
+        Ok(Effect::edit(plan).report(Outcome::Summary(summary(self.0, &tally))))
+    }
+}
+
+fn summary(fix: MeshFix, tally: &Tally) -> String {
+    let [before, after] = tally.triangles;
+    let said = |verb: &str, count: usize, noun: &str| {
+        (count > 0).then(|| format!("{verb} {}", counted(count, noun)))
+    };
+    let done = match fix {
+        MeshFix::Simplify(_) if before != after => {
+            vec![Some(format!("simplified {} to {}", counted(before, "triangle"), grouped(after)))]
+        }
+        MeshFix::Crop(_) => vec![
+            said("cut", tally.changed_objects, "object"),
+            said("closed", tally.filled_holes, "opening"),
+            said("removed", tally.removed_objects, "object"),
+        ],
+        _ => vec![
+            said("welded seams at", tally.welded_vertices, "point"),
+            said("dropped", tally.duplicate_faces, "duplicate face"),
+            said("dropped", tally.degenerate_faces, "degenerate face"),
+            said("dropped", tally.dangling_faces, "dangling face"),
+            said("dropped", tally.specks, "speck"),
+            said("turned", tally.flipped_faces, "face"),
+            said("filled", tally.filled_holes, "hole"),
+            said("removed", tally.removed_objects, "empty object"),
+        ],
+    };
+    let done = Vec::from_iter(done.into_iter().flatten()).join(", ");
+    let mut text = sentence(if done.is_empty() { "nothing was changed" } else { &done });
+    let wanted = match fix {
+        MeshFix::Simplify(TriangleBudget::Share(share)) => before as f64 * share,
+        MeshFix::Simplify(TriangleBudget::Count(count)) => count as f64,
+        _ => f64::INFINITY,
+    };
+    if after as f64 > wanted * 1.15 {
+        text += " Fewer triangles would spoil the shape.";
+    }
+    if tally.open_holes > 0 {
+        let cause = if matches!(fix, MeshFix::FillHoles(Some(_))) {
+            "too large, or round a flat sheet"
+        } else {
+            "round a flat sheet, or no closed loop"
+        };
+        text += &format!(" Left open: {} ({cause}).", counted(tally.open_holes, "border"));
+    }
+    if tally.non_manifold_edges > 0 {
+        text += &format!(" Left: {}.", counted(tally.non_manifold_edges, "non-manifold edge"));
+    }
+    text
+}

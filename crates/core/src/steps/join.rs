@@ -1,0 +1,41 @@
+//! Merging objects into one.
+
+use crate::step::prelude::*;
+
+pub struct Join;
+
+pub(super) const FORMS: &[Form] = &[Form {
+    usage: "join",
+    summary: "Merge the selected objects into the last of them",
+    example: "join",
+    parse: |_| Ok(Join.into()),
+    menu: &[MenuItem::new(Menu::Pieces, "Join", "join").keys(&["Ctrl+J"])],
+}];
+
+impl Operation for Join {
+    fn line(&self) -> String {
+        "join".into()
+    }
+
+    fn rules(&self) -> Rules {
+        Rules {
+            needs: Needs::Selection,
+            locks: Locks::RefusedByPlan,
+            losses: Some(Document::losses_of_join),
+            pace: Pace::Slow("Joining"),
+        }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        Ok(Effect::edit(target.document.plan_join()?))
+    }
+
+    fn obstacle(&self, target: &Target) -> Option<&'static str> {
+        let is_set_aside = |&id: &NodeId| {
+            let placement = target.scene().placement(id);
+            !placement.visible && !placement.flags.hidden
+        };
+        (target.scene().is_isolating() && target.selected.objects.iter().any(is_set_aside))
+            .then_some(ISOLATION)
+    }
+}

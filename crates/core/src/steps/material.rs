@@ -1,0 +1,50 @@
+//! Giving the selection another material.
+
+use std::sync::Arc;
+
+use crate::asset::Material;
+use crate::step::MaterialName;
+use crate::step::prelude::*;
+
+pub enum AssignMaterial {
+    Existing(MaterialName),
+    New(String),
+}
+
+pub(super) const FORMS: &[Form] = &[
+    Form {
+        usage: "material NAME [id:ID]",
+        summary: "Give the selection a material that the scene has",
+        example: "material oak",
+        parse: |words| Ok(AssignMaterial::Existing(words.material()?).into()),
+        menu: &[],
+    },
+    Form {
+        usage: "new-material NAME",
+        summary: "Give the selection a new, grey material",
+        example: "new-material Plaster",
+        parse: |words| Ok(AssignMaterial::New(words.text("a name")?).into()),
+        menu: &[],
+    },
+];
+
+impl Operation for AssignMaterial {
+    fn line(&self) -> String {
+        match self {
+            Self::Existing(name) => format!("material {name}"),
+            Self::New(name) => format!("new-material {}", quote(name)),
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let material = match self {
+            Self::Existing(name) => name.only_one_in(target.scene())?,
+            Self::New(name) => Arc::new(Material::named(name)),
+        };
+        Ok(Effect::edit(target.document.plan_material(material)?))
+    }
+}

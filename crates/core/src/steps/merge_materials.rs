@@ -1,0 +1,35 @@
+//! Making one of the materials that differ only in their names.
+
+use crate::scene::Scene;
+use crate::step::prelude::*;
+use crate::text::{counted, grouped};
+
+pub struct MergeMaterials;
+
+pub(super) const FORMS: &[Form] = &[Form {
+    usage: "merge-materials",
+    summary: "Make one of the materials that differ only in their names",
+    example: "merge-materials",
+    parse: |_| Ok(MergeMaterials.into()),
+    menu: &[MenuItem::new(Menu::Materials, "Merge identical materials", "merge-materials")
+        .hint("Those that differ only in their names")],
+}];
+
+impl Operation for MergeMaterials {
+    fn line(&self) -> String {
+        "merge-materials".into()
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let count = |scene: &Scene| scene.materials_of(&scene.nodes()).len();
+        let before = grouped(count(target.scene()));
+        Ok(Effect::edit(target.document.plan_merge_materials()?).then(move |workspace| {
+            let now = counted(count(workspace.session.scene()), "material");
+            workspace.report(Outcome::Notice(format!("Merged {before} into {now}")));
+        }))
+    }
+}

@@ -1,0 +1,83 @@
+//! Setting the point about which each node turns.
+
+use crate::step::placing::subtree_bounds;
+use crate::step::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SetPivot {
+    Centre,
+    Bottom(Option<UpAxis>),
+    /// The node's own.
+    Origin,
+    /// As it was before any was set.
+    Default,
+    Point(DVec3),
+}
+
+pub(super) const FORMS: &[Form] = &[Form {
+    usage: "pivot centre|bottom|origin|default|X,Y,Z",
+    summary: "Set the point about which each node turns",
+    example: "pivot bottom",
+    parse,
+    menu: &[
+        MenuItem::new(Menu::Pivot, "Pivot at the centre", "pivot centre"),
+        MenuItem::new(Menu::Pivot, "Pivot at the bottom", "pivot bottom {up}"),
+        MenuItem::new(Menu::Pivot, "Pivot at its origin", "pivot origin")
+            .hint("The zero of the object's own coordinates"),
+        MenuItem::new(Menu::Pivot, "Reset the pivot", "pivot default")
+            .hint("To the file's own, or else the centre"),
+    ],
+}];
+
+const PIVOTS: [(&str, SetPivot); 5] = [
+    ("centre", SetPivot::Centre),
+    ("bottom", SetPivot::Bottom(None)),
+    ("origin", SetPivot::Origin),
+    ("default", SetPivot::Default),
+    ("center", SetPivot::Centre),
+];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    if words.has_vector() {
+        return Ok(SetPivot::Point(words.vector()?).into());
+    }
+    Ok(match words.choice(&PIVOTS)? {
+        SetPivot::Bottom(_) => SetPivot::Bottom(words.optional_choice(&UP_AXES)).into(),
+        other => other.into(),
+    })
+}
+
+impl Operation for SetPivot {
+    fn line(&self) -> String {
+        match *self {
+            Self::Point(point) => format!("pivot {}", vector(point)),
+            Self::Bottom(up) => format!("pivot bottom{}", up_name(up)),
+            place => format!("pivot {}", name_in(&PIVOTS, place)),
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        Ok(Effect::edit(
+            target
+                .document
+                .plan_pivots(target.nodes.iter().map(|&id| (id, pivot(target, id, *self))).collect())?,
+        ))
+    }
+}
+
+/// In the node's own space.
+fn pivot(target: &Target, id: NodeId, place: SetPivot) -> Option<DVec3> {
+    let bounds = || subtree_bounds(target.scene(), &[id]);
+    let point = match place {
+        SetPivot::Default => return None,
+        SetPivot::Origin => return Some(DVec3::ZERO),
+        SetPivot::Point(point) => point,
+        SetPivot::Centre => bounds().center(),
+        SetPivot::Bottom(up) => bounds().center() - target.up(up).unit() * bounds().size() / 2.0,
+    };
+    Some(target.scene().placement(id).world.inverse().transform_point3(point))
+}

@@ -1,0 +1,147 @@
+//! Saving a view, and going to one.
+
+use crate::camera::{Camera, Cut, Projection, ViewMode};
+use crate::component::SavedView;
+use crate::step::prelude::*;
+use crate::step::{CUT_FORMS, cut_text, parse_cut};
+use crate::views::{self, NamedView};
+
+pub struct SaveView {
+    pub name: String,
+    /// Without one, it is the scene's.
+    pub camera: Option<Camera>,
+    pub cut: Option<Cut>,
+    pub mode: ViewMode,
+}
+
+/// Without a name, it goes to the selected view or camera.
+pub struct GoToView(pub Option<String>);
+
+pub(super) const FORMS: &[Form] = &[
+    Form {
+        usage: "save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE]",
+        summary: "Keep a camera, a section, a view mode and what is hidden now under a name",
+        example: "save-view \"Plan\" eye 0,9,0 target 0,0,0 up 0,0,-1 ortho 12 section y<1.2 mode clay",
+        parse,
+        menu: &[],
+    },
+    Form {
+        usage: "view [NAME]",
+        summary: "Go to a saved view or a camera, or to the selected one, and hide what it hides",
+        example: "view Plan",
+        parse: |words| Ok(GoToView(words.optional_text()).into()),
+        menu: &[],
+    },
+];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    let name =
+        words.until(|word| ["eye", "section", "mode"].iter().any(|key| word.is(key))).text("a name")?;
+    let modes: Vec<_> = ViewMode::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
+    let camera = words.after("eye", camera)?;
+    let cut = words.after("section", |words| {
+        let wrong = words.expected(CUT_FORMS);
+        let mut cut = words.optional(|word| parse_cut(&word.text()).ok()).ok_or(wrong)?;
+        cut.is_filled = !words.keyword("unfilled");
+        Ok(cut)
+    })?;
+    let mode = words.after("mode", |words| words.choice(&modes))?.unwrap_or_default();
+    Ok(SaveView { name, camera, cut, mode }.into())
+}
+
+fn camera(words: &mut Arguments) -> Parsed<Camera> {
+    let (eye, same_point) = (words.vector()?, words.expected("a target that is not the eye"));
+    let mut camera = Camera::looking_at(eye, words.required("target", Arguments::vector)?);
+    if camera.eye == camera.target {
+        return Err(same_point);
+    }
+    camera.up = words.after("up", Arguments::vector)?.unwrap_or(camera.up);
+    if let Some(height) = words.after("ortho", Arguments::length)? {
+        camera.projection = Projection::Orthographic { height };
+    } else if words.keyword("fov") {
+        let wrong = words.expected("degrees between 0 and 180");
+        let fov_degrees = words.length().ok().filter(|&degrees| degrees < 180.0).ok_or(wrong)?;
+        camera.projection = Projection::Perspective { fov_degrees };
+    }
+    Ok(camera)
+}
+
+impl Operation for SaveView {
+    fn line(&self) -> String {
+        let camera = self.camera.map(|Camera { eye, target, up, projection }| {
+            let lens = match projection {
+                Projection::Perspective { fov_degrees } => format!("fov {fov_degrees}"),
+                Projection::Orthographic { height } => format!("ortho {height}"),
+            };
+            format!("{} target {} up {} {lens}", vector(eye), vector(target), vector(up))
+        });
+        let (cut, mode) =
+            (self.cut.map(cut_text), (self.mode != ViewMode::default()).then(|| self.mode.name()));
+        let settings = optional("eye ", camera) + &optional("section ", cut) + &optional("mode ", mode);
+        format!("save-view {}{settings}", in_quotes(&self.name))
+    }
+
+    fn rules(&self) -> Rules {
+        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let scene = target.scene();
+        let mut view = SavedView::new(self.camera.unwrap_or(target.viewpoint.camera), self.mode.name());
+        view.cut = self.cut;
+        scene.walk_nodes(|node| {
+            // What isolation has set aside counts as hidden.
+            let is_hidden = if node.placement.flags.hidden {
+                scene.flags(node.id).hidden
+            } else {
+                !node.placement.visible
+            };
+            if is_hidden {
+                view.hidden.push(node.id);
+            }
+            true
+        });
+        Ok(Effect::edit(target.document.plan_view(&self.name, &view)?).revealing_annotation(scene.revision()))
+    }
+
+    fn obstacle(&self, target: &Target) -> Option<&'static str> {
+        target.scene().is_isolating().then_some(ISOLATION)
+    }
+}
+
+impl Operation for GoToView {
+    fn line(&self) -> String {
+        format!("view{}", optional("", self.0.as_deref().map(quote)))
+    }
+
+    fn rules(&self) -> Rules {
+        let needs = if self.0.is_some() { Needs::Nothing } else { Needs::Selection };
+        Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let id = match (&self.0, target.nodes) {
+            (Some(name), _) => Some(views::named(target.scene(), name)?),
+            (None, &[only]) => Some(only),
+            _ => None,
+        };
+        let view = id.and_then(|id| NamedView::at(target.scene(), id));
+        let NamedView { camera, cut, mode, hidden } =
+            view.ok_or_else(|| anyhow!("Select one view or camera."))?;
+        let mut effect = Effect::default();
+        if let Some(hidden) = hidden {
+            effect = Effect::edit(target.document.plan_hide_only(&hidden)?);
+            if target.scene().is_isolating() {
+                effect = effect.then(|workspace| workspace.isolate(false));
+            }
+        }
+        Ok(effect.then(move |workspace| {
+            workspace.session.viewpoint.camera = camera;
+            workspace.session.viewpoint.cut = cut;
+            workspace.session.needs_framing = false;
+            if let Some(mode) = mode {
+                workspace.report(Outcome::ViewMode(mode));
+            }
+        }))
+    }
+}

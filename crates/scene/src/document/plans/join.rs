@@ -1,0 +1,77 @@
+//! Merging objects into one.
+
+use glam::DAffine3;
+use pluck_mesh::ops;
+use pluck_model::asset::Shape;
+use pluck_model::component::{Components, GltfNode};
+use pluck_model::geometry::inverse_of;
+
+use super::hierarchy::has_a_role;
+use super::{Planned, skins};
+use crate::document::{Document, Refusal};
+use crate::scene::{Edit, IdSet, NodeId, Scene};
+
+impl Document {
+    /// Merges the selected objects into the active one, unless any is locked. Hidden objects in a
+    /// selected group stay apart, since joining them would bring them into view.
+    pub fn plan_join(&self) -> Planned {
+        let scene = self.scene();
+        let selected = scene.subtrees(&self.tops()?);
+        let (mut objects, mut parts, mut any_locked) = (Vec::new(), Vec::new(), false);
+        scene.for_objects(selected.iter().copied(), |id, shape, placement| {
+            if placement.visible {
+                objects.push(id);
+                parts.push((shape.clone(), placement.world));
+                any_locked |= placement.flags.locked;
+            }
+        });
+        let target = target_among(self, &objects).ok_or(Refusal::TooFewToJoin)?;
+        if any_locked {
+            return Err(Refusal::Locked);
+        }
+        let target_world = scene.placement(target).world;
+        let target_from_world = inverse_of(&target_world).ok_or(Refusal::Degenerate)?;
+        for (_, world) in &mut parts {
+            *world = if *world == target_world { DAffine3::IDENTITY } else { target_from_world * *world };
+        }
+        let shape = ops::join(&parts).ok_or(Refusal::Degenerate)?;
+        let merged = objects.into_iter().filter(|&id| id != target).collect();
+        Ok(self.plan("Join", edits(scene, &selected, &merged, target, shape)).selecting(vec![target]))
+    }
+}
+
+/// What was merged goes, with the groups that this empties. Joints, cameras and lights stay.
+fn edits(scene: &Scene, selected: &[NodeId], merged: &IdSet, target: NodeId, shape: Shape) -> [Edit; 4] {
+    let (mut gone, mut changes) = (IdSet::default(), vec![(target, Some(shape))]);
+    let (joints, mut components) = (scene.joints(), Vec::new());
+    // Children are seen before their parents.
+    for &id in selected.iter().rev() {
+        let children = scene.children(Some(id));
+        let is_spent = merged.contains(id) || (scene.shape(id).is_none() && !children.is_empty());
+        if is_spent && !has_a_role(scene, id, &joints) && children.iter().all(|&child| gone.contains(child)) {
+            gone.insert(id);
+        } else if merged.contains(id) || id == target {
+            changes.extend((id != target).then_some((id, None)));
+            components.extend(after_join(scene, id).map(|changed| (id, changed)));
+        }
+    }
+    let gone = scene.outermost(&gone);
+    [Edit::Shapes(changes), Edit::Components(components), Edit::Detach(gone.clone()), Edit::Despawn(gone)]
+}
+
+/// The object that takes in the others: the active one, or else the first. `None` for fewer than two.
+pub(super) fn target_among(document: &Document, objects: &[NodeId]) -> Option<NodeId> {
+    let [first, _, ..] = objects[..] else { return None };
+    Some(document.selection().active().filter(|active| objects.contains(active)).unwrap_or(first))
+}
+
+/// A node's components without those that were about its own mesh, unless it had none such.
+fn after_join(scene: &Scene, id: NodeId) -> Option<Components> {
+    let mut components = skins::without_deformers(scene, id);
+    if let Some(details) = components.get::<GltfNode>() {
+        let mut details = GltfNode { primitives: Vec::new(), ..details.clone() };
+        details.forget_target_names();
+        components.insert(details);
+    }
+    (components != scene.components(id)).then_some(components)
+}

@@ -1,0 +1,159 @@
+//! What an edit of the selection must drop beside what it is for, so that the user can be told first.
+//!
+//! Each sentence names the first node that it concerns.
+
+use pluck_model::asset::{Attribute, CornerIndices, MeshData};
+use pluck_model::component::{Animation, GltfNode, Properties, Skin};
+
+use super::hierarchy::is_more_than_a_group;
+use super::join;
+use crate::document::Document;
+use crate::scene::{IdSet, NodeId, Scene};
+
+impl Document {
+    pub fn losses_of_crop(&self) -> Vec<String> {
+        let mut posed = Vec::new();
+        self.scene.for_objects(self.selected_subtrees(), |id, shape, _| {
+            posed.extend(shape.mesh.is_posed().then_some(id))
+        });
+        let text = "If it is cut, {} is fixed in its pose, and loses its skin and morph targets.";
+        Vec::from_iter(sentence(self.scene(), posed.into_iter(), text))
+    }
+
+    pub fn losses_of_new_normals(&self) -> Vec<String> {
+        let (scene, objects) = (self.scene(), self.selected_subtrees());
+        let with = |has: fn(&MeshData) -> bool| {
+            having(scene, &objects, move |data| !data.corners.is_empty() && has(data))
+        };
+        let follows_normals = |data: &MeshData| {
+            Attribute::find(&data.attributes, "TANGENT").is_some()
+                || data.morph_targets.iter().any(|target| Attribute::find(target, "NORMAL").is_some())
+        };
+        let sentences = [
+            sentence(
+                scene,
+                with(follows_normals),
+                "The tangents of {}, and any normals of its morph targets, are dropped.",
+            ),
+            sentence(
+                scene,
+                with(|data| has_strokes(data) && !data.normals.is_empty()),
+                "The normals of the lines and points of {} are dropped.",
+            ),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    pub fn losses_of_delete(&self) -> Vec<String> {
+        let scene = self.scene();
+        let skins = scene.skins();
+        if skins.is_empty() {
+            return Vec::new();
+        }
+        let gone: IdSet = self.selected_subtrees().into_iter().collect();
+        let broken = skins.iter().filter(|(id, skin)| {
+            !gone.contains(*id) && skin.joints().iter().any(|&joint| gone.contains(joint))
+        });
+        let text = "The skin of {} loses a joint, so the mesh is fixed in its pose.";
+        Vec::from_iter(sentence(scene, broken.map(|&(id, _)| id), text))
+    }
+
+    pub fn losses_of_ungroup(&self) -> Vec<String> {
+        let (scene, tops) = (self.scene(), self.selected_tops());
+        let joints = scene.joints();
+        let groups = || tops.iter().copied().filter(|&id| !scene.children(Some(id)).is_empty());
+        let animated = groups().filter(|&id| scene.component::<Animation>(id).is_some());
+        let removed = groups().filter(|&id| !is_more_than_a_group(scene, id, &joints));
+        let sentences = [
+            sentence(scene, animated, "What was in {} no longer follows its animation."),
+            sentence(
+                scene,
+                removed.filter(|&id| scene.component::<Properties>(id).is_some()),
+                "The properties of {} are dropped.",
+            ),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+
+    pub fn losses_of_join(&self) -> Vec<String> {
+        let scene = self.scene();
+        let mut objects = Vec::new();
+        scene.for_objects(self.selected_subtrees(), |id, _, placement| {
+            objects.extend(placement.visible.then_some(id))
+        });
+        let Some(target) = join::target_among(self, &objects) else { return Vec::new() };
+        let merged = || objects.iter().copied().filter(|&id| id != target);
+        let mover =
+            |id: NodeId| scene.self_and_ancestors(id).find(|&id| scene.component::<Animation>(id).is_some());
+        let (own_mover, own_properties) = (mover(target), scene.component::<Properties>(target));
+        let has_other_properties = |&id: &NodeId| {
+            scene.component::<Properties>(id).is_some_and(|properties| Some(properties) != own_properties)
+        };
+        let loses_details = |&id: &NodeId| {
+            scene.component::<GltfNode>(id).is_some_and(|details| {
+                !details.primitives.is_empty() || (details.has_custom_data() && id != target)
+            })
+        };
+        let skinned = objects.iter().copied().filter(|&id| scene.component::<Skin>(id).is_some());
+        let sentences = [
+            sentence(scene, skinned, "The skin of {} is dropped, and the mesh is fixed in its pose."),
+            sentence(
+                scene,
+                having(scene, &objects, |data| !data.morph_targets.is_empty()),
+                "The morph targets of {} are dropped.",
+            ),
+            sentence(
+                scene,
+                merged().filter(|&id| mover(id) != own_mover),
+                "The animation of {} gives way to that of the joined object.",
+            ),
+            sentence(scene, merged().filter(has_other_properties), "The properties of {} are dropped."),
+            sentence(
+                scene,
+                objects.iter().copied().filter(loses_details),
+                "The extras and extensions of the mesh of {} are dropped.",
+            ),
+            sentence(
+                scene,
+                losing_stroke_attributes(scene, &objects),
+                "The lines and points of {} lose their normals or texture coordinates.",
+            ),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
+}
+
+/// Those of `ids` whose mesh at rest passes `test`.
+fn having(scene: &Scene, ids: &[NodeId], test: impl Fn(&MeshData) -> bool) -> std::vec::IntoIter<NodeId> {
+    let mut found = Vec::new();
+    scene.for_objects(ids.iter().copied(), |id, shape, _| {
+        found.extend(test(shape.mesh.at_rest().data()).then_some(id))
+    });
+    found.into_iter()
+}
+
+fn has_strokes(data: &MeshData) -> bool {
+    !data.lines.is_empty() || !data.points.is_empty()
+}
+
+/// Lines and points have normals and texture coordinates only in a mesh that has one for each position.
+fn losing_stroke_attributes(scene: &Scene, objects: &[NodeId]) -> impl Iterator<Item = NodeId> {
+    let per_position = |data: &MeshData| {
+        [&data.corner_normals, &data.corner_uvs].map(|indices| *indices == CornerIndices::SameAsPosition)
+    };
+    let all_have =
+        [0, 1].map(|kind| having(scene, objects, |data| per_position(data)[kind]).len() == objects.len());
+    having(scene, objects, |data| {
+        has_strokes(data) && (0..2).any(|kind| per_position(data)[kind] && !all_have[kind])
+    })
+}
+
+/// `text` with the nodes in place of `{}`, unless there are none.
+fn sentence(scene: &Scene, mut nodes: impl Iterator<Item = NodeId>, text: &str) -> Option<String> {
+    let first = scene.name(nodes.next()?);
+    let subject = match nodes.count() {
+        0 => first.to_string(),
+        more => format!("{first} and {more} more"),
+    };
+    Some(text.replacen("{}", &subject, 1))
+}

@@ -1,0 +1,40 @@
+/// Why an edit was not made, in words for the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Select something first.")]
+    NothingSelected,
+    #[error("That object is no longer in the scene.")]
+    Gone,
+    #[error("The scene has changed in the meantime.")]
+    Outdated,
+    #[error("A group can't be moved into itself.")]
+    Cycle,
+    #[error("That would flatten an object or send it out of range.")]
+    Degenerate,
+    #[error("A name can't be empty.")]
+    EmptyName,
+    #[error("The selection holds no group.")]
+    NoGroup,
+    #[error("There is nothing to split: each object is in one piece.")]
+    OnePiece,
+    #[error("Select at least two objects to join.")]
+    TooFewToJoin,
+    #[error("There is no surface below the selection.")]
+    NothingBelow,
+    #[error("Something in the selection is locked. Unlock it first.")]
+    Locked,
+    #[error("No two materials are the same.")]
+    NothingToMerge,
+    #[error("That would make more than 4,000,000 nodes.")]
+    TooMany,
+    #[error("The selection has no faces.")]
+    NoFaces,
+    #[error("That would leave nothing of the selection.")]
+    NothingLeft,
+    #[error("The selected faces are whole objects already.")]
+    WholeObjects,
+    #[error("This build of Pluck can't simplify: it lacks the feature meshopt.")]
+    NoSimplifier,
+    #[error("The work was cancelled.")]
+    Cancelled,
+}
