@@ -59,12 +59,12 @@ impl Unit {
 
 /// A unit and an up axis, as a user can name them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Convention {
+pub struct NamedConvention {
     pub unit: Unit,
     pub up: UpAxis,
 }
 
-impl Convention {
+impl NamedConvention {
     pub fn transform_to(self, other: Self) -> DAffine3 {
         conversion(f64::from(self.unit.micrometres) / f64::from(other.unit.micrometres), self.up, other.up)
     }

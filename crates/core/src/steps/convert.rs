@@ -1,11 +1,11 @@
 //! Converting whole imports to another unit or up axis, and stating the unit.
 
 use crate::step::prelude::*;
-use crate::units::{Convention, Unit};
+use crate::units::{NamedConvention, Unit};
 
 pub struct Convert {
-    pub from: Convention,
-    pub to: Convention,
+    pub from: NamedConvention,
+    pub to: NamedConvention,
 }
 
 /// `None` says that the scene's unit is not known.
@@ -35,10 +35,10 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
     if (unit.is_none() && up.is_none()) || !words.keyword("to") {
         return Err(words.expected("units or up axes, as in: convert mm to m, or convert z-up to y-up"));
     }
-    let from = Convention { unit: unit.unwrap_or(Unit::METRES), up: up.unwrap_or(UpAxis::Y) };
+    let from = NamedConvention { unit: unit.unwrap_or(Unit::METRES), up: up.unwrap_or(UpAxis::Y) };
     let unit = if unit.is_some() { words.choice(&units)? } else { from.unit };
     let up = if up.is_some() { words.choice(&UP_AXES)? } else { from.up };
-    Ok(Convert { from, to: Convention { unit, up } }.into())
+    Ok(Convert { from, to: NamedConvention { unit, up } }.into())
 }
 
 fn parse_unit(words: &mut Arguments) -> Parsed<Step> {
@@ -48,7 +48,7 @@ fn parse_unit(words: &mut Arguments) -> Parsed<Step> {
 
 impl Operation for Convert {
     fn line(&self) -> String {
-        let words = |side: Convention| format!("{}{}", side.unit.symbol, up_name(Some(side.up)));
+        let words = |side: NamedConvention| format!("{}{}", side.unit.symbol, up_name(Some(side.up)));
         format!("convert {} to {}", words(self.from), words(self.to))
     }
 
@@ -93,7 +93,7 @@ impl Operation for SetUnit {
 
 /// Whether the scene is in the unit that a conversion starts from. Of a scene that states none, a
 /// conversion between two units says so.
-fn has_unit(document: &Document, from: Convention, to: Convention) -> bool {
+fn has_unit(document: &Document, from: NamedConvention, to: NamedConvention) -> bool {
     match document.metres_per_unit() {
         Some(metres) => Unit::of_length(metres) == Some(from.unit),
         None => from.unit != to.unit,

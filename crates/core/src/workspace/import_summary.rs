@@ -7,7 +7,7 @@ use crate::camera::UpAxis;
 use crate::geometry::Aabb;
 use crate::model::Model;
 use crate::scene::NodeId;
-use crate::units::{Convention, Unit};
+use crate::units::{NamedConvention, Unit};
 
 /// An import is far if the gap to the scene is this many times the size of the larger of the two.
 const FAR: f64 = 10.0;
@@ -17,7 +17,7 @@ const FAR: f64 = 10.0;
 pub struct ImportSummary {
     pub into_empty_scene: bool,
     /// For an import that states no unit, its likely one and its likely up axis.
-    pub guess: Option<Convention>,
+    pub guess: Option<NamedConvention>,
     /// Whether its size depends on taking a scene that stated no unit to be in the one that it now has.
     pub assumes_unit: bool,
     /// If it lies far from the rest, the move that sets it down in the middle of that.
@@ -26,9 +26,9 @@ pub struct ImportSummary {
 
 impl Session {
     /// The scene's own, or else the one that it is taken to be in.
-    pub fn nameable_convention(&self) -> Convention {
+    pub fn nameable_convention(&self) -> NamedConvention {
         let unit = self.document().metres_per_unit().and_then(Unit::of_length);
-        Convention {
+        NamedConvention {
             unit: unit.unwrap_or_else(|| Unit::assumed(self.is_from_stl(&self.scene().children(None)))),
             up: self.viewpoint.up,
         }
@@ -40,9 +40,9 @@ impl Session {
     }
 
     /// For the selected import.
-    pub(super) fn guess_convention(&self, up: UpAxis) -> Convention {
+    pub(super) fn guess_convention(&self, up: UpAxis) -> NamedConvention {
         let is_stl = self.is_from_stl(self.document().selection().ids());
-        Convention { unit: Unit::likely(self.selected().bounds, is_stl), up }
+        NamedConvention { unit: Unit::likely(self.selected().bounds, is_stl), up }
     }
 
     /// The top-level nodes that lie far from the first.

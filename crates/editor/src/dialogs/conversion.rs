@@ -7,7 +7,7 @@ use pluck_core::objects::bounds_of_subtrees;
 use pluck_core::scene::NodeId;
 use pluck_core::steps::{Convert, selected_imports};
 use pluck_core::text::{counted, extent, lineage};
-use pluck_core::units::{Convention, Unit};
+use pluck_core::units::{NamedConvention, Unit};
 use pluck_core::workspace::Session;
 
 use super::modal::confirm;
@@ -26,12 +26,12 @@ pub(super) fn choose_unit(ui: &mut Ui, label: &str, unit: &mut Unit) {
 pub struct Conversion {
     roots: Vec<NodeId>,
     bounds: Aabb,
-    from: Convention,
-    to: Convention,
+    from: NamedConvention,
+    to: NamedConvention,
 }
 
 impl Conversion {
-    pub(super) fn new(session: &Session, guess: Option<Convention>) -> Self {
+    pub(super) fn new(session: &Session, guess: Option<NamedConvention>) -> Self {
         let scene = session.scene();
         let (roots, scenes) = (selected_imports(session.document()), session.nameable_convention());
         Self { bounds: bounds_of_subtrees(scene, &roots), roots, from: guess.unwrap_or(scenes), to: scenes }

@@ -36,7 +36,7 @@ use palette::Palette;
 use pluck_core::format::printable;
 use pluck_core::step::Step;
 use pluck_core::text::grouped;
-use pluck_core::units::Convention;
+use pluck_core::units::NamedConvention;
 use pluck_core::workspace::{Report, ReportList, Session};
 
 use crate::action::{Action, ActionContext};
@@ -97,7 +97,7 @@ impl Dialogs {
         self.open(Dialog::Export(Export::new(session, settings, selection_only)));
     }
 
-    pub fn open_conversion(&mut self, session: &Session, guess: Option<Convention>) {
+    pub fn open_conversion(&mut self, session: &Session, guess: Option<NamedConvention>) {
         self.open(Dialog::Conversion(Conversion::new(session, guess)));
     }
 

@@ -7,7 +7,7 @@ use pluck_core::format::printable;
 use pluck_core::objects::tight_bounds;
 use pluck_core::steps::{Convert, Move};
 use pluck_core::text::{counted, extent, file_name};
-use pluck_core::units::Convention;
+use pluck_core::units::NamedConvention;
 use pluck_core::workspace::{FileRequest, ImportSummary, Session, Workspace};
 
 use crate::action::{Action, Verb};
@@ -34,7 +34,7 @@ struct ImportNotice {
     selection: u64,
     state: pluck_core::document::State,
     /// Its likely unit and up axis, if it states none and they are not the scene's.
-    guess: Option<Convention>,
+    guess: Option<NamedConvention>,
     offset_to_scene: Option<glam::DVec3>,
 }
 
@@ -52,8 +52,9 @@ impl Notices {
         let size = tight_bounds(session.scene(), session.selected().counted.iter().copied()).size();
         let (lengths, scenes) = (session.lengths(), session.nameable_convention());
         // In a scene that states no unit either, the two are likelier alike than either guess is right.
-        let guess = guess
-            .map(|guess| if lengths.unit.is_some() { guess } else { Convention { up: guess.up, ..scenes } });
+        let guess = guess.map(|guess| {
+            if lengths.unit.is_some() { guess } else { NamedConvention { up: guess.up, ..scenes } }
+        });
         let guess = guess.filter(|&guess| guess != scenes);
         let message = match (offset_to_scene, guess) {
             (Some(offset), _) => {
@@ -82,7 +83,7 @@ impl Notices {
     }
 
     /// The likely unit and up axis of the import that is being spoken of.
-    pub fn import_guess(&self) -> Option<Convention> {
+    pub fn import_guess(&self) -> Option<NamedConvention> {
         self.import.as_ref()?.guess
     }
 
@@ -175,7 +176,7 @@ impl Notices {
 }
 
 /// What `own` has that `other` hasn't, such as `in millimetres, Z up`.
-fn difference(own: Convention, other: Convention) -> String {
+fn difference(own: NamedConvention, other: NamedConvention) -> String {
     let unit = (own.unit != other.unit).then(|| format!("in {}", own.unit.name.to_lowercase()));
     let up = (own.up != other.up).then(|| format!("{:?} up", own.up));
     unit.into_iter().chain(up).collect::<Vec<_>>().join(", ")

@@ -39,7 +39,7 @@ impl Derived {
         Self { shape: Shape::new(self.shape.mesh.clone(), materials), slots: self.slots.clone() }
     }
 
-    /// [`Self::of`] for a finished mesh, which is kept as it is if it uses all slots.
+    /// What is derived from a shape as a finished mesh, which is kept as it is if it uses all slots.
     pub fn of_mesh(mesh: Arc<Mesh>, whole: &Shape) -> Option<Self> {
         let mut is_used = vec![false; whole.materials.len()];
         mesh.parts().iter().for_each(|part| is_used[part.material as usize] = true);

@@ -1,4 +1,4 @@
-//! Gaussian splats, which are points whose [fields](super::fields) give each a size, a turn and a
+//! Gaussian splats, which are points whose fields give each a size, a turn and a
 //! colour that depends on the direction. Those must follow when the points are turned or scaled.
 
 use std::f64::consts::TAU;
