@@ -158,7 +158,9 @@ fn flat_regions(data: &MeshData, topology: &Topology, seeds: &[u32], degrees: f6
             continue;
         }
         let normal = normal_of(seed);
-        pending.extend((normal != DVec3::ZERO).then_some(seed));
+        if normal != DVec3::ZERO {
+            pending.push(seed);
+        }
         while let Some(face) = pending.pop() {
             for other in data.face(face).flat_map(|corner| topology.others_on_edge(corner)) {
                 let neighbour = topology.face_of(other);

@@ -16,7 +16,7 @@ pub const AXIS_COLORS: [[u8; 3]; 3] = [[232, 88, 96], [128, 200, 82], [84, 148, 
 
 /// What is drawn besides the scene. Keep the `Arc`s from frame to frame: that is how the renderer
 /// sees at no cost that nothing has changed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// The axis to the sky, for the lighting and the grid.
     pub up: UpAxis,
@@ -28,12 +28,12 @@ pub struct Frame {
     pub active: Option<NodeId>,
     /// The objects that get a faint outline.
     pub hovered: Arc<Vec<NodeId>>,
-    /// Leaves out the selection's boxes.
-    pub hide_boxes: bool,
-    /// Leaves out the selection's outline.
-    pub hide_outline: bool,
-    /// Leaves out the faint lines between objects.
-    pub hide_contours: bool,
+    /// Draws the selection's boxes.
+    pub boxes: bool,
+    /// Draws the selection's outline.
+    pub outline: bool,
+    /// Draws the faint lines between objects.
+    pub contours: bool,
     /// The debug overlays that are on.
     pub overlays: Overlays,
     /// The last pick, for [`Overlay::Ray`] and [`Overlay::Visited`].
@@ -53,12 +53,39 @@ pub struct Frame {
     /// Saves time while things move: overlapping glass is mixed without regard to which is in front,
     /// and the edge filter is left out.
     pub is_draft: bool,
-    /// Leaves out the frame of the section plane.
-    pub hide_section_frame: bool,
+    /// Draws the frame of the section plane.
+    pub section_frame: bool,
     /// Drawn with the selection: chosen faces, faults and clashes.
     pub highlights: Highlights,
     /// The highlights that follow the pointer.
     pub hover_highlights: Highlights,
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            up: UpAxis::default(),
+            ground: None,
+            selected: Arc::default(),
+            active: None,
+            hovered: Arc::default(),
+            boxes: true,
+            outline: true,
+            contours: true,
+            overlays: Overlays::default(),
+            trace: None,
+            cursor_point: None,
+            mode: ViewMode::default(),
+            lighting: Lighting::default(),
+            background: Background::default(),
+            occlusion: false,
+            shadows: false,
+            is_draft: false,
+            section_frame: true,
+            highlights: Highlights::default(),
+            hover_highlights: Highlights::default(),
+        }
+    }
 }
 
 /// What is behind the scene.

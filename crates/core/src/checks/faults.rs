@@ -113,7 +113,9 @@ impl FaultReport {
         let mut report = Self::default();
         for (id, placed) in objects.ids.into_iter().zip(objects.meshes) {
             let faults = known[&address(&placed.mesh)].clone();
-            report.faulty.extend((!faults.list.is_empty()).then_some(report.objects.len()));
+            if !faults.list.is_empty() {
+                report.faulty.push(report.objects.len());
+            }
             report.watertight += usize::from(faults.is_watertight);
             report.objects.push(Checked {
                 id,

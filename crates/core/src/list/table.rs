@@ -182,11 +182,9 @@ fn object_rows(scenes: &[Subjects], sums: &[Vec<Sum>]) -> (Vec<Column>, Vec<Row>
     let names = Vec::from_iter(names);
     let has_hidden = scenes.iter().flat_map(|scene| &scene.nodes).any(|node| node.is_hidden);
     let mut columns = columns(&OBJECT_COLUMNS);
-    columns.extend(has_hidden.then(|| Column {
-        heading: "hidden".into(),
-        quantity: Quantity::Other,
-        is_property: false,
-    }));
+    if has_hidden {
+        columns.push(Column { heading: "hidden".into(), quantity: Quantity::Other, is_property: false });
+    }
     let own_count = columns.len();
     let mut rows = Vec::new();
     for (scene, sums) in scenes.iter().zip(sums) {

@@ -41,7 +41,9 @@ impl Reading {
             }
             _ => return self.dimensions(lengths),
         };
-        figure.guides.extend((self.offset != DVec3::ZERO).then_some([centre, centre + self.offset]));
+        if self.offset != DVec3::ZERO {
+            figure.guides.push([centre, centre + self.offset]);
+        }
         figure.labels.push(Label { at: centre + self.offset, along: DVec3::ZERO, text: self.text(lengths) });
         figure
     }

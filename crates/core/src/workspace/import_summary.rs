@@ -75,7 +75,9 @@ pub(super) fn offset_to_scene(import: Aabb, rest: Aabb, up: UpAxis) -> Option<DV
 pub fn far_files(model: &Model) -> Vec<String> {
     let (mut roots, worlds) = (Vec::<(&str, Aabb)>::new(), model.world_transforms());
     for (node, world) in model.nodes.iter().zip(&worlds) {
-        roots.extend(node.parent.is_none().then_some((&*node.name, Aabb::EMPTY)));
+        if node.parent.is_none() {
+            roots.push((&*node.name, Aabb::EMPTY));
+        }
         if let (Some(shape), Some((_, bounds))) = (&node.shape, roots.last_mut()) {
             *bounds = bounds.union(shape.mesh.bounds().transformed(world));
         }

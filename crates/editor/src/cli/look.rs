@@ -48,13 +48,13 @@ impl LookArguments {
             background: self.background.unwrap_or_default(),
             occlusion: self.occlusion,
             shadows: self.shadows,
-            hide_contours: self.no_contours,
+            contours: !self.no_contours,
             ..Frame::default()
         };
         frame.lighting.environment = self.environment.as_deref().map(read_environment).transpose()?;
         frame.lighting.turn_degrees = self.turn_light;
         frame.lighting.exposure = self.exposure;
-        frame.lighting.ignore_file_lights = self.no_file_lights;
+        frame.lighting.file_lights = !self.no_file_lights;
         Ok(frame)
     }
 }

@@ -171,7 +171,7 @@ fn draw(
     let mut statistics = Statistics::default();
     frame.up = up;
     frame.ground = arguments.grid.then(|| ground_height(scene, up));
-    frame.hide_section_frame = !arguments.grid;
+    frame.section_frame = arguments.grid;
     frame.selected = Arc::new(document.selected_subtrees());
     frame.active = document.selection().active();
     frame.overlays = arguments.overlay.iter().copied().collect();

@@ -101,7 +101,9 @@ impl ShotArguments {
         let starting = std::thread::spawn(move || {
             let mut search = pluck_render::AdapterSearch::default();
             let mut renderer = Renderer::new(Gpu::headless_from(&mut search)?);
-            search.report().into_iter().for_each(super::terminal::remark);
+            if let Some(found) = search.report() {
+                super::terminal::remark(found);
+            }
             prepare(&mut renderer);
             Ok::<_, GpuError>(renderer)
         });

@@ -121,7 +121,9 @@ impl Dialogs {
                         "delete" => "Delete anyway",
                         _ => "Go ahead",
                     };
-                    actions.extend(confirm(ui, verb, "Cancel").then(|| Action::RunAnyway(step.clone())));
+                    if confirm(ui, verb, "Cancel") {
+                        actions.push(Action::RunAnyway(step.clone()));
+                    }
                 })
             }
             Some(Dialog::Conversion(conversion)) => {

@@ -36,7 +36,9 @@ pub(super) fn show(ui: &mut Ui) {
                 // What has no key is listed by its submenu, if it is in one.
                 let name = section.submenu.filter(|_| entry.keys.is_empty()).unwrap_or(entry.label);
                 let row = (name.trim_end_matches('…'), keys_text(ui.ctx(), entry.verb));
-                rows.extend((!rows.contains(&row)).then_some(row));
+                if !rows.contains(&row) {
+                    rows.push(row);
+                }
             }
         }
         (menu.title, rows)

@@ -122,7 +122,9 @@ impl EventQueue {
             Event::PointerButton { pos, button, pressed, .. } => {
                 (self.pointer, self.gone_since) = (pos, None);
                 self.buttons_down.retain(|&down| down != button);
-                self.buttons_down.extend(pressed.then_some(button));
+                if pressed {
+                    self.buttons_down.push(button);
+                }
             }
             Event::Key { key, pressed: true, .. } => _ = self.keys_down.insert(key),
             Event::Key { key, pressed: false, .. } => _ = self.keys_down.remove(&key),

@@ -39,7 +39,9 @@ pub fn status_bar(
             let badge =
                 ui.add(Button::new((icon, small(&words).color(theme::WARNING))).frame_when_inactive(false));
             badge.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &words));
-            actions.extend(state.with_tooltip(badge, verb).clicked().then_some(verb.into()));
+            if state.with_tooltip(badge, verb).clicked() {
+                actions.push(verb.into());
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let navigation = if ui.ctx().os().is_mac() {

@@ -32,7 +32,9 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, fix: MeshFix, out: &mut O
         out.actions.push(Action::KeepLastStep);
     }
     if ui.button("Cancel").clicked() {
-        out.actions.extend(state.session.last_step_had_an_effect().then_some(Verb::Undo.into()));
+        if state.session.last_step_had_an_effect() {
+            out.actions.push(Verb::Undo.into());
+        }
         out.actions.push(Action::KeepLastStep);
     }
 }

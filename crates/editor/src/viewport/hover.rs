@@ -54,8 +54,8 @@ impl Viewport {
             .picking
             .hovered_face()
             .map(|faces| FaceHoverRequest { faces: faces.clone(), spread: state.settings.spread() });
-        actions.extend(
-            (request.as_ref() != state.session.face_hover_request()).then_some(Action::HoverFaces(request)),
-        );
+        if request.as_ref() != state.session.face_hover_request() {
+            actions.push(Action::HoverFaces(request));
+        }
     }
 }

@@ -66,7 +66,9 @@ impl Markers {
     fn list(&mut self, session: &Session) {
         let mut without_geometry = Vec::new();
         session.scene().walk_nodes(|node| {
-            without_geometry.extend(node.shape.is_none().then_some(node.id));
+            if node.shape.is_none() {
+                without_geometry.push(node.id);
+            }
             true
         });
         self.nodes = without_geometry.into_iter().map(|id| (id, session.kind_of(id))).collect();

@@ -102,7 +102,9 @@ fn array_options(ui: &mut Ui, state: &ActionContext, Array { count, layout }: Ar
     caption(ui, "Count");
     let count_button = |ui: &mut Ui, icon, name, change: f64, out: &mut Output| {
         let is_clicked = theme::icon_button(ui, icon, name, false).clicked();
-        out.actions.extend(is_clicked.then(|| with_count(f64::from(count) + change)));
+        if is_clicked {
+            out.actions.push(with_count(f64::from(count) + change));
+        }
     };
     count_button(ui, Icon::Minus, "One fewer", -1.0, out);
     out.number(ui, NumberField::new("Count", count.into(), 0.05, ""), 42.0, with_count);

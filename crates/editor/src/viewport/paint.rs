@@ -54,8 +54,8 @@ impl Viewport {
         let mut frame = self.frame(session, settings);
         frame.hovered = self.hover_outline.nodes_of(scene, hovered);
         // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
-        frame.hide_outline |= state.picks_faces();
-        frame.hide_boxes |= (settings.shows("faults") || settings.shows("clashes")) && !state.picks_faces();
+        frame.outline &= !state.picks_faces();
+        frame.boxes &= !(settings.shows("faults") || settings.shows("clashes")) || state.picks_faces();
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
 
@@ -116,12 +116,13 @@ impl Viewport {
             frame.selected = session.selected().objects.clone();
         }
         frame.active = session.document().selection().active();
-        (frame.hide_boxes, frame.hide_outline) = (!settings.boxes, !settings.outline);
-        frame.hide_contours = !settings.contours;
+        frame.boxes = settings.boxes;
+        frame.outline = settings.outline;
+        frame.contours = settings.contours;
         (frame.mode, frame.occlusion, frame.shadows) = (settings.mode, settings.occlusion, settings.shadows);
         frame.lighting.environment = self.environment.clone();
         (frame.lighting.exposure, frame.lighting.turn_degrees) = (settings.exposure, settings.light_turn);
-        frame.lighting.ignore_file_lights = !settings.file_lights;
+        frame.lighting.file_lights = settings.file_lights;
         frame.overlays = settings.overlays;
         frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
         frame.trace = self.picking.trace.clone();

@@ -82,7 +82,9 @@ fn position(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
     let slider = egui::Slider::new(&mut position, middle - reach..=middle + reach).smart_aim(false);
     let slider = ui.add(slider.clamping(egui::SliderClamping::Never).show_value(false));
     ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Section slider"));
-    out.actions.extend((slider.changed() && position.is_finite()).then(|| place(position, plane.normal)));
+    if slider.changed() && position.is_finite() {
+        out.actions.push(place(position, plane.normal));
+    }
 
     let (lengths, suffix) = (session.lengths(), session.lengths().suffix());
     let field = NumberField::new(
@@ -95,5 +97,7 @@ fn position(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
     out.number(ui, field, width, move |shown| place(shown / lengths.factor, plane.normal));
     let flip = theme::icon_button(ui, Icon::ArrowLeftRight, "Keep the other side", false)
         .on_hover_text("Keep the other side");
-    out.actions.extend(flip.clicked().then(|| place(position, -plane.normal)));
+    if flip.clicked() {
+        out.actions.push(place(position, -plane.normal));
+    }
 }

@@ -101,7 +101,9 @@ impl Editor {
         let session = &self.workspace.session;
         let boxes = session.selected().objects.iter().map(|&id| session.scene().placement(id).bounds);
         let Some(smaller) = boxes.min_by(|a, b| a.diagonal().total_cmp(&b.diagonal())) else { return };
-        session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id));
+        if let Some(id) = session.document().selection().active() {
+            self.hierarchy.reveal(id);
+        }
         if isolates || session.scene().is_isolating() {
             self.workspace.isolate(isolates);
         }

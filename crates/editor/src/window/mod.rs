@@ -55,7 +55,9 @@ fn run_on(platform: &Platform, files: Vec<PathBuf>, reader: Reader) -> anyhow::R
         let graphics = creation.wgpu_render_state.as_ref().ok_or("wgpu did not start")?;
         let context = &creation.egui_ctx;
         platform.note_window(context);
-        creation.winit_window().into_iter().for_each(|window| size::fit_to_screen(window));
+        if let Some(window) = creation.winit_window() {
+            size::fit_to_screen(window);
+        }
         end_on_signal(context, &forced_end);
         #[cfg(all(unix, debug_assertions))]
         lose_device_on_signal(context, &graphics.device);

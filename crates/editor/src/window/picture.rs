@@ -34,7 +34,8 @@ impl Editor {
         let mut frame = self.viewport.frame(session, &self.settings);
         frame.background = request.settings.background.map_or(Background::Transparent, Background::Color);
         (frame.mode, frame.occlusion, frame.shadows) = (request.mode, request.occlusion, request.shadows);
-        (frame.hide_contours, frame.hide_section_frame) = (!request.contours, !request.grid);
+        frame.contours = request.contours;
+        frame.section_frame = request.grid;
         frame.ground = request.grid.then_some(session.ground);
         if !request.selection {
             frame.selected = Default::default();

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use pluck_model::asset::{
-    AlphaMode, Color, ColorFactor, Factor, GltfMap, Layout, MapSlot, Material, Remainder, TextureMap,
+    AlphaMode, Color, ColorFactor, Factor, GltfMap, Layout, MapSlot, Material, Owner, Remainder, TextureMap,
     Workflow, Wrap,
 };
 use pluck_model::json;
@@ -303,4 +303,15 @@ pub fn write_map(map: &TextureMap) -> GltfMap {
         reference[strength_key(map)] = map.strength.into();
     }
     GltfMap { reference: json::without(&reference, &[]), ..stated }
+}
+
+/// The JSON pointer to a file's list of the things that can have an animated property.
+pub fn list_of(owner: Owner) -> &'static str {
+    match owner {
+        Owner::Node => "/nodes/",
+        Owner::Camera => "/cameras/",
+        Owner::Light => "/extensions/KHR_lights_punctual/lights/",
+        Owner::Mesh => "/meshes/",
+        Owner::Material => "/materials/",
+    }
 }

@@ -41,7 +41,9 @@ impl Renumbering {
             self.numbers.clear();
             for (index, &used) in (low..).zip(&self.used) {
                 self.numbers.push(self.scattered.len() as u32);
-                self.scattered.extend(used.then_some(index));
+                if used {
+                    self.scattered.push(index);
+                }
             }
             replace(indices, |index| self.numbers[(index - low) as usize]);
         } else if low > 0 {

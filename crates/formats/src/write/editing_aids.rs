@@ -39,6 +39,8 @@ fn remove_annotations(nodes: &mut Vec<Node>) {
     for (mut node, is_kept) in std::mem::take(nodes).into_iter().zip(is_kept) {
         node.parent = node.parent.and_then(|parent| new_indices.get(parent).copied());
         new_indices.push(nodes.len());
-        nodes.extend(is_kept.then_some(node));
+        if is_kept {
+            nodes.push(node);
+        }
     }
 }

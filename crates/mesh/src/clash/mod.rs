@@ -93,9 +93,9 @@ pub fn find(meshes: &[PlacedMesh], search: &Search, progress: &Progress) -> Clas
         tree.for_each_near(&reach, |place| {
             let second = seconds[place as usize];
             let comes_the_other_way = second <= first && in_first[second] && in_second[first];
-            partners.extend(
-                (!comes_the_other_way && reach.overlaps(&bodies[second].bounds)).then_some([first, second]),
-            );
+            if !comes_the_other_way && reach.overlaps(&bodies[second].bounds) {
+                partners.push([first, second]);
+            }
             true
         });
         partners.sort_unstable();

@@ -173,9 +173,9 @@ impl<'a> Pair<'a> {
                             .corners
                             .iter()
                             .any(|&corner| (corner - point).dot(across) > 2.0 * self.tolerance);
-                        wings.extend(
-                            reaches.then(|| Wing { angle: across.dot(up).atan2(across.dot(right)), side }),
-                        );
+                        if reaches {
+                            wings.push(Wing { angle: across.dot(up).atan2(across.dot(right)), side });
+                        }
                     }
                 }
                 true

@@ -62,7 +62,9 @@ pub fn instances(meshes: &[PlacedMesh], progress: &Progress) -> Vec<Option<Insta
             }
             candidates.clear();
             for_each_later_like(place, &mut |other| {
-                candidates.extend(found[class[other]].is_none().then_some(other));
+                if found[class[other]].is_none() {
+                    candidates.push(other);
+                }
                 true
             });
             let instance =

@@ -110,7 +110,9 @@ impl Cutter {
             for (index, &from) in piece.iter().enumerate() {
                 let to = piece[(index + 1) % piece.len()];
                 let [from_side, to_side] = [from, to].map(|end| self.sides[end.position as usize]);
-                kept.extend((from_side >= 0.0).then_some(from));
+                if from_side >= 0.0 {
+                    kept.push(from);
+                }
                 if from_side * to_side < 0.0 {
                     let ends = if from_side > 0.0 { [from, to] } else { [to, from] };
                     let (position, share) = self.crossing(ends.map(|end| end.position));

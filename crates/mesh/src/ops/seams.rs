@@ -71,7 +71,9 @@ pub(super) fn merged_positions(data: &MeshData, vertex_of: &[u32], is_strict: bo
         let others = unlike.entry(vertex).or_default();
         let known =
             others.iter().rev().take(32).copied().find(|&other| are_alike(other as usize, own as usize));
-        others.extend(known.is_none().then_some(own));
+        if known.is_none() {
+            others.push(own);
+        }
         known.unwrap_or(own)
     });
     merged.collect()
@@ -110,7 +112,9 @@ fn snap(mesh: &Arc<Mesh>, vertex_of: &[u32], dropped: Vec<u32>, tally: &mut Tall
     }
     tally.welded_vertices += moved.len();
     tally.degenerate_faces += dropped.len();
-    dropped.into_iter().for_each(|face| edit.drop_face(face as usize));
+    for face in dropped {
+        edit.drop_face(face as usize);
+    }
     edit.finish()
 }
 

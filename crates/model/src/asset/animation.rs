@@ -58,15 +58,4 @@ pub enum Owner {
 
 impl Owner {
     pub const ALL: [Self; 5] = [Self::Node, Self::Camera, Self::Light, Self::Mesh, Self::Material];
-
-    /// The JSON pointer to a glTF file's list of them.
-    pub fn list(self) -> &'static str {
-        match self {
-            Self::Node => "/nodes/",
-            Self::Camera => "/cameras/",
-            Self::Light => "/extensions/KHR_lights_punctual/lights/",
-            Self::Mesh => "/meshes/",
-            Self::Material => "/materials/",
-        }
-    }
 }

@@ -25,7 +25,7 @@ use crate::{Frame, Gpu};
 pub(crate) const SHADER: &str = include_str!("lighting.wgsl");
 
 /// How a scene is lit.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lighting {
     /// `None` for [the studio](Environment::studio).
     pub environment: Option<Arc<Environment>>,
@@ -33,8 +33,14 @@ pub struct Lighting {
     pub turn_degrees: f32,
     /// Each step doubles the light.
     pub exposure: f32,
-    /// Leaves out the lights that the scene holds.
-    pub ignore_file_lights: bool,
+    /// Whether the lights that the scene holds shine too.
+    pub file_lights: bool,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { environment: None, turn_degrees: 0.0, exposure: 0.0, file_lights: true }
+    }
 }
 
 impl Lighting {
@@ -139,8 +145,7 @@ impl LightTextures {
                 .get_or_insert_with(|| upload(gpu, "BRDF table", size, [&brdf_table::TABLE[..]].into_iter()));
         }
 
-        let file_lights =
-            if frame.lighting.ignore_file_lights { Vec::new() } else { file_lights::brightest(stage) };
+        let file_lights = if frame.lighting.file_lights { file_lights::brightest(stage) } else { Vec::new() };
         let turn = frame.lighting.world_from_environment(frame.up);
         let uniform = Uniform {
             environment_from_world: [0, 1, 2].map(|column| turn.row(column).extend(0.0)),

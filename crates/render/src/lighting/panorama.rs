@@ -102,11 +102,9 @@ fn taps(height: f32, roughness: f32, copies: &[Panorama]) -> Vec<Tap> {
         let direction = across * light.x + along * light.y + normal * light.z;
         let place =
             Vec2::new(direction.x.atan2(-direction.z) / TAU, direction.y.clamp(-1.0, 1.0).acos() / PI);
-        taps.extend((light.z > 0.0).then(|| Tap {
-            place,
-            level: level.min(copies.len() - 1),
-            weight: light.z,
-        }));
+        if light.z > 0.0 {
+            taps.push(Tap { place, level: level.min(copies.len() - 1), weight: light.z });
+        }
     }
     let total: f32 = taps.iter().map(|tap| tap.weight).sum();
     taps.iter_mut().for_each(|tap| tap.weight /= total);

@@ -65,8 +65,12 @@ impl Vertex {
         };
         let own = &WITH_STAND_INS[usize::from(extra.further_uvs)..8 - usize::from(extra.tangents)];
         let mut layouts = vec![layout(size_of::<Self>(), own)];
-        layouts.extend(extra.further_uvs.then(|| layout(size_of::<[f32; 2]>(), &FURTHER_UVS)));
-        layouts.extend(extra.tangents.then(|| layout(size_of::<Tangent>(), &TANGENTS)));
+        if extra.further_uvs {
+            layouts.push(layout(size_of::<[f32; 2]>(), &FURTHER_UVS));
+        }
+        if extra.tangents {
+            layouts.push(layout(size_of::<Tangent>(), &TANGENTS));
+        }
         layouts
     }
 }

@@ -119,7 +119,7 @@ pub(crate) fn guides(gpu: &Gpu, mirror: &Mirror, scene: &Scene, view: &View, fra
             sketch.line(Pen::in_world(mirror, with_alpha(color, 255)), DVec3::ZERO, axis.unit() * length);
         }
     }
-    if let Some(cut) = view.cut().filter(|_| !scene.bounds().is_empty() && !frame.hide_section_frame) {
+    if let Some(cut) = view.cut().filter(|_| !scene.bounds().is_empty() && frame.section_frame) {
         let color = cut.section().map_or([200, 205, 214], |section| AXIS_COLORS[section.axis.index()]);
         sketch.box_edges(Pen::in_world(mirror, with_alpha(color, 140)), cut.frame(scene.bounds()));
     }

@@ -52,8 +52,8 @@ pub(crate) fn draw(
         shaders: &[include_str!("resolve.wgsl")],
         entry_point: "resolve_fragment",
         switches: &[
-            ("CONTOURS", !frame.hide_contours),
-            ("EYE_DOME", !frame.hide_contours && stage.scene.totals().strokes > FEWEST_DENSE_POINTS),
+            ("CONTOURS", frame.contours),
+            ("EYE_DOME", frame.contours && stage.scene.totals().strokes > FEWEST_DENSE_POINTS),
             ("OCCLUSION", layers.occlusion.is_some()),
             ("GLASS", layers.glass.is_some()),
             ("REFRACTION", refraction.is_some()),

@@ -68,7 +68,9 @@ impl Guides<'_> {
         let key = color.map(|color| WireframeKey { layout, membership: mirror.membership_revision, color });
         let make = || {
             let stride = wireframe::stride(mirror);
-            painter.problems.extend((stride > 1).then_some(DrawingProblem::WireframeThinned(stride)));
+            if stride > 1 {
+                painter.problems.push(DrawingProblem::WireframeThinned(stride));
+            }
             wireframe::sketch(gpu, mirror, color.unwrap_or_default())
         };
         if let Some(edges) = painter.wireframe.get_if(key, make) {

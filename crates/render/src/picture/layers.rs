@@ -28,8 +28,8 @@ pub(super) struct SelectionKey {
     shadings: u64,
     selected: Nodes,
     active: Option<NodeId>,
-    hide_boxes: bool,
-    hide_outline: bool,
+    boxes: bool,
+    outline: bool,
     highlights: Highlights,
 }
 
@@ -69,20 +69,21 @@ impl Picture {
             shadings: self.shadings,
             selected: frame.selected.clone(),
             active: frame.active,
-            hide_boxes: frame.hide_boxes,
-            hide_outline: frame.hide_outline,
+            boxes: frame.boxes,
+            outline: frame.outline,
             highlights: frame.highlights.clone(),
         }) {
             let objects = || OutlinedKey { layout: mirror.layout_revision, nodes: frame.selected.clone() };
             let place = markers::has_one_box(frame).then(|| (scene.revision(), mirror.origin));
             let key = BoxesKey { objects: objects(), active: frame.active, place };
-            let boxes = (!frame.hide_boxes)
+            let boxes = frame
+                .boxes
                 .then(|| painter.boxes.get(key, || markers::selection_boxes(gpu, mirror, scene, frame)));
             let covered_edges = boxes
                 .filter(|_| frame.selected.len() <= SEE_THROUGH_BOXES || markers::has_one_box(frame))
                 .map(|boxes| (boxes, DepthMode::Behind));
             let layer = Layer {
-                nodes: if frame.hide_outline { &[] } else { &frame.selected },
+                nodes: if frame.outline { &frame.selected } else { &[] },
                 outlined: painter.selected.get(objects(), || Outlined::new(mirror, &frame.selected)),
                 picture: self.content,
                 style: SELECTED,

@@ -84,7 +84,7 @@ fn whole_view(document: &Document) -> View {
 }
 
 fn without_contours() -> Frame {
-    Frame { hide_contours: true, ..Frame::default() }
+    Frame { contours: false, ..Frame::default() }
 }
 
 /// Once all objects are uploaded and all levels built.
@@ -344,7 +344,8 @@ fn a_heavy_selection_gets_the_same_outline_without_being_drawn_again() {
         let document = document([plain_terrain(side), plain_panel("other", 1.0, 9.0)]);
         let view = view_of(&document, Camera::looking_at(DVec3::new(0.0, 22.0, 6.0), DVec3::ZERO));
         let mut frame = without_contours();
-        (frame.selected, frame.hide_boxes) = (Arc::new(vec![find(document.scene(), "terrain")]), true);
+        frame.selected = Arc::new(vec![find(document.scene(), "terrain")]);
+        frame.boxes = false;
         let picture = match is_draft {
             true => draft(&mut renderer(), &document, &view, &frame, detail(1000)),
             false => exact(&mut renderer(), &document, &view, &frame),

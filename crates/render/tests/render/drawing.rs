@@ -101,7 +101,7 @@ fn edges_are_smoothed_and_outlined_by_either_method() {
 fn the_outline_has_an_even_width_and_follows_holes() {
     let document = document([panel("leaf", 6.1, DVec3::ZERO, leaf())]);
     let mut frame = selecting(&document, "leaf");
-    frame.hide_boxes = true;
+    frame.boxes = false;
     let picture = straight(&document, &frame);
     let outlined = |x: i32, y: i32| is_near(at(&picture, (50 + x) as u32, (50 + y) as u32), ACCENT, 30);
     for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
@@ -111,9 +111,9 @@ fn the_outline_has_an_even_width_and_follows_holes() {
         );
     }
     assert_eq!(at(&picture, 50, 50), BACKGROUND);
-    frame.hide_outline = true;
+    frame.outline = false;
     assert!(straight(&document, &frame) == straight(&document, &Frame::default()));
-    frame.hide_boxes = false;
+    frame.boxes = true;
     assert!(straight(&document, &frame) != straight(&document, &Frame::default()));
 }
 
@@ -177,7 +177,7 @@ fn a_millimetre_looks_the_same_ten_thousand_kilometres_out() {
         let bounds = document.scene().bounds();
         let view = View::new(Camera::framing(bounds, UpAxis::Y, 1.0), SIZE, bounds);
         // Contours follow a number that is hashed from a mesh's coordinates, so they differ a little.
-        let frame = Frame { hide_contours: true, ..Frame::default() };
+        let frame = Frame { contours: false, ..Frame::default() };
         shot(&mut renderer(), &document, &view, &frame)
     };
     let (near, far) = (picture(DVec3::ZERO), picture(DVec3::splat(1e7)));
@@ -196,7 +196,7 @@ fn contours_part_what_has_one_tone_and_leave_a_plane_alone() {
         let mut look =
             |frame: &Frame| shot(&mut renderer, &document, &straight_view(document.scene()), frame);
         let lined = look(&frame);
-        frame.hide_contours = true;
+        frame.contours = false;
         let plain = look(&frame);
         let darkened = |x, y| !is_near(at(&lined, x, y), at(&plain, x, y), 10);
         assert_eq!((30..70).filter(|&x| darkened(x, 50)).collect::<Vec<_>>(), [39, 60], "{method:?}");
@@ -279,7 +279,7 @@ fn contours_leave_coincident_faces_and_points_alone() {
     cloud.points.push(Element { material: 0, positions: (0..3000).collect() });
     let cloud = object("cloud", Shape::new(Arc::new(Mesh::new(cloud).unwrap()), []), DAffine3::IDENTITY);
 
-    let without = Frame { hide_contours: true, ..Frame::default() };
+    let without = Frame { contours: false, ..Frame::default() };
     for document in [document(walls), document([cloud])] {
         assert!(straight(&document, &Frame::default()) == straight(&document, &without));
     }

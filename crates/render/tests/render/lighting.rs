@@ -29,7 +29,9 @@ fn sunny() -> Frame {
     let mut frame = Frame::default();
     let sky = |way: Vec3| Vec3::splat(if way.dot(sun) > 0.999 { 400.0 } else { 0.2 });
     frame.lighting.environment = Some(Arc::new(Environment::from_fn(sky)));
-    (frame.up, frame.shadows, frame.hide_contours) = (UpAxis::Z, true, true);
+    frame.up = UpAxis::Z;
+    frame.shadows = true;
+    frame.contours = false;
     frame
 }
 
@@ -93,7 +95,7 @@ fn a_files_spot_lights_its_cone_and_one_in_daylight_units_is_dimmed() {
         lamp.components.insert(serde_json::from_value::<Light>(spot).unwrap());
         let mut frame = Frame::default();
         frame.lighting.environment = Some(Arc::new(Environment::from_fn(|_| Vec3::ZERO)));
-        frame.lighting.ignore_file_lights = ignore;
+        frame.lighting.file_lights = !ignore;
         straight(&document([panel("wall", 10.0, DVec3::ZERO, crate::material([1.0; 3], &[])), lamp]), &frame)
     };
     // Half of full white: 0.5 pi lux, from four units away.

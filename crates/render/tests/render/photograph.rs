@@ -48,8 +48,12 @@ fn a_transparent_picture_keeps_the_colour_of_glass_and_of_edges() {
     let mut tilted = panel("tilted", 3.0, DVec3::X * -3.0, material([1.0, 0.0, 0.0], &[]));
     tilted.local *= DAffine3::from_rotation_z(0.3);
     let document = document([tilted, panel("pane", 3.0, DVec3::X * 3.0, pane)]);
-    let mut frame = Frame::default();
-    (frame.background, frame.mode, frame.hide_contours) = (Background::Transparent, ViewMode::Unlit, true);
+    let frame = Frame {
+        background: Background::Transparent,
+        mode: ViewMode::Unlit,
+        contours: false,
+        ..Frame::default()
+    };
     let picture = Photograph::new(document.scene(), &straight_view(document.scene()), frame, 2);
     let picture = picture.finish(&mut renderer(), document.scene()).unwrap();
     assert!(matches!([20, 50, 80].map(|x| picture[(x, 50)][3]), [255, 0, 127..=128]));

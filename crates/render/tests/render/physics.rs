@@ -16,7 +16,7 @@ use crate::{at, is_near, material, straight};
 fn lit_by(radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Frame {
     let mut frame = Frame::default();
     frame.lighting.environment = Some(Arc::new(Environment::from_fn(radiance)));
-    frame.hide_contours = true;
+    frame.contours = false;
     frame
 }
 

@@ -32,7 +32,8 @@ fn a_plan_shows_a_solid_as_a_fill_and_a_wall_of_no_thickness_as_a_line() {
     let upright = DAffine3::from_translation(DVec3::Y * 3.0) * DAffine3::from_scale(DVec3::splat(6.0));
     let document = document([block, object("Sheet", solid(Solid::Plane), upright)]);
     let (scene, mut frame) = (document.scene(), Frame::default());
-    (frame.background, frame.hide_section_frame) = (Background::Color([255; 3]), true);
+    frame.background = Background::Color([255; 3]);
+    frame.section_frame = false;
     let mut cut = Cut::filled(CutShape::plane(DVec3::ZERO, DVec3::NEG_Z));
     let picture =
         |cut| renderer().capture(scene, &straight_view(scene).with_cut(Some(cut)), &frame).wait().unwrap();

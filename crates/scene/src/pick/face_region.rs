@@ -194,7 +194,9 @@ impl Search {
             if let Some(index) = sample.object {
                 let count = self.objects[index as usize].shape.mesh.data().face_count();
                 let faces = has_pixel.entry(index).or_insert_with(|| vec![false; count]);
-                sample.face.into_iter().for_each(|face| faces[face as usize] = true);
+                if let Some(face) = sample.face {
+                    faces[face as usize] = true;
+                }
             }
         }
         self.collect(progress, 0.4, |index, primitive, kind, corners| {

@@ -71,7 +71,9 @@ impl Picker<'_> {
                     && distance_to_triangle(hit.point, corners) <= slack;
                 let lean =
                     (b - a).cross(c - a).try_normalize().map_or(-2.0, |normal| normal.dot(ray.direction));
-                touched.extend(is_touched.then_some((primitive, lean)));
+                if is_touched {
+                    touched.push((primitive, lean));
+                }
             }
         });
         let most_facing = touched.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));

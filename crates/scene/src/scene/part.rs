@@ -47,7 +47,9 @@ impl Scene {
                 Some(_) => true,
                 None => in_gltf_file.last() == Some(&true) || !self.components(id).is_empty(),
             };
-            exported.extend((counts && candidates.contains(id)).then_some(id));
+            if counts && candidates.contains(id) {
+                exported.push(id);
+            }
             true
         });
         exported

@@ -31,7 +31,9 @@ impl Scene {
         }
         let roots = model.nodes.iter_mut().filter(|node| node.parent.is_none());
         for (root, &id) in roots.zip(&tops) {
-            self.gltf_file_of(id).into_iter().for_each(|file| root.components.insert_shared(file));
+            if let Some(file) = self.gltf_file_of(id) {
+                root.components.insert_shared(file);
+            }
         }
         model
     }

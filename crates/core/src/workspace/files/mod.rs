@@ -184,7 +184,9 @@ impl Workspace {
         match std::mem::replace(&mut self.state, FileState::Idle) {
             FileState::WaitingForWrites { save: Some(target), then } => self.save(target, then),
             FileState::WaitingForWrites { save: None, then } => {
-                then.into_iter().for_each(|then| self.leave(then))
+                if let Some(then) = then {
+                    self.leave(then);
+                }
             }
             FileState::Idle if !self.jobs.is_busy(Lane::Foreground) => {
                 self.state = self.autosave.next_offer().map_or(FileState::Idle, FileState::OfferingRecovery);

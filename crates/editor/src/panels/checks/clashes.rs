@@ -114,7 +114,9 @@ pub(super) fn show(ui: &mut Ui, tab: &ClashesTab, session: &Session, actions: &m
             WidgetInfo::selected(Role::Row, true, is_focus, format!("Clash of {first} and {second}"))
         });
         paint_row(ui, rect, place, is_focus, row.hovered());
-        actions.extend(row.clicked().then(|| tab.show_clash(place)));
+        if row.clicked() {
+            actions.push(tab.show_clash(place));
+        }
 
         let is_current = report.is_current(clash, scene);
         let gap = if clash.gap > 0.0 { session.lengths().length(clash.gap) } else { String::new() };

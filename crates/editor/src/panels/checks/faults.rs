@@ -38,12 +38,9 @@ pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Act
     for fix in ["drop-specks", "fill-holes", "orient", "weld", "repair"] {
         let (verb, label) = (Verb::Step(fix), state.label(Verb::Step(fix)));
         let button = if fix == "repair" { theme::primary_button(&label) } else { Button::new(label) };
-        actions.extend(
-            state
-                .with_tooltip(ui.add_enabled(state.allows(verb), button), verb)
-                .clicked()
-                .then_some(verb.into()),
-        );
+        if state.with_tooltip(ui.add_enabled(state.allows(verb), button), verb).clicked() {
+            actions.push(verb.into());
+        }
     }
     let report = state.session.faults().filter(|report| !report.faulty.is_empty());
     if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
@@ -119,7 +116,9 @@ impl FaultsTab {
                 Action::Select(vec![id], if adds { Combine::Toggle } else { Combine::Replace }),
                 Action::Reveal(id),
             ]);
-            actions.extend((!adds).then(|| Action::Frame(vec![id])));
+            if !adds {
+                actions.push(Action::Frame(vec![id]));
+            }
         }
 
         let [name_cell, cells @ .., watertight] = columns(rect);

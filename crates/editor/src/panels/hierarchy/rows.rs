@@ -125,7 +125,9 @@ impl Rows {
                 counts[group.index()] = seen - before;
             }
             seen += u32::from(node.shape.is_some());
-            groups.extend(node.has_children.then_some((node.id, seen)));
+            if node.has_children {
+                groups.push((node.id, seen));
+            }
             true
         });
         for (group, before) in groups {

@@ -88,7 +88,9 @@ fn view(ui: &mut Ui, state: &ActionContext, id: NodeId, actions: &mut Vec<Action
     fact(ui, "Shown as", entry(Verb::Mode(mode.unwrap_or_default())).label);
     fact(ui, "Hidden rows", &grouped(hidden.iter().flatten().filter(|&&id| scene.contains(id)).count()));
     ui.horizontal(|ui| {
-        actions.extend(ui.button("Go there").clicked().then_some(Action::run(GoToView(None))));
+        if ui.button("Go there").clicked() {
+            actions.push(Action::run(GoToView(None)));
+        }
         if ui.button("Update").on_hover_text("From the viewport as it is now").clicked() {
             actions.push(Action::run(state.view_as(&scene.name(id))));
         }

@@ -21,7 +21,9 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Act
                 fact(ui, "Orthographic height", &rounded(2.0 * half_height))
             }
         }
-        actions.extend(ui.button("Look through it").clicked().then_some(Action::run(GoToView(None))));
+        if ui.button("Look through it").clicked() {
+            actions.push(Action::run(GoToView(None)));
+        }
     }
     if let Some(light) = scene.component::<Light>(id) {
         heading(ui, "Light");

@@ -32,7 +32,9 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, materials: &mut materials
     ui.columns(verbs.len(), |columns| {
         for (ui, (verb, label)) in columns.iter_mut().zip(verbs) {
             let button = ui.add_sized([ui.available_width(), 24.0], egui::Button::new(label));
-            out.actions.extend(state.with_tooltip(button, verb).clicked().then_some(verb.into()));
+            if state.with_tooltip(button, verb).clicked() {
+                out.actions.push(verb.into());
+            }
         }
     });
     let assign = ui.add_sized([ui.available_width(), 24.0], egui::Button::new("Assign a material…"));

@@ -181,14 +181,12 @@ impl ListPanel {
             format!("Area {}", lengths.area(total.area)),
         ];
         parts.extend(total.known_volume().map(|volume| format!("Volume {}", lengths.volume(volume))));
-        parts.extend(
-            (total.without_volume > 0)
-                .then(|| format!("{} open, of no volume", grouped(total.without_volume))),
-        );
-        parts.extend(
-            (table.hidden_left_out > 0)
-                .then(|| format!("{} hidden, not counted", grouped(table.hidden_left_out))),
-        );
+        if total.without_volume > 0 {
+            parts.push(format!("{} open, of no volume", grouped(total.without_volume)));
+        }
+        if table.hidden_left_out > 0 {
+            parts.push(format!("{} hidden, not counted", grouped(table.hidden_left_out)));
+        }
         parts.join("   ·   ")
     }
 
@@ -199,7 +197,9 @@ impl ListPanel {
         }
         let nodes = grid.nodes_at(self.anchor.min(place)..=self.anchor.max(place));
         actions.extend(nodes.last().copied().map(Action::Reveal));
-        actions.extend(is_double.then(|| Action::Frame(nodes.clone())));
+        if is_double {
+            actions.push(Action::Frame(nodes.clone()));
+        }
         actions
             .push(Action::Select(nodes, if modifiers.command { Combine::Toggle } else { Combine::Replace }));
         self.own_selection = OwnSelection::Coming;

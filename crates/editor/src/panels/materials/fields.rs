@@ -236,7 +236,9 @@ impl Fields<'_> {
         tick.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_on, format!("{label} box"))
         });
-        actions.extend(tick.changed().then(|| Action::Run(edit(is_on).within(self.scope))));
+        if tick.changed() {
+            actions.push(Action::Run(edit(is_on).within(self.scope)));
+        }
     }
 }
 

@@ -119,7 +119,8 @@ impl Making {
         let projection = Projection::Orthographic { height: scene.bounds().size().y * 1.06 };
         let camera = Camera { projection, ..Camera::looking_at(DVec3::new(0.0, 1.0, 3.0), DVec3::ZERO) };
         let view = View::new(camera, UVec2::splat(SIDE), scene.bounds());
-        (frame.background, frame.hide_contours) = (Background::Transparent, true);
+        frame.background = Background::Transparent;
+        frame.contours = false;
         renderer.upload(scene, &view);
         if !renderer.is_loading() {
             self.picture = Some(renderer.capture(scene, &view, &frame));

@@ -63,7 +63,9 @@ pub(super) fn views(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
             let row =
                 ui.add(Button::new((icon.color(theme::WEAK), name.clone().atom_shrink(true))).truncate());
             row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {name}")));
-            actions.extend(row.clicked().then(|| Action::RunOn(vec![id], GoToView(None).into())));
+            if row.clicked() {
+                actions.push(Action::RunOn(vec![id], GoToView(None).into()));
+            }
         }
     });
     if !views.is_empty() {
@@ -80,14 +82,15 @@ pub(super) fn light(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
         egui::Grid::new("light").spacing([10.0, 6.0]).show(ui, |ui| {
             let label = ui.label("Exposure");
             let slider = Slider::new(&mut exposure, -5.0..=5.0).step_by(0.1).fixed_decimals(1);
-            actions.extend(
-                ui.add(slider).labelled_by(label.id).changed().then_some(Action::SetExposure(exposure)),
-            );
+            if ui.add(slider).labelled_by(label.id).changed() {
+                actions.push(Action::SetExposure(exposure));
+            }
             ui.end_row();
             let label = ui.label("Turn");
             let slider = Slider::new(&mut turn, -180.0..=180.0).step_by(1.0).fixed_decimals(0).suffix("°");
-            actions
-                .extend(ui.add(slider).labelled_by(label.id).changed().then_some(Action::SetLightTurn(turn)));
+            if ui.add(slider).labelled_by(label.id).changed() {
+                actions.push(Action::SetLightTurn(turn));
+            }
         });
         if let Some(path) = &state.settings.environment {
             ui.add(egui::Label::new(RichText::new(format!("Lit by {}", file_name(path))).weak()).truncate());

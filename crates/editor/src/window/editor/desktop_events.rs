@@ -30,7 +30,9 @@ impl Editor {
 
     fn use_dropped_files(&mut self, dropped: Vec<PathBuf>) {
         if dropped.iter().all(|path| has_ending(path, IMAGE_ENDINGS)) {
-            dropped.into_iter().for_each(|image| self.use_dropped_image(image));
+            for image in dropped {
+                self.use_dropped_image(image);
+            }
         } else {
             let replaces = self.workspace.session.scene().is_empty()
                 || matches!(&dropped[..], [only] if is_project(only));

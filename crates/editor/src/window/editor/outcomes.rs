@@ -32,7 +32,9 @@ impl Editor {
             Outcome::Failed { title, cause } => self.dialogs.open(Dialog::failure(title, cause)),
             Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
             Outcome::Opened(renderer) => {
-                session.path().into_iter().for_each(|path| self.settings.note_recent(path));
+                if let Some(path) = session.path() {
+                    self.settings.note_recent(path);
+                }
                 self.viewport.start_afresh(renderer.and_then(|made| made.downcast().ok()).map(|made| *made));
                 self.panels = OptionalPanels::new(self.viewport.gpu());
                 self.picture = None;
@@ -44,7 +46,9 @@ impl Editor {
             Outcome::Imported(summary) => self.show_import(summary),
             Outcome::ChooseModels(choice) => self.dialogs.open(Dialog::Archive(ArchiveDialog::new(choice))),
             Outcome::Selected => {
-                session.document().selection().active().into_iter().for_each(|id| self.hierarchy.reveal(id))
+                if let Some(id) = session.document().selection().active() {
+                    self.hierarchy.reveal(id);
+                }
             }
             Outcome::Annotated(id) => self.hierarchy.reveal(id),
             Outcome::Converted => self.frame(session.scene().bounds()),

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::accessor::Accessor;
 use super::{Gltf, extensions};
+use crate::material::gltf::list_of;
 use crate::read::problems::Problems;
 
 /// One of a file's nodes, cameras, lights, meshes or materials.
@@ -104,7 +105,7 @@ fn target_of(target: &Value) -> Option<(Target, &str)> {
     }
     let pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].as_str()?;
     Owner::ALL.into_iter().find_map(|owner| {
-        let (index, property) = pointer.strip_prefix(owner.list())?.split_once('/')?;
+        let (index, property) = pointer.strip_prefix(list_of(owner))?.split_once('/')?;
         Some((Target { owner, index: index.parse().ok()? }, property))
     })
 }

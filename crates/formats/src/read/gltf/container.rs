@@ -36,7 +36,9 @@ pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(Document, O
             let mut json: Value = serde_json::from_str(&without_non_numbers(text)).map_err(damaged)?;
             check_version(&json["asset"], source)?;
             for list in ["accessors", "buffers", "bufferViews", "meshes", "nodes"] {
-                json.get_mut(list).into_iter().for_each(tidy);
+                if let Some(found) = json.get_mut(list) {
+                    tidy(found);
+                }
             }
             json.as_object_mut()
                 .into_iter()

@@ -105,7 +105,9 @@ impl Extensions {
                 });
                 xmp::resolve(extensions, if bytes_left > 0 { &packets } else { &[] });
             });
-            this.lost.extend((bytes_left == 0).then(|| xmp::EXTENSION.to_owned()));
+            if bytes_left == 0 {
+                this.lost.insert(xmp::EXTENSION.to_owned());
+            }
         }
         let required = json::elements(&document.extensions_required).iter().filter_map(Value::as_str);
         let unknown: Vec<_> =

@@ -52,7 +52,9 @@ pub(super) fn place(file: Gltf, problems: &mut Problems) -> Result<Hierarchy, Er
     let document = file.document;
     let mut has_parent = vec![false; document.nodes.len()];
     for &child in document.nodes.iter().flat_map(|node| &node.children) {
-        has_parent.get_mut(child).into_iter().for_each(|has_parent| *has_parent = true);
+        if let Some(has_parent) = has_parent.get_mut(child) {
+            *has_parent = true;
+        }
     }
     let hierarchy = Hierarchy { placed: Vec::new(), places: vec![None; document.nodes.len()] };
     let mut placer = Placer { file, problems, hierarchy, has_parent };

@@ -17,7 +17,9 @@ pub(super) fn check_count(bytes: &[u8], index: &EntityIndex, source: &Source) ->
     while let Some((id, kind, _, _)) = scanner.next_entity() {
         if let Some(place) = CONTAINERS.iter().position(|known| known.eq_ignore_ascii_case(kind)) {
             counter.counts.insert(id, None);
-            shapes.extend((place == 0).then_some(id));
+            if place == 0 {
+                shapes.push(id);
+            }
         }
     }
     // Each costs the library several times what a node costs.

@@ -89,8 +89,12 @@ struct Column {
 impl Fields {
     pub(super) fn of(format: &Format) -> Self {
         let mut fields = if format.is_extended { Vec::from(EXTENDED) } else { Vec::from(OLDER) };
-        fields.extend((format.has_gps_time && !format.is_extended).then_some(OLDER_TIME));
-        fields.extend(format.has_nir.then_some(NEAR_INFRARED));
+        if format.has_gps_time && !format.is_extended {
+            fields.push(OLDER_TIME);
+        }
+        if format.has_nir {
+            fields.push(NEAR_INFRARED);
+        }
         let columns = fields.into_iter().map(|field| Column { field, by_class: Vec::new() });
         Self { columns: columns.collect(), counts: [0; 256] }
     }

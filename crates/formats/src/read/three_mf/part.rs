@@ -149,7 +149,9 @@ pub(super) fn read(
         Ok(())
     })?;
     reader.close_object();
-    fault.into_iter().for_each(|fault| reader.problems.add(fault));
+    if let Some(fault) = fault {
+        reader.problems.add(fault);
+    }
     Ok(reader.part)
 }
 

@@ -12,6 +12,7 @@ use super::buffers::Usage;
 use super::document::Document;
 use super::placement::Placement;
 use super::rounding::Rounding;
+use crate::material::gltf::list_of;
 
 /// One of the file's nodes, cameras, lights, meshes or materials.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -126,7 +127,7 @@ fn channel_json(channel: &Channel, Target { owner, index }: Target, sampler: usi
     let mut json = Value::from(channel.json.clone());
     json["sampler"] = sampler.into();
     json["target"] = if channel.by_pointer {
-        let pointer = format!("{}{index}/{}", owner.list(), channel.property);
+        let pointer = format!("{}{index}/{}", list_of(owner), channel.property);
         json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } })
     } else {
         json!({ "node": index, "path": channel.property })

@@ -82,7 +82,9 @@ impl Columns {
                 let place = *places.entry((&attribute.name, which)).or_insert_with(|| {
                     let mut name =
                         stem.replace(|letter: char| letter.is_whitespace() || letter.is_control(), "_");
-                    name.extend((count > 1).then(|| format!("_{which}")));
+                    if count > 1 {
+                        name += &format!("_{which}");
+                    }
                     while name.is_empty() || !taken.insert(name.clone()) {
                         name.push('_');
                     }

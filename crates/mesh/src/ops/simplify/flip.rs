@@ -75,7 +75,9 @@ impl Flipper<'_> {
                     continue;
                 };
                 let quad = Quad { corners: [a, b, c, d], triangles: [number, other] };
-                quads.extend(self.may_gain(&quad, error).then_some(quad));
+                if self.may_gain(&quad, error) {
+                    quads.push(quad);
+                }
             }
         }
         quads

@@ -83,8 +83,10 @@ impl<'a> Wedges<'a> {
             triangles.iter().flatten().filter(|&&wedge| self.list[wedge as usize].has_several_normals);
         let mut choices: FxHashMap<_, _> = creased.map(|&wedge| (wedge, Vec::new())).collect();
         for (corner, wedge) in self.of_corner.iter().enumerate() {
-            if self.list[*wedge as usize].has_several_normals {
-                choices.get_mut(wedge).into_iter().for_each(|corners| corners.push(corner));
+            if self.list[*wedge as usize].has_several_normals
+                && let Some(corners) = choices.get_mut(wedge)
+            {
+                corners.push(corner);
             }
         }
         CornerChooser { wedges: self, choices }

@@ -9,7 +9,9 @@ impl Mesh {
     pub fn first_faces_of_islands(&self) -> Vec<usize> {
         let mut firsts = Vec::new();
         for (face, island) in islands_of_faces(self.data(), &self.topology()).into_iter().enumerate() {
-            firsts.extend((island as usize == firsts.len()).then_some(face));
+            if island as usize == firsts.len() {
+                firsts.push(face);
+            }
         }
         firsts
     }

@@ -161,7 +161,9 @@ fn edits(scene: &Scene, replacements: Vec<Replacement>) -> [Edit; 3] {
             details.mesh.remove("name");
             new.insert(details);
         }
-        components.extend((new != old).then_some((id, new)));
+        if new != old {
+            components.push((id, new));
+        }
         shapes.push((id, Some(shape.shape)));
     }
     scene.for_components(|id, before: &Measurement, _| {

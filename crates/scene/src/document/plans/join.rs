@@ -51,7 +51,9 @@ fn edits(scene: &Scene, selected: &[NodeId], merged: &IdSet, target: NodeId, sha
         if is_spent && !has_a_role(scene, id, &joints) && children.iter().all(|&child| gone.contains(child)) {
             gone.insert(id);
         } else if merged.contains(id) || id == target {
-            changes.extend((id != target).then_some((id, None)));
+            if id != target {
+                changes.push((id, None));
+            }
             components.extend(after_join(scene, id).map(|changed| (id, changed)));
         }
     }

@@ -55,7 +55,9 @@ impl Document {
                 });
                 followers.insert(object, smallvec::smallvec![id]);
             }
-            components.extend((new != old).then_some((object, new)));
+            if new != old {
+                components.push((object, new));
+            }
             shapes.push((object, kept.map(|kept| kept.shape)));
         }
         components.extend(scenes_with_pieces(scene, &followers));

@@ -24,7 +24,9 @@ impl Document {
             let (name, whole, mut pieces) = (scene.name(id), scene.components(id), pieces.into_iter());
             let Some(first) = pieces.next() else { continue };
             let own = with_slots(whole.clone(), &first);
-            components.extend((own != whole).then_some((id, own)));
+            if own != whole {
+                components.push((id, own));
+            }
             kept.push((id, Some(first.shape)));
 
             let (start, inherited) = (records.len(), inherited_from(&whole));

@@ -39,11 +39,21 @@ impl Document {
                 continue;
             }
             let old = old_records.next().expect("there is a record for each node that is kept");
-            locals.extend((new.local != old.local).then_some((id, new.local)));
-            names.extend((new.name != old.name).then_some((id, new.name)));
-            flags.extend((new.flags != old.flags).then_some((id, new.flags)));
-            shapes.extend((new.shape != old.shape).then_some((id, new.shape)));
-            components.extend((new.components != old.components).then_some((id, new.components)));
+            if new.local != old.local {
+                locals.push((id, new.local));
+            }
+            if new.name != old.name {
+                names.push((id, new.name));
+            }
+            if new.flags != old.flags {
+                flags.push((id, new.flags));
+            }
+            if new.shape != old.shape {
+                shapes.push((id, new.shape));
+            }
+            if new.components != old.components {
+                components.push((id, new.components));
+            }
             origins.push((id, new.origin));
         }
 
