@@ -97,7 +97,13 @@ impl Workspace {
         self.jobs.add(
             Lane::Analysis,
             "",
-            |_| Ok(work()),
+            // Not on the shared pool, where a frame's own parallel work would wait for all of this.
+            |_| {
+                Ok(rayon::ThreadPoolBuilder::new()
+                    .num_threads(rayon::current_num_threads())
+                    .build()?
+                    .install(work))
+            },
             |workspace, result| match result {
                 Ok(value) => finish(&mut workspace.session, value),
                 Err(error) => {

@@ -59,7 +59,7 @@ impl Throttle {
             self.quick_frames = 0;
             raise(detail, &frame);
         }
-        detail.slice = Detail::default().slice.max(detail.primitives.saturating_mul(3));
+        detail.slice = Detail::default().slice.max(detail.primitives.saturating_mul(2));
     }
 }
 
