@@ -94,16 +94,13 @@ impl Workspace {
         work: impl FnOnce() -> T + Send + 'static,
         finish: impl FnOnce(&mut Session, T) + Send + 'static,
     ) {
+        // On the shared pool, a frame's own parallel work would wait for all of this. One core stays free for frames.
+        let threads = (rayon::current_num_threads() - 1).max(1);
+        let work = move || Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work));
         self.jobs.add(
             Lane::Analysis,
             "",
-            // Not on the shared pool, where a frame's own parallel work would wait for all of this.
-            |_| {
-                Ok(rayon::ThreadPoolBuilder::new()
-                    .num_threads(rayon::current_num_threads())
-                    .build()?
-                    .install(work))
-            },
+            |_| work(),
             |workspace, result| match result {
                 Ok(value) => finish(&mut workspace.session, value),
                 Err(error) => {
