@@ -125,6 +125,7 @@ impl Mesh {
 
     /// Whether each face in a material slot has another that lies on it and faces the other way.
     /// With several slots, the first call takes time in line with the number of faces.
+    #[inline]
     pub fn has_backs(&self, slot: u32) -> bool {
         self.parts.len() > 1
             && self
@@ -227,6 +228,7 @@ impl Mesh {
     }
 
     /// The side, in screen points, of the square that shows each point. Dense clouds get small dots.
+    #[inline]
     pub fn point_size(&self) -> f64 {
         match self.count(Primitive::Point) {
             0..=2_000 => Self::MAX_POINT_SIZE,
@@ -238,6 +240,7 @@ impl Mesh {
     /// Settles which of two surfaces in one plane shows and is picked: the smaller mesh's, so that a
     /// window wins over its wall. The mesh counts as nearer by this share of the view's height,
     /// which is about two thousandths of a pixel for each halving in size.
+    #[inline]
     pub fn precedence(&self) -> f64 {
         let halvings = -self.bounds.size().element_sum().log2();
         // Meshes of one size are told apart too, arbitrarily but always the same way.

@@ -111,6 +111,7 @@ impl MeshData {
     }
 
     /// The texture coordinate of each position in a further set, if the mesh has that set.
+    #[inline]
     pub fn further_uvs(&self, set: u32) -> Option<impl Fn(u32) -> Vec2 + Sync> {
         let uvs =
             Attribute::find(&self.attributes, &format!("TEXCOORD_{set}")).filter(|uvs| uvs.width >= 2)?;

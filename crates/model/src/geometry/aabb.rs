@@ -26,6 +26,7 @@ impl Aabb {
     }
 
     /// Whether the box holds no point at all. A flat box is not empty.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
@@ -60,6 +61,7 @@ impl Aabb {
     }
 
     /// Whether `point` is inside or on the surface.
+    #[inline]
     pub fn contains(&self, point: DVec3) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
@@ -88,6 +90,7 @@ impl Aabb {
     }
 
     /// The eight corners. Bits 0, 1 and 2 of the position choose the high side in X, Y and Z.
+    #[inline]
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| {
             DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)

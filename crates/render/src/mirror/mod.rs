@@ -278,7 +278,15 @@ impl Mirror {
         newcomers.sort_unstable();
         newcomers.dedup();
         if upload == Upload::Gradually {
-            self.waiting = newcomers.split_off(adopt::first_batch(scene, &newcomers));
+            let mut batch = adopt::first_batch(scene, &newcomers);
+            // Growing the lists of a large scene takes as long as a batch, so it gets a call to itself.
+            if batch < newcomers.len() && !was_uploading && self.objects.len() >= MANY_OBJECTS {
+                self.objects.reserve(newcomers.len());
+                self.pieces.reserve(newcomers.len());
+                self.shareable.reserve(newcomers.len());
+                batch = 0;
+            }
+            self.waiting = newcomers.split_off(batch);
         }
         self.adopt(gpu, scene, &newcomers);
         // Each batch adds draws, but packing all afresh would be the very stall that batches avoid.

@@ -104,6 +104,7 @@ impl Default for Scene {
 
 impl Scene {
     /// Whether the node exists now.
+    #[inline]
     pub fn contains(&self, id: NodeId) -> bool {
         matches!(self.entities.get(id.index()), Some(Some(_)))
     }
@@ -126,6 +127,7 @@ impl Scene {
     }
 
     /// The node that contains this one, unless it is at the top.
+    #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.get::<Links>(id).parent.filter(|&parent| parent != NodeId::ROOT)
     }
@@ -201,16 +203,19 @@ impl Scene {
     }
 
     /// Takes the node's space to its parent's.
+    #[inline]
     pub fn local(&self, id: NodeId) -> DAffine3 {
         self.get::<Local>(id).0
     }
 
     /// The node's own eye and lock.
+    #[inline]
     pub fn flags(&self, id: NodeId) -> Flags {
         *self.get::<Flags>(id)
     }
 
     /// The node's world transform, bounds and inherited state.
+    #[inline]
     pub fn placement(&self, id: NodeId) -> Placement {
         *self.get::<Placement>(id)
     }
@@ -321,6 +326,7 @@ impl Scene {
         NodeId(self.entities.len() as u32)
     }
 
+    #[inline]
     fn entity(&self, id: NodeId) -> Entity {
         entity_of(&self.entities, id)
     }
@@ -332,6 +338,7 @@ impl Scene {
 
 const COMPLETE: &str = "every node has the components of components.rs";
 
+#[inline]
 fn entity_of(entities: &[Option<Entity>], id: NodeId) -> Entity {
     entities.get(id.index()).copied().flatten().expect("the node is in this scene")
 }
