@@ -87,5 +87,6 @@ impl Workspace {
             }
             workspace.session.refresh();
         });
+        self.jobs.mark_newest(true);
     }
 }

@@ -72,6 +72,8 @@ pub struct Job<Owner> {
     lane: Lane,
     pub label: String,
     pub progress: Arc<Progress>,
+    /// Whether it makes an edit that is instant on a smaller scene, so that the user types on.
+    pub is_large_edit: bool,
     stage: Stage<Owner>,
 }
 
@@ -102,9 +104,17 @@ impl<Owner: 'static> Jobs<Owner> {
             lane,
             label: label.into(),
             progress: Arc::default(),
+            is_large_edit: false,
             stage: Stage::Waiting(both),
         });
         self.start_first(lane);
+    }
+
+    /// Says of the job that was just added whether it is a [large edit](Job::is_large_edit).
+    pub(super) fn mark_newest(&mut self, is_large_edit: bool) {
+        if let Some(job) = self.queue.last_mut() {
+            job.is_large_edit = is_large_edit;
+        }
     }
 
     /// For work that has no result.

@@ -80,6 +80,7 @@ impl Workspace {
             }
             effect => workspace.take_effect(effect, step, recording),
         });
+        self.jobs.mark_newest(is_large);
     }
 
     fn take_effect(&mut self, effect: anyhow::Result<Effect>, step: Step, recording: Recording) {

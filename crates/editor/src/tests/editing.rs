@@ -273,6 +273,8 @@ fn a_huge_edit_is_made_by_a_job_and_its_picture_comes_a_frame_later() {
     driver.harness.input_mut().events.push(press);
     driver.step();
     assert!(driver.session().scene().totals().objects > 0, "a job makes the edit");
+    let job = driver.workspace().jobs.first(pluck_core::workspace::Lane::Foreground);
+    assert!(job.is_some_and(|job| job.is_large_edit), "keys wait for it");
     assert!(driver.workspace().finish_job(pluck_core::workspace::Lane::Foreground, std::time::Duration::MAX));
     driver.step();
     assert!(driver.session().scene().totals().objects == 0 && driver.work() == before);

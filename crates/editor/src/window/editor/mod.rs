@@ -26,6 +26,8 @@ use crate::viewport::Viewport;
 
 /// A job that ends within this time shows no dialog. Clicks and keys wait for it instead.
 const BRIEF: Duration = Duration::from_millis(300);
+/// A large edit may take this long before it shows a dialog, which would drop the keys typed after it.
+const BRIEF_FOR_AN_EDIT: Duration = Duration::from_secs(5);
 
 pub struct Editor {
     pub workspace: Workspace,
@@ -123,7 +125,8 @@ impl Editor {
 
     fn is_in_a_long_job(&self) -> bool {
         let waited = self.busy_since.map_or(0.0, |since| self.context.input(|input| input.time) - since);
-        self.workspace.jobs.is_busy(Lane::Foreground) && waited >= BRIEF.as_secs_f64()
+        let Some(job) = self.workspace.jobs.first(Lane::Foreground) else { return false };
+        waited >= if job.is_large_edit { BRIEF_FOR_AN_EDIT } else { BRIEF }.as_secs_f64()
     }
 
     /// One at a time: the window's own dialogs come before the workspace's questions.
