@@ -44,6 +44,8 @@ impl Workspace {
             let effect = plan(&self.target(nodes, &Progress::default()));
             return self.take_effect(effect, step, recording);
         };
+        // A step that is slow on any scene shows its progress, and can be cancelled, as soon as on a small one.
+        let is_large_edit = is_large && !matches!(step.rules().pace, Pace::Slow(_));
         let session = &self.session;
         let (document, selected, faces) =
             (session.document.clone(), session.selected().clone(), session.faces.clone());
@@ -80,7 +82,7 @@ impl Workspace {
             }
             effect => workspace.take_effect(effect, step, recording),
         });
-        self.jobs.mark_newest(is_large);
+        self.jobs.mark_newest(is_large_edit);
     }
 
     fn take_effect(&mut self, effect: anyhow::Result<Effect>, step: Step, recording: Recording) {

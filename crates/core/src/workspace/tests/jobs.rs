@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Bench;
 use crate::document::Combine;
 use crate::query::Query;
+use crate::workspace::Lane;
 use crate::workspace::ahead::MANY;
 
 /// With `MANY` objects selected, in a workspace that has a window.
@@ -86,4 +87,14 @@ fn a_rename_leaves_the_outline_as_it_is() {
     let (outline, names) = (bench.scene().outline_revision(), bench.scene().names_revision());
     bench.run("select left; rename Seat");
     assert!(bench.scene().outline_revision() == outline && bench.scene().names_revision() != names);
+}
+
+#[test]
+fn only_a_step_that_is_instant_on_a_small_scene_counts_as_a_large_edit() {
+    let mut bench = crowd();
+    for (step, is_large_edit) in [("duplicate", true), ("repair", false)] {
+        bench.start(step);
+        assert_eq!(bench.workspace.jobs.first(Lane::Foreground).unwrap().is_large_edit, is_large_edit);
+        bench.workspace.jobs.cancel(Lane::Foreground);
+    }
 }
