@@ -26,7 +26,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod building;
 pub mod checks;
+pub mod colouring;
 pub mod drawing;
 pub mod list;
 pub mod measurement;
@@ -41,6 +43,7 @@ pub mod syntax;
 pub mod text;
 pub mod units;
 pub mod views;
+pub mod walk;
 pub mod workspace;
 
 pub use glam;

@@ -34,7 +34,7 @@ impl Unit {
         Self::ALL.into_iter().find(|unit| (metres / unit.metres() - 1.0).abs() < 1e-6)
     }
 
-    fn is_imperial(self) -> bool {
+    pub(crate) fn is_imperial(self) -> bool {
         [Self::INCHES, Self::FEET].contains(&self)
     }
 
@@ -73,6 +73,16 @@ impl NamedConvention {
 /// Scales about the origin, and turns one up axis into another. The turn is exact.
 pub fn conversion(scale: f64, from: UpAxis, to: UpAxis) -> DAffine3 {
     model::Convention::new(scale, from).transform_to(model::Convention::new(1.0, to))
+}
+
+/// Without the last digits, in which arithmetic leaves its rounding.
+pub fn without_noise(number: f64) -> f64 {
+    format!("{number:.12e}").parse().unwrap_or(number)
+}
+
+/// A value in another unit: 0.9 m are 900 mm, and not a hair more.
+pub fn scaled(number: f64, factor: f64) -> f64 {
+    if factor == 1.0 { number } else { without_noise(number * factor) }
 }
 
 /// Which units the window shows lengths in.

@@ -15,6 +15,7 @@ pub struct NamedView {
     pub cut: Option<Cut>,
     pub mode: Option<ViewMode>,
     pub hidden: Option<Vec<NodeId>>,
+    pub colour_by: Option<String>,
 }
 
 /// The saved views and then the cameras, each in the order in which they came.
@@ -52,8 +53,8 @@ impl NamedView {
     pub fn at(scene: &Scene, id: NodeId) -> Option<Self> {
         let world = scene.placement(id).world;
         if let Some(saved) = scene.component::<SavedView>(id) {
-            let SavedView { camera, cut, mode, hidden, .. } = saved.transformed(&world);
-            return Some(Self { camera, cut, mode: ViewMode::named(&mode), hidden: Some(hidden) });
+            let SavedView { camera, cut, mode, hidden, colour_by } = saved.transformed(&world);
+            return Some(Self { camera, cut, mode: ViewMode::named(&mode), hidden: Some(hidden), colour_by });
         }
         let projection = match scene.component::<SceneCamera>(id)?.lens {
             Lens::Perspective { angle, .. } => {
@@ -72,6 +73,6 @@ impl NamedView {
         let depth = (scene.bounds().center() - eye).dot(forward).max(scene.bounds().diagonal() * 0.1);
         let target = eye + forward * if depth > 0.0 { depth } else { 1.0 };
         let camera = Camera { eye, target, up: world.matrix3.y_axis.normalize_or(DVec3::Y), projection };
-        Some(Self { camera, cut: None, mode: None, hidden: None })
+        Some(Self { camera, cut: None, mode: None, hidden: None, colour_by: None })
     }
 }

@@ -7,6 +7,7 @@ mod dialogs;
 mod dimensions;
 mod failure;
 mod input;
+mod lettering;
 mod own_process;
 mod panels;
 mod panorama;
@@ -38,6 +39,8 @@ Examples:
   pluck pick house.obj --at 640,360        name the object under a pixel
   pluck section house.ifc --section 'z<1' -o plan.svg
                                            draw a plan at scale
+  pluck info house.ifc --csv --totals material
+                                           add up the quantities
   pluck check house.ifc --clash            list the objects that run into each other
   pluck convert house.obj -o house.glb     write another format
   pluck edit house.obj -o bare.glb --do 'select chair' --do delete

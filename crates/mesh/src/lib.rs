@@ -1,5 +1,6 @@
-//! Work on meshes: their faults and repairs, slices, distances, clashes and copies.
+//! Work on meshes: their faults and repairs, slices, distances, clashes and copies; and making them from CAD shapes.
 
+pub mod cad;
 pub mod clash;
 pub mod copies;
 pub mod face_set;

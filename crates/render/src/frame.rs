@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_model::camera::{UpAxis, ViewMode};
+use pluck_model::camera::{ObjectColors, UpAxis, ViewMode};
 use pluck_scene::pick::Trace;
 use pluck_scene::scene::NodeId;
 
@@ -42,6 +42,8 @@ pub struct Frame {
     pub cursor_point: Option<DVec3>,
     /// How surfaces are shown.
     pub mode: ViewMode,
+    /// Takes the place of the materials, and of the colour of a section's fills.
+    pub colors: Option<ObjectColors>,
     /// How they are lit.
     pub lighting: Lighting,
     /// What is behind the scene.
@@ -76,6 +78,7 @@ impl Default for Frame {
             trace: None,
             cursor_point: None,
             mode: ViewMode::default(),
+            colors: None,
             lighting: Lighting::default(),
             background: Background::default(),
             occlusion: false,

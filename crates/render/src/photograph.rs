@@ -148,7 +148,7 @@ impl Photograph {
     }
 
     fn subject<'a>(&'a self, scene: &'a Scene) -> Subject<'a> {
-        Subject::new(scene, &self.view, self.frame.up)
+        Subject { frame: Some(&self.frame), ..Subject::new(scene, &self.view, self.frame.up) }
     }
 
     fn tiles(&self, side: u32) -> Vec<PixelRect> {

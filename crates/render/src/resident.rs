@@ -4,11 +4,11 @@ use pluck_model::camera::{PixelRect, UpAxis, View};
 use pluck_scene::pick::Picker;
 use pluck_scene::scene::Scene;
 
-use crate::Gpu;
 use crate::globals::Globals;
 use crate::layouts::Layouts;
 use crate::mirror::{CutBuffers, Lod, Mirror, Upload};
 use crate::stage::Stage;
+use crate::{Frame, Gpu};
 
 pub(crate) struct Resident {
     pub layouts: Layouts,
@@ -32,12 +32,14 @@ pub(crate) struct Subject<'a> {
     /// Whether it may draw levels of detail.
     pub needs_lod: bool,
     pub upload: Upload,
+    /// The frame that it draws, if it draws one.
+    pub frame: Option<&'a Frame>,
 }
 
 impl<'a> Subject<'a> {
     /// The whole view, and all of the scene's own geometry.
     pub fn new(scene: &'a Scene, view: &'a View, up: UpAxis) -> Self {
-        Self { scene, view, area: view.rect(), up, needs_lod: false, upload: Upload::AtOnce }
+        Self { scene, view, area: view.rect(), up, needs_lod: false, upload: Upload::AtOnce, frame: None }
     }
 }
 
@@ -65,11 +67,14 @@ impl Resident {
 
     pub fn update(
         &mut self,
-        Subject { scene, view, area, up, needs_lod, upload }: Subject,
+        Subject { scene, view, area, up, needs_lod, upload, frame }: Subject,
         wait: TextureWait,
     ) {
         let (gpu, mirror) = (&self.gpu, &mut self.mirror);
         mirror.sync(gpu, &self.layouts, scene, view, upload);
+        if let Some(frame) = frame {
+            mirror.set_colors(gpu, frame.colors.as_ref());
+        }
         while wait != TextureWait::Skip && mirror.materials.textures.is_loading() {
             mirror.materials.receive_textures(gpu, &self.layouts, &mut mirror.problems);
             if wait == TextureWait::TakeWhatIsReady {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use crate::clash::{self, Clash, ClashKind, Clashes, Search};
+use crate::document::Document;
 use crate::format::Progress;
 use crate::list::{csv_of, number_cell};
 use crate::objects::Objects;
@@ -31,12 +32,13 @@ impl ClashRequest {
     /// Returns the work of the search. Hidden objects take no part, and a group stands for all in it.
     pub fn work(
         &self,
-        scene: &Scene,
+        document: &Document,
     ) -> anyhow::Result<impl FnOnce(&Progress) -> ClashReport + Send + use<>> {
+        let scene = document.scene();
         let objects = Objects::filtered(scene, scene.nodes(), |placement| !placement.flags.hidden);
         let members = |side: &Option<Query>| {
             let Some(query) = side else { return Ok(Vec::from_iter(0..objects.ids.len())) };
-            let found: IdSet = scene.subtrees(&query.find(scene).nodes).into_iter().collect();
+            let found: IdSet = scene.subtrees(&query.find(document).nodes).into_iter().collect();
             let members =
                 Vec::from_iter((0..objects.ids.len()).filter(|&index| found.contains(objects.ids[index])));
             ensure!(!members.is_empty(), "The query {query} finds no visible object.");

@@ -1,80 +1,66 @@
-//! A drawing as SVG. One unit is a millimetre of paper, so it prints at scale.
+//! A sheet as SVG. One unit is a millimetre of paper, so it prints at scale. Each layer is a group.
 
 use std::fmt::{Error, Write};
 
 use glam::DVec2;
 
-use super::{Drawing, TEXT_HEIGHT, scale_text};
+use super::Sheet;
+use super::sheet::{Layer, Mark, Shape};
 use crate::format::printable;
+use crate::syntax::hexadecimal;
 
-const MARGIN: f64 = 15.0;
 /// Capitals are about this share of a font's size.
-const CAP_HEIGHT: f64 = 0.72;
+pub(super) const CAP_HEIGHT: f64 = 0.72;
 
-pub(super) fn write(drawing: &Drawing) -> Result<String, Error> {
-    let corner = DVec2::new(drawing.min.x, drawing.max.y);
-    let place = |at: DVec2| (at - corner) * DVec2::new(1.0, -1.0) / drawing.units_per_millimetre() + MARGIN;
-    let path = |points: &[DVec2]| {
-        let points: Vec<_> =
-            points.iter().map(|&at| place(at)).map(|at| format!("{:.4},{:.4}", at.x, at.y)).collect();
-        format!("M{}", points.join(" L"))
-    };
-    let DVec2 { x: width, y: height } = drawing.size_on_paper() + 2.0 * MARGIN;
-
+pub(super) fn write(sheet: &Sheet) -> Result<String, Error> {
+    let DVec2 { x: width, y: height } = sheet.size;
     let mut svg = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     writeln!(
         svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.4}mm" height="{height:.4}mm" viewBox="0 0 {width:.4} {height:.4}">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}" font-family="sans-serif" stroke-linejoin="round" stroke-linecap="round">"#
     )?;
-    writeln!(
-        svg,
-        r##"<g id="cut" fill="none" stroke="#000" stroke-width="0.25" stroke-linejoin="round" stroke-linecap="round">"##
-    )?;
-    // Smaller objects come later, so that a pipe shows within its wall.
-    let mut objects: Vec<_> =
-        drawing.objects.iter().map(|object| (area_of(&object.triangles), object)).collect();
-    objects.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (_, object) in objects {
-        write!(svg, "<g><title>{}</title>", escaped(&object.name))?;
-        if !object.outlines.is_empty() {
-            let rings: String = object.outlines.iter().map(|ring| path(ring) + " Z").collect();
-            let fill =
-                if object.triangles.is_empty() { "" } else { r##" fill="#55575e" fill-rule="evenodd""## };
-            write!(svg, r#"<path d="{rings}"{fill}/>"#)?;
-        }
-        if !object.lines.is_empty() {
-            write!(svg, r#"<path d="{}"/>"#, object.lines.iter().map(|line| path(line)).collect::<String>())?;
-        }
+    writeln!(svg, "<title>{}</title>", escaped(&sheet.title))?;
+    writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
+    for (layer, marks) in sheet.layers() {
+        let name = Layer::name(layer);
+        let id = if layer.class.is_some() { name.clone() } else { name.to_lowercase() };
+        writeln!(svg, r#"<g id="{id}" inkscape:groupmode="layer" inkscape:label="{name}">"#)?;
+        marks.into_iter().try_for_each(|mark| write_mark(&mut svg, mark, height))?;
         writeln!(svg, "</g>")?;
     }
-    writeln!(svg, "</g>")?;
-
-    let font_size = TEXT_HEIGHT / CAP_HEIGHT;
-    writeln!(
-        svg,
-        r#"<g id="dimensions" font-family="sans-serif" font-size="{font_size:.2}" text-anchor="middle">"#
-    )?;
-    let lines: String = drawing.annotation_lines().iter().map(|ends| path(ends)).collect();
-    if !lines.is_empty() {
-        writeln!(svg, r##"<path d="{lines}" fill="none" stroke="#000" stroke-width="0.13"/>"##)?;
-    }
-    for label in &drawing.labels {
-        let (DVec2 { x, y }, degrees) =
-            (place(drawing.baseline_of(label)), -label.along.to_angle().to_degrees());
-        writeln!(
-            svg,
-            r#"<text transform="translate({x:.3} {y:.3}) rotate({degrees:.2})">{}</text>"#,
-            escaped(&label.text)
-        )?;
-    }
-    let (baseline, scale) = (height - MARGIN / 4.0, scale_text(drawing.scale));
-    writeln!(svg, r#"<text x="{MARGIN}" y="{baseline:.3}" text-anchor="start">{scale}</text>"#)?;
-    writeln!(svg, "</g>\n</svg>")?;
+    writeln!(svg, "</svg>")?;
     Ok(svg)
 }
 
-fn area_of(triangles: &[[DVec2; 3]]) -> f64 {
-    triangles.iter().map(|[a, b, c]| (b - a).perp_dot(c - a).abs() / 2.0).sum()
+fn write_mark(svg: &mut String, mark: &Mark, sheet_height: f64) -> Result<(), Error> {
+    let colour = hexadecimal(mark.colour);
+    let (paths, are_closed, style) = match &mark.shape {
+        Shape::Fill { rings, .. } => (rings, true, format!(r#"fill="{colour}" fill-rule="evenodd""#)),
+        Shape::Lines { paths, are_closed, weight } => {
+            (paths, *are_closed, format!(r#"fill="none" stroke="{colour}" stroke-width="{weight}""#))
+        }
+        Shape::Text(text) => {
+            let (x, y, degrees) =
+                (text.at.x, sheet_height - text.at.y, 0.0 - text.along.to_angle().to_degrees());
+            let (size, anchor) = (text.height / CAP_HEIGHT, if text.is_centred { "middle" } else { "start" });
+            return writeln!(
+                svg,
+                r#"<text transform="translate({x:.3} {y:.3}) rotate({degrees:.2})" font-size="{size:.2}" text-anchor="{anchor}">{}</text>"#,
+                escaped(&text.words)
+            );
+        }
+    };
+    if let Some(name) = &mark.name {
+        write!(svg, "<g><title>{}</title>", escaped(name))?;
+    }
+    write!(svg, r#"<path d=""#)?;
+    for path in paths {
+        for (index, at) in path.iter().enumerate() {
+            write!(svg, "{}{:.4},{:.4}", if index == 0 { "M" } else { " L" }, at.x, sheet_height - at.y)?;
+        }
+        svg.push_str(if are_closed { " Z" } else { "" });
+    }
+    writeln!(svg, r#"" {style}/>{}"#, if mark.name.is_some() { "</g>" } else { "" })
 }
 
 fn escaped(text: &str) -> String {

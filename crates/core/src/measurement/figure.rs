@@ -50,9 +50,8 @@ impl Reading {
 
     fn dimensions(&self, lengths: Lengths) -> Figure {
         let mut figure = Figure::default();
-        if self.offset != DVec3::ZERO {
-            figure.guides.extend(self.points.iter().map(|&point| [point, point + self.offset]));
-        }
+        let guides = self.feet.iter().zip(&self.points).map(|(&foot, &point)| [foot, point + self.offset]);
+        figure.guides.extend(guides.filter(|[from, to]| from.distance(*to) > self.length() * 1e-9));
         for ends in self.points.array_windows::<2>() {
             let [from, to] = ends.map(|end| end + self.offset);
             let text = if self.is_pending { self.text(lengths) } else { lengths.length(from.distance(to)) };

@@ -10,6 +10,7 @@ use glam::DVec3;
 
 use crate::camera::Cut;
 use crate::component::MeasurementKind;
+use crate::geometry::Plane;
 use crate::text::decimal;
 use crate::units::Lengths;
 
@@ -20,13 +21,35 @@ pub struct Reading {
     /// Fewer than its kind needs while it is being made.
     pub points: Vec<DVec3>,
     pub offset: DVec3,
+    /// The points that were measured, where [`Self::points`] are those brought onto one line.
+    pub feet: Vec<DVec3>,
+    /// The plane of the section that it belongs to.
+    pub plane: Option<Plane>,
     /// Whether it is a gap whose points are still being looked for.
     pub is_pending: bool,
 }
 
 impl Reading {
     pub fn new(kind: MeasurementKind, points: Vec<DVec3>) -> Self {
-        Self { kind, points, offset: DVec3::ZERO, is_pending: false }
+        Self { kind, feet: points.clone(), points, offset: DVec3::ZERO, plane: None, is_pending: false }
+    }
+
+    /// With its points brought into a plane, and a length's then onto a line through the first.
+    pub fn constrained(mut self, plane: Option<Plane>, along: Option<DVec3>) -> Self {
+        if let Some(plane) = plane {
+            self.points.iter_mut().for_each(|point| *point = plane.project(*point));
+            self.offset = self.offset.reject_from(plane.normal);
+        }
+        self.feet.clone_from(&self.points);
+        let along = along
+            .map(|way| plane.map_or(way, |plane| way.reject_from(plane.normal)))
+            .and_then(DVec3::try_normalize);
+        if let (Some(way), Some(&first), true) = (along, self.points.first(), self.is_a_length()) {
+            self.points
+                .iter_mut()
+                .for_each(|point| *point = first + (*point - first).project_onto_normalized(way));
+        }
+        Self { plane: plane.or(self.plane), ..self }
     }
 
     pub fn is_a_length(&self) -> bool {
@@ -36,6 +59,12 @@ impl Reading {
     /// Along its points.
     pub fn length(&self) -> f64 {
         self.points.array_windows().map(|[from, to]| from.distance(*to)).sum()
+    }
+
+    /// Points that tell whether any of it is in sight: its ends, and the middles of its lines.
+    pub fn probes(&self) -> Vec<DVec3> {
+        let middles = self.points.array_windows().map(|[from, to]| from.midpoint(*to) + self.offset);
+        self.feet.iter().copied().chain(middles).collect()
     }
 
     /// What it measures, with its unit.
@@ -75,9 +104,15 @@ impl Reading {
         }
     }
 
-    /// Whether the section leaves none of its points. Those on the cut itself stay.
+    /// Whether it belongs to another section, or the section leaves none of its points. Those on the cut
+    /// itself stay.
     pub fn is_cut_away(&self, cut: Option<Cut>) -> bool {
         let (planes, slack) = (cut.map(|cut| cut.planes()).unwrap_or_default(), self.length() * 1e-3);
+        if let (Some(own), Some(&point)) = (self.plane, self.points.first()) {
+            return !planes
+                .iter()
+                .any(|plane| plane.normal.dot(own.normal) > 1.0 - 1e-6 && plane.side(point).abs() <= slack);
+        }
         self.points.iter().all(|&point| planes.iter().any(|plane| plane.side(point) < -slack))
     }
 }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::Reading;
-use crate::camera::Cut;
+use crate::camera::{Cut, View};
 use crate::component::{Measurement, MeasurementKind};
 use crate::measure::{PlacedMesh, closest_points};
+use crate::pick::Picker;
 use crate::scene::{NodeId, Revision, Scene};
 
 /// A gap between up to this many primitives is found on the spot.
@@ -64,6 +65,21 @@ impl Readings {
         self.all().filter(move |(id, reading)| self.entries[id].is_visible && !reading.is_cut_away(cut))
     }
 
+    /// Those that are [shown](Self::shown), less those that are wholly behind something.
+    pub fn seen<'a>(
+        &'a self,
+        scene: &'a Scene,
+        view: &'a View,
+    ) -> impl Iterator<Item = (NodeId, &'a Reading)> {
+        let is_seen = |&point: &DVec3| {
+            !Picker::new(scene, view).is_covered(point, |id| {
+                !scene.shape(id).is_some_and(|shape| shape.materials.iter().all(|material| material.blends()))
+            })
+        };
+        self.shown(view.cut())
+            .filter(move |(_, reading)| reading.plane.is_some() || reading.probes().iter().any(is_seen))
+    }
+
     /// Leaves a gap between large things pending.
     pub fn refresh(&mut self, scene: &Scene) {
         if std::mem::replace(&mut self.revision, scene.revision()) == scene.revision() {
@@ -76,13 +92,17 @@ impl Readings {
                 placement.visible && nodes.all(|node| scene.contains(node) && scene.placement(node).visible);
             let mut reading = Reading::new(measurement.kind, scene.anchor_points(id, measurement));
             reading.offset = placement.world.transform_vector3(measurement.offset);
+            let plane = measurement.section.map(|cut| cut.transformed(&placement.world).planes()[0]);
+            let mut reading = reading
+                .constrained(plane, measurement.along.map(|way| placement.world.transform_vector3(way)));
             let gap = Gap::of(scene, measurement);
             let digest = gap.as_ref().map(|gap| gap.digest);
             match (&gap, before.get(&id).filter(|old| old.gap.as_ref().map(|gap| gap.digest) == digest)) {
                 (None, _) => {}
                 (_, Some(old)) => reading = Reading { offset: reading.offset, ..old.reading.clone() },
                 (Some(gap), _) if gap.is_quick() => {
-                    reading.points = gap.find().points.map_or(reading.points, Vec::from)
+                    reading.points = gap.find().points.map_or(reading.points, Vec::from);
+                    reading.feet.clone_from(&reading.points);
                 }
                 _ => reading.is_pending = true,
             }
@@ -100,6 +120,7 @@ impl Readings {
         for Entry { reading, gap, .. } in self.entries.values_mut() {
             if gap.as_ref().is_some_and(|gap| gap.digest == digest) {
                 reading.points = points.map_or(reading.points.clone(), Vec::from);
+                reading.feet.clone_from(&reading.points);
                 reading.is_pending = false;
             }
         }

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use super::pattern::push_folded;
 use super::{Alternative, Comparison, Pattern, Query, Term, Test, fold, paths, shapes};
 use crate::asset::{Material, Shape};
+use crate::component::{Properties, PropertyUnits};
+use crate::document::Document;
 use crate::node_kind::NodeKind;
 use crate::scene::{IdSet, NodeId, NodeView, Revision, Scene};
 use crate::text::counted;
@@ -26,7 +28,8 @@ type NodesAtPaths<'a> = FxHashMap<&'a str, Vec<NodeId>>;
 
 impl Query {
     /// Takes one walk for all lone paths together, and one for each other alternative.
-    pub fn find(&self, scene: &Scene) -> Found {
+    pub fn find(&self, document: &Document) -> Found {
+        let scene = document.scene();
         let terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
         let at_paths = paths::nodes_at(scene, terms.filter_map(Term::path));
         let (mut found, mut seen) = (Found::default(), IdSet::default());
@@ -35,7 +38,7 @@ impl Query {
             let matches = match &alternative.terms[..] {
                 [Term { test: Test::Path(path), is_negated: false }] => &at_paths[path.as_str()],
                 _ => {
-                    walked = alternative.walk(scene, &at_paths, &mut found.groups);
+                    walked = alternative.walk(document, &at_paths, &mut found.groups);
                     &walked
                 }
             };
@@ -50,8 +53,8 @@ impl Query {
     }
 
     /// For a step that names one node.
-    pub fn find_one(&self, scene: &Scene) -> anyhow::Result<NodeId> {
-        match self.find(scene).nodes[..] {
+    pub fn find_one(&self, document: &Document) -> anyhow::Result<NodeId> {
+        match self.find(document).nodes[..] {
             [only] => Ok(only),
             [] => Err(anyhow!("{self} finds nothing.")),
             ref many => Err(anyhow!(
@@ -65,6 +68,12 @@ impl Query {
     pub fn asks_for_hidden(&self) -> bool {
         let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
         terms.any(|term| term.test == Test::Hidden && !term.is_negated)
+    }
+
+    /// Whether it names the class of a building's rooms, which are hidden at first.
+    pub fn asks_for_rooms(&self) -> bool {
+        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
+        terms.any(|term| !term.is_negated && matches!(&term.test, Test::Property(test) if test.names_rooms()))
     }
 
     /// Whether it has `like:` or `is:double`, which can take seconds.
@@ -98,15 +107,26 @@ impl Alternative {
     }
 
     /// Returns the matches, and adds the groups that match by name to `named_groups`.
-    fn walk(&self, scene: &Scene, at_paths: &NodesAtPaths, named_groups: &mut Vec<NodeId>) -> Vec<NodeId> {
+    fn walk(
+        &self,
+        document: &Document,
+        at_paths: &NodesAtPaths,
+        named_groups: &mut Vec<NodeId>,
+    ) -> Vec<NodeId> {
+        let scene = document.scene();
         let asks =
             |wanted: fn(&Test) -> bool| self.terms.iter().any(|term| !term.is_negated && wanted(&term.test));
         let finds_groups = asks(|test| matches!(test, Test::Path(_) | Test::Kind(_)));
         let names_groups = self.nth.is_none()
             && asks(|test| matches!(test, Test::NameOrMaterial(_) | Test::Name(_) | Test::Property(_)));
-        let mut testers: Vec<_> = self.terms.iter().map(|term| Tester::new(term, scene, at_paths)).collect();
+        let mut testers: Vec<_> =
+            self.terms.iter().map(|term| Tester::new(term, document, at_paths)).collect();
         // The dearest test comes last, so that the others can spare it.
         testers.sort_by_key(|tester| matches!(tester.term.test, Test::Size(_)));
+
+        let finds_assemblies = asks(|test| matches!(test, Test::Property(_)));
+        let is_assembly =
+            |id| scene.component::<Properties>(id).is_some_and(|properties| properties.is_element());
 
         let (mut matches, mut name) = (Vec::new(), String::new());
         scene.walk_nodes(|node| {
@@ -115,6 +135,10 @@ impl Alternative {
             let holds = testers.iter_mut().all(|tester| tester.passes(node, &name) != tester.term.is_negated);
             if holds && (node.shape.is_some() || finds_groups) {
                 matches.push(node.id);
+            } else if holds && finds_assemblies && is_assembly(node.id) {
+                // It stands for its parts, which must not count again.
+                matches.push(node.id);
+                return false;
             } else if holds && names_groups {
                 named_groups.push(node.id);
             }
@@ -138,8 +162,8 @@ struct Tester<'a> {
 }
 
 impl<'a> Tester<'a> {
-    fn new(term: &'a Term, scene: &Scene, at_paths: &NodesAtPaths) -> Self {
-        let mut found = IdSet::default();
+    fn new(term: &'a Term, document: &Document, at_paths: &NodesAtPaths) -> Self {
+        let (scene, mut found) = (document.scene(), IdSet::default());
         match &term.test {
             Test::Path(path) => found = at_paths[path.as_str()].iter().copied().collect(),
             Test::Like(path) => found = shapes::like(scene, &at_paths[path.as_str()]),
@@ -153,7 +177,7 @@ impl<'a> Tester<'a> {
                     .collect();
             }
             Test::Property(test) => scene.for_components(|id, properties, _| {
-                if test.holds(properties) {
+                if test.holds(properties, &|set, name| scale_of(document, id, set, name)) {
                     found.insert(id);
                 }
             }),
@@ -198,6 +222,12 @@ impl<'a> Tester<'a> {
                 && (shape.materials.len() == 1 || shape.mesh.parts().iter().any(|part| part.material == slot))
         })
     }
+}
+
+/// What a node's property is multiplied by to be in the scene's unit.
+fn scale_of(document: &Document, id: NodeId, set: &str, name: &str) -> f64 {
+    let units = document.scene().component::<PropertyUnits>(id);
+    units.map_or(1.0, |units| units.factor_of(set, name, document.metres_per_unit()))
 }
 
 /// The box that the scene keeps is loose round a turned object, so it can only rule out a size.

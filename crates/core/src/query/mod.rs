@@ -21,6 +21,7 @@ use std::ops::RangeInclusive;
 use crate::node_kind::NodeKind;
 use pattern::Pattern;
 use property::PropertyTest;
+pub(crate) use property::without_gaps;
 
 /// Finds what any of its alternatives finds.
 #[derive(Clone, Debug, PartialEq)]

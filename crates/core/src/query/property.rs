@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Comparison, Pattern, fold};
 use crate::component::Properties;
+use crate::units::scaled;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct PropertyTest {
@@ -19,22 +20,37 @@ impl PropertyTest {
         Self { name: without_gaps(name), pattern, comparison }
     }
 
-    /// Exporters gather properties in sets, so one of that name counts at any depth.
-    pub(super) fn holds(&self, properties: &Properties) -> bool {
-        properties.iter().any(|(name, value)| self.holds_for(name, value))
+    pub(super) fn names_rooms(&self) -> bool {
+        let fits = |class: &str| self.pattern.as_ref().is_some_and(|pattern| pattern.fits(class));
+        self.name == "class"
+            && ["ifcspace", "ifcspatialzone", "ifcexternalspatialelement"].into_iter().any(fits)
+            && !fits("ifcslab")
     }
 
-    fn holds_for(&self, name: &str, value: &Value) -> bool {
+    /// Exporters gather properties in sets, so one of that name counts at any depth. `scale` gives the
+    /// factor to the scene's unit, by a property's set and name.
+    pub(super) fn holds(&self, properties: &Properties, scale: &Scale) -> bool {
+        properties.iter().any(|(name, value)| self.holds_for("", name, value, scale))
+    }
+
+    fn holds_for(&self, set: &str, name: &str, value: &Value, scale: &Scale) -> bool {
+        let is_named = || {
+            without_gaps(name) == self.name
+                || (self.name.contains('.') && without_gaps(&format!("{set}.{name}")) == self.name)
+        };
         match value {
-            Value::Object(members) => members.iter().any(|(member, value)| {
-                let with_set =
-                    || self.name.contains('.') && self.holds_for(&format!("{name}.{member}"), value);
-                self.holds_for(member, value) || (!value.is_object() && with_set())
-            }),
-            Value::Array(elements) => elements.iter().any(|element| self.holds_for(name, element)),
-            _ if without_gaps(name) != self.name => false,
+            Value::Object(members) => {
+                members.iter().any(|(member, value)| self.holds_for(name, member, value, scale))
+            }
+            Value::Array(elements) => {
+                elements.iter().any(|element| self.holds_for(set, name, element, scale))
+            }
+            _ if !is_named() => false,
             _ => {
-                let text = value.as_str().map_or_else(|| value.to_string(), fold);
+                let text = match (value.as_f64(), scale(set, name)) {
+                    (Some(number), factor) if factor != 1.0 => scaled(number, factor).to_string(),
+                    _ => value.as_str().map_or_else(|| value.to_string(), fold),
+                };
                 let as_number = self.comparison.zip(text.trim().parse().ok());
                 // Most exporters write a wall as an IfcWallStandardCase.
                 let base_class = text.strip_suffix("standardcase").or(text.strip_suffix("elementedcase"));
@@ -47,7 +63,9 @@ impl PropertyTest {
     }
 }
 
+type Scale<'a> = dyn Fn(&str, &str) -> f64 + 'a;
+
 /// So that `FireRating` finds `Fire rating` and `fire_rating`.
-fn without_gaps(name: &str) -> String {
+pub(crate) fn without_gaps(name: &str) -> String {
     fold(name).replace([' ', '_'], "")
 }

@@ -72,7 +72,7 @@ fn each_term_finds_what_it_says() {
         ("* nth:2-3,9", "Top, Chair 2"),
     ] {
         let query: Query = text.parse().unwrap();
-        assert_eq!(names(&document, &query.find(document.scene()).nodes), expected, "{text}");
+        assert_eq!(names(&document, &query.find(&document).nodes), expected, "{text}");
         assert_eq!(query.to_string().parse(), Ok(query), "{text}");
     }
     assert!(TERMS.iter().all(|term| term.example.parse::<Query>().is_ok()));
@@ -81,10 +81,10 @@ fn each_term_finds_what_it_says() {
 #[test]
 fn groups_are_named_but_not_found_and_idle_alternatives_are_listed() {
     let document = cafe();
-    let found = "din or ball or sofa".parse::<Query>().unwrap().find(document.scene());
+    let found = "din or ball or sofa".parse::<Query>().unwrap().find(&document);
     assert_eq!([&found.nodes, &found.groups].map(|ids| names(&document, ids)), ["Ball", "Dining set"]);
     assert_eq!(found.misses, ["din", "sofa"]);
-    assert!("-ball".parse::<Query>().unwrap().find(document.scene()).groups.is_empty());
+    assert!("-ball".parse::<Query>().unwrap().find(&document).groups.is_empty());
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_description_finds_exactly_its_nodes_however_they_are_named() {
         ids.truncate(rng.usize(1..=ids.len()));
 
         let text = describe(document.scene(), &ids);
-        let mut found = text.parse::<Query>().unwrap().find(document.scene()).nodes;
+        let mut found = text.parse::<Query>().unwrap().find(&document).nodes;
         assert_eq!(found.last(), ids.last(), "seed {seed}: {text}");
         found.sort();
         ids.sort();
@@ -156,7 +156,7 @@ fn no_text_makes_the_parser_panic() {
         match text.parse::<Query>() {
             Ok(query) => {
                 let again: Query = query.to_string().parse().unwrap_or_else(|_| panic!("{text} as {query}"));
-                assert_eq!(again.find(document.scene()).nodes, query.find(document.scene()).nodes, "{text}");
+                assert_eq!(again.find(&document).nodes, query.find(&document).nodes, "{text}");
             }
             Err(error) => assert!(error.excerpt(&text).contains('^')),
         }

@@ -46,6 +46,7 @@ pub enum Menu {
     Groups,
     Materials,
     Visibility,
+    Building,
     Repair,
     Reduce,
     Pieces,

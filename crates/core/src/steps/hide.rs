@@ -1,26 +1,37 @@
 //! Hiding and showing.
 
+use crate::building;
 use crate::step::prelude::*;
 
+#[derive(Clone, Copy)]
 pub enum Visibility {
     Hide,
     Show,
     ShowAll,
+    /// Shows or hides the rooms of a building.
+    Rooms(bool),
 }
 
 pub(super) const FORMS: &[Form] = &[
     Form {
-        usage: "hide",
-        summary: "Hide the selection; exports leave it out",
+        usage: "hide [rooms]",
+        summary: "Hide the selection, or a building's rooms; exports leave it out",
         example: "hide",
-        parse: |_| Ok(Visibility::Hide.into()),
+        parse: |words| {
+            Ok(if words.keyword("rooms") { Visibility::Rooms(false) } else { Visibility::Hide }.into())
+        },
         menu: &[MenuItem::new(Menu::Visibility, "Hide", "hide").keys(&["H"])],
     },
     Form {
-        usage: "show [all]",
-        summary: "Show the selection, or everything",
+        usage: "show [all|rooms]",
+        summary: "Show the selection, everything but rooms, or a building's rooms",
         example: "show all",
-        parse: |words| Ok(if words.keyword("all") { Visibility::ShowAll } else { Visibility::Show }.into()),
+        parse: |words| {
+            Ok(words
+                .optional_choice(&[("all", Visibility::ShowAll), ("rooms", Visibility::Rooms(true))])
+                .unwrap_or(Visibility::Show)
+                .into())
+        },
         menu: &[MenuItem::new(Menu::Visibility, "Show all", "show all").keys(&["Alt+H"])],
     },
 ];
@@ -31,12 +42,14 @@ impl Operation for Visibility {
             Self::Hide => "hide",
             Self::Show => "show",
             Self::ShowAll => "show all",
+            Self::Rooms(true) => "show rooms",
+            Self::Rooms(false) => "hide rooms",
         };
         line.into()
     }
 
     fn rules(&self) -> Rules {
-        let needs = if let Self::ShowAll = self { Needs::Nothing } else { Needs::Selection };
+        let needs = if let Self::ShowAll | Self::Rooms(_) = self { Needs::Nothing } else { Needs::Selection };
         Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
     }
 
@@ -45,6 +58,11 @@ impl Operation for Visibility {
             Self::Hide => target.document.plan_hidden(target.nodes.to_vec(), true)?,
             Self::Show => target.document.plan_hidden(target.nodes.to_vec(), false)?,
             Self::ShowAll => target.document.plan_show_all()?,
+            Self::Rooms(shows) => {
+                let rooms = building::rooms(target.scene());
+                ensure!(!rooms.is_empty(), "The scene has no rooms. An IFC model has them as spaces.");
+                target.document.plan_hidden(rooms, !shows)?
+            }
         }))
     }
 }

@@ -1,16 +1,21 @@
 //! Adding a measurement.
 
+use crate::camera::Cut;
 use crate::component::{Anchor, Measurement, MeasurementKind};
 use crate::measure::closest_points;
 use crate::measurement::placed_meshes;
 use crate::query::Query;
 use crate::scene::Scene;
 use crate::step::prelude::*;
+use crate::step::{cut_text, parse_cut};
 
 pub struct Measure {
     pub kind: MeasurementKind,
     /// A gap has none: it is between the two selected nodes.
     pub points: Vec<MeasuredPoint>,
+    /// The plane of the section that it lies in and belongs to.
+    pub section: Option<Cut>,
+    pub along: Option<DVec3>,
 }
 
 pub struct MeasuredPoint {
@@ -20,7 +25,7 @@ pub struct MeasuredPoint {
 }
 
 pub(super) const FORMS: &[Form] = &[Form {
-    usage: "measure distance|chain|angle|area X,Y,Z [on PATH] to ...|gap",
+    usage: "measure distance|chain|angle|area X,Y,Z [on PATH] to ... [section PLANE] [along X,Y,Z]|gap",
     summary: "Add a measurement, whose points follow the nodes that they are on; a gap is between two selected nodes",
     example: "measure distance 0,0,0 on path:Wall to 4,0,0",
     parse,
@@ -52,13 +57,28 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
     };
     while points.len() < most && (points.is_empty() || words.keyword("to")) {
         let point = words.vector()?;
-        let on = words.after("on", |words| words.until(|word| word.is("to")).node())?;
+        let on = words.after("on", |words| {
+            words.until(|word| ["to", "section", "along"].iter().any(|key| word.is(key))).node()
+        })?;
         points.push(MeasuredPoint { point, on });
     }
     if points.len() < least {
         return Err(words.expected("the word \"to\" and another point"));
     }
-    Ok(Measure { kind, points }.into())
+    if kind == MeasurementKind::Gap {
+        return Ok(Measure::gap().into());
+    }
+    let section = words.after("section", |words| {
+        let wrong = words.expected("a plane such as 'z<1.2' or plane:X,Y,Z,NX,NY,NZ");
+        words.optional(|word| parse_cut(&word.text()).ok().filter(|cut| cut.planes().len() == 1)).ok_or(wrong)
+    })?;
+    Ok(Measure { kind, points, section, along: words.after("along", Arguments::vector)? }.into())
+}
+
+impl Measure {
+    pub fn gap() -> Self {
+        Self { kind: MeasurementKind::Gap, points: Vec::new(), section: None, along: None }
+    }
 }
 
 impl Operation for Measure {
@@ -67,9 +87,11 @@ impl Operation for Measure {
             format!(" {}{}", vector(*point), optional("on ", on.as_ref()))
         };
         format!(
-            "measure {}{}",
+            "measure {}{}{}{}",
             name_in(&KINDS, self.kind),
-            self.points.iter().map(words).collect::<Vec<_>>().join(" to")
+            self.points.iter().map(words).collect::<Vec<_>>().join(" to"),
+            optional("section ", self.section.map(cut_text)),
+            optional("along ", self.along.map(vector))
         )
     }
 
@@ -88,11 +110,13 @@ impl Operation for Measure {
         let mut anchors =
             if self.kind == MeasurementKind::Gap { ends_of_gap(scene, target.nodes)? } else { Vec::new() };
         for measured in &self.points {
-            let node = measured.on.as_ref().map(|query| query.find_one(scene)).transpose()?;
+            let node = measured.on.as_ref().map(|query| query.find_one(target.document)).transpose()?;
             anchors.push(scene.anchor(measured.point, node));
         }
-        let plan =
-            target.document.plan_measurement(&kind_name(self.kind), Measurement::new(self.kind, anchors))?;
+        let plan = target.document.plan_measurement(
+            &kind_name(self.kind),
+            Measurement { section: self.section, along: self.along, ..Measurement::new(self.kind, anchors) },
+        )?;
         Ok(Effect::edit(plan).revealing_annotation(scene.revision()))
     }
 }

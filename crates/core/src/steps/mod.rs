@@ -54,5 +54,6 @@ steps! {
     measure,
     measurement,
     view,
+    colour_by,
     files,
 }

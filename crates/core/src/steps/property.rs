@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::component::PropertyUnits;
+use crate::list::properties::rescale;
 use crate::step::prelude::*;
 
 pub struct SetProperty {
@@ -70,10 +72,21 @@ impl Operation for SetProperty {
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        Ok(Effect::edit(target.document.plan_property(
-            target.nodes.to_vec(),
-            &self.name,
-            self.value.clone(),
-        )?))
+        // A length is given in the scene's unit, and held in metres.
+        let held = |id: NodeId| {
+            let mut value = self.value.clone()?;
+            if let Some(units) = target.scene().component::<PropertyUnits>(id) {
+                let in_a_set =
+                    |name: &str| units.0.keys().find_map(|key| key.strip_suffix(name)?.strip_suffix('.'));
+                let factor = |set: &str, name: &str| {
+                    let is_own = !set.is_empty() || units.0.contains_key(name);
+                    let set = if is_own { set } else { in_a_set(name).unwrap_or_default() };
+                    units.factor_of(set, name, target.document.metres_per_unit()).recip()
+                };
+                rescale(&mut value, &factor, &self.name);
+            }
+            Some(value)
+        };
+        Ok(Effect::edit(target.document.plan_property(target.nodes.to_vec(), &self.name, held)?))
     }
 }

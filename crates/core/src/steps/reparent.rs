@@ -37,7 +37,7 @@ impl Operation for Reparent {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let find =
-            |query: &Option<Query>| query.as_ref().map(|query| query.find_one(target.scene())).transpose();
+            |query: &Option<Query>| query.as_ref().map(|query| query.find_one(target.document)).transpose();
         let (parent, before) = (find(&self.parent)?, find(&self.before)?);
         ensure!(
             before.is_none_or(|id| target.scene().parent(id) == parent),

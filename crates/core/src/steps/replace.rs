@@ -46,7 +46,7 @@ impl Operation for Replace {
     fn plan(&self, target: &Target) -> Result<Effect> {
         let (scene, tops) = (target.scene(), target.document.selected_tops());
         let model = match &self.by {
-            Some(query) => scene.copy(&[query.find_one(scene)?]),
+            Some(query) => scene.copy(&[query.find_one(target.document)?]),
             None => target.pastable()?,
         };
         check_memory(model.nodes.len().saturating_mul(tops.len()))?;

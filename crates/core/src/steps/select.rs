@@ -42,7 +42,7 @@ impl Operation for SelectFound {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         const LISTED: usize = 5;
-        let Found { nodes, misses, .. } = self.0.find(target.scene());
+        let Found { nodes, misses, .. } = self.0.find(target.document);
         ensure!(!nodes.is_empty(), "The query finds nothing.");
         let effect = Effect::select(nodes).report(Outcome::Selected);
         let missed = match misses.split_at_checked(LISTED) {

@@ -1,7 +1,9 @@
 //! Saving a view, and going to one.
 
+use crate::building;
 use crate::camera::{Camera, Cut, Projection, ViewMode};
 use crate::component::SavedView;
+use crate::scene::Scene;
 use crate::step::prelude::*;
 use crate::step::{CUT_FORMS, cut_text, parse_cut};
 use crate::views::{self, NamedView};
@@ -12,15 +14,19 @@ pub struct SaveView {
     pub camera: Option<Camera>,
     pub cut: Option<Cut>,
     pub mode: ViewMode,
+    pub colour_by: Option<String>,
 }
+
+/// Saves a view of each storey's plan, and goes to the first.
+pub struct StoreyPlans;
 
 /// Without a name, it goes to the selected view or camera.
 pub struct GoToView(pub Option<String>);
 
 pub(super) const FORMS: &[Form] = &[
     Form {
-        usage: "save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE]",
-        summary: "Keep a camera, a section, a view mode and what is hidden now under a name",
+        usage: "save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE] [colour-by NAME]",
+        summary: "Keep a camera, a section, a view mode, a colouring and what is hidden now under a name",
         example: "save-view \"Plan\" eye 0,9,0 target 0,0,0 up 0,0,-1 ortho 12 section y<1.2 mode clay",
         parse,
         menu: &[],
@@ -32,11 +38,20 @@ pub(super) const FORMS: &[Form] = &[
         parse: |words| Ok(GoToView(words.optional_text()).into()),
         menu: &[],
     },
+    Form {
+        usage: "storey-plans",
+        summary: "Save a view of each storey's plan, under its name, and go to the lowest that has doors",
+        example: "storey-plans",
+        parse: |_| Ok(StoreyPlans.into()),
+        menu: &[MenuItem::new(Menu::Building, "A plan for each storey", "storey-plans")
+            .hint("Adds them to the saved views")],
+    },
 ];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
-    let name =
-        words.until(|word| ["eye", "section", "mode"].iter().any(|key| word.is(key))).text("a name")?;
+    let name = words
+        .until(|word| ["eye", "section", "mode", "colour-by"].iter().any(|key| word.is(key)))
+        .text("a name")?;
     let modes: Vec<_> = ViewMode::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
     let camera = words.after("eye", camera)?;
     let cut = words.after("section", |words| {
@@ -46,7 +61,8 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
         Ok(cut)
     })?;
     let mode = words.after("mode", |words| words.choice(&modes))?.unwrap_or_default();
-    Ok(SaveView { name, camera, cut, mode }.into())
+    let colour_by = words.after("colour-by", |words| words.text("the name of a column or a property"))?;
+    Ok(SaveView { name, camera, cut, mode, colour_by }.into())
 }
 
 fn camera(words: &mut Arguments) -> Parsed<Camera> {
@@ -77,7 +93,10 @@ impl Operation for SaveView {
         });
         let (cut, mode) =
             (self.cut.map(cut_text), (self.mode != ViewMode::default()).then(|| self.mode.name()));
-        let settings = optional("eye ", camera) + &optional("section ", cut) + &optional("mode ", mode);
+        let settings = optional("eye ", camera)
+            + &optional("section ", cut)
+            + &optional("mode ", mode)
+            + &optional("colour-by ", self.colour_by.as_deref().map(quote));
         format!("save-view {}{settings}", in_quotes(&self.name))
     }
 
@@ -87,21 +106,70 @@ impl Operation for SaveView {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let scene = target.scene();
-        let mut view = SavedView::new(self.camera.unwrap_or(target.viewpoint.camera), self.mode.name());
-        view.cut = self.cut;
-        scene.walk_nodes(|node| {
-            // What isolation has set aside counts as hidden.
-            let is_hidden = if node.placement.flags.hidden {
-                scene.flags(node.id).hidden
-            } else {
-                !node.placement.visible
-            };
-            if is_hidden {
-                view.hidden.push(node.id);
+        let camera = self.camera.unwrap_or(target.viewpoint.camera);
+        let view = SavedView {
+            cut: self.cut,
+            hidden: hidden_in(scene),
+            colour_by: self.colour_by.clone(),
+            ..SavedView::new(camera, self.mode.name())
+        };
+        Ok(Effect::edit(target.document.plan_views(vec![(&self.name, view)])?)
+            .revealing_annotation(scene.revision()))
+    }
+
+    fn obstacle(&self, target: &Target) -> Option<&'static str> {
+        target.scene().is_isolating().then_some(ISOLATION)
+    }
+}
+
+/// What isolation has set aside counts as hidden.
+fn hidden_in(scene: &Scene) -> Vec<NodeId> {
+    let mut hidden = Vec::new();
+    scene.walk_nodes(|node| {
+        let is_hidden =
+            if node.placement.flags.hidden { scene.flags(node.id).hidden } else { !node.placement.visible };
+        hidden.extend(is_hidden.then_some(node.id));
+        true
+    });
+    hidden
+}
+
+impl Operation for StoreyPlans {
+    fn line(&self) -> String {
+        "storey-plans".into()
+    }
+
+    fn rules(&self) -> Rules {
+        Rules {
+            needs: Needs::Nothing,
+            locks: Locks::Allowed,
+            losses: None,
+            pace: Pace::Slow("Cutting the storeys"),
+        }
+    }
+
+    fn plan(&self, target: &Target) -> Result<Effect> {
+        let (scene, up) = (target.scene(), target.up(None));
+        let storeys = building::storeys(target.document, up);
+        ensure!(!storeys.is_empty(), "The scene has no storeys. An IFC model has them.");
+        let plan = |storey: &building::Storey| {
+            let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, 1.3);
+            SavedView {
+                cut: Some(storey.cut),
+                hidden: hidden_in(scene),
+                ..SavedView::new(camera, ViewMode::default().name())
             }
-            true
-        });
-        Ok(Effect::edit(target.document.plan_view(&self.name, &view)?).revealing_annotation(scene.revision()))
+        };
+        let views: Vec<_> = storeys.iter().map(|storey| (storey.name.as_str(), plan(storey))).collect();
+        let entrance = building::entrance(scene, &storeys);
+        let (camera, cut) = (views[entrance].1.camera, views[entrance].1.cut);
+        Ok(Effect::edit(target.document.plan_views(views)?).revealing_annotation(scene.revision()).then(
+            move |workspace| {
+                workspace.session.viewpoint.camera = camera;
+                workspace.session.viewpoint.cut = cut;
+                workspace.session.needs_framing = false;
+            },
+        ))
     }
 
     fn obstacle(&self, target: &Target) -> Option<&'static str> {
@@ -126,7 +194,7 @@ impl Operation for GoToView {
             _ => None,
         };
         let view = id.and_then(|id| NamedView::at(target.scene(), id));
-        let NamedView { camera, cut, mode, hidden } =
+        let NamedView { camera, cut, mode, hidden, colour_by } =
             view.ok_or_else(|| anyhow!("Select one view or camera."))?;
         let mut effect = Effect::default();
         if let Some(hidden) = hidden {
@@ -140,6 +208,7 @@ impl Operation for GoToView {
             workspace.session.viewpoint.cut = cut;
             workspace.session.needs_framing = false;
             if let Some(mode) = mode {
+                workspace.session.colour_by = colour_by;
                 workspace.report(Outcome::ViewMode(mode));
             }
         }))

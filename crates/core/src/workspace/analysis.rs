@@ -1,5 +1,5 @@
 //! Figures that follow the scene, and may take too long for a frame: the selection's size, area and
-//! volume, the list, and gaps. One job runs at a time, and the next starts from the scene as it is then.
+//! volume, the list, the colouring, and gaps. One job runs at a time, and the next starts from the scene as it is then.
 
 use std::sync::Arc;
 
@@ -7,12 +7,15 @@ use glam::{DMat3, DVec3};
 use rayon::prelude::*;
 
 use super::{Lane, Outcome, Session, Workspace};
+use crate::colouring::Colouring;
+use crate::document::State;
 use crate::geometry::Aabb;
-use crate::list::{Grouping, Subjects, Sum, Table};
+use crate::list::{Hidden, Layout, Subjects, Sum, Table};
 use crate::measure::PlacedMesh;
 use crate::objects::Objects;
 use crate::scene::{NodeId, Revision};
 use crate::step::placing::{along_axes, size_axes};
+use crate::units::System;
 
 /// A selection of up to this many vertices is measured on the spot.
 const QUICK: usize = 5_000;
@@ -23,8 +26,11 @@ pub(super) struct Analysis {
     /// The revisions of the selection and the scene for which figures were last asked for.
     figures_of: (u64, Revision),
     wanted_list: Option<ListRequest>,
-    list: Option<Arc<Table>>,
-    list_of: Option<(ListRequest, Revision)>,
+    /// An error says what is wrong with the request.
+    list: Option<Result<Arc<Table>, String>>,
+    list_of: Option<(ListRequest, Revision, State)>,
+    colouring: Option<Arc<Colouring>>,
+    colouring_of: Option<(String, State, System)>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,8 +45,8 @@ pub struct Figures {
 #[derive(Clone, PartialEq)]
 pub struct ListRequest {
     pub nodes: Arc<Vec<NodeId>>,
-    pub grouping: Grouping,
-    pub counts_hidden: bool,
+    pub layout: Layout,
+    pub hidden: Hidden,
 }
 
 impl Session {
@@ -50,8 +56,13 @@ impl Session {
     }
 
     /// The list that was last worked out.
-    pub fn list(&self) -> Option<&Arc<Table>> {
+    pub fn list(&self) -> Option<&Result<Arc<Table>, String>> {
         self.analysis.list.as_ref()
+    }
+
+    /// The colouring that was last worked out, while the view has one.
+    pub fn colouring(&self) -> Option<&Arc<Colouring>> {
+        self.analysis.colouring.as_ref().filter(|_| self.colour_by.is_some())
     }
 
     pub fn wanted_list(&self) -> Option<&ListRequest> {
@@ -82,6 +93,9 @@ impl Workspace {
         }
         if self.is_free_to_analyse() {
             self.make_list();
+        }
+        if self.is_free_to_analyse() {
+            self.make_colouring();
         }
     }
 
@@ -141,17 +155,32 @@ impl Workspace {
 
     fn make_list(&mut self) {
         let Some(request) = self.session.analysis.wanted_list.clone() else { return };
-        let key = Some((request.clone(), self.session.scene().revision()));
+        let key = Some((request.clone(), self.session.scene().revision(), self.session.document().state()));
         if std::mem::replace(&mut self.session.analysis.list_of, key.clone()) == key {
             return;
         }
-        let subjects = Subjects::of(self.session.document(), &request.nodes, request.counts_hidden);
+        let subjects = Subjects::of(self.session.document(), &request.nodes, request.hidden);
         self.analyse_later(
-            move || Arc::new(Table::of(&[subjects], request.grouping)),
+            move || Table::of(&[subjects], &request.layout).map(Arc::new).map_err(|error| error.to_string()),
             |session, table| {
                 session.analysis.list = session.analysis.wanted_list.is_some().then_some(table);
             },
         );
+    }
+
+    fn make_colouring(&mut self) {
+        let session = &mut self.session;
+        let key =
+            session.colour_by.clone().map(|name| (name, session.document.state(), session.length_system));
+        if std::mem::replace(&mut session.analysis.colouring_of, key.clone()) == key {
+            return;
+        }
+        let Some((name, ..)) = key else { return session.analysis.colouring = None };
+        let (document, up, lengths) = (session.document.clone(), session.viewpoint.up, session.lengths());
+        // If the last object with that property has gone, none has a value.
+        let work =
+            move || Colouring::by(&name, &document, up, lengths).unwrap_or_else(|_| Colouring::empty(name));
+        self.analyse_later(work, |session, colouring| session.analysis.colouring = Some(Arc::new(colouring)));
     }
 }
 

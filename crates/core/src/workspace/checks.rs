@@ -66,7 +66,7 @@ impl Workspace {
     }
 
     pub fn find_clashes(&mut self, request: &ClashRequest) {
-        let work = match request.work(self.session.scene()) {
+        let work = match request.work(self.session.document()) {
             Ok(work) => work,
             Err(error) => return self.refuse(error),
         };

@@ -46,7 +46,7 @@ impl Workspace {
         let Some(query) = self.session.searches.wanted.last().cloned() else { return };
         let document = self.session.document.clone();
         let work = move || Search {
-            found: Arc::new(query.find(document.scene())),
+            found: Arc::new(query.find(&document)),
             revision: document.scene().revision(),
             query,
         };

@@ -29,6 +29,8 @@ pub struct Session {
     pub needs_framing: bool,
     /// The height of the grid. It stays put while objects move.
     pub ground: f64,
+    /// The column of the list by which the view colours objects.
+    pub colour_by: Option<String>,
     /// The window's setting.
     pub length_system: System,
     /// The file that was opened or last saved. Save writes to it only if it is a project.
@@ -82,7 +84,7 @@ impl Default for Session {
 
 impl Session {
     pub(super) fn new(model: Model, file: Option<KnownFile>) -> Self {
-        let (saved_view, up) = (model.viewpoint, model.up_axis());
+        let (saved_view, up, colour_by) = (model.viewpoint, model.up_axis(), model.colour_by.clone());
         let mut originals = Originals::default();
         originals.add_files(&model);
         let document = Document::new(model);
@@ -103,6 +105,7 @@ impl Session {
             ground: ground_height(scene, viewpoint.up),
             saved: Some(document.state()),
             length_system: System::default(),
+            colour_by,
             gesture: None,
             last_step: None,
             readings,
@@ -206,6 +209,7 @@ impl Session {
     /// All that a project file holds. Meshes are shared, so this is quick enough for the UI thread.
     pub(super) fn snapshot(&self) -> Model {
         let mut model = self.with_convention(self.scene().to_model());
+        model.colour_by = self.colour_by.clone();
         model.viewpoint = Some(self.viewpoint).filter(|_| !self.needs_framing);
         model
     }

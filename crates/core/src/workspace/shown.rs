@@ -14,6 +14,7 @@ pub(super) struct Shown {
     revision: Revision,
     triangles: OnceCell<usize>,
     size: OnceCell<DVec3>,
+    has_storeys: OnceCell<bool>,
 }
 
 impl Shown {
@@ -35,6 +36,13 @@ impl Session {
             return scene.totals().triangles;
         }
         *self.shown.triangles.get_or_init(|| Counts::of(scene, objects::visible(scene)).triangles)
+    }
+
+    pub fn has_storeys(&self) -> bool {
+        *self
+            .shown
+            .has_storeys
+            .get_or_init(|| !crate::building::storeys(self.document(), self.viewpoint.up).is_empty())
     }
 
     pub fn shown_size(&self) -> DVec3 {

@@ -189,7 +189,7 @@ fn measurements_and_views_are_in_a_project_and_in_no_export() {
     let (mut document, folder) = (measured(), tempfile::tempdir().unwrap());
     let mut view = SavedView::new(Camera::default(), "clay");
     view.hidden.push(find(document.scene(), "Far"));
-    document.execute(document.plan_view("Plan", &view)).unwrap();
+    document.execute(document.plan_views(vec![("Plan", view.clone())])).unwrap();
     let (model, progress) = (document.scene().to_model(), Progress::default());
     for ending in ["pluck", "glb", "obj", "3mf"] {
         let path = folder.path().join("a").with_extension(ending);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::{Button, RichText, Ui};
 use glam::DVec3;
+use pluck_core::building;
 use pluck_core::camera::{CutShape, UpAxis};
 use pluck_core::model::ProblemKind;
 use pluck_core::query::{Found, Query};
@@ -67,8 +68,13 @@ impl<'a> ActionContext<'a> {
             Export | Reload | SavePicture | CopyPicture | FrameAll | Section | Search | CopyPoint => {
                 !scene.is_empty()
             }
-            SaveView | SectionBox | Tool(super::Tool::SectionAtFace) => !scene.is_empty(),
-            Crop | FillSection | LookAtSection | ExportSection => self.session.viewpoint.cut.is_some(),
+            SaveView
+            | SectionBox
+            | ExportSection
+            | ColourBy
+            | Rooms
+            | Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
+            Crop | FillSection | LookAtSection => self.session.viewpoint.cut.is_some(),
             Tool(tool) if tool.is_one_shot() => has_selection,
             Nudge(_) | Turn(_) | LinearArray => has_selection,
             LocateTextures => {
@@ -85,7 +91,10 @@ impl<'a> ActionContext<'a> {
     pub fn is_on(&self, verb: Verb) -> Option<bool> {
         let viewpoint = &self.session.viewpoint;
         Some(match verb {
+            Verb::Tool(Tool::Walk) => matches!(self.tool, Tool::Walk | Tool::Walking),
             Verb::Tool(tool) => self.tool == tool,
+            Verb::Rooms => building::shows_rooms(self.session.scene()),
+            Verb::ColourBy => self.session.colour_by.is_some(),
             Verb::Level(level) => self.settings.level == level,
             Verb::Panel(name) => self.settings.shows(name),
             Verb::Method(method) => self.settings.method == method,
@@ -156,6 +165,7 @@ impl<'a> ActionContext<'a> {
             camera: Some(viewpoint.camera),
             cut: viewpoint.cut,
             mode: self.settings.mode,
+            colour_by: self.session.colour_by.clone(),
         }
     }
 

@@ -61,6 +61,8 @@ pub enum Action {
     },
     /// Goes back from a tool that takes a few clicks to the one before.
     LeaveTool,
+    /// Ends the section, and walks from where this camera is.
+    StartWalking(Camera),
     SetCamera(Camera),
     SetCut(Cut),
     SetSnapping(Snapping),
@@ -133,6 +135,8 @@ pub enum Tool {
     Rotate,
     Scale,
     Measure,
+    /// Clicks select, and a drag looks round.
+    Walking,
     /// These take a click or a few, and then give way to the tool before.
     MatchPoints,
     LayFlat,
@@ -140,12 +144,14 @@ pub enum Tool {
     SectionAtFace,
     ArraySpacing,
     ArrayCentre,
+    /// Takes the point at which a walk starts.
+    Walk,
 }
 
 impl Tool {
     /// Whether a click marks a point, and selects nothing.
     pub fn takes_points(self) -> bool {
-        !(self.only_selects() || self.has_handles())
+        !(self.only_selects() || self.has_handles() || self == Self::Walking)
     }
 
     pub fn only_selects(self) -> bool {
@@ -234,6 +240,8 @@ pub enum Verb {
     LookAtSection,
     ExportSection,
     SaveView,
+    ColourBy,
+    Rooms,
     Mode(ViewMode),
     LoadEnvironment,
     StudioLight,

@@ -121,13 +121,13 @@ fn check_file(
     let (document, file) = (Document::new(model), path.to_string_lossy());
     let scene = document.scene();
     let has_found = if arguments.clash {
-        let work = request.work(scene).with_context(|| file.to_string())?;
+        let work = request.work(&document).with_context(|| file.to_string())?;
         let report = terminal::with_progress("Looking for clashes", work);
         print_clashes(arguments, &file, scene, &report)?;
         !report.clashes.list.is_empty() || report.clashes.is_capped
     } else {
         let nodes = match &request.sides[0] {
-            Some(query) => in_hierarchy_order(scene, &scene.subtrees(&query.find(scene).nodes)),
+            Some(query) => in_hierarchy_order(scene, &scene.subtrees(&query.find(&document).nodes)),
             None => scene.nodes(),
         };
         let check =

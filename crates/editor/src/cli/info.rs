@@ -4,12 +4,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueHint;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pluck_core::component::{Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
 use pluck_core::format::{self, printable};
 use pluck_core::geometry::Aabb;
-use pluck_core::list::{Grouping, Subjects, Table};
+use pluck_core::list::{Choice, Hidden, Layout, Subjects, Table};
 use pluck_core::measurement::{Reading, Readings};
 use pluck_core::model::{Model, Node};
 use pluck_core::query::Query;
@@ -23,6 +22,7 @@ use serde::Serialize;
 
 use super::reading::{parse_query, read_model};
 use super::terminal;
+use crate::failure::WrongUsage;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,18 +47,13 @@ pub struct Arguments {
     /// Print a table of the objects of all files, with their sizes, areas, volumes and properties
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// With --csv, a row of totals for each material or class in place of a row for each object
-    #[arg(long, value_name = "BY", requires = "csv", value_parser = groupings())]
-    totals: Option<Grouping>,
-}
-
-fn groupings() -> impl TypedValueParser<Value = Grouping> {
-    let names = [
-        PossibleValue::new("material").help("A row for each material"),
-        PossibleValue::new("class").help("A row for each value of the property \"class\""),
-    ];
-    PossibleValuesParser::new(names)
-        .map(|name| if name == "class" { Grouping::Class } else { Grouping::Material })
+    /// With --csv, these columns and properties, or `all` [default: those that suit the objects]
+    #[arg(long, value_name = "NAME,...", requires = "csv", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// With --csv, a row of totals for each material, class, storey, or value of any column or property.
+    /// Several give subtotals, and with --list the objects keep their rows
+    #[arg(long, value_name = "NAME,...", requires = "csv", value_delimiter = ',')]
+    totals: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -112,7 +107,7 @@ fn is_zero(count: &usize) -> bool {
 
 pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     let query = parse_query("--where", arguments.query.as_deref())?;
-    let (mut failed, mut listed) = (false, Vec::new());
+    let (mut failed, mut listed, mut up) = (false, Vec::new(), None);
     for (index, path) in arguments.files.iter().enumerate() {
         let model = match read_model(path, reader) {
             Ok(model) => model,
@@ -125,6 +120,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
         failed |= arguments.strict && !model.problems.is_empty();
         if arguments.csv {
             terminal::warn_of_problems(&model);
+            up.get_or_insert(model.up_axis());
             listed.push(subjects(path, model, query.as_ref(), arguments.hidden));
             continue;
         }
@@ -143,8 +139,24 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
             std::mem::forget(model);
         }
     }
-    if !listed.is_empty() {
-        let table = Table::of(&listed, arguments.totals.unwrap_or_default());
+    if let Some(up) = up {
+        let columns = match &arguments.columns[..] {
+            [] => Choice::Usual,
+            [only] if only == "all" => Choice::All,
+            names => Choice::Named(names.to_vec()),
+        };
+        let layout = Layout {
+            columns,
+            totals: arguments.totals.clone(),
+            lists_objects: arguments.list,
+            is_brief: false,
+            up,
+        };
+        let table = Table::of(&listed, &layout).map_err(|error| WrongUsage(error.to_string()))?;
+        if table.properties_left_out > 0 {
+            let count = grouped(table.properties_left_out);
+            terminal::remark(format_args!("note: {count} further properties have no column; see --columns"));
+        }
         terminal::print(&String::from_utf8(table.to_csv(0..table.rows.len())?)?)?;
     }
     Ok(ExitCode::from(u8::from(failed)))
@@ -154,9 +166,9 @@ fn subjects(path: &Path, model: Model, query: Option<&Query>, counts_hidden: boo
     let document = Document::new(model);
     let scene = document.scene();
     let all = || scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect();
-    let nodes = query.map_or_else(all, |query| query.find(scene).nodes);
-    let subjects =
-        Subjects::of(&document, &nodes, counts_hidden || query.is_some_and(Query::asks_for_hidden));
+    let nodes = query.map_or_else(all, |query| query.find(&document).nodes);
+    let hidden = if counts_hidden { Hidden::All } else { query.map_or(Hidden::None, Hidden::found_by) };
+    let subjects = Subjects::of(&document, &nodes, hidden);
     if subjects.hidden_left_out > 0 {
         let count = counted(subjects.hidden_left_out, "hidden object");
         terminal::remark(format_args!("note: {}: {count} left out; see --hidden", path.display()));
@@ -208,7 +220,7 @@ fn found_items<'a>(model: &'a Model, query: &Query) -> Vec<Item<'a>> {
         }
     }
     let document = Document::new(model.clone());
-    let found: IdSet = query.find(document.scene()).nodes.into_iter().collect();
+    let found: IdSet = query.find(&document).nodes.into_iter().collect();
     let (mut items, hidden) = (Vec::new(), model.inherited_hidden());
     for (index, (id, node)) in document.scene().nodes().into_iter().zip(&model.nodes).enumerate() {
         if found.contains(id) {

@@ -11,7 +11,6 @@ use pluck_core::drawing;
 use pluck_core::measurement::Readings;
 use pluck_core::pick::{Method, Picker};
 use pluck_core::steps::Variant;
-use pluck_core::units::{Lengths, System};
 use pluck_core::views::{self, NamedView};
 use pluck_core::workspace::{Reader, ground_height, has_ending, save_png};
 use pluck_render::{Frame, Overlay, Photograph, Renderer};
@@ -54,7 +53,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     /// Draw every named view and camera, each to the output's name with its own added
-    #[arg(long, conflicts_with_all = ["view", "eye", "target", "up", "fov", "ortho"], help_heading = "Camera")]
+    #[arg(long, conflicts_with_all = ["view", "storey", "eye", "target", "up", "fov", "ortho"], help_heading = "Camera")]
     all_views: bool,
     /// Leave out a project's measurements
     #[arg(long)]
@@ -111,8 +110,14 @@ fn write_all_views(
     for ((id, view), path) in views.into_iter().zip(paths) {
         arguments.shot.scene.hide(shot.workspace, Some(id))?;
         let scene = shot.workspace.session.scene();
-        (shot.view, shot.mode) =
-            (arguments.shot.view(scene, view.camera.clear_of(scene.bounds()), Some(&view)), view.mode);
+        (shot.view, shot.mode) = (
+            arguments.shot.view(
+                scene,
+                view.camera.clear_of(scene.bounds()),
+                arguments.shot.scene.cut(None, Some(&view)),
+            ),
+            view.mode,
+        );
         write(arguments, shot, frame.clone(), renderer, &path)?;
         terminal::print(&format!("{}\n", path.display()))?;
     }
@@ -120,7 +125,7 @@ fn write_all_views(
 }
 
 /// `house.png` and `Ground floor` give `house-Ground-floor.png`. Some systems ignore letter case.
-fn path_for_view(output: &Path, view: &str, taken: &mut FxHashSet<String>) -> PathBuf {
+pub(super) fn path_for_view(output: &Path, view: &str, taken: &mut FxHashSet<String>) -> PathBuf {
     let words = view.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let plain: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
     let (mut name, mut number) = (plain.clone(), 1);
@@ -129,7 +134,8 @@ fn path_for_view(output: &Path, view: &str, taken: &mut FxHashSet<String>) -> Pa
         name = format!("{plain}-{number}");
     }
     let mut file_name = output.file_stem().unwrap_or_default().to_owned();
-    file_name.push(format!("-{name}.png"));
+    file_name.push(format!("-{name}."));
+    file_name.push(output.extension().unwrap_or_default());
     output.with_file_name(file_name)
 }
 
@@ -142,16 +148,16 @@ fn write(
 ) -> anyhow::Result<()> {
     arguments.force.check_picture(path, &shot.originals)?;
     frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
-    let background = frame.background;
+    let (background, colouring) = (frame.background, super::scene::colouring(&shot.workspace.session));
+    frame.colors = colouring.as_ref().map(|colouring| colouring.colours.clone());
     let mut picture = draw(arguments, shot, frame, renderer)?;
     for problem in renderer.take_problems() {
         terminal::remark(format_args!("warning: {problem}"));
     }
-    if !arguments.no_measurements {
-        let lengths = Lengths::new(shot.workspace.session.document().metres_per_unit(), System::Scene);
-        Stamp::new(&Readings::of(shot.workspace.session.scene()), &shot.view, lengths, background)
-            .apply(&mut picture);
-    }
+    let session = &shot.workspace.session;
+    let readings =
+        if arguments.no_measurements { Readings::default() } else { Readings::of(session.scene()) };
+    Stamp::new(session, &readings, colouring.as_ref(), &shot.view, background).apply(&mut picture);
     save_png(&picture, path)
 }
 

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use clap::ValueHint;
+use pluck_core::building::{self, Storey};
 use pluck_core::camera::{Cut, UpAxis};
-use pluck_core::format::Originals;
+use pluck_core::colouring::Colouring;
+use pluck_core::format::{Originals, printable};
+use pluck_core::query::fold;
 use pluck_core::scene::{NodeId, Scene};
 use pluck_core::step::parse_cut;
-use pluck_core::steps::{GoToView, Visibility};
+use pluck_core::steps::{ColourBy, GoToView, Visibility};
 use pluck_core::views::{self, NamedView};
-use pluck_core::workspace::{Reader, Workspace};
+use pluck_core::workspace::{Reader, Session, Workspace};
 
 use super::reading::read_model;
 use super::terminal;
@@ -22,10 +25,19 @@ pub struct SceneArguments {
     pub file: PathBuf,
     /// Use a project's named view or a file's camera; 'saved' is how the project was left
     #[arg(long, value_name = "NAME", help_heading = "What is shown")]
-    view: Option<String>,
+    pub view: Option<String>,
     /// Keep one side of a plane ('y<2.5', 'x>0' or plane:X,Y,Z,NX,NY,NZ), or a box (box:X0,Y0,Z0,X1,Y1,Z1)
     #[arg(long, value_name = "CUT", value_parser = parse_cut, help_heading = "What is shown")]
     section: Option<Cut>,
+    /// Cut a building 1.2 m above the floor of the storey with this name
+    #[arg(long, value_name = "NAME", conflicts_with = "section", help_heading = "What is shown")]
+    pub storey: Option<String>,
+    /// Colour objects by a property or a column of `info --csv`, such as class, storey or volume
+    #[arg(long, alias = "color-by", value_name = "NAME", help_heading = "What is shown")]
+    colour_by: Option<String>,
+    /// Show a building's rooms
+    #[arg(long, help_heading = "What is shown")]
+    rooms: bool,
     /// Leave closed objects hollow where they are cut
     #[arg(long, help_heading = "What is shown")]
     no_fill: bool,
@@ -40,6 +52,8 @@ pub struct LoadedScene {
     pub up: UpAxis,
     /// The one that `--view` names.
     pub view: Option<NamedView>,
+    /// The one that `--storey` names.
+    pub storey: Option<Storey>,
     pub originals: Originals,
 }
 
@@ -52,9 +66,16 @@ impl SceneArguments {
         let (scene, file) = (workspace.session.scene(), self.file.display());
         let (node, view) = match (self.view.as_deref(), left_as) {
             (None, _) => (None, None),
-            (Some("saved"), Some(left)) => {
-                (None, Some(NamedView { camera: left.camera, cut: left.cut, mode: None, hidden: None }))
-            }
+            (Some("saved"), Some(left)) => (
+                None,
+                Some(NamedView {
+                    camera: left.camera,
+                    cut: left.cut,
+                    mode: None,
+                    hidden: None,
+                    colour_by: workspace.session.colour_by.clone(),
+                }),
+            ),
             (Some("saved"), None) if views::named(scene, "saved").is_err() => {
                 bail!("{file}: it has no saved view; a project that the editor has saved has one")
             }
@@ -63,8 +84,10 @@ impl SceneArguments {
                 (Some(node), NamedView::at(scene, node))
             }
         };
+        workspace.session.colour_by = view.as_ref().and_then(|view| view.colour_by.clone());
         self.hide(workspace, node)?;
-        Ok(LoadedScene { workspace, up, view, originals })
+        let storey = self.storey.as_deref().map(|name| storey_named(workspace, name)).transpose();
+        Ok(LoadedScene { storey: storey.with_context(|| file.to_string())?, workspace, up, view, originals })
     }
 
     /// Starts from the file as it was read, and hides what the flags name and what `view` hides.
@@ -76,14 +99,39 @@ impl SceneArguments {
         if !self.hide.is_empty() {
             workspace.run_on(&named(workspace.session.scene(), &self.hide)?, Visibility::Hide);
         }
+        if self.rooms {
+            workspace.run(Visibility::Rooms(true));
+        }
+        if self.colour_by.is_some() {
+            workspace.run(ColourBy(self.colour_by.clone()));
+        }
         workspace.wait().map(drop)
     }
 
-    pub fn cut(&self, view: Option<&NamedView>) -> Option<Cut> {
-        let mut cut = self.section.or(view.and_then(|view| view.cut))?;
+    /// The one that the flags ask for, or else a storey's or a view's.
+    pub fn cut(&self, storey: Option<&Storey>, view: Option<&NamedView>) -> Option<Cut> {
+        let mut cut = self.section.or(storey.map(|storey| storey.cut)).or(view.and_then(|view| view.cut))?;
         cut.is_filled &= !self.no_fill;
         Some(cut)
     }
+}
+
+/// The colouring that the flags or the view have asked for.
+pub fn colouring(session: &Session) -> Option<Colouring> {
+    let name = session.colour_by.clone()?;
+    let colouring = Colouring::by(&name, session.document(), session.viewpoint.up, session.lengths());
+    Some(colouring.unwrap_or_else(|_| Colouring::empty(name)))
+}
+
+fn storey_named(workspace: &Workspace, name: &str) -> anyhow::Result<Storey> {
+    let mut storeys = building::storeys(workspace.session.document(), workspace.session.viewpoint.up);
+    let names: Vec<_> = storeys.iter().map(|storey| format!("\"{}\"", printable(&storey.name))).collect();
+    let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+    let found = storeys.iter().position(|storey| fold(&storey.name) == fold(name));
+    Ok(storeys.swap_remove(
+        found
+            .with_context(|| format!("no storey is named \"{}\"; the scene has {known}", printable(name)))?,
+    ))
 }
 
 /// The nodes with one of these names, or whose path ends so, as in `Table/Leg`.

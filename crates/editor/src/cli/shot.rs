@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use anyhow::{anyhow, ensure};
 use glam::{DVec3, IVec2, UVec2};
-use pluck_core::camera::{Camera, Projection, UpAxis, View};
+use pluck_core::building;
+use pluck_core::camera::{Camera, Cut, Projection, UpAxis, View};
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
 use pluck_core::scene::Scene;
-use pluck_core::views::NamedView;
 use pluck_core::workspace::{Reader, Workspace};
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
@@ -53,7 +53,8 @@ pub struct Shot {
 
 impl ShotArguments {
     pub fn load(&self, reader: &Reader) -> anyhow::Result<Shot> {
-        let LoadedScene { workspace, up: guessed_up, view: chosen, originals } = self.scene.load(reader)?;
+        let LoadedScene { workspace, up: guessed_up, view: chosen, storey, originals } =
+            self.scene.load(reader)?;
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
@@ -61,16 +62,20 @@ impl ShotArguments {
         };
         let camera = match &chosen {
             Some(chosen) => chosen.camera.clear_of(workspace.session.scene().bounds()),
+            None if let (Some(storey), None, None, None) = (&storey, self.eye, self.target, self.ortho) => {
+                let aspect = f64::from(self.size.x) / f64::from(self.size.y);
+                building::camera_facing(workspace.session.scene(), &storey.cut, -up.unit(), up, aspect)
+            }
             None => self.camera(workspace.session.scene().bounds(), up)?,
         };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
-        let view = self.view(workspace.session.scene(), camera, chosen.as_ref());
+        let view =
+            self.view(workspace.session.scene(), camera, self.scene.cut(storey.as_ref(), chosen.as_ref()));
         Ok(Shot { view, workspace, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
     }
 
-    pub fn view(&self, scene: &Scene, camera: Camera, chosen: Option<&NamedView>) -> View {
-        let cut = self.scene.cut(chosen);
+    pub fn view(&self, scene: &Scene, camera: Camera, cut: Option<Cut>) -> View {
         // Once, and not by each of the threads that pick.
         cut.inspect(|cut| _ = scene.slices(cut));
         View::new(camera, self.size, scene.bounds()).with_cut(cut)

@@ -1,83 +1,164 @@
-//! The format and the scale of a drawing of the section.
+//! What a drawing shows, and its format, scale and paper.
 
-use anyhow::Context;
+use std::sync::Arc;
+
 use egui::{RichText, Ui};
-use pluck_core::drawing::{Drawing, ENDINGS, Subject, parse_scale, scale_text};
+use pluck_core::building;
+use pluck_core::drawing::{self, Drawing, Paper, Sheet, SheetOptions, Subject, parse_scale};
+use pluck_core::measurement::Readings;
+use pluck_core::text::sentence;
 use pluck_core::units::{Lengths, Unit};
-use pluck_core::workspace::{FileRequest, Session};
+use pluck_core::workspace::{Contents, FileRequest, Session};
 
 use super::conversion::choose_unit;
 use super::modal::confirm_if;
 use crate::action::Action;
+use crate::lettering::lettering;
 use crate::theme;
 
 pub struct DrawingDialog {
-    drawing: Drawing,
     ending: &'static str,
+    is_of_all_storeys: bool,
+    title: String,
+    /// Empty for the largest that fits.
     scale: String,
+    paper: Option<Paper>,
+    shows_beyond: bool,
     /// Only for a scene that states none.
     unit: Option<Unit>,
 }
 
 impl DrawingDialog {
-    pub fn new(session: &Session) -> anyhow::Result<Self> {
-        let unit = session.convention().is_none().then(|| session.nameable_convention().unit);
-        let drawing = drawing_of(session, unit)?;
-        Ok(Self { scale: scale_text(drawing.scale), drawing, ending: ENDINGS[0], unit })
+    pub fn new(session: &Session) -> Self {
+        let storeys = building::storeys(session.document(), session.viewpoint.up);
+        let storey = storeys.into_iter().find(|storey| Some(storey.cut) == session.viewpoint.cut);
+        Self {
+            ending: if session.has_storeys() { "pdf" } else { "svg" },
+            is_of_all_storeys: false,
+            title: storey.map(|storey| storey.name).unwrap_or_default(),
+            scale: String::new(),
+            paper: None,
+            shows_beyond: true,
+            unit: session.convention().is_none().then(|| session.nameable_convention().unit),
+        }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
-        let unit_before = self.unit;
-        egui::Grid::new("drawing").min_col_width(96.0).spacing([16.0, 8.0]).show(ui, |ui| {
-            ui.label("Format");
-            ui.horizontal(|ui| {
-                ENDINGS.map(|ending| ui.radio_value(&mut self.ending, ending, ending.to_uppercase()))
-            });
-            ui.end_row();
-            if let Some(unit) = &mut self.unit {
-                choose_unit(ui, "The scene is in", unit);
+        egui::Grid::new("drawing")
+            .min_col_width(96.0)
+            .spacing([16.0, 8.0])
+            .show(ui, |ui| self.fields(ui, session));
+        let scale = Some(self.scale.trim()).filter(|scale| !scale.is_empty()).map(parse_scale).transpose();
+        let note = match (&scale, self.ending) {
+            (Err(_), _) => RichText::new("Type a scale such as 1:100.").color(theme::ERROR),
+            _ if self.is_of_all_storeys => RichText::new("Each storey gets a page of the PDF.").weak(),
+            (_, "dxf") => RichText::new("A DXF is at full size. The scale sets the size of its text.").weak(),
+            _ if session.viewpoint.cut.is_none() => {
+                RichText::new("With no section on, it is the elevation that faces you most.").weak()
             }
-            let label = ui.label("Scale");
-            ui.horizontal(|ui| {
-                ui.add(egui::TextEdit::singleline(&mut self.scale).desired_width(64.0)).labelled_by(label.id);
-                for scale in ["1:50", "1:100", "1:200"] {
-                    if ui.button(scale).clicked() {
-                        self.scale = scale.into();
-                    }
-                }
-            });
-            ui.end_row();
-        });
-        if let Some(Ok(drawing)) = (self.unit != unit_before).then(|| drawing_of(session, self.unit)) {
-            (self.scale, self.drawing) = (scale_text(drawing.scale), drawing);
-        }
-        let scale = parse_scale(&self.scale);
-        self.drawing.scale = *scale.as_ref().unwrap_or(&self.drawing.scale);
-        let size = self.drawing.size_on_paper();
-        match (&scale, self.ending) {
-            (Err(_), _) => ui.label(RichText::new("Type a scale such as 1:100.").color(theme::ERROR)),
-            (_, "dxf") => ui.weak("A DXF is at full size. The scale sets the size of its text."),
-            _ => ui.weak(format!("On paper it is {:.0} × {:.0} mm.", size.x, size.y)),
+            _ => RichText::new("It is seen from the side that is cut away.").weak(),
         };
+        ui.label(note);
         if confirm_if(ui, scale.is_ok(), "Export…") {
-            let (drawing, ending) = (self.drawing.clone(), self.ending);
             actions.push(Action::File(FileRequest::ChooseFor(
-                ending,
-                Box::new(move || drawing.to_bytes(ending)),
+                self.ending,
+                self.contents(session, scale.ok().flatten()),
             )));
         }
     }
-}
 
-fn drawing_of(session: &Session, unit: Option<Unit>) -> anyhow::Result<Drawing> {
-    let metres_per_unit = session.document().metres_per_unit().or(unit.map(Unit::metres)).unwrap_or(1.0);
-    Drawing::of(Subject {
-        scene: session.scene(),
-        readings: session.readings(),
-        cut: session.viewpoint.cut.context("no section is on")?,
-        up: session.viewpoint.up,
-        facing: -session.viewpoint.camera.axes()[2],
-        lengths: Lengths::new(Some(metres_per_unit), session.length_system),
-        metres_per_unit,
-    })
+    fn fields(&mut self, ui: &mut Ui, session: &Session) {
+        if session.has_storeys() {
+            ui.label("Draw");
+            ui.horizontal(|ui| {
+                ui.radio_value(&mut self.is_of_all_storeys, false, "This view");
+                ui.radio_value(&mut self.is_of_all_storeys, true, "A plan of each storey");
+            });
+            ui.end_row();
+        }
+        if self.is_of_all_storeys {
+            self.ending = "pdf";
+        } else {
+            ui.label("Format");
+            ui.horizontal(|ui| {
+                ["pdf", "svg", "dxf"]
+                    .map(|ending| ui.radio_value(&mut self.ending, ending, ending.to_uppercase()))
+            });
+            ui.end_row();
+            let label = ui.label("Title");
+            ui.add(egui::TextEdit::singleline(&mut self.title).hint_text("What is drawn"))
+                .labelled_by(label.id);
+            ui.end_row();
+        }
+        if let Some(unit) = &mut self.unit {
+            choose_unit(ui, "The scene is in", unit);
+        }
+        let label = ui.label("Scale");
+        ui.horizontal(|ui| {
+            ui.add(egui::TextEdit::singleline(&mut self.scale).hint_text("To fit").desired_width(64.0))
+                .labelled_by(label.id);
+            for scale in ["1:50", "1:100", "1:200"] {
+                if ui.button(scale).clicked() {
+                    self.scale = scale.into();
+                }
+            }
+        });
+        ui.end_row();
+        ui.label("Paper");
+        const ANY: &str = "A3, or larger if needed";
+        egui::ComboBox::from_id_salt("paper")
+            .selected_text(self.paper.map_or(ANY, |paper| paper.name))
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut self.paper, None, ANY);
+                for paper in Paper::ALL {
+                    ui.selectable_value(&mut self.paper, Some(paper), paper.name);
+                }
+            });
+        ui.end_row();
+        if session.viewpoint.cut.is_some() || self.is_of_all_storeys {
+            ui.label("");
+            ui.checkbox(&mut self.shows_beyond, "What is seen beyond the cut");
+            ui.end_row();
+        }
+    }
+
+    /// The drawing is worked out by the job that writes it.
+    fn contents(&self, session: &Session, scale: Option<f64>) -> Contents {
+        let (document, viewpoint, colouring) =
+            (session.document().clone(), session.viewpoint, session.colouring().map(Arc::clone));
+        let metres_per_unit = document.metres_per_unit().or(self.unit.map(Unit::metres)).unwrap_or(1.0);
+        let lengths = Lengths::new(Some(metres_per_unit), session.length_system);
+        let project = building::project_name(session.scene()).unwrap_or(session.name());
+        let options = SheetOptions { scale, paper: self.paper, project, has_class_layers: true };
+        let &Self { ending, is_of_all_storeys, shows_beyond, .. } = self;
+        let title = self.title.trim().to_owned();
+        Box::new(move || {
+            let (scene, up) = (document.scene(), viewpoint.up);
+            let turn = building::turn(scene, up);
+            let forward = turn.transpose() * viewpoint.camera.axes()[2];
+            let axis = forward.abs().max_position();
+            let subject = Subject {
+                scene,
+                readings: &Readings::of(scene),
+                cut: viewpoint.cut,
+                up,
+                forward: turn.col(axis) * forward[axis].signum(),
+                lengths,
+                metres_per_unit,
+                colouring: colouring.as_deref(),
+                shows_beyond: shows_beyond || (viewpoint.cut.is_none() && !is_of_all_storeys),
+                keeps_world_axes: false,
+            };
+            let mut drawings = if is_of_all_storeys {
+                Drawing::of_storeys(subject, &building::storeys(&document, up))
+            } else {
+                Drawing::of(subject).map(|drawing| vec![drawing])
+            }
+            .map_err(|error| anyhow::anyhow!(sentence(&error.to_string())))?;
+            if !title.is_empty() && !is_of_all_storeys {
+                drawings[0].title = title;
+            }
+            drawing::to_bytes(&Sheet::of_all(&drawings, &options)?, ending, &lettering())
+        })
+    }
 }

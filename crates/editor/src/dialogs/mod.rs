@@ -2,6 +2,7 @@
 
 mod archive;
 mod chooser;
+mod colour_by;
 mod conversion;
 mod drawing;
 mod dropped_image;
@@ -27,8 +28,9 @@ pub use system::{SystemDialogs, system_dialogs};
 
 use std::collections::VecDeque;
 
+pub use colour_by::ColourByDialog;
 use conversion::Conversion;
-use drawing::DrawingDialog;
+pub use drawing::DrawingDialog;
 use egui::Ui;
 use export::Export;
 use modal::{close_button, confirm, list_losses, modal};
@@ -57,6 +59,7 @@ pub enum Dialog {
     },
     Conversion(Conversion),
     Drawing(DrawingDialog),
+    ColourBy(ColourByDialog),
     SaveView(SaveViewDialog),
     Shortcuts,
     /// With the name of the graphics adapter.
@@ -64,13 +67,6 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn drawing(session: &Session) -> Self {
-        DrawingDialog::new(session).map_or_else(
-            |cause| Self::failure("There is nothing to draw", pluck_core::text::sentence(&cause.to_string())),
-            Self::Drawing,
-        )
-    }
-
     pub fn failure(title: &str, cause: impl std::fmt::Display) -> Self {
         Self::Report(Report {
             title: title.into(),
@@ -134,8 +130,11 @@ impl Dialogs {
             Some(Dialog::Archive(archive)) => {
                 modal(context, "Choose models", 460.0, |ui| archive.show(ui, actions))
             }
+            Some(Dialog::ColourBy(colour_by)) => {
+                modal(context, "Colour by", 380.0, |ui| colour_by.show(ui, state.session, actions))
+            }
             Some(Dialog::Drawing(drawing)) => {
-                modal(context, "Export section", 400.0, |ui| drawing.show(ui, state.session, actions))
+                modal(context, "Export drawing", 420.0, |ui| drawing.show(ui, state.session, actions))
             }
             Some(Dialog::SaveView(view)) => {
                 modal(context, "Save this view", 360.0, |ui| view.show(ui, state, actions))

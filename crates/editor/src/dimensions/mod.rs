@@ -1,15 +1,19 @@
-//! Paints measurements over the viewport, and onto pictures.
+//! Paints measurements over the viewport, and those and the legend onto pictures.
 
+mod legend;
 mod raster;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use glam::DVec3;
 use pluck_core::camera::View;
+use pluck_core::colouring::Colouring;
 use pluck_core::measurement::{Figure, Readings};
-use pluck_core::units::Lengths;
+use pluck_core::workspace::Session;
 use pluck_render::Background;
 
 use crate::theme;
+use legend::Legend;
+pub use legend::swatch_colour;
 
 /// Half the length of a tick, in points.
 const TICK: f32 = 5.0;
@@ -85,17 +89,28 @@ impl Canvas<'_> {
     }
 }
 
-/// The measurements that show in a view, ready to be put on its picture.
+/// The measurements and the legend that show in a view, ready to be put on its picture.
 pub struct Stamp {
     figures: Vec<Figure>,
+    legend: Option<Legend>,
     view: View,
     ink: Ink,
 }
 
 impl Stamp {
-    pub fn new(readings: &Readings, view: &View, lengths: Lengths, background: Background) -> Self {
+    pub fn new(
+        session: &Session,
+        readings: &Readings,
+        colouring: Option<&Colouring>,
+        view: &View,
+        background: Background,
+    ) -> Self {
         Self {
-            figures: readings.shown(view.cut()).map(|(_, reading)| reading.figure(lengths)).collect(),
+            figures: readings
+                .seen(session.scene(), view)
+                .map(|(_, reading)| reading.figure(session.lengths()))
+                .collect(),
+            legend: colouring.map(|colouring| Legend::of(colouring, session.scene(), view)),
             view: *view,
             ink: if background.is_dark() { Ink::ON_DARK } else { Ink::ON_PAPER },
         }
@@ -104,7 +119,7 @@ impl Stamp {
     /// Text and lines keep the share of the picture that they would have of a window.
     pub fn apply(&self, picture: &mut image::RgbaImage) {
         const WINDOW_HEIGHT: f32 = 720.0;
-        if self.figures.is_empty() {
+        if self.figures.is_empty() && self.legend.is_none() {
             return;
         }
         let scale =
@@ -112,6 +127,9 @@ impl Stamp {
         raster::paint_on(picture, scale, |painter, rect| {
             let canvas = Canvas { painter, view: &self.view, rect };
             self.figures.iter().for_each(|figure| _ = canvas.paint(figure, self.ink));
+            if let Some(legend) = &self.legend {
+                legend.paint(painter, rect, self.ink);
+            }
         });
     }
 }

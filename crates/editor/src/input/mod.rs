@@ -98,7 +98,8 @@ impl Input {
     }
 
     /// Cancels what Escape or a lost release ends, and returns the shortcuts that were pressed.
-    pub fn begin_frame(&mut self, has_dialog: bool, actions: &mut Vec<Action>) -> Vec<Verb> {
+    /// The keys in `taken` belong to a tool, and are shortcuts only with Ctrl.
+    pub fn begin_frame(&mut self, has_dialog: bool, taken: &[Key], actions: &mut Vec<Action>) -> Vec<Verb> {
         self.context.plugin::<EventQueue>().lock().has_dialog = has_dialog;
         let lost_release = self.context.plugin::<EventQueue>().lock().take_lost_release();
         let escapes = self.context.input(|input| input.key_pressed(Key::Escape));
@@ -113,7 +114,9 @@ impl Input {
         }
         match self.owner {
             _ if has_dialog => Vec::new(),
-            Owner::Nobody => take_shortcuts(&self.context, |_| true),
+            Owner::Nobody => {
+                take_shortcuts(&self.context, |keys| keys.modifiers.command || !taken.contains(&keys.key))
+            }
             Owner::Typing(_) | Owner::Menu => take_shortcuts(&self.context, |keys| keys.works_while_typing()),
             _ => Vec::new(),
         }

@@ -2,6 +2,7 @@
 
 #[path = "../../../core/tests/support/blocks.rs"]
 pub mod blocks;
+mod buildings;
 mod desktop;
 mod driver;
 mod editing;

@@ -21,7 +21,7 @@ fn a_section_along_a_clicked_face_is_filled_picked_and_exported() {
     driver.click_on(NONE, "Middle");
     assert_eq!(driver.selected(), "Middle");
 
-    driver.menu(&["Export section button", "1:50", "Export…"]);
+    driver.menu(&["Export drawing button", "1:50", "Export…"]);
     driver.enter_path("cut.svg");
     let svg = std::fs::read_to_string(driver.path("cut.svg")).unwrap();
     assert!(svg.contains("<title>Middle</title>") && svg.contains(">1:50<") && !svg.contains("Left"));

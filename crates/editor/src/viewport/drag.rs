@@ -129,6 +129,9 @@ fn offset_after(reading: &Reading, path: [Pos2; 2], Snapper { screen, view, .. }
     if offset.length() < 8.0 * view.pixel_size_at(depth) * view.scale_factor() {
         return DVec3::ZERO;
     }
+    if let Some(plane) = reading.plane {
+        return offset.reject_from(plane.normal);
+    }
     let axis = DVec3::AXES[offset.abs().max_position()];
     if along.dot(axis).abs() < 1e-6 { offset * axis } else { offset }
 }

@@ -155,6 +155,7 @@ impl Hold {
             && from.distance(to) > CLICK_SLACK
         {
             *self = match button {
+                _ if tool == Tool::Walking => Self::Fly(from),
                 PointerButton::Primary if !modifiers.alt && tool.takes_points() => Self::Ignored,
                 PointerButton::Primary if !modifiers.alt => Self::Region(vec![from], combination(modifiers)),
                 PointerButton::Primary | PointerButton::Secondary if !modifiers.shift => Self::Orbit(from),

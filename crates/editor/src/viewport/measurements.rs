@@ -23,8 +23,12 @@ impl Measurements {
 
     pub fn paint(&mut self, canvas: Canvas, session: &Session, hovered: Option<NodeId>) {
         self.labels.clear();
+        let seen: Vec<_> = session.readings().seen(session.scene(), canvas.view).map(|(id, _)| id).collect();
         for (id, reading) in session.readings().shown(session.viewpoint.cut) {
             let is_selected = session.document().selection().contains(id);
+            if !(is_selected || hovered == Some(id) || seen.binary_search(&id).is_ok()) {
+                continue;
+            }
             let line = match (is_selected, hovered == Some(id)) {
                 (true, _) => theme::ACCENT,
                 (_, true) => theme::ACCENT.lerp_to_gamma(Ink::ON_DARK.line, 0.6),

@@ -3,6 +3,7 @@
 mod amount;
 mod axis_widget;
 mod context_menu;
+mod dimension;
 mod drag;
 mod face_options;
 mod fix_options;
@@ -11,6 +12,7 @@ mod gizmo;
 mod highlights;
 mod hover;
 mod labels;
+mod legend;
 mod markers;
 mod measurements;
 mod navigate;
@@ -26,6 +28,7 @@ mod section_handles;
 mod snapping;
 mod surface;
 mod throttle;
+mod walking;
 
 use std::sync::Arc;
 
@@ -48,6 +51,7 @@ use pluck_render::{Environment, Gpu, Renderer};
 use points::Points;
 use screen::Screen;
 use surface::Surface;
+pub use walking::KEYS as WALKING_KEYS;
 
 use crate::action::{Action, ActionContext, Tool, Verb, entry};
 use crate::input::Owner;
@@ -152,16 +156,16 @@ impl Viewport {
         is_one_shot
     }
 
-    /// Forgets the clicked points or else leaves a tool that takes points, and says whether there was either.
+    /// Forgets the clicked points or else leaves a tool that takes points or a walk, and says whether there was either.
     pub fn cancel(&mut self) -> bool {
         if self.points.clear() || self.leave_tool() {
             return true;
         }
-        let is_measuring = self.tool == Tool::Measure;
-        if is_measuring {
+        let ends = matches!(self.tool, Tool::Measure | Tool::Walking);
+        if ends {
             self.set_tool(Tool::Box);
         }
-        is_measuring
+        ends
     }
 
     /// Forgets the last clicked point, and says whether there was one.
@@ -176,6 +180,9 @@ impl Viewport {
         match self.tool {
             _ if self.drag.is_some() => format!("Type an amount, then Enter   ·   {ctrl}   ·   Esc: cancel"),
             tool if tool.takes_points() => format!("{}   ·   Esc: cancel", self.points.hint(state)),
+            Tool::Walking => {
+                "W, A, S, D or arrows: walk   ·   Drag: look round   ·   Shift: run   ·   Esc: stop".into()
+            }
             Tool::Brush => format!("Drag: add {things}   ·   Ctrl+drag: take them out"),
             Tool::Lasso => format!("Click: select {things}   ·   Drag: lasso"),
             Tool::Box => format!("Click: select {things}   ·   Drag: box"),
@@ -248,8 +255,12 @@ impl Viewport {
 
         let mut camera = self.follow_pointer(ui, state, is_ours, out);
         let pointer = context.pointer_hover_pos().filter(|&at| is_ours(at));
-        self.scrolling.follow(&context, pointer, &mut camera, session, &screen);
-        navigate::fly(&context, &mut self.gesture, &mut camera, session);
+        if self.tool != Tool::Walking {
+            self.scrolling.follow(&context, pointer, &mut camera, session, &screen);
+            navigate::fly(&context, &mut self.gesture, &mut camera, session);
+        } else if !has_dialog && matches!(out.input.owner(), Owner::Nobody | Owner::Viewport) {
+            walking::follow_keys(&context, &mut camera, session);
+        }
         axis_widget::show(ui, &mut camera, state, out.actions);
         let is_still = camera == session.viewpoint.camera;
         if !is_still {
@@ -263,6 +274,7 @@ impl Viewport {
         self.menu.take_if(|menu| !menu.show(ui, state, &mut self.menu_hover, out.actions));
         section_handles::show(ui, session, &screen, &screen.view(session, camera), out.actions);
         section_bar::show(ui, state, out);
+        legend::show(ui, session, out.actions);
         let is_free = matches!(out.input.owner(), Owner::Nobody) && !has_dialog;
         let enters = is_free && context.input(|input| input.key_pressed(egui::Key::Enter));
         if options_bar::show(ui, state, &mut self.points, out) || (enters && self.tool.takes_points()) {

@@ -8,6 +8,7 @@ use pluck_core::step::Step;
 use pluck_core::steps::{Array, ArrayLayout};
 
 use super::amount::{Amount, with_amount};
+use super::dimension::{Direction, faced_section};
 use super::points::Points;
 use super::{face_options, fix_options};
 use crate::action::{Action, ActionContext, Tool, Verb};
@@ -159,6 +160,14 @@ fn spacing(ui: &mut Ui, state: &ActionContext, count: u32, offset: DVec3, out: &
 fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &mut Output) -> bool {
     if state.tool == Tool::Measure {
         KINDS.into_iter().for_each(|kind| state.word_button(ui, Verb::Measure(kind), out.actions));
+        let is_a_length =
+            matches!(state.settings.measurement, MeasurementKind::Distance | MeasurementKind::Chain);
+        if is_a_length && faced_section(state.session).is_some() {
+            caption(ui, "Direction");
+            for (direction, name, hint) in Direction::ALL {
+                ui.selectable_value(&mut points.direction, direction, name).on_hover_text(hint);
+            }
+        }
     } else {
         ui.add_space(4.0);
         ui.label(state.label(Verb::Tool(state.tool)));

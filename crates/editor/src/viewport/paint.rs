@@ -116,6 +116,7 @@ impl Viewport {
             frame.selected = session.selected().objects.clone();
         }
         frame.active = session.document().selection().active();
+        frame.colors = session.colouring().map(|colouring| colouring.colours.clone());
         frame.boxes = settings.boxes;
         frame.outline = settings.outline;
         frame.contours = settings.contours;

@@ -9,9 +9,11 @@ use pluck_core::pick::SnapKind;
 use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Revision};
 use pluck_core::steps::{Array, ArrayLayout, LayFlat, MatchPoints, Measure, MeasuredPoint, SetPivot};
+use pluck_core::walk::Walker;
 use pluck_core::workspace::Session;
 
 use super::Screen;
+use super::dimension::{Direction, faced_section};
 use super::snapping::{Snapper, Target, TargetKind};
 use crate::action::{Action, ActionContext, Tool};
 use crate::dimensions::{Canvas, Ink};
@@ -25,6 +27,7 @@ pub struct Points {
     next: Option<(Question, Option<Target>)>,
     /// The point under the cursor when it was last in the viewport.
     pub last_point: Option<DVec3>,
+    pub direction: Direction,
     /// The options of matching points.
     pub pair_count: usize,
     pub scales: bool,
@@ -48,6 +51,7 @@ impl Default for Points {
             clicked: Vec::new(),
             next: None,
             last_point: None,
+            direction: Direction::default(),
             pair_count: 2,
             scales: false,
             stays_upright: true,
@@ -99,7 +103,7 @@ impl Points {
         match snapper.state.tool {
             Tool::Move => snapper.on_selection(at),
             Tool::LayFlat => plain.on_selection(at),
-            Tool::SectionAtFace => plain.on_object(at, true, |_| true),
+            Tool::SectionAtFace | Tool::Walk => plain.on_object(at, true, |_| true),
             Tool::Measure if snapper.state.settings.measurement == MeasurementKind::Gap => {
                 plain.on_object(at, true, |_| true)
             }
@@ -162,7 +166,10 @@ impl Points {
         let (first, last) = (clicked[0], clicked[clicked.len() - 1]);
         let array = |layout| Action::run(Array { count: FIRST_COUNT, layout });
         Some(match state.tool {
-            Tool::Measure => measurement(session, state.settings.measurement, &clicked),
+            Tool::Measure => measurement(session, state.settings.measurement, &clicked, self.direction),
+            Tool::Walk => Action::StartWalking(
+                Walker::new(session.document(), up).standing_at(first.point, &session.viewpoint.camera),
+            ),
             Tool::SectionAtFace => Action::SetCut(cut_behind(session, first.point, first.normal?)),
             Tool::LayFlat => Action::run(LayFlat {
                 normal: first.normal?,
@@ -205,6 +212,7 @@ impl Points {
             (Tool::LayFlat, ..) => "Click the face of the selection that is to lie on the ground",
             (Tool::SetPivot, ..) => "Click where the pivot goes",
             (Tool::SectionAtFace, ..) => "Click a face to cut along it",
+            (Tool::Walk, ..) => "Click the floor on which to start",
             (Tool::ArrayCentre, ..) => "Click the centre of the array",
             (_, _, 0) => "Click a point to count from",
             _ => "Click where that point is in the first copy",
@@ -241,7 +249,13 @@ impl Points {
             let kind = if points.len() == 2 { MeasurementKind::Distance } else { kind };
             let mut points = points;
             points.dedup();
-            canvas.paint(&super::measurements::detailed(&Reading::new(kind, points), lengths), Ink::ON_DARK);
+            let targets: Vec<_> = self.clicked.iter().copied().chain(self.next()).collect();
+            let plane = faced_section(state.session)
+                .filter(|_| state.tool == Tool::Measure)
+                .map(|cut| cut.planes()[0]);
+            let way = plane.and_then(|_| self.direction.way(kind, &targets, state.session));
+            let reading = Reading::new(kind, points).constrained(plane, way);
+            canvas.paint(&super::measurements::detailed(&reading, lengths), Ink::ON_DARK);
         }
         self.clicked.iter().for_each(|target| target.paint(painter, screen, view, false));
         let is_plain = |target: &Target| target.kind == TargetKind::On(SnapKind::Surface);
@@ -250,7 +264,7 @@ impl Points {
     }
 }
 
-fn measurement(session: &Session, kind: MeasurementKind, clicked: &[Target]) -> Action {
+fn measurement(session: &Session, kind: MeasurementKind, clicked: &[Target], direction: Direction) -> Action {
     let objects = clicked.iter().map(|target| target.object.filter(|&id| session.scene().contains(id)));
     if kind == MeasurementKind::Gap {
         let sides: Vec<_> = objects.clone().flatten().map(|id| side_of_gap(session, id)).collect();
@@ -258,13 +272,19 @@ fn measurement(session: &Session, kind: MeasurementKind, clicked: &[Target]) -> 
         if nodes.first() == nodes.last() {
             return Action::Notify("Click two different objects.".into());
         }
-        return Action::RunOn(nodes, Measure { kind, points: Vec::new() }.into());
+        return Action::RunOn(nodes, Measure::gap().into());
     }
     let point = |(target, object): (&Target, Option<NodeId>)| MeasuredPoint {
         point: target.point,
         on: object.and_then(|id| describe(session.scene(), &[id]).parse().ok()),
     };
-    Action::run(Measure { kind, points: clicked.iter().zip(objects).map(point).collect() })
+    let points = clicked.iter().zip(objects).map(point).collect();
+    Action::run(Measure {
+        kind,
+        points,
+        section: faced_section(session),
+        along: direction.way(kind, clicked, session),
+    })
 }
 
 /// The selected group that an object is in, or else the object.

@@ -2,7 +2,9 @@
 
 use egui::{Align2, RichText, Ui, vec2};
 use glam::DVec3;
-use pluck_core::camera::{Cut, CutShape, Section};
+use pluck_core::building;
+use pluck_core::camera::{Cut, CutShape};
+use pluck_core::format::printable;
 use pluck_core::geometry::Axis;
 use pluck_core::workspace::Session;
 
@@ -11,7 +13,7 @@ use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, float};
 
 /// What the bar needs beside its slider.
-const WIDTH: f32 = 511.0;
+const WIDTH: f32 = 575.0;
 
 pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
     let Some(cut) = state.session.viewpoint.cut else { return };
@@ -24,6 +26,7 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 ui.spacing_mut().interact_size.y = 26.0;
                 ui.spacing_mut().slider_width = (width - WIDTH).clamp(70.0, 220.0);
                 axes(ui, state.session, cut, out);
+                storeys(ui, state.session, out);
                 state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
                 state.tool_button(ui, Verb::SectionBox, Icon::Box, out.actions);
                 ui.add_space(6.0);
@@ -57,15 +60,31 @@ fn axes(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
         choice.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, &words));
         if choice.on_hover_text(words).clicked() {
             // The half that faces the camera goes, so that the cut can be seen.
-            let position = session.scene().bounds().center()[axis.index()];
-            let keep_above = session.viewpoint.camera.eye[axis.index()] < position;
-            out.actions.push(Action::SetCut(cut.with_shape(CutShape::Axis(Section {
-                axis,
-                position,
-                keep_above,
-            }))));
+            let middle = session.scene().bounds().center();
+            let way = building::turn(session.scene(), session.viewpoint.up) * axis.unit();
+            let kept = if (session.viewpoint.camera.eye - middle).dot(way) < 0.0 { way } else { -way };
+            out.actions.push(Action::SetCut(cut.with_shape(CutShape::plane(middle, kept))));
         }
     }
+}
+
+/// A menu that goes to the plan of a storey.
+fn storeys(ui: &mut Ui, session: &Session, out: &mut Output) {
+    if !session.has_storeys() {
+        return;
+    }
+    ui.menu_button("Storey", |ui| {
+        let (scene, up) = (session.scene(), session.viewpoint.up);
+        for storey in building::storeys(session.document(), up).iter().rev() {
+            if ui
+                .selectable_label(session.viewpoint.cut == Some(storey.cut), printable(&storey.name))
+                .clicked()
+            {
+                let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, 1.3);
+                out.actions.extend([Action::SetCut(storey.cut), Action::SetCamera(camera)]);
+            }
+        }
+    });
 }
 
 /// Across an axis it is the coordinate. Any other plane counts from the middle of the scene.

@@ -19,7 +19,7 @@ pub struct Target {
     pub point: DVec3,
     pub kind: TargetKind,
     pub object: Option<NodeId>,
-    /// For a surface, on the side that is seen.
+    /// For a surface, on the side that is seen. For a line of the section, in its plane.
     pub normal: Option<DVec3>,
 }
 
@@ -45,6 +45,7 @@ impl Snapper<'_> {
         let kinds = [
             (SnapKind::Vertex, self.is_on && settings.vertices),
             (SnapKind::Midpoint, self.is_on && settings.midpoints),
+            (SnapKind::CutLine, self.is_on && self.state.tool == Tool::Measure),
             (SnapKind::Surface, or_surface),
         ];
         let kinds: Vec<_> =
@@ -60,7 +61,9 @@ impl Snapper<'_> {
     fn near_grid_point(&self, target: Target) -> Option<Target> {
         let height = self.state.session.viewpoint.up.axis().index();
         let is_wanted = self.is_on && self.state.settings.snapping.grid && self.state.tool != Tool::Measure;
-        target.normal.filter(|normal| is_wanted && normal[height].abs() > 1.0 - 1e-9)?;
+        target.normal.filter(|normal| {
+            is_wanted && target.kind == TargetKind::On(SnapKind::Surface) && normal[height].abs() > 1.0 - 1e-9
+        })?;
         let mut point = rounded_to(target.point, self.state.snap_step(target.point));
         point[height] = target.point[height];
         let [here, there] = [target.point, point].map(|point| self.screen.place(self.view, point));
@@ -143,6 +146,7 @@ impl Target {
         let name = match self.kind {
             TargetKind::On(SnapKind::Vertex) => "Vertex",
             TargetKind::On(SnapKind::Midpoint) => "Midpoint",
+            TargetKind::On(SnapKind::CutLine) => "On the cut",
             TargetKind::On(_) => "Surface",
             TargetKind::Grid => "Grid",
             TargetKind::Free => return,

@@ -3,10 +3,12 @@
 pub mod bidi;
 mod colour_swatch;
 pub mod large_shapes;
+mod name_list;
 mod number_field;
 mod text_field;
 
 pub use colour_swatch::colour_swatch;
+pub use name_list::name_list;
 pub use number_field::{NumberField, OnPoint};
 pub use text_field::{MIXED, common_name, name_field, select_all, text_field};
 

@@ -7,11 +7,12 @@ use super::desktop::Desktop;
 use super::editor::Editor;
 use super::launch::Launch;
 use super::size::Zoom;
-use crate::action::{Action, ActionContext};
+use crate::action::{Action, ActionContext, Tool};
 use crate::input::FrameFacts;
 use crate::panels::{self, Place};
 use crate::settings::Settings;
 use crate::theme;
+use crate::viewport::WALKING_KEYS;
 use crate::widgets::{Output, bidi, large_shapes};
 
 pub struct App {
@@ -43,7 +44,8 @@ impl App {
         let (context, editor, mut actions) = (ui.ctx().clone(), &mut self.editor, Vec::new());
         editor.workspace.session.length_system = editor.settings.lengths;
         editor.read_desktop_events();
-        let shortcuts = editor.input.begin_frame(editor.has_dialog(), &mut actions);
+        let taken: &[_] = if editor.viewport.tool() == Tool::Walking { &WALKING_KEYS } else { &[] };
+        let shortcuts = editor.input.begin_frame(editor.has_dialog(), taken, &mut actions);
         editor.show_dialogs(&mut actions);
         let hovered_row = show_panels(ui, editor, &mut actions);
 

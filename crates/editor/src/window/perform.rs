@@ -1,22 +1,24 @@
 //! What each action does. Every edit is handed to the workspace as a step.
 
 use glam::DVec3;
-use pluck_core::camera::Side;
+use pluck_core::building;
+use pluck_core::camera::{Cut, CutShape, Side};
 use pluck_core::document::{Combine, Select};
 use pluck_core::format::printable;
-use pluck_core::geometry::Aabb;
+use pluck_core::geometry::{Aabb, about};
+use pluck_core::measurement::Reading;
 use pluck_core::node_kind::NodeKind;
 use pluck_core::ops::Solid;
 use pluck_core::scene::NodeId;
 use pluck_core::step::Step;
-use pluck_core::steps::{Add, Delete, GoToView, KeepCopy, Paste, Rotate, SelectBy, SetUnit};
+use pluck_core::steps::{Add, Delete, GoToView, KeepCopy, Paste, Rotate, SelectBy, SetUnit, Visibility};
 use pluck_core::text::{counted, triple};
 use pluck_core::workspace::{FileRequest, Lane, Purpose, Session};
 
 use super::editor::Editor;
 use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
-use crate::dialogs::{Dialog, PictureDialog, SaveViewDialog, source_ending};
+use crate::dialogs::{ColourByDialog, Dialog, DrawingDialog, PictureDialog, SaveViewDialog, source_ending};
 
 impl Editor {
     pub fn perform(&mut self, actions: Vec<Action>) {
@@ -75,8 +77,20 @@ impl Editor {
                 if matches!(ids[..], [only] if workspace.session.kind_of(only) == NodeKind::View) {
                     workspace.run_on(&ids, GoToView(None));
                 } else {
+                    // A dimension shows only with its own section.
+                    if let Some(Reading { plane: Some(plane), points, .. }) =
+                        ids.first().and_then(|&id| workspace.session.readings().get(id))
+                    {
+                        let cut = Cut::filled(CutShape::plane(points[0], plane.normal));
+                        workspace.session.viewpoint.cut = Some(cut);
+                    }
                     self.frame_nodes(&ids);
                 }
+            }
+            Action::StartWalking(camera) => {
+                workspace.session.viewpoint.camera = camera;
+                workspace.session.viewpoint.cut = None;
+                self.viewport.set_tool(Tool::Walking);
             }
             Action::SetCamera(camera) => workspace.session.viewpoint.camera = camera,
             Action::SetCut(cut) => workspace.session.viewpoint.cut = Some(cut),
@@ -227,7 +241,13 @@ impl Editor {
                 self.frame_nodes(&self.workspace.session.document().selected_tops())
             }
             Verb::FrameSelection | Verb::FrameAll => self.frame(self.workspace.session.scene().bounds()),
-            Verb::LookFrom(side) => workspace.session.viewpoint.camera.look_from(side, up),
+            Verb::LookFrom(side) => {
+                // The front of a building is its own, however it stands on the map.
+                let turn = building::turn(session.scene(), up);
+                let camera = &mut workspace.session.viewpoint.camera;
+                camera.look_from(side, up);
+                *camera = camera.transformed(&about(camera.target, turn));
+            }
             Verb::Orthographic => {
                 let camera = &mut workspace.session.viewpoint.camera;
                 camera.set_orthographic(!camera.is_orthographic());
@@ -241,7 +261,9 @@ impl Editor {
             Verb::SectionBox => sections::fit_box(&mut workspace.session),
             Verb::FillSection => sections::toggle_fill(&mut workspace.session),
             Verb::LookAtSection => sections::face(&mut workspace.session, self.viewport.aspect()),
-            Verb::ExportSection => self.dialogs.open(Dialog::drawing(session)),
+            Verb::ExportSection => self.dialogs.open(Dialog::Drawing(DrawingDialog::new(session))),
+            Verb::ColourBy => self.dialogs.open(Dialog::ColourBy(ColourByDialog::new(session))),
+            Verb::Rooms => workspace.run(Visibility::Rooms(!building::shows_rooms(session.scene()))),
             Verb::SaveView => self.dialogs.open(Dialog::SaveView(SaveViewDialog::new(session))),
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 use pluck_core::camera::View;
+use pluck_core::measurement::Readings;
 use pluck_core::text::grouped;
 use pluck_core::workspace::{FileRequest, Purpose};
 use pluck_render::{Background, Photograph};
@@ -49,11 +50,16 @@ impl Editor {
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
         let view = View::new(*shown.camera(), size, session.scene().bounds());
         let view = view.with_cut(shown.cut()).with_scale_factor(scale_factor);
-        let measurements = request
-            .measurements
-            .then(|| Stamp::new(session.readings(), &view, session.lengths(), frame.background));
+        let readings = if request.measurements { session.readings() } else { &Readings::default() };
+        let stamp = Stamp::new(
+            session,
+            readings,
+            session.colouring().map(|colouring| &**colouring),
+            &view,
+            frame.background,
+        );
         let photograph = Photograph::new(session.scene(), &view, frame, request.settings.supersampling);
-        self.picture = Some(PictureJob { photograph, measurements, path });
+        self.picture = Some(PictureJob { photograph, stamp, path });
     }
 
     /// Draws the next tile, and shows how far it has got.
@@ -63,8 +69,8 @@ impl Editor {
             return;
         }
         let mut drawn = job.photograph.advance(self.viewport.renderer(), self.workspace.session.scene());
-        if let (Ok(Some(image)), Some(measurements)) = (&mut drawn, &job.measurements) {
-            measurements.apply(image);
+        if let Ok(Some(image)) = &mut drawn {
+            job.stamp.apply(image);
         }
         match (drawn, &job.path) {
             (Ok(None), _) => self.picture = Some(job),

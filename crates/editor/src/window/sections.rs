@@ -1,7 +1,7 @@
 //! Turning sections on and off, and looking at them.
 
-use pluck_core::camera::{Cut, CutShape, Section, Side};
-use pluck_core::geometry::Aabb;
+use pluck_core::building;
+use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::workspace::Session;
 
 /// Ends a section of any shape, or starts a level one through the middle of the scene.
@@ -35,23 +35,6 @@ pub(super) fn toggle_fill(session: &mut Session) {
 /// Looks straight at the cut, or at the side of a box that is most nearly in front, and frames it.
 pub(super) fn face(session: &mut Session, aspect: f64) {
     let Some(cut) = session.viewpoint.cut else { return };
-    let (mut camera, up) = (session.viewpoint.camera, session.viewpoint.up);
-    let ways = cut.planes().into_iter().map(|plane| plane.normal);
-    let Some(forward) = ways.max_by(|a, b| a.dot(camera.axes()[2]).total_cmp(&b.dot(camera.axes()[2])))
-    else {
-        return;
-    };
-    camera.eye = camera.target - forward * camera.focus_distance();
-    camera.up = if forward.dot(up.unit()).abs() > 0.999 { Side::Back.direction(up) } else { up.unit() };
-    camera.set_orthographic(true);
-
-    let slices = session.scene().slices(&cut);
-    let cut_lines =
-        slices.objects().into_iter().flat_map(|id| slices.of(id)).flat_map(|slice| slice.segments());
-    let bounds = Some(Aabb::of_points(cut_lines.flatten())).filter(|bounds| !bounds.is_empty());
-    // With room for dimensions round it.
-    let bounds =
-        bounds.map_or(session.scene().bounds(), |bounds| Aabb::around(bounds.center(), bounds.size() * 0.62));
-    camera.frame(bounds, aspect);
-    session.viewpoint.camera = camera;
+    let (forward, up) = (session.viewpoint.camera.axes()[2], session.viewpoint.up);
+    session.viewpoint.camera = building::camera_facing(session.scene(), &cut, forward, up, aspect);
 }

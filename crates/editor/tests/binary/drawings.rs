@@ -25,8 +25,9 @@ fn a_section_is_written_at_scale_with_its_dimensions() {
         assert_eq!(run(pluck(folder.path(), &format!("section a.pluck --view plan/1 -o {output}"))).0, 0);
     }
     let svg = fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    // At 1:50 it is 40 mm wide, in the middle of the sheet.
     for part in
-        ["width=\"70.0000mm\"", "15.0000,15.0000", "55.0000,55.0000", "A&lt;&amp;&gt;B", "evenodd", ">2 m<"]
+        ["width=\"420mm\"", "190.0000,109.5000", "230.0000,149.5000", "A&lt;&amp;&gt;B", "evenodd", ">2 m<"]
     {
         assert!(svg.contains(part), "{part} is not in {svg}");
     }
@@ -35,11 +36,12 @@ fn a_section_is_written_at_scale_with_its_dimensions() {
         dxf.contains("$INSUNITS|70|6|")
             && dxf.contains("VERTEX|8|CUT|10|84999.000000000|20|447001.000000000")
     );
-    assert_eq!(["|VERTEX|", "|SOLID|", "|TEXT|"].map(|entity| dxf.matches(entity).count()), [4, 2, 1]);
+    let entities = ["|VERTEX|8|CUT|", "|SOLID|8|FILL|", "|TEXT|8|DIMENSIONS|"];
+    assert_eq!(entities.map(|entity| dxf.matches(entity).count()), [4, 2, 1]);
 
     for (flags, status, cause) in [
-        ("", 2, "say where to cut"),
-        ("--section z<5", 1, "no visible surface"),
+        ("", 2, "say what to draw"),
+        ("--section z<5 --no-beyond", 1, "no visible surface"),
         ("--view roof", 1, "Plan/1"),
     ] {
         let (found, _, message) = run(pluck(folder.path(), &format!("section a.pluck -o b.svg {flags}")));

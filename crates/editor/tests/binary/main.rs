@@ -1,5 +1,6 @@
 //! Runs the built `pluck`, as a user or a script would.
 
+mod buildings;
 mod checks;
 mod command_line;
 mod drawings;

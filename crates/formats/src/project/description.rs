@@ -29,6 +29,7 @@ pub(super) struct Description<'a, M = MaterialRecord> {
     pub up: Option<UpAxis>,
     pub metres_per_unit: Option<f64>,
     pub viewpoint: Option<Viewpoint>,
+    pub colour_by: Option<String>,
     /// Ties the files of an incremental project together.
     pub series: Option<u64>,
     /// Only in a file of changes: the ids of all nodes, in hierarchy order.
@@ -60,6 +61,9 @@ impl Description<'_> {
         writeln!(out, "\"viewpoint\": {},", serde_json::to_string(&self.viewpoint)?)?;
         if let Some(metres) = self.metres_per_unit {
             writeln!(out, "\"metres_per_unit\": {},", serde_json::to_string(&metres)?)?;
+        }
+        if let Some(name) = &self.colour_by {
+            writeln!(out, "\"colour_by\": {},", serde_json::to_string(name)?)?;
         }
         if let Some(series) = self.series {
             writeln!(out, "\"series\": {series},")?;

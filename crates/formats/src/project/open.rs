@@ -110,13 +110,18 @@ fn read_contents<M: DeserializeOwned + Send + Sync>(
     if description.metres_per_unit.is_some_and(|metres| !Convention::is_sound_unit(metres)) {
         return Err(Fault::damaged("its unit is not a usable length"));
     }
-    let Description { up, metres_per_unit, viewpoint, series, order, nodes: records, .. } = description;
+    let Description { up, metres_per_unit, viewpoint, colour_by, series, order, nodes: records, .. } =
+        description;
     let (mut nodes, mut id) = (Vec::with_capacity(records.len()), NodeId::ROOT);
     for record in records {
         id = NodeId(record.id.unwrap_or(id.0.saturating_add(1)));
         nodes.push(assets.node(record, id)?);
     }
-    Ok(ProjectFile { model: Model { up, metres_per_unit, viewpoint, ..Model::of(nodes) }, series, order })
+    Ok(ProjectFile {
+        model: Model { up, metres_per_unit, viewpoint, colour_by, ..Model::of(nodes) },
+        series,
+        order,
+    })
 }
 
 /// Reads the description, and all that it refers to but the meshes.

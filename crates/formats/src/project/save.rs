@@ -122,6 +122,7 @@ pub(super) fn stage(contents: Contents, numbering: &mut Numbering, job: &mut Job
         up: contents.model.up,
         metres_per_unit: contents.model.metres_per_unit,
         viewpoint: contents.model.viewpoint.filter(survives_json),
+        colour_by: contents.model.colour_by.clone(),
         series: contents.series,
         order: contents.order,
         mesh_blocks: blocks.iter().map(|block| block.len() as u32).collect(),

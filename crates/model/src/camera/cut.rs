@@ -63,6 +63,14 @@ impl Cut {
         }
     }
 
+    /// Its plane, or the side of its box, through which one looks most squarely in this direction.
+    pub fn plane_facing(&self, forward: DVec3) -> Plane {
+        let planes = self.planes().into_iter();
+        planes
+            .max_by(|a, b| a.normal.dot(forward).total_cmp(&b.normal.dot(forward)))
+            .expect("every cut has a plane")
+    }
+
     /// Its box, or a sheet of its plane that spans `bounds`, in the order of [`Aabb::corners`].
     pub fn frame(&self, bounds: Aabb) -> [DVec3; 8] {
         if let CutShape::Box { min, max } = self.shape {

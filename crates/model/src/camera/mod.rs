@@ -2,11 +2,13 @@
 
 mod cut;
 mod navigate;
+mod object_colors;
 mod view;
 mod view_mode;
 
 pub use cut::{Cut, CutShape};
 pub use navigate::Side;
+pub use object_colors::ObjectColors;
 pub use view::{PixelRect, View};
 pub use view_mode::ViewMode;
 

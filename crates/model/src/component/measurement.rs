@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::camera::Cut;
 use crate::node_id::NodeId;
 
 /// A dimension between points of the scene, which follows the objects that they are on.
@@ -15,6 +16,13 @@ pub struct Measurement {
     /// How far its line and its label stand off from those, in its own node's space.
     #[serde(default)]
     pub offset: DVec3,
+    /// The plane of the section that it belongs to, in its own node's space. It is measured in that
+    /// plane, and shows only with that section.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub section: Option<Cut>,
+    /// The direction along which a length is measured, if not from point to point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub along: Option<DVec3>,
 }
 
 /// What a [`Measurement`] measures.
@@ -46,7 +54,7 @@ pub struct Anchor {
 impl Measurement {
     /// One whose line runs through its points.
     pub fn new(kind: MeasurementKind, anchors: Vec<Anchor>) -> Self {
-        Self { kind, anchors, offset: DVec3::ZERO }
+        Self { kind, anchors, offset: DVec3::ZERO, section: None, along: None }
     }
 }
 

@@ -49,6 +49,7 @@ components! {
     other_scene::OtherScene,
     pivot::Pivot,
     properties::Properties,
+    property_units::PropertyUnits,
     saved_view::SavedView,
     scale_signs::ScaleSigns,
     skin::Skin,

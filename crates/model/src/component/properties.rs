@@ -14,6 +14,48 @@ impl Properties {
     /// Stands for extras that are no object.
     const WHOLE: &str = "extras";
 
+    /// The set in which an element of several materials has the share of each in its volume.
+    pub const MATERIAL_SHARES: &str = "Material shares";
+
+    /// The height of a storey's floor in the project's coordinates.
+    pub const LEVEL: &str = "ProjectElevation";
+
+    /// The text of one property.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name)?.as_str()
+    }
+
+    /// Its IFC class, if it is part of a building.
+    pub fn ifc_class(&self) -> Option<&str> {
+        self.text("class").filter(|class| class.starts_with("Ifc"))
+    }
+
+    /// Whether it is a room or a zone: a volume of air, which is no part of what is built.
+    pub fn is_room(&self) -> bool {
+        matches!(self.ifc_class(), Some("IfcSpace" | "IfcSpatialZone" | "IfcExternalSpatialElement"))
+    }
+
+    /// Whether it is an element of a building, such as a wall or a stair, and no place that holds elements.
+    pub fn is_element(&self) -> bool {
+        const PLACES: [&str; 10] = [
+            "IfcProject",
+            "IfcSite",
+            "IfcBuilding",
+            "IfcBuildingStorey",
+            "IfcFacility",
+            "IfcRoad",
+            "IfcRailway",
+            "IfcBridge",
+            "IfcMarineFacility",
+            "IfcAlignment",
+        ];
+        let is_place = |class: &str| {
+            PLACES.contains(&class.trim_end_matches("Common").trim_end_matches("Part"))
+                || class == "IfcMarinePart"
+        };
+        self.ifc_class().is_some_and(|class| !is_place(class)) && !self.is_room()
+    }
+
     /// Each name with its value, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
         let members = self.0.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value));

@@ -16,12 +16,15 @@ pub struct SavedView {
     pub mode: String,
     /// The nodes whose eye is closed. Some may have been deleted since.
     pub hidden: Vec<NodeId>,
+    /// The column of the list by which objects are coloured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour_by: Option<String>,
 }
 
 impl SavedView {
     /// One with no section, in which nothing is hidden.
     pub fn new(camera: Camera, mode: &str) -> Self {
-        Self { camera, cut: None, mode: mode.into(), hidden: Vec::new() }
+        Self { camera, cut: None, mode: mode.into(), hidden: Vec::new(), colour_by: None }
     }
 
     /// The same view of a scene that has been through `transform`.

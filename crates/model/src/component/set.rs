@@ -47,6 +47,11 @@ impl Components {
             || self.get::<super::GltfNode>().is_some_and(|node| node.is_switched_off)
     }
 
+    /// Whether the node is a room of a building.
+    pub fn is_room(&self) -> bool {
+        self.get::<super::Properties>().is_some_and(super::Properties::is_room)
+    }
+
     /// Whether the node is a measurement or a saved view.
     pub fn is_annotation(&self) -> bool {
         self.get::<super::Measurement>().is_some() || self.get::<super::SavedView>().is_some()

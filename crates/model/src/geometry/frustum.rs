@@ -18,6 +18,11 @@ impl Plane {
         Self { normal, offset: -normal.dot(point) }
     }
 
+    /// The nearest point of the plane.
+    pub fn project(&self, point: DVec3) -> DVec3 {
+        point - self.normal * self.side(point) / self.normal.length_squared()
+    }
+
     /// Positive inside, negative outside.
     #[inline]
     pub fn side(&self, point: DVec3) -> f64 {

@@ -44,6 +44,8 @@ pub struct Model {
     pub metres_per_unit: Option<f64>,
     /// The view that a project was saved with.
     pub viewpoint: Option<Viewpoint>,
+    /// What a project was coloured by when it was saved.
+    pub colour_by: Option<String>,
     /// The files that it was read from, but for those that [`Self::remember_source`] has taken.
     pub files: FilesRead,
 }
@@ -67,7 +69,13 @@ impl Model {
         if models.iter().any(|model| model.metres_per_unit.is_some()) {
             metres_per_unit.get_or_insert(1.0);
         }
-        let mut all = Self { up, viewpoint, metres_per_unit, ..Self::default() };
+        let mut all = Self {
+            up,
+            viewpoint,
+            metres_per_unit,
+            colour_by: models[0].colour_by.clone(),
+            ..Self::default()
+        };
         for mut model in models {
             if let Some(target) = all.convention() {
                 model.convert_to(target);

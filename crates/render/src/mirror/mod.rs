@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::{Material, Mesh, Part};
-use pluck_model::camera::View;
+use pluck_model::camera::{ObjectColors, View};
 use pluck_model::geometry::Aabb;
 use pluck_scene::scene::{IdSet, NodeId, Revision, Scene};
 use rustc_hash::FxHashMap;
@@ -81,6 +81,8 @@ pub(crate) struct Mirror {
     /// The slot whose pieces a mesh's further users can draw as instances.
     shareable: FxHashMap<VerticesKey, u32>,
     table: Table,
+    /// The colours that the table has, and the layout that they were written for.
+    colored: Option<(ObjectColors, u64)>,
     /// By slot: whether the object has changed since the levels of detail last followed it.
     touched: Vec<bool>,
     /// How often all has been packed afresh.
@@ -149,6 +151,7 @@ impl Mirror {
             pieces: Vec::new(),
             shareable: FxHashMap::default(),
             table: Table::default(),
+            colored: None,
             touched: Vec::new(),
             packing: 0,
             revision: Revision::default(),
@@ -178,6 +181,26 @@ impl Mirror {
         }
         self.materials.upload(gpu, layouts, &mut self.problems);
         self.table.set(0, Some(DAffine3::IDENTITY), DVec3::ZERO);
+        self.uploaded_bytes += self.table.upload(gpu);
+    }
+
+    /// Call it after [`Self::sync`].
+    pub fn set_colors(&mut self, gpu: &Gpu, colors: Option<&ObjectColors>) {
+        let wanted = colors.map(|colors| (colors.clone(), self.layout_revision));
+        if std::mem::replace(&mut self.colored, wanted) == self.colored {
+            return;
+        }
+        let texel = |color: Option<[u8; 3]>| {
+            color.map_or([0.0, 0.0, 0.0, 0.5], |[r, g, b]| [r, g, b, 255].map(|part| f32::from(part) / 255.0))
+        };
+        let of_slots = |colors: &ObjectColors| {
+            [None]
+                .into_iter()
+                .chain(self.objects.iter().map(|object| colors.of(object.node)))
+                .map(texel)
+                .collect()
+        };
+        self.table.set_colors(colors.map(of_slots).unwrap_or_default());
         self.uploaded_bytes += self.table.upload(gpu);
     }
 

@@ -96,7 +96,17 @@ fn number_of_slot(slot: u32) -> f32 {
     return fract(f32(slot % 4096u) * 0.618034);
 }
 
-fn object_color(number: f32) -> vec3f {
+// The sRGB colour that the view gives an object. Alpha is 0 if it colours none, and 0.5 if not this one.
+fn chosen_color(slot: u32) -> vec4f {
+    return textureLoad(objects, vec2u(3u * SLOTS_PER_ROW + slot % SLOTS_PER_ROW, slot / SLOTS_PER_ROW), 0);
+}
+
+fn object_color(slot: u32) -> vec3f {
+    let chosen = chosen_color(slot);
+    if chosen.a > 0.0 {
+        return select(CLAY_COLOR, linear_from_srgb(chosen.rgb), chosen.a == 1.0);
+    }
+    let number = number_of_slot(slot);
     let brightness = 0.85 + 0.15 * sin(number * 977.0);
     return linear_from_srgb((0.68 + 0.23 * cos(6.2831853 * (number + vec3f(0.0, 0.33, 0.67)))) * brightness);
 }

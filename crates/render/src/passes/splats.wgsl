@@ -61,8 +61,10 @@ fn splat_fragment(@builtin(position) position: vec4f) -> Splatted {
     let kind = texel.z >> 24u;
     let number = number_of_slot(texel.y);
     var color = linear_from_srgb(first_bytes(texel.z) / 255.0);
-    if CLAY || OBJECT_COLOR {
-        color = select(CLAY_COLOR, object_color(number), OBJECT_COLOR);
+    if OBJECT_COLOR {
+        color = object_color(texel.y);
+    } else if CLAY {
+        color = CLAY_COLOR;
     }
     if X_RAY {
         color = vec3f(0.12, 0.22, 0.38);

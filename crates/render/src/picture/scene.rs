@@ -43,6 +43,10 @@ impl<'a> ScenePasses<'a> {
     pub fn new(stage: &'a Stage, frame: &'a Frame, targets: &'a Targets, draws: &'a [Draw]) -> Self {
         let look = match frame.mode {
             _ if frame.overlays.contains(Overlay::Ids) => Look::FlatObjectColor,
+            ViewMode::Materials | ViewMode::Clay | ViewMode::Objects if frame.colors.is_some() => {
+                Look::ObjectColor
+            }
+            ViewMode::Unlit if frame.colors.is_some() => Look::FlatObjectColor,
             ViewMode::Materials => Look::Material,
             ViewMode::Clay => Look::Clay,
             ViewMode::Unlit | ViewMode::Wireframe => Look::Unlit,

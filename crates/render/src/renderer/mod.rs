@@ -224,6 +224,7 @@ impl Renderer {
         let subject = Subject {
             needs_lod: matches!(effort, Effort::Draft(Some(_))),
             upload: if matches!(effort, Effort::Whole) { Upload::AtOnce } else { Upload::Gradually },
+            frame: Some(&frame),
             ..self.subject(scene, view)
         };
         let finished = self.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {

@@ -26,8 +26,8 @@ fn tiles_give_the_picture_that_one_drawing_gives() {
 
     let whole = renderer().capture(scene, &view, &frame).wait().unwrap();
     assert!(Photograph::new(scene, &view, frame.clone(), 1).finish(&mut renderer(), scene).unwrap() == whole);
-    // The object table is 1,536 texels wide, so no device allows less.
-    let mut small = Renderer::new(limited_gpu(|limits| limits.max_texture_dimension_2d = 1536));
+    // The object table is 2,048 texels wide, so no device allows less.
+    let mut small = Renderer::new(limited_gpu(|limits| limits.max_texture_dimension_2d = 2048));
     let [tiled, larger_tiles] = [&mut small, &mut renderer()]
         .map(|renderer| Photograph::new(scene, &view, frame.clone(), 3).finish(renderer, scene).unwrap());
     let differing = |other: &image::RgbaImage, by| {

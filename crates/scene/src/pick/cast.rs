@@ -92,3 +92,29 @@ fn is_solid_at(shape: &Shape, slot: u32, triangle: u32, weights: DVec3) -> bool 
     }
     material.coverage(uv) * if material.uses_vertex_alpha() { alpha } else { 1.0 } >= cutoff
 }
+
+/// A surface that a ray of the world meets.
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    pub distance: f64,
+    /// A unit vector on the side from which the ray comes.
+    pub normal: DVec3,
+}
+
+/// The first surface within `reach` along a ray, of the visible objects that `accept` takes. It needs no
+/// view, and so minds no section.
+pub fn obstacle(scene: &Scene, ray: &Ray, reach: f64, accept: impl Fn(NodeId) -> bool) -> Option<Obstacle> {
+    let mut nearest: Option<Obstacle> = None;
+    let test = |object| {
+        let far = nearest.map_or(reach, |obstacle| obstacle.distance);
+        let (Some(shape), world) = (scene.shape(object), scene.placement(object).world) else { return far };
+        let hit = first_hit(&shape, &world, ray, (0.0, far), Sides::Both).filter(|_| accept(object));
+        let Some(TriangleHit { distance, triangle }) = hit else { return far };
+        let [a, b, c] = shape.mesh.primitive_positions(triangle).map(|corner| world.transform_point3(corner));
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        nearest = Some(Obstacle { distance, normal: normal * -normal.dot(ray.direction).signum() });
+        distance
+    };
+    scene.octree().walk(ray, (0.0, reach), 0.0, |_| {}, test);
+    nearest
+}

@@ -12,6 +12,7 @@ mod region;
 mod snap;
 
 pub(crate) use cast::shape_distance;
+pub use cast::{Obstacle, obstacle};
 pub use faces::{FaceHit, ObjectFaces};
 pub use region::Region;
 pub use snap::{Snap, SnapKind};

@@ -217,7 +217,7 @@ impl Picker<'_> {
     }
 
     /// Whether one of the objects that `blocks` names shows clearly in front of `point`.
-    pub(super) fn is_covered(&self, point: DVec3, blocks: impl Fn(NodeId) -> bool) -> bool {
+    pub fn is_covered(&self, point: DVec3, blocks: impl Fn(NodeId) -> bool) -> bool {
         let Some(ray) = self.view.project(point).map(|at| self.view.ray(at)) else { return true };
         let far = ray.origin.distance(point) - self.view.pixel_size_at(self.view.depth_of(point)) / 2.0;
         self.span(&ray).is_some_and(|span| self.cast(&ray, (span.0, span.1.min(far)), blocks).is_some())

@@ -18,7 +18,7 @@ pub struct Snap {
     pub point: DVec3,
     /// What the point is.
     pub kind: SnapKind,
-    /// For a surface, its unit normal on the side that is seen.
+    /// For a surface, its unit normal on the side that is seen. For a line of the section, the one in its plane.
     pub normal: Option<DVec3>,
 }
 
@@ -29,6 +29,8 @@ pub enum SnapKind {
     Vertex,
     /// The middle of a polygon's edge, or of one of those lines.
     Midpoint,
+    /// Any point of the section's lines.
+    CutLine,
     /// Whatever is exactly under the pixel.
     Surface,
 }
@@ -37,6 +39,7 @@ struct Candidate {
     point: DVec3,
     kind: SnapKind,
     is_on_cut: bool,
+    normal: Option<DVec3>,
 }
 
 impl Picker<'_> {
@@ -64,28 +67,44 @@ impl Picker<'_> {
         let (cursor, frustum) = self.window(pixel, radius);
         let (slices, mut found) = (self.slices(), Vec::new());
         for object in self.objects_in(&frustum).into_iter().filter(|&object| accept(object)) {
-            let mut consider = |Candidate { point, kind, is_on_cut }| {
+            let mut consider = |Candidate { point, kind, is_on_cut, normal }| {
                 let Some(at) = self.view.project(point).filter(|at| at.distance(cursor) <= radius) else {
                     return;
                 };
                 if kinds.contains(&kind) && (is_on_cut || !frustum.clip(&[point]).is_empty()) {
                     // In a plan, what is meant is the cut, and not the floor below it.
-                    let handicap =
-                        if is_on_cut { 0.0 } else { 0.4 } + f64::from(kind != SnapKind::Vertex) * 0.2;
+                    let below_cut = if kinds.contains(&SnapKind::CutLine) { 1.2 } else { 0.4 };
+                    let handicap = match (kind, is_on_cut) {
+                        (SnapKind::Vertex, true) => 0.0,
+                        (SnapKind::CutLine, _) => 0.7,
+                        (_, true) => 0.4,
+                        (SnapKind::Vertex, _) => below_cut,
+                        _ => below_cut + 0.2,
+                    };
                     let rank = ((at.distance(cursor) + handicap * radius) * 16.0).round();
-                    found.push((
-                        [rank, self.view.depth_of(point)],
-                        Snap { object, point, kind, normal: None },
-                    ));
+                    found.push(([rank, self.view.depth_of(point)], Snap { object, point, kind, normal }));
                 }
             };
             self.for_candidates_of_mesh(object, &frustum, &mut consider);
-            let segments =
-                slices.iter().flat_map(|slices| slices.of(object)).flat_map(|slice| slice.segments());
-            for [from, to] in segments {
-                consider(Candidate { point: from, kind: SnapKind::Vertex, is_on_cut: true });
-                consider(Candidate { point: to, kind: SnapKind::Vertex, is_on_cut: true });
-                consider(Candidate { point: from.midpoint(to), kind: SnapKind::Midpoint, is_on_cut: true });
+            for slice in slices.iter().flat_map(|slices| slices.of(object)) {
+                let ray = self.view.ray(cursor);
+                for [from, to] in slice.segments() {
+                    let under =
+                        ray.at((from - ray.origin).dot(slice.normal) / ray.direction.dot(slice.normal));
+                    let nearest = from.lerp(
+                        to,
+                        ((under - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
+                    );
+                    let across = (to - from).cross(slice.normal).try_normalize();
+                    for (point, kind, normal) in [
+                        (from, SnapKind::Vertex, None),
+                        (to, SnapKind::Vertex, None),
+                        (from.midpoint(to), SnapKind::Midpoint, across),
+                        (nearest, SnapKind::CutLine, across),
+                    ] {
+                        consider(Candidate { point, kind, is_on_cut: true, normal });
+                    }
+                }
             }
         }
         found.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
@@ -108,12 +127,18 @@ impl Picker<'_> {
                     mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
                 for side in 0..3 {
                     let (from, to) = (corners[side], corners[(side + 1) % 3]);
-                    consider(Candidate { point: from, kind: SnapKind::Vertex, is_on_cut: false });
+                    consider(Candidate {
+                        point: from,
+                        kind: SnapKind::Vertex,
+                        is_on_cut: false,
+                        normal: None,
+                    });
                     if from != to && is_an_edge(mesh, primitive, side) {
                         consider(Candidate {
                             point: from.midpoint(to),
                             kind: SnapKind::Midpoint,
                             is_on_cut: false,
+                            normal: None,
                         });
                     }
                 }

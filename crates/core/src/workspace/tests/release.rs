@@ -50,7 +50,7 @@ fn assert_has_its_edits(bench: &Bench) {
 
 #[test]
 #[cfg(all(feature = "fbx", feature = "ifc", feature = "usd"))]
-fn its_project_opens_whole_and_reloads_without_a_change() {
+fn its_project_opens_whole_and_reloads_with_its_edits() {
     let mut bench = open(&["edited.pluck"]);
     assert_has_its_edits(&bench);
     bench.workspace.take_outcomes();
@@ -60,14 +60,11 @@ fn its_project_opens_whole_and_reloads_without_a_change() {
     let report = outcomes
         .iter()
         .find_map(|outcome| if let Outcome::Report(report) = outcome { Some(report) } else { None });
+    let lists = report.unwrap().lists.iter().filter(|list| !list.lines.is_empty() && list.heading != "Files");
+    // That release read neither the rooms of an IFC file nor the levels of its storeys.
     assert_eq!(
-        report.map(|report| report.lists.iter().flat_map(|list| list.lines.clone()).collect::<Vec<_>>()),
-        None
-    );
-    assert!(
-        outcomes.iter().any(
-            |outcome| matches!(outcome, Outcome::Notice(text) if text.ends_with("no object has changed"))
-        )
+        lists.map(|list| format!("{}: {}", list.heading, list.lines.join(", "))).collect::<Vec<_>>(),
+        ["Added: Room", "Changed: Stool, Turned stool, 壁 1, Erdgeschoß"]
     );
     assert_has_its_edits(&bench);
 }

@@ -37,7 +37,7 @@ fn components_follow_the_file_unless_they_were_edited_and_copies_keep_their_own_
     document.execute(document.plan_duplicate()).unwrap();
     document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Z))).unwrap();
     let [face, spawn, lamp] = ["Face", "Spawn", "Lamp"].map(|name| find(document.scene(), name));
-    document.execute(document.plan_property(vec![face], "FireRating", Some(json!("EI90")))).unwrap();
+    document.execute(document.plan_property(vec![face], "FireRating", |_| Some(json!("EI90")))).unwrap();
     let before = document.scene().to_model();
     assert_eq!(reload(&mut document), [[""; 0]; 4]);
 

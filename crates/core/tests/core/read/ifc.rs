@@ -8,7 +8,7 @@ use super::*;
 const WALL: &str = "壁 1";
 
 /// The sample, with more entities.
-fn hut_with(entities: &str) -> String {
+pub fn hut_with(entities: &str) -> String {
     sample_text("hut.ifc").replace("ENDSEC;\nEND", &format!("{entities}\nENDSEC;\nEND"))
 }
 
@@ -20,9 +20,10 @@ fn elements_stand_in_their_storey_with_their_names_decoded_and_their_openings_cu
     let paths: Vec<_> = objects.map(|node| model.path(node).join("/")).collect();
     assert_eq!(
         paths,
-        ["Stool", "Turned stool", WALL].map(|name| format!("hut.ifc/Plot/Hut/Erdgeschoß/{name}"))
+        ["Stool", "Turned stool", "Room", WALL].map(|name| format!("hut.ifc/Plot/Hut/Erdgeschoß/{name}"))
     );
-    assert_problems(&model, &[(None, "spaces are left out")]);
+    assert_problems(&model, &[]);
+    assert!(node(&model, "Room").hidden);
 
     assert_box(&model, WALL, [-2.0, -0.1, 0.0], [2.0, 0.1, 3.0]);
     let wall = shape(&model, WALL);
@@ -37,7 +38,7 @@ fn every_schema_is_read() {
         let text = sample_text("hut.ifc")
             .replace("'IFC4'", &format!("'{schema}'"))
             .replace("IFCFURNITURE", "IFCFURNISHINGELEMENT");
-        assert_eq!(shapes(&read_as("a.ifc", text).unwrap()).count(), 3, "{schema}");
+        assert_eq!(shapes(&read_as("a.ifc", text).unwrap()).count(), 4, "{schema}");
     }
 }
 
@@ -64,7 +65,7 @@ fn doors_keep_their_own_attributes_and_share_a_material() {
         .replace("#47,$,$)", r"#47,'T\X2\00FC\X0\r',2100.,900.,.GATE.,$,$)");
     let model = read_as("a.ifc", text).unwrap();
     let values = ["Tag", "OverallWidth", "PredefinedType"].map(|name| property(node(&model, "Stool"), name));
-    assert_eq!(json!(values), json!(["Tür", 900.0, "GATE"]));
+    assert_eq!(json!(values), json!(["Tür", 0.9, "GATE"]));
     assert!(Arc::ptr_eq(&shape(&model, "Stool").materials[0], &shape(&model, "Turned stool").materials[0]));
 }
 
@@ -99,12 +100,16 @@ fn a_far_placement_keeps_its_millimetres_even_beside_a_near_one() {
 fn what_is_missing_is_listed_and_the_rest_opens() {
     let text = sample_text("hut.ifc");
     let model = read_as("a.ifc", text.replace("#41=", "#99=")).unwrap();
-    assert_problems(&model, &[(None, "spaces"), (None, "an IfcFurniture has a shape that gives no surface")]);
+    let named = [
+        r#"IfcFurniture "Stool" (0000000000000000000048) is left out"#,
+        "names #41, which is not in the file",
+    ];
+    assert_problems(&model, &named.map(|words| (Some(42), words)));
     let model = read_as("a.ifc", &text[..text.find("#40=").unwrap() + 9]).unwrap();
-    assert_problems(&model, &[(None, "cut off"), (None, "spaces")]);
+    assert_problems(&model, &[(None, "cut off"), (Some(40), "can't be parsed")]);
 
     let cycle = hut_with("#70=IFCRELAGGREGATES('0000000000000000000070',$,$,$,#12,(#10));");
-    assert_eq!(shapes(&read_as("a.ifc", cycle).unwrap()).count(), 3);
+    assert_eq!(shapes(&read_as("a.ifc", cycle).unwrap()).count(), 4);
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod fbx;
 mod gltf;
 #[cfg(feature = "ifc")]
 mod ifc;
+#[cfg(feature = "ifc")]
+mod ifc_bodies;
 mod images;
 #[cfg(feature = "las")]
 mod las;

@@ -141,7 +141,8 @@ fn file() -> Menu {
                 .key(CTRL, Key::E)
                 .hint("As glTF, OBJ, STL, 3MF or PLY, for another program"),
             item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
-            item(Verb::ExportSection, "Export section…").hint("The cut as an SVG or DXF drawing, at scale"),
+            item(Verb::ExportSection, "Export drawing…")
+                .hint("A plan, a section or an elevation at scale, as PDF, SVG or DXF"),
             item(Verb::SavePicture, "Save picture…")
                 .key(PLAIN, Key::F12)
                 .hint("The view as a PNG image of any size"),
@@ -322,11 +323,18 @@ fn view() -> Menu {
                     .hint("Look straight at it, without perspective, as in a plan"),
             ],
         ),
+        submenu("Building", steps(StepMenu::Building)).and([
+            item(Verb::Rooms, "Show rooms").hint("The spaces of an IFC model"),
+            item(Verb::Tool(Tool::Walk), "Walk")
+                .key(SHIFT, Key::W)
+                .hint("Click a floor, and walk from there at eye height"),
+        ]),
         section([
+            item(Verb::ColourBy, "Colour by…").hint("Class, storey, material, or any property or number"),
             item(Verb::Orthographic, "Orthographic").key(PLAIN, Key::Num5),
             item(Verb::SaveView, "Save this view…")
                 .key(CTRL, Key::B)
-                .hint("The camera, the section, the view mode and what is hidden"),
+                .hint("The camera, the section, the view mode, the colouring and what is hidden"),
         ]),
         section(
             [(UpAxis::Y, "Y up"), (UpAxis::Z, "Z up")]

@@ -102,7 +102,7 @@ impl Hierarchy {
         }
         let revealed = self.to_reveal.take().filter(|&id| scene.contains(id));
         revealed.iter().flat_map(|&id| scene.ancestors(id)).for_each(|id| self.rows.set_open(id, true));
-        self.rows.refresh(scene);
+        self.rows.refresh(document);
         let revealed = revealed.and_then(|id| self.rows.position(id));
         if revealed.is_none() && self.renaming.take_if(|renaming| renaming.is_new).is_some() {
             out.actions.push(Action::Notify("The search hides that row. Rename it in the inspector.".into()));
@@ -259,7 +259,7 @@ impl Hierarchy {
             else {
                 continue;
             };
-            self.rows.refresh(scene);
+            self.rows.refresh(document);
             let index = active.and_then(|id| self.rows.position(id));
             let (list, row) = (self.rows.list(), index.map(|index| self.rows.list()[index]));
             let next = match (key, row) {

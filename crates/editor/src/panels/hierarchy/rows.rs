@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pluck_core::document::Document;
 use pluck_core::query::{Found, Query};
 use pluck_core::scene::{IdSet, NodeId, Revision, Scene};
 
@@ -73,7 +74,8 @@ impl Rows {
     }
 
     /// Does nothing unless a fold, the query or what it looks at has changed.
-    pub fn refresh(&mut self, scene: &Scene) {
+    pub fn refresh(&mut self, document: &Document) {
+        let scene = document.scene();
         if std::mem::replace(&mut self.counted_at, scene.outline_revision()) != scene.outline_revision() {
             self.count_objects(scene);
         }
@@ -84,7 +86,7 @@ impl Rows {
         }
         self.list.clear();
         if let Some(query) = own_query {
-            self.found = Some(Arc::new(query.find(scene)));
+            self.found = Some(Arc::new(query.find(document)));
         }
         if self.query.is_some() {
             return self.list_found(scene);

@@ -49,7 +49,7 @@ impl Search {
         {
             rows.set_found(found);
         }
-        rows.refresh(state.session.scene());
+        rows.refresh(state.session.document());
         if is_entered && self.error.is_none() {
             actions.extend(select(rows));
         }

@@ -81,11 +81,14 @@ impl Fields {
 
 fn view(ui: &mut Ui, state: &ActionContext, id: NodeId, actions: &mut Vec<Action>) {
     let scene = state.session.scene();
-    let Some(NamedView { camera, cut, mode, hidden }) = NamedView::at(scene, id) else { return };
+    let Some(NamedView { camera, cut, mode, hidden, colour_by }) = NamedView::at(scene, id) else { return };
     heading(ui, "View");
     fact(ui, "Camera", if camera.is_orthographic() { "Orthographic" } else { "Perspective" });
     fact(ui, "Section", if cut.is_some() { "On" } else { "Off" });
     fact(ui, "Shown as", entry(Verb::Mode(mode.unwrap_or_default())).label);
+    if let Some(name) = colour_by {
+        fact(ui, "Coloured by", &pluck_core::format::printable(&name));
+    }
     fact(ui, "Hidden rows", &grouped(hidden.iter().flatten().filter(|&&id| scene.contains(id)).count()));
     ui.horizontal(|ui| {
         if ui.button("Go there").clicked() {

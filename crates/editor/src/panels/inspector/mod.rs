@@ -126,9 +126,9 @@ fn geometry(ui: &mut Ui, session: &Session, active: NodeId) {
 
 fn area_and_volume(ui: &mut Ui, session: &Session) {
     let (lengths, Some(sum)) = (session.lengths(), session.figures().map(|figures| figures.sum)) else {
-        return ["Area", "Volume"].into_iter().for_each(|name| fact(ui, name, "…"));
+        return ["Whole surface", "Volume"].into_iter().for_each(|name| fact(ui, name, "…"));
     };
-    fact(ui, "Area", &lengths.area(sum.area));
+    fact(ui, "Whole surface", &lengths.area(sum.area));
     fact(ui, "Volume", &sum.known_volume().map_or("None".into(), |volume| lengths.volume(volume)));
     let caveat = match (sum.without_volume, sum.known_volume()) {
         (0, _) => return,

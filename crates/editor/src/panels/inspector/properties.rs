@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, AtomExt, Button, Id, Label, Layout, Margin, RichText, Role, Ui, WidgetInfo, vec2};
-use pluck_core::component::Properties;
+use pluck_core::component::{Properties, PropertyUnits};
 use pluck_core::format::printable;
 use pluck_core::list::properties::{self as table, as_text, members};
 use pluck_core::scene::NodeId;
 use pluck_core::steps::{SetProperty, parse_json};
 use pluck_core::text::grouped;
+use pluck_core::units::{Lengths, System};
 use pluck_core::workspace::Session;
 use serde_json::{Map, Value};
 
@@ -29,7 +30,16 @@ const UNFOLDED: usize = 8;
 
 pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed, out: &mut Output) {
     let (scene, ids) = (session.scene(), session.document().selection().ids());
-    let (properties, is_alone) = (scene.component::<Properties>(active), ids.len() == 1);
+    let metres_per_unit = session.document().metres_per_unit();
+    let (properties, is_alone) = (table::in_unit(scene, active, metres_per_unit), ids.len() == 1);
+    let (units, lengths) = (
+        scene.component::<PropertyUnits>(active).unwrap_or_default(),
+        Lengths::new(metres_per_unit, System::Scene),
+    );
+    let unit_of = |set: &str, name: &str| match (units.power_of(set, name), lengths.unit) {
+        (power @ 1.., Some(unit)) => format!("{}{}", unit.symbol, ["", "²", "³"][power as usize - 1]),
+        _ => units.symbol_of(set, name).unwrap_or_default().to_owned(),
+    };
     let properties = properties.as_deref();
     ui.add_space(2.0);
     ui.separator();
@@ -40,7 +50,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
                 copy_button(
                     ui,
                     "properties",
-                    || if is_alone { table::of_one(all.iter()) } else { table::of_many(scene, ids) },
+                    || {
+                        if is_alone {
+                            table::of_one(all.iter())
+                        } else {
+                            table::of_many(scene, ids, metres_per_unit)
+                        }
+                    },
                     out,
                 )
             });
@@ -53,10 +69,12 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
         let owned = name.to_owned();
         let change = move |value| Action::run(SetProperty { name: owned.clone(), value });
         let is_mixed = mixed.properties.iter().any(|other| other == name);
-        ui.horizontal(|ui| Row { set: "", name, value, is_mixed }.show(ui, Some(change), out));
+        ui.horizontal(|ui| {
+            Row { set: "", name, value, is_mixed, unit: unit_of("", name) }.show(ui, Some(change), out)
+        });
     }
     for (name, members) in listed.iter().filter_map(|&(name, value)| Some((name, members(value)?))) {
-        show_set(ui, name, members, mixed, is_alone, out);
+        show_set(ui, name, members, mixed, is_alone, &unit_of, out);
     }
     count_unlisted(ui, all.count());
     let hint = RichText::new("Add one: name = value").color(theme::FAINT);
@@ -92,6 +110,7 @@ fn show_set(
     members: &Map<String, Value>,
     mixed: &Mixed,
     is_alone: bool,
+    unit_of: &dyn Fn(&str, &str) -> String,
     out: &mut Output,
 ) {
     let id = Id::unique(("property set", set));
@@ -142,7 +161,11 @@ fn show_set(
         let is_mixed = mixed.members.get(set).is_some_and(|names| names.contains(name));
         ui.horizontal(|ui| {
             ui.add_space(10.0);
-            Row { set, name, value, is_mixed }.show(ui, is_alone.then_some(change), out);
+            Row { set, name, value, is_mixed, unit: unit_of(set, name) }.show(
+                ui,
+                is_alone.then_some(change),
+                out,
+            );
         });
     }
     count_unlisted(ui, members.len().saturating_sub(LISTED));
@@ -174,6 +197,8 @@ struct Row<'a> {
     name: &'a str,
     value: &'a Value,
     is_mixed: bool,
+    /// Empty if it has none.
+    unit: String,
 }
 
 impl Row<'_> {
@@ -194,12 +219,23 @@ impl Row<'_> {
         let hint = RichText::new(if self.is_mixed { MIXED } else { "" }).color(theme::FAINT);
         let start = printable(&text[..text.floor_char_boundary(200)]).into_owned();
         let Some(change) = change else {
-            ui.add(Label::new(if self.is_mixed { hint } else { start.into() }).selectable(true).truncate());
+            ui.add(
+                Label::new(if self.is_mixed {
+                    hint
+                } else {
+                    format!("{start} {}", self.unit).trim_end().into()
+                })
+                .selectable(true)
+                .truncate(),
+            );
             return;
         };
         at_right_end(ui, |ui| {
             if remove_button(ui, self.name) {
                 out.actions.push(change(None));
+            }
+            if !self.unit.is_empty() {
+                ui.weak(printable(&self.unit).chars().take(12).collect::<String>());
             }
             if text.len() > MAX_EDITED_BYTES || printable(&text) != text {
                 ui.add(Label::new(start).truncate());

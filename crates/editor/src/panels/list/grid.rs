@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::format::printable;
-use pluck_core::list::{Cell, Column, Quantity, Table};
+use pluck_core::list::{Cell, Column, Quantity, Table, is_of_quantities};
 use pluck_core::scene::NodeId;
 use pluck_core::text::{decimal, grouped};
 use pluck_core::units::Lengths;
@@ -52,7 +52,7 @@ impl Grid {
     pub fn new(table: Arc<Table>, before: Option<Self>) -> Self {
         let (mut columns, mut left) = (Vec::new(), 0.0);
         for (index, column) in table.columns.iter().enumerate() {
-            if column.is_property || !UNSHOWN.contains(&&*column.heading) {
+            if column.is_property() || !UNSHOWN.contains(&&*column.heading) {
                 let width = width_of(&table, index);
                 columns.push(Span { column: index, left, width });
                 left += width;
@@ -66,6 +66,10 @@ impl Grid {
 
     pub fn shows(&self, table: &Arc<Table>) -> bool {
         Arc::ptr_eq(&self.table, table)
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
     }
 
     /// In the order that shows.
@@ -136,12 +140,17 @@ impl Grid {
         response.widget_info(|| {
             WidgetInfo::selected(Role::Row, true, is_selected, format!("Row {}", text(0).unwrap_or_default()))
         });
-        paint_row(ui, rect, place, is_selected, response.hovered());
+        paint_row(ui, rect, place, is_selected && !row.is_total, response.hovered());
+        if row.is_total {
+            ui.painter().rect_filled(rect, 0, theme::BAR);
+        }
         for span in spans {
             let quantity = self.table.columns[span.column].quantity;
             let (text, colour) = match (text(span.column), quantity) {
-                (Some(text), _) => (text, theme::TEXT),
-                (None, Quantity::Volume) => ("open".into(), theme::FAINT),
+                (Some(text), _) => (text, if row.is_total { Color32::WHITE } else { theme::TEXT }),
+                (None, Quantity::Volume) if !self.table.columns[span.column].is_property() => {
+                    ("open".into(), theme::FAINT)
+                }
                 (None, _) if span.column == 0 => ("none".into(), theme::FAINT),
                 _ => continue,
             };
@@ -183,7 +192,7 @@ impl Grid {
                 let is_descending = sorting.is_some_and(|sorting| !sorting.is_descending);
                 chosen = Some(Sorting { heading: column.heading.clone(), is_descending });
             }
-            if is_cut {
+            if is_cut || column.is_property() {
                 response.on_hover_text(printable(&column.heading));
             }
         }
@@ -205,8 +214,8 @@ fn width_of(table: &Table, index: usize) -> f32 {
     let longest = cells.map(|cell| text_of(cell, column, plain).chars().count()).max().unwrap_or(0);
     // With room for a unit and for the arrow.
     let has_unit = matches!(column.quantity, Quantity::Length | Quantity::Area | Quantity::Volume);
-    let heading = column.heading.chars().count() + if has_unit { 5 } else { 1 };
-    (longest.max(heading) as f32 * LETTER).min(190.0) + 2.0 * PADDING
+    let heading = title_of(column, plain).chars().count() + if has_unit { 5 } else { 1 };
+    (longest.max(heading) as f32 * LETTER).min(if index == 0 { 300.0 } else { 220.0 }) + 2.0 * PADDING
 }
 
 fn is_number(quantity: Quantity) -> bool {
@@ -214,33 +223,29 @@ fn is_number(quantity: Quantity) -> bool {
 }
 
 fn title_of(column: &Column, lengths: Lengths) -> String {
-    if column.is_property {
-        return printable(&column.heading).into();
-    }
-    let name = match column.heading.strip_prefix("size_") {
+    let heading = printable(&column.heading);
+    let name = match heading.strip_prefix("size_") {
+        // A quantity's set is in its tooltip.
+        _ if column.is_property() => match heading.split_once('.') {
+            Some((set, name)) if is_of_quantities(set) => format!("{name} (file)"),
+            _ => heading.to_string(),
+        },
         Some(axis) => format!("Size {}", axis.to_uppercase()),
-        None => column.heading[..1].to_uppercase() + &column.heading[1..].replace('_', " "),
+        None if heading == "area" => "Whole surface".into(),
+        None => pluck_core::text::sentence(&heading.replace('_', " ")).trim_end_matches('.').into(),
     };
-    match (column.quantity, lengths.unit) {
-        (Quantity::Length, Some(unit)) => format!("{name}, {}", unit.symbol),
-        (Quantity::Area, Some(unit)) => format!("{name}, {}²", unit.symbol),
-        (Quantity::Volume, Some(unit)) => format!("{name}, {}³", unit.symbol),
-        _ => name,
-    }
+    lengths.of_column(column).1.map_or(name.clone(), |unit| format!("{name}, {unit}"))
 }
 
 fn text_of(cell: &Cell, column: &Column, lengths: Lengths) -> String {
     match (cell, column.quantity) {
-        (Cell::Text(text), _) if column.heading == "path" && !column.is_property => {
+        (Cell::Text(text), _) if column.heading == "path" && !column.is_property() => {
             // The name has a column of its own, and the nearest groups say most.
             let above = text.rsplit('/').skip(1).take(2).collect::<Vec<_>>();
             printable(&above.into_iter().rev().collect::<Vec<_>>().join(" / ")).chars().take(200).collect()
         }
         (Cell::Text(text), _) => printable(text).chars().take(200).collect(),
         (Cell::Number(number), Quantity::Count) => grouped(*number as usize),
-        (Cell::Number(number), Quantity::Length) => decimal(number * lengths.factor),
-        (Cell::Number(number), Quantity::Area) => decimal(number * lengths.factor.powi(2)),
-        (Cell::Number(number), Quantity::Volume) => decimal(number * lengths.factor.powi(3)),
-        (Cell::Number(number), _) => decimal(*number),
+        (Cell::Number(number), _) => decimal(number * lengths.of_column(column).0),
     }
 }

@@ -1,13 +1,15 @@
 //! The list panel: the selection, or what a query finds, as a table.
 
+mod choices;
 mod grid;
 
 use std::sync::Arc;
 
+use choices::Choices;
 use egui::{Align, Layout, Margin, RichText, Ui};
 use grid::{Click, Grid};
 use pluck_core::document::Combine;
-use pluck_core::list::{Grouping, Table};
+use pluck_core::list::{Hidden, Table};
 use pluck_core::query::Query;
 use pluck_core::scene::{NodeId, Revision};
 use pluck_core::text::{counted, grouped};
@@ -24,7 +26,7 @@ pub(super) const PANEL: PanelInfo = PanelInfo {
     hint: "Sizes, areas, volumes and properties as a table",
     menu: "View",
     keys: &["F6"],
-    place: Place::Bottom { area: "list", height: 230.0 },
+    place: Place::Bottom { area: "list", height: 260.0 },
     is_remembered: true,
     new: |_| Box::<ListPanel>::default(),
 };
@@ -32,7 +34,7 @@ pub(super) const PANEL: PanelInfo = PanelInfo {
 #[derive(Default)]
 pub struct ListPanel {
     query: String,
-    grouping: Grouping,
+    choices: Choices,
     /// What the listed nodes were taken from.
     source: Option<Source>,
     nodes: Arc<Vec<NodeId>>,
@@ -67,16 +69,21 @@ impl Panel for ListPanel {
         if let Ok(query) = &query {
             self.follow(state, query.clone(), actions);
         }
-        let counts_hidden = match &self.source {
-            Some(Source::Query(query, _)) => query.asks_for_hidden(),
-            source => matches!(source, Some(Source::Selection(_))),
+        let hidden = match &self.source {
+            Some(Source::Query(query, _)) => Hidden::found_by(query),
+            Some(Source::Selection(_)) => Hidden::All,
+            _ => Hidden::None,
         };
-        let request = ListRequest { nodes: self.nodes.clone(), grouping: self.grouping, counts_hidden };
+        let request = ListRequest {
+            nodes: self.nodes.clone(),
+            layout: self.choices.layout(session.viewpoint.up),
+            hidden,
+        };
         if session.wanted_list() != Some(&request) {
             actions.push(Action::WantList(Some(request)));
         }
-        if let Some(table) =
-            session.list().filter(|table| !self.grid.as_ref().is_some_and(|grid| grid.shows(table)))
+        if let Some(Ok(table)) = session.list()
+            && !self.grid.as_ref().is_some_and(|grid| grid.shows(table))
         {
             self.grid = Some(Grid::new(table.clone(), self.grid.take()));
         }
@@ -85,15 +92,20 @@ impl Panel for ListPanel {
         bar.show(ui, |ui| ui.horizontal(|ui| self.controls(ui, actions)));
         let summary = match (&query, session.list()) {
             (Err(error), _) => RichText::new(pluck_core::text::sentence(&error.message)).color(theme::ERROR),
-            (_, Some(table)) => RichText::new(self.summary(table, session)).weak(),
+            (_, Some(Err(error))) => RichText::new(error).color(theme::ERROR),
+            (_, Some(Ok(table))) => RichText::new(self.summary(table, session)).weak(),
             _ => RichText::new("Measuring…").weak(),
         };
         egui::Panel::bottom("list totals")
             .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
             .show(ui, |ui| ui.add(egui::Label::new(summary.small()).truncate()));
         match &mut self.grid {
-            Some(grid) => grid.show(ui, session).into_iter().for_each(|click| self.select(click, actions)),
-            None => _ = ui.allocate_space(ui.available_size()),
+            Some(grid) if !matches!(session.list(), Some(Err(_))) => {
+                if let Some(click) = grid.show(ui, session) {
+                    self.select(click, actions);
+                }
+            }
+            _ => _ = ui.allocate_space(ui.available_size()),
         }
     }
 
@@ -117,12 +129,8 @@ impl ListPanel {
                     self.grid.as_ref().map(|grid| Action::File(FileRequest::ChooseFor("csv", grid.csv()))),
                 );
             }
-            for (grouping, name) in [
-                (Grouping::Class, "By class"),
-                (Grouping::Material, "By material"),
-                (Grouping::None, "Objects"),
-            ] {
-                ui.selectable_value(&mut self.grouping, grouping, name);
+            if let Some(grid) = &self.grid {
+                self.choices.show(ui, grid.table());
             }
             let hint = RichText::new("The selection, or a query such as class:IfcWindow").color(theme::FAINT);
             let field = ui.add(
@@ -159,7 +167,7 @@ impl ListPanel {
                     let Some(found) = state.found(query, actions) else { return };
                     Arc::new(found.nodes.clone())
                 }
-                Source::Query(query, _) => Arc::new(query.find(scene).nodes),
+                Source::Query(query, _) => Arc::new(query.find(session.document()).nodes),
                 Source::Selection(_) => session.selected().counted.clone(),
                 Source::Scene(_) => {
                     Arc::new(scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect())
@@ -178,7 +186,7 @@ impl ListPanel {
         };
         let mut parts = vec![
             format!("{} {whence}", counted(total.objects, "object")),
-            format!("Area {}", lengths.area(total.area)),
+            format!("Whole surface {}", lengths.area(total.area)),
         ];
         parts.extend(total.known_volume().map(|volume| format!("Volume {}", lengths.volume(volume))));
         if total.without_volume > 0 {

@@ -136,17 +136,18 @@ fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
     figures.insert("move_all", median(7, |_| perform(Action::run(Move(DVec3::X))))?);
     figures.insert("undo_move", median(7, |_| perform(Verb::Undo.into()))?);
 
-    let (scene, mut rows) = (editor.workspace.session.scene(), Rows::default());
+    let document = editor.workspace.session.document();
+    let (scene, mut rows) = (document.scene(), Rows::default());
     let root = scene.children(None)[0];
     let name = scene.nodes().last().map(|&id| scene.name(id)).unwrap_or_default();
     let typed: Vec<_> = name.char_indices().map(|(at, letter)| &name[..at + letter.len_utf8()]).collect();
     let slowest = typed.iter().map(|search| {
         median(3, |_| {
             rows.set_query(None);
-            rows.refresh(scene);
+            rows.refresh(document);
             timed(|| {
                 rows.set_query(search.parse().ok());
-                rows.refresh(scene);
+                rows.refresh(document);
                 Ok(())
             })
         })
@@ -156,10 +157,10 @@ fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
     rows.set_query(None);
     let expand = median(7, |_| {
         rows.set_open(root, false);
-        rows.refresh(scene);
+        rows.refresh(document);
         rows.set_open(root, true);
         timed(|| {
-            rows.refresh(scene);
+            rows.refresh(document);
             Ok(())
         })
     });

@@ -56,7 +56,7 @@ pub struct Editor {
 /// A picture that is being drawn.
 pub struct PictureJob {
     pub(super) photograph: Photograph,
-    pub(super) measurements: Option<Stamp>,
+    pub(super) stamp: Stamp,
     /// `None` for the clipboard.
     pub(super) path: Option<PathBuf>,
 }

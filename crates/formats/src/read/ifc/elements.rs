@@ -1,218 +1,188 @@
-//! What the file says of its elements: their names, classes, containers and properties.
+//! Builds every element on all cores, and gives equal bodies one mesh.
 
-use ifc_lite_core::{
-    AttributeValue, EntityDecoder, EntityIndex, attribute_names_for_schema, ifc_type_from_keyword,
-};
-use ifc_lite_processing::data_model::{DataModel, EntityMetadata, Property, PropertySet, QuantitySet};
-use pluck_model::json::JsonMap;
+use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use glam::DAffine3;
+use pluck_mesh::cad::{Curve, Facets, Paint, Precision};
+use pluck_model::asset::MeshData;
+use pluck_model::geometry::Aabb;
+use pluck_model::sync::lock;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use xxhash_rust::xxh3::Xxh3Default;
 
-/// Most maps are by an entity's id.
-pub(super) struct Elements<'a> {
-    schema: &'a str,
-    decoder: EntityDecoder<'a>,
-    index: &'a EntityIndex,
-    all: &'a [EntityMetadata],
-    by_id: FxHashMap<u32, &'a EntityMetadata>,
-    /// By the keyword in the file.
-    spellings: FxHashMap<&'a str, String>,
-    parents: FxHashMap<u32, u32>,
-    types: FxHashMap<u32, u32>,
-    elevations: FxHashMap<u32, f64>,
-    /// The ids of an element's or a type's sets.
-    sets: FxHashMap<u32, Vec<u32>>,
-    property_sets: FxHashMap<u32, &'a PropertySet>,
-    quantity_sets: FxHashMap<u32, &'a QuantitySet>,
-    materials: FxHashMap<u32, Vec<&'a str>>,
-    classifications: FxHashMap<u32, Vec<&'a str>>,
+use super::bodies::{Body, Mapped, Piece, Shaper};
+use super::file::{Entity, Fault, File};
+use super::links::Links;
+use super::properties::constituents;
+use super::styles::Styles;
+use super::units::Units;
+use crate::Error;
+use crate::read::Source;
+
+/// In metres.
+const PRECISION: Precision = Precision { chord: 1e-3, gap: 5e-5 };
+
+/// A product that has a representation.
+pub(super) struct Element {
+    pub id: u32,
+    pub solid: Option<Solid>,
+    pub faults: Vec<Fault>,
 }
 
-pub(super) fn is_opening(class: &str) -> bool {
-    class.starts_with("IfcOpening") || class == "IfcVoidingFeature"
+/// An element's body, in metres.
+pub(super) struct Solid {
+    pub placement: DAffine3,
+    pub mesh: Arc<SharedMesh>,
+    /// For the slot that has no paint.
+    pub paint: Paint,
+    pub layer: Option<u32>,
 }
 
-pub(super) fn is_space(class: &str) -> bool {
-    matches!(class, "IfcSpace" | "IfcSpatialZone" | "IfcExternalSpatialElement")
+pub(super) struct SharedMesh {
+    /// Taken by the first element that adds it to the model.
+    pub data: Mutex<MeshData>,
+    /// The same for meshes that are alike to a micrometre, whatever their paints.
+    pub digest: u128,
+    pub paints: Vec<Paint>,
+    pub bounds: Aabb,
 }
 
-impl<'a> Elements<'a> {
-    pub(super) fn of(
-        data: &'a DataModel,
-        schema: &'a str,
-        decoder: EntityDecoder<'a>,
-        index: &'a EntityIndex,
-    ) -> Self {
-        let spatial = data.spatial_hierarchy.nodes.iter();
-        let mut elements = Self {
-            all: &data.entities,
-            by_id: data.entities.iter().map(|entity| (entity.entity_id, entity)).collect(),
-            elevations: spatial.filter_map(|node| Some((node.entity_id, node.elevation?))).collect(),
-            property_sets: data.property_sets.iter().map(|set| (set.pset_id, set)).collect(),
-            quantity_sets: data.quantity_sets.iter().map(|set| (set.qset_id, set)).collect(),
-            schema,
-            decoder,
-            index,
-            spellings: FxHashMap::default(),
-            parents: FxHashMap::default(),
-            types: FxHashMap::default(),
-            sets: FxHashMap::default(),
-            materials: FxHashMap::default(),
-            classifications: FxHashMap::default(),
-        };
-        for entity in &data.entities {
-            elements.spellings.entry(&entity.type_name).or_insert_with_key(|keyword| {
-                // A class that a later schema has dropped comes back as its successor.
-                let known = ifc_type_from_keyword(keyword);
-                Some(known.name())
-                    .filter(|name| name.eq_ignore_ascii_case(keyword))
-                    .unwrap_or(keyword)
-                    .to_owned()
-            });
-        }
-        for link in &data.relationships {
-            let (owner, target) = (link.related_id, link.relating_id);
-            match &*link.rel_type.to_ascii_uppercase() {
-                // A part of an assembly stays with it, even if a storey lists it too.
-                "IFCRELAGGREGATES" => _ = elements.parents.insert(owner, target),
-                "IFCRELCONTAINEDINSPATIALSTRUCTURE" | "IFCRELNESTS" => {
-                    _ = elements.parents.entry(owner).or_insert(target)
-                }
-                "IFCRELDEFINESBYTYPE" => _ = elements.types.insert(owner, target),
-                "IFCRELDEFINESBYPROPERTIES" | "TYPEHASPROPERTYSETS" => {
-                    elements.sets.entry(owner).or_default().push(target)
-                }
-                _ => {}
-            }
-        }
-        for link in data.materials.iter().filter(|link| link.material_name_present) {
-            elements.materials.entry(link.element_id).or_default().push(&link.material_name);
-        }
-        for link in &data.classifications {
-            let code = link.identification.as_deref().or(link.name.as_deref());
-            elements.classifications.entry(link.element_id).or_default().extend(code);
-        }
-        elements
-    }
-
-    /// The entities that can have a shape.
-    pub(super) fn products(&self) -> impl Iterator<Item = &'a EntityMetadata> + use<'a> {
-        self.all.iter().filter(|entity| entity.has_geometry)
-    }
-
-    /// As the schema spells it, such as `IfcDoor`.
-    pub(super) fn class(&self, id: u32) -> &str {
-        let stated = self.by_id.get(&id).map_or("IfcProduct", |entity| &entity.type_name);
-        self.spellings.get(stated).map_or(stated, String::as_str)
-    }
-
-    pub(super) fn name(&self, id: u32) -> &str {
-        let name = self.by_id.get(&id).and_then(|entity| entity.name.as_deref());
-        name.filter(|name| !name.trim().is_empty()).unwrap_or_else(|| self.class(id))
-    }
-
-    /// The project is the file's root, and so is no parent.
-    pub(super) fn parent(&self, id: u32) -> Option<u32> {
-        self.parents
-            .get(&id)
-            .copied()
-            .filter(|parent| self.by_id.contains_key(parent) && self.class(*parent) != "IfcProject")
-    }
-
-    /// Storeys from the lowest up, and all else by its class and then in the file's order.
-    pub(super) fn sort(&self, ids: &mut [u32]) {
-        ids.sort_by_cached_key(|&id| {
-            let millimetres = self.elevations.get(&id).map(|elevation| (elevation * 1000.0) as i64);
-            (millimetres, self.class(id), id)
-        });
-    }
-
-    pub(super) fn project_properties(&self) -> JsonMap {
-        let project = self.all.iter().find(|entity| entity.type_name.eq_ignore_ascii_case("IfcProject"));
-        let Some(project) = project else { return JsonMap::new() };
-        let mut properties = self.properties(project.entity_id);
-        properties.extend(project.name.clone().map(|name| ("Project".to_owned(), name.into())));
-        properties
-    }
-
-    /// Its attributes, and a member for each of its sets. Its own values replace those of its type.
-    pub(super) fn properties(&self, id: u32) -> JsonMap {
-        let mut properties = JsonMap::new();
-        let type_id = self.types.get(&id).copied();
-        let set_ids = type_id.iter().chain([&id]).flat_map(|owner| self.sets.get(owner)).flatten();
-        for set_id in set_ids {
-            if let Some(set) = self.property_sets.get(set_id) {
-                let values = set
-                    .properties
-                    .iter()
-                    .map(|property| (property.property_name.clone(), value_of(property)));
-                add_to_set(&mut properties, &set.pset_name, values);
-            } else if let Some(set) = self.quantity_sets.get(set_id) {
-                let values = set
-                    .quantities
-                    .iter()
-                    .map(|amount| (amount.quantity_name.clone(), amount.quantity_value.into()));
-                add_to_set(&mut properties, &set.qset_name, values);
-            }
-        }
-
-        let Some(entity) = self.by_id.get(&id) else { return properties };
-        let listed = |lists: &FxHashMap<u32, Vec<&str>>| {
-            lists.get(&id).or(type_id.and_then(|id| lists.get(&id))).map(|names| names.join(", "))
-        };
-        let texts = [
-            ("class", Some(self.class(id).to_owned())),
-            ("Type", type_id.and_then(|id| self.by_id.get(&id)?.name.clone())),
-            ("Material", listed(&self.materials)),
-            ("Classification", listed(&self.classifications)),
-        ];
-        let texts = texts.into_iter().filter_map(|(name, text)| Some((name, Value::from(text?))));
-        for (name, value) in self.attributes(entity).into_iter().chain(texts).filter(|(_, value)| value != "")
-        {
-            if let Some(set) = properties.insert(name.into(), value) {
-                properties.insert(format!("{name} (set)"), set);
-            }
-        }
-        properties
-    }
-
-    /// Those that are plain values, such as `GlobalId` and a door's `OverallWidth`.
-    fn attributes(&self, entity: &EntityMetadata) -> Vec<(&'static str, Value)> {
-        /// For a class that its schema doesn't have.
-        const OF_EVERY_OBJECT: &[&str] = &["GlobalId", "OwnerHistory", "Name", "Description", "ObjectType"];
-        let names = attribute_names_for_schema(self.schema, &entity.type_name).unwrap_or(OF_EVERY_OBJECT);
-        let record = self
-            .index
-            .get(&entity.entity_id)
-            .and_then(|&(start, end)| self.decoder.decode_at_uncached(start, end).ok());
-        let Some(record) = record else { return Vec::new() };
-        let plain = |(&name, value): (&&'static str, &AttributeValue)| match value {
-            _ if name == "Name" => None,
-            AttributeValue::String(text) => Some((name, text.as_str().into())),
-            AttributeValue::Enum(word) if word != "NOTDEFINED" => Some((name, word.as_str().into())),
-            AttributeValue::Integer(number) => Some((name, (*number).into())),
-            AttributeValue::Float(number) => Some((name, (*number).into())),
-            _ => None,
-        };
-        names.iter().zip(record.attributes.iter()).filter_map(plain).collect()
-    }
+struct Factory<'a> {
+    file: &'a File<'a>,
+    links: &'a Links,
+    units: &'a Units,
+    styles: Styles,
+    maps: Mutex<FxHashMap<u32, Arc<Mapped>>>,
+    alignments: Mutex<FxHashMap<u32, Arc<Curve>>>,
+    /// Of the representation maps that are whole bodies.
+    meshes: Mutex<FxHashMap<u32, Arc<SharedMesh>>>,
+    triangles: AtomicUsize,
+    source: &'a Source<'a>,
 }
 
-fn add_to_set(properties: &mut JsonMap, name: &str, values: impl Iterator<Item = (String, Value)>) {
-    let name = if name.is_empty() { "Properties" } else { name };
-    if let Value::Object(set) = properties.entry(name).or_insert_with(|| JsonMap::new().into()) {
-        set.extend(values);
-    }
-}
-
-fn value_of(property: &Property) -> Value {
-    let text = &property.property_value;
-    let typed = match &*property.property_type {
-        "boolean" | "logical" => text.parse::<bool>().ok().map(Value::from),
-        "integer" | "real" => {
-            text.parse::<i64>().map(Value::from).or(text.parse::<f64>().map(Value::from)).ok()
-        }
-        _ => None,
+pub(super) fn build(
+    file: &File,
+    links: &Links,
+    units: &Units,
+    source: &Source,
+) -> Result<Vec<Element>, Error> {
+    let factory = Factory {
+        file,
+        links,
+        units,
+        styles: Styles::of(file),
+        maps: Mutex::default(),
+        alignments: Mutex::default(),
+        meshes: Mutex::default(),
+        triangles: AtomicUsize::new(0),
+        source,
     };
-    typed.unwrap_or_else(|| text.as_str().into())
+    let (ids, done) =
+        ([file.ids_of("IfcProduct"), file.ids_of_unknown_classes()].concat(), AtomicUsize::new(0));
+    let build_one = |&id: &u32| {
+        source.report_progress(0.1 + 0.6 * done.fetch_add(1, Ordering::Relaxed) as f32 / ids.len() as f32)?;
+        // One shape that stops a library must not cost the whole building.
+        catch_unwind(AssertUnwindSafe(|| factory.element(id))).unwrap_or_else(|_| {
+            let fault = Fault { entity: id, cause: "its shape stops the reader".into() };
+            Ok(Some(Element { id, solid: None, faults: vec![fault] }))
+        })
+    };
+    ids.par_iter().with_max_len(16).map(build_one).filter_map(Result::transpose).collect()
+}
+
+impl Factory<'_> {
+    fn element(&self, id: u32) -> Result<Option<Element>, Error> {
+        let (reader, faults) = (self.file.reader(), RefCell::default());
+        let product = match reader.entity(id) {
+            Ok(product) => product,
+            Err(fault) => return Ok(Some(Element { id, solid: None, faults: vec![fault] })),
+        };
+        let is_product = product.is_a("IfcProduct")
+            || product.get("Representation").is_ok_and(|shape| shape.is_a("IfcProductRepresentation"));
+        if !is_product
+            || product.id_at("Representation").is_none()
+            || product.is_a("IfcFeatureElementSubtraction")
+        {
+            return Ok(None);
+        }
+        let shaper = Shaper {
+            links: self.links,
+            styles: &self.styles,
+            units: self.units,
+            precision: Precision {
+                chord: PRECISION.chord / self.units.metres,
+                gap: PRECISION.gap / self.units.metres,
+            },
+            maps: &self.maps,
+            alignments: &self.alignments,
+            faults: &faults,
+        };
+        let body = shaper.or_note(shaper.body(&product)).flatten();
+        if reader.is_spent() {
+            return Err(self
+                .source
+                .past_limit(reader.allowance(), "items in one element, with all mapped copies"));
+        }
+        let solid = match body {
+            Some(body) if body.pieces.is_empty() => shaper.or_note(Err(product.fault("is all cut away"))),
+            Some(body) => Some(self.solid(body, &product)?),
+            None => None,
+        };
+        Ok(Some(Element { id, solid, faults: faults.take() }))
+    }
+
+    fn solid(&self, body: Body, product: &Entity) -> Result<Solid, Error> {
+        let known = body.map.and_then(|map| lock(&self.meshes).get(&map).cloned());
+        let mesh = known.map_or_else(|| self.mesh(&body.pieces), Ok)?;
+        if let Some(map) = body.map {
+            lock(&self.meshes).insert(map, mesh.clone());
+        }
+        let of_material = || {
+            let parts = constituents(&product.follow(self.links.material_of(product.id)?).ok()?, &[]);
+            parts
+                .iter()
+                .filter_map(|part| part.material)
+                .map(|id| self.styles.paint_of(id))
+                .find(|paint| paint.id != 0)
+        };
+        let needs_paint = body.paint.id == 0 && mesh.paints.contains(&Paint::default());
+        Ok(Solid {
+            placement: DAffine3 {
+                translation: body.placement.translation * self.units.metres,
+                ..body.placement
+            },
+            paint: if needs_paint { of_material().unwrap_or_default() } else { body.paint },
+            mesh,
+            layer: body.layer,
+        })
+    }
+
+    fn mesh(&self, pieces: &[Piece]) -> Result<Arc<SharedMesh>, Error> {
+        let (count, allowance) =
+            (pieces.iter().map(Piece::triangle_count).sum(), 20_000_000 + 4 * self.source.size as usize);
+        if self.triangles.fetch_add(count, Ordering::Relaxed) + count > allowance {
+            return Err(self.source.past_limit(allowance, "triangles, with all mapped copies"));
+        }
+        let mut whole = Facets::default();
+        pieces.iter().for_each(|piece| whole.append(&piece.placed(&DAffine3::IDENTITY)));
+        // Dividing gives 0.9 for 900 mm, and multiplying a hair more.
+        whole.points.iter_mut().for_each(|point| *point /= self.units.metres.recip());
+        let bounds = whole.bounds();
+        let (data, paints) = whole.into_mesh();
+        let mut hasher = Xxh3Default::new();
+        let micrometres: Vec<_> = data
+            .positions
+            .iter()
+            .map(|point| (point * 1e6 + 0.37).to_array().map(|part| part.floor() as i64))
+            .collect();
+        let runs: Vec<_> = data.face_runs.iter().map(|run| (run.end, run.material, run.smoothing)).collect();
+        (micrometres.as_flattened(), &data.corners, runs).hash(&mut hasher);
+        hasher.write(bytemuck::cast_slice(&data.uvs));
+        Ok(Arc::new(SharedMesh { data: Mutex::new(data), digest: hasher.digest128(), paints, bounds }))
+    }
 }

@@ -1,4 +1,4 @@
-// On paper a cut is dark, as in a drawing. On a dark background it is brick red.
+// On paper a cut is dark, as in a drawing. On a dark background it is brick red. A view may choose others.
 override ON_DARK = false;
 
 struct Fill {
@@ -16,7 +16,10 @@ fn fill_vertex(@location(0) world: vec3f, @location(1) slot: u32, @location(2) p
 
 @fragment
 fn fill_fragment(in: Fill) -> SceneTexel {
-    let color = select(vec3f(0.33, 0.34, 0.37), vec3f(0.72, 0.33, 0.27), ON_DARK);
+    let chosen = chosen_color(in.slot);
+    // Among chosen colours, red would seem to be one of them.
+    let plain = select(vec3f(0.33, 0.34, 0.37), vec3f(0.72, 0.33, 0.27), ON_DARK && chosen.a == 0.0);
+    let color = select(plain, chosen.rgb, chosen.a == 1.0);
     return SceneTexel(vec4f(linear_from_srgb(color), STROKE_TAG), color_of_slot(in.slot));
 }
 

@@ -19,11 +19,14 @@ override DENSE_POINTS = false;
 // The most that the target can hold.
 const BRIGHTEST = 60000.0;
 
-fn look_at(point: Point) -> Shaded {
+fn look_at(point: Point, slot: u32) -> Shaded {
     var surface = surface_at(point);
     if CLAY || OBJECT_COLOR {
-        surface.color = select(CLAY_COLOR, object_color(point.object_number), OBJECT_COLOR);
+        surface.color = CLAY_COLOR;
         surface.emission = vec3f();
+    }
+    if OBJECT_COLOR {
+        surface.color = object_color(slot);
     }
     if UNLIT || STROKE {
         return Shaded(surface.color + surface.emission * f32(!UNLIT), vec3f());
@@ -42,7 +45,7 @@ fn tag(point: Point) -> f32 {
 @fragment
 fn solid_fragment(in: Varyings) -> SceneTexel {
     let point = point_of(in);
-    let light = look_at(point).light;
+    let light = look_at(point, in.slot).light;
     if is_absent(point.world, coverage(point.uvs) * point.color.a) {
         discard;
     }
@@ -77,7 +80,7 @@ fn glass_fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> GlassL
         opacity = select((0.04 + 0.3 * slant * slant) * select(1.0, 2.5, DARK_X_RAY), 0.8, STROKE);
         shaded.light = select(vec3f(0.3, 0.55, 0.9), vec3f(0.01, 0.04, 0.16), DARK_X_RAY);
     } else {
-        shaded = look_at(point);
+        shaded = look_at(point, in.slot);
     }
     if is_left_out_of_glass(point, covered, is_front) {
         discard;

@@ -18,58 +18,65 @@ impl Document {
             return Err(Refusal::Gone);
         }
         if !(measurement.offset.is_finite()
+            && measurement.along.is_none_or(|way| way.try_normalize().is_some())
             && measurement.anchors.iter().all(|anchor| anchor.point.is_finite()))
         {
             return Err(Refusal::Degenerate);
         }
-        self.plan_in_group("Measurements", name, measurement)
+        Ok(self.plan(Measurement::LABEL, self.additions("Measurements", vec![(name, measurement)])?))
     }
 
-    /// Adds a view of the world to the group of views, in place of any of that name.
-    pub fn plan_view(&self, name: &str, view: &SavedView) -> Planned {
+    /// Adds views of the world to the group of views, each in place of any of its name.
+    pub fn plan_views(&self, views: Vec<(&str, SavedView)>) -> Planned {
         let scene = self.scene();
-        // JSON writes what is not a number as null, and a project with that in it can't be saved.
-        serde_json::to_value(view)
-            .and_then(serde_json::from_value::<SavedView>)
-            .map_err(|_| Refusal::Degenerate)?;
-        let mut namesakes = Vec::new();
-        scene.for_components(|id, _: &SavedView, _| {
-            namesakes.extend((*scene.name(id) == *name.trim()).then_some(id))
-        });
-        let Some(&id) = namesakes.iter().min() else {
-            return self.plan_in_group("Views", name, view.clone());
-        };
-        let mut components = scene.components(id);
-        components
-            .insert(view.transformed(&inverse_of(&scene.placement(id).world).ok_or(Refusal::Degenerate)?));
-        let is_changed = components != scene.components(id);
-        Ok(self.plan(
-            SavedView::LABEL,
-            [Edit::Components(is_changed.then_some((id, components)).into_iter().collect())],
-        ))
+        let mut known = Vec::new();
+        scene.for_components(|id, _: &SavedView, _| known.push(id));
+        let (mut new, mut changes) = (Vec::new(), Vec::new());
+        for (name, view) in views {
+            // JSON writes what is not a number as null, and a project with that in it can't be saved.
+            serde_json::to_value(&view)
+                .and_then(serde_json::from_value::<SavedView>)
+                .map_err(|_| Refusal::Degenerate)?;
+            let Some(&id) = known.iter().filter(|&&id| *scene.name(id) == *name.trim()).min() else {
+                new.push((name, view));
+                continue;
+            };
+            let mut components = scene.components(id);
+            components.insert(
+                view.transformed(&inverse_of(&scene.placement(id).world).ok_or(Refusal::Degenerate)?),
+            );
+            if components != scene.components(id) {
+                changes.push((id, components));
+            }
+        }
+        let mut edits = self.additions("Views", new)?;
+        edits.push(Edit::Components(changes));
+        Ok(self.plan(SavedView::LABEL, edits))
     }
 
-    /// The new node's space is the world's. The top-level group is made if it is not there.
-    fn plan_in_group<C: Component>(&self, group: &str, name: &str, component: C) -> Planned {
+    /// The edits that add named nodes whose space is the world's. The top-level group is made if it is not there.
+    fn additions<C: Component>(&self, group: &str, named: Vec<(&str, C)>) -> Result<Vec<Edit>, Refusal> {
         let scene = self.scene();
-        let (mut node, mut fresh_id) = (Node::new(checked_name(name)?, None, None), fresh_ids(scene));
-        node.components.insert(component);
-        let tops = scene.children(None);
-        let Some(&parent) = tops.iter().find(|&&id| *scene.name(id) == *group && scene.is_annotation(id))
-        else {
-            let id = fresh_id();
-            let records = vec![
-                Record::of(Node::new(group, None, None), id, None),
-                Record::of(node, fresh_id(), Some(id)),
-            ];
-            let slot = Slot { id, parent: NodeId::ROOT, index: tops.len() };
-            return Ok(self.plan(C::LABEL, [Edit::Spawn(records), Edit::Attach(vec![slot])]));
-        };
-        node.name = SiblingNames::of(scene, Some(parent)).claim(&node.name);
-        node.local = inverse_of(&scene.placement(parent).world).ok_or(Refusal::Degenerate)?;
-        let slot = Slot { id: fresh_id(), parent, index: scene.children(Some(parent)).len() };
-        Ok(self
-            .plan(C::LABEL, [Edit::Spawn(vec![Record::of(node, slot.id, None)]), Edit::Attach(vec![slot])]))
+        let (mut fresh_id, tops) = (fresh_ids(scene), scene.children(None));
+        let known = tops.iter().copied().find(|&id| *scene.name(id) == *group && scene.is_annotation(id));
+        let (mut records, mut slots) = (Vec::new(), Vec::new());
+        let parent = known.unwrap_or_else(&mut fresh_id);
+        if known.is_none() && !named.is_empty() {
+            records.push(Record::of(Node::new(group, None, None), parent, None));
+            slots.push(Slot { id: parent, parent: NodeId::ROOT, index: tops.len() });
+        }
+        let mut siblings = known.map(|parent| SiblingNames::of(scene, Some(parent)));
+        for (name, component) in named {
+            let (mut node, id) = (Node::new(checked_name(name)?, None, None), fresh_id());
+            node.components.insert(component);
+            if let Some(siblings) = &mut siblings {
+                node.name = siblings.claim(&node.name);
+                node.local = inverse_of(&scene.placement(parent).world).ok_or(Refusal::Degenerate)?;
+                slots.push(Slot { id, parent, index: scene.children(Some(parent)).len() + slots.len() });
+            }
+            records.push(Record::of(node, id, known.is_none().then_some(parent)));
+        }
+        Ok(vec![Edit::Spawn(records), Edit::Attach(slots)])
     }
 }
 

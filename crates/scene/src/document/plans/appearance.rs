@@ -1,6 +1,6 @@
 //! Changing eyes, locks and optional components.
 
-use pluck_model::component::{Component, Properties};
+use pluck_model::component::{Component, Components, Properties};
 
 use super::transform::with_component;
 use super::{Planned, existing};
@@ -16,10 +16,15 @@ impl Document {
         self.plan_flags(if locked { "Lock" } else { "Unlock" }, ids, |_, flags| Flags { locked, ..flags })
     }
 
-    /// Opens every eye, but for those of what a glTF file itself hid, such as its other scenes.
+    /// Opens every eye, but for those of rooms and of what a glTF file itself hid, such as its other scenes.
     pub fn plan_show_all(&self) -> Planned {
         let mut hidden = self.scene.nodes();
-        hidden.retain(|&id| self.scene.flags(id).hidden && !self.scene.components(id).is_hidden_by_file());
+        let stays_hidden = |components: Components| components.is_hidden_by_file() || components.is_room();
+        hidden.retain(|&id| self.scene.flags(id).hidden && !stays_hidden(self.scene.components(id)));
+        // A file of nothing but rooms would stay empty.
+        if hidden.is_empty() && self.scene.octree().is_empty() {
+            hidden = self.scene.nodes();
+        }
         self.plan_hidden(hidden, false)
     }
 
@@ -37,13 +42,18 @@ impl Document {
         self.plan_components(ids, |_| value.clone())
     }
 
-    /// Sets one custom property of nodes, or with `None` takes it away.
-    pub fn plan_property(&self, ids: Vec<NodeId>, name: &str, value: Option<serde_json::Value>) -> Planned {
+    /// Sets one custom property to the value for each node, or with `None` takes it away.
+    pub fn plan_property(
+        &self,
+        ids: Vec<NodeId>,
+        name: &str,
+        value: impl Fn(NodeId) -> Option<serde_json::Value>,
+    ) -> Planned {
         if name.trim().is_empty() {
             return Err(Refusal::EmptyName);
         }
         self.plan_components(ids, |id| {
-            self.scene.component::<Properties>(id).unwrap_or_default().with_at_any_level(name, value.clone())
+            self.scene.component::<Properties>(id).unwrap_or_default().with_at_any_level(name, value(id))
         })
     }
 

@@ -1,0 +1,223 @@
+//! What covers what, exactly, for someone who looks straight into the page.
+//!
+//! The triangles are sorted into a grid, nearest first. Once one fills a cell, nothing behind it is
+//! listed there, so the storeys under a floor cost little.
+
+use anyhow::{Result, ensure};
+use glam::{DAffine3, DVec2, DVec3, UVec2};
+use rayon::prelude::*;
+
+use super::{Projection, is_room};
+use crate::geometry::{Aabb, Frustum};
+use crate::objects::Objects;
+use crate::text::grouped;
+
+const MAX_TRIANGLES: usize = 30_000_000;
+
+pub(super) struct Cover {
+    /// Those that lie at least partly beyond the cut, without rooms.
+    pub objects: Objects,
+    /// What the section leaves, in the page's space.
+    pub within: Frustum,
+    /// Anything nearer to a line or a face than this is on it.
+    pub slack: f64,
+    /// Anticlockwise, and sorted by their nearest corners.
+    triangles: Vec<[DVec3; 3]>,
+    origin: DVec2,
+    cell: f64,
+    size: UVec2,
+    cells: Vec<Vec<u32>>,
+}
+
+impl Cover {
+    /// `caps` are the cut's own triangles.
+    pub(super) fn of(projection: &Projection, caps: &[[DVec2; 3]]) -> Result<Self> {
+        let scene = projection.subject.scene;
+        let kept = Frustum::new(projection.subject.cut.map(|cut| cut.planes()).unwrap_or_default());
+        let nodes = scene.nodes().into_iter().filter(|&id| !is_room(scene, id));
+        let objects =
+            Objects::filtered(scene, nodes, |placement| placement.visible && kept.touches(&placement.bounds));
+        let count: usize = objects.meshes.iter().map(|placed| placed.mesh.triangle_count() as usize).sum();
+        ensure!(
+            count <= MAX_TRIANGLES,
+            "more than {} triangles lie beyond the cut, which is the limit; hide some, or leave out the lines beyond",
+            grouped(MAX_TRIANGLES)
+        );
+
+        let within = kept.in_local(&projection.page_from_world.inverse());
+        let to_page: Vec<DAffine3> =
+            objects.meshes.iter().map(|placed| projection.page_from_world * placed.world).collect();
+        let bounds: Aabb = objects
+            .meshes
+            .iter()
+            .zip(&to_page)
+            .map(|(placed, to_page)| placed.mesh.bounds().transformed(to_page))
+            .collect();
+        let slack = if bounds.is_empty() { 1.0 } else { bounds.diagonal().max(1e-30) * 1e-6 };
+        let of_objects = objects.meshes.par_iter().zip(&to_page).flat_map_iter(|(placed, to_page)| {
+            let corners = |triangle| {
+                placed.mesh.primitive_positions(triangle).map(|corner| to_page.transform_point3(corner))
+            };
+            let polygons = (0..placed.mesh.triangle_count())
+                .map(corners)
+                .filter(is_broadside)
+                .map(|corners| within.clip(&corners));
+            polygons.flat_map(|polygon| {
+                (2..polygon.len()).map(move |last| [polygon[0], polygon[last - 1], polygon[last]])
+            })
+        });
+        // A hair in front, so that an edge in the plane of the cut is not drawn over it.
+        let caps = caps.par_iter().map(|corners| corners.map(|corner| corner.extend(-3.0 * slack)));
+        let anticlockwise =
+            |[a, b, c]: [DVec3; 3]| if (b - a).cross(c - a).z > 0.0 { [a, b, c] } else { [a, c, b] };
+        let mut triangles: Vec<_> = of_objects.chain(caps).filter(is_broadside).map(anticlockwise).collect();
+        triangles.par_sort_unstable_by(|a, b| nearest(a).total_cmp(&nearest(b)));
+
+        let extent = if bounds.is_empty() { DVec2::ONE } else { bounds.size().truncate() + slack };
+        let cell = (extent.element_product() / (triangles.len() as f64 / 4.0).max(1.0))
+            .sqrt()
+            .max(extent.max_element() / 2048.0);
+        let size = (extent / cell).ceil().as_uvec2().max(UVec2::ONE);
+        let mut cover = Self {
+            objects,
+            within,
+            slack,
+            triangles,
+            origin: bounds.min.truncate(),
+            cell,
+            size,
+            cells: Vec::new(),
+        };
+        cover.cells = cover.sorted_into_cells();
+        Ok(cover)
+    }
+
+    fn sorted_into_cells(&self) -> Vec<Vec<u32>> {
+        let mut cells = vec![Vec::new(); self.size.element_product() as usize];
+        // How deep each cell can be seen into.
+        let mut floors = vec![f64::INFINITY; cells.len()];
+        for (number, corners) in (0..).zip(&self.triangles) {
+            let (near, far) = (nearest(corners), corners[0].z.max(corners[1].z).max(corners[2].z));
+            self.for_cells_of(corners, |index, low| {
+                if near < floors[index] {
+                    cells[index].push(number);
+                    let cell =
+                        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| low + corner * self.cell);
+                    if sides_of(corners)
+                        .iter()
+                        .all(|&(start, inward)| cell.iter().all(|point| (point - start).dot(inward) >= 0.0))
+                    {
+                        floors[index] = floors[index].min(far);
+                    }
+                }
+                true
+            });
+        }
+        cells
+    }
+
+    /// Offers each cell that a convex polygon or a segment touches, with its lowest corner, until `visit` returns false.
+    fn for_cells_of(&self, corners: &[DVec3], mut visit: impl FnMut(usize, DVec2) -> bool) {
+        let place = |value: f64, axis: usize| {
+            (((value - self.origin[axis]) / self.cell) as u32).min(self.size[axis] - 1)
+        };
+        let Aabb { min, max } = Aabb::of_points(corners.iter().copied()).grown(self.slack);
+        for row in place(min.y, 1)..=place(max.y, 1) {
+            let bottom = self.origin.y + f64::from(row) * self.cell;
+            let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
+            for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                let (low, high) = (bottom - self.slack, bottom + self.cell + self.slack);
+                if from.y.max(to.y) >= low && from.y.min(to.y) <= high {
+                    let at =
+                        |y: f64| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
+                    let xs = if from.y == to.y { [from.x, to.x] } else { [at(low), at(high)] };
+                    left = left.min(xs[0].min(xs[1]));
+                    right = right.max(xs[0].max(xs[1]));
+                }
+            }
+            for column in
+                (place(left - self.slack, 0)..=place(right + self.slack, 0)).filter(|_| left <= right)
+            {
+                if !visit(
+                    (row * self.size.x + column) as usize,
+                    DVec2::new(self.origin.x + f64::from(column) * self.cell, bottom),
+                ) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Whether a point of the page's space is in sight. One in the cut, or on the surface, is.
+    pub(super) fn shows(&self, point: DVec3) -> bool {
+        let point = point - DVec3::Z * 200.0 * self.slack;
+        !self.seen_of([point, point]).is_empty()
+    }
+
+    /// The stretches of a segment that nothing covers, as shares of its length.
+    pub(super) fn seen_of(&self, ends: [DVec3; 2]) -> Vec<[f64; 2]> {
+        let (mut seen, farthest) = (vec![[0.0, 1.0]], ends[0].z.max(ends[1].z) - self.slack);
+        self.for_cells_of(&ends, |cell, _| {
+            let triangles = self.cells[cell].iter().map(|&number| &self.triangles[number as usize]);
+            for corners in triangles.take_while(|corners| nearest(corners) < farthest) {
+                let Some([from, to]) = self.covered_by(corners, ends) else { continue };
+                for index in (0..seen.len()).rev() {
+                    let [start, end] = seen[index];
+                    if from < end && to > start {
+                        seen.splice(
+                            index..=index,
+                            [[start, from], [to, end]].into_iter().filter(|[start, end]| start < end),
+                        );
+                    }
+                }
+                if seen.is_empty() {
+                    return false;
+                }
+            }
+            true
+        });
+        seen
+    }
+
+    /// The stretch of a segment that lies within a triangle, or on its rim, and behind it.
+    fn covered_by(&self, corners @ &[a, b, c]: &[DVec3; 3], ends: [DVec3; 2]) -> Option<[f64; 2]> {
+        let (mut from, mut to) = (0.0_f64, 1.0_f64);
+        // Keeps the stretch where a value that runs evenly from one end to the other is above zero.
+        let mut keep = |[start, end]: [f64; 2]| {
+            match (start > 0.0, end > 0.0) {
+                (true, true) => {}
+                (false, false) => return None,
+                (true, false) => to = to.min(start / (start - end)),
+                (false, true) => from = from.max(start / (start - end)),
+            }
+            Some(())
+        };
+        let normal = (b - a).cross(c - a);
+        keep(ends.map(|end| (end - a).dot(normal) - self.slack * normal.length()))?;
+        for (start, inward) in sides_of(corners) {
+            keep(ends.map(|end| (end.truncate() - start).dot(inward) + self.slack * inward.length()))?;
+        }
+        // The margins of a sharp corner meet far beyond it.
+        let Aabb { min, max } = Aabb::of_points(*corners).grown(self.slack);
+        for axis in 0..2 {
+            keep(ends.map(|end| end[axis] - min[axis]))?;
+            keep(ends.map(|end| max[axis] - end[axis]))?;
+        }
+        (from < to).then_some([from, to])
+    }
+}
+
+/// Whether it has an area on the page, and is not seen edge-on.
+fn is_broadside(&[a, b, c]: &[DVec3; 3]) -> bool {
+    let normal = (b - a).cross(c - a);
+    normal.z.abs() > normal.length() * 1e-5
+}
+
+fn nearest([a, b, c]: &[DVec3; 3]) -> f64 {
+    a.z.min(b.z).min(c.z)
+}
+
+/// The start of each side, and a vector from it into the triangle.
+fn sides_of(&[a, b, c]: &[DVec3; 3]) -> [(DVec2, DVec2); 3] {
+    [[a, b], [b, c], [c, a]].map(|[from, to]| (from.truncate(), (to - from).truncate().perp()))
+}

@@ -1,0 +1,111 @@
+//! The names and areas of the rooms that a section passes through, be they hidden or not.
+
+use glam::{DVec2, DVec3};
+
+use super::{Projection, area_of};
+use crate::building;
+use crate::camera::Cut;
+use crate::component::Properties;
+use crate::list::is_of_quantities;
+use crate::list::properties::{flattened, in_unit};
+use crate::scene::NodeId;
+use crate::slice::Slice;
+use crate::units::{Lengths, System, Unit};
+
+/// The names under which files state a room's floor area, the best first.
+const AREAS: [&str; 3] = ["NetFloorArea", "Area", "GrossFloorArea"];
+
+#[derive(Clone)]
+pub(super) struct Label {
+    pub at: DVec2,
+    /// How wide the room is there.
+    pub room: f64,
+    pub lines: Vec<String>,
+}
+
+pub(super) fn labels(projection: &Projection) -> Vec<Label> {
+    let (scene, Some(cut)) = (projection.subject.scene, projection.subject.cut) else { return Vec::new() };
+    let label = |id: NodeId| {
+        // The rooms of a hidden storey go with it.
+        scene.parent(id).is_none_or(|parent| !scene.placement(parent).flags.hidden).then_some(())?;
+        let slices = Slice::all_of(
+            &scene.shape(id)?.mesh,
+            &scene.placement(id).world,
+            &Cut { is_filled: true, ..cut },
+        );
+        let room =
+            projection.cut_object(id, slices.iter().find(|slice| slice.normal == -projection.forward)?);
+        let (at, width) = roomiest_place(&room.triangles, &room.outlines)?;
+        let properties = scene.component::<Properties>(id)?;
+        let long_name = properties.text("LongName").filter(|&name| name != &*room.name);
+        let mut lines = vec![long_name.map_or(room.name.to_string(), |name| format!("{} {name}", room.name))];
+        lines.extend(projection.is_plan().then(|| area_text(floor_area(projection, id), projection)));
+        Some(Label { at, room: width, lines })
+    };
+    building::rooms(scene).into_iter().filter_map(label).collect()
+}
+
+/// The file's own figure, so that the plan agrees with the schedule. Without one, what the body covers.
+fn floor_area(projection: &Projection, id: NodeId) -> f64 {
+    let (scene, sky) = (projection.subject.scene, projection.subject.up.unit());
+    let properties = in_unit(scene, id, Some(projection.subject.metres_per_unit)).unwrap_or_default();
+    let stated = AREAS.into_iter().find_map(|wanted| {
+        flattened(properties.iter())
+            .find(|&(set, name, _)| name == wanted && is_of_quantities(set))?
+            .2
+            .as_f64()
+            .filter(|&area| area > 0.0)
+    });
+    stated.unwrap_or_else(|| {
+        let (Some(shape), world) = (scene.shape(id), scene.placement(id).world) else { return 0.0 };
+        let seen_from_above = |[a, b, c]: [DVec3; 3]| {
+            (world.matrix3 * (b - a)).cross(world.matrix3 * (c - a)).dot(sky).abs() / 2.0
+        };
+        // The floor and the ceiling each count once.
+        (0..shape.mesh.triangle_count())
+            .map(|triangle| seen_from_above(shape.mesh.primitive_positions(triangle)))
+            .sum::<f64>()
+            / 2.0
+    })
+}
+
+/// In square metres or square feet, to a hundredth.
+fn area_text(area: f64, projection: &Projection) -> String {
+    let is_imperial = projection.subject.lengths.unit.is_some_and(Unit::is_imperial);
+    let lengths = Lengths::new(Some(1.0), if is_imperial { System::Imperial } else { System::Metric });
+    format!(
+        "{:.2}{}²",
+        area * (projection.subject.metres_per_unit * lengths.factor).powi(2),
+        lengths.suffix()
+    )
+}
+
+/// The room's middle if that is well clear of its walls, or else the clearest place, and the width there.
+fn roomiest_place(triangles: &[[DVec2; 3]], outlines: &[Vec<DVec2>]) -> Option<(DVec2, f64)> {
+    const TRIED: usize = 64;
+    let sides = || outlines.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+    let crossings = |at: DVec2| {
+        let spanning = sides().filter(move |(from, to)| (from.y > at.y) != (to.y > at.y));
+        spanning.map(move |(from, to)| from.x + (to.x - from.x) * (at.y - from.y) / (to.y - from.y) - at.x)
+    };
+    let clearance = |at: DVec2| {
+        let distance = |(from, to): (&DVec2, &DVec2)| {
+            from.lerp(*to, ((at - from).dot(to - from) / from.distance_squared(*to)).clamp(0.0, 1.0))
+                .distance(at)
+        };
+        let is_inside = crossings(at).filter(|&x| x > 0.0).count() % 2 == 1;
+        if is_inside { sides().map(distance).fold(f64::INFINITY, f64::min) } else { 0.0 }
+    };
+    let centre_of = |corners: &[DVec2; 3]| corners.iter().sum::<DVec2>() / 3.0;
+    let middle = triangles.iter().map(|corners| centre_of(corners) * area_of(&[*corners])).sum::<DVec2>()
+        / area_of(triangles);
+    let mut largest = triangles.to_vec();
+    largest.sort_by(|a, b| area_of(&[*b]).total_cmp(&area_of(&[*a])));
+    let others = largest
+        .iter()
+        .take(TRIED)
+        .flat_map(|corners @ &[a, b, c]| [centre_of(corners), a.midpoint(b), b.midpoint(c), c.midpoint(a)]);
+    let scored = others.map(|at| (clearance(at), at)).chain([(clearance(middle) * 1.3, middle)]);
+    let (_, at) = scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(clearance, _)| *clearance > 0.0)?;
+    Some((at, 2.0 * crossings(at).map(f64::abs).fold(f64::INFINITY, f64::min)))
+}

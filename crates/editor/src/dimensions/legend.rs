@@ -1,0 +1,69 @@
+//! The legend of a colouring, on a picture.
+
+use egui::{Color32, FontId, Painter, Rect, vec2};
+use pluck_core::camera::View;
+use pluck_core::colouring::{Colouring, Entry};
+use pluck_core::format::printable;
+use pluck_core::scene::Scene;
+
+use super::Ink;
+
+const ROW: f32 = 19.0;
+
+pub(super) struct Legend {
+    title: String,
+    entries: Vec<(String, Color32)>,
+}
+
+/// Objects without a value are drawn as clay.
+pub fn swatch_colour(entry: &Entry) -> Color32 {
+    let [red, green, blue] = entry.colour.unwrap_or([214, 212, 208]);
+    Color32::from_rgb(red, green, blue)
+}
+
+impl Legend {
+    /// With the entries that have an object in the view.
+    pub(super) fn of(colouring: &Colouring, scene: &Scene, view: &View) -> Self {
+        let frustum = view.frustum(view.rect());
+        let is_in_view = |&id| {
+            scene.contains(id) && scene.placement(id).visible && frustum.touches(&scene.placement(id).bounds)
+        };
+        let shown = colouring.entries.iter().filter(|entry| entry.objects.iter().any(is_in_view));
+        Self {
+            title: colouring.title.clone(),
+            entries: shown.map(|entry| (entry.label.clone(), swatch_colour(entry))).collect(),
+        }
+    }
+
+    /// In the top right corner.
+    pub(super) fn paint(&self, painter: &Painter, picture: Rect, ink: Ink) {
+        let most = ((picture.height() - 40.0) / ROW) as usize;
+        let shown = if self.entries.len() >= most { most.saturating_sub(2) } else { self.entries.len() };
+        let mut rows = vec![(self.title.clone(), None)];
+        rows.extend(self.entries[..shown].iter().map(|(label, colour)| (label.clone(), Some(*colour))));
+        if shown < self.entries.len() {
+            rows.push((format!("and {} more", self.entries.len() - shown), None));
+        }
+        let words = |label: &str| {
+            painter.layout_no_wrap(
+                printable(label).chars().take(48).collect(),
+                FontId::proportional(13.0),
+                ink.line,
+            )
+        };
+        let rows: Vec<_> = rows.into_iter().map(|(label, colour)| (words(&label), colour)).collect();
+        let size = vec2(
+            rows.iter().map(|(words, _)| words.size().x).fold(0.0, f32::max) + 38.0,
+            rows.len() as f32 * ROW + 12.0,
+        );
+        let plate = Rect::from_min_size(picture.right_top() + vec2(-size.x - 12.0, 12.0), size);
+        painter.rect_filled(plate, 5, ink.ground.gamma_multiply(0.92));
+        for (index, (words, colour)) in rows.into_iter().enumerate() {
+            let at = plate.min + vec2(9.0, 8.0 + index as f32 * ROW);
+            if let Some(colour) = colour {
+                painter.rect_filled(Rect::from_min_size(at + vec2(0.0, 1.0), vec2(13.0, 13.0)), 2, colour);
+            }
+            painter.galley(at + vec2(if colour.is_some() { 20.0 } else { 0.0 }, 0.0), words, ink.line);
+        }
+    }
+}

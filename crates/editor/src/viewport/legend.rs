@@ -1,0 +1,99 @@
+//! The legend of the view's colouring. An entry selects its objects, and its eye hides them.
+
+use egui::{Align, Align2, Button, Layout, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use pluck_core::colouring::Entry;
+use pluck_core::document::Combine;
+use pluck_core::format::printable;
+use pluck_core::steps::{ColourBy, Visibility};
+use pluck_core::text::grouped;
+use pluck_core::workspace::Session;
+
+use super::gesture;
+use crate::action::{Action, Verb};
+use crate::dimensions::swatch_colour;
+use crate::theme::{self, Icon};
+use crate::widgets::float;
+
+const ROW: f32 = 22.0;
+const WIDTH: f32 = 216.0;
+
+pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
+    let Some(colouring) = session.colouring() else { return };
+    // Below the axis widget, and clear of the section's bar.
+    let tallest = (ui.max_rect().height() - 230.0).max(2.0 * ROW);
+    float(ui, "legend", Align2::RIGHT_TOP, vec2(-10.0, 112.0), |ui| {
+        theme::card().inner_margin(egui::Margin::symmetric(8, 6)).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
+            ui.allocate_ui_with_layout(vec2(WIDTH, 26.0), Layout::right_to_left(Align::Center), |ui| {
+                if theme::icon_button(ui, Icon::X, "End the colouring", false)
+                    .on_hover_text("Show the materials again")
+                    .clicked()
+                {
+                    actions.push(Action::run(ColourBy(None)));
+                }
+                let title =
+                    Button::new(RichText::new(printable(&colouring.title)).strong()).frame(false).truncate();
+                if ui
+                    .with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title))
+                    .inner
+                    .on_hover_text("Colour by something else")
+                    .clicked()
+                {
+                    actions.push(Verb::ColourBy.into());
+                }
+            });
+            let height = tallest.min(colouring.entries.len() as f32 * ROW);
+            egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_rows(
+                ui,
+                ROW,
+                colouring.entries.len(),
+                |ui, rows| {
+                    for entry in &colouring.entries[rows] {
+                        ui.allocate_ui_with_layout(
+                            vec2(WIDTH, ROW),
+                            Layout::right_to_left(Align::Center),
+                            |ui| row(ui, entry, session, actions),
+                        );
+                    }
+                },
+            );
+        });
+    });
+}
+
+fn row(ui: &mut Ui, entry: &Entry, session: &Session, actions: &mut Vec<Action>) {
+    let (label, is_shown) = (printable(&entry.label), entry.is_shown(session.scene()));
+    let objects = || entry.objects.iter().copied().filter(|&id| session.scene().contains(id)).collect();
+    let eye = ui.add(
+        Button::new(
+            theme::icon(if is_shown { Icon::Eye } else { Icon::EyeOff }).size(13.0).color(theme::WEAK),
+        )
+        .frame(false),
+    );
+    eye.widget_info(|| {
+        WidgetInfo::labeled(Role::Button, true, format!("{} {label}", if is_shown { "Hide" } else { "Show" }))
+    });
+    if eye.clicked() {
+        actions.push(Action::RunOn(
+            objects(),
+            if is_shown { Visibility::Hide } else { Visibility::Show }.into(),
+        ));
+    }
+    ui.label(RichText::new(grouped(entry.objects.len())).small().color(theme::FAINT));
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
+        ui.painter().rect_filled(
+            swatch,
+            3,
+            swatch_colour(entry).gamma_multiply(if is_shown { 1.0 } else { 0.3 }),
+        );
+        let words = RichText::new(&*label).color(if is_shown { theme::TEXT } else { theme::FAINT });
+        let name = ui.add(Button::new(words).frame(false).truncate());
+        name.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Select {label}")));
+        if name.on_hover_text(&*label).clicked() {
+            let adds = ui.input(|input| gesture::adds(input.modifiers));
+            actions.push(Action::Select(objects(), if adds { Combine::Add } else { Combine::Replace }));
+        }
+    });
+}
