@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time the FBX, COLLADA and IFC readers against their peers, and print a table against the targets.
+"""Time the FBX, COLLADA and IFC readers, and a plan, against their peers, and print a table against the targets.
 
 It needs the program assimp and the PyPI package ifcopenshell.
 Give --python if another interpreter has that. This script needs Linux or macOS.
@@ -33,6 +33,13 @@ more = shapes.initialize()
 while more:
     shapes.get()
     more = shapes.next()
+"""
+
+# With the lines beyond the cut, and without the filled cells, which take far longer.
+DRAW_PLAN = """
+import sys, ifcopenshell, ifcopenshell.draw as draw
+svg = draw.main(draw.draw_settings(cells=False, hlr_poly=True), [ifcopenshell.open(sys.argv[1])])
+open(sys.argv[2], "wb").write(svg)
 """
 
 
@@ -211,6 +218,25 @@ def ratio(ours: float, theirs: float, target: float) -> str:
     return f"{ours / theirs:.2g}" + ("" if ours / theirs <= target else " **missed**")
 
 
+def plan_row(folder: Path, python: str, runs: int) -> list[str]:
+    """A plan of 20,000 elements. The peer takes minutes, and is run once."""
+    small, large = (ensure(folder, "rooms.ifc", scale) for scale in (5, 5 * GROWTH))
+    plan = folder / "plan.svg"
+    ours, grown = (measure([PLUCK, "section", file, "--section=z<1.2", "-o", plan], runs) for file in (small, large))
+    theirs = run([python, "-c", DRAW_PLAN, small, plan])
+    return cells_of("A plan of 20,000 elements", ours, "IfcOpenShell's SVG", theirs, 0.5) + growth_of(ours, grown)
+
+
+def cells_of(name: str, ours: Cost, peer: str, theirs: Cost, target: float) -> list[str]:
+    times = [f"{ours.seconds * 1000:,.0f} ms", f"{peer}, {theirs.seconds * 1000:,.0f} ms"]
+    return [name, *times, ratio(ours.seconds, theirs.seconds, target), f"{target}"]
+
+
+def growth_of(small: Cost, large: Cost) -> list[str]:
+    time = ratio(large.seconds, small.seconds, GROWTH_TARGET)
+    return [f"{time}, {ratio(large.megabytes, small.megabytes, GROWTH_TARGET)}", f"{GROWTH_TARGET}"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path, help="further files to time, at their own size only")
@@ -225,19 +251,18 @@ def main() -> None:
     for file in [ensure(options.scenes, name, 1) for name in SCENES] + options.files:
         ours = measure([PLUCK, "info", file], options.runs)
         if file.suffix.lower() == ".ifc":
-            peer, target, command = "IfcOpenShell", 0.25, [options.python, "-c", MAKE_GEOMETRY, file]
+            peer, target, command = "IfcOpenShell", 0.1, [options.python, "-c", MAKE_GEOMETRY, file]
         else:
             peer, target, command = "`assimp info`", 1, ["assimp", "info", file]
         theirs = measure(command, options.runs)
-        cells = [f"{file.name}, {file.stat().st_size / 1e6:.2g} MB", f"{ours.seconds * 1000:.0f} ms"]
-        cells += [f"{peer}, {theirs.seconds * 1000:,.0f} ms", ratio(ours.seconds, theirs.seconds, target), f"{target}"]
+        cells = cells_of(f"{file.name}, {file.stat().st_size / 1e6:.2g} MB", ours, peer, theirs, target)
         if file in options.files:
             cells += ["", ""]
         else:
-            large = measure([PLUCK, "info", ensure(options.scenes, file.name, GROWTH)], options.runs)
-            time = ratio(large.seconds, ours.seconds, GROWTH_TARGET)
-            cells += [f"{time}, {ratio(large.megabytes, ours.megabytes, GROWTH_TARGET)}", f"{GROWTH_TARGET}"]
+            large = ensure(options.scenes, file.name, GROWTH)
+            cells += growth_of(ours, measure([PLUCK, "info", large], options.runs))
         print(f"| {' | '.join(cells)} |", flush=True)
+    print(f"| {' | '.join(plan_row(options.scenes, options.python, options.runs))} |")
 
 
 if __name__ == "__main__":

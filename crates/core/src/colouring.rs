@@ -32,7 +32,7 @@ const PALETTE: [[u8; 3]; 12] = [
 ];
 /// From the least number to the greatest, and lighter all the way.
 const RAMP: [[f64; 3]; 4] =
-    [[72.0, 84.0, 170.0], [56.0, 160.0, 170.0], [132.0, 206.0, 110.0], [250.0, 230.0, 90.0]];
+    [[132.0, 132.0, 220.0], [84.0, 180.0, 196.0], [140.0, 210.0, 116.0], [250.0, 230.0, 90.0]];
 
 pub struct Colouring {
     /// The column's name, with its unit.
@@ -115,6 +115,7 @@ impl Colouring {
         if !without.is_empty() {
             entries.push(Entry { label: "No value".into(), colour: None, objects: without });
         }
+        let name = column.short_name();
         Ok(Self { title: unit.map_or(name.into(), |unit| format!("{name}, {unit}")), entries, colours })
     }
 }

@@ -171,9 +171,9 @@ impl Drawing {
                 ["x", "y", "z"][axis]
             );
         }
+        drawing.frame();
         drawing.add_dimensions(&projection, cover.as_ref());
         drawing.legend = subject.colouring.map(|colouring| legend_of(colouring, &drawn));
-        drawing.frame();
         Ok(drawing)
     }
 
@@ -235,6 +235,10 @@ impl Drawing {
                 self.labels.push(Label { at: flat(label.at), along, text: label.text });
             }
         }
+        for &point in self.dimensions.iter().chain(&self.thin_lines).flatten() {
+            self.min = self.min.min(point);
+            self.max = self.max.max(point);
+        }
     }
 
     /// Finds its extent. A terrain beyond the cut is drawn only as far as that.
@@ -245,8 +249,7 @@ impl Drawing {
             self.cut.iter().chain(&self.tints).flat_map(|object| object.outlines.iter().chain(&object.lines));
         let beyond =
             self.beyond.iter().filter(|(pen, _)| !(has_more && is_terrain(pen))).flat_map(|(_, lines)| lines);
-        for &point in paths.flatten().chain(beyond.chain(&self.dimensions).chain(&self.thin_lines).flatten())
-        {
+        for &point in paths.flatten().chain(beyond.flatten()) {
             self.min = self.min.min(point);
             self.max = self.max.max(point);
         }

@@ -1,8 +1,9 @@
 //! The names and areas of the rooms that a section passes through, be they hidden or not.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec2};
+use rustc_hash::FxHashMap;
 
-use super::{Projection, area_of};
+use super::{Drawing, Projection, Segment, area_of};
 use crate::building;
 use crate::camera::Cut;
 use crate::component::Properties;
@@ -21,6 +22,64 @@ pub(super) struct Label {
     /// How wide the room is there.
     pub room: f64,
     pub lines: Vec<String>,
+    outlines: Vec<Vec<DVec2>>,
+}
+
+/// The lines of a drawing, by the squares of a coarse grid that they reach into.
+pub(super) struct Obstacles {
+    squares: FxHashMap<IVec2, Vec<Segment>>,
+    side: f64,
+}
+
+impl Obstacles {
+    pub fn of(drawing: &Drawing) -> Self {
+        let across = (drawing.rooms.len() as f64).sqrt();
+        let side = (drawing.max - drawing.min).max_element() / across;
+        let mut obstacles = Self { squares: FxHashMap::default(), side };
+        let cut = drawing.cut.iter().flat_map(|object| sides_of(&object.outlines));
+        let beyond = drawing.beyond.iter().flat_map(|(_, lines)| lines);
+        for ends @ [from, to] in cut.chain(beyond.chain(&drawing.dimensions).copied()) {
+            for square in obstacles.squares_under(from.min(to), from.max(to)) {
+                obstacles.squares.entry(square).or_default().push(ends);
+            }
+        }
+        obstacles
+    }
+
+    fn squares_under(&self, low: DVec2, high: DVec2) -> impl Iterator<Item = IVec2> + use<> {
+        let [low, high] = [low, high].map(|corner| (corner / self.side).floor().as_ivec2());
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The nearest place in its room at which no line runs through a label of this size, if there is one.
+    pub fn clear_place(&self, label: &Label, size: DVec2) -> DVec2 {
+        let half = size / 2.0;
+        let is_clear = |&at: &DVec2| {
+            let crosses = |[from, to]: Segment| {
+                let across = (to - from).perp();
+                (from.min(to).cmplt(at + half) & from.max(to).cmpgt(at - half)).all()
+                    && (at - from).dot(across).abs() < half.dot(across.abs())
+            };
+            let near =
+                self.squares_under(at - half, at + half).filter_map(|square| self.squares.get(&square));
+            crossings(&label.outlines, at).filter(|&x| x > 0.0).count() % 2 == 1
+                && !sides_of(&label.outlines).chain(near.flatten().copied()).any(crosses)
+        };
+        let mut steps: Vec<_> = (-8..=8).flat_map(|y| (-8..=8).map(move |x| IVec2::new(x, y))).collect();
+        steps.sort_by_key(|step| step.length_squared());
+        let mut places = steps.into_iter().map(|step| label.at + step.as_dvec2() * half.min_element());
+        places.find(is_clear).unwrap_or(label.at)
+    }
+}
+
+fn sides_of(rings: &[Vec<DVec2>]) -> impl Iterator<Item = Segment> {
+    rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]))
+}
+
+/// How far to the right of a point each side is that passes level with it.
+fn crossings(rings: &[Vec<DVec2>], at: DVec2) -> impl Iterator<Item = f64> {
+    let spanning = sides_of(rings).filter(move |[from, to]| (from.y > at.y) != (to.y > at.y));
+    spanning.map(move |[from, to]| from.x + (to.x - from.x) * (at.y - from.y) / (to.y - from.y) - at.x)
 }
 
 pub(super) fn labels(projection: &Projection) -> Vec<Label> {
@@ -40,7 +99,7 @@ pub(super) fn labels(projection: &Projection) -> Vec<Label> {
         let long_name = properties.text("LongName").filter(|&name| name != &*room.name);
         let mut lines = vec![long_name.map_or(room.name.to_string(), |name| format!("{} {name}", room.name))];
         lines.extend(projection.is_plan().then(|| area_text(floor_area(projection, id), projection)));
-        Some(Label { at, room: width, lines })
+        Some(Label { at, room: width, lines, outlines: room.outlines })
     };
     building::rooms(scene).into_iter().filter_map(label).collect()
 }
@@ -83,18 +142,13 @@ fn area_text(area: f64, projection: &Projection) -> String {
 /// The room's middle if that is well clear of its walls, or else the clearest place, and the width there.
 fn roomiest_place(triangles: &[[DVec2; 3]], outlines: &[Vec<DVec2>]) -> Option<(DVec2, f64)> {
     const TRIED: usize = 64;
-    let sides = || outlines.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let crossings = |at: DVec2| {
-        let spanning = sides().filter(move |(from, to)| (from.y > at.y) != (to.y > at.y));
-        spanning.map(move |(from, to)| from.x + (to.x - from.x) * (at.y - from.y) / (to.y - from.y) - at.x)
-    };
     let clearance = |at: DVec2| {
-        let distance = |(from, to): (&DVec2, &DVec2)| {
-            from.lerp(*to, ((at - from).dot(to - from) / from.distance_squared(*to)).clamp(0.0, 1.0))
+        let distance = |[from, to]: Segment| {
+            from.lerp(to, ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
                 .distance(at)
         };
-        let is_inside = crossings(at).filter(|&x| x > 0.0).count() % 2 == 1;
-        if is_inside { sides().map(distance).fold(f64::INFINITY, f64::min) } else { 0.0 }
+        let is_inside = crossings(outlines, at).filter(|&x| x > 0.0).count() % 2 == 1;
+        if is_inside { sides_of(outlines).map(distance).fold(f64::INFINITY, f64::min) } else { 0.0 }
     };
     let centre_of = |corners: &[DVec2; 3]| corners.iter().sum::<DVec2>() / 3.0;
     let middle = triangles.iter().map(|corners| centre_of(corners) * area_of(&[*corners])).sum::<DVec2>()
@@ -107,5 +161,5 @@ fn roomiest_place(triangles: &[[DVec2; 3]], outlines: &[Vec<DVec2>]) -> Option<(
         .flat_map(|corners @ &[a, b, c]| [centre_of(corners), a.midpoint(b), b.midpoint(c), c.midpoint(a)]);
     let scored = others.map(|at| (clearance(at), at)).chain([(clearance(middle) * 1.3, middle)]);
     let (_, at) = scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(clearance, _)| *clearance > 0.0)?;
-    Some((at, 2.0 * crossings(at).map(f64::abs).fold(f64::INFINITY, f64::min)))
+    Some((at, 2.0 * crossings(outlines, at).map(f64::abs).fold(f64::INFINITY, f64::min)))
 }

@@ -1,5 +1,6 @@
 //! A drawing on paper: its scale and place, and the marks that show it, with their weights and layers.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -7,12 +8,14 @@ use anyhow::{Result, ensure};
 use glam::DVec2;
 
 use super::paper::round_number;
+use super::rooms::Obstacles;
 use super::title_block::{self, BORDER, LEGEND_WIDTH, STRIP_HEIGHT};
 use super::{CutObject, Drawing, Paper, Pen, scale_text};
 
 // In millimetres. The weights are those of ISO 128.
 pub(super) const TEXT_HEIGHT: f64 = 2.5;
 pub(super) const THIN: f64 = 0.13;
+const FINE: f64 = 0.18;
 pub(super) const MEDIUM: f64 = 0.25;
 const THICK: f64 = 0.35;
 const TICK: f64 = 1.0;
@@ -138,14 +141,18 @@ impl Sheet {
             sheet.add_fill(room, room.pen.colour.unwrap_or([226, 238, 246]));
         }
         for (pen, lines) in &drawing.beyond {
-            let colour = pen.colour.map_or(BLACK, |colour| colour.map(|part| (f32::from(part) * 0.8) as u8));
+            let colour = pen.colour.map_or(BLACK, |colour| colour.map(|part| (f32::from(part) * 0.7) as u8));
             let paths = lines.iter().map(|ends| sheet.placed(ends)).collect();
             sheet.add(
                 LayerKind::Beyond,
                 pen,
                 None,
                 colour,
-                Shape::Lines { paths, are_closed: false, weight: THIN },
+                Shape::Lines {
+                    paths,
+                    are_closed: false,
+                    weight: if pen.colour.is_some() { FINE } else { THIN },
+                },
             );
         }
         let is_structure = |pen: &Pen| {
@@ -158,7 +165,7 @@ impl Sheet {
             );
         }
         for object in &drawing.cut {
-            let weight = if is_structure(&object.pen) { THICK } else { 0.18 };
+            let weight = if is_structure(&object.pen) { THICK } else { FINE };
             for (paths, are_closed) in [(&object.outlines, true), (&object.lines, false)]
                 .into_iter()
                 .filter(|(paths, _)| !paths.is_empty())
@@ -278,12 +285,15 @@ impl Sheet {
     }
 
     fn add_room_labels(&mut self, drawing: &Drawing) {
+        let obstacles = LazyCell::new(|| Obstacles::of(drawing));
         for label in &drawing.rooms {
             let longest = label.lines.iter().map(|line| line.chars().count()).max().unwrap_or(1) as f64;
             // Smaller in a narrow room, as far as it can still be read.
             let height = (0.9 * label.room / self.units_per_millimetre() / (longest * LETTER_WIDTH))
                 .clamp(1.2, TEXT_HEIGHT);
-            let top = self.place(label.at) + DVec2::Y * height * (0.8 * label.lines.len() as f64 - 1.3);
+            let size = DVec2::new(longest * LETTER_WIDTH + 0.6, 1.6 * label.lines.len() as f64) * height;
+            let middle = obstacles.clear_place(label, size * self.units_per_millimetre());
+            let top = self.place(middle) + DVec2::Y * height * (0.8 * label.lines.len() as f64 - 1.3);
             for (index, words) in label.lines.iter().enumerate() {
                 let at = top - DVec2::Y * height * 1.6 * index as f64;
                 self.annotate(

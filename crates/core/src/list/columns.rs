@@ -103,6 +103,11 @@ impl Column {
         matches!(self.content, Content::Properties(_))
     }
 
+    /// Its heading, without the set of a property.
+    pub fn short_name(&self) -> &str {
+        place_of(self).1
+    }
+
     /// Whether a sum of it means something. One of widths doesn't.
     pub(super) fn adds_up(&self) -> bool {
         let ends_with = |end: &&str| self.heading.to_lowercase().ends_with(end);

@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind};
 /// print nothing.
 pub const GUARDED_THREAD: &str = "pluck-reader";
 
-/// Every reader limits its recursion. The IFC library's limits are made for 8 MiB, and ours for less.
+/// Every reader limits its recursion, to need less than half of this.
 const STACK_BYTES: usize = 16 << 20;
 /// Stacks count towards a limit on a process's address space, even where they are never touched.
 const MAX_THREADS: usize = 32;

@@ -35,6 +35,6 @@ impl PropertyUnits {
 }
 
 impl super::Component for PropertyUnits {
-    const KEY: &'static str = "property-units";
+    const KEY: &'static str = "property_units";
     const LABEL: &'static str = "Property";
 }
