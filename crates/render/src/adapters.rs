@@ -6,6 +6,9 @@ use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
 
 use crate::GpuError;
 
+/// Its id among the vendors of PCI devices.
+const INTEL: u32 = 0x8086;
+
 /// Goes through the adapters in turn: graphics cards first, OpenGL after the other backends, and
 /// software last. `WGPU_BACKEND` and `WGPU_POWER_PREF` are heeded.
 ///
@@ -15,6 +18,9 @@ use crate::GpuError;
 pub struct AdapterSearch {
     rounds: VecDeque<Round>,
     prefers_low_power: bool,
+    /// On Windows, Intel's Vulkan driver has crashed under wgpu 30, and nothing can follow a crash. Other
+    /// cards stay with Vulkan, since DirectX 12 gets the slow FXC compiler unless dxcompiler.dll is at hand.
+    avoids_intel_vulkan: bool,
     chosen: Option<AdapterInfo>,
     failed: Vec<AdapterInfo>,
     failures: Vec<String>,
@@ -44,7 +50,14 @@ impl AdapterSearch {
                 }
             }
         }
-        Self { rounds, prefers_low_power, chosen: None, failed: Vec::new(), failures: Vec::new() }
+        Self {
+            rounds,
+            prefers_low_power,
+            avoids_intel_vulkan: cfg!(windows),
+            chosen: None,
+            failed: Vec::new(),
+            failures: Vec::new(),
+        }
     }
 
     /// The backends for the next attempt, or why there is none.
@@ -66,7 +79,10 @@ impl AdapterSearch {
     fn choose_index(&mut self, adapters: &[AdapterInfo]) -> Option<usize> {
         let round = *self.rounds.front()?;
         let is_due = |info: &AdapterInfo| {
-            (round.allows_software || info.device_type != DeviceType::Cpu) && !self.failed.contains(info)
+            let is_avoided =
+                self.avoids_intel_vulkan && info.vendor == INTEL && info.backend == wgpu::Backend::Vulkan;
+            let is_last_resort = info.device_type == DeviceType::Cpu || is_avoided;
+            (round.allows_software || !is_last_resort) && !self.failed.contains(info)
         };
         let due = (0..adapters.len()).filter(|&index| is_due(&adapters[index]));
         let best = due.min_by_key(|&index| self.rank(adapters[index].device_type))?;
@@ -130,6 +146,7 @@ mod tests {
         ];
         let adapters = adapters.map(|(name, kind, backend)| AdapterInfo {
             name: name.into(),
+            vendor: if name == "chip" { INTEL } else { 0 },
             ..AdapterInfo::new(kind, backend)
         });
         let mut names = Vec::new();
@@ -150,10 +167,19 @@ mod tests {
 
     #[test]
     fn each_adapter_is_tried_once_and_software_last() {
-        let (names, error) = tried(AdapterSearch::within(Backends::all(), true, false));
+        let avoiding = |avoids_intel_vulkan| AdapterSearch {
+            avoids_intel_vulkan,
+            ..AdapterSearch::within(Backends::all(), true, false)
+        };
+        assert_eq!(tried(avoiding(true)).0, "card old chip warp llvmpipe");
+        let (names, error) = tried(avoiding(false));
         assert_eq!(names, "card chip old warp llvmpipe");
         assert!(error.to_string().contains("card (Dx12) failed: no luck; chip (Vulkan) failed"), "{error}");
-        assert_eq!(tried(AdapterSearch::within(Backends::PRIMARY, true, true)).0, "chip card warp");
+        let low_power = AdapterSearch {
+            avoids_intel_vulkan: false,
+            ..AdapterSearch::within(Backends::PRIMARY, true, true)
+        };
+        assert_eq!(tried(low_power).0, "chip card warp");
         assert_eq!(tried(AdapterSearch::within(Backends::GL, false, false)).0, "old llvmpipe");
     }
 }

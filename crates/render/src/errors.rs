@@ -45,6 +45,9 @@ pub enum DrawingProblem {
     /// Frames kept failing, so this renderer now does with less memory.
     #[error("shadows, occlusion and overlays are left out, since drawing kept failing")]
     EffectsDropped,
+    /// Frames kept running out of memory, so the window's picture now has fewer pixels.
+    #[error("the picture is drawn less sharply, since the graphics device is short of memory")]
+    ResolutionLowered,
     /// A buffer of geometry could not be made.
     #[error("some objects are not drawn because {0}")]
     GeometryLost(GpuError),

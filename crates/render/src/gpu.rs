@@ -1,7 +1,9 @@
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use crate::adapters::{self, AdapterSearch};
 use crate::errors::{Errors, GpuError};
+use crate::passes::pipeline::PipelineStore;
 
 /// A device, set up the same way for the window, the command line and the tests. Cheap to clone.
 #[derive(Clone)]
@@ -11,17 +13,22 @@ pub struct Gpu {
     pub(crate) depth_format: wgpu::TextureFormat,
     pub(crate) antialiasing: Antialiasing,
     pub(crate) is_software: bool,
+    /// A software adapter's anisotropic filter takes minutes.
+    pub(crate) filters_anisotropically: bool,
     /// Whether depth has only 24 bits, evenly spread, so that the near plane must be far out.
     pub(crate) has_coarse_depth: bool,
     is_opengl: bool,
     name: String,
     pub(crate) errors: Arc<Errors>,
+    pub(crate) pipelines: Arc<PipelineStore>,
+    /// In primitives.
+    pub(crate) largest_submission: Arc<AtomicUsize>,
 }
 
 /// How edges are smoothed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Antialiasing {
-    /// Four samples a pixel: the default on graphics hardware.
+    /// Four samples a pixel: the default on graphics hardware, as far as the memory for a picture allows.
     Multisample,
     /// A filter over the finished picture: the default on software adapters, where samples are dear.
     Filter,
@@ -48,10 +55,7 @@ impl Gpu {
     pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         let mut features = wgpu::Features::DEPTH32FLOAT_STENCIL8;
         // Its memory is the CPU's, so a staging copy would only double it.
-        features.set(
-            wgpu::Features::MAPPABLE_PRIMARY_BUFFERS,
-            adapter.get_info().device_type == wgpu::DeviceType::Cpu,
-        );
+        features.set(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS, counts_as_software(&adapter.get_info()));
         wgpu::DeviceDescriptor {
             label: Some("pluck"),
             required_features: adapter.features() & features,
@@ -70,7 +74,7 @@ impl Gpu {
             wgpu::TextureFormat::Depth24PlusStencil8
         };
         let info = adapter.get_info();
-        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        let is_software = counts_as_software(&info);
         // wgpu's OpenGL backend can't read a texture's samples one by one, which resolving needs.
         let is_opengl = info.backend == wgpu::Backend::Gl;
         let antialiasing =
@@ -85,6 +89,9 @@ impl Gpu {
             has_coarse_depth,
             antialiasing,
             is_software,
+            filters_anisotropically: info.device_type != wgpu::DeviceType::Cpu,
+            pipelines: Arc::default(),
+            largest_submission: Arc::default(),
             is_opengl,
             name,
             errors,
@@ -122,6 +129,12 @@ impl Gpu {
     /// Whether a second thread may use it. wgpu's OpenGL backend panics when one waits long for another.
     pub fn allows_threads(&self) -> bool {
         !self.is_opengl
+    }
+
+    /// Blocks until no other thread is building a pipeline, and returns whether one was. A driver may not
+    /// survive an exit before that.
+    pub fn wait_for_pipelines(&self) -> bool {
+        self.pipelines.wait()
     }
 
     pub(crate) fn samples(&self) -> u32 {
@@ -233,6 +246,11 @@ impl Gpu {
             entries: &entries,
         })
     }
+}
+
+/// `PLUCK_AS_HARDWARE` has a software adapter take a graphics card's path, so that tests can.
+fn counts_as_software(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu && std::env::var_os("PLUCK_AS_HARDWARE").is_none()
 }
 
 fn first_device(search: &mut AdapterSearch) -> Result<(wgpu::Adapter, wgpu::Device, wgpu::Queue), GpuError> {

@@ -61,7 +61,7 @@ impl Layouts {
                 .map(|count| layout("maps", &[image, SAMPLER].repeat(count)))
                 .collect(),
             lighting: layout("lighting", &lighting),
-            glass_lighting: layout("glass lighting", &[&lighting[..], &[INTEGERS, texels]].concat()),
+            glass_lighting: layout("glass lighting", &[&lighting[..], &[INTEGERS, texels, UNIFORM]].concat()),
             uniform: layout("uniform", &[UNIFORM]),
             source: layout("source", &[texels]),
             integers: layout("integers", &[INTEGERS]),

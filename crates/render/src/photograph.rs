@@ -17,7 +17,10 @@ use crate::{Frame, GpuError, Pending, Renderer};
 /// In drawn pixels, as is the margin.
 const MAX_TILE_SIDE: u32 = 2048;
 const MARGIN: i32 = 16;
-const MAX_FAILURES: u32 = 3;
+/// For tiles with samples, which take twice the memory.
+const MULTISAMPLED_TILE_SIDE: u32 = 1536;
+/// From the second on, each halves the tiles.
+const MAX_FAILURES: u32 = 5;
 
 /// A picture that is being drawn, one tile with each call.
 pub struct Photograph {
@@ -107,10 +110,11 @@ impl Photograph {
             return Ok(Some(progress.image));
         };
         if progress.reading.is_none() {
-            let subject = Subject { area: self.drawn_area(tile), ..self.subject(scene) };
+            let subject = Subject { area: self.drawn_area(tile), ..self.subject(renderer, scene) };
             progress.reading = Some(renderer.run(subject, TextureWait::Skip, |stage, drawing, work| {
                 let drawn =
                     progress.picture.update(stage, &self.frame, Effort::Whole, &mut drawing.painter, work);
+                let drawn = drawn.expect("a tile waits for all that it needs");
                 Pending::of_texture(stage.gpu, stage.gpu.encoder("tile"), drawn.texture(), |bytes| bytes)
             })?);
         }
@@ -120,23 +124,26 @@ impl Photograph {
 
     /// `None` while textures are on their way.
     fn start(&self, renderer: &mut Renderer, scene: &Scene) -> Result<Option<Progress>, GpuError> {
-        let side = MAX_TILE_SIDE.min(renderer.gpu().max_side());
+        let needs_smaller_tiles =
+            renderer.multisamples(UVec2::ONE) && !renderer.multisamples(self.view.size());
+        let side = if needs_smaller_tiles { MULTISAMPLED_TILE_SIDE } else { MAX_TILE_SIDE };
+        let side = side.min(renderer.gpu().max_side()) >> self.failures.saturating_sub(1);
         let tiles = self.tiles(side);
-        let picture =
-            renderer.run(self.subject(scene), TextureWait::TakeWhatIsReady, |stage, drawing, work| {
-                if stage.mirror.materials.textures.is_loading() {
-                    return None;
-                }
-                let mut picture = Picture::new(stage.gpu);
-                if tiles.len() > 1 {
-                    let shrunk = self.view.size().as_dvec2() * f64::from(side)
-                        / f64::from(self.view.size().max_element());
-                    let size = shrunk.as_uvec2().clamp(UVec2::ONE, UVec2::splat(side));
-                    picture.overview =
-                        Some(picture::overview(stage, &self.frame, size, &mut drawing.painter, work));
-                }
-                Some(picture)
-            })?;
+        let subject = self.subject(renderer, scene);
+        let picture = renderer.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {
+            if stage.mirror.materials.textures.is_loading() {
+                return None;
+            }
+            let mut picture = Picture::new(stage.gpu);
+            if tiles.len() > 1 {
+                let shrunk =
+                    self.view.size().as_dvec2() * f64::from(side) / f64::from(self.view.size().max_element());
+                let size = shrunk.as_uvec2().clamp(UVec2::ONE, UVec2::splat(side));
+                picture.overview =
+                    Some(picture::overview(stage, &self.frame, size, &mut drawing.painter, work));
+            }
+            Some(picture)
+        })?;
         Ok(picture.map(|picture| Progress {
             revision: scene.revision(),
             picture,
@@ -147,8 +154,13 @@ impl Photograph {
         }))
     }
 
-    fn subject<'a>(&'a self, scene: &'a Scene) -> Subject<'a> {
-        Subject { frame: Some(&self.frame), ..Subject::new(scene, &self.view, self.frame.up) }
+    fn subject<'a>(&'a self, renderer: &Renderer, scene: &'a Scene) -> Subject<'a> {
+        let may_multisample = renderer.multisamples(UVec2::ONE);
+        Subject {
+            may_multisample,
+            frame: Some(&self.frame),
+            ..Subject::new(scene, &self.view, self.frame.up)
+        }
     }
 
     fn tiles(&self, side: u32) -> Vec<PixelRect> {

@@ -1,4 +1,5 @@
-//! A picture's commands, cut into slices that can be submitted one with each frame of a window.
+//! A picture's commands, cut into slices. Each is a submission of its own, so none takes the GPU long
+//! enough for the system to reset it. A window can also submit one with each of its frames.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,10 +9,14 @@ use wgpu::{CommandBuffer, CommandEncoder, LoadOp};
 
 use crate::Gpu;
 use crate::mirror::Draw;
+use crate::stage::Stage;
 
 /// A software adapter keeps some 300 bytes for each triangle of a pass. Short passes use that memory
 /// again, and take a third longer, so only a picture that is drawn in slices has them.
 const SOFTWARE_PASS: usize = 16_384;
+/// What one submission may draw. Windows resets a GPU after 2 s, and either takes a slow one a tenth of that.
+const MOST_PRIMITIVES: usize = 8_000_000;
+const MOST_PIXELS: f64 = 4e8;
 
 pub(crate) struct Recording {
     pub encoder: CommandEncoder,
@@ -20,6 +25,7 @@ pub(crate) struct Recording {
     /// In triangles: what a slice may cost, and what the open one does.
     limit: usize,
     spent: usize,
+    is_spread: bool,
 }
 
 /// Those that are still to be submitted.
@@ -39,50 +45,61 @@ pub(crate) struct Receipt {
 pub(crate) struct Portion<'a> {
     pub draws: &'a [Draw],
     pub is_first: bool,
+    pub is_last: bool,
 }
 
 impl Recording {
-    /// With `None` it stays in one piece.
-    pub fn new(gpu: &Gpu, limit: Option<usize>) -> Self {
-        let (encoder, limit) = (gpu.encoder("scene"), limit.unwrap_or(usize::MAX));
-        Self { encoder, gpu: gpu.clone(), slices: Slices::default(), limit, spent: 0 }
+    /// With `slice`, it is spread over a window's frames, that many primitives to each.
+    pub fn new(stage: &Stage, slice: Option<usize>) -> Self {
+        let gpu = stage.gpu;
+        let most = (MOST_PIXELS / stage.mirror.pixels_per_primitive(stage.view)) as usize;
+        let limit = most.clamp(16, MOST_PRIMITIVES).min(slice.unwrap_or(usize::MAX));
+        let is_spread = slice.is_some();
+        Self {
+            encoder: gpu.encoder("scene"),
+            gpu: gpu.clone(),
+            slices: Slices::default(),
+            limit,
+            spent: 0,
+            is_spread,
+        }
     }
 
     /// Whether other work may reach the GPU between its commands.
-    pub fn may_be_cut(&self) -> bool {
-        self.limit != usize::MAX
+    pub fn is_spread(&self) -> bool {
+        self.is_spread
     }
 
     /// Calls `record` at least once, with all of `draws` in order.
     pub fn draw(&mut self, draws: &[Draw], mut record: impl FnMut(&mut CommandEncoder, Portion)) {
-        if !self.may_be_cut() {
-            return record(&mut self.encoder, Portion { draws, is_first: true });
-        }
-        let most = if self.gpu.is_software { SOFTWARE_PASS.min(self.limit) } else { self.limit };
+        let most =
+            if self.gpu.is_software && self.is_spread { SOFTWARE_PASS.min(self.limit) } else { self.limit };
         let (mut portion, mut cost, mut is_first) = (Vec::new(), 0, true);
         for draw in draws.iter().flat_map(|draw| draw.split(most / 2)) {
             if cost > 0 && cost + draw.cost() > most {
                 self.spend(cost);
-                record(&mut self.encoder, Portion { draws: &portion, is_first });
+                record(&mut self.encoder, Portion { draws: &portion, is_first, is_last: false });
                 (portion, cost, is_first) = (Vec::new(), 0, false);
             }
             cost += draw.cost();
             portion.push(draw);
         }
         self.spend(cost);
-        record(&mut self.encoder, Portion { draws: &portion, is_first });
+        record(&mut self.encoder, Portion { draws: &portion, is_first, is_last: true });
     }
 
-    fn spend(&mut self, cost: usize) {
+    /// Call before recording that many primitives.
+    pub fn spend(&mut self, cost: usize) {
         if self.spent > 0 && self.spent.saturating_add(cost) > self.limit {
             self.cut();
         }
         self.spent += cost;
+        self.gpu.largest_submission.fetch_max(self.spent, Relaxed);
     }
 
     /// Starts a new slice for a slow pass over the screen, unless that would be the only cut.
     pub fn pause(&mut self) {
-        if !self.slices.waiting.is_empty() {
+        if self.is_spread && !self.slices.waiting.is_empty() {
             self.cut();
         }
     }
@@ -95,6 +112,12 @@ impl Recording {
     pub fn finish(mut self) -> Slices {
         self.slices.waiting.push_back(self.encoder.finish());
         self.slices
+    }
+
+    /// Submits all but the open slice, and returns that.
+    pub fn into_last_encoder(mut self) -> CommandEncoder {
+        self.slices.submit(&self.gpu, usize::MAX);
+        self.encoder
     }
 
     fn cut(&mut self) {
@@ -111,10 +134,10 @@ impl Slices {
 
     pub fn submit(&mut self, gpu: &Gpu, count: usize) {
         let count = count.min(self.len());
-        if count > 0 {
-            gpu.queue.submit(self.waiting.drain(..count));
-            self.submitted.fetch_add(count, Relaxed);
+        for slice in self.waiting.drain(..count) {
+            gpu.queue.submit([slice]);
         }
+        self.submitted.fetch_add(count, Relaxed);
     }
 }
 

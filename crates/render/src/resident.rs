@@ -1,5 +1,7 @@
 //! What stays on the GPU from call to call, and bringing it up to date.
 
+use std::sync::atomic::AtomicBool;
+
 use pluck_model::camera::{PixelRect, UpAxis, View};
 use pluck_scene::pick::Picker;
 use pluck_scene::scene::Scene;
@@ -8,7 +10,7 @@ use crate::globals::Globals;
 use crate::layouts::Layouts;
 use crate::mirror::{CutBuffers, Lod, Mirror, Upload};
 use crate::stage::Stage;
-use crate::{Frame, Gpu};
+use crate::{Antialiasing, Frame, Gpu};
 
 pub(crate) struct Resident {
     pub layouts: Layouts,
@@ -16,6 +18,9 @@ pub(crate) struct Resident {
     pub lod: Lod,
     cut: Option<CutBuffers>,
     gpu: Gpu,
+    /// The same device, for pictures without multisampling.
+    filtering_gpu: Gpu,
+    lacks_pipeline: AtomicBool,
     globals: wgpu::Buffer,
     written: Option<Globals>,
     /// With the table that it binds.
@@ -34,12 +39,24 @@ pub(crate) struct Subject<'a> {
     pub upload: Upload,
     /// The frame that it draws, if it draws one.
     pub frame: Option<&'a Frame>,
+    pub may_multisample: bool,
+    pub waits_for_pipelines: bool,
 }
 
 impl<'a> Subject<'a> {
     /// The whole view, and all of the scene's own geometry.
     pub fn new(scene: &'a Scene, view: &'a View, up: UpAxis) -> Self {
-        Self { scene, view, area: view.rect(), up, needs_lod: false, upload: Upload::AtOnce, frame: None }
+        Self {
+            scene,
+            view,
+            area: view.rect(),
+            up,
+            needs_lod: false,
+            upload: Upload::AtOnce,
+            frame: None,
+            may_multisample: true,
+            waits_for_pipelines: true,
+        }
     }
 }
 
@@ -59,6 +76,8 @@ impl Resident {
             lod: Lod::default(),
             cut: None,
             gpu: gpu.clone(),
+            filtering_gpu: gpu.clone().with_antialiasing(Antialiasing::Filter),
+            lacks_pipeline: AtomicBool::new(false),
             globals: gpu.buffer("globals", size_of::<Globals>(), wgpu::BufferUsages::UNIFORM),
             written: None,
             view_bindings: None,
@@ -67,9 +86,10 @@ impl Resident {
 
     pub fn update(
         &mut self,
-        Subject { scene, view, area, up, needs_lod, upload, frame }: Subject,
+        Subject { scene, view, area, up, needs_lod, upload, frame, .. }: Subject,
         wait: TextureWait,
     ) {
+        *self.lacks_pipeline.get_mut() = false;
         let (gpu, mirror) = (&self.gpu, &mut self.mirror);
         mirror.sync(gpu, &self.layouts, scene, view, upload);
         if let Some(frame) = frame {
@@ -104,10 +124,14 @@ impl Resident {
         }
     }
 
-    pub fn stage<'a>(&'a self, Subject { scene, view, area, .. }: Subject<'a>) -> Stage<'a> {
+    pub fn stage<'a>(
+        &'a self,
+        Subject { scene, view, area, may_multisample, waits_for_pipelines, .. }: Subject<'a>,
+    ) -> Stage<'a> {
         let (_, view_bindings) = self.view_bindings.as_ref().expect("the update comes first");
         Stage {
-            gpu: &self.gpu,
+            gpu: if may_multisample { &self.gpu } else { &self.filtering_gpu },
+            lacks_pipeline: (!waits_for_pipelines).then_some(&self.lacks_pipeline),
             layouts: &self.layouts,
             scene,
             view,

@@ -1,5 +1,7 @@
 //! What every pass is given.
 
+use std::sync::atomic::AtomicBool;
+
 use glam::IVec2;
 use pluck_model::asset::Mesh;
 use pluck_model::camera::{PixelRect, View};
@@ -23,6 +25,8 @@ pub(crate) struct Stage<'a> {
     pub lod: &'a Lod,
     pub cut: Option<&'a CutBuffers>,
     pub view_bindings: &'a wgpu::BindGroup,
+    /// Is set when a pipeline is not ready. With `None`, the stage waits for it.
+    pub lacks_pipeline: Option<&'a AtomicBool>,
 }
 
 impl Stage<'_> {

@@ -1,8 +1,11 @@
-//! The textures that passes draw into.
+//! The textures that passes draw into, and the limits that keep them within about 550 MB.
+//!
+//! With glass and a selection, a pixel takes 81 bytes, and 157 with multisampling. So a large picture
+//! does without samples, and draws its glass in bands.
 
 use std::sync::{Mutex, PoisonError};
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use pluck_model::camera::PixelRect;
 use rustc_hash::FxHashMap;
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
@@ -17,6 +20,12 @@ pub(crate) const ID: TextureFormat = TextureFormat::R32Uint;
 /// For shadows and glass, which need no stencil.
 pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub(crate) const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+
+/// In pixels. This takes in the viewport of a window of 2560 x 1440.
+pub(crate) const MOST_MULTISAMPLED: u64 = 2_800_000;
+/// A picture of more pixels has its glass drawn in bands of about `BAND` pixels.
+const MOST_UNBANDED: u64 = 2048 * 2048;
+const BAND: u64 = 1_000_000;
 
 /// A picture's textures. Each is made when it is first asked for, so a scene pays for what it uses.
 pub(crate) struct Targets {
@@ -36,7 +45,6 @@ pub(crate) enum Target {
     SolidDepths,
     /// What the CPU has drawn of a draft.
     Splats,
-    NoisyOcclusion,
     Occlusion,
     /// The depths of one layer of glass. Layers take turns with 0 and 1.
     PeelDepths(u8),
@@ -53,20 +61,32 @@ pub(crate) enum Target {
     Shaded,
     /// The picture with the selection on it.
     Selected,
+    /// The mask of an outline. Before that, it holds the occlusion that is yet to be blurred.
     Mask,
     Unfiltered,
     Output,
 }
 
+pub(crate) fn pixels_in(size: UVec2) -> u64 {
+    size.as_u64vec2().element_product()
+}
+
 impl Target {
+    fn is_of_glass(self) -> bool {
+        use Target::*;
+        matches!(
+            self,
+            PeelDepths(_) | LayerLight | LayerOpticalDepth | GlassLight | GlassOpticalDepth | Refraction
+        )
+    }
+
     pub fn format(self, gpu: &Gpu) -> TextureFormat {
         use Target::*;
         match self {
             DepthAndStencil => gpu.depth_format,
             PeelDepths(_) => DEPTH,
-            // These hold the bits of floats, since not every OpenGL driver can draw 32-bit ones.
+            // This holds the bits of floats, since not every OpenGL driver can draw 32-bit ones.
             SolidDepths => TextureFormat::R32Uint,
-            NoisyOcclusion => TextureFormat::Rg32Uint,
             Splats => TextureFormat::Rgba32Uint,
             Occlusion => TextureFormat::R8Unorm,
             Scene | LayerLight | LayerOpticalDepth | GlassLight | GlassOpticalDepth | Refraction
@@ -79,6 +99,41 @@ impl Target {
 impl Targets {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
         Self { size, gpu: gpu.clone(), made: Mutex::default() }
+    }
+
+    pub fn suits(&self, gpu: &Gpu, size: UVec2) -> bool {
+        self.size == size && self.gpu.samples() == gpu.samples()
+    }
+
+    pub fn whole(&self) -> PixelRect {
+        PixelRect { min: IVec2::ZERO, max: self.size.as_ivec2() - 1 }
+    }
+
+    /// The parts of the picture whose glass is drawn at one time.
+    pub fn bands(&self) -> impl Iterator<Item = PixelRect> + use<> {
+        let (whole, height) = (self.whole(), self.band_height() as i32);
+        let band = move |top| PixelRect {
+            min: IVec2::new(0, top),
+            max: whole.max.with_y(whole.max.y.min(top + height - 1)),
+        };
+        (0..=whole.max.y).step_by(height as usize).map(band)
+    }
+
+    fn band_height(&self) -> u32 {
+        let pixels = pixels_in(self.size);
+        let count = if pixels > MOST_UNBANDED { pixels.div_ceil(BAND) } else { 1 };
+        self.size.y.div_ceil(count as u32).next_multiple_of(16).min(self.size.y)
+    }
+
+    /// The memory that those take which have been made. Depth with a stencil counts as 8 bytes, as on most cards.
+    pub fn bytes(&self) -> usize {
+        let bytes = |view: &TextureView| {
+            let texture = view.texture();
+            let texels =
+                texture.width() as usize * texture.height() as usize * texture.sample_count() as usize;
+            texels * texture.format().block_copy_size(None).unwrap_or(8) as usize
+        };
+        self.made.lock().unwrap_or_else(PoisonError::into_inner).values().map(bytes).sum()
     }
 
     pub fn get(&self, target: Target) -> TextureView {
@@ -94,6 +149,9 @@ impl Targets {
         if has_samples {
             descriptor.sample_count = gpu.samples();
         }
+        if target.is_of_glass() {
+            descriptor.size.height = self.band_height();
+        }
         if target == Target::Backdrop {
             descriptor.mip_level_count = self.size.max_element().ilog2() + 1;
         }
@@ -106,24 +164,26 @@ impl Targets {
         gpu.texture(descriptor).create_view(&Default::default())
     }
 
-    /// A pass over a finished picture that clears the stencil, and has the scene's depth. With
-    /// multisampling, `color` can't be loaded.
+    /// A pass over a finished picture, with the scene's depth. It clears the target and the stencil, or goes on
+    /// with them. With multisampling, only what the pass before has drawn is there to go on with.
     pub fn overlay_pass<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         label: &str,
-        color: &TextureView,
-        load: LoadOp<wgpu::Color>,
+        target: Target,
+        clears: bool,
     ) -> wgpu::RenderPass<'a> {
+        let (load, stencil) = if clears { (CLEAR, LoadOp::Clear(0)) } else { (LoadOp::Load, LoadOp::Load) };
+        let (color, depth) = (self.get(target), self.get(Target::DepthAndStencil));
         let samples = (self.gpu.samples() > 1).then(|| self.get(Target::Samples));
         let attachment = match &samples {
             Some(samples) => wgpu::RenderPassColorAttachment {
-                resolve_target: Some(color),
+                resolve_target: Some(&color),
                 ..color_attachment(samples, load)
             },
-            None => color_attachment(color, load),
+            None => color_attachment(&color, load),
         };
-        begin_pass(encoder, label, [attachment], Some((&self.get(Target::DepthAndStencil), LoadOp::Load)))
+        begin_pass_with(encoder, label, [attachment], Some((&depth, LoadOp::Load)), stencil)
     }
 }
 

@@ -23,4 +23,10 @@ pub struct Work {
     pub material_buffers: usize,
     /// The memory that the wireframe took when it was last made.
     pub wireframe_bytes: usize,
+    /// The memory that the targets of the picture and the draft take now.
+    pub target_bytes: usize,
+    /// The pipelines that the device has now.
+    pub pipelines: usize,
+    /// The most primitives that the device has been given in one submission.
+    pub largest_submission: usize,
 }

@@ -134,6 +134,9 @@ impl Driver {
         }
         let mut commands = output.viewport_output.values().flat_map(|viewport| &viewport.commands);
         self.has_closed |= commands.any(|command| *command == egui::ViewportCommand::Close);
+        if self.editor().viewport.gpu().wait_for_pipelines() {
+            self.step();
+        }
     }
 
     /// Runs frames until `done`, which other threads may have to bring about.

@@ -30,6 +30,8 @@ mod surface;
 mod throttle;
 mod walking;
 
+pub use throttle::Throttle;
+
 use std::sync::Arc;
 
 use context_menu::ContextMenu;

@@ -37,6 +37,8 @@ pub(super) struct Moment<'a> {
     pub revision: Revision,
     pub lighting: &'a Lighting,
     pub is_loading: bool,
+    /// Of the whole scene.
+    pub primitives: usize,
     /// What the renderer has done up to this frame.
     pub work: Work,
 }
@@ -55,7 +57,10 @@ impl Pace {
         Self { view: None, dragged: None, motion: Motion::AtRest, throttle, moved_at: None, frame_time: None }
     }
 
-    pub fn plan(&mut self, Moment { context, view, revision, lighting, is_loading, work }: Moment) -> Plan {
+    pub fn plan(
+        &mut self,
+        Moment { context, view, revision, lighting, is_loading, primitives, work }: Moment,
+    ) -> Plan {
         let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
         let dragged = Some((revision, lighting.clone()));
         let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && is_down;
@@ -71,7 +76,7 @@ impl Pace {
             self.moved_at = Some(now);
             context.request_repaint();
         }
-        let Some(detail) = self.throttle.detail() else { return Plan::Exact };
+        let Some(detail) = self.throttle.detail(primitives) else { return Plan::Exact };
 
         self.motion = match self.motion {
             _ if has_moved || is_loading => Motion::Moving,

@@ -43,7 +43,7 @@ impl Surface {
         let gpu = Gpu::new(&graphics.adapter, graphics.device.clone(), graphics.queue.clone());
         let pace = Pace::new(gpu.is_software());
         let mut renderer = Renderer::new(gpu);
-        renderer.stream_textures();
+        renderer.serve_a_window();
         Self {
             renderer,
             previewer: None,
@@ -58,7 +58,7 @@ impl Surface {
     /// For a new scene, which `renderer` may hold already.
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.renderer = renderer.unwrap_or_else(|| Renderer::new(self.renderer.gpu().clone()));
-        self.renderer.stream_textures();
+        self.renderer.serve_a_window();
         self.shown = None;
         self.pace = Pace::new(self.renderer.gpu().is_software());
     }
@@ -106,7 +106,9 @@ impl Surface {
             return show(painter, rect, shown.picture.clone(), view);
         }
         let (revision, is_loading) = (scene.revision(), self.renderer.is_loading());
-        let moment = Moment { context, view, revision, lighting: &frame.lighting, is_loading, work };
+        let primitives = scene.totals().primitives();
+        let moment =
+            Moment { context, view, revision, lighting: &frame.lighting, is_loading, primitives, work };
         let picture = match self.pace.plan(moment) {
             Plan::Exact => self.renderer.draw(scene, view, &frame).clone(),
             Plan::Draft(detail) => self.renderer.draw_draft(scene, view, &frame, detail).clone(),
@@ -141,6 +143,12 @@ impl Surface {
             micros => self.frame_time = Duration::from_micros(micros),
         }
         self.frame_time
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        self.renderer.gpu().wait_for_pipelines();
     }
 }
 

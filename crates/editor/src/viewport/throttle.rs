@@ -11,6 +11,10 @@ const SLOW_FRAME: f64 = 0.045;
 const SLOW_FRAMES: u32 = 5;
 /// Detail comes back only after this many quick frames in a row, so that it doesn't flicker.
 const QUICK_FRAMES: u32 = 6;
+/// A graphics card gets a larger scene in one frame only once it has shown that it is up to that.
+const MOST_UNTRIED: usize = 30_000_000;
+/// After this many quick drafts that left nothing out, a graphics card tries the exact picture again.
+const FIRST_PATIENCE: u32 = 30;
 const FEWEST_PRIMITIVES: usize = 40_000;
 const RESOLUTIONS: [f64; 5] = [1.0, 0.75, 0.5, 0.375, 0.25];
 /// A draft keeps at least this many pixels to each of the screen's points.
@@ -18,25 +22,49 @@ const COARSEST: f64 = 0.5;
 /// A triangle costs about as much as this many pixels.
 const PIXELS_PER_TRIANGLE: f64 = 2.0;
 
-pub(super) struct TimedFrame<'a> {
+pub struct TimedFrame<'a> {
     pub seconds: f64,
     pub work: Work,
     pub view: &'a View,
 }
 
-pub(super) struct Throttle {
+pub struct Throttle {
     /// `None` for as long as the adapter draws the exact picture quickly enough.
     detail: Option<Detail>,
     slow_frames: u32,
     quick_frames: u32,
+    /// The quick drafts in a row that left nothing out.
+    whole_drafts: u32,
+    /// How many of those it takes. A software adapter never goes back to the exact picture.
+    patience: Option<u32>,
+    /// The primitives that may be tried in one frame.
+    most_tried: usize,
 }
 
 impl Throttle {
     pub fn new(is_software: bool) -> Self {
-        Self { detail: is_software.then(Detail::default), slow_frames: 0, quick_frames: 0 }
+        Self {
+            detail: is_software.then(Detail::default),
+            slow_frames: 0,
+            quick_frames: 0,
+            whole_drafts: 0,
+            patience: (!is_software).then_some(FIRST_PATIENCE),
+            most_tried: MOST_UNTRIED,
+        }
     }
 
-    pub fn detail(&self) -> Option<Detail> {
+    /// For a scene of that many primitives.
+    pub fn detail(&mut self, primitives: usize) -> Option<Detail> {
+        if primitives > self.most_tried {
+            self.detail.get_or_insert(Detail::FOR_HARDWARE);
+        } else if let Some(patience) =
+            self.patience.as_mut().filter(|patience| self.whole_drafts >= **patience)
+        {
+            // Each try that fails costs some slow frames, so the next comes later.
+            *patience = patience.saturating_mul(4);
+            self.detail = None;
+            self.whole_drafts = 0;
+        }
         self.detail
     }
 
@@ -52,6 +80,12 @@ impl Throttle {
             }
             return;
         };
+        if self.quick_frames > 0 && !frame.work.is_reduced && detail.resolution == 1.0 {
+            self.whole_drafts += 1;
+            self.most_tried = self.most_tried.max(frame.work.triangles * 2);
+        } else {
+            self.whole_drafts = 0;
+        }
         if self.slow_frames == 2 {
             self.slow_frames = 0;
             lower(detail, &frame);
@@ -107,7 +141,7 @@ mod tests {
         let view = View::new(Camera::default(), UVec2::new(1600, 1000), Aabb::EMPTY);
         let mut seconds = 0.0;
         for _ in 0..frames {
-            let (mut work, detail) = (Work::default(), throttle.detail());
+            let (mut work, detail) = (Work::default(), throttle.detail(TRIANGLES));
             work.triangles = detail.map_or(TRIANGLES, |detail| detail.primitives.min(TRIANGLES));
             work.is_reduced = work.triangles < TRIANGLES;
             let pixels = 1.6e6 * detail.map_or(1.0, |detail| detail.resolution.powi(2));
@@ -122,7 +156,22 @@ mod tests {
         let mut throttle = Throttle::new(false);
         orbit(&mut throttle, SLOW_FRAMES - 1, 100.0, 1.0);
         orbit(&mut throttle, 100, 0.5, 1.0);
-        assert_eq!(throttle.detail(), None);
+        assert_eq!(throttle.detail(TRIANGLES), None);
+    }
+
+    #[test]
+    fn a_card_goes_back_to_the_exact_picture_after_a_slow_spell() {
+        let mut throttle = Throttle::new(false);
+        orbit(&mut throttle, 10, 100.0, 1.0);
+        assert!(throttle.detail(TRIANGLES).is_some());
+        orbit(&mut throttle, 100, 0.5, 1.0);
+        assert_eq!(throttle.detail(TRIANGLES), None);
+    }
+
+    #[test]
+    fn a_card_starts_a_huge_scene_with_drafts() {
+        assert_eq!(Throttle::new(false).detail(TRIANGLES), None);
+        assert_eq!(Throttle::new(false).detail(10 * TRIANGLES), Some(Detail::FOR_HARDWARE));
     }
 
     #[test]
@@ -141,13 +190,13 @@ mod tests {
         let mut throttle = Throttle::new(true);
         orbit(&mut throttle, 30, 1000.0, 1000.0);
         assert_eq!(
-            throttle.detail().map(|detail| (detail.resolution, detail.primitives)),
+            throttle.detail(TRIANGLES).map(|detail| (detail.resolution, detail.primitives)),
             Some((0.5, FEWEST_PRIMITIVES))
         );
         orbit(&mut throttle, 100, 0.5, 1.0);
         assert!(
             throttle
-                .detail()
+                .detail(TRIANGLES)
                 .is_some_and(|detail| detail.resolution == 1.0 && detail.primitives >= TRIANGLES)
         );
     }

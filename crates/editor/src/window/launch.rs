@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use pluck_core::camera::View;
 use pluck_core::workspace::{FileRequest, Host, Reader, Session, Workspace};
-use pluck_render::{Detail, Gpu, Renderer};
+use pluck_render::{Gpu, Renderer};
+
+use crate::viewport::Throttle;
 
 pub struct Launch {
     workspace: Workspace,
@@ -48,11 +50,9 @@ impl Launch {
 fn renderer_for(session: &Session, gpu: Gpu) -> Renderer {
     let (scene, mut renderer) = (session.scene(), Renderer::new(gpu));
     let view = View::new(session.viewpoint.camera, glam::UVec2::ONE, scene.bounds());
-    // Any other adapter may never need levels of detail.
-    if renderer.gpu().is_software() {
-        renderer.prepare_drafts(scene, &view, Detail::default());
-    } else {
-        renderer.prepare(scene, &view);
+    match Throttle::new(renderer.gpu().is_software()).detail(scene.totals().primitives()) {
+        Some(detail) => renderer.prepare_drafts(scene, &view, detail),
+        None => renderer.prepare(scene, &view),
     }
     renderer
 }

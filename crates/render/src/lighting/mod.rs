@@ -176,14 +176,19 @@ impl Light {
         stage.gpu.bind("lighting", &stage.layouts.lighting, self.resources())
     }
 
-    /// With the depths between which a layer of glass lies.
+    /// With the depths between which a layer of glass lies, and the corner of its band.
     pub fn bind_for_glass(
         &self,
         stage: &Stage,
         solid: &wgpu::TextureView,
         previous: &wgpu::TextureView,
+        band: &wgpu::Buffer,
     ) -> wgpu::BindGroup {
-        let resources = self.resources().into_iter().chain([TextureView(solid), TextureView(previous)]);
+        let resources = self.resources().into_iter().chain([
+            TextureView(solid),
+            TextureView(previous),
+            band.as_entire_binding(),
+        ]);
         stage.gpu.bind("glass lighting", &stage.layouts.glass_lighting, resources)
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use pluck_model::asset::{Part, Primitive};
+use pluck_model::camera::View;
 use pluck_model::geometry::{Aabb, Frustum};
 use pluck_scene::scene::NodeId;
 
@@ -111,6 +112,23 @@ impl Mirror {
             }
         }
         self.with_glass_last(list)
+    }
+
+    /// How many pixels are drawn for each primitive, judging by the boxes of some of the objects. It is large
+    /// where many stand behind each other.
+    pub fn pixels_per_primitive(&self, view: &View) -> f64 {
+        let screen = view.size().as_dvec2().element_product();
+        let (mut pixels, mut primitives) = (0.0, 1.0);
+        for object in
+            self.objects.iter().step_by(self.objects.len() / 512 + 1).filter(|object| object.visible)
+        {
+            let (side, depth) = (object.bounds.diagonal(), view.depth_of(object.bounds.center()));
+            if depth > -side || view.camera().is_orthographic() {
+                pixels += (side / view.pixel_size_at(depth.max(side / 2.0))).powi(2).min(screen);
+                primitives += f64::from(object.mesh.primitive_count());
+            }
+        }
+        pixels / primitives
     }
 
     pub(super) fn with_glass_last(&self, mut list: DrawList) -> Vec<Draw> {

@@ -179,7 +179,7 @@ impl SharedBindings {
             mag_filter: if key.is_nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if gpu.is_software || key.is_nearest { 1 } else { 8 },
+            anisotropy_clamp: if !gpu.filters_anisotropically || key.is_nearest { 1 } else { 8 },
             ..Default::default()
         };
         self.samplers.entry(key).or_insert_with(|| gpu.device.create_sampler(&descriptor)).clone()

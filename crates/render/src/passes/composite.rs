@@ -1,39 +1,33 @@
 //! Copies the kept picture under the overlays, and smooths edges that have no samples.
 
-use super::pipeline::{PipelineSpec, SCREEN, shader};
-use super::screen::{Input, ScreenDraw, ScreenPasses};
+use super::pipeline::{PipelineSpec, SCREEN};
+use super::screen::{Input, ScreenDraw};
 use crate::stage::Stage;
 use crate::targets;
 
-#[derive(Default)]
-pub(crate) struct CopyPass(Option<wgpu::RenderPipeline>);
-
-impl CopyPass {
-    pub fn draw(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        &Stage { gpu, layouts, .. }: &Stage,
-        source: &wgpu::TextureView,
-    ) {
-        pass.set_pipeline(self.0.get_or_insert_with(|| {
-            let module = shader(gpu, "copy", &[SCREEN, include_str!("composite.wgsl")]);
-            let spec = PipelineSpec {
-                layouts: &[None, Some(&layouts.source)],
-                targets: vec![targets::COLOR.into()],
-                ..PipelineSpec::new(gpu, "copy", &module, ("cover_screen", "copy_fragment"))
-            };
-            spec.build(gpu)
-        }));
-        pass.set_bind_group(1, &layouts.bind_source(gpu, source), &[]);
-        pass.draw(0..3, 0..1);
-    }
+pub(crate) fn copy(
+    pass: &mut wgpu::RenderPass,
+    stage @ &Stage { gpu, layouts, .. }: &Stage,
+    source: &wgpu::TextureView,
+) {
+    let spec = || {
+        let spec = PipelineSpec::new(
+            gpu,
+            &[SCREEN, include_str!("composite.wgsl")],
+            ("cover_screen", "copy_fragment"),
+        );
+        PipelineSpec { targets: vec![targets::COLOR.into()], ..spec }.binding(&[None, Some(&layouts.source)])
+    };
+    let Some(pipeline) = stage.pipeline("copy", spec) else { return };
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(1, &layouts.bind_source(gpu, source), &[]);
+    pass.draw(0..3, 0..1);
 }
 
 /// With the optical depth of glass, only the pixels at glass are filtered.
 pub(crate) fn smooth(
     encoder: &mut wgpu::CommandEncoder,
     stage: &Stage,
-    screen: &mut ScreenPasses,
     [source, target]: [&wgpu::TextureView; 2],
     only_glass: Option<&wgpu::TextureView>,
 ) {
@@ -48,5 +42,5 @@ pub(crate) fn smooth(
         ],
         ..Default::default()
     };
-    screen.draw(encoder, stage, draw, target);
+    draw.draw(encoder, stage, target);
 }

@@ -8,8 +8,8 @@
 use pluck_model::camera::PixelRect;
 use wgpu::{LoadOp, TextureView};
 
-use super::mesh::{MeshPass, Purpose, Shading};
-use super::screen::{Input, ScreenDraw, ScreenPasses};
+use super::mesh::{Purpose, Recorder, Shading};
+use super::screen::{Input, ScreenDraw};
 use crate::lighting::Light;
 use crate::mirror::Draw;
 use crate::recording::Recording;
@@ -29,7 +29,9 @@ pub(crate) struct GlassPass<'a> {
     pub light: &'a Light,
     pub shading: Shading,
     pub draws: &'a [Draw],
-    /// All of it lies within this.
+    /// The rows of the picture that the targets of glass hold.
+    pub band: PixelRect,
+    /// All of the glass in the band lies within this, which counts from the band's corner.
     pub area: PixelRect,
     pub peeled_layers: u8,
     pub refracts: bool,
@@ -44,7 +46,13 @@ struct Sweep<'a, const N: usize> {
 }
 
 impl GlassPass<'_> {
-    pub fn draw(&self, recording: &mut Recording, meshes: &mut MeshPass, screen: &mut ScreenPasses) -> Glass {
+    /// The part of a pass over the whole picture that lies in one band, if any does.
+    pub fn in_band(&self, band: PixelRect) -> Option<Self> {
+        let PixelRect { min, max } = self.area.intersection(&band)?;
+        Some(Self { band, area: PixelRect { min: min - band.min, max: max - band.min }, ..*self })
+    }
+
+    pub fn draw(&self, recording: &mut Recording) -> Glass {
         let target = |target| self.targets.get(target);
         let (light, optical_depth) = (target(Target::GlassLight), target(Target::GlassOpticalDepth));
         let mut previous = target(Target::PeelDepths(1));
@@ -59,7 +67,7 @@ impl GlassPass<'_> {
                 depths: None,
                 previous: &previous,
             };
-            self.record(recording, meshes, sweep);
+            self.record(recording, sweep);
         }
         let (layer_light, layer_depth) = (target(Target::LayerLight), target(Target::LayerOpticalDepth));
         for layer in 0..=self.peeled_layers {
@@ -70,7 +78,7 @@ impl GlassPass<'_> {
                 depths: depths.as_ref(),
                 previous: &previous,
             };
-            self.record(recording, meshes, sweep);
+            self.record(recording, sweep);
             previous = depths.unwrap_or(previous);
 
             let inputs = [&layer_depth, &layer_light, &optical_depth].map(Input::Texels);
@@ -78,38 +86,41 @@ impl GlassPass<'_> {
                 shaders: &[include_str!("glass.wgsl")],
                 entry_point,
                 inputs,
-                adds_to: Some(self.area),
+                area: Some(self.area),
+                adds: true,
                 ..Default::default()
             };
             let encoder = &mut recording.encoder;
-            screen.draw(encoder, self.stage, add("add_light_fragment", &inputs), &light);
-            screen.draw(encoder, self.stage, add("add_depth_fragment", &inputs[..1]), &optical_depth);
+            add("add_light_fragment", &inputs).draw(encoder, self.stage, &light);
+            add("add_depth_fragment", &inputs[..1]).draw(encoder, self.stage, &optical_depth);
         }
         Glass { light, optical_depth, refraction }
     }
 
-    fn record<const N: usize>(&self, recording: &mut Recording, meshes: &mut MeshPass, sweep: Sweep<N>) {
-        let lighting =
-            self.light.bind_for_glass(self.stage, &self.targets.get(Target::SolidDepths), sweep.previous);
+    fn record<const N: usize>(&self, recording: &mut Recording, sweep: Sweep<N>) {
+        let (size, corner) = (self.targets.size.as_vec2(), self.band.min);
+        let band = self.stage.gpu.uniform("band", &corner.extend(0).extend(0));
+        let lighting = self.light.bind_for_glass(
+            self.stage,
+            &self.targets.get(Target::SolidDepths),
+            sweep.previous,
+            &band,
+        );
         recording.draw(self.draws, |encoder, portion| {
             let colors = sweep.colors.map(|view| color_attachment(view, portion.load(CLEAR)));
             let depths = sweep.depths.map(|view| (view, portion.load(LoadOp::Clear(0.0))));
             let mut pass = begin_pass(encoder, "glass", colors, depths);
             pass.set_bind_group(0, self.stage.view_bindings, &[]);
             pass.set_bind_group(3, &lighting, &[]);
+            pass.set_viewport(0.0, -corner.y as f32, size.x, size.y, 0.0, 1.0);
             scissor(&mut pass, self.area);
-            meshes.recorder(self.stage, sweep.purpose).shaded(self.shading).draw(&mut pass, portion.draws);
+            Recorder::new(self.stage, sweep.purpose).shaded(self.shading).draw(&mut pass, portion.draws);
         });
     }
 }
 
 /// The solid scene with ever smaller copies, from which refraction takes what it shifts and blurs.
-pub(crate) fn backdrop(
-    encoder: &mut wgpu::CommandEncoder,
-    stage: &Stage,
-    screen: &mut ScreenPasses,
-    targets: &Targets,
-) -> TextureView {
+pub(crate) fn backdrop(encoder: &mut wgpu::CommandEncoder, stage: &Stage, targets: &Targets) -> TextureView {
     let whole = targets.get(Target::Backdrop);
     let mut source = targets.get(Target::Scene);
     for base_mip_level in 0..whole.texture().mip_level_count() {
@@ -126,7 +137,7 @@ pub(crate) fn backdrop(
             inputs: &inputs,
             ..Default::default()
         };
-        screen.draw(encoder, stage, draw, &level);
+        draw.draw(encoder, stage, &level);
         source = level;
     }
     whole

@@ -6,10 +6,10 @@ use glam::{DVec2, DVec3, Vec4};
 use pluck_model::camera::View;
 use pluck_model::geometry::Axis;
 
-use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test, shader};
+use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test};
 use crate::color::rgba;
-use crate::layouts::Layouts;
-use crate::{AXIS_COLORS, Frame, Gpu};
+use crate::stage::Stage;
+use crate::{AXIS_COLORS, Frame};
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,30 +21,25 @@ struct Uniform {
     colors: [Vec4; 2],
 }
 
-pub(crate) struct GridPass {
-    pipeline: wgpu::RenderPipeline,
+pub(crate) fn draw(pass: &mut wgpu::RenderPass, stage: &Stage, frame: &Frame, ground: f64) {
+    let &Stage { gpu, layouts, view, mirror, .. } = stage;
+    let spec = || PipelineSpec {
+        topology: wgpu::PrimitiveTopology::TriangleStrip,
+        depth_stencil: Some(depth_test(gpu, IN_FRONT, false)),
+        ..PipelineSpec::new(gpu, &[COMMON, include_str!("grid.wgsl")], ("grid_vertex", "grid_fragment"))
+            .binding(&[Some(&layouts.view), Some(&layouts.uniform)])
+    };
+    let Some(pipeline) = stage.pipeline("grid", spec) else { return };
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(
+        1,
+        &layouts.bind_uniform(gpu, "grid", &placement(view, mirror.origin, frame, ground)),
+        &[],
+    );
+    pass.draw(0..4, 0..1);
 }
 
-impl GridPass {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let module = shader(gpu, "grid", &[COMMON, include_str!("grid.wgsl")]);
-        let spec = PipelineSpec {
-            layouts: &[Some(&layouts.view), Some(&layouts.uniform)],
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            depth_stencil: Some(depth_test(gpu, IN_FRONT, false)),
-            ..PipelineSpec::new(gpu, "grid", &module, ("grid_vertex", "grid_fragment"))
-        };
-        Self { pipeline: spec.build(gpu) }
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, placement: &wgpu::BindGroup) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(1, placement, &[]);
-        pass.draw(0..4, 0..1);
-    }
-}
-
-pub(crate) fn placement(view: &View, origin: DVec3, frame: &Frame, ground: f64) -> impl bytemuck::NoUninit {
+fn placement(view: &View, origin: DVec3, frame: &Frame, ground: f64) -> Uniform {
     let camera = view.camera();
     // Seen edge on, the ground would vanish, so a straight orthographic view gets a backdrop.
     let faced = Axis::ALL

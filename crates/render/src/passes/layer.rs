@@ -3,15 +3,14 @@
 use pluck_model::camera::PixelRect;
 use pluck_scene::scene::NodeId;
 
-use super::composite::CopyPass;
-use super::lines::{DepthMode, LinePass, Sketch};
-use super::mesh::{MeshPass, Purpose};
-use super::outline::{OutlinePass, OutlineStyle};
-use super::outlined::{MOST_REDRAWN, Outlined, OutlinedPass};
-use crate::Gpu;
-use crate::layouts::Layouts;
+use super::composite;
+use super::lines::{self, DepthMode, Sketch};
+use super::mesh::{Purpose, Recorder, cut};
+use super::outline::{self, OutlineStyle};
+use super::outlined::{MOST_REDRAWN, Outlined};
+use crate::recording::Recording;
 use crate::stage::Stage;
-use crate::targets::{CLEAR, Target, Targets, scissor};
+use crate::targets::{Target, Targets, scissor};
 
 pub(crate) struct Layer<'a> {
     /// Those that get the outline.
@@ -31,58 +30,29 @@ pub(crate) enum PictureContent {
     NoSolids,
 }
 
-pub(crate) struct LayerPasses {
-    pub lines: LinePass,
-    pub copy: CopyPass,
-    outline: Option<OutlinePass>,
-    outlined: OutlinedPass,
-}
-
-impl LayerPasses {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        Self {
-            lines: LinePass::new(gpu, layouts),
-            copy: CopyPass::default(),
-            outline: None,
-            outlined: OutlinedPass::default(),
-        }
-    }
-
+impl Layer<'_> {
     pub fn lay(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
+        &self,
+        recording: &mut Recording,
         stage: &Stage,
         targets: &Targets,
-        meshes: &mut MeshPass,
-        layer: Layer,
         [source, target]: [Target; 2],
     ) {
-        let &Stage { gpu, layouts, view, view_bindings, .. } = stage;
-        let area = self.mask(encoder, stage, targets, meshes, &layer);
-        let mut pass = targets.overlay_pass(encoder, "overlays", &targets.get(target), CLEAR);
-        self.copy.draw(&mut pass, stage, &targets.get(source));
-        if let Some((area, outline)) = area.zip(self.outline.as_ref()) {
-            let mask = layouts.bind_source(gpu, &targets.get(Target::Mask));
-            let style = layouts.bind_uniform(gpu, "outline", &layer.style.uniform(view));
-            let whole = PixelRect { min: glam::IVec2::ZERO, max: targets.size.as_ivec2() - 1 };
-            outline.draw(&mut pass, [&mask, &style], area, whole);
+        let area = self.mask(recording, stage, targets);
+        let mut pass = targets.overlay_pass(&mut recording.encoder, "overlays", target, true);
+        composite::copy(&mut pass, stage, &targets.get(source));
+        if let Some(area) = area {
+            outline::draw(&mut pass, stage, targets, self.style, area);
         }
-        pass.set_bind_group(0, view_bindings, &[]);
-        for (sketch, depth_mode) in layer.sketches {
-            self.lines.draw(&mut pass, sketch, depth_mode);
+        pass.set_bind_group(0, stage.view_bindings, &[]);
+        for &(sketch, depth_mode) in &self.sketches {
+            lines::draw(&mut pass, stage, sketch, depth_mode);
         }
     }
 
     /// Draws the mask of the layer's objects, and returns the area that their outline covers, if any.
-    fn mask(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        stage: &Stage,
-        targets: &Targets,
-        meshes: &mut MeshPass,
-        &Layer { nodes, outlined, picture, .. }: &Layer,
-    ) -> Option<PixelRect> {
-        let &Stage { gpu, layouts, scene, mirror, view_bindings, .. } = stage;
+    fn mask(&self, recording: &mut Recording, stage: &Stage, targets: &Targets) -> Option<PixelRect> {
+        let (&Self { nodes, outlined, picture, .. }, &Stage { scene, mirror, .. }) = (self, stage);
         let most_redrawn =
             if picture == PictureContent::LevelsOfDetail { MOST_REDRAWN / 10 } else { MOST_REDRAWN };
         let is_redrawn = outlined.primitives <= most_redrawn || picture == PictureContent::NoSolids;
@@ -95,22 +65,26 @@ impl LayerPasses {
         }
 
         let area = stage.area_of(if nodes.len() > 1000 { scene.bounds() } else { scene.bounds_of(nodes) })?;
-        let mut pass = targets.overlay_pass(encoder, "silhouette", &targets.get(Target::Mask), CLEAR);
-        pass.set_bind_group(0, view_bindings, &[]);
-        pass.set_stencil_reference(1);
-        meshes.recorder(stage, Purpose::Silhouette).draw(&mut pass, &draws);
-        for &node in nodes.iter().filter(|_| is_redrawn && stage.cut.is_some()) {
-            meshes.cut.label_fills(&mut pass, stage, Purpose::Silhouette, Some(node));
-        }
-        scissor(&mut pass, area);
-        let outline = self.outline.get_or_insert_with(|| OutlinePass::new(gpu, layouts));
-        if is_redrawn || !draws.is_empty() {
-            outline.mark(&mut pass);
-        }
-        // A level of detail may cover the very surface that it stands for.
-        if !is_redrawn || picture == PictureContent::LevelsOfDetail {
-            self.outlined.mark(&mut pass, stage, targets, outlined, nodes);
-        }
+        recording.draw(&draws, |encoder, portion| {
+            let mut pass = targets.overlay_pass(encoder, "silhouette", Target::Mask, portion.is_first);
+            pass.set_bind_group(0, stage.view_bindings, &[]);
+            pass.set_stencil_reference(1);
+            Recorder::new(stage, Purpose::Silhouette).draw(&mut pass, portion.draws);
+            if !portion.is_last {
+                return;
+            }
+            for &node in nodes.iter().filter(|_| is_redrawn && stage.cut.is_some()) {
+                cut::label_fills(&mut pass, stage, Purpose::Silhouette, Some(node));
+            }
+            scissor(&mut pass, area);
+            if is_redrawn || !draws.is_empty() {
+                outline::mark(&mut pass, stage);
+            }
+            // A level of detail may cover the very surface that it stands for.
+            if !is_redrawn || picture == PictureContent::LevelsOfDetail {
+                outlined.mark(&mut pass, stage, targets, nodes);
+            }
+        });
         Some(area)
     }
 }

@@ -6,10 +6,10 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use wgpu::{CompareFunction, PrimitiveTopology};
 
-use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test, shader};
+use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test};
 use crate::Gpu;
-use crate::layouts::Layouts;
 use crate::mirror::{Mirror, Object};
+use crate::stage::Stage;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -185,45 +185,41 @@ pub(crate) enum DepthMode {
     Everywhere,
 }
 
-pub(crate) struct LinePass {
-    module: wgpu::ShaderModule,
-    pipelines: FxHashMap<(PrimitiveTopology, DepthMode), wgpu::RenderPipeline>,
-    layout: wgpu::BindGroupLayout,
+pub(crate) fn draw(pass: &mut wgpu::RenderPass, stage: &Stage, sketch: &Sketch, depth_mode: DepthMode) {
+    for Batch { vertices, indices, index_count } in &sketch.uploaded {
+        let key = ("lines", sketch.topology, depth_mode);
+        let Some(pipeline) = stage.pipeline(key, || spec(stage, sketch.topology, depth_mode)) else { return };
+        pass.set_pipeline(&pipeline);
+        pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..*index_count, 0, 0..1);
+    }
 }
 
-impl LinePass {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let module = shader(gpu, "lines", &[COMMON, include_str!("lines.wgsl")]);
-        Self { module, pipelines: FxHashMap::default(), layout: layouts.view.clone() }
-    }
-
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, sketch: &Sketch, depth_mode: DepthMode) {
-        let gpu = &sketch.gpu;
-        for Batch { vertices, indices, index_count } in &sketch.uploaded {
-            pass.set_pipeline(self.pipelines.entry((sketch.topology, depth_mode)).or_insert_with(|| {
-                let (compare, opacity) = match depth_mode {
-                    DepthMode::InFront | DepthMode::InFrontAndCut => (IN_FRONT, 1.0),
-                    DepthMode::Behind => (CompareFunction::Less, 0.3),
-                    DepthMode::BehindAndCut => (CompareFunction::Less, 0.06),
-                    DepthMode::Everywhere => (CompareFunction::Always, 1.0),
-                };
-                let spec = PipelineSpec {
-                    constants: &[("OPACITY", opacity), ("SECTION", f64::from(matches!(depth_mode, DepthMode::InFrontAndCut | DepthMode::BehindAndCut)))],
-                    layouts: &[Some(&self.layout)],
-                    vertices: vec![wgpu::VertexBufferLayout {
-                        array_stride: size_of::<Vertex>() as u64,
-                        step_mode: wgpu::VertexStepMode::Vertex,
-                        attributes: &const { wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4, 3 => Snorm8x4] },
-                    }],
-                    topology: sketch.topology,
-                    depth_stencil: Some(depth_test(gpu, compare, false)),
-                    ..PipelineSpec::new(gpu, "lines", &self.module, ("line_vertex", "line_fragment"))
-                };
-                spec.build(gpu)
-            }));
-            pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..*index_count, 0, 0..1);
-        }
+fn spec(
+    &Stage { gpu, layouts, .. }: &Stage,
+    topology: PrimitiveTopology,
+    depth_mode: DepthMode,
+) -> PipelineSpec {
+    const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
+        wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4, 3 => Snorm8x4];
+    let (compare, opacity) = match depth_mode {
+        DepthMode::InFront | DepthMode::InFrontAndCut => (IN_FRONT, 1.0),
+        DepthMode::Behind => (CompareFunction::Less, 0.3),
+        DepthMode::BehindAndCut => (CompareFunction::Less, 0.06),
+        DepthMode::Everywhere => (CompareFunction::Always, 1.0),
+    };
+    let is_cut = matches!(depth_mode, DepthMode::InFrontAndCut | DepthMode::BehindAndCut);
+    PipelineSpec {
+        constants: vec![("OPACITY", opacity), ("SECTION", f64::from(is_cut))],
+        vertices: vec![wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &ATTRIBUTES,
+        }],
+        topology,
+        depth_stencil: Some(depth_test(gpu, compare, false)),
+        ..PipelineSpec::new(gpu, &[COMMON, include_str!("lines.wgsl")], ("line_vertex", "line_fragment"))
+            .binding(&[Some(&layouts.view)])
     }
 }

@@ -6,7 +6,7 @@
 use glam::DVec3;
 use wgpu::TextureView;
 
-use super::screen::{Input, ScreenDraw, ScreenPasses};
+use super::screen::{Input, ScreenDraw};
 use crate::Frame;
 use crate::lighting::{self, Light};
 use crate::stage::Stage;
@@ -18,19 +18,32 @@ const SHADERS: &[&str] = &[lighting::SHADER, include_str!("occlusion.wgsl")];
 pub(crate) fn copy_depths(
     encoder: &mut wgpu::CommandEncoder,
     stage: &Stage,
-    screen: &mut ScreenPasses,
     targets: &Targets,
+) -> TextureView {
+    write_depths(encoder, stage, targets, "copy_depth_fragment")
+}
+
+/// The depths at the centres of pixels that have samples, which is where glass is drawn.
+pub(crate) fn centre_depths(encoder: &mut wgpu::CommandEncoder, stage: &Stage, targets: &Targets) {
+    write_depths(encoder, stage, targets, "central_depth_fragment");
+}
+
+fn write_depths(
+    encoder: &mut wgpu::CommandEncoder,
+    stage: &Stage,
+    targets: &Targets,
+    entry_point: &'static str,
 ) -> TextureView {
     let depth_only =
         wgpu::TextureViewDescriptor { aspect: wgpu::TextureAspect::DepthOnly, ..Default::default() };
     let samples = targets.get(Target::DepthAndStencil).texture().create_view(&depth_only);
     let draw = ScreenDraw {
         shaders: &[include_str!("depth.wgsl")],
-        entry_point: "copy_depth_fragment",
+        entry_point,
         inputs: &[Input::Texels(&samples)],
         ..Default::default()
     };
-    screen.draw(encoder, stage, draw, &targets.get(Target::SolidDepths));
+    draw.draw(encoder, stage, &targets.get(Target::SolidDepths));
     targets.get(Target::SolidDepths)
 }
 
@@ -38,7 +51,6 @@ pub(crate) fn copy_depths(
 pub(crate) fn draw(
     encoder: &mut wgpu::CommandEncoder,
     stage: &Stage,
-    screen: &mut ScreenPasses,
     targets: &Targets,
     frame: &Frame,
     light: &Light,
@@ -47,7 +59,7 @@ pub(crate) fn draw(
     let up = frame.up.unit();
     let height = (stage.view.camera().eye - stage.scene.bounds().min).dot(up);
     let ground = DVec3::from(stage.view.axes().map(|axis| axis.dot(up))).extend(height).as_vec4();
-    let (noisy, blurred) = (targets.get(Target::NoisyOcclusion), targets.get(Target::Occlusion));
+    let (noisy, blurred) = (targets.get(Target::Mask), targets.get(Target::Occlusion));
     let (ground, depths) = (stage.gpu.uniform("ground", &ground), targets.get(Target::SolidDepths));
     let find = ScreenDraw {
         shaders: SHADERS,
@@ -55,15 +67,15 @@ pub(crate) fn draw(
         switches: &[("OCCLUSION", frame.occlusion), ("SHADOWS", light.has_shadows)],
         inputs: &[Input::Uniform(&ground), Input::Texels(&depths), Input::Texels(whole_depths)],
         lighting: Some(&light.bind(stage)),
-        adds_to: None,
+        ..Default::default()
     };
-    screen.draw(encoder, stage, find, &noisy);
+    find.draw(encoder, stage, &noisy);
     let blur = ScreenDraw {
         shaders: SHADERS,
         entry_point: "blur_fragment",
         inputs: &[Input::Texels(&noisy)],
         ..Default::default()
     };
-    screen.draw(encoder, stage, blur, &blurred);
+    blur.draw(encoder, stage, &blurred);
     blurred
 }

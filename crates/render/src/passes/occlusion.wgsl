@@ -64,13 +64,23 @@ fn openness(place: vec2f, here: vec3f, normal: vec3f, phase: f32) -> f32 {
     return 1.0 - min(blocked / f32(TAPS) * 2.1, 0.75);
 }
 
-// x: the share of light that is left. y: the depth, for the blur.
+// The share of light that is left takes the last byte of the depth, which the blur needs only roughly.
+fn packed(light: f32, depth: f32) -> vec4f {
+    let bytes = (vec3u(bitcast<u32>(depth)) >> vec3u(8u, 16u, 24u)) & vec3u(0xffu);
+    return vec4f(light, vec3f(bytes) / 255.0);
+}
+
+fn unpacked(texel: vec4f) -> vec2f {
+    let bytes = vec3u(texel.yzw * 255.0 + 0.5) << vec3u(8u, 16u, 24u);
+    return vec2f(texel.x, bitcast<f32>(bytes.x | bytes.y | bytes.z));
+}
+
 @fragment
-fn occlusion_fragment(@builtin(position) position: vec4f) -> @location(0) vec2u {
+fn occlusion_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
     let here = point_of_pixel(pixel);
     if here.z >= NOTHING {
-        return bitcast<vec2u>(vec2f(1.0, here.z));
+        return packed(1.0, here.z);
     }
     // Each pixel of a four by four block looks in other directions, and the blur joins them.
     let place = position.xy + globals.tile.xy;
@@ -87,20 +97,20 @@ fn occlusion_fragment(@builtin(position) position: vec4f) -> @location(0) vec2u 
         let lost = sun / max(sun + mean(irradiance(globals.sky.xyz)), 1e-6);
         light *= mix(1.0 - lost, 1.0, sun_visibility(world, globals.sky.xyz, 20.0, phase * 2.0 * PI));
     }
-    return bitcast<vec2u>(vec2f(light, here.z));
+    return packed(light, here.z);
 }
 
-@group(1) @binding(0) var noisy: texture_2d<u32>;
+@group(1) @binding(0) var noisy: texture_2d<f32>;
 
 @fragment
 fn blur_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2i(position.xy);
     let last = vec2i(textureDimensions(noisy)) - 1;
-    let depth = bitcast<f32>(textureLoad(noisy, pixel, 0).y);
+    let depth = unpacked(textureLoad(noisy, pixel, 0)).y;
     let tolerance = 0.03 * abs(view_height_at(min(depth, 1e20)));
     var sum = vec2f();
     for (var index = 0; index < 16; index++) {
-        let other = bitcast<vec2f>(textureLoad(noisy, clamp(pixel + vec2i(index % 4, index / 4) - 2, vec2i(), last), 0).xy);
+        let other = unpacked(textureLoad(noisy, clamp(pixel + vec2i(index % 4, index / 4) - 2, vec2i(), last), 0));
         sum += vec2f(other.x, 1.0) * f32(abs(other.y - depth) <= tolerance);
     }
     return vec4f(sum.x / max(sum.y, 1.0), 0.0, 0.0, 0.0);

@@ -6,13 +6,12 @@
 //! gives an even width whatever the shape, and follows the holes in cut-outs.
 
 use glam::Vec4;
-use pluck_model::camera::{PixelRect, View};
+use pluck_model::camera::PixelRect;
 
-use super::pipeline::{PipelineSpec, SCREEN, shader, stencil_test};
-use crate::Gpu;
+use super::pipeline::{PipelineSpec, SCREEN, stencil_test};
 use crate::color::rgba;
-use crate::layouts::Layouts;
-use crate::targets::scissor;
+use crate::stage::Stage;
+use crate::targets::{Target, Targets, scissor};
 
 #[derive(Clone, Copy)]
 pub(crate) struct OutlineStyle {
@@ -22,52 +21,44 @@ pub(crate) struct OutlineStyle {
     pub width: f64,
 }
 
-pub(crate) struct OutlinePass {
-    mark: wgpu::RenderPipeline,
-    outline: wgpu::RenderPipeline,
-}
+const SOURCES: &[&str] = &[SCREEN, include_str!("outline.wgsl")];
 
-impl OutlinePass {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        let module = shader(gpu, "outline", &[SCREEN, include_str!("outline.wgsl")]);
-        let mark = PipelineSpec {
-            depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Less)),
-            ..PipelineSpec::new(gpu, "stencil to mask", &module, ("cover_with_number", "mark_fragment"))
-        };
-        let outline = PipelineSpec {
-            layouts: &[None, Some(&layouts.source), Some(&layouts.uniform)],
-            ..PipelineSpec::new(gpu, "outline", &module, ("cover_screen", "outline_fragment"))
-        };
-        Self { mark: mark.build(gpu), outline: outline.build(gpu) }
-    }
-
-    /// Copies the stencil of a pass in which a silhouette was just drawn to its colour target.
-    pub fn mark(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_pipeline(&self.mark);
-        for level in 0..2 {
-            pass.set_stencil_reference(level);
-            pass.draw(0..3, level..level + 1);
-        }
-    }
-
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        [mask, style]: [&wgpu::BindGroup; 2],
-        area: PixelRect,
-        whole: PixelRect,
-    ) {
-        pass.set_pipeline(&self.outline);
-        pass.set_bind_group(1, mask, &[]);
-        pass.set_bind_group(2, style, &[]);
-        scissor(pass, area);
-        pass.draw(0..3, 0..1);
-        scissor(pass, whole);
+/// Copies the stencil of a pass in which a silhouette was just drawn to its colour target.
+pub(crate) fn mark(pass: &mut wgpu::RenderPass, stage: &Stage) {
+    let spec = || PipelineSpec {
+        depth_stencil: Some(stencil_test(stage.gpu, wgpu::CompareFunction::Less)),
+        ..PipelineSpec::new(stage.gpu, SOURCES, ("cover_with_number", "mark_fragment"))
+    };
+    let Some(pipeline) = stage.pipeline("stencil to mask", spec) else { return };
+    pass.set_pipeline(&pipeline);
+    for level in 0..2 {
+        pass.set_stencil_reference(level);
+        pass.draw(0..3, level..level + 1);
     }
 }
 
-impl OutlineStyle {
-    pub fn uniform(&self, view: &View) -> [Vec4; 2] {
-        [rgba(self.color, self.opacity), Vec4::new((self.width * view.scale_factor()) as f32, 0.0, 0.0, 0.0)]
-    }
+/// Draws round the mask, within `area`.
+pub(crate) fn draw(
+    pass: &mut wgpu::RenderPass,
+    stage: &Stage,
+    targets: &Targets,
+    style: OutlineStyle,
+    area: PixelRect,
+) {
+    let &Stage { gpu, layouts, view, .. } = stage;
+    let spec = || {
+        PipelineSpec::new(gpu, SOURCES, ("cover_screen", "outline_fragment")).binding(&[
+            None,
+            Some(&layouts.source),
+            Some(&layouts.uniform),
+        ])
+    };
+    let Some(pipeline) = stage.pipeline("outline", spec) else { return };
+    let uniform = [rgba(style.color, style.opacity), Vec4::X * (style.width * view.scale_factor()) as f32];
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(1, &layouts.bind_source(gpu, &targets.get(Target::Mask)), &[]);
+    pass.set_bind_group(2, &layouts.bind_uniform(gpu, "outline", &uniform), &[]);
+    scissor(pass, area);
+    pass.draw(0..3, 0..1);
+    scissor(pass, targets.whole());
 }

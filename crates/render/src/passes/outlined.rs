@@ -7,7 +7,7 @@ use glam::UVec2;
 use pluck_scene::scene::NodeId;
 use wgpu::BindingResource::TextureView;
 
-use super::pipeline::{COMMON, PipelineSpec, SCREEN, shader};
+use super::pipeline::{COMMON, PipelineSpec, SCREEN};
 use super::screen::scene_texture;
 use crate::layouts;
 use crate::mirror::Mirror;
@@ -50,38 +50,19 @@ impl Outlined {
             texture.create_view(&Default::default())
         })
     }
-}
 
-#[derive(Default)]
-pub(crate) struct OutlinedPass(Option<wgpu::RenderPipeline>);
-
-impl OutlinedPass {
     /// Marks the pixels of `nodes` as seen, in a pass over the outline's mask.
-    pub fn mark(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        stage: &Stage,
-        targets: &Targets,
-        outlined: &Outlined,
-        nodes: &[NodeId],
-    ) {
+    pub fn mark(&self, pass: &mut wgpu::RenderPass, stage: &Stage, targets: &Targets, nodes: &[NodeId]) {
         let gpu = stage.gpu;
-        let pipeline = self.0.get_or_insert_with(|| {
-            let module =
-                shader(gpu, "outlined", &[COMMON, SCREEN, scene_texture(gpu), include_str!("outlined.wgsl")]);
-            let inputs = layouts::layout(
-                gpu,
-                "outlined",
-                &[layouts::texture(false, gpu.samples() > 1), layouts::INTEGERS],
-            );
-            let spec = PipelineSpec {
-                layouts: &[None, Some(&inputs)],
-                ..PipelineSpec::new(gpu, "outlined", &module, ("cover_screen", "outlined_fragment"))
-            };
-            spec.build(gpu)
-        });
-        let inputs = [TextureView(&targets.get(Target::Slots)), TextureView(outlined.bits(stage, nodes))];
-        pass.set_pipeline(pipeline);
+        let spec = || {
+            let sources = [COMMON, SCREEN, scene_texture(gpu), include_str!("outlined.wgsl")];
+            let types = [layouts::texture(false, gpu.samples() > 1), layouts::INTEGERS];
+            PipelineSpec::new(gpu, &sources, ("cover_screen", "outlined_fragment"))
+                .binding(&[None, Some(&layouts::layout(gpu, "outlined", &types))])
+        };
+        let Some(pipeline) = stage.pipeline("outlined", spec) else { return };
+        let inputs = [TextureView(&targets.get(Target::Slots)), TextureView(self.bits(stage, nodes))];
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(1, &gpu.bind("outlined", &pipeline.get_bind_group_layout(1), inputs), &[]);
         pass.draw(0..3, 0..1);
     }

@@ -1,8 +1,15 @@
-//! What all pipelines have in common.
+//! What all pipelines have in common, and the store that builds each of them once for a device.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::JoinHandle;
+
+use rustc_hash::FxHashMap;
 use wgpu::{BlendComponent, BlendFactor, BlendState, CompareFunction};
 
 use crate::Gpu;
+use crate::stage::Stage;
 
 pub(crate) const OVER: BlendState = BlendState::ALPHA_BLENDING;
 pub(crate) const ADD: BlendState = {
@@ -10,23 +17,17 @@ pub(crate) const ADD: BlendState = {
     BlendState { color: add, alpha: add }
 };
 
-/// Compiles WGSL sources, one after the other, as one module.
-pub(crate) fn shader(gpu: &Gpu, label: &str, sources: &[&str]) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(sources.concat().into());
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
 pub(crate) const COMMON: &str = include_str!("common.wgsl");
 pub(crate) const SCREEN: &str = include_str!("screen.wgsl");
 
 /// A render pipeline, less the settings that all of ours share.
-pub(crate) struct PipelineSpec<'a> {
-    pub label: &'a str,
-    pub module: &'a wgpu::ShaderModule,
-    pub entry_points: (&'a str, &'a str),
-    pub constants: &'a [(&'a str, f64)],
-    pub layouts: &'a [Option<&'a wgpu::BindGroupLayout>],
-    pub vertices: Vec<wgpu::VertexBufferLayout<'a>>,
+pub(crate) struct PipelineSpec {
+    /// WGSL.
+    pub source: String,
+    pub entry_points: (&'static str, &'static str),
+    pub constants: Vec<(&'static str, f64)>,
+    pub layouts: Vec<Option<wgpu::BindGroupLayout>>,
+    pub vertices: Vec<wgpu::VertexBufferLayout<'static>>,
     pub topology: wgpu::PrimitiveTopology,
     pub cull_mode: Option<wgpu::Face>,
     pub targets: Vec<wgpu::ColorTargetState>,
@@ -34,20 +35,89 @@ pub(crate) struct PipelineSpec<'a> {
     pub samples: u32,
 }
 
-impl<'a> PipelineSpec<'a> {
-    /// Triangles without vertex buffers, blended over a picture whatever its depth.
-    pub fn new(
-        gpu: &Gpu,
-        label: &'a str,
-        module: &'a wgpu::ShaderModule,
-        entry_points: (&'a str, &'a str),
-    ) -> Self {
+/// All renderers of a device share one. It isn't kept between runs, since desktop drivers do that themselves.
+#[derive(Default)]
+pub(crate) struct PipelineStore {
+    modules: Mutex<FxHashMap<String, Arc<OnceLock<wgpu::ShaderModule>>>>,
+    pipelines: Mutex<FxHashMap<u64, Arc<OnceLock<wgpu::RenderPipeline>>>>,
+    builders: Mutex<Vec<JoinHandle<()>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl PipelineStore {
+    pub fn len(&self) -> usize {
+        lock(&self.pipelines).len()
+    }
+
+    pub fn is_building(&self) -> bool {
+        let mut builders = lock(&self.builders);
+        builders.retain(|builder| !builder.is_finished());
+        !builders.is_empty()
+    }
+
+    pub fn wait(&self) -> bool {
+        let builders = std::mem::take(&mut *lock(&self.builders));
+        let had_any = !builders.is_empty();
+        for builder in builders {
+            _ = builder.join();
+        }
+        had_any
+    }
+
+    /// After an error, any of them may be invalid.
+    pub fn clear(&self) {
+        lock(&self.modules).clear();
+        lock(&self.pipelines).clear();
+    }
+}
+
+impl Stage<'_> {
+    /// The pipeline that `key` stands for. If the stage doesn't wait for one that is new, another thread
+    /// builds it, and the stage is no longer [complete](Self::is_complete).
+    pub fn pipeline(
+        &self,
+        key: impl Hash,
+        spec: impl FnOnce() -> PipelineSpec,
+    ) -> Option<wgpu::RenderPipeline> {
+        let mut hasher = DefaultHasher::new();
+        (key, self.gpu.samples()).hash(&mut hasher);
+        let (key, store) = (hasher.finish(), &self.gpu.pipelines);
+        let known = lock(&store.pipelines).get(&key).cloned();
+        let is_new = known.is_none();
+        let slot = known.unwrap_or_else(|| lock(&store.pipelines).entry(key).or_default().clone());
+        let Some(lacks_pipeline) = self.lacks_pipeline.filter(|_| slot.get().is_none()) else {
+            return Some(slot.get_or_init(|| spec().build(self.gpu)).clone());
+        };
+        lacks_pipeline.store(true, Relaxed);
+        if is_new {
+            let (gpu, spec) = (self.gpu.clone(), spec());
+            lock(&store.builders).push(std::thread::spawn(move || _ = slot.get_or_init(|| spec.build(&gpu))));
+        }
+        None
+    }
+
+    /// Whether all that was recorded had its pipeline. If not, it must not be submitted.
+    pub fn is_complete(&self) -> bool {
+        self.lacks_pipeline.is_none_or(|lacks| !lacks.load(Relaxed))
+    }
+}
+
+/// The values of a shader's overrides.
+pub(crate) fn constants(switches: &[(&'static str, bool)]) -> Vec<(&'static str, f64)> {
+    switches.iter().map(|&(name, is_on)| (name, f64::from(is_on))).collect()
+}
+
+impl PipelineSpec {
+    /// Triangles without vertex buffers, blended over a picture whatever its depth. `sources` make one module.
+    pub fn new(gpu: &Gpu, sources: &[&str], entry_points: (&'static str, &'static str)) -> Self {
         Self {
-            label,
-            module,
+            source: sources.concat(),
             entry_points,
-            constants: &[],
-            layouts: &[],
+            constants: Vec::new(),
+            layouts: Vec::new(),
             vertices: Vec::new(),
             cull_mode: None,
             topology: wgpu::PrimitiveTopology::TriangleList,
@@ -57,12 +127,22 @@ impl<'a> PipelineSpec<'a> {
         }
     }
 
-    pub fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let (label, module) = (Some(self.label), self.module);
+    /// With these layouts for its bind groups, from group 0.
+    pub fn binding(self, layouts: &[Option<&wgpu::BindGroupLayout>]) -> Self {
+        Self { layouts: layouts.iter().map(|layout| layout.cloned()).collect(), ..self }
+    }
+
+    fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let label = Some(self.entry_points.1);
+        let module = lock(&gpu.pipelines.modules).entry(self.source.clone()).or_default().clone();
+        let source = wgpu::ShaderSource::Wgsl(self.source.into());
+        let module = module
+            .get_or_init(|| gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }));
+        let layouts: Vec<_> = self.layouts.iter().map(Option::as_ref).collect();
         let layout =
-            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: self.layouts, immediate_size: 0 };
+            wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &layouts, immediate_size: 0 };
         let compilation_options =
-            wgpu::PipelineCompilationOptions { constants: self.constants, ..Default::default() };
+            wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() };
         let buffers: Vec<_> = self.vertices.into_iter().map(Some).collect();
         let targets: Vec<_> = self.targets.into_iter().map(Some).collect();
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

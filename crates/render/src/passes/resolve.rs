@@ -10,10 +10,11 @@
 //! A dense cloud has no normals to light. Its tags give it eye-dome shading, which darkens slopes and steps.
 
 use glam::Vec4;
+use pluck_model::camera::PixelRect;
 use wgpu::TextureView;
 
 use super::glass::Glass;
-use super::screen::{Input, ScreenDraw, ScreenPasses};
+use super::screen::{Input, ScreenDraw};
 use crate::color::{linear_from_srgb, rgba};
 use crate::stage::Stage;
 use crate::{Background, Frame};
@@ -27,12 +28,13 @@ pub(crate) struct Layers<'a> {
     pub glass: Option<&'a Glass>,
     /// Of the whole picture. Glass that refracts needs it.
     pub backdrop: Option<&'a TextureView>,
+    /// The rows to finish, if they are not all.
+    pub band: Option<PixelRect>,
 }
 
 pub(crate) fn draw(
     encoder: &mut wgpu::CommandEncoder,
     stage: &Stage,
-    screen: &mut ScreenPasses,
     frame: &Frame,
     layers: Layers,
     target: &TextureView,
@@ -42,9 +44,10 @@ pub(crate) fn draw(
         Background::Transparent => Vec4::ZERO,
     };
     let exposure = frame.lighting.exposure.clamp(-30.0, 30.0).exp2();
+    let band_top = layers.band.map_or(0.0, |band| band.min.y as f32);
     let settings = stage
         .gpu
-        .uniform("resolve", &[background, Vec4::new(exposure, frame.mode.is_lit().into(), 0.0, 0.0)]);
+        .uniform("resolve", &[background, Vec4::new(exposure, frame.mode.is_lit().into(), band_top, 0.0)]);
     let refraction =
         layers.glass.and_then(|glass| glass.refraction.as_ref()).filter(|_| layers.backdrop.is_some());
     let or_blank = |view: Option<_>| view.unwrap_or(&stage.layouts.blank);
@@ -68,7 +71,8 @@ pub(crate) fn draw(
             Input::Filtered(or_blank(layers.backdrop)),
             Input::Sampler,
         ],
+        area: layers.band,
         ..Default::default()
     };
-    screen.draw(encoder, stage, draw, target);
+    draw.draw(encoder, stage, target);
 }

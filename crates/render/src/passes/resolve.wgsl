@@ -11,6 +11,8 @@ struct Settings {
     background: vec4f,
     exposure: f32,
     is_tone_mapped: f32,
+    // The row at which the textures of glass start.
+    band_top: f32,
 }
 
 @group(1) @binding(0) var<uniform> settings: Settings;
@@ -99,6 +101,7 @@ fn refracted(position: vec2f, bending: vec3f) -> vec4f {
 // Returns sRGB, multiplied by alpha.
 fn finish_sample(position: vec2f, sample: i32) -> vec4f {
     let pixel = vec2i(position);
+    let in_band = pixel - vec2i(0, i32(settings.band_top));
     let texel = textureLoad(scene, pixel, sample);
     var light = select(vec3f(), texel.rgb, texel.a > 0.0);
     var unlit = select(vec3f(), texel.rgb, texel.a < 0.0);
@@ -110,7 +113,7 @@ fn finish_sample(position: vec2f, sample: i32) -> vec4f {
     // How much of the solid scene is seen just as it was drawn.
     var clearness = 1.0;
     if REFRACTION {
-        let bending = textureLoad(refraction, pixel, 0).xyz;
+        let bending = textureLoad(refraction, in_band, 0).xyz;
         if any(bending != vec3f()) {
             let behind = refracted(position, bending);
             light = behind.rgb;
@@ -127,8 +130,8 @@ fn finish_sample(position: vec2f, sample: i32) -> vec4f {
         background *= select(sqrt(open), open, settings.background.a > 0.0);
     }
     if GLASS {
-        let transmittance = exp(-textureLoad(glass_depth, pixel, 0).rgb);
-        light = light * transmittance + textureLoad(glass_light, pixel, 0).rgb;
+        let transmittance = exp(-textureLoad(glass_depth, in_band, 0).rgb);
+        light = light * transmittance + textureLoad(glass_light, in_band, 0).rgb;
         unlit *= transmittance;
         background *= transmittance;
         lit_share = mix(1.0, lit_share, mean(transmittance));

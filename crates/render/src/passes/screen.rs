@@ -1,10 +1,9 @@
 //! Passes that run one fragment shader over a target, and read other targets.
 
 use pluck_model::camera::PixelRect;
-use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, LoadOp, TextureView};
 
-use super::pipeline::{ADD, COMMON, PipelineSpec, SCREEN, shader};
+use super::pipeline::{ADD, COMMON, PipelineSpec, SCREEN, constants};
 use crate::stage::Stage;
 use crate::targets::{CLEAR, begin_pass, color_attachment, scissor};
 use crate::{Gpu, layouts};
@@ -37,61 +36,39 @@ pub(crate) struct ScreenDraw<'a> {
     pub switches: &'a [(&'static str, bool)],
     pub inputs: &'a [Input<'a>],
     pub lighting: Option<&'a wgpu::BindGroup>,
-    /// Adds to this part of the target, in place of filling all of it.
-    pub adds_to: Option<PixelRect>,
+    /// The part of the target that it draws, if it leaves the rest as it is.
+    pub area: Option<PixelRect>,
+    /// Whether it adds to what is there.
+    pub adds: bool,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct PipelineKey {
-    entry_point: &'static str,
-    switches: Vec<bool>,
-}
-
-/// Builds each pipeline when it is first needed.
-#[derive(Default)]
-pub(crate) struct ScreenPasses(FxHashMap<PipelineKey, wgpu::RenderPipeline>);
-
-impl ScreenPasses {
-    pub fn draw(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        stage: &Stage,
-        draw: ScreenDraw,
-        target: &TextureView,
-    ) {
-        let switches = draw.switches.iter().map(|&(_, on)| on).collect();
-        let key = PipelineKey { entry_point: draw.entry_point, switches };
-        let pipeline = self.0.entry(key).or_insert_with(|| draw.pipeline(stage, target.texture().format()));
-        let resources = draw.inputs.iter().map(|input| match *input {
+impl ScreenDraw<'_> {
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, stage: &Stage, target: &TextureView) {
+        let spec = || self.spec(stage, target.texture().format());
+        let Some(pipeline) = stage.pipeline((self.entry_point, self.switches), spec) else { return };
+        let resources = self.inputs.iter().map(|input| match *input {
             Input::Texels(view) | Input::Filtered(view) => BindingResource::TextureView(view),
             Input::Sampler => BindingResource::Sampler(&stage.layouts.sampler),
             Input::Uniform(buffer) => buffer.as_entire_binding(),
         });
-        let inputs = stage.gpu.bind(draw.entry_point, &pipeline.get_bind_group_layout(1), resources);
+        let inputs = stage.gpu.bind(self.entry_point, &pipeline.get_bind_group_layout(1), resources);
 
-        let load = if draw.adds_to.is_some() { LoadOp::Load } else { CLEAR };
-        let mut pass = begin_pass(encoder, draw.entry_point, [color_attachment(target, load)], None);
-        pass.set_pipeline(pipeline);
+        let load = if self.area.is_some() { LoadOp::Load } else { CLEAR };
+        let mut pass = begin_pass(encoder, self.entry_point, [color_attachment(target, load)], None);
+        pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, stage.view_bindings, &[]);
         pass.set_bind_group(1, &inputs, &[]);
-        if let Some(lighting) = draw.lighting {
+        if let Some(lighting) = self.lighting {
             pass.set_bind_group(3, lighting, &[]);
         }
-        if let Some(area) = draw.adds_to {
+        if let Some(area) = self.area {
             scissor(&mut pass, area);
         }
         pass.draw(0..3, 0..1);
     }
-}
 
-impl ScreenDraw<'_> {
-    fn pipeline(
-        &self,
-        &Stage { gpu, layouts, .. }: &Stage,
-        format: wgpu::TextureFormat,
-    ) -> wgpu::RenderPipeline {
-        let module =
-            shader(gpu, self.entry_point, &[&[COMMON, SCREEN, scene_texture(gpu)], self.shaders].concat());
+    fn spec(&self, &Stage { gpu, layouts, .. }: &Stage, format: wgpu::TextureFormat) -> PipelineSpec {
+        let sources = [&[COMMON, SCREEN, scene_texture(gpu)], self.shaders].concat();
         let types = self.inputs.iter().map(|input| match input {
             Input::Texels(view) if holds_integers(view) => layouts::INTEGERS,
             Input::Texels(view) => layouts::texture(false, view.texture().sample_count() > 1),
@@ -100,16 +77,18 @@ impl ScreenDraw<'_> {
             Input::Uniform(_) => layouts::UNIFORM,
         });
         let inputs = layouts::layout(gpu, self.entry_point, &types.collect::<Vec<_>>());
-        let constants: Vec<_> = self.switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
-        let spec = PipelineSpec {
-            constants: &constants,
-            layouts: &[Some(&layouts.view), Some(&inputs), None, self.lighting.map(|_| &layouts.lighting)],
-            targets: vec![wgpu::ColorTargetState { blend: self.adds_to.map(|_| ADD), ..format.into() }],
+        PipelineSpec {
+            constants: constants(self.switches),
+            targets: vec![wgpu::ColorTargetState { blend: self.adds.then_some(ADD), ..format.into() }],
             depth_stencil: None,
             samples: 1,
-            ..PipelineSpec::new(gpu, self.entry_point, &module, ("cover_screen", self.entry_point))
-        };
-        spec.build(gpu)
+            ..PipelineSpec::new(gpu, &sources, ("cover_screen", self.entry_point)).binding(&[
+                Some(&layouts.view),
+                Some(&inputs),
+                None,
+                self.lighting.map(|_| &layouts.lighting),
+            ])
+        }
     }
 }
 

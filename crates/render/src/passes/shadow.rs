@@ -6,7 +6,7 @@ use pluck_model::camera::{Camera, Cut, Projection, View};
 use pluck_scene::scene::Revision;
 use wgpu::LoadOp;
 
-use super::mesh::{MeshPass, Purpose};
+use super::mesh::{Purpose, Recorder};
 use crate::globals::Globals;
 use crate::lighting::Shadows;
 use crate::recording::{Portion, Receipt, Recording};
@@ -52,7 +52,6 @@ impl ShadowPass {
         &mut self,
         recording: &mut Recording,
         stage: &Stage,
-        meshes: &mut MeshPass,
         frame: &Frame,
         work: &mut Work,
     ) -> Option<Shadows> {
@@ -69,12 +68,12 @@ impl ShadowPass {
             is_glass_solid: frame.mode != ViewMode::Materials,
         };
         if self.0.as_ref().is_none_or(|drawn| drawn.key != key || !drawn.receipt.is_submitted()) {
-            let shadows = self.draw_maps(recording, stage, meshes, frame, &key, whole);
+            let shadows = self.draw_maps(recording, stage, frame, &key, whole);
             self.0 = Some(Drawn { key, shadows, receipt: recording.receipt(), is_lent: false });
             work.shadow_passes += 1;
         }
         let drawn = self.0.as_mut()?;
-        drawn.is_lent |= recording.may_be_cut();
+        drawn.is_lent |= recording.is_spread();
         Some(drawn.shadows.clone())
     }
 
@@ -82,7 +81,6 @@ impl ShadowPass {
         &mut self,
         recording: &mut Recording,
         stage: &Stage,
-        meshes: &mut MeshPass,
         frame: &Frame,
         key: &ShadowKey,
         whole: Sphere,
@@ -116,8 +114,8 @@ impl ShadowPass {
                     pass.set_bind_group(0, &bindings, &[]);
                     let (solid, glass) =
                         if key.is_glass_solid { (draws, &[][..]) } else { mirror.split_at_glass(draws) };
-                    meshes.recorder(stage, Purpose::Shadow).draw(&mut pass, solid);
-                    meshes.recorder(stage, Purpose::GlassShadow).draw(&mut pass, glass);
+                    Recorder::new(stage, Purpose::Shadow).draw(&mut pass, solid);
+                    Recorder::new(stage, Purpose::GlassShadow).draw(&mut pass, glass);
                 },
             );
 

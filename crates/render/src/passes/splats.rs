@@ -1,16 +1,11 @@
 //! Lights the boxes and points that the CPU has drawn, and puts them among the solid surfaces.
 
-use rustc_hash::FxHashMap;
-
 use super::mesh::{Look, Purpose, color_targets};
-use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, SCREEN, depth_test, shader};
+use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, SCREEN, constants, depth_test};
 use crate::lighting;
 use crate::mirror::Splats;
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
-
-#[derive(Default)]
-pub(crate) struct SplatPass(FxHashMap<SplatLook, wgpu::RenderPipeline>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct SplatLook {
@@ -19,43 +14,41 @@ pub(crate) struct SplatLook {
     pub is_occluded: bool,
 }
 
-impl SplatPass {
-    /// The pass must be one of the solid scene's, with its view and its light bound.
-    pub fn draw(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        stage: &Stage,
-        targets: &Targets,
-        splats: &Splats,
-        look: SplatLook,
-    ) {
-        let (&Stage { gpu, layouts, .. }, image) = (stage, targets.get(Target::Splats));
-        debug_assert_eq!(splats.size, targets.size);
-        gpu.write_rows(image.texture(), 0, 0, &splats.texels);
-        pass.set_pipeline(self.0.entry(look).or_insert_with(|| pipeline(stage, look)));
-        pass.set_bind_group(1, &layouts.bind_integers(gpu, &image), &[]);
-        pass.draw(0..3, 0..1);
-    }
+/// The pass must be one of the solid scene's, with its view and its light bound.
+pub(crate) fn draw(
+    pass: &mut wgpu::RenderPass,
+    stage: &Stage,
+    targets: &Targets,
+    splats: &Splats,
+    look: SplatLook,
+) {
+    let Some(pipeline) = stage.pipeline(("splats", look), || spec(stage, look)) else { return };
+    let (&Stage { gpu, layouts, .. }, image) = (stage, targets.get(Target::Splats));
+    debug_assert_eq!(splats.size, targets.size);
+    gpu.write_rows(image.texture(), 0, 0, &splats.texels);
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(1, &layouts.bind_integers(gpu, &image), &[]);
+    pass.draw(0..3, 0..1);
 }
 
-fn pipeline(
-    &Stage { gpu, layouts, .. }: &Stage,
-    SplatLook { look, is_occluded }: SplatLook,
-) -> wgpu::RenderPipeline {
-    let module = shader(gpu, "splats", &[COMMON, SCREEN, lighting::SHADER, include_str!("splats.wgsl")]);
-    let constants = [
+fn spec(&Stage { gpu, layouts, .. }: &Stage, SplatLook { look, is_occluded }: SplatLook) -> PipelineSpec {
+    let sources = [COMMON, SCREEN, lighting::SHADER, include_str!("splats.wgsl")];
+    let switches = [
         ("LIT", matches!(look, Look::Material | Look::Clay | Look::ObjectColor)),
         ("OCCLUSION", is_occluded),
         ("CLAY", look == Look::Clay),
         ("OBJECT_COLOR", matches!(look, Look::ObjectColor | Look::FlatObjectColor)),
         ("X_RAY", look == Look::XRay),
     ];
-    let spec = PipelineSpec {
-        constants: &constants.map(|(name, on)| (name, f64::from(on))),
-        layouts: &[Some(&layouts.view), Some(&layouts.integers), None, Some(&layouts.lighting)],
+    PipelineSpec {
+        constants: constants(&switches),
         targets: color_targets(Purpose::Solid),
         depth_stencil: Some(depth_test(gpu, IN_FRONT, true)),
-        ..PipelineSpec::new(gpu, "splats", &module, ("cover_screen", "splat_fragment"))
-    };
-    spec.build(gpu)
+        ..PipelineSpec::new(gpu, &sources, ("cover_screen", "splat_fragment")).binding(&[
+            Some(&layouts.view),
+            Some(&layouts.integers),
+            None,
+            Some(&layouts.lighting),
+        ])
+    }
 }

@@ -9,7 +9,8 @@ use wgpu::LoadOp;
 
 use super::shift_viewport;
 use crate::Pending;
-use crate::passes::mesh::{MeshPass, Purpose};
+use crate::passes::mesh::{Purpose, Recorder, cut};
+use crate::recording::Recording;
 use crate::stage::{Stage, culling_frustum};
 use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
 
@@ -46,30 +47,26 @@ impl IdImage {
     }
 }
 
-pub(crate) fn render_ids(stage: &Stage, meshes: &mut MeshPass, rect: PixelRect) -> Pending<IdImage> {
+pub(crate) fn render_ids(stage: &Stage, rect: PixelRect) -> Pending<IdImage> {
     let Stage { gpu, scene, view, mirror, view_bindings, .. } = *stage;
     let Some(rect) = rect.intersection(&view.rect()) else {
         return Pending::ready(gpu, IdImage { rect: view.rect(), slots: Vec::new(), nodes: Vec::new() });
     };
     let ids = attachment(gpu, "ids", rect.size(), targets::ID);
     let depth = attachment(gpu, "id depth", rect.size(), gpu.depth_format);
-    let mut encoder = gpu.encoder("id image");
-    {
-        let mut pass = begin_pass(
-            &mut encoder,
-            "ids",
-            [color_attachment(&ids, CLEAR)],
-            Some((&depth, LoadOp::Clear(0.0))),
-        );
+    let mut recording = Recording::new(stage, None);
+    recording.draw(&mirror.draws(Some(&culling_frustum(scene, view, rect))), |encoder, portion| {
+        let colors = [color_attachment(&ids, portion.load(CLEAR))];
+        let mut pass = begin_pass(encoder, "ids", colors, Some((&depth, portion.load(LoadOp::Clear(0.0)))));
         shift_viewport(&mut pass, view, rect);
         pass.set_bind_group(0, view_bindings, &[]);
-        meshes
-            .recorder(stage, Purpose::Ids)
-            .draw(&mut pass, &mirror.draws(Some(&culling_frustum(scene, view, rect))));
-        meshes.cut.label_fills(&mut pass, stage, Purpose::Ids, None);
-    }
+        Recorder::new(stage, Purpose::Ids).draw(&mut pass, portion.draws);
+        if portion.is_last {
+            cut::label_fills(&mut pass, stage, Purpose::Ids, None);
+        }
+    });
     let nodes = mirror.objects().map(|(_, object)| object.node).collect();
-    Pending::of_texture(gpu, encoder, ids.texture(), move |bytes| IdImage {
+    Pending::of_texture(gpu, recording.into_last_encoder(), ids.texture(), move |bytes| IdImage {
         rect,
         slots: bytemuck::pod_collect_to_vec(&bytes),
         nodes,

@@ -11,8 +11,10 @@ use pluck_scene::scene::{IdSet, NodeId};
 use wgpu::LoadOp;
 
 use super::shift_viewport;
-use crate::passes::mesh::{MeshPass, Purpose};
-use crate::passes::pipeline::{PipelineSpec, SCREEN, shader, stencil_test};
+use crate::mirror::Draw;
+use crate::passes::mesh::{Purpose, Recorder, cut};
+use crate::passes::pipeline::{PipelineSpec, SCREEN, stencil_test};
+use crate::recording::Recording;
 use crate::stage::{Stage, culling_frustum};
 use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
 use crate::{Gpu, Pending};
@@ -29,28 +31,19 @@ pub struct Picked {
 }
 
 pub(crate) struct StencilPass {
-    number: wgpu::RenderPipeline,
     numbers: wgpu::TextureView,
     depth: wgpu::TextureView,
 }
 
 impl StencilPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = shader(gpu, "stencil pick", &[SCREEN, include_str!("stencil.wgsl")]);
-        let number = PipelineSpec {
-            targets: vec![targets::ID.into()],
-            depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Equal)),
-            samples: 1,
-            ..PipelineSpec::new(gpu, "stencil to number", &module, ("cover_with_number", "number_fragment"))
-        };
         Self {
-            number: number.build(gpu),
             numbers: attachment(gpu, "pick numbers", UVec2::ONE, targets::ID),
             depth: attachment(gpu, "pick depth and stencil", UVec2::ONE, gpu.depth_format),
         }
     }
 
-    pub fn pick(&self, stage: &Stage, meshes: &mut MeshPass, pixel: IVec2) -> Pending<Picked> {
+    pub fn pick(&self, stage: &Stage, pixel: IVec2) -> Pending<Picked> {
         let Stage { gpu, scene, view, mirror, view_bindings, .. } = *stage;
         let crop = PixelRect::around(pixel, 0);
         let mut near = Vec::new();
@@ -70,36 +63,51 @@ impl StencilPass {
             return Pending::ready(gpu, Picked::default());
         }
 
-        let mut encoder = gpu.encoder("stencil pick");
+        let number = stage.pipeline("stencil to number", || PipelineSpec {
+            targets: vec![targets::ID.into()],
+            depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Equal)),
+            samples: 1,
+            ..PipelineSpec::new(
+                gpu,
+                &[SCREEN, include_str!("stencil.wgsl")],
+                ("cover_with_number", "number_fragment"),
+            )
+        });
+        let mut recording = Recording::new(stage, None);
         for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
             let (numbers, depth) =
                 if earlier == 0 { (CLEAR, LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };
+            recording.spend(batch.iter().flat_map(|(_, draws)| draws).map(Draw::cost).sum());
             let mut pass = begin_pass(
-                &mut encoder,
+                &mut recording.encoder,
                 "stencil batch",
                 [color_attachment(&self.numbers, numbers)],
                 Some((&self.depth, depth)),
             );
             shift_viewport(&mut pass, view, crop);
             pass.set_bind_group(0, view_bindings, &[]);
-            let mut recorder = meshes.recorder(stage, Purpose::StencilPick);
+            let mut recorder = Recorder::new(stage, Purpose::StencilPick);
             for ((_, draws), value) in batch.iter().zip(1..) {
                 pass.set_stencil_reference(value);
                 recorder.draw(&mut pass, draws);
             }
             for (&(node, _), value) in batch.iter().zip(1..).filter(|_| stage.cut.is_some()) {
                 pass.set_stencil_reference(value);
-                meshes.cut.label_fills(&mut pass, stage, Purpose::StencilPick, Some(node));
+                cut::label_fills(&mut pass, stage, Purpose::StencilPick, Some(node));
             }
             pass.set_viewport(0.0, 0.0, 1.0, 1.0, 0.0, 1.0);
-            pass.set_pipeline(&self.number);
+            let Some(number) = &number else { continue };
+            pass.set_pipeline(number);
             for value in 1..=batch.len() as u32 {
                 pass.set_stencil_reference(value);
                 pass.draw(0..3, earlier + value..earlier + value + 1);
             }
         }
         let nodes: Vec<_> = candidates.into_iter().map(|(node, _)| node).collect();
-        Pending::of_texture(gpu, encoder, self.numbers.texture(), move |bytes| {
+        if !stage.is_complete() {
+            return Pending::ready(gpu, Picked::default());
+        }
+        Pending::of_texture(gpu, recording.into_last_encoder(), self.numbers.texture(), move |bytes| {
             let number = bytemuck::pod_read_unaligned::<u32>(&bytes) as usize;
             Picked { object: nodes.get(number.wrapping_sub(1)).copied(), candidates: nodes.len() }
         })

@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 use pluck_scene::scene::NodeId;
-use wgpu::CommandEncoder;
 
 use super::cached::Cached;
 use super::painter::{BoxesKey, OutlinedKey};
@@ -13,6 +12,7 @@ use crate::passes::lines::DepthMode;
 use crate::passes::markers;
 use crate::passes::outline::OutlineStyle;
 use crate::passes::outlined::Outlined;
+use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::Target;
 use crate::{ACCENT, Frame, Highlights, Work};
@@ -54,7 +54,7 @@ impl Picture {
     /// Returns the target that has the shaded scene with the selection's outline and boxes.
     pub(super) fn show_selection(
         &mut self,
-        encoder: &mut CommandEncoder,
+        recording: &mut Recording,
         stage: &Stage,
         frame: &Frame,
         painter: &mut Painter,
@@ -93,14 +93,7 @@ impl Picture {
                     .chain(highlights.into_iter().flat_map(HighlightSketches::layers))
                     .collect(),
             };
-            painter.layers.lay(
-                encoder,
-                stage,
-                &self.targets,
-                &mut painter.meshes,
-                layer,
-                [Target::Shaded, Target::Selected],
-            );
+            layer.lay(recording, stage, &self.targets, [Target::Shaded, Target::Selected]);
             work.selection_passes += 1;
         }
         Target::Selected
@@ -110,7 +103,7 @@ impl Picture {
     /// pick's markers.
     pub(super) fn show_pointer(
         &mut self,
-        encoder: &mut CommandEncoder,
+        recording: &mut Recording,
         stage: &Stage,
         frame: &Frame,
         painter: &mut Painter,
@@ -133,7 +126,7 @@ impl Picture {
         let outlined = painter.hovered.get(key, || Outlined::new(mirror, &frame.hovered));
         let layer =
             Layer { nodes: &frame.hovered, outlined, picture: self.content, style: HOVERED, sketches };
-        painter.layers.lay(encoder, stage, &self.targets, &mut painter.meshes, layer, [source, target]);
+        layer.lay(recording, stage, &self.targets, [source, target]);
         target
     }
 }

@@ -102,11 +102,15 @@ impl Picture {
         }
     }
 
-    /// Whether the last update has left nothing to draw. Until then, what it returns is out of date.
-    pub fn is_finished(&self) -> bool {
+    pub fn bytes(&self) -> usize {
+        self.targets.bytes()
+    }
+
+    fn is_finished(&self) -> bool {
         self.slices.len() == 0
     }
 
+    /// `None` while slices are left, or a pipeline is not ready.
     pub fn update(
         &mut self,
         stage: &Stage,
@@ -114,15 +118,22 @@ impl Picture {
         effort: Effort,
         painter: &mut Painter,
         work: &mut Work,
-    ) -> wgpu::TextureView {
+    ) -> Option<wgpu::TextureView> {
         let gpu = stage.gpu;
-        if self.targets.size != stage.area.size() {
+        if !self.targets.suits(gpu, stage.area.size()) {
             self.targets = Targets::new(gpu, stage.area.size());
+            self.shaded = Cached::default();
+            // This frees the old ones before the new ones are made.
+            _ = gpu.poll(wgpu::PollType::Poll);
         }
         let reshade = self.shaded.changes_to(ShadingKey::of(stage, frame, effort));
         if reshade {
             self.shadings += 1;
             self.shade(stage, frame, effort, painter, work);
+            if !stage.is_complete() {
+                self.shaded = Cached::default();
+                return None;
+            }
         }
         let due = match effort {
             // The call that meets a change draws no slice, so that a draft can answer it at once.
@@ -137,7 +148,7 @@ impl Picture {
         if self.is_finished() && self.finished.changes_to((self.shadings, frame.clone())) {
             self.draw_layers(stage, frame, effort, painter, work);
         }
-        self.targets.get(self.latest)
+        (self.is_finished() && stage.is_complete()).then(|| self.targets.get(self.latest))
     }
 
     /// Lays the selection and what follows the pointer over the shaded scene, and smooths the edges.
@@ -150,27 +161,33 @@ impl Picture {
         work: &mut Work,
     ) {
         let gpu = stage.gpu;
-        let mut encoder = gpu.encoder("layers");
+        let mut recording = Recording::new(stage, None);
         let is_draft = matches!(effort, Effort::Draft(_));
         let is_filtered = if is_draft {
             // Boxes of a pixel or two sparkle, unless the draft is stretched.
-            self.content == PictureContent::LevelsOfDetail && stage.view.scale_factor() >= 1.0
+            !gpu.is_software
+                || (self.content == PictureContent::LevelsOfDetail && stage.view.scale_factor() >= 1.0)
         } else {
             gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
         };
-        let source = self.show_selection(&mut encoder, stage, frame, painter, work);
+        let source = self.show_selection(&mut recording, stage, frame, painter, work);
         let route = Route {
             source,
             target: if is_filtered { Target::Unfiltered } else { Target::Output },
             may_stay: is_filtered || is_draft,
         };
-        self.latest = self.show_pointer(&mut encoder, stage, frame, painter, route);
+        self.latest = self.show_pointer(&mut recording, stage, frame, painter, route);
         if is_filtered {
             let views = [&self.targets.get(self.latest), &self.targets.get(Target::Output)];
-            composite::smooth(&mut encoder, stage, &mut painter.screen, views, None);
+            composite::smooth(&mut recording.encoder, stage, views, None);
             self.latest = Target::Output;
         }
-        gpu.queue.submit([encoder.finish()]);
+        if !stage.is_complete() {
+            self.selected = Cached::default();
+            self.finished = Cached::default();
+            return;
+        }
+        recording.finish().submit(gpu, usize::MAX);
         work.pictures += 1;
     }
 
@@ -191,7 +208,6 @@ impl Picture {
             Some(reduced) => (reduced.draws, reduced.splats),
             None => (stage.mirror.draws(Some(&frustum)), None),
         };
-        work.scene_passes += 1;
         (self.draws, self.triangles) = (draws.len(), draws.iter().map(|draw| draw.triangles()).sum());
         self.content = match frame.mode {
             _ if is_reduced => PictureContent::LevelsOfDetail,
@@ -203,13 +219,14 @@ impl Picture {
         let frame =
             &if matches!(effort, Effort::Draft(_)) { draft_of(frame, is_reduced) } else { frame.clone() };
         let limit = if let Effort::InSlices(limit) = effort { Some(limit) } else { None };
-        let mut recording = Recording::new(stage.gpu, limit);
+        let mut recording = Recording::new(stage, limit);
         let passes =
             ScenePasses::new(stage, frame, targets, &draws).with_splats(splats.as_ref(), is_occluded);
         let finished = passes.draw(&mut recording, painter, self.overview.as_ref(), work);
         let guides = Guides { stage, frame, targets, draws: &draws, is_reduced };
-        guides.draw(&mut recording.encoder, painter, finished, work);
+        guides.draw(&mut recording, painter, finished, work);
         self.slices = recording.finish();
+        work.scene_passes += u64::from(stage.is_complete());
     }
 }
 
@@ -228,9 +245,9 @@ pub(crate) fn overview(
     work: &mut Work,
 ) -> Overview {
     let (targets, draws) = (Targets::new(stage.gpu, size), stage.mirror.draws(Some(&stage.frustum())));
-    let mut recording = Recording::new(stage.gpu, None);
+    let mut recording = Recording::new(stage, None);
     let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut recording, painter, work);
-    recording.finish().submit(stage.gpu, 1);
+    recording.finish().submit(stage.gpu, usize::MAX);
     overview
 }
 

@@ -4,29 +4,18 @@ use glam::DVec3;
 use pluck_scene::scene::{NodeId, Revision};
 
 use super::cached::Cached;
-use crate::layouts::Layouts;
 use crate::lighting::LightTextures;
-use crate::passes::grid::GridPass;
-use crate::passes::layer::LayerPasses;
 use crate::passes::lines::Sketch;
-use crate::passes::mesh::MeshPass;
 use crate::passes::outlined::Outlined;
-use crate::passes::screen::ScreenPasses;
 use crate::passes::shadow::ShadowPass;
-use crate::passes::splats::SplatPass;
 use crate::{DrawingProblem, Gpu, Overlays};
 
-/// What pictures of any size share: pipelines, light, and lines that follow the scene.
+/// What pictures of any size share: light, and lines that follow the scene.
 pub(crate) struct Painter {
-    pub meshes: MeshPass,
     /// What its owner has yet to hear of.
     pub problems: Vec<DrawingProblem>,
-    pub(super) screen: ScreenPasses,
-    pub(super) layers: LayerPasses,
-    pub(super) grid: Option<GridPass>,
     pub(super) light_textures: LightTextures,
     pub(super) shadows: ShadowPass,
-    pub(super) splats: SplatPass,
     pub(super) selected: Cached<OutlinedKey, Outlined>,
     pub(super) hovered: Cached<OutlinedKey, Outlined>,
     pub(super) boxes: Cached<BoxesKey, Sketch>,
@@ -65,16 +54,11 @@ pub(super) struct BoxesKey {
 }
 
 impl Painter {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+    pub fn new(gpu: &Gpu) -> Self {
         Self {
-            meshes: MeshPass::default(),
             problems: Vec::new(),
-            screen: ScreenPasses::default(),
-            layers: LayerPasses::new(gpu, layouts),
-            grid: None,
             light_textures: LightTextures::new(gpu),
             shadows: ShadowPass::default(),
-            splats: SplatPass::default(),
             selected: Cached::default(),
             hovered: Cached::default(),
             boxes: Cached::default(),

@@ -6,9 +6,9 @@ use wgpu::{LoadOp, TextureView};
 use super::Painter;
 use crate::lighting::Light;
 use crate::mirror::{Draw, GpuMaterial, Splats};
-use crate::passes::glass::{self, Glass, GlassPass};
-use crate::passes::mesh::{Look, MeshPass, Purpose, Shading};
-use crate::passes::splats::SplatLook;
+use crate::passes::glass::{self, GlassPass};
+use crate::passes::mesh::{Look, Purpose, Recorder, Shading, cut};
+use crate::passes::splats::{self, SplatLook};
 use crate::passes::{composite, occlusion, resolve};
 use crate::recording::Recording;
 use crate::stage::Stage;
@@ -80,32 +80,42 @@ impl<'a> ScenePasses<'a> {
         recording.pause();
         let encoder = &mut recording.encoder;
         let is_occluded = self.has_occlusion() || light.has_shadows;
-        let depths = (is_occluded || !self.glass.is_empty())
-            .then(|| occlusion::copy_depths(encoder, stage, &mut painter.screen, targets));
+        let depths =
+            (is_occluded || !self.glass.is_empty()).then(|| occlusion::copy_depths(encoder, stage, targets));
         let occlusion = depths.as_ref().filter(|_| is_occluded).map(|own| {
             let whole = overview.and_then(|overview| overview.depths.as_ref()).unwrap_or(own);
-            occlusion::draw(encoder, stage, &mut painter.screen, targets, self.frame, &light, whole)
+            occlusion::draw(encoder, stage, targets, self.frame, &light, whole)
         });
         let backdrop = match overview {
             Some(overview) => overview.backdrop.clone(),
-            None => self.refracts().then(|| glass::backdrop(encoder, stage, &mut painter.screen, targets)),
+            None => self.refracts().then(|| glass::backdrop(encoder, stage, targets)),
         };
-        recording.pause();
-        let glass = self.draw_glass(recording, painter, &light);
-        let encoder = &mut recording.encoder;
+        let is_multisampled = stage.gpu.samples() > 1;
+        if is_multisampled && !self.glass.is_empty() {
+            occlusion::centre_depths(encoder, stage, targets);
+        }
 
-        let layers = resolve::Layers {
-            scene: &targets.get(Target::Scene),
-            occlusion: occlusion.as_ref(),
-            glass: glass.as_ref(),
-            backdrop: backdrop.as_ref(),
-        };
-        let resolved = if stage.gpu.samples() > 1 { Target::Unfiltered } else { Target::Shaded };
-        resolve::draw(encoder, stage, &mut painter.screen, self.frame, layers, &targets.get(resolved));
-        let Some(glass) = glass.filter(|_| stage.gpu.samples() > 1) else { return resolved };
-        // Glass has one sample a pixel.
+        let resolved = if is_multisampled { Target::Unfiltered } else { Target::Shaded };
+        let glass_pass = self.glass_pass(&light);
+        let bands: Vec<_> =
+            if glass_pass.is_some() { targets.bands().collect() } else { vec![targets.whole()] };
+        let mut glass = None;
+        for &band in &bands {
+            recording.pause();
+            glass = glass_pass.as_ref().and_then(|pass| pass.in_band(band)).map(|pass| pass.draw(recording));
+            let layers = resolve::Layers {
+                scene: &targets.get(Target::Scene),
+                occlusion: occlusion.as_ref(),
+                glass: glass.as_ref(),
+                backdrop: backdrop.as_ref(),
+                band: (bands.len() > 1).then_some(band),
+            };
+            resolve::draw(&mut recording.encoder, stage, self.frame, layers, &targets.get(resolved));
+        }
+        // Glass has one sample a pixel. A picture with samples is small enough to be one band.
+        let Some(glass) = glass.filter(|_| is_multisampled) else { return resolved };
         let views = [&targets.get(resolved), &targets.get(Target::Mask)];
-        composite::smooth(encoder, stage, &mut painter.screen, views, Some(&glass.optical_depth));
+        composite::smooth(&mut recording.encoder, stage, views, Some(&glass.optical_depth));
         Target::Mask
     }
 
@@ -117,10 +127,8 @@ impl<'a> ScenePasses<'a> {
         self.draw_solid(recording, painter, work);
         let (stage, targets, encoder) = (self.stage, self.targets, &mut recording.encoder);
         Overview {
-            depths: self
-                .has_occlusion()
-                .then(|| occlusion::copy_depths(encoder, stage, &mut painter.screen, targets)),
-            backdrop: self.refracts().then(|| glass::backdrop(encoder, stage, &mut painter.screen, targets)),
+            depths: self.has_occlusion().then(|| occlusion::copy_depths(encoder, stage, targets)),
+            backdrop: self.refracts().then(|| glass::backdrop(encoder, stage, targets)),
         }
     }
 
@@ -149,9 +157,7 @@ impl<'a> ScenePasses<'a> {
     fn draw_solid(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Light {
         let (stage, frame) = (self.stage, self.frame);
         let wants_shadows = frame.shadows && frame.mode.is_lit();
-        let shadows = wants_shadows
-            .then(|| painter.shadows.draw(recording, stage, &mut painter.meshes, frame, work))
-            .flatten();
+        let shadows = wants_shadows.then(|| painter.shadows.draw(recording, stage, frame, work)).flatten();
         let is_glossy = [self.solid, self.glass]
             .iter()
             .any(|draws| self.shows_any(draws, |material| material.features.glossy));
@@ -173,37 +179,31 @@ impl<'a> ScenePasses<'a> {
             pass.set_bind_group(0, stage.view_bindings, &[]);
             pass.set_bind_group(3, &lighting, &[]);
             if portion.is_first {
-                painter.meshes.cut.paint_fills(&mut pass, stage, frame.background.is_dark());
+                cut::paint_fills(&mut pass, stage, frame.background.is_dark());
             }
-            self.record_solid(&mut pass, &mut painter.meshes, shading, portion.draws);
+            self.record_solid(&mut pass, shading, portion.draws);
             if let Some(splats) = self.splats.filter(|_| portion.is_first) {
                 let look = SplatLook { look: self.look, is_occluded: self.are_splats_occluded };
-                painter.splats.draw(&mut pass, stage, self.targets, splats, look);
+                splats::draw(&mut pass, stage, self.targets, splats, look);
             }
         });
         light
     }
 
-    fn record_solid(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        meshes: &mut MeshPass,
-        shading: Shading,
-        draws: &[Draw],
-    ) {
+    fn record_solid(&self, pass: &mut wgpu::RenderPass, shading: Shading, draws: &[Draw]) {
         let stage = self.stage;
         if self.frame.mode == ViewMode::Wireframe {
-            meshes.recorder(stage, Purpose::DepthOnly).draw(pass, draws);
+            Recorder::new(stage, Purpose::DepthOnly).draw(pass, draws);
             let strokes = draws.iter().filter(|draw| draw.style.primitive != Primitive::Triangle);
-            return meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(pass, strokes);
+            return Recorder::new(stage, Purpose::Solid).shaded(shading).draw(pass, strokes);
         }
         let (solid, glass) =
             if self.glass.is_empty() { (draws, &[][..]) } else { stage.mirror.split_at_glass(draws) };
-        meshes.recorder(stage, Purpose::Solid).shaded(shading).draw(pass, solid);
-        meshes.recorder(stage, Purpose::Solid).shaded(shading).only_solid_parts().draw(pass, glass);
+        Recorder::new(stage, Purpose::Solid).shaded(shading).draw(pass, solid);
+        Recorder::new(stage, Purpose::Solid).shaded(shading).only_solid_parts().draw(pass, glass);
     }
 
-    fn draw_glass(&self, recording: &mut Recording, painter: &mut Painter, light: &Light) -> Option<Glass> {
+    fn glass_pass(&self, light: &'a Light) -> Option<GlassPass<'a>> {
         let stage = self.stage;
         if self.glass.is_empty() {
             return None;
@@ -216,7 +216,8 @@ impl<'a> ScenePasses<'a> {
         } else {
             GLASS_LAYERS
         };
-        let pass = GlassPass {
+        Some(GlassPass {
+            band: self.targets.whole(),
             stage,
             targets: self.targets,
             light,
@@ -225,7 +226,6 @@ impl<'a> ScenePasses<'a> {
             area: stage.area_of(if self.look == Look::XRay { stage.scene.bounds() } else { bounds })?,
             peeled_layers,
             refracts: self.refracts(),
-        };
-        Some(pass.draw(recording, &mut painter.meshes, &mut painter.screen))
+        })
     }
 }

@@ -12,18 +12,20 @@ use pluck_scene::document::Document;
 use pluck_scene::scene::Scene;
 
 use crate::color::unpremultiply;
+use crate::detail::scaled;
 use crate::mirror::{DEFAULT_TEXTURE_BUDGET, Upload};
 use crate::pick::{StencilPass, render_ids};
 use crate::picture::{Effort, Painter, Picture};
 use crate::resident::{Resident, Subject, TextureWait};
 use crate::stage::Stage;
-use crate::targets::{COLOR, texture_descriptor};
+use crate::targets::{COLOR, MOST_MULTISAMPLED, pixels_in, texture_descriptor};
 use crate::{DrawingProblem, Frame, Gpu, GpuError, IdImage, Overlays, Pending, Picked, Work};
 
-/// After this many failures in a row, the renderer does with less memory.
+/// After this many failures in a row, the renderer does without effects. It has given up multisampling
+/// by then, and with each further failure a window's picture gets half the pixels.
 const FAILURES_BEFORE_SAVING: u32 = 3;
 /// After this many, it stops asking for another try. It still tries whenever it is called.
-const MAX_RETRIES: u32 = 6;
+const MAX_RETRIES: u32 = 8;
 
 /// Draws and picks one scene at a time.
 ///
@@ -41,6 +43,10 @@ pub struct Renderer {
     streams_textures: bool,
     failures_in_a_row: u32,
     saves_memory: bool,
+    may_multisample: bool,
+    /// The width of a window's picture, as a share of its view's.
+    resolution: f64,
+    serves_a_window: bool,
     is_refining: bool,
     problems: Vec<DrawingProblem>,
     work: Work,
@@ -67,6 +73,9 @@ impl Renderer {
             streams_textures: false,
             failures_in_a_row: 0,
             saves_memory: false,
+            may_multisample: true,
+            resolution: 1.0,
+            serves_a_window: false,
             is_refining: false,
             problems: Vec::new(),
             work: Work::default(),
@@ -85,6 +94,12 @@ impl Renderer {
             uploaded_bytes: self.work.uploaded_bytes + mirror.uploaded_bytes,
             texture_bytes: mirror.materials.textures.bytes(),
             material_buffers: mirror.materials.buffer_count(),
+            target_bytes: self
+                .drawing
+                .as_ref()
+                .map_or(0, |drawing| drawing.picture.bytes() + drawing.draft.bytes()),
+            pipelines: self.gpu.pipelines.len(),
+            largest_submission: self.gpu.largest_submission.load(std::sync::atomic::Ordering::Relaxed),
             ..self.work
         }
     }
@@ -102,7 +117,14 @@ impl Renderer {
         self.streams_textures = true;
     }
 
-    /// Whether the same call would draw more now: textures or objects are on their way, slices are
+    /// As [`Self::stream_textures`]. On a graphics card, other threads then build the pipelines too, and until they
+    /// have, a call gives the picture before. If memory is short, pictures may be smaller than their view.
+    pub fn serve_a_window(&mut self) {
+        self.streams_textures = true;
+        self.serves_a_window = true;
+    }
+
+    /// Whether the same call would draw more now: textures, objects or pipelines are on their way, slices are
     /// left, or the last one failed.
     pub fn wants_another_frame(&self) -> bool {
         !self.gpu.is_lost()
@@ -174,7 +196,10 @@ impl Renderer {
 
     /// Draws, and reads the picture back.
     pub fn capture(&mut self, scene: &Scene, view: &View, frame: &Frame) -> Pending<image::RgbaImage> {
-        match self.try_to_draw(scene, view, frame, Effort::Whole) {
+        let serves_a_window = std::mem::take(&mut self.serves_a_window);
+        let drawn = self.try_to_draw(scene, view, frame, Effort::Whole);
+        self.serves_a_window = serves_a_window;
+        match drawn {
             Ok(()) => self.read_back(),
             Err(error) => Pending::failed(&self.gpu, error),
         }
@@ -199,16 +224,15 @@ impl Renderer {
     pub fn pick(&mut self, scene: &Scene, view: &View, pixel: IVec2) -> Pending<Picked> {
         let picked = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing, _| {
             let stencil = drawing.stencil.get_or_insert_with(|| StencilPass::new(stage.gpu));
-            stencil.pick(stage, &mut drawing.painter.meshes, pixel)
+            stencil.pick(stage, pixel)
         });
         picked.unwrap_or_else(|error| Pending::failed(&self.gpu, error))
     }
 
     /// Names the object at every pixel of `rect`.
     pub fn id_image(&mut self, scene: &Scene, view: &View, rect: PixelRect) -> Pending<IdImage> {
-        let ids = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing, _| {
-            render_ids(stage, &mut drawing.painter.meshes, rect)
-        });
+        let ids =
+            self.run(self.subject(scene, view), TextureWait::Skip, |stage, _, _| render_ids(stage, rect));
         ids.unwrap_or_else(|error| Pending::failed(&self.gpu, error))
     }
 
@@ -221,26 +245,39 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         (self.up, self.is_refining) = (frame.up, false);
         let frame = self.affordable(frame);
+        let view = &if self.serves_a_window && self.resolution < 1.0 {
+            scaled(scene, view, self.resolution)
+        } else {
+            *view
+        };
+        let builds_elsewhere = self.serves_a_window && !self.gpu.is_software && self.gpu.allows_threads();
         let subject = Subject {
+            may_multisample: !matches!(effort, Effort::Draft(_)) && self.multisamples(view.size()),
+            waits_for_pipelines: !builds_elsewhere,
             needs_lod: matches!(effort, Effort::Draft(Some(_))),
             upload: if matches!(effort, Effort::Whole) { Upload::AtOnce } else { Upload::Gradually },
             frame: Some(&frame),
             ..self.subject(scene, view)
         };
         let finished = self.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {
-            if matches!(effort, Effort::InSlices(_)) && stage.mirror.is_uploading() {
+            let lacks_objects = matches!(effort, Effort::InSlices(_)) && stage.mirror.is_uploading();
+            if lacks_objects || (builds_elsewhere && stage.gpu.pipelines.is_building()) {
                 return None;
             }
             let picture =
                 if matches!(effort, Effort::Draft(_)) { &mut drawing.draft } else { &mut drawing.picture };
-            let texture = picture.update(stage, &frame, effort, &mut drawing.painter, work);
-            picture.is_finished().then_some(texture)
+            picture.update(stage, &frame, effort, &mut drawing.painter, work)
         })?;
         match finished {
             Some(texture) => (self.output, self.failures_in_a_row) = (Some(texture), 0),
             None => self.is_refining = true,
         }
         Ok(())
+    }
+
+    /// Whether a picture of this size gets samples.
+    pub(crate) fn multisamples(&self, size: UVec2) -> bool {
+        self.may_multisample && self.gpu.samples() > 1 && pixels_in(size) <= MOST_MULTISAMPLED
     }
 
     fn affordable<'a>(&self, frame: &'a Frame) -> Cow<'a, Frame> {
@@ -269,7 +306,7 @@ impl Renderer {
         let (gpu, resident) = (&self.gpu, self.resident.as_ref().expect("the update has succeeded"));
         let result = gpu.attempt(|| {
             let drawing = self.drawing.get_or_insert_with(|| Drawing {
-                painter: Painter::new(gpu, &resident.layouts),
+                painter: Painter::new(gpu),
                 picture: Picture::new(gpu),
                 draft: Picture::new(gpu),
                 stencil: None,
@@ -299,7 +336,18 @@ impl Renderer {
     fn recover_from(&mut self, error: &GpuError) {
         self.gpu.errors.record(error.clone());
         self.drawing = None;
+        self.gpu.pipelines.clear();
         self.failures_in_a_row += 1;
+        if self.failures_in_a_row > 1 || *error == GpuError::OutOfMemory {
+            self.may_multisample = false;
+        }
+        if self.failures_in_a_row > FAILURES_BEFORE_SAVING
+            && self.serves_a_window
+            && *error == GpuError::OutOfMemory
+        {
+            self.resolution = (self.resolution * 0.7).max(0.2);
+            self.problems.push(DrawingProblem::ResolutionLowered);
+        }
         if self.failures_in_a_row == 1 {
             self.problems.push(DrawingProblem::FrameLost(error.clone()));
         }

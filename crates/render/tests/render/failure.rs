@@ -95,7 +95,11 @@ fn a_device_that_keeps_refusing_is_left_in_peace_and_used_again_once_it_relents(
     );
 
     renderer.gpu().inject_failures(0, 0);
-    assert!(renderer.capture(scene, &view, &frame).wait().unwrap() == crate::straight(&document, &frame));
+    let mut without_samples =
+        Renderer::new(crate::gpu().with_antialiasing(pluck_render::Antialiasing::Filter));
+    let [picture, wanted] =
+        [&mut renderer, &mut without_samples].map(|renderer| renderer.capture(scene, &view, &frame).wait());
+    assert!(picture.unwrap() == wanted.unwrap());
     assert!(
         renderer.pick(scene, &view, MIDDLE).wait().unwrap().object.is_some()
             && renderer.gpu().finish().is_ok()

@@ -1,4 +1,4 @@
-//! Headless GPU tests. They fail where there is no adapter. `PLUCK_TEST_MSAA` turns multisampling on.
+//! Headless GPU tests. They fail where there is no adapter. `PLUCK_AS_HARDWARE` has them take a graphics card's path.
 
 mod detail;
 mod drawing;
@@ -6,6 +6,7 @@ mod failure;
 #[path = "../../../core/tests/core/faults.rs"]
 mod fault_folders;
 mod faults;
+mod hardware;
 mod highlights;
 mod lighting;
 mod photograph;
@@ -22,16 +23,11 @@ use std::sync::LazyLock;
 use image::RgbaImage;
 use pluck_core::asset::{Color, Factor, Material, MaterialChange};
 use pluck_core::document::Document;
-use pluck_render::{Antialiasing, Frame, Gpu, Renderer};
+use pluck_render::{Frame, Gpu, Renderer};
 
 fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the GPU tests need an adapter"));
-    as_asked(GPU.clone())
-}
-
-fn as_asked(gpu: Gpu) -> Gpu {
-    let is_asked = std::env::var_os("PLUCK_TEST_MSAA").is_some();
-    if is_asked { gpu.with_antialiasing(Antialiasing::Multisample) } else { gpu }
+    GPU.clone()
 }
 
 fn renderer() -> Renderer {
@@ -44,7 +40,7 @@ fn limited_gpu(limit: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     let mut descriptor = Gpu::device_descriptor(&adapter);
     limit(&mut descriptor.required_limits);
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    as_asked(Gpu::new(&adapter, device, queue))
+    Gpu::new(&adapter, device, queue)
 }
 
 fn straight(document: &Document, frame: &Frame) -> RgbaImage {

@@ -66,6 +66,12 @@ pub struct Totals {
     pub strokes: usize,
 }
 
+impl Totals {
+    pub fn primitives(self) -> usize {
+        self.triangles + self.strokes
+    }
+}
+
 /// A node, as [`Scene::walk_nodes`] shows it.
 #[derive(Clone, Copy)]
 pub struct NodeView<'a> {

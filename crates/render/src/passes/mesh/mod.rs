@@ -1,7 +1,7 @@
 //! Draws the scene's geometry. Pipelines are built when first needed, one for each combination of
 //! purpose and features, so a plain scene compiles one small shader.
 
-mod cut;
+pub(crate) mod cut;
 mod maps;
 mod pipelines;
 mod variant;
@@ -9,23 +9,14 @@ mod variant;
 pub(crate) use pipelines::color_targets;
 pub(crate) use variant::{Look, Purpose, Shading};
 
-use cut::CutPass;
-use pipelines::Pipelines;
 use pluck_model::asset::Primitive;
 use variant::{Request, Variant};
 
 use crate::mirror::{Draw, ExtraAttributes, Page};
 use crate::stage::Stage;
 
-#[derive(Default)]
-pub(crate) struct MeshPass {
-    pipelines: Pipelines,
-    pub cut: CutPass,
-}
-
 /// Records draws into one render pass, and sets only the state that changes between them.
 pub(crate) struct Recorder<'a> {
-    pipelines: &'a mut Pipelines,
     stage: &'a Stage<'a>,
     request: Request,
     variant: Option<Variant>,
@@ -33,16 +24,14 @@ pub(crate) struct Recorder<'a> {
     material: Option<u32>,
 }
 
-impl MeshPass {
+impl<'a> Recorder<'a> {
     /// The pass must have the view's bind group as group 0 and, to shade, the light's as group 3.
-    pub fn recorder<'a>(&'a mut self, stage: &'a Stage, purpose: Purpose) -> Recorder<'a> {
+    pub fn new(stage: &'a Stage, purpose: Purpose) -> Self {
         let section = stage.view.cut().is_some();
         let request = Request { purpose, shading: Shading::default(), only_solid_parts: false, section };
-        Recorder { pipelines: &mut self.pipelines, stage, request, variant: None, page: None, material: None }
+        Self { stage, request, variant: None, page: None, material: None }
     }
-}
 
-impl Recorder<'_> {
     pub fn shaded(mut self, shading: Shading) -> Self {
         self.request.shading = shading;
         self
@@ -68,9 +57,12 @@ impl Recorder<'_> {
                 ExtraAttributes { further_uvs: further_uvs.is_some(), tangents: page.tangents.is_some() };
             let Some(variant) = Variant::of(self.request, style, material, available) else { continue };
 
-            let is_new_pipeline = self.variant.replace(variant) != Some(variant);
+            let is_new_pipeline = self.variant != Some(variant);
             if is_new_pipeline {
-                pass.set_pipeline(self.pipelines.get(self.stage, variant));
+                let spec = || pipelines::spec(self.stage, &variant);
+                let Some(pipeline) = self.stage.pipeline(("mesh", variant), spec) else { continue };
+                pass.set_pipeline(&pipeline);
+                self.variant = Some(variant);
             }
             if is_new_pipeline || (variant.reads_material() && self.material != Some(style.material)) {
                 self.material = Some(style.material);

@@ -1,36 +1,19 @@
 //! Builds the shader and the pipeline for a variant.
 
 use pluck_model::asset::Primitive;
-use rustc_hash::FxHashMap;
 use wgpu::{ColorTargetState, ColorWrites, CompareFunction, PrimitiveTopology, StencilOperation};
 
 use super::maps;
 use super::variant::{Look, Purpose, Variant, Varyings};
-use crate::mirror::{MapLayout, Vertex};
-use crate::passes::pipeline::{ADD, COMMON, IN_FRONT, OVER, PipelineSpec, depth_test, shader, stencil_rule};
+use crate::mirror::Vertex;
+use crate::passes::pipeline::{
+    ADD, COMMON, IN_FRONT, OVER, PipelineSpec, constants, depth_test, stencil_rule,
+};
 use crate::stage::Stage;
 use crate::targets::{COLOR, DEPTH, HDR, ID};
 use crate::{Gpu, lighting};
 
-#[derive(Default)]
-pub(super) struct Pipelines {
-    modules: FxHashMap<(Varyings, MapLayout), wgpu::ShaderModule>,
-    built: FxHashMap<Variant, wgpu::RenderPipeline>,
-}
-
-impl Pipelines {
-    pub fn get(&mut self, stage: &Stage, variant: Variant) -> &wgpu::RenderPipeline {
-        self.built.entry(variant).or_insert_with(|| {
-            let module = self
-                .modules
-                .entry((variant.varyings, variant.maps))
-                .or_insert_with(|| module(stage.gpu, &variant));
-            build(stage, module, &variant)
-        })
-    }
-}
-
-fn module(gpu: &Gpu, variant: &Variant) -> wgpu::ShaderModule {
+fn source(variant: &Variant) -> String {
     let maps = maps::wgsl(&variant.maps);
     let mut sources = vec![COMMON, &maps, include_str!("geometry.wgsl")];
     sources.push(match variant.varyings {
@@ -47,16 +30,13 @@ fn module(gpu: &Gpu, variant: &Variant) -> wgpu::ShaderModule {
             include_str!("shade.wgsl"),
         ]);
     }
-    shader(gpu, "mesh", &sources)
+    sources.concat()
 }
 
-fn build(
-    &Stage { gpu, layouts, .. }: &Stage,
-    module: &wgpu::ShaderModule,
-    variant: &Variant,
-) -> wgpu::RenderPipeline {
+pub(super) fn spec(&Stage { gpu, layouts, .. }: &Stage, variant: &Variant) -> PipelineSpec {
     let purpose = variant.request.purpose;
     let fragment = match purpose {
+        Purpose::Solid if variant.cutout && gpu.samples() > 1 => "cutout_samples_fragment",
         Purpose::Solid => "solid_fragment",
         Purpose::GlassLayer | Purpose::DeeperGlass => "glass_fragment",
         Purpose::Refraction => "refraction_fragment",
@@ -66,18 +46,13 @@ fn build(
         Purpose::BackFaces => "back_face_fragment",
         Purpose::StencilPick | Purpose::Ids => "id_fragment",
     };
-    let constants: Vec<_> = switches(variant).into_iter().map(|(name, on)| (name, f64::from(on))).collect();
     let maps =
         (variant.maps.texture_count > 0).then(|| &layouts.maps[usize::from(variant.maps.texture_count)]);
     let lighting = if purpose.is_glass() { &layouts.glass_lighting } else { &layouts.lighting };
-    let spec = PipelineSpec {
-        constants: &constants,
-        layouts: &[
-            Some(&layouts.view),
-            Some(&layouts.material),
-            maps,
-            purpose.is_shaded().then_some(lighting),
-        ],
+    let groups =
+        [Some(&layouts.view), Some(&layouts.material), maps, purpose.is_shaded().then_some(lighting)];
+    PipelineSpec {
+        constants: constants(&switches(variant)),
         vertices: Vertex::layouts(
             if variant.as_dots { wgpu::VertexStepMode::Instance } else { wgpu::VertexStepMode::Vertex },
             variant.extra,
@@ -92,9 +67,8 @@ fn build(
         targets: color_targets(purpose),
         depth_stencil: depth_stencil(gpu, purpose),
         samples: if purpose.has_samples() { gpu.samples() } else { 1 },
-        ..PipelineSpec::new(gpu, "mesh", module, ("mesh_vertex", fragment))
-    };
-    spec.build(gpu)
+        ..PipelineSpec::new(gpu, &[&source(variant)], ("mesh_vertex", fragment)).binding(&groups)
+    }
 }
 
 /// The values of the shader's overrides.

@@ -15,6 +15,8 @@ override DENSE_POINTS = false;
 @group(3) @binding(6) var solid_depths: texture_2d<u32>;
 // The nearest layer is the first, and each pass draws only what lies behind the one before.
 @group(3) @binding(7) var previous_depths: texture_2d<f32>;
+// xy: where the targets of glass start in the picture.
+@group(3) @binding(8) var<uniform> band: vec4i;
 
 // The most that the target can hold.
 const BRIGHTEST = 60000.0;
@@ -52,9 +54,33 @@ fn solid_fragment(in: Varyings) -> SceneTexel {
     return SceneTexel(vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)), tag(point)), color_of_slot(in.slot));
 }
 
+struct SceneSamples {
+    @location(0) light: vec4f,
+    @location(1) slot: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// With multisampling a cut-out is tested at each sample, so that its edges are as smooth as any other.
+@fragment
+fn cutout_samples_fragment(in: Varyings) -> SceneSamples {
+    let point = point_of(in);
+    let light = look_at(point, in.slot).light;
+    // The standard pattern of four samples, from the pixel's centre.
+    let across = vec4f(-0.125, 0.375, -0.375, 0.125);
+    let down = vec4f(-0.375, -0.125, 0.125, 0.375);
+    let uvs_across = dpdx(point.uvs);
+    let uvs_down = dpdy(point.uvs);
+    var samples = 0u;
+    for (var index = 0u; index < 4u; index++) {
+        let uvs = point.uvs + uvs_across * across[index] + uvs_down * down[index];
+        samples |= u32(!is_absent(point.world, coverage(uvs) * point.color.a)) << index;
+    }
+    return SceneSamples(vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)), tag(point)), color_of_slot(in.slot), samples);
+}
+
 fn is_left_out_of_glass(point: Point, covered: f32, is_front: bool) -> bool {
     let pixel = vec2i(point.clip.xy);
-    let is_behind_solid = point.clip.z < bitcast<f32>(textureLoad(solid_depths, pixel, 0).x);
+    let is_behind_solid = point.clip.z < bitcast<f32>(textureLoad(solid_depths, pixel + band.xy, 0).x);
     let is_drawn = point.clip.z >= textureLoad(previous_depths, pixel, 0).x * (1.0 - 2e-7);
     // A body is accounted for where the view enters it.
     let is_exit = VOLUME && is_front == (point.scale < 0.0);
