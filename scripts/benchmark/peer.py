@@ -27,10 +27,10 @@ def time_rapidobj(rapidobj: Any, file: str) -> Figures:
     return {"parse": seconds(lambda: rapidobj.parse_obj(file))}
 
 
-def time_f3d(f3d: Any, file: str) -> Figures:
+def time_f3d(f3d: Any, file: str, width: str = "1280", height: str = "720") -> Figures:
     engine = f3d.Engine.create(True)
     window = engine.window
-    window.size = (1280, 720)
+    window.size = (int(width), int(height))
     first_picture = seconds(lambda: engine.scene.add(file), window.render_to_image)
     frames = [seconds(lambda: window.camera.azimuth(5), window.render_to_image) for _ in range(5)]
     return {"first_picture": first_picture, "frame": median(frames)}

@@ -33,7 +33,7 @@ TARGETS = [
     Target("orbit_frame", "Orbit frame", "f3d frame", {"scan": 1 / 14, "city": 1 / 35}),
     Target("orbit_frame", "Orbit frame", "city pluck orbit_frame", {"crowd": 1.5}),
     Target("orbit_frame", "Orbit frame", "scan pluck orbit_frame", {"cloud": 1.5, "textures": None}),
-    Target("selected_frame", "The same, all selected", "pluck orbit_frame", dict.fromkeys(ALL, 1.3)),
+    Target("selected_frame", "The same, all selected", "pluck orbit_frame", {"scan": 1.3, "city": 1.2, "crowd": 1.3}),
     Target("window_memory", "Peak memory", "f3d memory", {"scan": 0.65, "city": 0.18}),
     Target("window_memory", "Peak memory", "scan pluck window_memory", dict.fromkeys(["crowd", "cloud", "textures"])),
     Target("drag_one", "Dragging one object", "pluck orbit_frame", {"crowd": None}),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use crate::building;
 use crate::camera::{ObjectColors, UpAxis};
 use crate::component::Properties;
 use crate::document::Document;
@@ -59,13 +60,14 @@ impl Colouring {
         Self { title, entries: Vec::new(), colours: ObjectColors::default() }
     }
 
-    /// Hidden objects keep their colours, so that hiding some changes no others. Hidden rooms have none.
+    /// Hidden objects keep their colours, so that hiding some changes no others. Rooms have none while all are
+    /// hidden, unless only they have the column.
     pub fn by(name: &str, document: &Document, up: UpAxis, lengths: Lengths) -> Result<Self> {
         let scene = document.scene();
         let mut nodes = scene.nodes();
+        let takes_rooms = building::shows_rooms(scene) || is_only_of_rooms(name, document, up);
         let is_hidden_room = |id: NodeId| {
-            scene.flags(id).hidden
-                && scene.component::<Properties>(id).is_some_and(|properties| properties.is_room())
+            !takes_rooms && scene.component::<Properties>(id).is_some_and(|properties| properties.is_room())
         };
         // Listing a group would list the rooms in it.
         nodes.retain(|&id| {
@@ -118,6 +120,16 @@ impl Colouring {
         let name = column.short_name();
         Ok(Self { title: unit.map_or(name.into(), |unit| format!("{name}, {unit}")), entries, colours })
     }
+}
+
+/// Whether a building's rooms have this column, and nothing else has.
+pub(crate) fn is_only_of_rooms(name: &str, document: &Document, up: UpAxis) -> bool {
+    let (scene, rooms) = (document.scene(), building::rooms(document.scene()));
+    let has_it = |nodes: &[NodeId]| values_of(&Subjects::of(document, nodes, Hidden::All), name, up).is_ok();
+    let is_other = |id: &NodeId| scene.shape(*id).is_some() && rooms.binary_search(id).is_err();
+    !rooms.is_empty()
+        && has_it(&rooms)
+        && !has_it(&scene.nodes().into_iter().filter(is_other).collect::<Vec<_>>())
 }
 
 impl Lengths {

@@ -1,5 +1,7 @@
 //! Sets of objects: which of them count, their box and their counts, and a copy for slow work.
 
+use rustc_hash::FxHashMap;
+
 use crate::asset::Shape;
 use crate::geometry::Aabb;
 use crate::measure::PlacedMesh;
@@ -74,6 +76,26 @@ pub fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> A
 /// The tightest box round the objects that count among nodes and all that they contain.
 pub fn bounds_of_subtrees(scene: &Scene, nodes: &[NodeId]) -> Aabb {
     tight_bounds(scene, counted(scene, scene.subtrees(nodes)))
+}
+
+/// [`bounds_of_subtrees`] for each of `nodes` alone. Those within each other are gone through once.
+pub(crate) fn bounds_of_each(scene: &Scene, nodes: &[NodeId]) -> FxHashMap<NodeId, Aabb> {
+    // Round what is shown, and round what is hidden.
+    let mut boxes = FxHashMap::<NodeId, [Aabb; 2]>::default();
+    for id in scene.subtrees(&scene.outermost(&nodes.iter().copied().collect())).into_iter().rev() {
+        let mut both = [Aabb::EMPTY; 2];
+        if let (Some(shape), placement) = (scene.shape(id), scene.placement(id)) {
+            both[usize::from(placement.flags.hidden)] = shape.mesh.bounds_after(&placement.world);
+        }
+        for child in scene.children(Some(id)).iter() {
+            both = [0, 1].map(|kind| both[kind].union(boxes[child][kind]));
+        }
+        boxes.insert(id, both);
+    }
+    boxes
+        .into_iter()
+        .map(|(id, [shown, hidden])| (id, if shown.is_empty() { hidden } else { shown }))
+        .collect()
 }
 
 #[derive(Clone, Copy, Default)]

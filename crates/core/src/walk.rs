@@ -13,6 +13,8 @@ use crate::pick::{Obstacle, obstacle};
 const EYE_HEIGHT: f64 = 1.65;
 /// What is lower is stepped onto, and what is higher is in the way.
 const HIGHEST_STEP: f64 = 0.45;
+/// A deeper one stops the walk, be there a railing or not.
+const DEEPEST_DROP: f64 = 1.0;
 const RADIUS: f64 = 0.18;
 /// The longest way that is gone without looking for the floor again.
 const STRIDE: f64 = 0.05;
@@ -60,7 +62,10 @@ impl<'a> Walker<'a> {
                 stride = stride.reject_from_normalized(wall);
             }
             if self.wall_ahead(feet, stride).is_none() {
-                feet = self.on_the_floor(feet + stride);
+                let next = self.on_the_floor(feet + stride);
+                if (feet - next).dot(self.sky) < DEEPEST_DROP * self.metre {
+                    feet = next;
+                }
             }
         }
         feet + self.sky * EYE_HEIGHT * self.metre

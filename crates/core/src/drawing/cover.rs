@@ -1,10 +1,11 @@
 //! What covers what, exactly, for someone who looks straight into the page.
 //!
 //! The triangles are sorted into a grid, nearest first. Once one fills a cell, nothing behind it is
-//! listed there, so the storeys under a floor cost little.
+//! listed there, so the storeys under a floor cost little. The grid is turned and stretched as the
+//! triangles are, so that each of many long, parallel ones is in few cells.
 
 use anyhow::{Result, ensure};
-use glam::{DAffine3, DVec2, DVec3, UVec2};
+use glam::{DAffine2, DAffine3, DVec2, DVec3, UVec2};
 use rayon::prelude::*;
 
 use super::{Projection, is_room};
@@ -23,8 +24,8 @@ pub(super) struct Cover {
     pub slack: f64,
     /// Anticlockwise, and sorted by their nearest corners.
     triangles: Vec<[DVec3; 3]>,
-    origin: DVec2,
-    cell: f64,
+    /// To a space in which each cell is a unit square.
+    grid_from_page: DAffine2,
     size: UVec2,
     cells: Vec<Vec<u32>>,
 }
@@ -73,21 +74,8 @@ impl Cover {
         let mut triangles: Vec<_> = of_objects.chain(caps).filter(is_broadside).map(anticlockwise).collect();
         triangles.par_sort_unstable_by(|a, b| nearest(a).total_cmp(&nearest(b)));
 
-        let extent = if bounds.is_empty() { DVec2::ONE } else { bounds.size().truncate() + slack };
-        let cell = (extent.element_product() / (triangles.len() as f64 / 4.0).max(1.0))
-            .sqrt()
-            .max(extent.max_element() / 2048.0);
-        let size = (extent / cell).ceil().as_uvec2().max(UVec2::ONE);
-        let mut cover = Self {
-            objects,
-            within,
-            slack,
-            triangles,
-            origin: bounds.min.truncate(),
-            cell,
-            size,
-            cells: Vec::new(),
-        };
+        let (grid_from_page, size) = grid_for(&triangles, slack);
+        let mut cover = Self { objects, within, slack, triangles, grid_from_page, size, cells: Vec::new() };
         cover.cells = cover.sorted_into_cells();
         Ok(cover)
     }
@@ -96,13 +84,14 @@ impl Cover {
         let mut cells = vec![Vec::new(); self.size.element_product() as usize];
         // How deep each cell can be seen into.
         let mut floors = vec![f64::INFINITY; cells.len()];
+        let page_from_grid = self.grid_from_page.inverse();
         for (number, corners) in (0..).zip(&self.triangles) {
             let (near, far) = (nearest(corners), corners[0].z.max(corners[1].z).max(corners[2].z));
             self.for_cells_of(corners, |index, low| {
                 if near < floors[index] {
                     cells[index].push(number);
-                    let cell =
-                        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| low + corner * self.cell);
+                    let cell = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE]
+                        .map(|corner| page_from_grid.transform_point2(low + corner));
                     if sides_of(corners)
                         .iter()
                         .all(|&(start, inward)| cell.iter().all(|point| (point - start).dot(inward) >= 0.0))
@@ -117,16 +106,21 @@ impl Cover {
     }
 
     /// Offers each cell that a convex polygon or a segment touches, with its lowest corner, until `visit` returns false.
-    fn for_cells_of(&self, corners: &[DVec3], mut visit: impl FnMut(usize, DVec2) -> bool) {
-        let place = |value: f64, axis: usize| {
-            (((value - self.origin[axis]) / self.cell) as u32).min(self.size[axis] - 1)
-        };
-        let Aabb { min, max } = Aabb::of_points(corners.iter().copied()).grown(self.slack);
-        for row in place(min.y, 1)..=place(max.y, 1) {
-            let bottom = self.origin.y + f64::from(row) * self.cell;
+    fn for_cells_of<const N: usize>(
+        &self,
+        corners: &[DVec3; N],
+        mut visit: impl FnMut(usize, DVec2) -> bool,
+    ) {
+        let corners = corners.map(|corner| self.grid_from_page.transform_point2(corner.truncate()));
+        let slack = self.grid_from_page.matrix2.abs() * DVec2::splat(self.slack);
+        let place = |value: f64, axis: usize| (value as u32).min(self.size[axis] - 1);
+        let heights = corners.map(|corner| corner.y);
+        let lowest = heights.into_iter().fold(f64::INFINITY, f64::min);
+        let highest = heights.into_iter().fold(f64::NEG_INFINITY, f64::max);
+        for row in place(lowest - slack.y, 1)..=place(highest + slack.y, 1) {
+            let (low, high) = (f64::from(row) - slack.y, f64::from(row + 1) + slack.y);
             let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
             for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                let (low, high) = (bottom - self.slack, bottom + self.cell + self.slack);
                 if from.y.max(to.y) >= low && from.y.min(to.y) <= high {
                     let at =
                         |y: f64| from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
@@ -135,13 +129,8 @@ impl Cover {
                     right = right.max(xs[0].max(xs[1]));
                 }
             }
-            for column in
-                (place(left - self.slack, 0)..=place(right + self.slack, 0)).filter(|_| left <= right)
-            {
-                if !visit(
-                    (row * self.size.x + column) as usize,
-                    DVec2::new(self.origin.x + f64::from(column) * self.cell, bottom),
-                ) {
+            for column in (place(left - slack.x, 0)..=place(right + slack.x, 0)).filter(|_| left <= right) {
+                if !visit((row * self.size.x + column) as usize, UVec2::new(column, row).as_dvec2()) {
                     return;
                 }
             }
@@ -205,6 +194,25 @@ impl Cover {
         }
         (from < to).then_some([from, to])
     }
+}
+
+/// A grid with a cell for about every four triangles, and its columns and rows.
+fn grid_for(triangles: &[[DVec3; 3]], slack: f64) -> (DAffine2, UVec2) {
+    let sides = || triangles.iter().flat_map(|&[a, b, c]| [b - a, c - b, a - c]).map(DVec3::truncate);
+    // Squaring doubles a side's angle, so that opposite ways add up.
+    let turn = DAffine2::from_angle(-sides().map(|side| side.rotate(side)).sum::<DVec2>().to_angle() / 2.0);
+    let shape = sides().map(|side| turn.transform_vector2(side).abs()).sum::<DVec2>() + slack;
+    let turned =
+        triangles.iter().flatten().map(|corner| turn.transform_point2(corner.truncate()).extend(0.0));
+    let bounds = Aabb::of_points(turned);
+    if bounds.is_empty() {
+        return (DAffine2::IDENTITY, UVec2::ONE);
+    }
+    let (extent, count) = (bounds.size().truncate() + slack, (triangles.len() as f64 / 4.0).clamp(1.0, 4e6));
+    let columns = (count * (extent.x / shape.x) / (extent.y / shape.y)).sqrt().clamp(1.0, count).round();
+    let size = DVec2::new(columns, (count / columns).ceil());
+    let to_corner = DAffine2::from_translation(-bounds.min.truncate());
+    (DAffine2::from_scale(size / extent) * to_corner * turn, size.as_uvec2())
 }
 
 /// Whether it has an area on the page, and is not seen edge-on.

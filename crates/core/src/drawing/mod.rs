@@ -18,6 +18,7 @@ pub use paper::{Paper, parse_scale, scale_text};
 pub use pdf::{Glyph, Lettering, PathStep};
 pub use sheet::{Sheet, SheetOptions};
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -344,9 +345,14 @@ impl<'a> Projection<'a> {
         let flat_paths = |paths: &[Vec<DVec3>]| {
             paths.iter().map(|path| path.iter().map(|&point| self.flat(point)).collect()).collect()
         };
+        let (pen, mut slice) = (self.pen_of(id), Cow::Borrowed(slice));
+        // A wall is solid, even if its file has left a gap somewhere in its body.
+        if pen.class.is_some() && pen.is_structure() && !slice.lines.is_empty() {
+            slice = Cow::Owned(slice.into_owned().with_loops_filled());
+        }
         CutObject {
             name: self.subject.scene.name(id),
-            pen: self.pen_of(id),
+            pen,
             outlines: flat_paths(&slice.outlines),
             triangles: slice
                 .triangles

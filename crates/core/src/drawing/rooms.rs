@@ -32,13 +32,17 @@ pub(super) struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn of(drawing: &Drawing) -> Self {
+    /// `text_reach` is how far the text of a dimension reaches from its line.
+    pub fn of(drawing: &Drawing, text_reach: f64) -> Self {
         let across = (drawing.rooms.len() as f64).sqrt();
         let side = (drawing.max - drawing.min).max_element() / across;
         let mut obstacles = Self { squares: FxHashMap::default(), side };
         let cut = drawing.cut.iter().flat_map(|object| sides_of(&object.outlines));
         let beyond = drawing.beyond.iter().flat_map(|(_, lines)| lines);
-        for ends @ [from, to] in cut.chain(beyond.chain(&drawing.dimensions).copied()) {
+        let texts = drawing.labels.iter().map(|label| {
+            [-1.5, 1.5].map(|side| label.at + (label.along.perp() + label.along * side) * text_reach)
+        });
+        for ends @ [from, to] in cut.chain(texts).chain(beyond.chain(&drawing.dimensions).copied()) {
             for square in obstacles.squares_under(from.min(to), from.max(to)) {
                 obstacles.squares.entry(square).or_default().push(ends);
             }
@@ -96,7 +100,7 @@ pub(super) fn labels(projection: &Projection) -> Vec<Label> {
             projection.cut_object(id, slices.iter().find(|slice| slice.normal == -projection.forward)?);
         let (at, width) = roomiest_place(&room.triangles, &room.outlines)?;
         let properties = scene.component::<Properties>(id)?;
-        let long_name = properties.text("LongName").filter(|&name| name != &*room.name);
+        let long_name = properties.text("LongName").filter(|&name| !room.name.contains(name));
         let mut lines = vec![long_name.map_or(room.name.to_string(), |name| format!("{} {name}", room.name))];
         lines.extend(projection.is_plan().then(|| area_text(floor_area(projection, id), projection)));
         Some(Label { at, room: width, lines, outlines: room.outlines })

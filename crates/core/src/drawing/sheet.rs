@@ -117,6 +117,12 @@ pub(super) struct Text {
     pub words: String,
 }
 
+impl Pen {
+    pub(super) fn is_structure(&self) -> bool {
+        self.class.as_ref().is_none_or(|class| STRUCTURE.iter().any(|start| class.starts_with(start)))
+    }
+}
+
 impl Layer {
     /// Such as `CUT`, or `CUT-IfcWall`.
     pub(super) fn name(&self) -> String {
@@ -155,17 +161,14 @@ impl Sheet {
                 },
             );
         }
-        let is_structure = |pen: &Pen| {
-            pen.class.as_ref().is_none_or(|class| STRUCTURE.iter().any(|start| class.starts_with(start)))
-        };
         for object in &drawing.cut {
             sheet.add_fill(
                 object,
-                object.pen.colour.unwrap_or(if is_structure(&object.pen) { [85, 87, 94] } else { WHITE }),
+                object.pen.colour.unwrap_or(if object.pen.is_structure() { [85, 87, 94] } else { WHITE }),
             );
         }
         for object in &drawing.cut {
-            let weight = if is_structure(&object.pen) { THICK } else { FINE };
+            let weight = if object.pen.is_structure() { THICK } else { FINE };
             for (paths, are_closed) in [(&object.outlines, true), (&object.lines, false)]
                 .into_iter()
                 .filter(|(paths, _)| !paths.is_empty())
@@ -285,7 +288,8 @@ impl Sheet {
     }
 
     fn add_room_labels(&mut self, drawing: &Drawing) {
-        let obstacles = LazyCell::new(|| Obstacles::of(drawing));
+        let text_reach = (TICK + TEXT_HEIGHT) * self.units_per_millimetre();
+        let obstacles = LazyCell::new(|| Obstacles::of(drawing, text_reach));
         for label in &drawing.rooms {
             let longest = label.lines.iter().map(|line| line.chars().count()).max().unwrap_or(1) as f64;
             // Smaller in a narrow room, as far as it can still be read.

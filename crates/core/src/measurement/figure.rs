@@ -58,9 +58,10 @@ impl Reading {
             figure.dimensions.push([from, to]);
             figure.labels.push(Label { at: from.midpoint(to), along: to - from, text });
         }
-        if let [_, _, .., last] = self.points[..] {
+        if let [_, .., before, last] = self.points[..] {
+            let past_the_end = (last - before).normalize_or_zero() * self.length() * 0.08;
             let text = format!("Total {}", self.text(lengths));
-            figure.labels.push(Label { at: last + self.offset, along: DVec3::ZERO, text });
+            figure.labels.push(Label { at: last + self.offset + past_the_end, along: DVec3::ZERO, text });
         }
         figure
     }

@@ -17,6 +17,8 @@ pub struct Target<'a> {
     pub selected: &'a Selected,
     pub faces: &'a FaceSelection,
     pub viewpoint: Viewpoint,
+    /// The column by which the view is coloured.
+    pub colour_by: Option<&'a str>,
     /// What `copy` has kept.
     pub copy: Option<&'a Model>,
     pub progress: &'a Progress,

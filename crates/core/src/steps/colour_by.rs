@@ -1,8 +1,7 @@
 //! Colouring the view by a value. It changes no material.
 
 use crate::building;
-use crate::colouring::Colouring;
-use crate::list::{Hidden, Subjects, values_of};
+use crate::colouring::{Colouring, is_only_of_rooms};
 use crate::step::prelude::*;
 use crate::units::{Lengths, System};
 
@@ -13,13 +12,14 @@ pub(super) const FORMS: &[Form] = &[Form {
     usage: "colour-by NAME|none",
     summary: "Show objects in colours by a property or a column of the list, such as class, storey or volume",
     example: "colour-by volume",
-    parse: |words| {
-        let is_none = words.len() == 1 && words.keyword("none");
-        Ok(ColourBy(if is_none { None } else { Some(words.text("the name of a column or a property")?) })
-            .into())
-    },
+    parse,
     menu: &[],
 }];
+
+pub(super) fn parse(words: &mut Arguments) -> Parsed<Step> {
+    let is_none = words.len() == 1 && words.keyword("none");
+    Ok(ColourBy(if is_none { None } else { Some(words.text("the name of a column or a property")?) }).into())
+}
 
 impl Operation for ColourBy {
     fn line(&self) -> String {
@@ -39,17 +39,17 @@ impl Operation for ColourBy {
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        let (document, mut effect) = (target.document, Effect::default());
-        if let Some(name) = &self.0
-            && let Err(error) =
-                Colouring::by(name, document, target.up(None), Lengths::new(None, System::Scene))
+        let (document, up, mut effect) = (target.document, target.up(None), Effect::default());
+        if let Some(name) = &self.0 {
+            Colouring::by(name, document, up, Lengths::new(None, System::Scene))?;
+        }
+        // Rooms come and go with a colouring that is only of them.
+        let is_of_rooms = |name: Option<&str>| name.is_some_and(|name| is_only_of_rooms(name, document, up));
+        let needs_rooms = is_of_rooms(self.0.as_deref());
+        if needs_rooms != building::shows_rooms(target.scene())
+            && (needs_rooms || is_of_rooms(target.colour_by))
         {
-            // What only rooms have is meant to colour those.
-            let rooms = building::rooms(target.scene());
-            let is_of_rooms = !rooms.is_empty()
-                && values_of(&Subjects::of(document, &rooms, Hidden::All), name, target.up(None)).is_ok();
-            ensure!(is_of_rooms, error);
-            effect = Effect::edit(document.plan_hidden(rooms, false)?);
+            effect = Effect::edit(document.plan_hidden(building::rooms(target.scene()), !needs_rooms)?);
         }
         let name = self.0.clone();
         Ok(effect.then(|workspace| workspace.session.colour_by = name))

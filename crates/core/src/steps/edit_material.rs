@@ -44,7 +44,9 @@ pub(super) const FORMS: &[Form] = &[
         usage: "colour #RRGGBB [everywhere] [of MATERIAL]",
         summary: "Set the colour, on the selection or on all users; also spelled color",
         example: "colour #b5651d of oak",
-        parse: |words| parse(words, colour),
+        parse: |words| {
+            if words.keyword("by") { super::colour_by::parse(words) } else { parse(words, colour) }
+        },
         menu: &[],
     },
     Form {

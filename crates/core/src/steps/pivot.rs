@@ -1,6 +1,8 @@
 //! Setting the point about which each node turns.
 
-use crate::step::placing::subtree_bounds;
+use std::cell::LazyCell;
+
+use crate::objects::bounds_of_each;
 use crate::step::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,23 +63,24 @@ impl Operation for SetPivot {
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
+        let scene = target.scene();
+        let boxes = LazyCell::new(|| bounds_of_each(scene, target.nodes));
+        let pivot = |id: NodeId| {
+            let world = scene.placement(id).world;
+            let bounds = || Some(boxes[&id]).filter(|bounds| !bounds.is_empty());
+            let point = match *self {
+                Self::Default => return None,
+                Self::Origin => None,
+                Self::Point(point) => Some(point),
+                Self::Centre => bounds().map(|bounds| bounds.center()),
+                Self::Bottom(up) => {
+                    bounds().map(|bounds| bounds.center() - target.up(up).unit() * bounds.size() / 2.0)
+                }
+            };
+            Some(point.map_or(DVec3::ZERO, |point| world.inverse().transform_point3(point)))
+        };
         Ok(Effect::edit(
-            target
-                .document
-                .plan_pivots(target.nodes.iter().map(|&id| (id, pivot(target, id, *self))).collect())?,
+            target.document.plan_pivots(target.nodes.iter().map(|&id| (id, pivot(id))).collect())?,
         ))
     }
-}
-
-/// In the node's own space.
-fn pivot(target: &Target, id: NodeId, place: SetPivot) -> Option<DVec3> {
-    let bounds = || subtree_bounds(target.scene(), &[id]);
-    let point = match place {
-        SetPivot::Default => return None,
-        SetPivot::Origin => return Some(DVec3::ZERO),
-        SetPivot::Point(point) => point,
-        SetPivot::Centre => bounds().center(),
-        SetPivot::Bottom(up) => bounds().center() - target.up(up).unit() * bounds().size() / 2.0,
-    };
-    Some(target.scene().placement(id).world.inverse().transform_point3(point))
 }

@@ -52,6 +52,7 @@ impl Workspace {
         let (viewpoint, revision) = (session.viewpoint, session.scene().revision());
         let (nodes, copy) =
             (nodes.map(<[_]>::to_vec), self.clipboard.as_ref().map(|copy| copy.model.clone()));
+        let colour_by = session.colour_by.clone();
         let work = move |progress: &Progress| {
             let (nodes, copy) = (nodes.as_deref().unwrap_or(document.selection().ids()), copy.as_deref());
             let mut effect = plan(&Target {
@@ -60,6 +61,7 @@ impl Workspace {
                 selected: &selected,
                 faces: &faces,
                 viewpoint,
+                colour_by: colour_by.as_deref(),
                 copy,
                 progress,
             })?;
@@ -153,6 +155,7 @@ impl Workspace {
             selected: session.selected(),
             faces: &session.faces,
             viewpoint: session.viewpoint,
+            colour_by: session.colour_by.as_deref(),
             copy: self.clipboard.as_ref().map(|clipboard| &*clipboard.model),
             progress,
         }

@@ -1,5 +1,6 @@
 //! The legend of a colouring, on a picture.
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Painter, Rect, vec2};
 use pluck_core::camera::View;
 use pluck_core::colouring::{Colouring, Entry};
@@ -9,6 +10,7 @@ use pluck_core::scene::Scene;
 use super::Ink;
 
 const ROW: f32 = 19.0;
+const MARGIN: f32 = 14.0;
 
 pub(super) struct Legend {
     title: String,
@@ -35,7 +37,15 @@ impl Legend {
         }
     }
 
-    /// In the top right corner.
+    /// In points.
+    pub(super) fn width(&self) -> f32 {
+        let labels = self.entries.iter().map(|(label, _)| label).chain([&self.title]);
+        labels.map(|label| label.chars().count()).max().unwrap_or(0).clamp(12, 56) as f32 * 7.0
+            + 20.0
+            + 2.0 * MARGIN
+    }
+
+    /// Along the picture's right side.
     pub(super) fn paint(&self, painter: &Painter, picture: Rect, ink: Ink) {
         let most = ((picture.height() - 40.0) / ROW) as usize;
         let shown = if self.entries.len() >= most { most.saturating_sub(2) } else { self.entries.len() };
@@ -44,26 +54,16 @@ impl Legend {
         if shown < self.entries.len() {
             rows.push((format!("and {} more", self.entries.len() - shown), None));
         }
-        let words = |label: &str| {
-            painter.layout_no_wrap(
-                printable(label).chars().take(48).collect(),
-                FontId::proportional(13.0),
-                ink.line,
-            )
-        };
-        let rows: Vec<_> = rows.into_iter().map(|(label, colour)| (words(&label), colour)).collect();
-        let size = vec2(
-            rows.iter().map(|(words, _)| words.size().x).fold(0.0, f32::max) + 38.0,
-            rows.len() as f32 * ROW + 12.0,
-        );
-        let plate = Rect::from_min_size(picture.right_top() + vec2(-size.x - 12.0, 12.0), size);
-        painter.rect_filled(plate, 5, ink.ground.gamma_multiply(0.92));
-        for (index, (words, colour)) in rows.into_iter().enumerate() {
-            let at = plate.min + vec2(9.0, 8.0 + index as f32 * ROW);
+        for (index, (label, colour)) in rows.into_iter().enumerate() {
+            let at = picture.right_top() + vec2(MARGIN - self.width(), MARGIN + index as f32 * ROW);
+            let indent = if colour.is_some() { 20.0 } else { 0.0 };
             if let Some(colour) = colour {
                 painter.rect_filled(Rect::from_min_size(at + vec2(0.0, 1.0), vec2(13.0, 13.0)), 2, colour);
             }
-            painter.galley(at + vec2(if colour.is_some() { 20.0 } else { 0.0 }, 0.0), words, ink.line);
+            let mut words =
+                LayoutJob::simple_singleline(printable(&label).into(), FontId::proportional(13.0), ink.line);
+            words.wrap = TextWrapping::truncate_at_width(self.width() - 2.0 * MARGIN - indent);
+            painter.galley(at + vec2(indent, 0.0), painter.layout_job(words), ink.line);
         }
     }
 }

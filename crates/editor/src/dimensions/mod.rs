@@ -116,7 +116,8 @@ impl Stamp {
         }
     }
 
-    /// Text and lines keep the share of the picture that they would have of a window.
+    /// Text and lines keep the share of the picture that they would have of a window. A legend makes it
+    /// wider, so that it covers nothing.
     pub fn apply(&self, picture: &mut image::RgbaImage) {
         const WINDOW_HEIGHT: f32 = 720.0;
         if self.figures.is_empty() && self.legend.is_none() {
@@ -127,9 +128,17 @@ impl Stamp {
         raster::paint_on(picture, scale, |painter, rect| {
             let canvas = Canvas { painter, view: &self.view, rect };
             self.figures.iter().for_each(|figure| _ = canvas.paint(figure, self.ink));
-            if let Some(legend) = &self.legend {
-                legend.paint(painter, rect, self.ink);
-            }
         });
+        if let Some(legend) = &self.legend {
+            let strip = (legend.width() * scale) as u32;
+            let mut wider = image::RgbaImage::from_pixel(
+                picture.width() + strip,
+                picture.height(),
+                self.ink.ground.to_array().into(),
+            );
+            image::imageops::replace(&mut wider, picture, 0, 0);
+            raster::paint_on(&mut wider, scale, |painter, rect| legend.paint(painter, rect, self.ink));
+            *picture = wider;
+        }
     }
 }

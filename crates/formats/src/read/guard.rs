@@ -48,17 +48,28 @@ pub(crate) fn run(
 
 /// Whether damage in this file could end the process that reads it.
 ///
-/// That is so for USD, whose library takes as much memory as a file's counts ask for. A program that
-/// holds other work should first [`read`](super::read) such a file in a process of its own.
+/// That is so for USD, unless it is text that stands alone. Its library takes as much memory as a file asks for.
+/// A program that holds other work should first [`read`](super::read) such a file in a process of its own.
 pub fn may_abort(path: &Path) -> bool {
     let Ok(storage) = archive::storage_for(path) else { return false };
     let Ok(head) = storage.head(path, sniff::HEAD_SIZE as u64) else { return false };
     let ending = files::ending(path);
     if !sniff::is_zip(&head) || ending == "pluck" {
-        return sniff::is_usd(&head) || USD_ENDINGS.contains(&&*ending);
+        let is_usd = sniff::is_usd(&head) || USD_ENDINGS.contains(&&*ending);
+        let is_harmless = || {
+            head.starts_with(b"#usda") && storage.read_whole(path, 1 << 30).is_ok_and(|text| !composes(&text))
+        };
+        return is_usd && !is_harmless();
     }
     let models = storage.mount(path).map(|zip| archive::candidates(&storage, &zip)).unwrap_or_default();
     ending == "usdz" || models.first().is_some_and(|entry| may_abort(&path.join(entry)))
+}
+
+/// Text states no counts, so only layers that take in others, or parts of themselves, can ask for much.
+fn composes(usd_text: &[u8]) -> bool {
+    let keywords =
+        ["references", "payload", "inherits", "specializes", "variantSet", "subLayers", "relocates", "clips"];
+    keywords.iter().any(|keyword| memchr::memmem::find(usd_text, keyword.as_bytes()).is_some())
 }
 
 #[cfg(test)]

@@ -18,6 +18,8 @@ const IMAGE_ENDINGS: &[&str] = &[
 
 /// Device names, which Windows reserves whatever their ending.
 const RESERVED: [&str; 4] = ["con", "prn", "aux", "nul"];
+/// Well below the 256 that macOS lets a program have open.
+const MOST_OPEN_FILES: usize = 64;
 const MAX_STEM_BYTES: usize = 120;
 /// A larger file is not read to see whether it is one of the textures.
 const MAX_COMPARED_BYTES: u64 = 1 << 30;
@@ -32,12 +34,14 @@ pub(super) struct SideFiles {
     reserved: FxHashSet<String>,
     /// By the first name of each, in lower case.
     series: FxHashMap<String, Series>,
-    new_files: Vec<NewFile>,
+    new_files: Vec<NewFile<Synced>>,
+    /// Those that are written, and have yet to wait for the disk.
+    open_files: Vec<NewFile<Staged>>,
 }
 
-struct NewFile {
+struct NewFile<File> {
     path: PathBuf,
-    file: Synced,
+    file: File,
     /// If it is an image, which other exports into the folder may share.
     digest: Option<u128>,
 }
@@ -61,6 +65,7 @@ impl SideFiles {
             reserved: FxHashSet::default(),
             series: FxHashMap::default(),
             new_files: Vec::new(),
+            open_files: Vec::new(),
             folder,
         }
     }
@@ -110,8 +115,26 @@ impl SideFiles {
 
     fn stage(&mut self, name: &str, pieces: &[&[u8]], digest: Option<u128>) -> io::Result<()> {
         let path = self.path_of(name);
-        self.new_files.push(NewFile { file: staged(&path, pieces)?, path, digest });
-        Ok(())
+        self.open_files.push(NewFile { file: filled(&path, pieces)?, path, digest });
+        if self.open_files.len() == MOST_OPEN_FILES { self.sync_open_files() } else { Ok(()) }
+    }
+
+    /// All wait at the same time, so that the disk can serve them with one flush.
+    fn sync_open_files(&mut self) -> io::Result<()> {
+        let sync = |NewFile { path, file, digest }: NewFile<Staged>| {
+            Ok(NewFile { file: file.sync().map_err(|error| about(&path, &error))?, path, digest })
+        };
+        std::thread::scope(|scope| {
+            let start = |file| {
+                std::thread::Builder::new().stack_size(1 << 17).spawn_scoped(scope, move || sync(file))
+            };
+            for waiting in self.open_files.drain(..).map(start).collect::<Vec<_>>() {
+                let synced: io::Result<_> =
+                    waiting?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                self.new_files.push(synced?);
+            }
+            Ok(())
+        })
     }
 
     /// Whether a model other than `model` has `text` near its start, as a copy of it would have the
@@ -133,7 +156,8 @@ impl SideFiles {
 
     /// Puts the new files in place, and then `model`. If one fails, those before it are taken back,
     /// but for images, which another export may use by then.
-    pub(super) fn commit_with(self, model: Synced) -> io::Result<()> {
+    pub(super) fn commit_with(mut self, model: Synced) -> io::Result<()> {
+        self.sync_open_files()?;
         let mut created = Vec::new();
         let committed = self.new_files.into_iter().try_for_each(|NewFile { path, file, digest }| {
             match (file.commit_new(), digest) {
@@ -191,12 +215,16 @@ pub(super) fn file_stem(stem: &str, fallback: &str) -> String {
 }
 
 pub(super) fn staged(path: &Path, pieces: &[&[u8]]) -> io::Result<Synced> {
-    let fill = |mut file: Staged| {
-        pieces.iter().try_for_each(|bytes| file.write_all(bytes)).and_then(|()| file.sync())
-    };
-    Staged::replacing(path)
-        .and_then(fill)
-        .map_err(|error| io::Error::other(format!("{}: {error}", path.display())))
+    filled(path, pieces)?.sync().map_err(|error| about(path, &error))
+}
+
+fn filled(path: &Path, pieces: &[&[u8]]) -> io::Result<Staged> {
+    let fill = |mut file: Staged| pieces.iter().try_for_each(|bytes| file.write_all(bytes)).map(|()| file);
+    Staged::replacing(path).and_then(fill).map_err(|error| about(path, &error))
+}
+
+fn about(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::other(format!("{}: {error}", path.display()))
 }
 
 fn digest_of(path: &Path) -> Option<u128> {

@@ -25,8 +25,11 @@ pub fn subtract(mut body: Facets, cutters: &[&Facets], precision: Precision) -> 
     while let (Some(&Triangle { paint, .. }), false) = (body.triangles.first(), pending.is_empty()) {
         // Cutters that keep clear of each other are taken out in one go.
         let (mut together, mut taken) = (Facets::default(), Vec::<Aabb>::new());
+        // Manifold takes quadratic time over the holes in one face. A few go first, and divide it.
+        let (stride, mut index) = ((pending.len() / body.triangles.len().max(200)).isqrt().pow(2).max(1), 0);
         pending.retain(|(cutter, bounds)| {
-            let must_wait = taken.iter().any(|other| other.overlaps(bounds));
+            index += 1;
+            let must_wait = (index - 1) % stride != 0 || taken.iter().any(|other| other.overlaps(bounds));
             if !must_wait {
                 together.append(cutter);
                 taken.push(*bounds);

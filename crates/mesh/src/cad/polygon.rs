@@ -18,20 +18,16 @@ pub(super) fn fill(rings: &[Vec<DVec2>]) -> Vec<[u32; 3]> {
         let mut order: Vec<_> = (0..rings.len()).collect();
         order.sort_by(|&a, &b| doubled_area(&rings[b]).abs().total_cmp(&doubled_area(&rings[a]).abs()));
         let points = rings.concat();
-        let (mut numbers, mut holes, mut triangles) = (Vec::new(), Vec::new(), Vec::<u32>::new());
+        let (mut numbers, mut holes) = (Vec::new(), Vec::new());
         for ring in order.into_iter().filter(|&ring| rings[ring].len() > 2) {
             let first: usize = rings[..ring].iter().map(Vec::len).sum();
             holes.push(numbers.len() as u32);
             numbers.extend(first..first + rings[ring].len());
         }
-        let ordered = numbers.iter().map(|&number| points[number].to_array());
-        earcut::Earcut::new().earcut(ordered, holes.get(1..).unwrap_or_default(), &mut triangles);
-        let anticlockwise = |corners: &[u32; 3]| {
-            let [a, b, c] = corners.map(|corner| numbers[corner as usize]);
-            let is_turned = doubled_area(&[points[a], points[b], points[c]]) < 0.0;
-            if is_turned { [a, c, b] } else { [a, b, c] }.map(|corner| corner as u32)
-        };
-        triangles.as_chunks().0.iter().map(anticlockwise).collect()
+        let ordered: Vec<_> = numbers.iter().map(|&number| points[number]).collect();
+        let triangles =
+            pluck_model::asset::polygon::triangulate(&ordered, holes.get(1..).unwrap_or_default());
+        triangles.into_iter().map(|corners| corners.map(|corner| numbers[corner as usize] as u32)).collect()
     })
 }
 

@@ -109,13 +109,14 @@ impl<'a> Tree<'a> {
         if let Some(children) = self.nodes[node].children {
             return children;
         }
-        let Node { bounds, items, .. } = &self.nodes[node];
-        let (axis, items) = (bounds.size().max_position(), items.clone());
-        let place =
-            |item: &Item| corners_in(self.meshes, item).iter().map(|corner| corner[axis]).sum::<f64>();
-        let mut placed: Vec<_> = self.items[items.clone()].iter().map(|item| (place(item), *item)).collect();
+        let items = self.nodes[node].items.clone();
+        let middle_of = |item: &Item| Aabb::of_points(corners_in(self.meshes, item)).center();
+        let mut placed: Vec<_> =
+            self.items[items.clone()].iter().map(|item| (middle_of(item), *item)).collect();
+        // Long primitives side by side are parted across their length, and not along it.
+        let axis = Aabb::of_points(placed.iter().map(|&(middle, _)| middle)).size().max_position();
         let half = placed.len() / 2;
-        placed.select_nth_unstable_by(half, |a, b| a.0.total_cmp(&b.0));
+        placed.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         self.items[items.clone()].iter_mut().zip(placed).for_each(|(slot, (_, item))| *slot = item);
         let middle = items.start + half;
         let children = [self.add_node(items.start..middle), self.add_node(middle..items.end)];

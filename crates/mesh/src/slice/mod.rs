@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec2, DVec3};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 use paths::Segment;
-use pluck_model::asset::Mesh;
+use pluck_model::asset::{Mesh, polygon};
 use pluck_model::camera::Cut;
 use pluck_model::geometry::{Frustum, Plane};
 
@@ -29,6 +29,16 @@ impl Slice {
         let closing = self.outlines.iter().map(|ring| [ring[ring.len() - 1], ring[0]]);
         let paths = self.outlines.iter().chain(&self.lines);
         closing.chain(paths.flat_map(|path| path.array_windows().copied()))
+    }
+
+    /// With the lines that close taken for the outlines of something solid.
+    pub fn with_loops_filled(mut self) -> Self {
+        let loops = self.lines.extract_if(.., |line| line.len() > 3 && line.first() == line.last());
+        let rings: Vec<_> = loops.map(|line| line[1..].to_vec()).collect();
+        if let Some(ring) = rings.first() {
+            self.add_solids(&rings, ring[0], true);
+        }
+        self
     }
 
     /// One for each of the cut's planes that passes through the mesh.
@@ -76,7 +86,6 @@ impl Slice {
         let shapes =
             if is_simple || flat.is_empty() { vec![flat] } else { flat.simplify_shape(FillRule::NonZero) };
 
-        let (mut earcut, mut indices) = (earcut::Earcut::new(), Vec::<u32>::new());
         for shape in shapes.iter().filter(|shape| !shape.is_empty()) {
             self.outlines.extend(shape.iter().map(|ring| ring.iter().map(raised).collect()));
             if !is_filled {
@@ -86,13 +95,10 @@ impl Slice {
                 *end += ring.len() as u32;
                 Some(*end)
             });
-            let (points, holes) = (shape.concat(), ends.take(shape.len() - 1).collect::<Vec<_>>());
-            earcut.earcut(points.iter().copied(), &holes, &mut indices);
-            for corners in indices.as_chunks::<3>().0 {
-                let [a, b, c] = corners.map(|index| raised(&points[index as usize]));
-                let is_anticlockwise = (b - a).cross(c - a).dot(self.normal) >= 0.0;
-                self.triangles.push(if is_anticlockwise { [a, b, c] } else { [a, c, b] });
-            }
+            let points: Vec<_> = shape.iter().flatten().copied().map(DVec2::from).collect();
+            let triangles = polygon::triangulate(&points, &ends.take(shape.len() - 1).collect::<Vec<_>>());
+            let raised_corner = |index: u32| raised(&points[index as usize].to_array());
+            self.triangles.extend(triangles.into_iter().map(|corners| corners.map(raised_corner)));
         }
     }
 }

@@ -4,17 +4,12 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use super::{MeshData, large_polygon};
-
-/// Up to here ear clipping is the quicker way.
-const MOST_CLIPPED_CORNERS: usize = 2000;
+use super::{MeshData, polygon};
 
 /// Scratch space, reused from face to face.
 #[derive(Default)]
 pub(super) struct Triangulator {
     flat: Vec<DVec2>,
-    cut: Vec<u32>,
-    earcut: Option<earcut::Earcut<f64>>,
 }
 
 impl Triangulator {
@@ -58,17 +53,9 @@ impl Triangulator {
             return;
         }
         let end = out.len() + count - 2;
-        if count <= MOST_CLIPPED_CORNERS {
-            let earcut = self.earcut.get_or_insert_with(earcut::Earcut::new);
-            earcut.earcut(flat.iter().map(DVec2::to_array), &[], &mut self.cut);
-        } else {
-            self.cut.clear();
-            large_polygon::triangulate(flat, &mut self.cut);
-        }
-        out.extend(self.cut.as_chunks().0.iter().map(|&[a, b, c]| {
-            let wound = if turn([a, b, c].map(|i| i as usize)) < 0.0 { [a, c, b] } else { [a, b, c] };
-            wound.map(|corner| first + corner)
-        }));
+        out.extend(
+            polygon::triangulate(flat, &[]).into_iter().map(|corners| corners.map(|corner| first + corner)),
+        );
         // Corners that repeat or lie on a straight edge may be dropped; flat triangles keep the count.
         out.resize(end, [first; 3]);
     }

@@ -28,8 +28,16 @@ pub fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
 
 #[inline]
 pub fn distance_to_triangle(point: DVec3, triangle: [DVec3; 3]) -> f64 {
-    let [_, on_triangle] = closest([point; 3], triangle);
-    on_triangle.distance(point)
+    let [a, b, c] = triangle.map(|corner| corner - point);
+    let normal = (b - a).cross(c - a);
+    if [a.cross(b), b.cross(c), c.cross(a)].iter().all(|part| part.dot(normal) > 0.0) {
+        return a.dot(normal).abs() / normal.length();
+    }
+    let squared = |[from, to]: Pair| {
+        let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        from.lerp(to, share.clamp(0.0, 1.0)).length_squared()
+    };
+    edges([a, b, c]).map(squared).into_iter().fold(f64::INFINITY, f64::min).sqrt()
 }
 
 fn edges([a, b, c]: [DVec3; 3]) -> [Pair; 3] {

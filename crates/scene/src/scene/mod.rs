@@ -197,7 +197,7 @@ impl Scene {
     }
 
     /// The members of `set` that have no ancestor in it, in hierarchy order.
-    pub(crate) fn outermost(&self, set: &IdSet) -> Vec<NodeId> {
+    pub fn outermost(&self, set: &IdSet) -> Vec<NodeId> {
         let mut found = Vec::new();
         self.walk(|id, _, _, has_children| {
             if set.contains(id) {

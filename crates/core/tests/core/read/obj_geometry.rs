@@ -140,7 +140,7 @@ fn a_polygon_keeps_the_hole_that_its_outline_cuts_in_to() {
 }
 
 #[test]
-fn a_large_polygon_that_is_tangled_or_flat_keeps_its_count() {
+fn a_polygon_that_is_tangled_or_flat_keeps_its_count() {
     let mut rng = fastrand::Rng::with_seed(1);
     for [width, height] in [[1, 1], [50, 1], [4, 4], [40, 40], [1 << 20, 1 << 20]] {
         let corners = (0..2500).map(|_| [rng.u32(0..width), rng.u32(0..height)].map(f64::from));

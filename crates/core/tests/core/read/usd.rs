@@ -180,11 +180,12 @@ fn cycles_are_cut_and_deep_text_is_refused() {
 fn usd_is_known_to_be_able_to_abort_also_in_an_archive() {
     let folder = Folder::new()
         .with("a.obj", sample("yard.usdc"))
-        .with("b.zip", zipped(&[("b.usda", b"#usda 1.0")]))
+        .with("b.zip", zipped(&[("b.usda", b"#usda 1.0\n(subLayers = [@a.usd@])")]))
+        .with("plain.usda", "#usda 1.0")
         .with("c.zip", zipped(&[("c.obj", b"v 0 0 0")]));
     assert_eq!(
-        ["a.obj", "b.zip", "c.zip"].map(|name| format::may_abort(&folder.path(name))),
-        [true, true, false]
+        ["a.obj", "b.zip", "c.zip", "plain.usda"].map(|name| format::may_abort(&folder.path(name))),
+        [true, true, false, false]
     );
 }
 

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Also time drags of the gizmo, and the longest frames round large edits and files
     #[arg(long)]
     stalls: bool,
+    /// Time only whole frames and picks, at 3840 x 2160
+    #[arg(long)]
+    at_4k: bool,
 }
 
 type Figures = BTreeMap<&'static str, f64>;
@@ -37,6 +40,11 @@ type Figures = BTreeMap<&'static str, f64>;
 pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
     super::platform::memory::return_it_at_once();
     let (mut window, mut sample) = (Window::open(&arguments.file)?, Window::open(&arguments.sample)?);
+    if arguments.at_4k {
+        let mut figures = Figures::new();
+        viewing(&mut window.app.editor, UVec2::new(3840, 2160), &mut figures)?;
+        return Ok(figures);
+    }
     let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
     let moves = moves.collect::<anyhow::Result<Vec<_>>>()?;
     let mut figures = Figures::new();
@@ -47,7 +55,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
         figures.insert(name, median(101, |step| timed(|| window.hover(step as u8 + 100)))?);
     }
     window.app.editor.perform(vec![Verb::Level(Level::Objects).into()]);
-    viewing(&mut window.app.editor, &mut figures)?;
+    viewing(&mut window.app.editor, PICTURE, &mut figures)?;
     editing(&mut window.app.editor, &mut figures)?;
     if arguments.stalls {
         stalls::dragging(&mut window, &mut figures)?;
@@ -69,20 +77,25 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration
     Ok(start.elapsed())
 }
 
-fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
+fn viewing(editor: &mut Editor, size: UVec2, figures: &mut Figures) -> anyhow::Result<()> {
     let (scene, up, renderer) =
         (editor.workspace.session.scene(), editor.workspace.session.viewpoint.up, editor.viewport.renderer());
-    let mut camera = Camera::framing(scene.bounds(), up, f64::from(PICTURE.x) / f64::from(PICTURE.y));
+    let mut camera = Camera::framing(scene.bounds(), up, f64::from(size.x) / f64::from(size.y));
     let mut frame = Frame::default();
     (frame.up, frame.ground) = (up, Some(editor.workspace.session.ground));
     // All of the geometry, with the effects that the window keeps while the camera moves.
     frame.is_draft = renderer.gpu().is_software();
     (frame.shadows, frame.occlusion) = (!frame.is_draft, !frame.is_draft);
-    let view = View::new(camera, PICTURE, scene.bounds());
+    let view = View::new(camera, size, scene.bounds());
+    renderer.draw(scene, &view, &frame);
+    while renderer.wants_another_frame() {
+        renderer.gpu().wait_for_pipelines();
+        renderer.draw(scene, &view, &frame);
+    }
     let orbit = median(9, |_| {
         camera.orbit(DVec2::X * 5_f64.to_radians(), up);
         timed(|| {
-            renderer.draw(scene, &View::new(camera, PICTURE, scene.bounds()), &frame);
+            renderer.draw(scene, &View::new(camera, size, scene.bounds()), &frame);
             Ok(renderer.gpu().finish()?)
         })
     });
@@ -91,7 +104,7 @@ fn viewing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
 
     // Only pixels that show something: a miss is answered without the GPU.
     let picker = Picker::new(scene, &view);
-    let scattered = (0..100_000).map(|i: i32| IVec2::new(i * 761, i * 443) % (PICTURE.as_ivec2() - 1));
+    let scattered = (0..100_000).map(|i: i32| IVec2::new(i * 761, i * 443) % (size.as_ivec2() - 1));
     let pixels: Vec<_> = scattered.filter(|&pixel| picker.ray(pixel).is_some()).take(1001).collect();
     ensure!(!pixels.is_empty(), "nothing shows in the picture");
     let stencil = median(pixels.len(), |i| {

@@ -282,16 +282,13 @@ fn add_run(kind: &str, corners: &[Corner], slot: u32, polygons: &mut Polygons) {
 
 /// A mesh's faces have no holes, so this one becomes triangles. The first ring is the outline.
 fn add_polygon_with_holes(rings: &[Vec<Corner>], slot: u32, polygons: &mut Polygons) {
-    /// Ear clipping takes quadratic time.
-    const MOST_CORNERS: usize = 20_000;
     let corners = rings.concat();
     let position = |corner: &Corner| polygons.positions.get(corner.position as usize).copied();
     let points: Option<Vec<_>> =
         corners.iter().map(|corner| position(corner).filter(|at| at.is_finite())).collect();
-    let is_sound =
-        corners.len() <= MOST_CORNERS && !rings.is_empty() && rings.iter().all(|ring| ring.len() >= 3);
+    let is_sound = !rings.is_empty() && rings.iter().all(|ring| ring.len() >= 3);
     let Some(points) = points.filter(|_| is_sound) else {
-        polygons.faults.insert("a polygon with holes is damaged or too large; it is left out");
+        polygons.faults.insert("a polygon with holes is damaged; it is left out");
         return;
     };
     let offsets: Vec<_> = points.iter().map(|&point| point - points[0]).collect();
@@ -305,11 +302,7 @@ fn add_polygon_with_holes(rings: &[Vec<Corner>], slot: u32, polygons: &mut Polyg
         .iter()
         .for_each(|ring| hole_starts.push(hole_starts[hole_starts.len() - 1] + ring.len() as u32));
     hole_starts.pop();
-    let mut triangles = Vec::new();
-    earcut::Earcut::new().earcut(flat.iter().map(DVec2::to_array), &hole_starts, &mut triangles);
-    for triangle in triangles.as_chunks().0 {
-        let [a, b, c]: [usize; 3] = triangle.map(|index| index as usize);
-        let wound = if (flat[b] - flat[a]).perp_dot(flat[c] - flat[a]) < 0.0 { [a, c, b] } else { [a, b, c] };
-        polygons.add_face(&wound.map(|index| corners[index]), slot, Smoothing::Unstated);
+    for triangle in pluck_model::asset::polygon::triangulate(&flat, &hole_starts) {
+        polygons.add_face(&triangle.map(|index| corners[index as usize]), slot, Smoothing::Unstated);
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use openusd::sdf::Path;
 use openusd::usd::{Collection, MembershipQuery, is_collection_api_path};
 
-use super::values::PrimAt;
+use super::prim_at::PrimAt;
 
 /// The endings of bindings, by how well their purposes suit a preview.
 const PURPOSES: [&str; 3] = [":preview", "", ":full"];

@@ -5,9 +5,10 @@ use openusd::sdf::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meshes::DISPLAY_COLOR;
+use super::prim_at::PrimAt;
 use super::prims::{Inherited, StageReader, Subtree};
 use super::text::{ADDED_IDS, DELETED_IDS};
-use super::values::{self, PrimAt};
+use super::values;
 use crate::Error;
 
 pub(super) fn add_instances(

@@ -3,7 +3,7 @@
 use pluck_model::component::{Light, LightKind, SceneCamera};
 use pluck_model::model::Convention;
 
-use super::values::PrimAt;
+use super::prim_at::PrimAt;
 use crate::read::builder::ModelBuilder;
 use crate::read::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
 

@@ -9,7 +9,8 @@ use pluck_model::asset::{
 };
 use rustc_hash::FxHashMap;
 
-use super::values::{self, PrimAt};
+use super::prim_at::PrimAt;
+use super::values;
 use crate::images;
 use crate::material::phong;
 use crate::read::builder::ModelBuilder;

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::bindings::bound_material;
 use super::materials::Surface;
+use super::prim_at::PrimAt;
 use super::prims::{Inherited, StageReader};
 use super::skinning::Skinning;
 use super::solids;
-use super::values::PrimAt;
 use crate::read::builder::{MeshId, PendingShape};
 use crate::read::polygons::{ABSENT, Corner, Polygons};
 
@@ -80,7 +80,10 @@ pub(super) fn shape_of(
     let are_tiled: Vec<_> =
         surfaces.iter().map(|surface| surface.as_ref().is_some_and(|own| own.is_tiled)).collect();
     let key = MeshKey {
-        specs: prim.prim.prim_stack().unwrap_or_default(),
+        specs: match prim.composed() {
+            Some(composed) => composed.prim_stack().unwrap_or_default(),
+            None => vec![(prim.prim.stage().root_layer().identifier().to_owned(), prim.prim.path().clone())],
+        },
         time_shifts: if names.iter().any(|name| prim.is_animated(name)) {
             time_shifts(prim)
         } else {
@@ -140,7 +143,7 @@ fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
 fn material_subsets(mesh: &PrimAt) -> Vec<(PrimAt, Option<Path>)> {
     let subsets = mesh.children().into_iter().filter(|child| child.kind() == "GeomSubset");
     let bound = |subset: PrimAt| {
-        let (_, material) = bound_material(&subset, &subset.property_names())?;
+        let (_, material) = bound_material(&subset, subset.property_names())?;
         Some((subset, Some(material)))
     };
     subsets.filter_map(bound).collect()

@@ -5,6 +5,7 @@ mod instancer;
 mod lights_and_cameras;
 mod materials;
 mod meshes;
+mod prim_at;
 mod prims;
 mod resolver;
 mod skinning;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use glam::DAffine3;
-use openusd::sdf::{Path, Specifier};
+use openusd::sdf::Path;
 use openusd::usd::{Stage, TimeCode};
 use pluck_model::geometry::inverse_of;
 use pluck_model::json::JsonMap;
@@ -15,9 +15,10 @@ use serde_json::Value as Json;
 use super::bindings::Bindings;
 use super::materials::Materials;
 use super::meshes::{self, AddedMesh, MeshKey};
+use super::prim_at::PrimAt;
 use super::resolver::Layers;
 use super::transform::Transform;
-use super::values::{self, PrimAt};
+use super::values;
 use super::{instancer, lights_and_cameras, skinning};
 use crate::Error;
 use crate::read::builder::{ModelBuilder, ROOT};
@@ -85,7 +86,7 @@ impl<'a> StageReader<'a> {
             builder,
             materials: Materials::default(),
             meshes: FxHashMap::default(),
-            top: PrimAt { prim: stage.prim(Path::abs_root()), time },
+            top: PrimAt::top_of(stage, time),
             layers,
             convention,
             purpose,
@@ -107,8 +108,7 @@ impl<'a> StageReader<'a> {
     fn add_children(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
         let (objects_before, mut has_proxy) = (self.object_count, false);
         for child in prim.children() {
-            // A class or an `over` is only there for others to use.
-            if child.prim.specifier().ok().flatten() != Some(Specifier::Def) {
+            if !child.is_defined() {
                 continue;
             }
             match child.text("purpose").as_deref() {
@@ -133,7 +133,7 @@ impl<'a> StageReader<'a> {
         self.layers.borrow_mut().count_bytes(self.builder.source);
         let (kind, path) = (prim.kind(), prim.prim.path());
         let is_part_of_another = ["Material", "Shader", "NodeGraph", "GeomSubset"].contains(&&*kind);
-        if is_part_of_another || !prim.prim.is_active().unwrap_or(true) {
+        if is_part_of_another || !prim.is_active() {
             return Ok(());
         }
         if self.ancestors.len() >= MAX_NESTING {
@@ -146,18 +146,18 @@ impl<'a> StageReader<'a> {
         }
 
         let names = prim.property_names();
-        let inherited = &self.inherit(prim, &names, inherited);
+        let inherited = &self.inherit(prim, names, inherited);
         let local = self.local_transform(prim, &kind, parent);
         let node = self.builder.add_node(prim.name(), parent, local)?;
         self.builder.nodes[node].hidden = prim.text("visibility").is_some_and(|state| state == "invisible");
-        let properties = self.properties(prim, &names);
+        let properties = self.properties(prim, names);
         self.builder.set_properties(node, properties);
-        if let Some(shape) = meshes::shape_of(prim, &kind, &names, inherited, node, self) {
+        if let Some(shape) = meshes::shape_of(prim, &kind, names, inherited, node, self) {
             self.builder.set_shape(node, shape)?;
             self.object_count += 1;
         }
         lights_and_cameras::attach(prim, &kind, self.convention, node, &mut self.builder);
-        self.report_losses(prim, &kind, &names, node);
+        self.report_losses(prim, &kind, names, node);
         if kind == "PointInstancer" {
             // Its children are its prototypes, which show only at its points.
             instancer::add_instances(prim, node, inherited, self)?;
@@ -168,7 +168,7 @@ impl<'a> StageReader<'a> {
         let is_blenders = names
             .iter()
             .any(|name| name.ends_with("blender:object_name") || name.ends_with("blenderName:object"));
-        if is_blenders && !prim.prim.is_instance().unwrap_or(true) {
+        if is_blenders && prim.composed().is_none_or(|prim| !prim.is_instance().unwrap_or(true)) {
             self.builder.take_over_only_child(node);
         }
         self.builder.drop_if_empty(node);
@@ -179,7 +179,10 @@ impl<'a> StageReader<'a> {
     /// The instances of one prototype are composed once.
     fn add_contents(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
         let Inherited { bindings, colored_by, skinned_by } = inherited;
-        let prototype = prim.prim.prototype().ok().flatten().filter(|_| !bindings.has_collections());
+        let prototype = prim
+            .composed()
+            .and_then(|prim| prim.prototype().ok().flatten())
+            .filter(|_| !bindings.has_collections());
         let key = prototype.map(|prototype| InstanceKey {
             prototype,
             material: bindings
@@ -237,10 +240,10 @@ impl<'a> StageReader<'a> {
 
     /// Its custom data, and its custom attributes.
     fn properties(&mut self, prim: &PrimAt, names: &[String]) -> JsonMap {
-        let data = prim.prim.custom_data().ok().flatten().and_then(|data| values::as_json(&data, 0));
+        let data = prim.custom_data().and_then(|data| values::as_json(&data, 0));
         let mut properties = if let Some(Json::Object(members)) = data { members } else { JsonMap::new() };
         let is_own = |name: &&String| !name.starts_with("xformOp") && !name.starts_with("primvars:");
-        let is_custom = |name: &&String| prim.prim.attribute(name.as_str()).is_custom().unwrap_or(false);
+        let is_custom = |name: &&String| prim.is_custom(name);
         for name in names.iter().filter(is_own).filter(is_custom) {
             let Some(value) = prim.value(name) else { continue };
             let plain_name = name.strip_prefix("userProperties:").unwrap_or(name);
@@ -256,7 +259,8 @@ impl<'a> StageReader<'a> {
         if kind == "SkelAnimation" || names.iter().any(|name| prim.is_animated(name)) {
             self.builder.unsupported(None, "animations are not kept; the scene is shown at its start");
         }
-        if prim.prim.variant_sets().get_all_variant_selections().is_ok_and(|chosen| !chosen.is_empty()) {
+        let chosen = prim.composed().and_then(|prim| prim.variant_sets().get_all_variant_selections().ok());
+        if chosen.is_some_and(|chosen| !chosen.is_empty()) {
             self.builder.unsupported(None, "variants that are not selected are left out");
         }
         match kind {

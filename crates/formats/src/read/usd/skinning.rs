@@ -4,8 +4,8 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluck_model::geometry::{inverse_of, normal_matrix};
 use rustc_hash::FxHashMap;
 
+use super::prim_at::PrimAt;
 use super::transform::world_of;
-use super::values::PrimAt;
 
 pub(super) const JOINT_INDICES: &str = "primvars:skel:jointIndices";
 

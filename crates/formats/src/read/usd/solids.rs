@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DVec2, DVec3};
 use pluck_model::asset::Smoothing;
 
-use super::values::PrimAt;
+use super::prim_at::PrimAt;
 use crate::read::polygons::{Corner, Polygons};
 
 const SEGMENTS: u32 = 32;

@@ -3,7 +3,8 @@
 use glam::{DAffine3, DMat3, DVec3};
 use pluck_model::geometry::inverse_of;
 
-use super::values::{self, PrimAt};
+use super::prim_at::PrimAt;
+use super::values;
 
 /// Types on which USD ignores transforms. The first is that of a prim without a type.
 const NOT_TRANSFORMABLE: [&str; 5] = ["", "Scope", "Material", "SkelAnimation", "BlendShape"];

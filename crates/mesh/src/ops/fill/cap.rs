@@ -5,7 +5,7 @@
 //! they stay where they are.
 
 use glam::{DVec2, DVec3};
-use pluck_model::asset::{large_polygon, open_edges};
+use pluck_model::asset::{open_edges, polygon};
 use rustc_hash::FxHashMap;
 
 /// Caps to choose from, the best first, as indices into `points`. The rims follow each other there,
@@ -26,7 +26,7 @@ pub(super) fn attempts<'a>(
     passes.iter().filter_map(move |&passes| {
         (0..passes).for_each(|_| smooth(&mut flat));
         let mut indices = Vec::new();
-        large_polygon::triangulate_within(&flat, &edges, &mut indices);
+        polygon::triangulate_within(&flat, &edges, &mut indices);
         let triangles = indices.as_chunks().0.to_vec();
         spans_exactly(&triangles, &edges, vertices).then_some(triangles)
     })

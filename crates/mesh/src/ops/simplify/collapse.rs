@@ -44,6 +44,8 @@ pub(super) struct Collapser<'a> {
     thinned: Vec<Triangle>,
     target: usize,
     largest_error: f32,
+    /// That of the last attempt.
+    error: f32,
 }
 
 struct Collapsed {
@@ -76,35 +78,55 @@ impl<'a> Collapser<'a> {
             thinned =
                 vertices.pieces(&mut old_triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
         }
-        Self { wedges, vertices, old_triangles, thinned, target, largest_error: LARGEST_ERROR }
+        Self { wedges, vertices, old_triangles, thinned, target, largest_error: LARGEST_ERROR, error: 0.0 }
     }
 
-    /// Triangles of wedges. The first attempt aims at the target, and each further one allows less error.
+    /// Triangles of wedges, as near to the target as the allowed error gets them.
     pub fn next_attempt(&mut self, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Vec<Triangle> {
         if !goes_on(0.7) {
             return Vec::new();
         }
-        let restored = if self.target >= FEWEST_WITH_RESTORING { self.target / 200 } else { 0 };
         let pass = |triangles: &[Triangle], options| {
-            self.vertices.simplify(triangles, self.target - 2 * restored, self.largest_error, options)
+            self.vertices.simplify(triangles, self.target - 2 * self.restored(), self.largest_error, options)
         };
-        let start = if self.thinned.is_empty() { &self.old_triangles } else { &self.thinned };
+        let start = if self.thinned.is_empty() || self.largest_error < PIECE_ERROR {
+            &self.old_triangles
+        } else {
+            &self.thinned
+        };
         let Collapsed { mut triangles, mut error } = pass(start, SimplifyOptions::None);
         // A texture in many small islands leaves nothing to collapse but across its seams.
-        if triangles.len() > self.target + self.target / 10 && goes_on(0.85) {
+        if triangles.len() > self.target + self.target / 10 && self.wedges.has_seams() && goes_on(0.85) {
             let across = pass(&triangles, SimplifyOptions::Permissive);
             (triangles, error) = (across.triangles, error.max(across.error));
         }
-        if restored > 0 && error > 0.0 {
-            let (wedges, positions) = (self.wedges, &self.vertices.positions[..]);
-            let flipper = Flipper { wedges, positions, old_triangles: &self.old_triangles };
-            flipper.run(&mut triangles, error);
-            Restorer { wedges, positions }.run(&mut triangles, restored, error);
-            // The vertices that have come back make slivers of their own, and one flip may uncover the next.
-            (0..2).for_each(|_| flipper.run(&mut triangles, error));
-        }
-        self.largest_error = self.largest_error.min(error) * 0.65;
+        self.error = error;
         triangles
+    }
+
+    /// `miss` is how many times its tolerance the last attempt was off.
+    pub fn allow_less(&mut self, miss: f64) {
+        self.largest_error = self.largest_error.min(self.error) * (1.3 / miss).clamp(0.15, 0.65) as f32;
+    }
+
+    /// Mends the worst spots of the last attempt.
+    pub fn polish(&self, triangles: &mut Vec<Triangle>) {
+        // One that has stopped far short of its target is kept from that by its thinnest parts, and not by spots.
+        if self.restored() > 0 && self.error > 0.0 && triangles.len() < self.target + self.target / 2 {
+            let (wedges, positions, error) = (self.wedges, &self.vertices.positions[..], self.error);
+            let flipper = Flipper { wedges, positions, old_triangles: &self.old_triangles };
+            let has_flipped = flipper.run(triangles, error);
+            Restorer { wedges, positions }.run(triangles, self.restored(), error);
+            // The vertices that have come back make slivers of their own, and one flip may uncover the next.
+            if has_flipped && flipper.run(triangles, error) {
+                flipper.run(triangles, error);
+            }
+        }
+    }
+
+    /// How many vertices are put back.
+    fn restored(&self) -> usize {
+        if self.target >= FEWEST_WITH_RESTORING { self.target / 200 } else { 0 }
     }
 }
 

@@ -16,6 +16,8 @@ type Triangle = [u32; 3];
 const GAIN: f32 = 0.7;
 /// As a multiple of the simplifier's error: what is further off counts as this far.
 const REACH: f32 = 4.0;
+/// For each old triangle, on average.
+const MOST_PROBES: usize = 16;
 
 /// The triangles `a b c` and `b a d`, which would become `a d c` and `b c d`.
 struct Quad {
@@ -31,18 +33,18 @@ pub(super) struct Flipper<'a> {
 }
 
 impl Flipper<'_> {
-    /// `error` is what the simplifier reported.
-    pub fn run(&self, triangles: &mut [Triangle], error: f32) {
+    /// `error` is what the simplifier reported. Returns whether any edge was turned.
+    pub fn run(&self, triangles: &mut [Triangle], error: f32) -> bool {
         let quads = self.candidates(triangles, error);
         if quads.is_empty() {
-            return;
+            return false;
         }
         let middle = |[from, to]: [u32; 2]| self.position(from).midpoint(self.position(to)).as_dvec3();
         let probes: Vec<_> = quads
             .iter()
             .flat_map(|&Quad { corners: [a, b, c, d], .. }| [middle([a, b]), middle([c, d])])
             .collect();
-        let distances = self.distances(&probes, error * REACH);
+        let Some(distances) = self.distances(&probes, error * REACH) else { return false };
         let mut worthwhile: Vec<_> = (quads.iter().zip(distances.as_chunks().0))
             .filter(|&(_, &[now, then])| now > error && then < now * GAIN)
             .collect();
@@ -59,6 +61,7 @@ impl Flipper<'_> {
                 (is_flipped[one], is_flipped[other]) = (true, true);
             }
         }
+        is_flipped.contains(&true)
     }
 
     fn position(&self, wedge: u32) -> Vec3 {
@@ -91,11 +94,13 @@ impl Flipper<'_> {
     }
 
     /// From each probe to the old surface, up to `reach`. The tree is over the probes, which are far fewer.
-    fn distances(&self, probes: &[DVec3], reach: f32) -> Vec<f32> {
+    /// `None` if the triangles are so long that their boxes hold many.
+    fn distances(&self, probes: &[DVec3], reach: f32) -> Option<Vec<f32>> {
         let round = |&probe: &DVec3| Aabb::of_points([probe]).grown(reach.into());
         let tree = BoxTree::of(&probes.iter().map(round).collect::<Vec<_>>());
         let measure = |triangles: &[Triangle]| {
             let mut distances = vec![reach; probes.len()];
+            let mut allowance = triangles.len() * MOST_PROBES;
             for triangle in triangles {
                 let corners = triangle.map(|wedge| self.position(wedge).as_dvec3());
                 let bounds = Aabb::of_points(corners);
@@ -104,15 +109,20 @@ impl Flipper<'_> {
                     if bounds.distance_to(probe) < f64::from(*distance) {
                         *distance = distance.min(distance_to_triangle(probe, corners) as f32);
                     }
+                    allowance = allowance.saturating_sub(1);
                     true
                 });
+                if allowance == 0 {
+                    return None;
+                }
             }
-            distances
+            Some(distances)
         };
-        let nearer =
-            |one: Vec<f32>, other: Vec<f32>| one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect();
+        let nearer = |one: Vec<f32>, other: Vec<f32>| {
+            Some(one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect())
+        };
         let share = self.old_triangles.len().div_ceil(rayon::current_num_threads() * 2).max(1);
-        self.old_triangles.par_chunks(share).map(measure).reduce_with(nearer).unwrap_or_default()
+        self.old_triangles.par_chunks(share).map(measure).try_reduce_with(nearer)?
     }
 }
 

@@ -38,14 +38,21 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
     let (mut collapser, likeness) =
         (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
     for _ in 0..MOST_ATTEMPTS {
-        let triangles = collapser.next_attempt(goes_on);
+        let mut triangles = collapser.next_attempt(goes_on);
         if triangles.len() >= count || !goes_on(0.9) {
             break;
         }
-        let simpler = rebuilt(&closed, &wedges, triangles);
-        if simpler.as_ref().is_some_and(|simpler| likeness.holds_for(simpler)) {
-            return simpler;
+        let position = |wedge: u32| closed.data().positions[wedges.list[wedge as usize].vertex as usize];
+        let miss = likeness.volume_miss(triangles.iter().map(|triangle| triangle.map(position)));
+        // Polishing and rebuilding take most of the time, and mend only a near miss.
+        if miss < 1.2 {
+            collapser.polish(&mut triangles);
+            let simpler = rebuilt(&closed, &wedges, triangles);
+            if simpler.as_ref().is_some_and(|simpler| likeness.holds_for(simpler)) {
+                return simpler;
+            }
         }
+        collapser.allow_less(miss);
     }
     Some(mesh.clone())
 }

@@ -13,6 +13,8 @@ use super::wedges::Wedges;
 type Triangle = [u32; 3];
 
 const MOST_SAMPLES_PER_TRIANGLE: usize = 6;
+/// A wedge in the boxes of more triangles than this lies among long ones, and is passed over.
+const MOST_TRIED: usize = 48;
 
 /// A dropped wedge, over the triangle that is nearest to it.
 #[derive(Clone, Copy)]
@@ -95,16 +97,18 @@ impl Restorer<'_> {
         let stray = |&wedge: &u32| {
             let (point, mut nearest) = (self.positions[wedge as usize], None::<Stray>);
             let is_near = |stray: &Stray| stray.distance <= error;
+            let mut tried = 0;
             tree.for_each_near(
                 &Aabb::of_points([point.as_dvec3()]).grown(f64::from(error) * 4.0),
                 |triangle| {
                     let found = self.over(wedge, triangle as usize, triangles);
                     nearest =
                         nearest.into_iter().chain(found).min_by(|a, b| a.distance.total_cmp(&b.distance));
-                    !nearest.as_ref().is_some_and(is_near)
+                    tried += 1;
+                    !nearest.as_ref().is_some_and(is_near) && tried < MOST_TRIED
                 },
             );
-            nearest.filter(|stray| !is_near(stray) && stray.distance < error * 20.0)
+            nearest.filter(|stray| tried < MOST_TRIED && !is_near(stray) && stray.distance < error * 20.0)
         };
         let mut strays: Vec<_> = samples.par_iter().filter_map(stray).collect();
         strays.par_sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(a.wedge.cmp(&b.wedge)));

@@ -68,6 +68,10 @@ impl<'a> Wedges<'a> {
         Self { list, data, of_corner }
     }
 
+    pub fn has_seams(&self) -> bool {
+        self.list.iter().any(|wedge| wedge.older != END || wedge.position != wedge.vertex)
+    }
+
     pub fn of_corners(&self, corners: [u32; 3]) -> [u32; 3] {
         corners.map(|corner| self.of_corner[corner as usize])
     }

@@ -83,8 +83,16 @@ impl Document {
         });
         let Some(target) = join::target_among(self, &objects) else { return Vec::new() };
         let merged = || objects.iter().copied().filter(|&id| id != target);
-        let mover =
-            |id: NodeId| scene.self_and_ancestors(id).find(|&id| scene.component::<Animation>(id).is_some());
+        let mut movers = rustc_hash::FxHashMap::default();
+        for id in self.selected_subtrees() {
+            let known = |id: NodeId| {
+                let own = scene.component::<Animation>(id).map(|_| Some(id));
+                own.or_else(|| movers.get(&id).copied())
+            };
+            let nearest = scene.self_and_ancestors(id).find_map(known).flatten();
+            movers.insert(id, nearest);
+        }
+        let mover = |id: NodeId| movers[&id];
         let (own_mover, own_properties) = (mover(target), scene.component::<Properties>(target));
         let has_other_properties = |&id: &NodeId| {
             scene.component::<Properties>(id).is_some_and(|properties| Some(properties) != own_properties)
