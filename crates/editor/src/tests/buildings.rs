@@ -60,6 +60,18 @@ fn the_legend_selects_and_hides_and_the_colours_stay() {
 }
 
 #[test]
+fn rooms_come_and_go_with_a_colouring_that_is_only_of_them() {
+    let mut driver = plan();
+    let shows_room = |driver: &Driver| driver.session().scene().placement(driver.id("Room")).visible;
+    driver.run("select class:IfcSpace");
+    driver.run("property Use Store");
+    driver.run("colour by Use");
+    assert!(shows_room(&driver));
+    driver.menu(&["Hide Store", "Show Store", "End the colouring"]);
+    assert!(!shows_room(&driver));
+}
+
+#[test]
 fn a_list_is_totalled_by_a_chosen_column() {
     let mut driver = plan();
     driver.run("select none");
@@ -70,11 +82,12 @@ fn a_list_is_totalled_by_a_chosen_column() {
 }
 
 #[test]
-fn a_walk_climbs_the_stairs_and_ends_at_the_wall() {
+fn a_walk_climbs_the_stairs_and_ends_at_a_wall_or_a_drop() {
     let blocks = [
         ("Floor", [0.0, -0.1, 0.0], [8.0, 0.2, 12.0]),
         ("Step", [0.0, 0.1, -2.0], [4.0, 0.2, 4.0]),
         ("Landing", [0.0, 0.3, -2.15], [4.0, 0.2, 3.7]),
+        ("Pit", [0.0, -3.0, 9.0], [8.0, 0.2, 6.0]),
         ("Wall", [0.0, 1.5, -3.1], [8.0, 3.0, 0.2]),
     ];
     let mut driver = Driver::showing(&obj(&blocks), 1.0);
@@ -89,6 +102,12 @@ fn a_walk_climbs_the_stairs_and_ends_at_the_wall() {
     driver.key(Key::W, false).settle();
     let eye = driver.camera().eye;
     assert!((eye.y - 2.05).abs() < 1e-6 && (-2.9..-2.7).contains(&eye.z), "{eye}");
+
+    driver.key(Key::S, true);
+    (0..800).for_each(|_| driver.step());
+    driver.key(Key::S, false).settle();
+    let eye = driver.camera().eye;
+    assert!((eye.y - 1.65).abs() < 1e-6 && (5.9..6.1).contains(&eye.z), "it stops above the pit: {eye}");
 
     let middle = driver.place(driver.camera().target);
     driver.drag(

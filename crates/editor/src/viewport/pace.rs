@@ -64,6 +64,7 @@ impl Pace {
         let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
         let dragged = Some((revision, lighting.clone()));
         let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && is_down;
+        let is_first = self.view.is_none();
         let has_moved = self.view.replace(*view) != Some(*view) || is_dragged;
 
         self.frame_time = self.moved_at.take().map(|start| now - start).or(self.frame_time);
@@ -79,6 +80,8 @@ impl Pace {
         let Some(detail) = self.throttle.detail(primitives) else { return Plan::Exact };
 
         self.motion = match self.motion {
+            // Nothing has moved yet, so the exact picture needn't wait for a rest.
+            _ if is_first && !is_loading => Motion::StillSince(now - REST),
             _ if has_moved || is_loading => Motion::Moving,
             Motion::Moving if !is_down => Motion::StillSince(now),
             Motion::StillSince(since) if now - since >= REST => Motion::AtRest,
@@ -89,7 +92,7 @@ impl Pace {
             Motion::Moving if is_down => {}
             Motion::Moving => context.request_repaint(),
             Motion::StillSince(since) => {
-                context.request_repaint_after(Duration::from_secs_f64(since + REST - now))
+                context.request_repaint_after(Duration::from_secs_f64((since + REST - now).max(0.0)))
             }
         }
         Plan::Draft(detail)

@@ -125,6 +125,17 @@ fn a_plan_is_square_to_its_building_and_has_what_lies_beyond() {
 }
 
 #[test]
+fn a_column_whose_body_lacks_its_top_is_still_drawn_solid() {
+    let folder = hut("#95=IFCCARTESIANPOINTLIST3D(((0.,0.,0.),(900.,0.,0.),(0.,900.,0.),(0.,0.,2000.),(900.,0.,2000.),(0.,900.,2000.)));
+        #96=IFCPOLYGONALFACESET(#95,$,(#97,#98,#99),$);#97=IFCINDEXEDPOLYGONALFACE((1,2,5,4));
+        #98=IFCINDEXEDPOLYGONALFACE((2,3,6,5));#99=IFCINDEXEDPOLYGONALFACE((3,1,4,6));
+        #100=IFCSHAPEREPRESENTATION(#6,'Body','Tessellation',(#96));#101=IFCPRODUCTDEFINITIONSHAPE($,$,(#100));
+        #102=IFCCOLUMN('0000000000000000000102',$,'Pier',$,$,#52,#101,$,$);");
+    output(folder.path(), "section a.ifc --section z<1 -o a.svg");
+    assert!(fs::read_to_string(folder.path().join("a.svg")).unwrap().contains("FILL-IfcColumn"));
+}
+
+#[test]
 fn an_elevation_leaves_out_what_is_covered() {
     let folder = hut("");
     let stools_from = |side: &str| {

@@ -114,3 +114,33 @@ fn distinct_vertices_and_edges(points: &[DVec2], edges: &[[usize; 2]]) -> (Vec<V
     let visits: Vec<_> = visits.collect();
     (vertices, edges.iter().map(|edge| edge.map(|end| visits[end])).filter(|[from, to]| from != to).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plate_keeps_its_holes_however_many_it_has_and_whichever_way_they_run() {
+        for side in [3_u32, 30] {
+            let square = |corner: DVec2, size: f64| {
+                [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|way| corner + way * size)
+            };
+            let mut points = square(DVec2::ZERO, f64::from(side)).to_vec();
+            for hole in 0..side * side {
+                let mut ring = square(glam::uvec2(hole % side, hole / side).as_dvec2() + 0.25, 0.5);
+                if hole % 2 == 0 {
+                    ring.reverse();
+                }
+                points.extend(ring);
+            }
+            let holes: Vec<_> = (1..=side * side).map(|hole| 4 * hole).collect();
+            let corners = triangulate(&points, &holes)
+                .into_iter()
+                .map(|corners| corners.map(|index| points[index as usize]));
+            assert_eq!(
+                corners.map(|[a, b, c]| (b - a).perp_dot(c - a) / 2.0).sum::<f64>(),
+                f64::from(side * side) * 0.75
+            );
+        }
+    }
+}
