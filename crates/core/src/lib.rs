@@ -30,6 +30,7 @@ pub mod building;
 pub mod checks;
 pub mod colouring;
 pub mod drawing;
+pub mod findings;
 pub mod list;
 pub mod measurement;
 pub mod memory;
@@ -48,8 +49,8 @@ pub mod workspace;
 
 pub use glam;
 pub use pluck_formats as format;
-pub use pluck_mesh::{clash, copies, face_set, faults, measure, ops, slice};
-pub use pluck_model::{asset, camera, component, geometry, model};
+pub use pluck_mesh::{clash, compare, copies, deviation, face_set, faults, fit, measure, ops, slice};
+pub use pluck_model::{asset, camera, component, finding, geometry, model};
 pub use pluck_scene::{document, pick, scene, spatial};
 
 #[cfg(doctest)]

@@ -1,6 +1,8 @@
 //! What a node is, as rows, markers and queries tell it.
 
-use crate::component::{GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera};
+use crate::component::{
+    Findings, GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera,
+};
 use crate::scene::{IdSet, NodeId, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,7 @@ pub enum NodeKind {
     Joint,
     Measurement,
     View,
+    Findings,
     /// A node that only marks a place.
     Empty,
     File,
@@ -30,6 +33,7 @@ impl NodeKind {
             None if scene.component::<Light>(id).is_some() => Self::Light,
             None if scene.component::<Measurement>(id).is_some() => Self::Measurement,
             None if scene.component::<SavedView>(id).is_some() => Self::View,
+            None if scene.component::<Findings>(id).is_some() => Self::Findings,
             None if joints.contains(id) => Self::Joint,
             None if scene.component::<OtherScene>(id).is_some() => Self::OtherScene,
             None if scene.parent(id).is_none() && scene.origin(id).is_some_and(|origin| origin.is_root()) => {

@@ -6,6 +6,7 @@ mod cli;
 mod dialogs;
 mod dimensions;
 mod failure;
+mod finding_pictures;
 mod input;
 mod lettering;
 mod own_process;

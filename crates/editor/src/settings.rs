@@ -21,6 +21,10 @@ pub struct Settings {
     pub method: Method,
     /// In points.
     pub pick_radius: f64,
+    /// The least width of a cloud's points, in points. Without one, it follows the zoom.
+    pub point_size: Option<f64>,
+    /// The name under which the user writes on findings.
+    pub author: String,
     pub multi_select: bool,
     pub through: bool,
     /// A new window always selects objects.
@@ -72,6 +76,8 @@ impl Default for Settings {
         Self {
             method: Method::Stencil,
             pick_radius: 4.0,
+            point_size: None,
+            author: String::new(),
             multi_select: false,
             through: false,
             level: Level::Objects,

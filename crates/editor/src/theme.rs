@@ -110,6 +110,7 @@ pub fn icon_of(kind: NodeKind) -> Icon {
         NodeKind::Joint => Icon::Bone,
         NodeKind::Measurement => Icon::Ruler,
         NodeKind::View => Icon::Bookmark,
+        NodeKind::Findings => Icon::Flag,
         NodeKind::Empty => Icon::Axis3d,
         NodeKind::File => Icon::FileBox,
         NodeKind::OtherScene => Icon::Clapperboard,

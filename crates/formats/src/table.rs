@@ -64,18 +64,29 @@ pub(crate) const FILE_TYPES: &[FileType] = &[
     FileType::new("LAZ point cloud", &["laz"], "application/vnd.laszip", if_built!("las", read::las::read)),
     FileType::new("LAS point cloud", &["las"], "application/vnd.las", if_built!("las", read::las::read))
         .known_by(|head| head.starts_with(b"LASF")),
+    FileType::new("E57 point cloud", &["e57"], "model/e57", |input, source| {
+        guard::run(source, || read::cloud::e57::read(input, source))
+    })
+    .known_by(|head| head.starts_with(b"ASTM-E57")),
+    // Other kinds of file have these endings too, so the packages don't claim them.
+    FileType::new("Text point cloud", &["ptx", "pts", "xyz"], "", read::cloud::text::read),
     FileType::new("STL model", &["stl"], "model/stl", read::stl::read)
         .known_by(|head| sniff::starts_with_word(head, "solid") && sniff::contains(head, "facet"))
         .written_by(|model, _, mode, job| write::stl::write(model, mode, job)),
     FileType::new("Pluck project", &["pluck"], "application/x-pluck-project", |_, source| {
         project::read(source.path, source.progress)
     }),
+    FileType::new("BCF issues", &["bcf"], "", read::archive::read)
+        .written_by(|model, _, mode, job| write::bcf::write(model, mode, job)),
+    FileType::new("BCF issues", &["bcfzip"], "", read::archive::read),
+    FileType::only_written(&["html"], |model, _, mode, job| write::page::write(model, mode, job)),
     FileType::new("Zip archive", &["zip"], "", read::archive::read),
 ];
 
 /// The endings that [`read`](crate::read()) knows, in lower case.
-pub static READ_ENDINGS: LazyLock<Vec<&str>> =
-    LazyLock::new(|| FILE_TYPES.iter().flat_map(|kind| kind.endings).copied().collect());
+pub static READ_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    FILE_TYPES.iter().filter(|kind| kind.read.is_some()).flat_map(|kind| kind.endings).copied().collect()
+});
 
 /// The endings that [`write`](crate::write()) knows, in lower case: a project's, and then the exports'.
 pub static WRITE_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
@@ -85,7 +96,7 @@ pub static WRITE_ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
 
 pub(crate) struct FileType {
     pub endings: &'static [&'static str],
-    pub read: Reader,
+    pub read: Option<Reader>,
     /// Whether a file is of this type whatever its ending. It is given the first bytes as UTF-8,
     /// without leading blanks.
     pub has_signature: fn(&[u8]) -> bool,
@@ -95,7 +106,11 @@ pub(crate) struct FileType {
 impl FileType {
     /// Only the packages use the name and the MIME type. They don't offer to open a type without one.
     const fn new(_name: &str, endings: &'static [&'static str], _mime_type: &str, read: Reader) -> Self {
-        Self { endings, read, has_signature: |_| false, write: None }
+        Self { endings, read: Some(read), has_signature: |_| false, write: None }
+    }
+
+    const fn only_written(endings: &'static [&'static str], write: Writer) -> Self {
+        Self { endings, read: None, has_signature: |_| false, write: Some(write) }
     }
 
     const fn known_by(self, has_signature: fn(&[u8]) -> bool) -> Self {

@@ -1,10 +1,14 @@
-//! Work on meshes: their faults and repairs, slices, distances, clashes and copies; and making them from CAD shapes.
+//! Work on meshes: their faults and repairs, slices, distances, clashes, copies and versions; and making them from CAD shapes.
 
 pub mod cad;
 pub mod clash;
+pub mod compare;
 pub mod copies;
+pub mod deviation;
 pub mod face_set;
 pub mod faults;
+pub mod fit;
 pub mod measure;
 pub mod ops;
 pub mod slice;
+mod surface;

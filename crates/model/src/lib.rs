@@ -4,6 +4,7 @@
 pub mod asset;
 pub mod camera;
 pub mod component;
+pub mod finding;
 pub mod geometry;
 pub mod hash;
 pub mod json;

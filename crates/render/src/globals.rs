@@ -9,6 +9,7 @@ pub(crate) struct Globals {
     clip_from_world: Mat4,
     eye: Vec4,
     section: Vec4,
+    /// With the least size of points.
     section_box: [Vec4; 2],
     sky: Vec4,
     pixels: Vec4,
@@ -37,7 +38,7 @@ impl Globals {
             clip_from_world: (crop(view, area) * clip_from_world).as_mat4(),
             eye: eye.as_vec4(),
             section: section.map_or(DVec4::W, |plane| plane.normal.extend(plane.side(origin))).as_vec4(),
-            section_box: section_box.map(|corner| corner.extend(0.0).as_vec4()),
+            section_box: section_box.map(|corner| corner.extend(view.point_size()).as_vec4()),
             sky: sky.unit().extend(camera.height_at(1.0) * depth_rate).as_vec4(),
             pixels: clip_per_pixel.extend(view.scale_factor()).extend(view.pixel_size_at(1.0)).as_vec4(),
             axes: view.axes().map(|axis| axis.extend(0.0).as_vec4()),

@@ -13,6 +13,8 @@ pub struct Highlight {
     pub color: [u8; 4],
     /// Some of that object's faces and points. A set that doesn't fit its mesh is left out.
     pub faces: Arc<FaceSet>,
+    /// Loose triangles, which also show faintly where they are covered.
+    pub triangles: Vec<[DVec3; 3]>,
     /// Bold lines, which also show faintly where they are covered.
     pub lines: Vec<[DVec3; 2]>,
     /// Points, drawn as the lines are.
@@ -22,7 +24,14 @@ pub struct Highlight {
 impl Highlight {
     /// One with nothing in it yet.
     pub fn new(object: Option<NodeId>, color: [u8; 4]) -> Self {
-        Self { object, color, faces: Arc::default(), lines: Vec::new(), dots: Vec::new() }
+        Self {
+            object,
+            color,
+            faces: Arc::default(),
+            triangles: Vec::new(),
+            lines: Vec::new(),
+            dots: Vec::new(),
+        }
     }
 }
 

@@ -91,6 +91,9 @@ impl Resident {
     ) {
         *self.lacks_pipeline.get_mut() = false;
         let (gpu, mirror) = (&self.gpu, &mut self.mirror);
+        if let Some(frame) = frame {
+            mirror.set_painted(gpu, scene, frame.colors.as_ref());
+        }
         mirror.sync(gpu, &self.layouts, scene, view, upload);
         if let Some(frame) = frame {
             mirror.set_colors(gpu, frame.colors.as_ref());

@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicBool;
 
 use glam::IVec2;
-use pluck_model::asset::Mesh;
 use pluck_model::camera::{PixelRect, View};
 use pluck_model::geometry::{Aabb, Frustum};
 use pluck_scene::scene::Scene;
@@ -62,7 +61,7 @@ impl Stage<'_> {
 /// Holds all that can show in `crop`. A dot or a line reaches beyond where its vertices project.
 pub(crate) fn culling_frustum(scene: &Scene, view: &View, crop: PixelRect) -> Frustum {
     let margin = if scene.totals().strokes > 0 {
-        (Mesh::MAX_POINT_SIZE * view.scale_factor() / 2.0).ceil() as i32
+        (view.widest_dot() * view.scale_factor() / 2.0).ceil() as i32
     } else {
         0
     };

@@ -1,23 +1,28 @@
 //! A search for clashes between what two queries find, and its list.
 
-use std::sync::Arc;
-
 use anyhow::ensure;
+use glam::DVec3;
 
 use crate::clash::{self, Clash, ClashKind, Clashes, Search};
+use crate::component::{FindingKind, Findings};
 use crate::document::Document;
+use crate::finding::{Finding, Place};
+use crate::findings::{open_finding, subject_of, with_ids};
 use crate::format::Progress;
-use crate::list::{csv_of, number_cell};
+use crate::geometry::Aabb;
 use crate::objects::Objects;
 use crate::query::Query;
 use crate::scene::{IdSet, NodeId, Scene};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
+use crate::units::{Lengths, System};
 
 #[derive(Clone, Default)]
 pub struct ClashRequest {
     /// `None` stands for everything.
     pub sides: [Option<Query>; 2],
     pub clearance: f64,
+    /// Overlaps that are shallower are left out.
+    pub tolerance: f64,
     pub limit: Option<usize>,
 }
 
@@ -25,7 +30,10 @@ pub struct ClashReport {
     /// As they were for the search. Clashes name them by their indices.
     pub objects: Objects,
     pub clashes: Clashes,
-    pub clearance: f64,
+    clearance: f64,
+    tolerance: f64,
+    /// The objects on either side, in the order of their ids.
+    searched: Vec<NodeId>,
 }
 
 impl ClashRequest {
@@ -46,10 +54,17 @@ impl ClashRequest {
         };
         let mut search = Search::default();
         (search.clearance, search.limit) = (self.clearance, self.limit.unwrap_or(search.limit));
-        search.between = Some([members(&self.sides[0])?, members(&self.sides[1])?]);
+        search.tolerance = self.tolerance;
+        let sides = [members(&self.sides[0])?, members(&self.sides[1])?];
+        let mut searched: Vec<_> = sides.iter().flatten().map(|&index| objects.ids[index]).collect();
+        searched.sort();
+        searched.dedup();
+        search.between = Some(sides);
         Ok(move |progress: &Progress| ClashReport {
             clashes: clash::find(&objects.meshes, &search, progress),
             clearance: search.clearance,
+            tolerance: search.tolerance,
+            searched,
             objects,
         })
     }
@@ -70,38 +85,55 @@ impl ClashReport {
         clash.meshes.map(|index| self.objects.ids[index])
     }
 
-    /// Whether both of its objects still have the meshes and the places that they had.
-    pub fn is_current(&self, clash: &Clash, scene: &Scene) -> bool {
-        clash.meshes.iter().all(|&index| {
-            let (id, then) = (self.objects.ids[index], &self.objects.meshes[index]);
-            scene.contains(id)
-                && scene.placement(id).world == then.world
-                && scene.shape(id).is_some_and(|shape| Arc::ptr_eq(&shape.mesh, &then.mesh))
-        })
+    pub fn findings(&self, document: &Document) -> Findings {
+        let (scene, lengths) = (document.scene(), Lengths::new(document.metres_per_unit(), System::Scene));
+        let finding = |clash: &Clash| {
+            let ids = self.ids_of(clash);
+            let subjects = ids.map(|id| subject_of(scene, id));
+            let amount = amount_text(clash, lengths).map(|amount| format!(", {amount}"));
+            let verb = match kind_word(clash) {
+                "inside" => "is inside",
+                "near" => "is near",
+                verb => verb,
+            };
+            let title =
+                format!("{} {verb} {}{}", subjects[0].name, subjects[1].name, amount.unwrap_or_default());
+            let mut finding = open_finding(title, &[kind_word(clash)], subjects.into());
+            finding.amount = Some(clash.gap.max(clash.depth));
+            // Where the boxes overlap says best where they meet, and the smaller object how much to show round it.
+            let [one, other] = ids.map(|id| scene.placement(id).bounds.grown(self.clearance));
+            let shared = Aabb { min: one.min.max(other.min), max: one.max.min(other.max) }
+                .union(Aabb::of_points([clash.point]));
+            let margin = one.diagonal().min(other.diagonal()) * 0.2;
+            finding.place = Some(Place::new(clash.point, shared.grown(margin), DVec3::ZERO));
+            finding
+        };
+        Findings {
+            kind: FindingKind::Clash,
+            summary: format!("{} among {}", self.summary(), counted(self.searched.len(), "object")),
+            list: with_ids(FindingKind::Clash, self.clashes.list.iter().map(finding).collect()),
+            tolerance: self.tolerance,
+            ..Findings::default()
+        }
     }
 
-    /// Returns the work of writing those whose objects are still there.
-    pub fn csv(&self, scene: &Scene) -> impl FnOnce() -> anyhow::Result<Vec<u8>> + Send + use<> {
-        let row = |clash: &Clash| {
-            let [first, second] = self.ids_of(clash).map(|id| Some(id).filter(|&id| scene.contains(id)));
-            Some((*clash, [scene.path(first?), scene.path(second?)]))
-        };
-        let rows: Vec<_> = self.clashes.list.iter().filter_map(row).collect();
-        move || {
-            let headings = ["first", "second", "kind", "gap", "x", "y", "z", "first_path", "second_path"];
-            let cells = rows.into_iter().map(|(clash, paths)| {
-                let names =
-                    paths.each_ref().map(|path| path.last().map(|name| name.to_string()).unwrap_or_default());
-                let numbers = [clash.gap, clash.point.x, clash.point.y, clash.point.z].map(number_cell);
-                names
-                    .into_iter()
-                    .chain([kind_word(&clash).into()])
-                    .chain(numbers)
-                    .chain(paths.map(|path| path.join("/")))
-                    .collect()
-            });
-            csv_of(headings.map(String::from).into(), cells)
-        }
+    /// Whether the search would have found a clash of these objects, if there were one. Those that have
+    /// gone clash no longer.
+    pub fn could_find(&self, finding: &Finding, scene: &Scene) -> bool {
+        let nodes: Vec<_> = finding
+            .subjects
+            .iter()
+            .filter_map(|subject| subject.node.filter(|&node| scene.contains(node)))
+            .collect();
+        !self.clashes.is_capped && nodes.iter().all(|node| self.searched.binary_search(node).is_ok())
+    }
+}
+
+/// Such as `0.03 m deep` or `gap 0.1 m`.
+pub fn amount_text(clash: &Clash, lengths: Lengths) -> Option<String> {
+    match clash.kind {
+        ClashKind::Near => (clash.gap > 0.0).then(|| format!("gap {}", lengths.length(clash.gap))),
+        _ => Some(format!("{} deep", lengths.length(clash.depth))),
     }
 }
 

@@ -8,8 +8,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::asset::Mesh;
+use crate::component::{FindingKind, Findings};
 use crate::faults::{FaultKind, Faults};
+use crate::finding::{Finding, Place};
+use crate::findings::{open_finding, subject_of, with_ids, with_surroundings};
 use crate::format::Progress;
+use crate::geometry::Aabb;
 use crate::objects::Objects;
 use crate::scene::{NodeId, Scene};
 use crate::text::{counted, grouped};
@@ -129,6 +133,31 @@ impl FaultReport {
 
     pub fn faulty_objects(&self) -> impl Iterator<Item = &Checked> {
         self.faulty.iter().map(|&index| &self.objects[index])
+    }
+
+    /// One for each faulty object that is still as it was checked. Its place is that of its first fault.
+    pub fn findings(&self, scene: &Scene) -> Findings {
+        let finding = |checked: &Checked| {
+            let kinds: Vec<_> = KINDS
+                .iter()
+                .zip(checked.counts)
+                .filter(|&(_, count)| count > 0)
+                .map(|(info, _)| info.key)
+                .collect();
+            let title = format!("{}: {}", scene.name(checked.id), checked.text());
+            let (first, placement) = (&checked.faults.list[0], scene.placement(checked.id));
+            let point = placement.world.transform_point3(first.bounds.center());
+            let place = Place::new(
+                point,
+                with_surroundings(placement.bounds, Aabb::EMPTY),
+                placement.world.transform_vector3(first.normal),
+            );
+            Finding { place: Some(place), ..open_finding(title, &kinds, vec![subject_of(scene, checked.id)]) }
+        };
+        let findings =
+            self.faulty_objects().filter(|checked| checked.is_current(scene)).map(finding).collect();
+        let kind = FindingKind::Fault;
+        Findings { kind, summary: self.summary(), list: with_ids(kind, findings), ..Findings::default() }
     }
 
     pub fn summary(&self) -> String {

@@ -85,6 +85,11 @@ impl Dxf<'_> {
             }
             Shape::Lines { paths, are_closed, weight } => {
                 for path in paths {
+                    if mark.layer.kind == LayerKind::Points {
+                        self.pairs(&[(0, &"POINT"), (8, &layer), (62, &colour)])?;
+                        self.point(0, path[0])?;
+                        continue;
+                    }
                     if let (&[from, to], false) = (&path[..], mark.layer.kind == LayerKind::Cut) {
                         self.pairs(&[(0, &"LINE"), (8, &layer), (62, &colour)])?;
                         self.point(0, from)?;

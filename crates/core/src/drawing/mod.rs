@@ -9,6 +9,7 @@ mod dxf;
 mod edges;
 mod paper;
 mod pdf;
+mod points;
 mod rooms;
 mod sheet;
 mod svg;
@@ -70,6 +71,8 @@ pub struct Drawing {
     /// The rooms that are shown.
     tints: Vec<CutObject>,
     beyond: Vec<(Pen, Vec<Segment>)>,
+    /// The points of clouds.
+    dots: Vec<DVec2>,
     rooms: Vec<rooms::Label>,
     /// These three are the measurements' figures.
     dimensions: Vec<Segment>,
@@ -131,6 +134,7 @@ impl Drawing {
             cut: Vec::new(),
             tints: Vec::new(),
             beyond: Vec::new(),
+            dots: points::dots(&projection),
             rooms: rooms::labels(&projection),
             dimensions: Vec::new(),
             thin_lines: Vec::new(),
@@ -163,7 +167,11 @@ impl Drawing {
         if let Some(cover) = &cover {
             drawing.beyond = beyond::lines(&projection, cover, &mut drawn);
         }
-        if drawing.cut.is_empty() && drawing.beyond.is_empty() && drawing.tints.is_empty() {
+        if drawing.cut.is_empty()
+            && drawing.beyond.is_empty()
+            && drawing.tints.is_empty()
+            && drawing.dots.is_empty()
+        {
             let (bounds, axis) = (scene.bounds(), projection.forward.abs().max_position());
             ensure!(!bounds.is_empty(), "nothing in the scene is visible");
             let [low, high] = [bounds.min, bounds.max].map(|corner| decimal(corner[axis]));
@@ -250,7 +258,7 @@ impl Drawing {
             self.cut.iter().chain(&self.tints).flat_map(|object| object.outlines.iter().chain(&object.lines));
         let beyond =
             self.beyond.iter().filter(|(pen, _)| !(has_more && is_terrain(pen))).flat_map(|(_, lines)| lines);
-        for &point in paths.flatten().chain(beyond.flatten()) {
+        for &point in paths.flatten().chain(beyond.flatten()).chain(&self.dots) {
             self.min = self.min.min(point);
             self.max = self.max.max(point);
         }

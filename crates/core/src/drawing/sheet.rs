@@ -88,6 +88,7 @@ pub(super) enum LayerKind {
     Fill,
     Cut,
     Beyond,
+    Points,
     Rooms,
     Dimensions,
     Sheet,
@@ -126,7 +127,7 @@ impl Pen {
 impl Layer {
     /// Such as `CUT`, or `CUT-IfcWall`.
     pub(super) fn name(&self) -> String {
-        let kind = ["FILL", "CUT", "BEYOND", "ROOMS", "DIMENSIONS", "SHEET"][self.kind as usize];
+        let kind = ["FILL", "CUT", "BEYOND", "POINTS", "ROOMS", "DIMENSIONS", "SHEET"][self.kind as usize];
         let class = self
             .class
             .iter()
@@ -182,6 +183,15 @@ impl Sheet {
                     Shape::Lines { paths, are_closed, weight },
                 );
             }
+        }
+        if !drawing.dots.is_empty() {
+            // A line of no length shows as its round ends.
+            let paths = drawing.dots.iter().map(|&dot| sheet.placed(&[dot, dot])).collect();
+            sheet.annotate(
+                LayerKind::Points,
+                [214, 48, 48],
+                Shape::Lines { paths, are_closed: false, weight: 0.25 },
+            );
         }
         sheet.add_room_labels(drawing);
         sheet.add_dimensions(drawing);

@@ -2,6 +2,7 @@
 
 use crate::building;
 use crate::colouring::{Colouring, is_only_of_rooms};
+use crate::findings::List;
 use crate::step::prelude::*;
 use crate::units::{Lengths, System};
 
@@ -40,7 +41,8 @@ impl Operation for ColourBy {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let (document, up, mut effect) = (target.document, target.up(None), Effect::default());
-        if let Some(name) = &self.0 {
+        let is_of_findings = |name: &str| Colouring::list_named(name, &List::all_of(document, up)).is_some();
+        if let Some(name) = self.0.as_deref().filter(|name| !is_of_findings(name)) {
             Colouring::by(name, document, up, Lengths::new(None, System::Scene))?;
         }
         // Rooms come and go with a colouring that is only of them.

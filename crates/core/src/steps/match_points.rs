@@ -5,6 +5,7 @@ use glam::DQuat;
 use crate::geometry::about;
 use crate::step::placing::denoised;
 use crate::step::prelude::*;
+use crate::units::{Lengths, System};
 
 pub struct MatchPoints {
     pub pairs: Vec<[DVec3; 2]>,
@@ -13,10 +14,12 @@ pub struct MatchPoints {
     pub in_place: bool,
     /// The selection turns only about this axis.
     pub upright: Option<UpAxis>,
+    /// Whether it is then fitted to the surfaces of all else.
+    pub refines: bool,
 }
 
 pub(super) const FORMS: &[Form] = &[Form {
-    usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [in-place] [y-up|z-up]",
+    usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [in-place] [y-up|z-up] [refined]",
     summary: "Bring one, two or three points of the selection onto others; with an up axis it stays upright",
     example: "match-points 0,0,0 to 5,0,5 and 1,0,0 to 5,0,6 y-up",
     parse,
@@ -33,6 +36,7 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
         scales: words.keyword("scaled"),
         in_place: words.keyword("in-place"),
         upright: words.optional_choice(&UP_AXES),
+        refines: words.keyword("refined"),
     }
     .into())
 }
@@ -40,18 +44,43 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
 impl Operation for MatchPoints {
     fn line(&self) -> String {
         let pairs: Vec<_> = self.pairs.iter().map(|pair| pair.map(vector).join(" to ")).collect();
-        let flags = flag(self.scales, "scaled") + &flag(self.in_place, "in-place") + &up_name(self.upright);
+        let flags = flag(self.scales, "scaled")
+            + &flag(self.in_place, "in-place")
+            + &up_name(self.upright)
+            + &flag(self.refines, "refined");
         format!("match-points {}{flags}", pairs.join(" and "))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        let pace = if self.refines { Pace::Slow("Fitting") } else { Pace::Quick };
+        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace }
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let fitted = fit(&self.pairs, self.scales, self.upright)?;
         let delta = if self.in_place { about(target.centre(), fitted.matrix3) } else { fitted };
-        Ok(Effect::edit(target.document.plan_transform("Match points", delta)?))
+        let furthest = self
+            .pairs
+            .iter()
+            .map(|&[from, to]| delta.transform_point3(from).distance(to))
+            .fold(0.0, f64::max);
+        let lengths = Lengths::new(target.document.metres_per_unit(), System::Scene);
+        let (delta, words) = if self.refines {
+            super::fit_to::fitted(target, delta, None).map(|(delta, words)| (delta, Some(words)))?
+        } else {
+            let is_out = !self.in_place && furthest > target.selected.bounds.diagonal() * 1e-7;
+            (
+                delta,
+                is_out.then(|| {
+                    format!("The points are up to {} from their partners", lengths.length(furthest))
+                }),
+            )
+        };
+        let effect = Effect::edit(target.document.plan_transform("Match points", delta)?);
+        Ok(match words {
+            Some(words) => effect.report(Outcome::Summary(words)),
+            None => effect,
+        })
     }
 }
 

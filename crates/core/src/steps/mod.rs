@@ -32,6 +32,7 @@ steps! {
     distribute,
     lay_flat,
     match_points,
+    fit_to,
     pivot,
     array,
     replace,
@@ -55,5 +56,7 @@ steps! {
     measurement,
     view,
     colour_by,
+    find,
+    finding,
     files,
 }

@@ -53,19 +53,30 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
         .until(|word| ["eye", "section", "mode", "colour-by"].iter().any(|key| word.is(key)))
         .text("a name")?;
     let modes: Vec<_> = ViewMode::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
-    let camera = words.after("eye", camera)?;
-    let cut = words.after("section", |words| {
-        let wrong = words.expected(CUT_FORMS);
-        let mut cut = words.optional(|word| parse_cut(&word.text()).ok()).ok_or(wrong)?;
-        cut.is_filled = !words.keyword("unfilled");
-        Ok(cut)
-    })?;
+    let camera = words.after("eye", parse_camera)?;
+    let cut = words.after("section", parse_section)?;
     let mode = words.after("mode", |words| words.choice(&modes))?.unwrap_or_default();
     let colour_by = words.after("colour-by", |words| words.text("the name of a column or a property"))?;
     Ok(SaveView { name, camera, cut, mode, colour_by }.into())
 }
 
-fn camera(words: &mut Arguments) -> Parsed<Camera> {
+pub(super) fn parse_section(words: &mut Arguments) -> Parsed<Cut> {
+    let wrong = words.expected(CUT_FORMS);
+    let mut cut = words.optional(|word| parse_cut(&word.text()).ok()).ok_or(wrong)?;
+    cut.is_filled = !words.keyword("unfilled");
+    Ok(cut)
+}
+
+/// What follows `eye`.
+pub(super) fn camera_text(Camera { eye, target, up, projection }: Camera) -> String {
+    let lens = match projection {
+        Projection::Perspective { fov_degrees } => format!("fov {fov_degrees}"),
+        Projection::Orthographic { height } => format!("ortho {height}"),
+    };
+    format!("{} target {} up {} {lens}", vector(eye), vector(target), vector(up))
+}
+
+pub(super) fn parse_camera(words: &mut Arguments) -> Parsed<Camera> {
     let (eye, same_point) = (words.vector()?, words.expected("a target that is not the eye"));
     let mut camera = Camera::looking_at(eye, words.required("target", Arguments::vector)?);
     if camera.eye == camera.target {
@@ -84,13 +95,7 @@ fn camera(words: &mut Arguments) -> Parsed<Camera> {
 
 impl Operation for SaveView {
     fn line(&self) -> String {
-        let camera = self.camera.map(|Camera { eye, target, up, projection }| {
-            let lens = match projection {
-                Projection::Perspective { fov_degrees } => format!("fov {fov_degrees}"),
-                Projection::Orthographic { height } => format!("ortho {height}"),
-            };
-            format!("{} target {} up {} {lens}", vector(eye), vector(target), vector(up))
-        });
+        let camera = self.camera.map(camera_text);
         let (cut, mode) =
             (self.cut.map(cut_text), (self.mode != ViewMode::default()).then(|| self.mode.name()));
         let settings = optional("eye ", camera)

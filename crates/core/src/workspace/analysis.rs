@@ -82,7 +82,8 @@ impl Workspace {
     pub(super) fn analyse(&mut self) {
         self.spread_hover();
         self.measure_selection();
-        self.follow_checks();
+        self.check_meshes();
+        self.follow_focus();
         if self.is_free_to_analyse() {
             self.search();
         }
@@ -177,9 +178,8 @@ impl Workspace {
         }
         let Some((name, ..)) = key else { return session.analysis.colouring = None };
         let (document, up, lengths) = (session.document.clone(), session.viewpoint.up, session.lengths());
-        // If the last object with that property has gone, none has a value.
-        let work =
-            move || Colouring::by(&name, &document, up, lengths).unwrap_or_else(|_| Colouring::empty(name));
+        let (lists, before) = (session.findings().to_vec(), session.analysis.colouring.clone());
+        let work = move || Colouring::of_view(&name, &document, &lists, up, lengths, before.as_deref());
         self.analyse_later(work, |session, colouring| session.analysis.colouring = Some(Arc::new(colouring)));
     }
 }

@@ -1,12 +1,9 @@
-//! The faults and the clashes that the window shows.
+//! The faults that the window shows.
 
 use std::sync::Arc;
 
-use glam::DVec3;
-
 use super::{Lane, Outcome, Session, Workspace};
-use crate::checks::{ClashReport, ClashRequest, FaultReport};
-use crate::clash::{self, Clash};
+use crate::checks::FaultReport;
 use crate::objects::Objects;
 use crate::scene::Revision;
 
@@ -16,11 +13,6 @@ pub(super) struct Checks {
     faults: Option<Arc<FaultReport>>,
     /// The outline of the scene for which faults were last asked for.
     faults_of: Option<Revision>,
-    clashes: Option<Arc<ClashReport>>,
-    /// The index of the clash that is being looked at.
-    focus: Option<usize>,
-    /// Where the objects of a clash meet, by its index.
-    meeting: Option<(usize, Arc<[[DVec3; 2]]>)>,
 }
 
 impl Session {
@@ -31,27 +23,6 @@ impl Session {
 
     pub fn wants_faults(&self) -> bool {
         self.checks.wants_faults
-    }
-
-    pub fn clashes(&self) -> Option<&Arc<ClashReport>> {
-        self.checks.clashes.as_ref()
-    }
-
-    pub fn focused_clash(&self) -> Option<(usize, &Clash)> {
-        Some((self.checks.focus?, self.clashes()?.clashes.list.get(self.checks.focus?)?))
-    }
-
-    pub fn focus_on_clash(&mut self, index: usize) {
-        self.checks.focus = Some(index);
-    }
-
-    /// Where the objects of that clash meet, once that is known.
-    pub fn meeting_lines(&self) -> Option<&Arc<[[DVec3; 2]]>> {
-        self.checks
-            .meeting
-            .as_ref()
-            .filter(|(index, _)| Some(*index) == self.checks.focus)
-            .map(|(_, lines)| lines)
     }
 }
 
@@ -65,41 +36,7 @@ impl Workspace {
         }
     }
 
-    pub fn find_clashes(&mut self, request: &ClashRequest) {
-        let work = match request.work(self.session.document()) {
-            Ok(work) => work,
-            Err(error) => return self.refuse(error),
-        };
-        let finish = |workspace: &mut Self, report: anyhow::Result<ClashReport>| match report {
-            Ok(report) => {
-                let checks = &mut workspace.session.checks;
-                (checks.clashes, checks.focus, checks.meeting) = (Some(Arc::new(report)), None, None);
-            }
-            Err(error) => workspace.refuse(error),
-        };
-        self.jobs.add(Lane::Foreground, "Looking for clashes", |progress| Ok(work(progress)), finish);
-    }
-
-    pub(super) fn follow_checks(&mut self) {
-        self.check_meshes();
-        let Some((index, clash)) = self.session.focused_clash() else { return };
-        let Some(report) = self.session.clashes().cloned() else { return };
-        if self.session.meeting_lines().is_none() && self.is_free_to_analyse() {
-            let (meshes, clearance) =
-                (clash.meshes.map(|index| report.objects.meshes[index].clone()), report.clearance);
-            self.session.checks.meeting = Some((index, Arc::default()));
-            self.analyse_later(
-                move || clash::meeting_lines(&meshes, clearance),
-                move |session, lines| {
-                    if session.clashes().is_some_and(|now| Arc::ptr_eq(now, &report)) {
-                        session.checks.meeting = Some((index, lines.into()));
-                    }
-                },
-            );
-        }
-    }
-
-    fn check_meshes(&mut self) {
+    pub(super) fn check_meshes(&mut self) {
         let (scene, checks) = (self.session.scene(), &self.session.checks);
         let outline = Some(scene.outline_revision());
         if !checks.wants_faults

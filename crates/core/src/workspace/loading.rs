@@ -20,10 +20,15 @@ pub struct MergedFiles {
 
 /// The view, the unit and the up axis come from the first file.
 pub fn merge(mut models: Vec<Model>) -> MergedFiles {
+    models.sort_by_key(Model::is_only_findings);
     let has_unit = |model: &Model| model.metres_per_unit.is_some();
     let converts = models.iter().any(has_unit);
     let mut warnings = Vec::new();
-    for (index, model) in models.iter_mut().enumerate().filter(|(_, model)| converts && !has_unit(model)) {
+    for (index, model) in models
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, model)| converts && !has_unit(model) && !model.is_only_findings())
+    {
         let name = model.nodes.first().map(|root| root.name.clone()).unwrap_or_default();
         if index == 0 || model.is_from("stl") {
             let unit = Unit::assumed(model.is_from("stl"));
@@ -60,7 +65,7 @@ impl Reader {
         progress: &Progress,
     ) -> anyhow::Result<Vec<Model>> {
         let read_one = |path: &PathBuf| {
-            if remember && !is_project(path) {
+            if remember && !is_project(path) && !has_ending(path, &["bcf", "bcfzip"]) {
                 self.read_source(path, progress)
             } else {
                 self.read(path, progress)

@@ -11,6 +11,7 @@ mod clipboard;
 mod editing;
 mod faces;
 mod files;
+mod findings;
 mod history;
 mod import_summary;
 mod jobs;
@@ -33,9 +34,10 @@ pub(crate) use faces::spreading;
 pub use faces::{FaceHoverRequest, FacePick, FaceSelection};
 pub use files::{
     Answer, ArchiveChoice, Contents, ExportOptions, ExportPreview, FilePreview, FileRequest, FileState,
-    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, Replacement, has_ending, is_gltf, repeats_a_problem,
-    save_png,
+    IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, Replacement, encode_png, has_ending, is_gltf,
+    repeats_a_problem, save_png,
 };
+pub use findings::OtherVersion;
 pub use history::History;
 pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
@@ -54,6 +56,8 @@ use jobs::Jobs;
 use watch::Watch;
 
 use crate::camera::ViewMode;
+use crate::component::FindingKind;
+use crate::findings::Photographer;
 use crate::scene::NodeId;
 use crate::steps::MaterialScope;
 
@@ -87,6 +91,8 @@ pub struct Host {
     pub prepare_to_draw: Option<PrepareToDraw>,
     /// Where unsaved work is kept. Without it there is no autosave.
     pub data_folder: Option<PathBuf>,
+    /// Draws the pictures of findings, for BCF. Without it they have none.
+    pub photographer: Option<Photographer>,
     pub reader: Reader,
     /// Whether to notice when imported files change.
     pub watches_sources: bool,
@@ -100,6 +106,7 @@ impl Default for Host {
             wake: Arc::new(|| {}),
             prepare_to_draw: None,
             data_folder: None,
+            photographer: None,
             reader: Reader::default(),
             watches_sources: false,
             offers_choices: false,
@@ -122,6 +129,8 @@ pub enum Outcome {
         cause: String,
     },
     Report(Report),
+    /// A search has ended with this summary, or a reload has changed something.
+    Found(FindingKind, String),
     /// The session is a new one. It comes with what [`Host::prepare_to_draw`] has made of it.
     Opened(Option<Box<dyn Any + Send>>),
     Imported(ImportSummary),

@@ -33,6 +33,10 @@ pub struct Session {
     pub colour_by: Option<String>,
     /// The window's setting.
     pub length_system: System,
+    /// The share of the viewport, from the left, that shows the other version of a comparison.
+    pub other_share: f32,
+    /// The window's setting for the side of a cloud's dots. Without one, it follows the zoom.
+    pub point_size: Option<f64>,
     /// The file that was opened or last saved. Save writes to it only if it is a project.
     pub(super) file: Option<KnownFile>,
     /// All that has been read into it, be it still in the scene or not.
@@ -46,6 +50,7 @@ pub struct Session {
     pub(super) faces: FaceSelection,
     pub(super) face_hover: FaceHover,
     pub(super) checks: Checks,
+    pub(super) findings: super::findings::Shown,
     pub(super) shown: Shown,
     pub(super) searches: Searches,
     pub(super) selected: Selected,
@@ -100,7 +105,7 @@ impl Session {
         selected.refresh(&document);
         let mut readings = Readings::default();
         readings.refresh(scene);
-        Self {
+        let mut session = Self {
             history: History::new(start),
             ground: ground_height(scene, viewpoint.up),
             saved: Some(document.state()),
@@ -113,6 +118,9 @@ impl Session {
             faces: FaceSelection::default(),
             face_hover: FaceHover::default(),
             checks: Checks::default(),
+            findings: Default::default(),
+            point_size: None,
+            other_share: 0.0,
             shown: Shown::default(),
             searches: Searches::default(),
             selected,
@@ -121,7 +129,9 @@ impl Session {
             needs_framing,
             file,
             originals,
-        }
+        };
+        session.refresh_findings();
+        session
     }
 
     pub fn document(&self) -> &Document {
@@ -227,6 +237,7 @@ impl Session {
         self.faces.refresh(&self.document, &self.selected.objects);
         self.readings.refresh(self.document.scene());
         self.shown.refresh(self.document.scene());
+        self.refresh_findings();
     }
 }
 

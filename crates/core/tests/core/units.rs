@@ -6,7 +6,7 @@ use std::path::Path;
 use pluck_core::camera::UpAxis;
 use pluck_core::document::Document;
 use pluck_core::glam::DVec3;
-use pluck_core::model::{self, Convention, Model};
+use pluck_core::model::{Convention, Model};
 
 use crate::write::{open, round_trip, save};
 
@@ -76,7 +76,7 @@ fn a_source_that_is_exported_again_in_another_unit_keeps_its_true_size() {
         let mut fresh = collada(&path, metres, "Z", scale);
         fresh.remember_source();
         let source = current.nodes[0].origin.as_ref().unwrap().source();
-        current = model::reload(&current, source, fresh).model;
+        current = crate::reload::with_changes(&current, source, fresh).model;
         assert_sizes(&current, &[[0.02, 0.06, 0.04]]);
     }
 }

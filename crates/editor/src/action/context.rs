@@ -65,9 +65,8 @@ impl<'a> ActionContext<'a> {
             }
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export | Reload | SavePicture | CopyPicture | FrameAll | Section | Search | CopyPoint => {
-                !scene.is_empty()
-            }
+            Export | Compare | Reload | SavePicture | CopyPicture | FrameAll | Section | Search
+            | CopyPoint => !scene.is_empty(),
             SaveView
             | SectionBox
             | ExportSection

@@ -10,15 +10,16 @@ pub use table::{MENUS, entry};
 
 use glam::DVec3;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};
-use pluck_core::checks::ClashRequest;
 use pluck_core::component::MeasurementKind;
 use pluck_core::document::Combine;
+use pluck_core::findings::List;
 use pluck_core::geometry::Aabb;
 use pluck_core::ops::Solid;
 use pluck_core::pick::Method;
 use pluck_core::query::Query;
 use pluck_core::scene::NodeId;
 use pluck_core::step::Step;
+use pluck_core::steps::EditFinding;
 use pluck_core::units::{System, Unit};
 use pluck_core::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
 use pluck_render::{Overlay, ViewMode};
@@ -71,12 +72,25 @@ pub enum Action {
     /// Has a job run a query that compares shapes.
     WantSearch(Query),
     WantFaults(bool),
-    FindClashes(ClashRequest),
-    /// Selects and frames the objects of the clash with this index.
-    ShowClash {
-        index: usize,
+    /// Goes to the finding with this id. With `isolates`, what would cover it is set aside.
+    ShowFinding {
+        id: String,
         isolates: bool,
     },
+    /// Stops looking at a finding, and brings back what that had set aside.
+    LeaveFinding,
+    /// For a step on a finding, which may be of a list that is not kept yet.
+    EditFinding(EditFinding),
+    /// Asks for a path, and writes these as BCF or as a page.
+    SendFindings {
+        ending: &'static str,
+        lists: Vec<List>,
+    },
+    /// Colours the view by findings, or with `None` no longer.
+    ColourByFindings(Option<&'static str>),
+    SetOtherShare(f32),
+    SetAuthor(String),
+    SetPointSize(Option<f64>),
     SetFlatDegrees(f64),
     SetBrushRadius(f32),
     SetPickRadius(f64),
@@ -190,6 +204,7 @@ pub enum Verb {
     New,
     Open,
     Import,
+    Compare,
     Save,
     SaveAs,
     Export,

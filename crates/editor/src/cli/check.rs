@@ -7,21 +7,23 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use clap::ValueHint;
-use pluck_core::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, kind_word};
-use pluck_core::clash::{Clash, ClashKind};
+use pluck_core::checks::{Checked, ClashReport, ClashRequest, FaultReport, KINDS, amount_text, kind_word};
+use pluck_core::clash::Clash;
 use pluck_core::document::Document;
 use pluck_core::format::printable;
 use pluck_core::list::csv_of;
+use pluck_core::model::Model;
 use pluck_core::objects::{Objects, in_hierarchy_order};
 use pluck_core::scene::Scene;
-use pluck_core::syntax;
-use pluck_core::text::{decimal, lineage, triple};
+use pluck_core::text::{lineage, triple};
+use pluck_core::units::{Lengths, System};
 use pluck_core::workspace::Reader;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::pick::Named;
 use super::reading::{parse_query, read_model};
+use super::report::{self, ReportArguments};
 use super::terminal;
 use crate::failure::WrongUsage;
 
@@ -40,20 +42,16 @@ pub struct Arguments {
     #[arg(long, value_name = "QUERY", allow_hyphen_values = true, requires = "clash")]
     with: Option<String>,
     /// With --clash, also list objects that touch or are nearer than this, in the scene's unit
-    #[arg(long, value_name = "D", value_parser = clearance, allow_hyphen_values = true, requires = "clash")]
+    #[arg(long, value_name = "D", value_parser = report::length, allow_hyphen_values = true, requires = "clash")]
     clearance: Option<f64>,
+    /// With --clash, leave out overlaps that are shallower than this
+    #[arg(long, value_name = "D", value_parser = report::length, allow_hyphen_values = true, requires = "clash")]
+    tolerance: Option<f64>,
     /// With --clash, stop at this many [default: 100000]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..), requires = "clash")]
     limit: Option<u32>,
-    /// Exit with status 1 if anything is found
-    #[arg(long)]
-    strict: bool,
-    /// Print one line of JSON for each file
-    #[arg(long)]
-    json: bool,
-    /// Print a table, of one file
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
+    #[command(flatten)]
+    report: ReportArguments,
 }
 
 #[derive(Serialize)]
@@ -81,24 +79,30 @@ struct Detail {
     kind: &'static str,
     point: [f64; 3],
     gap: f64,
+    depth: f64,
 }
 
 pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
-    if arguments.csv && arguments.files.len() > 1 {
-        return Err(WrongUsage("--csv takes one file".into()).into());
+    for (flag, is_given) in [("--csv", arguments.report.csv), ("--output", arguments.report.output.is_some())]
+    {
+        if is_given && arguments.files.len() > 1 {
+            return Err(WrongUsage(format!("{flag} takes one file")).into());
+        }
     }
+    arguments.report.check()?;
     let request = ClashRequest {
         sides: [
             parse_query("--where", arguments.query.as_deref())?,
             parse_query("--with", arguments.with.as_deref())?,
         ],
         clearance: arguments.clearance.unwrap_or(0.0),
+        tolerance: arguments.tolerance.unwrap_or(0.0),
         limit: arguments.limit.map(|limit| limit as usize),
     };
     let mut failed = false;
     for (index, path) in arguments.files.iter().enumerate() {
         match check_file(arguments, &request, path, reader, index + 1 == arguments.files.len()) {
-            Ok(has_found) => failed |= has_found && arguments.strict,
+            Ok(has_found) => failed |= has_found && arguments.report.strict,
             Err(error) => {
                 terminal::remark(format_args!("{error:#}"));
                 failed = true;
@@ -118,12 +122,16 @@ fn check_file(
 ) -> anyhow::Result<bool> {
     let model = read_model(path, reader)?;
     terminal::warn_of_problems(&model);
+    let (up, files) = (Some(model.up_axis()), model.files.clone());
     let (document, file) = (Document::new(model), path.to_string_lossy());
+    let whole =
+        || Model { up, files, metres_per_unit: document.metres_per_unit(), ..document.scene().to_model() };
     let scene = document.scene();
     let has_found = if arguments.clash {
         let work = request.work(&document).with_context(|| file.to_string())?;
         let report = terminal::with_progress("Looking for clashes", work);
-        print_clashes(arguments, &file, scene, &report)?;
+        print_clashes(arguments, &file, &document, &report)?;
+        arguments.report.write(|| (whole(), report.findings(&document)))?;
         !report.clashes.list.is_empty() || report.clashes.is_capped
     } else {
         let nodes = match &request.sides[0] {
@@ -134,6 +142,7 @@ fn check_file(
             |progress: &_| FaultReport::of(Objects::of(scene, nodes), &FaultReport::default(), progress);
         let report = terminal::with_progress("Checking", check).unwrap_or_default();
         print_faults(arguments, &file, scene, &report)?;
+        arguments.report.write(|| (whole(), report.findings(scene)))?;
         !report.faulty.is_empty()
     };
     if is_last {
@@ -150,10 +159,10 @@ fn print_faults(
     report: &FaultReport,
 ) -> anyhow::Result<()> {
     let items = || report.objects.iter().map(|checked| Item { checked, path: scene.path(checked.id) });
-    if arguments.json {
+    if arguments.report.json {
         return terminal::print_json(&FaultAnswer { file, items: items().collect() });
     }
-    if arguments.csv {
+    if arguments.report.csv {
         let headings = ["name", "path"].into_iter().chain(KINDS.map(|info| info.key)).chain(["watertight"]);
         let rows = items().map(|Item { checked, path }| {
             let watertight = if checked.faults.is_watertight { "yes" } else { "no" };
@@ -176,17 +185,22 @@ fn print_faults(
 fn print_clashes(
     arguments: &Arguments,
     file: &str,
-    scene: &Scene,
+    document: &Document,
     report: &ClashReport,
 ) -> anyhow::Result<()> {
+    let scene = document.scene();
     let (list, capped) = (&report.clashes.list, report.clashes.is_capped);
     if capped {
         terminal::remark(format_args!("warning: {file}: {}; --limit raises the limit", report.summary()));
     }
-    if arguments.json {
+    if arguments.report.json {
         let clashes = list.iter().map(|clash| report.ids_of(clash).map(|id| Named::of(scene, id))).collect();
-        let detail =
-            |clash: &Clash| Detail { kind: kind_word(clash), point: clash.point.into(), gap: clash.gap };
+        let detail = |clash: &Clash| Detail {
+            kind: kind_word(clash),
+            point: clash.point.into(),
+            gap: clash.gap,
+            depth: clash.depth,
+        };
         return terminal::print_json(&ClashAnswer {
             file,
             clashes,
@@ -194,17 +208,15 @@ fn print_clashes(
             capped,
         });
     }
-    if arguments.csv {
-        return terminal::print(&String::from_utf8(report.csv(scene)()?)?);
+    if arguments.report.csv {
+        return report::print_csv(report.findings(document));
     }
     let mut text = format!("{}\n", printable(file));
     for clash in list {
         let [first, second] = report.ids_of(clash).map(|id| lineage(&scene.path(id)));
-        let gap = if clash.kind == ClashKind::Near && clash.gap > 0.0 {
-            format!(", gap {}", decimal(clash.gap))
-        } else {
-            String::new()
-        };
+        let gap = amount_text(clash, Lengths::new(None, System::Scene))
+            .map(|amount| format!(", {amount}"))
+            .unwrap_or_default();
         writeln!(text, "  {first}  {}  {second}  at {}{gap}", kind_word(clash), triple(clash.point, ", "))?;
     }
     terminal::print(&format!("{text}  {}\n", report.summary()))
@@ -221,10 +233,4 @@ impl Serialize for Item<'_> {
         map.serialize_entry("watertight", &self.checked.faults.is_watertight)?;
         map.end()
     }
-}
-
-fn clearance(text: &str) -> Result<f64, String> {
-    syntax::number(text)
-        .filter(|&length| length >= 0.0)
-        .ok_or("expected a number from 0, such as 0.05".into())
 }

@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
             .map(|written| hidden(&written).into_iter().chain(written.losses).collect())
             .unwrap_or_default()
     })?;
+    let model = super::report::ready_to_send(model, output.ending())?;
     let written = terminal::with_progress(&file_name(path), |progress| {
         format::write(&model, path, &options, progress)
     })?;

@@ -63,7 +63,11 @@ pub fn run(Arguments { files, output, steps, script }: Arguments, reader: &Reade
     };
 
     // Never freed: the process ends first, and sooner without it.
-    let workspace = Box::leak(Box::new(Workspace::new(Host { reader: reader.clone(), ..Host::default() })));
+    let workspace = Box::leak(Box::new(Workspace::new(Host {
+        reader: reader.clone(),
+        photographer: Some(crate::finding_pictures::photographer),
+        ..Host::default()
+    })));
     workspace.request(FileRequest::Open(files));
     finish(workspace, "")?;
     workspace.keep_no_undo();
@@ -147,6 +151,7 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
                     guess.unit.symbol, guess.up
                 ))
             }
+            Outcome::Found(_, summary) => terminal::remark(format_args!("note: {context}{summary}")),
             Outcome::Report(report) => {
                 let lists = report.lists.iter().filter(|list| list.needs_attention);
                 lists

@@ -4,8 +4,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueHint;
+use pluck_core::component::FindingKind;
 use pluck_core::component::{Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
+use pluck_core::finding::Finding;
 use pluck_core::format::{self, printable};
 use pluck_core::geometry::Aabb;
 use pluck_core::list::{Choice, Hidden, Layout, Subjects, Table};
@@ -57,6 +59,20 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
+struct Issue<'a> {
+    id: &'a str,
+    kind: FindingKind,
+    title: &'a str,
+    status: &'a str,
+}
+
+impl<'a> Issue<'a> {
+    fn of(finding: &'a Finding, kind: FindingKind) -> Self {
+        Self { id: &finding.id, kind, title: &finding.title, status: &finding.status }
+    }
+}
+
+#[derive(Serialize)]
 struct Facts<'a> {
     file: String,
     objects: usize,
@@ -64,11 +80,13 @@ struct Facts<'a> {
     #[serde(skip_serializing_if = "is_zero")]
     hidden_objects: usize,
     triangles: usize,
+    points: usize,
     min: [f64; 3],
     max: [f64; 3],
     area: f64,
     metres_per_unit: Option<f64>,
     textures_found: usize,
+    issues: Vec<Issue<'a>>,
     problems: Vec<Problem<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     views: Vec<&'a str>,
@@ -265,6 +283,17 @@ impl<'a> Facts<'a> {
             objects: objects.len(),
             hidden_objects,
             triangles: objects.iter().map(|(_, shape)| shape.mesh.triangle_count() as usize).sum(),
+            points: objects
+                .iter()
+                .map(|(_, shape)| shape.mesh.count(pluck_core::asset::Primitive::Point))
+                .sum(),
+            issues: model
+                .findings()
+                .into_iter()
+                .flat_map(|(findings, _)| {
+                    findings.list.iter().map(|finding| Issue::of(finding, findings.kind))
+                })
+                .collect(),
             min: bounds.min.to_array(),
             max: bounds.max.to_array(),
             area: measured.iter().fold(0.0, |sum, (_, area)| sum + area),
@@ -285,6 +314,9 @@ fn describe(facts: &Facts, model: &Model, counts_hidden: bool) -> Result<String,
         writeln!(text, "  hidden     {} ({state})", grouped(facts.hidden_objects))?;
     }
     writeln!(text, "  triangles  {}", grouped(facts.triangles))?;
+    if facts.points > 0 {
+        writeln!(text, "  points     {}", grouped(facts.points))?;
+    }
     writeln!(text, "  size       {}", triple(max - min, " x "))?;
     writeln!(text, "  bounds     {}  to  {}", triple(min, ", "), triple(max, ", "))?;
     writeln!(text, "  area       {}", decimal(facts.area))?;
@@ -303,6 +335,9 @@ fn describe(facts: &Facts, model: &Model, counts_hidden: bool) -> Result<String,
     }
     for Measured { name, reading } in &facts.measurements {
         writeln!(text, "  measured   {}: {reading}", printable(name))?;
+    }
+    for Issue { id, title, status, .. } in &facts.issues {
+        writeln!(text, "  issue      {}", printable(&format!("{id:.8}  {title} ({status})")))?;
     }
     if let Some(items) = &facts.items {
         writeln!(text, "  list")?;

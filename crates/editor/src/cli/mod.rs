@@ -2,6 +2,8 @@
 
 mod check;
 mod convert;
+mod deviation;
+mod diff;
 mod edit;
 mod info;
 mod look;
@@ -9,6 +11,7 @@ mod output;
 mod pick;
 mod reading;
 mod render;
+mod report;
 mod scene;
 mod script;
 mod section;
@@ -30,13 +33,17 @@ pub enum Task {
     Info(info::Arguments),
     /// Find holes and other faults of meshes, or clashes between objects
     Check(check::Arguments),
+    /// List what has changed between two versions, in any two formats
+    Diff(diff::Arguments),
+    /// Hold a scan against its model, and say which objects are off
+    Deviation(deviation::Arguments),
     /// Draw a file to a PNG image
     Render(render::Arguments),
     /// Name the objects under pixels or inside a region
     Pick(pick::Arguments),
     /// Write where a section cuts the scene as an SVG or DXF drawing
     Section(section::Arguments),
-    /// Merge files and write them as a project, glTF, OBJ, STL, 3MF or PLY
+    /// Merge files and write them as a project, glTF, OBJ, STL, 3MF, PLY, a web page or BCF
     Convert(convert::Arguments),
     /// Select, move, rename, group and more by a list of steps, and write the result
     #[command(after_help = edit::help())]
@@ -55,7 +62,7 @@ pub fn run(
     describe_program: fn() -> clap::Command,
 ) -> anyhow::Result<ExitCode> {
     // In a test, the process is not ours to handle signals for.
-    if !cfg!(test) && matches!(task, Task::Render(_) | Task::Section(_) | Task::Convert(_) | Task::Edit(_)) {
+    if !cfg!(test) && !matches!(task, Task::Info(_) | Task::Pick(_) | Task::Completions { .. }) {
         signals::on_termination(|termination: Termination| termination.end_process());
     }
     match &mut task {
@@ -63,11 +70,13 @@ pub fn run(
         | Task::Check(check::Arguments { files, .. })
         | Task::Convert(convert::Arguments { files, .. })
         | Task::Edit(edit::Arguments { files, .. }) => wildcards::expand(files),
-        Task::Render(_) | Task::Pick(_) | Task::Section(_) | Task::Completions { .. } => {}
+        _ => {}
     }
     match task {
         Task::Info(arguments) => return info::run(&arguments, reader),
         Task::Check(arguments) => return check::run(&arguments, reader),
+        Task::Diff(arguments) => return diff::run(&arguments, reader),
+        Task::Deviation(arguments) => return deviation::run(&arguments, reader),
         Task::Render(arguments) => render::run(&arguments, reader)?,
         Task::Pick(arguments) => pick::run(&arguments, reader)?,
         Task::Section(arguments) => section::run(&arguments, reader)?,

@@ -60,7 +60,7 @@ pub fn up_axis(letter: &str) -> Result<UpAxis, &'static str> {
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// The file to write: .pluck, .glb, .gltf, .obj, .stl, .3mf or .ply
+    /// The file to write: .pluck, .glb, .gltf, .obj, .stl, .3mf, .ply, .html or .bcf
     #[arg(short = 'o', long = "output", value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub path: PathBuf,
     #[command(flatten)]
@@ -118,7 +118,9 @@ impl Output {
         let ending = self.ending();
         let wrong = |cause: String| Err(WrongUsage(format!("{}: {cause}", self.path.display())));
         match ending {
-            "glb" | "gltf" | "3mf" | "pluck" if self.out_unit.is_some() || self.out_up.is_some() => {
+            "glb" | "gltf" | "3mf" | "pluck" | "html" | "bcf"
+                if self.out_unit.is_some() || self.out_up.is_some() =>
+            {
                 wrong("--out-unit and --out-up are for .stl, .obj and .ply only".into())
             }
             "glb" | "gltf" => Ok(options),

@@ -112,7 +112,7 @@ fn write_all_views(
         let scene = shot.workspace.session.scene();
         (shot.view, shot.mode) = (
             arguments.shot.view(
-                scene,
+                &shot.workspace.session,
                 view.camera.clear_of(scene.bounds()),
                 arguments.shot.scene.cut(None, Some(&view)),
             ),
@@ -148,8 +148,8 @@ fn write(
 ) -> anyhow::Result<()> {
     arguments.force.check_picture(path, &shot.originals)?;
     frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
-    let (background, colouring) = (frame.background, super::scene::colouring(&shot.workspace.session));
-    frame.colors = colouring.as_ref().map(|colouring| colouring.colours.clone());
+    let (background, colouring) =
+        (frame.background, super::scene::colour(&shot.workspace.session, &mut frame));
     let mut picture = draw(arguments, shot, frame, renderer)?;
     for problem in renderer.take_problems() {
         terminal::remark(format_args!("warning: {problem}"));

@@ -119,8 +119,27 @@ impl SceneArguments {
 /// The colouring that the flags or the view have asked for.
 pub fn colouring(session: &Session) -> Option<Colouring> {
     let name = session.colour_by.clone()?;
-    let colouring = Colouring::by(&name, session.document(), session.viewpoint.up, session.lengths());
-    Some(colouring.unwrap_or_else(|_| Colouring::empty(name)))
+    Some(Colouring::of_view(
+        &name,
+        session.document(),
+        session.findings(),
+        session.viewpoint.up,
+        session.lengths(),
+        None,
+    ))
+}
+
+/// Gives a frame that colouring, and the ghosts that go with it.
+pub fn colour(session: &Session, frame: &mut pluck_render::Frame) -> Option<Colouring> {
+    let colouring = colouring(session)?;
+    frame.colors = Some(colouring.colours.clone());
+    if let Some(list) = &colouring.changes {
+        frame.highlights =
+            crate::finding_pictures::ghosts(list, list.findings.list.iter().map(|finding| &**finding))
+                .into_iter()
+                .collect();
+    }
+    Some(colouring)
 }
 
 fn storey_named(workspace: &Workspace, name: &str) -> anyhow::Result<Storey> {

@@ -8,8 +8,7 @@ use pluck_core::building;
 use pluck_core::camera::{Camera, Cut, Projection, UpAxis, View};
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
-use pluck_core::scene::Scene;
-use pluck_core::workspace::{Reader, Workspace};
+use pluck_core::workspace::{Reader, Session, Workspace};
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
 use super::scene::{LoadedScene, SceneArguments};
@@ -39,6 +38,9 @@ pub struct ShotArguments {
     /// An orthographic view of this height, in scene units
     #[arg(long, value_name = "HEIGHT", value_parser = positive, conflicts_with_all = ["fov", "view"], help_heading = "Camera")]
     ortho: Option<f64>,
+    /// The least width of a cloud's points in pixels [default: enough to close the gaps between them]
+    #[arg(long, value_name = "1-12", value_parser = clap::value_parser!(u8).range(1..=12), help_heading = "What is shown")]
+    point_size: Option<u8>,
 }
 
 pub struct Shot {
@@ -70,15 +72,17 @@ impl ShotArguments {
         };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
-        let view =
-            self.view(workspace.session.scene(), camera, self.scene.cut(storey.as_ref(), chosen.as_ref()));
+        let view = self.view(&workspace.session, camera, self.scene.cut(storey.as_ref(), chosen.as_ref()));
         Ok(Shot { view, workspace, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
     }
 
-    pub fn view(&self, scene: &Scene, camera: Camera, cut: Option<Cut>) -> View {
+    pub fn view(&self, session: &Session, camera: Camera, cut: Option<Cut>) -> View {
+        let scene = session.scene();
         // Once, and not by each of the threads that pick.
         cut.inspect(|cut| _ = scene.slices(cut));
-        View::new(camera, self.size, scene.bounds()).with_cut(cut)
+        let view = View::new(camera, self.size, scene.bounds()).with_cut(cut);
+        self.point_size
+            .map_or_else(|| session.with_point_size(view), |size| view.with_point_size(size.into()))
     }
 
     /// Frames `bounds`, as far as the flags leave that open.

@@ -179,6 +179,7 @@ fn title(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Open => "Open a file",
         Purpose::Import => "Import a file",
+        Purpose::Compare => "Compare with another version",
         Purpose::Textures => "Locate the texture folder",
         Purpose::Trust => "Trust a folder",
         Purpose::Texture(_) => "Choose a texture",
@@ -197,6 +198,7 @@ fn verb(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Open => "Open",
         Purpose::Import => "Import",
+        Purpose::Compare => "Compare",
         Purpose::Textures => "Search",
         Purpose::Trust => "Trust",
         Purpose::Texture(_) | Purpose::Environment => "Load",

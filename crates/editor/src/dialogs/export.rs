@@ -14,8 +14,15 @@ use crate::action::{Action, ActionContext};
 use crate::settings::Settings;
 use crate::theme;
 
-const FORMATS: [(&str, &str); 6] =
-    [("glb", "GLB"), ("gltf", "glTF"), ("obj", "OBJ"), ("stl", "STL"), ("3mf", "3MF"), ("ply", "PLY")];
+const FORMATS: [(&str, &str); 7] = [
+    ("glb", "GLB"),
+    ("gltf", "glTF"),
+    ("obj", "OBJ"),
+    ("stl", "STL"),
+    ("3mf", "3MF"),
+    ("ply", "PLY"),
+    ("html", "Web page"),
+];
 const TEXTURE_SIZES: [u32; 6] = [8192, 4096, 2048, 1024, 512, 256];
 const TEXTURE_FORMATS: [(TextureFormat, &str); 3] =
     [(TextureFormat::Unchanged, "As they are"), (TextureFormat::Webp, "WebP"), (TextureFormat::Jpeg, "JPEG")];
@@ -125,7 +132,9 @@ impl Export {
             });
         });
         ui.end_row();
-        self.choose_convention(ui, session);
+        if self.options.ending != "html" {
+            self.choose_convention(ui, session);
+        }
         if is_gltf(self.options.ending) {
             choose_compression(ui, &mut self.options.format);
         }

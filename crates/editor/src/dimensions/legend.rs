@@ -30,7 +30,10 @@ impl Legend {
         let is_in_view = |&id| {
             scene.contains(id) && scene.placement(id).visible && frustum.touches(&scene.placement(id).bounds)
         };
-        let shown = colouring.entries.iter().filter(|entry| entry.objects.iter().any(is_in_view));
+        let shown = colouring
+            .entries
+            .iter()
+            .filter(|entry| entry.count.is_some() || entry.objects.iter().any(is_in_view));
         Self {
             title: colouring.title.clone(),
             entries: shown.map(|entry| (entry.label.clone(), swatch_colour(entry))).collect(),

@@ -1,4 +1,4 @@
-//! The look of rows and cells, which the list and the checks share.
+//! The look of rows and cells, which the list and the findings share.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Rect, Ui, pos2};

@@ -1,7 +1,7 @@
 //! The parts of the window round the viewport.
 
 mod cells;
-mod checks;
+mod findings;
 mod hierarchy;
 mod history;
 mod inspector;
@@ -15,6 +15,7 @@ mod tabs;
 mod toolbar;
 mod welcome;
 
+pub use findings::tab_of;
 pub use hierarchy::{Hierarchy, Rows};
 pub use inspector::Inspector;
 pub use materials::MaterialsPanel;
@@ -26,5 +27,14 @@ pub use toolbar::toolbar;
 pub use welcome::welcome;
 
 /// Every panel that can be opened and closed. Its menu item, key, place and setting follow from this.
-pub const PANELS: &[PanelInfo] =
-    &[checks::FAULTS, checks::CLASHES, history::PANEL, list::PANEL, materials::PANEL, problems::PANEL];
+pub const PANELS: &[PanelInfo] = &[
+    findings::ALL,
+    findings::CHANGES,
+    findings::DEVIATIONS,
+    findings::CLASHES,
+    findings::FAULTS,
+    history::PANEL,
+    list::PANEL,
+    materials::PANEL,
+    problems::PANEL,
+];

@@ -124,8 +124,10 @@ fn a_changed_source_is_reloaded_as_one_step_that_keeps_edits() {
     driver.until(|driver| driver.shows("scene.obj has changed on disk"));
     driver.settle();
     driver.tap("Reload");
-    assert!(driver.shows("ADDED (1)") && driver.shows("REMOVED (1)"));
-    driver.tap("Close");
+    assert!(driver.shows("1 added, 1 removed"));
+    driver.tap("New: added");
+    assert_eq!(driver.selected(), "New");
+    driver.tap("Close the findings");
     let after = driver.outline();
     assert!(
         after.contains(".New")

@@ -90,7 +90,7 @@ fn clashes_are_found_shown_and_saved() {
     driver.run("move 2.2,0,1");
     driver.press(SHIFT, Key::F4);
     driver.tap("Find");
-    driver.tap("Clash of Left and Middle");
+    driver.tap("Left overlaps Middle, 0.45 deep");
     assert!(driver.selected() == "Left Middle" && driver.session().meeting_lines().unwrap().len() >= 4);
     assert!(driver.session().scene().is_isolating());
     driver.tap("Show the rest");
@@ -98,13 +98,18 @@ fn clashes_are_found_shown_and_saved() {
     driver.tap("Clearance of clashes");
     driver.enter("1.1");
     assert!(driver.shows("2 clashes"));
-    driver.tap("Save CSV…");
+    driver.tap("Send 2 findings…");
+    driver.tap("As a table (CSV)…");
     driver.enter_path("clashes.csv");
     let csv = std::fs::read_to_string(driver.path("clashes.csv")).unwrap();
     assert!(csv.contains("\nLeft,Middle,overlaps,0,") && csv.contains("\nMiddle,Behind,near,1,"), "{csv}");
     driver.tap("First query of clashes");
     driver.enter("nth:x");
     assert!(driver.shows("Expected places"));
+    driver.tap("First query of clashes");
+    driver.press(CTRL, Key::A);
+    driver.enter("nothing-like-it");
+    assert!(driver.shows("finds no visible object") && !driver.shows("2 clashes"));
 }
 
 #[test]

@@ -1,12 +1,15 @@
-//! What is drawn over the scene in colours: the selected faces, faults, and where objects clash.
+//! What is drawn over the scene in colours: the selected faces, faults, ghosts, and where objects clash.
 
 use std::sync::Arc;
 
 use egui::{Color32, Painter, Pos2, Rect};
 use pluck_core::camera::View;
-use pluck_core::checks::{Checked, ClashReport, FaultReport, KINDS, KindInfo};
+use pluck_core::checks::{Checked, FaultReport, KINDS, KindInfo};
+use pluck_core::component::{FindingKind, Findings};
 use pluck_core::face_set::FaceSet;
 use pluck_core::faults::FaultKind;
+use pluck_core::finding::Finding;
+use pluck_core::findings::{List, is_current};
 use pluck_core::pick::ObjectFaces;
 use pluck_core::scene::{IdSet, Revision};
 use pluck_core::workspace::Session;
@@ -14,6 +17,7 @@ use pluck_render::{ACCENT, Highlight, Highlights};
 
 use super::screen::Screen;
 use crate::action::ActionContext;
+use crate::finding_pictures::ghosts;
 
 const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
 const HOVERED: [u8; 4] = [255, 226, 178, 110];
@@ -37,7 +41,8 @@ pub struct Highlighter {
 struct Source {
     faces: u64,
     faults: Option<FaultSource>,
-    clash: Option<ClashSource>,
+    focus: Option<FocusSource>,
+    changes: Option<*const Findings>,
 }
 
 #[derive(PartialEq)]
@@ -48,9 +53,8 @@ struct FaultSource {
 }
 
 #[derive(PartialEq)]
-struct ClashSource {
-    report: *const ClashReport,
-    index: usize,
+struct FocusSource {
+    finding: *const Finding,
     line_count: usize,
     scene: Revision,
 }
@@ -59,7 +63,8 @@ impl Highlighter {
     pub fn lasting(&mut self, state: &ActionContext) -> Highlights {
         let (session, scene) = (state.session, state.session.scene());
         let selection = session.document().selection().revision();
-        let focus = session.focused_clash().filter(|_| state.settings.shows("clashes"));
+        let focus = session.focused_finding();
+        let changes = session.colouring().and_then(|colouring| colouring.changes.as_ref());
         let line_count = session.meeting_lines().map_or(0, |lines| lines.len());
         let source = Source {
             faces: session.faces().revision,
@@ -68,17 +73,29 @@ impl Highlighter {
                 selection,
                 outline: scene.outline_revision(),
             }),
-            clash: session.clashes().zip(focus).map(|(report, (index, _))| ClashSource {
-                report: Arc::as_ptr(report),
-                index,
+            focus: focus.map(|(_, finding)| FocusSource {
+                finding: Arc::as_ptr(finding),
                 line_count,
                 scene: scene.revision(),
             }),
+            changes: changes.map(|list| Arc::as_ptr(&list.findings)),
         };
         if source != self.source {
             let faces = session.faces().list.iter().map(|faces| of_faces(faces, SELECTED));
-            let clash = focus.and_then(|_| of_clash(session));
-            self.lasting = of_faults(session).into_iter().chain(faces).chain(clash).collect();
+            let marked = focus.map(|(list, finding)| of_focus(session, list, finding));
+            // Other ghosts would be taken for that of the finding that is being looked at.
+            let ghosts = match (focus, changes) {
+                (Some((list, finding)), _) => Some(ghosts(list, std::iter::once(&**finding))),
+                (None, list) => {
+                    list.map(|list| ghosts(list, list.findings.list.iter().map(|finding| &**finding)))
+                }
+            };
+            self.lasting = of_faults(session)
+                .into_iter()
+                .chain(faces)
+                .chain(ghosts.into_iter().flatten())
+                .chain(marked)
+                .collect();
             self.source = source;
         }
         self.lasting.clone()
@@ -164,10 +181,18 @@ fn of_kind(checked: &Checked, info: &KindInfo) -> Option<Highlight> {
     Some(highlight)
 }
 
-fn of_clash(session: &Session) -> Option<Highlight> {
-    let (report, (_, clash)) = (session.clashes()?, session.focused_clash()?);
-    let mut highlight = report.is_current(clash, session.scene()).then(|| Highlight::new(None, CLASH))?;
+/// Where the objects of a clash meet, and what someone has drawn into a view.
+fn of_focus(session: &Session, list: &List, finding: &Finding) -> Highlight {
+    let mut highlight = Highlight::new(None, CLASH);
     highlight.lines = session.meeting_lines().map(|lines| lines.to_vec()).unwrap_or_default();
-    highlight.dots = vec![clash.point];
-    Some(highlight)
+    highlight
+        .lines
+        .extend(finding.views.first().into_iter().flat_map(|view| view.transformed(&list.world).lines));
+    let is_pointed_out = list.findings.kind == FindingKind::Clash
+        || finding.is("reshaped")
+        || (finding.is("removed") && finding.ghost.is_empty());
+    if is_pointed_out && is_current(finding, session.scene()) {
+        highlight.dots.extend(finding.place.map(|place| list.world.transform_point3(place.point)));
+    }
+    highlight
 }

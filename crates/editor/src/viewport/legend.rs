@@ -15,7 +15,7 @@ use crate::theme::{self, Icon};
 use crate::widgets::float;
 
 const ROW: f32 = 22.0;
-const WIDTH: f32 = 216.0;
+const WIDTH: f32 = 232.0;
 
 pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
     let Some(colouring) = session.colouring() else { return };
@@ -43,6 +43,9 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
                     actions.push(Verb::ColourBy.into());
                 }
             });
+            if colouring.changes.is_some() {
+                slider(ui, session, actions);
+            }
             let height = tallest.min(colouring.entries.len() as f32 * ROW);
             egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_rows(
                 ui,
@@ -62,10 +65,28 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
     });
 }
 
+/// Draws the other version across the viewport.
+fn slider(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    let Some(other) = session.other_version() else { return };
+    let [own, theirs] = if other.step.is_newer { ["Old", "New"] } else { ["New", "Old"] };
+    ui.allocate_ui_with_layout(vec2(WIDTH, 26.0), Layout::left_to_right(Align::Center), |ui| {
+        let mut share = session.other_share;
+        ui.spacing_mut().slider_width = WIDTH - 68.0;
+        ui.weak(own);
+        let slider = ui.add(egui::Slider::new(&mut share, 0.0..=1.0).show_value(false).smart_aim(false));
+        ui.ctx().accesskit_node_builder(slider.id, |node| node.set_label("Slider between the versions"));
+        ui.weak(theirs);
+        if slider.changed() {
+            actions.push(Action::SetOtherShare(share));
+        }
+    });
+}
+
 fn row(ui: &mut Ui, entry: &Entry, session: &Session, actions: &mut Vec<Action>) {
     let (label, is_shown) = (printable(&entry.label), entry.is_shown(session.scene()));
     let objects = || entry.objects.iter().copied().filter(|&id| session.scene().contains(id)).collect();
-    let eye = ui.add(
+    let eye = ui.add_visible(
+        entry.count.is_none(),
         Button::new(
             theme::icon(if is_shown { Icon::Eye } else { Icon::EyeOff }).size(13.0).color(theme::WEAK),
         )
@@ -80,7 +101,7 @@ fn row(ui: &mut Ui, entry: &Entry, session: &Session, actions: &mut Vec<Action>)
             if is_shown { Visibility::Hide } else { Visibility::Show }.into(),
         ));
     }
-    ui.label(RichText::new(grouped(entry.objects.len())).small().color(theme::FAINT));
+    ui.label(RichText::new(grouped(entry.count.unwrap_or(entry.objects.len()))).small().color(theme::FAINT));
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
         ui.painter().rect_filled(
@@ -91,7 +112,7 @@ fn row(ui: &mut Ui, entry: &Entry, session: &Session, actions: &mut Vec<Action>)
         let words = RichText::new(&*label).color(if is_shown { theme::TEXT } else { theme::FAINT });
         let name = ui.add(Button::new(words).frame(false).truncate());
         name.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Select {label}")));
-        if name.on_hover_text(&*label).clicked() {
+        if name.on_hover_text(&*label).clicked() && entry.count.is_none() {
             let adds = ui.input(|input| gesture::adds(input.modifiers));
             actions.push(Action::Select(objects(), if adds { Combine::Add } else { Combine::Replace }));
         }

@@ -17,6 +17,7 @@ mod markers;
 mod measurements;
 mod navigate;
 mod options_bar;
+mod other_version;
 mod pace;
 mod paint;
 mod picking;
@@ -67,6 +68,7 @@ pub struct Viewport {
     tool_before: Tool,
     screen: Screen,
     surface: Surface,
+    other_version: other_version::OtherVersionView,
     gesture: Gesture,
     scrolling: navigate::Scrolling,
     picking: Picking,
@@ -94,6 +96,7 @@ impl Viewport {
             tool_before: Tool::default(),
             screen: Screen::default(),
             surface: Surface::new(graphics),
+            other_version: Default::default(),
             gesture: Gesture::default(),
             scrolling: Default::default(),
             picking: Picking::default(),

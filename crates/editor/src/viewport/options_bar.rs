@@ -181,6 +181,14 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
         ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.scales, "Scale"));
         ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.stays_in_place, "In place"))
             .on_hover_text("Turns the selection where it stands, as to square it to a street");
+        let mut refines = points.refines(state);
+        if ui
+            .checkbox(&mut refines, "Refine")
+            .on_hover_text("Then fits the selection to the surfaces of all else")
+            .changed()
+        {
+            points.wants_refining = Some(refines);
+        }
     }
     let is_done = points.can_finish(state) && ui.add(theme::primary_button("Done")).clicked();
     if state.tool.is_one_shot()

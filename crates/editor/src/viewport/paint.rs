@@ -55,12 +55,14 @@ impl Viewport {
         frame.hovered = self.hover_outline.nodes_of(scene, hovered);
         // An outline would be taken for selected faces, and boxes for the lines of faults and clashes.
         frame.outline &= !state.picks_faces();
-        frame.boxes &= !(settings.shows("faults") || settings.shows("clashes")) || state.picks_faces();
+        frame.boxes &=
+            !(settings.shows("faults") || session.focused_finding().is_some()) || state.picks_faces();
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
 
         let painter = ui.painter_at(screen.rect);
-        self.surface.paint(&painter, screen.rect, scene, &view, frame);
+        self.surface.paint(&painter, screen.rect, scene, &view, frame.clone());
+        self.other_version.paint(&painter, &screen, &self.surface, session, frame);
         self.highlighter.paint(&painter);
         self.markers.place(session, &screen, &view, settings.markers);
         self.markers.paint(&painter, session, &screen, &view, hovered);

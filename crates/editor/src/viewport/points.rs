@@ -33,6 +33,8 @@ pub struct Points {
     pub scales: bool,
     pub stays_upright: bool,
     pub stays_in_place: bool,
+    /// `None` until the user has chosen.
+    pub wants_refining: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +51,7 @@ impl Default for Points {
     fn default() -> Self {
         Self {
             clicked: Vec::new(),
+            wants_refining: None,
             next: None,
             last_point: None,
             direction: Direction::default(),
@@ -188,9 +191,15 @@ impl Points {
                 let upright = (self.stays_upright && pairs.len() == 2).then_some(up);
                 let [scales, in_place] =
                     [self.scales, self.stays_in_place].map(|is_on| is_on && pairs.len() > 1);
-                Action::run(MatchPoints { pairs, scales, in_place, upright })
+                let refines = self.refines(state) && !in_place;
+                Action::run(MatchPoints { pairs, scales, in_place, upright, refines })
             }
         })
+    }
+
+    /// A click on a scan is never just where it was meant, so with one the match is refined unless the user says no.
+    pub fn refines(&self, state: &ActionContext) -> bool {
+        self.wants_refining.unwrap_or_else(|| state.session.shows_a_cloud())
     }
 
     /// What the next click will do.

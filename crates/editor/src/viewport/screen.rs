@@ -26,7 +26,8 @@ impl Screen {
     }
 
     pub fn view(&self, session: &Session, camera: Camera) -> View {
-        self.view_of(session.scene().bounds(), camera).with_cut(session.viewpoint.cut)
+        session
+            .with_point_size(self.view_of(session.scene().bounds(), camera).with_cut(session.viewpoint.cut))
     }
 
     pub(super) fn view_of(&self, bounds: Aabb, camera: Camera) -> View {

@@ -3,9 +3,9 @@
 use egui::{Align2, RichText, Ui, vec2};
 use glam::DVec3;
 use pluck_core::building;
-use pluck_core::camera::{Cut, CutShape};
+use pluck_core::camera::{Cut, CutShape, Section};
 use pluck_core::format::printable;
-use pluck_core::geometry::Axis;
+use pluck_core::geometry::{Aabb, Axis};
 use pluck_core::workspace::Session;
 
 use crate::action::{Action, ActionContext, Tool, Verb};
@@ -30,8 +30,14 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
                 state.tool_button(ui, Verb::SectionBox, Icon::Box, out.actions);
                 ui.add_space(6.0);
-                if !matches!(cut.shape, CutShape::Box { .. }) {
-                    position(ui, state.session, cut, out);
+                let slice = Slice::of(cut, state.session);
+                match slice {
+                    Some(slice) => position(ui, state.session, slice.plane(cut), Some(slice.thickness), out),
+                    None if matches!(cut.shape, CutShape::Box { .. }) => {}
+                    None => position(ui, state.session, cut, None, out),
+                }
+                if slice.is_some() || (state.session.shows_a_cloud() && cut.section().is_some()) {
+                    thickness(ui, state.session, cut, slice, out);
                 }
                 state.tool_button(ui, Verb::FillSection, Icon::PaintBucket, out.actions);
                 state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);
@@ -88,12 +94,18 @@ fn storeys(ui: &mut Ui, session: &Session, out: &mut Output) {
 }
 
 /// Across an axis it is the coordinate. Any other plane counts from the middle of the scene.
-fn position(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
+fn position(ui: &mut Ui, session: &Session, cut: Cut, thickness: Option<f64>, out: &mut Output) {
     let (bounds, plane) = (session.scene().bounds(), cut.planes()[0]);
     let (origin, way) =
         cut.section().map_or((bounds.center(), plane.normal), |section| (DVec3::ZERO, section.axis.unit()));
     let place = move |position: f64, normal: DVec3| {
-        Action::SetCut(cut.with_shape(CutShape::plane(origin + way * position, normal)))
+        let moved = cut.with_shape(CutShape::plane(origin + way * position, normal));
+        let slice = moved.section().zip(thickness).map(|(section, thickness)| Slice {
+            axis: section.axis,
+            top: position,
+            thickness,
+        });
+        Action::SetCut(slice.map_or(moved, |slice| slice.cut(cut, bounds)))
     };
     let mut position = -plane.side(origin) / plane.normal.dot(way);
     let (middle, reach) = ((bounds.center() - origin).dot(way), way.abs().dot(bounds.size()) * 0.505);
@@ -114,9 +126,70 @@ fn position(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
     );
     let width = if middle.abs() + reach < 1e4 { 76.0 } else { 112.0 };
     out.number(ui, field, width, move |shown| place(shown / lengths.factor, plane.normal));
+    if thickness.is_some() {
+        return;
+    }
     let flip = theme::icon_button(ui, Icon::ArrowLeftRight, "Keep the other side", false)
         .on_hover_text("Keep the other side");
     if flip.clicked() {
         out.actions.push(place(position, -plane.normal));
+    }
+}
+
+/// A box that is thin across one axis, and holds the whole scene along the others.
+#[derive(Clone, Copy)]
+struct Slice {
+    axis: Axis,
+    top: f64,
+    thickness: f64,
+}
+
+impl Slice {
+    fn of(cut: Cut, session: &Session) -> Option<Self> {
+        let (CutShape::Box { min, max }, bounds) = (cut.shape, session.scene().bounds()) else { return None };
+        let axis = (max - min).min_position();
+        let is_far_outside = |other: usize| {
+            min[other] < bounds.min[other] - bounds.diagonal() * 0.04 && max[other] > bounds.max[other]
+        };
+        (0..3).all(|other| other == axis || is_far_outside(other)).then(|| Self {
+            axis: Axis::ALL[axis],
+            top: max[axis],
+            thickness: (max - min)[axis],
+        })
+    }
+
+    fn plane(self, like: Cut) -> Cut {
+        like.with_shape(CutShape::Axis(Section { axis: self.axis, position: self.top, keep_above: false }))
+    }
+
+    fn cut(self, like: Cut, scene: Aabb) -> Cut {
+        let Aabb { mut min, mut max } = scene.grown(scene.diagonal() * 0.05);
+        (min[self.axis.index()], max[self.axis.index()]) = (self.top - self.thickness, self.top);
+        like.with_shape(CutShape::Box { min, max })
+    }
+}
+
+/// Turns a plane into a thin slice and back. Behind a plane, a cloud's far points would blur its near ones.
+fn thickness(ui: &mut Ui, session: &Session, cut: Cut, slice: Option<Slice>, out: &mut Output) {
+    let (bounds, lengths) = (session.scene().bounds(), session.lengths());
+    if ui.selectable_label(slice.is_some(), "Slice").on_hover_text("Keep only a thin slice").clicked() {
+        let thickness = 10_f64.powf((bounds.diagonal() / 150.0).log10().round());
+        let thin = cut
+            .section()
+            .map(|section| Slice { axis: section.axis, top: section.position, thickness }.cut(cut, bounds));
+        out.actions.extend(slice.map(|slice| slice.plane(cut)).or(thin).map(Action::SetCut));
+    }
+    if let Some(slice) = slice {
+        let (shown, suffix) = (slice.thickness * lengths.factor, lengths.suffix());
+        let thicker = move |shown: f64| Slice {
+            thickness: (shown / lengths.factor).clamp(bounds.diagonal() * 1e-6, bounds.diagonal() / 11.0),
+            ..slice
+        };
+        out.number(
+            ui,
+            NumberField::new("Thickness of the slice", shown, shown / 50.0, &suffix),
+            70.0,
+            move |shown| Action::SetCut(thicker(shown).cut(cut, bounds)),
+        );
     }
 }

@@ -40,7 +40,15 @@ struct Shown {
 
 impl Surface {
     pub fn new(graphics: &egui_wgpu::RenderState) -> Self {
-        let gpu = Gpu::new(&graphics.adapter, graphics.device.clone(), graphics.queue.clone());
+        Self::on(Gpu::new(&graphics.adapter, graphics.device.clone(), graphics.queue.clone()), graphics)
+    }
+
+    /// For a second scene.
+    pub fn another(&self) -> Self {
+        Self::on(self.renderer.gpu().clone(), &self.graphics)
+    }
+
+    fn on(gpu: Gpu, graphics: &egui_wgpu::RenderState) -> Self {
         let pace = Pace::new(gpu.is_software());
         let mut renderer = Renderer::new(gpu);
         renderer.serve_a_window();

@@ -43,6 +43,7 @@ impl App {
     pub fn frame(&mut self, ui: &mut Ui) {
         let (context, editor, mut actions) = (ui.ctx().clone(), &mut self.editor, Vec::new());
         editor.workspace.session.length_system = editor.settings.lengths;
+        editor.workspace.session.point_size = editor.settings.point_size;
         editor.read_desktop_events();
         let taken: &[_] = if editor.viewport.tool() == Tool::Walking { &WALKING_KEYS } else { &[] };
         let shortcuts = editor.input.begin_frame(editor.has_dialog(), taken, &mut actions);

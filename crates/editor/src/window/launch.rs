@@ -30,6 +30,7 @@ impl Launch {
             wake: Arc::new(move || woken.get().into_iter().for_each(egui::Context::request_repaint)),
             prepare_to_draw: Some(Arc::new(prepare)),
             data_folder,
+            photographer: Some(crate::finding_pictures::photographer),
             reader,
             watches_sources: true,
             offers_choices: true,

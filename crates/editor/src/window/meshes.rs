@@ -1,9 +1,7 @@
 //! What the actions for faces, fixes and checks do.
 
-use std::sync::Arc;
-
 use glam::DVec3;
-use pluck_core::document::{Combine, MeshFix, Select};
+use pluck_core::document::{MeshFix, Select};
 use pluck_core::face_set::Spread;
 use pluck_core::geometry::Aabb;
 use pluck_core::steps::{EditFaces, Fix, SelectBy, SpreadFaces};
@@ -90,24 +88,5 @@ impl Editor {
                 (camera.target + (from + slant * 0.3).normalize() * camera.focus_distance(), up);
         }
         self.frame(bounds);
-    }
-
-    /// The smaller of the two says best where they meet.
-    pub(super) fn show_clash(&mut self, index: usize, isolates: bool) {
-        let Some(report) = self.workspace.session.clashes().map(Arc::clone) else { return };
-        let Some(clash) = report.clashes.list.get(index) else { return };
-        self.workspace.session.focus_on_clash(index);
-        self.workspace.select(report.ids_of(clash).into(), Combine::Replace);
-        let session = &self.workspace.session;
-        let boxes = session.selected().objects.iter().map(|&id| session.scene().placement(id).bounds);
-        let Some(smaller) = boxes.min_by(|a, b| a.diagonal().total_cmp(&b.diagonal())) else { return };
-        if let Some(id) = session.document().selection().active() {
-            self.hierarchy.reveal(id);
-        }
-        if isolates || session.scene().is_isolating() {
-            self.workspace.isolate(isolates);
-        }
-        let around = smaller.union(Aabb::of_points([clash.point]));
-        self.frame(Aabb::around(around.center(), around.size() * 0.6 + around.diagonal() * 0.15));
     }
 }

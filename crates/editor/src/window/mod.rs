@@ -5,6 +5,7 @@ mod app;
 pub mod bench;
 mod desktop;
 mod editor;
+mod findings;
 mod launch;
 mod meshes;
 mod notices;
@@ -124,7 +125,6 @@ fn lose_device_on_signal(context: &egui::Context, device: &wgpu::Device) {
     std::thread::spawn(move || {
         signals.forever().next();
         device.destroy();
-        _ = device.poll(wgpu::PollType::wait_indefinitely());
         context.request_repaint();
     });
 }

@@ -66,8 +66,14 @@ impl Editor {
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
             Action::WantSearch(query) => workspace.session.want_search(query),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
-            Action::FindClashes(request) => workspace.find_clashes(&request),
-            Action::ShowClash { index, isolates } => self.show_clash(index, isolates),
+            Action::ShowFinding { id, isolates } => self.show_finding(id, isolates),
+            Action::LeaveFinding => self.leave_finding(),
+            Action::EditFinding(step) => self.edit_finding(step),
+            Action::SendFindings { ending, lists } => self.send_findings(ending, lists),
+            Action::ColourByFindings(name) => workspace.session.colour_by = name.map(String::from),
+            Action::SetOtherShare(share) => workspace.session.other_share = share,
+            Action::SetAuthor(name) => self.settings.author = name,
+            Action::SetPointSize(size) => self.settings.point_size = size,
             Action::SetFlatDegrees(degrees) => self.settings.flat_degrees = degrees.clamp(0.0, 60.0),
             Action::SetBrushRadius(radius) => self.settings.brush_radius = radius.clamp(1.0, 200.0),
             Action::Reveal(id) => self.hierarchy.reveal(id),
@@ -76,6 +82,10 @@ impl Editor {
                 ids.retain(|&id| scene.contains(id));
                 if matches!(ids[..], [only] if workspace.session.kind_of(only) == NodeKind::View) {
                     workspace.run_on(&ids, GoToView(None));
+                } else if let Some(findings) =
+                    ids.first().and_then(|&id| scene.component::<pluck_core::component::Findings>(id))
+                {
+                    self.open_findings(findings.kind);
                 } else {
                     // A dimension shows only with its own section.
                     if let Some(Reading { plane: Some(plane), points, .. }) =
@@ -168,6 +178,7 @@ impl Editor {
             Verb::New => workspace.request(FileRequest::Open(Vec::new())),
             Verb::Open => workspace.request(FileRequest::Choose(Purpose::Open)),
             Verb::Import => workspace.request(FileRequest::Choose(Purpose::Import)),
+            Verb::Compare => workspace.request(FileRequest::Choose(Purpose::Compare)),
             Verb::Save => workspace.request(FileRequest::Save),
             Verb::SaveAs => workspace.request(FileRequest::Choose(Purpose::Save)),
             Verb::SavePicture => self

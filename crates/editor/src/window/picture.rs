@@ -37,6 +37,12 @@ impl Editor {
         (frame.mode, frame.occlusion, frame.shadows) = (request.mode, request.occlusion, request.shadows);
         frame.contours = request.contours;
         frame.section_frame = request.grid;
+        if let Some(list) = session.colouring().and_then(|colouring| colouring.changes.as_ref()) {
+            frame.highlights =
+                crate::finding_pictures::ghosts(list, list.findings.list.iter().map(|finding| &**finding))
+                    .into_iter()
+                    .collect();
+        }
         frame.ground = request.grid.then_some(session.ground);
         if !request.selection {
             frame.selected = Default::default();
@@ -49,7 +55,8 @@ impl Editor {
         // Dots and outlines keep their share of the picture.
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
         let view = View::new(*shown.camera(), size, session.scene().bounds());
-        let view = view.with_cut(shown.cut()).with_scale_factor(scale_factor);
+        let view =
+            view.with_cut(shown.cut()).with_point_size(shown.point_size()).with_scale_factor(scale_factor);
         let readings = if request.measurements { session.readings() } else { &Readings::default() };
         let stamp = Stamp::new(
             session,

@@ -1,13 +1,19 @@
 //! Runs the built `pluck`, as a user or a script would.
 
+mod blocks;
 mod buildings;
 mod checks;
 mod command_line;
 mod drawings;
 mod edit;
 mod formats;
+mod issues;
 mod lists;
+#[cfg(target_os = "linux")]
+mod page;
 mod safety;
+mod scans;
+mod versions;
 #[cfg(target_os = "linux")]
 mod window;
 

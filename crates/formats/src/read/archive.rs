@@ -50,6 +50,9 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     if three_mf::is_package(&zip) {
         return guard::run(source, || three_mf::read(&zip, source));
     }
+    if super::bcf::is_archive(&zip) {
+        return super::bcf::read(&zip, source);
+    }
     let ending = files::ending(source.path);
     let mut models = candidates(storage, &zip);
     if ending == "usdz" {

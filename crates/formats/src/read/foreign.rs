@@ -9,7 +9,6 @@ const SKETCHUP: &str = "a SketchUp model (SKP); export it as COLLADA, GLB, FBX o
 const REVIT: &str = "a Revit model (RVT); export it as IFC or FBX";
 const DWG: &str = "an AutoCAD drawing (DWG); export its solids as STL, or the model as FBX or IFC";
 const STEP: &str = "a STEP model, which has no meshes; export it from a CAD program as 3MF, STL or glTF";
-const E57: &str = "an E57 point cloud; export it as LAS, LAZ or PLY";
 const BLENDER: &str = "a Blender file; export it as glTF, FBX or OBJ";
 const MAX: &str = "a 3ds Max scene; export it as FBX, glTF or OBJ";
 const RHINO: &str = "a Rhino model; export it as glTF, FBX or OBJ";
@@ -21,10 +20,10 @@ pub(super) fn by_ending(path: &Path) -> Option<&'static str> {
         "rvt" | "rfa" | "rte" => REVIT,
         "dwg" => DWG,
         "step" | "stp" => STEP,
-        "e57" => E57,
         "blend" | "blend1" => BLENDER,
         "max" => MAX,
         "3dm" => RHINO,
+        "rcp" | "rcs" => "a ReCap point cloud; export it as E57 or PTS",
         "dxf" => "a DXF drawing; export the model as FBX, IFC, OBJ or STL",
         "igs" | "iges" => "an IGES model, which has no meshes; export it from a CAD program as 3MF or STL",
         "sldprt" | "sldasm" => "a SolidWorks model; export it as 3MF, STL or glTF",
@@ -65,7 +64,6 @@ pub(super) fn by_content(bytes: &[u8]) -> Option<&'static str> {
         (b"\xd0\xcf\x11\xe0", "a Revit, 3ds Max or Office file; export a model as IFC or FBX"),
         (b"\xff\xfe\xff\x0eS\0k\0e\0t\0c\0h", SKETCHUP),
         (b"AC10", DWG),
-        (b"ASTM-E57", E57),
         (b"BLENDER", BLENDER),
         (b"ISO-10303-21", STEP),
         (b"3D Geometry File Format", RHINO),

@@ -60,7 +60,6 @@ pub(super) fn fbx_allowance(bytes: u64) -> usize {
 }
 
 /// How many points a cloud of `bytes` may have. A regular grid compresses to almost nothing.
-#[cfg(feature = "las")]
 pub(super) fn point_allowance(bytes: u64) -> u64 {
     bytes.saturating_mul(4).saturating_add(25_000_000).min(MAX_VERTICES as u64)
 }

@@ -1,9 +1,11 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
 
 pub(crate) mod archive;
+pub(crate) mod bcf;
 pub(crate) mod blocks;
 mod builder;
 mod charset;
+pub(crate) mod cloud;
 pub(crate) mod collada;
 mod colors;
 #[cfg(feature = "fbx")]
@@ -94,8 +96,8 @@ fn read_from(storage: &Storage, path: &Path, progress: &Progress) -> Result<Mode
     let head = head_of(&mut input).map_err(|error| io_error(path, &error))?;
     progress.count_bytes_opened(size);
     let source = &Source { path, size, head: &head, progress, storage };
-    let kind = FileType::with_ending(sniff::true_ending(source)?).expect("it is an ending of the table");
-    (kind.read)(input, source)
+    let reader = FileType::with_ending(sniff::true_ending(source)?).and_then(|kind| kind.read);
+    reader.expect("the table has a reader for that ending")(input, source)
 }
 
 /// The file that is being read.

@@ -13,7 +13,9 @@ pub(super) const USD_ENDINGS: &[&str] = &["usd", "usda", "usdc"];
 
 /// The ending whose reader suits the file, or a refusal that says what the file seems to be.
 pub(super) fn true_ending(source: &Source) -> Result<&'static str, Error> {
-    let by_ending = FileType::with_ending(&files::ending(source.path)).map(|kind| kind.endings[0]);
+    let by_ending = FileType::with_ending(&files::ending(source.path))
+        .filter(|kind| kind.read.is_some())
+        .map(|kind| kind.endings[0]);
     let text = charset::narrowed_bytes(source.head);
     let text = text.trim_ascii_start();
     if source.size == 0 {

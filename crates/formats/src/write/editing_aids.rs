@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use pluck_model::component::{Pivot, ScaleSigns};
+use pluck_model::component::{Findings, Pivot, ScaleSigns};
 use pluck_model::model::{Model, Node};
 
 use crate::output::Job;
@@ -19,7 +19,12 @@ pub(super) fn leave_out(model: &mut Cow<Model>, job: &mut Job) {
         }
     }
     if model.nodes.iter().any(|node| node.components.is_annotation()) {
-        job.remark("measurements and saved views are kept only in a project");
+        let has_findings = model.nodes.iter().any(|node| node.components.get::<Findings>().is_some());
+        job.remark(if has_findings {
+            "findings, measurements and saved views are left out; a project keeps them"
+        } else {
+            "measurements and saved views are kept only in a project"
+        });
         remove_annotations(&mut model.to_mut().nodes);
     }
 }

@@ -1,16 +1,19 @@
 //! [`Model`]s to files. A file is replaced whole or not at all.
 
+pub(crate) mod bcf;
 mod conventions;
 mod editing_aids;
 mod export;
 pub(crate) mod gltf;
 pub(crate) mod obj;
 mod options;
+pub(crate) mod page;
 mod plain_meshes;
 pub(crate) mod ply;
 mod side_files;
 pub(crate) mod stl;
 pub(crate) mod three_mf;
+mod xml;
 
 pub use conventions::{fixed_convention, usual_convention};
 pub use options::{ExportOptions, TextureFormat};
@@ -90,9 +93,15 @@ fn run(
         job.run(|job| if mode == Mode::Write { project::write(model, job) } else { Ok(()) })?;
         return Ok(Written { notes: job.notes(), ..Written::default() });
     };
+    if ending == "bcf" {
+        let sizes = job.run(|job| write(model, options, mode, job))?;
+        return Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects: 0, sizes });
+    }
     note_what_readers_left_out(model, &mut job);
     let mut model = conventions::converted(model, &ending, options, &mut job);
-    editing_aids::leave_out(&mut model, &mut job);
+    if ending != "html" {
+        editing_aids::leave_out(&mut model, &mut job);
+    }
     let model = &*model;
     let sizes = job.run(|job| until_names_are_free(|| write(model, options, mode, job)))?;
     let hidden_objects = export::count_hidden(model, ending.starts_with("gl"));

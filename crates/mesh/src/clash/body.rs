@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 use pluck_model::geometry::{Aabb, Ray, distance_to_triangle, inverse_of};
 use smallvec::SmallVec;
 
+use super::depth::Hull;
 use crate::measure::PlacedMesh;
 
 /// A mesh of up to this many triangles is gone through whole.
@@ -19,6 +20,7 @@ pub(super) struct Body<'a> {
     /// `None` if it is scaled flat.
     local_from_world: Option<DAffine3>,
     samples: OnceLock<Vec<DVec3>>,
+    hull: OnceLock<Option<Box<Hull>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ impl<'a> Body<'a> {
             rounding: placed.rounding() + of_transform,
             local_from_world: inverse_of(&placed.world),
             samples: OnceLock::new(),
+            hull: OnceLock::new(),
         }
     }
 
@@ -130,6 +133,27 @@ impl<'a> Body<'a> {
             });
         }
         is_deep
+    }
+
+    /// `None` unless it is small and convex.
+    pub fn hull(&self) -> Option<&Hull> {
+        self.hull.get_or_init(|| Hull::of(self).map(Box::new)).as_deref()
+    }
+
+    /// How far it is from `point` along a unit vector to its surface.
+    pub fn exit(&self, point: DVec3, direction: DVec3) -> Option<f64> {
+        let (mesh, inverse) = (&self.placed.mesh, self.local_from_world?);
+        let ray =
+            Ray { origin: inverse.transform_point3(point), direction: inverse.transform_vector3(direction) };
+        let mut least = None::<f64>;
+        mesh.prepare_for_rays();
+        mesh.for_triangles_near(&ray, |triangle| {
+            let (distance, _) =
+                ray.meets_triangle(mesh.primitive_positions(triangle)).filter(|hit| hit.0 > 0.0)?;
+            least = Some(least.map_or(distance, |least| least.min(distance)));
+            Some(distance)
+        });
+        least
     }
 
     /// By the crossings of a ray in the mesh's own space. `None` if it grazes an edge.

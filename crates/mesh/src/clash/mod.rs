@@ -5,6 +5,7 @@
 
 mod body;
 mod contact;
+mod depth;
 mod pair;
 
 use body::Body;
@@ -21,6 +22,8 @@ use crate::measure::PlacedMesh;
 pub struct Search {
     /// Objects that are nearer than this clash too.
     pub clearance: f64,
+    /// Overlaps that are shallower than this are left out.
+    pub tolerance: f64,
     /// The search ends at this many clashes, or after 100 pairs of overlapping boxes for each.
     pub limit: usize,
     /// The indices of two sets of meshes, which may have some in common. `None` stands for all.
@@ -29,7 +32,7 @@ pub struct Search {
 
 impl Default for Search {
     fn default() -> Self {
-        Self { clearance: 0.0, limit: 100_000, between: None }
+        Self { clearance: 0.0, tolerance: 0.0, limit: 100_000, between: None }
     }
 }
 
@@ -53,6 +56,8 @@ pub struct Clash {
     pub point: DVec3,
     /// The distance between them, which only [`ClashKind::Near`] has.
     pub gap: f64,
+    /// How far they reach into each other. For two convex shapes, it is the least move that parts them.
+    pub depth: f64,
 }
 
 /// The ways to clash.
@@ -104,6 +109,7 @@ pub fn find(meshes: &[PlacedMesh], search: &Search, progress: &Progress) -> Clas
     let test = |&meshes: &[usize; 2]| {
         let pair = (!progress.is_cancelled()).then(|| Pair::new(meshes.map(|index| &bodies[index])))?;
         pair.clash(meshes, search.clearance)
+            .filter(|clash| clash.kind == ClashKind::Near || clash.depth >= search.tolerance)
     };
 
     let (mut list, mut tested) = (Vec::new(), 0);

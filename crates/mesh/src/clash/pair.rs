@@ -14,8 +14,8 @@ use super::contact::{self, Contact};
 use super::{Clash, ClashKind};
 
 pub(super) struct Pair<'a> {
-    bodies: [&'a Body<'a>; 2],
-    tolerance: f64,
+    pub bodies: [&'a Body<'a>; 2],
+    pub tolerance: f64,
 }
 
 struct Overlap {
@@ -32,11 +32,11 @@ impl<'a> Pair<'a> {
 
     pub fn clash(&self, meshes: [usize; 2], clearance: f64) -> Option<Clash> {
         if let Some(Overlap { kind, point }) = self.overlap() {
-            return Some(Clash { meshes, kind, point, gap: 0.0 });
+            return Some(Clash { meshes, kind, point, gap: 0.0, depth: self.depth(point) });
         }
         let [from, to] = self.nearest_points(clearance)?;
         let gap = Some(from.distance(to)).filter(|&gap| gap > self.tolerance).unwrap_or(0.0);
-        Some(Clash { meshes, kind: ClashKind::Near, point: from.midpoint(to), gap })
+        Some(Clash { meshes, kind: ClashKind::Near, point: from.midpoint(to), gap, depth: 0.0 })
     }
 
     /// If they are nearer than `clearance`. A gap of just that, but for rounding, is enough.
@@ -105,7 +105,7 @@ impl<'a> Pair<'a> {
 
     /// Offers a triangle of each, with boxes within `reach`, to `visit`. That returns the reach from
     /// then on, or `None` to stop.
-    fn for_triangle_pairs(&self, reach: f64, mut visit: impl FnMut(&Triangle, &Triangle) -> Option<f64>) {
+    pub fn for_triangle_pairs(&self, reach: f64, mut visit: impl FnMut(&Triangle, &Triangle) -> Option<f64>) {
         let is_swapped = self.bodies[0].triangle_count() > self.bodies[1].triangle_count();
         let (coarse, fine) = (self.bodies[usize::from(is_swapped)], self.bodies[usize::from(!is_swapped)]);
         let mut listed = SmallVec::<[Triangle; 12]>::new();

@@ -17,7 +17,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use cloud::Cloud;
-use glam::DMat3;
+use glam::{DAffine3, DMat3};
 use pluck_model::geometry::{Aabb, BoxTree};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
@@ -113,6 +113,13 @@ pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
         is_double
     };
     (0..meshes.len()).into_par_iter().map(is_double).collect()
+}
+
+/// The move with the least turn that puts `one` on `other`, if they have one shape.
+pub(crate) fn least_motion(one: &PlacedMesh, other: &PlacedMesh) -> Option<DAffine3> {
+    Vertices::BOTH
+        .into_iter()
+        .find_map(|vertices| vertices.least_motion(&vertices.of(one)?, &vertices.of(other)?))
 }
 
 fn counts(placed: &PlacedMesh) -> [u32; 2] {

@@ -7,7 +7,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 use pluck_model::geometry::{Aabb, distance_to_triangle, inverse_of};
 
-use super::cloud::Cloud;
+use super::cloud::{Cloud, trace};
 use super::{counts, fit};
 use crate::measure::PlacedMesh;
 
@@ -28,6 +28,20 @@ impl Vertices {
     pub fn are_alike(self, one: &Cloud, other: &Cloud) -> bool {
         self.may_be_alike(one, other)
             && fit::any(one, other, |fit| self.confirms(one, other, fit.rotation)).is_some()
+    }
+
+    /// A symmetric shape fits in several ways, of which some dozens are looked at.
+    pub fn least_motion(self, one: &Cloud, other: &Cloud) -> Option<DAffine3> {
+        let mut turns = Vec::new();
+        if self.may_be_alike(one, other) {
+            fit::any(one, other, |fit| {
+                turns.push(fit.rotation);
+                turns.len() * one.points.len() > 5_000 || turns.len() >= 48
+            });
+        }
+        turns.sort_by(|a, b| trace(b).total_cmp(&trace(a)));
+        let turn = turns.into_iter().find(|&turn| self.confirms(one, other, turn))?;
+        Some(one.motion_to(other, turn))
     }
 
     pub fn are_in_one_place(self, one: &Cloud, other: &Cloud) -> bool {

@@ -125,6 +125,5 @@ impl<'a> Tree<'a> {
 }
 
 fn corners_in(meshes: &[PlacedMesh], item: &Item) -> [DVec3; 3] {
-    let PlacedMesh { mesh, world } = &meshes[item.mesh as usize];
-    mesh.primitive_positions(item.primitive).map(|corner| world.transform_point3(corner))
+    meshes[item.mesh as usize].corners(item.primitive)
 }

@@ -118,6 +118,24 @@ impl Mesh {
         }
     }
 
+    /// A copy with other vertex colours, one for each position, and none of its further attributes.
+    pub fn with_colors(&self, colors: Vec<[f32; 4]>) -> Self {
+        let data = &self.data;
+        let copy = MeshData {
+            colors,
+            positions: data.positions.clone(),
+            normals: data.normals.clone(),
+            corners: data.corners.clone(),
+            corner_normals: data.corner_normals.clone(),
+            face_ends: data.face_ends.clone(),
+            face_runs: data.face_runs.clone(),
+            lines: data.lines.clone(),
+            points: data.points.clone(),
+            ..MeshData::default()
+        };
+        Self::new(copy).expect("there is a colour for each position")
+    }
+
     /// Whether any vertex colour is less than solid.
     pub fn has_vertex_alpha(&self) -> bool {
         self.has_vertex_alpha
@@ -227,7 +245,34 @@ impl Mesh {
         self.primitive_indices(primitive).map(|index| self.data.positions[index as usize])
     }
 
-    /// The side, in screen points, of the square that shows each point. Dense clouds get small dots.
+    /// Whether it has so many points that they stand for a surface.
+    pub fn is_cloud(&self) -> bool {
+        self.point_size() < Self::MAX_POINT_SIZE
+    }
+
+    /// The typical distance between neighbouring points of a cloud. A sample of a surface's points is
+    /// sparser than they are by the root of its share.
+    pub fn point_spacing(&self) -> f64 {
+        const SAMPLES: usize = 3000;
+        let positions = &self.data.positions;
+        let step = positions.len().div_ceil(SAMPLES);
+        let runs = positions.chunks(step).zip(0_u64..);
+        let sample: Vec<_> =
+            runs.map(|(run, number)| run[crate::hash::hash_number(number) as usize % run.len()]).collect();
+        let gap = |&point: &DVec3| {
+            sample
+                .iter()
+                .map(|other| other.distance_squared(point))
+                .filter(|&gap| gap > 0.0)
+                .fold(f64::MAX, f64::min)
+        };
+        let mut gaps: Vec<_> = sample.iter().step_by(sample.len() / 64 + 1).map(gap).collect();
+        gaps.sort_by(f64::total_cmp);
+        // Among random points, the nearest is half as far as in a grid of as many.
+        (2.0 * (gaps[gaps.len() / 2] / step as f64).sqrt()).min(self.bounds.diagonal())
+    }
+
+    /// The least side, in screen points, of the square that shows each point. Dense clouds get small dots.
     #[inline]
     pub fn point_size(&self) -> f64 {
         match self.count(Primitive::Point) {

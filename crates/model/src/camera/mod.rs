@@ -8,7 +8,7 @@ mod view_mode;
 
 pub use cut::{Cut, CutShape};
 pub use navigate::Side;
-pub use object_colors::ObjectColors;
+pub use object_colors::{ObjectColors, Painted};
 pub use view::{PixelRect, View};
 pub use view_mode::ViewMode;
 

@@ -1,6 +1,7 @@
 use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, UVec2};
 
 use super::{Camera, Cut, Section};
+use crate::asset::Mesh;
 use crate::geometry::{Aabb, Frustum, Plane, Ray};
 
 /// A camera in front of a grid of pixels. Drawing and every way of picking go through one of these.
@@ -13,6 +14,7 @@ pub struct View {
     size: UVec2,
     scale_factor: f64,
     cut: Option<Cut>,
+    point_size: f64,
     axes: [DVec3; 3],
     near: f64,
     far: f64,
@@ -33,7 +35,16 @@ impl View {
         } else {
             (focus * 1e-3, f64::INFINITY)
         };
-        Self { camera, size: size.max(UVec2::ONE), scale_factor: 1.0, cut: None, axes, near, far }
+        Self {
+            camera,
+            size: size.max(UVec2::ONE),
+            scale_factor: 1.0,
+            cut: None,
+            point_size: 1.0,
+            axes,
+            near,
+            far,
+        }
     }
 
     /// The depth of the near plane.
@@ -48,6 +59,28 @@ impl View {
     /// This view with another section, or with none.
     pub fn with_cut(self, cut: Option<Cut>) -> Self {
         Self { cut, ..self }
+    }
+
+    /// This view with the points of every cloud at least this wide, in screen points.
+    pub fn with_point_size(self, point_size: f64) -> Self {
+        Self { point_size: point_size.clamp(1.0, Self::MAX_POINT_SIZE), ..self }
+    }
+
+    pub const MAX_POINT_SIZE: f64 = 12.0;
+
+    pub fn point_size(&self) -> f64 {
+        self.point_size
+    }
+
+    /// The side, in screen points, of the square that shows each of a mesh's points.
+    #[inline]
+    pub fn dot_size(&self, mesh: &Mesh) -> f64 {
+        mesh.point_size().max(self.point_size)
+    }
+
+    /// The largest [`Self::dot_size`].
+    pub fn widest_dot(&self) -> f64 {
+        Mesh::MAX_POINT_SIZE.max(self.point_size)
     }
 
     /// This view on a screen with this many pixels to a point.

@@ -7,6 +7,7 @@ mod set;
 mod unknown;
 
 pub use camera::Lens;
+pub use findings::FindingKind;
 pub use light::LightKind;
 pub use measurement::{Anchor, MeasurementKind};
 pub use set::Components;
@@ -41,6 +42,7 @@ components! {
     animation::Animation,
     camera::SceneCamera,
     comments::Comments,
+    findings::Findings,
     gltf_file::GltfFile,
     gltf_node::GltfNode,
     light::Light,

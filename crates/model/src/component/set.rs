@@ -52,9 +52,11 @@ impl Components {
         self.get::<super::Properties>().is_some_and(super::Properties::is_room)
     }
 
-    /// Whether the node is a measurement or a saved view.
+    /// Whether the node is a measurement, a saved view or a list of findings.
     pub fn is_annotation(&self) -> bool {
-        self.get::<super::Measurement>().is_some() || self.get::<super::SavedView>().is_some()
+        self.get::<super::Measurement>().is_some()
+            || self.get::<super::SavedView>().is_some()
+            || self.get::<super::Findings>().is_some()
     }
 
     /// Each component's key, and a digest of its value.

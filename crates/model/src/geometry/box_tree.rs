@@ -6,6 +6,7 @@
 use glam::{DVec3, Vec3A};
 use obvhs::bvh2::{Bvh2, builder::build_bvh2};
 use obvhs::ray::RayHit;
+use smallvec::SmallVec;
 
 use super::{Aabb, Ray};
 use crate::hash::hash_number;
@@ -59,6 +60,41 @@ impl BoxTree {
                 hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
             },
         );
+    }
+
+    /// Offers the boxes within `reach` of `point` to `visit`, roughly the nearest first. That returns the
+    /// reach from then on, or NaN to stop.
+    #[inline]
+    pub fn for_each_within(&self, point: DVec3, reach: f64, mut visit: impl FnMut(u32) -> f64) {
+        let (nodes, at) = (&self.tree.nodes, ((point - self.center) * self.scale).as_vec3a());
+        let gap = |index: u32| {
+            let bounds = nodes[index as usize].aabb();
+            (bounds.min - at).max(at - bounds.max).max(Vec3A::ZERO).length_squared()
+        };
+        let in_cube = |reach: f64| (reach * self.scale * (1.0 + 1e-6)).powi(2) as f32;
+        let (mut limit, mut pending) = (in_cube(reach), SmallVec::<[(u32, f32); 64]>::new());
+        if !nodes.is_empty() {
+            pending.push((0, gap(0)));
+        }
+        while let Some((mut index, mut own_gap)) = pending.pop() {
+            while own_gap <= limit {
+                let node = &nodes[index as usize];
+                if node.is_leaf() {
+                    for &member in
+                        &self.tree.primitive_indices[node.first_index as usize..][..node.prim_count as usize]
+                    {
+                        limit = in_cube(visit(member));
+                    }
+                    break;
+                }
+                let [one, other] = [node.first_index, node.first_index + 1].map(|child| (child, gap(child)));
+                let (nearer, further) = if one.1 <= other.1 { (one, other) } else { (other, one) };
+                if further.1 <= limit {
+                    pending.push(further);
+                }
+                (index, own_gap) = nearer;
+            }
+        }
     }
 
     /// Offers the boxes near `bounds` to `visit`, until that returns false.

@@ -28,16 +28,26 @@ pub fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
 
 #[inline]
 pub fn distance_to_triangle(point: DVec3, triangle: [DVec3; 3]) -> f64 {
+    nearest_on_triangle(DVec3::ZERO, triangle.map(|corner| corner - point)).length()
+}
+
+/// The point of a triangle that is nearest to `point`, by the region of its plane that `point` is over.
+#[inline]
+pub fn nearest_on_triangle(point: DVec3, triangle: [DVec3; 3]) -> DVec3 {
     let [a, b, c] = triangle.map(|corner| corner - point);
     let normal = (b - a).cross(c - a);
-    if [a.cross(b), b.cross(c), c.cross(a)].iter().all(|part| part.dot(normal) > 0.0) {
-        return a.dot(normal).abs() / normal.length();
+    let (mut nearest, mut least, mut is_over) = (a, f64::INFINITY, true);
+    for [from, to] in edges([a, b, c]) {
+        if from.cross(to).dot(normal) <= 0.0 {
+            let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+            let on_edge = from.lerp(to, share.clamp(0.0, 1.0));
+            is_over = false;
+            if on_edge.length_squared() < least {
+                (nearest, least) = (on_edge, on_edge.length_squared());
+            }
+        }
     }
-    let squared = |[from, to]: Pair| {
-        let share = -from.dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-        from.lerp(to, share.clamp(0.0, 1.0)).length_squared()
-    };
-    edges([a, b, c]).map(squared).into_iter().fold(f64::INFINITY, f64::min).sqrt()
+    point + if is_over { normal * (a.dot(normal) / normal.length_squared()) } else { nearest }
 }
 
 fn edges([a, b, c]: [DVec3; 3]) -> [Pair; 3] {

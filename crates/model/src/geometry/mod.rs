@@ -12,7 +12,7 @@ mod transform;
 pub use aabb::Aabb;
 pub use aabb::longest_axis;
 pub use box_tree::BoxTree;
-pub use closest::{closest, distance_to_triangle, nearer};
+pub use closest::{closest, distance_to_triangle, nearer, nearest_on_triangle};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub use point_grid::PointGrid;

@@ -12,7 +12,7 @@ mod source;
 
 pub use convention::Convention;
 pub use problem::{Problem, ProblemKind};
-pub use reload::{Reloaded, reload};
+pub use reload::{Candidate, Matcher, Pair, Reloaded, reload};
 pub use source::{Origin, Source, Stamp};
 
 pub use file_read::{FileRead, FilesRead, SideFile};
@@ -65,6 +65,7 @@ impl Model {
         if models.len() <= 1 {
             return models.pop().unwrap_or_default();
         }
+        models.sort_by_key(Self::is_only_findings);
         let Self { up, viewpoint, mut metres_per_unit, .. } = models[0];
         if models.iter().any(|model| model.metres_per_unit.is_some()) {
             metres_per_unit.get_or_insert(1.0);

@@ -221,7 +221,7 @@ impl Model {
                 }),
                 materials: used.collect(),
                 components: ComponentPrint::of_all(&node.components),
-                identity: identity_of(node).filter(|_| !is_gltf),
+                identity: node.identity().filter(|_| !is_gltf),
             }
         });
         let source = Arc::new(Source {
@@ -239,7 +239,10 @@ impl Model {
     }
 }
 
-fn identity_of(node: &Node) -> Option<NonZeroU64> {
-    let id = node.components.get::<Properties>()?.get("GlobalId")?.as_str()?;
-    NonZeroU64::new(xxhash_rust::xxh3::xxh3_64(id.as_bytes()))
+impl Node {
+    /// A digest of its IFC GlobalId.
+    pub fn identity(&self) -> Option<NonZeroU64> {
+        let id = self.components.get::<Properties>()?.text("GlobalId")?;
+        NonZeroU64::new(xxhash_rust::xxh3::xxh3_64(id.as_bytes()))
+    }
 }

@@ -36,7 +36,7 @@ impl Mirror {
             let (world, bounds, visible) = (placement.world, placement.bounds, placement.visible);
             let object = Object {
                 node,
-                mesh: shape.mesh.clone(),
+                mesh: self.mesh_of(node, &shape.mesh).clone(),
                 center: shape.mesh.bounds().center(),
                 materials: shape.materials.clone(),
                 visible,
@@ -76,6 +76,7 @@ impl Mirror {
             }
             self.slots.resize(self.slots.len().max(new.object.node.index() + 1), 0);
             self.slots[new.object.node.index()] = slot;
+            self.clouds.extend(new.object.mesh.is_cloud().then_some(slot));
             self.objects.push(new.object);
             materials.push(new.materials);
             self.publish(slot);
@@ -138,7 +139,13 @@ impl Mirror {
         });
         self.pieces.reserve(placed.len());
         for Placed { slot, page, part, elements } in placed {
-            let style = Style::new(self.object(slot), &part, page, material_of(slot, part.material));
+            let style = Style::new(
+                self.object(slot),
+                &part,
+                page,
+                material_of(slot, part.material),
+                self.widens_points,
+            );
             self.add_piece(Piece { slot, part, style, elements, is_instance: false });
         }
     }
@@ -156,6 +163,7 @@ impl Mirror {
                         &piece.part,
                         piece.style.page,
                         material_of(slot, piece.part.material),
+                        self.widens_points,
                     );
                     Piece { slot, style, is_instance: true, ..piece.clone() }
                 }));

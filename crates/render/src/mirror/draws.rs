@@ -29,12 +29,14 @@ pub(crate) struct Style {
     pub has_vertex_alpha: bool,
     /// Points that are wider than a pixel.
     pub as_dots: bool,
+    /// Points that are shaded by their depths.
+    pub is_dense: bool,
     /// The side that is not drawn.
     pub culled: Option<wgpu::Face>,
 }
 
 impl Style {
-    pub(super) fn new(object: &Object, part: &Part, page: u32, material: u32) -> Self {
+    pub(super) fn new(object: &Object, part: &Part, page: u32, material: u32, widens_points: bool) -> Self {
         let (mesh, primitive) = (&object.mesh, part.primitive);
         let is_one_sided = primitive == Primitive::Triangle
             && (!object.materials[part.material as usize].is_double_sided || mesh.has_backs(part.material));
@@ -45,7 +47,8 @@ impl Style {
             primitive,
             has_colors: !mesh.data().colors.is_empty(),
             has_vertex_alpha: mesh.has_vertex_alpha(),
-            as_dots: primitive == Primitive::Point && mesh.point_size() > 1.0,
+            as_dots: primitive == Primitive::Point && (widens_points || mesh.point_size() > 1.0),
+            is_dense: primitive == Primitive::Point && mesh.point_size() == 1.0,
             culled: is_one_sided
                 .then(|| if object.is_mirrored() { wgpu::Face::Front } else { wgpu::Face::Back }),
         }

@@ -33,8 +33,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_model::asset::{Material, Mesh, Part};
-use pluck_model::camera::{ObjectColors, View};
+use pluck_model::asset::{Material, Mesh, Part, Primitive};
+use pluck_model::camera::{ObjectColors, Painted, View};
 use pluck_model::geometry::Aabb;
 use pluck_scene::scene::{IdSet, NodeId, Revision, Scene};
 use rustc_hash::FxHashMap;
@@ -83,6 +83,12 @@ pub(crate) struct Mirror {
     table: Table,
     /// The colours that the table has, and the layout that they were written for.
     colored: Option<(ObjectColors, u64)>,
+    /// The meshes that the view's colours put in the place of the scene's.
+    painted: Vec<Painted>,
+    /// The slots of the objects that are clouds.
+    clouds: Vec<u32>,
+    /// Whether the view makes every point a dot.
+    widens_points: bool,
     /// By slot: whether the object has changed since the levels of detail last followed it.
     touched: Vec<bool>,
     /// How often all has been packed afresh.
@@ -152,6 +158,9 @@ impl Mirror {
             shareable: FxHashMap::default(),
             table: Table::default(),
             colored: None,
+            painted: Vec::new(),
+            clouds: Vec::new(),
+            widens_points: false,
             touched: Vec::new(),
             packing: 0,
             revision: Revision::default(),
@@ -163,6 +172,7 @@ impl Mirror {
     /// Does no work for any object unless the scene has changed or the camera has gone far.
     pub fn sync(&mut self, gpu: &Gpu, layouts: &Layouts, scene: &Scene, view: &View, upload: Upload) {
         self.follow_camera(view);
+        self.follow_point_size(view);
         if self.revision != scene.revision() || self.is_uploading() {
             let in_good_order =
                 scene.changes_since(self.revision).is_some_and(|ids| self.apply(gpu, scene, ids, upload));
@@ -184,6 +194,46 @@ impl Mirror {
         self.uploaded_bytes += self.table.upload(gpu);
     }
 
+    /// Call it before [`Self::sync`], so that no mesh is uploaded only to be replaced.
+    pub fn set_painted(&mut self, gpu: &Gpu, scene: &Scene, colors: Option<&ObjectColors>) {
+        let wanted = colors.map_or(&[][..], ObjectColors::painted);
+        let address = |painted: &Painted| Arc::as_ptr(&painted.mesh);
+        if self.painted.iter().map(address).eq(wanted.iter().map(address)) {
+            return;
+        }
+        let before = std::mem::replace(&mut self.painted, wanted.to_vec());
+        let mut changed: Vec<_> = before.iter().chain(wanted).map(|painted| painted.object).collect();
+        changed.retain(|&node| self.slot_of(node).is_some());
+        if !changed.is_empty() && !self.apply(gpu, scene, &changed, Upload::AtOnce) {
+            self.repack(gpu, scene);
+        }
+    }
+
+    fn mesh_of<'a>(&'a self, node: NodeId, own: &'a Arc<Mesh>) -> &'a Arc<Mesh> {
+        let painted =
+            self.painted.iter().find(|painted| painted.object == node && Arc::ptr_eq(&painted.original, own));
+        painted.map_or(own, |painted| &painted.mesh)
+    }
+
+    /// Whether any cloud is in sight.
+    pub fn shows_a_cloud(&self) -> bool {
+        self.clouds.iter().any(|&slot| self.object(slot).visible)
+    }
+
+    fn follow_point_size(&mut self, view: &View) {
+        if std::mem::replace(&mut self.widens_points, view.point_size() > 1.0) == self.widens_points {
+            return;
+        }
+        for &slot in &self.clouds {
+            let object = &self.objects[slot as usize - 1];
+            for &piece in &object.pieces {
+                let style = &mut self.pieces[piece as usize].style;
+                style.as_dots =
+                    style.primitive == Primitive::Point && (self.widens_points || !style.is_dense);
+            }
+        }
+    }
+
     /// Call it after [`Self::sync`].
     pub fn set_colors(&mut self, gpu: &Gpu, colors: Option<&ObjectColors>) {
         let wanted = colors.map(|colors| (colors.clone(), self.layout_revision));
@@ -193,12 +243,13 @@ impl Mirror {
         let texel = |color: Option<[u8; 3]>| {
             color.map_or([0.0, 0.0, 0.0, 0.5], |[r, g, b]| [r, g, b, 255].map(|part| f32::from(part) / 255.0))
         };
+        let is_painted =
+            |object: &Object| self.painted.iter().any(|painted| Arc::ptr_eq(&painted.mesh, &object.mesh));
         let of_slots = |colors: &ObjectColors| {
-            [None]
-                .into_iter()
-                .chain(self.objects.iter().map(|object| colors.of(object.node)))
-                .map(texel)
-                .collect()
+            let own = |object: &Object| {
+                if is_painted(object) { [0.0, 0.0, 0.0, 0.25] } else { texel(colors.of(object.node)) }
+            };
+            [texel(None)].into_iter().chain(self.objects.iter().map(own)).collect()
         };
         self.table.set_colors(colors.map(of_slots).unwrap_or_default());
         self.uploaded_bytes += self.table.upload(gpu);
@@ -250,7 +301,9 @@ impl Mirror {
         let (mut newcomers, mut present, mut restyled) =
             (std::mem::take(&mut self.waiting), IdSet::default(), 0);
         scene.for_objects(changed.iter().copied(), |node, shape, placement| {
-            let slot = self.slot_of(node).filter(|&slot| Arc::ptr_eq(&self.object(slot).mesh, &shape.mesh));
+            let slot = self
+                .slot_of(node)
+                .filter(|&slot| Arc::ptr_eq(&self.object(slot).mesh, self.mesh_of(node, &shape.mesh)));
             let Some(slot) = slot else { return newcomers.push(node) };
             let has_same_materials = self
                 .object(slot)
@@ -276,7 +329,8 @@ impl Mirror {
                 for &piece in &object.pieces {
                     let piece = &mut self.pieces[piece as usize];
                     let material = self.materials.index_of(shape.material(piece.part.material));
-                    piece.style = Style::new(object, &piece.part, piece.style.page, material);
+                    piece.style =
+                        Style::new(object, &piece.part, piece.style.page, material, self.widens_points);
                 }
                 restyled += 1;
             }
@@ -363,6 +417,7 @@ impl Mirror {
         self.pages.clear();
         self.objects.clear();
         self.slots.clear();
+        self.clouds.clear();
         self.pieces.clear();
         self.waiting.clear();
         self.shareable.clear();

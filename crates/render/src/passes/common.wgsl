@@ -7,6 +7,7 @@ struct Globals {
     // Positive on the side that stays in view.
     section: vec4f,
     // The corners of the box that stays in view.
+    // w: the least size of points.
     section_min: vec4f,
     section_max: vec4f,
     // w: the change in depth for one view height nearer; in perspective, as a share of the depth.
@@ -96,7 +97,9 @@ fn number_of_slot(slot: u32) -> f32 {
     return fract(f32(slot % 4096u) * 0.618034);
 }
 
-// The sRGB colour that the view gives an object. Alpha is 0 if it colours none, and 0.5 if not this one.
+// The sRGB colour that the view gives an object. Alpha is 0 if it colours none, 0.5 if not this one, and
+// `BY_VERTICES` if its vertices have the colours.
+const BY_VERTICES = 0.25;
 fn chosen_color(slot: u32) -> vec4f {
     return textureLoad(objects, vec2u(3u * SLOTS_PER_ROW + slot % SLOTS_PER_ROW, slot / SLOTS_PER_ROW), 0);
 }

@@ -14,6 +14,7 @@ const DOT_SIZE: f64 = 7.0;
 
 pub(crate) struct HighlightSketches {
     faces: Sketch,
+    triangles: Sketch,
     edges: Sketch,
     points: Sketch,
     bold_lines: Sketch,
@@ -22,10 +23,10 @@ pub(crate) struct HighlightSketches {
 
 impl HighlightSketches {
     pub fn new(gpu: &Gpu, mirror: &Mirror, highlights: &Highlights) -> Self {
-        let [faces, edges, points, bold_lines, dots] =
-            [TriangleList, LineList, PointList, LineList, TriangleList]
+        let [faces, triangles, edges, points, bold_lines, dots] =
+            [TriangleList, TriangleList, LineList, PointList, LineList, TriangleList]
                 .map(|topology| Sketch::new(gpu, topology));
-        let mut sketches = Self { faces, edges, points, bold_lines, dots };
+        let mut sketches = Self { faces, triangles, edges, points, bold_lines, dots };
         let face_count: usize =
             highlights.as_slice().iter().map(|highlight| highlight.faces.faces().len()).sum();
         for highlight in highlights.as_slice() {
@@ -41,12 +42,14 @@ impl HighlightSketches {
                     pen
                 }
             };
+            highlight.triangles.iter().for_each(|corners| sketches.triangles.shape(pen, corners, &[0, 1, 2]));
             highlight.lines.iter().for_each(|&ends| sketches.bold_lines.bold_line(solid(pen), ends));
             highlight.dots.iter().for_each(|&dot| sketches.dots.dot(solid(pen), dot, DOT_SIZE));
         }
-        let Self { faces, edges, points, bold_lines, dots } = sketches;
+        let Self { faces, triangles, edges, points, bold_lines, dots } = sketches;
         Self {
             faces: faces.finish(),
+            triangles: triangles.finish(),
             edges: edges.finish(),
             points: points.finish(),
             bold_lines: bold_lines.finish(),
@@ -56,8 +59,10 @@ impl HighlightSketches {
 
     /// In the order in which they are drawn.
     pub fn layers(&self) -> impl Iterator<Item = (&Sketch, DepthMode)> {
-        let in_front = [&self.faces, &self.edges, &self.points, &self.bold_lines, &self.dots];
-        let behind = [&self.bold_lines, &self.dots].map(|sketch| (sketch, DepthMode::Behind));
+        let in_front =
+            [&self.faces, &self.triangles, &self.edges, &self.points, &self.bold_lines, &self.dots];
+        let behind =
+            [&self.triangles, &self.bold_lines, &self.dots].map(|sketch| (sketch, DepthMode::Behind));
         behind.into_iter().chain(in_front.map(|sketch| (sketch, DepthMode::InFrontAndCut)))
     }
 

@@ -1,5 +1,6 @@
 //! Lays an outline and some markers over a picture, against the depth of the scene.
 
+use pluck_model::asset::Primitive;
 use pluck_model::camera::PixelRect;
 use pluck_scene::scene::NodeId;
 
@@ -55,11 +56,20 @@ impl Layer<'_> {
         let (&Self { nodes, outlined, picture, .. }, &Stage { scene, mirror, .. }) = (self, stage);
         let most_redrawn =
             if picture == PictureContent::LevelsOfDetail { MOST_REDRAWN / 10 } else { MOST_REDRAWN };
-        let is_redrawn = outlined.primitives <= most_redrawn || picture == PictureContent::NoSolids;
+        // Each point before an object would be a hole in it, and get an outline of its own. So among
+        // points only whole silhouettes count, which the picture can't tell.
+        let has_cloud = mirror.shows_a_cloud();
+        let is_redrawn = outlined.primitives <= most_redrawn
+            || picture == PictureContent::NoSolids
+            || (has_cloud && picture == PictureContent::Everything);
+        if has_cloud && !is_redrawn {
+            return None;
+        }
         let redraws_glass = picture == PictureContent::Everything && mirror.materials.has_glass();
         let mut draws =
             if is_redrawn || redraws_glass { mirror.draws_of(nodes, &stage.frustum()) } else { Vec::new() };
         draws.retain(|draw| is_redrawn || mirror.is_glass(draw.style));
+        draws.retain(|draw| !has_cloud || draw.style.primitive != Primitive::Point);
         if nodes.is_empty() || (is_redrawn && draws.is_empty() && stage.cut.is_none()) {
             return None;
         }
@@ -81,7 +91,7 @@ impl Layer<'_> {
                 outline::mark(&mut pass, stage);
             }
             // A level of detail may cover the very surface that it stands for.
-            if !is_redrawn || picture == PictureContent::LevelsOfDetail {
+            if !has_cloud && (!is_redrawn || picture == PictureContent::LevelsOfDetail) {
                 outlined.mark(&mut pass, stage, targets, nodes);
             }
         });

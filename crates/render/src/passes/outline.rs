@@ -54,7 +54,9 @@ pub(crate) fn draw(
         ])
     };
     let Some(pipeline) = stage.pipeline("outline", spec) else { return };
-    let uniform = [rgba(style.color, style.opacity), Vec4::X * (style.width * view.scale_factor()) as f32];
+    let sizes =
+        Vec4::new((style.width * view.scale_factor()) as f32, stage.mirror.shows_a_cloud().into(), 0.0, 0.0);
+    let uniform = [rgba(style.color, style.opacity), sizes];
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(1, &layouts.bind_source(gpu, &targets.get(Target::Mask)), &[]);
     pass.set_bind_group(2, &layouts.bind_uniform(gpu, "outline", &uniform), &[]);

@@ -1,6 +1,6 @@
 struct Style {
     color: vec4f,
-    // x: the width in pixels.
+    // x: the width in pixels. y: 1 if what covers the objects makes no difference.
     sizes: vec4f,
 }
 
@@ -27,5 +27,5 @@ fn outline_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     }
     let here = textureLoad(mask, pixel, 0).rg;
     let edge = near * (1.0 - here);
-    return vec4f(style.color.rgb, max(edge.g, edge.r * 0.35) * style.color.a);
+    return vec4f(style.color.rgb, mix(max(edge.g, edge.r * 0.35), edge.r, style.sizes.y) * style.color.a);
 }

@@ -20,7 +20,7 @@ const WORDS_PER_ROW: usize = 256;
 
 /// Some objects that get an outline. It holds for one layout of the mirror.
 pub(crate) struct Outlined {
-    /// Of all the objects. Counting stops once it is past [`MOST_REDRAWN`].
+    /// Of all the objects but for the points of clouds. Counting stops once it is past [`MOST_REDRAWN`].
     pub primitives: usize,
     bits: OnceLock<wgpu::TextureView>,
 }
@@ -29,7 +29,9 @@ impl Outlined {
     pub fn new(mirror: &Mirror, nodes: &[NodeId]) -> Self {
         let mut primitives = 0;
         for slot in nodes.iter().flat_map(|&node| mirror.slot_of(node)) {
-            primitives += mirror.object(slot).mesh.primitive_count() as usize;
+            let mesh = &mirror.object(slot).mesh;
+            primitives +=
+                if mesh.is_cloud() { mesh.triangle_count() } else { mesh.primitive_count() } as usize;
             if primitives > MOST_REDRAWN {
                 break;
             }

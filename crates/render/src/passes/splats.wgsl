@@ -61,7 +61,7 @@ fn splat_fragment(@builtin(position) position: vec4f) -> Splatted {
     let kind = texel.z >> 24u;
     let number = number_of_slot(texel.y);
     var color = linear_from_srgb(first_bytes(texel.z) / 255.0);
-    if OBJECT_COLOR {
+    if OBJECT_COLOR && chosen_color(texel.y).a != BY_VERTICES {
         color = object_color(texel.y);
     } else if CLAY {
         color = CLAY_COLOR;

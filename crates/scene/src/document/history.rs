@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::{SceneProblem, Selection};
 use crate::scene::{Edit, Scene};
 
-/// Names one state of a document's content. Undo and redo return to earlier names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Names one state of a document's content. Undo and redo return to earlier names, which are less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct State(u64);
 
 impl State {

@@ -209,7 +209,7 @@ impl Search {
                     faces[mesh.face_of(primitive)]
                         || self.has_middle_in_view(index, primitive, corners, &samples)
                 }
-                _ => self.is_point_in_view(corners[0], mesh.point_size(), &samples),
+                _ => self.is_point_in_view(corners[0], self.view.dot_size(mesh), &samples),
             }
         })
     }
@@ -245,7 +245,7 @@ impl Search {
     /// Points hide those behind them, as far as their dots reach.
     fn add_points_to(&self, samples: &mut Samples) {
         for Object { shape, world, .. } in &self.objects {
-            let reach = (shape.mesh.point_size() * self.view.scale_factor() / 2.0) as i32;
+            let reach = (self.view.dot_size(&shape.mesh) * self.view.scale_factor() / 2.0) as i32;
             for &position in shape.mesh.data().points.iter().flat_map(|set| &set.positions) {
                 let point = world.transform_point3(shape.mesh.data().positions[position as usize]);
                 let Some((at, ray)) = self.in_region(point) else { continue };

@@ -4,7 +4,7 @@
 //! than a pixel is found as surely as a wide one.
 
 use glam::{DVec2, DVec3, IVec2};
-use pluck_model::asset::{Mesh, Part, Primitive, Shape};
+use pluck_model::asset::{Part, Primitive, Shape};
 use pluck_model::camera::{PixelRect, View};
 use pluck_model::geometry::{Frustum, Plane};
 
@@ -69,18 +69,20 @@ impl Picker<'_> {
 
     /// The point of one object that shows nearest to a pixel, if it is within the largest dot.
     pub(super) fn closest_point(&self, pixel: IVec2, object: NodeId) -> Option<Hit> {
-        let (cursor, frustum) = self.window(pixel, Mesh::MAX_POINT_SIZE * self.view.scale_factor());
+        let (cursor, frustum) = self.window(pixel, self.view.widest_dot() * self.view.scale_factor());
         self.approach(object, cursor, &frustum, |_, _| true).map(|approach| self.hit(approach))
     }
 
     /// Adds the lines and points that cover a pixel to `hits`, which is and stays sorted.
     pub(super) fn merge_strokes(&self, pixel: IVec2, hits: &mut Vec<Hit>) {
         let half_dot = |size: f64| if size > 1.0 { size * self.view.scale_factor() / 2.0 } else { 0.5 };
-        let (cursor, widest) = self.window(pixel, half_dot(Mesh::MAX_POINT_SIZE));
+        let (cursor, widest) = self.window(pixel, half_dot(self.view.widest_dot()));
         let mut ranked: Vec<_> = hits.drain(..).map(|hit| (self.rank(&hit), hit)).collect();
         for object in self.objects_in(&widest) {
             let Some(mesh) = self.scene.shape(object).map(|shape| shape.mesh.clone()) else { continue };
-            for (kind, reach) in [(Primitive::Line, 0.5), (Primitive::Point, half_dot(mesh.point_size()))] {
+            for (kind, reach) in
+                [(Primitive::Line, 0.5), (Primitive::Point, half_dot(self.view.dot_size(&mesh)))]
+            {
                 if mesh.count(kind) == 0 {
                     continue;
                 }

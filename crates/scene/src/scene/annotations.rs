@@ -1,16 +1,15 @@
-//! Measurements and saved views: nodes that say something about the scene, and are no part of it.
+//! Measurements, saved views and findings: nodes that say something about the scene, and are no part of it.
 
 use glam::DVec3;
-use pluck_model::component::{Anchor, Measurement, SavedView};
+use pluck_model::component::{Anchor, Measurement};
 use pluck_model::geometry::inverse_of;
 
 use super::{NodeId, Scene};
 
 impl Scene {
-    /// Whether the node is a measurement or a saved view, or a group made here that holds nothing else.
+    /// Whether the node is one of those, or a group made here that holds nothing else.
     pub fn is_annotation(&self, id: NodeId) -> bool {
-        let is_one =
-            |id| self.component::<Measurement>(id).is_some() || self.component::<SavedView>(id).is_some();
+        let is_one = |id| self.components(id).is_annotation();
         let is_bare = |id| self.shape(id).is_none() && self.origin(id).is_none();
         is_one(id) || (is_bare(id) && self.children(Some(id)).iter().all(|&child| is_one(child)))
     }

@@ -249,7 +249,7 @@ impl Scene {
     }
 
     /// All of the node's optional components.
-    pub(crate) fn components(&self, id: NodeId) -> Components {
+    pub fn components(&self, id: NodeId) -> Components {
         let entity = self.world.entity(self.entity(id)).expect(COMPLETE);
         // Counting is far quicker than asking for each kind, and most nodes have none.
         let is_bare = entity.len() == components::ON_EVERY_NODE + usize::from(entity.has::<Shape>());
@@ -328,7 +328,7 @@ impl Scene {
     }
 
     /// An id that no node has had.
-    pub(crate) fn next_id(&self) -> NodeId {
+    pub fn next_id(&self) -> NodeId {
         NodeId(self.entities.len() as u32)
     }
 

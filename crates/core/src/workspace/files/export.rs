@@ -6,8 +6,10 @@ use anyhow::ensure;
 
 use super::job_label;
 use crate::document::State;
+use crate::findings;
 use crate::format::{self, Progress, Written};
 use crate::model::{Convention, Model, Problem};
+use crate::scene::{IdSet, NodeId};
 use crate::text::{counted, file_name};
 use crate::workspace::{Lane, Outcome, Report, ReportList, Session, Workspace, is_project};
 
@@ -15,6 +17,8 @@ use crate::workspace::{Lane, Outcome, Report, ReportList, Session, Workspace, is
 pub struct ExportOptions {
     pub ending: &'static str,
     pub selection_only: bool,
+    /// See [`Session::choose_findings`].
+    pub only_chosen_findings: bool,
     /// What a scene that states no unit is taken to be in, for a format that fixes its own.
     pub assumed: Option<Convention>,
     pub format: format::ExportOptions,
@@ -22,7 +26,13 @@ pub struct ExportOptions {
 
 impl Default for ExportOptions {
     fn default() -> Self {
-        Self { ending: "obj", selection_only: false, assumed: None, format: Default::default() }
+        Self {
+            ending: "obj",
+            selection_only: false,
+            only_chosen_findings: false,
+            assumed: None,
+            format: Default::default(),
+        }
     }
 }
 
@@ -31,6 +41,15 @@ impl ExportOptions {
         let scene = session.scene();
         let nodes = if self.selection_only { session.document.selected_subtrees() } else { scene.nodes() };
         let mut model = session.with_convention(scene.visible_part(&nodes));
+        if findings::ENDINGS.contains(&self.ending) {
+            // Looking at a finding isolates its objects, which must not leave the others out of what is sent.
+            let is_left_out = |id: NodeId| !self.only_chosen_findings && !scene.placement(id).visible;
+            let wanted: IdSet = nodes.into_iter().filter(|&id| !is_left_out(id)).collect();
+            model = session.model_with_findings(self.only_chosen_findings);
+            for node in &mut model.nodes {
+                node.shape.take_if(|_| !node.id.is_some_and(|id| wanted.contains(id)));
+            }
+        }
         if let Some(assumed) = self.assumed.filter(|_| model.metres_per_unit.is_none()) {
             (model.metres_per_unit, model.up) = (Some(assumed.metres_per_unit), Some(assumed.up));
         }
@@ -150,9 +169,11 @@ impl Workspace {
         let known = previewed.and_then(Result::ok).map(|written| written.notes).unwrap_or_default();
         let problems: Vec<_> =
             self.session.document.problems().iter().map(|found| found.problem.clone()).collect();
+        let photographer = self.host.photographer;
         let work = move |progress: &Progress| {
             ensure!(!model.nodes.is_empty(), "{}: there is nothing visible to export", path.display());
-            let mut notes = format::write(&model, &path, &options.format, progress)?.notes;
+            let (model, mut notes) = findings::ready_to_send(model, options.ending, photographer, progress)?;
+            notes.extend(format::write(&model, &path, &options.format, progress)?.notes);
             notes.retain(|note| !known.contains(note) && !repeats_a_problem(note, &problems));
             let title = format!("Exported {}", file_name(&path));
             if notes.is_empty() {

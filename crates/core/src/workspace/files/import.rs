@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::job_label;
+use crate::component::FindingKind;
 use crate::document::Combine;
 use crate::format::{self, Progress};
 use crate::model::{Convention, Model};
@@ -28,6 +29,9 @@ impl Workspace {
     /// A file that states its unit is brought into the scene's. An empty scene takes the first file's.
     fn finish_import(&mut self, mut models: Vec<Model>, step: Step) {
         let (rest, scene_unit) = (self.session.scene().bounds(), self.session.document.metres_per_unit());
+        if models.iter().all(Model::is_only_findings) {
+            return self.import_findings(Model::merged(models), step);
+        }
         let into_empty_scene = self.session.scene().is_empty();
         let is_unstated = |model: &Model| model.metres_per_unit.is_none();
         let unstated_up = models.iter().find(|model| is_unstated(model)).map(Model::up_axis);
@@ -71,6 +75,15 @@ impl Workspace {
         let job = self.are_many(model.nodes.len()).then_some(StepJob { label: "Importing", is_large: true });
         self.carry_out(step, None, job, |target| {
             Ok(Effect::edit(target.document.plan_import(model)?).then(summarise))
+        });
+    }
+
+    fn import_findings(&mut self, model: Model, step: Step) {
+        let count = model.findings().iter().map(|(findings, _)| findings.list.len()).sum();
+        let found = Outcome::Found(FindingKind::Remark, format!("Imported {}", counted(count, "issue")));
+        self.session.originals.add_files(&model);
+        self.carry_out(step, None, None, |target| {
+            Ok(Effect::edit(target.document.plan_import(model)?).report(found))
         });
     }
 

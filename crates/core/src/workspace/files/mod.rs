@@ -28,7 +28,7 @@ pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending}
 pub use preview::FilePreview;
 pub(super) use preview::PreviewSlot;
 pub use replacing::Replacement;
-pub use save::save_png;
+pub use save::{encode_png, save_png};
 
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ use open::Loaded;
 use super::{Lane, Outcome, RecoveryOffer, Workspace, is_project};
 use crate::asset::MapSlot;
 use crate::format::Replace;
-use crate::steps::{LocateTextures, MaterialEdit, MaterialScope};
+use crate::steps::{CompareWith, LocateTextures, MaterialEdit, MaterialScope};
 use crate::text::{counted, file_name};
 
 pub enum FileRequest {
@@ -241,6 +241,11 @@ impl Workspace {
         let Some(first) = paths.first().cloned() else { return };
         match purpose {
             Purpose::Open | Purpose::Import => self.read_chosen(purpose, paths),
+            Purpose::Compare => {
+                // A file that the scene was read from can only have changed since.
+                let is_newer = self.session.source_paths().contains(&absolute(&first));
+                self.run(CompareWith { path: first, is_newer, tolerance: None })
+            }
             Purpose::Textures => self.run(LocateTextures(first)),
             Purpose::Trust => self.trust(absolute(&first)),
             Purpose::Texture(slot) => {

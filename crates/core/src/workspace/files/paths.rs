@@ -19,6 +19,8 @@ pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
 pub enum Purpose {
     Open,
     Import,
+    /// Another version of the scene.
+    Compare,
     Textures,
     /// A folder whose files scenes may use.
     Trust,
@@ -40,6 +42,7 @@ impl Purpose {
         match self {
             Self::Open
             | Self::Import
+            | Self::Compare
             | Self::Textures
             | Self::Trust
             | Self::Texture(_)

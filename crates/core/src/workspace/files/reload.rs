@@ -2,9 +2,15 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
+
 use super::job_label;
+use crate::compare;
+use crate::component::{FindingKind, Findings};
+use crate::findings::{Diff, DiffOptions};
 use crate::format::{self, Progress};
-use crate::model::{self, Model, Reloaded};
+use crate::model::{Model, Reloaded, Source};
+use crate::scene::NodeId;
 use crate::step::Step;
 use crate::steps;
 use crate::text::{counted, file_name};
@@ -15,6 +21,7 @@ use crate::workspace::{Lane, Outcome, Reader, Report, ReportList, Workspace};
 /// What has come of reading some files again.
 struct Reload {
     reloaded: Reloaded,
+    changes: Findings,
     read: Vec<Followed>,
     /// The files that had changed.
     changed: Vec<PathBuf>,
@@ -49,15 +56,16 @@ impl Workspace {
         if followed.is_empty() {
             return;
         }
-        let (current, revision) = (self.session.scene().to_model(), self.session.scene().revision());
+        let (current, revision) = (self.session.snapshot(), self.session.scene().revision());
+        let first_new = self.session.scene().next_id();
         let label = job_label("Reloading", &followed.iter().map(Followed::path).collect::<Vec<_>>());
         let (reader, wanted) = (self.host.reader.clone(), followed.clone());
-        let work = move |progress: &Progress| Reload::of(current, wanted, &reader, progress);
+        let work = move |progress: &Progress| Reload::of(current, first_new, wanted, &reader, progress);
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
             // The merge is of a scene that has been edited since, so it is done again.
             Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(followed, step),
-            Ok(Reload { mut reloaded, read, changed, failure }) => {
-                let report = report(&mut reloaded, &changed);
+            Ok(Reload { mut reloaded, changes, read, changed, failure }) => {
+                let doubtful = std::mem::take(&mut reloaded.doubtful);
                 let files: Vec<_> = read.iter().map(|one| one.path().to_owned()).collect();
                 // What a reload leaves selected depends on a selection that the script may not have.
                 let recording = Recording { gives_its_selection: false, ..workspace.recording(&step, None) };
@@ -65,7 +73,8 @@ impl Workspace {
                 if let Err(refusal) = planned.and_then(|plan| workspace.execute(plan, recording)) {
                     return workspace.refuse(refusal);
                 }
-                workspace.outcomes.push(report);
+                workspace.report_reload(changes, doubtful, &changed);
+                workspace.look_for_clashes_again();
                 workspace.watch.dismiss_offers_for(&read);
                 if let Some(error) = failure {
                     workspace.fail("The file could not be reloaded", &error);
@@ -80,18 +89,19 @@ impl Reload {
     /// One file after the other, since each is merged into the result of the one before.
     fn of(
         current: Model,
+        first_new: NodeId,
         followed: Vec<Followed>,
         reader: &Reader,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
-        let mut reloaded = Reloaded::unchanged(current);
+        let mut reloaded = Reloaded::unchanged(current.clone());
         let (mut read, mut changed, mut failure) = (Vec::new(), Vec::new(), None);
         for one in followed {
             let changed_file = one.changed_file().to_owned();
             match &one {
                 Followed::Source(source) => match reader.read_source(source.path(), progress) {
                     Ok(fresh) => {
-                        let next = model::reload(&reloaded.model, source, fresh);
+                        let next = compare::reload(&reloaded.model, source, fresh);
                         reloaded = reloaded.then(next);
                     }
                     Err(error) => {
@@ -114,36 +124,57 @@ impl Reload {
         }
         match failure {
             Some(error) if read.is_empty() || progress.is_cancelled() => Err(error),
-            failure => Ok(Self { reloaded, read, changed, failure }),
+            failure => Ok(Self {
+                changes: changes_of(current, &reloaded, first_new, progress)?,
+                reloaded,
+                read,
+                changed,
+                failure,
+            }),
         }
     }
 }
 
-fn report(reloaded: &mut Reloaded, files: &[PathBuf]) -> Outcome {
-    let list = |heading, lines: &mut Vec<String>, needs_attention| ReportList {
-        heading,
-        lines: std::mem::take(lines),
-        needs_attention,
-    };
-    let mut lists = vec![
-        list("Worth a look", &mut reloaded.doubtful, true),
-        list("Added", &mut reloaded.added, false),
-        list("Removed", &mut reloaded.removed, false),
-        list("Changed", &mut reloaded.changed, false),
-    ];
-    let title = match files {
-        [only] => format!("Reloaded {}", file_name(only)),
-        several => format!("Reloaded {}", counted(several.len(), "file")),
-    };
-    if lists.iter().all(|list| list.lines.is_empty()) {
-        return Outcome::Notice(format!("{title}: no object has changed"));
+impl Workspace {
+    fn report_reload(&mut self, changes: Findings, doubtful: Vec<String>, files: &[PathBuf]) {
+        let title = match files {
+            [only] => format!("Reloaded {}", file_name(only)),
+            several => format!("Reloaded {}", counted(several.len(), "file")),
+        };
+        let summary = format!("{title}: {}", changes.summary);
+        let is_empty = changes.list.is_empty();
+        self.session
+            .set_passing_findings((!is_empty).then(|| Findings { summary: summary.clone(), ..changes }));
+        self.outcomes.push(if is_empty {
+            Outcome::Notice(summary)
+        } else {
+            Outcome::Found(FindingKind::Change, summary)
+        });
+        if !doubtful.is_empty() {
+            let lists = vec![ReportList { heading: "Worth a look", lines: doubtful, needs_attention: true }];
+            let summary = "Your edits were kept. Undo takes the reload back.".into();
+            self.outcomes.push(Outcome::Report(Report { title, summary, lists }));
+        }
     }
-    if files.len() > 1 {
-        lists.push(list("Files", &mut files.iter().map(|file| file_name(file).to_string()).collect(), false));
+}
+
+/// What a reload changes in the scene. New nodes get the ids from `first_new` on, as they will in it.
+fn changes_of(
+    before: Model,
+    reloaded: &Reloaded,
+    first_new: NodeId,
+    progress: &Progress,
+) -> anyhow::Result<Findings> {
+    let (mut after, mut new_ids) = (reloaded.model.clone(), first_new.onwards());
+    for (node, kept) in after.nodes.iter_mut().zip(&reloaded.kept) {
+        node.id = kept.map_or_else(|| new_ids.next(), |old| before.nodes[old].id);
     }
-    Outcome::Report(Report {
-        title,
-        summary: "Your edits were kept. Undo takes the reload back.".into(),
-        lists,
-    })
+    let knew_less = before.sources().iter().any(|source| source.readers < Source::READERS);
+    let diff = Diff::between([before, after], &DiffOptions::of_reload(&reloaded.kept), progress);
+    let diff = diff.context("cancelled")?;
+    let mut summary = diff.summary().replacen("No object", "no object", 1);
+    if knew_less && !diff.changes.is_empty() {
+        summary += ". Some of that may be what the older Pluck that made the project didn't read";
+    }
+    Ok(Findings { summary, ..diff.findings() })
 }

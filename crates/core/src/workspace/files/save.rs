@@ -74,7 +74,7 @@ pub fn save_png(picture: &image::RgbaImage, path: &Path) -> anyhow::Result<()> {
     Ok(format::write_bytes(&encode_png(picture).with_context(|| path.display().to_string())?, path)?)
 }
 
-fn encode_png(picture: &image::RgbaImage) -> anyhow::Result<Vec<u8>> {
+pub fn encode_png(picture: &image::RgbaImage) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive);
     picture.write_with_encoder(encoder).context("the picture could not be encoded")?;

@@ -3,6 +3,7 @@
 mod annotations;
 mod examples;
 mod files;
+mod findings;
 mod jobs;
 mod placing;
 mod release;

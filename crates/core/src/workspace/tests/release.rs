@@ -56,16 +56,10 @@ fn its_project_opens_whole_and_reloads_with_its_edits() {
     bench.workspace.take_outcomes();
     bench.start("reload");
     bench.settle();
-    let outcomes = bench.workspace.take_outcomes();
-    let report = outcomes
-        .iter()
-        .find_map(|outcome| if let Outcome::Report(report) = outcome { Some(report) } else { None });
-    let lists = report.unwrap().lists.iter().filter(|list| !list.lines.is_empty() && list.heading != "Files");
     // That release read neither the rooms of an IFC file nor the levels of its storeys.
-    assert_eq!(
-        lists.map(|list| format!("{}: {}", list.heading, list.lines.join(", "))).collect::<Vec<_>>(),
-        ["Added: Room", "Changed: Stool, Turned stool, 壁 1, Erdgeschoß"]
-    );
+    let changes = &bench.workspace.session.findings()[0].findings;
+    assert_eq!(changes.list.iter().map(|change| &*change.title).collect::<Vec<_>>(), ["Room: added", "Stool: repainted", "Turned stool: repainted", "Erdgeschoß: other properties"]);
+    assert!(changes.summary.contains("the older Pluck"), "{}", changes.summary);
     assert_has_its_edits(&bench);
 }
 

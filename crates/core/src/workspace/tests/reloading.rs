@@ -86,13 +86,10 @@ fn an_atlas_that_several_files_use_is_one_offer_by_its_name_and_one_undo_step() 
     bench.workspace.run(bench.workspace.reload_step());
     assert!(offered(&mut bench).is_empty());
     let outcomes = bench.workspace.take_outcomes();
-    let titles = outcomes
-        .iter()
-        .filter_map(|outcome| if let Outcome::Report(report) = outcome { Some(&report.title) } else { None });
-    assert_eq!(
-        (titles.collect::<Vec<_>>(), sizes(&bench)),
-        (vec![&"Reloaded atlas.bmp".to_owned()], vec![20])
-    );
+    let titles = outcomes.iter().filter_map(|outcome| {
+        if let Outcome::Found(_, summary) = outcome { summary.split(':').next() } else { None }
+    });
+    assert_eq!((titles.collect::<Vec<_>>(), sizes(&bench)), (vec!["Reloaded atlas.bmp"], vec![20]));
     bench.workspace.undo();
     assert!(sizes(&bench).iter().all(|&size| size == 10));
 }

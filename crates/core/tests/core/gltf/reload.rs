@@ -4,7 +4,6 @@ use pluck_core::component::{Light, Properties, Skin};
 use pluck_core::document::MeshOperation;
 use pluck_core::format::{self, Progress};
 use pluck_core::glam::DAffine3;
-use pluck_core::model;
 use serde_json::json;
 
 use super::*;
@@ -18,10 +17,11 @@ fn import(path: &Path) -> Model {
 /// Returns what was added, removed, changed and doubtful.
 fn reload(document: &mut Document) -> [Vec<String>; 4] {
     let source = document.scene().sources().remove(0);
-    let mut reloaded = model::reload(&document.scene().to_model(), &source, import(source.path()));
+    let mut reloaded =
+        crate::reload::with_changes(&document.scene().to_model(), &source, import(source.path()));
     let lists = [&mut reloaded.added, &mut reloaded.removed, &mut reloaded.changed, &mut reloaded.doubtful]
         .map(std::mem::take);
-    document.execute(document.plan_reload(reloaded, &[source.path().into()])).unwrap();
+    document.execute(document.plan_reload(reloaded.merged(), &[source.path().into()])).unwrap();
     lists
 }
 
@@ -126,7 +126,7 @@ fn a_project_names_no_folder_above_its_own() {
 
 /// The released Pluck made the project from the figure, which it read only the meshes of.
 #[test]
-fn a_version_1_project_reloads_without_false_changes_and_gains_what_it_lacked() {
+fn a_version_1_project_reloads_and_gains_what_it_lacked() {
     let folder = TempDir::new().unwrap();
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1-figure.pluck");
     fs::copy(fixture, folder.path().join("a.pluck")).unwrap();
@@ -135,7 +135,8 @@ fn a_version_1_project_reloads_without_false_changes_and_gains_what_it_lacked() 
     let path = file.write(folder.path());
     let mut document =
         Document::new(format::read(&folder.path().join("a.pluck"), &Progress::default()).unwrap());
-    assert_eq!(reload(&mut document), [vec![], vec![], vec!["Face"], vec![]]);
+    let gained = vec!["Knee", "Lamp", "Eye", "Spawn", "Prop"];
+    assert_eq!(reload(&mut document), [gained, vec![], vec!["Body", "Face"], vec![]]);
     assert_same_points(&corners(&document.scene().to_model(), ""), &corners(&open(&path), ""), 1e-9);
     assert_eq!(Exported::of_scene(&document).json["materials"], figure().json["materials"]);
     assert_eq!(reload(&mut document), [[""; 0]; 4]);

@@ -2,6 +2,7 @@
 
 mod archives;
 mod cases;
+mod clouds;
 mod collada;
 mod cut_off;
 mod damage;

@@ -1,7 +1,6 @@
 //! Every format with a scene graph can be saved in a project, and reloaded from there.
 
 use pluck_core::glam::DAffine3;
-use pluck_core::model;
 
 use super::*;
 
@@ -20,11 +19,11 @@ fn follows_the_file(name: &str, before: &[u8], after: &[u8]) {
     assert_eq!((outline(&project), project.convention()), (outline(&edited), edited.convention()), "{name}");
     let source = project.nodes[0].origin.as_ref().unwrap().source();
 
-    let same = model::reload(&project, source, read(&folder));
+    let same = crate::reload::with_changes(&project, source, read(&folder));
     assert!([same.added, same.removed, same.changed, same.doubtful].concat().is_empty(), "{name}");
 
     let fresh = read(&folder.with(name, after));
-    let reloaded = model::reload(&project, source, fresh.clone());
+    let reloaded = crate::reload::with_changes(&project, source, fresh.clone());
     assert!(
         reloaded.added.is_empty() && reloaded.removed.is_empty() && !reloaded.changed.is_empty(),
         "{name}"
@@ -75,7 +74,9 @@ fn ifc_elements_that_swap_places_keep_their_own_edits() {
     let swapped =
         sample_text("hut.ifc").replace("#8,#47", "#X,#47").replace("#52,#47", "#8,#47").replace("#X", "#52");
     let fresh = read_as("a.ifc", swapped).unwrap();
-    let reloaded = model::reload(&project, project.nodes[0].origin.as_ref().unwrap().source(), fresh).model;
+    let reloaded =
+        crate::reload::with_changes(&project, project.nodes[0].origin.as_ref().unwrap().source(), fresh)
+            .model;
     assert_eq!(property(node(&reloaded, "Mine"), "GlobalId"), "0000000000000000000048");
     assert_box(&reloaded, "Mine", [0.9, 1.7995, 0.0], [1.1, 2.2005, 0.45]);
 }

@@ -82,7 +82,7 @@ fn additions_go_into_every_copy_of_their_group_and_move_with_it() {
     (group.local, chair.parent) = (shift(0.0, 4.0), Some(3));
     scene.nodes.extend([group, chair]);
     let reloaded = reload(&scene, file(&[("Set/Chair", at(Cube, 0.0)), ("Set/Stool", at(Sphere, 2.0))]));
-    assert_eq!(summary(&reloaded), "+Stool - ~ ?");
+    assert_eq!(summary(&reloaded), "+Stool,Stool - ~ ?");
     assert_eq!(centers(&reloaded.model), [[0.0, 0.0], [2.0, 0.0], [0.0, 4.0], [2.0, 4.0]]);
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use pluck_core::asset::{Material, Shape};
 use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{self, Model, Node, Reloaded, Source};
+use pluck_core::model::{Model, Node, Source};
 use pluck_core::ops::{self, Solid};
 
 use crate::write::solid;
@@ -56,8 +56,47 @@ fn source(scene: &Model) -> &Arc<Source> {
     scene.nodes.iter().find_map(|node| node.origin.as_ref()).unwrap().source()
 }
 
+/// A reload, with the names of the objects in its list of changes.
+pub struct Reloaded {
+    pub model: Model,
+    pub kept: Vec<Option<usize>>,
+    pub doubtful: Vec<String>,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    /// In anything but their names and their groups.
+    pub changed: Vec<String>,
+}
+
+impl Reloaded {
+    pub fn merged(&self) -> pluck_core::model::Reloaded {
+        pluck_core::model::Reloaded {
+            model: self.model.clone(),
+            kept: self.kept.clone(),
+            doubtful: Vec::new(),
+        }
+    }
+}
+
+pub fn with_changes(scene: &Model, source: &Arc<Source>, fresh: Model) -> Reloaded {
+    let pluck_core::model::Reloaded { model, kept, doubtful } =
+        pluck_core::compare::reload(scene, source, fresh);
+    let options = pluck_core::findings::DiffOptions::of_reload(&kept);
+    let diff =
+        pluck_core::findings::Diff::between([scene.clone(), model.clone()], &options, &Default::default())
+            .unwrap();
+    let names = |kinds: &[&str], side: usize| {
+        let changes =
+            diff.changes.iter().filter(|change| change.kinds.iter().any(|kind| kinds.contains(kind)));
+        let mut nodes: Vec<_> = changes.filter_map(|change| change.nodes[side]).collect();
+        nodes.sort();
+        nodes.into_iter().map(|node| diff.models()[side].nodes[node].name.to_string()).collect()
+    };
+    let changed = names(&["moved", "reshaped", "repainted", "properties"], 0);
+    Reloaded { added: names(&["added"], 1), removed: names(&["removed"], 0), changed, model, kept, doubtful }
+}
+
 fn reload(scene: &Model, fresh: Model) -> Reloaded {
-    model::reload(scene, source(scene), fresh)
+    crate::reload::with_changes(scene, source(scene), fresh)
 }
 
 fn paths(model: &Model) -> Vec<String> {

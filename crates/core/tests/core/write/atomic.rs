@@ -32,6 +32,10 @@ fn version(number: u8) -> Model {
     Model::of((0..4 + number).map(ball).map(|shape| Node::new("Ball", None, Some(shape))).collect())
 }
 
+fn endings_with_geometry() -> impl Iterator<Item = &'static str> {
+    WRITE_ENDINGS.iter().copied().filter(|&ending| ending != "bcf")
+}
+
 fn contents(folder: &Path) -> Vec<(String, Vec<u8>)> {
     file_names(folder).into_iter().map(|name| (name.clone(), fs::read(folder.join(name)).unwrap())).collect()
 }
@@ -52,7 +56,7 @@ fn child_writes() {
 #[test]
 fn a_process_that_is_killed_leaves_one_version_whole() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for ending in &*WRITE_ENDINGS {
+    for ending in endings_with_geometry().filter(|&ending| ending != "html") {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join(format!("a.{ending}"));
         let versions = [1, 2].map(|number| {
@@ -91,7 +95,7 @@ fn an_export_after_a_crash_during_the_handover_of_its_library_tidies_up() {
 #[cfg(unix)]
 #[test]
 fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
-    for ending in &*WRITE_ENDINGS {
+    for ending in endings_with_geometry() {
         let folder = tempfile::tempdir().unwrap();
         let target = folder.path().join(format!("a.{ending}"));
         save(&version(1), &target);

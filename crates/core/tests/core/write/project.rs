@@ -9,7 +9,7 @@ use pluck_core::camera::{UpAxis, Viewpoint};
 use pluck_core::document::{Document, Select};
 use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
 use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{self, Model, Node, ProblemKind, Stamp};
+use pluck_core::model::{Model, Node, ProblemKind, Stamp};
 use pluck_core::ops::Solid;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
@@ -171,7 +171,7 @@ fn the_fingerprints_of_version_1_still_match_their_file() {
     assert_eq!(source.path(), std::path::absolute(fixture("room.obj")).unwrap());
     let mut fresh = open(source.path());
     fresh.remember_source();
-    let reloaded = model::reload(&model, source, fresh);
+    let reloaded = crate::reload::with_changes(&model, source, fresh);
     assert_eq!(reloaded.kept, [0, 1, 2, 3].map(Some));
     assert_eq!([reloaded.changed, reloaded.doubtful], [[""; 0]; 2]);
     for (before, after) in model.nodes.iter().zip(&reloaded.model.nodes).skip(1) {
@@ -252,7 +252,7 @@ fn entries_that_lie_behind_sound_checksums_never_panic() {
             Err(_) => refused += 1,
             Ok(model) => {
                 let source = model.nodes.iter().find_map(|node| node.origin.as_ref()).unwrap().source();
-                let reloaded = model::reload(&model, source, fresh.clone());
+                let reloaded = crate::reload::with_changes(&model, source, fresh.clone());
                 assert_eq!(reloaded.kept.len(), reloaded.model.nodes.len());
             }
         }

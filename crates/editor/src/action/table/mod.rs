@@ -131,6 +131,7 @@ fn file() -> Menu {
             item(Verb::New, "New").key(CTRL, Key::N),
             item(Verb::Open, "Open…").key(CTRL, Key::O),
             item(Verb::Import, "Import…").key(CTRL, Key::I).hint("Add a file to this scene"),
+            item(Verb::Compare, "Compare with…").hint("What has changed since another version"),
         ]),
         section([
             item(Verb::Save, "Save").key(CTRL, Key::S).hint("As a self-contained .pluck project"),
@@ -139,7 +140,7 @@ fn file() -> Menu {
         section([
             item(Verb::Export, "Export…")
                 .key(CTRL, Key::E)
-                .hint("As glTF, OBJ, STL, 3MF or PLY, for another program"),
+                .hint("As glTF, OBJ, STL, 3MF or PLY, or as a page for a browser"),
             item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
             item(Verb::ExportSection, "Export drawing…")
                 .hint("A plan, a section or an elevation at scale, as PDF, SVG or DXF"),

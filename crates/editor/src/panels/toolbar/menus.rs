@@ -91,6 +91,8 @@ pub(super) fn light(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
             if ui.add(slider).labelled_by(label.id).changed() {
                 actions.push(Action::SetLightTurn(turn));
             }
+            ui.end_row();
+            point_size(ui, state.settings.point_size, actions);
         });
         if let Some(path) = &state.settings.environment {
             ui.add(egui::Label::new(RichText::new(format!("Lit by {}", file_name(path))).weak()).truncate());
@@ -101,5 +103,15 @@ pub(super) fn light(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
     state.menu_sections(ui, &[&[Verb::StudioLight, Verb::LoadEnvironment], &switches], actions);
     if actions.iter().any(|action| matches!(action, Action::Verb(Verb::LoadEnvironment))) {
         ui.close();
+    }
+}
+
+/// A row of the grid. At its left end, the size follows the spacing of the points in view.
+fn point_size(ui: &mut Ui, size: Option<f64>, actions: &mut Vec<Action>) {
+    let (label, mut pixels) = (ui.label("Point size"), size.unwrap_or(0.0));
+    let text = |pixels: f64, _| if pixels < 1.0 { "Auto".to_owned() } else { format!("{pixels:.0} px") };
+    let slider = Slider::new(&mut pixels, 0.0..=12.0).step_by(1.0).custom_formatter(text);
+    if ui.add(slider).labelled_by(label.id).changed() {
+        actions.push(Action::SetPointSize((pixels >= 1.0).then_some(pixels)));
     }
 }

@@ -42,6 +42,8 @@ pub struct Editor {
     /// The last that was asked for. It may wait for a path.
     pub(super) picture_request: Option<PictureRequest>,
     pub picture: Option<PictureJob>,
+    /// Whether the section is there only for the finding that is being looked at.
+    pub(super) finding_has_cut: bool,
     chooser: Chooser,
     /// Since when, in egui's time, the user has been waiting for a job.
     busy_since: Option<f64>,
@@ -79,6 +81,7 @@ impl Editor {
             panels: OptionalPanels::new(viewport.gpu()),
             picture_request: None,
             picture: None,
+            finding_has_cut: false,
             settings,
             input: Input::new(context),
             viewport,
@@ -218,7 +221,10 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
-        // The device may have gone in the middle of a frame, before anyone could be told.
+        // egui panics if the device goes in the middle of a frame, and wgpu may tell of that only when polled.
+        if std::thread::panicking() {
+            _ = self.viewport.gpu().finish();
+        }
         self.note_lost_device();
     }
 }

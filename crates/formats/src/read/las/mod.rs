@@ -2,21 +2,21 @@
 
 mod checks;
 mod fields;
-mod shading;
 mod units;
 
 use std::collections::BTreeMap;
 use std::io::BufReader;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 use las::{LazParallelism, PointData, Reader, ReaderOptions};
 use pluck_model::asset::{Element, MeshData};
 use pluck_model::camera::UpAxis;
 use pluck_model::model::{Convention, Model};
+use rayon::prelude::*;
 
 use self::fields::{Fields, Record};
-use self::shading::Shading;
 use super::builder::{ModelBuilder, PendingShape, ROOT};
+use super::cloud::shading::{Shading, Tones};
 use super::files::Input;
 use super::limits::point_allowance;
 use super::{Source, io_error, number, zeros};
@@ -29,8 +29,28 @@ const BATCH_BYTES: u64 = 16 << 20;
 #[derive(Default)]
 struct Cloud {
     positions: Vec<DVec3>,
-    /// Red, green, blue and intensity.
-    tones: Vec<[u16; 4]>,
+    colors: Vec<[u16; 3]>,
+    intensities: Vec<f32>,
+}
+
+impl Cloud {
+    fn tones(&self) -> Tones<'_> {
+        Tones { positions: &self.positions, intensities: &self.intensities, pose: DAffine3::IDENTITY }
+    }
+
+    /// `brightest` is the highest part of any colour in the file.
+    fn colors(&self, brightest: u16, shading: &Shading) -> Vec<[f32; 4]> {
+        let full_scale = match brightest {
+            0 => return shading.colors(&self.tones()),
+            // The fields have 16 bits, but many writers put 8-bit colours into them.
+            1..=255 => 255.0,
+            _ => 65535.0,
+        };
+        self.colors
+            .par_iter()
+            .map(|color| (Vec3::from(color.map(f32::from)) / full_scale).extend(1.0).to_array())
+            .collect()
+    }
 }
 
 pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
@@ -52,7 +72,8 @@ pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
     let format = *reader.header().point_format();
     let mut fields = Fields::of(&format);
     let clouds = read_clouds(&mut reader, &layout, &mut fields, &mut builder)?;
-    let shading = Shading::of(clouds.values());
+    let shading = Shading::of(&clouds.values().map(Cloud::tones).collect::<Vec<_>>());
+    let brightest = clouds.values().flat_map(|cloud| cloud.colors.as_flattened()).copied().max().unwrap_or(0);
     for (what, is_there) in [("waveforms", format.has_waveform), ("extra bytes", format.extra_bytes > 0)] {
         if is_there && !clouds.is_empty() {
             builder.unsupported(None, format!("the {what} of its points are not kept"));
@@ -70,7 +91,7 @@ pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
             builder.set_properties(node, [("Classification".to_owned(), class.into())].into_iter().collect());
         }
         let points = Element { material: 0, positions: (0..cloud.positions.len() as u32).collect() };
-        let colors = shading.colors(&cloud);
+        let colors = cloud.colors(brightest, &shading);
         let mesh = builder.add_mesh(MeshData {
             positions: cloud.positions,
             colors,
@@ -155,7 +176,8 @@ fn add_points<'a>(batch: &'a PointData, clouds: &mut [Cloud], builder: &mut Mode
         } else {
             let cloud = &mut clouds[usize::from(class)];
             cloud.positions.push(position);
-            cloud.tones.push([red, green, blue, intensity]);
+            cloud.colors.push([red, green, blue]);
+            cloud.intensities.push(intensity.into());
             kept.push(Record { class, bytes });
         }
     }

@@ -13,9 +13,10 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use self::pieces::{Piece, Pieces};
-use self::properties::{Properties, escaped};
+use self::properties::Properties;
 use super::export::Export;
 use super::plain_meshes::{self, Feature, Object};
+use super::xml::escaped;
 use super::{Mode, Sizes};
 use crate::output::Job;
 

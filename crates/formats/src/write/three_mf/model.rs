@@ -15,9 +15,10 @@ use smallvec::SmallVec;
 
 use super::DECLARATION;
 use super::pieces::Piece;
-use super::properties::{MATERIALS_ID, Properties, escaped, hexadecimal};
+use super::properties::{MATERIALS_ID, Properties, hexadecimal};
 use crate::output::Job;
 use crate::write::plain_meshes::{Object, color_bytes, material_color};
+use crate::write::xml::escaped;
 
 const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
 const MATERIAL: &str = "http://schemas.microsoft.com/3dmanufacturing/material/2015/02";

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::images;
 use crate::output::Job;
 use crate::write::plain_meshes::{color_bytes, material_color, tinted};
+use crate::write::xml::escaped;
 
 /// The id of the one group of base materials. The textures have the next ones.
 pub(super) const MATERIALS_ID: usize = 1;
@@ -118,10 +119,4 @@ impl Texture {
 
 pub(super) fn hexadecimal([red, green, blue, alpha]: [u8; 4]) -> String {
     format!("#{red:02X}{green:02X}{blue:02X}{alpha:02X}")
-}
-
-/// For an attribute's value. XML has no way to hold most control characters.
-pub(super) fn escaped(text: &str) -> String {
-    let is_forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
-    quick_xml::escape::escape(text.replace(is_forbidden, " ")).into_owned()
 }

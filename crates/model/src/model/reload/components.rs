@@ -1,6 +1,6 @@
 //! Merges cameras, lights, skins, keyframes, properties and all other components, one by one.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Merge;
 use crate::component::{Component, Components, GltfNode, MorphWeights, Properties, Skin};
@@ -17,18 +17,13 @@ impl Merge<'_> {
         }
         let places: FxHashMap<_, _> =
             versions.fresh.nodes.iter().zip(0..).filter_map(|(node, new)| Some((node.id?, new))).collect();
-        let mut reported: FxHashSet<_> = self.report.changed.iter().cloned().collect();
         for (new, stated) in versions.fresh.nodes.iter().enumerate() {
             for holder in self.holders[new].clone() {
                 let components = self.with_ids_of_scene(stated, holder, &places);
-                let Some(before) = versions.current.nodes.get(holder) else {
+                if holder < versions.current.nodes.len() {
+                    self.merge_node(holder, new, &components);
+                } else {
                     self.drafts[holder].node.components = components;
-                    continue;
-                };
-                self.merge_node(holder, new, &components);
-                let is_changed = self.readers > 1 && self.drafts[holder].node.components != before.components;
-                if is_changed && before.parent.is_some() && reported.insert(before.name.to_string()) {
-                    self.report.changed.push(before.name.to_string());
                 }
             }
         }

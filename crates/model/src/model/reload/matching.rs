@@ -1,15 +1,16 @@
 //! Which item of the new file is which of the old one.
 //!
-//! Passes run from the strongest evidence to the weakest, each on what is still unpaired. A name
+//! Digests pair what is exactly as it was, and the matcher that compares versions pairs the rest. A name
 //! with a digit in it is weak evidence, since exporters number objects by position.
 
 use std::hash::Hash;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::nearby::{self, ALIKE, SAME};
+use super::candidate::{Matcher, Pair};
 use super::version::Version;
-use crate::geometry::Aabb;
+use crate::asset::Mesh;
 
 pub(super) struct Matching<'a> {
     old: &'a Version<'a>,
@@ -49,22 +50,45 @@ impl<'a> Matching<'a> {
         matching
     }
 
-    /// Pairs the objects that have changed, and then the groups.
-    pub(super) fn pair_changed(&mut self) {
-        let (old, new) = (self.old, self.new);
-        let primitives =
-            |file: &Version, item: usize| file.items[item].geometry.map(|geometry| geometry.primitives);
-        self.pair_nearby(SAME, |was, now| primitives(old, was) == primitives(new, now), false);
-        self.pair_by(worded_path, |ambiguous| ambiguous);
-
-        let renumbered = self.pairs().any(|(was, now)| old.items[was].name != new.items[now].name);
-        self.pair_nearby(ALIKE, |was, now| !renumbered && old.paths[was] == new.paths[now], false);
-        self.pair_nearby(ALIKE, |_, _| true, true);
-        self.pair_unique(|file, item| worded_path(file, item).map(|_| file.items[item].name.clone()));
-        self.pair_unique(|file, item| file.items[item].digest());
-        self.pair_unique(form);
-
-        let renumbered = self.pairs().any(|(was, now)| old.items[was].name != new.items[now].name);
+    /// Pairs the objects that have changed, and then the groups. `mesh_of` gives the mesh of an item on
+    /// either side, if it is at hand.
+    pub(super) fn pair_changed(
+        &mut self,
+        matcher: &Matcher,
+        mesh_of: impl Fn(usize, usize) -> Option<Arc<Mesh>>,
+    ) {
+        let files = [self.old, self.new];
+        let is_left =
+            |side: usize| unpaired(&self.free[side]).any(|item| files[side].items[item].geometry.is_some());
+        if is_left(0) && is_left(1) {
+            let takes_part = |side: usize, item: usize| {
+                let is_accounted_for = side == 1 && !self.free[1][item] && self.old_of[item].is_none();
+                files[side].items[item].geometry.is_some() && !is_accounted_for
+            };
+            let items = [0, 1].map(|side| {
+                Vec::from_iter((0..files[side].items.len()).filter(|&item| takes_part(side, item)))
+            });
+            let candidates = [0, 1].map(|side| {
+                Vec::from_iter(
+                    items[side].iter().map(|&item| files[side].candidate(item, mesh_of(side, item))),
+                )
+            });
+            let known = self.pairs().filter_map(|(old, new)| {
+                Some(Pair {
+                    old: items[0].binary_search(&old).ok()?,
+                    new: items[1].binary_search(&new).ok()?,
+                    is_guess: false,
+                })
+            });
+            for pair in matcher([&candidates[0], &candidates[1]], &known.collect::<Vec<_>>()) {
+                let (old, new) = (items[0][pair.old], items[1][pair.new]);
+                if self.free[0][old] && self.free[1][new] {
+                    self.pair(old, new, pair.is_guess);
+                }
+            }
+        }
+        // What is left of one path is taken for one object, since the user's edits would otherwise be lost.
+        let renumbered = self.pairs().any(|(was, now)| files[0].items[was].name != files[1].items[now].name);
         let object_path = |file: &Version, item: usize| file.items[item].geometry.map(|_| file.paths[item]);
         self.pair_by(object_path, |ambiguous| ambiguous || renumbered);
         self.pair_groups();
@@ -107,22 +131,6 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Pairs items that are alone with their key on both sides.
-    fn pair_unique<K: Hash + Eq>(&mut self, key: impl Fn(&Version<'a>, usize) -> Option<K>) {
-        for [old, new] in self.classes(key) {
-            if let (&[old], &[new]) = (&old[..], &new[..]) {
-                self.pair(old, new, self.old.items[old].name != self.new.items[new].name);
-            }
-        }
-    }
-
-    fn pair_nearby(&mut self, limit: f64, suit: impl Fn(usize, usize) -> bool, doubt_renamed: bool) {
-        let (old, new) = (unpaired_boxes(self.old, &self.free[0]), unpaired_boxes(self.new, &self.free[1]));
-        for (old, new) in nearby::pairs(old, new, limit, suit) {
-            self.pair(old, new, doubt_renamed && self.old.items[old].name != self.new.items[new].name);
-        }
-    }
-
     /// A group is known by what it holds, and failing that by its name.
     fn pair_groups(&mut self) {
         let (old, new) = (self.old, self.new);
@@ -155,20 +163,8 @@ fn unpaired(free: &[bool]) -> impl Iterator<Item = usize> {
     (0..free.len()).filter(|&item| free[item])
 }
 
-fn unpaired_boxes(file: &Version, free: &[bool]) -> impl Iterator<Item = (usize, Aabb)> {
-    unpaired(free).filter_map(|item| Some((item, file.bounds(item)?)))
-}
-
 /// The path of an object whose name a person chose.
 fn worded_path(file: &Version, item: usize) -> Option<u64> {
     let worded = !file.items[item].name.contains(|letter: char| letter.is_ascii_digit());
     (worded && file.items[item].geometry.is_some()).then(|| file.paths[item])
-}
-
-/// What stays the same when an object is moved: its number of primitives and, roughly, its size.
-fn form(file: &Version, item: usize) -> Option<(u32, [i64; 4])> {
-    let geometry = file.items[item].geometry?;
-    let (size, diagonal) = (geometry.bounds.size(), geometry.bounds.diagonal());
-    let shares = (size / diagonal).extend(diagonal.log2()) * 256.0;
-    Some((geometry.primitives, shares.round().to_array().map(|share| share as i64)))
 }

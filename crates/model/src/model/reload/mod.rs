@@ -5,6 +5,7 @@
 //! and `upgrade` allows for an import that an older Pluck made.
 
 mod baked;
+mod candidate;
 mod components;
 mod matching;
 mod materials;
@@ -13,6 +14,8 @@ mod placing;
 mod tree;
 mod upgrade;
 mod version;
+
+pub use candidate::{Candidate, Matcher, Pair};
 
 use std::sync::Arc;
 
@@ -25,9 +28,8 @@ use self::materials::MaterialMerger;
 use self::tree::Draft;
 use self::version::Version;
 use super::fingerprint::mesh_digests;
-use super::{Model, Node, Source};
-use crate::asset::{Image, Material, TextureMap};
-use crate::component::NodeTrs;
+use super::{Geometry, Model, Node, Source};
+use crate::asset::{Image, Material, Mesh, TextureMap};
 use crate::geometry::inverse_of;
 
 /// Brings the nodes of `current` that came from `source` up to date with `fresh`, and keeps the
@@ -35,7 +37,7 @@ use crate::geometry::inverse_of;
 ///
 /// Every node of the source gets a new origin. A node that the file didn't change is otherwise as
 /// it was, with the same mesh and materials.
-pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reloaded {
+pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model, matcher: &Matcher) -> Reloaded {
     follow_convention(&mut fresh, source);
     let fresh_source = fresh.nodes.first().and_then(|node| node.origin.as_ref()).map(|origin| &origin.source);
     if fresh_source.is_none_or(|remembered| remembered.items.len() != fresh.nodes.len()) {
@@ -59,7 +61,11 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
     };
     let mut matching = Matching::of_unchanged(&versions.old, &versions.new);
     let baked = Baked::find(&versions, source, &mut matching);
-    matching.pair_changed();
+    let old_meshes = versions.old_meshes();
+    matching.pair_changed(matcher, |side, item| match side {
+        0 => old_meshes[item].cloned(),
+        _ => fresh.nodes[item].shape.as_ref().map(|shape| shape.mesh.at_rest().clone()),
+    });
 
     let fresh_prints = fresh_source.as_ref().map_or(&[][..], |source| &source.materials);
     let mut merge = Merge {
@@ -72,7 +78,6 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reload
         versions: &versions,
         matching: &matching,
         baked: &baked,
-        readers: source.readers,
     };
     (0..current.nodes.len()).for_each(|node| merge.update(node));
     merge.follow_hierarchy();
@@ -104,12 +109,6 @@ pub struct Reloaded {
     pub model: Model,
     /// For each node of `model`, its index in the scene before, or `None` if it is new.
     pub kept: Vec<Option<usize>>,
-    /// The names of the objects that are new.
-    pub added: Vec<String>,
-    /// The names of the objects that are gone.
-    pub removed: Vec<String>,
-    /// The names of the objects whose geometry, place or materials followed the file.
-    pub changed: Vec<String>,
     /// What the user should look at, each as `name: reason`.
     pub doubtful: Vec<String>,
 }
@@ -128,9 +127,6 @@ impl Reloaded {
             problem.node = problem.node.and_then(|node| places.get(&node).copied());
         }
         self.model.problems.append(&mut next.model.problems);
-        self.added.append(&mut next.added);
-        self.removed.append(&mut next.removed);
-        self.changed.append(&mut next.changed);
         self.doubtful.append(&mut next.doubtful);
         let kept = next.kept.iter().map(|kept| self.kept[(*kept)?]).collect();
         Self { model: Model { problems: self.model.problems, ..next.model }, kept, ..self }
@@ -143,7 +139,6 @@ impl Reloaded {
             |map: &TextureMap| map.image.as_ref().is_some_and(|image| path_of(image) == path_of(new));
         let mut replacements = FxHashMap::default();
         for node in &mut self.model.nodes {
-            let before = node.shape.clone();
             let materials = node.shape.iter_mut().flat_map(|shape| &mut shape.materials);
             for material in materials.filter(|material| material.maps.iter().any(is_old)) {
                 // The old one is held, so that its address is not used again.
@@ -159,9 +154,6 @@ impl Reloaded {
                     (material.clone(), Arc::new(replaced))
                 });
                 *material = replaced.clone();
-            }
-            if node.shape != before {
-                self.changed.push(node.name.to_string());
             }
         }
     }
@@ -182,9 +174,20 @@ struct Versions<'a> {
 }
 
 impl Versions<'_> {
-    fn is_hidden_in_file(&self, new: usize) -> bool {
-        let nodes = &self.fresh.nodes;
-        std::iter::successors(Some(new), |&node| nodes[node].parent).any(|node| nodes[node].hidden)
+    /// For each old item, its mesh, if the scene still has that as it was read.
+    fn old_meshes(&self) -> Vec<Option<&Arc<Mesh>>> {
+        let mut meshes = vec![None; self.old.items.len()];
+        for (node, item) in self.current.nodes.iter().zip(&self.items) {
+            let (Some(shape), &Some(item)) = (&node.shape, item) else { continue };
+            let mesh = shape.mesh.at_rest();
+            let is_as_read = |geometry: Geometry| {
+                geometry.primitives == mesh.primitive_count() && geometry.bounds == mesh.bounds()
+            };
+            if self.old.items[item].geometry.is_some_and(is_as_read) {
+                meshes[item] = Some(mesh);
+            }
+        }
+        meshes
     }
 
     /// Where each old item is in the new file. One that is gone is carried along by its parent.
@@ -222,8 +225,6 @@ struct Merge<'a> {
     /// For each new item, the drafts that stand for it: none if the user deleted it.
     holders: Vec<Vec<usize>>,
     report: Reloaded,
-    /// The version of the readers that made the import.
-    readers: u32,
 }
 
 impl Merge<'_> {
@@ -265,11 +266,6 @@ impl Merge<'_> {
             before.shape.as_ref().map(|shape| self.materials.kept_shape(shape, stated, was, now))
         };
         let local = with_edits(before.local, was.local(), self.stated_under_old_parent(old, new));
-        let is_same_shape =
-            shape == before.shape || upgrade::looks_the_same(&before.shape, &shape, self.readers);
-        if !is_same_shape || !local.abs_diff_eq(before.local, 2.0 * NodeTrs::NEXT_TO_NOTHING) {
-            self.report.changed.push(before.name.to_string());
-        }
         if conflict {
             self.doubt(node, "its mesh was edited here and has changed in the file; yours is kept");
         } else if self.matching.doubtful[new] {
@@ -292,7 +288,6 @@ impl Merge<'_> {
         let now = &versions.new.items[new];
         self.drafts[node].node.shape = stated.map(|shape| self.materials.new_shape(shape, before, was, now));
         self.drafts[node].world = Some(versions.new.worlds[new]);
-        self.report.changed.push(before.name.to_string());
         self.link(node, old, new);
     }
 
@@ -313,7 +308,7 @@ impl Merge<'_> {
             self.keep_apart(node, "it is gone from the file, but its mesh was edited here, so it is kept");
         } else {
             let draft = &mut self.drafts[node];
-            self.report.removed.extend(draft.node.shape.take().map(|_| draft.node.name.to_string()));
+            draft.node.shape = None;
             (draft.node.origin, draft.is_removed) = (None, true);
         }
     }
@@ -360,13 +355,7 @@ impl Merge<'_> {
             else {
                 continue;
             };
-            let was_unchanged = *shape == *current;
-            if self.materials.follow_untouched(current, shape, &changes)
-                && was_unchanged
-                && !upgrade::looks_the_same(&before.shape, &draft.node.shape, self.readers)
-            {
-                self.report.changed.push(before.name.to_string());
-            }
+            self.materials.follow_untouched(current, shape, &changes);
         }
     }
 

@@ -11,8 +11,6 @@ const SORT_AXIS: DVec3 = DVec3::new(0.754_877_666, 0.569_840_291, 0.324_717_957)
 
 /// Of its size: the same box but for the rounding of another exporter.
 pub(super) const SAME: f64 = 1e-3;
-/// Of its size: probably the same object, reshaped.
-pub(super) const ALIKE: f64 = 0.3;
 
 /// How far two boxes' corners are apart, as a share of the larger one's size.
 pub(super) fn mismatch(a: &Aabb, b: &Aabb) -> f64 {

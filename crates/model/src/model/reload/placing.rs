@@ -54,11 +54,6 @@ impl Merge<'_> {
         node.shape =
             node.shape.map(|shape| self.materials.added_shape(&shape, &self.versions.new.items[new]));
         (node.parent, node.local) = (parent, transform * node.local);
-        // The first readers left out what a file hides.
-        let was_left_out = self.readers == 1 && self.versions.is_hidden_in_file(new);
-        if node.shape.is_some() && self.holders[new].is_empty() && !was_left_out {
-            self.report.added.push(node.name.to_string());
-        }
         let world = self.baked.is_found.then(|| self.versions.new.worlds[new]);
         self.holders[new].push(self.drafts.len());
         // An export repeats the user's own groups, which must not come back as empty twins.

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::item_in;
-use crate::asset::{Material, Mesh, Shape, with_leading_uvs};
+use crate::asset::{Mesh, with_leading_uvs};
 use crate::model::fingerprint::{basic_mesh_digest, mesh_digests};
-use crate::model::{Item, MaterialPrint, MaterialValue, Model, Source};
+use crate::model::{Item, Model, Source};
 
 /// The scene and the old items, with the meshes that today's readers would have given them.
 pub(super) struct Upgraded {
@@ -55,37 +55,4 @@ impl Upgraded {
         }
         Self { current, items }
     }
-}
-
-/// Whether `new` is `old`, but for how the readers differ. In doubt it says yes, which only keeps
-/// a name off the list of changes: the file is followed either way.
-pub(super) fn looks_the_same(old: &Option<Shape>, new: &Option<Shape>, readers: u32) -> bool {
-    let (Some(old), Some(new), ..Source::READERS) = (old, new, readers) else { return false };
-    if readers > 1 {
-        let mut pairs = old.materials.iter().zip(&new.materials);
-        return old.mesh == new.mesh && pairs.all(|(old, new)| has_same_values(old, new));
-    }
-    let has_same_primitives = old.mesh.primitive_count() == new.mesh.primitive_count()
-        && old.mesh.data().positions == new.mesh.at_rest().data().positions;
-    has_same_primitives
-        && old.mesh.parts().iter().all(|part| {
-            let slot = new.mesh.part_of(part.range.start).material;
-            old.materials.len() != new.materials.len()
-                || is_same_material(old.material(part.material), new.material(slot))
-        })
-}
-
-fn has_same_values(old: &Material, new: &Material) -> bool {
-    let (old, new) = (MaterialPrint::of(old), MaterialPrint::of(new));
-    MaterialValue::all().all(|value| value == MaterialValue::Rest || old.get(value) == new.get(value))
-}
-
-fn is_same_material(old: &Material, new: &Material) -> bool {
-    let is_close = |a: [f32; 3], b: [f32; 3]| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
-    let image = |material: &Material| {
-        material.color_map().and_then(|map| map.image.as_ref()).map(|image| image.digest())
-    };
-    // They took Blender's linear colours for sRGB, and lacked some formats of image.
-    (is_close(old.color.srgb(), new.color.srgb()) || is_close(old.color.srgb(), new.color.linear()))
-        && (image(old).is_none() || image(old) == image(new))
 }

@@ -1,5 +1,9 @@
+use std::sync::Arc;
+
 use glam::DAffine3;
 
+use super::Candidate;
+use crate::asset::Mesh;
 use crate::geometry::Aabb;
 use crate::model::fingerprint::Digest;
 use crate::model::source::Item;
@@ -28,6 +32,13 @@ impl<'a> Version<'a> {
     /// The box round an item's geometry, in the file's space.
     pub(super) fn bounds(&self, item: usize) -> Option<Aabb> {
         Some(self.items[item].geometry?.bounds.transformed(&self.worlds[item]))
+    }
+
+    pub(super) fn candidate(&self, item: usize, mesh: Option<Arc<Mesh>>) -> Candidate {
+        let (Item { name, identity, .. }, world) = (&self.items[item], self.worlds[item]);
+        let bounds =
+            mesh.as_ref().map(|mesh| mesh.bounds_after(&world)).or(self.bounds(item)).unwrap_or_default();
+        Candidate { name: name.clone(), path: self.paths[item], identity: *identity, mesh, world, bounds }
     }
 
     /// A digest of an item's geometry and where it is.

@@ -48,6 +48,7 @@ struct Selector<'a> {
     lod: &'a Lod,
     mirror: &'a Mirror,
     projector: &'a Projector,
+    point_size: f32,
     /// The groups in view, the nearest first.
     groups: &'a [(usize, VisibleSphere)],
 }
@@ -65,7 +66,13 @@ impl Lod {
         }
         groups.sort_unstable_by(|(_, a), (_, b)| a.nearest.total_cmp(&b.nearest));
 
-        let selector = Selector { lod: self, mirror, projector: &projector, groups: &groups };
+        let selector = Selector {
+            lod: self,
+            mirror,
+            projector: &projector,
+            point_size: view.point_size() as f32,
+            groups: &groups,
+        };
         let errors: Vec<_> = (0..ERROR_STEPS).map(|step| LEAST_ERROR * (step as f32 / 2.0).exp2()).collect();
         let too_small = errors[..errors.len() - 1].partition_point(|&error| !selector.fits(error, budget));
         let mut choices = Vec::new();
@@ -192,13 +199,14 @@ impl<'a> Selector<'a> {
     fn placed_cloud(&self, choice: &Choice<'a>) -> Option<PlacedCloud<'a>> {
         let &Choice::Cloud { stand_in, cloud } = choice else { return None };
         let world_from_mesh = self.world_from_mesh(stand_in.slot);
-        let point_size = self.mirror.object(stand_in.slot).mesh.point_size() as f32;
+        let own_size = self.mirror.object(stand_in.slot).mesh.point_size() as f32;
         Some(PlacedCloud {
             cloud,
             stand_in,
             world_from_mesh,
             scale: largest_scale(&world_from_mesh),
-            point_size,
+            point_size: own_size.max(self.point_size),
+            is_dense: own_size == 1.0,
         })
     }
 

@@ -50,6 +50,7 @@ pub(super) struct PlacedCloud<'a> {
     pub scale: f32,
     /// In the screen's points.
     pub point_size: f32,
+    pub is_dense: bool,
 }
 
 /// The boxes of one cluster.
@@ -291,7 +292,7 @@ impl Band<'_> {
         let truly_covered = (chunk.points.len() * placed.cloud.stride) as f32 * true_size * true_size;
         let size = (truly_covered.min(pixels * POINT_LAYERS) / count as f32).sqrt().max(true_size).max(1.0);
 
-        let kind = if placed.point_size > 1.0 { Color::STROKE } else { Color::DENSE_POINT };
+        let kind = if placed.is_dense { Color::DENSE_POINT } else { Color::STROKE };
         for point in &placed.cloud.points[chunk.points.clone()][..count] {
             let world = placed.world_from_mesh.transform_point3(point.position);
             let at = projector.to_view(world);

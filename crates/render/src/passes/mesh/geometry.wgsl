@@ -89,7 +89,7 @@ fn place(vertex: Vertex) -> Placed {
     clip.z += vertex.precedence * globals.sky.w * mix(1.0, clip.z, globals.eye.w);
     if DOTS {
         let corner = vec2f(f32(vertex.index & 1u), f32(vertex.index >> 1u)) - 0.5;
-        clip += vec4f(corner * vertex.uv.x * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
+        clip += vec4f(corner * max(vertex.uv.x, globals.section_min.w) * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
     }
     let normal = world_normal(rows, (vertex.normal.xyz * 2.0 - 1.0) * vertex.normal.w);
     return Placed(clip, world, normal, slot, rows);

@@ -84,7 +84,7 @@ fn switches(variant: &Variant) -> Vec<(&'static str, bool)> {
     if variant.varyings != Varyings::Label {
         switches.extend([
             ("UNLIT", features.unlit || matches!(shading.look, Look::Unlit | Look::FlatObjectColor)),
-            ("DENSE_POINTS", variant.primitive == Primitive::Point && !variant.as_dots),
+            ("DENSE_POINTS", variant.is_dense),
             ("CLAY", shading.look == Look::Clay),
             ("OBJECT_COLOR", matches!(shading.look, Look::ObjectColor | Look::FlatObjectColor)),
             ("X_RAY", shading.look == Look::XRay),

@@ -24,10 +24,12 @@ const BRIGHTEST = 60000.0;
 fn look_at(point: Point, slot: u32) -> Shaded {
     var surface = surface_at(point);
     if CLAY || OBJECT_COLOR {
-        surface.color = CLAY_COLOR;
         surface.emission = vec3f();
     }
-    if OBJECT_COLOR {
+    if CLAY {
+        surface.color = CLAY_COLOR;
+    }
+    if OBJECT_COLOR && chosen_color(slot).a != BY_VERTICES {
         surface.color = object_color(slot);
     }
     if UNLIT || STROKE {

@@ -57,7 +57,7 @@ fn with_object_number(placed: Placed, vertex: Vertex) -> vec4f {
 fn vertex_color(vertex: Vertex) -> vec4f {
     let own = linear_from_srgb(vertex.color.rgb);
     // The plain material's grey stands in for a colour, and must not dim a real one.
-    let replaces = material.is_plain > 0.0 && vertex.color.a > 0.0;
+    let replaces = (OBJECT_COLOR || material.is_plain > 0.0) && vertex.color.a > 0.0;
     return vec4f(select(own * material.color, own, replaces), vertex_alpha(vertex));
 }
 

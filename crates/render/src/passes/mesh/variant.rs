@@ -87,6 +87,7 @@ pub(super) struct Variant {
     pub extra: ExtraAttributes,
     pub primitive: Primitive,
     pub as_dots: bool,
+    pub is_dense: bool,
     pub culled: Option<wgpu::Face>,
     pub cutout: bool,
     /// For glass whose solid parts have been drawn already.
@@ -129,7 +130,11 @@ impl Variant {
             Varyings::Label
         } else if has_normal_map || features.volume {
             Varyings::Full
-        } else if cutout || maps.texture_count > 0 || (style.has_colors && shows_material) {
+        } else if cutout
+            || maps.texture_count > 0
+            || (style.has_colors
+                && (shows_material || matches!(look, Look::ObjectColor | Look::FlatObjectColor)))
+        {
             Varyings::Painted
         } else {
             Varyings::Plain
@@ -145,6 +150,7 @@ impl Variant {
             },
             primitive: style.primitive,
             as_dots: style.as_dots,
+            is_dense: style.is_dense && purpose.is_shaded(),
             culled: style.culled.filter(|_| {
                 !matches!(purpose, Purpose::BackFaces | Purpose::Shadow | Purpose::GlassShadow)
                     && look != Look::XRay

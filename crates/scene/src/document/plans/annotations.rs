@@ -1,6 +1,6 @@
-//! Adding measurements and saved views.
+//! Adding measurements, saved views and findings.
 
-use pluck_model::component::{Component, Measurement, SavedView};
+use pluck_model::component::{Component, Findings, Measurement, SavedView};
 use pluck_model::geometry::inverse_of;
 use pluck_model::model::Node;
 
@@ -52,6 +52,26 @@ impl Document {
         let mut edits = self.additions("Views", new)?;
         edits.push(Edit::Components(changes));
         Ok(self.plan(SavedView::LABEL, edits))
+    }
+
+    /// Adds a list of findings whose places are the world's, in place of that at node `replacing`.
+    pub fn plan_findings(&self, findings: Findings, replacing: Option<NodeId>) -> Planned {
+        let (scene, name) = (self.scene(), findings.kind.plural());
+        let Some(id) = replacing else {
+            return Ok(self.plan(Findings::LABEL, self.additions("Findings", vec![(name, findings)])?));
+        };
+        let mut components = scene.components(id);
+        components.insert(findings);
+        let world = scene.placement(id).world;
+        let local = scene.local(id) * inverse_of(&world).ok_or(Refusal::Degenerate)?;
+        let mut edits = Vec::new();
+        if components != scene.components(id) {
+            edits.push(Edit::Components(vec![(id, components)]));
+        }
+        if !world.abs_diff_eq(glam::DAffine3::IDENTITY, 1e-12) {
+            edits.push(Edit::Locals(vec![(id, local)]));
+        }
+        Ok(self.plan(Findings::LABEL, edits))
     }
 
     /// The edits that add named nodes whose space is the world's. The top-level group is made if it is not there.

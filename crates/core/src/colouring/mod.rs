@@ -1,5 +1,9 @@
 //! A colour for each object by any column of the list, and the legend that explains them.
 
+mod findings;
+
+pub use findings::{BY_CHANGES, BY_DEVIATIONS};
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -8,6 +12,7 @@ use crate::building;
 use crate::camera::{ObjectColors, UpAxis};
 use crate::component::Properties;
 use crate::document::Document;
+use crate::findings::List;
 use crate::list::{Cell, Column, Hidden, Quantity, Subjects, values_of, with_even_digits};
 use crate::query::fold;
 use crate::scene::{NodeId, Scene};
@@ -40,6 +45,10 @@ pub struct Colouring {
     pub title: String,
     pub entries: Vec<Entry>,
     pub colours: ObjectColors,
+    /// The findings whose ghosts are drawn with it.
+    pub changes: Option<List>,
+    /// What the colours of a scan were worked out from.
+    painted_from: Option<findings::PaintedFrom>,
 }
 
 pub struct Entry {
@@ -47,17 +56,26 @@ pub struct Entry {
     /// sRGB. The objects without a value have none.
     pub colour: Option<[u8; 3]>,
     pub objects: Vec<NodeId>,
+    /// How many it stands for, if they are no objects of the scene.
+    pub count: Option<usize>,
 }
 
 impl Entry {
     pub fn is_shown(&self, scene: &Scene) -> bool {
-        self.objects.iter().any(|&id| scene.contains(id) && scene.placement(id).visible)
+        self.count.is_some()
+            || self.objects.iter().any(|&id| scene.contains(id) && scene.placement(id).visible)
     }
 }
 
 impl Colouring {
     pub fn empty(title: String) -> Self {
-        Self { title, entries: Vec::new(), colours: ObjectColors::default() }
+        Self {
+            title,
+            entries: Vec::new(),
+            colours: ObjectColors::default(),
+            changes: None,
+            painted_from: None,
+        }
     }
 
     /// Hidden objects keep their colours, so that hiding some changes no others. Rooms have none while all are
@@ -100,7 +118,12 @@ impl Colouring {
             );
             by_text
                 .entry(key)
-                .or_insert_with(|| Entry { label: text.to_string(), colour: None, objects: Vec::new() })
+                .or_insert_with(|| Entry {
+                    label: text.to_string(),
+                    colour: None,
+                    objects: Vec::new(),
+                    count: None,
+                })
                 .objects
                 .push(id);
         }
@@ -110,15 +133,16 @@ impl Colouring {
                 .enumerate()
                 .map(|(index, entry)| Entry { colour: Some(distinct(index)), ..entry }),
         );
-        let colours = entries
-            .iter()
-            .flat_map(|entry| entry.objects.iter().filter_map(|&id| Some((id, entry.colour?))))
-            .collect();
+        let colours = findings::colours_of(&entries);
         if !without.is_empty() {
-            entries.push(Entry { label: "No value".into(), colour: None, objects: without });
+            entries.push(Entry { label: "No value".into(), colour: None, objects: without, count: None });
         }
         let name = column.short_name();
-        Ok(Self { title: unit.map_or(name.into(), |unit| format!("{name}, {unit}")), entries, colours })
+        Ok(Self {
+            entries,
+            colours,
+            ..Self::empty(unit.map_or(name.into(), |unit| format!("{name}, {unit}")))
+        })
     }
 }
 
@@ -151,6 +175,7 @@ fn by_number(mut numbers: Vec<(NodeId, f64)>) -> Vec<Entry> {
         label,
         colour: None,
         objects: members.iter().map(|&(id, _)| id).collect(),
+        count: None,
     };
     let alike = numbers.chunk_by(|a, b| a.1 == b.1 || decimal(a.1) == decimal(b.1));
     let mut entries: Vec<_> =

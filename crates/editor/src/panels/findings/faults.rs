@@ -43,6 +43,10 @@ pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Act
         }
     }
     let report = state.session.faults().filter(|report| !report.faulty.is_empty());
+    let keep = ui.add_enabled(report.is_some(), Button::new("Keep as findings"));
+    if keep.on_hover_text("To comment on them, or to send them on").clicked() {
+        actions.push(Action::run(pluck_core::steps::FindFaults));
+    }
     if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
         let listed = report.iter().flat_map(|report| report.faulty_objects().map(|checked| checked.id));
         actions.push(Action::Select(listed.collect(), Combine::Replace));

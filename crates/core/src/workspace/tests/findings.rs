@@ -1,0 +1,58 @@
+//! Findings over the life of a project.
+
+use super::*;
+use crate::component::FindingKind;
+use crate::finding::Age;
+
+fn listed(bench: &Bench, kind: FindingKind) -> Vec<(String, String, Option<Age>)> {
+    let list = bench.workspace.session.findings_of(kind).into_iter().flat_map(|list| &list.findings.list);
+    list.map(|finding| (finding.subjects[0].name.clone(), finding.status.clone(), finding.age)).collect()
+}
+
+fn write_pipes(bench: &Bench, depths: [f64; 3]) {
+    let pipe = |name, y: f64, depth: f64| (name, [1.5 - depth, y, 0.0], [1.0, 0.1, 0.1]);
+    let pipes = [pipe("A", -0.5, depths[0]), pipe("B", 0.0, depths[1]), pipe("C", 0.5, depths[2])];
+    let text = obj(&[&pipes[..], &[("Wall", [0.0; 3], [2.0; 3])]].concat());
+    std::fs::write(bench.path("scene.obj"), text).unwrap();
+}
+
+#[test]
+fn after_a_reload_each_clash_is_new_lasting_or_resolved_and_all_is_saved() {
+    let bench = Bench::row();
+    write_pipes(&bench, [0.05, 0.05, -0.5]);
+    let mut bench = Bench::open(bench.folder.clone(), &["scene.obj"]);
+    bench.run("find-clashes");
+    let id = bench.workspace.session.findings()[0].findings.list[0].id.clone();
+    bench.run(&format!("finding {id} status \"In progress\"; finding {id} comment Mine"));
+    write_pipes(&bench, [0.06, -0.5, 0.05]);
+    bench.run("reload");
+    let mut clashes = listed(&bench, FindingKind::Clash);
+    clashes.sort_by(|one, other| one.0.cmp(&other.0));
+    let ages: Vec<_> = clashes.iter().map(|(_, _, age)| age.unwrap()).collect();
+    assert_eq!((ages, &*clashes[0].1), (vec![Age::Lasting, Age::Resolved, Age::New], "In progress"));
+    assert_eq!(listed(&bench, FindingKind::Change).len(), 3);
+
+    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
+    bench.settle();
+    let opened = Bench::open(bench.folder.clone(), &["scene.pluck"]);
+    let clashes = |bench: &Bench| bench.workspace.session.findings_of(FindingKind::Clash).unwrap().findings.clone();
+    assert!(clashes(&opened) == clashes(&bench));
+}
+
+#[test]
+fn a_query_that_finds_nothing_is_not_no_clashes() {
+    let mut bench = Bench::row();
+    assert!(bench.attempt("find-clashes nothing-like-it").contains("nothing-like-it"));
+    assert!(bench.workspace.session.findings().is_empty());
+}
+
+#[test]
+fn a_project_is_compared_with_its_changed_source_and_undo_takes_the_list_back() {
+    let mut bench = Bench::project();
+    bench.rewrite("scene.obj", "o Left", "o First");
+    bench.run(&format!("compare-with \"{}\" newer", bench.path("scene.obj").display()));
+    assert_eq!(listed(&bench, FindingKind::Change), [("First".into(), "Open".into(), None)]);
+    bench.workspace.undo();
+    bench.settle();
+    assert!(bench.workspace.session.findings().is_empty());
+}

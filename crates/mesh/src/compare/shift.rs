@@ -1,0 +1,86 @@
+//! The move that most objects share, as when a model is exported with another origin.
+
+use glam::DVec3;
+use pluck_model::geometry::{Aabb, PointGrid};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::pairing::BoxIndex;
+use super::relation::{Judge, corner_gap};
+
+/// So many old objects stand for all.
+const SAMPLES: usize = 1000;
+
+pub(super) fn find(judge: &Judge) -> Option<DVec3> {
+    let [old, new] = judge.versions;
+    let fewer = old.len().min(new.len());
+    let in_order =
+        old.iter().zip(new).filter(|(old, new)| corner_gap(&old.bounds, &new.bounds) <= judge.tolerance);
+    if fewer == 0 || in_order.count() * 2 >= fewer {
+        return None;
+    }
+    let index = BoxIndex::of(new, (0..new.len()).collect());
+    let step = old.len().div_ceil(SAMPLES);
+    // The moves of the old objects whose boxes a shift puts on new ones.
+    let support = |shift: DVec3, slack: f64| -> Vec<DVec3> {
+        let own_move = |old: usize| {
+            let bounds = Judge { shift, ..*judge }.old_bounds(old);
+            let &other = index.near(&bounds, judge.tolerance * slack, |_| true).first()?;
+            Some(new[other].bounds.center() - judge.versions[0][old].bounds.center())
+        };
+        (0..old.len()).into_par_iter().step_by(step).filter_map(own_move).collect()
+    };
+    let staying = support(DVec3::ZERO, 1.0).len();
+    if staying * step * 2 >= fewer {
+        return None;
+    }
+    let moves = guesses(judge).into_iter().map(|guess| support(guess, 2.0)).max_by_key(Vec::len)?;
+    let [old_bounds, new_bounds] =
+        judge.versions.map(|all| all.iter().map(|one| one.bounds).collect::<Aabb>());
+    // Far apart, even a few alike are more likely shifted than carried there one by one.
+    let is_most = moves.len() * step * 2 > fewer || (moves.len() >= 3 && !old_bounds.overlaps(&new_bounds));
+    let median = |axis: usize| {
+        let mut parts: Vec<_> = moves.iter().map(|step| step[axis]).collect();
+        let middle = parts.len() / 2;
+        *parts.select_nth_unstable_by(middle, f64::total_cmp).1
+    };
+    // One object among others has moved by itself.
+    let is_shared = moves.len() > 1 || old.len().max(new.len()) == 1;
+    let shift =
+        (is_most && is_shared && moves.len() > staying).then(|| DVec3::from([0, 1, 2].map(median)))?;
+    (shift.length() > judge.tolerance).then_some(shift)
+}
+
+/// The moves of the whole box, and the commonest among objects that are alone with their name or their size.
+fn guesses(judge: &Judge) -> Vec<DVec3> {
+    let [old, new] = judge.versions;
+    let [old_bounds, new_bounds] =
+        judge.versions.map(|all| all.iter().map(|one| one.bounds).collect::<Aabb>());
+    let mut guesses = vec![new_bounds.min - old_bounds.min, new_bounds.max - old_bounds.max];
+
+    let size = |bounds: &Aabb| {
+        (bounds.size() / (4.0 * judge.tolerance) + 0.37).to_array().map(|side| side.floor() as i64)
+    };
+    let (mut by_size, mut by_name) =
+        (FxHashMap::<_, Vec<usize>>::default(), FxHashMap::<_, Vec<usize>>::default());
+    for (index, candidate) in new.iter().enumerate() {
+        by_size.entry(size(&candidate.bounds)).or_default().push(index);
+        by_name.entry(&*candidate.name).or_default().push(index);
+    }
+    let (mut grid, mut votes) = (PointGrid::new(2.0 * judge.tolerance), Vec::<(usize, DVec3)>::new());
+    for candidate in old.iter().step_by(old.len().div_ceil(SAMPLES)) {
+        let alike = [by_size.get(&size(&candidate.bounds)), by_name.get(&*candidate.name)];
+        for &other in alike.into_iter().flatten().filter(|others| others.len() <= 16).flatten() {
+            let step = new[other].bounds.center() - candidate.bounds.center();
+            let number = grid.nearest(step).unwrap_or_else(|| {
+                grid.push(step);
+                votes.push((0, step));
+                votes.len() - 1
+            });
+            votes[number].0 += 1;
+        }
+    }
+    votes.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    guesses.extend(votes.into_iter().take(4).map(|(_, step)| step));
+    guesses
+}
