@@ -84,11 +84,11 @@ def crowd(scale: float, chance: random.Random) -> Iterator[str]:
 SCENES = {"scan": scan, "city": city, "crowd": crowd}
 
 
-def ensure(folder: Path, name: str, scale: float) -> Path:
+def ensure(folder: Path, name: str, scale: float, seed: int = 1) -> Path:
     """The scene's file, which is written unless it is there."""
     path = folder / f"{name}.obj"
     if not path.exists():
-        chance = random.Random(1)
+        chance = random.Random(seed)
         folder.mkdir(parents=True, exist_ok=True)
         colours = (" ".join(f"{chance.uniform(0.25, 0.9):.3f}" for _ in "rgb") for _ in range(MATERIALS))
         (folder / "bench.mtl").write_text("".join(f"newmtl m{i}\nKd {kd}\n" for i, kd in enumerate(colours)))

@@ -118,7 +118,7 @@ impl Tree {
             return Self { boxes, members: Vec::new(), members_per_box: 1 };
         }
         let (mut members, members_per_box) = (Vec::from_iter(0..triangles.len() as u32), 8);
-        members.sort_by_cached_key(|&member| z_order(triangles[member as usize][0], &bounds));
+        members.sort_by_cached_key(|&member| bounds.z_order(triangles[member as usize][0]));
         let round =
             |group: &[u32]| Aabb::of_points(group.iter().flat_map(|&member| triangles[member as usize]));
         Self {
@@ -127,12 +127,6 @@ impl Tree {
             members_per_box,
         }
     }
-}
-
-/// A number that is similar for points that are close together.
-pub(crate) fn z_order(point: DVec3, bounds: &Aabb) -> u64 {
-    let cell = ((point - bounds.min) / bounds.size().max_element() * 65_535.0).as_uvec3();
-    (0..48).fold(0, |code, bit| code | u64::from(cell[bit % 3] >> (bit / 3) & 1) << bit)
 }
 
 /// About `count` points of `meshes`, spread evenly over their triangles, or taken from their points and lines.

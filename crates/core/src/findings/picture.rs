@@ -14,7 +14,7 @@ use crate::finding::{Finding, FindingView, Picture, Triangles};
 use crate::format::Progress;
 use crate::geometry::{Aabb, inverse_of};
 use crate::model::{Model, Node};
-use crate::scene::{IdSet, Scene};
+use crate::scene::{IdSet, NodeId, Scene};
 
 /// The two objects of a clash, or any that have no colour of their kind.
 const PAIR: [[u8; 3]; 2] = [[236, 84, 84], [96, 200, 110]];
@@ -28,6 +28,8 @@ pub struct Shot<'a> {
     pub camera: Camera,
     pub cut: Option<Cut>,
     pub up: UpAxis,
+    /// They get an outline, which shows through what covers them.
+    pub selected: Vec<NodeId>,
 }
 
 /// Returns a PNG file.
@@ -57,7 +59,12 @@ pub(super) fn with_pictures(mut model: Model, progress: &Progress, mut draw: Dra
                 .then(|| Document::new(picture_scene(document.scene(), &list, finding)));
             let isolated = staged.is_none().then(|| as_seen_in(&document, view));
             let scene = staged.as_ref().or(isolated.as_ref()).unwrap_or(&document).scene();
-            let png = draw(Shot { scene, camera, cut: view.cut(scene.bounds()), up })?;
+            let selected = if staged.is_some() {
+                Vec::new()
+            } else {
+                scene.subtrees(&nodes_of(scene, &finding.subjects))
+            };
+            let png = draw(Shot { scene, camera, cut: view.cut(scene.bounds()), up, selected })?;
             let mut views: Vec<_> = views.iter().map(|view| view.transformed(&from_world)).collect();
             views[0].picture = Some(Picture(png.into()));
             Arc::make_mut(finding).views = views;

@@ -112,15 +112,15 @@ fn read_version(path: &Path, reader: &Reader) -> anyhow::Result<Model> {
     read_model(path, reader).inspect(terminal::warn_of_problems)
 }
 
+fn id_of(model: &Model, node: usize) -> Option<&str> {
+    model.nodes[node].components.get::<Properties>()?.text("GlobalId")
+}
+
 fn print_json(arguments: &Arguments, diff: &Diff) -> anyhow::Result<()> {
     fn entry<'a>(change: &'a Change, diff: &'a Diff) -> Entry<'a> {
         let [old, new] = [0, 1].map(|side| {
             let (model, index) = (diff.models()[side], change.nodes[side]?);
-            let id = model.nodes[index]
-                .components
-                .get::<Properties>()
-                .and_then(|properties| properties.text("GlobalId"));
-            Some(Object { name: &model.nodes[index].name, path: model.path(index), id })
+            Some(Object { name: &model.nodes[index].name, path: model.path(index), id: id_of(model, index) })
         });
         let geometry = match change.relation {
             Relation::Moved { by, degrees } => {
@@ -152,7 +152,9 @@ fn describe(diff: &Diff) -> Result<String, std::fmt::Error> {
         };
         let path = diff.models()[side].path(node);
         // The first name is the file's.
-        writeln!(text, "{}: {}", lineage(&path[usize::from(path.len() > 1)..]), change.text(lengths))?;
+        let name = lineage(&path[usize::from(path.len() > 1)..]);
+        let id = id_of(diff.models()[side], node).map(|id| format!("  [{}]", printable(id)));
+        writeln!(text, "{name}: {}{}", change.text(lengths), id.unwrap_or_default())?;
         for value in &change.values {
             writeln!(text, "    {}", printable(&value.text()))?;
         }

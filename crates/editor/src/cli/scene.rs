@@ -134,10 +134,7 @@ pub fn colour(session: &Session, frame: &mut pluck_render::Frame) -> Option<Colo
     let colouring = colouring(session)?;
     frame.colors = Some(colouring.colours.clone());
     if let Some(list) = &colouring.changes {
-        frame.highlights =
-            crate::finding_pictures::ghosts(list, list.findings.list.iter().map(|finding| &**finding))
-                .into_iter()
-                .collect();
+        frame.highlights = std::iter::once(crate::finding_pictures::ghosts(list)).collect();
     }
     Some(colouring)
 }

@@ -17,7 +17,7 @@ use pluck_render::{ACCENT, Highlight, Highlights};
 
 use super::screen::Screen;
 use crate::action::ActionContext;
-use crate::finding_pictures::ghosts;
+use crate::finding_pictures::{ghost_and_marks, ghosts};
 
 const SELECTED: [u8; 4] = [ACCENT[0], ACCENT[1], ACCENT[2], 150];
 const HOVERED: [u8; 4] = [255, 226, 178, 110];
@@ -85,17 +85,10 @@ impl Highlighter {
             let marked = focus.map(|(list, finding)| of_focus(session, list, finding));
             // Other ghosts would be taken for that of the finding that is being looked at.
             let ghosts = match (focus, changes) {
-                (Some((list, finding)), _) => Some(ghosts(list, std::iter::once(&**finding))),
-                (None, list) => {
-                    list.map(|list| ghosts(list, list.findings.list.iter().map(|finding| &**finding)))
-                }
+                (Some((list, finding)), _) => ghost_and_marks(list, finding),
+                (None, list) => Vec::from_iter(list.map(ghosts)),
             };
-            self.lasting = of_faults(session)
-                .into_iter()
-                .chain(faces)
-                .chain(ghosts.into_iter().flatten())
-                .chain(marked)
-                .collect();
+            self.lasting = of_faults(session).into_iter().chain(faces).chain(ghosts).chain(marked).collect();
             self.source = source;
         }
         self.lasting.clone()

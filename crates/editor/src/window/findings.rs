@@ -14,13 +14,10 @@ use super::editor::Editor;
 use crate::panels::tab_of;
 
 impl Editor {
-    /// Opens the tab of a kind, and says whether it was closed.
-    pub(super) fn open_findings(&mut self, kind: FindingKind) -> bool {
-        let was_closed = !self.settings.shows(tab_of(kind));
-        if was_closed {
+    pub(super) fn open_findings(&mut self, kind: FindingKind) {
+        if !self.settings.shows(tab_of(kind)) {
             self.settings.toggle_panel(tab_of(kind));
         }
-        was_closed
     }
 
     pub(super) fn show_finding(&mut self, id: String, isolates: bool) {

@@ -38,10 +38,7 @@ impl Editor {
         frame.contours = request.contours;
         frame.section_frame = request.grid;
         if let Some(list) = session.colouring().and_then(|colouring| colouring.changes.as_ref()) {
-            frame.highlights =
-                crate::finding_pictures::ghosts(list, list.findings.list.iter().map(|finding| &**finding))
-                    .into_iter()
-                    .collect();
+            frame.highlights = std::iter::once(crate::finding_pictures::ghosts(list)).collect();
         }
         frame.ground = request.grid.then_some(session.ground);
         if !request.selection {

@@ -38,7 +38,8 @@ impl Block {
     }
 
     fn contains(&self, point: DVec3) -> bool {
-        (point - self.min).cmpgt(DVec3::splat(-1e-6)).all() && (point - self.min).cmplt(self.size + 1e-6).all()
+        (point - self.min).cmpgt(DVec3::splat(-1e-6)).all()
+            && (point - self.min).cmplt(self.size + 1e-6).all()
     }
 }
 

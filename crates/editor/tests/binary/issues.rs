@@ -11,8 +11,10 @@ use crate::pluck;
 
 /// One pipe is 2 mm into the west wall, and another 30 mm.
 fn folder_with_pipes() -> tempfile::TempDir {
-    let pipes =
-        [block("Thin", [-0.002, 1.0, 1.0], [1.0, 0.1, 0.1]), block("<b>&Deep", [-0.03, 2.0, 1.0], [1.0, 0.1, 0.1])];
+    let pipes = [
+        block("Thin", [-0.002, 1.0, 1.0], [1.0, 0.1, 0.1]),
+        block("<b>&Deep", [-0.03, 2.0, 1.0], [1.0, 0.1, 0.1]),
+    ];
     folder_with(&[("a.obj", &obj(&[&ROOM[..], &pipes].concat(), 0))])
 }
 
@@ -23,7 +25,11 @@ fn entries(path: &Path, ending: &str) -> Vec<Vec<u8>> {
         entry.read_to_end(&mut bytes).unwrap();
         Some((entry.enclosed_name().unwrap(), bytes))
     };
-    (0..).map_while(read).filter(|(name, _)| name.to_string_lossy().ends_with(ending)).map(|(_, bytes)| bytes).collect()
+    (0..)
+        .map_while(read)
+        .filter(|(name, _)| name.to_string_lossy().ends_with(ending))
+        .map(|(_, bytes)| bytes)
+        .collect()
 }
 
 #[test]
@@ -32,7 +38,8 @@ fn a_clash_has_a_depth_and_a_tolerance_leaves_out_the_shallow() {
     let depths = |options: &str| {
         let found = answer(folder.path(), &format!("check a.obj --clash {options}"));
         let details = found["details"].as_array().unwrap().iter();
-        let mut depths: Vec<_> = details.map(|clash| (clash["depth"].as_f64().unwrap() * 1e4).round() as u32).collect();
+        let mut depths: Vec<_> =
+            details.map(|clash| (clash["depth"].as_f64().unwrap() * 1e4).round() as u32).collect();
         depths.sort();
         depths
     };
@@ -74,7 +81,8 @@ fn a_remark_keeps_its_status_and_comment_through_a_project_and_an_archive() {
     assert_eq!(run(pluck(folder.path(), "convert a.pluck -o a.bcf")).0, 0);
     assert_eq!(run(pluck(folder.path(), "convert a.obj a.bcf -o b.bcf")).0, 0);
 
-    let text = |file: &str, ending| String::from_utf8(entries(&folder.path().join(file), ending).concat()).unwrap();
+    let text =
+        |file: &str, ending| String::from_utf8(entries(&folder.path().join(file), ending).concat()).unwrap();
     let issue = &answer(folder.path(), "info b.bcf")["issues"][0];
     assert_eq!((&issue["title"], &issue["status"]), (&json!("Zu schmal ≤ 30"), &json!("Closed")));
     assert!(text("b.bcf", "markup.bcf").contains("=1+1 &lt;i&gt;"));

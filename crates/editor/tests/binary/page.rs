@@ -58,8 +58,13 @@ fn a_click_in_the_page_selects_what_pluck_picks() {
     let picks = found["picks"].as_array().unwrap_or_else(|| panic!("{found}"));
     let places: String = picks.iter().map(|pick| format!(" --at {}", pick["at"].as_str().unwrap())).collect();
     let camera = "--eye 400004.5,4999997,7.15 --target 400002.5,5000002,1.15 --up 0,0,1 --fov 45";
-    let own = answer(folder.path(), &format!("pick a.obj --size {} {camera}{places}", found["size"].as_str().unwrap()));
-    let names = |picks: &[Value]| picks.iter().map(|pick| pick["name"].as_str().map(str::to_owned)).collect::<Vec<_>>();
+    let own = answer(
+        folder.path(),
+        &format!("pick a.obj --size {} {camera}{places}", found["size"].as_str().unwrap()),
+    );
+    let names = |picks: &[Value]| {
+        picks.iter().map(|pick| pick["name"].as_str().map(str::to_owned)).collect::<Vec<_>>()
+    };
     assert_eq!(names(picks), names(own["hits"].as_array().unwrap()));
     assert!(names(picks).into_iter().collect::<std::collections::HashSet<_>>().len() >= 6);
 }

@@ -26,8 +26,11 @@ fn a_wall_that_is_off_is_found_and_furniture_is_not() {
     built.push(block("Cupboard", [0.05, 1.0, 0.0], [0.1, 1.2, 1.9]));
     built.push(block("Rug", [2.5, 1.0, 0.0], [1.5, 1.5, 0.03]));
     let model = [&ROOM[..], &[block("Shed", [9.0, 0.0, 0.0], [1.0; 3])]].concat();
-    let folder =
-        folder_with(&[("room.obj", &obj(&model, 0)), ("a.xyz", &xyz(scan(&built))), ("a.obj", &obj(&built, 1))]);
+    let folder = folder_with(&[
+        ("room.obj", &obj(&model, 0)),
+        ("a.xyz", &xyz(scan(&built))),
+        ("a.obj", &obj(&built, 1)),
+    ]);
     for scan in ["a.xyz", "a.obj"] {
         assert_eq!(departures(folder.path(), scan), ["North 35", "Shed unseen"], "{scan}");
     }

@@ -32,7 +32,10 @@ fn another_order_and_other_triangles_are_no_change() {
         let mut shuffled = ROOM;
         random.shuffle(&mut shuffled);
         let found = diff(&obj(&ROOM, 0), &obj(&shuffled, 1));
-        assert_eq!((changes(&found).len(), &found["shift"], &found["unchanged"]), (0, &Value::Null, &json!(6)));
+        assert_eq!(
+            (changes(&found).len(), &found["shift"], &found["unchanged"]),
+            (0, &Value::Null, &json!(6))
+        );
     }
 }
 
@@ -93,14 +96,18 @@ fn colours_and_properties_have_their_old_and_new_values() {
     let folder = folder_with(&[("a.obj", &obj(&ROOM, 0))]);
     for (file, colour, rating) in [("a.glb", "#ff0000", "EI30"), ("b.glb", "#0000ff", "EI60")] {
         let mut command = pluck(folder.path(), &format!("edit a.obj -o {file}"));
-        let steps = ["select west", &format!("colour {colour}"), "select east", &format!("property Rating {rating}")];
+        let steps =
+            ["select west", &format!("colour {colour}"), "select east", &format!("property Rating {rating}")];
         command.args(steps.iter().flat_map(|step| ["--do", step]));
         let (status, _, messages) = run(command);
         assert_eq!(status, 0, "{messages}");
     }
     let found = answer(folder.path(), "diff a.glb b.glb");
     assert_eq!(changes(&found), ["West repainted", "East properties"]);
-    assert_eq!(found["changes"][0]["values"], json!([{"name": "Colour", "old": "#ff0000", "new": "#0000ff"}]));
+    assert_eq!(
+        found["changes"][0]["values"],
+        json!([{"name": "Colour", "old": "#ff0000", "new": "#0000ff"}])
+    );
     assert_eq!(found["changes"][1]["values"], json!([{"name": "Rating", "old": "EI30", "new": "EI60"}]));
 }
 

@@ -28,16 +28,28 @@ pub(super) struct Pairing<'a> {
     /// For each new object. The relation is there if a pass had to work it out.
     pairs: Vec<Option<(Pair, Option<Relation>)>>,
     is_old_paired: Vec<bool>,
+    /// Whether most objects have the ids that they had.
+    are_ids_kept: bool,
 }
 
 impl<'a> Pairing<'a> {
     /// `None` if the work was cancelled.
     pub fn run(judge: &'a Judge<'a>, known: &[Pair]) -> Option<Vec<(Pair, Option<Relation>)>> {
         let [old, new] = judge.versions;
-        let mut pairing = Self { judge, pairs: vec![None; new.len()], is_old_paired: vec![false; old.len()] };
+        let mut pairing = Self {
+            judge,
+            pairs: vec![None; new.len()],
+            is_old_paired: vec![false; old.len()],
+            are_ids_kept: false,
+        };
         known.iter().for_each(|&pair| pairing.pair(pair, None));
         // Some exporters give copies one id.
         pairing.pair_unique(|_, candidate| candidate.identity, |_| true);
+        let has_its_id = |(pair, _): &&(Pair, _)| {
+            old[pair.old].identity.is_some() && old[pair.old].identity == new[pair.new].identity
+        };
+        pairing.are_ids_kept =
+            pairing.pairs.iter().flatten().filter(has_its_id).count() * 2 > old.len().min(new.len());
         pairing.pair_in_order(|side, index| {
             let bounds = if side == 0 { judge.old_bounds(index) } else { new[index].bounds };
             (
@@ -227,7 +239,11 @@ impl<'a> Pairing<'a> {
         let offers = |old: usize| {
             let bounds = judge.old_bounds(old);
             let is_of_its_kind = |new: &Candidate| (new.bounds.diagonal() > 0.0) == (bounds.diagonal() > 0.0);
-            let near = index.near(&bounds, bounds.diagonal() * share, is_of_its_kind);
+            // Another id, name and shape make another thing, even in the same place.
+            let is_another =
+                |new: &Candidate| self.are_ids_kept && new.identity.is_some() && new.name != olds[old].name;
+            let near =
+                index.near(&bounds, bounds.diagonal() * share, |new| is_of_its_kind(new) && !is_another(new));
             near.into_iter().take(4).map(move |new| {
                 let bonus = if olds[old].name == news[new].name { 0.5 } else { 1.0 };
                 (corner_gap(&bounds, &news[new].bounds) / bounds.diagonal() * bonus, [old, new])

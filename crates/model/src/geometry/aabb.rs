@@ -84,6 +84,14 @@ impl Aabb {
         (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()
     }
 
+    /// A point's place along a curve that fills the box, which is similar for points that are close.
+    pub fn z_order(&self, point: DVec3) -> u32 {
+        let cell = ((point - self.min) / self.size().max_element() * 1023.0).as_uvec3();
+        (0..10).fold(0, |code, bit| {
+            code | ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit)
+        })
+    }
+
     /// How far `point` is from the box; zero inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length()

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
 use pluck_model::asset::Primitive;
 use pluck_model::geometry::Aabb;
 use pluck_scene::scene::{NodeId, Scene};
@@ -72,7 +71,7 @@ impl Mirror {
                 instances.push(slot);
             } else {
                 self.shareable.insert(new.object.vertices_key(), slot);
-                owners.push((new.materials[0], z_order(new.object.bounds.center(), &region), slot));
+                owners.push((new.materials[0], region.z_order(new.object.bounds.center()), slot));
             }
             self.slots.resize(self.slots.len().max(new.object.node.index() + 1), 0);
             self.slots[new.object.node.index()] = slot;
@@ -187,12 +186,4 @@ pub(super) fn first_batch(scene: &Scene, nodes: &[NodeId]) -> usize {
         primitives <= BATCH_PRIMITIVES / 4
     };
     nodes.iter().take_while(fits).count().max(1).min(nodes.len())
-}
-
-/// A point's place along a curve that fills `region`.
-pub(super) fn z_order(point: DVec3, region: &Aabb) -> u32 {
-    let cell = ((point - region.min) / region.size().max_element() * 1023.0).as_uvec3();
-    (0..10).fold(0, |code, bit| {
-        code | ((cell.x >> bit & 1) | (cell.y >> bit & 1) << 1 | (cell.z >> bit & 1) << 2) << (3 * bit)
-    })
 }

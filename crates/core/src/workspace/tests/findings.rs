@@ -35,7 +35,8 @@ fn after_a_reload_each_clash_is_new_lasting_or_resolved_and_all_is_saved() {
     bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
     bench.settle();
     let opened = Bench::open(bench.folder.clone(), &["scene.pluck"]);
-    let clashes = |bench: &Bench| bench.workspace.session.findings_of(FindingKind::Clash).unwrap().findings.clone();
+    let clashes =
+        |bench: &Bench| bench.workspace.session.findings_of(FindingKind::Clash).unwrap().findings.clone();
     assert!(clashes(&opened) == clashes(&bench));
 }
 

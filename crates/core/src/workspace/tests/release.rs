@@ -58,7 +58,10 @@ fn its_project_opens_whole_and_reloads_with_its_edits() {
     bench.settle();
     // That release read neither the rooms of an IFC file nor the levels of its storeys.
     let changes = &bench.workspace.session.findings()[0].findings;
-    assert_eq!(changes.list.iter().map(|change| &*change.title).collect::<Vec<_>>(), ["Room: added", "Stool: repainted", "Turned stool: repainted", "Erdgeschoß: other properties"]);
+    assert_eq!(
+        changes.list.iter().map(|change| &*change.title).collect::<Vec<_>>(),
+        ["Room: added", "Stool: repainted", "Turned stool: repainted", "Erdgeschoß: other properties"]
+    );
     assert!(changes.summary.contains("the older Pluck"), "{}", changes.summary);
     assert_has_its_edits(&bench);
 }

@@ -43,7 +43,10 @@ fn each_scan_of_a_ptx_has_its_pose_and_no_point_where_nothing_came_back() {
     let scan = |matrix: &str| format!("1\n2\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n{matrix}\n1 0 0 0.5\n0 0 0 0.5\n");
     let text = scan("1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1") + &scan("0 1 0 0\n-1 0 0 0\n0 0 1 0\n10 20 30 1");
     let model = read_as("a.ptx", text).unwrap();
-    assert_eq!((points(&model), model.metres_per_unit), (vec![[1.0, 0.0, 0.0], [10.0, 21.0, 30.0]], Some(1.0)));
+    assert_eq!(
+        (points(&model), model.metres_per_unit),
+        (vec![[1.0, 0.0, 0.0], [10.0, 21.0, 30.0]], Some(1.0))
+    );
     assert_problems(&model, &[]);
 }
 
@@ -61,7 +64,10 @@ fn an_e57_scan_has_its_name_pose_and_colours_and_a_cut_off_one_is_refused() {
         rotation: Quaternion { w: half, x: 0.0, y: 0.0, z: half },
         translation: Translation { x: 10.0, y: 20.0, z: 30.0 },
     }));
-    scan.add_point([[1.0, 0.0, 0.0].map(RecordValue::Double), [255, 0, 0].map(RecordValue::Integer)].concat()).unwrap();
+    scan.add_point(
+        [[1.0, 0.0, 0.0].map(RecordValue::Double), [255, 0, 0].map(RecordValue::Integer)].concat(),
+    )
+    .unwrap();
     scan.finalize().unwrap();
     file.finalize().unwrap();
 

@@ -31,12 +31,8 @@ impl Editor {
             | Outcome::Refused(message) => self.notices.toast(message),
             Outcome::Failed { title, cause } => self.dialogs.open(Dialog::failure(title, cause)),
             Outcome::Report(report) => self.dialogs.open(Dialog::Report(report)),
-            Outcome::Found(kind, summary) => {
-                // The panel says the same, once it is open.
-                if self.open_findings(kind) {
-                    self.notices.toast(summary);
-                }
-            }
+            // The panel has the summary.
+            Outcome::Found(kind, _) => self.open_findings(kind),
             Outcome::Opened(renderer) => {
                 if let Some(path) = session.path() {
                     self.settings.note_recent(path);

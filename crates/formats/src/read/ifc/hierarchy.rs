@@ -167,7 +167,9 @@ impl Hierarchy<'_, '_> {
     fn add_body(&mut self, id: u32, parent: usize) -> Result<(), Error> {
         let (Some(&solid), entry) = (self.solids.get(&id), &self.entries[&id]) else { return Ok(()) };
         let node = self.builder.add_node(&*entry.name, parent, solid.placement)?;
-        self.builder.nodes[node].hidden = self.hides_rooms && entry.properties.is_room();
+        // Bonsai saves the camera of a drawing as a solid box.
+        let is_a_camera = entry.properties.get("EPset_Drawing").is_some();
+        self.builder.nodes[node].hidden = self.hides_rooms && (entry.properties.is_room() || is_a_camera);
         let data = || std::mem::take(&mut *lock(&solid.mesh.data));
         let mesh = *self.meshes.entry(solid.mesh.digest).or_insert_with(|| self.builder.add_mesh(data()));
         let material = |&paint: &Paint| {

@@ -51,16 +51,24 @@ impl Geometry {
             .iter()
             .zip(&header.elements)
             .filter(|(layout, _)| matches!(layout, Layout::Vertex { .. } | Layout::PackedVertex { .. }));
-        let (Some((_, vertices)), None) = (vertex_tables.next(), vertex_tables.next()) else {
+        let (Some((layout, vertices)), None) = (vertex_tables.next(), vertex_tables.next()) else {
             return Err(
                 source.invalid("there is nothing to show: it needs one \"vertex\" element with x, y and z")
             );
         };
+        let (stated_vertices, mut data) = (vertices.definition.count.min(MAX_VERTICES), MeshData::default());
+        // A list that grows holds a large cloud twice for a while. The size keeps a false count from costing much.
+        let expected = stated_vertices.min(source.size as usize / 12);
+        data.positions.reserve_exact(expected);
+        if let Layout::Vertex { normal, color, .. } = layout {
+            data.normals.reserve_exact(normal.map_or(0, |_| expected));
+            data.colors.reserve_exact(color.map_or(0, |_| expected));
+        }
         Ok(Self {
-            stated_vertices: vertices.definition.count.min(MAX_VERTICES),
+            stated_vertices,
             layouts,
             texture_count: header.textures.len(),
-            data: MeshData::default(),
+            data,
             corners: Vec::new(),
             faces: Vec::new(),
             corner_uvs: Vec::new(),
@@ -87,7 +95,8 @@ impl Geometry {
         match self.layouts[element] {
             Layout::Vertex { position, normal, uv, color } => {
                 let data = &mut self.data;
-                data.positions.push(row.vector(position));
+                let position = row.vector(position);
+                data.positions.push(position);
                 data.normals.extend(normal.map(|columns| {
                     Some(row.vector(columns).as_vec3())
                         .filter(|normal| normal.is_finite())
@@ -96,7 +105,7 @@ impl Geometry {
                 data.uvs.extend(uv.map(|columns| finite_uv(columns.map(|column| row.scalar(column)))));
                 data.colors.extend(color.map(|color| color.in_row(row)));
                 self.fields.take(row);
-                if !number::is_usable(row.vector(position)) {
+                if !number::is_usable(position) {
                     return Err(BAD_POSITION);
                 }
             }
@@ -219,15 +228,17 @@ impl Geometry {
         data.corners.iter().for_each(|&index| is_used[index as usize] = true);
         let loose = (0..positions.len() as u32).filter(|index| !is_used[*index as usize] && usable(index));
         if data.corners.is_empty() || self.keeps_loose_vertices {
+            data.corners.reserve_exact(is_used.iter().filter(|&&is_used| !is_used).count());
             data.corners.extend(loose);
         } else if let count @ 1.. = loose.count() {
             losses.push(format!("vertices that no face or edge uses are left out ({count})"));
         }
         let mut renumbering = Renumbering::default();
         renumbering.apply(&mut data.corners);
-        let points = data.corners.split_off(face_corners + edge_corners);
-        let edges = data.corners.split_off(face_corners);
-        data.corners.shrink_to_fit();
+        let mut points = std::mem::take(&mut data.corners);
+        data.corners = points.drain(..face_corners).collect();
+        let edges: Vec<_> = points.drain(..edge_corners).collect();
+        points.shrink_to_fit();
         data.lines.extend(
             edges.chunks(2).map(|ends| Element { material: 0, positions: SmallVec::from_slice(ends) }),
         );

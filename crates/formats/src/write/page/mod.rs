@@ -19,6 +19,7 @@ use pluck_model::model::Model;
 use serde_json::{Value, json};
 
 use super::export::Export;
+use super::plain_meshes::{Feature, note_losses};
 use super::{Mode, Sizes, plain_meshes};
 use crate::ErrorKind;
 use crate::output::Job;
@@ -77,9 +78,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
         "views": notes.views(),
         "lists": notes.lists(&mut arrays),
     });
-    job.remark(
-        "the page shows colours and colour textures, with no other maps, lights, measurements or animation",
-    );
+    note_losses("HTML", &[Feature::Shading, Feature::Fields], &export, job);
 
     let mut description = serde_json::to_vec(&description)?;
     description.resize(description.len().next_multiple_of(4), b' ');

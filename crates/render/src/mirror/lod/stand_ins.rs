@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::colors;
 use super::parts::PartBox;
 use super::projector::VisibleSphere;
-use crate::mirror::adopt::z_order;
 use crate::mirror::draws::DOT_COST;
 use crate::mirror::{Mirror, Object};
 
@@ -97,7 +96,7 @@ impl StandIns {
     fn add_newcomers(&mut self, mirror: &Mirror) {
         let newcomers = &mirror.objects[self.members.len()..];
         let region: Aabb = newcomers.iter().map(|object| object.bounds).collect();
-        let places = newcomers.iter().map(|object| z_order(object.bounds.center(), &region));
+        let places = newcomers.iter().map(|object| region.z_order(object.bounds.center()));
         let mut order: Vec<_> = places.zip(self.members.len() as u32 + 1..).collect();
         order.sort_unstable();
         self.members.extend(order.into_iter().map(|(_, slot)| StandIn { slot, ..StandIn::default() }));

@@ -102,6 +102,9 @@ class Viewer {
     const narrowing = Math.max(1, ((4 / 3) * this.canvas.clientHeight) / this.canvas.clientWidth);
     this.goTo(finding.hasOwnView ? view : { ...view, camera: zoomed(view.camera, narrowing) }, finding);
     if (!finding.view) this.frame(finding.nodes);
+    // The rest of the scan would cover an object that is off.
+    const isDeviation = this.scene.lists.some((list) => list.name === "Deviations" && list.findings.includes(finding));
+    if (isDeviation && finding.nodes.length) this.sight.planes = planesRound(boxRound(this.scene, finding.nodes));
   }
 
   /** @param {number} node Or -1. */
@@ -136,14 +139,15 @@ class Viewer {
     /** @type {Map<number, Vector>} */
     const colours = new Map();
     for (const { nodes, colour } of this.findings) nodes.forEach((node) => colour && colours.set(node, colour));
-    const showsChanges = scene.lists.some((list) => list.name === "Changes");
+    // An object's own colour would be taken for one of the legend.
+    const hasLegend = scene.lists.some((list) => list.name === "Changes" || list.name === "Deviations");
     const fades = visited !== null && !visited.hasOwnView;
     if (fades) visited.nodes.forEach((node, index) => colours.set(node, visited.colour ?? PAIR[index % 2]));
     const subjects = nodesWithin(scene, visited?.nodes ?? []);
     const selected = nodesWithin(scene, this.selected >= 0 ? [this.selected] : visited?.hasOwnView ? visited.nodes : []);
     const clouds = new Set(scene.batches.filter((batch) => batch.corners === 1).flatMap((batch) => nodesOfCloud(scene, batch)));
     this.painter.setStates((node) => {
-      const colour = colours.get(node) ?? (showsChanges && !clouds.has(node) ? UNCHANGED : null);
+      const colour = colours.get(node) ?? (hasLegend && !clouds.has(node) ? UNCHANGED : null);
       const bits = [
         this.hidden[node] ? 0 : STATE.shown,
         selected[node] ? STATE.selected : 0,
@@ -154,6 +158,18 @@ class Viewer {
     });
     this.repaint();
   }
+}
+
+/**
+ * The sides of a box, with a margin.
+ * @param {Box} box
+ * @returns {Plane[]}
+ */
+function planesRound([low, high]) {
+  const margin = distance(low, high) * 0.03;
+  /** @type {(axis: number, sign: number, place: number) => Plane} */
+  const side = (axis, sign, place) => [...eachAxis((other) => (other === axis ? sign : 0)), margin - sign * place];
+  return [0, 1, 2].flatMap((axis) => [side(axis, 1, low[axis]), side(axis, -1, high[axis])]);
 }
 
 /**

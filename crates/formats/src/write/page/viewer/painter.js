@@ -40,6 +40,7 @@ class Painter {
     this.states = gl.createTexture();
     this.arrays = scene.batches.map((batch) => this.upload(batch));
     this.overlay = gl.createBuffer();
+    this.hasSelection = false;
     this.pickTarget = this.onePixelTarget();
   }
 
@@ -110,6 +111,7 @@ class Painter {
     const rows = Math.ceil(this.scene.nodes.length / STATE_WIDTH);
     const texels = new Uint8Array(rows * STATE_WIDTH * 4);
     this.scene.nodes.forEach((_, node) => texels.set(stateOf(node), node * 4));
+    this.hasSelection = this.scene.nodes.some((_, node) => texels[node * 4 + 3] & STATE.selected);
     gl.activeTexture(gl.TEXTURE1);
     gl.bindTexture(gl.TEXTURE_2D, this.states);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
@@ -135,7 +137,12 @@ class Painter {
     gl.depthMask(false);
     this.drawBatches(PASS.seeThrough);
     this.drawOverlay(sight.ghosts.map((finding) => finding.ghost), [0.93, 0.33, 0.33, 0.35]);
-    this.drawOverlay(sight.ghosts.map((finding) => finding.marks), [1, 0.55, 0.12, 0.85]);
+    // Many marks would hide the colours of the legend.
+    if (sight.ghosts.length === 1) this.drawOverlay([sight.ghosts[0].marks], [1, 0.55, 0.12, 0.85]);
+    if (!this.hasSelection) return;
+    gl.depthFunc(gl.GREATER);
+    this.drawBatches(PASS.covered);
+    gl.depthFunc(gl.LESS);
   }
 
   /**

@@ -2,7 +2,7 @@
 
 /** The bits of a node's state, which are the alpha of its texel. The other parts are its colour. */
 const STATE = { shown: 1, selected: 2, coloured: 4, faded: 8 };
-const PASS = { solid: 0, seeThrough: 1, pick: 2, overlay: 3 };
+const PASS = { solid: 0, seeThrough: 1, pick: 2, overlay: 3, covered: 4 };
 const STATE_WIDTH = 1024;
 
 const VERTEX_SHADER = `#version 300 es
@@ -38,7 +38,8 @@ void main() {
   smoothNormal = vec4(normal.xyz, 0.0) * rows;
   handedness = sign(determinant(mat3(rows)));
   paint = (state & ${STATE.coloured}u) != 0u ? vec4(vec3(texel.rgb) / 255.0, colour.a) : colour;
-  place = uv;
+  // Images start at the top, and texture coordinates at the bottom.
+  place = vec2(uv.x, 1.0 - uv.y);
   gl_PointSize = pointSize;
   gl_Position = clipFromEye * vec4(fromEye, 1.0);
   // Of two faces in one plane, that of the smaller mesh shows.
@@ -46,6 +47,7 @@ void main() {
 
   bool isFaded = (state & ${STATE.faded}u) != 0u;
   bool takesPart = pass == ${PASS.pick} ? !isFaded : pass == ${PASS.overlay} || (pass == ${PASS.seeThrough}) == (isBlended || isFaded);
+  if (pass == ${PASS.covered}) takesPart = (state & ${STATE.selected}u) != 0u;
   if ((state & ${STATE.shown}u) == 0u || !takesPart) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 }`;
 
@@ -92,5 +94,5 @@ void main() {
   // Through a section one sees the backs of a solid's faces. In one colour, they look like its fill.
   if (isBack && planeCount > 0 && pass == ${PASS.solid}) light = 0.4;
   float opacity = (state & ${STATE.faded}u) != 0u ? 0.05 : pass == ${PASS.solid} ? 1.0 : max(paint.a * texel.a, 0.1);
-  result = vec4(isLit ? colour * light : colour, opacity);
+  result = vec4(isLit ? colour * light : colour, pass == ${PASS.covered} ? 0.2 : opacity);
 }`;
