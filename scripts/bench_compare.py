@@ -13,6 +13,7 @@ import sys
 import time
 from array import array
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,8 +102,9 @@ def time_deviation(folder: Path) -> None:
     model, small, large = folder / "building.obj", folder / "building-1.ply", folder / "building-10.ply"
     if not large.exists():
         write_model(model, building())
-        write_cloud(small, building(), 1_000_000)
-        write_cloud(large, building(), 10_000_000)
+        # In other processes, since this one's peak memory would count as that of its children.
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(write_cloud, (small, large), (building(), building()), (1_000_000, 10_000_000)))
     title, ours = "`deviation` of 10 million points", median_run(PLUCK, "deviation", model, large)
     if shutil.which("CloudCompare"):
         peer = median_run("CloudCompare", "-SILENT", "-AUTO_SAVE", "OFF", "-O", large, "-O", model, "-C2M_DIST")

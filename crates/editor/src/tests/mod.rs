@@ -9,6 +9,7 @@ mod editing;
 #[path = "../../../core/tests/core/figure.rs"]
 mod figure;
 mod files;
+mod findings;
 mod gltf;
 mod hierarchy;
 mod imports;

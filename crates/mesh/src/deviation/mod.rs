@@ -24,8 +24,9 @@ use crate::surface::{Nearest, Surface, area_of, samples};
 const RUN: usize = 1 << 14;
 /// A scan that is a mesh stands in as about this many points.
 const POINTS_OF_A_MESH: usize = 1_000_000;
-/// About this many points of an object settle its verdict.
-const MOST_SAMPLES: usize = 12_000;
+/// About this many points settle the verdicts. An object gets its share of them, within this range.
+const SAMPLES: u64 = 1_000_000;
+const SAMPLES_OF_AN_OBJECT: [u64; 2] = [300, 12_000];
 const NONE: u32 = u32::MAX;
 
 /// The surfaces of a model near a scan.
@@ -156,10 +157,13 @@ impl<'a> Gauge<'a> {
 
     /// Runs of samples with their objects, which have so many votes each.
     fn samples_of(&self, measured: &Measured<Vote>, votes: &[u64]) -> Vec<Vec<(usize, Sample)>> {
+        let (total, [fewest, most]) = (votes.iter().sum::<u64>().max(1), SAMPLES_OF_AN_OBJECT);
+        let chance = |&count: &u64| ((count * SAMPLES / total).clamp(fewest, most) << 32) / count.max(1);
+        let chances: Vec<_> = votes.iter().map(chance).collect();
         let sample = |(&index, vote): (&u32, &Vote)| {
             let &Face { object, outward, .. } = self.faces.get(vote.face as usize)?;
             let lot = u64::from(pluck_model::hash::hash_number(index) as u32);
-            ((lot * votes[object as usize]) >> 32 < MOST_SAMPLES as u64).then(|| {
+            (lot < chances[object as usize]).then(|| {
                 let point = measured.world.transform_point3(measured.positions[index as usize]);
                 let nearest = self.surface.on_triangle(vote.face, point);
                 (
