@@ -93,7 +93,16 @@ fn draw(model: Model, path: &Path) -> anyhow::Result<()> {
     let places =
         || session.findings().iter().flat_map(|list| &list.findings.list).filter_map(|finding| finding.place);
     let bounds = session.scene().bounds().union(Aabb::of_points(places().map(|place| place.point)));
-    let view = session.with_point_size(View::new(Camera::framing(bounds, up, 16.0 / 9.0), size, bounds));
+    // From the side on which most of the findings are.
+    let mut camera = Camera::framing(bounds, up, 16.0 / 9.0);
+    let towards: glam::DVec3 = places().map(|place| place.point - bounds.center()).sum();
+    let mut offset = camera.eye - camera.target;
+    for axis in (0..3).filter(|&axis| up.unit()[axis] == 0.0 && towards[axis] != 0.0) {
+        offset[axis] = offset[axis].copysign(towards[axis]);
+    }
+    camera.eye = camera.target + offset;
+    camera.frame(bounds, 16.0 / 9.0);
+    let view = session.with_point_size(View::new(camera, size, bounds));
     let colouring = super::scene::colour(session, &mut frame);
     if colouring.is_none() {
         let dots = places().map(|place| place.point).collect();
