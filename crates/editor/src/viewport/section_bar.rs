@@ -14,23 +14,25 @@ use crate::widgets::{NumberField, Output, float};
 
 /// What the bar needs beside its slider.
 const WIDTH: f32 = 575.0;
+/// And further, for a slice's thickness.
+const WIDTH_OF_A_SLICE: f32 = 48.0;
 
 pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
     let Some(cut) = state.session.viewpoint.cut else { return };
-    let width = ui.max_rect().width() - 40.0;
+    let (width, slice) = (ui.max_rect().width() - 40.0, Slice::of(cut, state.session));
+    let taken = WIDTH + slice.map_or(0.0, |_| WIDTH_OF_A_SLICE);
     float(ui, "section", Align2::CENTER_BOTTOM, vec2(0.0, -12.0), |ui| {
         ui.set_max_width(width);
         theme::card().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 2.0);
                 ui.spacing_mut().interact_size.y = 26.0;
-                ui.spacing_mut().slider_width = (width - WIDTH).clamp(70.0, 220.0);
+                ui.spacing_mut().slider_width = (width - taken).clamp(70.0, 220.0);
                 axes(ui, state.session, cut, out);
                 storeys(ui, state.session, out);
                 state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
                 state.tool_button(ui, Verb::SectionBox, Icon::Box, out.actions);
                 ui.add_space(6.0);
-                let slice = Slice::of(cut, state.session);
                 match slice {
                     Some(slice) => position(ui, state.session, slice.plane(cut), Some(slice.thickness), out),
                     None if matches!(cut.shape, CutShape::Box { .. }) => {}
