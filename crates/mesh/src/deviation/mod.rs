@@ -105,7 +105,7 @@ impl<'a> Gauge<'a> {
         Some(distances)
     }
 
-    /// One for each object of the model. `count` is told the distance of each point, as
+    /// One for each object of the model. `class_of` is told the distance of each point, as
     /// [`Self::distances`] gives it, and returns its class. So many points of each are returned too.
     pub fn read<const CLASSES: usize>(
         &self,
@@ -125,9 +125,8 @@ impl<'a> Gauge<'a> {
         let vote = |point: DVec3, found: Option<Nearest>| {
             let Some(found) = found else { return Vote { face: NONE, class: class_of(f32::NAN) as u8 } };
             // A point beside a face says nothing of where that is.
-            let height = self.height(point, found);
-            let is_over = height.abs() >= 0.9 * found.distance - 1e-3 * tolerance;
-            let class = class_of(found.distance.copysign(height) as f32) as u8;
+            let is_over = self.height(point, found).abs() >= 0.9 * found.distance - 1e-3 * tolerance;
+            let class = class_of(self.signed(point, found) as f32) as u8;
             Vote { face: if is_over { found.triangle } else { NONE }, class }
         };
         let (total, done) =
