@@ -28,8 +28,10 @@
 
 pub mod building;
 pub mod checks;
+pub mod clips;
 pub mod colouring;
 pub mod drawing;
+pub mod film;
 pub mod findings;
 pub mod list;
 pub mod measurement;

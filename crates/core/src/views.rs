@@ -20,7 +20,11 @@ pub struct NamedView {
 
 /// The saved views and then the cameras, each in the order in which they came.
 pub fn all(scene: &Scene) -> Vec<NodeId> {
-    [saved(scene), nodes_with::<SceneCamera>(scene)].concat()
+    [saved(scene), cameras(scene)].concat()
+}
+
+pub fn cameras(scene: &Scene) -> Vec<NodeId> {
+    nodes_with::<SceneCamera>(scene)
 }
 
 pub fn saved(scene: &Scene) -> Vec<NodeId> {
@@ -56,7 +60,7 @@ impl NamedView {
             let SavedView { camera, cut, mode, hidden, colour_by } = saved.transformed(&world);
             return Some(Self { camera, cut, mode: ViewMode::named(&mode), hidden: Some(hidden), colour_by });
         }
-        let projection = match scene.component::<SceneCamera>(id)?.lens {
+        let projection = match scene.shown_camera(id)?.lens {
             Lens::Perspective { angle, .. } => {
                 Projection::Perspective { fov_degrees: angle.min(3.0).to_degrees() }
             }

@@ -15,6 +15,7 @@ mod write;
 mod xmp;
 
 pub use error::{Error, ErrorKind};
+pub use material::gltf::material_at;
 pub use originals::Originals;
 pub use output::abandon_writes;
 pub use pluck_model::progress::Progress;

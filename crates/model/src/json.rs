@@ -123,3 +123,8 @@ pub fn for_extensions(value: &mut Value, visit: &mut impl FnMut(&mut JsonMap)) {
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// One number alone, or several as a list.
+pub fn of_numbers(numbers: &[f64]) -> Value {
+    if let [only] = numbers { (*only).into() } else { numbers.into() }
+}

@@ -138,6 +138,8 @@ pub enum Overlay {
     Ids,
     /// Figures about the frame. They are text, which the renderer leaves to its caller.
     Stats,
+    /// The bones between the joints of skins.
+    Skeleton,
 }
 
 impl Overlay {
@@ -154,6 +156,7 @@ impl Overlay {
         Self::Backfaces,
         Self::Ids,
         Self::Stats,
+        Self::Skeleton,
     ];
 
     /// Its name on the command line.
@@ -170,6 +173,7 @@ impl Overlay {
             Self::Backfaces => "backfaces",
             Self::Ids => "ids",
             Self::Stats => "stats",
+            Self::Skeleton => "skeleton",
         }
     }
 

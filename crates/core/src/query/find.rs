@@ -88,7 +88,7 @@ impl Query {
         let follows_placement = terms.any(|term| {
             matches!(term.test, Test::Size(_) | Test::Like(_) | Test::Double | Test::Hidden | Test::Locked)
         });
-        if follows_placement { scene.revision() } else { scene.names_revision() }
+        if follows_placement { scene.settled_revision() } else { scene.names_revision() }
     }
 }
 

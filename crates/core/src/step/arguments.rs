@@ -86,6 +86,16 @@ impl<'a> Arguments<'a> {
             .ok_or_else(|| self.expected("a number above 0, such as 2.5"))
     }
 
+    pub fn seconds(&mut self) -> Parsed<f64> {
+        self.optional(|word| syntax::number(&word.text()).filter(|&seconds| seconds >= 0.0))
+            .ok_or_else(|| self.expected("a time in seconds, such as 0.5"))
+    }
+
+    /// One word, which quotes may hold together.
+    pub fn word(&mut self, what: &str) -> Parsed<String> {
+        self.optional(|word| Some(word.text())).ok_or_else(|| self.expected(what))
+    }
+
     pub fn count(&mut self) -> Parsed<u32> {
         self.optional(|word| word.text().parse().ok().filter(|&count| count > 0))
             .ok_or_else(|| self.expected("a whole number from 1, such as 4"))

@@ -50,6 +50,7 @@ pub enum Menu {
     Repair,
     Reduce,
     Pieces,
+    Animation,
 }
 
 impl MenuItem {

@@ -49,6 +49,8 @@ steps! {
     material,
     merge_materials,
     variant,
+    pose,
+    clip,
     property,
     hide,
     lock,

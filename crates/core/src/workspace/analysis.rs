@@ -127,7 +127,8 @@ impl Workspace {
 
     fn measure_selection(&mut self) {
         let (session, selected) = (&self.session, self.session.selected());
-        let key @ (selection, _) = (session.document().selection().revision(), session.scene().revision());
+        let key @ (selection, _) =
+            (session.document().selection().revision(), session.scene().settled_revision());
         let is_quick = selected.counts.vertices <= QUICK;
         if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
             return;
@@ -156,7 +157,8 @@ impl Workspace {
 
     fn make_list(&mut self) {
         let Some(request) = self.session.analysis.wanted_list.clone() else { return };
-        let key = Some((request.clone(), self.session.scene().revision(), self.session.document().state()));
+        let key =
+            Some((request.clone(), self.session.scene().settled_revision(), self.session.document().state()));
         if std::mem::replace(&mut self.session.analysis.list_of, key.clone()) == key {
             return;
         }

@@ -55,6 +55,7 @@ impl Workspace {
 
     /// Shows a step as the current state of a drag, in place of the one shown before.
     pub fn preview(&mut self, step: Step) {
+        self.settle_pose();
         self.session.document.abort();
         self.session.refresh();
         let undo_state = self.session.document.state();

@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::query::describe;
 use crate::scene::NodeId;
 use crate::step::Operation;
-use crate::steps::KeepCopy;
+use crate::steps::{KeepCopy, Pose};
 
 pub struct History {
     /// What the first entry starts from, in words.
@@ -40,6 +40,8 @@ pub(super) struct LeadIn {
     selecting: Vec<Arc<str>>,
     /// For an edit of faces, the line that selects them.
     pub faces: Option<Arc<str>>,
+    /// The line that shows the moment of a clip at which the edit was made.
+    pub pose: Option<Arc<str>>,
     state: ScriptState,
 }
 
@@ -68,7 +70,11 @@ impl History {
     /// The steps that lead from the start to the scene as it is.
     pub fn script(&self) -> String {
         let mut script = format!("# {}. To repeat: pluck edit FILE -o OUT --script STEPS.txt\n", self.start);
+        let (at_rest, mut pose) = (Pose(None).line(), &None);
         for Entry { lead_in, line, .. } in &self.entries[..self.done] {
+            if std::mem::replace(&mut pose, &lead_in.pose) != pose {
+                script.extend([pose.as_deref().unwrap_or(&at_rest), "\n"]);
+            }
             let before = lead_in.copying.iter().chain(&lead_in.selecting).chain(&lead_in.faces);
             for line in before.map(|line| &**line).chain([&**line]) {
                 script.extend([line, "\n"]);

@@ -16,6 +16,7 @@ mod history;
 mod import_summary;
 mod jobs;
 mod loading;
+mod playback;
 mod running;
 mod searches;
 mod selected;
@@ -42,6 +43,7 @@ pub use history::History;
 pub use import_summary::{ImportSummary, far_files, far_warning};
 pub use jobs::{Lane, Wake};
 pub use loading::{Reader, is_project, merge};
+pub use playback::{Playback, Transport};
 pub use selected::Selected;
 pub use session::{Session, ground_height};
 
@@ -151,6 +153,8 @@ pub enum Outcome {
     ClientWork(anyhow::Result<Box<dyn Any + Send>>),
     /// The client should draw its view, and hand that to [`Workspace::save_picture`].
     WantsPicture(PathBuf),
+    /// Clips have been brought over from another file, and this is the first.
+    ClipsAdded(crate::asset::ClipId),
 }
 
 pub struct Report {

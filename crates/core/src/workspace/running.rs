@@ -13,6 +13,7 @@ impl Workspace {
     /// `nodes` stand in for the selection.
     pub(super) fn start(&mut self, step: Step, nodes: Option<&[NodeId]>) {
         self.commit();
+        self.settle_pose();
         let rules = step.rules();
         if let Err(error) = rules.check(&self.target(nodes, &Progress::default())) {
             return self.refuse(error);
@@ -178,6 +179,8 @@ impl Workspace {
         } else {
             step.obstacle(&self.target(nodes, &Progress::default()))
         };
+        let playback = &self.session.playback;
+        lead_in.pose = document.scene().moment().map(|_| playback.line(document.scene()).into());
         let line = obstacle.map_or_else(|| Ok(step.line()), Err);
         Recording { lead_in, line, uses_selection, gives_its_selection: true, faces }
     }

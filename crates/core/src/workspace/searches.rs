@@ -25,7 +25,8 @@ struct Search {
 impl Session {
     /// What a job has found for `query` in the scene as it is now.
     pub fn found(&self, query: &Query) -> Option<&Arc<Found>> {
-        let is_it = |search: &&Search| search.query == *query && search.revision == self.scene().revision();
+        let is_it =
+            |search: &&Search| search.query == *query && search.revision == self.scene().settled_revision();
         self.searches.done.iter().find(is_it).map(|search| &search.found)
     }
 
@@ -47,7 +48,7 @@ impl Workspace {
         let document = self.session.document.clone();
         let work = move || Search {
             found: Arc::new(query.find(&document)),
-            revision: document.scene().revision(),
+            revision: document.scene().settled_revision(),
             query,
         };
         self.analyse_later(work, |session, search| {

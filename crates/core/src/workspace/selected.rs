@@ -30,7 +30,7 @@ pub struct Selected {
     /// Where the gizmo stands, and the active node's axes in the world.
     pub pivot: DVec3,
     pub axes: DQuat,
-    /// The scene's joints, selected or not.
+    /// The scene's joints, selected or not, with the tips of its bones.
     pub(super) joints: IdSet,
     /// What the lists and counts were made from, and what the places were.
     contents_key: (u64, Revision),
@@ -58,7 +58,7 @@ impl Selected {
         let scene = document.scene();
         let mut new = Self {
             contents_key: (document.selection().revision(), scene.outline_revision()),
-            joints: scene.joints(),
+            joints: scene.bones().iter().map(|bone| bone.joint).collect(),
             ..Self::default()
         };
         let mut objects = Vec::new();

@@ -6,6 +6,7 @@ use super::analysis::Analysis;
 use super::checks::Checks;
 use super::faces::{FaceHover, FaceSelection};
 use super::history::{History, Recording};
+use super::playback::Playback;
 use super::searches::Searches;
 use super::selected::Selected;
 use super::shown::Shown;
@@ -45,6 +46,7 @@ pub struct Session {
     pub(super) saved: Option<State>,
     pub(super) gesture: Option<Gesture>,
     pub(super) last_step: Option<LastStep>,
+    pub(super) playback: Playback,
     pub(super) readings: Readings,
     pub(super) analysis: Analysis,
     pub(super) faces: FaceSelection,
@@ -97,7 +99,7 @@ impl Session {
         let mut viewpoint = saved_view.unwrap_or_default();
         let needs_framing = saved_view.is_none() && !scene.is_empty();
         if needs_framing {
-            (viewpoint.up, viewpoint.camera) = (up, Camera::framing(scene.bounds(), up, 1.0));
+            (viewpoint.up, viewpoint.camera) = (up, Camera::framing(scene.framed_bounds(), up, 1.0));
         }
         let start =
             file.as_ref().map_or("New scene".into(), |file| format!("Opened {}", file_name(&file.path)));
@@ -113,6 +115,7 @@ impl Session {
             colour_by,
             gesture: None,
             last_step: None,
+            playback: Playback::new(scene),
             readings,
             analysis: Analysis::default(),
             faces: FaceSelection::default(),
@@ -152,6 +155,10 @@ impl Session {
 
     pub fn selected(&self) -> &Selected {
         &self.selected
+    }
+
+    pub fn playback(&self) -> &Playback {
+        &self.playback
     }
 
     pub fn readings(&self) -> &Readings {
@@ -236,6 +243,7 @@ impl Session {
         self.selected.refresh(&self.document);
         self.faces.refresh(&self.document, &self.selected.objects);
         self.readings.refresh(self.document.scene());
+        self.playback.refresh(self.document.scene());
         self.shown.refresh(self.document.scene());
         self.refresh_findings();
     }
@@ -243,5 +251,6 @@ impl Session {
 
 /// The grid lies under the scene, so that it cuts through nothing.
 pub fn ground_height(scene: &Scene, up: UpAxis) -> f64 {
-    if scene.bounds().is_empty() { 0.0 } else { scene.bounds().min[up.axis().index()] }
+    let bounds = scene.framed_bounds();
+    if bounds.is_empty() { 0.0 } else { bounds.min[up.axis().index()] }
 }

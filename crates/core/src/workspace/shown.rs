@@ -26,8 +26,8 @@ pub(super) struct Shown {
 
 impl Shown {
     pub(super) fn refresh(&mut self, scene: &Scene) {
-        if self.revision != scene.revision() {
-            *self = Self { revision: scene.revision(), ..Self::default() };
+        if self.revision != scene.settled_revision() {
+            *self = Self { revision: scene.settled_revision(), ..Self::default() };
         }
     }
 }

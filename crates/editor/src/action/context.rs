@@ -79,6 +79,9 @@ impl<'a> ActionContext<'a> {
             LocateTextures => {
                 document.problems().iter().any(|found| found.problem.kind == ProblemKind::MissingTexture)
             }
+            Play | Loop | StepFrames(_) => !self.session.playback().clips().is_empty(),
+            EditClip | DeleteClip => self.session.playback().clip().is_some(),
+            ImportClips => !scene.is_empty(),
             AssignMaterial => !self.session.selected().materials.is_empty(),
             Isolate => has_selection || scene.is_isolating(),
             ExportSelection | Cut | Copy | Rename | CopyNames | ConvertUnits => has_selection,
@@ -101,6 +104,8 @@ impl<'a> ActionContext<'a> {
             Verb::Overlay(overlay) => self.settings.overlays.contains(overlay),
             Verb::Mode(mode) => self.settings.mode == mode,
             Verb::StudioLight => self.settings.environment.is_none(),
+            Verb::Play => self.session.playback().is_playing(),
+            Verb::Loop => self.session.playback().loops,
             Verb::Isolate => self.session.scene().is_isolating(),
             Verb::Orthographic => viewpoint.camera.is_orthographic(),
             Verb::SceneUnit(None) => self.session.convention().is_none(),

@@ -12,6 +12,7 @@ use glam::DVec3;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};
 use pluck_core::component::MeasurementKind;
 use pluck_core::document::Combine;
+use pluck_core::film::Film;
 use pluck_core::findings::List;
 use pluck_core::geometry::Aabb;
 use pluck_core::ops::Solid;
@@ -21,7 +22,9 @@ use pluck_core::scene::NodeId;
 use pluck_core::step::Step;
 use pluck_core::steps::EditFinding;
 use pluck_core::units::{System, Unit};
-use pluck_core::workspace::{Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest};
+use pluck_core::workspace::{
+    Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest, Playback, Transport,
+};
 use pluck_render::{Overlay, ViewMode};
 
 use crate::settings::{Level, PictureSettings, Settings, Snapping, Switch};
@@ -64,6 +67,7 @@ pub enum Action {
     LeaveTool,
     /// Ends the section, and walks from where this camera is.
     StartWalking(Camera),
+    Transport(Transport),
     SetCamera(Camera),
     SetCut(Cut),
     SetSnapping(Snapping),
@@ -118,6 +122,25 @@ pub struct PictureRequest {
     pub overlays: bool,
     pub measurements: bool,
     pub to_clipboard: bool,
+    /// For a row of pictures.
+    pub film: Option<FilmRequest>,
+}
+
+#[derive(Clone, Copy)]
+pub struct FilmRequest {
+    /// The one that is shown, or else the first.
+    pub plays_clip: bool,
+    pub turn_seconds: Option<f64>,
+    pub rate: f64,
+    /// Otherwise it is numbered PNGs.
+    pub is_gif: bool,
+}
+
+impl FilmRequest {
+    pub fn film(self, playback: &Playback) -> Film {
+        let clip = playback.clip().or(playback.clips().first()).filter(|_| self.plays_clip).cloned();
+        Film { clip, turn_seconds: self.turn_seconds, rate: self.rate }
+    }
 }
 
 impl PictureRequest {
@@ -134,6 +157,7 @@ impl PictureRequest {
             overlays: false,
             measurements: true,
             to_clipboard: false,
+            film: None,
         }
     }
 }
@@ -243,6 +267,12 @@ pub enum Verb {
     Lengths(System),
     Crop,
     AssignMaterial,
+    Play,
+    Loop,
+    StepFrames(i32),
+    ImportClips,
+    EditClip,
+    DeleteClip,
     Isolate,
     FrameSelection,
     FrameAll,

@@ -22,6 +22,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::pick::Named;
+use super::pose::PoseArguments;
 use super::reading::{parse_query, read_model};
 use super::report::{self, ReportArguments};
 use super::terminal;
@@ -52,6 +53,8 @@ pub struct Arguments {
     limit: Option<u32>,
     #[command(flatten)]
     report: ReportArguments,
+    #[command(flatten)]
+    pose: PoseArguments,
 }
 
 #[derive(Serialize)]
@@ -120,7 +123,7 @@ fn check_file(
     reader: &Reader,
     is_last: bool,
 ) -> anyhow::Result<bool> {
-    let model = read_model(path, reader)?;
+    let model = arguments.pose.apply(read_model(path, reader)?, path)?;
     terminal::warn_of_problems(&model);
     let (up, files) = (Some(model.up_axis()), model.files.clone());
     let (document, file) = (Document::new(model), path.to_string_lossy());

@@ -22,6 +22,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::pose::PoseArguments;
 use super::reading::{parse_query, read_model};
 use super::terminal;
 use crate::failure::WrongUsage;
@@ -56,6 +57,14 @@ pub struct Arguments {
     /// Several give subtotals, and with --list the objects keep their rows
     #[arg(long, value_name = "NAME,...", requires = "csv", value_delimiter = ',')]
     totals: Vec<String>,
+    #[command(flatten)]
+    pose: PoseArguments,
+}
+
+#[derive(Serialize)]
+struct Clip {
+    name: String,
+    seconds: f32,
 }
 
 #[derive(Serialize)]
@@ -86,6 +95,7 @@ struct Facts<'a> {
     area: f64,
     metres_per_unit: Option<f64>,
     textures_found: usize,
+    animations: Vec<Clip>,
     issues: Vec<Issue<'a>>,
     problems: Vec<Problem<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -127,10 +137,10 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     let query = parse_query("--where", arguments.query.as_deref())?;
     let (mut failed, mut listed, mut up) = (false, Vec::new(), None);
     for (index, path) in arguments.files.iter().enumerate() {
-        let model = match read_model(path, reader) {
+        let model = match read_model(path, reader).and_then(|model| arguments.pose.apply(model, path)) {
             Ok(model) => model,
             Err(error) => {
-                terminal::remark(error);
+                terminal::remark(format_args!("{error:#}"));
                 failed = true;
                 continue;
             }
@@ -277,6 +287,12 @@ impl<'a> Facts<'a> {
         });
         let (views, measurements) = annotations(model);
         Self {
+            // Keyframes have single precision, and the digits beyond that would be noise.
+            animations: model
+                .clips()
+                .into_iter()
+                .map(|own| Clip { name: own.name, seconds: own.seconds as f32 })
+                .collect(),
             views,
             measurements,
             file: path.to_string_lossy().into_owned(),
@@ -329,6 +345,9 @@ fn describe(facts: &Facts, model: &Model, counts_hidden: bool) -> Result<String,
     writeln!(text, "  problems   {}", grouped(format::count_problems(&model.problems)))?;
     for problem in &model.problems {
         writeln!(text, "    {}", printable(&problem.to_string()))?;
+    }
+    for Clip { name, seconds } in &facts.animations {
+        writeln!(text, "  clip       {} ({} s)", printable(name), decimal((*seconds).into()))?;
     }
     if !facts.views.is_empty() {
         writeln!(text, "  views      {}", printable(&facts.views.join(", ")))?;

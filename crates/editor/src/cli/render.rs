@@ -16,6 +16,7 @@ use pluck_core::workspace::{Reader, ground_height, has_ending, save_png};
 use pluck_render::{Frame, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
+use super::film::FilmArguments;
 use super::look::LookArguments;
 use super::output::Force;
 use super::shot::{self, Shot, ShotArguments};
@@ -26,7 +27,7 @@ use crate::statistics::{PickCost, Statistics};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The PNG file to write
+    /// The PNG to write. For a clip or a turntable: a GIF, or PNGs with their number for ###
     #[arg(short, long, value_name = "OUT.png", value_hint = ValueHint::FilePath)]
     output: PathBuf,
     #[command(flatten)]
@@ -62,6 +63,8 @@ pub struct Arguments {
     shot: ShotArguments,
     #[command(flatten)]
     look: LookArguments,
+    #[command(flatten)]
+    film: FilmArguments,
 }
 
 fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
@@ -71,9 +74,15 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
 
 pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let output = &arguments.output;
-    let is_png = has_ending(output, &["png"]);
+    let is_picture = has_ending(output, if arguments.all_views { &["png"] } else { &["png", "gif"] });
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
-    ensure!(is_png, WrongUsage(format!("{}: the output's name must end in .png{advice}", output.display())));
+    ensure!(
+        is_picture,
+        WrongUsage(format!(
+            "{}: the output's name must end in .png, or for a clip or a turntable in .gif{advice}",
+            output.display()
+        ))
+    );
     arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
     let mut frame = arguments.look.frame()?;
     frame.ground = arguments.grid.then_some(0.0);
@@ -82,6 +91,9 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
         arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up(&stand_in))?;
     let written = if arguments.all_views {
         write_all_views(arguments, &mut shot, &frame, renderer)
+    } else if arguments.film.is_wanted(output, &arguments.shot.scene.pose) {
+        let draw = |shot: &mut Shot| picture(arguments, shot, frame.clone(), renderer);
+        arguments.film.write(&arguments.shot, &mut shot, (output, arguments.force), draw)
     } else {
         write(arguments, &mut shot, frame, renderer, output)
     };
@@ -110,6 +122,7 @@ fn write_all_views(
     for ((id, view), path) in views.into_iter().zip(paths) {
         arguments.shot.scene.hide(shot.workspace, Some(id))?;
         let scene = shot.workspace.session.scene();
+        shot.ground = ground_height(scene, shot.up);
         (shot.view, shot.mode) = (
             arguments.shot.view(
                 &shot.workspace.session,
@@ -142,11 +155,21 @@ pub(super) fn path_for_view(output: &Path, view: &str, taken: &mut FxHashSet<Str
 fn write(
     arguments: &Arguments,
     shot: &mut Shot,
-    mut frame: Frame,
+    frame: Frame,
     renderer: &mut Renderer,
     path: &Path,
 ) -> anyhow::Result<()> {
     arguments.force.check_picture(path, &shot.originals)?;
+    save_png(&picture(arguments, shot, frame, renderer)?, path)
+}
+
+/// With its measurements and its legend.
+fn picture(
+    arguments: &Arguments,
+    shot: &mut Shot,
+    mut frame: Frame,
+    renderer: &mut Renderer,
+) -> anyhow::Result<image::RgbaImage> {
     frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
     let (background, colouring) =
         (frame.background, super::scene::colour(&shot.workspace.session, &mut frame));
@@ -158,12 +181,12 @@ fn write(
     let readings =
         if arguments.no_measurements { Readings::default() } else { Readings::of(session.scene()) };
     Stamp::new(session, &readings, colouring.as_ref(), &shot.view, background).apply(&mut picture);
-    save_png(&picture, path)
+    Ok(picture)
 }
 
 fn draw(
     arguments: &Arguments,
-    &mut Shot { ref mut workspace, view, up, .. }: &mut Shot,
+    &mut Shot { ref mut workspace, view, up, ground, .. }: &mut Shot,
     mut frame: Frame,
     renderer: &mut Renderer,
 ) -> anyhow::Result<image::RgbaImage> {
@@ -176,7 +199,7 @@ fn draw(
 
     let mut statistics = Statistics::default();
     frame.up = up;
-    frame.ground = arguments.grid.then(|| ground_height(scene, up));
+    frame.ground = arguments.grid.then_some(ground);
     frame.section_frame = arguments.grid;
     frame.selected = Arc::new(document.selected_subtrees());
     frame.active = document.selection().active();

@@ -13,8 +13,9 @@ use pluck_core::scene::{NodeId, Scene};
 use pluck_core::step::parse_cut;
 use pluck_core::steps::{ColourBy, GoToView, Visibility};
 use pluck_core::views::{self, NamedView};
-use pluck_core::workspace::{Reader, Session, Workspace};
+use pluck_core::workspace::{Reader, Session, Transport, Workspace};
 
+use super::pose::PoseArguments;
 use super::reading::read_model;
 use super::terminal;
 
@@ -44,6 +45,8 @@ pub struct SceneArguments {
     /// Hide the objects and groups with this name or path (repeatable)
     #[arg(long, value_name = "NAME", help_heading = "What is shown")]
     hide: Vec<String>,
+    #[command(flatten)]
+    pub pose: PoseArguments,
 }
 
 pub struct LoadedScene {
@@ -63,6 +66,8 @@ impl SceneArguments {
         terminal::warn_of_problems(&model);
         let (left_as, up, originals) = (model.viewpoint, model.up_axis(), Originals::of(&model));
         let workspace = Box::leak(Box::new(Workspace::from_model(model)));
+        let moment = self.pose.moment(|| workspace.session.playback().clips().to_vec(), &self.file)?;
+        workspace.transport(Transport::Show(moment));
         let (scene, file) = (workspace.session.scene(), self.file.display());
         let (node, view) = match (self.view.as_deref(), left_as) {
             (None, _) => (None, None),

@@ -8,7 +8,7 @@ use pluck_core::building;
 use pluck_core::camera::{Camera, Cut, Projection, UpAxis, View};
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
-use pluck_core::workspace::{Reader, Session, Workspace};
+use pluck_core::workspace::{Reader, Session, Workspace, ground_height};
 use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
 
 use super::scene::{LoadedScene, SceneArguments};
@@ -48,8 +48,12 @@ pub struct Shot {
     pub workspace: &'static mut Workspace,
     pub view: View,
     pub up: UpAxis,
+    /// The height of the grid. It stays put while a clip plays.
+    pub ground: f64,
     /// That of a saved view.
     pub mode: Option<ViewMode>,
+    /// That of the view or the camera that `--view` names.
+    pub chosen_camera: Option<Camera>,
     pub originals: Originals,
 }
 
@@ -68,12 +72,20 @@ impl ShotArguments {
                 let aspect = f64::from(self.size.x) / f64::from(self.size.y);
                 building::camera_facing(workspace.session.scene(), &storey.cut, -up.unit(), up, aspect)
             }
-            None => self.camera(workspace.session.scene().bounds(), up)?,
+            None => self.camera(workspace.session.scene().framed_bounds(), up)?,
         };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
         let view = self.view(&workspace.session, camera, self.scene.cut(storey.as_ref(), chosen.as_ref()));
-        Ok(Shot { view, workspace, up, originals, mode: chosen.and_then(|chosen| chosen.mode) })
+        Ok(Shot {
+            ground: ground_height(workspace.session.scene(), up),
+            view,
+            workspace,
+            up,
+            originals,
+            chosen_camera: chosen.as_ref().map(|chosen| chosen.camera),
+            mode: chosen.and_then(|chosen| chosen.mode),
+        })
     }
 
     pub fn view(&self, session: &Session, camera: Camera, cut: Option<Cut>) -> View {
@@ -85,8 +97,13 @@ impl ShotArguments {
             .map_or_else(|| session.with_point_size(view), |size| view.with_point_size(size.into()))
     }
 
+    /// Whether the flags leave it to the scene's size where the camera is.
+    pub fn frames_the_scene(&self) -> bool {
+        self.scene.view.is_none() && self.scene.storey.is_none()
+    }
+
     /// Frames `bounds`, as far as the flags leave that open.
-    fn camera(&self, bounds: Aabb, up: UpAxis) -> anyhow::Result<Camera> {
+    pub fn camera(&self, bounds: Aabb, up: UpAxis) -> anyhow::Result<Camera> {
         let aspect = f64::from(self.size.x) / f64::from(self.size.y);
         let mut camera = Camera::framing(bounds, up, aspect);
         camera.up = self.up.unwrap_or(camera.up);

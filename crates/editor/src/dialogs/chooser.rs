@@ -166,7 +166,7 @@ impl Chooser {
         let suffix = match purpose {
             Purpose::Export(options) if options.selection_only => "-selection",
             Purpose::Export(options) if names_a_source(options.ending) => "-export",
-            Purpose::Picture if names_a_source("png") => "-picture",
+            Purpose::Picture(ending) if names_a_source(ending) => "-picture",
             Purpose::SaveCopy => "-copy",
             _ => "",
         };
@@ -187,7 +187,8 @@ fn title(purpose: Purpose) -> &'static str {
         Purpose::Save => "Save the project",
         Purpose::SaveCopy => "Save a copy",
         Purpose::Export(_) => "Export to a file",
-        Purpose::Picture => "Save a picture",
+        Purpose::Clips => "Add clips from files",
+        Purpose::Picture(_) => "Save a picture",
         Purpose::Document("csv") => "Save the list",
         Purpose::Document(_) => "Save the drawing",
     }
@@ -197,12 +198,12 @@ fn title(purpose: Purpose) -> &'static str {
 fn verb(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Open => "Open",
-        Purpose::Import => "Import",
+        Purpose::Import | Purpose::Clips => "Import",
         Purpose::Compare => "Compare",
         Purpose::Textures => "Search",
         Purpose::Trust => "Trust",
         Purpose::Texture(_) | Purpose::Environment => "Load",
-        Purpose::Save | Purpose::SaveCopy | Purpose::Picture | Purpose::Document(_) => "Save",
+        Purpose::Save | Purpose::SaveCopy | Purpose::Picture(_) | Purpose::Document(_) => "Save",
         Purpose::Export(_) => "Export",
     }
 }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod chooser;
+mod clip;
 mod colour_by;
 mod conversion;
 mod drawing;
@@ -18,6 +19,7 @@ mod system;
 
 pub use archive::ArchiveDialog;
 pub use chooser::Chooser;
+pub use clip::ClipDialog;
 pub use dropped_image::DroppedImage;
 pub use export::source_ending;
 pub use picture::PictureDialog;
@@ -59,6 +61,7 @@ pub enum Dialog {
     },
     Conversion(Conversion),
     Drawing(DrawingDialog),
+    Clip(ClipDialog),
     ColourBy(ColourByDialog),
     SaveView(SaveViewDialog),
     Shortcuts,
@@ -104,6 +107,9 @@ impl Dialogs {
                 modal(context, title, 480.0, |ui| report(ui, summary, lists))
             }
             Some(Dialog::Palette(palette)) => palette.show(context, state, actions),
+            Some(Dialog::Clip(dialog)) => {
+                modal(context, "Edit the clip", 380.0, |ui| dialog.show(ui, actions))
+            }
             Some(Dialog::Export(export)) => {
                 modal(context, "Export", 500.0, |ui| export.show(ui, state, actions))
             }

@@ -2,10 +2,12 @@
 
 use egui::{ComboBox, DragValue, Ui};
 use glam::UVec2;
+use pluck_core::film::Film;
+use pluck_core::text::counted;
 use pluck_render::{BACKGROUND, Photograph, ViewMode};
 
 use super::modal::{buttons, default_button};
-use crate::action::{Action, ActionContext, PictureRequest, Verb, entry};
+use crate::action::{Action, ActionContext, FilmRequest, PictureRequest, Verb, entry};
 use crate::settings::Settings;
 use crate::widgets::colour_swatch;
 
@@ -16,6 +18,7 @@ pub struct PictureDialog {
     request: PictureRequest,
     viewport: UVec2,
     keeps_shape: bool,
+    film: FilmRequest,
 }
 
 impl PictureDialog {
@@ -23,17 +26,23 @@ impl PictureDialog {
         let request = PictureRequest::of(settings);
         let has_its_shape =
             |[width, height]: [u32; 2]| scaled(width, viewport.y, viewport.x).abs_diff(height) <= 1;
-        Self { request, viewport, keeps_shape: request.settings.size.is_none_or(has_its_shape) }
+        let film =
+            FilmRequest { plays_clip: false, turn_seconds: None, rate: Film::USUAL_RATE, is_gif: true };
+        Self { request, viewport, film, keeps_shape: request.settings.size.is_none_or(has_its_shape) }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
         egui::Grid::new("picture").min_col_width(96.0).spacing([16.0, 8.0]).show(ui, |ui| {
             self.size(ui);
             self.look(ui, state);
+            self.movement(ui, state);
         });
         buttons(ui, |ui| {
             let saves = default_button(ui, "Save…");
-            let to_clipboard = ui.button("Copy").on_hover_text("To the clipboard").clicked();
+            let to_clipboard = ui
+                .add_enabled(self.request.film.is_none(), egui::Button::new("Copy"))
+                .on_hover_text("To the clipboard")
+                .clicked();
             if saves || to_clipboard {
                 actions.push(Action::TakePicture(PictureRequest { to_clipboard, ..self.request }));
             }
@@ -41,6 +50,39 @@ impl PictureDialog {
                 ui.close();
             }
         });
+    }
+
+    fn movement(&mut self, ui: &mut Ui, state: &ActionContext) {
+        let (film, playback) = (&mut self.film, state.session.playback());
+        ui.label("Movement");
+        ui.horizontal(|ui| {
+            if !playback.clips().is_empty() {
+                ui.checkbox(&mut film.plays_clip, "Play the clip");
+            }
+            let mut turns = film.turn_seconds.is_some();
+            ui.checkbox(&mut turns, "Turntable");
+            film.turn_seconds = turns.then(|| film.turn_seconds.unwrap_or(Film::USUAL_TURN_SECONDS));
+            if let Some(seconds) = &mut film.turn_seconds {
+                ui.add(DragValue::new(seconds).range(0.5..=120.0).speed(0.1).suffix(" s"))
+                    .on_hover_text("For one turn");
+            }
+        });
+        ui.end_row();
+        self.request.film = None;
+        if !film.plays_clip && film.turn_seconds.is_none() {
+            return;
+        }
+        ui.label("Save as");
+        ui.horizontal(|ui| {
+            ui.radio_value(&mut film.is_gif, true, "GIF");
+            ui.radio_value(&mut film.is_gif, false, "Numbered PNGs");
+            let highest = if film.is_gif { Film::HIGHEST_GIF_RATE } else { 120.0 };
+            let frames = counted(film.film(playback).frame_count(), "frame");
+            ui.add(DragValue::new(&mut film.rate).range(1.0..=highest).fixed_decimals(0).suffix(" fps"))
+                .on_hover_text(frames);
+        });
+        ui.end_row();
+        self.request.film = Some(*film);
     }
 
     fn size(&mut self, ui: &mut Ui) {

@@ -89,7 +89,7 @@ fn start(
         if !cfg!(target_os = "macos") {
             dialog = dialog.add_filter(kind, &endings).add_filter("All files", &["*"]);
         }
-        if matches!(purpose, Purpose::Open | Purpose::Import) {
+        if matches!(purpose, Purpose::Open | Purpose::Import | Purpose::Clips) {
             return Box::pin(dialog.pick_files());
         }
         let file = dialog.pick_file();

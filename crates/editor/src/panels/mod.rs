@@ -12,6 +12,7 @@ mod optional;
 mod problems;
 mod status_bar;
 mod tabs;
+mod timeline;
 mod toolbar;
 mod welcome;
 
@@ -23,6 +24,7 @@ pub use menu_bar::menu_bar;
 pub use optional::{OptionalPanels, Panel, PanelInfo, Place};
 pub use status_bar::status_bar;
 pub use tabs::tabs;
+pub use timeline::timeline;
 pub use toolbar::toolbar;
 pub use welcome::welcome;
 

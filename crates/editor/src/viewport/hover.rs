@@ -46,7 +46,9 @@ impl Viewport {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
         }
         let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
+        // While a clip plays, each answer would be out of date before it came.
         let cursor = resting
+            .filter(|_| !state.session.scene().is_moving())
             .filter(|_| !self.tool.takes_points() && self.tool != Tool::Brush)
             .map(|pixel| Cursor { view, pixel, adds });
         self.picking.advance(&mut self.surface.renderer, state, cursor, actions);

@@ -1,22 +1,26 @@
 //! Icons for the nodes that have no geometry: cameras, lights and empty nodes.
 //!
-//! They are drawn over the picture, and take the clicks that land on them. Joints show only while
-//! they are selected, so that a skeleton doesn't get in the way of its figure.
+//! They are drawn over the picture, and take the clicks that land on them. Joints show only with
+//! the skeleton or while they are selected, so that they don't get in the way of their figure.
 
 use egui::{Align2, Color32, Painter, Pos2, Stroke};
 use glam::{DAffine3, DVec3};
 use pluck_core::camera::View;
-use pluck_core::component::{Lens, Light, LightKind, SceneCamera};
+use pluck_core::component::{Lens, LightKind};
 use pluck_core::node_kind::NodeKind;
 use pluck_core::pick::Region;
 use pluck_core::scene::{NodeId, Revision, Scene};
 use pluck_core::workspace::Session;
+use pluck_render::Overlay;
 
 use super::screen::Screen;
+use crate::settings::Settings;
 use crate::theme;
 
 /// In points.
 const RADIUS: f32 = 10.0;
+/// Of a joint that is not selected.
+const JOINT_RADIUS: f32 = 3.0;
 /// How long the lines are that show where a camera or a light points, in points.
 const REACH: f64 = 46.0;
 /// More than this would cover the scene, so only selected ones are added beyond it.
@@ -39,15 +43,16 @@ struct Shown {
 
 impl Markers {
     /// Works out where they show now. While switched off, only selected ones do.
-    pub fn place(&mut self, session: &Session, screen: &Screen, view: &View, is_on: bool) {
+    pub fn place(&mut self, session: &Session, screen: &Screen, view: &View, settings: &Settings) {
         let (scene, selection) = (session.scene(), session.document().selection());
         if self.listed_at.replace(scene.outline_revision()) != Some(scene.outline_revision()) {
             self.list(session);
         }
         self.shown.clear();
+        let shows_joints = settings.overlays.contains(Overlay::Skeleton) || scene.totals().objects == 0;
         for &(id, kind) in &self.nodes {
-            let is_wanted =
-                is_on && kind != NodeKind::Joint && !scene.is_isolating() && self.shown.len() < MOST_SHOWN;
+            let is_on = if kind == NodeKind::Joint { shows_joints } else { settings.markers };
+            let is_wanted = is_on && !scene.is_isolating() && self.shown.len() < MOST_SHOWN;
             if !(is_wanted || (selection.contains(id) && self.shown.len() < 2 * MOST_SHOWN)) {
                 continue;
             }
@@ -79,10 +84,11 @@ impl Markers {
 
     /// What a click takes. Of several at one place, it is the one after that which is selected.
     pub fn at(&self, pointer: Pos2, session: &Session) -> Option<NodeId> {
+        let reach = |shown: &Shown| if shown.kind == NodeKind::Joint { 2.0 * JOINT_RADIUS } else { RADIUS };
         let mut under: Vec<_> = self
             .shown
             .iter()
-            .filter(|shown| !shown.is_locked && shown.at.distance(pointer) <= RADIUS)
+            .filter(|shown| !shown.is_locked && shown.at.distance(pointer) <= reach(shown))
             .collect();
         under.sort_by(|a, b| a.at.distance(pointer).total_cmp(&b.at.distance(pointer)));
         let selected = under.iter().position(|shown| session.document().selection().ids() == [shown.id]);
@@ -110,6 +116,10 @@ impl Markers {
                 (_, true) => Color32::WHITE,
                 _ => theme::TEXT.gamma_multiply(0.8),
             };
+            if kind == NodeKind::Joint && !is_selected {
+                painter.circle(at, JOINT_RADIUS, color, Stroke::new(1.0, theme::BAR));
+                continue;
+            }
             let world = session.scene().placement(id).world;
             let size = view.pixel_size_at(view.depth_of(world.translation)) * view.scale_factor() * REACH;
             for ends in outline(session.scene(), id) {
@@ -144,7 +154,7 @@ fn outline(scene: &Scene, id: NodeId) -> Vec<[DVec3; 2]> {
         let edges = (0..rim.len()).map(|index| [rim[index], rim[(index + 1) % rim.len()]]);
         edges.chain(rim.iter().step_by(step).map(|&end| [start(end), end])).collect()
     };
-    if let Some(camera) = scene.component::<SceneCamera>(id) {
+    if let Some(camera) = scene.shown_camera(id) {
         let corners = |half: f64| {
             let across = half * camera.lens.aspect_ratio().unwrap_or(1.5).clamp(0.2, 5.0);
             [(-across, -half), (across, -half), (across, half), (-across, half)]
@@ -157,7 +167,7 @@ fn outline(scene: &Scene, id: NodeId) -> Vec<[DVec3; 2]> {
             _ => rim_and_spokes(corners(0.3).into(), |end| end.with_z(0.0), 1),
         };
     }
-    match scene.component::<Light>(id).map(|light| light.kind) {
+    match scene.shown_light(id).map(|light| light.kind) {
         Some(LightKind::Directional) => vec![[DVec3::ZERO, DVec3::NEG_Z]],
         Some(LightKind::Spot { outer: angle, .. }) => {
             let on_rim = |step| {

@@ -37,6 +37,8 @@ pub(super) struct Moment<'a> {
     pub revision: Revision,
     pub lighting: &'a Lighting,
     pub is_loading: bool,
+    /// Whether a clip plays.
+    pub is_playing: bool,
     /// Of the whole scene.
     pub primitives: usize,
     /// What the renderer has done up to this frame.
@@ -59,11 +61,12 @@ impl Pace {
 
     pub fn plan(
         &mut self,
-        Moment { context, view, revision, lighting, is_loading, primitives, work }: Moment,
+        Moment { context, view, revision, lighting, is_loading, is_playing, primitives, work }: Moment,
     ) -> Plan {
         let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
         let dragged = Some((revision, lighting.clone()));
-        let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && is_down;
+        let is_dragged =
+            std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && (is_down || is_playing);
         let is_first = self.view.is_none();
         let has_moved = self.view.replace(*view) != Some(*view) || is_dragged;
 

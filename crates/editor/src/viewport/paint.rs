@@ -64,7 +64,7 @@ impl Viewport {
         self.surface.paint(&painter, screen.rect, scene, &view, frame.clone());
         self.other_version.paint(&painter, &screen, &self.surface, session, frame);
         self.highlighter.paint(&painter);
-        self.markers.place(session, &screen, &view, settings.markers);
+        self.markers.place(session, &screen, &view, settings);
         self.markers.paint(&painter, session, &screen, &view, hovered);
         self.gesture.paint(&painter, self.tool, settings.brush_radius);
         if let Some(at) = self.brush {

@@ -115,8 +115,16 @@ impl Surface {
         }
         let (revision, is_loading) = (scene.revision(), self.renderer.is_loading());
         let primitives = scene.totals().primitives();
-        let moment =
-            Moment { context, view, revision, lighting: &frame.lighting, is_loading, primitives, work };
+        let moment = Moment {
+            context,
+            view,
+            revision,
+            lighting: &frame.lighting,
+            is_loading,
+            is_playing: scene.is_moving(),
+            primitives,
+            work,
+        };
         let picture = match self.pace.plan(moment) {
             Plan::Exact => self.renderer.draw(scene, view, &frame).clone(),
             Plan::Draft(detail) => self.renderer.draw_draft(scene, view, &frame, detail).clone(),

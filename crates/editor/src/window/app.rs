@@ -68,6 +68,7 @@ impl App {
             actions.extend(shortcuts.into_iter().map(Action::Verb));
             editor.perform(actions);
             end_input(editor);
+            editor.advance_playback();
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
             match editor.workspace.file_preview() {
                 Some(preview) => editor.viewport.paint_preview(ui, &preview, &editor.settings),
@@ -112,6 +113,9 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
     let hovered_row =
         hierarchy.show(ui, |ui| editor.hierarchy.show(ui, &state, editor.viewport.hovered(), out));
     optional.show(ui, |place| matches!(place, Place::UnderViewport), &state, out);
+    if !state.session.playback().clips().is_empty() {
+        show_bar(ui, Panel::bottom("timeline"), 3, |ui| panels::timeline(ui, &state, out.actions));
+    }
     hovered_row.inner
 }
 

@@ -11,14 +11,18 @@ use pluck_core::node_kind::NodeKind;
 use pluck_core::ops::Solid;
 use pluck_core::scene::NodeId;
 use pluck_core::step::Step;
-use pluck_core::steps::{Add, Delete, GoToView, KeepCopy, Paste, Rotate, SelectBy, SetUnit, Visibility};
+use pluck_core::steps::{
+    Add, ClipEdit, Delete, EditClip, GoToView, KeepCopy, Paste, Rotate, SelectBy, SetUnit, Visibility,
+};
 use pluck_core::text::{counted, triple};
-use pluck_core::workspace::{FileRequest, Lane, Purpose, Session};
+use pluck_core::workspace::{FileRequest, Lane, Purpose, Session, Transport};
 
 use super::editor::Editor;
 use super::{placing, sections};
 use crate::action::{Action, ActionContext, PictureRequest, Tool, Verb};
-use crate::dialogs::{ColourByDialog, Dialog, DrawingDialog, PictureDialog, SaveViewDialog, source_ending};
+use crate::dialogs::{
+    ClipDialog, ColourByDialog, Dialog, DrawingDialog, PictureDialog, SaveViewDialog, source_ending,
+};
 
 impl Editor {
     pub fn perform(&mut self, actions: Vec<Action>) {
@@ -64,6 +68,7 @@ impl Editor {
             Action::PickFaces(pick) => workspace.pick_faces(pick),
             Action::HoverFaces(request) => workspace.hover_faces(request),
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
+            Action::Transport(request) => workspace.transport(request),
             Action::WantSearch(query) => workspace.session.want_search(query),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
             Action::ShowFinding { id, isolates } => self.show_finding(id, isolates),
@@ -225,6 +230,21 @@ impl Editor {
             Verb::SelectAll => workspace.run(SelectBy(Select::All)),
             Verb::Level(level) => self.set_level(level),
 
+            Verb::Play => workspace.transport(Transport::Play(!session.playback().is_playing())),
+            Verb::Loop => workspace.transport(Transport::Loop(!session.playback().loops)),
+            Verb::StepFrames(frames) => workspace.transport(Transport::Step(frames)),
+            Verb::ImportClips => workspace.request(FileRequest::Choose(Purpose::Clips)),
+            Verb::EditClip => {
+                if let Some(dialog) = ClipDialog::new(session.playback()) {
+                    self.dialogs.open(Dialog::Clip(dialog));
+                }
+            }
+            Verb::DeleteClip => {
+                if let Some(clip) = session.playback().reference() {
+                    workspace.run(EditClip { clip, edit: ClipEdit::Delete });
+                }
+            }
+
             Verb::Crop => self.crop(),
             Verb::Add(solid) => self.add(solid),
             Verb::Measure(kind) => {
@@ -251,7 +271,9 @@ impl Editor {
             Verb::FrameSelection if !session.document().selection().is_empty() => {
                 self.frame_nodes(&self.workspace.session.document().selected_tops())
             }
-            Verb::FrameSelection | Verb::FrameAll => self.frame(self.workspace.session.scene().bounds()),
+            Verb::FrameSelection | Verb::FrameAll => {
+                self.frame(self.workspace.session.scene().framed_bounds())
+            }
             Verb::LookFrom(side) => {
                 // The front of a building is its own, however it stands on the map.
                 let turn = building::turn(session.scene(), up);

@@ -4,16 +4,41 @@
 use std::path::PathBuf;
 
 use glam::UVec2;
-use pluck_core::camera::View;
+use pluck_core::asset::Moment;
+use pluck_core::camera::{Camera, View};
+use pluck_core::film::{Film, FilmWriter};
 use pluck_core::measurement::Readings;
-use pluck_core::text::grouped;
-use pluck_core::workspace::{FileRequest, Purpose};
+use pluck_core::text::{file_name, grouped};
+use pluck_core::workspace::{FileRequest, Purpose, Transport};
 use pluck_render::{Background, Photograph};
 
-use super::editor::{Editor, PictureJob};
+use super::editor::Editor;
 use crate::action::PictureRequest;
 use crate::dialogs::{self, Dialog};
 use crate::dimensions::Stamp;
+
+/// A picture that is being drawn.
+pub struct PictureJob {
+    photograph: Photograph,
+    stamp: Stamp,
+    destination: Destination,
+}
+
+enum Destination {
+    Clipboard,
+    File(PathBuf),
+    Film(Box<FilmJob>),
+}
+
+struct FilmJob {
+    film: Film,
+    paths: Vec<PathBuf>,
+    writer: FilmWriter,
+    /// The one that is being drawn.
+    frame: usize,
+    /// What was shown before it began.
+    moment: Option<Moment>,
+}
 
 impl Editor {
     pub(super) fn request_picture(&mut self, request: PictureRequest) {
@@ -21,7 +46,8 @@ impl Editor {
         if request.to_clipboard {
             self.start_picture(None);
         } else {
-            self.workspace.request(FileRequest::Choose(Purpose::Picture));
+            let ending = if request.film.is_some_and(|film| film.is_gif) { "gif" } else { "png" };
+            self.workspace.request(FileRequest::Choose(Purpose::Picture(ending)));
         }
     }
 
@@ -29,7 +55,44 @@ impl Editor {
         self.viewport.screen().view(&self.workspace.session, self.workspace.session.viewpoint.camera)
     }
 
+    /// Without a path, it is for the clipboard.
     pub(super) fn start_picture(&mut self, path: Option<PathBuf>) {
+        let session = &self.workspace.session;
+        let film =
+            self.picture_request.and_then(|request| request.film).map(|own| own.film(session.playback()));
+        let moment = session.scene().moment();
+        self.workspace.transport(Transport::Show(moment));
+        match (path, film) {
+            (None, _) => self.photograph(self.workspace.session.viewpoint.camera, Destination::Clipboard),
+            (Some(path), None) => {
+                self.photograph(self.workspace.session.viewpoint.camera, Destination::File(path))
+            }
+            (Some(path), Some(film)) => match new_paths(&film, path) {
+                Ok(paths) => {
+                    let writer = FilmWriter::new(&film, paths.clone());
+                    self.start_frame(Box::new(FilmJob { film, paths, writer, frame: 0, moment }));
+                }
+                Err(error) => self.dialogs.open(Dialog::failure("The pictures were not drawn", error)),
+            },
+        }
+    }
+
+    fn start_frame(&mut self, job: Box<FilmJob>) {
+        self.workspace.transport(Transport::Show(job.film.moment(job.frame).or(job.moment)));
+        let viewpoint = self.workspace.session.viewpoint;
+        self.photograph(job.film.camera(job.frame, viewpoint.camera, viewpoint.up), Destination::Film(job));
+    }
+
+    fn finish_frame(&mut self, mut job: Box<FilmJob>, image: image::RgbaImage) {
+        job.frame += 1;
+        if job.writer.add(image) && job.frame < job.film.frame_count() {
+            return self.start_frame(job);
+        }
+        self.workspace.transport(Transport::Show(job.moment));
+        self.workspace.finish_film(job.writer, &job.paths);
+    }
+
+    fn photograph(&mut self, camera: Camera, destination: Destination) {
         let (session, shown) = (&self.workspace.session, self.viewport_view());
         let request = self.picture_request.unwrap_or_else(|| PictureRequest::of(&self.settings));
         let mut frame = self.viewport.frame(session, &self.settings);
@@ -51,7 +114,7 @@ impl Editor {
         let size = request.settings.size.map_or(shown.size(), UVec2::from);
         // Dots and outlines keep their share of the picture.
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
-        let view = View::new(*shown.camera(), size, session.scene().bounds());
+        let view = View::new(camera, size, session.scene().bounds());
         let view =
             view.with_cut(shown.cut()).with_point_size(shown.point_size()).with_scale_factor(scale_factor);
         let readings = if request.measurements { session.readings() } else { &Readings::default() };
@@ -63,23 +126,34 @@ impl Editor {
             frame.background,
         );
         let photograph = Photograph::new(session.scene(), &view, frame, request.settings.supersampling);
-        self.picture = Some(PictureJob { photograph, stamp, path });
+        self.picture = Some(PictureJob { photograph, stamp, destination });
     }
 
     /// Draws the next tile, and shows how far it has got.
     pub(super) fn advance_picture(&mut self, mut job: PictureJob) {
         self.context.request_repaint();
-        if dialogs::prompts::progress(&self.context, "Drawing the picture", job.photograph.fraction_done()) {
+        let (mut label, mut done) = ("Drawing the picture".to_owned(), job.photograph.fraction_done());
+        if let Destination::Film(own) = &job.destination {
+            label = format!("Drawing frame {} of {}", own.frame + 1, own.film.frame_count());
+            done = (own.frame as f32 + done) / own.film.frame_count() as f32;
+        }
+        if dialogs::prompts::progress(&self.context, &label, done) {
+            if let Destination::Film(own) = job.destination {
+                self.workspace.transport(Transport::Show(own.moment));
+            }
             return;
         }
-        let mut drawn = job.photograph.advance(self.viewport.renderer(), self.workspace.session.scene());
-        if let Ok(Some(image)) = &mut drawn {
-            job.stamp.apply(image);
-        }
-        match (drawn, &job.path) {
-            (Ok(None), _) => self.picture = Some(job),
-            (Ok(Some(image)), Some(path)) => self.workspace.save_picture(image, path.clone()),
-            (Ok(Some(image)), None) => {
+        let mut image = match job.photograph.advance(self.viewport.renderer(), self.workspace.session.scene())
+        {
+            Ok(Some(image)) => image,
+            Ok(None) => return self.picture = Some(job),
+            Err(error) => return self.dialogs.open(Dialog::failure("The picture could not be drawn", error)),
+        };
+        job.stamp.apply(&mut image);
+        match job.destination {
+            Destination::File(path) => self.workspace.save_picture(image, path),
+            Destination::Film(own) => self.finish_frame(own, image),
+            Destination::Clipboard => {
                 let size = [image.width() as usize, image.height() as usize];
                 self.context.copy_image(egui::ColorImage::from_rgba_unmultiplied(size, &image));
                 self.notices.toast(format!(
@@ -88,7 +162,15 @@ impl Editor {
                     grouped(size[1])
                 ));
             }
-            (Err(error), _) => self.dialogs.open(Dialog::failure("The picture could not be drawn", error)),
         }
     }
+}
+
+/// The user was asked only about replacing `path`, and not about numbered files.
+fn new_paths(film: &Film, path: PathBuf) -> anyhow::Result<Vec<PathBuf>> {
+    let paths = film.paths(&path)?;
+    if let Some(taken) = paths.iter().find(|&own| *own != path && own.exists()) {
+        anyhow::bail!("{} is there already. Choose another name or another folder.", file_name(taken));
+    }
+    Ok(paths)
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use pluck_model::asset::{
-    AlphaMode, Color, ColorFactor, Factor, GltfMap, Layout, MapSlot, Material, Owner, Remainder, TextureMap,
-    Workflow, Wrap,
+    AlphaMode, Channel, Color, ColorFactor, Factor, GltfMap, Layout, MapSlot, Material, Moment, Owner,
+    Remainder, TextureMap, Workflow, Wrap,
 };
 use pluck_model::json;
 use serde_json::{Value, json};
@@ -303,6 +303,49 @@ pub fn write_map(map: &TextureMap) -> GltfMap {
         reference[strength_key(map)] = map.strength.into();
     }
     GltfMap { reference: json::without(&reference, &[]), ..stated }
+}
+
+/// The material as its keyframes have it at `moment`.
+pub fn material_at(material: &Material, moment: Moment) -> Material {
+    let mut shown = material.clone();
+    for (channel, value) in Channel::values_at(&material.channels, moment) {
+        let (pointer, numbers) = (format!("/{}", channel.property), json::of_numbers(&value));
+        let [first, red, green, blue, alpha] =
+            [0, 0, 1, 2, 3].map(|part| value.get(part).map_or(1.0, |&own| own as f32));
+        let is_color = |&which: &ColorFactor| color_pointer(which, material.workflow) == pointer;
+        if let Some(which) = ColorFactor::ALL.into_iter().find(is_color) {
+            *shown.color_mut(which) = Color::Linear([red, green, blue].map(|part| part.max(0.0)));
+            match shown.alpha_mode {
+                _ if which != ColorFactor::Base => {}
+                AlphaMode::Blend => shown.opacity = alpha.clamp(0.0, 1.0),
+                AlphaMode::Cutout(_) => shown.cutout_alpha = alpha.clamp(0.0, 1.0),
+                AlphaMode::Opaque | AlphaMode::Automatic => {}
+            }
+        } else if let Some(&(factor, _)) = FACTORS.iter().find(|&&(_, own)| own == pointer) {
+            shown.factors[factor] = first;
+        } else if pointer == GLOSSINESS {
+            shown.factors[Factor::Roughness] = 1.0 - first;
+        } else if let ("/alphaCutoff", AlphaMode::Cutout(cutoff)) = (&*pointer, &mut shown.alpha_mode) {
+            *cutoff = first.max(0.0);
+        } else {
+            shown.maps.iter_mut().for_each(|map| set_in_map(map, &pointer, &numbers));
+        }
+    }
+    shown
+}
+
+/// Sets a map's strength or a part of its transform, if `pointer` leads into that map.
+fn set_in_map(map: &mut TextureMap, pointer: &str, value: &Value) {
+    let Some(within) = map.remainder.gltf.as_ref().and_then(|own| pointer.strip_prefix(&*own.slot)) else {
+        return;
+    };
+    let mut stated = write_map(map);
+    let mut reference = Value::from(std::mem::take(&mut stated.reference));
+    *json::member_mut(&mut reference, within) = value.clone();
+    map.strength = json::number(&reference[strength_key(map)]).unwrap_or(map.strength);
+    stated.reference = json::without(&reference, &[]);
+    map.layout = layout(&stated);
+    map.remainder.gltf = Some(Box::new(stated));
 }
 
 /// The JSON pointer to a file's list of the things that can have an animated property.

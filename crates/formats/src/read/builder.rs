@@ -7,7 +7,7 @@ use glam::DAffine3;
 use pluck_model::asset::{
     Array, Attribute, MapSlot, Material, MeshData, Shape, SharedAssets, Storage, TextureMap,
 };
-use pluck_model::component::{Light, Properties, SceneCamera};
+use pluck_model::component::{GltfNode, Light, MorphWeights, Properties, SceneCamera, Skin};
 use pluck_model::json::JsonMap;
 use pluck_model::model::{Convention, Model, Node, Problem, ProblemKind};
 use rayon::prelude::*;
@@ -18,6 +18,7 @@ use super::limits::{MAX_PLACED_PRIMITIVES, node_allowance};
 use super::lookup::Lookup;
 use super::polygons::Polygons;
 use super::problems::Problems;
+use super::rigging::{self, Joint};
 use super::textures::{Mention, Textures};
 use crate::Error;
 
@@ -140,6 +141,7 @@ impl<'a> ModelBuilder<'a> {
         node: usize,
         line: Option<u64>,
     ) -> Option<MeshId> {
+        polygons.faults.extend(polygons.rigging.limit(polygons.positions.len()));
         for fault in std::mem::take(&mut polygons.faults) {
             let problem = Problem::new(ProblemKind::Malformed, self.source.path, line, fault);
             self.problems.add(Problem { node: Some(node), ..problem });
@@ -170,6 +172,25 @@ impl<'a> ModelBuilder<'a> {
         if !properties.is_empty() {
             self.nodes[node].components.insert(Properties(properties.into()));
         }
+    }
+
+    /// `joints` are in the order in which the node's mesh numbers them.
+    pub(super) fn set_skin(&mut self, node: usize, joints: &[Joint]) {
+        self.nodes[node].components.insert(rigging::skin_of(joints));
+    }
+
+    /// Each list has one for each morph target of the node's mesh.
+    pub(super) fn set_morphs(&mut self, node: usize, names: Vec<String>, weights: &[f64]) {
+        if self.shapes[node].as_ref().is_none_or(|shape| self.mesh(shape.mesh).morph_targets.is_empty()) {
+            return;
+        }
+        let usable = |&weight: &f64| if (weight as f32).is_finite() { weight as f32 } else { 0.0 };
+        let mut details = GltfNode::default();
+        details.name_targets(names);
+        self.nodes[node].components.insert(details);
+        self.nodes[node]
+            .components
+            .insert(MorphWeights { mesh: weights.iter().map(usable).collect(), node: Vec::new() });
     }
 
     /// A map with the image that `stated` names. `named_in` is the file that states it.
@@ -223,14 +244,18 @@ impl<'a> ModelBuilder<'a> {
     }
 
     /// `otherwise` says why a sound file has nothing to show.
-    pub(super) fn finish(mut self, convention: Convention, otherwise: &str) -> Result<Model, Error> {
+    pub(super) fn finish(self, convention: Convention, otherwise: &str) -> Result<Model, Error> {
+        self.finish_with_clips(convention, otherwise, |_, _| Ok(()))
+    }
+
+    /// `add_clips` gets the model once its meshes are in their poses.
+    pub(super) fn finish_with_clips(
+        mut self,
+        convention: Convention,
+        otherwise: &str,
+        add_clips: impl FnOnce(&mut Model, &mut Problems) -> Result<(), Error>,
+    ) -> Result<Model, Error> {
         let source = self.source;
-        let is_seen = |node: &Node| {
-            node.components.get::<Light>().is_some() || node.components.get::<SceneCamera>().is_some()
-        };
-        if self.shapes.iter().all(Option::is_none) && !self.nodes.iter().any(is_seen) {
-            return Err(source.nothing_to_show(self.problems, otherwise));
-        }
         source.report_progress(0.8)?;
         let meshes: Vec<_> =
             self.meshes.into_par_iter().map(|data| source.mesh(data)).collect::<Result<_, _>>()?;
@@ -243,6 +268,18 @@ impl<'a> ModelBuilder<'a> {
         let worlds = model.world_transforms();
         if !worlds.iter().all(|world| world.to_cols_array().iter().all(|part| part.abs() < 1e30)) {
             return Err(source.invalid("its transforms multiply to numbers that are too large to use"));
+        }
+        if model.nodes.iter().any(|node| node.components.get::<Skin>().is_some()) {
+            model
+                .nodes
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, node)| node.id = Some(rigging::id_of(index)));
+        }
+        model.pose_meshes();
+        add_clips(&mut model, &mut self.problems)?;
+        if !model.nodes.iter().any(super::is_worth_opening) {
+            return Err(source.nothing_to_show(self.problems, otherwise));
         }
         model.files = self.textures.finish(source, &mut self.problems)?;
         model.problems = self.problems.into_list(source.path);

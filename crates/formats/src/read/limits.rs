@@ -73,3 +73,13 @@ pub(super) fn element_allowance(bytes: usize) -> usize {
 pub(super) fn node_allowance(bytes: u64) -> usize {
     (2_000_000 + (bytes / 64) as usize).min(MAX_NODES)
 }
+
+/// Joints of one vertex, in the formats that list them vertex by vertex.
+pub(super) const MAX_INFLUENCES: usize = 32;
+/// Blend shapes times positions, for one mesh of those formats.
+pub(super) const MAX_MORPH_OFFSETS: usize = 100_000_000;
+
+/// How often the curves of a file of `bytes` may be looked at while they are baked.
+pub(super) fn sample_allowance(bytes: u64) -> u64 {
+    bytes.saturating_mul(20).saturating_add(20_000_000)
+}

@@ -1,6 +1,7 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
 
 pub(crate) mod archive;
+mod baking;
 pub(crate) mod bcf;
 pub(crate) mod blocks;
 mod builder;
@@ -31,6 +32,7 @@ mod polygons;
 mod problems;
 mod reach;
 mod renumber;
+mod rigging;
 pub(crate) mod sniff;
 pub(crate) mod stl;
 mod storage;
@@ -55,7 +57,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pluck_model::asset::{Mesh, MeshData};
-use pluck_model::model::{FileRead, Model, Stamp};
+use pluck_model::component::{Animation, Light, SceneCamera};
+use pluck_model::model::{FileRead, Model, Node, Stamp};
 
 use self::files::Input;
 use self::problems::Problems;
@@ -181,4 +184,11 @@ fn io_error(path: &Path, error: &io::Error) -> Error {
         io::ErrorKind::Unsupported => Error::new(ErrorKind::Unsupported, path, error.to_string()),
         _ => Error::new(ErrorKind::Io, path, error.to_string()),
     }
+}
+
+fn is_worth_opening(Node { shape, components, .. }: &Node) -> bool {
+    shape.is_some()
+        || components.get::<SceneCamera>().is_some()
+        || components.get::<Light>().is_some()
+        || components.get::<Animation>().is_some()
 }

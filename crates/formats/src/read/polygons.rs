@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::limits::MAX_POLYGON_CORNERS;
 use super::number;
+use super::rigging::Rigging;
 
 pub(super) const ABSENT: u32 = CornerIndices::ABSENT;
 
@@ -35,6 +36,7 @@ pub(super) struct Polygons {
     pub normals: Vec<Vec3>,
     /// sRGB and alpha.
     pub colors: Vec<[f32; 4]>,
+    pub rigging: Rigging,
     /// What was wrong, in words for the user.
     pub faults: BTreeSet<&'static str>,
     data: MeshData,
@@ -99,6 +101,11 @@ impl Polygons {
         }
     }
 
+    /// Without the copies that colours have made.
+    pub(super) fn stated_position_count(&self) -> usize {
+        self.positions.len() - self.copies.len()
+    }
+
     /// `None` if nothing sound was added. Positions that nothing uses are dropped.
     pub(super) fn into_mesh(mut self) -> Option<MeshData> {
         let corner_count = self.data.corners.len();
@@ -123,7 +130,15 @@ impl Polygons {
             data.colors = self.painted.iter().map(|color| color.unwrap_or(MeshData::NO_COLOR)).collect();
         }
         data.positions = self.positions;
-        drop_unused_positions(&mut data);
+        let mut sources: Vec<_> =
+            (0..data.positions.len() as u32).filter(|_| !self.rigging.is_empty()).collect();
+        if !sources.is_empty() {
+            self.copies.iter().for_each(|(&(source, _), &copy)| sources[copy as usize] = source);
+        }
+        drop_unused_positions(&mut data, &mut sources);
+        if !sources.is_empty() {
+            self.rigging.apply(&mut data, sources);
+        }
         (!data.positions.is_empty()).then_some(data)
     }
 
@@ -161,7 +176,8 @@ impl Polygons {
     }
 }
 
-fn drop_unused_positions(data: &mut MeshData) {
+/// `sources` is empty, or has a number for each position.
+fn drop_unused_positions(data: &mut MeshData, sources: &mut Vec<u32>) {
     let mut is_used = vec![false; data.positions.len()];
     let elements = data.lines.iter().chain(&data.points).flat_map(|element| &element.positions);
     data.corners.iter().chain(elements).for_each(|&index| is_used[index as usize] = true);
@@ -176,12 +192,16 @@ fn drop_unused_positions(data: &mut MeshData) {
             if !data.colors.is_empty() {
                 data.colors[kept] = data.colors[index];
             }
+            if !sources.is_empty() {
+                sources[kept] = sources[index];
+            }
             kept += 1;
         }
     }
     data.positions.truncate(kept);
     data.positions.shrink_to_fit();
     data.colors.truncate(kept);
+    sources.truncate(kept);
     let elements = data.lines.iter_mut().chain(&mut data.points).flat_map(|element| &mut element.positions);
     data.corners.iter_mut().chain(elements).for_each(|index| *index = new_indices[*index as usize]);
 }

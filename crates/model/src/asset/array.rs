@@ -82,11 +82,11 @@ impl Array {
         Self { width, storage: Storage::FLOAT, values }
     }
 
-    /// The number of vectors.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
+    /// The number of vectors.
     pub fn len(&self) -> usize {
         self.values.len().checked_div(self.width).unwrap_or(0)
     }
@@ -152,7 +152,9 @@ impl Attribute {
 
     /// Whether it ties vertices to the joints of a skin.
     pub fn is_for_skin(&self) -> bool {
-        self.name.starts_with("JOINTS_") || self.name.starts_with("WEIGHTS_")
+        self.name.starts_with("JOINTS_")
+            || self.name.starts_with("WEIGHTS_")
+            || self.name == super::Deformers::DUAL_SHARE
     }
 
     /// Gives the positions from `first` on these vectors. Earlier ones that have none stay without.

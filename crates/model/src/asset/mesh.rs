@@ -6,12 +6,12 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::MeshData;
 use super::mesh_search::Trees;
 use super::pose::Posed;
 use super::shells::Shells;
 use super::topology::Topology;
 use super::triangulate::Triangulator;
+use super::{MeshData, Reach};
 use crate::geometry::{Aabb, Obb};
 
 /// Checked geometry, cut into primitives that can be drawn and picked.
@@ -20,14 +20,10 @@ use crate::geometry::{Aabb, Obb};
 /// material slot.
 #[derive(Debug)]
 pub struct Mesh {
-    data: MeshData,
-    /// Corner indices. Empty when the faces are the triangles, already in order.
-    triangles: Vec<[u32; 3]>,
-    /// Position indices of the segments, then of the points (each given twice).
-    strokes: Vec<[u32; 2]>,
+    /// Empty for a mesh in a pose. Read it through [`Self::form`].
+    own_form: Form,
     triangle_count: u32,
     parts: SmallVec<[Part; 1]>,
-    bounds: Aabb,
     fitted_box: OnceLock<Box<Obb>>,
     /// See [`Self::has_backs`].
     slots_with_backs: OnceLock<Box<[u32]>>,
@@ -35,7 +31,48 @@ pub struct Mesh {
     has_vertex_alpha: bool,
     pub(super) topology: OnceLock<Arc<Topology>>,
     pub(super) trees: Trees,
+    pub(super) reach: OnceLock<Box<Reach>>,
     pub(super) posed: Option<Box<Posed>>,
+}
+
+/// What differs from one pose to another, with what is read along with it.
+#[derive(Debug)]
+pub(super) struct Form {
+    data: MeshData,
+    /// Corner indices. Empty when the faces are the triangles, already in order.
+    triangles: Vec<[u32; 3]>,
+    /// Position indices of the segments, then of the points (each given twice).
+    strokes: Vec<[u32; 2]>,
+    bounds: Aabb,
+}
+
+impl Form {
+    fn of(data: MeshData) -> Self {
+        let bounds = Aabb::of_points(data.positions.iter().copied());
+        Self { data, triangles: Vec::new(), strokes: Vec::new(), bounds }
+    }
+
+    #[inline]
+    fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
+        if self.triangles.is_empty() {
+            [0, 1, 2].map(|i| triangle * 3 + i)
+        } else {
+            self.triangles[triangle as usize]
+        }
+    }
+
+    #[inline]
+    fn primitive_indices(&self, primitive: u32, triangle_count: u32) -> [u32; 3] {
+        match primitive.checked_sub(triangle_count) {
+            None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
+            Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
+        }
+    }
+
+    /// Polygons stay cut as they are, so a pose has the triangles that a GPU or an engine moves.
+    pub(super) fn with_data(&self, data: MeshData) -> Self {
+        Self { triangles: self.triangles.clone(), strokes: self.strokes.clone(), ..Self::of(data) }
+    }
 }
 
 /// Primitives of one kind and one material.
@@ -64,55 +101,72 @@ impl Mesh {
     /// Checks and triangulates `data`. The error completes the sentence "the mesh is damaged: ".
     pub fn new(data: MeshData) -> Result<Self, &'static str> {
         data.check()?;
-        let mut mesh = Self {
-            bounds: Aabb::of_points(data.positions.iter().copied()),
-            has_vertex_alpha: data.colors.iter().any(|color| (0.0..1.0).contains(&color[3])),
-            slots_with_backs: OnceLock::new(),
-            shells: OnceLock::new(),
-            topology: OnceLock::new(),
-            posed: None,
-            data,
-            triangles: Vec::new(),
-            strokes: Vec::new(),
-            triangle_count: 0,
-            parts: SmallVec::new(),
-            fitted_box: OnceLock::new(),
-            trees: Trees::default(),
-        };
+        let has_vertex_alpha = data.colors.iter().any(|color| (0.0..1.0).contains(&color[3]));
+        let mut mesh = Self { has_vertex_alpha, ..Self::without_parts(data) };
         mesh.triangulate_faces();
         mesh.list_lines_and_points();
         if mesh.parts.is_empty() { Err("it has no faces, lines or points") } else { Ok(mesh) }
     }
 
+    fn without_parts(data: MeshData) -> Self {
+        Self {
+            own_form: Form::of(data),
+            has_vertex_alpha: false,
+            slots_with_backs: OnceLock::new(),
+            shells: OnceLock::new(),
+            topology: OnceLock::new(),
+            reach: OnceLock::new(),
+            posed: None,
+            triangle_count: 0,
+            parts: SmallVec::new(),
+            fitted_box: OnceLock::new(),
+            trees: Trees::default(),
+        }
+    }
+
+    pub(super) fn in_posed_form(&self, posed: Posed) -> Self {
+        Self {
+            posed: Some(Box::new(posed)),
+            triangle_count: self.triangle_count,
+            parts: self.parts.clone(),
+            has_vertex_alpha: self.has_vertex_alpha,
+            ..Self::without_parts(MeshData::default())
+        }
+    }
+
+    #[inline]
+    pub(super) fn form(&self) -> &Form {
+        self.posed.as_ref().map_or(&self.own_form, |posed| posed.form())
+    }
+
     fn triangulate_faces(&mut self) {
-        let data = &self.data;
+        let Form { data, triangles, .. } = &mut self.own_form;
         let in_order = data.face_runs.is_sorted_by_key(|run| run.material);
         let listed = !in_order || !data.face_ends.is_empty();
         let mut runs: SmallVec<[_; 4]> = data.runs().collect();
         runs.sort_by_key(|(run, _)| run.material);
         self.triangle_count = (data.corners.len() - 2 * data.face_count()) as u32;
-        self.triangles.reserve_exact(if listed { self.triangle_count as usize } else { 0 });
+        triangles.reserve_exact(if listed { self.triangle_count as usize } else { 0 });
         let mut triangulator = Triangulator::default();
         for (run, faces) in runs {
             let mut end = faces.end;
             if listed {
-                faces.for_each(|face| triangulator.push(data, data.face(face), &mut self.triangles));
-                end = self.triangles.len();
+                faces.for_each(|face| triangulator.push(data, data.face(face), triangles));
+                end = triangles.len();
             }
             extend_parts(&mut self.parts, Primitive::Triangle, run.material, end as u32);
         }
     }
 
     fn list_lines_and_points(&mut self) {
-        for (primitive, elements) in
-            [(Primitive::Line, &self.data.lines), (Primitive::Point, &self.data.points)]
-        {
+        let Form { data, strokes, .. } = &mut self.own_form;
+        for (primitive, elements) in [(Primitive::Line, &data.lines), (Primitive::Point, &data.points)] {
             let mut elements: Vec<_> = elements.iter().collect();
             elements.sort_by_key(|element| element.material);
             for element in elements {
                 let width = if primitive == Primitive::Line { 2 } else { 1 };
-                self.strokes.extend(element.positions.windows(width).map(|ends| [ends[0], ends[width - 1]]));
-                let end = self.triangle_count + self.strokes.len() as u32;
+                strokes.extend(element.positions.windows(width).map(|ends| [ends[0], ends[width - 1]]));
+                let end = self.triangle_count + strokes.len() as u32;
                 extend_parts(&mut self.parts, primitive, element.material, end);
             }
         }
@@ -120,7 +174,7 @@ impl Mesh {
 
     /// A copy with other vertex colours, one for each position, and none of its further attributes.
     pub fn with_colors(&self, colors: Vec<[f32; 4]>) -> Self {
-        let data = &self.data;
+        let data = self.data();
         let copy = MeshData {
             colors,
             positions: data.positions.clone(),
@@ -147,20 +201,22 @@ impl Mesh {
     pub fn has_backs(&self, slot: u32) -> bool {
         self.parts.len() > 1
             && self
+                .rest()
                 .slots_with_backs
-                .get_or_init(|| super::backs::slots_with_backs(self))
+                .get_or_init(|| super::backs::slots_with_backs(self.rest()))
                 .binary_search(&slot)
                 .is_ok()
     }
 
     /// The geometry as the file stated it, in the pose that any joints and morph targets give it.
+    #[inline]
     pub fn data(&self) -> &MeshData {
-        &self.data
+        &self.form().data
     }
 
     /// The box round all positions.
     pub fn bounds(&self) -> Aabb {
-        self.bounds
+        self.form().bounds
     }
 
     /// The smallest box round all positions after `transform`. Only a turn makes it visit them.
@@ -168,9 +224,9 @@ impl Mesh {
         let stays_upright =
             (0..3).all(|axis| transform.matrix3.col(axis).cmpne(DVec3::ZERO).bitmask().count_ones() <= 1);
         if stays_upright {
-            return self.bounds.transformed(transform);
+            return self.bounds().transformed(transform);
         }
-        Aabb::of_points(self.data.positions.iter().map(|&position| transform.transform_point3(position)))
+        Aabb::of_points(self.data().positions.iter().map(|&position| transform.transform_point3(position)))
     }
 
     /// The primitives, grouped by kind and material.
@@ -195,7 +251,7 @@ impl Mesh {
 
     /// The number of triangles, segments and points together.
     pub fn primitive_count(&self) -> u32 {
-        self.triangle_count + self.strokes.len() as u32
+        self.triangle_count + self.rest().own_form.strokes.len() as u32
     }
 
     /// The number of primitives of one kind.
@@ -206,26 +262,22 @@ impl Mesh {
     /// The corners of a triangle, as indices into [`MeshData::corners`].
     #[inline]
     pub fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
-        if self.triangles.is_empty() {
-            [0, 1, 2].map(|i| triangle * 3 + i)
-        } else {
-            self.triangles[triangle as usize]
-        }
+        self.form().triangle_corners(triangle)
     }
 
     /// The polygon that a triangle is part of.
     #[inline]
     pub fn face_of(&self, triangle: u32) -> usize {
-        let (corner, ends) = (self.triangle_corners(triangle)[0], &self.data.face_ends);
+        let (corner, ends) = (self.triangle_corners(triangle)[0], &self.data().face_ends);
         if ends.is_empty() { corner as usize / 3 } else { ends.partition_point(|&end| end <= corner) }
     }
 
     /// The triangles that draw a polygon, as indices into [`MeshData::corners`].
     pub fn face_triangles(&self, face: usize) -> impl Iterator<Item = [u32; 3]> + use<> {
-        let (corners, mut triangles) = (self.data.face(face), Vec::new());
+        let (corners, mut triangles) = (self.data().face(face), Vec::new());
         let only = (corners.len() == 3).then(|| [0, 1, 2].map(|step| corners.start as u32 + step));
         if only.is_none() {
-            Triangulator::default().push(&self.data, corners, &mut triangles);
+            Triangulator::default().push(self.rest().data(), corners, &mut triangles);
         }
         only.into_iter().chain(triangles)
     }
@@ -233,16 +285,15 @@ impl Mesh {
     /// The position indices of any primitive. A segment repeats its end, and a point itself.
     #[inline]
     pub fn primitive_indices(&self, primitive: u32) -> [u32; 3] {
-        match primitive.checked_sub(self.triangle_count) {
-            None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
-            Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
-        }
+        self.form().primitive_indices(primitive, self.triangle_count)
     }
 
     /// The positions of any primitive. A segment repeats its end, and a point itself.
     #[inline]
     pub fn primitive_positions(&self, primitive: u32) -> [DVec3; 3] {
-        self.primitive_indices(primitive).map(|index| self.data.positions[index as usize])
+        let form = self.form();
+        form.primitive_indices(primitive, self.triangle_count)
+            .map(|index| form.data.positions[index as usize])
     }
 
     /// Whether it has so many points that they stand for a surface.
@@ -254,7 +305,7 @@ impl Mesh {
     /// sparser than they are by the root of its share.
     pub fn point_spacing(&self) -> f64 {
         const SAMPLES: usize = 3000;
-        let positions = &self.data.positions;
+        let positions = &self.data().positions;
         let step = positions.len().div_ceil(SAMPLES);
         let runs = positions.chunks(step).zip(0_u64..);
         let sample: Vec<_> =
@@ -269,7 +320,7 @@ impl Mesh {
         let mut gaps: Vec<_> = sample.iter().step_by(sample.len() / 64 + 1).map(gap).collect();
         gaps.sort_by(f64::total_cmp);
         // Among random points, the nearest is half as far as in a grid of as many.
-        (2.0 * (gaps[gaps.len() / 2] / step as f64).sqrt()).min(self.bounds.diagonal())
+        (2.0 * (gaps[gaps.len() / 2] / step as f64).sqrt()).min(self.bounds().diagonal())
     }
 
     /// The least side, in screen points, of the square that shows each point. Dense clouds get small dots.
@@ -287,9 +338,10 @@ impl Mesh {
     /// which is about two thousandths of a pixel for each halving in size.
     #[inline]
     pub fn precedence(&self) -> f64 {
-        let halvings = -self.bounds.size().element_sum().log2();
+        let rest = self.rest();
+        let halvings = -rest.bounds().size().element_sum().log2();
         // Meshes of one size are told apart too, arbitrarily but always the same way.
-        let first = self.data.positions[0].to_array().map(f64::to_bits);
+        let first = rest.data().positions[0].to_array().map(f64::to_bits);
         let tie_break = FxBuildHasher.hash_one((first, self.primitive_count())) % 1024;
         (halvings + tie_break as f64 / 1024.0).clamp(-16.0, 16.0) * Self::MAX_PRECEDENCE / 16.0
     }
@@ -355,13 +407,20 @@ impl Mesh {
             let samples =
                 [0, self.triangle_count.saturating_sub(1)].into_iter().filter(|_| self.triangle_count > 12);
             let frames = largest.map(|(triangle, _)| triangle).into_iter().chain(samples);
-            Box::new(Obb::fit(&self.data.positions, self.bounds, frames.map(|t| self.primitive_positions(t))))
+            Box::new(Obb::fit(
+                &self.data().positions,
+                self.bounds(),
+                frames.map(|t| self.primitive_positions(t)),
+            ))
         })
     }
 
     /// Roughly how much memory the mesh holds, in bytes.
     pub fn byte_size(&self) -> usize {
-        let data = &self.data;
+        if !self.has_vertices() {
+            return size_of::<Self>() + self.rest().byte_size();
+        }
+        let Form { data, triangles, strokes, .. } = self.form();
         let indices = |indices: &super::CornerIndices| match indices {
             super::CornerIndices::Own(list) => list.len(),
             _ => 0,
@@ -378,16 +437,16 @@ impl Mesh {
             + size_of_val(&data.normals[..])
             + data.all_attributes().map(|attribute| size_of_val(&attribute.array.values[..])).sum::<usize>()
             + self.posed.as_ref().map_or(0, |posed| posed.rest.byte_size())
-            + size_of_val(&self.triangles[..])
-            + size_of_val(&self.strokes[..]) * 2
+            + size_of_val(&triangles[..])
+            + size_of_val(&strokes[..]) * 2
     }
 }
 
 /// A pose follows from a node's components, so it makes no difference here.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|mesh| mesh.posed.as_ref().map_or(mesh, |posed| &posed.rest));
-        std::ptr::eq(ours, theirs) || ours.data == theirs.data
+        let (ours, theirs) = (self.rest(), other.rest());
+        std::ptr::eq(ours, theirs) || ours.data() == theirs.data()
     }
 }
 

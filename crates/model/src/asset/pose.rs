@@ -1,15 +1,16 @@
-//! Morph targets and skinning, worked out once on the CPU.
+//! A mesh in the pose that its morph targets and joints give it.
 //!
-//! The result is an ordinary mesh, so drawing, picking and measuring need know nothing of either.
-//! It remembers the mesh at rest, which is what a project or a glTF export holds.
+//! To all who read it, it is an ordinary mesh, so picking and measuring need know nothing of poses. Its
+//! vertices are worked out when they are first read. A clip that only plays never reads them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Array, Attribute, CornerIndices, Mesh, MeshData};
-use crate::geometry::normal_matrix;
+use super::mesh::Form;
+use super::{Array, CornerIndices, Deformers, Mesh, MeshData, Reach};
+use crate::geometry::{Aabb, normal_matrix};
 
 /// What deforms a mesh.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Pose {
     pub weights: Vec<f32>,
     /// For each joint, the transform from the mesh at rest to the space of the mesh's node.
     pub joints: Vec<DAffine3>,
+    /// How the node is turned and stretched in the world. Dual quaternions are mixed there, where joints are rigid.
+    pub world: DMat3,
 }
 
 impl Pose {
@@ -69,6 +72,14 @@ impl Poser {
 pub(super) struct Posed {
     pub rest: Arc<Mesh>,
     pose: Pose,
+    loose_bounds: Aabb,
+    form: OnceLock<Form>,
+}
+
+impl Posed {
+    pub(super) fn form(&self) -> &Form {
+        self.form.get_or_init(|| self.rest.form().with_data(deformed(self.rest.data(), &self.pose)))
+    }
 }
 
 impl Mesh {
@@ -77,8 +88,32 @@ impl Mesh {
         self.posed.as_ref().map_or(self, |posed| &posed.rest)
     }
 
+    pub(super) fn rest(&self) -> &Self {
+        self.posed.as_ref().map_or(self, |posed| &posed.rest)
+    }
+
     pub fn is_posed(&self) -> bool {
         self.posed.is_some()
+    }
+
+    pub fn pose(&self) -> Option<&Pose> {
+        self.posed.as_ref().map(|posed| &posed.pose)
+    }
+
+    /// Whether its vertices have been worked out.
+    pub fn has_vertices(&self) -> bool {
+        self.posed.as_ref().is_none_or(|posed| posed.form.get().is_some())
+    }
+
+    /// Holds [`Self::bounds`], and is known without working out a pose's vertices.
+    pub fn loose_bounds(&self) -> Aabb {
+        self.posed.as_ref().map_or_else(|| self.bounds(), |posed| posed.loose_bounds)
+    }
+
+    /// The first call takes time in line with the number of vertices.
+    pub fn reach(&self) -> &Reach {
+        let rest = self.rest();
+        rest.reach.get_or_init(|| Box::new(Reach::of(rest.data())))
     }
 
     fn has_pose(&self, pose: &Pose) -> bool {
@@ -93,13 +128,13 @@ impl Mesh {
         if pose.changes_nothing() {
             return rest.clone();
         }
-        let mut data = rest.data().without_deformers();
-        morph(&mut data, &rest.data().morph_targets, &pose.weights);
-        skin(&mut data, &rest.data().attributes, &pose.joints);
+        let loose_bounds = rest.reach().bounds_in(&pose);
+        let is_in_range = |corner: DVec3| corner.abs().cmple(DVec3::splat(MeshData::MAX_COORDINATE)).all();
         // A pose that sends vertices out of range is not shown.
-        let Ok(mut mesh) = Self::new(data) else { return rest.clone() };
-        mesh.posed = Some(Box::new(Posed { rest: rest.clone(), pose }));
-        Arc::new(mesh)
+        if !(is_in_range(loose_bounds.min) && is_in_range(loose_bounds.max)) {
+            return rest.clone();
+        }
+        Arc::new(rest.in_posed_form(Posed { rest: rest.clone(), pose, loose_bounds, form: OnceLock::new() }))
     }
 
     /// A mesh that looks as this one does now, and can no longer be deformed.
@@ -108,83 +143,35 @@ impl Mesh {
     }
 }
 
-fn morph(data: &mut MeshData, targets: &[Vec<Attribute>], weights: &[f32]) {
-    for (target, &weight) in targets.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0) {
-        let offset = |name: &str| {
-            let offsets = Attribute::find(target, name).filter(|offsets| offsets.width == 3);
-            move |index| {
-                offsets.and_then(|offsets| offsets.get(index)).map_or(Vec3::ZERO, Vec3::from_slice) * weight
-            }
-        };
-        let (moves, turns) = (offset("POSITION"), offset("NORMAL"));
-        for (index, position) in data.positions.iter_mut().enumerate() {
-            *position += moves(index).as_dvec3();
-        }
-        if data.corner_normals == CornerIndices::SameAsPosition {
-            for (index, normal) in data.normals.iter_mut().enumerate() {
-                *normal = (*normal + turns(index)).normalize_or_zero();
-            }
-        }
+fn deformed(rest: &MeshData, pose: &Pose) -> MeshData {
+    let (deformers, count, mut data) = (Deformers::of(rest), rest.positions.len(), rest.without_deformers());
+    let offsets = deformers.offsets(count, &pose.weights);
+    let transforms = deformers.transforms(count, pose);
+    for ((position, offset), transform) in data.positions.iter_mut().zip(&offsets).zip(&transforms) {
+        let moved = transform.transform_point3(*position + offset.position.as_dvec3());
+        *position = if moved.is_finite() { moved } else { *position };
     }
-}
-
-fn skin(data: &mut MeshData, attributes: &[Attribute], joints: &[DAffine3]) {
-    let set = |number: usize| {
-        let named = |stem: &str| Attribute::find(attributes, &format!("{stem}_{number}"));
-        Some(Influences { joints: named("JOINTS")?, weights: named("WEIGHTS")? })
+    let mut turn = |normal: usize, vertex: usize| {
+        let morphed = (rest.normals[normal] + offsets[vertex].normal).as_dvec3();
+        data.normals[normal] =
+            (normal_matrix(&transforms[vertex].matrix3) * morphed).normalize_or_zero().as_vec3();
     };
-    let sets: Vec<_> = (0..).map_while(set).collect();
-    if joints.is_empty() || sets.is_empty() {
-        return;
-    }
-    let transforms: Vec<_> = (0..data.positions.len()).map(|vertex| blend(&sets, joints, vertex)).collect();
-    for (position, transform) in data.positions.iter_mut().zip(&transforms) {
-        *position = transform.transform_point3(*position);
-    }
-    // A normal that several positions share turns with the last of them.
-    let at_rest = data.normals.clone();
-    for (corner, &position) in data.corners.iter().enumerate() {
-        if let Some(index) = data.corner_normals.get(corner, &data.corners).map(|index| index as usize) {
-            let turned = normal_matrix(&transforms[position as usize].matrix3) * at_rest[index].as_dvec3();
-            data.normals[index] = turned.normalize_or_zero().as_vec3();
+    match &rest.corner_normals {
+        CornerIndices::None => {}
+        CornerIndices::SameAsPosition => (0..count).for_each(|vertex| turn(vertex, vertex)),
+        // A normal that several positions share turns with the last of them.
+        CornerIndices::Own(normals) => {
+            let corners =
+                normals.iter().zip(&rest.corners).filter(|&(&normal, _)| normal != CornerIndices::ABSENT);
+            corners.for_each(|(&normal, &vertex)| turn(normal as usize, vertex as usize));
         }
     }
     if let Some(tangents) = data.tangents_mut() {
-        let present = tangents
-            .values
-            .chunks_exact_mut(4)
-            .zip(&transforms)
-            .filter(|(tangent, _)| tangent[0] != Array::ABSENT);
-        for (tangent, transform) in present {
+        let all = tangents.values.chunks_exact_mut(4).zip(&transforms);
+        for (tangent, transform) in all.filter(|(tangent, _)| tangent[0] != Array::ABSENT) {
             let turned = transform.matrix3 * Vec3::from_slice(tangent).as_dvec3();
             turned.normalize_or(DVec3::X).as_vec3().write_to_slice(tangent);
         }
     }
-}
-
-/// Up to four joints for each vertex, and how much each moves it.
-struct Influences<'a> {
-    joints: &'a Array,
-    weights: &'a Array,
-}
-
-/// The weighted mean of a vertex's joints. A vertex that has none stays where it is.
-fn blend(sets: &[Influences], joints: &[DAffine3], vertex: usize) -> DAffine3 {
-    let (mut linear, mut translation, mut total) = (DMat3::ZERO, DVec3::ZERO, 0.0);
-    for set in sets {
-        let (Some(numbers), Some(weights)) = (set.joints.get(vertex), set.weights.get(vertex)) else {
-            continue;
-        };
-        for (&number, &weight) in numbers.iter().zip(weights) {
-            if let Some(joint) = joints.get(number as usize).filter(|_| weight > 0.0) {
-                linear += joint.matrix3 * f64::from(weight);
-                translation += joint.translation * f64::from(weight);
-                total += f64::from(weight);
-            }
-        }
-    }
-    if total == 0.0 {
-        return DAffine3::IDENTITY;
-    }
-    DAffine3::from_mat3_translation(linear / total, translation / total)
+    data
 }

@@ -1,13 +1,16 @@
 use glam::{DAffine3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::asset::Channel;
+use serde_json::Value;
+
+use crate::asset::{Channel, Moment, Owner};
+use crate::geometry::inverse_of;
+use crate::json;
 
 /// The keyframes that move a node, or change its camera, light or morph weights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
-    /// The node's transform in its file. However the node is moved from there, an export moves its
-    /// keyframes likewise.
+    /// The node's transform in its file. However the node is moved from there, its keyframes move likewise.
     pub rest: NodeTrs,
     pub channels: Vec<Channel>,
 }
@@ -16,11 +19,98 @@ impl Animation {
     /// The names of the animations that it is part of.
     pub fn clip_names(&self) -> Vec<String> {
         let clips = self.channels.chunk_by(|a, b| a.clip == b.clip).map(|channels| &channels[0].clip);
-        let name = |clip: &crate::asset::Clip| match clip.json.get("name").and_then(|name| name.as_str()) {
-            Some(name) if !name.is_empty() => name.to_owned(),
-            _ => format!("Animation {}", clip.index + 1),
-        };
-        clips.map(|clip| name(clip)).collect()
+        clips.map(|clip| clip.name()).collect()
+    }
+
+    /// What was done to the node to bring it from its rest to `local`.
+    pub fn moved_to(&self, local: &DAffine3) -> DAffine3 {
+        let at_rest = self.rest.unflattened();
+        match inverse_of(&at_rest).filter(|_| at_rest.matrix3 != local.matrix3) {
+            Some(inverse) => *local * inverse,
+            None => DAffine3::from_translation(local.translation - self.rest.translation),
+        }
+    }
+
+    /// What its keyframes make of the node at `moment`.
+    pub fn motion_at(&self, moment: Moment) -> Motion {
+        let mut motion = Motion::default();
+        for (channel, value) in Channel::values_at(&self.channels, moment) {
+            match (channel.owner, &*channel.property, &value[..]) {
+                (Owner::Node, Channel::TRANSLATION, &[x, y, z]) => {
+                    motion.trs.get_or_insert(self.rest).translation = DVec3::new(x, y, z)
+                }
+                (Owner::Node, Channel::ROTATION, &[x, y, z, w]) => {
+                    motion.trs.get_or_insert(self.rest).rotation = DQuat::from_xyzw(x, y, z, w)
+                }
+                (Owner::Node, Channel::SCALE, &[x, y, z]) => {
+                    motion.trs.get_or_insert(self.rest).scale = DVec3::new(x, y, z)
+                }
+                (Owner::Node, Channel::VISIBLE, &[state]) => motion.is_visible = Some(state != 0.0),
+                (Owner::Node | Owner::Mesh, Channel::WEIGHTS, all) => {
+                    motion.weights.extend(all.iter().map(|&weight| weight as f32).enumerate())
+                }
+                (Owner::Node | Owner::Mesh, property, &[weight]) => {
+                    let target =
+                        property.strip_prefix("weights/").and_then(|number| number.parse::<u16>().ok());
+                    motion.weights.extend(target.map(|target| (target.into(), weight as f32)));
+                }
+                _ => {}
+            }
+        }
+        motion
+    }
+
+    /// The node's light or camera at `moment`. Channels name the members of its saved form.
+    pub fn applied_to<T: Clone + Into<Value> + From<Value>>(
+        &self,
+        thing: &T,
+        owner: Owner,
+        moment: Moment,
+    ) -> T {
+        let mut saved = thing.clone().into();
+        for (channel, value) in
+            Channel::values_at(&self.channels, moment).filter(|(own, _)| own.owner == owner)
+        {
+            *json::member_mut(&mut saved, &format!("/{}", channel.property)) = json::of_numbers(&value);
+        }
+        saved.into()
+    }
+}
+
+/// What a clip makes of one node at one time. What it says nothing of stays as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// In place of [`Animation::rest`].
+    pub trs: Option<NodeTrs>,
+    /// The weights of morph targets, by their numbers.
+    pub weights: Vec<(usize, f32)>,
+    pub is_visible: Option<bool>,
+}
+
+impl Motion {
+    /// The transform of a node that has `local` while no clip plays. `None` if it has that now.
+    pub fn local(&self, animation: &Animation, local: &DAffine3) -> Option<DAffine3> {
+        let moved = animation.moved_to(local) * self.trs?.unflattened();
+        moved
+            .to_cols_array()
+            .iter()
+            .all(|part| part.abs() <= crate::asset::MeshData::MAX_COORDINATE)
+            .then_some(moved)
+    }
+
+    /// All weights of a mesh that has `own` while no clip plays.
+    pub fn weights(&self, own: &[f32]) -> Vec<f32> {
+        let mut all = own.to_vec();
+        for &(target, weight) in &self.weights {
+            all.resize(all.len().max(target + 1), 0.0);
+            all[target] = weight;
+        }
+        all
+    }
+
+    /// A clip overrules what a file has hidden, and not what the user has.
+    pub fn is_hidden(&self, is_hidden: bool, is_hidden_by_file: bool) -> bool {
+        self.is_visible.map_or(is_hidden, |is_visible| !is_visible || (is_hidden && !is_hidden_by_file))
     }
 }
 

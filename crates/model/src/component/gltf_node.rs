@@ -45,6 +45,14 @@ impl GltfNode {
     }
 
     /// By custom, a mesh's extras name its morph targets.
+    pub fn target_name(&self, target: usize) -> Option<&str> {
+        self.mesh.get("extras")?["targetNames"][target].as_str().filter(|name| !name.is_empty())
+    }
+
+    pub fn name_targets(&mut self, names: Vec<String>) {
+        self.mesh.insert("extras".into(), serde_json::json!({ "targetNames": names }));
+    }
+
     pub fn forget_target_names(&mut self) {
         if let Some(serde_json::Value::Object(extras)) = self.mesh.get_mut("extras") {
             extras.remove("targetNames");

@@ -12,7 +12,7 @@ pub use light::LightKind;
 pub use measurement::{Anchor, MeasurementKind};
 pub use set::Components;
 
-pub use animation::NodeTrs;
+pub use animation::{Motion, NodeTrs};
 pub use gltf_node::{CustomAttribute, Instancing};
 
 use std::fmt::Debug;

@@ -3,7 +3,6 @@ use std::sync::Arc;
 use glam::{DAffine3, Mat4};
 use serde::{Deserialize, Serialize};
 
-use super::MorphWeights;
 use crate::asset::{Array, Pose};
 use crate::geometry::inverse_of;
 use crate::json::JsonMap;
@@ -37,16 +36,17 @@ impl Skin {
         })
     }
 
-    /// The pose of a node at `world` that has these components. `None` if a joint is missing.
+    /// The pose of a node at `world` with this skin and these morph weights. `None` if a joint is missing.
     pub fn pose(
         skin: Option<&Self>,
-        weights: Option<&MorphWeights>,
+        weights: Vec<f32>,
         world: &DAffine3,
         world_of: impl Fn(NodeId) -> Option<DAffine3>,
     ) -> Option<Pose> {
         let mut pose = Pose {
-            weights: weights.map_or(Vec::new(), |weights| weights.weights().to_vec()),
-            joints: Vec::new(),
+            weights,
+            world: world.matrix3,
+            joints: Vec::with_capacity(skin.map_or(0, |skin| skin.joints.len())),
         };
         if let Some(skin) = skin {
             let node_from_world = inverse_of(world)?;

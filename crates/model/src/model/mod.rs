@@ -1,5 +1,6 @@
 //! Plain records: what a reader returns, a writer takes, and a scene is built from.
 
+mod clips;
 mod convention;
 mod file_read;
 mod fingerprint;
@@ -10,6 +11,7 @@ mod problem;
 mod reload;
 mod source;
 
+pub use clips::ListedClip;
 pub use convention::Convention;
 pub use problem::{Problem, ProblemKind};
 pub use reload::{Candidate, Matcher, Pair, Reloaded, reload};

@@ -37,6 +37,18 @@ impl Origin {
         &self.source
     }
 
+    /// The node's transform in the file.
+    pub fn local(&self) -> DAffine3 {
+        self.source.items[self.item as usize].local()
+    }
+
+    /// The transform from the node's parent to the world, in the file.
+    pub fn parent_world(&self) -> DAffine3 {
+        let items = &self.source.items;
+        let above = std::iter::successors(items[self.item as usize].parent(), |&item| items[item].parent());
+        above.fold(DAffine3::IDENTITY, |below, item| items[item].local() * below)
+    }
+
     /// Whether the node stands for the whole file.
     pub fn is_root(&self) -> bool {
         self.item == 0

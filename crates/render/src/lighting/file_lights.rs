@@ -31,7 +31,9 @@ struct Found {
 pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
     let (bounds, target) = (stage.scene.bounds(), stage.view.camera().target);
     let mut found = Vec::new();
-    stage.scene.for_components(|_, light: &Light, placement| {
+    stage.scene.for_components(|id, still: &Light, placement| {
+        let shown = stage.scene.moment().and_then(|_| stage.scene.shown_light(id));
+        let light = shown.as_ref().unwrap_or(still);
         let (position, intensity) = (placement.world.translation, light.intensity);
         if !(placement.visible && intensity > 0.0 && bounds.diagonal() > 0.0) {
             return;

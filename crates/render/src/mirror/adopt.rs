@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::deform::{self, Deformer};
 use super::pages::{self, Placed};
 use super::{Mirror, Object, Piece, Style, VerticesKey, pack};
 use crate::Gpu;
@@ -36,7 +37,8 @@ impl Mirror {
             let object = Object {
                 node,
                 mesh: self.mesh_of(node, &shape.mesh).clone(),
-                center: shape.mesh.bounds().center(),
+                center: glam::DVec3::ZERO,
+                deformer: None,
                 materials: shape.materials.clone(),
                 visible,
                 tangent_uv_set: self.tangent_uv_set(&shape.materials),
@@ -51,6 +53,12 @@ impl Mirror {
         });
         if newcomers.is_empty() {
             return;
+        }
+        if scene.moment().is_some() {
+            self.add_deformers(&mut newcomers);
+        }
+        for Newcomer { object: Object { center, mesh, deformer, .. }, .. } in &mut newcomers {
+            *center = if deformer.is_some() { mesh.loose_bounds() } else { mesh.bounds() }.center();
         }
         self.mark_instances(&mut newcomers);
         // Slots keep the hierarchy's order, so that an edit of many objects runs through memory in
@@ -70,7 +78,9 @@ impl Mirror {
             if new.is_instance {
                 instances.push(slot);
             } else {
-                self.shareable.insert(new.object.vertices_key(), slot);
+                if new.object.deformer.is_none() {
+                    self.shareable.insert(new.object.vertices_key(), slot);
+                }
                 owners.push((new.materials[0], region.z_order(new.object.bounds.center()), slot));
             }
             self.slots.resize(self.slots.len().max(new.object.node.index() + 1), 0);
@@ -79,6 +89,7 @@ impl Mirror {
             self.objects.push(new.object);
             materials.push(new.materials);
             self.publish(slot);
+            self.publish_pose(slot);
         }
         let material_of =
             |slot: u32, material_slot: u32| materials[(slot - first_slot) as usize][material_slot as usize];
@@ -99,10 +110,28 @@ impl Mirror {
         self.layout_revision += 1;
     }
 
+    /// A mesh that the heap has no room for is drawn as the scene has posed it.
+    fn add_deformers(&mut self, newcomers: &mut [Newcomer]) {
+        let mut objects: Vec<_> = newcomers.iter_mut().map(|new| &mut new.object).collect();
+        objects.retain(|object| deform::can_deform(&object.mesh));
+        if !objects.is_empty() && self.live_objects().all(|(_, object)| object.deformer.is_none()) {
+            self.clear_heap();
+        }
+        // The blocks come after all the records, so that a new pose is one stretch of the heap.
+        let records: Vec<_> =
+            objects.iter().map(|object| self.records.of(&object.mesh, &mut self.table)).collect();
+        for (object, records) in objects.into_iter().zip(records) {
+            object.deformer =
+                records.and_then(|records| Deformer::new(&object.mesh, records, &mut self.table));
+        }
+    }
+
     fn mark_instances(&self, newcomers: &mut [Newcomer]) {
         // The scene and the newcomer hold a mesh; a third holder may be another user.
-        let mut candidates: Vec<_> =
-            newcomers.iter_mut().filter(|new| Arc::strong_count(&new.object.mesh) > 2).collect();
+        let mut candidates: Vec<_> = newcomers
+            .iter_mut()
+            .filter(|new| new.object.deformer.is_none() && Arc::strong_count(&new.object.mesh) > 2)
+            .collect();
         let mut users = FxHashMap::<VerticesKey, (usize, bool)>::default();
         for new in &candidates {
             users
@@ -124,7 +153,8 @@ impl Mirror {
         let (objects, page_bytes) = (&self.objects, gpu.page_bytes());
         let pack = |slot: u32| {
             let object = &objects[slot as usize - 1];
-            pack::pack(&object.mesh, slot, object.tangent_uv_set, page_bytes)
+            let mesh = if object.deformer.is_some() { object.mesh.at_rest() } else { &object.mesh };
+            pack::pack(mesh, slot, object.deformer.as_ref(), object.tangent_uv_set, page_bytes)
                 .into_iter()
                 .map(move |packed| (slot, packed))
         };

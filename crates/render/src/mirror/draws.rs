@@ -25,6 +25,7 @@ pub(crate) struct Style {
     pub is_simplified: bool,
     pub material: u32,
     pub primitive: Primitive,
+    pub deformation: Deformation,
     pub has_colors: bool,
     pub has_vertex_alpha: bool,
     /// Points that are wider than a pixel.
@@ -35,9 +36,18 @@ pub(crate) struct Style {
     pub culled: Option<wgpu::Face>,
 }
 
+/// What the vertex shader does before the object's transform.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Deformation {
+    None,
+    /// Morph targets, and a mixture of the joints' matrices.
+    Linear,
+    DualQuaternions,
+}
+
 impl Style {
     pub(super) fn new(object: &Object, part: &Part, page: u32, material: u32, widens_points: bool) -> Self {
-        let (mesh, primitive) = (&object.mesh, part.primitive);
+        let (mesh, primitive) = (object.mesh.at_rest(), part.primitive);
         let is_one_sided = primitive == Primitive::Triangle
             && (!object.materials[part.material as usize].is_double_sided || mesh.has_backs(part.material));
         Self {
@@ -45,6 +55,11 @@ impl Style {
             is_simplified: false,
             material,
             primitive,
+            deformation: match &object.deformer {
+                None => Deformation::None,
+                Some(deformer) if deformer.has_dual_quaternions => Deformation::DualQuaternions,
+                Some(_) => Deformation::Linear,
+            },
             has_colors: !mesh.data().colors.is_empty(),
             has_vertex_alpha: mesh.has_vertex_alpha(),
             as_dots: primitive == Primitive::Point && (widens_points || mesh.point_size() > 1.0),
@@ -194,7 +209,9 @@ impl Mirror {
         mut emit: impl FnMut(Draw),
     ) {
         let own = &piece.part.range;
-        let Some(frustum) = frustum.filter(|_| own.len() > grain as usize) else { return emit(piece.draw()) };
+        // Trimming a pose would have its vertices worked out here too.
+        let is_worth_it = own.len() > grain as usize && piece.style.deformation == Deformation::None;
+        let Some(frustum) = frustum.filter(|_| is_worth_it) else { return emit(piece.draw()) };
         let object = self.object(piece.slot);
         object.mesh.for_ranges_in(own.clone(), &frustum.in_local(&object.world), grain, |range| {
             emit(piece.draw_of(range));

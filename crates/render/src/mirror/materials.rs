@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use pluck_model::asset::{Factor, MapSlot, Material};
+use pluck_model::asset::{Factor, MapSlot, Material, Moment};
+use pluck_scene::scene::Scene;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::material_maps::{MaterialMaps, SharedBindings};
@@ -27,6 +28,30 @@ pub(crate) struct GpuMaterial {
     pub refracts: bool,
     /// Keeps the address, which is the key, from being reused.
     source: Arc<Material>,
+    /// What a clip makes of it, and at which moment.
+    shown: Option<(Moment, Box<Material>)>,
+}
+
+impl GpuMaterial {
+    fn new(source: Arc<Material>, shown: Option<(Moment, Box<Material>)>, textures: &mut Textures) -> Self {
+        let material = shown.as_ref().map_or(&*source, |(_, shown)| shown);
+        let features = Features::of(material);
+        Self {
+            features,
+            maps: MaterialMaps::of(material, features, textures),
+            has_holes: material.cutoff().is_some(),
+            uses_vertex_alpha: material.uses_vertex_alpha(),
+            is_glass: material.blends() || features.transmission,
+            is_partly_solid: material.blends() && material.opacity >= 1.0 && !features.transmission,
+            refracts: features.volume || (features.transmission && material.factor(Factor::Roughness) > 0.0),
+            source,
+            shown,
+        }
+    }
+
+    fn uniform(&self) -> MaterialUniform {
+        MaterialUniform::of(self.shown.as_ref().map_or(&self.source, |(_, shown)| shown))
+    }
 }
 
 struct UniformBuffer {
@@ -43,6 +68,8 @@ pub(crate) struct Materials {
     by_address: FxHashMap<usize, u32>,
     /// Those that the GPU doesn't have yet.
     unsent: Vec<u32>,
+    /// Those with keyframes.
+    animated: Vec<u32>,
     buffers: Vec<UniformBuffer>,
     per_buffer: usize,
     shared: SharedBindings,
@@ -57,6 +84,7 @@ impl Materials {
             free: Vec::new(),
             by_address: FxHashMap::default(),
             unsent: Vec::new(),
+            animated: Vec::new(),
             buffers: Vec::new(),
             per_buffer: (gpu.page_bytes() / STRIDE).min(MAX_PER_BUFFER),
             shared: SharedBindings::default(),
@@ -100,20 +128,24 @@ impl Materials {
             self.entries.push(None);
             self.entries.len() as u32 - 1
         });
-        let features = Features::of(material);
-        self.entries[index as usize] = Some(GpuMaterial {
-            features,
-            maps: MaterialMaps::of(material, features, &mut self.textures),
-            has_holes: material.cutoff().is_some(),
-            uses_vertex_alpha: material.uses_vertex_alpha(),
-            is_glass: material.blends() || features.transmission,
-            is_partly_solid: material.blends() && material.opacity >= 1.0 && !features.transmission,
-            refracts: features.volume || (features.transmission && material.factor(Factor::Roughness) > 0.0),
-            source: material.clone(),
-        });
+        self.entries[index as usize] = Some(GpuMaterial::new(material.clone(), None, &mut self.textures));
+        self.animated.extend((!material.channels.is_empty()).then_some(index));
         self.by_address.insert(address, index);
         self.unsent.push(index);
         index
+    }
+
+    /// Gives those with keyframes their values at the moment that is shown.
+    pub fn follow_clip(&mut self, scene: &Scene) {
+        for &index in &self.animated {
+            let Some(entry) = &mut self.entries[index as usize] else { continue };
+            if entry.shown.as_ref().map(|&(moment, _)| moment) != scene.moment() {
+                let shown = scene.moment().zip(scene.shown_material(&entry.source).map(Box::new));
+                *entry = GpuMaterial::new(entry.source.clone(), shown, &mut self.textures);
+                self.unsent.push(index);
+                self.revision += 1;
+            }
+        }
     }
 
     /// Drops the materials that are not `in_use`, and the textures that only they used.
@@ -123,6 +155,7 @@ impl Materials {
             self.entries[index as usize] = None;
             self.free.push(index);
         }
+        self.animated.retain(|index| in_use.contains(index));
         self.unsent.retain(|index| in_use.contains(index));
         self.textures
             .keep_only(&self.entries.iter().flatten().flat_map(|entry| entry.maps.textures()).collect());
@@ -143,10 +176,10 @@ impl Materials {
         }
         let mut unsent = std::mem::take(&mut self.unsent);
         unsent.sort_unstable();
+        unsent.dedup();
         // Each write takes a staging buffer, so neighbours go together.
         for run in unsent.chunk_by(|&a, &b| b == a + 1 && !(b as usize).is_multiple_of(self.per_buffer)) {
-            let uniforms: Vec<_> =
-                run.iter().map(|&index| MaterialUniform::of(&self.get(index).source)).collect();
+            let uniforms: Vec<_> = run.iter().map(|&index| self.get(index).uniform()).collect();
             let (buffer, place) = (run[0] as usize / self.per_buffer, run[0] as usize % self.per_buffer);
             gpu.queue.write_buffer(
                 &self.buffers[buffer].buffer,

@@ -8,6 +8,7 @@
 mod adopt;
 mod cut;
 mod decoders;
+mod deform;
 mod draws;
 mod lod;
 mod material_maps;
@@ -20,7 +21,7 @@ mod table;
 mod textures;
 
 pub(crate) use cut::{CutBuffers, CutLine, FillVertex};
-pub(crate) use draws::{DOT_COST, Draw, Style};
+pub(crate) use draws::{DOT_COST, Deformation, Draw, Style};
 pub(crate) use lod::{Lod, Splats};
 pub(crate) use material_maps::MapLayout;
 pub(crate) use material_uniform::Features;
@@ -69,6 +70,8 @@ pub(crate) struct Mirror {
     pub layout_revision: u64,
     /// Changes whenever objects are deleted or come back.
     pub membership_revision: u64,
+    /// Changes whenever a deformed object gets a new pose.
+    pose_revision: u64,
     pub uploaded_bytes: usize,
     /// The object in slot `i + 1`. Slot 0 is the identity, for geometry that is not an object's.
     objects: Vec<Object>,
@@ -81,6 +84,7 @@ pub(crate) struct Mirror {
     /// The slot whose pieces a mesh's further users can draw as instances.
     shareable: FxHashMap<VerticesKey, u32>,
     table: Table,
+    records: deform::Records,
     /// The colours that the table has, and the layout that they were written for.
     colored: Option<(ObjectColors, u64)>,
     /// The meshes that the view's colours put in the place of the scene's.
@@ -105,6 +109,7 @@ pub(crate) struct Object {
     /// The point of the mesh from which its GPU vertices are measured.
     pub center: DVec3,
     pub visible: bool,
+    pub deformer: Option<deform::Deformer>,
     materials: SmallVec<[Arc<Material>; 2]>,
     /// The set of texture coordinates along which its vertices have tangents.
     tangent_uv_set: Option<u32>,
@@ -124,6 +129,17 @@ struct VerticesKey {
 impl Object {
     fn vertices_key(&self) -> VerticesKey {
         VerticesKey { mesh_address: Arc::as_ptr(&self.mesh).addr(), tangent_uv_set: self.tangent_uv_set }
+    }
+
+    /// Whether its vertices on the GPU serve for `mesh`.
+    fn can_show(&self, mesh: &Arc<Mesh>, scene: &Scene) -> bool {
+        match &self.deformer {
+            None => Arc::ptr_eq(&self.mesh, mesh),
+            // The heap may have been cleared since it was deleted. Without a clip, plain vertices are quicker.
+            Some(deformer) => {
+                self.in_scene && scene.moment().is_some() && deformer.can_show(&self.mesh, mesh)
+            }
+        }
     }
 
     fn is_mirrored(&self) -> bool {
@@ -150,13 +166,15 @@ impl Mirror {
             origin: DVec3::ZERO,
             layout_revision: 0,
             membership_revision: 0,
+            pose_revision: 0,
             uploaded_bytes: 0,
             objects: Vec::new(),
             slots: Vec::new(),
             waiting: Vec::new(),
             pieces: Vec::new(),
             shareable: FxHashMap::default(),
-            table: Table::default(),
+            table: Table::new(gpu),
+            records: Default::default(),
             colored: None,
             painted: Vec::new(),
             clouds: Vec::new(),
@@ -189,6 +207,7 @@ impl Mirror {
             }
             self.revision = scene.revision();
         }
+        self.materials.follow_clip(scene);
         self.materials.upload(gpu, layouts, &mut self.problems);
         self.table.set(0, Some(DAffine3::IDENTITY), DVec3::ZERO);
         self.uploaded_bytes += self.table.upload(gpu);
@@ -255,6 +274,11 @@ impl Mirror {
         self.uploaded_bytes += self.table.upload(gpu);
     }
 
+    /// Changes whenever objects get new slots or new poses.
+    pub fn shapes_revision(&self) -> u64 {
+        self.layout_revision + self.pose_revision
+    }
+
     pub fn is_uploading(&self) -> bool {
         !self.waiting.is_empty()
     }
@@ -303,7 +327,7 @@ impl Mirror {
         scene.for_objects(changed.iter().copied(), |node, shape, placement| {
             let slot = self
                 .slot_of(node)
-                .filter(|&slot| Arc::ptr_eq(&self.object(slot).mesh, self.mesh_of(node, &shape.mesh)));
+                .filter(|&slot| self.object(slot).can_show(self.mesh_of(node, &shape.mesh), scene));
             let Some(slot) = slot else { return newcomers.push(node) };
             let has_same_materials = self
                 .object(slot)
@@ -319,6 +343,11 @@ impl Mirror {
                 return newcomers.push(node);
             }
             present.insert(node);
+            if self.object(slot).deformer.is_some() && !Arc::ptr_eq(&self.object(slot).mesh, &shape.mesh) {
+                self.objects[slot as usize - 1].mesh = shape.mesh.clone();
+                self.pose_revision += 1;
+                self.publish_pose(slot);
+            }
             let object = &mut self.objects[slot as usize - 1];
             let was_mirrored = object.is_mirrored();
             (object.world, object.bounds) = (placement.world, placement.bounds);
@@ -421,10 +450,23 @@ impl Mirror {
         self.pieces.clear();
         self.waiting.clear();
         self.shareable.clear();
+        self.clear_heap();
         self.packing += 1;
         self.layout_revision += 1;
         self.adopt(gpu, scene, &scene.nodes());
         self.packed_draws = self.draws(None).len();
+    }
+
+    fn clear_heap(&mut self) {
+        self.table.clear_heap();
+        self.records = Default::default();
+    }
+
+    fn publish_pose(&mut self, slot: u32) {
+        let object = &self.objects[slot as usize - 1];
+        if let Some(deformer) = &object.deformer {
+            deformer.write_pose(object, slot, &mut self.table);
+        }
     }
 
     /// Puts an object's transform in the table.

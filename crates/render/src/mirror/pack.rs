@@ -9,12 +9,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::deform::Deformer;
+
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Vertex {
     /// From the centre of the mesh's bounds, which keeps single precision enough.
     position: [f32; 3],
     /// The object's slot in the table. It lets one draw cover many objects.
+    /// A [deformed](super::deform) vertex has its object's block here, and its own record for its precedence.
     slot: u32,
     /// Ten bits an axis. The top two bits are clear for "flat".
     normal: u32,
@@ -116,6 +119,7 @@ pub(crate) fn elements_per(primitive: Primitive) -> u32 {
 pub(super) fn pack(
     mesh: &Mesh,
     slot: u32,
+    deformer: Option<&Deformer>,
     tangent_uv_set: Option<u32>,
     page_bytes: usize,
 ) -> SmallVec<[Packed; 1]> {
@@ -123,7 +127,7 @@ pub(super) fn pack(
     mesh.has_backs(0);
     let mut shaded = ShadedMesh::new(mesh, true);
     let tangents = tangent_uv_set.map(|set| shaded.add_tangents(mesh, set)).unwrap_or_default();
-    let packer = Packer { tangents, slot, ..Packer::new(mesh, &shaded) };
+    let packer = Packer { tangents, slot, deformer, ..Packer::new(mesh, &shaded) };
     let points = mesh.count(Primitive::Point);
     let shared = if points < mesh.primitive_count() as usize { packer.shaded.vertices.len() } else { 0 };
     let index_count = mesh.triangle_count() as usize * 3 + mesh.count(Primitive::Line) * 2;
@@ -173,12 +177,13 @@ struct Packer<'a> {
     center: glam::DVec3,
     precedence: f32,
     slot: u32,
+    deformer: Option<&'a Deformer>,
 }
 
 impl<'a> Packer<'a> {
     fn new(mesh: &'a Mesh, shaded: &'a ShadedMesh) -> Self {
         let (center, precedence) = (mesh.bounds().center(), mesh.precedence() as f32);
-        Self { mesh, shaded, tangents: Vec::new(), center, precedence, slot: 0 }
+        Self { mesh, shaded, tangents: Vec::new(), center, precedence, slot: 0, deformer: None }
     }
 
     /// Some primitives, with only the vertices that they need.
@@ -254,7 +259,14 @@ impl<'a> Packer<'a> {
             };
             tangents.extend(vertices.iter().map(rounded));
         }
-        vertices.iter_mut().for_each(|vertex| vertex.slot = self.slot);
+        match self.deformer {
+            Some(Deformer { block, records, .. }) => vertices.iter_mut().for_each(|vertex| {
+                vertex.precedence =
+                    records[self.shaded.vertices[vertex.slot as usize].position as usize] as f32;
+                vertex.slot = *block;
+            }),
+            None => vertices.iter_mut().for_each(|vertex| vertex.slot = self.slot),
+        }
         packed
     }
 

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use pluck_model::asset::{Mesh, ShadedMesh};
 use pluck_model::camera::View;
 use pluck_model::geometry::{Aabb, Axis};
-use pluck_scene::scene::Scene;
+use pluck_scene::scene::{Bone, Scene};
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 
@@ -105,6 +105,24 @@ pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overl
                 object.mesh.fitted_box().corners(),
             );
         }
+    }
+    sketch.finish()
+}
+
+/// Each bone is a pyramid that points from a joint to the next.
+pub(crate) fn skeleton(gpu: &Gpu, mirror: &Mirror, scene: &Scene, bones: &[Bone]) -> Sketch {
+    const EDGES: [u32; 24] = [0, 2, 0, 3, 0, 4, 0, 5, 1, 2, 1, 3, 1, 4, 1, 5, 2, 3, 3, 4, 4, 5, 5, 2];
+    let (mut sketch, pen) = (Sketch::new(gpu, LineList), Pen::in_world(mirror, [90, 225, 255, 235]));
+    for (joint, parent) in bones.iter().filter_map(|bone| Some((bone.joint, bone.parent?))) {
+        let (own, above) = (scene.placement(joint), scene.placement(parent).world);
+        let (from, along) = (above.translation, own.world.translation - above.translation);
+        let Some(axis) = along.try_normalize().filter(|_| own.visible) else { continue };
+        // Its sides turn with the joint, so that a twist shows.
+        let side = above.matrix3.col((above.matrix3.transpose() * axis).abs().min_position());
+        let across = side.reject_from_normalized(axis).normalize_or(axis.any_orthonormal_vector());
+        let [a, b, c, d] = [across, axis.cross(across), -across, -axis.cross(across)]
+            .map(|outward| from + along * 0.15 + outward * along.length() * 0.08);
+        sketch.shape(pen, &[from, from + along, a, b, c, d], &EDGES);
     }
     sketch.finish()
 }

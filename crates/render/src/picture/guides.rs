@@ -51,11 +51,16 @@ impl Guides<'_> {
         }
         cut::draw_lines(pass, stage, frame.background.is_dark());
         lines::draw(pass, stage, &markers::guides(gpu, mirror, scene, view, frame), DepthMode::InFront);
+        // A file of only clips has nothing else to show.
+        if frame.overlays.contains(Overlay::Skeleton) || scene.totals().objects == 0 {
+            let bones = painter.bones.get(scene.outline_revision(), || scene.bones());
+            lines::draw(pass, stage, &markers::skeleton(gpu, mirror, scene, bones), DepthMode::Everywhere);
+        }
     }
 
     fn draw_overlays(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter, work: &mut Work) {
         let (&Stage { gpu, scene, mirror, .. }, frame) = (self.stage, self.frame);
-        let layout = mirror.layout_revision;
+        let layout = mirror.shapes_revision();
         let color = self.wireframe_color();
         let key = color.map(|color| WireframeKey { layout, membership: mirror.membership_revision, color });
         let make = || {

@@ -75,7 +75,11 @@ impl Picture {
         }) {
             let objects = || OutlinedKey { layout: mirror.layout_revision, nodes: frame.selected.clone() };
             let place = markers::has_one_box(frame).then(|| (scene.revision(), mirror.origin));
-            let key = BoxesKey { objects: objects(), active: frame.active, place };
+            let key = BoxesKey {
+                objects: OutlinedKey { layout: mirror.shapes_revision(), ..objects() },
+                active: frame.active,
+                place,
+            };
             let boxes = frame
                 .boxes
                 .then(|| painter.boxes.get(key, || markers::selection_boxes(gpu, mirror, scene, frame)));
@@ -138,7 +142,7 @@ fn sketches_of<'a>(
 ) -> Option<&'a HighlightSketches> {
     let key = (!highlights.as_slice().is_empty()).then(|| HighlightKey {
         highlights: highlights.clone(),
-        layout: mirror.layout_revision,
+        layout: mirror.shapes_revision(),
         membership: mirror.membership_revision,
         origin: mirror.origin,
     });

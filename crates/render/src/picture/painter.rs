@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_scene::scene::{NodeId, Revision};
+use pluck_scene::scene::{Bone, NodeId, Revision};
 
 use super::cached::Cached;
 use crate::lighting::LightTextures;
@@ -23,6 +23,8 @@ pub(crate) struct Painter {
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,
     pub(super) volumes: Cached<VolumesKey, Sketch>,
+    /// By the scene's outline.
+    pub(super) bones: Cached<Revision, Vec<Bone>>,
 }
 
 #[derive(PartialEq)]
@@ -65,6 +67,7 @@ impl Painter {
             wireframe: Cached::default(),
             normals: Cached::default(),
             volumes: Cached::default(),
+            bones: Cached::default(),
         }
     }
 }

@@ -7,7 +7,9 @@ mod select;
 mod selection;
 
 pub use history::State;
-pub use plans::{Change, FaceEdit, Field, MeshFix, MeshOperation, Plan, Planned, Reshaped, TriangleBudget};
+pub use plans::{
+    Change, FaceEdit, Field, MeshFix, MeshOperation, NodeBetween, Plan, Planned, Reshaped, TriangleBudget,
+};
 pub use refusal::Refusal;
 pub use select::Select;
 pub use selection::{Combine, Selection};
@@ -17,7 +19,7 @@ use std::sync::Arc;
 use history::{History, Stack, UndoStep};
 use pluck_model::model::{Model, Problem};
 
-use crate::scene::{NodeId, Scene};
+use crate::scene::{NodeId, Scene, Showing};
 
 /// What a user works on.
 ///
@@ -199,6 +201,11 @@ impl Document {
     pub fn isolate(&mut self, on: bool) {
         let keep = on.then(|| self.selected_subtrees().into_iter().collect());
         Arc::make_mut(&mut self.scene).isolate(keep.as_ref());
+    }
+
+    /// Shows a moment of a clip, or with `None` the scene as it is saved. This is no undo step.
+    pub fn show(&mut self, showing: Option<Showing>) {
+        Arc::make_mut(&mut self.scene).show(showing);
     }
 
     fn travel(&mut self, stacks: fn(&mut History) -> (&mut Stack, &mut Stack)) -> bool {

@@ -43,6 +43,7 @@ impl Clone for Scene {
             entities,
             set_aside: self.set_aside.clone(),
             posed: self.posed.clone(),
+            moved: self.moved.clone(),
             octree: self.octree.clone(),
             journal: self.journal.clone(),
             slices: Mutex::new(lock(&self.slices).clone()),

@@ -9,6 +9,7 @@ use super::{COMPLETE, Flags, IdSet, NodeId, Placement, Scene, entity_of};
 impl Scene {
     /// Takes time in line with the subtrees under `dirty`, which may name removed nodes too.
     pub(super) fn derive(&mut self, mut dirty: Vec<NodeId>) {
+        let is_loose = self.is_moving();
         let mut is_dirty = IdSet::default();
         dirty.retain(|&id| is_dirty.insert(id));
         // Each touched node, with its bounds if it is a visible object and an empty box if not.
@@ -37,14 +38,17 @@ impl Scene {
                 let above = *nodes.get_mut(entity_of(entities, parent)).expect(COMPLETE).4;
                 let (links, local, own, shape, placement) =
                     nodes.get_mut(entity_of(entities, id)).expect(COMPLETE);
-                let world = above.world * local.0;
+                let moved = self.moved.get(&id);
+                let world = above.world * moved.map_or(local.0, |moved| moved.local);
                 let flags = Flags {
-                    hidden: own.hidden || above.flags.hidden,
+                    hidden: moved.map_or(own.hidden, |moved| moved.is_hidden) || above.flags.hidden,
                     locked: own.locked || above.flags.locked,
                 };
                 let set_aside =
                     shape.is_some() && self.set_aside.as_ref().is_some_and(|aside| aside.contains(id));
-                let bounds = shape.map_or(Aabb::EMPTY, |shape| shape.mesh.bounds().transformed(&world));
+                let own_bounds =
+                    |Shape { mesh, .. }: &Shape| if is_loose { mesh.loose_bounds() } else { mesh.bounds() };
+                let bounds = shape.map_or(Aabb::EMPTY, |shape| own_bounds(shape).transformed(&world));
                 *placement = Placement { world, bounds, flags, visible: !flags.hidden && !set_aside };
                 touched.push((id, if placement.visible { bounds } else { Aabb::EMPTY }));
                 pending.extend(links.children.iter().rev().map(|&child| (child, id)));

@@ -68,8 +68,9 @@ impl Scene {
         let mut dirty = Vec::new();
         let mut inverse: Vec<_> = edits.into_iter().map(|edit| self.apply_one(edit, &mut dirty)).collect();
         inverse.reverse();
-        self.derive(dirty);
-        self.pose_meshes();
+        self.move_nodes(&mut dirty);
+        self.derive_and_pose(dirty);
+        self.settled_revision = self.revision();
         if changes_outline {
             self.outline_revision = self.revision();
         }
@@ -85,6 +86,7 @@ impl Scene {
         self.set_aside = keep.map(|keep| self.nodes().into_iter().filter(|&id| !keep.contains(id)).collect());
         let roots = self.children(None).to_vec();
         self.derive(roots);
+        self.settled_revision = self.revision();
     }
 
     fn apply_one(&mut self, edit: Edit, dirty: &mut Vec<NodeId>) -> Edit {
@@ -171,9 +173,10 @@ impl Scene {
     }
 
     fn count(&mut self, shape: Option<&Shape>, sign: isize) {
-        let Some(Shape { mesh, .. }) = shape else { return };
+        let Some(shape @ Shape { mesh, .. }) = shape else { return };
         let add =
             |total: &mut usize, amount: u32| *total = total.saturating_add_signed(sign * amount as isize);
+        add(&mut self.animated_shapes, super::playing::has_animated_material(shape).into());
         add(&mut self.totals.objects, 1);
         add(&mut self.totals.triangles, mesh.triangle_count());
         add(&mut self.totals.strokes, mesh.primitive_count() - mesh.triangle_count());

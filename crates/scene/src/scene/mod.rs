@@ -11,6 +11,7 @@ mod edit;
 mod journal;
 mod part;
 mod pivot;
+mod playing;
 mod pose;
 mod records;
 mod slices;
@@ -18,7 +19,9 @@ mod slices;
 pub use components::{Flags, Placement};
 pub(crate) use edit::{Edit, Record, Slot};
 pub use journal::Revision;
+pub use playing::Showing;
 pub use pluck_model::node_id::{IdSet, NodeId};
+pub use pose::Bone;
 pub use slices::Slices;
 
 use std::ops::Deref;
@@ -32,7 +35,7 @@ use pluck_model::asset::Shape;
 use pluck_model::component::{Component, Components};
 use pluck_model::geometry::{Aabb, Obb};
 use pluck_model::model::Origin;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::spatial::Octree;
 
@@ -47,6 +50,13 @@ pub struct Scene {
     set_aside: Option<IdSet>,
     /// The objects whose mesh is in a pose.
     posed: FxHashSet<NodeId>,
+    showing: Option<Showing>,
+    /// The nodes that the clip which is shown has a say in.
+    moved: FxHashMap<NodeId, playing::Moved>,
+    /// How many objects have a material with keyframes.
+    animated_shapes: usize,
+    /// The last revision that was not only a further moment of a clip that plays.
+    settled_revision: Revision,
     octree: Octree,
     totals: Totals,
     journal: Journal,
@@ -98,6 +108,10 @@ impl Default for Scene {
             entities: vec![Some(root)],
             set_aside: None,
             posed: FxHashSet::default(),
+            showing: None,
+            moved: FxHashMap::default(),
+            animated_shapes: 0,
+            settled_revision: journal.now(),
             octree: Octree::default(),
             totals: Totals::default(),
             outline_revision: journal.now(),
@@ -305,7 +319,7 @@ impl Scene {
         self.set_aside.is_some()
     }
 
-    /// Changes with every edit.
+    /// Changes with every edit, and with every moment that is shown.
     pub fn revision(&self) -> Revision {
         self.journal.now()
     }

@@ -13,6 +13,7 @@ use super::{COMPLETE, Flags, IdSet, NodeId, Record, Scene};
 
 impl Scene {
     /// A copy of the whole scene, in the order of [`Scene::nodes`]. Meshes and materials are shared.
+    /// It has no clip shown.
     pub fn to_model(&self) -> Model {
         self.model_of(&self.nodes())
     }
@@ -107,11 +108,15 @@ impl Scene {
         self.for_records(ids, |Record { id, parent, name, local, flags, shape, origin, components }| {
             indices[id.index()] = Some(nodes.len() as u32);
             let parent = parent.and_then(|parent| indices[parent.index()]).map(|index| index as usize);
-            let local = if parent.is_some() { local } else { self.placement(id).world };
+            let local = if parent.is_some() { local } else { self.world_before_motion(id) };
             let Flags { hidden, locked } = flags;
             nodes.push(Node { name, parent, local, shape, hidden, locked, origin, components, id: Some(id) });
         });
-        Model::of(nodes)
+        let mut model = Model::of(nodes);
+        if self.moment().is_some() {
+            model.pose_meshes();
+        }
+        model
     }
 }
 

@@ -50,6 +50,10 @@ impl ExportOptions {
                 node.shape.take_if(|_| !node.id.is_some_and(|id| wanted.contains(id)));
             }
         }
+        // A format without clips gets the pose that is shown.
+        if let Some(moment) = scene.moment().filter(|_| !is_gltf(self.ending)) {
+            crate::clips::fix_at(&mut model, moment);
+        }
         if let Some(assumed) = self.assumed.filter(|_| model.metres_per_unit.is_none()) {
             (model.metres_per_unit, model.up) = (Some(assumed.metres_per_unit), Some(assumed.up));
         }

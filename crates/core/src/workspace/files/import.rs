@@ -19,8 +19,16 @@ impl Workspace {
     pub(crate) fn import(&mut self, paths: Vec<PathBuf>) {
         let (label, step) = (job_label("Importing", &paths), Import(paths.clone()).into());
         let reader = self.host.reader.clone();
-        let work = move |progress: &Progress| reader.read_each(&paths, true, progress);
+        let files = paths.clone();
+        let work = move |progress: &Progress| reader.read_each(&files, true, progress);
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            // Such a file has nothing to show, and is meant for the character that is there.
+            Ok(models)
+                if models.iter().all(Model::is_only_clips)
+                    && !workspace.session.scene().skins().is_empty() =>
+            {
+                workspace.add_clips(models, paths)
+            }
             Ok(models) => workspace.finish_import(models, step),
             Err(error) => workspace.fail("The file could not be imported", &error),
         });

@@ -13,6 +13,7 @@
 //! Cancel, and any failure, lead back to `Idle` with the scene as it was.
 
 mod archives;
+mod clips;
 mod export;
 mod import;
 mod open;
@@ -246,6 +247,7 @@ impl Workspace {
                 let is_newer = self.session.source_paths().contains(&absolute(&first));
                 self.run(CompareWith { path: first, is_newer, tolerance: None })
             }
+            Purpose::Clips => self.import_clips(paths),
             Purpose::Textures => self.run(LocateTextures(first)),
             Purpose::Trust => self.trust(absolute(&first)),
             Purpose::Texture(slot) => {
@@ -253,7 +255,9 @@ impl Workspace {
             }
             Purpose::Environment => self.outcomes.push(Outcome::WantsEnvironment(absolute(&first))),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
-            Purpose::Export(_) | Purpose::Document(_) | Purpose::Picture => self.write_or_ask(purpose, first),
+            Purpose::Export(_) | Purpose::Document(_) | Purpose::Picture(_) => {
+                self.write_or_ask(purpose, first)
+            }
         }
     }
 

@@ -21,6 +21,8 @@ pub enum Purpose {
     Import,
     /// Another version of the scene.
     Compare,
+    /// A file whose clips the scene is to get.
+    Clips,
     Textures,
     /// A folder whose files scenes may use.
     Trust,
@@ -31,7 +33,8 @@ pub enum Purpose {
     /// Saving beside a project that someone else has changed.
     SaveCopy,
     Export(ExportOptions),
-    Picture,
+    /// With this ending.
+    Picture(&'static str),
     /// A list or a drawing, with this ending.
     Document(&'static str),
 }
@@ -43,14 +46,14 @@ impl Purpose {
             Self::Open
             | Self::Import
             | Self::Compare
+            | Self::Clips
             | Self::Textures
             | Self::Trust
             | Self::Texture(_)
             | Self::Environment => None,
             Self::Save | Self::SaveCopy => Some("pluck"),
             Self::Export(options) => Some(options.ending),
-            Self::Picture => Some("png"),
-            Self::Document(ending) => Some(ending),
+            Self::Picture(ending) | Self::Document(ending) => Some(ending),
         }
     }
 

@@ -7,6 +7,7 @@ use anyhow::Context;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::{Contents, Departure, FileState, job_label};
+use crate::film::FilmWriter;
 use crate::format::{self, ErrorKind, Progress, Replace};
 use crate::text::file_name;
 use crate::workspace::session::KnownFile;
@@ -48,6 +49,18 @@ impl Workspace {
 
     pub fn save_picture(&mut self, picture: image::RgbaImage, path: PathBuf) {
         self.save_contents(Box::new(move || encode_png(&picture)), path);
+    }
+
+    /// Waits in the background for the last frames of a film. `paths` are its files.
+    pub fn finish_film(&mut self, writer: FilmWriter, paths: &[PathBuf]) {
+        let last = paths[1..].last().map(|last| format!(" to {}", file_name(last))).unwrap_or_default();
+        let notice = Outcome::Notice(format!("Saved {}{last}", file_name(&paths[0])));
+        self.jobs.add(
+            Lane::Write,
+            job_label("Saving", paths),
+            |_| writer.finish().map(|()| notice),
+            Self::finish_write,
+        );
     }
 
     pub(super) fn save_contents(&mut self, contents: Contents, path: PathBuf) {

@@ -241,6 +241,7 @@ fn object() -> Menu {
         section(steps(StepMenu::Groups)).and([item(Verb::ConvertUnits, "Convert units and up axis…")
             .hint("For an import that came in too large or on its side")]),
         submenu("Scene unit", scene_units()),
+        animation(),
         section([item(Verb::AssignMaterial, "Assign material…")])
             .and(steps(StepMenu::Materials))
             .and(panels("Object")),
@@ -249,6 +250,20 @@ fn object() -> Menu {
             .hint("Show only the selection, and back")]),
     ];
     Menu { title: "Object", sections }
+}
+
+fn animation() -> Section {
+    let entries = [
+        item(Verb::Play, "Play").key(PLAIN, Key::Space).hint("Play the clip, or pause it"),
+        item(Verb::StepFrames(-1), "Previous frame").key(PLAIN, Key::Comma),
+        item(Verb::StepFrames(1), "Next frame").key(PLAIN, Key::Period),
+        item(Verb::Loop, "Loop"),
+        item(Verb::ImportClips, "Add clips from files…")
+            .hint("To the joints of the same names. Dropping a file of only a clip does it too"),
+        item(Verb::EditClip, "Edit the clip…").hint("Rename, trim or retime it, or make it run in place"),
+        item(Verb::DeleteClip, "Delete the clip"),
+    ];
+    submenu("Animation", entries).and(steps(StepMenu::Animation))
 }
 
 fn mesh() -> Menu {
@@ -372,8 +387,12 @@ fn debug() -> Menu {
         (Overlay::Aabb, "All AABBs"),
         (Overlay::Obb, "All OBBs"),
     ];
-    let surfaces =
-        [(Overlay::Wireframe, "Wireframe"), (Overlay::Normals, "Normals"), (Overlay::Ids, "Object ids")];
+    let surfaces = [
+        (Overlay::Wireframe, "Wireframe"),
+        (Overlay::Normals, "Normals"),
+        (Overlay::Ids, "Object ids"),
+        (Overlay::Skeleton, "Skeleton"),
+    ];
     let statistics = overlay((Overlay::Stats, "Statistics")).key(SHIFT, Key::F3);
     Menu {
         title: "Overlays",

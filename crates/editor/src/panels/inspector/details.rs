@@ -1,7 +1,7 @@
 //! What a node has beside geometry: a camera, a light, a skin, keyframes, or its file's details.
 
 use egui::Ui;
-use pluck_core::component::{Animation, GltfFile, Lens, Light, LightKind, SceneCamera, Skin};
+use pluck_core::component::{Animation, GltfFile, Lens, LightKind, Skin};
 use pluck_core::format::printable;
 use pluck_core::scene::{NodeId, Scene};
 use pluck_core::steps::GoToView;
@@ -11,7 +11,7 @@ use super::{fact, heading};
 use crate::action::Action;
 
 pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Action>) {
-    if let Some(camera) = scene.component::<SceneCamera>(id) {
+    if let Some(camera) = scene.shown_camera(id) {
         heading(ui, "Camera");
         match camera.lens {
             Lens::Perspective { angle, .. } => {
@@ -25,7 +25,7 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, id: NodeId, actions: &mut Vec<Act
             actions.push(Action::run(GoToView(None)));
         }
     }
-    if let Some(light) = scene.component::<Light>(id) {
+    if let Some(light) = scene.shown_light(id) {
         heading(ui, "Light");
         let (kind, unit) = match light.kind {
             LightKind::Directional => ("Directional".into(), "lux"),

@@ -98,8 +98,8 @@ impl Fields {
 
     fn offer(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let scene = session.scene();
-        if self.gathered_at != scene.revision() {
-            self.gathered_at = scene.revision();
+        if self.gathered_at != scene.settled_revision() {
+            self.gathered_at = scene.settled_revision();
             self.on_offer = scene.materials_of(&scene.nodes());
             self.on_offer.sort_by(|a, b| a.name.cmp(&b.name));
         }

@@ -30,11 +30,18 @@ impl Mixed {
     /// A new selection is always followed, and a changed scene only if `follows_scene`.
     pub fn refresh(&mut self, session: &Session, follows_scene: bool) {
         let (scene, selection) = (session.scene(), session.document().selection());
-        if self.selection == selection.revision() && (self.revision == scene.revision() || !follows_scene) {
+        if self.selection == selection.revision()
+            && (self.revision == scene.settled_revision() || !follows_scene)
+        {
             return;
         }
         let name = common_name(scene, selection.ids());
-        *self = Self { name, selection: selection.revision(), revision: scene.revision(), ..Self::default() };
+        *self = Self {
+            name,
+            selection: selection.revision(),
+            revision: scene.settled_revision(),
+            ..Self::default()
+        };
         let Some((active, shown)) = selection.active().zip(session.selected().parts) else { return };
 
         if let Some(shown) = scene.component::<Properties>(active) {

@@ -5,6 +5,7 @@ mod details;
 mod faces;
 mod materials;
 mod mixed;
+mod morphs;
 mod properties;
 mod transform;
 
@@ -84,6 +85,7 @@ impl Inspector {
         }
         if ids.len() == 1 {
             details::show(ui, scene, active, out.actions);
+            morphs::show(ui, scene, active, out.actions);
         }
         if !selected.materials.is_empty() {
             heading(ui, &counted(selected.materials.len(), "material"));

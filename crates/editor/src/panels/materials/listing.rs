@@ -48,7 +48,7 @@ impl Listing {
     /// Returns whether it had to be made again.
     pub fn refresh(&mut self, session: &Session) -> bool {
         let (scene, selection) = (session.scene(), session.document().selection().revision());
-        if (self.revision, self.selection) == (scene.revision(), selection) {
+        if (self.revision, self.selection) == (scene.settled_revision(), selection) {
             return false;
         }
         let selected: IdSet = session.selected().objects.iter().copied().collect();
@@ -81,7 +81,14 @@ impl Listing {
         let variants = variant_names(&materials);
         let is_shown = |name: &&String| materials.iter().all(|material| material.shows_variant(Some(name)));
         let shown_variant = variants.iter().find(is_shown).cloned();
-        *self = Self { entries, materials, variants, shown_variant, selection, revision: scene.revision() };
+        *self = Self {
+            entries,
+            materials,
+            variants,
+            shown_variant,
+            selection,
+            revision: scene.settled_revision(),
+        };
         true
     }
 

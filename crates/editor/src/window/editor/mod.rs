@@ -3,7 +3,6 @@
 mod desktop_events;
 mod outcomes;
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,14 +10,14 @@ use egui::ViewportCommand;
 use pluck_core::geometry::Aabb;
 use pluck_core::text::sentence;
 use pluck_core::workspace::{FileState, Lane, Workspace};
-use pluck_render::{GpuError, Photograph};
+use pluck_render::GpuError;
 
 use super::desktop::{Desktop, ForcedEnd, OpenedFiles};
 use super::launch::Launch;
 use super::notices::Notices;
+use super::picture::PictureJob;
 use crate::action::{Action, ActionContext, PictureRequest, Verb};
 use crate::dialogs::{self, Chooser, Dialogs};
-use crate::dimensions::Stamp;
 use crate::input::Input;
 use crate::panels::{Hierarchy, Inspector, OptionalPanels};
 use crate::settings::Settings;
@@ -28,6 +27,8 @@ use crate::viewport::Viewport;
 const BRIEF: Duration = Duration::from_millis(300);
 /// A large edit may take this long before it shows a dialog, which would drop the keys typed after it.
 const BRIEF_FOR_AN_EDIT: Duration = Duration::from_secs(5);
+/// In seconds. After a longer frame, as when the window was hidden, a clip goes on from where it was.
+const LONGEST_FRAME: f64 = 1.0;
 
 pub struct Editor {
     pub workspace: Workspace,
@@ -47,20 +48,14 @@ pub struct Editor {
     chooser: Chooser,
     /// Since when, in egui's time, the user has been waiting for a job.
     busy_since: Option<f64>,
+    /// When, in egui's time, the clip that plays was last moved on.
+    played_at: Option<f64>,
     forced_end: Arc<OnceLock<ForcedEnd>>,
     /// If an adapter failed: which one was taken instead. It is shown once nothing would clear it away.
     pub(super) adapter_report: Option<String>,
     pub opened_files: OpenedFiles,
     pub lacks_drops: bool,
     pub(super) context: egui::Context,
-}
-
-/// A picture that is being drawn.
-pub struct PictureJob {
-    pub(super) photograph: Photograph,
-    pub(super) stamp: Stamp,
-    /// `None` for the clipboard.
-    pub(super) path: Option<PathBuf>,
 }
 
 impl Editor {
@@ -91,6 +86,7 @@ impl Editor {
             notices: Notices::default(),
             chooser: Chooser::new(desktop.dialogs),
             busy_since: None,
+            played_at: None,
             forced_end: desktop.forced_end,
             adapter_report: None,
             opened_files: desktop.opened_files,
@@ -152,11 +148,23 @@ impl Editor {
         }
     }
 
+    /// Time stands still while a click waits for its answer, which is then about the pose that was seen.
+    pub fn advance_playback(&mut self) {
+        let now = self.context.input(|input| input.time);
+        let is_playing = self.workspace.session.playback().is_playing();
+        let goes_on = is_playing && !self.viewport.owes_a_selection() && !self.has_dialog();
+        let before = std::mem::replace(&mut self.played_at, goes_on.then_some(now)).filter(|_| goes_on);
+        self.workspace.advance_playback(before.map_or(0.0, |before| (now - before).min(LONGEST_FRAME)));
+        if goes_on {
+            self.context.request_repaint();
+        }
+    }
+
     /// A scene that has just come is framed once the viewport's shape is known.
     pub fn lay_out_viewport(&mut self, ui: &egui::Ui) {
         self.viewport.lay_out(ui);
         if std::mem::take(&mut self.workspace.session.needs_framing) {
-            self.frame(self.workspace.session.scene().bounds());
+            self.frame(self.workspace.session.scene().framed_bounds());
         }
     }
 

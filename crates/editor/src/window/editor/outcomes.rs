@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pluck_core::camera::Camera;
-use pluck_core::workspace::{ImportSummary, Outcome, Workspace};
+use pluck_core::workspace::{ImportSummary, Outcome, Transport, Workspace};
 use pluck_render::Environment;
 
 use super::Editor;
@@ -56,6 +56,10 @@ impl Editor {
             Outcome::Converted => self.frame(session.scene().bounds()),
             Outcome::Saved(path) => self.settings.note_recent(&path),
             Outcome::ViewMode(mode) => self.settings.mode = mode,
+            Outcome::ClipsAdded(clip) => {
+                self.workspace.transport(Transport::Choose(Some(clip)));
+                self.workspace.transport(Transport::Play(true));
+            }
             Outcome::WantsPicture(path) => self.start_picture(Some(path)),
             Outcome::WantsEnvironment(path) => load_environment(&mut self.workspace, path),
             Outcome::ClientWork(Ok(made)) => {

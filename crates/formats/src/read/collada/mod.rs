@@ -1,11 +1,16 @@
 //! COLLADA 1.4 and 1.5. Many exporters break the schema, so nothing is validated against it.
 
+mod animations;
+mod controllers;
 mod gazebo;
 mod geometry;
 mod kml;
 mod lights_and_cameras;
 mod materials;
 mod nodes;
+mod sampler;
+mod sources;
+mod transforms;
 
 pub(super) use kml::place_by_kml;
 
@@ -41,15 +46,14 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     }
     let guesses_textures = is_gazebos && root.find("image").is_none();
     let file = File { guesses_textures, ..File::of(root, convention.metres_per_unit) };
-    nodes::add_scene(&file, &mut builder)?;
+    let placed = nodes::add_scene(&file, &mut builder)?;
     builder.set_unused_colors_aside();
-    let left_out = [("library_animations", "animations"), ("library_physics_models", "physics models")];
-    for (library, things) in left_out {
-        if let Some(first) = root.child(library).and_then(|library| library.children().next()) {
-            builder.problems.add(first.problem(ProblemKind::Unsupported, format!("{things} are not kept")));
-        }
+    if let Some(first) = root.child("library_physics_models").and_then(|library| library.children().next()) {
+        builder.problems.add(first.problem(ProblemKind::Unsupported, "physics models are not kept"));
     }
-    builder.finish(convention, "its scene has no geometry")
+    builder.finish_with_clips(convention, "its scene has no geometry", |model, problems| {
+        animations::add_clips(&file, &placed, source, model, problems)
+    })
 }
 
 fn read_convention(root: Element, builder: &mut ModelBuilder) -> Convention {

@@ -1,25 +1,47 @@
 //! The visual scene: nodes, and what they instance.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DMat4, DVec3};
+use glam::DAffine3;
 use pluck_model::asset::Material;
 use pluck_model::model::{Problem, ProblemKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::controllers::{Controlled, Deformers};
 use super::geometry::{self, Geometry, UvSets};
 use super::materials::Materials;
-use super::{File, label, lights_and_cameras};
+use super::{File, label, lights_and_cameras, transforms};
 use crate::Error;
 use crate::read::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use crate::read::limits::MAX_NESTING;
-use crate::read::xml::Element;
+use crate::read::rigging::Joint;
+use crate::read::xml::{self, Element};
 
 /// A geometry or a controller that the model holds.
 struct AddedMesh {
     id: MeshId,
     symbols: Vec<String>,
+    deformers: Option<Arc<Deformers>>,
+}
+
+/// A node of the model, with what skins and animations need to know of it.
+pub(super) struct Placed<'a> {
+    pub node: usize,
+    /// `None` for one of a node's several meshes.
+    pub element: Option<Element<'a>>,
+    pub deformers: Option<Arc<Deformers>>,
+    /// The ids of the nodes under which its joints are.
+    skeletons: Vec<String>,
+}
+
+impl Placed<'_> {
+    /// Those by which an animation can name it.
+    pub(super) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let weights = self.deformers.iter().map(|deformers| deformers.weights_id.as_str().into());
+        self.element.and_then(|element| element.attribute("id")).into_iter().chain(weights)
+    }
 }
 
 /// What a `<node>` says. It is worked out once, however often the node is instanced.
@@ -34,11 +56,13 @@ struct NodeContent<'a> {
 struct NamedShape {
     name: Arc<str>,
     shape: PendingShape,
+    deformers: Option<Arc<Deformers>>,
+    skeletons: Vec<String>,
 }
 
-struct SceneReader<'a, 'b> {
+struct SceneReader<'a, 'b, 'c> {
     file: &'a File<'a>,
-    builder: &'a mut ModelBuilder<'b>,
+    builder: &'b mut ModelBuilder<'c>,
     materials: Materials<'a>,
     /// All these are by the index of an element.
     parsed: FxHashMap<usize, Geometry>,
@@ -46,9 +70,13 @@ struct SceneReader<'a, 'b> {
     contents: FxHashMap<usize, Arc<NodeContent<'a>>>,
     /// The nodes that are being added.
     ancestors: FxHashSet<usize>,
+    placed: Vec<Placed<'a>>,
 }
 
-pub(super) fn add_scene<'a>(file: &'a File<'a>, builder: &'a mut ModelBuilder) -> Result<(), Error> {
+pub(super) fn add_scene<'a>(
+    file: &'a File<'a>,
+    builder: &mut ModelBuilder,
+) -> Result<Vec<Placed<'a>>, Error> {
     let in_libraries =
         |library, name| file.root.children_named(library).flat_map(move |list| list.children_named(name));
     let geometries: Vec<_> = in_libraries("library_geometries", "geometry").collect();
@@ -81,15 +109,18 @@ pub(super) fn add_scene<'a>(file: &'a File<'a>, builder: &'a mut ModelBuilder) -
         meshes: FxHashMap::default(),
         contents: FxHashMap::default(),
         ancestors: FxHashSet::default(),
+        placed: Vec::new(),
     };
     match scene {
         Some(scene) => scene.children_named("node").try_for_each(|node| reader.add_node(node, ROOT)),
         // A library on its own, or a file that is cut off before its scene.
         None => geometries.into_iter().try_for_each(|geometry| reader.add_loose_geometry(geometry)),
-    }
+    }?;
+    reader.add_skins();
+    Ok(reader.placed)
 }
 
-impl<'a> SceneReader<'a, '_> {
+impl<'a> SceneReader<'a, '_, '_> {
     fn add_node(&mut self, element: Element<'a>, parent: usize) -> Result<(), Error> {
         if self.ancestors.len() >= MAX_NESTING {
             return Err(self.builder.source.past_limit(MAX_NESTING, "levels of nodes"));
@@ -106,8 +137,9 @@ impl<'a> SceneReader<'a, '_> {
             self.contents.get(&element.index).cloned().unwrap_or_else(|| Arc::new(self.content(element)));
         self.contents.insert(element.index, content.clone());
         let node = self.builder.add_node(content.name.clone(), parent, content.local)?;
+        self.placed.push(Placed { node, element: Some(element), deformers: None, skeletons: Vec::new() });
         match &content.shapes[..] {
-            [only] => self.builder.set_shape(node, only.shape.clone())?,
+            [only] => self.set_shape(node, only)?,
             several => several.iter().try_for_each(|shape| self.add_object(shape, node))?,
         }
         for &thing in &content.lights_and_cameras {
@@ -118,9 +150,24 @@ impl<'a> SceneReader<'a, '_> {
         Ok(())
     }
 
-    fn add_object(&mut self, NamedShape { name, shape }: &NamedShape, parent: usize) -> Result<(), Error> {
-        let node = self.builder.add_node(name.clone(), parent, DAffine3::IDENTITY)?;
-        self.builder.set_shape(node, shape.clone())
+    fn add_object(&mut self, shape: &NamedShape, parent: usize) -> Result<(), Error> {
+        let node = self.builder.add_node(shape.name.clone(), parent, DAffine3::IDENTITY)?;
+        self.placed.push(Placed { node, element: None, deformers: None, skeletons: Vec::new() });
+        self.set_shape(node, shape)
+    }
+
+    /// `node` is the last that was placed.
+    fn set_shape(
+        &mut self,
+        node: usize,
+        NamedShape { shape, deformers, skeletons, .. }: &NamedShape,
+    ) -> Result<(), Error> {
+        self.builder.set_shape(node, shape.clone())?;
+        if let (Some(own), Some(placed)) = (deformers, self.placed.last_mut()) {
+            self.builder.set_morphs(node, own.target_names.clone(), &own.weights);
+            (placed.deformers, placed.skeletons) = (deformers.clone(), skeletons.clone());
+        }
+        Ok(())
     }
 
     fn add_loose_geometry(&mut self, geometry: Element<'a>) -> Result<(), Error> {
@@ -147,12 +194,16 @@ impl<'a> SceneReader<'a, '_> {
                         instanced(if name == "instance_geometry" { "geometry" } else { "controller" });
                     content.shapes.extend(target.and_then(|target| self.shape(target, child)));
                 }
-                "matrix" | "translate" | "rotate" | "scale" | "lookat" | "skew" => match transform(child) {
-                    Some(step) => content.local *= step,
-                    None => {
-                        self.report(child, ProblemKind::Malformed, "a transform lacks numbers; it is ignored")
+                kind if transforms::KINDS.contains(&kind) => {
+                    match transforms::of(kind, &Vec::from_iter(xml::numbers(child.text()).take(16))) {
+                        Some(step) => content.local *= step,
+                        None => self.report(
+                            child,
+                            ProblemKind::Malformed,
+                            "a transform lacks numbers; it is ignored",
+                        ),
                     }
-                },
+                }
                 _ => {}
             }
         }
@@ -180,7 +231,15 @@ impl<'a> SceneReader<'a, '_> {
             found.map_or_else(Material::plain, |material| self.materials.get(material, self.builder))
         };
         let shape = PendingShape { mesh: mesh.id, materials: mesh.symbols.iter().map(material).collect() };
-        Some(NamedShape { name: label(target).as_deref().unwrap_or("Object").into(), shape })
+        Some(NamedShape {
+            name: label(target).as_deref().unwrap_or("Object").into(),
+            shape,
+            deformers: mesh.deformers.clone(),
+            skeletons: instance
+                .children_named("skeleton")
+                .map(|root| root.text().trim_start_matches('#').into())
+                .collect(),
+        })
     }
 
     /// A symbol, and the set of texture coordinates that its colour map is given.
@@ -193,7 +252,11 @@ impl<'a> SceneReader<'a, '_> {
     }
 
     fn add_mesh(&mut self, target: Element<'a>, uv_sets: &UvSets) -> Option<AddedMesh> {
-        let (element, bind_shape) = self.controlled_geometry(target)?;
+        let Some(controlled) = Controlled::of(target, self.file) else {
+            self.report(target, ProblemKind::Malformed, "a controller leads to no geometry; it is left out");
+            return None;
+        };
+        let (element, bind_shape) = (controlled.geometry, controlled.bind_shape);
         let Some(mesh) = element.child("mesh") else {
             self.report(
                 element,
@@ -205,35 +268,76 @@ impl<'a> SceneReader<'a, '_> {
         let parsed = self.parsed.remove(&element.index).filter(|parsed| {
             bind_shape == DAffine3::IDENTITY && (uv_sets.is_empty() || !parsed.has_further_uvs)
         });
-        let Geometry { polygons, symbols, has_further_uvs } =
+        let Geometry { mut polygons, symbols, has_further_uvs } =
             parsed.unwrap_or_else(|| geometry::read(mesh, bind_shape, self.file.has_linear_colors, uv_sets));
         if has_further_uvs {
             self.report(mesh, ProblemKind::Unsupported, "only one set of texture coordinates is kept");
         }
+        let deformers =
+            (target.name() == "controller").then(|| Arc::new(controlled.add_to(&mut polygons, self.file)));
         let line = (!polygons.faults.is_empty()).then(|| mesh.line());
-        Some(AddedMesh { id: self.builder.add_polygons(polygons, self.builder.nodes.len(), line)?, symbols })
+        Some(AddedMesh {
+            id: self.builder.add_polygons(polygons, self.builder.nodes.len(), line)?,
+            symbols,
+            deformers,
+        })
     }
 
-    /// The geometry at the end of a chain of controllers, and the transform into their bind pose.
-    fn controlled_geometry(&mut self, mut element: Element<'a>) -> Option<(Element<'a>, DAffine3)> {
-        const LONGEST_CHAIN: usize = 8;
-        let mut bind_shape = DAffine3::IDENTITY;
-        for _ in 0..LONGEST_CHAIN {
-            if element.name() == "geometry" {
-                return Some((element, bind_shape));
+    /// Call it once all nodes are there.
+    fn add_skins(&mut self) {
+        let skinned =
+            self.placed.iter().filter(|own| own.deformers.as_ref().is_some_and(|own| !own.joints.is_empty()));
+        let skinned: Vec<_> = skinned.collect();
+        // A joint is named by its sid. Some exporters give its id or its name.
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for (placed, element) in
+            self.placed.iter().filter(|_| !skinned.is_empty()).filter_map(|own| Some((own, own.element?)))
+        {
+            for key in ["sid", "id", "name"] {
+                by_name
+                    .entry((key, element.attribute(key).unwrap_or_default()))
+                    .or_default()
+                    .push(placed.node);
             }
-            let message = "skins and morph targets are not kept; meshes are in their bind pose";
-            self.report(element, ProblemKind::Unsupported, message);
-            let Some(control) = element.child("skin").or(element.child("morph")) else { break };
-            bind_shape *= control.child("bind_shape_matrix").and_then(matrix).unwrap_or(DAffine3::IDENTITY);
-            let url = control.attribute("source").unwrap_or_default();
-            let Some(next) = self.file.find("geometry", &url).or(self.file.find("controller", &url)) else {
-                break;
-            };
-            element = next;
         }
-        self.report(element, ProblemKind::Malformed, "a controller leads to no geometry; it is left out");
-        None
+        for Placed { node, deformers, skeletons, .. } in skinned {
+            let Some(Deformers { joints, has_loose_vertices, .. }) = deformers.as_deref() else { continue };
+            let nodes = &self.builder.nodes;
+            let lineage = |node: usize| std::iter::successors(Some(node), |&node| nodes[node].parent);
+            let named =
+                |key, name: &str| by_name.get(&(key, name.to_owned().into())).map_or(&[][..], |own| own);
+            let nearest = |nodes: &[usize]| {
+                let after = nodes.partition_point(|own| own < node);
+                let closeness =
+                    |&&other: &&usize| lineage(other).find(|&above| lineage(*node).any(|own| own == above));
+                nodes[after.saturating_sub(1)..].iter().take(2).max_by_key(closeness).copied()
+            };
+            let roots: Vec<_> = skeletons.iter().filter_map(|id| nearest(named("id", id))).collect();
+            let find = |name: &str| {
+                let all = ["sid", "id", "name"].map(|key| named(key, name));
+                let under_root = |(nodes, root): (&[usize], usize)| {
+                    let first = *nodes.get(nodes.partition_point(|&own| own < root))?;
+                    lineage(first).any(|above| above == root).then_some(first)
+                };
+                let mut pairs =
+                    all.into_iter().flat_map(|nodes| roots.iter().map(move |&root| (nodes, root)));
+                pairs.find_map(under_root).or_else(|| all.into_iter().find_map(nearest))
+            };
+            let joint = |(name, inverse_bind): &(String, DAffine3)| {
+                Some(Joint { node: find(name)?, inverse_bind: *inverse_bind })
+            };
+            match joints.iter().map(joint).collect::<Option<Vec<_>>>() {
+                Some(mut joints) => {
+                    joints.extend(
+                        has_loose_vertices.then_some(Joint { node: *node, inverse_bind: DAffine3::IDENTITY }),
+                    );
+                    self.builder.set_skin(*node, &joints);
+                }
+                None => self
+                    .builder
+                    .malformed(Some(*node), "a joint of a skin is missing; the mesh is in its bind pose"),
+            }
+        }
     }
 
     /// It concerns the node that is about to be added.
@@ -241,43 +345,4 @@ impl<'a> SceneReader<'a, '_> {
         let node = Some(self.builder.nodes.len());
         self.builder.problems.add(Problem { node, ..element.problem(kind, message) });
     }
-}
-
-fn matrix(element: Element) -> Option<DAffine3> {
-    element.numbers().map(|rows| DAffine3::from_mat4(DMat4::from_cols_array(&rows).transpose()))
-}
-
-fn transform(element: Element) -> Option<DAffine3> {
-    Some(match element.name() {
-        "matrix" => matrix(element)?,
-        "translate" => DAffine3::from_translation(element.numbers()?.into()),
-        "scale" => DAffine3::from_scale(element.numbers()?.into()),
-        "rotate" => {
-            let [x, y, z, degrees] = element.numbers()?;
-            let axis = DVec3::new(x, y, z).try_normalize();
-            axis.map_or(DAffine3::IDENTITY, |axis| DAffine3::from_axis_angle(axis, degrees.to_radians()))
-        }
-        "lookat" => {
-            let numbers: [f64; 9] = element.numbers()?;
-            let [eye, target, up] = [0, 3, 6].map(|start| DVec3::from_slice(&numbers[start..]));
-            let back = (eye - target).try_normalize()?;
-            let right = up.cross(back).try_normalize()?;
-            DAffine3::from_cols(right, back.cross(right), back, eye)
-        }
-        _ => {
-            let numbers: [f64; 7] = element.numbers()?;
-            skew(numbers[0].to_radians(), DVec3::from_slice(&numbers[1..]), DVec3::from_slice(&numbers[4..]))?
-        }
-    })
-}
-
-/// Shifts points parallel to `along`, so that `turned` turns by `angle` towards it.
-fn skew(angle: f64, turned: DVec3, along: DVec3) -> Option<DAffine3> {
-    let along = along.try_normalize()?;
-    let across = turned.reject_from_normalized(along).try_normalize()?;
-    let before = turned.dot(along).atan2(turned.dot(across));
-    let shift = along * ((before + angle).tan() - before.tan());
-    Some(DAffine3::from_mat3(
-        DMat3::IDENTITY + DMat3::from_cols(shift * across.x, shift * across.y, shift * across.z),
-    ))
 }

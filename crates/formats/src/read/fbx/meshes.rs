@@ -49,10 +49,7 @@ fn is_subdivided(mesh: &ufbx::Mesh) -> bool {
 }
 
 fn read_mesh(mesh: &ufbx::Mesh, transform: &DAffine3, uv_set: usize) -> Polygons {
-    let posed = |posed: &'_ ufbx::VertexVec3| posed.exists && !mesh.from_tessellated_nurbs;
-    let positions =
-        if posed(&mesh.skinned_position) { &mesh.skinned_position } else { &mesh.vertex_position };
-    let normals = if posed(&mesh.skinned_normal) { &mesh.skinned_normal } else { &mesh.vertex_normal };
+    let (positions, normals) = (&mesh.vertex_position, &mesh.vertex_normal);
     let uvs = mesh.uv_sets.get(uv_set).map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
     let (colors, turn) = (&mesh.vertex_color, normal_matrix(&transform.matrix3));
 

@@ -1,8 +1,10 @@
 //! FBX, binary and text, through ufbx.
 
+mod deformers;
 mod materials;
 mod meshes;
 mod properties;
+mod takes;
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Material;
@@ -14,11 +16,13 @@ use rustc_hash::FxHashMap;
 use ufbx::{CoordinateAxes, CoordinateAxis, ErrorType, LightType, ProgressResult, WarningType};
 
 use self::materials::Materials;
+use self::takes::{Curves, Instant};
 use super::Source;
 use super::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use super::files::Input;
 use super::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
 use super::limits::{MAX_NESTING, fbx_allowance};
+use super::rigging::Joint;
 use crate::{Error, ErrorKind};
 
 pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
@@ -40,8 +44,12 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     }
     report_losses(&scene, &mut builder);
 
+    let takes = Curves::of_all(&scene);
     let mut reader = SceneReader {
         builder,
+        takes: &takes,
+        placed: vec![Placed::default(); scene.nodes.len()],
+        skinned: Vec::new(),
         materials: Materials::new(&scene),
         meshes: FxHashMap::default(),
         metres_per_unit: convention.metres_per_unit,
@@ -49,8 +57,15 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     for child in &scene.root_node.children {
         reader.add_node(child, ROOT)?;
     }
+    reader.add_skins();
     reader.builder.set_unused_colors_aside();
-    reader.builder.finish(convention, "it has no meshes; it may hold only an animation")
+    reader.builder.finish_with_clips(convention, "it has no meshes and no animation", |model, problems| {
+        if takes.is_empty() {
+            Ok(())
+        } else {
+            takes::add_clips(&scene, &takes, &reader.placed, source, model, problems)
+        }
+    })
 }
 
 fn load(bytes: &[u8], source: &Source) -> Result<ufbx::SceneRoot, Error> {
@@ -66,8 +81,6 @@ fn load(bytes: &[u8], source: &Source) -> Result<ufbx::SceneRoot, Error> {
         progress_cb: ufbx::ProgressCb::Ref(&report),
         file_format: ufbx::FileFormat::Fbx,
         node_depth_limit: MAX_NESTING as u32,
-        ignore_animation: true,
-        evaluate_skinning: true,
         skip_mesh_parts: true,
         use_blender_pbr_material: true,
         index_error_handling: ufbx::IndexErrorHandling::NoIndex,
@@ -93,15 +106,19 @@ fn load(bytes: &[u8], source: &Source) -> Result<ufbx::SceneRoot, Error> {
 
 fn report_losses(scene: &ufbx::Scene, builder: &mut ModelBuilder) {
     let losses = [
-        (scene.anim_curves.is_empty(), "animations are not kept"),
-        (scene.skin_deformers.is_empty(), "skins are not kept; meshes are in their pose"),
-        (scene.blend_deformers.is_empty(), "blend shapes are not kept; meshes have their default weights"),
+        (
+            scene.meshes.iter().all(|mesh| mesh.skin_deformers.len() < 2),
+            "of a mesh's skins only the first is kept",
+        ),
         (scene.cache_deformers.is_empty(), "geometry caches are not read"),
         (scene.constraints.is_empty(), "constraints are not kept"),
         (scene.nurbs_trim_surfaces.is_empty(), "trimmed NURBS surfaces are left out"),
     ];
     for (_, message) in losses.into_iter().filter(|&(is_absent, _)| !is_absent) {
         builder.unsupported(None, message);
+    }
+    if scene.skin_clusters.iter().any(|cluster| cluster.bone_node.is_none() && cluster.num_weights > 0) {
+        builder.malformed(None, "a joint of a skin is missing; the others move its vertices");
     }
     for warning in &scene.metadata.warnings {
         if !matches!(warning.type_, WarningType::DuplicateConnection | WarningType::BadVertexWAttribute) {
@@ -118,24 +135,55 @@ struct MeshKey {
     uv_set: usize,
 }
 
+#[derive(Clone, Copy)]
+struct AddedMesh {
+    id: MeshId,
+    /// Whether its skin leaves some vertices to its own node.
+    has_loose_vertices: bool,
+}
+
+/// Where one of the file's nodes is in the model.
+#[derive(Clone, Copy, Default)]
+struct Placed {
+    node: usize,
+    /// The node above it that takes its parent's scale away.
+    helper: Option<usize>,
+}
+
 struct SceneReader<'a> {
     builder: ModelBuilder<'a>,
+    takes: &'a [Curves<'a>],
+    /// By the number of each of the file's nodes.
+    placed: Vec<Placed>,
+    skinned: Vec<(&'a ufbx::Node, AddedMesh)>,
     materials: Materials,
-    meshes: FxHashMap<MeshKey, Option<MeshId>>,
+    meshes: FxHashMap<MeshKey, Option<AddedMesh>>,
     metres_per_unit: f64,
 }
 
-impl SceneReader<'_> {
-    fn add_node(&mut self, stated: &ufbx::Node, parent: usize) -> Result<usize, Error> {
+impl<'a> SceneReader<'a> {
+    fn add_node(&mut self, stated: &'a ufbx::Node, parent: usize) -> Result<usize, Error> {
         let name = if stated.element.name.is_empty() { "Node" } else { &stated.element.name };
-        let node = self.builder.add_node(name, parent, local_transform(stated))?;
+        let (mut local, mut helper) = (local_transform(stated), None);
+        if takes::needs_helper(stated, self.takes) {
+            let unscaled = Instant(None).helper(stated).affine();
+            helper = Some(self.builder.add_node(format!("{name} scale compensation"), parent, unscaled)?);
+            local = Instant(None).transform(stated, true).affine();
+        }
+        let node = self.builder.add_node(name, helper.unwrap_or(parent), local)?;
+        self.placed[stated.element.typed_id as usize] = Placed { node, helper };
         self.builder.nodes[node].hidden = !is_visible(stated);
         self.builder.set_properties(node, properties::of(&stated.element));
         if let Some(mesh) = self.mesh_of(stated, node) {
             let used =
                 stated.materials.iter().map(|material| self.materials.get(material, node, &mut self.builder));
             let materials = used.chain([Material::plain()]).collect();
-            self.builder.set_shape(node, PendingShape { mesh, materials })?;
+            self.builder.set_shape(node, PendingShape { mesh: mesh.id, materials })?;
+            if let Some(own) = &stated.mesh {
+                let weights = deformers::weights(own, |slider| slider.weight);
+                self.builder.set_morphs(node, deformers::target_names(own), &weights);
+                self.skinned.extend(deformers::skin_of(own).map(|_| (stated, mesh)));
+            }
         }
         if let Some(camera) = &stated.camera {
             self.builder.nodes[node].components.insert(read_camera(camera, self.metres_per_unit));
@@ -155,13 +203,29 @@ impl SceneReader<'_> {
         Ok(node)
     }
 
-    fn mesh_of(&mut self, stated: &ufbx::Node, node: usize) -> Option<MeshId> {
+    /// Call it once all nodes are there.
+    fn add_skins(&mut self) {
+        let index_of = |node: &ufbx::Node| self.placed[node.element.typed_id as usize].node;
+        for &(stated, mesh) in &self.skinned {
+            let Some(skin) = stated.mesh.as_ref().and_then(|mesh| deformers::skin_of(mesh)) else { continue };
+            let joint = |own: deformers::StatedJoint| Joint {
+                node: index_of(own.bone),
+                inverse_bind: own.inverse_bind,
+            };
+            let mut joints: Vec<_> = deformers::joints_of(skin).0.into_iter().map(joint).collect();
+            if mesh.has_loose_vertices {
+                joints.push(Joint { node: index_of(stated), inverse_bind: affine(&stated.geometry_to_node) });
+            }
+            self.builder.set_skin(index_of(stated), &joints);
+        }
+    }
+
+    fn mesh_of(&mut self, stated: &ufbx::Node, node: usize) -> Option<AddedMesh> {
         let element = stated.mesh.as_ref().map(|mesh| &mesh.element).or(stated.attrib.as_deref())?;
         // A geometric transform moves the node's own mesh and not its children, so it is baked in.
-        let transform = match &stated.mesh {
-            Some(mesh) if !mesh.skinned_is_local => inverse_of(&affine(&stated.node_to_world))?,
-            _ => affine(&stated.geometry_to_node),
-        };
+        // A skin has it in its matrices.
+        let skin = stated.mesh.as_ref().and_then(|mesh| deformers::skin_of(mesh));
+        let transform = if skin.is_some() { DAffine3::IDENTITY } else { affine(&stated.geometry_to_node) };
         let uv_set = stated.mesh.as_ref().map_or(0, |mesh| materials::uv_set(stated, mesh));
         let key = MeshKey {
             element: element.element_id,
@@ -169,8 +233,14 @@ impl SceneReader<'_> {
             uv_set,
         };
         *self.meshes.entry(key).or_insert_with(|| {
-            let polygons = meshes::read(element, &transform, uv_set, node, &mut self.builder)?;
-            self.builder.add_polygons(polygons, node, None)
+            let mut polygons = meshes::read(element, &transform, uv_set, node, &mut self.builder)?;
+            let mut has_loose_vertices = false;
+            if let Some(mesh) = &stated.mesh {
+                deformers::add_targets(mesh, &transform, &mut polygons.rigging);
+                has_loose_vertices = skin
+                    .is_some_and(|skin| deformers::add_skin(skin, mesh.num_vertices, &mut polygons.rigging));
+            }
+            Some(AddedMesh { id: self.builder.add_polygons(polygons, node, None)?, has_loose_vertices })
         })
     }
 }

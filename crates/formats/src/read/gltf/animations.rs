@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::accessor::Accessor;
 use super::{Gltf, extensions};
 use crate::material::gltf::list_of;
+use crate::read::baking::UNSOUND_KEYS;
 use crate::read::problems::Problems;
 
 /// One of a file's nodes, cameras, lights, meshes or materials.
@@ -27,20 +28,26 @@ pub(super) struct Channels {
     without_target: usize,
 }
 
+enum Soundness {
+    Sound,
+    Repaired,
+}
+
 impl Channels {
     pub(super) fn read(file: Gltf, problems: &mut Problems) -> Self {
         let mut this = Self::default();
         let mut keyframes =
             Keyframes { file, known: FxHashMap::default(), numbers_left: file.buffers.allowance() };
-        let file_digest = xxhash_rust::xxh3::xxh3_64(file.source.name().as_bytes());
         for (index, animation) in json::elements(&file.document.animations).iter().enumerate() {
             let json = extensions::carried_without(animation, &["channels", "samplers"]);
-            let clip = Arc::new(Clip { file: file_digest, index, json });
+            let clip = Arc::new(Clip { json, ..Clip::new(&file.source.name(), index, "") });
             for stated in json::elements(&animation["channels"]) {
-                if let Err(cause) = this.add(stated, animation, &clip, &mut keyframes) {
-                    let message = format!("part of an animation is left out: {cause}");
-                    problems.note(ProblemKind::Malformed, file.source.path, None, message);
-                }
+                let message = match this.add(stated, animation, &clip, &mut keyframes) {
+                    Ok(Soundness::Sound) => continue,
+                    Ok(Soundness::Repaired) => UNSOUND_KEYS.to_owned(),
+                    Err(cause) => format!("part of an animation is left out: {cause}"),
+                };
+                problems.note(ProblemKind::Malformed, file.source.path, None, message);
             }
         }
         this
@@ -52,10 +59,10 @@ impl Channels {
         animation: &Value,
         clip: &Arc<Clip>,
         keyframes: &mut Keyframes,
-    ) -> Result<(), &'static str> {
+    ) -> Result<Soundness, &'static str> {
         let Some((target, property)) = target_of(&stated["target"]) else {
             self.without_target += 1;
-            return Ok(());
+            return Ok(Soundness::Sound);
         };
         let sampler = json::index(&stated["sampler"]).and_then(|index| animation["samplers"].get(index));
         let sampler = sampler.ok_or("it names a sampler that doesn't exist")?;
@@ -69,12 +76,19 @@ impl Channels {
             times: keyframes.get(&sampler["input"])?,
             values: keyframes.get(&sampler["output"])?,
         };
-        if channel.times.width != 1 || channel.times.is_empty() || channel.values.len() < channel.times.len()
-        {
+        let widths = [(Channel::TRANSLATION, 3), (Channel::ROTATION, 4), (Channel::SCALE, 3)];
+        let is_too_wide_or_narrow =
+            widths.iter().any(|&(own, width)| channel.is_for(own) && channel.width() != width);
+        if channel.times.width != 1 || channel.width() == 0 || is_too_wide_or_narrow {
             return Err("its times and values don't go together");
         }
+        let (soundness, channel) = match channel.repaired() {
+            Some(repaired) if repaired.times.is_empty() => return Err("none of its keyframes is usable"),
+            Some(repaired) => (Soundness::Repaired, repaired),
+            None => (Soundness::Sound, channel),
+        };
         self.by_target.entry(target).or_default().push(channel);
-        Ok(())
+        Ok(soundness)
     }
 
     pub(super) fn of(&self, owner: Owner, index: usize) -> &[Channel] {

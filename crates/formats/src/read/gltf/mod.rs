@@ -23,8 +23,7 @@ mod textures;
 mod unused;
 
 use pluck_model::camera::UpAxis;
-use pluck_model::component::{Animation, Light, SceneCamera};
-use pluck_model::model::{Model, Node, ProblemKind};
+use pluck_model::model::{Model, ProblemKind};
 
 use self::animations::Channels;
 use self::buffers::Buffers;
@@ -36,7 +35,7 @@ use super::limits::MAX_GLTF_BYTES;
 use super::lookup::Lookup;
 use super::problems::Problems;
 use super::textures::Textures;
-use super::{Source, io_error};
+use super::{Source, io_error, is_worth_opening};
 use crate::Error;
 
 pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
@@ -78,13 +77,6 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     model.problems = problems.into_list(source.path);
     (model.up, model.metres_per_unit) = (Some(UpAxis::Y), Some(1.0));
     Ok(model)
-}
-
-fn is_worth_opening(Node { shape, components, .. }: &Node) -> bool {
-    shape.is_some()
-        || components.get::<SceneCamera>().is_some()
-        || components.get::<Light>().is_some()
-        || components.get::<Animation>().is_some()
 }
 
 /// A parsed file with its data.

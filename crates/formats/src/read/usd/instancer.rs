@@ -1,10 +1,10 @@
 //! A point instancer: a copy of one of its prototypes at each of its points.
 
-use glam::{DAffine3, DQuat, DVec3};
 use openusd::sdf::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meshes::DISPLAY_COLOR;
+use super::motion::{self, Role};
 use super::prim_at::PrimAt;
 use super::prims::{Inherited, StageReader, Subtree};
 use super::text::{ADDED_IDS, DELETED_IDS};
@@ -18,11 +18,8 @@ pub(super) fn add_instances(
     reader: &mut StageReader,
 ) -> Result<(), Error> {
     let prototypes = instancer.targets("prototypes");
-    let (positions, scales) = (instancer.vectors("positions"), instancer.vectors("scales"));
-    let mut rotations = instancer.rotations("orientationsf");
-    if rotations.is_empty() {
-        rotations = instancer.rotations("orientations");
-    }
+    let transforms = motion::instance_transforms(instancer);
+    let is_animated = motion::INSTANCE_VALUES.iter().any(|name| instancer.is_animated(name));
     let ids = instancer.numbers("ids");
     let invisible: FxHashSet<_> = instancer.numbers("invisibleIds").into_iter().map(|id| id as i64).collect();
     let inactive = inactive_ids(instancer);
@@ -37,18 +34,18 @@ pub(super) fn add_instances(
         if inactive.contains(&id) {
             continue;
         }
-        let (Some(path), Some(&position)) = (prototypes.get(choice as usize), positions.get(index)) else {
+        let (Some(path), Some(transform)) = (prototypes.get(choice as usize), transforms.get(index)) else {
             reader
                 .builder
                 .malformed(Some(parent), "an instance lacks its prototype or its position; it is left out");
             continue;
         };
         let prototype = instancer.at(path.clone());
-        let scale = scales.get(index).copied().unwrap_or(DVec3::ONE);
-        let rotation = rotations.get(index).copied().filter(|rotation| rotation.is_finite());
-        let local =
-            DAffine3::from_scale_rotation_translation(scale, rotation.unwrap_or(DQuat::IDENTITY), position);
-        let node = reader.builder.add_node(format!("{} {id}", prototype.name()), parent, local)?;
+        let node =
+            reader.builder.add_node(format!("{} {id}", prototype.name()), parent, transform.affine())?;
+        if is_animated {
+            reader.movers.add(node, instancer, Role::Instance(index));
+        }
         reader.builder.nodes[node].hidden = invisible.contains(&id);
         match first_instances.get(&choice) {
             Some(first) => reader.copy(first, node)?,
@@ -58,7 +55,7 @@ pub(super) fn add_instances(
                     .insert(choice, Subtree { parent: node, nodes: node + 1..reader.builder.nodes.len() });
             }
         }
-        reader.builder.drop_if_empty(node);
+        reader.drop_if_empty(node);
         if colors.len() > 1 {
             let color = colors.get(color_indices.get(index).map_or(index, |&place| place as usize));
             colored.push((node..reader.builder.nodes.len(), color));

@@ -27,7 +27,7 @@ pub(super) fn attach(
 }
 
 /// The defaults are the schema's.
-fn read_camera(prim: &PrimAt, metres: f64) -> SceneCamera {
+pub(super) fn read_camera(prim: &PrimAt, metres: f64) -> SceneCamera {
     let [near, far] = prim.numbers("clippingRange").try_into().unwrap_or([1.0, 1e6]);
     let clipping = Clipping { near: near * metres, far: far * metres };
     let width = prim.number("horizontalAperture").unwrap_or(20.955);
@@ -40,7 +40,7 @@ fn read_camera(prim: &PrimAt, metres: f64) -> SceneCamera {
     perspective_camera(angle, Some(width / height), clipping)
 }
 
-fn read_light(prim: &PrimAt, kind: &str) -> Light {
+pub(super) fn read_light(prim: &PrimAt, kind: &str) -> Light {
     // Older files have no prefix.
     let number = |name: &str| prim.number(&format!("inputs:{name}")).or_else(|| prim.number(name));
     let color = [prim.numbers("inputs:color"), prim.numbers("color")].concat();

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::bindings::bound_material;
 use super::materials::Surface;
+use super::motion::Role;
 use super::prim_at::PrimAt;
 use super::prims::{Inherited, StageReader};
-use super::skinning::Skinning;
+use super::skinning::{self, Slider};
 use super::solids;
 use crate::read::builder::{MeshId, PendingShape};
 use crate::read::polygons::{ABSENT, Corner, Polygons};
@@ -35,6 +36,7 @@ pub(super) struct AddedMesh {
     id: MeshId,
     /// The slots that follow those of the subsets.
     tiles: Vec<Tile>,
+    is_skinned: bool,
 }
 
 /// The faces of one slot that lie in one UDIM tile.
@@ -94,10 +96,15 @@ pub(super) fn shape_of(
         color_name: has_vertex_colors.then(|| color_name.into()),
         are_tiled: are_tiled.clone(),
     };
+    let sliders = Slider::all_of(prim);
     let mesh = reader.meshes.entry(key).or_insert_with(|| {
         let mut geometry = Geometry::of(prim, uv_name.as_deref(), has_vertex_colors.then_some(color_name));
-        if let Some(bound) = inherited.skinned_by.clone().filter(|_| geometry.point_count > 0) {
-            geometry.pose(prim, &prim.at(bound));
+        sliders.iter().for_each(|slider| slider.add_targets(&mut geometry.polygons.rigging));
+        let (count, mut is_skinned) = (geometry.point_count as usize, false);
+        if let Some(bound) = inherited.skinned_by.clone().filter(|_| count > 0) {
+            is_skinned =
+                skinning::add_skin(prim, &prim.at(bound), count, &mut geometry.polygons.rigging).is_some();
+            geometry.polygons.faults.extend((!is_skinned).then_some(skinning::FAULTY));
         }
         let loss = match kind {
             "Mesh" => geometry.add_faces(prim, &subsets, &are_tiled),
@@ -114,9 +121,16 @@ pub(super) fn shape_of(
         Some(AddedMesh {
             id: reader.builder.add_polygons(geometry.polygons, node, None)?,
             tiles: geometry.tiles,
+            is_skinned,
         })
     });
-    let AddedMesh { id, tiles } = mesh.clone()?;
+    let AddedMesh { id, tiles, is_skinned } = mesh.clone()?;
+    if let Some(bound) = inherited.skinned_by.clone().filter(|_| is_skinned) {
+        reader.movers.add(node, prim, Role::Skinned(bound));
+    }
+    if !sliders.is_empty() {
+        reader.movers.add(node, prim, Role::Morphed(sliders.into()));
+    }
 
     let inherited_colors =
         || inherited.colored_by.clone().map(|path| prim.at(path).colors(DISPLAY_COLOR)).unwrap_or_default();
@@ -237,30 +251,6 @@ impl Geometry {
             colors: Primvar::of(prim, color_name.unwrap_or(DISPLAY_COLOR), polygons.colors.len(), points),
             tiles: Vec::new(),
             polygons,
-        }
-    }
-
-    fn pose(&mut self, mesh: &PrimAt, bound: &PrimAt) {
-        let Some(skinning) = Skinning::of(mesh, bound).filter(|skin| skin.fits(self.point_count as usize))
-        else {
-            self.polygons.faults.insert("a mesh's binding to its skeleton is faulty; the mesh is not posed");
-            return;
-        };
-        for (point, position) in self.polygons.positions.iter_mut().enumerate() {
-            *position = skinning.moved_point(point, *position);
-        }
-        // Corners that shared a normal may turn apart, so each gets its own.
-        let (points, mut normals) = (mesh.indices("faceVertexIndices"), Vec::new());
-        let counts = mesh.indices("faceVertexCounts").into_iter().enumerate();
-        let faces = counts.flat_map(|(face, count)| std::iter::repeat_n(face, count as usize));
-        for (corner, (face, &point)) in faces.zip(&points).enumerate() {
-            let stated = self.polygons.normals.get(self.normals.entry(face, corner, point) as usize);
-            let normal = stated.copied().unwrap_or_default().as_dvec3();
-            normals.push(skinning.moved_normal(point as usize, normal).as_vec3());
-        }
-        if !self.polygons.normals.is_empty() {
-            self.polygons.normals = normals;
-            self.normals = Primvar { interpolation: Interpolation::Corner, indices: Vec::new() };
         }
     }
 

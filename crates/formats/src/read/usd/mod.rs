@@ -5,6 +5,7 @@ mod instancer;
 mod lights_and_cameras;
 mod materials;
 mod meshes;
+mod motion;
 mod prim_at;
 mod prims;
 mod resolver;
@@ -69,7 +70,8 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     if reader.has_only_proxies() {
         reader = traverse(Purpose::Proxy)?;
     }
-    let mut builder = reader.builder;
+    let (mut builder, movers) = (reader.builder, reader.movers);
+    movers.add_deformers(&mut builder);
     layers.borrow_mut().hand_over(&mut builder);
     let mut errors: Vec<_> = stage.composition_errors().iter().map(described).collect();
     errors.retain(|error| !layers.borrow().material_x_files.iter().any(|file| error.contains(file)));
@@ -83,7 +85,9 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
             builder.problems.add(Problem::new(ProblemKind::Malformed, file, line, message));
         }
     }
-    builder.finish(convention, "its stage has no geometry")
+    builder.finish_with_clips(convention, "its stage has no geometry", |model, problems| {
+        movers.add_clip(&stage, convention, source, model, problems)
+    })
 }
 
 /// The library follows a chain of references only so far, and calls a longer one a cycle.

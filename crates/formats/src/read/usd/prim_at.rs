@@ -6,7 +6,8 @@ use std::rc::Rc;
 use glam::{DAffine3, DQuat, DVec3, Vec2};
 use openusd::sdf::{Path, Specifier, Value};
 use openusd::tf::Token;
-use openusd::usd::{Prim, Stage, TimeCode};
+use openusd::usd::{AttributeQuery, Prim, Stage, TimeCode};
+use rustc_hash::FxHashMap;
 
 use super::values::{matrices, number, numbers, text};
 
@@ -19,6 +20,8 @@ pub(super) struct PrimAt {
     /// of the time of composing it, and doesn't grow with its depth.
     is_plain: bool,
     names: OnceCell<Rc<[String]>>,
+    /// For a prim that is read at many times. Each finds the source of its attribute's values once.
+    queries: Option<Rc<FxHashMap<String, AttributeQuery>>>,
 }
 
 /// The fields by which other specs, or another order, reach a prim and all that it holds.
@@ -48,11 +51,31 @@ impl PrimAt {
         let fields = prim.stage().root_layer().data().list_fields(prim.path());
         let is_plain =
             fields.is_some_and(|fields| !fields.iter().any(|field| COMPOSING.contains(&field.as_str())));
-        Self { prim, time, is_plain, names: OnceCell::new() }
+        Self { prim, time, is_plain, names: OnceCell::new(), queries: None }
     }
 
     pub(super) fn at(&self, path: Path) -> Self {
-        Self { prim: self.prim.stage().prim(path), time: self.time, is_plain: false, names: OnceCell::new() }
+        Self {
+            prim: self.prim.stage().prim(path),
+            time: self.time,
+            is_plain: false,
+            names: OnceCell::new(),
+            queries: None,
+        }
+    }
+
+    pub(super) fn for_sampling(&self) -> Self {
+        let names = self.property_names().iter().filter(|name| !self.is_plainly_stated(name));
+        let queries = names.map(|name| (name.clone(), self.prim.attribute(name.as_str()).query())).collect();
+        Self { queries: Some(Rc::new(queries)), ..self.clone() }
+    }
+
+    pub(super) fn at_time(&self, time_code: f64) -> Self {
+        Self { time: TimeCode::new(time_code), ..self.clone() }
+    }
+
+    pub(super) fn sample_times(&self, name: &str) -> Vec<f64> {
+        self.prim.attribute(name).time_sample_times().unwrap_or_default()
     }
 
     /// What the root layer states of the prim, or of one of its properties.
@@ -155,6 +178,8 @@ impl PrimAt {
     pub(super) fn value(&self, name: &str) -> Option<Value> {
         if !self.has(name) {
             None
+        } else if let Some(query) = self.queries.as_ref().and_then(|queries| queries.get(name)) {
+            query.get_at(self.time).ok().flatten()
         } else if self.is_plainly_stated(name) {
             self.stated(Some(name), "default")
                 .filter(|value| !matches!(value, Value::ValueBlock | Value::None))
@@ -212,8 +237,12 @@ impl PrimAt {
 
     /// How many values of a primvar belong to each point.
     pub(super) fn element_size(&self, primvar: &str) -> usize {
-        let stated = self.prim.attribute(primvar).get_metadata("elementSize").ok().flatten();
-        stated.as_ref().and_then(number).map_or(1, |size| (size as usize).max(1))
+        self.number_of(primvar, "elementSize").map_or(1, |size| (size as usize).max(1))
+    }
+
+    /// A number in a property's metadata.
+    pub(super) fn number_of(&self, property: &str, key: &str) -> Option<f64> {
+        number(&self.prim.attribute(property).get_metadata(key).ok().flatten()?)
     }
 
     /// A negative one becomes too large for any list.

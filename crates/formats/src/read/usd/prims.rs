@@ -15,6 +15,7 @@ use serde_json::Value as Json;
 use super::bindings::Bindings;
 use super::materials::Materials;
 use super::meshes::{self, AddedMesh, MeshKey};
+use super::motion::{self, Movers, Role};
 use super::prim_at::PrimAt;
 use super::resolver::Layers;
 use super::transform::Transform;
@@ -62,6 +63,7 @@ pub(super) struct StageReader<'a> {
     pub builder: ModelBuilder<'a>,
     pub materials: Materials,
     pub meshes: FxHashMap<MeshKey, Option<AddedMesh>>,
+    pub movers: Movers,
     top: PrimAt,
     layers: &'a RefCell<Layers>,
     convention: Convention,
@@ -86,6 +88,7 @@ impl<'a> StageReader<'a> {
             builder,
             materials: Materials::default(),
             meshes: FxHashMap::default(),
+            movers: Movers::default(),
             top: PrimAt::top_of(stage, time),
             layers,
             convention,
@@ -152,6 +155,15 @@ impl<'a> StageReader<'a> {
         self.builder.nodes[node].hidden = prim.text("visibility").is_some_and(|state| state == "invisible");
         let properties = self.properties(prim, names);
         self.builder.set_properties(node, properties);
+        if kind != "SkelAnimation"
+            && names.iter().any(|name| motion::is_kept(&kind, name) && prim.is_animated(name))
+        {
+            self.movers.add(node, prim, Role::Animated(kind.as_str().into()));
+        }
+        if kind == "Skeleton" {
+            let skeleton = skinning::Skeleton::add(prim, node, &mut self.builder)?;
+            self.movers.add(node, prim, Role::Skeleton(skeleton.into()));
+        }
         if let Some(shape) = meshes::shape_of(prim, &kind, names, inherited, node, self) {
             self.builder.set_shape(node, shape)?;
             self.object_count += 1;
@@ -168,12 +180,21 @@ impl<'a> StageReader<'a> {
         let is_blenders = names
             .iter()
             .any(|name| name.ends_with("blender:object_name") || name.ends_with("blenderName:object"));
-        if is_blenders && prim.composed().is_none_or(|prim| !prim.is_instance().unwrap_or(true)) {
+        if is_blenders
+            && !self.movers.has_animated_after(node)
+            && prim.composed().is_none_or(|prim| !prim.is_instance().unwrap_or(true))
+        {
             self.builder.take_over_only_child(node);
+            self.movers.follow_merge(self.builder.nodes.len());
         }
-        self.builder.drop_if_empty(node);
+        self.drop_if_empty(node);
         self.ancestors.remove(path);
         Ok(())
+    }
+
+    pub(super) fn drop_if_empty(&mut self, node: usize) {
+        self.builder.drop_if_empty(node);
+        self.movers.truncate(self.builder.nodes.len());
     }
 
     /// The instances of one prototype are composed once.
@@ -209,6 +230,7 @@ impl<'a> StageReader<'a> {
                 above.map_or(parent, |above| above - subtree.nodes.start + first_copy),
             )?;
         }
+        self.movers.copy(&subtree.nodes, first_copy - subtree.nodes.start);
         self.object_count += subtree.nodes.len();
         Ok(())
     }
@@ -256,18 +278,17 @@ impl<'a> StageReader<'a> {
     }
 
     fn report_losses(&mut self, prim: &PrimAt, kind: &str, names: &[String], node: usize) {
-        if kind == "SkelAnimation" || names.iter().any(|name| prim.is_animated(name)) {
-            self.builder.unsupported(None, "animations are not kept; the scene is shown at its start");
+        for name in names.iter().filter(|name| !motion::is_kept(kind, name) && prim.is_animated(name)) {
+            self.builder.unsupported(
+                None,
+                format!("the animation of {name:.100} is left out; it stays as it starts"),
+            );
         }
         let chosen = prim.composed().and_then(|prim| prim.variant_sets().get_all_variant_selections().ok());
         if chosen.is_some_and(|chosen| !chosen.is_empty()) {
             self.builder.unsupported(None, "variants that are not selected are left out");
         }
         match kind {
-            "Skeleton" => {
-                self.builder.unsupported(None, "skeletons are not kept; meshes keep their first pose")
-            }
-            "BlendShape" => self.builder.unsupported(None, "blend shapes are left out"),
             "NurbsPatch" | "Volume" | "TetMesh" | "GenerativeProcedural" | "SpatialAudio" => {
                 self.builder.unsupported(Some(node), format!("prims of the type {kind} are left out"))
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
-use pluck_model::asset::{Array, Channel, Clip, Owner, Storage};
+use pluck_model::asset::{Array, Channel, Clip, ClipId, Owner, Storage};
 use pluck_model::component::{Animation, NodeTrs};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -24,8 +24,8 @@ pub(super) struct Target {
 #[derive(Default)]
 pub(super) struct Animations {
     clips: Vec<Gathered>,
-    /// Indices of `clips`, by their file and their place in it.
-    places: FxHashMap<(u64, usize), usize>,
+    /// Indices of `clips`.
+    places: FxHashMap<ClipId, usize>,
 }
 
 struct Gathered {
@@ -60,10 +60,8 @@ impl Animations {
     ) {
         for channel in animation.channels.iter().filter(|channel| channel.owner == Owner::Node) {
             let mut channel = channel.clone();
-            let values_per_key =
-                channel.values.len() / channel.times.len().max(1) / if channel.is_cubic() { 3 } else { 1 };
             if channel.property.starts_with("weights")
-                && (morph_targets == 0 || (channel.property == "weights" && values_per_key != morph_targets))
+                && (morph_targets == 0 || (channel.property == "weights" && channel.width() != morph_targets))
             {
                 continue;
             }
@@ -76,7 +74,7 @@ impl Animations {
 
     fn add_channel(&mut self, channel: Channel, target: Target) {
         let clip = &channel.clip;
-        let place = *self.places.entry((clip.file, clip.index)).or_insert_with(|| {
+        let place = *self.places.entry(clip.id()).or_insert_with(|| {
             let same_file = self.clips.iter().find(|known| known.clip.file == clip.file);
             let file_rank = same_file.map_or(self.clips.len(), |known| known.file_rank);
             self.clips.push(Gathered {
@@ -94,7 +92,7 @@ impl Animations {
     }
 
     pub(super) fn add_to(mut self, document: &mut Document) {
-        self.clips.sort_by_key(|gathered| (gathered.file_rank, gathered.clip.index));
+        self.clips.sort_by_key(|gathered| gathered.clip.rank(gathered.file_rank));
         for Gathered { clip, channels, .. } in self.clips {
             let mut json = Value::from(clip.json.clone());
             json["samplers"] = channels.iter().map(|(_, channel)| sampler_json(channel, document)).collect();

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluck_model::asset::{Material, Mesh, Owner};
+use pluck_model::asset::{Deformers, Material, Mesh, Owner};
 use pluck_model::component::{Animation, GltfNode, MorphWeights, Skin};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -61,6 +61,9 @@ pub(super) fn add(
     let mut attributes = geometries.iter().flat_map(|geometry| &geometry.mesh.data().attributes);
     if attributes.any(|attribute| attribute.array.needs_more_than_floats()) {
         job.note("glTF has single precision, so fields such as a point's time are rounded");
+    }
+    if geometries.iter().any(|geometry| Deformers::of(geometry.mesh.data()).has_dual_quaternions()) {
+        job.note("glTF has no dual quaternions, so skins that use them get thinner where they twist");
     }
     let mut primitives: Vec<Vec<WrittenPrimitive>> = Vec::with_capacity(geometries.len());
     for batch in geometries.chunks(BATCH) {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluck_model::asset::Mesh;
 use pluck_model::component::{Animation, Component, Light, NodeTrs, SceneCamera, Skin};
-use pluck_model::geometry::{Aabb, inverse_of};
+use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Role};
@@ -108,8 +108,8 @@ impl Placement {
         let local = parent.remainder * entry.node.local;
         let mut placement = Self::dissolved(DAffine3::IDENTITY, true);
         let mut like = None;
-        if let Some(Animation { rest, .. }) = components.get() {
-            let moved = parent.remainder * moved_from(rest, &entry.node.local);
+        if let Some(animation @ Animation { rest, .. }) = components.get() {
+            let moved = parent.remainder * animation.moved_to(&entry.node.local);
             placement.moved_by = moved.matrix3;
             if let Some(trs) = moved_evenly(rest, &moved) {
                 return Self { trs, world: parent.world * local, ..placement };
@@ -156,15 +156,6 @@ impl Placement {
             }
         });
         Self { trs, remainder, baked, moved_by: DMat3::IDENTITY, is_exact: false, world }
-    }
-}
-
-/// What was done to a node at `rest` to bring it to `local`.
-fn moved_from(rest: &NodeTrs, local: &DAffine3) -> DAffine3 {
-    let at_rest = rest.unflattened();
-    match inverse_of(&at_rest).filter(|_| at_rest.matrix3 != local.matrix3) {
-        Some(inverse) => *local * inverse,
-        None => DAffine3::from_translation(local.translation - rest.translation),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
 use pluck_model::asset::{
-    Array, Attribute, ComponentType, Material, Mesh, MeshData, Part, Primitive, ShadedMesh, ShadedVertex,
-    Storage, linear_from_srgb,
+    Array, Attribute, ComponentType, Deformers, Material, Mesh, MeshData, Part, Primitive, ShadedMesh,
+    ShadedVertex, Storage, linear_from_srgb,
 };
 use pluck_model::geometry::normal_matrix;
 use smallvec::SmallVec;
@@ -90,7 +90,7 @@ impl Vertices {
             self.attributes.push(Column::new("COLOR_0", array));
         }
         for Attribute { name, array } in &data.attributes {
-            if !self.has(name) {
+            if !self.has(name) && name != Deformers::DUAL_SHARE {
                 self.attributes.extend(
                     further_attribute(name, array, vertices, &baked.matrix3)
                         .map(|array| Column::new(name, array)),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Merge;
-use crate::component::{Component, Components, GltfNode, MorphWeights, Properties, Skin};
+use crate::component::{Animation, Component, Components, GltfNode, MorphWeights, Properties, Skin};
 use crate::model::{ComponentPrint, Item, Node};
 use crate::node_id::NodeId;
 
@@ -90,11 +90,15 @@ impl Merge<'_> {
         let has_other_mesh = || meshes.is_some_and(|(own, stated)| own.mesh != stated.mesh);
 
         let (mut merged, mut has_conflict) = (before.clone(), false);
+        let (animation, clips_conflict) = merged_animation(before, stated, was, now);
         for key in before.keys().chain(stated.keys()) {
             let (old, new) = (ComponentPrint::find(was, key), ComponentPrint::find(now, key));
             let has_it = before.keys().any(|own| own == key);
             let is_the_users = match key {
                 _ if old.is_some() != has_it && (old.is_some() || new.is_none()) => true,
+                MorphWeights::KEY if !has_other_mesh() => {
+                    old == new && before.digests().any(|(own, value)| own == key && Some(value) != old)
+                }
                 Properties::KEY => {
                     before.digests().find(|&(own, _)| own == key).map(|(_, value)| value) != old
                 }
@@ -107,6 +111,10 @@ impl Merge<'_> {
                 merged.copy_key(key, stated);
             }
         }
+        match animation {
+            Some(animation) => merged.insert(animation),
+            None => merged.remove::<Animation>(),
+        }
         let is_off =
             |components: &Components| components.get::<GltfNode>().is_some_and(|node| node.is_switched_off);
         let draft = &mut self.drafts[holder].node;
@@ -114,6 +122,9 @@ impl Merge<'_> {
             draft.hidden = is_off(&merged);
         }
         draft.components = merged;
+        if clips_conflict {
+            self.doubt(holder, "its clips were edited here and have changed in the file; yours are kept");
+        }
         if has_conflict {
             self.doubt(
                 holder,
@@ -121,4 +132,31 @@ impl Merge<'_> {
             );
         }
     }
+}
+
+/// The file's clips, unless the user has edited them, and those that the user has added. It also says
+/// whether both the user and the file have changed the file's.
+fn merged_animation(
+    before: &Components,
+    stated: &Components,
+    was: &[ComponentPrint],
+    now: &[ComponentPrint],
+) -> (Option<Animation>, bool) {
+    let (mut from_file, mut added) = (Components::default(), Vec::new());
+    if let Some(Animation { rest, channels }) = before.get() {
+        let (others, own): (Vec<_>, Vec<_>) = channels.iter().cloned().partition(|own| own.clip.is_added);
+        added = others;
+        if !own.is_empty() {
+            from_file.insert(Animation { rest: *rest, channels: own });
+        }
+    }
+    let (old, new) = (ComponentPrint::find(was, Animation::KEY), ComponentPrint::find(now, Animation::KEY));
+    if from_file.digests().next().map(|(_, value)| value) != old && (old.is_some() || new.is_none()) {
+        return (before.get().cloned(), old != new);
+    }
+    let without_clips =
+        before.get().map(|own: &Animation| Animation { rest: own.rest, channels: Vec::new() });
+    let mut merged = stated.get().cloned().or(without_clips);
+    merged.iter_mut().for_each(|merged| merged.channels.append(&mut added));
+    (merged.filter(|merged| !merged.channels.is_empty()), false)
 }

@@ -138,7 +138,8 @@ impl<'a> Selector<'a> {
 
     fn visit_object(&self, stand_in: &'a StandIn, error: f32, choose: Visitor<'a, '_>) -> ControlFlow<()> {
         let (slot, object) = (stand_in.slot, self.mirror.object(stand_in.slot));
-        let levels = (stand_in.cost >= FEWEST_TRIANGLES).then(|| self.lod.levels.of(&object.mesh)).flatten();
+        let may_have_levels = stand_in.cost >= FEWEST_TRIANGLES && object.deformer.is_none();
+        let levels = may_have_levels.then(|| self.lod.levels.of(&object.mesh)).flatten();
         let Some(levels) = levels else {
             return choose(Choice::Whole { slot, cost: stand_in.cost as usize });
         };

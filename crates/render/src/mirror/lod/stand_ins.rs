@@ -133,10 +133,13 @@ impl StandIn {
         if !object.visible {
             return;
         }
-        let local = if mesh.primitive_count() <= MEASURED_PRIMITIVES {
+        let local = if mesh.primitive_count() <= MEASURED_PRIMITIVES && object.deformer.is_none() {
             mesh.fitted_box()
         } else {
-            Obb { frame: DAffine3::IDENTITY, bounds: mesh.bounds() }
+            Obb {
+                frame: DAffine3::IDENTITY,
+                bounds: if object.deformer.is_some() { mesh.loose_bounds() } else { mesh.bounds() },
+            }
         };
         if self.fill == 0.0 {
             self.fill = fill_of(mesh, local.bounds.size());

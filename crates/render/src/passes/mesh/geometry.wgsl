@@ -76,9 +76,22 @@ struct Placed {
 }
 
 fn place(vertex: Vertex) -> Placed {
-    let slot = select(vertex.instance, vertex.slot, DOTS || vertex.instance == 0u);
-    let rows = object_rows(slot);
-    let world = vec4f(vertex.position, 1.0) * rows;
+    var slot = select(vertex.instance, vertex.slot, DOTS || vertex.instance == 0u);
+    var position = vertex.position;
+    var own_normal = (vertex.normal.xyz * 2.0 - 1.0) * vertex.normal.w;
+    var precedence = vertex.precedence;
+    var rows: mat3x4f;
+    if DEFORMED {
+        let deformed = deform(vertex.slot, u32(vertex.precedence), position, own_normal);
+        slot = deformed.slot;
+        position = deformed.position;
+        own_normal = deformed.normal;
+        precedence = deformed.precedence;
+        rows = after(object_rows(slot), deformed.rows);
+    } else {
+        rows = object_rows(slot);
+    }
+    let world = vec4f(position, 1.0) * rows;
     var clip = globals.clip_from_world * vec4f(world, 1.0);
     if STROKE {
         clip = project_lifted(world, 1.0);
@@ -86,13 +99,12 @@ fn place(vertex: Vertex) -> Placed {
             clip = vec4f(0.0, 0.0, -1.0, 1.0);
         }
     }
-    clip.z += vertex.precedence * globals.sky.w * mix(1.0, clip.z, globals.eye.w);
+    clip.z += precedence * globals.sky.w * mix(1.0, clip.z, globals.eye.w);
     if DOTS {
         let corner = vec2f(f32(vertex.index & 1u), f32(vertex.index >> 1u)) - 0.5;
         clip += vec4f(corner * max(vertex.uv.x, globals.section_min.w) * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
     }
-    let normal = world_normal(rows, (vertex.normal.xyz * 2.0 - 1.0) * vertex.normal.w);
-    return Placed(clip, world, normal, slot, rows);
+    return Placed(clip, world, world_normal(rows, own_normal), slot, rows);
 }
 
 fn map_uv(uvs: vec4f, placement: MapPlacement) -> vec2f {

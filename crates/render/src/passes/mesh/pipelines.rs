@@ -5,7 +5,7 @@ use wgpu::{ColorTargetState, ColorWrites, CompareFunction, PrimitiveTopology, St
 
 use super::maps;
 use super::variant::{Look, Purpose, Variant, Varyings};
-use crate::mirror::Vertex;
+use crate::mirror::{Deformation, Vertex};
 use crate::passes::pipeline::{
     ADD, COMMON, IN_FRONT, OVER, PipelineSpec, constants, depth_test, stencil_rule,
 };
@@ -15,7 +15,7 @@ use crate::{Gpu, lighting};
 
 fn source(variant: &Variant) -> String {
     let maps = maps::wgsl(&variant.maps);
-    let mut sources = vec![COMMON, &maps, include_str!("geometry.wgsl")];
+    let mut sources = vec![COMMON, &maps, include_str!("deform.wgsl"), include_str!("geometry.wgsl")];
     sources.push(match variant.varyings {
         Varyings::Label => include_str!("label.wgsl"),
         Varyings::Plain => include_str!("varyings_plain.wgsl"),
@@ -80,6 +80,8 @@ fn switches(variant: &Variant) -> Vec<(&'static str, bool)> {
         ("SECTION", variant.request.section),
         ("STROKE", variant.primitive != Primitive::Triangle),
         ("DOTS", variant.as_dots),
+        ("DEFORMED", variant.deformation != Deformation::None),
+        ("DUAL_QUATERNIONS", variant.deformation == Deformation::DualQuaternions),
     ];
     if variant.varyings != Varyings::Label {
         switches.extend([

@@ -2,7 +2,7 @@
 
 use pluck_model::asset::{MapSlot, Primitive};
 
-use crate::mirror::{ExtraAttributes, Features, GpuMaterial, MapLayout, Style};
+use crate::mirror::{Deformation, ExtraAttributes, Features, GpuMaterial, MapLayout, Style};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
@@ -86,6 +86,7 @@ pub(super) struct Variant {
     pub maps: MapLayout,
     pub extra: ExtraAttributes,
     pub primitive: Primitive,
+    pub deformation: Deformation,
     pub as_dots: bool,
     pub is_dense: bool,
     pub culled: Option<wgpu::Face>,
@@ -149,6 +150,7 @@ impl Variant {
                 tangents: available.tangents && has_normal_map && !features.height_map,
             },
             primitive: style.primitive,
+            deformation: style.deformation,
             as_dots: style.as_dots,
             is_dense: style.is_dense && purpose.is_shaded(),
             culled: style.culled.filter(|_| {

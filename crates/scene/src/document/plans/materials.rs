@@ -11,7 +11,7 @@ use crate::document::{Document, Refusal, SceneProblem};
 use crate::scene::{Edit, IdSet, NodeId, Scene};
 
 /// `replacement` is asked once for each distinct material, so what was shared stays shared.
-fn swap(
+pub(super) fn swap(
     scene: &Scene,
     nodes: Vec<NodeId>,
     replacement: impl Fn(&Arc<Material>) -> Option<Arc<Material>>,

@@ -5,10 +5,12 @@
 mod add;
 mod annotations;
 mod appearance;
+mod clips;
 mod copies;
 mod drop;
 mod face_edits;
 mod fixes;
+mod freeze;
 mod hierarchy;
 mod instance;
 mod join;
@@ -22,6 +24,7 @@ mod skins;
 mod transform;
 
 pub(super) use annotations::fix_anchors;
+pub use clips::NodeBetween;
 pub use face_edits::FaceEdit;
 pub use fixes::{MeshFix, Reshaped, TriangleBudget};
 pub use remesh::MeshOperation;
@@ -125,5 +128,5 @@ fn local_under(scene: &Scene, id: NodeId, parent_world: &DAffine3) -> Result<DAf
     if scene.world_of(scene.parent(id)) == *parent_world {
         return Ok(scene.local(id));
     }
-    in_range(inverse_of(parent_world).ok_or(Refusal::Degenerate)? * scene.placement(id).world)
+    in_range(inverse_of(parent_world).ok_or(Refusal::Degenerate)? * scene.world_before_motion(id))
 }

@@ -125,7 +125,7 @@ impl Document {
             return Ok(self.plan(label, [Edit::Locals(locals), Edit::Components(signs)]));
         }
         let delta = |(id, local): (NodeId, DAffine3)| {
-            Some((id, scene.world_of(scene.parent(id)) * local * inverse_of(&scene.placement(id).world)?))
+            Some((id, scene.world_of(scene.parent(id)) * local * inverse_of(&scene.world_before_motion(id))?))
         };
         Ok(self.plan(label, in_world(scene, locals.into_iter().filter_map(delta))?))
     }

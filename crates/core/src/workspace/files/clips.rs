@@ -1,0 +1,103 @@
+//! Adding the clips of other files to the scene's joints.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+
+use super::job_label;
+use crate::clips::{Joined, join};
+use crate::format::{Progress, printable};
+use crate::model::{Convention, Model};
+use crate::scene::{IdSet, NodeId};
+use crate::step::{Effect, Target};
+use crate::steps::ImportClips;
+use crate::text::{counted, file_name};
+use crate::workspace::{Lane, Outcome, Workspace};
+
+impl Workspace {
+    /// Each file is a step of its own.
+    pub(crate) fn import_clips(&mut self, paths: Vec<PathBuf>) {
+        let (label, reader, files) = (job_label("Reading", &paths), self.host.reader.clone(), paths.clone());
+        let work = move |progress: &Progress| reader.read_each(&files, false, progress);
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            Ok(models) => workspace.add_clips(models, paths),
+            Err(error) => workspace.fail("The clips could not be imported", &error),
+        });
+    }
+
+    pub(super) fn add_clips(&mut self, models: Vec<Model>, paths: Vec<PathBuf>) {
+        for (model, path) in models.into_iter().zip(paths) {
+            self.session.originals.add_files(&model);
+            self.carry_out(ImportClips(path.clone()).into(), None, None, move |target| {
+                plan(target, &model, path)
+            });
+        }
+    }
+}
+
+fn plan(target: &Target, model: &Model, path: PathBuf) -> anyhow::Result<Effect> {
+    let file = file_name(&path);
+    ensure!(!model.clips().is_empty(), "{file} has no clips.");
+    let convention = target.document.metres_per_unit().map(|metres| Convention::new(metres, target.up(None)));
+    let Joined { clips, animations, between, left_out, unmoved, has_other_axes } =
+        join(model, &path, target.scene(), &scope(target), convention);
+    ensure!(
+        !animations.is_empty(),
+        "No joint of the scene has the name of one that {file} moves: {}.",
+        listed(&left_out)
+    );
+
+    let names: Vec<_> = clips.iter().map(|clip| clip.name().into()).collect();
+    let summary = format!("Added {} from {file}: {}", counted(clips.len(), "clip"), listed(&names));
+    let mut effect = Effect::edit(target.document.plan_animations("Import clips", animations, between))
+        .report(Outcome::Summary(summary))
+        .report(Outcome::ClipsAdded(clips[0].id()));
+    let mut warnings: Vec<_> = model
+        .problems
+        .iter()
+        .filter(|own| own.message.contains("animation"))
+        .map(ToString::to_string)
+        .collect();
+    if !left_out.is_empty() {
+        warnings.push(format!(
+            "{} of {file} found no partner: {}",
+            counted(left_out.len(), "joint"),
+            listed(&left_out)
+        ));
+    }
+    if !unmoved.is_empty() {
+        warnings.push(format!(
+            "{} of the scene found no partner in {file}: {}",
+            counted(unmoved.len(), "joint"),
+            listed(&unmoved)
+        ));
+    }
+    if has_other_axes {
+        warnings.push(format!(
+            "The joints of {file} have other axes than the scene's, so its poses will look wrong"
+        ));
+    }
+    for warning in warnings {
+        effect = effect.report(Outcome::Warning(warning));
+    }
+    Ok(effect)
+}
+
+/// The figures of the selected skins, or without any the whole scene. In hierarchy order.
+fn scope(target: &Target) -> Vec<NodeId> {
+    let (scene, mut chosen) = (target.scene(), IdSet::default());
+    let selected: IdSet = target.selected.objects.iter().copied().collect();
+    let skins: Vec<_> = scene.skins().into_iter().filter(|&(id, _)| selected.contains(id)).collect();
+    let tops: IdSet = skins.iter().flat_map(|(id, skin)| skin.joints.iter().chain([id])).copied().collect();
+    for id in scene.subtrees(&scene.outermost(&tops)) {
+        std::iter::once(id).chain(scene.ancestors(id)).all(|id| chosen.insert(id));
+    }
+    scene.nodes().into_iter().filter(|&id| skins.is_empty() || chosen.contains(id)).collect()
+}
+
+fn listed(names: &[Arc<str>]) -> String {
+    const MOST: usize = 12;
+    let more = names.len().checked_sub(MOST).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
+    format!("{}{}", printable(&names[..names.len().min(MOST)].join(", ")), more.unwrap_or_default())
+}
