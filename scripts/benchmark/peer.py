@@ -1,4 +1,4 @@
-"""Time one peer on one file, and print seconds as JSON: peer.py rapidobj|f3d|bpy FILE
+"""Time one peer on one file, and print seconds as JSON: peer.py rapidobj|f3d|f3d-playing|bpy|bpy-converting FILE
 or peer.py pymeshlab FILE SIMPLIFIED, where the last is Pluck's simplified copy of the file.
 
 Importing the peer is not timed.
@@ -36,6 +36,27 @@ def time_f3d(f3d: Any, file: str, width: str = "1280", height: str = "720") -> F
     return {"first_picture": first_picture, "frame": median(frames)}
 
 
+def time_f3d_playing(f3d: Any, file: str) -> Figures:
+    engine = f3d.Engine.create(True)
+    engine.window.size = (1280, 720)
+    engine.scene.add(file)
+    engine.window.render_to_image()
+    frames = [seconds(lambda: engine.scene.load_animation_time(step / 30), engine.window.render_to_image) for step in range(1, 6)]
+    return {"frame": median(frames)}
+
+
+def time_blender_converting(bpy: Any, file: str) -> Figures:
+    """Writes the GLB as an FBX beside it, and times the way back."""
+    stem = os.path.splitext(file)[0]
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.context.scene.render.fps = 30
+    bpy.ops.import_scene.gltf(filepath=file, disable_bone_shape=True)
+    bpy.ops.export_scene.fbx(filepath=stem + ".fbx", bake_anim_use_nla_strips=False, bake_anim_simplify_factor=0)
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    read, write = bpy.ops.wm.fbx_import, bpy.ops.export_scene.gltf
+    return {"convert": seconds(lambda: read(filepath=stem + ".fbx"), lambda: write(filepath=stem + "-blender.glb"))}
+
+
 def time_blender(bpy: Any, file: str) -> Figures:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     figures = {"import": seconds(lambda: bpy.ops.wm.obj_import(filepath=file), bpy.context.evaluated_depsgraph_get)}
@@ -71,6 +92,7 @@ def time_meshlab(pymeshlab: Any, file: str, simplified: str) -> Figures:
 if __name__ == "__main__":
     _, name, *paths = sys.argv
     timers: dict[str, Callable[..., Figures]] = {
-        "rapidobj": time_rapidobj, "f3d": time_f3d, "bpy": time_blender, "pymeshlab": time_meshlab}
-    print(json.dumps(timers[name](importlib.import_module(name), *paths)), flush=True)
+        "rapidobj": time_rapidobj, "f3d": time_f3d, "bpy": time_blender, "pymeshlab": time_meshlab,
+        "f3d-playing": time_f3d_playing, "bpy-converting": time_blender_converting}
+    print(json.dumps(timers[name](importlib.import_module(name.partition("-")[0]), *paths)), flush=True)
     os._exit(0)  # A tidy exit would have Blender free every object, which takes minutes.

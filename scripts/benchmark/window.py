@@ -81,6 +81,13 @@ class Window:
         self.wait_until_idle()
         return frame
 
+    def playing_frame(self) -> float:
+        self.send("key space sleep 1").wait()
+        self.pictures = [self.look()]
+        while perf_counter() < self.pictures[0].time + DRAG_SECONDS:
+            self.watch()
+        return DRAG_SECONDS / max(len(self.pictures) - 1, 1)
+
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
@@ -95,8 +102,9 @@ def running(process: "subprocess.Popen[bytes]") -> Iterator["subprocess.Popen[by
         process.wait()
 
 
-def measure_window(pluck: Path, scene: Path) -> dict[str, float]:
-    """With default settings, in seconds and megabytes."""
+@contextmanager
+def opened(pluck: Path, scene: Path) -> Iterator[Window]:
+    """With default settings."""
     with tempfile.TemporaryDirectory() as folder:
         screen = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nocursor", "-fbdir", folder]
         with running(subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)) as server:
@@ -108,7 +116,13 @@ def measure_window(pluck: Path, scene: Path) -> dict[str, float]:
                 pixels = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
             subprocess.run(["xdotool", "mousemove", str(WIDTH - 1), str(HEIGHT - 1)], env=environment, check=True)
             with running(subprocess.Popen([pluck, scene], env=environment, stderr=subprocess.DEVNULL)) as process:
-                return drive(Window(pixels, environment, process))
+                yield Window(pixels, environment, process)
+
+
+def measure_window(pluck: Path, scene: Path) -> dict[str, float]:
+    """In seconds and megabytes."""
+    with opened(pluck, scene) as window:
+        return drive(window)
 
 
 def drive(window: Window) -> dict[str, float]:

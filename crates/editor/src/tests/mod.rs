@@ -1,5 +1,6 @@
 //! Flows through the real `App`, in mouse and key verbs. They need a graphics adapter.
 
+mod animation;
 #[path = "../../../core/tests/support/blocks.rs"]
 pub mod blocks;
 mod buildings;

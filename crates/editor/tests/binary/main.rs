@@ -1,5 +1,6 @@
 //! Runs the built `pluck`, as a user or a script would.
 
+mod animation;
 mod blocks;
 mod buildings;
 mod checks;

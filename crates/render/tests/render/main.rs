@@ -1,11 +1,14 @@
 //! Headless GPU tests. They fail where there is no adapter. `PLUCK_AS_HARDWARE` has them take a graphics card's path.
 
+mod animation;
 mod detail;
 mod drawing;
 mod failure;
 #[path = "../../../core/tests/core/faults.rs"]
 mod fault_folders;
 mod faults;
+#[path = "../../../core/tests/core/figure.rs"]
+mod figure;
 mod hardware;
 mod highlights;
 mod lighting;

@@ -1,6 +1,8 @@
 //! The workspace without a window or a GPU. Jobs run by hand, so events can come between their halves.
 
 mod annotations;
+#[cfg(feature = "fbx")]
+mod clips;
 mod examples;
 mod files;
 mod findings;

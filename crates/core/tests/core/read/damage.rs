@@ -18,6 +18,11 @@ fn survives_damage(name: &str, sound: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) {
         match read_as(name, pack(&bytes)) {
             Ok(model) => {
                 assert!(area(&model).is_finite(), "{name} at {at}");
+                for clip in model.clips() {
+                    let mut posed = model.clone();
+                    pluck_core::clips::fix_at(&mut posed, clip.at(0.5));
+                    assert!(area(&posed).is_finite(), "{name} at {at}");
+                }
                 let scene = pluck_core::document::Document::new(model.clone()).scene().to_model();
                 assert_eq!(outline(&scene), outline(&model));
                 opened += 1;
@@ -44,7 +49,7 @@ fn xml_formats_survive_damage() {
 #[cfg(all(feature = "fbx", feature = "ifc", feature = "las", feature = "usd"))]
 #[test]
 fn the_formats_of_libraries_survive_damage() {
-    for name in ["gate.fbx", "flag.fbx", "hut.ifc", "yard.usda"] {
+    for name in ["gate.fbx", "flag.fbx", "hut.ifc", "yard.usda", "arm.fbx", "arm.usda", "arm.dae"] {
         survives_damage(name, &sample(name), <[u8]>::to_vec);
     }
     for is_compressed in [false, true] {

@@ -81,7 +81,7 @@ fn a_skinned_mesh_in_a_binary_file_is_in_its_pose() {
     let mut model = read_as("flag.fbx", sample("flag.fbx")).unwrap();
     model.convert_to(pluck_core::model::Convention::GLTF);
     assert_box(&model, "Flag", [0.0; 3], [1.0, 3.0, 0.0]);
-    assert_problems(&model, &[(None, "skins are not kept")]);
+    assert_problems(&model, &[]);
 }
 
 /// Files before version 6000 give it only as a real number, which ufbx takes for 0, as it does 0.5.

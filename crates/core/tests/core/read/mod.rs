@@ -1,5 +1,7 @@
 //! Reading files.
 
+#[cfg(all(feature = "fbx", feature = "usd"))]
+mod animation;
 mod archives;
 mod cases;
 mod clouds;

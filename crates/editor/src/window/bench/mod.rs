@@ -13,6 +13,7 @@ use glam::{DVec2, DVec3, IVec2, UVec2};
 use pluck_core::camera::{Camera, View};
 use pluck_core::pick::{Picker, Region};
 use pluck_core::steps::Move;
+use pluck_core::workspace::Transport;
 use pluck_render::Frame;
 
 use super::editor::Editor;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Time only whole frames and picks, at 3840 x 2160
     #[arg(long)]
     at_4k: bool,
+    /// Time only whole frames, at rest and while the first clip plays
+    #[arg(long)]
+    playing: bool,
 }
 
 type Figures = BTreeMap<&'static str, f64>;
@@ -43,6 +47,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
     if arguments.at_4k {
         let mut figures = Figures::new();
         viewing(&mut window.app.editor, UVec2::new(3840, 2160), &mut figures)?;
+        return Ok(figures);
+    }
+    if arguments.playing {
+        let mut figures = Figures::new();
+        playing(&mut window.app.editor, &mut figures)?;
         return Ok(figures);
     }
     let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
@@ -77,15 +86,40 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration
     Ok(start.elapsed())
 }
 
+/// All of the geometry, with the effects that the window keeps while the camera moves.
+fn moving_frame(editor: &Editor) -> Frame {
+    let (session, mut frame) = (&editor.workspace.session, Frame::default());
+    (frame.up, frame.ground) = (session.viewpoint.up, Some(session.ground));
+    frame.is_draft = editor.viewport.gpu().is_software();
+    (frame.shadows, frame.occlusion) = (!frame.is_draft, !frame.is_draft);
+    frame
+}
+
+fn playing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
+    let (frame, bounds) = (moving_frame(editor), editor.workspace.session.scene().bounds());
+    let mut camera = Camera::framing(bounds, frame.up, f64::from(PICTURE.x) / f64::from(PICTURE.y));
+    for name in ["still_frame", "playing_frame"] {
+        let seconds = median(21, |_| {
+            editor.viewport.gpu().wait_for_pipelines();
+            camera.orbit(DVec2::X * 1_f64.to_radians(), frame.up);
+            timed(|| {
+                editor.workspace.advance_playback(1.0 / 30.0);
+                let (scene, renderer) = (editor.workspace.session.scene(), editor.viewport.renderer());
+                renderer.draw(scene, &View::new(camera, PICTURE, scene.bounds()), &frame);
+                Ok(renderer.gpu().finish()?)
+            })
+        });
+        figures.insert(name, seconds?);
+        editor.workspace.transport(Transport::Play(true));
+    }
+    Ok(())
+}
+
 fn viewing(editor: &mut Editor, size: UVec2, figures: &mut Figures) -> anyhow::Result<()> {
+    let frame = moving_frame(editor);
     let (scene, up, renderer) =
         (editor.workspace.session.scene(), editor.workspace.session.viewpoint.up, editor.viewport.renderer());
     let mut camera = Camera::framing(scene.bounds(), up, f64::from(size.x) / f64::from(size.y));
-    let mut frame = Frame::default();
-    (frame.up, frame.ground) = (up, Some(editor.workspace.session.ground));
-    // All of the geometry, with the effects that the window keeps while the camera moves.
-    frame.is_draft = renderer.gpu().is_software();
-    (frame.shadows, frame.occlusion) = (!frame.is_draft, !frame.is_draft);
     let view = View::new(camera, size, scene.bounds());
     renderer.draw(scene, &view, &frame);
     while renderer.wants_another_frame() {

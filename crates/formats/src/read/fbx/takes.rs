@@ -72,8 +72,13 @@ impl<'a> Curves<'a> {
         own.filter(move |(name, _)| properties.contains(name)).map(|&(_, curve)| curve)
     }
 
+    /// What has keys also changes at those of the layers' weights.
     fn times(&self, element: &ufbx::Element, properties: &[&str]) -> Vec<f64> {
-        self.of(element, properties).flat_map(|curve| &curve.keyframes).map(|key| key.time).collect()
+        let mut curves: Vec<_> = self.of(element, properties).collect();
+        if !curves.is_empty() {
+            curves.extend(self.stack.layers.iter().flat_map(|layer| self.of(&layer.element, &[LAYER_WEIGHT])));
+        }
+        curves.iter().flat_map(|curve| &curve.keyframes).map(|key| key.time).collect()
     }
 
     /// The keys at which the scale that a node's children inherit changes.
