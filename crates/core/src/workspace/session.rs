@@ -251,6 +251,6 @@ impl Session {
 
 /// The grid lies under the scene, so that it cuts through nothing.
 pub fn ground_height(scene: &Scene, up: UpAxis) -> f64 {
-    let bounds = scene.framed_bounds();
+    let bounds = scene.standing_bounds();
     if bounds.is_empty() { 0.0 } else { bounds.min[up.axis().index()] }
 }

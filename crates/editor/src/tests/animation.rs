@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use egui::accesskit::Role;
 use egui::{Key, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use glam::DVec3;
 use image::AnimationDecoder;
 
@@ -31,7 +33,7 @@ fn the_timeline_plays_steps_and_scrubs_and_a_click_finds_the_pose() {
     driver.click(NONE, driver.place(reached));
     assert_eq!(driver.selected(), "");
 
-    driver.press(NONE, Key::Period);
+    driver.press(ALT, Key::Period);
     assert_eq!(seconds(&driver), 1.0 / 30.0);
     driver.press(NONE, Key::Space);
     driver.until(|driver| seconds(driver) > 0.1);
@@ -52,8 +54,8 @@ fn the_timeline_plays_steps_and_scrubs_and_a_click_finds_the_pose() {
 fn a_morph_slider_is_one_undo_step() {
     let mut driver = arm();
     driver.click(NONE, driver.place([0.2, 0.4, 0.0]));
-    driver.scroll_to("Long");
-    let slider = driver.widget("Long");
+    driver.scroll_to("1 MORPH TARGET");
+    let slider = driver.harness.get_by_role_and_label(Role::Slider, "Long").rect().center();
     driver.drag(PointerButton::Primary, NONE, &[slider, slider + vec2(10.0, 0.0), slider + vec2(90.0, 0.0)]);
     assert!(driver.bounds("Arm").max.y > 2.99);
     driver.press(CTRL, Key::Z);

@@ -100,6 +100,7 @@ fn each_overlay_is_a_toggle_that_changes_the_picture() {
                 let shapes = &driver.harness.output().shapes;
                 assert!(shapes.iter().any(|clipped| matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "Candidates")));
             }
+            Overlay::Skeleton => assert!(driver.picture() == plain, "blocks have no joints"),
             _ => assert!(driver.picture() != plain, "{overlay:?}"),
         }
         driver.menu(&item);

@@ -32,7 +32,7 @@ fn info_states_the_facts_and_strict_guards_a_pipeline() {
     let folder = folder_with_squares();
     let item = |name| json!({"name": name, "path": ["a.obj", name], "triangles": 2});
     let expected = json!({"file": "a.obj", "objects": 2, "triangles": 4, "min": [-3.0, -3.0, 0.0], "max": [3.0, 3.0, 1.0],
-        "area": 40.0, "metres_per_unit": null, "textures_found": 0, "problems": [], "issues": [], "points": 0, "items": [item("Front"), item("Back")]});
+        "area": 40.0, "metres_per_unit": null, "textures_found": 0, "problems": [], "issues": [], "animations": [], "points": 0, "items": [item("Front"), item("Back")]});
     assert_eq!(answer(folder.path(), "info a.obj --list"), expected);
 
     std::fs::write(folder.path().join("b.obj"), format!("{SQUARES}f 1 2 99\n")).unwrap();

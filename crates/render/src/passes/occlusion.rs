@@ -57,7 +57,7 @@ pub(crate) fn draw(
     whole_depths: &TextureView,
 ) -> TextureView {
     let up = frame.up.unit();
-    let height = (stage.view.camera().eye - stage.scene.bounds().min).dot(up);
+    let height = (stage.view.camera().eye - stage.scene.standing_bounds().min).dot(up);
     let ground = DVec3::from(stage.view.axes().map(|axis| axis.dot(up))).extend(height).as_vec4();
     let (noisy, blurred) = (targets.get(Target::Mask), targets.get(Target::Occlusion));
     let (ground, depths) = (stage.gpu.uniform("ground", &ground), targets.get(Target::SolidDepths));

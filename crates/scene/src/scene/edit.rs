@@ -70,6 +70,7 @@ impl Scene {
         inverse.reverse();
         self.move_nodes(&mut dirty);
         self.derive_and_pose(dirty);
+        self.standing = self.standing.map(|_| self.framed_bounds());
         self.settled_revision = self.revision();
         if changes_outline {
             self.outline_revision = self.revision();

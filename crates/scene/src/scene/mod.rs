@@ -51,6 +51,8 @@ pub struct Scene {
     /// The objects whose mesh is in a pose.
     posed: FxHashSet<NodeId>,
     showing: Option<Showing>,
+    /// While a clip is shown, the bounds from before it began, or from the last edit.
+    standing: Option<Aabb>,
     /// The nodes that the clip which is shown has a say in.
     moved: FxHashMap<NodeId, playing::Moved>,
     /// How many objects have a material with keyframes.
@@ -109,6 +111,7 @@ impl Default for Scene {
             set_aside: None,
             posed: FxHashSet::default(),
             showing: None,
+            standing: None,
             moved: FxHashMap::default(),
             animated_shapes: 0,
             settled_revision: journal.now(),

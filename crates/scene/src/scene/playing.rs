@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pluck_model::asset::{Material, Moment, Owner, Shape};
 use pluck_model::component::{Animation, Light, MorphWeights, Motion, SceneCamera};
+use pluck_model::geometry::Aabb;
 use pluck_model::model::ListedClip;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,6 +47,11 @@ impl Scene {
     /// As [`Self::revision`], but it stays while a clip plays. It suits work that takes longer than a frame.
     pub fn settled_revision(&self) -> Revision {
         if self.is_moving() { self.settled_revision } else { self.revision() }
+    }
+
+    /// The ground lies under these. A clip leaves them alone, so that a figure can jump off it.
+    pub fn standing_bounds(&self) -> Aabb {
+        self.standing.unwrap_or_else(|| self.framed_bounds())
     }
 
     /// Takes time in line with the animated nodes.
@@ -119,6 +125,7 @@ impl Scene {
             dirty.extend(&self.posed);
             self.settled_revision = self.revision();
         }
+        self.standing = showing.map(|_| self.standing_bounds());
         self.showing = showing;
         self.move_nodes(&mut dirty);
         self.derive_and_pose(dirty);

@@ -74,7 +74,7 @@ impl Scene {
         // The tips of fingers and toes move no vertex, and still end a bone.
         let mut is_bone: super::IdSet = nodes.iter().copied().collect();
         nodes = self.subtrees(&self.outermost(&is_bone));
-        nodes.retain(|&id| self.shape(id).is_none() && !self.is_annotation(id));
+        nodes.retain(|&id| self.shape(id).is_none() && !self.components(id).is_annotation());
         nodes.iter().for_each(|&id| _ = is_bone.insert(id));
         let bone =
             |joint| Bone { joint, parent: self.parent(joint).filter(|&parent| is_bone.contains(parent)) };

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::*;
 use crate::component::{Animation, Skin};
-use crate::workspace::Transport;
+use crate::workspace::{ExportOptions, Transport};
 
 const ARM: &str = include_str!("../../../tests/samples/arm.fbx");
 const COLLADA_ARM: &str = include_str!("../../../tests/samples/arm.dae");
@@ -95,7 +95,7 @@ fn a_clip_is_trimmed_retimed_renamed_and_deleted_in_one_undo_step_each() {
         assert!(bench.attempt(step).contains(cause), "{step}");
     }
     bench.run("delete-clip Slow");
-    assert!(listed(&bench).is_empty() && bench.scene().moment().is_none());
+    assert!(listed(&bench).is_empty() && bench.workspace.session.playback().clip().is_none());
     assert_tip(&bench, tip_at(0.0));
     (0..4).for_each(|_| bench.workspace.undo());
     assert!(bench.scene().to_model() == before);
@@ -146,8 +146,9 @@ fn a_morph_weight_is_an_edit_that_a_clip_overrides() {
 fn an_export_without_clips_has_the_pose_that_is_shown() {
     let mut bench = arm();
     bench.run("pose Bend at 1");
-    for (name, tip) in [("out.obj", tip_at(1.0)), ("out.glb", tip_at(0.0))] {
-        bench.workspace.request(FileRequest::Use(Purpose::Export(Default::default()), vec![bench.path(name)]));
+    for (ending, tip) in [("obj", tip_at(1.0)), ("glb", tip_at(0.0))] {
+        let (name, options) = (&*format!("out.{ending}"), ExportOptions { ending, ..Default::default() });
+        bench.workspace.request(FileRequest::Use(Purpose::Export(options), vec![bench.path(name)]));
         bench.settle();
         assert_tip(&Bench::open(bench.folder.clone(), &[name]), tip);
     }

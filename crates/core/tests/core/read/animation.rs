@@ -102,7 +102,7 @@ fn unsound_keys_and_missing_joints_are_problems() {
         ("arm.fbx", "a: 46186158000,92372316000", "a: 92372316000,46186158000", "out of order"),
         ("arm.fbx", "\tC: \"OO\",22,32\n", "", "joint"),
         ("arm.usda", "40: [(0.70710678,", "40: [(nan,", "not finite"),
-        ("arm.usda", "jointIndices = [0, 0, 1]", "jointIndices = [0, 0, 7]", "joint"),
+        ("arm.usda", "jointIndices = [0, 0, 1]", "jointIndices = [0, 0, 7]", "skeleton"),
     ] {
         let model = changed(name, from, to);
         assert!(model.problems.iter().any(|own| own.message.contains(words)), "{name} with {to}: {:?}", model.problems);

@@ -223,7 +223,7 @@ fn references_with_different_time_offsets_have_their_own_meshes() {
         ));
         assert_box(&model, "A", [-1.0; 3], [1.0; 3]);
         assert_box(&model, "B", [-10.0; 3], [10.0; 3]);
-        assert_problems(&model, &[(None, "animations are not kept")]);
+        assert_problems(&model, &[(None, "the animation of size is left out")]);
     }
 }
 

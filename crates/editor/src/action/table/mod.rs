@@ -255,8 +255,8 @@ fn object() -> Menu {
 fn animation() -> Section {
     let entries = [
         item(Verb::Play, "Play").key(PLAIN, Key::Space).hint("Play the clip, or pause it"),
-        item(Verb::StepFrames(-1), "Previous frame").key(PLAIN, Key::Comma),
-        item(Verb::StepFrames(1), "Next frame").key(PLAIN, Key::Period),
+        item(Verb::StepFrames(-1), "Previous frame").key(ALT, Key::Comma),
+        item(Verb::StepFrames(1), "Next frame").key(ALT, Key::Period),
         item(Verb::Loop, "Loop"),
         item(Verb::ImportClips, "Add clips from files…")
             .hint("To the joints of the same names. Dropping a file of only a clip does it too"),

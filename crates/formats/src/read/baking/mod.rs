@@ -128,7 +128,8 @@ impl Track<'_> {
         trs_at: impl Fn(f64) -> Option<NodeTrs>,
     ) {
         let known = RefCell::new(FxHashMap::default());
-        let at = |time: f64| *known.borrow_mut().entry(time.to_bits()).or_insert_with(|| trs_at(time));
+        let sound_at = |time| trs_at(time).filter(|trs| trs.rotation.is_finite());
+        let at = |time: f64| *known.borrow_mut().entry(time.to_bits()).or_insert_with(|| sound_at(time));
         let Tolerance { translation, turn, .. } = self.baker.tolerances[self.node];
         let size = Some(rest.scale.abs().min_element()).filter(|&size| size > 1e-9).unwrap_or(1.0);
         type Part = fn(&NodeTrs) -> KeyValue;

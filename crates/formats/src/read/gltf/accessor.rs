@@ -84,9 +84,13 @@ impl<'a> Accessor<'a> {
 
     /// The elements at `indices`, in which what is not a number is 0.
     pub(super) fn to_array(&self, indices: impl Iterator<Item = usize>) -> Array {
+        self.converted(indices, finite)
+    }
+
+    pub(super) fn converted(&self, indices: impl Iterator<Item = usize>, convert: impl Fn(f64) -> f32) -> Array {
         let mut values = Vec::with_capacity(indices.size_hint().0 * self.width);
         for index in indices {
-            values.extend_from_slice(&self.get(index).map(finite)[..self.width]);
+            values.extend_from_slice(&self.get(index).map(&convert)[..self.width]);
         }
         Array { width: self.width, storage: self.storage, values }
     }

@@ -140,7 +140,8 @@ impl Keyframes<'_> {
         let accessor = Accessor::new(self.file, index, 1)?;
         let left = self.numbers_left.checked_sub(accessor.count.saturating_mul(accessor.width));
         self.numbers_left = left.ok_or("it has more keyframes than the limit for the file's size")?;
-        let array = Arc::new(accessor.to_array(0..accessor.count));
+        // What is no number stays so, for the channel to leave that key out.
+        let array = Arc::new(accessor.converted(0..accessor.count, |part| part as f32));
         self.known.insert(index, array.clone());
         Ok(array)
     }

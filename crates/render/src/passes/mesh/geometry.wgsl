@@ -73,6 +73,9 @@ struct Placed {
     normal: vec3f,
     slot: u32,
     rows: mat3x4f,
+    // These two are the same for all vertices of an object, deformed or not.
+    precedence: f32,
+    object_scale: f32,
 }
 
 fn place(vertex: Vertex) -> Placed {
@@ -80,16 +83,19 @@ fn place(vertex: Vertex) -> Placed {
     var position = vertex.position;
     var own_normal = (vertex.normal.xyz * 2.0 - 1.0) * vertex.normal.w;
     var precedence = vertex.precedence;
-    var rows: mat3x4f;
+    var joints: mat3x4f;
     if DEFORMED {
         let deformed = deform(vertex.slot, u32(vertex.precedence), position, own_normal);
         slot = deformed.slot;
         position = deformed.position;
         own_normal = deformed.normal;
         precedence = deformed.precedence;
-        rows = after(object_rows(slot), deformed.rows);
-    } else {
-        rows = object_rows(slot);
+        joints = deformed.rows;
+    }
+    let object = object_rows(slot);
+    var rows = object;
+    if DEFORMED {
+        rows = after(object, joints);
     }
     let world = vec4f(position, 1.0) * rows;
     var clip = globals.clip_from_world * vec4f(world, 1.0);
@@ -104,7 +110,7 @@ fn place(vertex: Vertex) -> Placed {
         let corner = vec2f(f32(vertex.index & 1u), f32(vertex.index >> 1u)) - 0.5;
         clip += vec4f(corner * max(vertex.uv.x, globals.section_min.w) * globals.pixels.z * globals.pixels.xy * clip.w, 0.0, 0.0);
     }
-    return Placed(clip, world, world_normal(rows, own_normal), slot, rows);
+    return Placed(clip, world, world_normal(rows, own_normal), slot, rows, precedence, length(object[0].xyz));
 }
 
 fn map_uv(uvs: vec4f, placement: MapPlacement) -> vec2f {

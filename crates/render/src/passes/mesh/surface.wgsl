@@ -46,10 +46,10 @@ struct Surface {
 
 // The number is from 0 to 1, and tells an object from its neighbours. It follows from the precedence, since
 // faces in one plane fight over their pixels only where that is nearly equal, and then get no contour.
-fn with_object_number(placed: Placed, vertex: Vertex) -> vec4f {
+fn with_object_number(placed: Placed) -> vec4f {
     const PRECEDENCE_OF_A_HALVING = 2.5e-6;
     const TAGS_FOR_A_HALVING = 16.0;
-    let halvings = vertex.precedence / PRECEDENCE_OF_A_HALVING - log2(max(length(placed.rows[0].xyz), 1e-30));
+    let halvings = placed.precedence / PRECEDENCE_OF_A_HALVING - log2(max(placed.object_scale, 1e-30));
     let number = select(halvings * TAGS_FOR_A_HALVING / TAG_PERIOD, number_of_slot(placed.slot), OBJECT_COLOR);
     return vec4f(placed.world, fract(number));
 }

@@ -22,7 +22,7 @@ fn mesh_vertex(vertex: Vertex, @location(7) tangent: vec4f) -> Varyings {
     let along = vec4f(tangent.xyz, 0.0) * placed.rows / max(scale, 1e-30);
     return Varyings(
         placed.clip,
-        with_object_number(placed, vertex),
+        with_object_number(placed),
         vec4f(placed.normal, scale) * handedness,
         vertex_color(vertex),
         vec4f(vertex.uv, vertex.further_uv),

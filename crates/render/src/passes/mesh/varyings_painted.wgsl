@@ -13,7 +13,7 @@ struct Varyings {
 @vertex
 fn mesh_vertex(vertex: Vertex) -> Varyings {
     let placed = place(vertex);
-    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal, vertex_color(vertex), vec4f(vertex.uv, vertex.further_uv), placed.slot);
+    return Varyings(placed.clip, with_object_number(placed), placed.normal, vertex_color(vertex), vec4f(vertex.uv, vertex.further_uv), placed.slot);
 }
 
 fn point_of(in: Varyings) -> Point {

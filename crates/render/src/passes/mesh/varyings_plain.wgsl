@@ -10,7 +10,7 @@ struct Varyings {
 @vertex
 fn mesh_vertex(vertex: Vertex) -> Varyings {
     let placed = place(vertex);
-    return Varyings(placed.clip, with_object_number(placed, vertex), placed.normal, placed.slot);
+    return Varyings(placed.clip, with_object_number(placed), placed.normal, placed.slot);
 }
 
 fn point_of(in: Varyings) -> Point {
