@@ -41,7 +41,7 @@ def time_f3d_playing(f3d: Any, file: str) -> Figures:
     engine.window.size = (1280, 720)
     engine.scene.add(file)
     engine.window.render_to_image()
-    frames = [seconds(lambda: engine.scene.load_animation_time(step / 30), engine.window.render_to_image) for step in range(1, 6)]
+    frames = [seconds(lambda: engine.scene.animation.load_time(step / 30), engine.window.render_to_image) for step in range(1, 6)]
     return {"frame": median(frames)}
 
 

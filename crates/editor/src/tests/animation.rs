@@ -85,6 +85,8 @@ fn the_picture_dialog_saves_a_clip_as_a_gif_and_leaves_the_timeline_where_it_was
     driver.enter_path("arm.gif");
     let file = std::io::BufReader::new(std::fs::File::open(driver.path("arm.gif")).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
-    assert!(frames.len() == 5 && frames[0].buffer().width() == 200 && frames[0].buffer() != frames[4].buffer());
+    assert!(
+        frames.len() == 5 && frames[0].buffer().width() == 200 && frames[0].buffer() != frames[4].buffer()
+    );
     assert_eq!(seconds(&driver), 0.1);
 }

@@ -10,7 +10,10 @@ use crate::command_line::{answer, run};
 use crate::pluck;
 
 fn arm() -> tempfile::TempDir {
-    folder_with(&[("arm.dae", include_str!("../../../core/tests/samples/arm.dae")), ("a.obj", crate::SQUARES)])
+    folder_with(&[
+        ("arm.dae", include_str!("../../../core/tests/samples/arm.dae")),
+        ("a.obj", crate::SQUARES),
+    ])
 }
 
 fn render(folder: &Path, words: &str) {
@@ -23,8 +26,12 @@ fn info_lists_the_clips_and_measures_the_pose() {
     let folder = arm();
     let info = answer(folder.path(), "info arm.dae --animation arm --time 1");
     assert_eq!(info["animations"], json!([{ "name": "arm", "seconds": 1.0 }]));
-    assert!((info["min"][0].as_f64().unwrap() + 2.0).abs() < 1e-5 && (info["area"].as_f64().unwrap() - 0.5).abs() < 1e-5);
-    for (line, cause) in [("arm.dae --animation Run", "No clip is named"), ("a.obj --time 1", "has no clips")] {
+    assert!(
+        (info["min"][0].as_f64().unwrap() + 2.0).abs() < 1e-5
+            && (info["area"].as_f64().unwrap() - 0.5).abs() < 1e-5
+    );
+    for (line, cause) in [("arm.dae --animation Run", "No clip is named"), ("a.obj --time 1", "has no clips")]
+    {
         let (status, _, messages) = run(pluck(folder.path(), &format!("info {line}")));
         assert!(status == 1 && messages.contains(cause), "{messages}");
     }
@@ -46,8 +53,10 @@ fn a_gif_lasts_as_long_as_its_clip_or_its_turn() {
     for (words, count, seconds) in [("arm.dae --fps 3", 3, 1.0), ("a.obj --turntable=2 --fps 4", 8, 2.0)] {
         render(folder.path(), &format!("{words} -o a.gif"));
         let file = std::io::BufReader::new(std::fs::File::open(folder.path().join("a.gif")).unwrap());
-        let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
-        let length: std::time::Duration = frames.iter().map(|frame| std::time::Duration::from(frame.delay())).sum();
+        let frames =
+            image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+        let length: std::time::Duration =
+            frames.iter().map(|frame| std::time::Duration::from(frame.delay())).sum();
         assert_eq!((frames.len(), length.as_secs_f64()), (count, seconds));
         assert!(frames.windows(2).all(|pair| pair[0].buffer() != pair[1].buffer()), "{words}");
     }

@@ -47,6 +47,10 @@ impl<'a> Deformers<'a> {
         }
     }
 
+    pub fn has_joints(&self) -> bool {
+        !self.sets.is_empty()
+    }
+
     pub fn has_dual_quaternions(&self) -> bool {
         self.dual_shares.is_some()
     }

@@ -153,10 +153,15 @@ impl Mirror {
         let (objects, page_bytes) = (&self.objects, gpu.page_bytes());
         let pack = |slot: u32| {
             let object = &objects[slot as usize - 1];
-            let mesh = if object.deformer.is_some() { object.mesh.at_rest() } else { &object.mesh };
-            pack::pack(mesh, slot, object.deformer.as_ref(), object.tangent_uv_set, page_bytes)
-                .into_iter()
-                .map(move |packed| (slot, packed))
+            pack::pack(
+                object.packed_mesh(),
+                slot,
+                object.deformer.as_ref(),
+                object.tangent_uv_set,
+                page_bytes,
+            )
+            .into_iter()
+            .map(move |packed| (slot, packed))
         };
         let meshes: Vec<_> = slots.into_par_iter().flat_map_iter(pack).collect();
         self.uploaded_bytes += meshes

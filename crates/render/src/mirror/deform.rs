@@ -5,7 +5,8 @@
 //!
 //! | In the heap | Texels |
 //! |---|---|
-//! | A block for each object | (slot, precedence, start of the weights, start of the dual quaternions); three rows for each joint; the morph weights; if the mesh uses them, its middle, three rows from the world to its node, and (real, dual, scale) for each joint |
+//! | A block for each object | (slot, precedence, start of the weights, start of the dual quaternions); (start of the index, 0, 0, 0); three rows for each joint; the morph weights; if the mesh uses them, its middle, three rows from the world to its node, and (real, dual, scale) for each joint |
+//! | An index for each mesh | Where the record of each position starts, for the vertices of its levels of detail |
 //! | A record for each position of a mesh | (pairs of joints, offsets, dual share, 0); (joint, weight, joint, weight) for each pair; (position, target) and (normal, 0) for each offset |
 
 use std::sync::{Arc, Weak};
@@ -55,9 +56,13 @@ impl Records {
             return Some(stored.starts.clone());
         }
         let (texels, starts) = records(rest, joint_count, table.heap_room())?;
-        let first = table.allocate(texels.len())?;
-        table.write_heap(first, &texels);
+        let index_length = starts.len().div_ceil(4);
+        let index_start = table.allocate(index_length + texels.len())?;
+        let first = index_start + index_length as u32;
         let starts: Arc<[u32]> = starts.into_iter().map(|start| first + start).collect();
+        let in_index = |four: &[u32]| [0, 1, 2, 3].map(|place| *four.get(place).unwrap_or(&0) as f32);
+        table.write_heap(index_start, &starts.chunks(4).map(in_index).collect::<Vec<_>>());
+        table.write_heap(first, &texels);
         self.0.insert(key, Stored { _mesh: Arc::downgrade(rest), starts: starts.clone() });
         Some(starts)
     }
@@ -105,7 +110,7 @@ impl Deformer {
             (joint_count(mesh), Deformers::of(data).has_dual_quaternions());
         let per_joint = if has_dual_quaternions { 6 } else { 3 };
         let block =
-            table.allocate(5 + per_joint * (joint_count + 1) + data.morph_targets.len().div_ceil(4))?;
+            table.allocate(6 + per_joint * (joint_count + 1) + data.morph_targets.len().div_ceil(4))?;
         Some(Self { block, records, joint_count, has_dual_quaternions })
     }
 
@@ -122,7 +127,10 @@ impl Deformer {
             [rest.bounds().center(), -object.center].map(DAffine3::from_translation);
         let joints = || pose.joints.iter().chain([&DAffine3::IDENTITY]);
 
-        let mut texels = vec![[slot as f32, rest.precedence() as f32, 0.0, 0.0]];
+        let index_start =
+            self.records.first().map_or(0, |first| first - self.records.len().div_ceil(4) as u32);
+        let mut texels =
+            vec![[slot as f32, rest.precedence() as f32, 0.0, 0.0], [index_start as f32, 0.0, 0.0, 0.0]];
         texels.extend(joints().flat_map(|&joint| rows_of(to_center * joint * from_middle, DVec3::ZERO)));
         texels[0][2] = (self.block as usize + texels.len()) as f32;
         let weight = |target: usize| pose.weights.get(target).copied().unwrap_or(0.0);

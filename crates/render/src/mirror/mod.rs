@@ -142,6 +142,11 @@ impl Object {
         }
     }
 
+    /// The mesh whose vertices are on the GPU.
+    fn packed_mesh(&self) -> &Arc<Mesh> {
+        if self.deformer.is_some() { self.mesh.at_rest() } else { &self.mesh }
+    }
+
     fn is_mirrored(&self) -> bool {
         self.world.matrix3.determinant() < 0.0
     }

@@ -167,7 +167,12 @@ pub(super) fn pack_triangles(mesh: &Mesh, shaded: &ShadedMesh, triangles: &mut [
         packed.parts.push((part, start..end));
     }
     packed.vertices.shrink_to_fit();
-    packer.finish(packed)
+    // These are drawn as instances, which name the slot. A deformed one needs to know each vertex's position.
+    let position_of = |vertex: &Vertex| shaded.vertices[vertex.slot as usize].position;
+    let positions: Vec<_> = packed.vertices.iter().map(position_of).collect();
+    packed = packer.finish(packed);
+    packed.vertices.iter_mut().zip(positions).for_each(|(vertex, position)| vertex.slot = position);
+    packed
 }
 
 struct Packer<'a> {

@@ -44,7 +44,11 @@ fn show(document: &mut Document, seconds: f64, is_moving: bool) {
 }
 
 fn view(document: &Document) -> View {
-    View::new(Camera::looking_at(DVec3::new(1.5, 2.0, 5.5), DVec3::new(0.3, 1.6, 0.0)), SIZE, document.scene().bounds())
+    View::new(
+        Camera::looking_at(DVec3::new(1.5, 2.0, 5.5), DVec3::new(0.3, 1.6, 0.0)),
+        SIZE,
+        document.scene().bounds(),
+    )
 }
 
 fn picture(renderer: &mut Renderer, document: &Document, frame: &Frame) -> RgbaImage {
@@ -59,7 +63,8 @@ fn differing(one: &RgbaImage, other: &RgbaImage) -> usize {
 #[test]
 fn in_mid_clip_the_picture_is_that_of_the_frozen_pose_and_picks_follow_it() {
     for mut document in [opened(figure()), arm_with_dual_quaternions()] {
-        let (mut playing, mut rng, mut frame, mut compared) = (renderer(), Rng::with_seed(3), Frame::default(), 0);
+        let (mut playing, mut rng, mut frame, mut compared) =
+            (renderer(), Rng::with_seed(3), Frame::default(), 0);
         frame.shadows = true;
         let mut last = picture(&mut playing, &document, &frame);
         for (seconds, is_moving) in [(0.3, true), (0.6, true), (0.9, false), (0.1, false)] {
@@ -68,8 +73,12 @@ fn in_mid_clip_the_picture_is_that_of_the_frozen_pose_and_picks_follow_it() {
             let mut frozen = document.clone();
             frozen.execute(frozen.plan_freeze()).unwrap();
             frozen.show(None);
-            let (wrong, moved) = (differing(&shown, &picture(&mut renderer(), &frozen, &frame)), differing(&shown, &last));
-            assert!(wrong < 15 && moved > 60, "at {seconds} s, {wrong} pixels are wrong and {moved} have changed");
+            let (wrong, moved) =
+                (differing(&shown, &picture(&mut renderer(), &frozen, &frame)), differing(&shown, &last));
+            assert!(
+                wrong < 15 && moved > 60,
+                "at {seconds} s, {wrong} pixels are wrong and {moved} have changed"
+            );
             for _ in 0..4 {
                 compared += assert_methods_agree(&mut playing, document.scene(), &view(&document), &mut rng);
             }
@@ -86,7 +95,8 @@ fn playing_sends_only_joints_and_works_out_no_vertex() {
         show(&mut document, seconds, true);
         let before = renderer.work().uploaded_bytes;
         picture(&mut renderer, &document, &frame);
-        let has_vertices = |name| document.scene().shape(find(document.scene(), name)).unwrap().mesh.has_vertices();
+        let has_vertices =
+            |name| document.scene().shape(find(document.scene(), name)).unwrap().mesh.has_vertices();
         assert!(!has_vertices("Body") && !has_vertices("Face"));
         renderer.work().uploaded_bytes - before
     };
@@ -109,9 +119,12 @@ fn colours_lights_and_visibility_follow_their_pointers() {
             Some(numbers) => file.floats(&numbers),
             None => file.floats(&[[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]),
         };
-        let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
-        let sampler = json!({ "input": file.floats(&[[0.0], [1.0]]), "output": output, "interpolation": "STEP" });
-        file.json["animations"] = json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": target }] }]);
+        let target =
+            json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
+        let sampler =
+            json!({ "input": file.floats(&[[0.0], [1.0]]), "output": output, "interpolation": "STEP" });
+        file.json["animations"] =
+            json!([{ "samplers": [sampler], "channels": [{ "sampler": 0, "target": target }] }]);
         let (mut renderer, mut document) = (renderer(), opened(file));
         let [first, held, last] = [0.0, 0.9, 1.0].map(|seconds| {
             show(&mut document, seconds, false);

@@ -13,6 +13,7 @@ use pluck_core::model::Node;
 use pluck_core::ops::{self, Solid};
 use pluck_render::{ACCENT, BACKGROUND, Detail, Frame, Renderer, ViewMode};
 
+use crate::figure::figure;
 use crate::scenes::*;
 use crate::{at, is_near, material, renderer};
 
@@ -416,4 +417,30 @@ fn whichever_allocation_of_a_draft_fails_the_exact_picture_comes() {
         assert!(renderer.read_back().wait().unwrap() == wanted, "after {sound}");
         sound += 1;
     }
+}
+
+#[test]
+fn the_draft_of_a_playing_figure_is_simplified_and_in_its_pose() {
+    // The figure's strip again, with 4,800 triangles.
+    let corner = |index: u32| {
+        let (cell, [across, up]) =
+            (index / 6, [[0, 0], [1, 0], [0, 1], [0, 1], [1, 0], [1, 1]][index as usize % 6]);
+        [(cell % 20 + across) as f32 / 40.0, (cell / 20 + up) as f32 / 60.0, 0.0]
+    };
+    let (mut file, corners): (_, Vec<_>) = (figure(), (0..20 * 120 * 6).map(corner).collect());
+    let weights: Vec<_> = corners.iter().map(|&[_, y, _]| [1.0 - y / 2.0, y / 2.0, 0.0, 0.0]).collect();
+    let joints = file.floats(&vec![[0.0, 1.0, 0.0, 0.0]; corners.len()]);
+    let attributes = serde_json::json!({ "POSITION": file.floats(&corners), "WEIGHTS_0": file.floats(&weights), "JOINTS_0": joints });
+    file.json["meshes"][0]["primitives"][0] = serde_json::json!({ "attributes": attributes, "material": 1 });
+    let folder = tempfile::tempdir().unwrap();
+    let model = pluck_core::format::read(&file.write(folder.path()), &Default::default()).unwrap();
+    let (mut renderer, mut document) = (renderer(), Document::new(model));
+    let view = view_of(&document, Camera::looking_at(DVec3::new(5.0, 2.5, 4.0), DVec3::new(1.0, 1.8, 1.5)));
+    let at_rest = exact(&mut renderer, &document, &view, &without_contours());
+
+    document.show(Some(pluck_core::clips::showing(document.scene().clips()[0].at(0.9), true)));
+    let rough = draft(&mut renderer, &document, &view, &without_contours(), detail(1500));
+    assert!(renderer.work().is_reduced && (100..1500).contains(&renderer.work().triangles));
+    let posed = exact(&mut renderer, &document, &view, &without_contours());
+    assert!(mean_difference(&rough, &posed) * 5.0 < mean_difference(&at_rest, &posed));
 }

@@ -130,7 +130,9 @@ fn every_overlay_draws_something_of_its_own() {
     let mut frame = Frame::default();
     (frame.cursor_point, frame.trace) = (trace.hit.map(|hit| hit.point), Some(Arc::new(trace)));
     let mut pictures = vec![shot(&mut renderer, &document, &view, &frame)];
-    for &overlay in Overlay::ALL.iter().filter(|overlay| ![Overlay::Stats, Overlay::Skeleton].contains(overlay)) {
+    for &overlay in
+        Overlay::ALL.iter().filter(|overlay| ![Overlay::Stats, Overlay::Skeleton].contains(overlay))
+    {
         frame.overlays = [overlay].into_iter().collect();
         let picture = shot(&mut renderer, &document, &view, &frame);
         assert!(!pictures.contains(&picture), "{overlay:?}");

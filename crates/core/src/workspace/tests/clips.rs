@@ -49,9 +49,12 @@ fn write_motion(bench: &Bench) -> PathBuf {
         .replace(r#""Number", "",100"#, r#""Number", "",1"#)
         .replace(r#""A",0,1,0"#, r#""A",0,100,0"#)
         .replace("a: 0,90", "a: 0,-90")
-        .replace(r#"Arm", "Mesh" {
-	}"#, r#"Tail", "LimbNode" {
-	}"#)
+        .replace(
+            r#"Arm", "Mesh" {
+	}"#,
+            r#"Tail", "LimbNode" {
+	}"#,
+        )
         .replace("\tC: \"OO\",10,20\n", "\tC: \"OP\",42,20, \"Lcl Rotation\"\n");
     std::fs::write(bench.path("Throw.fbx"), text).unwrap();
     bench.path("Throw.fbx")
@@ -182,6 +185,8 @@ fn clips_go_to_the_selected_character_alone() {
     assert!(tip_of(&bench, "Twin").abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-5));
 
     let mut blocks = Bench::row();
-    assert!(blocks.attempt(&format!("import-clips \"{}\"", motion.display())).contains("No joint of the scene"));
+    assert!(
+        blocks.attempt(&format!("import-clips \"{}\"", motion.display())).contains("No joint of the scene")
+    );
     assert!(blocks.scene().nodes().into_iter().all(|id| blocks.scene().component::<Animation>(id).is_none()));
 }

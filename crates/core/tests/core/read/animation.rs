@@ -52,7 +52,10 @@ fn each_format_gives_the_same_motion_and_keeps_it_through_a_project_and_a_glb() 
         for model in [&model, &through("a.pluck"), &through("a.glb")] {
             assert_eq!(model.clips().iter().map(|clip| clip.seconds).collect::<Vec<_>>(), [1.0], "{name}");
             for seconds in times() {
-                assert!(tip(model, seconds).abs_diff_eq(true_tip(seconds, seconds), 1e-5), "{name} at {seconds}");
+                assert!(
+                    tip(model, seconds).abs_diff_eq(true_tip(seconds, seconds), 1e-5),
+                    "{name} at {seconds}"
+                );
             }
         }
     }
@@ -67,7 +70,10 @@ fn curves_that_gltf_cannot_hold_are_followed_to_a_thousandth_of_the_size() {
     for seconds in times() {
         let smooth = seconds * seconds * (3.0 - 2.0 * seconds);
         assert!(tip(&eased, seconds).distance(true_tip(smooth, seconds)) < limit, "eased at {seconds}");
-        assert!(tip(&wound, seconds).distance(true_tip(7.0 * seconds, seconds)) < limit, "wound at {seconds}");
+        assert!(
+            tip(&wound, seconds).distance(true_tip(7.0 * seconds, seconds)) < limit,
+            "wound at {seconds}"
+        );
     }
     assert!(key_counts(&eased, "Elbow")[0] < 100 && key_counts(&wound, "Elbow")[0] < 100);
 }
@@ -85,7 +91,8 @@ fn a_dual_quaternion_skin_keeps_its_volume_and_is_a_loss_in_gltf() {
     let text = sample_text("arm.fbx")
         .replace("*2 {\n\t\t\ta: 0,1\n", "*3 {\n\t\t\ta: 0,1,2\n")
         .replace("*2 {\n\t\t\ta: 1,1\n", "*3 {\n\t\t\ta: 1,1,1\n");
-    let [linear, dual] = ["Linear", "DualQuaternion"].map(|kind| read_as("a.fbx", text.replace("Linear", kind)).unwrap());
+    let [linear, dual] =
+        ["Linear", "DualQuaternion"].map(|kind| read_as("a.fbx", text.replace("Linear", kind)).unwrap());
     assert!(tip(&linear, 1.0).abs_diff_eq(DVec3::new(-1.0, 2.0, 0.0), 1e-5));
     assert!(tip(&dual, 1.0).abs_diff_eq(true_tip(0.5, 1.0), 1e-5));
     let folder = Folder::new();
@@ -105,7 +112,11 @@ fn unsound_keys_and_missing_joints_are_problems() {
         ("arm.usda", "jointIndices = [0, 0, 1]", "jointIndices = [0, 0, 7]", "skeleton"),
     ] {
         let model = changed(name, from, to);
-        assert!(model.problems.iter().any(|own| own.message.contains(words)), "{name} with {to}: {:?}", model.problems);
+        assert!(
+            model.problems.iter().any(|own| own.message.contains(words)),
+            "{name} with {to}: {:?}",
+            model.problems
+        );
         assert!(times().all(|seconds| tip(&model, seconds).is_finite()), "{name} with {to}");
     }
 }

@@ -76,7 +76,8 @@ impl<'a> Curves<'a> {
     fn times(&self, element: &ufbx::Element, properties: &[&str]) -> Vec<f64> {
         let mut curves: Vec<_> = self.of(element, properties).collect();
         if !curves.is_empty() {
-            curves.extend(self.stack.layers.iter().flat_map(|layer| self.of(&layer.element, &[LAYER_WEIGHT])));
+            curves
+                .extend(self.stack.layers.iter().flat_map(|layer| self.of(&layer.element, &[LAYER_WEIGHT])));
         }
         curves.iter().flat_map(|curve| &curve.keyframes).map(|key| key.time).collect()
     }

@@ -87,7 +87,11 @@ impl<'a> Accessor<'a> {
         self.converted(indices, finite)
     }
 
-    pub(super) fn converted(&self, indices: impl Iterator<Item = usize>, convert: impl Fn(f64) -> f32) -> Array {
+    pub(super) fn converted(
+        &self,
+        indices: impl Iterator<Item = usize>,
+        convert: impl Fn(f64) -> f32,
+    ) -> Array {
         let mut values = Vec::with_capacity(indices.size_hint().0 * self.width);
         for index in indices {
             values.extend_from_slice(&self.get(index).map(&convert)[..self.width]);

@@ -1,7 +1,7 @@
 //! Simplifies a patch of a mesh. That drops vertices and moves none.
 
 use glam::Vec3;
-use pluck_model::asset::{Mesh, ShadedMesh};
+use pluck_model::asset::{Deformers, Mesh, ShadedMesh};
 use rustc_hash::FxHashMap;
 
 use super::simplifier::{self, Seams, Vertices};
@@ -95,6 +95,7 @@ impl<'a> Patch<'a> {
             attributes: &attributes,
             weights: &weights,
             locks: &self.locks,
+            can_bend: Deformers::of(self.mesh.data()).has_joints(),
         };
         simplifier::collapse_edges(indices, &vertices, target, seams)
     }

@@ -53,9 +53,7 @@ impl Levels {
         if !newcomers.is_empty() {
             self.by_address.retain(|_, levels| levels.mesh.strong_count() > 0);
             self.free_unused_pages();
-            self.request(
-                newcomers.iter().filter(|object| object.deformer.is_none()).map(|object| &object.mesh),
-            );
+            self.request(newcomers.iter().map(|object| object.packed_mesh()));
         }
         self.receive(gpu, None);
     }

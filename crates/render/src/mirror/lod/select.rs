@@ -138,8 +138,10 @@ impl<'a> Selector<'a> {
 
     fn visit_object(&self, stand_in: &'a StandIn, error: f32, choose: Visitor<'a, '_>) -> ControlFlow<()> {
         let (slot, object) = (stand_in.slot, self.mirror.object(stand_in.slot));
-        let may_have_levels = stand_in.cost >= FEWEST_TRIANGLES && object.deformer.is_none();
-        let levels = may_have_levels.then(|| self.lod.levels.of(&object.mesh)).flatten();
+        let may_have_levels = stand_in.cost >= FEWEST_TRIANGLES;
+        let levels = may_have_levels.then(|| self.lod.levels.of(object.packed_mesh())).flatten();
+        // Splats are placed on the CPU, which knows nothing of poses.
+        let levels = levels.filter(|levels| levels.cloud.is_none() || object.deformer.is_none());
         let Some(levels) = levels else {
             return choose(Choice::Whole { slot, cost: stand_in.cost as usize });
         };
@@ -158,7 +160,9 @@ impl<'a> Selector<'a> {
         }
         let Some(root) = &levels.root else { return ControlFlow::Continue(()) };
         let world_from_mesh = self.world_from_mesh(slot);
-        let tree = Tree { stand_in, levels, world_from_mesh, scale: largest_scale(&world_from_mesh), error };
+        let is_deformed = object.deformer.is_some();
+        let scale = if is_deformed { stand_in.radius / root.radius } else { largest_scale(&world_from_mesh) };
+        let tree = Tree { stand_in, levels, world_from_mesh, scale, error, is_deformed };
         self.visit_cluster(&tree, root, choose)
     }
 
@@ -168,17 +172,23 @@ impl<'a> Selector<'a> {
         cluster: &'a Cluster<usize>,
         choose: Visitor<'a, '_>,
     ) -> ControlFlow<()> {
-        let center = tree.world_from_mesh.transform_point3(cluster.center);
-        let Some(seen) = self.projector.visible_sphere(center, cluster.radius * tree.scale) else {
+        let (center, radius) = if tree.is_deformed {
+            (tree.stand_in.center, tree.stand_in.radius)
+        } else {
+            (tree.world_from_mesh.transform_point3(cluster.center), cluster.radius * tree.scale)
+        };
+        let Some(seen) = self.projector.visible_sphere(center, radius) else {
             return ControlFlow::Continue(());
         };
         // Round the eye a pixel has no size, and even the last resort would be too coarse.
-        let pixel = seen.pixel.max(self.projector.pixel_at(cluster.radius * tree.scale * 0.02));
+        let pixel = seen.pixel.max(self.projector.pixel_at(radius * 0.02));
         match &cluster.content {
             Content::Exact { runs, triangles } => {
                 choose(Choice::Exact { slot: tree.stand_in.slot, runs, triangles: *triangles })
             }
-            Content::Simplified { surface, boxes, error, .. } if error * tree.scale <= tree.error * pixel => {
+            Content::Simplified { surface, boxes, error, .. }
+                if error * tree.scale <= tree.error * pixel && (boxes.is_empty() || !tree.is_deformed) =>
+            {
                 if !boxes.is_empty() {
                     choose(Choice::Parts { stand_in: tree.stand_in, boxes, seen })?;
                 }
@@ -272,7 +282,8 @@ impl<'a> Selector<'a> {
             piece.part.primitive == Primitive::Triangle && piece.part.material == run.material_slot
         })?;
         let style = Style { page: run.page, is_simplified: true, ..like.style };
-        Some(Draw { style, elements: run.elements.clone(), instances: slot..slot + 1 })
+        let instance = self.mirror.object(slot).deformer.as_ref().map_or(slot, |deformer| deformer.block);
+        Some(Draw { style, elements: run.elements.clone(), instances: instance..instance + 1 })
     }
 }
 
@@ -284,6 +295,8 @@ struct Tree<'a> {
     scale: f32,
     /// In pixels.
     error: f32,
+    /// A cluster may then be anywhere in its object.
+    is_deformed: bool,
 }
 
 /// At least as much as any length grows, under shear too.

@@ -19,6 +19,8 @@ pub(super) struct Vertices<'a> {
     pub attributes: &'a [f32],
     pub weights: &'a [f32],
     pub locks: &'a [bool],
+    /// Whether triangles must stay even in size, so that a limb that is straight now can still bend.
+    pub can_bend: bool,
 }
 
 pub(super) fn collapse_edges(
@@ -31,6 +33,7 @@ pub(super) fn collapse_edges(
         feature = "meshopt" => {
             let (mut options, mut error) = (meshopt::SimplifyOptions::ErrorAbsolute, 0.0);
             options.set(meshopt::SimplifyOptions::Permissive, seams == Seams::Cross);
+            options.set(meshopt::SimplifyOptions::Regularize, vertices.can_bend);
             let kept = meshopt::simplify_with_attributes_and_locks(
                 indices,
                 &adapter(vertices.positions),

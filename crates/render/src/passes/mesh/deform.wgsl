@@ -22,6 +22,10 @@ fn three_texels(first: u32, joint: f32) -> mat3x4f {
     return mat3x4f(heap(start), heap(start + 1u), heap(start + 2u));
 }
 
+fn record_of(block: u32, position: u32) -> u32 {
+    return u32(heap(u32(heap(block + 1u).x) + position / 4u)[position % 4u]);
+}
+
 // `normal` is zero for a flat face, and stays so.
 fn deform(block: u32, record: u32, position: vec3f, normal: vec3f) -> Deformed {
     let object = heap(block);
@@ -30,7 +34,7 @@ fn deform(block: u32, record: u32, position: vec3f, normal: vec3f) -> Deformed {
     let pairs = u32(counts.x);
     for (var pair = 1u; pair <= pairs; pair++) {
         let joints = heap(record + pair);
-        out.rows += three_texels(block + 1u, joints.x) * joints.y + three_texels(block + 1u, joints.z) * joints.w;
+        out.rows += three_texels(block + 2u, joints.x) * joints.y + three_texels(block + 2u, joints.z) * joints.w;
     }
     for (var offset = 0u; offset < u32(counts.y); offset++) {
         let start = record + 1u + pairs + 2u * offset;

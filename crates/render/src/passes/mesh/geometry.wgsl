@@ -85,7 +85,12 @@ fn place(vertex: Vertex) -> Placed {
     var precedence = vertex.precedence;
     var joints: mat3x4f;
     if DEFORMED {
-        let deformed = deform(vertex.slot, u32(vertex.precedence), position, own_normal);
+        // `slot` is the object's block so far. A level of detail is an instance, whose vertices name their positions.
+        var record = u32(vertex.precedence);
+        if !DOTS && vertex.instance != 0u {
+            record = record_of(slot, vertex.slot);
+        }
+        let deformed = deform(slot, record, position, own_normal);
         slot = deformed.slot;
         position = deformed.position;
         own_normal = deformed.normal;
