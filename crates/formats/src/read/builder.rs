@@ -7,7 +7,9 @@ use glam::DAffine3;
 use pluck_model::asset::{
     Array, Attribute, MapSlot, Material, MeshData, Shape, SharedAssets, Storage, TextureMap,
 };
-use pluck_model::component::{GltfNode, Light, MorphWeights, Properties, SceneCamera, Skin};
+use pluck_model::component::{GltfNode, MorphWeights, Properties, Skin};
+#[cfg(feature = "usd")]
+use pluck_model::component::{Light, SceneCamera};
 use pluck_model::json::JsonMap;
 use pluck_model::model::{Convention, Model, Node, Problem, ProblemKind};
 use rayon::prelude::*;

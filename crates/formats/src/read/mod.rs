@@ -1,6 +1,7 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
 
 pub(crate) mod archive;
+#[cfg_attr(not(any(feature = "fbx", feature = "usd")), expect(dead_code))]
 mod baking;
 pub(crate) mod bcf;
 pub(crate) mod blocks;
@@ -32,6 +33,7 @@ mod polygons;
 mod problems;
 mod reach;
 mod renumber;
+#[cfg_attr(not(any(feature = "fbx", feature = "usd")), expect(dead_code))]
 mod rigging;
 pub(crate) mod sniff;
 pub(crate) mod stl;
