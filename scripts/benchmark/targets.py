@@ -39,6 +39,7 @@ TARGETS = [
     Target("drag_one", "Dragging one object", "pluck orbit_frame", {"crowd": None}),
     Target("drag_all", "Dragging all", "pluck orbit_frame", {"crowd": None}),
     Target("stall_import", "Longest stall: import", "pluck orbit_frame", {"crowd": 3}),
+    Target("stall_stamp", "Longest stall: stamp", "pluck orbit_frame", {"crowd": 3}),
     Target("stall_save", "Longest stall: save", "pluck orbit_frame", {"crowd": 3}),
     Target("stall_duplicate", "Longest stall: duplicate all", "pluck orbit_frame", {"crowd": 3}),
     Target("stall_delete", "Longest stall: delete all", "pluck orbit_frame", {"crowd": 3}),

@@ -33,6 +33,7 @@ pub mod colouring;
 pub mod drawing;
 pub mod film;
 pub mod findings;
+pub mod kit;
 pub mod list;
 pub mod measurement;
 pub mod memory;

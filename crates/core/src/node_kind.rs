@@ -1,7 +1,7 @@
 //! What a node is, as rows, markers and queries tell it.
 
 use crate::component::{
-    Findings, GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera,
+    Collider, Findings, GltfFile, Light, Measurement, OtherScene, Properties, SavedView, SceneCamera,
 };
 use crate::scene::{IdSet, NodeId, Scene};
 
@@ -12,6 +12,7 @@ pub enum NodeKind {
     Strokes,
     Camera,
     Light,
+    Collider,
     Joint,
     Measurement,
     View,
@@ -31,6 +32,7 @@ impl NodeKind {
             Some(_) => Self::Surface,
             None if scene.component::<SceneCamera>(id).is_some() => Self::Camera,
             None if scene.component::<Light>(id).is_some() => Self::Light,
+            None if scene.component::<Collider>(id).is_some() => Self::Collider,
             None if scene.component::<Measurement>(id).is_some() => Self::Measurement,
             None if scene.component::<SavedView>(id).is_some() => Self::View,
             None if scene.component::<Findings>(id).is_some() => Self::Findings,
@@ -48,5 +50,8 @@ impl NodeKind {
 /// An OBJ file's group that has been emptied has no place of its own.
 fn marks_a_place(scene: &Scene, id: NodeId) -> bool {
     let mut lineage = std::iter::once(id).chain(scene.ancestors(id));
-    scene.component::<Properties>(id).is_some() || lineage.any(|id| scene.component::<GltfFile>(id).is_some())
+    let is_placed = scene.origin(id).is_none() || scene.local(id) != glam::DAffine3::IDENTITY;
+    (is_placed && !scene.is_annotation(id))
+        || scene.component::<Properties>(id).is_some()
+        || lineage.any(|id| scene.component::<GltfFile>(id).is_some())
 }

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use glam::DVec3;
 
-use crate::camera::{Camera, Cut, Projection, ViewMode};
+use crate::camera::{Camera, Cut, Projection, UpAxis, ViewMode};
 use crate::component::{Component, Lens, SavedView, SceneCamera};
 use crate::format::printable;
 use crate::query::fold;
@@ -52,6 +52,37 @@ pub fn named(scene: &Scene, name: &str) -> anyhow::Result<NodeId> {
     )
 }
 
+/// What a camera's lengths are multiplied by. It is not scaled by its own node, but an import that is converted
+/// must look the same.
+pub fn root_scale(scene: &Scene, camera: NodeId) -> f64 {
+    scene.placement(scene.ancestors(camera).last().unwrap_or(camera)).world.matrix3.y_axis.length()
+}
+
+/// Moves `camera` until what shows of the scene fills its picture. With the direction to a sun, the
+/// shadows on the ground are in it too.
+pub fn fill_frame(camera: &mut Camera, scene: &Scene, aspect: f64, up: UpAxis, sun: Option<DVec3>) {
+    /// Of a larger mesh, or of more objects, the boxes will do.
+    const MOST_POINTS: usize = 2_000_000;
+    let (mut points, sky) = (Vec::new(), up.unit());
+    scene.for_objects(crate::objects::visible(scene), |_, shape, placement| {
+        let positions = &shape.mesh.data().positions;
+        if points.len() + positions.len() <= MOST_POINTS {
+            points.extend(positions.iter().map(|&position| placement.world.transform_point3(position)));
+        } else {
+            points.extend(placement.bounds.corners());
+        }
+    });
+    let ground = scene.standing_bounds().min.dot(sky);
+    // The shadow of a very low sun would leave the scene a speck.
+    let slant = sun
+        .filter(|sun| sun.dot(sky) > 0.0)
+        .map(|sun| sun.reject_from_normalized(sky) / sun.dot(sky).max(0.25) + sky);
+    let shadows = slant
+        .into_iter()
+        .flat_map(|slant| points.iter().map(move |&point| point - slant * (point.dot(sky) - ground)));
+    camera.fit(points.iter().copied().chain(shadows), aspect);
+}
+
 impl NamedView {
     /// `None` if the node is neither a saved view nor a camera.
     pub fn at(scene: &Scene, id: NodeId) -> Option<Self> {
@@ -64,12 +95,8 @@ impl NamedView {
             Lens::Perspective { angle, .. } => {
                 Projection::Perspective { fov_degrees: angle.min(3.0).to_degrees() }
             }
-            // A camera is not scaled by its own node, but an import that is converted must look the same.
             Lens::Orthographic { half_height, .. } => {
-                let root = scene.placement(scene.ancestors(id).last().unwrap_or(id)).world;
-                Projection::Orthographic {
-                    height: (2.0 * half_height * root.matrix3.y_axis.length()).max(1e-9),
-                }
+                Projection::Orthographic { height: (2.0 * half_height * root_scale(scene, id)).max(1e-9) }
             }
         };
         let (eye, forward) = (world.translation, (-world.matrix3.z_axis).normalize_or(DVec3::NEG_Z));

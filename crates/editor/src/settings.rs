@@ -8,7 +8,8 @@ use pluck_core::face_set::Spread;
 use pluck_core::pick::Method;
 use pluck_core::steps::FLAT_DEGREES;
 use pluck_core::units::System;
-use pluck_render::{Overlay, Overlays, ViewMode};
+use pluck_core::workspace::Session;
+use pluck_render::{Background, Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
 
 use crate::panels::PANELS;
@@ -45,6 +46,7 @@ pub struct Settings {
     pub grid: bool,
     pub contours: bool,
     pub markers: bool,
+    pub colliders: bool,
     pub occlusion: bool,
     pub shadows: bool,
     pub file_lights: bool,
@@ -52,9 +54,15 @@ pub struct Settings {
     pub environment: Option<PathBuf>,
     /// In degrees.
     pub light_turn: f32,
-    /// These two are for a moment's look, and would puzzle at the next start.
+    /// In degrees. Without one, it is the studio's or the panorama's.
+    pub sun_height: Option<f32>,
+    /// The folder of pieces.
+    pub shelf: Option<PathBuf>,
+    /// These three are for a moment's look, and would puzzle at the next start.
     #[serde(skip)]
     pub exposure: f32,
+    #[serde(skip, default = "full_strength")]
+    pub surroundings: f32,
     #[serde(skip)]
     pub mode: ViewMode,
     pub lengths: System,
@@ -92,11 +100,15 @@ impl Default for Settings {
             grid: true,
             contours: true,
             markers: true,
+            colliders: true,
             occlusion: true,
             shadows: true,
             file_lights: true,
             environment: None,
             light_turn: 0.0,
+            sun_height: None,
+            shelf: None,
+            surroundings: 1.0,
             exposure: 0.0,
             mode: ViewMode::default(),
             lengths: System::default(),
@@ -134,6 +146,10 @@ struct PanelSwitches {
     list_panel: bool,
 }
 
+fn full_strength() -> f32 {
+    1.0
+}
+
 fn first_measurement() -> MeasurementKind {
     MeasurementKind::Distance
 }
@@ -150,6 +166,14 @@ pub struct Snapping {
     /// In metres, or in the units of a scene that states none. `None` follows the zoom.
     pub length: Option<f64>,
     pub degrees: f64,
+}
+
+impl Snapping {
+    /// In scene units, if one is set.
+    pub fn step_in(self, session: &Session) -> Option<f64> {
+        let length = self.length.filter(|length| length.is_normal() && *length > 0.0)?;
+        Some(length / session.document().metres_per_unit().unwrap_or(1.0))
+    }
 }
 
 impl Default for Snapping {
@@ -174,12 +198,31 @@ pub struct PictureSettings {
     pub size: Option<[u32; 2]>,
     /// `None` for a transparent one.
     pub background: Option<[u8; 3]>,
+    /// Takes the place of `background`.
+    pub backdrop: Option<Backdrop>,
     pub supersampling: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Backdrop {
+    /// From the top to the bottom.
+    Gradient([[u8; 3]; 2]),
+    Panorama,
+}
+
+impl PictureSettings {
+    pub fn behind(self) -> Background {
+        match (self.backdrop, self.background) {
+            (Some(Backdrop::Gradient(colours)), _) => Background::Gradient(colours),
+            (Some(Backdrop::Panorama), _) => Background::Panorama,
+            (None, colour) => colour.map_or(Background::Transparent, Background::Color),
+        }
+    }
 }
 
 impl Default for PictureSettings {
     fn default() -> Self {
-        Self { size: None, background: Some([255; 3]), supersampling: 2 }
+        Self { size: None, background: Some([255; 3]), backdrop: None, supersampling: 2 }
     }
 }
 
@@ -194,6 +237,7 @@ pub enum Switch {
     Grid,
     Contours,
     Markers,
+    Colliders,
     Occlusion,
     Shadows,
     FileLights,
@@ -249,6 +293,7 @@ impl Settings {
             Switch::Grid => self.grid,
             Switch::Contours => self.contours,
             Switch::Markers => self.markers,
+            Switch::Colliders => self.colliders,
             Switch::Occlusion => self.occlusion,
             Switch::Shadows => self.shadows,
             Switch::FileLights => self.file_lights,
@@ -271,6 +316,7 @@ impl Settings {
             Switch::Grid => &mut self.grid,
             Switch::Contours => &mut self.contours,
             Switch::Markers => &mut self.markers,
+            Switch::Colliders => &mut self.colliders,
             Switch::Occlusion => &mut self.occlusion,
             Switch::Shadows => &mut self.shadows,
             Switch::FileLights => &mut self.file_lights,

@@ -107,6 +107,7 @@ pub fn icon_of(kind: NodeKind) -> Icon {
         NodeKind::Strokes => Icon::Spline,
         NodeKind::Camera => Icon::Video,
         NodeKind::Light => Icon::Lightbulb,
+        NodeKind::Collider => Icon::SquareDashed,
         NodeKind::Joint => Icon::Bone,
         NodeKind::Measurement => Icon::Ruler,
         NodeKind::View => Icon::Bookmark,

@@ -2,6 +2,7 @@
 
 pub mod cad;
 pub mod clash;
+pub mod collider;
 pub mod compare;
 pub mod copies;
 pub mod deviation;

@@ -13,7 +13,7 @@ impl Members {
         Self(if let Value::Object(members) = value { members } else { JsonMap::new() })
     }
 
-    pub(crate) fn take(&mut self, key: &str) -> Value {
+    pub fn take(&mut self, key: &str) -> Value {
         self.0.remove(key).unwrap_or_default()
     }
 

@@ -22,6 +22,10 @@ pub struct Frame {
     pub up: UpAxis,
     /// The height of the ground grid, or `None` for no grid and no axes.
     pub ground: Option<f64>,
+    /// The spacing of its finest lines. Without one, that is a power of ten which follows the zoom.
+    pub grid_step: Option<f64>,
+    /// Draws the wireframes of colliders.
+    pub colliders: bool,
     /// The selected objects, with the contents of selected groups.
     pub selected: Arc<Vec<NodeId>>,
     /// The object whose box is drawn brightest.
@@ -50,7 +54,7 @@ pub struct Frame {
     pub background: Background,
     /// Darkens creases, and the ground near what stands on it.
     pub occlusion: bool,
-    /// Lets the sun cast shadows, on the ground too.
+    /// Lets the sun cast shadows, on the ground too, and the brightest of the scene's own lights.
     pub shadows: bool,
     /// Saves time while things move: overlapping glass is mixed without regard to which is in front,
     /// and the edge filter is left out.
@@ -68,6 +72,8 @@ impl Default for Frame {
         Self {
             up: UpAxis::default(),
             ground: None,
+            grid_step: None,
+            colliders: false,
             selected: Arc::default(),
             active: None,
             hovered: Arc::default(),
@@ -96,14 +102,21 @@ impl Default for Frame {
 pub enum Background {
     /// An sRGB colour.
     Color([u8; 3]),
+    /// Two sRGB colours, from the top of the picture to its bottom.
+    Gradient([[u8; 3]; 2]),
+    /// The environment that lights the scene.
+    Panorama,
     /// Nothing. Glass and shadows are then partly transparent.
     Transparent,
 }
 
 impl Background {
+    /// From the blue of the sky to haze.
+    pub const SKY: [[u8; 3]; 2] = [[132, 166, 208], [236, 238, 240]];
+
     /// Whether lines on it should be light. A transparent picture usually ends up on paper.
     pub fn is_dark(self) -> bool {
-        matches!(self, Self::Color([_, green, _]) if green < 128)
+        matches!(self, Self::Color([_, green, _]) | Self::Gradient([_, [_, green, _]]) if green < 128)
     }
 }
 

@@ -27,7 +27,7 @@ pub const TERMS: [TermHelp; 17] = [
     TermHelp { example: "is:hidden", finds: "that are hidden; also is:locked" },
     TermHelp {
         example: "is:camera",
-        finds: "or rather cameras; also is:light, is:empty, is:measurement and is:view",
+        finds: "or rather cameras; also is:light, is:collider, is:empty, is:measurement and is:view",
     },
     TermHelp { example: "FireRating=EI60", finds: "by a custom property; numbers also with < and >" },
     TermHelp { example: "class:IfcDoor", finds: "by the property called class" },
@@ -133,11 +133,12 @@ impl Written {
                 "locked" => Test::Locked,
                 "camera" => Test::Kind(NodeKind::Camera),
                 "light" => Test::Kind(NodeKind::Light),
+                "collider" => Test::Kind(NodeKind::Collider),
                 "empty" => Test::Kind(NodeKind::Empty),
                 "measurement" => Test::Kind(NodeKind::Measurement),
                 "view" => Test::Kind(NodeKind::View),
                 _ => return Err(self.error(
-                    "expected is:hidden, is:locked, is:double, is:camera, is:light, is:empty, is:measurement or is:view",
+                    "expected is:hidden, is:locked, is:double, is:camera, is:light, is:collider, is:empty, is:measurement or is:view",
                 )),
             },
             ("name" | "like" | "under" | "path" | "is" | "nth", _) => return Err(self.unknown_key()),

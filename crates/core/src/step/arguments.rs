@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::MaterialName;
-use crate::camera::UpAxis;
+use crate::camera::{Projection, UpAxis};
 use crate::geometry::Axis;
 use crate::query::Query;
 use crate::syntax::{self, SyntaxError, Word};
@@ -89,6 +89,27 @@ impl<'a> Arguments<'a> {
     pub fn seconds(&mut self) -> Parsed<f64> {
         self.optional(|word| syntax::number(&word.text()).filter(|&seconds| seconds >= 0.0))
             .ok_or_else(|| self.expected("a time in seconds, such as 0.5"))
+    }
+
+    pub fn colour(&mut self) -> Parsed<[u8; 3]> {
+        self.optional(|word| syntax::colour(&word.text()))
+            .ok_or_else(|| self.expected("a colour in hexadecimal, such as #b5651d"))
+    }
+
+    /// A number within `range`. `what` says so in words.
+    pub fn within(&mut self, range: impl std::ops::RangeBounds<f64>, what: &str) -> Parsed<f64> {
+        self.optional(|word| syntax::number(&word.text()).filter(|number| range.contains(number)))
+            .ok_or_else(|| self.expected(what))
+    }
+
+    /// `fov DEGREES` or `ortho HEIGHT`, if one comes next.
+    pub fn projection(&mut self) -> Parsed<Option<Projection>> {
+        if let Some(height) = self.after("ortho", Self::length)? {
+            return Ok(Some(Projection::Orthographic { height }));
+        }
+        let degrees =
+            self.after("fov", |words| words.within(f64::MIN_POSITIVE..180.0, "degrees between 0 and 180"))?;
+        Ok(degrees.map(|fov_degrees| Projection::Perspective { fov_degrees }))
     }
 
     /// One word, which quotes may hold together.

@@ -51,6 +51,7 @@ pub enum Menu {
     Reduce,
     Pieces,
     Animation,
+    Collider,
 }
 
 impl MenuItem {

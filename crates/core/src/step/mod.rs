@@ -37,7 +37,7 @@ pub(crate) mod prelude {
     pub(crate) use glam::{DAffine3, DMat3, DVec3};
 
     pub(crate) use super::arguments::{AXES, Arguments, Parsed, UP_AXES};
-    pub(crate) use super::print::{flag, in_quotes, name_in, optional, up_name, vector};
+    pub(crate) use super::print::{flag, in_quotes, name_in, optional, projection_text, up_name, vector};
     pub(crate) use super::rules::{ISOLATION, odd_path};
     pub(crate) use super::{
         Effect, Form, Locks, Menu, MenuItem, Needs, Operation, Pace, Rules, Step, Target,

@@ -2,12 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::arguments::{Arguments, Parsed};
 use super::print::vector;
 use super::{Effect, Target};
+use crate::camera::UpAxis;
 use crate::document::{Document, Refusal};
 use crate::geometry::{Aabb, Trs, about};
 use crate::memory;
@@ -73,6 +74,14 @@ impl Display for About {
 /// Quarter turns come out exact, so that a wall stays square.
 pub(crate) fn rotation(axis: DVec3, degrees: f64) -> DMat3 {
     denoised(DMat3::from_axis_angle(axis.normalize(), (degrees % 360.0).to_radians()))
+}
+
+/// The axes of a camera or a light that looks along `way`, with its top towards the sky.
+pub(crate) fn looking_along(way: DVec3, up: UpAxis) -> anyhow::Result<DMat3> {
+    let back = (-way).try_normalize().context("It can't point at the place where it is.")?;
+    // Seen from straight above, the front of the scene is at the bottom.
+    let right = up.unit().cross(back).try_normalize().unwrap_or(DVec3::X);
+    Ok(denoised(DMat3::from_cols(right, back.cross(right), back)))
 }
 
 pub(crate) fn axes_of(scene: &Scene, id: NodeId) -> DMat3 {

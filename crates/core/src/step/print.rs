@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::DVec3;
 
 use super::arguments::UP_AXES;
-use crate::camera::UpAxis;
+use crate::camera::{Projection, UpAxis};
 use crate::syntax::quote;
 
 /// Even where it has no spaces, so that it can't be taken for a keyword or a number.
@@ -39,4 +39,11 @@ pub(crate) fn flag(is_on: bool, word: &str) -> String {
 /// A space and the axis, or nothing.
 pub(crate) fn up_name(up: Option<UpAxis>) -> String {
     optional("", up.map(|up| name_in(&UP_AXES, up)))
+}
+
+pub(crate) fn projection_text(projection: Projection) -> String {
+    match projection {
+        Projection::Perspective { fov_degrees } => format!("fov {fov_degrees}"),
+        Projection::Orthographic { height } => format!("ortho {height}"),
+    }
 }

@@ -4,6 +4,7 @@ use anyhow::anyhow;
 use glam::DVec3;
 
 use crate::camera::{UpAxis, Viewpoint};
+use crate::component::Component;
 use crate::document::Document;
 use crate::format::Progress;
 use crate::model::{Convention, Model};
@@ -32,6 +33,16 @@ impl Target<'_> {
     /// The axis that a step states, or else the scene's.
     pub fn up(&self, stated: Option<UpAxis>) -> UpAxis {
         stated.unwrap_or(self.viewpoint.up)
+    }
+
+    /// The selected nodes that have a `C`, and those within them.
+    pub fn with_component<C: Component>(&self) -> Vec<NodeId> {
+        let scene = self.scene();
+        scene
+            .subtrees(&self.document.selected_tops())
+            .into_iter()
+            .filter(|&id| scene.component::<C>(id).is_some())
+            .collect()
     }
 
     /// The centre of the tightest box round the selection.

@@ -183,7 +183,7 @@ fn parse(words: &mut Arguments, edit: fn(&mut Arguments) -> Parsed<MaterialEdit>
 }
 
 fn colour(words: &mut Arguments) -> Parsed<MaterialEdit> {
-    Ok(MaterialEdit::Colour(ColorFactor::Base, hexadecimal(words)?))
+    Ok(MaterialEdit::Colour(ColorFactor::Base, words.colour()?))
 }
 
 fn opacity(words: &mut Arguments) -> Parsed<MaterialEdit> {
@@ -204,7 +204,7 @@ fn factor(words: &mut Arguments) -> Parsed<MaterialEdit> {
         return Ok(MaterialEdit::Factor(factor, number_in(words, factor.range())?));
     }
     if let Some(which) = words.optional_choice(&COLOURS) {
-        return Ok(MaterialEdit::Colour(which, hexadecimal(words)?));
+        return Ok(MaterialEdit::Colour(which, words.colour()?));
     }
     if words.keyword("alpha") {
         return Ok(MaterialEdit::Alpha(words.choice(&ALPHA_MODES)?));
@@ -237,11 +237,6 @@ fn name(words: &mut Arguments) -> Parsed<MaterialEdit> {
     let first = words.optional(|word| Some(word.text())).ok_or_else(|| words.expected("a name"))?;
     let rest = words.until(|word| word.is("everywhere") || word.is("of")).optional_text();
     Ok(MaterialEdit::Name(rest.map_or(first.clone(), |rest| format!("{first} {rest}"))))
-}
-
-fn hexadecimal(words: &mut Arguments) -> Parsed<[u8; 3]> {
-    let colour = words.optional(|word| syntax::colour(&word.text()));
-    colour.ok_or_else(|| words.expected("a colour in hexadecimal, such as #b5651d"))
 }
 
 fn number_in(words: &mut Arguments, range: std::ops::RangeInclusive<f32>) -> Parsed<f32> {

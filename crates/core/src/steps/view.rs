@@ -1,7 +1,7 @@
 //! Saving a view, and going to one.
 
 use crate::building;
-use crate::camera::{Camera, Cut, Projection, ViewMode};
+use crate::camera::{Camera, Cut, ViewMode};
 use crate::component::SavedView;
 use crate::scene::Scene;
 use crate::step::prelude::*;
@@ -69,10 +69,7 @@ pub(super) fn parse_section(words: &mut Arguments) -> Parsed<Cut> {
 
 /// What follows `eye`.
 pub(super) fn camera_text(Camera { eye, target, up, projection }: Camera) -> String {
-    let lens = match projection {
-        Projection::Perspective { fov_degrees } => format!("fov {fov_degrees}"),
-        Projection::Orthographic { height } => format!("ortho {height}"),
-    };
+    let lens = projection_text(projection);
     format!("{} target {} up {} {lens}", vector(eye), vector(target), vector(up))
 }
 
@@ -83,13 +80,7 @@ pub(super) fn parse_camera(words: &mut Arguments) -> Parsed<Camera> {
         return Err(same_point);
     }
     camera.up = words.after("up", Arguments::vector)?.unwrap_or(camera.up);
-    if let Some(height) = words.after("ortho", Arguments::length)? {
-        camera.projection = Projection::Orthographic { height };
-    } else if words.keyword("fov") {
-        let wrong = words.expected("degrees between 0 and 180");
-        let fov_degrees = words.length().ok().filter(|&degrees| degrees < 180.0).ok_or(wrong)?;
-        camera.projection = Projection::Perspective { fov_degrees };
-    }
+    camera.projection = words.projection()?.unwrap_or(camera.projection);
     Ok(camera)
 }
 

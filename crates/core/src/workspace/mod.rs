@@ -149,6 +149,10 @@ pub enum Outcome {
     ViewMode(ViewMode),
     /// The client should light its view with this panorama.
     WantsEnvironment(PathBuf),
+    /// The client should show this folder's models as pieces.
+    WantsShelf(PathBuf),
+    /// [`Session::held_piece`] is the one that was asked for.
+    PieceTaken,
     /// What has come of [`Workspace::work_for_client`].
     ClientWork(anyhow::Result<Box<dyn Any + Send>>),
     /// The client should draw its view, and hand that to [`Workspace::save_picture`].
@@ -227,6 +231,10 @@ impl Workspace {
             |_| work(),
             |workspace, result| workspace.outcomes.push(Outcome::ClientWork(result)),
         );
+    }
+
+    pub fn reader(&self) -> &Reader {
+        &self.host.reader
     }
 
     pub fn take_outcomes(&mut self) -> Vec<Outcome> {

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 
 use crate::asset::Material;
+use crate::component::{Piece, Pivot};
 use crate::document::Document;
 use crate::geometry::{Aabb, Trs};
 use crate::objects::{self, Counts};
@@ -30,6 +31,10 @@ pub struct Selected {
     /// Where the gizmo stands, and the active node's axes in the world.
     pub pivot: DVec3,
     pub axes: DQuat,
+    /// The active node's pivot in the world, if that was chosen and is not merely its centre.
+    pub origin: Option<DVec3>,
+    /// Whether the active node was stamped.
+    pub is_piece: bool,
     /// The scene's joints, selected or not, with the tips of its bones.
     pub(super) joints: IdSet,
     /// What the lists and counts were made from, and what the places were.
@@ -96,6 +101,9 @@ impl Selected {
                 self.bounds.union(self.origins).center()
             };
             self.axes = in_world.rotation();
+            self.is_piece = scene.component::<Piece>(active).is_some();
+            let is_chosen = parts.pivot() == DVec3::ZERO || scene.component::<Pivot>(active).is_some();
+            self.origin = is_chosen.then_some(in_world.position);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The open document, how it is being looked at, and where it is saved.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::analysis::Analysis;
 use super::checks::Checks;
@@ -13,6 +15,7 @@ use super::shown::Shown;
 use crate::camera::{Camera, UpAxis, Viewpoint};
 use crate::document::{Document, State};
 use crate::format::Originals;
+use crate::kit::KitPiece;
 use crate::measurement::Readings;
 use crate::model::{Convention, Model, Stamp};
 use crate::node_kind::NodeKind;
@@ -56,6 +59,10 @@ pub struct Session {
     pub(super) shown: Shown,
     pub(super) searches: Searches,
     pub(super) selected: Selected,
+    /// Those that have been read for stamping, by their absolute paths.
+    pub(super) pieces: HashMap<PathBuf, Arc<KitPiece>>,
+    pub(super) held_piece: Option<PathBuf>,
+    pub(super) last_export: Option<super::files::LastExport>,
 }
 
 /// The newest edit, whose amounts can still be changed.
@@ -108,6 +115,9 @@ impl Session {
         let mut readings = Readings::default();
         readings.refresh(scene);
         let mut session = Self {
+            pieces: HashMap::new(),
+            held_piece: None,
+            last_export: None,
             history: History::new(start),
             ground: ground_height(scene, viewpoint.up),
             saved: Some(document.state()),

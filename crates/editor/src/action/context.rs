@@ -11,11 +11,12 @@ use pluck_core::query::{Found, Query};
 use pluck_core::step::{About, Needs, Step};
 use pluck_core::steps::SaveView;
 use pluck_core::units::Unit;
-use pluck_core::workspace::{ExportPreview, Lane, Session, Workspace};
+use pluck_core::workspace::{ExportPreview, Lane, Reader, Session, Workspace};
 
 use super::{Action, Tool, Verb, entry};
 use crate::settings::{Level, Settings};
 use crate::theme::{self, Icon};
+use crate::viewport::rounded_to;
 
 /// What decides whether a verb can be used now, and whether it shows as on.
 #[derive(Clone, Copy)]
@@ -26,6 +27,7 @@ pub struct ActionContext<'a> {
     pub export_preview: Option<&'a ExportPreview>,
     /// How far the check of meshes is, while one runs.
     pub check_progress: Option<f32>,
+    pub reader: &'a Reader,
     can_paste: bool,
 }
 
@@ -37,6 +39,7 @@ impl<'a> ActionContext<'a> {
             tool,
             export_preview: workspace.export_preview(),
             check_progress: workspace.jobs.first(Lane::Check).map(|job| job.progress.fraction()),
+            reader: workspace.reader(),
             can_paste: workspace.can_paste(),
         }
     }
@@ -65,8 +68,8 @@ impl<'a> ActionContext<'a> {
             }
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export | Compare | Reload | SavePicture | CopyPicture | FrameAll | Section | Search
-            | CopyPoint => !scene.is_empty(),
+            Export | ExportAgain | Compare | Reload | SavePicture | CopyPicture | FrameAll | Section
+            | Search | CopyPoint => !scene.is_empty(),
             SaveView
             | SectionBox
             | ExportSection
@@ -74,6 +77,8 @@ impl<'a> ActionContext<'a> {
             | Rooms
             | Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
             Crop | FillSection | LookAtSection => self.session.viewpoint.cut.is_some(),
+            Tool(super::Tool::Add(_)) => true,
+            Turn(_) if self.tool == super::Tool::Stamp => true,
             Tool(tool) if tool.is_one_shot() => has_selection,
             Nudge(_) | Turn(_) | LinearArray => has_selection,
             LocateTextures => {
@@ -149,16 +154,45 @@ impl<'a> ActionContext<'a> {
         if is_one || self.settings.each_pivot { About::Pivots } else { About::Centre }
     }
 
+    /// What stays put in a turn. Pieces turn about a point of the grid, so that a quarter turn leaves them on it.
+    pub fn turning_about(&self, snaps: bool) -> About {
+        match self.about() {
+            About::Centre if snaps && self.grid_origin().is_some() => {
+                let centre = self.session.selected().pivot;
+                About::Point(self.level_on_grid(centre, self.snap_step(centre)))
+            }
+            about => about,
+        }
+    }
+
+    /// The origin that snapping keeps on the grid: that of a stamped piece, or with a set step, one that is on it.
+    pub fn grid_origin(&self) -> Option<DVec3> {
+        let (selected, snapping) = (self.session.selected(), self.settings.snapping);
+        let origin = selected.origin.filter(|_| snapping.grid)?;
+        let step = self.snap_step(origin);
+        let is_on_it =
+            snapping.length.is_some() && self.level_on_grid(origin, step).distance(origin) < step * 1e-6;
+        (selected.is_piece || is_on_it).then_some(origin)
+    }
+
+    /// The nearest point of the grid, at the height of `point`.
+    pub fn level_on_grid(&self, point: DVec3, step: f64) -> DVec3 {
+        let (mut rounded, height) = (rounded_to(point, step), self.session.viewpoint.up.axis().index());
+        rounded[height] = point[height];
+        rounded
+    }
+
+    /// The step that the user has set, in scene units.
+    pub fn chosen_step(&self) -> Option<f64> {
+        self.settings.snapping.step_in(self.session)
+    }
+
     /// The length that drags snap to and keys nudge by, in scene units, for things near `point`.
     /// Unless one is set, it is that of the finest grid that shows clearly.
     pub fn snap_step(&self, point: DVec3) -> f64 {
-        let (camera, metres) = (self.session.viewpoint.camera, self.session.document().metres_per_unit());
+        let camera = self.session.viewpoint.camera;
         let height = camera.height_at((point - camera.eye).dot(camera.axes()[2]).abs().max(1e-9));
-        let chosen = self.settings.snapping.length.filter(|length| length.is_normal() && *length > 0.0);
-        chosen.map_or_else(
-            || 10_f64.powf((height / 5.5).log10().floor()),
-            |length| length / metres.unwrap_or(1.0),
-        )
+        self.chosen_step().unwrap_or_else(|| 10_f64.powf((height / 5.5).log10().floor()))
     }
 
     /// The step that saves the viewport's view.

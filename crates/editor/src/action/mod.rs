@@ -20,7 +20,7 @@ use pluck_core::pick::Method;
 use pluck_core::query::Query;
 use pluck_core::scene::NodeId;
 use pluck_core::step::Step;
-use pluck_core::steps::EditFinding;
+use pluck_core::steps::{EditFinding, LevelObject};
 use pluck_core::units::{System, Unit};
 use pluck_core::workspace::{
     Answer, ExportOptions, FaceHoverRequest, FacePick, FileRequest, ListRequest, Playback, Transport,
@@ -100,6 +100,12 @@ pub enum Action {
     SetPickRadius(f64),
     SetExposure(f32),
     SetLightTurn(f32),
+    SetSunHeight(f32),
+    SetSurroundings(f32),
+    /// Reads a piece of the shelf, and takes up the stamp with it.
+    TakePiece(std::path::PathBuf),
+    /// A nudge key that is held down. It adds to the move before it.
+    NudgeOn(NudgeDirection),
     /// Remembers the settings, and asks for a path or draws for the clipboard.
     TakePicture(PictureRequest),
     CopyText {
@@ -109,7 +115,7 @@ pub enum Action {
     Notify(String),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PictureRequest {
     pub settings: PictureSettings,
     pub mode: ViewMode,
@@ -126,7 +132,7 @@ pub struct PictureRequest {
     pub film: Option<FilmRequest>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct FilmRequest {
     /// The one that is shown, or else the first.
     pub plays_clip: bool,
@@ -173,6 +179,8 @@ pub enum Tool {
     Rotate,
     Scale,
     Measure,
+    /// Places the piece that was taken from the shelf.
+    Stamp,
     /// Clicks select, and a drag looks round.
     Walking,
     /// These take a click or a few, and then give way to the tool before.
@@ -182,6 +190,7 @@ pub enum Tool {
     SectionAtFace,
     ArraySpacing,
     ArrayCentre,
+    Add(LevelObject),
     /// Takes the point at which a walk starts.
     Walk,
 }
@@ -201,7 +210,7 @@ impl Tool {
     }
 
     pub fn is_one_shot(self) -> bool {
-        self.takes_points() && self != Self::Measure
+        self.takes_points() && !matches!(self, Self::Measure | Self::Stamp)
     }
 }
 
@@ -233,6 +242,7 @@ pub enum Verb {
     SaveAs,
     Export,
     ExportSelection,
+    ExportAgain,
     SavePicture,
     CopyPicture,
     Reload,
@@ -257,6 +267,7 @@ pub enum Verb {
     Method(Method),
     Switch(Switch),
     Add(Solid),
+    AddCamera,
     Nudge(NudgeDirection),
     /// Anticlockwise from above, in degrees.
     Turn(f64),

@@ -1,7 +1,7 @@
 use egui::{Event, Key, Modifiers};
 
-use super::Verb;
 use super::table::entries;
+use super::{Action, Verb};
 
 /// A key, with the modifiers that are held.
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ impl Keys {
     }
 }
 
-/// Takes the shortcuts that `allows` lets through out of this frame's events, and returns their verbs.
-pub fn take_shortcuts(context: &egui::Context, allows: impl Fn(Keys) -> bool) -> Vec<Verb> {
-    let mut verbs = Vec::new();
+/// Takes the shortcuts that `allows` lets through out of this frame's events, and returns their actions.
+pub fn take_shortcuts(context: &egui::Context, allows: impl Fn(Keys) -> bool) -> Vec<Action> {
+    let mut actions = Vec::new();
     let command = |key| Keys { modifiers: Modifiers::COMMAND, key };
     context.input_mut(|input| {
         input.events.retain(|event| {
@@ -45,11 +45,13 @@ pub fn take_shortcuts(context: &egui::Context, allows: impl Fn(Keys) -> bool) ->
                 _ => return true,
             };
             let Some(verb) = keys.verb().filter(|_| allows(keys)) else { return true };
-            if !is_repeat || matches!(verb, Verb::Undo | Verb::Redo | Verb::Nudge(_)) {
-                verbs.push(verb);
+            match verb {
+                Verb::Nudge(way) if is_repeat => actions.push(Action::NudgeOn(way)),
+                _ if is_repeat && !matches!(verb, Verb::Undo | Verb::Redo) => {}
+                _ => actions.push(verb.into()),
             }
             false
         })
     });
-    verbs
+    actions
 }

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::ValueHint;
 use pluck_core::camera::UpAxis;
@@ -8,13 +9,14 @@ use pluck_core::text::{byte_size, counted, file_name};
 use pluck_core::units::{self, Unit};
 use pluck_core::workspace::{self, Reader};
 
+use super::batch::{self, Kept};
 use super::output::{Output, unit, up_axis};
 use super::shot::positive;
 use super::terminal;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Arguments {
-    /// The files to read; several are merged into one scene
+    /// The files to read; several are merged into one scene, unless the output is a folder
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
@@ -33,7 +35,22 @@ pub struct Arguments {
     z_up_to_y_up: bool,
 }
 
-pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
+    let Some(batch) = arguments.output.batch(&arguments.files)? else {
+        return convert(arguments, reader).map(|()| ExitCode::SUCCESS);
+    };
+    let for_all = Arguments { files: Vec::new(), ..arguments.clone() };
+    Ok(batch.run(
+        "converted",
+        || (),
+        |task, ()| {
+            let (files, output) = (vec![task.input.clone()], arguments.output.at(task.output.clone()));
+            convert(&Arguments { files, output, ..for_all.clone() }, reader)
+        },
+    ))
+}
+
+fn convert(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let (output, path) = (&arguments.output, &arguments.output.path);
     let mut options = output.options()?;
     let mut model = read_merged(arguments, reader)?;
@@ -52,18 +69,20 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
             .map(|written| hidden(&written).into_iter().chain(written.losses).collect())
             .unwrap_or_default()
     })?;
-    let model = super::report::ready_to_send(model, output.ending())?;
+    let model = Kept::new(super::report::ready_to_send(model, output.ending())?);
     let written = terminal::with_progress(&file_name(path), |progress| {
         format::write(&model, path, &options, progress)
     })?;
     let notes = written.notes.iter().filter(|note| !workspace::repeats_a_problem(note, &model.problems));
     notes.chain(&hidden(&written)).for_each(|note| terminal::remark(format_args!("note: {note}")));
-    if options.shrinks() {
+    if options.are_for_gltf() && batch::current_file().is_none() {
         let [total, meshes, images] =
             [written.sizes.total(), written.sizes.meshes, written.sizes.images].map(byte_size);
         terminal::remark(format_args!("note: {total} written, of which meshes {meshes} and images {images}"));
+        for texture in written.textures.iter().take(10) {
+            terminal::remark(format_args!("note: {:>10}  {}", byte_size(texture.bytes), texture.name));
+        }
     }
-    std::mem::forget(model);
     Ok(())
 }
 

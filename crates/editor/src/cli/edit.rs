@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
@@ -14,6 +15,7 @@ use pluck_core::workspace::{
     far_warning, is_project,
 };
 
+use super::batch::Kept;
 use super::output::{Output, refusal_to_replace};
 use super::script::{self, Line};
 use super::terminal;
@@ -21,7 +23,7 @@ use super::terminal;
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("what").required(true)))]
 pub struct Arguments {
-    /// The files to read; several are merged into one scene
+    /// The files to read; several are merged into one scene, unless the output is a folder
     #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
@@ -52,9 +54,14 @@ pub fn help() -> String {
     help + "\nExit status: 1 if a step can't be carried out, 2 if it can't be understood. No file is written then."
 }
 
-pub fn run(Arguments { files, output, steps, script }: Arguments, reader: &Reader) -> anyhow::Result<()> {
-    let options =
-        ExportOptions { ending: output.ending(), format: output.options()?, ..ExportOptions::default() };
+pub fn run(
+    Arguments { files, output, steps, script }: Arguments,
+    reader: &Reader,
+) -> anyhow::Result<ExitCode> {
+    let batch = output.batch(&files)?;
+    if batch.is_none() {
+        output.options()?;
+    }
     let lines = match script {
         Some(path) => script::read(&path)?,
         None => {
@@ -62,12 +69,23 @@ pub fn run(Arguments { files, output, steps, script }: Arguments, reader: &Reade
         }
     };
 
-    // Never freed: the process ends first, and sooner without it.
-    let workspace = Box::leak(Box::new(Workspace::new(Host {
+    let Some(batch) = batch else { return edit(files, output, &lines, reader).map(|()| ExitCode::SUCCESS) };
+    Ok(batch.run(
+        "edited",
+        || (),
+        |task, ()| edit(vec![task.input.clone()], output.at(task.output.clone()), &lines, reader),
+    ))
+}
+
+fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) -> anyhow::Result<()> {
+    let options =
+        ExportOptions { ending: output.ending(), format: output.options()?, ..ExportOptions::default() };
+    let mut kept = Kept::new(Workspace::new(Host {
         reader: reader.clone(),
         photographer: Some(crate::finding_pictures::photographer),
         ..Host::default()
-    })));
+    }));
+    let workspace = &mut *kept;
     workspace.request(FileRequest::Open(files));
     finish(workspace, "")?;
     workspace.keep_no_undo();
@@ -75,10 +93,10 @@ pub fn run(Arguments { files, output, steps, script }: Arguments, reader: &Reade
     for Line { place, text, step } in lines {
         let (known_problems, context) =
             (workspace.session.document().problems().len(), format!("{place}: {text:.200}: "));
-        for loss in workspace.losses(&step) {
+        for loss in workspace.losses(step) {
             terminal::remark(format_args!("warning: {context}{loss}"));
         }
-        workspace.run(step);
+        workspace.run(step.clone());
         finish(workspace, &context)?;
         warn_of_problems(workspace, known_problems);
     }

@@ -14,7 +14,7 @@ use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
 use crate::failure::WrongUsage;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct FilmArguments {
     /// Go once round the scene, in this many seconds (--turntable=6) [default: 4]
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, value_parser = shot::positive, conflicts_with = "all_views", help_heading = "Moving pictures")]

@@ -9,19 +9,19 @@ use pluck_render::{Background, Frame, ViewMode};
 
 use crate::panorama::read_environment;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArguments {
     /// How surfaces are shown [default: as the view says, or materials]
     #[arg(long, value_parser = mode_names())]
     pub mode: Option<ViewMode>,
-    /// A colour such as '#ffffff', or white, black or transparent [default: the editor's grey]
+    /// A colour such as '#ffffff', two for a gradient ('#88aacc,#ffffff'), or white, black, gradient, panorama or transparent [default: the editor's grey]
     #[arg(long, value_name = "COLOUR", value_parser = background)]
     background: Option<Background>,
     /// Darken creases, and the ground near what stands on it
     #[arg(long)]
     occlusion: bool,
-    /// Let the sun cast shadows, on the ground too
+    /// Let the sun and the file's brightest lights cast shadows
     #[arg(long)]
     shadows: bool,
     /// Leave out the faint lines between objects
@@ -31,10 +31,19 @@ pub struct LookArguments {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     environment: Option<PathBuf>,
     /// Turn the light about the up axis
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = |text: &str| within(text, 3600.0), allow_hyphen_values = true)]
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = |text: &str| between(text, -3600.0, 3600.0), allow_hyphen_values = true)]
     turn_light: f32,
+    /// How far the sun stands above the horizon [default: as in the studio or the panorama]
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| between(text, 0.0, 90.0))]
+    sun_height: Option<f32>,
+    /// The share of the studio's or the panorama's light that shines; less lets the file's lights stand out
+    #[arg(long, value_name = "0-1", default_value_t = 1.0, value_parser = |text: &str| between(text, 0.0, 1.0))]
+    surroundings: f32,
+    /// Draw colliders, as wireframes
+    #[arg(long)]
+    colliders: bool,
     /// Each step doubles the light
-    #[arg(long, value_name = "STOPS", default_value_t = 0.0, value_parser = |text: &str| within(text, 30.0), allow_hyphen_values = true)]
+    #[arg(long, value_name = "STOPS", default_value_t = 0.0, value_parser = |text: &str| between(text, -30.0, 30.0), allow_hyphen_values = true)]
     exposure: f32,
     /// Leave out the lights that the file holds
     #[arg(long)]
@@ -49,10 +58,13 @@ impl LookArguments {
             occlusion: self.occlusion,
             shadows: self.shadows,
             contours: !self.no_contours,
+            colliders: self.colliders,
             ..Frame::default()
         };
         frame.lighting.environment = self.environment.as_deref().map(read_environment).transpose()?;
         frame.lighting.turn_degrees = self.turn_light;
+        frame.lighting.sun_height = self.sun_height;
+        frame.lighting.surroundings = self.surroundings;
         frame.lighting.exposure = self.exposure;
         frame.lighting.file_lights = !self.no_file_lights;
         Ok(frame)
@@ -69,13 +81,19 @@ fn background(text: &str) -> Result<Background, &'static str> {
         "transparent" => Ok(Background::Transparent),
         "white" => Ok(Background::Color([255; 3])),
         "black" => Ok(Background::Color([0; 3])),
-        _ => syntax::colour(text)
-            .map(Background::Color)
-            .ok_or("expected a colour such as '#ffffff', or white, black or transparent"),
+        "gradient" => Ok(Background::Gradient(Background::SKY)),
+        "panorama" => Ok(Background::Panorama),
+        _ => match text.split(',').map(|colour| syntax::colour(colour.trim())).collect::<Vec<_>>()[..] {
+            [Some(colour)] => Ok(Background::Color(colour)),
+            [Some(top), Some(bottom)] => Ok(Background::Gradient([top, bottom])),
+            _ => Err(
+                "expected a colour such as '#ffffff', two with a comma between them, or white, black, gradient, panorama or transparent",
+            ),
+        },
     }
 }
 
-fn within(text: &str, limit: f32) -> Result<f32, String> {
-    let value = text.parse().ok().filter(|value: &f32| value.abs() <= limit);
-    value.ok_or_else(|| format!("expected a number from -{limit} to {limit}"))
+fn between(text: &str, least: f32, most: f32) -> Result<f32, String> {
+    let value = text.parse().ok().filter(|value| (least..=most).contains(value));
+    value.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod batch;
 mod check;
 mod convert;
 mod deviation;
@@ -39,7 +40,7 @@ pub enum Task {
     Diff(diff::Arguments),
     /// Hold a scan against its model, and say which objects are off
     Deviation(deviation::Arguments),
-    /// Draw a file to a PNG image
+    /// Draw a file to a PNG image, or many to a folder of thumbnails
     Render(render::Arguments),
     /// Name the objects under pixels or inside a region
     Pick(pick::Arguments),
@@ -79,11 +80,11 @@ pub fn run(
         Task::Check(arguments) => return check::run(&arguments, reader),
         Task::Diff(arguments) => return diff::run(&arguments, reader),
         Task::Deviation(arguments) => return deviation::run(&arguments, reader),
-        Task::Render(arguments) => render::run(&arguments, reader)?,
+        Task::Render(arguments) => return render::run(&arguments, reader),
         Task::Pick(arguments) => pick::run(&arguments, reader)?,
         Task::Section(arguments) => section::run(&arguments, reader)?,
-        Task::Convert(arguments) => convert::run(&arguments, reader)?,
-        Task::Edit(arguments) => edit::run(arguments, reader)?,
+        Task::Convert(arguments) => return convert::run(&arguments, reader),
+        Task::Edit(arguments) => return edit::run(arguments, reader),
         Task::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut describe_program(), "pluck", &mut script);

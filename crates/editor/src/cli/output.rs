@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
+use clap::builder::PossibleValuesParser;
 use pluck_core::camera::UpAxis;
-use pluck_core::format::{ExportOptions, Originals, TextureFormat, WRITE_ENDINGS};
+use pluck_core::format::{Engine, ExportOptions, Originals, TextureFormat, WRITE_ENDINGS};
 use pluck_core::units::Unit;
 
+use super::batch::{self, Batch};
 use crate::failure::WrongUsage;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -58,11 +60,17 @@ pub fn up_axis(letter: &str) -> Result<UpAxis, &'static str> {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Output {
-    /// The file to write: .pluck, .glb, .gltf, .obj, .stl, .3mf, .ply, .html or .bcf
-    #[arg(short = 'o', long = "output", value_name = "OUT", value_hint = ValueHint::FilePath)]
+    /// The file to write: .pluck, .glb, .gltf, .obj, .stl, .3mf, .ply, .html or .bcf. With FOLDER/, each input gets a file of its own there
+    #[arg(short = 'o', long = "output", value_name = "OUT", value_hint = ValueHint::AnyPath)]
     pub path: PathBuf,
+    /// With an output folder, the ending of the files to write [default: glb]
+    #[arg(long, value_name = "ENDING", ignore_case = true, value_parser = PossibleValuesParser::new(WRITE_ENDINGS.iter().copied()))]
+    to: Option<String>,
+    /// glTF only: write just what this engine reads, and colliders in its way
+    #[arg(long = "for", value_name = "ENGINE", ignore_case = true)]
+    engine: Option<EngineName>,
     #[command(flatten)]
     pub force: Force,
     /// STL, OBJ and PLY only: write in this unit [default: mm for STL, else the scene's]
@@ -89,7 +97,32 @@ enum Format {
     Jpeg,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    Godot,
+    Bevy,
+    Web,
+}
+
 impl Output {
+    /// If it is a folder, what is to be done for each of the files.
+    pub fn batch(&self, files: &[PathBuf]) -> anyhow::Result<Option<Batch>> {
+        if !batch::is_folder(&self.path) {
+            anyhow::ensure!(
+                self.to.is_none(),
+                WrongUsage("--to is for an output folder, such as -o out/".into())
+            );
+            return Ok(None);
+        }
+        let ending = self.to.as_deref().unwrap_or("glb").to_lowercase();
+        self.at(self.path.join("*").with_extension(&ending)).options()?;
+        Batch::new(files, &self.path, &ending).map(Some)
+    }
+
+    pub fn at(&self, path: PathBuf) -> Self {
+        Self { path, ..self.clone() }
+    }
+
     /// In lower case, and empty if Pluck can't write it.
     pub fn ending(&self) -> &'static str {
         let stated = self.path.extension().unwrap_or_default();
@@ -107,10 +140,15 @@ impl Output {
 
     /// Refuses a name that Pluck can't write, and options that its format doesn't have.
     pub fn options(&self) -> Result<ExportOptions, WrongUsage> {
-        let mut options = ExportOptions::default();
+        let mut options = match self.engine {
+            None => ExportOptions::default(),
+            Some(EngineName::Godot) => ExportOptions::for_engine(Engine::Godot),
+            Some(EngineName::Bevy) => ExportOptions::for_engine(Engine::Bevy),
+            Some(EngineName::Web) => ExportOptions::for_engine(Engine::Web),
+        };
         (options.max_texture_size, options.meshopt) = (self.max_texture_size, self.meshopt);
         options.texture_format = match self.texture_format {
-            None => TextureFormat::Unchanged,
+            None => options.texture_format,
             Some(Format::Webp) => TextureFormat::Webp,
             Some(Format::Jpeg) => TextureFormat::Jpeg,
         };
@@ -123,12 +161,13 @@ impl Output {
             {
                 wrong("--out-unit and --out-up are for .stl, .obj and .ply only".into())
             }
-            "glb" | "gltf" => Ok(options),
+            "glb" | "gltf" => options.conflict().map_or(Ok(options), wrong),
             "" => wrong(format!("the output's name must end in .{}", WRITE_ENDINGS.join(", ."))),
-            _ if !options.shrinks() => Ok(options),
-            _ => {
-                wrong("--max-texture-size, --texture-format and --meshopt are for .glb and .gltf only".into())
-            }
+            _ if !options.are_for_gltf() => Ok(options),
+            _ => wrong(
+                "--for, --max-texture-size, --texture-format and --meshopt are for .glb and .gltf only"
+                    .into(),
+            ),
         }
     }
 }

@@ -7,7 +7,7 @@ use pluck_core::asset::Moment;
 use pluck_core::clips;
 use pluck_core::model::{ListedClip, Model};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct PoseArguments {
     /// Put the scene in a pose of the clip with this name, or this index from 0
     #[arg(long, value_name = "CLIP", help_heading = "What is shown")]

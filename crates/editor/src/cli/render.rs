@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -13,9 +14,10 @@ use pluck_core::pick::{Method, Picker};
 use pluck_core::steps::Variant;
 use pluck_core::views::{self, NamedView};
 use pluck_core::workspace::{Reader, ground_height, has_ending, save_png};
-use pluck_render::{Frame, Overlay, Photograph, Renderer};
+use pluck_render::{Frame, Gpu, Overlay, Photograph, Renderer};
 use rustc_hash::FxHashSet;
 
+use super::batch::{self, Batch};
 use super::film::FilmArguments;
 use super::look::LookArguments;
 use super::output::Force;
@@ -25,9 +27,9 @@ use crate::dimensions::Stamp;
 use crate::failure::WrongUsage;
 use crate::statistics::{PickCost, Statistics};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Arguments {
-    /// The PNG to write. For a clip or a turntable: a GIF, or PNGs with their number for ###
+    /// The PNG to write. For a clip or a turntable: a GIF, or PNGs with their number for ###. With FOLDER/, a PNG for each input
     #[arg(short, long, value_name = "OUT.png", value_hint = ValueHint::FilePath)]
     output: PathBuf,
     #[command(flatten)]
@@ -61,6 +63,9 @@ pub struct Arguments {
     no_measurements: bool,
     #[command(flatten)]
     shot: ShotArguments,
+    /// With an output folder, more files or folders
+    #[arg(value_name = "MORE", value_hint = ValueHint::AnyPath)]
+    more_files: Vec<PathBuf>,
     #[command(flatten)]
     look: LookArguments,
     #[command(flatten)]
@@ -72,7 +77,57 @@ fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
         .try_map(|name| Overlay::named(&name).ok_or("no such overlay"))
 }
 
-pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
+pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
+    let mut arguments = arguments.clone();
+    let more_files = std::mem::take(&mut arguments.more_files);
+    let is_batch = batch::is_folder(&arguments.output);
+    if !is_batch {
+        ensure!(
+            more_files.is_empty(),
+            WrongUsage("several files need an output folder, such as -o thumbnails/".into())
+        );
+        check_ending(&arguments)?;
+    }
+    arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
+    let mut frame = arguments.look.frame()?;
+    frame.ground = arguments.grid.then_some(0.0);
+    arguments.shot.shadows_of = frame.shadows.then(|| frame.lighting.clone());
+    if is_batch {
+        return draw_each(arguments, more_files, &frame, reader);
+    }
+    let stand_in = frame.clone();
+    let (mut shot, renderer) =
+        arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up(&stand_in))?;
+    // A driver that is still warming up may not survive an exit.
+    write_what_is_asked(&arguments, &mut shot, frame, renderer)
+        .inspect_err(|_| _ = renderer.gpu().finish())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn draw_each(
+    mut arguments: Arguments,
+    mut files: Vec<PathBuf>,
+    frame: &Frame,
+    reader: &Reader,
+) -> anyhow::Result<ExitCode> {
+    files.insert(0, arguments.shot.scene.file.clone());
+    super::wildcards::expand(&mut files);
+    arguments.shot.fit = true;
+    let ending =
+        if arguments.film.is_wanted(Path::new(""), &arguments.shot.scene.pose) { "gif" } else { "png" };
+    let (batch, gpu) = (Batch::new(&files, &arguments.output, ending)?, Gpu::headless()?);
+    Ok(batch.run(
+        "drew",
+        || Renderer::new(gpu.clone()),
+        |task, renderer| {
+            let mut own = Arguments { output: task.output.clone(), ..arguments.clone() };
+            own.shot.scene.file = task.input.clone();
+            write_what_is_asked(&own, &mut own.shot.load(reader)?, frame.clone(), renderer)
+        },
+    ))
+}
+
+fn check_ending(arguments: &Arguments) -> anyhow::Result<()> {
     let output = &arguments.output;
     let is_picture = has_ending(output, if arguments.all_views { &["png"] } else { &["png", "gif"] });
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
@@ -83,22 +138,24 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
             output.display()
         ))
     );
-    arguments.at.map(|pixel| arguments.shot.check_inside(pixel)).transpose()?;
-    let mut frame = arguments.look.frame()?;
-    frame.ground = arguments.grid.then_some(0.0);
-    let stand_in = frame.clone();
-    let (mut shot, renderer) =
-        arguments.shot.load_with_renderer(reader, move |renderer| renderer.warm_up(&stand_in))?;
-    let written = if arguments.all_views {
-        write_all_views(arguments, &mut shot, &frame, renderer)
+    Ok(())
+}
+
+fn write_what_is_asked(
+    arguments: &Arguments,
+    shot: &mut Shot,
+    frame: Frame,
+    renderer: &mut Renderer,
+) -> anyhow::Result<()> {
+    let output = &arguments.output;
+    if arguments.all_views {
+        write_all_views(arguments, shot, &frame, renderer)
     } else if arguments.film.is_wanted(output, &arguments.shot.scene.pose) {
         let draw = |shot: &mut Shot| picture(arguments, shot, frame.clone(), renderer);
-        arguments.film.write(&arguments.shot, &mut shot, (output, arguments.force), draw)
+        arguments.film.write(&arguments.shot, shot, (output, arguments.force), draw)
     } else {
-        write(arguments, &mut shot, frame, renderer, output)
-    };
-    // A driver that is still warming up may not survive an exit.
-    written.inspect_err(|_| _ = renderer.gpu().finish())
+        write(arguments, shot, frame, renderer, output)
+    }
 }
 
 fn write_all_views(
@@ -120,7 +177,7 @@ fn write_all_views(
         views.iter().map(|(id, _)| path_for_view(&arguments.output, &scene.name(*id), &mut taken)).collect();
     paths.iter().try_for_each(|path| arguments.force.check_picture(path, &shot.originals))?;
     for ((id, view), path) in views.into_iter().zip(paths) {
-        arguments.shot.scene.hide(shot.workspace, Some(id))?;
+        arguments.shot.scene.hide(&mut shot.workspace, Some(id))?;
         let scene = shot.workspace.session.scene();
         shot.ground = ground_height(scene, shot.up);
         (shot.view, shot.mode) = (
@@ -194,11 +251,13 @@ fn draw(
         workspace.run(Variant(Some(name.clone())));
         workspace.wait()?;
     }
-    workspace.select(super::scene::named(workspace.session.scene(), &arguments.select)?, Combine::Replace);
+    let selected = super::scene::named(workspace.session.scene(), &arguments.select)?;
+    workspace.select(selected, Combine::Replace);
     let (document, scene) = (workspace.session.document(), workspace.session.scene());
 
     let mut statistics = Statistics::default();
     frame.up = up;
+    frame.lighting.metres_per_unit = document.metres_per_unit().unwrap_or(1.0);
     frame.ground = arguments.grid.then_some(ground);
     frame.section_frame = arguments.grid;
     frame.selected = Arc::new(document.selected_subtrees());

@@ -15,11 +15,12 @@ use pluck_core::steps::{ColourBy, GoToView, Visibility};
 use pluck_core::views::{self, NamedView};
 use pluck_core::workspace::{Reader, Session, Transport, Workspace};
 
+use super::batch::Kept;
 use super::pose::PoseArguments;
 use super::reading::read_model;
 use super::terminal;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SceneArguments {
     /// The scene
     #[arg(value_hint = ValueHint::FilePath)]
@@ -50,8 +51,7 @@ pub struct SceneArguments {
 }
 
 pub struct LoadedScene {
-    /// Never freed: the process ends first, and sooner without it.
-    pub workspace: &'static mut Workspace,
+    pub workspace: Kept<Workspace>,
     pub up: UpAxis,
     /// The one that `--view` names.
     pub view: Option<NamedView>,
@@ -65,7 +65,7 @@ impl SceneArguments {
         let model = read_model(&self.file, reader)?;
         terminal::warn_of_problems(&model);
         let (left_as, up, originals) = (model.viewpoint, model.up_axis(), Originals::of(&model));
-        let workspace = Box::leak(Box::new(Workspace::from_model(model)));
+        let mut workspace = Kept::new(Workspace::from_model(model));
         let moment = self.pose.moment(|| workspace.session.playback().clips().to_vec(), &self.file)?;
         workspace.transport(Transport::Show(moment));
         let (scene, file) = (workspace.session.scene(), self.file.display());
@@ -90,8 +90,8 @@ impl SceneArguments {
             }
         };
         workspace.session.colour_by = view.as_ref().and_then(|view| view.colour_by.clone());
-        self.hide(workspace, node)?;
-        let storey = self.storey.as_deref().map(|name| storey_named(workspace, name)).transpose();
+        self.hide(&mut workspace, node)?;
+        let storey = self.storey.as_deref().map(|name| storey_named(&workspace, name)).transpose();
         Ok(LoadedScene { storey: storey.with_context(|| file.to_string())?, workspace, up, view, originals })
     }
 

@@ -8,21 +8,34 @@ use pluck_core::building;
 use pluck_core::camera::{Camera, Cut, Projection, UpAxis, View};
 use pluck_core::format::Originals;
 use pluck_core::geometry::Aabb;
+use pluck_core::views;
 use pluck_core::workspace::{Reader, Session, Workspace, ground_height};
-use pluck_render::{Gpu, GpuError, Photograph, Renderer, ViewMode};
+use pluck_render::{Gpu, GpuError, Lighting, Photograph, Renderer, ViewMode};
 
+use super::batch::Kept;
 use super::scene::{LoadedScene, SceneArguments};
 use crate::failure::WrongUsage;
 
 const MAX_SIDE: u32 = Photograph::MAX_SIDE;
+/// A picture with no longer side than this is a thumbnail.
+const THUMBNAIL_SIDE: u32 = 512;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ShotArguments {
     #[command(flatten)]
     pub scene: SceneArguments,
     /// The size of the picture in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size, help_heading = "Camera")]
     size: UVec2,
+    /// Fill the picture with the scene and its shadow [default: up to 512 pixels, and into a folder]
+    #[arg(long, conflicts_with_all = ["view", "storey", "eye", "target", "ortho"], help_heading = "Camera")]
+    pub fit: bool,
+    /// Leave room round the scene, as the editor does
+    #[arg(long, overrides_with = "fit", help_heading = "Camera")]
+    no_fit: bool,
+    /// The light whose shadows a fitted picture holds.
+    #[arg(skip)]
+    pub shadows_of: Option<Lighting>,
     /// Where the camera is, in the file's coordinates [default: so that the whole scene shows]
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with = "view", help_heading = "Camera")]
     eye: Option<DVec3>,
@@ -44,8 +57,7 @@ pub struct ShotArguments {
 }
 
 pub struct Shot {
-    /// Never freed: the process ends first, and sooner without it.
-    pub workspace: &'static mut Workspace,
+    pub workspace: Kept<Workspace>,
     pub view: View,
     pub up: UpAxis,
     /// The height of the grid. It stays put while a clip plays.
@@ -72,7 +84,24 @@ impl ShotArguments {
                 let aspect = f64::from(self.size.x) / f64::from(self.size.y);
                 building::camera_facing(workspace.session.scene(), &storey.cut, -up.unit(), up, aspect)
             }
-            None => self.camera(workspace.session.scene().framed_bounds(), up)?,
+            None => {
+                let mut camera = self.camera(workspace.session.scene().framed_bounds(), up)?;
+                if self.fits() && workspace.session.scene().totals().objects > 0 {
+                    let sun = self
+                        .shadows_of
+                        .as_ref()
+                        .and_then(|lighting| lighting.sun(up))
+                        .map(|sun| sun.as_dvec3());
+                    views::fill_frame(
+                        &mut camera,
+                        workspace.session.scene(),
+                        f64::from(self.size.x) / f64::from(self.size.y),
+                        up,
+                        sun,
+                    );
+                }
+                camera
+            }
         };
         // In a plan, --up says only how the picture is turned. The sky is still behind the camera.
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
@@ -95,6 +124,11 @@ impl ShotArguments {
         let view = View::new(camera, self.size, scene.bounds()).with_cut(cut);
         self.point_size
             .map_or_else(|| session.with_point_size(view), |size| view.with_point_size(size.into()))
+    }
+
+    fn fits(&self) -> bool {
+        let is_placed = self.eye.is_some() || self.target.is_some() || self.ortho.is_some();
+        !self.no_fit && !is_placed && (self.fit || self.size.max_element() <= THUMBNAIL_SIDE)
     }
 
     /// Whether the flags leave it to the scene's size where the camera is.

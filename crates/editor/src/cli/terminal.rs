@@ -11,6 +11,7 @@ use pluck_core::format::{Progress, printable};
 use pluck_core::model::Model;
 use pluck_core::syntax::SyntaxError;
 
+use super::batch;
 use crate::failure::{WithDetail, WrongUsage};
 
 /// Writes results. A reader that has gone away, as `head` does, is no error.
@@ -57,8 +58,13 @@ pub fn not_understood(place: &str, line: &str, error: &SyntaxError) -> anyhow::E
     WithDetail { error: WrongUsage(format!("{place}: {error}")).into(), detail: error.excerpt(line) }.into()
 }
 
+/// In a batch, it names the file that it is about.
 pub fn remark(message: impl Display) {
-    _ = writeln!(std::io::stderr(), "pluck: {}", printable(&message.to_string()));
+    let mut message = message.to_string();
+    if let Some(file) = batch::current_file().filter(|file| !message.contains(file)) {
+        message = format!("{file}: {message}");
+    }
+    _ = writeln!(std::io::stderr(), "pluck: {}", printable(&message));
 }
 
 pub fn warn_of_problems(model: &Model) {
@@ -73,7 +79,7 @@ pub fn with_progress<T>(label: &str, work: impl FnOnce(&Progress) -> T) -> T {
 
 /// Runs `work`, and shows its `progress` as [`with_progress`] does.
 pub fn show_progress<T>(label: &str, progress: &Progress, work: impl FnOnce() -> T) -> T {
-    if !std::io::stderr().is_terminal() {
+    if !std::io::stderr().is_terminal() || batch::current_file().is_some() {
         return work();
     }
     let (working, ended) = mpsc::channel::<()>();

@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Ui};
 use pluck_core::camera::UpAxis;
-use pluck_core::format::{self, Sizes, TextureFormat};
+use pluck_core::format::{self, Engine, Sizes, TextureFormat, printable};
 use pluck_core::model::Convention;
 use pluck_core::text::{byte_size, counted, grouped};
 use pluck_core::units::Unit;
@@ -27,7 +27,7 @@ const TEXTURE_SIZES: [u32; 6] = [8192, 4096, 2048, 1024, 512, 256];
 const TEXTURE_FORMATS: [(TextureFormat, &str); 3] =
     [(TextureFormat::Unchanged, "As they are"), (TextureFormat::Webp, "WebP"), (TextureFormat::Jpeg, "JPEG")];
 /// The list of losses takes what the options leave of this, so that nothing moves under the pointer.
-const HEIGHT: f32 = 340.0;
+const HEIGHT: f32 = 390.0;
 
 pub struct Export {
     options: ExportOptions,
@@ -55,6 +55,9 @@ impl Export {
             FORMATS.into_iter().map(|(ending, _)| ending).find(|ending| ending == wanted).unwrap_or("glb");
         let options = ExportOptions { ending, selection_only, ..ExportOptions::default() };
         let mut dialog = Self { options, unit: Unit::METRES, turns_upright: false, previewed: None };
+        if let Some((last, _)) = session.last_export().filter(|(last, _)| is_gltf(last.ending)) {
+            dialog.options.format = last.format;
+        }
         dialog.take_usual_convention(session);
         dialog
     }
@@ -169,6 +172,21 @@ impl Export {
 }
 
 fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
+    ui.label("Made for");
+    ui.horizontal(|ui| {
+        let engines = [
+            (None, "Any program"),
+            (Some(Engine::Godot), "Godot"),
+            (Some(Engine::Bevy), "Bevy"),
+            (Some(Engine::Web), "The web"),
+        ];
+        for (engine, name) in engines {
+            if ui.radio(options.engine == engine, name).clicked() {
+                *options = engine.map(format::ExportOptions::for_engine).unwrap_or_default();
+            }
+        }
+    });
+    ui.end_row();
     let name = |size: Option<u32>| {
         size.map_or("No limit".into(), |size| format!("{} pixels", grouped(size as usize)))
     };
@@ -185,12 +203,20 @@ fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
     ui.end_row();
     ui.label("Textures");
     ui.horizontal(|ui| {
-        TEXTURE_FORMATS.map(|(format, name)| ui.radio_value(&mut options.texture_format, format, name))
+        for (texture_format, name) in TEXTURE_FORMATS {
+            let is_read = format::ExportOptions { texture_format, ..*options }.conflict().is_none();
+            ui.add_enabled_ui(is_read, |ui| {
+                ui.radio_value(&mut options.texture_format, texture_format, name)
+            });
+        }
     });
     ui.end_row();
     ui.label("Meshes");
-    ui.checkbox(&mut options.meshopt, "Compress with meshopt")
-        .on_hover_text("Far smaller, but not every program can read it");
+    ui.add_enabled(
+        options.engine.is_none(),
+        egui::Checkbox::new(&mut options.meshopt, "Compress with meshopt"),
+    )
+    .on_hover_text("Far smaller, but not every program can read it");
     ui.end_row();
 }
 
@@ -214,6 +240,15 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
         ui.label(format!("{}, {total}", counted(preview.objects, "object")));
         ui.weak(format!("Meshes {meshes}, images {images}, other {other}"));
     });
+
+    if !written.textures.is_empty() {
+        let lines = written
+            .textures
+            .iter()
+            .map(|texture| format!("{} {}", printable(&texture.name), byte_size(texture.bytes)));
+        let lines: Vec<_> = lines.take(30).collect();
+        ui.add(egui::Label::new(egui::RichText::new(lines.join(", ")).weak()).truncate());
+    }
 
     let (options, mut losses) = (preview.options, Vec::new());
     if preview.hidden_objects > 0 {

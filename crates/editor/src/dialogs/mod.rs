@@ -22,7 +22,7 @@ pub use chooser::Chooser;
 pub use clip::ClipDialog;
 pub use dropped_image::DroppedImage;
 pub use export::source_ending;
-pub use picture::PictureDialog;
+pub use picture::{PictureDialog, Preview};
 pub use save_view::SaveViewDialog;
 #[cfg(test)]
 pub use system::{DialogAnswer, DialogRequest};
@@ -90,6 +90,10 @@ impl Dialogs {
 
     pub fn open(&mut self, dialog: Dialog) {
         self.0.push_back(dialog);
+    }
+
+    pub fn picture_dialog(&mut self) -> Option<&mut PictureDialog> {
+        if let Some(Dialog::Picture(dialog)) = self.0.front_mut() { Some(dialog) } else { None }
     }
 
     pub fn open_export(&mut self, session: &Session, settings: &Settings, selection_only: bool) {

@@ -4,11 +4,11 @@ use egui::{ComboBox, DragValue, Ui};
 use glam::UVec2;
 use pluck_core::film::Film;
 use pluck_core::text::counted;
-use pluck_render::{BACKGROUND, Photograph, ViewMode};
+use pluck_render::{BACKGROUND, Background, Photograph, ViewMode};
 
 use super::modal::{buttons, default_button};
 use crate::action::{Action, ActionContext, FilmRequest, PictureRequest, Verb, entry};
-use crate::settings::Settings;
+use crate::settings::{Backdrop, Settings};
 use crate::widgets::colour_swatch;
 
 const BACKGROUNDS: [(Option<[u8; 3]>, &str); 3] =
@@ -19,6 +19,33 @@ pub struct PictureDialog {
     viewport: UVec2,
     keeps_shape: bool,
     film: FilmRequest,
+    /// The window draws this.
+    pub preview: Preview,
+}
+
+/// A small picture of what would be saved.
+#[derive(Default)]
+pub struct Preview {
+    /// What it is of, or is being drawn for.
+    pub request: Option<PictureRequest>,
+    pub drawing: Option<Box<Photograph>>,
+    pub texture: Option<egui::TextureHandle>,
+}
+
+impl Preview {
+    /// The room for it, in points.
+    pub const ROOM: egui::Vec2 = egui::vec2(460.0, 200.0);
+
+    fn show(&self, ui: &mut Ui) {
+        let (room, _) =
+            ui.allocate_exact_size(egui::vec2(ui.available_width(), Self::ROOM.y), egui::Sense::hover());
+        let Some(texture) = &self.texture else { return };
+        let size = texture.size_vec2() * (Self::ROOM / texture.size_vec2()).min_elem();
+        let rect = egui::Rect::from_center_size(room.center(), size);
+        // What is transparent shows as this.
+        ui.painter().rect_filled(rect, 0, egui::Color32::GRAY);
+        ui.place(rect, egui::Image::new((texture.id(), size)).alt_text("The picture's frame"));
+    }
 }
 
 impl PictureDialog {
@@ -28,10 +55,21 @@ impl PictureDialog {
             |[width, height]: [u32; 2]| scaled(width, viewport.y, viewport.x).abs_diff(height) <= 1;
         let film =
             FilmRequest { plays_clip: false, turn_seconds: None, rate: Film::USUAL_RATE, is_gif: true };
-        Self { request, viewport, film, keeps_shape: request.settings.size.is_none_or(has_its_shape) }
+        Self {
+            request,
+            viewport,
+            film,
+            preview: Preview::default(),
+            keeps_shape: request.settings.size.is_none_or(has_its_shape),
+        }
+    }
+
+    pub fn request(&self) -> PictureRequest {
+        self.request
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+        self.preview.show(ui);
         egui::Grid::new("picture").min_col_width(96.0).spacing([16.0, 8.0]).show(ui, |ui| {
             self.size(ui);
             self.look(ui, state);
@@ -134,13 +172,22 @@ impl PictureDialog {
     fn look(&mut self, ui: &mut Ui, state: &ActionContext) {
         let request = &mut self.request;
         ui.label("Background");
-        ui.horizontal(|ui| {
-            let background = &mut request.settings.background;
-            for (choice, name) in BACKGROUNDS {
-                ui.radio_value(background, choice, name);
-            }
-            *background =
-                colour_swatch(ui, "Background colour", Some(background.unwrap_or([255; 3]))).or(*background);
+        ui.vertical(|ui| {
+            let settings = &mut request.settings;
+            ui.horizontal(|ui| {
+                for (choice, name) in BACKGROUNDS {
+                    if ui.radio(settings.backdrop.is_none() && settings.background == choice, name).clicked()
+                    {
+                        (settings.background, settings.backdrop) = (choice, None);
+                    }
+                }
+                if let Some(colour) =
+                    colour_swatch(ui, "Background colour", Some(settings.background.unwrap_or([255; 3])))
+                {
+                    (settings.background, settings.backdrop) = (Some(colour), None);
+                }
+            });
+            ui.horizontal(|ui| choose_backdrop(ui, &mut settings.backdrop));
         });
         ui.end_row();
 
@@ -177,6 +224,18 @@ impl PictureDialog {
             }
         });
         ui.end_row();
+    }
+}
+
+fn choose_backdrop(ui: &mut Ui, backdrop: &mut Option<Backdrop>) {
+    ui.radio_value(backdrop, Some(Backdrop::Panorama), "Panorama")
+        .on_hover_text("The one that lights the scene");
+    let colours = if let Some(Backdrop::Gradient(colours)) = *backdrop { colours } else { Background::SKY };
+    ui.radio_value(backdrop, Some(Backdrop::Gradient(colours)), "Gradient");
+    if let Some(Backdrop::Gradient(colours)) = backdrop {
+        for (colour, name) in colours.iter_mut().zip(["Top colour", "Bottom colour"]) {
+            *colour = colour_swatch(ui, name, Some(*colour)).unwrap_or(*colour);
+        }
     }
 }
 

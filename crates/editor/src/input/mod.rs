@@ -9,7 +9,7 @@ mod queue;
 use egui::{Context, Id, Key};
 use pluck_core::scene::NodeId;
 
-use crate::action::{Action, Verb, take_shortcuts};
+use crate::action::{Action, take_shortcuts};
 use queue::EventQueue;
 
 #[derive(Default)]
@@ -99,7 +99,7 @@ impl Input {
 
     /// Cancels what Escape or a lost release ends, and returns the shortcuts that were pressed.
     /// The keys in `taken` belong to a tool, and are shortcuts only with Ctrl.
-    pub fn begin_frame(&mut self, has_dialog: bool, taken: &[Key], actions: &mut Vec<Action>) -> Vec<Verb> {
+    pub fn begin_frame(&mut self, has_dialog: bool, taken: &[Key], actions: &mut Vec<Action>) -> Vec<Action> {
         self.context.plugin::<EventQueue>().lock().has_dialog = has_dialog;
         let lost_release = self.context.plugin::<EventQueue>().lock().take_lost_release();
         let escapes = self.context.input(|input| input.key_pressed(Key::Escape));

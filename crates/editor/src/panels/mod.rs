@@ -10,6 +10,7 @@ mod materials;
 mod menu_bar;
 mod optional;
 mod problems;
+mod shelf;
 mod status_bar;
 mod tabs;
 mod timeline;
@@ -39,4 +40,5 @@ pub const PANELS: &[PanelInfo] = &[
     list::PANEL,
     materials::PANEL,
     problems::PANEL,
+    shelf::PANEL,
 ];

@@ -21,7 +21,7 @@ pub struct PanelInfo {
     pub name: &'static str,
     pub label: &'static str,
     pub hint: &'static str,
-    /// The title of the menu that lists it: Edit, Object, Mesh or View.
+    /// The title of the menu that lists it: Edit, Place, Object, Mesh or View.
     pub menu: &'static str,
     /// Such as `Shift+F4`.
     pub keys: &'static [&'static str],

@@ -12,7 +12,7 @@ const FORMATS: &str =
     "glTF, FBX, IFC, OBJ, USD, COLLADA, 3MF, STL, PLY, LAS, a zip of one, or a Pluck project.";
 
 pub fn welcome(ui: &Ui, state: &ActionContext, lacks_drops: bool, actions: &mut Vec<Action>) {
-    if !state.session.scene().is_empty() {
+    if !state.session.scene().is_empty() || state.settings.shows("shelf") || state.tool.takes_points() {
         return;
     }
     float(ui, "welcome", Align2::CENTER_CENTER, vec2(0.0, -20.0), |ui| {

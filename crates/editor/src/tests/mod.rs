@@ -15,6 +15,7 @@ mod gltf;
 mod hierarchy;
 mod imports;
 mod input;
+mod level;
 mod lists;
 mod materials;
 mod measuring;

@@ -19,6 +19,8 @@ use crate::theme;
 
 pub struct Drag {
     held: Held,
+    /// Where the origin that the grid holds was at the start.
+    origin: Option<DVec3>,
     pointer: Pos2,
     /// What the pointer alone says.
     step: Option<Step>,
@@ -35,8 +37,8 @@ pub enum Held {
 }
 
 impl Drag {
-    pub fn new(held: Held, pointer: Pos2) -> Self {
-        Self { held, pointer, step: None, target: None, typed: String::new(), previewed: None }
+    pub fn new(held: Held, pointer: Pos2, origin: Option<DVec3>) -> Self {
+        Self { held, origin, pointer, step: None, target: None, typed: String::new(), previewed: None }
     }
 
     pub fn is_of_a_handle(&self) -> bool {
@@ -46,7 +48,10 @@ impl Drag {
     pub fn move_to(&mut self, at: Pos2, gizmo: &mut Gizmo, snapper: &Snapper) {
         self.pointer = at;
         let moved = match &self.held {
-            Held::Handle => gizmo.drag(at, snapper),
+            Held::Handle => gizmo.drag(at, self.origin, snapper),
+            Held::Point(from) if let Some(origin) = self.origin.filter(|_| snapper.is_on) => snapper
+                .along_grid(origin, from.point, at)
+                .map(|(way, target)| (Move(way).into(), Some(target))),
             Held::Point(from) => {
                 let or_surface = snapper.is_on && snapper.state.settings.snapping.surfaces;
                 let on_object = snapper.on_object(at, or_surface, |id| !snapper.is_selected(id));

@@ -140,7 +140,7 @@ impl Gizmo {
         }
     }
 
-    pub fn grab(&mut self, at: Pos2, state: &ActionContext) {
+    pub fn grab(&mut self, at: Pos2, &Snapper { state, is_on, .. }: &Snapper) {
         if let Some(placement) = self.placement {
             let (pose, from_hub) = (placement.pose(), placement.is_on_hub(at).then_some(at));
             let interaction = GizmoInteraction {
@@ -156,7 +156,10 @@ impl Gizmo {
                     <= placement.unit * 1e-6
             };
             let is_one = state.session.document().selection().ids().len() == 1;
-            let about = match state.about() {
+            let wanted =
+                if placement.tool == Tool::Rotate { state.turning_about(is_on) } else { state.about() };
+            let about = match wanted {
+                About::Point(_) => wanted,
                 About::Pivots if !is_one => About::Pivots,
                 _ if placement.tool == Tool::Move || is_centre() => About::Centre,
                 About::Pivots => About::Pivots,
@@ -166,8 +169,13 @@ impl Gizmo {
         }
     }
 
-    /// The whole drag so far, and what it has snapped to.
-    pub fn drag(&mut self, at: Pos2, snapper: &Snapper) -> Option<(Step, Option<Target>)> {
+    /// The whole drag so far, and what it has snapped to. `origin` is the point that the grid holds.
+    pub fn drag(
+        &mut self,
+        at: Pos2,
+        origin: Option<DVec3>,
+        snapper: &Snapper,
+    ) -> Option<(Step, Option<Target>)> {
         let (placement, drag) = self.placement.zip(self.drag.as_mut())?;
         let interaction =
             GizmoInteraction { cursor_pos: (at.x, at.y), hovered: true, drag_started: false, dragging: true };
@@ -179,6 +187,13 @@ impl Gizmo {
         };
         drag.pose = pose;
         Some(match result {
+            GizmoResult::Translation { .. } if let Some(origin) = origin.filter(|_| snapper.is_on) => {
+                let (way, target) = match drag.from_hub {
+                    Some(_) => snapper.along_grid(origin, placement.pivot, at)?,
+                    None => placement.along_grid(origin, pose, snapper),
+                };
+                (Move(way).into(), Some(target))
+            }
             GizmoResult::Translation { .. } => {
                 placement.translation(pose, at, drag.from_hub.is_some(), snapper)
             }
@@ -230,6 +245,15 @@ impl Placement {
 
     fn pose(self) -> Transform {
         Transform { rotation: self.axes.to_array().into(), ..Transform::default() }
+    }
+
+    /// Takes `origin` to the grid along the world's axes that the handle moves it on.
+    fn along_grid(self, origin: DVec3, pose: Transform, snapper: &Snapper) -> (DVec3, Target) {
+        let offset = DVec3::from_array(pose.translation.into()) * self.unit;
+        let is_free = offset.abs().cmpgt(DVec3::splat(offset.length() * 1e-4));
+        let point =
+            DVec3::select(is_free, rounded_to(origin + offset, snapper.state.snap_step(origin)), origin);
+        (point - origin, Target { point, kind: TargetKind::Grid, object: None, normal: None })
     }
 
     /// The pivot comes level with what the pointer snaps to, along the axes that the handle frees.

@@ -37,10 +37,12 @@ impl Viewport {
     /// Answers clicks and regions, and finds what is under a pointer that is at rest.
     fn pick(&mut self, ui: &Ui, state: &ActionContext, resting: Option<Pos2>, actions: &mut Vec<Action>) {
         let view = self.screen.view(state.session, state.session.viewpoint.camera);
-        let marks_a_point = self.tool.takes_points()
+        let marks_a_point = (self.tool.takes_points() && self.tool != Tool::Stamp)
             || (self.tool == Tool::Move && !state.session.selected().objects.is_empty());
         let screen = self.screen;
-        self.points.hover(&pointer::snapper(ui, state, &screen, &view), resting.filter(|_| marks_a_point));
+        let snapper = pointer::snapper(ui, state, &screen, &view);
+        self.points.hover(&snapper, resting.filter(|_| marks_a_point));
+        self.stamp.hover(&snapper, resting.filter(|_| self.tool == Tool::Stamp));
         let resting = resting.map(|at| self.screen.pixel(at));
         if resting.is_some() && (self.tool.takes_points() || self.tool == Tool::Lasso) {
             ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);

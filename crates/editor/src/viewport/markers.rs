@@ -1,4 +1,4 @@
-//! Icons for the nodes that have no geometry: cameras, lights and empty nodes.
+//! Icons for the nodes that have no geometry: cameras, lights and empty nodes, and selected colliders.
 //!
 //! They are drawn over the picture, and take the clicks that land on them. Joints show only with
 //! the skeleton or while they are selected, so that they don't get in the way of their figure.
@@ -6,7 +6,7 @@
 use egui::{Align2, Color32, Painter, Pos2, Stroke};
 use glam::{DAffine3, DVec3};
 use pluck_core::camera::View;
-use pluck_core::component::{Lens, LightKind};
+use pluck_core::component::{Collider, Lens, LightKind};
 use pluck_core::node_kind::NodeKind;
 use pluck_core::pick::Region;
 use pluck_core::scene::{NodeId, Revision, Scene};
@@ -51,7 +51,11 @@ impl Markers {
         self.shown.clear();
         let shows_joints = settings.overlays.contains(Overlay::Skeleton) || scene.totals().objects == 0;
         for &(id, kind) in &self.nodes {
-            let is_on = if kind == NodeKind::Joint { shows_joints } else { settings.markers };
+            let is_on = match kind {
+                NodeKind::Joint => shows_joints,
+                NodeKind::Collider => false,
+                _ => settings.markers,
+            };
             let is_wanted = is_on && !scene.is_isolating() && self.shown.len() < MOST_SHOWN;
             if !(is_wanted || (selection.contains(id) && self.shown.len() < 2 * MOST_SHOWN)) {
                 continue;
@@ -78,7 +82,10 @@ impl Markers {
         });
         self.nodes = without_geometry.into_iter().map(|id| (id, session.kind_of(id))).collect();
         self.nodes.retain(|(_, kind)| {
-            matches!(kind, NodeKind::Camera | NodeKind::Light | NodeKind::Empty | NodeKind::Joint)
+            matches!(
+                kind,
+                NodeKind::Camera | NodeKind::Light | NodeKind::Empty | NodeKind::Joint | NodeKind::Collider
+            )
         });
     }
 
@@ -122,10 +129,12 @@ impl Markers {
             }
             let world = session.scene().placement(id).world;
             let size = view.pixel_size_at(view.depth_of(world.translation)) * view.scale_factor() * REACH;
-            for ends in outline(session.scene(), id) {
-                if let [Some(from), Some(to)] =
-                    ends.map(|end| screen.place(view, unscaled(&world, end * size)))
-                {
+            let outline = outline(session.scene(), id)
+                .into_iter()
+                .map(|ends| ends.map(|end| unscaled(&world, end * size)));
+            let reach = if is_selected { true_reach(session, id) } else { Vec::new() };
+            for ends in outline.chain(reach) {
+                if let [Some(from), Some(to)] = ends.map(|end| screen.place(view, end)) {
                     painter.line_segment([from, to], Stroke::new(1.0, color.gamma_multiply(0.7)));
                 }
             }
@@ -146,6 +155,31 @@ impl Markers {
 fn unscaled(world: &DAffine3, point: DVec3) -> DVec3 {
     world.translation
         + (0..3).map(|axis| world.matrix3.col(axis).normalize_or_zero() * point[axis]).sum::<DVec3>()
+}
+
+/// Line segments in the world: a collider's edges, or how far a light shines.
+fn true_reach(session: &Session, id: NodeId) -> Vec<[DVec3; 2]> {
+    let (scene, world) = (session.scene(), session.scene().placement(id).world);
+    if let Some(collider) = scene.component::<Collider>(id) {
+        return collider
+            .edges()
+            .into_iter()
+            .map(|ends| ends.map(|end| world.transform_point3(end)))
+            .collect();
+    }
+    let Some(light) = scene.shown_light(id) else { return Vec::new() };
+    let range = light.range.map(|metres| metres / session.document().metres_per_unit().unwrap_or(1.0));
+    let (lines, length) = match (light.kind, range) {
+        (LightKind::Point, Some(range)) => (Collider::Sphere { radius: 1.0 }.edges(), range),
+        (LightKind::Spot { .. }, Some(range)) => (outline(scene, id), range),
+        // Without a range, the cone is drawn down to the ground.
+        (LightKind::Spot { outer, .. }, None) => {
+            let height = world.translation.dot(session.viewpoint.up.unit()) - session.ground;
+            (outline(scene, id), height.abs() / outer.cos().max(0.3))
+        }
+        _ => return Vec::new(),
+    };
+    lines.into_iter().map(|ends| ends.map(|end| unscaled(&world, end * length))).collect()
 }
 
 /// Line segments, about one unit long, that show what a camera sees or where a light shines.

@@ -27,10 +27,12 @@ mod screen;
 mod section_bar;
 mod section_handles;
 mod snapping;
+mod stamp;
 mod surface;
 mod throttle;
 mod walking;
 
+pub use snapping::rounded_to;
 pub use throttle::Throttle;
 
 use std::sync::Arc;
@@ -75,6 +77,7 @@ pub struct Viewport {
     gizmo: Gizmo,
     drag: Option<Drag>,
     points: Points,
+    stamp: stamp::Stamp,
     measurements: Measurements,
     markers: Markers,
     highlighter: Highlighter,
@@ -103,6 +106,7 @@ impl Viewport {
             gizmo: Gizmo::default(),
             drag: None,
             points: Points::default(),
+            stamp: Default::default(),
             measurements: Measurements::default(),
             markers: Markers::default(),
             highlighter: Highlighter::default(),
@@ -118,8 +122,11 @@ impl Viewport {
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.surface.start_afresh(renderer);
         (self.gesture, self.picking, self.gizmo, self.points, self.markers) = Default::default();
-        (self.drag, self.measurements, self.highlighter) = Default::default();
+        (self.drag, self.measurements, self.highlighter, self.stamp) = Default::default();
         self.leave_tool();
+        if self.tool == Tool::Stamp {
+            self.set_tool(Tool::Box);
+        }
         (self.menu, self.marker_hover) = (None, None);
     }
 
@@ -150,6 +157,7 @@ impl Viewport {
         }
         self.tool = tool;
         self.points.clear();
+        self.stamp = Default::default();
     }
 
     /// Goes back from a tool that takes a few clicks, and says whether one was in use.
@@ -166,7 +174,7 @@ impl Viewport {
         if self.points.clear() || self.leave_tool() {
             return true;
         }
-        let ends = matches!(self.tool, Tool::Measure | Tool::Walking);
+        let ends = matches!(self.tool, Tool::Measure | Tool::Stamp | Tool::Walking);
         if ends {
             self.set_tool(Tool::Box);
         }
@@ -178,12 +186,21 @@ impl Viewport {
         self.points.take_back()
     }
 
+    pub fn turn_stamp(&mut self, degrees: f64) {
+        self.stamp.turn(degrees);
+    }
+
+    pub fn piece_under_stamp(&self, session: &Session) -> Option<NodeId> {
+        self.stamp.piece_under_pointer(session)
+    }
+
     /// What the next click or drag will do.
     pub fn hint(&self, state: &ActionContext) -> String {
         let ctrl = if state.settings.snapping.is_on { "Ctrl: don't snap" } else { "Ctrl: snap" };
         let things = entry(Verb::Level(state.settings.level)).label.to_lowercase();
         match self.tool {
             _ if self.drag.is_some() => format!("Type an amount, then Enter   ·   {ctrl}   ·   Esc: cancel"),
+            Tool::Stamp => "Click: place   ·   Drag: a row   ·   Comma, period: turn   ·   Delete: erase   ·   Ctrl: off the grid   ·   Esc: stop".into(),
             tool if tool.takes_points() => format!("{}   ·   Esc: cancel", self.points.hint(state)),
             Tool::Walking => {
                 "W, A, S, D or arrows: walk   ·   Drag: look round   ·   Shift: run   ·   Esc: stop".into()
@@ -246,6 +263,7 @@ impl Viewport {
             self.gesture = Gesture::Idle;
             self.gizmo.release();
             self.drag = None;
+            self.stamp.take_row();
         }
         // The press that closes a menu must not also select.
         let is_free =

@@ -3,6 +3,7 @@
 use egui::{Align2, Popup, RichText, Ui, vec2};
 use glam::DVec3;
 use pluck_core::component::MeasurementKind;
+use pluck_core::format::printable;
 use pluck_core::geometry::Axis;
 use pluck_core::step::Step;
 use pluck_core::steps::{Array, ArrayLayout};
@@ -171,6 +172,11 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
     } else {
         ui.add_space(4.0);
         ui.label(state.label(Verb::Tool(state.tool)));
+    }
+    if let Some(piece) = state.session.held_piece().filter(|_| state.tool == Tool::Stamp) {
+        ui.weak(printable(&piece.model.nodes[0].name));
+        state.tool_button(ui, Verb::Turn(90.0), Icon::RotateCcwSquare, out.actions);
+        state.tool_button(ui, Verb::Turn(-90.0), Icon::RotateCwSquare, out.actions);
     }
     if state.tool == Tool::MatchPoints {
         caption(ui, "Pairs");

@@ -60,6 +60,11 @@ impl Viewport {
         (frame.highlights, frame.hover_highlights) =
             (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
 
+        if let Some(ghost) = self.stamp.ghost() {
+            frame.hover_highlights = ghost;
+        }
+        frame.colliders = settings.colliders;
+
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, frame.clone());
         self.other_version.paint(&painter, &screen, &self.surface, session, frame);
@@ -126,6 +131,10 @@ impl Viewport {
         frame.lighting.environment = self.environment.clone();
         (frame.lighting.exposure, frame.lighting.turn_degrees) = (settings.exposure, settings.light_turn);
         frame.lighting.file_lights = settings.file_lights;
+        (frame.lighting.sun_height, frame.lighting.surroundings) =
+            (settings.sun_height, settings.surroundings);
+        frame.lighting.metres_per_unit = session.document().metres_per_unit().unwrap_or(1.0);
+        frame.grid_step = settings.snapping.step_in(session).or(self.stamp.step);
         frame.overlays = settings.overlays;
         frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
         frame.trace = self.picking.trace.clone();

@@ -49,8 +49,8 @@ impl Viewport {
             }
             let mut gesture = std::mem::take(&mut self.gesture);
             let is_handle = |at| self.gizmo.is_under(at);
-            let intent = gesture
-                .handle(&event, self.tool, is_ours, is_handle, |at| self.held_at(at, &snapper).is_some());
+            let can_pull = |at| self.tool == Tool::Stamp || self.held_at(at, &snapper).is_some();
+            let intent = gesture.handle(&event, self.tool, is_ours, is_handle, can_pull);
             self.gesture = gesture;
             match intent {
                 None => continue,
@@ -63,6 +63,12 @@ impl Viewport {
         if let Some((drag, at)) = self.drag.as_mut().zip(dragged_to) {
             drag.move_to(at, &mut self.gizmo, &snapper(ui, state, &screen, &view));
         }
+        if let Some(at) = dragged_to {
+            self.stamp.extend_row(&snapper(ui, state, &screen, &view), at);
+        }
+        if matches!(self.gesture, Gesture::Idle) {
+            out.actions.extend(self.stamp.take_row().map(Action::run));
+        }
         self.preview_drag(is_entered, state, out);
         camera
     }
@@ -70,6 +76,13 @@ impl Viewport {
     fn act_on(&mut self, intent: Intent, snapper: &Snapper, actions: &mut Vec<Action>) {
         let &Snapper { state, screen, view, .. } = snapper;
         match intent {
+            Intent::Click(at, _) if self.tool == Tool::Stamp => {
+                actions.extend(self.stamp.click(snapper, at).map(Action::run))
+            }
+            Intent::Pull(from, to) if self.tool == Tool::Stamp => {
+                self.stamp.start_row(snapper, from);
+                self.stamp.extend_row(snapper, to);
+            }
             Intent::Click(at, _) if self.tool.takes_points() => {
                 complete(self.points.click(snapper, at), actions)
             }
@@ -89,8 +102,8 @@ impl Viewport {
                 self.menu = Some(ContextMenu::open(state, view, at, screen.pixel(at), actions))
             }
             Intent::Grab(at) => {
-                self.gizmo.grab(at, state);
-                self.drag = Some(Drag::new(Held::Handle, at));
+                self.gizmo.grab(at, snapper);
+                self.drag = Some(Drag::new(Held::Handle, at, state.grid_origin()));
             }
             Intent::Pull(from, to) => {
                 actions.extend(
@@ -98,7 +111,8 @@ impl Viewport {
                         .at(from, state.session)
                         .map(|id| Action::Select(vec![id], Combine::Replace)),
                 );
-                self.drag = self.held_at(from, snapper).map(|held| Drag::new(held, from));
+                self.drag =
+                    self.held_at(from, snapper).map(|held| Drag::new(held, from, state.grid_origin()));
                 self.drag.iter_mut().for_each(|drag| drag.move_to(to, &mut self.gizmo, snapper));
             }
             Intent::Navigate(_) | Intent::Drag(_) => {}

@@ -8,13 +8,15 @@ use pluck_core::measurement::Reading;
 use pluck_core::pick::SnapKind;
 use pluck_core::query::describe;
 use pluck_core::scene::{NodeId, Revision};
-use pluck_core::steps::{Array, ArrayLayout, LayFlat, MatchPoints, Measure, MeasuredPoint, SetPivot};
+use pluck_core::steps::{
+    AddLevelObject, Array, ArrayLayout, LayFlat, LevelObject, MatchPoints, Measure, MeasuredPoint, SetPivot,
+};
 use pluck_core::walk::Walker;
 use pluck_core::workspace::Session;
 
 use super::Screen;
 use super::dimension::{Direction, faced_section};
-use super::snapping::{Snapper, Target, TargetKind};
+use super::snapping::{Snapper, Target, TargetKind, rounded_to};
 use crate::action::{Action, ActionContext, Tool};
 use crate::dimensions::{Canvas, Ink};
 use crate::theme;
@@ -111,6 +113,9 @@ impl Points {
                 plain.on_object(at, true, |_| true)
             }
             Tool::Measure => snapper.on_object(at, true, |_| true),
+            Tool::Add(_) => {
+                or_plane(snapper.on_object(at, true, |_| true), session.viewpoint.up.unit() * session.ground)
+            }
             Tool::MatchPoints if self.clicked.len().is_multiple_of(2) => {
                 snapper.on_object(at, true, |id| snapper.is_selected(id))
             }
@@ -180,6 +185,7 @@ impl Points {
                 ground: session.ground,
                 up: Some(up),
             }),
+            Tool::Add(kind) => Action::run(level_object(kind, first, state)),
             Tool::SetPivot => Action::run(SetPivot::Point(first.point)),
             Tool::ArrayCentre => {
                 array(ArrayLayout::Ring { axis: up.axis(), centre: first.point, degrees: 360.0 })
@@ -219,6 +225,8 @@ impl Points {
             (Tool::MatchPoints, _, 2 | 4) => "Click another point of the selection   ·   Enter: that is all",
             (Tool::MatchPoints, ..) => "Click where that point goes",
             (Tool::LayFlat, ..) => "Click the face of the selection that is to lie on the ground",
+            (Tool::Add(LevelObject::SpotLight), ..) => "Click what it is to shine on",
+            (Tool::Add(_), ..) => "Click where it goes",
             (Tool::SetPivot, ..) => "Click where the pivot goes",
             (Tool::SectionAtFace, ..) => "Click a face to cut along it",
             (Tool::Walk, ..) => "Click the floor on which to start",
@@ -270,6 +278,25 @@ impl Points {
         let is_plain = |target: &Target| target.kind == TargetKind::On(SnapKind::Surface);
         let is_snap = |target: &Target| state.tool != Tool::Move || !is_plain(target);
         self.next().filter(is_snap).inspect(|target| target.paint(painter, screen, view, !is_plain(target)));
+    }
+}
+
+/// A light stands off from what was clicked by a length that suits the zoom, and is bright enough to show there.
+fn level_object(kind: LevelObject, clicked: Target, state: &ActionContext) -> AddLevelObject {
+    let (session, viewpoint) = (state.session, state.session.viewpoint);
+    let height = viewpoint.camera.height_at(viewpoint.camera.eye.distance(clicked.point));
+    let rounded = |value: f64| rounded_to(DVec3::splat(value), 10_f64.powf(value.log10().floor())).x;
+    let distance = rounded(height / if kind == LevelObject::PointLight { 12.0 } else { 5.0 });
+    let away = clicked.normal.filter(|_| kind != LevelObject::Sun).unwrap_or(viewpoint.up.unit());
+    let metres = distance * session.document().metres_per_unit().unwrap_or(1.0);
+    AddLevelObject {
+        kind,
+        at: if kind == LevelObject::Empty { clicked.point } else { clicked.point + away * distance },
+        towards: (kind == LevelObject::SpotLight).then_some(clicked.point),
+        projection: None,
+        intensity: matches!(kind, LevelObject::PointLight | LevelObject::SpotLight)
+            .then(|| rounded(4.0 * metres * metres)),
+        up: Some(viewpoint.up),
     }
 }
 

@@ -64,8 +64,7 @@ impl Snapper<'_> {
         target.normal.filter(|normal| {
             is_wanted && target.kind == TargetKind::On(SnapKind::Surface) && normal[height].abs() > 1.0 - 1e-9
         })?;
-        let mut point = rounded_to(target.point, self.state.snap_step(target.point));
-        point[height] = target.point[height];
+        let point = self.state.level_on_grid(target.point, self.state.snap_step(target.point));
         let [here, there] = [target.point, point].map(|point| self.screen.place(self.view, point));
         (f64::from(here?.distance(there?)) <= RADIUS).then_some(Target {
             point,
@@ -103,6 +102,13 @@ impl Snapper<'_> {
             object: None,
             normal: None,
         })
+    }
+
+    /// The move that takes a piece's `origin` to the grid, for a level drag of its point `from`.
+    pub fn along_grid(&self, origin: DVec3, from: DVec3, at: Pos2) -> Option<(DVec3, Target)> {
+        let way = Self { is_on: false, ..*self }.on_plane(at, from)?.point - from;
+        let point = self.state.level_on_grid(origin + way, self.state.snap_step(origin));
+        Some((point - origin, Target { point, kind: TargetKind::Grid, object: None, normal: None }))
     }
 
     pub fn is_selected(&self, id: NodeId) -> bool {

@@ -51,3 +51,12 @@ pub fn float<R>(
         .fixed_pos(align.pos_in_rect(&ui.max_rect()) + offset);
     area.order(egui::Order::Middle).fade_in(false).show(ui.ctx(), content).inner
 }
+
+pub fn texture_of(context: &egui::Context, picture: &image::RgbaImage) -> egui::TextureHandle {
+    let size = [picture.width() as usize, picture.height() as usize];
+    context.load_texture(
+        "picture",
+        egui::ColorImage::from_rgba_unmultiplied(size, picture),
+        egui::TextureOptions::LINEAR,
+    )
+}

@@ -65,7 +65,7 @@ impl App {
             }
             editor.notices.show(ui, &editor.workspace, &mut actions);
             // After the panels, so that a field has taken the text that came before a shortcut.
-            actions.extend(shortcuts.into_iter().map(Action::Verb));
+            actions.extend(shortcuts);
             editor.perform(actions);
             end_input(editor);
             editor.advance_playback();

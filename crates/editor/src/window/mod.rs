@@ -7,6 +7,7 @@ mod desktop;
 mod editor;
 mod findings;
 mod launch;
+mod level;
 mod meshes;
 mod notices;
 mod perform;

@@ -115,6 +115,10 @@ impl Editor {
             Action::SetPickRadius(radius) => self.settings.pick_radius = radius,
             Action::SetExposure(stops) => self.settings.exposure = stops,
             Action::SetLightTurn(degrees) => self.settings.light_turn = degrees,
+            Action::SetSunHeight(degrees) => self.settings.sun_height = Some(degrees),
+            Action::SetSurroundings(share) => self.settings.surroundings = share,
+            Action::TakePiece(path) => workspace.take_piece(&path),
+            Action::NudgeOn(way) => self.nudge_on(way),
             Action::TakePicture(request) => self.request_picture(request),
             Action::CopyText { text, notice } => {
                 self.context.copy_text(text);
@@ -143,6 +147,13 @@ impl Editor {
         if matches!(verb, Verb::Step("delete") | Verb::Undo) && self.viewport.take_back_point() {
             return;
         }
+        if verb == Verb::Step("delete") && self.viewport.tool() == Tool::Stamp {
+            if let Some(piece) = self.viewport.piece_under_stamp(&self.workspace.session) {
+                self.workspace.select(vec![piece], Combine::Replace);
+                self.run_or_confirm(Delete);
+            }
+            return;
+        }
         let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
         if !state.allows(verb) {
             return;
@@ -155,8 +166,10 @@ impl Editor {
         match verb {
             Verb::Step(text) => self.run_item(text, state.step_for(text)),
             Verb::Nudge(way) => self.workspace.run(placing::nudge(way, &state)),
+            Verb::Turn(degrees) if state.tool == Tool::Stamp => self.viewport.turn_stamp(degrees),
             Verb::Turn(degrees) => {
-                self.workspace.run(Rotate { axis: up.unit(), degrees, about: state.about() })
+                let about = state.turning_about(state.settings.snapping.is_on);
+                self.workspace.run(Rotate { axis: up.unit(), degrees, about })
             }
             Verb::LinearArray => self.workspace.run(placing::side_by_side(state.session)),
             _ => self.handle_other_verb(verb),
@@ -198,6 +211,7 @@ impl Editor {
             Verb::Export | Verb::ExportSelection => {
                 self.dialogs.open_export(session, &self.settings, verb == Verb::ExportSelection)
             }
+            Verb::ExportAgain => self.export_again(),
             Verb::ConvertUnits => self.dialogs.open_conversion(session, self.notices.import_guess()),
             Verb::SceneUnit(unit) => workspace.run(SetUnit(unit)),
             Verb::Lengths(system) => self.settings.lengths = system,
@@ -247,6 +261,7 @@ impl Editor {
 
             Verb::Crop => self.crop(),
             Verb::Add(solid) => self.add(solid),
+            Verb::AddCamera => self.add_camera(),
             Verb::Measure(kind) => {
                 self.settings.measurement = kind;
                 self.viewport.set_tool(Tool::Measure);
@@ -257,6 +272,7 @@ impl Editor {
             }
             Verb::Isolate => workspace.isolate(!workspace.session.scene().is_isolating()),
 
+            Verb::Tool(Tool::Stamp) => self.take_up_stamp(),
             Verb::Tool(tool) => self.set_tool(tool),
             Verb::Method(method) => self.settings.method = method,
             Verb::Panel(name) => self.settings.toggle_panel(name),
@@ -266,6 +282,7 @@ impl Editor {
             Verb::StudioLight => {
                 workspace.jobs.cancel(Lane::Client);
                 (self.settings.environment, self.viewport.environment) = (None, None);
+                self.settings.sun_height = None;
             }
             Verb::Overlay(overlay) => self.settings.overlays.toggle(overlay),
             Verb::FrameSelection if !session.document().selection().is_empty() => {

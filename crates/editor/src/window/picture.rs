@@ -10,12 +10,13 @@ use pluck_core::film::{Film, FilmWriter};
 use pluck_core::measurement::Readings;
 use pluck_core::text::{file_name, grouped};
 use pluck_core::workspace::{FileRequest, Purpose, Transport};
-use pluck_render::{Background, Photograph};
+use pluck_render::{Frame, Photograph};
 
 use super::editor::Editor;
 use crate::action::PictureRequest;
-use crate::dialogs::{self, Dialog};
+use crate::dialogs::{self, Dialog, Preview};
 use crate::dimensions::Stamp;
+use crate::widgets::texture_of;
 
 /// A picture that is being drawn.
 pub struct PictureJob {
@@ -92,11 +93,37 @@ impl Editor {
         self.workspace.finish_film(job.writer, &job.paths);
     }
 
-    fn photograph(&mut self, camera: Camera, destination: Destination) {
+    /// Keeps the picture dialog's small picture up to date, if that is open.
+    pub(super) fn advance_preview(&mut self) {
+        let Some(dialog) = self.dialogs.picture_dialog() else { return };
+        let (request, mut preview) = (dialog.request(), std::mem::take(&mut dialog.preview));
+        let scene = self.workspace.session.scene();
+        if preview.drawing.is_none() && preview.request.replace(request) != Some(request) {
+            let whole = request.settings.size.map_or(self.viewport_view().size(), UVec2::from).as_vec2();
+            let room = glam::Vec2::from(<[f32; 2]>::from(Preview::ROOM * self.context.pixels_per_point()));
+            let size = (whole * (room / whole).min_element()).round().as_uvec2().max(UVec2::ONE);
+            let (view, frame) = self.compose(request, self.workspace.session.viewpoint.camera, size);
+            preview.drawing = Some(Box::new(Photograph::new(scene, &view, frame, 2)));
+        }
+        if let Some(mut drawing) = preview.drawing.take() {
+            self.context.request_repaint();
+            match drawing.advance(self.viewport.renderer(), scene) {
+                Ok(None) => preview.drawing = Some(drawing),
+                Ok(Some(image)) => preview.texture = Some(texture_of(&self.context, &image)),
+                // Saving the picture will tell the cause.
+                Err(_) => preview.texture = None,
+            }
+        }
+        if let Some(dialog) = self.dialogs.picture_dialog() {
+            dialog.preview = preview;
+        }
+    }
+
+    /// The view and the frame of a picture of this size.
+    fn compose(&self, request: PictureRequest, camera: Camera, size: UVec2) -> (View, Frame) {
         let (session, shown) = (&self.workspace.session, self.viewport_view());
-        let request = self.picture_request.unwrap_or_else(|| PictureRequest::of(&self.settings));
         let mut frame = self.viewport.frame(session, &self.settings);
-        frame.background = request.settings.background.map_or(Background::Transparent, Background::Color);
+        frame.background = request.settings.behind();
         (frame.mode, frame.occlusion, frame.shadows) = (request.mode, request.occlusion, request.shadows);
         frame.contours = request.contours;
         frame.section_frame = request.grid;
@@ -111,12 +138,20 @@ impl Editor {
             frame.overlays = Default::default();
         }
 
-        let size = request.settings.size.map_or(shown.size(), UVec2::from);
         // Dots and outlines keep their share of the picture.
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
         let view = View::new(camera, size, session.scene().bounds());
-        let view =
-            view.with_cut(shown.cut()).with_point_size(shown.point_size()).with_scale_factor(scale_factor);
+        (
+            view.with_cut(shown.cut()).with_point_size(shown.point_size()).with_scale_factor(scale_factor),
+            frame,
+        )
+    }
+
+    fn photograph(&mut self, camera: Camera, destination: Destination) {
+        let session = &self.workspace.session;
+        let request = self.picture_request.unwrap_or_else(|| PictureRequest::of(&self.settings));
+        let size = request.settings.size.map_or(self.viewport_view().size(), UVec2::from);
+        let (view, frame) = self.compose(request, camera, size);
         let readings = if request.measurements { session.readings() } else { &Readings::default() };
         let stamp = Stamp::new(
             session,

@@ -7,6 +7,7 @@ mod checks;
 mod command_line;
 mod drawings;
 mod edit;
+mod folders;
 mod formats;
 mod issues;
 mod lists;

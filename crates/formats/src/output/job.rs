@@ -8,6 +8,7 @@ use crate::{Error, ErrorKind};
 /// The writing of one file. Writers fail with [`io::Error`]s, which carry their refusals too.
 pub(crate) struct Job<'a> {
     pub path: &'a Path,
+    pub textures: Vec<crate::WrittenTexture>,
     progress: &'a Progress,
     notes: Vec<String>,
     notes_left_out: usize,
@@ -19,7 +20,14 @@ impl<'a> Job<'a> {
     const MAX_NOTES: usize = 40;
 
     pub(crate) fn new(path: &'a Path, progress: &'a Progress) -> Self {
-        Self { path, progress, notes: Vec::new(), notes_left_out: 0, remarks: Vec::new() }
+        Self {
+            path,
+            textures: Vec::new(),
+            progress,
+            notes: Vec::new(),
+            notes_left_out: 0,
+            remarks: Vec::new(),
+        }
     }
 
     /// Runs a writer, and puts its failure into words.

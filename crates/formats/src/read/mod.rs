@@ -59,7 +59,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pluck_model::asset::{Mesh, MeshData};
-use pluck_model::component::{Animation, Light, SceneCamera};
+use pluck_model::component::Animation;
 use pluck_model::model::{FileRead, Model, Node, Stamp};
 
 use self::files::Input;
@@ -189,8 +189,5 @@ fn io_error(path: &Path, error: &io::Error) -> Error {
 }
 
 fn is_worth_opening(Node { shape, components, .. }: &Node) -> bool {
-    shape.is_some()
-        || components.get::<SceneCamera>().is_some()
-        || components.get::<Light>().is_some()
-        || components.get::<Animation>().is_some()
+    shape.is_some() || components.has_a_direction() || components.get::<Animation>().is_some()
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use pluck_model::camera::UpAxis;
+use pluck_model::component::{Lens, SceneCamera};
 use pluck_model::model::{Convention, Model};
 
 use super::ExportOptions;
@@ -50,10 +51,28 @@ pub(super) fn converted<'a>(
     if own != target {
         let model = model.to_mut();
         model.transform_roots(own.transform_to(target));
+        scale_orthographic_cameras(model);
         model.metres_per_unit = stated.or(assumed).map(|_| target.metres_per_unit);
         (model.up, model.viewpoint) = (Some(target.up), None);
     }
     model
+}
+
+/// Pluck scales their pictures with their roots, and no file format does.
+fn scale_orthographic_cameras(model: &mut Model) {
+    let mut scale = 1.0;
+    for node in &mut model.nodes {
+        if node.parent.is_none() {
+            scale = node.local.matrix3.y_axis.length();
+        }
+        if let Some(camera @ &SceneCamera { lens: Lens::Orthographic { half_width, half_height }, .. }) =
+            node.components.get()
+        {
+            let lens =
+                Lens::Orthographic { half_width: half_width * scale, half_height: half_height * scale };
+            node.components.insert(SceneCamera { lens, ..camera.clone() });
+        }
+    }
 }
 
 /// For a format that states no unit. Without a known one, there is nothing to say.

@@ -2,19 +2,48 @@
 
 use std::borrow::Cow;
 
-use pluck_model::component::{Findings, Pivot, ScaleSigns};
+use pluck_model::component::{Animation, Collider, Findings, Piece, Pivot, ScaleSigns, Skin};
 use pluck_model::model::{Model, Node};
+use pluck_model::node_id::IdSet;
 
 use crate::output::Job;
 
-pub(super) fn leave_out(model: &mut Cow<Model>, job: &mut Job) {
-    let has_pivot = |node: &Node| node.components.get::<Pivot>().is_some();
-    if model.nodes.iter().any(has_pivot) {
-        job.remark("pivots that were set in Pluck are kept only in a project");
+pub(super) fn leave_out(model: &mut Cow<Model>, is_gltf: bool, job: &mut Job) {
+    let skins = model.nodes.iter().filter_map(|node| node.components.get::<Skin>());
+    let joints: IdSet = skins.flat_map(Skin::joints).copied().collect();
+    let loses_its_pivot = |node: &Node| {
+        let own = &node.components;
+        let needs_its_origin = || {
+            own.has_a_direction()
+                || own.get::<Animation>().is_some()
+                || own.get::<Skin>().is_some()
+                || node.id.is_some_and(|id| joints.contains(id))
+        };
+        own.get::<Pivot>().is_some() && (!is_gltf || needs_its_origin())
+    };
+    if model.nodes.iter().any(loses_its_pivot) {
+        job.remark(if is_gltf {
+            "lights, cameras, colliders and what is animated keep their origins; their pivots are kept only in a project"
+        } else {
+            "pivots that were set in Pluck are kept only in a project and in glTF"
+        });
     }
-    if model.nodes.iter().any(|node| has_pivot(node) || node.components.get::<ScaleSigns>().is_some()) {
+    if !is_gltf && model.nodes.iter().any(|node| node.components.get::<Collider>().is_some()) {
+        job.note("only glTF holds colliders, so they are left out");
+    }
+    let has_an_aid = |node: &Node| {
+        loses_its_pivot(node)
+            || node.components.get::<ScaleSigns>().is_some()
+            || (!is_gltf && node.components.get::<Piece>().is_some())
+    };
+    if model.nodes.iter().any(has_an_aid) {
         for node in &mut model.to_mut().nodes {
-            node.components.remove::<Pivot>();
+            if loses_its_pivot(node) {
+                node.components.remove::<Pivot>();
+            }
+            if !is_gltf {
+                node.components.remove::<Piece>();
+            }
             node.components.remove::<ScaleSigns>();
         }
     }

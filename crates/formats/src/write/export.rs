@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::{Material, MeshData, Shape};
-use pluck_model::component::{Animation, Component, GltfFile, Light, SceneCamera, Skin};
+use pluck_model::component::{Animation, GltfFile, Skin};
 use pluck_model::model::{Model, Node, Source};
 use pluck_model::node_id::IdSet;
 use rustc_hash::FxHashSet;
@@ -90,8 +90,7 @@ impl<'a> Export<'a> {
         let export = Self::of(model, &needed, &whole, job)?;
         let is_worth_writing = |entry: &Entry| {
             let components = &entry.node.components;
-            entry.shape.is_some()
-                || components.keys().any(|key| [Animation::KEY, Light::KEY, SceneCamera::KEY].contains(&key))
+            entry.shape.is_some() || components.has_a_direction() || components.get::<Animation>().is_some()
         };
         if !export.entries.iter().any(is_worth_writing) {
             return Err(job.refusal(ErrorKind::Invalid, NOTHING_VISIBLE));

@@ -3,6 +3,7 @@
 pub(crate) mod bcf;
 mod conventions;
 mod editing_aids;
+mod engine;
 mod export;
 pub(crate) mod gltf;
 pub(crate) mod obj;
@@ -16,6 +17,7 @@ pub(crate) mod three_mf;
 mod xml;
 
 pub use conventions::{fixed_convention, usual_convention};
+pub use engine::Engine;
 pub use options::{ExportOptions, TextureFormat};
 
 use std::io::{self, Write};
@@ -77,8 +79,8 @@ fn run(
             "the name must end in one of the formats that Pluck writes: .{endings}"
         ));
     }
-    if options.shrinks() && !ending.starts_with("gl") {
-        return unsupported("texture options and compression are for .glb and .gltf only");
+    if options.are_for_gltf() && !ending.starts_with("gl") {
+        return unsupported("engines, texture options and compression are for .glb and .gltf only");
     }
     if (options.metres_per_unit.is_some() || options.up.is_some())
         && !["obj", "stl", "ply"].contains(&&*ending)
@@ -88,6 +90,9 @@ fn run(
     if let Some(cause) = options.why_not_available() {
         return unsupported(cause);
     }
+    if let Some(cause) = options.conflict() {
+        return unsupported(&cause);
+    }
     let mut job = Job::new(path, progress);
     let Some(write) = FileType::with_ending(&ending).and_then(|kind| kind.write) else {
         job.run(|job| if mode == Mode::Write { project::write(model, job) } else { Ok(()) })?;
@@ -95,17 +100,20 @@ fn run(
     };
     if ending == "bcf" {
         let sizes = job.run(|job| write(model, options, mode, job))?;
-        return Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects: 0, sizes });
+        return Ok(Written { notes: job.notes(), losses: job.losses(), sizes, ..Written::default() });
     }
     note_what_readers_left_out(model, &mut job);
     let mut model = conventions::converted(model, &ending, options, &mut job);
     if ending != "html" {
-        editing_aids::leave_out(&mut model, &mut job);
+        editing_aids::leave_out(&mut model, ending.starts_with("gl"), &mut job);
+    }
+    if options.engine.is_some() {
+        gltf::unscale_colliders(&mut model);
     }
     let model = &*model;
     let sizes = job.run(|job| until_names_are_free(|| write(model, options, mode, job)))?;
     let hidden_objects = export::count_hidden(model, ending.starts_with("gl"));
-    Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects, sizes })
+    Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects, sizes, textures: job.textures })
 }
 
 fn note_what_readers_left_out(model: &Model, job: &mut Job) {
@@ -154,6 +162,14 @@ pub struct Written {
     pub hidden_objects: usize,
     /// How large an export is, with its side files.
     pub sizes: Sizes,
+    /// The images of a glTF export, the largest first.
+    pub textures: Vec<WrittenTexture>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenTexture {
+    pub name: String,
+    pub bytes: u64,
 }
 
 /// The bytes of an export, by what they hold.

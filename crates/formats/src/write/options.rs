@@ -2,6 +2,8 @@
 
 use pluck_model::camera::UpAxis;
 
+use super::Engine;
+
 /// The unit and the up axis of OBJ, STL and PLY, which state none, and ways to make glTF smaller.
 /// Those lose some detail, so all are off by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +20,8 @@ pub struct ExportOptions {
     pub texture_format: TextureFormat,
     /// Rounds vertices and keyframes, and compresses them with `EXT_meshopt_compression`.
     pub meshopt: bool,
+    /// Keeps glTF to what this program reads.
+    pub engine: Option<Engine>,
 }
 
 /// What the images of an export are encoded as. One that would only grow is left as it is.
@@ -33,9 +37,34 @@ pub enum TextureFormat {
 }
 
 impl ExportOptions {
+    /// The preset for an engine. Only the web's makes the file smaller: the others import it into a form of their own.
+    pub fn for_engine(engine: Engine) -> Self {
+        let shrinks = engine == Engine::Web && cfg!(feature = "webp-export");
+        let texture_format = if shrinks { TextureFormat::Webp } else { TextureFormat::Unchanged };
+        Self { engine: Some(engine), texture_format, ..Self::default() }
+    }
+
     /// Whether any of the options for glTF is on.
-    pub fn shrinks(&self) -> bool {
-        self.max_texture_size.is_some() || self.texture_format != TextureFormat::Unchanged || self.meshopt
+    pub fn are_for_gltf(&self) -> bool {
+        self.max_texture_size.is_some()
+            || self.texture_format != TextureFormat::Unchanged
+            || self.meshopt
+            || self.engine.is_some()
+    }
+
+    /// Whether the export may use this glTF extension.
+    pub fn allows(&self, extension: &str) -> bool {
+        self.engine.is_none_or(|engine| engine.reads(extension))
+    }
+
+    /// What the engine can't read of the other options, in words for the user.
+    pub fn conflict(&self) -> Option<String> {
+        let engine = self.engine?.name();
+        if self.meshopt {
+            return Some(format!("{engine} can't read meshopt compression as it comes"));
+        }
+        (self.texture_format == TextureFormat::Webp && !self.allows("EXT_texture_webp"))
+            .then(|| format!("{engine} can't read WebP textures in glTF"))
     }
 
     pub(super) fn why_not_available(&self) -> Option<&'static str> {

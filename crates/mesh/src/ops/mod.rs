@@ -26,7 +26,7 @@ pub use normals::recompute_normals;
 pub use solid::Solid;
 pub use split::{split_by_material, split_loose};
 pub use tally::Tally;
-pub use transform::flip_faces;
+pub use transform::{flip_faces, transformed};
 
 pub use crop::crop;
 pub use extract::Derived;

@@ -16,6 +16,11 @@ pub fn flip_faces(shape: &Shape) -> Shape {
     super::reshaped(shape, data)
 }
 
+/// `shape` with `transform` in its coordinates. It loses morph targets and joint weights.
+pub fn transformed(shape: &Shape, transform: &DAffine3) -> Shape {
+    super::reshaped(shape, baked(shape.mesh.data(), transform))
+}
+
 fn tangents(data: &mut MeshData) -> impl Iterator<Item = &mut [f32]> {
     data.tangents_mut().into_iter().flat_map(|array| array.present_mut())
 }

@@ -75,6 +75,36 @@ impl Camera {
         self.eye = self.target - forward * distance;
     }
 
+    /// Moves until `points` fill the picture, but for a thin margin. It goes on looking the same way.
+    pub fn fit(&mut self, points: impl IntoIterator<Item = DVec3>, aspect: f64) {
+        const MARGIN: f64 = 1.06;
+        let ([right, up, forward], start) = (self.axes(), self.target);
+        let spread = if self.is_orthographic() { 0.0 } else { self.height_at(1.0) / 2.0 / MARGIN };
+        let slopes = DVec2::new(spread * aspect, spread);
+        // How far out each of the four sides of the view must lie, at the target's depth.
+        let (mut low, mut high, mut bounds) = (DVec2::INFINITY, DVec2::NEG_INFINITY, Aabb::EMPTY);
+        for point in points {
+            let offset = point - start;
+            let (across, depth) = (DVec2::new(offset.dot(right), offset.dot(up)), offset.dot(forward));
+            (low, high) = (low.min(across + slopes * depth), high.max(across - slopes * depth));
+            bounds = bounds.union(Aabb { min: point, max: point });
+        }
+        if bounds.is_empty() || bounds.diagonal() == 0.0 {
+            return self.frame(bounds, aspect);
+        }
+        let (middle, size) = (low.midpoint(high), high - low);
+        let depth = (bounds.center() - start).dot(forward);
+        let distance = if self.is_orthographic() {
+            let height = (size.y.max(size.x / aspect) * MARGIN).max(bounds.diagonal() * 0.01);
+            self.projection = Projection::Orthographic { height };
+            bounds.diagonal() * 2.0
+        } else {
+            ((size / slopes).max_element() / 2.0 + depth).max(bounds.diagonal() * 0.3)
+        };
+        self.target = start + right * middle.x + up * middle.y + forward * depth;
+        self.eye = self.target - forward * distance;
+    }
+
     /// Swings round the target like a turntable, by radians to the right and down. It stops at the poles.
     pub fn orbit(&mut self, radians: DVec2, up: UpAxis) {
         self.eye = self.target + self.turn(radians, up) * (self.eye - self.target);

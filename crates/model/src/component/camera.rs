@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::camera::Projection;
 use crate::json::Members;
 
 /// A camera that a file holds. It looks along its node's -Z axis, with +Y up.
@@ -29,6 +30,39 @@ pub enum Lens {
         half_width: f64,
         half_height: f64,
     },
+}
+
+impl Default for SceneCamera {
+    fn default() -> Self {
+        let lens = Lens::Perspective { angle: 0.8, aspect_ratio: None };
+        Self { lens, near: 0.05, far: None, remainder: Members::default() }
+    }
+}
+
+impl SceneCamera {
+    /// It keeps the shape of its picture. An orthographic height is multiplied by `scale`.
+    pub fn with_projection(self, projection: Projection, scale: f64) -> Self {
+        let aspect_ratio = self.lens.aspect_ratio();
+        match projection {
+            Projection::Perspective { fov_degrees } => {
+                let near = if self.near > 0.0 { self.near } else { Self::default().near };
+                Self {
+                    lens: Lens::Perspective { angle: fov_degrees.to_radians(), aspect_ratio },
+                    near,
+                    ..self
+                }
+            }
+            Projection::Orthographic { height } => {
+                let half_height = height * scale / 2.0;
+                let lens = Lens::Orthographic {
+                    half_width: half_height * aspect_ratio.unwrap_or(16.0 / 9.0),
+                    half_height,
+                };
+                // glTF allows no orthographic camera without a far limit.
+                Self { lens, far: self.far.or(Some(self.near + 4000.0)), ..self }
+            }
+        }
+    }
 }
 
 impl Lens {

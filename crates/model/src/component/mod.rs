@@ -7,6 +7,7 @@ mod set;
 mod unknown;
 
 pub use camera::Lens;
+pub use collider::ColliderMesh;
 pub use findings::FindingKind;
 pub use light::LightKind;
 pub use measurement::{Anchor, MeasurementKind};
@@ -41,6 +42,7 @@ macro_rules! components {
 components! {
     animation::Animation,
     camera::SceneCamera,
+    collider::Collider,
     comments::Comments,
     findings::Findings,
     gltf_file::GltfFile,
@@ -49,6 +51,7 @@ components! {
     measurement::Measurement,
     morph_weights::MorphWeights,
     other_scene::OtherScene,
+    piece::Piece,
     pivot::Pivot,
     properties::Properties,
     property_units::PropertyUnits,

@@ -59,6 +59,13 @@ impl Components {
             || self.get::<super::Findings>().is_some()
     }
 
+    /// Whether the node's own origin and axes say something, as a light's do.
+    pub fn has_a_direction(&self) -> bool {
+        self.get::<super::Light>().is_some()
+            || self.get::<super::SceneCamera>().is_some()
+            || self.get::<super::Collider>().is_some()
+    }
+
     /// Each component's key, and a digest of its value.
     pub fn digests(&self) -> impl Iterator<Item = (&'static str, u64)> {
         self.values.iter().map(|value| {

@@ -12,6 +12,10 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// The ends of each edge, among the [corners](Self::corners).
+    pub const EDGES: [[usize; 2]; 12] =
+        [[0, 1], [2, 3], [4, 5], [6, 7], [0, 2], [1, 3], [4, 6], [5, 7], [0, 4], [1, 5], [2, 6], [3, 7]];
+
     /// Holds nothing, and changes nothing in a union.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
@@ -95,6 +99,11 @@ impl Aabb {
     /// How far `point` is from the box; zero inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length()
+    }
+
+    /// Whether `point` is close enough to serve as the origin of what the box holds.
+    pub fn is_near(&self, point: DVec3) -> bool {
+        self.distance_to(point) <= self.diagonal() * 0.25
     }
 
     /// The eight corners. Bits 0, 1 and 2 of the position choose the high side in X, Y and Z.

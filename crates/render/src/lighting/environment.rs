@@ -11,6 +11,7 @@ use super::studio;
 
 /// The widths at which light is kept.
 const LOADED_WIDTH: u32 = 1024;
+const BACKDROP_WIDTH: u32 = 4096;
 const GENERATED_WIDTH: u32 = 512;
 const MAX_PIXELS: u64 = 16_384 * 8192;
 /// The cosine of the angle round the brightest spot within which light counts towards the sun.
@@ -20,6 +21,8 @@ const SUN_COSINE: f32 = 0.985;
 pub struct Environment {
     /// Without the sun.
     panorama: Panorama,
+    /// A file's picture with its sun, as sharp as a background needs it.
+    backdrop: Option<Panorama>,
     levels: OnceLock<Vec<Panorama>>,
     pub(super) irradiance: [Vec3; 9],
     pub(super) sun_direction: Vec3,
@@ -51,13 +54,19 @@ impl Environment {
     pub fn read(bytes: &[u8]) -> Result<Self, EnvironmentError> {
         let decoded = std::panic::catch_unwind(|| decode(bytes).map_err(|error| error.to_string()));
         let image = decoded.unwrap_or_else(|_| Err("it is damaged".into())).map_err(EnvironmentError)?;
-        let environment = Self::of(Panorama::new(LOADED_WIDTH, |place| mean_around(&image, place)));
+        let resampled = |width| Panorama::new(width, |place| mean_around(&image, place, width));
+        let backdrop = Some(resampled(image.width().next_power_of_two().clamp(2, BACKDROP_WIDTH)));
+        let environment = Self { backdrop, ..Self::of(resampled(LOADED_WIDTH)) };
         environment.levels();
         Ok(environment)
     }
 
     pub(super) fn levels(&self) -> &[Panorama] {
         self.levels.get_or_init(|| self.panorama.blurred_levels())
+    }
+
+    pub(super) fn backdrop(&self, widest: u32) -> &Panorama {
+        self.backdrop.as_ref().filter(|backdrop| backdrop.size.x <= widest).unwrap_or(&self.panorama)
     }
 
     /// Moves what stands out round the brightest spot into the sun.
@@ -83,7 +92,7 @@ impl Environment {
 
     fn with_sun(panorama: Panorama, sun_direction: Vec3, sun_strength: Vec3) -> Self {
         let irradiance = harmonics(&panorama.halved().halved());
-        Self { panorama, levels: OnceLock::new(), irradiance, sun_direction, sun_strength }
+        Self { panorama, backdrop: None, levels: OnceLock::new(), irradiance, sun_direction, sun_strength }
     }
 }
 
@@ -123,10 +132,10 @@ fn decode(bytes: &[u8]) -> Result<Rgb32FImage, Box<dyn std::error::Error>> {
     Ok(DynamicImage::from_decoder(decoder)?.into_rgb32f())
 }
 
-/// The mean of the pixels that fall into the panorama's texel at `place`.
-fn mean_around(image: &Rgb32FImage, place: Vec2) -> Vec3 {
+/// The mean of the pixels that fall into the texel at `place`, in a panorama of this width.
+fn mean_around(image: &Rgb32FImage, place: Vec2, width: u32) -> Vec3 {
     let size = Vec2::new(image.width() as f32, image.height() as f32);
-    let half = Vec2::new(0.5, 1.0) / LOADED_WIDTH as f32;
+    let half = Vec2::new(0.5, 1.0) / width as f32;
     let first = ((place - half) * size).round().min(size - 1.0).as_uvec2();
     let end = ((place + half) * size).round().min(size).as_uvec2().max(first + 1);
     let pixels =

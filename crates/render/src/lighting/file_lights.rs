@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3, Vec4};
 use pluck_model::component::{Light, LightKind};
 
+use super::Lighting;
 use crate::stage::Stage;
 
 /// `lighting.wgsl` has the same number.
@@ -20,22 +21,36 @@ pub(super) struct LightUniform {
     cone: Vec4,
 }
 
+/// One that shines in a picture.
+pub(crate) struct FileLight {
+    pub(super) uniform: LightUniform,
+    pub caster: Caster,
+}
+
+/// All of a light that its shadows depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Caster {
+    pub kind: LightKind,
+    pub position: DVec3,
+    pub axis: DVec3,
+}
+
 struct Found {
-    uniform: LightUniform,
+    light: FileLight,
     /// What it gives to the scene as a whole, and to where the camera looks.
     overall: f64,
     at_target: f64,
 }
 
-/// Those that give the most light to where the camera looks.
-pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
+/// Those that give the most light to where the camera looks, the brightest first.
+pub(crate) fn brightest(stage: &Stage, lighting: &Lighting) -> Vec<FileLight> {
     let (bounds, target) = (stage.scene.bounds(), stage.view.camera().target);
     let mut found = Vec::new();
     stage.scene.for_components(|id, still: &Light, placement| {
         let shown = stage.scene.moment().and_then(|_| stage.scene.shown_light(id));
-        let light = shown.as_ref().unwrap_or(still);
+        let light = in_scene_units(shown.unwrap_or_else(|| still.clone()), lighting.metres_per_unit);
         let (position, intensity) = (placement.world.translation, light.intensity);
-        if !(placement.visible && intensity > 0.0 && bounds.diagonal() > 0.0) {
+        if !(lighting.file_lights && placement.visible && intensity > 0.0 && bounds.diagonal() > 0.0) {
             return;
         }
         let illuminance_at = |point: DVec3, nearest: f64| match light.kind {
@@ -43,8 +58,9 @@ pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
             _ => intensity / position.distance(point).max(nearest * bounds.diagonal()).powi(2),
         };
         let axis = (-placement.world.matrix3.z_axis).normalize_or(DVec3::NEG_Z);
+        let uniform = LightUniform::of(&light, position - stage.mirror.origin, axis);
         found.push(Found {
-            uniform: LightUniform::of(light, position - stage.mirror.origin, axis),
+            light: FileLight { uniform, caster: Caster { kind: light.kind, position, axis } },
             overall: illuminance_at(bounds.center(), 0.25),
             at_target: illuminance_at(target, 0.01),
         });
@@ -54,11 +70,16 @@ pub(super) fn brightest(stage: &Stage) -> Vec<LightUniform> {
     let dimming = (MAX_ILLUMINANCE / overall.iter().take(MAX_LIGHTS).sum::<f64>()).min(1.0) as f32;
 
     found.sort_by(|a, b| b.at_target.total_cmp(&a.at_target));
-    let dimmed = |Found { uniform, .. }| LightUniform {
-        color: uniform.color * Vec3::splat(dimming).extend(1.0),
-        ..uniform
-    };
-    found.into_iter().take(MAX_LIGHTS).map(dimmed).collect()
+    let mut lights: Vec<_> = found.into_iter().take(MAX_LIGHTS).map(|found| found.light).collect();
+    lights.iter_mut().for_each(|light| light.uniform.color *= Vec3::splat(dimming).extend(1.0));
+    lights
+}
+
+/// Candela and ranges go by metres.
+fn in_scene_units(light: Light, metres_per_unit: f64) -> Light {
+    let falls_off = light.kind != LightKind::Directional;
+    let intensity = if falls_off { light.intensity / metres_per_unit.powi(2) } else { light.intensity };
+    Light { intensity, range: light.range.map(|metres| metres / metres_per_unit), ..light }
 }
 
 impl LightUniform {

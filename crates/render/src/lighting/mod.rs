@@ -13,6 +13,7 @@ pub use environment::{Environment, EnvironmentError};
 
 use std::sync::Arc;
 
+pub(crate) use file_lights::{Caster, FileLight, brightest};
 use file_lights::{LightUniform, MAX_LIGHTS};
 use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 use pluck_model::camera::{Side, UpAxis};
@@ -20,8 +21,10 @@ use wgpu::BindingResource::{Sampler, TextureView};
 
 use crate::stage::Stage;
 use crate::targets::{DEPTH, HDR, attachment, texture_descriptor};
-use crate::{Frame, Gpu};
+use crate::{Background, Frame, Gpu};
 
+/// So many of the scene's own lights cast shadows. `lighting.wgsl` has the same number.
+pub(crate) const MAX_CASTERS: usize = 4;
 pub(crate) const SHADER: &str = include_str!("lighting.wgsl");
 
 /// How a scene is lit.
@@ -31,6 +34,12 @@ pub struct Lighting {
     pub environment: Option<Arc<Environment>>,
     /// Turns the environment about the up axis, anticlockwise from above.
     pub turn_degrees: f32,
+    /// How many degrees the sun stands above the horizon, if not where the environment has it.
+    pub sun_height: Option<f32>,
+    /// The share of the environment's light that shines. Less lets the scene's own lights stand out.
+    pub surroundings: f32,
+    /// For the scene's own lights, which are stated in metres.
+    pub metres_per_unit: f64,
     /// Each step doubles the light.
     pub exposure: f32,
     /// Whether the lights that the scene holds shine too.
@@ -39,7 +48,15 @@ pub struct Lighting {
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { environment: None, turn_degrees: 0.0, exposure: 0.0, file_lights: true }
+        Self {
+            environment: None,
+            turn_degrees: 0.0,
+            sun_height: None,
+            surroundings: 1.0,
+            metres_per_unit: 1.0,
+            exposure: 0.0,
+            file_lights: true,
+        }
     }
 }
 
@@ -48,16 +65,28 @@ impl Lighting {
         self.environment.clone().unwrap_or_else(Environment::studio)
     }
 
-    fn world_from_environment(&self, up: UpAxis) -> Mat3 {
+    pub(crate) fn world_from_environment(&self, up: UpAxis) -> Mat3 {
         Mat3::from_cols(Vec3::X, up.unit().as_vec3(), Side::Front.direction(up).as_vec3())
             * Mat3::from_rotation_y(self.turn_degrees.to_radians())
     }
 
     /// The direction to the sun, if there is one.
-    pub(crate) fn sun(&self, up: UpAxis) -> Option<Vec3> {
-        let environment = self.environment();
-        (environment.sun_strength != Vec3::ZERO)
-            .then(|| self.world_from_environment(up) * environment.sun_direction)
+    pub fn sun(&self, up: UpAxis) -> Option<Vec3> {
+        (self.environment().sun_strength * self.surroundings != Vec3::ZERO).then(|| self.sun_direction(up))
+    }
+
+    /// In degrees above the horizon.
+    pub fn height_of_sun(&self) -> f32 {
+        self.sun_height.unwrap_or_else(|| self.environment().sun_direction.y.asin().to_degrees())
+    }
+
+    pub(crate) fn sun_direction(&self, up: UpAxis) -> Vec3 {
+        let own = self.environment().sun_direction;
+        let raised = self.sun_height.map(|degrees| {
+            let (height, across) = degrees.to_radians().sin_cos();
+            own.with_y(0.0).normalize_or(Vec3::Z) * across + Vec3::Y * height
+        });
+        self.world_from_environment(up) * raised.unwrap_or(own)
     }
 }
 
@@ -67,6 +96,16 @@ pub(crate) struct Shadows {
     pub map: wgpu::TextureView,
     pub shadow_from_world: [Mat4; 2],
     pub parts: [Vec4; 2],
+    /// For each of the brightest lights, a map or the six of a cube.
+    pub lights: [[LightMap; 6]; MAX_CASTERS],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(crate) struct LightMap {
+    pub map_from_world: Mat4,
+    pub corners: Vec4,
+    pub texel_size: Vec4,
 }
 
 #[repr(C)]
@@ -78,6 +117,7 @@ struct Uniform {
     sun_strength: Vec4,
     shadow_from_world: [Mat4; 2],
     shadow_parts: [Vec4; 2],
+    light_maps: [[LightMap; 6]; MAX_CASTERS],
     lights: [LightUniform; MAX_LIGHTS],
     light_count: [u32; 4],
 }
@@ -85,6 +125,7 @@ struct Uniform {
 /// What stays on the GPU from picture to picture.
 pub(crate) struct LightTextures {
     environment: Option<(Arc<Environment>, wgpu::TextureView)>,
+    backdrop: Option<(Arc<Environment>, wgpu::TextureView)>,
     brdf_table: Option<wgpu::TextureView>,
     no_shadows: wgpu::TextureView,
     environment_sampler: wgpu::Sampler,
@@ -95,6 +136,8 @@ pub(crate) struct LightTextures {
 pub(crate) struct Light {
     pub has_shadows: bool,
     pub has_file_lights: bool,
+    /// The environment as the background, if it is that.
+    pub panorama: Option<wgpu::TextureView>,
     uniform: wgpu::Buffer,
     environment: wgpu::TextureView,
     brdf_table: wgpu::TextureView,
@@ -112,6 +155,7 @@ impl LightTextures {
         };
         Self {
             environment: None,
+            backdrop: None,
             brdf_table: None,
             no_shadows: attachment(gpu, "no shadows", UVec2::ONE, DEPTH),
             environment_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -131,6 +175,7 @@ impl LightTextures {
         stage: &Stage,
         frame: &Frame,
         is_glossy: bool,
+        file_lights: &[FileLight],
         shadows: Option<Shadows>,
     ) -> Light {
         let (gpu, environment) = (stage.gpu, frame.lighting.environment());
@@ -145,22 +190,33 @@ impl LightTextures {
                 .get_or_insert_with(|| upload(gpu, "BRDF table", size, [&brdf_table::TABLE[..]].into_iter()));
         }
 
-        let file_lights = if frame.lighting.file_lights { file_lights::brightest(stage) } else { Vec::new() };
-        let turn = frame.lighting.world_from_environment(frame.up);
+        let shows_panorama = frame.background == Background::Panorama;
+        self.backdrop.take_if(|(uploaded, _)| *uploaded != environment);
+        if shows_panorama && self.backdrop.is_none() {
+            let backdrop = environment.backdrop(gpu.max_side());
+            let texture = upload(gpu, "panorama", backdrop.size, [&backdrop.texels[..]].into_iter());
+            self.backdrop = Some((environment.clone(), texture));
+        }
+
+        let (turn, share) = (frame.lighting.world_from_environment(frame.up), frame.lighting.surroundings);
         let uniform = Uniform {
             environment_from_world: [0, 1, 2].map(|column| turn.row(column).extend(0.0)),
-            irradiance: environment.irradiance.map(|weight| weight.extend(0.0)),
-            sun_direction: (turn * environment.sun_direction).extend(0.0),
-            sun_strength: environment.sun_strength.extend(0.0),
+            irradiance: environment.irradiance.map(|weight| (weight * share).extend(0.0)),
+            sun_direction: frame.lighting.sun_direction(frame.up).extend(0.0),
+            sun_strength: (environment.sun_strength * share).extend(share),
             shadow_from_world: shadows.as_ref().map_or([Mat4::ZERO; 2], |shadows| shadows.shadow_from_world),
             shadow_parts: shadows.as_ref().map_or([Vec4::ZERO; 2], |shadows| shadows.parts),
-            lights: std::array::from_fn(|index| file_lights.get(index).copied().unwrap_or_default()),
+            light_maps: shadows.as_ref().map_or_else(bytemuck::Zeroable::zeroed, |shadows| shadows.lights),
+            lights: std::array::from_fn(|index| {
+                file_lights.get(index).map(|light| light.uniform).unwrap_or_default()
+            }),
             light_count: [file_lights.len() as u32; 4],
         };
         let blank = &stage.layouts.blank;
         Light {
             has_shadows: shadows.is_some(),
             has_file_lights: !file_lights.is_empty(),
+            panorama: self.backdrop.as_ref().filter(|_| shows_panorama).map(|(_, texture)| texture.clone()),
             uniform: gpu.uniform("lighting", &uniform),
             environment: self.environment.as_ref().map_or(blank, |(_, texture)| texture).clone(),
             brdf_table: self.brdf_table.as_ref().unwrap_or(blank).clone(),

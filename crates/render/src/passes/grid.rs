@@ -1,6 +1,6 @@
 //! The ground grid: one square under the camera's target, with lines worked out per pixel.
 //!
-//! Its spacing is a power of ten that follows the zoom, and one level fades as the next arrives.
+//! Its spacing is the step times a power of ten that follows the zoom, and one level fades as the next arrives.
 
 use glam::{DVec2, DVec3, Vec4};
 use pluck_model::camera::View;
@@ -52,8 +52,10 @@ fn placement(view: &View, origin: DVec3, frame: &Frame, ground: f64) -> Uniform 
         center[normal] = ground;
     }
     let extent = camera.height_at(camera.focus_distance().max((camera.eye[normal] - center[normal]).abs()));
-    let level = (extent / 8.0).log10();
-    let cell = 10_f64.powf(level.floor());
+    let step = frame.grid_step.unwrap_or(1.0);
+    let least_level = if frame.grid_step.is_some() { 0.0 } else { f64::MIN };
+    let level = (extent / 8.0 / step).log10().max(least_level);
+    let cell = step * 10_f64.powf(level.floor());
     let radius = extent * 3.0;
     let in_cells = DVec2::from(sides.map(|axis| center[axis])) / cell;
     let coarse_line = (in_cells / 100.0).round() * 100.0;

@@ -3,6 +3,7 @@
 //! A vertex names a slot of the object table, so an object's markers move with it at no cost.
 
 use glam::{DVec3, Vec3};
+use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 use wgpu::{CompareFunction, PrimitiveTopology};
 
@@ -131,7 +132,7 @@ impl Sketch {
     }
 
     pub fn box_edges(&mut self, pen: Pen, corners: [DVec3; 8]) {
-        self.shape(pen, &corners, &[0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7]);
+        self.shape(pen, &corners, Aabb::EDGES.map(|ends| ends.map(|end| end as u32)).as_flattened());
     }
 
     /// A short line from `point` along a unit `direction`, as long on the screen at any distance.

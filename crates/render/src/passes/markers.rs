@@ -3,9 +3,11 @@
 use glam::{DVec3, Vec3};
 use pluck_model::asset::{Mesh, ShadedMesh};
 use pluck_model::camera::View;
+use pluck_model::component::Collider;
 use pluck_model::geometry::{Aabb, Axis};
 use pluck_scene::scene::{Bone, Scene};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 
 use super::lines::{Pen, Sketch};
@@ -106,6 +108,20 @@ pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overl
             );
         }
     }
+    sketch.finish()
+}
+
+pub(crate) fn colliders(gpu: &Gpu, mirror: &Mirror, scene: &Scene) -> Sketch {
+    let (mut sketch, pen) = (Sketch::new(gpu, LineList), Pen::in_world(mirror, [110, 235, 150, 220]));
+    let mut edges = FxHashMap::default();
+    scene.for_components(|_, collider: &Collider, placement| {
+        if placement.visible {
+            for ends in edges.entry(std::ptr::from_ref(collider)).or_insert_with(|| collider.edges()).iter() {
+                let [from, to] = ends.map(|end| placement.world.transform_point3(end));
+                sketch.line(pen, from, to);
+            }
+        }
+    });
     sketch.finish()
 }
 

@@ -28,6 +28,7 @@ pub(crate) struct Layers<'a> {
     pub glass: Option<&'a Glass>,
     /// Of the whole picture. Glass that refracts needs it.
     pub backdrop: Option<&'a TextureView>,
+    pub panorama: Option<&'a TextureView>,
     /// The rows to finish, if they are not all.
     pub band: Option<PixelRect>,
 }
@@ -39,15 +40,28 @@ pub(crate) fn draw(
     layers: Layers,
     target: &TextureView,
 ) {
-    let background = match frame.background {
-        Background::Color(color) => rgba(color, 0.0).truncate().map(linear_from_srgb).extend(1.0),
-        Background::Transparent => Vec4::ZERO,
+    let linear = |color| rgba(color, 0.0).truncate().map(linear_from_srgb).extend(1.0);
+    let [top, bottom] = match frame.background {
+        Background::Color(color) => [linear(color); 2],
+        Background::Gradient(colors) => colors.map(linear),
+        Background::Panorama => [Vec4::W; 2],
+        Background::Transparent => [Vec4::ZERO; 2],
     };
+    let turn = frame.lighting.world_from_environment(frame.up);
+    let [x, y, z] = [0, 1, 2].map(|column| turn.row(column).extend(0.0));
     let exposure = frame.lighting.exposure.clamp(-30.0, 30.0).exp2();
     let band_top = layers.band.map_or(0.0, |band| band.min.y as f32);
-    let settings = stage
-        .gpu
-        .uniform("resolve", &[background, Vec4::new(exposure, frame.mode.is_lit().into(), band_top, 0.0)]);
+    let settings = stage.gpu.uniform(
+        "resolve",
+        &[
+            top,
+            bottom,
+            x,
+            y,
+            z,
+            Vec4::new(exposure, frame.mode.is_lit().into(), band_top, frame.lighting.surroundings),
+        ],
+    );
     let refraction =
         layers.glass.and_then(|glass| glass.refraction.as_ref()).filter(|_| layers.backdrop.is_some());
     let or_blank = |view: Option<_>| view.unwrap_or(&stage.layouts.blank);
@@ -58,6 +72,8 @@ pub(crate) fn draw(
             ("CONTOURS", frame.contours),
             ("EYE_DOME", frame.contours && stage.scene.totals().strokes > FEWEST_DENSE_POINTS),
             ("OCCLUSION", layers.occlusion.is_some()),
+            ("GRADIENT", top != bottom),
+            ("PANORAMA", layers.panorama.is_some()),
             ("GLASS", layers.glass.is_some()),
             ("REFRACTION", refraction.is_some()),
         ],
@@ -70,6 +86,7 @@ pub(crate) fn draw(
             Input::Texels(or_blank(refraction)),
             Input::Filtered(or_blank(layers.backdrop)),
             Input::Sampler,
+            Input::Filtered(or_blank(layers.panorama)),
         ],
         area: layers.band,
         ..Default::default()

@@ -1,6 +1,8 @@
 override CONTOURS = false;
 override OCCLUSION = false;
 override EYE_DOME = false;
+override GRADIENT = false;
+override PANORAMA = false;
 override GLASS = false;
 override REFRACTION = false;
 
@@ -9,10 +11,13 @@ const CONTOUR_STRENGTH = 0.3;
 struct Settings {
     // Linear. Alpha is 0 for a transparent one.
     background: vec4f,
+    background_bottom: vec4f,
+    environment_from_world: mat3x3f,
     exposure: f32,
     is_tone_mapped: f32,
     // The row at which the textures of glass start.
     band_top: f32,
+    panorama_strength: f32,
 }
 
 @group(1) @binding(0) var<uniform> settings: Settings;
@@ -23,6 +28,7 @@ struct Settings {
 @group(1) @binding(5) var refraction: texture_2d<f32>;
 @group(1) @binding(6) var backdrop: texture_2d<f32>;
 @group(1) @binding(7) var backdrop_sampler: sampler;
+@group(1) @binding(8) var panorama: texture_2d<f32>;
 
 // Khronos' PBR Neutral. Its first step takes away what a surface reflects uncoloured, so it applies
 // only to the share of a pixel that a lit surface fills.
@@ -98,6 +104,15 @@ fn refracted(position: vec2f, bending: vec3f) -> vec4f {
     return sum / 4.0;
 }
 
+// Parallel rays would all see one point of it, so an orthographic view gets a usual lens.
+fn panorama_at(place: vec2f) -> vec3f {
+    let spread = select(0.8 / globals.tile.w, globals.pixels.w, globals.eye.w > 0.0);
+    let sideways = (place - globals.tile.zw * 0.5) * vec2f(1.0, -1.0) * spread;
+    let d = settings.environment_from_world * normalize(globals.axes * vec3f(sideways, 1.0));
+    let uv = vec2f(atan2(d.x, 1e-9 - d.z) / 6.2831853 + 0.5, acos(clamp(d.y, -1.0, 1.0)) / 3.14159265);
+    return textureSampleLevel(panorama, backdrop_sampler, uv, 0.0).rgb * settings.panorama_strength;
+}
+
 // Returns sRGB, multiplied by alpha.
 fn finish_sample(position: vec2f, sample: i32) -> vec4f {
     let pixel = vec2i(position);
@@ -138,8 +153,17 @@ fn finish_sample(position: vec2f, sample: i32) -> vec4f {
         clearness *= mean(transmittance);
     }
 
+    var behind = settings.background.rgb;
+    if GRADIENT {
+        // Mixed as square roots, which looks even.
+        let root = mix(sqrt(behind), sqrt(settings.background_bottom.rgb), (position.y + globals.tile.y) / globals.tile.w);
+        behind = root * root;
+    }
+    if PANORAMA {
+        light += background * panorama_at(position + globals.tile.xy);
+    }
     let shown = select(light, tone_mapped(light * settings.exposure, lit_share), settings.is_tone_mapped > 0.0);
-    let color = saturate(shown + unlit + background * settings.background.rgb);
+    let color = saturate(shown + unlit + background * behind);
     let alpha = max(1.0 - mean(background) * (1.0 - settings.background.a), largest(color));
     var finished = vec4f(srgb_from_linear(color / max(alpha, 1e-4)), 1.0) * alpha;
     if CONTOURS {

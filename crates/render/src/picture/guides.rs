@@ -81,6 +81,11 @@ impl Guides<'_> {
         if let Some(normals) = painter.normals.get_if(key, || markers::all_normals(gpu, mirror)) {
             lines::draw(pass, self.stage, normals, DepthMode::InFrontAndCut);
         }
+        let key = frame.colliders.then(|| (scene.revision(), mirror.origin));
+        if let Some(colliders) = painter.colliders.get_if(key, || markers::colliders(gpu, mirror, scene)) {
+            lines::draw(pass, self.stage, colliders, DepthMode::BehindAndCut);
+            lines::draw(pass, self.stage, colliders, DepthMode::InFrontAndCut);
+        }
         let is_volume = |overlay: &Overlay| matches!(overlay, Overlay::Octree | Overlay::Aabb | Overlay::Obb);
         let overlays: Overlays = frame.overlays.iter().filter(is_volume).collect();
         let key = VolumesKey { revision: scene.revision(), origin: mirror.origin, overlays };

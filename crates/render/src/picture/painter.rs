@@ -23,6 +23,8 @@ pub(crate) struct Painter {
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,
     pub(super) volumes: Cached<VolumesKey, Sketch>,
+    /// By the scene's revision and the mirror's origin.
+    pub(super) colliders: Cached<(Revision, DVec3), Sketch>,
     /// By the scene's outline.
     pub(super) bones: Cached<Revision, Vec<Bone>>,
 }
@@ -67,6 +69,7 @@ impl Painter {
             wireframe: Cached::default(),
             normals: Cached::default(),
             volumes: Cached::default(),
+            colliders: Cached::default(),
             bones: Cached::default(),
         }
     }

@@ -4,7 +4,7 @@ use pluck_model::asset::Primitive;
 use wgpu::{LoadOp, TextureView};
 
 use super::Painter;
-use crate::lighting::Light;
+use crate::lighting::{self, Light};
 use crate::mirror::{Draw, GpuMaterial, Splats};
 use crate::passes::glass::{self, GlassPass};
 use crate::passes::mesh::{Look, Purpose, Recorder, Shading, cut};
@@ -108,6 +108,7 @@ impl<'a> ScenePasses<'a> {
                 occlusion: occlusion.as_ref(),
                 glass: glass.as_ref(),
                 backdrop: backdrop.as_ref(),
+                panorama: light.panorama.as_ref(),
                 band: (bands.len() > 1).then_some(band),
             };
             resolve::draw(&mut recording.encoder, stage, self.frame, layers, &targets.get(resolved));
@@ -150,18 +151,24 @@ impl<'a> ScenePasses<'a> {
             look: self.look,
             is_dark: self.look == Look::XRay && !self.frame.background.is_dark(),
             shadows: light.has_shadows,
-            file_lights: light.has_file_lights && self.look == Look::Material,
+            file_lights: light.has_file_lights,
         }
     }
 
     fn draw_solid(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Light {
         let (stage, frame) = (self.stage, self.frame);
         let wants_shadows = frame.shadows && frame.mode.is_lit();
-        let shadows = wants_shadows.then(|| painter.shadows.draw(recording, stage, frame, work)).flatten();
+        let lights = if self.look == Look::Material {
+            lighting::brightest(stage, &frame.lighting)
+        } else {
+            Vec::new()
+        };
+        let shadows =
+            wants_shadows.then(|| painter.shadows.draw(recording, stage, frame, &lights, work)).flatten();
         let is_glossy = [self.solid, self.glass]
             .iter()
             .any(|draws| self.shows_any(draws, |material| material.features.glossy));
-        let light = painter.light_textures.light(stage, frame, is_glossy, shadows);
+        let light = painter.light_textures.light(stage, frame, is_glossy, &lights, shadows);
 
         let (shading, lighting) = (self.shading(&light), light.bind(stage));
         let [color, slots, depth] =

@@ -156,3 +156,69 @@ fn glass_casts_a_shadow_and_hides_contours_as_far_as_it_is_opaque() {
     );
     assert!((30..70).all(|x| crate::is_near(at(&picture, x, 50), at(&picture, 50, 50), 2)));
 }
+
+#[test]
+fn each_kind_of_a_files_light_casts_a_shadow() {
+    // The slab is half-way down from the light, so a lamp's shadow of it is twice as wide as it is.
+    for (kind, half_width) in [("point", 20), ("spot", 20), ("directional", 10)] {
+        let mut lamp = Node::new("lamp", None, None);
+        lamp.local.translation = DVec3::Z * 6.0;
+        let intensity = if kind == "directional" { 1.5 } else { 60.0 };
+        let mut light = json!({ "type": kind, "intensity": intensity });
+        if kind == "spot" {
+            light["spot"] = json!({ "innerConeAngle": 0.9, "outerConeAngle": 1.0 });
+        }
+        lamp.components.insert(serde_json::from_value::<Light>(light).unwrap());
+        let mut frame = Frame { shadows: true, contours: false, up: UpAxis::Z, ..Frame::default() };
+        frame.lighting.surroundings = 0.0;
+        let document = document([plain_panel("floor", 10.0, 0.0), plain_panel("slab", 2.0, 3.0), lamp]);
+        let picture = straight(&document, &frame);
+        // The slab itself covers 10 pixels to each side.
+        for offset in (12..45).filter(|offset: &u32| offset.abs_diff(half_width) > 2) {
+            for (x, y) in [(50 + offset, 50), (50, 50 - offset)] {
+                assert_eq!(at(&picture, x, y)[0] < 10, offset < half_width, "{kind} at {x}, {y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lower_sun_casts_a_longer_shadow() {
+    let mut frame = sunny();
+    frame.lighting.sun_height = Some(3_f32.atan2(2.0).to_degrees());
+    let picture = straight(&floating_slab(true), &frame);
+    let end = (50..98).rfind(|&x| at(&picture, x, 50)[0] < at(&picture, 20, 50)[0] - 40).unwrap();
+    assert!(end.abs_diff(80) <= 1, "it ends at 90 with the sun at 45 degrees, and here at {end}");
+}
+
+#[test]
+fn the_panorama_or_a_gradient_is_the_background() {
+    let document = document([plain_panel("speck", 0.1, 0.0)]);
+    let view = View::new(
+        Camera::looking_at(DVec3::Z * 9.0, DVec3::ZERO),
+        UVec2::splat(100),
+        document.scene().bounds(),
+    );
+    let corners = |background| {
+        let mut frame = Frame { background, ..Frame::default() };
+        let sky = |way: Vec3| Vec3::new(f32::from(way.y > 0.0), 0.0, f32::from(way.x > 0.0)) * 0.5;
+        frame.lighting.environment = Some(Arc::new(Environment::from_fn(sky)));
+        let picture = renderer().capture(document.scene(), &view, &frame).wait().unwrap();
+        [(0, 0), (99, 0), (0, 99), (99, 99)].map(|(x, y)| at(&picture, x, y).map(|channel| channel > 128))
+    };
+    let (black, red, blue, both) =
+        ([false; 3], [true, false, false], [false, false, true], [true, false, true]);
+    assert_eq!(corners(Background::Panorama), [red, both, black, blue]);
+    assert_eq!(corners(Background::Gradient([[255, 0, 0], [0, 0, 255]])), [red, red, blue, blue]);
+}
+
+#[test]
+fn a_collider_shows_only_when_asked_for() {
+    let mut collider = Node::new("collider", None, None);
+    collider.components.insert(pluck_core::component::Collider::Box { size: DVec3::splat(6.0) });
+    let with = document([plain_panel("wall", 2.0, 0.0), collider]);
+    let plain = straight(&with, &Frame::default());
+    assert!(plain == straight(&document([plain_panel("wall", 2.0, 0.0)]), &Frame::default()));
+    let shown = straight(&with, &Frame { colliders: true, ..Frame::default() });
+    assert!((78..83).any(|x| at(&shown, x, 50)[1] > at(&plain, x, 50)[1] + 30));
+}

@@ -35,6 +35,12 @@ pub enum Refusal {
     WholeObjects,
     #[error("This build of Pluck can't simplify: it lacks the feature meshopt.")]
     NoSimplifier,
+    #[error("The selection holds no geometry to fit that collider to.")]
+    NothingToFit,
+    #[error("The selection has no collider.")]
+    NoCollider,
+    #[error("The selection is animated, and its keyframes need its transforms. Freeze its pose first.")]
+    Animated,
     #[error("The work was cancelled.")]
     Cancelled,
 }

@@ -6,12 +6,19 @@ use pluck_model::geometry::inverse_of;
 
 use super::{NodeId, Scene};
 
+/// The groups at the top that annotations are added to.
+const GROUPS: [&str; 3] = ["Measurements", "Views", "Findings"];
+
 impl Scene {
     /// Whether the node is one of those, or a group made here that holds nothing else.
     pub fn is_annotation(&self, id: NodeId) -> bool {
         let is_one = |id| self.components(id).is_annotation();
         let is_bare = |id| self.shape(id).is_none() && self.origin(id).is_none();
-        is_one(id) || (is_bare(id) && self.children(Some(id)).iter().all(|&child| is_one(child)))
+        let children = self.children(Some(id));
+        // Any other group with nothing in it is an empty node.
+        let is_theirs =
+            !children.is_empty() || (self.parent(id).is_none() && GROUPS.contains(&&*self.name(id)));
+        is_one(id) || (is_theirs && is_bare(id) && children.iter().all(|&child| is_one(child)))
     }
 
     /// An anchor at a point of the world that follows `node`. Without one, it stays in the world.

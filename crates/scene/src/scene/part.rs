@@ -8,8 +8,8 @@ use super::{IdSet, NodeId, NodeView, Scene};
 impl Scene {
     /// What an export writes: the visible ones among `objects`, under their ancestors.
     ///
-    /// Of a glTF file it also holds the joints that those need and, if they are among `objects`,
-    /// cameras, lights, empty nodes and what the file itself hid.
+    /// It also holds the joints that those need and, if they are among `objects`, cameras, lights,
+    /// colliders, empty nodes and what a glTF file itself hid.
     pub fn visible_part(&self, objects: &[NodeId]) -> Model {
         let mut wanted = self.exported_among(&objects.iter().copied().collect());
         let chosen: IdSet = wanted.iter().copied().collect();
@@ -45,7 +45,12 @@ impl Scene {
                 Some(_) if !placement.flags.hidden => placement.visible,
                 _ if self.set_aside.as_ref().is_some_and(|aside| aside.contains(id)) => false,
                 Some(_) => true,
-                None => in_gltf_file.last() == Some(&true) || !self.components(id).is_empty(),
+                None if in_gltf_file.last() == Some(&true) || !self.components(id).is_empty() => true,
+                None => {
+                    !has_children
+                        && !self.is_annotation(id)
+                        && !self.origin(id).is_some_and(|origin| origin.is_root())
+                }
             };
             if counts && candidates.contains(id) {
                 exported.push(id);

@@ -1,7 +1,7 @@
 //! The point about which a node turns, and its transform as people edit it.
 
 use glam::DVec3;
-use pluck_model::component::{Pivot, ScaleSigns};
+use pluck_model::component::{Piece, Pivot, ScaleSigns};
 use pluck_model::geometry::{Aabb, Trs, inverse_of};
 
 use super::{NodeId, Scene};
@@ -36,10 +36,11 @@ impl Scene {
         let has_transforms = |ending: &std::ffi::OsStr| {
             !WITHOUT_TRANSFORMS.iter().any(|plain| ending.eq_ignore_ascii_case(plain))
         };
-        bounds.distance_to(DVec3::ZERO) <= bounds.diagonal() * 0.25
-            && self
-                .origin(id)
+        let is_stated = || {
+            self.origin(id)
                 .is_some_and(|origin| origin.source().path().extension().is_some_and(has_transforms))
+        };
+        self.component::<Piece>(id).is_some() || (bounds.is_near(DVec3::ZERO) && is_stated())
     }
 
     /// The box round a node and all that it contains, in the node's own space.

@@ -11,7 +11,7 @@ use crate::format::{self, Progress, Written};
 use crate::model::{Convention, Model, Problem};
 use crate::scene::{IdSet, NodeId};
 use crate::text::{counted, file_name};
-use crate::workspace::{Lane, Outcome, Report, ReportList, Session, Workspace, is_project};
+use crate::workspace::{Lane, Outcome, Report, ReportList, Session, Workspace, has_ending, is_project};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExportOptions {
@@ -36,7 +36,29 @@ impl Default for ExportOptions {
     }
 }
 
+/// What [`Session::last_export`] keeps.
+pub(in crate::workspace) struct LastExport {
+    options: ExportOptions,
+    path: PathBuf,
+    /// The user has seen these.
+    notes: Vec<String>,
+}
+
 impl ExportOptions {
+    /// A typed ending counts for more than the format that was chosen, whose options then lapse.
+    pub(super) fn for_path(self, path: &Path) -> Self {
+        let is_for_models = |ending: &str| !["pluck", "bcf"].contains(&ending);
+        let typed =
+            format::WRITE_ENDINGS.iter().find(|ending| is_for_models(ending) && has_ending(path, &[ending]));
+        match typed.filter(|_| is_for_models(self.ending)) {
+            Some(&ending) if is_gltf(ending) && is_gltf(self.ending) => Self { ending, ..self },
+            Some(&ending) if ending != self.ending => {
+                Self { ending, selection_only: self.selection_only, ..Self::default() }
+            }
+            _ => self,
+        }
+    }
+
     pub(super) fn plan(self, session: &Session) -> PlannedExport {
         let scene = session.scene();
         let nodes = if self.selection_only { session.document.selected_subtrees() } else { scene.nodes() };
@@ -107,6 +129,11 @@ fn object_count(model: &Model, ending: &str) -> usize {
 }
 
 impl Session {
+    /// How and where the scene was last exported.
+    pub fn last_export(&self) -> Option<(ExportOptions, &Path)> {
+        self.last_export.as_ref().map(|last| (last.options, &*last.path))
+    }
+
     /// The model files that the scene was read from.
     pub fn source_paths(&self) -> Vec<PathBuf> {
         let opened = self.path().filter(|path| !is_project(path)).map(Path::to_owned);
@@ -170,7 +197,14 @@ impl Workspace {
             .export_preview()
             .filter(|preview| preview.options == options)
             .and_then(|preview| preview.result.clone());
-        let known = previewed.and_then(Result::ok).map(|written| written.notes).unwrap_or_default();
+        let mut known = previewed.and_then(Result::ok).map(|written| written.notes).unwrap_or_default();
+        known.extend(
+            self.session
+                .last_export
+                .iter()
+                .filter(|last| last.path == path)
+                .flat_map(|last| last.notes.clone()),
+        );
         let problems: Vec<_> =
             self.session.document.problems().iter().map(|found| found.problem.clone()).collect();
         let photographer = self.host.photographer;
@@ -178,14 +212,21 @@ impl Workspace {
             ensure!(!model.nodes.is_empty(), "{}: there is nothing visible to export", path.display());
             let (model, mut notes) = findings::ready_to_send(model, options.ending, photographer, progress)?;
             notes.extend(format::write(&model, &path, &options.format, progress)?.notes);
-            notes.retain(|note| !known.contains(note) && !repeats_a_problem(note, &problems));
             let title = format!("Exported {}", file_name(&path));
+            let last = LastExport { options, path, notes: notes.clone() };
+            notes.retain(|note| !known.contains(note) && !repeats_a_problem(note, &problems));
             if notes.is_empty() {
-                return Ok(Outcome::Notice(title));
+                return Ok((Outcome::Notice(title), last));
             }
             let lists = vec![ReportList { heading: "Notes", lines: notes, needs_attention: true }];
-            Ok(Outcome::Report(Report { title, summary: "The file was written.".into(), lists }))
+            Ok((Outcome::Report(Report { title, summary: "The file was written.".into(), lists }), last))
         };
-        self.jobs.add(Lane::Write, label, work, Self::finish_write);
+        self.jobs.add(Lane::Write, label, work, |workspace, result| {
+            let outcome = result.map(|(outcome, last)| {
+                workspace.session.last_export = Some(last);
+                outcome
+            });
+            workspace.finish_write(outcome)
+        });
     }
 }

@@ -18,12 +18,14 @@ mod export;
 mod import;
 mod open;
 mod paths;
+mod pieces;
 mod preview;
 mod reload;
 mod replacing;
 mod save;
 
 pub use archives::ArchiveChoice;
+pub(super) use export::LastExport;
 pub use export::{ExportOptions, ExportPreview, is_gltf, repeats_a_problem};
 pub use paths::{IMAGE_ENDINGS, PANORAMA_ENDINGS, PathFacts, Purpose, has_ending};
 pub use preview::FilePreview;
@@ -249,15 +251,15 @@ impl Workspace {
             }
             Purpose::Clips => self.import_clips(paths),
             Purpose::Textures => self.run(LocateTextures(first)),
+            Purpose::Shelf => self.outcomes.push(Outcome::WantsShelf(absolute(&first))),
             Purpose::Trust => self.trust(absolute(&first)),
             Purpose::Texture(slot) => {
                 self.run(MaterialEdit::Texture(slot, Some(first)).within(&self.texture_scope))
             }
             Purpose::Environment => self.outcomes.push(Outcome::WantsEnvironment(absolute(&first))),
             Purpose::Save | Purpose::SaveCopy => self.save(SaveTarget::Chosen(absolute(&first)), then),
-            Purpose::Export(_) | Purpose::Document(_) | Purpose::Picture(_) => {
-                self.write_or_ask(purpose, first)
-            }
+            Purpose::Export(options) => self.write_or_ask(Purpose::Export(options.for_path(&first)), first),
+            Purpose::Document(_) | Purpose::Picture(_) => self.write_or_ask(purpose, first),
         }
     }
 

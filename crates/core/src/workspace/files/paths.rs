@@ -26,6 +26,8 @@ pub enum Purpose {
     Textures,
     /// A folder whose files scenes may use.
     Trust,
+    /// A folder of pieces.
+    Shelf,
     /// For the materials of the last [`FileRequest::ChooseTexture`](super::FileRequest::ChooseTexture).
     Texture(MapSlot),
     Environment,
@@ -49,6 +51,7 @@ impl Purpose {
             | Self::Clips
             | Self::Textures
             | Self::Trust
+            | Self::Shelf
             | Self::Texture(_)
             | Self::Environment => None,
             Self::Save | Self::SaveCopy => Some("pluck"),
@@ -58,12 +61,14 @@ impl Purpose {
     }
 
     pub fn is_folder(self) -> bool {
-        matches!(self, Self::Textures | Self::Trust)
+        matches!(self, Self::Textures | Self::Trust | Self::Shelf)
     }
 
-    /// Adds the ending, if the path lacks it. It takes the place of another model's.
+    /// Adds the ending, if the path lacks it. It takes the place of another model's, unless that can be exported too.
     pub fn completed(self, mut path: PathBuf) -> PathBuf {
-        if let Some(ending) = self.ending()
+        let typed =
+            if let Self::Export(options) = self { Some(options.for_path(&path).ending) } else { None };
+        if let Some(ending) = typed.or(self.ending())
             && !has_ending(&path, &[ending])
         {
             if has_ending(&path, &READ_ENDINGS) {

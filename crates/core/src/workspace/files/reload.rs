@@ -75,6 +75,7 @@ impl Workspace {
                 }
                 workspace.report_reload(changes, doubtful, &changed);
                 workspace.look_for_clashes_again();
+                workspace.forget_pieces();
                 workspace.watch.dismiss_offers_for(&read);
                 if let Some(error) = failure {
                     workspace.fail("The file could not be reloaded", &error);

@@ -7,6 +7,7 @@ mod examples;
 mod files;
 mod findings;
 mod jobs;
+mod level;
 mod placing;
 mod release;
 mod reloading;

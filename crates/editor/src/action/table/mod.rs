@@ -8,6 +8,7 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use pluck_core::camera::{Side, UpAxis};
 use pluck_core::ops::Solid;
 use pluck_core::step::{Form, Menu as StepMenu, MenuItem};
+use pluck_core::steps::LevelObject;
 use pluck_core::units::{System, Unit};
 use pluck_core::workspace::Session;
 use pluck_render::{Overlay, ViewMode};
@@ -142,6 +143,9 @@ fn file() -> Menu {
                 .key(CTRL, Key::E)
                 .hint("As glTF, OBJ, STL, 3MF or PLY, or as a page for a browser"),
             item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
+            item(Verb::ExportAgain, "Export again")
+                .key(SHIFT, Key::E)
+                .hint("To the same file, in the same way"),
             item(Verb::ExportSection, "Export drawing…")
                 .hint("A plan, a section or an elevation at scale, as PDF, SVG or DXF"),
             item(Verb::SavePicture, "Save picture…")
@@ -237,7 +241,8 @@ fn select() -> Menu {
 
 fn object() -> Menu {
     let sections = vec![
-        submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))),
+        submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))).and(level_objects()),
+        submenu("Collider", steps(StepMenu::Collider)),
         section(steps(StepMenu::Groups)).and([item(Verb::ConvertUnits, "Convert units and up axis…")
             .hint("For an import that came in too large or on its side")]),
         submenu("Scene unit", scene_units()),
@@ -250,6 +255,19 @@ fn object() -> Menu {
             .hint("Show only the selection, and back")]),
     ];
     Menu { title: "Object", sections }
+}
+
+fn level_objects() -> [Entry; 5] {
+    let by_click = |kind: LevelObject| item(Verb::Tool(Tool::Add(kind)), kind.name());
+    [
+        by_click(LevelObject::PointLight).key(PLAIN, Key::I).hint("Click where it goes"),
+        by_click(LevelObject::SpotLight).key(SHIFT, Key::I).hint("Click what it is to shine on"),
+        by_click(LevelObject::Sun).hint("Click where its marker goes"),
+        item(Verb::AddCamera, "Camera at this view").key(SHIFT, Key::V),
+        by_click(LevelObject::Empty)
+            .key(PLAIN, Key::O)
+            .hint("Click the place that it marks, such as a spawn point"),
+    ]
 }
 
 fn animation() -> Section {
@@ -369,6 +387,7 @@ fn view() -> Menu {
             item(Verb::Switch(Switch::Contours), "Contours")
                 .hint("Faint lines where one object ends and the next begins"),
             item(Verb::Switch(Switch::Markers), "Cameras, lights and empty nodes"),
+            item(Verb::Switch(Switch::Colliders), "Colliders"),
             item(Verb::Switch(Switch::Boxes), "Selection boxes"),
             item(Verb::Switch(Switch::Outline), "Selection outline"),
         ])

@@ -4,7 +4,7 @@ use egui::Key;
 use pluck_core::component::MeasurementKind;
 use pluck_core::step::Menu as StepMenu;
 
-use super::{ALT, Menu, PLAIN, SHIFT, item, section, steps, submenu};
+use super::{ALT, Menu, PLAIN, SHIFT, item, panels, section, steps, submenu};
 use crate::action::{NudgeDirection, Tool, Verb};
 use crate::settings::Switch;
 
@@ -25,6 +25,9 @@ pub(super) fn menu() -> Menu {
                 .hint("Handles follow the active object"),
             switch(Switch::Snap, "Snap").key(PLAIN, Key::S).hint("While dragging, Ctrl does the opposite"),
         ]),
+        section(panels("Place")).and([tool(Tool::Stamp, "Stamp")
+            .key(PLAIN, Key::N)
+            .hint("Place the piece that was last taken from the shelf")]),
         submenu(
             "Snap to",
             [

@@ -3,6 +3,7 @@
 mod annotations;
 mod details;
 mod faces;
+mod level;
 mod materials;
 mod mixed;
 mod morphs;
@@ -83,8 +84,9 @@ impl Inspector {
         if !selected.objects.is_empty() {
             geometry(ui, session, active);
         }
+        level::show(ui, session, active, out);
         if ids.len() == 1 {
-            details::show(ui, scene, active, out.actions);
+            details::show(ui, scene, active);
             morphs::show(ui, scene, active, out.actions);
         }
         if !selected.materials.is_empty() {

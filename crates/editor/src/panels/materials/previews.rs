@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
+use egui::{Color32, Rect, TextureHandle, Ui, pos2};
 use glam::{DVec3, UVec2};
 use pluck_core::asset::{MapSlot, Material, MaterialChange, Shape};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};
@@ -84,10 +84,7 @@ impl Previews {
             self.making = Some(making);
             return;
         };
-        let texture = picture.ok().map(|picture| {
-            let image = ColorImage::from_rgba_unmultiplied([SIDE as usize; 2], &picture);
-            context.load_texture("material", image, egui::TextureOptions::LINEAR)
-        });
+        let texture = picture.ok().map(|picture| crate::widgets::texture_of(context, &picture));
         if self.made.len() >= MAX_KEPT {
             self.made.clear();
         }

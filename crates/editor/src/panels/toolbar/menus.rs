@@ -5,6 +5,7 @@ use pluck_core::format::printable;
 use pluck_core::steps::GoToView;
 use pluck_core::text::file_name;
 use pluck_core::views;
+use pluck_render::Lighting;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::settings::{Snapping, Switch};
@@ -75,23 +76,21 @@ pub(super) fn views(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
 }
 
 pub(super) fn light(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
-    let (mut exposure, mut turn) = (state.settings.exposure, state.settings.light_turn);
-    ui.set_width(280.0);
+    let settings = state.settings;
+    let own_height = || Lighting::default().height_of_sun();
+    ui.set_width(300.0);
     egui::Frame::new().inner_margin(6).show(ui, |ui| {
         ui.spacing_mut().slider_width = 140.0;
         egui::Grid::new("light").spacing([10.0, 6.0]).show(ui, |ui| {
-            let label = ui.label("Exposure");
-            let slider = Slider::new(&mut exposure, -5.0..=5.0).step_by(0.1).fixed_decimals(1);
-            if ui.add(slider).labelled_by(label.id).changed() {
-                actions.push(Action::SetExposure(exposure));
-            }
-            ui.end_row();
-            let label = ui.label("Turn");
-            let slider = Slider::new(&mut turn, -180.0..=180.0).step_by(1.0).fixed_decimals(0).suffix("°");
-            if ui.add(slider).labelled_by(label.id).changed() {
-                actions.push(Action::SetLightTurn(turn));
-            }
-            ui.end_row();
+            actions
+                .extend(slider(ui, "Exposure", settings.exposure, -5.0..=5.0, "").map(Action::SetExposure));
+            actions.extend(
+                slider(ui, "Turn", settings.light_turn, -180.0..=180.0, "°").map(Action::SetLightTurn),
+            );
+            let height = settings.sun_height.unwrap_or_else(own_height);
+            actions.extend(slider(ui, "Sun height", height, 1.0..=90.0, "°").map(Action::SetSunHeight));
+            let share = slider(ui, "Surroundings", settings.surroundings * 100.0, 0.0..=100.0, "%");
+            actions.extend(share.map(|percent| Action::SetSurroundings(percent / 100.0)));
             point_size(ui, state.settings.point_size, actions);
         });
         if let Some(path) = &state.settings.environment {
@@ -104,6 +103,24 @@ pub(super) fn light(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
     if actions.iter().any(|action| matches!(action, Action::Verb(Verb::LoadEnvironment))) {
         ui.close();
     }
+}
+
+/// A row of the grid. Returns the new value. One with a suffix is whole.
+fn slider(
+    ui: &mut Ui,
+    name: &str,
+    mut value: f32,
+    range: std::ops::RangeInclusive<f32>,
+    suffix: &str,
+) -> Option<f32> {
+    let (label, decimals) = (ui.label(name), usize::from(suffix.is_empty()));
+    let slider = Slider::new(&mut value, range)
+        .clamping(egui::SliderClamping::Edits)
+        .fixed_decimals(decimals)
+        .suffix(suffix);
+    let is_changed = ui.add(slider).labelled_by(label.id).changed();
+    ui.end_row();
+    is_changed.then_some(value)
 }
 
 /// A row of the grid. At its left end, the size follows the spacing of the points in view.

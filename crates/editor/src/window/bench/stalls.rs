@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use egui::{Event, PointerButton, vec2};
 use pluck_core::document::Combine;
+use pluck_core::steps::StampPiece;
 use pluck_core::workspace::{FileRequest, Purpose};
 
 use super::driver::Window;
@@ -61,6 +62,13 @@ pub(super) fn stalls(window: &mut Window, file: &Path, figures: &mut Figures) ->
     window.act(Verb::SelectAll.into())?;
     record("stall_delete", window.act(Verb::Step("delete").into())?);
     record("stall_undo", window.act(Verb::Undo.into())?);
+    let piece = folder.path().join("piece.obj");
+    std::fs::write(&piece, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
+    let at = window.app.editor.workspace.session.scene().bounds().center();
+    let stamp = StampPiece { path: piece.clone(), at, degrees: 0.0, count: 1, spacing: at * 0.0, up: None };
+    let taking = window.act(Action::TakePiece(piece))?;
+    record("stall_stamp", taking.max(window.act(Action::run(stamp))?));
+    window.act(Verb::Tool(Tool::Box).into())?;
     record("stall_import", window.act(with_path(Purpose::Import, file.to_owned()))?);
     Ok(())
 }

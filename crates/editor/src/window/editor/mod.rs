@@ -131,6 +131,7 @@ impl Editor {
     /// One at a time: the window's own dialogs come before the workspace's questions.
     pub fn show_dialogs(&mut self, actions: &mut Vec<Action>) {
         if self.dialogs.is_open() {
+            self.advance_preview();
             let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
             return self.dialogs.show(&self.context, &state, actions);
         }

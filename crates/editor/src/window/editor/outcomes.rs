@@ -62,6 +62,11 @@ impl Editor {
             }
             Outcome::WantsPicture(path) => self.start_picture(Some(path)),
             Outcome::WantsEnvironment(path) => load_environment(&mut self.workspace, path),
+            // A path that is not Unicode can't be stored, and would take all other settings down with it.
+            Outcome::WantsShelf(folder) => {
+                self.settings.shelf = Some(folder.to_string_lossy().into_owned().into())
+            }
+            Outcome::PieceTaken => self.take_up_stamp(),
             Outcome::ClientWork(Ok(made)) => {
                 let Ok(Panorama { environment, path }) = made.downcast().map(|made| *made) else { return };
                 self.viewport.environment = Some(environment);

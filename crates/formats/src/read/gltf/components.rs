@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::accessor::Accessor;
 use super::animations::Channels;
+use super::colliders::Colliders;
 use super::meshes::BuiltMesh;
 use super::nodes::{self, Hierarchy, Placed};
 use super::{Gltf, extensions, materials, schema};
@@ -24,9 +25,10 @@ pub(super) fn attach(
     hierarchy: &mut Hierarchy,
     meshes: &[Option<BuiltMesh>],
     channels: &Channels,
+    colliders: &Colliders,
     problems: &mut Problems,
 ) {
-    let mut skins = FxHashMap::default();
+    let (mut skins, colliders) = (FxHashMap::default(), colliders.read(file));
     for (place, placed) in hierarchy.placed.iter_mut().enumerate() {
         let mut report =
             |message: &str| problems.note(ProblemKind::Malformed, file.source.path, Some(place), message);
@@ -42,6 +44,11 @@ pub(super) fn attach(
         let components = &mut placed.node.components;
         if !stated.extras.is_null() {
             components.insert(Properties(stated.extras.clone()));
+        }
+        match colliders.get(&index) {
+            Some(Some(collider)) => components.insert_shared(collider.clone()),
+            Some(None) => report("a collider is left out, since its mesh has no triangles that can be read"),
+            None => {}
         }
         match stated.camera.map(|camera| &file.document.cameras[camera]) {
             Some(camera) if camera.is_object() => components.insert(SceneCamera::from(camera.clone())),

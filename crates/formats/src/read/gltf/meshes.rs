@@ -99,8 +99,15 @@ pub(super) fn build(
     Ok(meshes)
 }
 
-pub(super) fn losses(file: Gltf, hierarchy: &Hierarchy) -> Option<String> {
-    let unused = first_nodes(file, hierarchy).iter().filter(|node| node.is_none()).count();
+pub(super) fn losses(
+    file: Gltf,
+    hierarchy: &Hierarchy,
+    of_colliders: impl Iterator<Item = usize>,
+) -> Option<String> {
+    let (users, of_colliders) =
+        (first_nodes(file, hierarchy), of_colliders.collect::<std::collections::BTreeSet<_>>());
+    let unused =
+        (0..users.len()).filter(|mesh| users[*mesh].is_none() && !of_colliders.contains(mesh)).count();
     (unused > 0).then(|| format!("meshes that no node uses are left out ({unused})"))
 }
 

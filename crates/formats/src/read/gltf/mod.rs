@@ -7,6 +7,7 @@
 mod accessor;
 mod animations;
 mod buffers;
+mod colliders;
 mod components;
 mod container;
 mod cut_off;
@@ -27,6 +28,7 @@ use pluck_model::model::{Model, ProblemKind};
 
 use self::animations::Channels;
 use self::buffers::Buffers;
+use self::colliders::Colliders;
 use self::extensions::Extensions;
 use self::materials::Materials;
 use self::schema::Document;
@@ -43,6 +45,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
         .map_err(|error| io_error(source.path, &error))?;
     let (mut document, binary_chunk) = container::parse(&bytes, source)?;
     let mut problems = Problems::default();
+    let colliders = Colliders::take(&mut document);
     let extensions = Extensions::sort_out(&mut document, source, &mut problems)?;
     let mut textures = Textures::new(Lookup::beside(source));
     let buffers = Buffers::load(&document, binary_chunk, source, &mut textures.lookup, &mut problems);
@@ -57,12 +60,14 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     let mut hierarchy = nodes::place(file, &mut problems)?;
     let mut materials = Materials::new(file, &mut channels);
     let meshes = meshes::build(file, &hierarchy, &mut materials, &mut textures, &mut problems)?;
-    components::attach(file, &mut hierarchy, &meshes, &channels, &mut problems);
+    components::attach(file, &mut hierarchy, &meshes, &channels, &colliders, &mut problems);
 
     let mut losses = extensions.into_losses();
-    losses.extend(
-        channels.losses().into_iter().chain(materials.losses()).chain(meshes::losses(file, &hierarchy)),
-    );
+    losses.extend(channels.losses().into_iter().chain(materials.losses()).chain(meshes::losses(
+        file,
+        &hierarchy,
+        colliders.meshes(),
+    )));
     losses.extend(unused::losses(file, &materials.maps.used_images, &mut textures.lookup));
     let mut model = Model::of(hierarchy.into_nodes(&meshes));
     if !model.nodes.iter().any(is_worth_opening) {

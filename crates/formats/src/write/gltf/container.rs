@@ -1,6 +1,5 @@
 //! A finished document as files.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -184,8 +183,8 @@ fn json_after_asset(
 
     let mut top = Value::from(document.root.clone());
     (top["scene"], top["scenes"]) = (0.into(), document.scenes.clone().into());
-    let mut used: BTreeSet<_> =
-        document.lists().iter().flat_map(|(_, list)| &list.extensions).chain(&required).cloned().collect();
+    let mut used = document.extensions_in_lists();
+    used.extend(required.iter().cloned());
     images.iter().chain([&top]).for_each(|owner| find_extensions(owner, &mut used));
     find_extensions(&document.asset.clone().into(), &mut used);
     required.extend(document.required_if_used.intersection(&used).cloned());

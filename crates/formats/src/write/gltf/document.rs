@@ -24,6 +24,10 @@ pub(super) struct Document {
     pub cameras: DistinctList,
     pub lights: DistinctList,
     pub skins: DistinctList,
+    /// Of colliders.
+    pub shapes: DistinctList,
+    /// By their accessors of positions and indices.
+    pub collider_meshes: FxHashMap<[usize; 2], usize>,
     pub images: Vec<WrittenImage>,
     pub packets: Packets,
     pub accessors: Accessors,
@@ -61,6 +65,10 @@ impl Document {
             ("animations", &self.animations),
             ("accessors", &self.accessors.list),
         ]
+    }
+
+    pub(super) fn extensions_in_lists(&self) -> BTreeSet<String> {
+        self.lists().iter().flat_map(|(_, list)| &list.extensions).cloned().collect()
     }
 
     /// A member of an extension at the top.
@@ -104,6 +112,11 @@ pub(super) struct DistinctList {
 impl DistinctList {
     pub(super) fn index_of(&mut self, entry: Value) -> usize {
         self.index_of_animated(entry, 0)
+    }
+
+    /// `None` if it is empty.
+    pub(super) fn to_json(&self) -> Option<Value> {
+        serde_json::from_str(&format!("[{}]", self.list.text)).ok().filter(|_| self.list.count > 0)
     }
 
     /// Entries with other keyframes stay apart.

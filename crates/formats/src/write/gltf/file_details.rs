@@ -53,9 +53,11 @@ pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, 
     if !variants.is_empty() {
         *document.root_extension("KHR_materials_variants", "variants") = variants.into();
     }
-    if document.lights.list.count > 0 {
-        let lights = serde_json::from_str(&format!("[{}]", document.lights.list.text)).unwrap_or_default();
+    if let Some(lights) = document.lights.to_json() {
         *document.root_extension("KHR_lights_punctual", "lights") = lights;
+    }
+    if let Some(shapes) = document.shapes.to_json() {
+        *document.root_extension("OMI_physics_shape", "shapes") = shapes;
     }
 }
 

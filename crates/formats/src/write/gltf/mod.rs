@@ -6,6 +6,7 @@
 mod accessors;
 mod animations;
 mod buffers;
+mod colliders;
 mod container;
 mod document;
 mod file_details;
@@ -18,6 +19,7 @@ mod meshopt;
 mod nodes;
 mod placement;
 mod primitives;
+mod readers;
 mod recipe;
 mod rounding;
 mod skins;
@@ -25,26 +27,29 @@ mod tangents;
 mod textures;
 mod vertices;
 
+pub(crate) use colliders::unscale_colliders;
 pub use container::{write_glb, write_gltf};
 
 use std::io;
+
+use pluck_model::asset::Image;
 
 use self::animations::Animations;
 use self::document::Document;
 use self::layout::Layout;
 use self::materials::Materials;
-use super::ExportOptions;
 use super::export::Export;
+use super::{ExportOptions, WrittenTexture};
 use crate::output::Job;
 
 fn build(export: &Export, options: &ExportOptions, job: &mut Job) -> io::Result<Document> {
     let mut document = Document::new(options.meshopt);
     file_details::add_packets(export, &mut document);
     let mut animations = Animations::default();
-    let layout = Layout::of(export, job);
+    let layout = Layout::of(export, options, job);
     let mut materials = Materials::of(export, options, &mut document, job)?;
     let meshes = meshes::add(&layout, &mut materials, &mut animations, &mut document, job)?;
-    nodes::add(&layout, &meshes, &mut animations, &mut document, job);
+    nodes::add(&layout, &meshes, options, &mut animations, &mut document, job);
     animations.add_to(&mut document);
     file_details::add(export, materials.variants(), &mut document, job);
     if options.meshopt {
@@ -52,5 +57,12 @@ fn build(export: &Export, options: &ExportOptions, job: &mut Job) -> io::Result<
             "compression rounds each mesh to 1/16,000 of its size, and keyframes to as much of their range",
         );
     }
+    readers::note_unread(&mut document, options, job);
+    job.textures = document.images.iter().map(|written| describe(&written.image)).collect();
+    job.textures.sort_by_key(|texture| std::cmp::Reverse(texture.bytes));
     Ok(document)
+}
+
+fn describe(image: &Image) -> WrittenTexture {
+    WrittenTexture { name: image.name().into(), bytes: image.bytes().len() as u64 }
 }

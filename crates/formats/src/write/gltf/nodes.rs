@@ -1,8 +1,8 @@
-//! Nodes and scenes, with their cameras and lights.
+//! Nodes and scenes, with their cameras, lights and colliders.
 
 use pluck_model::asset::{Channel, Owner};
 use pluck_model::component::{
-    Animation, GltfNode, Light, MorphWeights, NodeTrs, OtherScene, Properties, SceneCamera,
+    Animation, Collider, GltfNode, Light, MorphWeights, NodeTrs, OtherScene, Properties, SceneCamera,
 };
 use serde_json::{Value, json};
 
@@ -10,14 +10,16 @@ use super::animations::{Animations, Target, keyframes_digest};
 use super::document::Document;
 use super::layout::{Layout, Role};
 use super::meshes::WrittenMesh;
-use super::{instances, skins};
+use super::{colliders, instances, skins};
 use crate::output::Job;
+use crate::write::ExportOptions;
 
 const VISIBILITY: &str = "KHR_node_visibility";
 
 pub(super) fn add(
     layout: &Layout,
     meshes: &[Option<WrittenMesh>],
+    options: &ExportOptions,
     animations: &mut Animations,
     document: &mut Document,
     job: &mut Job,
@@ -39,6 +41,9 @@ pub(super) fn add(
         if !layout.entries[entry].node.components.is_empty() {
             let mut writer = NodeWriter { layout, entry, node: &mut node, animations, document };
             writer.add_components(index, meshes[entry]);
+            if let Some(collider) = layout.entries[entry].node.components.get::<Collider>() {
+                colliders::add(collider, &mut node, options, document);
+            }
             document.packets.number(&mut node);
         }
         document.nodes.push(&node);

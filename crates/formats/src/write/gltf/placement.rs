@@ -1,7 +1,7 @@
 //! Fits double-precision affine transforms into glTF's nodes.
 //!
-//! A node from a glTF file keeps its own origin, and all the digits of its transform. Any other gets
-//! a translation, rotation and scale that `f32` holds exactly, and a nearer origin if its geometry
+//! A pivot that was set becomes its node's origin. Otherwise a node from a glTF file keeps its own origin,
+//! and all the digits of its transform. Any other gets a translation, rotation and scale that `f32` holds exactly, and a nearer origin if its geometry
 //! is far away. What a node misses of its true place (rounding, shear, a flattening) is passed on to
 //! its children and baked into its vertices.
 
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::component::{Animation, Component, Light, NodeTrs, SceneCamera, Skin};
+use pluck_model::component::{Animation, NodeTrs, Pivot, Skin};
 use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
@@ -120,10 +120,15 @@ impl Placement {
             ));
             like = Some(rest.scale);
         }
-        let must_keep_origin = components
-            .keys()
-            .any(|key| [Animation::KEY, Light::KEY, SceneCamera::KEY, Skin::KEY].contains(&key));
-        let origin = DAffine3::from_translation(if must_keep_origin { DVec3::ZERO } else { mesh_origin });
+        let must_keep_origin = components.has_a_direction()
+            || components.get::<Animation>().is_some()
+            || components.get::<Skin>().is_some();
+        let origin = if must_keep_origin {
+            DVec3::ZERO
+        } else {
+            usable_pivot(entry, mesh_origin, job).unwrap_or(mesh_origin)
+        };
+        let origin = DAffine3::from_translation(origin);
         let wanted = local * origin;
         (placement.trs, placement.remainder) = match NodeTrs::of(&wanted, like, ROUNDED_SHEAR) {
             Some(trs) => (tidied(trs), origin.inverse()),
@@ -157,6 +162,17 @@ impl Placement {
         });
         Self { trs, remainder, baked, moved_by: DMat3::IDENTITY, is_exact: false, world }
     }
+}
+
+/// The pivot that was set, unless single precision could not hold the mesh from there.
+fn usable_pivot(entry: &Entry, mesh_origin: DVec3, job: &mut Job) -> Option<DVec3> {
+    let pivot = entry.node.components.get::<Pivot>()?.0;
+    let bounds = entry.shape.map_or(Aabb::EMPTY, |shape| shape.mesh.bounds());
+    if pivot != mesh_origin && is_far(pivot, bounds) {
+        job.remark("a pivot that is over 1,000 units from its object is not its origin, since glTF would round the object");
+        return None;
+    }
+    Some(pivot)
 }
 
 /// `rest` after `moved`, unless that stretches some directions more than others. Every keyframe

@@ -25,6 +25,8 @@ pub(super) struct Textures {
     made: FxHashMap<RecipeKey, Arc<Image>>,
     /// The index of each image in the file, by its digest.
     indices: FxHashMap<u128, usize>,
+    /// An engine gets only the one image that it reads.
+    has_alternatives: bool,
 }
 
 impl Textures {
@@ -36,13 +38,14 @@ impl Textures {
     ) -> io::Result<Self> {
         let mut seen = FxHashSet::default();
         let distinct: Vec<_> = recipes.filter(|recipe| seen.insert(recipe.key())).collect();
-        let (mut this, mut shrunk_count) = (Self::default(), 0);
+        let (mut this, mut shrunk_count) =
+            (Self { has_alternatives: options.engine.is_none(), ..Self::default() }, 0);
         for batch in distinct.chunks(BATCH) {
             job.report_progress(0.2 * this.made.len() as f32 / distinct.len() as f32)?;
             let make = |recipe: &&Recipe| {
                 let whole = recipe.make()?;
                 let shrunk = images::shrunk(&whole, options)?;
-                Ok((!Arc::ptr_eq(&whole, &shrunk), shrunk))
+                Ok((!Arc::ptr_eq(&whole, &shrunk), readable(shrunk, options)?))
             };
             for (recipe, (is_shrunk, image)) in
                 batch.iter().zip(batch.par_iter().map(make).collect::<io::Result<Vec<_>>>()?)
@@ -74,7 +77,7 @@ impl Textures {
     fn add_sources(&mut self, texture: &mut Value, stated: &Value, recipe: &Recipe, document: &mut Document) {
         let (map, main) = (recipe.map, self.made[&recipe.key()].clone());
         let is_as_it_was = main.digest() == recipe.image.digest();
-        let alternatives = map.alternatives.iter().filter(|_| is_as_it_was);
+        let alternatives = map.alternatives.iter().filter(|_| is_as_it_was && self.has_alternatives);
         let mut last_extension = None;
         for (image, kind) in
             alternatives.chain([&main]).filter_map(|image| Some((image, ImageKind::of(image.bytes())?)))
@@ -93,5 +96,14 @@ impl Textures {
         if texture.get("source").is_none() {
             document.required.extend(last_extension.map(str::to_owned));
         }
+    }
+}
+
+/// A PNG in place of an image that the export's engine can't read.
+fn readable(image: Arc<Image>, options: &ExportOptions) -> io::Result<Arc<Image>> {
+    let extension = ImageKind::of(image.bytes()).and_then(ImageKind::extension);
+    match extension.filter(|extension| !options.allows(extension)).and_then(|_| image.decoded()) {
+        Some(pixels) => images::png(images::stem(&image), images::copy_of(&pixels)),
+        None => Ok(image),
     }
 }

@@ -3,9 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::Merge;
-use crate::component::{Animation, Component, Components, GltfNode, MorphWeights, Properties, Skin};
+use crate::component::{
+    Animation, Collider, Component, Components, GltfNode, Light, MorphWeights, Properties, SceneCamera, Skin,
+};
 use crate::model::{ComponentPrint, Item, Node};
 use crate::node_id::NodeId;
+
+/// The components that steps edit, each with the words for it.
+const EDITABLE: [(&str, &str); 4] = [
+    (Properties::KEY, "properties"),
+    (Light::KEY, "light's values"),
+    (SceneCamera::KEY, "camera's values"),
+    (Collider::KEY, "collider's values"),
+];
 
 impl Merge<'_> {
     pub(super) fn merge_components(&mut self) {
@@ -89,24 +99,25 @@ impl Merge<'_> {
         let meshes = self.drafts[holder].node.shape.as_ref().zip(versions.fresh.nodes[new].shape.as_ref());
         let has_other_mesh = || meshes.is_some_and(|(own, stated)| own.mesh != stated.mesh);
 
-        let (mut merged, mut has_conflict) = (before.clone(), false);
+        let (mut merged, mut conflict) = (before.clone(), None);
         let (animation, clips_conflict) = merged_animation(before, stated, was, now);
         for key in before.keys().chain(stated.keys()) {
             let (old, new) = (ComponentPrint::find(was, key), ComponentPrint::find(now, key));
             let has_it = before.keys().any(|own| own == key);
+            let editable = EDITABLE.into_iter().find(|&(own, _)| own == key);
             let is_the_users = match key {
                 _ if old.is_some() != has_it && (old.is_some() || new.is_none()) => true,
                 MorphWeights::KEY if !has_other_mesh() => {
                     old == new && before.digests().any(|(own, value)| own == key && Some(value) != old)
                 }
-                Properties::KEY => {
+                _ if editable.is_some() => {
                     before.digests().find(|&(own, _)| own == key).map(|(_, value)| value) != old
                 }
                 // The joints are numbered as the mesh's vertices name them.
                 Skin::KEY | MorphWeights::KEY => has_other_mesh(),
                 _ => false,
             };
-            has_conflict |= is_the_users && key == Properties::KEY && old != new;
+            conflict = conflict.or(editable.filter(|_| is_the_users && old != new));
             if !is_the_users {
                 merged.copy_key(key, stated);
             }
@@ -125,10 +136,10 @@ impl Merge<'_> {
         if clips_conflict {
             self.doubt(holder, "its clips were edited here and have changed in the file; yours are kept");
         }
-        if has_conflict {
+        if let Some((_, what)) = conflict {
             self.doubt(
                 holder,
-                "its properties were edited here and have changed in the file; yours are kept",
+                &format!("its {what} were edited here and have changed in the file; yours are kept"),
             );
         }
     }

@@ -5,6 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Draft, Rank};
 use super::{Merge, with_edits};
+use crate::component::Piece;
+use crate::geometry::inverse_of;
 
 /// Where the children of an item go.
 #[derive(Clone, Copy)]
@@ -23,6 +25,7 @@ impl Merge<'_> {
         let mut attachments: Vec<Vec<Attachment>> = Vec::with_capacity(items.len());
         let mut as_in_file = Vec::with_capacity(items.len());
         let top = vec![Attachment { parent: None, transform: DAffine3::IDENTITY }];
+        let pieces = self.pieces_without_a_root();
         for (new, item) in items.iter().enumerate() {
             let parent_attachments = item.parent().map_or(&top, |parent| &attachments[parent]);
             let rank = |parent| Rank(last_places.get(&parent).copied().unwrap_or(0), new + 1);
@@ -37,6 +40,7 @@ impl Merge<'_> {
             }
             as_in_file.push(self.is_as_in_file(new, &as_in_file));
             attachments.push(match &self.holders[new][..] {
+                [] if new == 0 && !pieces.is_empty() => pieces.clone(),
                 [] => parent_attachments
                     .iter()
                     .map(|&above| Attachment { transform: above.transform * item.local(), ..above })
@@ -47,6 +51,19 @@ impl Merge<'_> {
                     .collect(),
             });
         }
+    }
+
+    /// A piece that was its file's only node stands for the file's root too.
+    fn pieces_without_a_root(&self) -> Vec<Attachment> {
+        let versions = self.versions;
+        let attachment = |node: usize| {
+            let old = versions.items[node].filter(|&old| versions.old.items[old].parent() == Some(0))?;
+            versions.current.nodes[node].components.get::<Piece>()?;
+            let item =
+                self.matching.new_of[old].map_or(&versions.old.items[old], |new| &versions.new.items[new]);
+            Some(Attachment { parent: Some(node), transform: inverse_of(&item.local())? })
+        };
+        (0..versions.items.len()).filter_map(attachment).collect()
     }
 
     fn add(&mut self, new: usize, Attachment { parent, transform }: Attachment, rank: Rank) {

@@ -176,7 +176,7 @@ fn shade(surface: Surface) -> Shaded {
     add_light(&layers, surface, response, sunlight(surface.world, surface.smooth_normal));
     if FILE_LIGHTS {
         for (var index = 0u; index < lighting.light_count; index++) {
-            add_light(&layers, surface, response, file_light(index, surface.world));
+            add_light(&layers, surface, response, file_light(index, surface.world, surface.smooth_normal));
         }
     }
 

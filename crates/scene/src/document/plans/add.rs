@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluck_mesh::ops::Solid;
-use pluck_model::asset::{Shape, SharedAssets};
+use pluck_model::asset::{Mesh, Shape, SharedAssets};
 use pluck_model::camera::UpAxis;
-use pluck_model::model::{Model, Node, Source};
+use pluck_model::model::{Model, Node, Problem, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Plan, Planned, sound};
+use super::{Plan, Planned, fresh_ids, sound};
 use crate::document::{Document, SceneProblem};
 use crate::scene::{Edit, NodeId, Record, Scene, Slot};
 
@@ -34,10 +34,73 @@ impl Document {
     }
 
     /// Adds a simple solid that stands upright for `up`.
-    pub fn plan_solid(&self, solid: Solid, up: UpAxis, transform: DAffine3) -> Planned {
-        let name = SiblingNames::of(self.scene(), None).claim(solid.name());
-        let node = Node::new(name, None, Some(Shape::new(Arc::new(solid.mesh(up)), [])));
-        Ok(self.plan_model("Add", Model::of(vec![Node { local: sound(transform)?, ..node }])))
+    pub fn plan_solid(&self, solid: Solid, up: UpAxis, local: DAffine3) -> Planned {
+        let shape = Shape::new(Arc::new(solid.mesh(up)), []);
+        self.plan_node(Node { local, ..Node::new(solid.name(), None, Some(shape)) })
+    }
+
+    /// Adds a node at the top, under a name that its siblings don't have, and selects it.
+    pub fn plan_node(&self, node: Node) -> Planned {
+        let name = SiblingNames::of(self.scene(), None).claim(&node.name);
+        Ok(self.plan_model("Add", Model::of(vec![Node { name, local: sound(node.local)?, ..node }])))
+    }
+
+    /// Adds a copy of a model with one root at each place, and selects the copies. They share its meshes.
+    pub fn plan_stamps(&self, piece: &Model, places: &[DAffine3]) -> Planned {
+        let (mut names, mut fresh_id) = (SiblingNames::of(self.scene(), None), fresh_ids(self.scene()));
+        let mut all = Model::default();
+        for place in places {
+            let (mut copy, offset) = (Model::of(piece.nodes.clone()), all.nodes.len());
+            copy.assign_ids(piece.nodes.iter().map(|_| fresh_id()));
+            let root = &mut copy.nodes[0];
+            (root.name, root.local) = (names.claim(&root.name), sound(*place * root.local)?);
+            let shifted = |node: Node| Node { parent: node.parent.map(|parent| parent + offset), ..node };
+            all.nodes.extend(copy.nodes.into_iter().map(shifted));
+        }
+        let is_new = |problem: &&Problem| !self.problems().iter().any(|known| known.problem == **problem);
+        all.problems = piece.problems.iter().filter(is_new).cloned().collect();
+        let ids = all.nodes.iter().filter_map(|node| node.id).collect();
+        Ok(self.plan_nodes("Stamp", all, ids))
+    }
+
+    /// Lets a new reading of a file use what the scene already has of it: its source, meshes and materials.
+    pub fn share_with(&self, model: &mut Model) {
+        share_materials(self.scene(), model);
+        let Some(fresh) = model.sources().first().map(|&source| source.clone()) else { return };
+        let stamps = |source: &Source| {
+            source
+                .file
+                .side_files
+                .iter()
+                .map(|side| side.stamp)
+                .chain([source.file.stamp])
+                .collect::<Vec<_>>()
+        };
+        let is_same = |known: &Arc<Source>| {
+            (known.path(), known.readers, known.items.len())
+                == (fresh.path(), fresh.readers, fresh.items.len())
+                && known.convention == fresh.convention
+                && stamps(known) == stamps(&fresh)
+        };
+        let Some(known) = self.scene.sources().into_iter().find(is_same) else { return };
+        let mut meshes = FxHashMap::<u32, Vec<Arc<Mesh>>>::default();
+        self.scene.for_objects(self.scene.nodes(), |id, shape, _| {
+            if let Some(origin) = self.scene.origin(id).filter(|origin| origin.source == known) {
+                let versions = meshes.entry(origin.item).or_default();
+                if !versions.iter().any(|mesh| Arc::ptr_eq(mesh, &shape.mesh)) {
+                    versions.push(shape.mesh.clone());
+                }
+            }
+        });
+        for node in &mut model.nodes {
+            let Some(origin) = node.origin.as_mut().filter(|origin| origin.source == fresh) else { continue };
+            origin.source = known.clone();
+            let Some(shape) = node.shape.as_mut().filter(|shape| !shape.mesh.is_posed()) else { continue };
+            let mut versions = meshes.get(&origin.item).into_iter().flatten();
+            if let Some(same) = versions.find(|mesh| mesh.data() == shape.mesh.data()) {
+                shape.mesh = same.clone();
+            }
+        }
     }
 
     fn plan_model(&self, label: &'static str, mut model: Model) -> Plan {

@@ -70,7 +70,12 @@ impl Document {
         Ok(self.plan(label, [Edit::Flags(changes.collect())]))
     }
 
-    fn plan_components<C: Component>(&self, ids: Vec<NodeId>, new: impl Fn(NodeId) -> Option<C>) -> Planned {
+    /// Gives each node the component that `new` makes for it, or with `None` takes it away.
+    pub fn plan_components<C: Component>(
+        &self,
+        ids: Vec<NodeId>,
+        new: impl Fn(NodeId) -> Option<C>,
+    ) -> Planned {
         let change = |id| Some((id, with_component(self.scene(), id, new(id))?));
         let changes = existing(self.scene(), ids)?.into_iter().filter_map(change);
         Ok(self.plan(C::LABEL, [Edit::Components(changes.collect())]))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pluck_model::component::{Animation, Components, GltfFile, Light, SceneCamera};
+use pluck_model::component::{Animation, Collider, Components, GltfFile, Light, SceneCamera};
 use pluck_model::model::Node;
 use rustc_hash::FxHashSet;
 
@@ -137,12 +137,13 @@ pub(super) fn is_more_than_a_group(scene: &Scene, id: NodeId, joints: &IdSet) ->
     scene.shape(id).is_some() || has_a_role(scene, id, joints)
 }
 
-/// Whether it is a joint, a camera or a light, or has keyframes.
+/// Whether it is a joint, a camera, a light or a collider, or has keyframes.
 pub(super) fn has_a_role(scene: &Scene, id: NodeId, joints: &IdSet) -> bool {
     joints.contains(id)
         || scene.component::<Animation>(id).is_some()
         || scene.component::<SceneCamera>(id).is_some()
         || scene.component::<Light>(id).is_some()
+        || scene.component::<Collider>(id).is_some()
 }
 
 /// The components of a node that leaves its glTF file for `parent`, with the file's details.

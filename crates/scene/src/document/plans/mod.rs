@@ -5,7 +5,9 @@
 mod add;
 mod annotations;
 mod appearance;
+mod apply;
 mod clips;
+mod colliders;
 mod copies;
 mod drop;
 mod face_edits;
