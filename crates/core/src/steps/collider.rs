@@ -23,7 +23,7 @@ pub(super) const FORMS: &[Form] = &[Form {
     example: "collider box",
     parse,
     menu: &[
-        MenuItem::new(Menu::Collider, "Box collider", "collider box").keys(&["K"]),
+        MenuItem::new(Menu::Collider, "Box collider", "collider box").keys(&["Shift+K"]),
         MenuItem::new(Menu::Collider, "Sphere collider", "collider sphere"),
         MenuItem::new(Menu::Collider, "Capsule collider", "collider capsule"),
         MenuItem::new(Menu::Collider, "Convex hull collider", "collider hull"),

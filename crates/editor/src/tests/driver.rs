@@ -275,7 +275,7 @@ impl Driver {
     }
 
     pub fn scroll_to(&mut self, label: &str) {
-        self.harness.get_by_label(label).scroll_to_me();
+        self.harness.get_all_by_label(label).last().unwrap().scroll_to_me();
         (0..30).for_each(|_| self.step());
     }
 

@@ -72,6 +72,7 @@ fn a_pieces_origin_stays_on_the_grid_by_its_body_by_a_handle_and_in_a_turn() {
     driver.click(NONE, driver.place([4.0, 0.0, 0.0]));
     take(&mut driver, "post");
     driver.click(NONE, driver.place([0.0, 0.0, 0.0]));
+    assert_eq!(origin(&driver, "post"), DVec3::ZERO);
     driver.press(NONE, Key::W);
     driver.tap("Snap button");
     let assert_on_grid = |driver: &Driver, name: &str, was: DVec3| {
@@ -114,11 +115,11 @@ fn a_held_nudge_key_is_one_undo_step() {
 #[test]
 fn a_light_is_placed_by_a_click_and_a_camera_at_the_view_is_looked_through() {
     let mut driver = Driver::row();
-    driver.press(SHIFT, Key::I);
+    driver.press(SHIFT, Key::J);
     driver.click(NONE, driver.place([3.1, 0.1, 0.5]));
     let lamp = driver.session().scene().placement(driver.id("Spot light")).world;
     assert!(lamp.translation.z > 1.0 && lamp.transform_vector3(DVec3::NEG_Z).abs_diff_eq(DVec3::NEG_Z, 1e-9));
-    driver.scroll_to("Range");
+    driver.scroll_to("Inner cone");
     driver.tap("Range");
     driver.enter("8");
     assert_eq!(
@@ -146,6 +147,9 @@ fn a_typed_ending_chooses_the_format_and_one_key_exports_again() {
         std::fs::read(driver.path("level.glb")).unwrap().starts_with(b"glTF")
             && objects(&driver).contains("Left")
     );
+    // The dialog had shown what an OBJ would lose, so a report tells of the GLB.
+    assert!(driver.shows("The file was written."));
+    driver.press(NONE, Key::Escape);
     driver.run("select left");
     driver.run("rename Door");
     driver.press(SHIFT, Key::E);

@@ -188,10 +188,14 @@ impl Gizmo {
         drag.pose = pose;
         Some(match result {
             GizmoResult::Translation { .. } if let Some(origin) = origin.filter(|_| snapper.is_on) => {
-                let (way, target) = match drag.from_hub {
-                    Some(_) => snapper.along_grid(origin, placement.pivot, at)?,
-                    None => placement.along_grid(origin, pose, snapper),
-                };
+                // The ring round the hub moves across the view too, which would take a piece off its floor.
+                let offset = (placement.axes.inverse() * DVec3::from_array(pose.translation.into())).abs();
+                let (way, target) =
+                    if drag.from_hub.is_some() || offset.min_element() > offset.length() * 1e-4 {
+                        snapper.along_grid(origin, placement.pivot, at)?
+                    } else {
+                        placement.along_grid(origin, pose, snapper)
+                    };
                 (Move(way).into(), Some(target))
             }
             GizmoResult::Translation { .. } => {

@@ -63,7 +63,6 @@ impl Viewport {
         if let Some(ghost) = self.stamp.ghost() {
             frame.hover_highlights = ghost;
         }
-        frame.colliders = settings.colliders;
 
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, frame.clone());
@@ -135,7 +134,7 @@ impl Viewport {
             (settings.sun_height, settings.surroundings);
         frame.lighting.metres_per_unit = session.document().metres_per_unit().unwrap_or(1.0);
         frame.grid_step = settings.snapping.step_in(session).or(self.stamp.step);
-        frame.overlays = settings.overlays;
+        (frame.overlays, frame.colliders) = (settings.overlays, settings.colliders);
         frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
         frame.trace = self.picking.trace.clone();
         frame

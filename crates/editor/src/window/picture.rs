@@ -126,7 +126,7 @@ impl Editor {
         frame.background = request.settings.behind();
         (frame.mode, frame.occlusion, frame.shadows) = (request.mode, request.occlusion, request.shadows);
         frame.contours = request.contours;
-        frame.section_frame = request.grid;
+        (frame.section_frame, frame.colliders) = (request.grid, false);
         if let Some(list) = session.colouring().and_then(|colouring| colouring.changes.as_ref()) {
             frame.highlights = std::iter::once(crate::finding_pictures::ghosts(list)).collect();
         }

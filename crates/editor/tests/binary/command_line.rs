@@ -269,7 +269,7 @@ fn the_saved_view_has_the_projects_camera_and_section() {
         answer(folder.path(), &format!("pick a.pluck --size 101x101 --at 50,50 {flags}"))["hits"][0].clone()
     };
     assert_eq!(
-        (&hit("--view saved")["point"], &hit("")["name"]),
+        (&hit("--view saved")["point"], &hit("--no-fit")["name"]),
         (&json!([0.5, 0.25, 0.0]), &json!("Front"))
     );
     assert_eq!(hit("--view saved --section z>0.5")["name"], "Front");

@@ -260,8 +260,8 @@ fn object() -> Menu {
 fn level_objects() -> [Entry; 5] {
     let by_click = |kind: LevelObject| item(Verb::Tool(Tool::Add(kind)), kind.name());
     [
-        by_click(LevelObject::PointLight).key(PLAIN, Key::I).hint("Click where it goes"),
-        by_click(LevelObject::SpotLight).key(SHIFT, Key::I).hint("Click what it is to shine on"),
+        by_click(LevelObject::PointLight).key(PLAIN, Key::J).hint("Click where it goes"),
+        by_click(LevelObject::SpotLight).key(SHIFT, Key::J).hint("Click what it is to shine on"),
         by_click(LevelObject::Sun).hint("Click where its marker goes"),
         item(Verb::AddCamera, "Camera at this view").key(SHIFT, Key::V),
         by_click(LevelObject::Empty)
