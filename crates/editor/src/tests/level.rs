@@ -87,8 +87,9 @@ fn a_pieces_origin_stays_on_the_grid_by_its_body_by_a_handle_and_in_a_turn() {
     );
     let after_body = assert_on_grid(&driver, "post", DVec3::ZERO);
 
-    let from = driver.place(after_body)
-        + (driver.place(after_body + DVec3::X) - driver.place(after_body)).normalized() * 70.0;
+    let pivot = driver.session().selected().pivot;
+    let from =
+        driver.place(pivot) + (driver.place(pivot + DVec3::X) - driver.place(pivot)).normalized() * 70.0;
     driver.drag(Primary, NONE, &[from, from + vec2(20.0, 0.0), driver.place([4.73, 0.1, 0.61])]);
     let after_handle = assert_on_grid(&driver, "post", after_body);
     assert_eq!(after_handle.z, after_body.z);
