@@ -23,6 +23,14 @@ pub fn number(text: &str, suffix: &str) -> Result<f64, String> {
     }
 }
 
+/// The value of `text` in the first unit of length that it names, and that unit.
+pub fn in_its_own_unit(text: &str) -> Option<(f64, Unit)> {
+    let named =
+        |token| if let Token::Unit(name) = token { metres_in(&name).and_then(Unit::of_length) } else { None };
+    let unit = tokens(text).ok()?.into_iter().find_map(named)?;
+    Some((number(text, unit.symbol).ok()?, unit))
+}
+
 /// Three values, as Copy point and other programs write them. Those without a unit are taken as they
 /// are, and the others are in the unit of `suffix`.
 pub fn point(text: &str, suffix: &str) -> Option<DVec3> {

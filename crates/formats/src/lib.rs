@@ -27,6 +27,6 @@ pub use read::{
 };
 pub use table::{READ_ENDINGS, WRITE_ENDINGS};
 pub use write::{
-    Engine, ExportOptions, Sizes, TextureFormat, Written, WrittenTexture, fixed_convention, preview,
-    usual_convention, write, write_bytes,
+    Engine, ExportOptions, NO_SOLID, Sizes, TextureFormat, Written, WrittenTexture, fixed_convention,
+    preview, usual_convention, write, write_bytes,
 };

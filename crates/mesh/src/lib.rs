@@ -5,6 +5,7 @@ pub mod clash;
 pub mod collider;
 pub mod compare;
 pub mod copies;
+mod crossing;
 pub mod deviation;
 pub mod face_set;
 pub mod faults;

@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use crate::asset::Mesh;
 use crate::component::{FindingKind, Findings};
-use crate::faults::{FaultKind, Faults};
+use crate::faults::{FaultKind, Faults, LeastWall};
 use crate::finding::{Finding, Place};
 use crate::findings::{open_finding, subject_of, with_ids, with_surroundings};
 use crate::format::Progress;
 use crate::geometry::Aabb;
+use crate::measure::PlacedMesh;
 use crate::objects::Objects;
 use crate::scene::{NodeId, Scene};
 use crate::text::{counted, grouped};
@@ -30,7 +31,7 @@ pub struct KindInfo {
     pub colour: [u8; 3],
 }
 
-pub const KINDS: [KindInfo; 6] = [
+pub const KINDS: [KindInfo; 8] = [
     KindInfo {
         kind: FaultKind::Hole,
         key: "holes",
@@ -79,6 +80,22 @@ pub const KINDS: [KindInfo; 6] = [
         hint: "Tiny parts that touch nothing",
         colour: [110, 236, 110],
     },
+    KindInfo {
+        kind: FaultKind::Crossing,
+        key: "crossing_faces",
+        heading: "Crossing",
+        noun: "crossing face",
+        hint: "Faces that pass through another of the same mesh",
+        colour: [255, 110, 200],
+    },
+    KindInfo {
+        kind: FaultKind::Thin,
+        key: "thin_faces",
+        heading: "Thin",
+        noun: "thin face",
+        hint: "Faces of walls that are thinner than the size that you set",
+        colour: [255, 255, 255],
+    },
 ];
 
 #[derive(Default)]
@@ -89,34 +106,47 @@ pub struct FaultReport {
     pub watertight: usize,
 }
 
+/// All that a mesh's faults depend on: its address, the least wall, and how it is stretched if there is one.
+type Subject = (usize, Option<(u64, [u32; 9])>);
+
 pub struct Checked {
     pub id: NodeId,
     pub mesh: Arc<Mesh>,
     pub faults: Arc<Faults>,
+    subject: Subject,
     /// For each of [`KINDS`].
-    pub counts: [usize; 6],
+    pub counts: [usize; 8],
 }
 
 impl FaultReport {
     /// Meshes that `before` has are not checked again. `None` if the work was cancelled.
-    pub fn of(objects: Objects, before: &Self, progress: &Progress) -> Option<Self> {
-        let address = |mesh: &Arc<Mesh>| Arc::as_ptr(mesh).addr();
+    pub fn of(objects: Objects, least_wall: Option<f64>, before: &Self, progress: &Progress) -> Option<Self> {
+        let subject = |placed: &PlacedMesh| -> Subject {
+            let stretch = (placed.world.matrix3.transpose() * placed.world.matrix3).as_mat3().to_cols_array();
+            (
+                Arc::as_ptr(&placed.mesh).addr(),
+                least_wall.map(|wall| (wall.to_bits(), stretch.map(f32::to_bits))),
+            )
+        };
         let mut known: FxHashMap<_, _> =
-            before.objects.iter().map(|object| (address(&object.mesh), object.faults.clone())).collect();
-        let meshes = objects.meshes.iter().map(|placed| (address(&placed.mesh), &placed.mesh));
-        let new: FxHashMap<_, _> = meshes.filter(|(address, _)| !known.contains_key(address)).collect();
-        let (work, done) =
-            (new.values().map(|mesh| mesh.primitive_count() as usize).sum::<usize>(), AtomicUsize::new(0));
-        let found = new.into_par_iter().map(|(address, mesh)| {
-            let goes_on = progress
-                .advance_to(done.fetch_add(mesh.primitive_count() as usize, Relaxed) as f32 / work as f32);
-            goes_on.then(|| (address, Arc::new(Faults::of(mesh))))
+            before.objects.iter().map(|object| (object.subject, object.faults.clone())).collect();
+        let meshes = objects.meshes.iter().map(|placed| (subject(placed), placed));
+        let new: FxHashMap<_, _> = meshes.filter(|(subject, _)| !known.contains_key(subject)).collect();
+        let size = |placed: &PlacedMesh| placed.mesh.primitive_count() as usize;
+        let (work, done) = (new.values().map(|placed| size(placed)).sum::<usize>(), AtomicUsize::new(0));
+        let found = new.into_par_iter().map(|(subject, placed)| {
+            let least = least_wall.map(|thickness| LeastWall { thickness, world: placed.world });
+            let goes_on = progress.advance_to(done.fetch_add(size(placed), Relaxed) as f32 / work as f32);
+            let faults =
+                goes_on.then(|| Faults::with_walls(&placed.mesh, least, &|| !progress.is_cancelled()))?;
+            (!progress.is_cancelled()).then(|| (subject, Arc::new(faults)))
         });
         known.extend(found.collect::<Option<Vec<_>>>()?);
 
         let mut report = Self::default();
         for (id, placed) in objects.ids.into_iter().zip(objects.meshes) {
-            let faults = known[&address(&placed.mesh)].clone();
+            let subject = subject(&placed);
+            let faults = known[&subject].clone();
             if !faults.list.is_empty() {
                 report.faulty.push(report.objects.len());
             }
@@ -125,6 +155,7 @@ impl FaultReport {
                 id,
                 mesh: placed.mesh,
                 counts: KINDS.map(|info| faults.count(info.kind)),
+                subject,
                 faults,
             });
         }

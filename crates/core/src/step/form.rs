@@ -48,6 +48,7 @@ pub enum Menu {
     Visibility,
     Building,
     Repair,
+    Solids,
     Reduce,
     Pieces,
     Animation,

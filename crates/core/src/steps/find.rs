@@ -28,7 +28,8 @@ pub struct CheckScan {
 
 pub struct FindClashes(pub ClashRequest);
 
-pub struct FindFaults;
+/// With the thickness below which a wall is thin.
+pub struct FindFaults(pub Option<f64>);
 
 pub(super) const FORMS: &[Form] = &[
     Form {
@@ -64,10 +65,10 @@ pub(super) const FORMS: &[Form] = &[
         menu: &[],
     },
     Form {
-        usage: "find-faults",
-        summary: "List the objects whose meshes have faults",
+        usage: "find-faults [thin D]",
+        summary: "List the objects whose meshes have faults, or walls that are thinner than D",
         example: "find-faults",
-        parse: |_| Ok(FindFaults.into()),
+        parse: |words| Ok(FindFaults(words.after("thin", Arguments::length)?).into()),
         menu: &[],
     },
 ];
@@ -209,7 +210,7 @@ impl Operation for FindClashes {
 
 impl Operation for FindFaults {
     fn line(&self) -> String {
-        "find-faults".into()
+        format!("find-faults{}", optional("thin ", self.0))
     }
 
     fn rules(&self) -> Rules {
@@ -218,9 +219,13 @@ impl Operation for FindFaults {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let scene = target.scene();
-        let report =
-            FaultReport::of(Objects::of(scene, scene.nodes()), &FaultReport::default(), target.progress)
-                .context("Cancelled.")?;
+        let report = FaultReport::of(
+            Objects::of(scene, scene.nodes()),
+            self.0,
+            &FaultReport::default(),
+            target.progress,
+        )
+        .context("Cancelled.")?;
         keeping(target, Findings { search: self.line(), ..report.findings(scene) }, |_| true)
     }
 }

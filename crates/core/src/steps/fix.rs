@@ -64,6 +64,15 @@ pub(super) const FORMS: &[Form] = &[
         menu: &[],
     },
     Form {
+        usage: "hollow [WALL]",
+        summary: "Leave walls of this thickness round a closed cavity, or of a twentieth of the least side",
+        example: "hollow 0.1",
+        parse: |words| Ok(Fix(MeshFix::Hollow(size(words)?)).into()),
+        menu: &[MenuItem::new(Menu::Solids, "Hollow", "hollow")
+            .hint("Saves material. Then set the wall's thickness in the bar")
+            .only_if(has_faces)],
+    },
+    Form {
         usage: "simplify SHARE|COUNT triangles",
         summary: "Keep about that many of the triangles; a closed mesh stays closed",
         example: "simplify 0.1",
@@ -113,6 +122,7 @@ impl Operation for Fix {
             MeshFix::Repair => "repair".into(),
             MeshFix::Weld(distance) => format!("weld{}", optional("", distance)),
             MeshFix::Orient => "orient".into(),
+            MeshFix::Hollow(wall) => format!("hollow{}", optional("", wall)),
             MeshFix::FillHoles(size) => format!("fill-holes{}", optional("", size)),
             MeshFix::DropSpecks(size) => format!("drop-specks{}", optional("", size)),
             MeshFix::Crop(cut) => {
@@ -131,13 +141,20 @@ impl Operation for Fix {
         Rules {
             needs: Needs::Objects,
             locks: Locks::Objects,
-            losses: if let MeshFix::Crop(_) = self.0 { Some(Document::losses_of_crop) } else { None },
+            losses: if let MeshFix::Crop(_) | MeshFix::Hollow(_) = self.0 {
+                Some(Document::losses_of_crop)
+            } else {
+                None
+            },
             pace: Pace::Slow("Working on the meshes"),
         }
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        let Reshaped { plan, tally } = target.document.plan_fix(self.0, target.progress)?;
+        let Reshaped { plan, tally } =
+            target.document.plan_fix(self.0, target.progress).map_err(|refusal| {
+                super::solids::naming_the_open_one(refusal, target, &target.selected.objects)
+            })?;
         Ok(Effect::edit(plan).report(Outcome::Summary(summary(self.0, &tally))))
     }
 }
@@ -150,6 +167,13 @@ fn summary(fix: MeshFix, tally: &Tally) -> String {
     let done = match fix {
         MeshFix::Simplify(_) if before != after => {
             vec![Some(format!("simplified {} to {}", counted(before, "triangle"), grouped(after)))]
+        }
+        MeshFix::Hollow(_) => {
+            let [full, hollow] = tally.volumes;
+            vec![
+                said("hollowed", tally.changed_objects, "object"),
+                Some(format!("which saves {:.0}% of the volume", 100.0 - 100.0 * hollow / full)),
+            ]
         }
         MeshFix::Crop(_) => vec![
             said("cut", tally.changed_objects, "object"),
@@ -164,6 +188,7 @@ fn summary(fix: MeshFix, tally: &Tally) -> String {
             said("dropped", tally.specks, "speck"),
             said("turned", tally.flipped_faces, "face"),
             said("filled", tally.filled_holes, "hole"),
+            said("untangled", tally.untangled_parts, "part"),
             said("removed", tally.removed_objects, "empty object"),
         ],
     };
@@ -185,8 +210,14 @@ fn summary(fix: MeshFix, tally: &Tally) -> String {
         };
         text += &format!(" Left open: {} ({cause}).", counted(tally.open_holes, "border"));
     }
-    if tally.non_manifold_edges > 0 {
-        text += &format!(" Left: {}.", counted(tally.non_manifold_edges, "non-manifold edge"));
+    let left = [(tally.non_manifold_edges, "non-manifold edge"), (tally.crossing_faces, "crossing face")];
+    let left: Vec<_> =
+        left.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
+    if !left.is_empty() {
+        text += &format!(" Left: {}.", left.join(", "));
+    }
+    if fix == MeshFix::Repair && (tally.open_holes > 0 || !left.is_empty()) {
+        text += " Make solid mends that.";
     }
     text
 }

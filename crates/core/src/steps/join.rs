@@ -31,11 +31,15 @@ impl Operation for Join {
     }
 
     fn obstacle(&self, target: &Target) -> Option<&'static str> {
-        let is_set_aside = |&id: &NodeId| {
-            let placement = target.scene().placement(id);
-            !placement.visible && !placement.flags.hidden
-        };
-        (target.scene().is_isolating() && target.selected.objects.iter().any(is_set_aside))
-            .then_some(ISOLATION)
+        isolation_obstacle(target)
     }
+}
+
+/// For a step that leaves out what is not in view.
+pub(super) fn isolation_obstacle(target: &Target) -> Option<&'static str> {
+    let is_set_aside = |&id: &NodeId| {
+        let placement = target.scene().placement(id);
+        !placement.visible && !placement.flags.hidden
+    };
+    (target.scene().is_isolating() && target.selected.objects.iter().any(is_set_aside)).then_some(ISOLATION)
 }

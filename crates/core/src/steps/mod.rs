@@ -45,6 +45,7 @@ steps! {
     collider,
     apply_transforms,
     fix,
+    solids,
     instance,
     select_faces,
     spread_faces,

@@ -1,6 +1,7 @@
 //! Splitting and flipping objects, and replacing their normals.
 
 use crate::document::MeshOperation;
+use crate::step::parse_cut;
 use crate::step::prelude::*;
 use crate::text::counted;
 
@@ -8,10 +9,10 @@ pub struct Remesh(pub MeshOperation);
 
 pub(super) const FORMS: &[Form] = &[
     Form {
-        usage: "split [loose|material]",
-        summary: "Make an object of each loose part, or of each material's faces",
+        usage: "split [loose|material|PLANE]",
+        summary: "Make an object of each loose part, of each material's faces, or of each side of a plane such as y>0.5",
         example: "split material",
-        parse: |words| Ok(Remesh(words.optional_choice(&SPLITS).unwrap_or(MeshOperation::SplitLoose)).into()),
+        parse: parse_split,
         menu: &[
             MenuItem::new(Menu::Pieces, "Split by loose parts", "split loose"),
             MenuItem::new(Menu::Pieces, "Split by material", "split material"),
@@ -37,6 +38,18 @@ pub(super) const FORMS: &[Form] = &[
 
 const SPLITS: [(&str, MeshOperation); 2] =
     [("loose", MeshOperation::SplitLoose), ("material", MeshOperation::SplitByMaterial)];
+
+fn parse_split(words: &mut Arguments) -> Parsed<Step> {
+    if let Some(split) =
+        words.optional_choice(&SPLITS).or(words.is_empty().then_some(MeshOperation::SplitLoose))
+    {
+        return Ok(Remesh(split).into());
+    }
+    let wrong = words.expected("loose, material, or a plane such as y>2.5 or plane:X,Y,Z,NX,NY,NZ");
+    let cut =
+        words.optional_text().and_then(|text| parse_cut(&text).ok()).filter(|cut| cut.planes().len() == 1);
+    Ok(super::Halve(cut.ok_or(wrong)?).into())
+}
 
 impl Operation for Remesh {
     fn line(&self) -> String {

@@ -1,31 +1,37 @@
 //! Scaling the selection to a size.
 
 use crate::geometry::Aabb;
-use crate::step::About;
 use crate::step::placing::{along_axes, size_axes};
 use crate::step::prelude::*;
+use crate::step::{About, Update};
+use crate::units::Unit;
 
 pub struct Resize {
     pub axis: Axis,
     pub length: f64,
     pub evenly: bool,
+    /// What the scene is in from then on.
+    pub unit: Option<Unit>,
 }
 
 pub(super) const FORMS: &[Form] = &[Form {
-    usage: "resize AXIS LENGTH [evenly]",
-    summary: "Scale to a size: one node along its own axis, several along the world's",
+    usage: "resize AXIS LENGTH [evenly] [unit UNIT]",
+    summary: "Scale to a size: one node along its own axis, several along the world's; and state the scene's unit",
     example: "resize y 2.1 evenly",
     parse,
     menu: &[],
 }];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
-    Ok(Resize { axis: words.choice(&AXES)?, length: words.length()?, evenly: words.keyword("evenly") }.into())
+    let (axis, length, evenly) = (words.choice(&AXES)?, words.length()?, words.keyword("evenly"));
+    let unit = words.after("unit", |words| words.choice(&Unit::ALL.map(|unit| (unit.symbol, unit))))?;
+    Ok(Resize { axis, length, evenly, unit }.into())
 }
 
 impl Operation for Resize {
     fn line(&self) -> String {
-        format!("resize {} {}{}", name_in(&AXES, self.axis), self.length, flag(self.evenly, "evenly"))
+        let unit = optional("unit ", self.unit.map(|unit| unit.symbol));
+        format!("resize {} {}{}{unit}", name_in(&AXES, self.axis), self.length, flag(self.evenly, "evenly"))
     }
 
     fn rules(&self) -> Rules {
@@ -33,7 +39,7 @@ impl Operation for Resize {
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        let Self { axis, length, evenly } = *self;
+        let Self { axis, length, evenly, unit } = *self;
         ensure!(length > 0.0, "A size must be above 0.");
         let (axes, mut bounds) = (size_axes(target.document), Aabb::EMPTY);
         target.scene().for_objects(target.selected.counted.iter().copied(), |_, shape, placement| {
@@ -47,6 +53,19 @@ impl Operation for Resize {
             DVec3::ONE + axis.unit() * (length / side - 1.0)
         };
         let fixed = if target.nodes.len() == 1 { About::Pivots } else { About::Centre };
-        fixed.apply(target, "Resize", |_| axes * DMat3::from_diagonal(factors) * axes.transpose())
+        let mut effect =
+            fixed.apply(target, "Resize", |_| axes * DMat3::from_diagonal(factors) * axes.transpose())?;
+        if let Some(unit) = unit
+            && let Some(Update::Edit(plan)) = effect.update.take()
+        {
+            effect = Effect::edit(plan.with_unit(Some(unit.metres()))?);
+        }
+        // All that there is to see would otherwise be lost from view, or fill it.
+        let is_all = target.selected.objects.len() >= target.scene().octree().len();
+        Ok(if is_all && !(0.5..=2.0).contains(&(length / side)) {
+            effect.report(Outcome::Converted)
+        } else {
+            effect
+        })
     }
 }

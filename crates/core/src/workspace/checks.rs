@@ -10,6 +10,7 @@ use crate::scene::Revision;
 #[derive(Default)]
 pub(super) struct Checks {
     wants_faults: bool,
+    least_wall: Option<f64>,
     faults: Option<Arc<FaultReport>>,
     /// The outline of the scene for which faults were last asked for.
     faults_of: Option<Revision>,
@@ -19,6 +20,11 @@ impl Session {
     /// The last that were worked out. Some of their objects may since have changed or gone.
     pub fn faults(&self) -> Option<&Arc<FaultReport>> {
         self.checks.faults.as_ref()
+    }
+
+    /// Thinner walls count as faults.
+    pub fn least_wall(&self) -> Option<f64> {
+        self.checks.least_wall
     }
 
     pub fn wants_faults(&self) -> bool {
@@ -36,9 +42,16 @@ impl Workspace {
         }
     }
 
+    pub fn set_least_wall(&mut self, thickness: Option<f64>) {
+        self.jobs.cancel(Lane::Check);
+        (self.session.checks.least_wall, self.session.checks.faults_of) = (thickness, None);
+    }
+
     pub(super) fn check_meshes(&mut self) {
         let (scene, checks) = (self.session.scene(), &self.session.checks);
-        let outline = Some(scene.outline_revision());
+        // Only a wall's thickness changes with an object's scale.
+        let least_wall = checks.least_wall;
+        let outline = Some(if least_wall.is_some() { scene.revision() } else { scene.outline_revision() });
         if !checks.wants_faults
             || checks.faults_of == outline
             || self.jobs.is_busy(Lane::Check)
@@ -58,7 +71,7 @@ impl Workspace {
         self.jobs.add(
             Lane::Check,
             "Checking",
-            move |progress| Ok(FaultReport::of(objects, &before, progress)),
+            move |progress| Ok(FaultReport::of(objects, least_wall, &before, progress)),
             finish,
         );
     }

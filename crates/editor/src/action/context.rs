@@ -76,6 +76,7 @@ impl<'a> ActionContext<'a> {
             | ColourBy
             | Rooms
             | Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
+            Halve => self.session.viewpoint.cut.is_some_and(|cut| cut.planes().len() == 1),
             Crop | FillSection | LookAtSection => self.session.viewpoint.cut.is_some(),
             Tool(super::Tool::Add(_)) => true,
             Turn(_) if self.tool == super::Tool::Stamp => true,

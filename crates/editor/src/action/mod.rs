@@ -41,6 +41,8 @@ pub enum Action {
     Amend(Step),
     /// Ends the offer to change the last step's amounts.
     KeepLastStep,
+    /// The thickness below which the list of faults calls a wall thin.
+    LeastWall(Option<f64>),
     PreviewExport(ExportOptions),
     /// Remembers the format, and asks for a path.
     Export(ExportOptions),
@@ -277,6 +279,7 @@ pub enum Verb {
     SceneUnit(Option<Unit>),
     Lengths(System),
     Crop,
+    Halve,
     AssignMaterial,
     Play,
     Loop,

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Check only what a query finds (see `pluck edit --help`)
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
     query: Option<String>,
+    /// Also count the faces of walls that are thinner than this, in the scene's unit
+    #[arg(long, value_name = "D", value_parser = report::length, allow_hyphen_values = true, conflicts_with = "clash")]
+    thin: Option<f64>,
     /// List the objects that cross or share some volume, in place of the faults of meshes
     #[arg(long)]
     clash: bool,
@@ -141,8 +144,9 @@ fn check_file(
             Some(query) => in_hierarchy_order(scene, &scene.subtrees(&query.find(&document).nodes)),
             None => scene.nodes(),
         };
-        let check =
-            |progress: &_| FaultReport::of(Objects::of(scene, nodes), &FaultReport::default(), progress);
+        let check = |progress: &_| {
+            FaultReport::of(Objects::of(scene, nodes), arguments.thin, &FaultReport::default(), progress)
+        };
         let report = terminal::with_progress("Checking", check).unwrap_or_default();
         print_faults(arguments, &file, scene, &report)?;
         arguments.report.write(|| (whole(), report.findings(scene)))?;
@@ -166,17 +170,19 @@ fn print_faults(
         return terminal::print_json(&FaultAnswer { file, items: items().collect() });
     }
     if arguments.report.csv {
-        let headings = ["name", "path"].into_iter().chain(KINDS.map(|info| info.key)).chain(["watertight"]);
+        // Programs that count columns find this one where it has always been.
+        const WATERTIGHT: usize = 8;
+        let mut headings: Vec<_> =
+            ["name", "path"].into_iter().chain(KINDS.map(|info| info.key)).map(String::from).collect();
+        headings.insert(WATERTIGHT, "watertight".into());
         let rows = items().map(|Item { checked, path }| {
-            let watertight = if checked.faults.is_watertight { "yes" } else { "no" };
             let names = [scene.name(checked.id).to_string(), path.join("/")];
-            names
-                .into_iter()
-                .chain(checked.counts.map(|count| count.to_string()))
-                .chain([watertight.into()])
-                .collect()
+            let mut row: Vec<_> =
+                names.into_iter().chain(checked.counts.map(|count| count.to_string())).collect();
+            row.insert(WATERTIGHT, if checked.faults.is_watertight { "yes" } else { "no" }.into());
+            row
         });
-        return terminal::print(&String::from_utf8(csv_of(headings.map(String::from).collect(), rows)?)?);
+        return terminal::print(&String::from_utf8(csv_of(headings, rows)?)?);
     }
     let mut text = format!("{}\n", printable(file));
     for checked in report.faulty_objects() {

@@ -2,8 +2,10 @@
 
 use egui::{ComboBox, Ui};
 use pluck_core::camera::UpAxis;
+use pluck_core::document::Select;
 use pluck_core::format::{self, Engine, Sizes, TextureFormat, printable};
 use pluck_core::model::Convention;
+use pluck_core::steps::{MakeSolid, SelectBy};
 use pluck_core::text::{byte_size, counted, grouped};
 use pluck_core::units::Unit;
 use pluck_core::workspace::{ExportOptions, ExportPreview, Session, is_gltf};
@@ -104,13 +106,13 @@ impl Export {
             .spacing([16.0, 8.0])
             .show(ui, |ui| self.choices(ui, session));
         let options = self.chosen(session);
-        if self.previewed.replace(options) != Some(options) {
+        if self.previewed.replace(options) != Some(options) || state.export_preview.is_none() {
             actions.push(Action::PreviewExport(options));
         }
         ui.separator();
         ui.vertical(|ui| {
             ui.set_height(HEIGHT - (ui.cursor().top() - top));
-            outlook(ui, state.export_preview.filter(|preview| preview.options == options), session);
+            outlook(ui, state.export_preview.filter(|preview| preview.options == options), session, actions);
         });
         if confirm(ui, "Export…", "Cancel") {
             actions.push(Action::Export(options));
@@ -221,7 +223,7 @@ fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
 }
 
 /// What the export will hold, and what it won't.
-fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
+fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session, actions: &mut Vec<Action>) {
     let Some((preview, result)) = preview.and_then(|preview| Some((preview, preview.result.as_ref()?)))
     else {
         ui.weak("Working out the size, and what will be lost…");
@@ -270,6 +272,12 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session) {
         ));
     }
     losses.extend(written.notes.iter().cloned());
+    if written.notes.iter().any(|note| note.starts_with(format::NO_SOLID))
+        && ui.button("Make it solid").clicked()
+    {
+        actions.extend((!options.selection_only).then(|| Action::run(SelectBy(Select::All))));
+        actions.push(Action::run(MakeSolid(None)));
+    }
     if losses.is_empty() {
         ui.weak("Nothing will be lost.");
     }

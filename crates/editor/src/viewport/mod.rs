@@ -32,6 +32,7 @@ mod surface;
 mod throttle;
 mod walking;
 
+pub use fix_options::optional_size;
 pub use snapping::rounded_to;
 pub use throttle::Throttle;
 

@@ -15,7 +15,7 @@ use super::{face_options, fix_options};
 use crate::action::{Action, ActionContext, Tool, Verb};
 use crate::settings::Switch;
 use crate::theme::{self, Icon};
-use crate::widgets::{NumberField, OnPoint, Output, float};
+use crate::widgets::{NumberField, OnText, Output, float};
 
 const KINDS: [MeasurementKind; 5] = [
     MeasurementKind::Distance,
@@ -149,11 +149,10 @@ fn spacing(ui: &mut Ui, state: &ActionContext, count: u32, offset: DVec3, out: &
         };
         let (label, suffix) = (format!("Spacing {axis:?}"), lengths.suffix());
         let speed = (own_size.length() * lengths.factor / 100.0).max(1e-6);
-        let on_point =
-            OnPoint { suffix: suffix.clone(), action: Box::new(move |point| spaced(point / lengths.factor)) };
+        let on_text = OnText::point(suffix.clone(), move |point| spaced(point / lengths.factor));
         let (_, rect) = ui.allocate_space(vec2(62.0, 22.0));
         let field = NumberField::new(&label, offset[index] * lengths.factor, speed, &suffix);
-        let drag = field.show_with_point(ui, rect, with_part, Some(on_point), out);
+        let drag = field.show_with_text(ui, rect, with_part, Some(on_text), out);
         out.actions.extend(drag.map(|drag| with_part(drag.value)));
     }
 }

@@ -9,7 +9,7 @@ mod text_field;
 
 pub use colour_swatch::colour_swatch;
 pub use name_list::name_list;
-pub use number_field::{NumberField, OnPoint};
+pub use number_field::{NumberField, OnText};
 pub use text_field::{MIXED, common_name, name_field, select_all, text_field};
 
 use egui::{Align2, Ui};

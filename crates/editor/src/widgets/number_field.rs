@@ -30,10 +30,16 @@ pub struct NumberField<'a> {
     pub suffix: &'a str,
 }
 
-pub struct OnPoint {
-    /// The unit that a point's bare numbers are in.
-    pub suffix: String,
-    pub action: Box<dyn FnOnce(DVec3) -> Action>,
+/// Makes an action of typed text that is more than a number, such as a point.
+pub struct OnText(pub Box<TextReader>);
+
+type TextReader = dyn Fn(&str) -> Option<Action>;
+
+impl OnText {
+    /// `suffix` is the unit that a point's bare numbers are in.
+    pub fn point(suffix: String, action: impl Fn(DVec3) -> Action + 'static) -> Self {
+        Self(Box::new(move |text| quantity::point(text, &suffix).map(&action)))
+    }
 }
 
 impl<'a> NumberField<'a> {
@@ -50,16 +56,16 @@ impl<'a> NumberField<'a> {
         on_typed: impl FnOnce(f64) -> Action + 'static,
         out: &mut Output,
     ) -> Option<NumberDrag> {
-        self.show_with_point(ui, rect, on_typed, None, out)
+        self.show_with_text(ui, rect, on_typed, None, out)
     }
 
-    /// Shows one of three fields, which also takes a point for all of them.
-    pub fn show_with_point(
+    /// `on_text` is asked first.
+    pub fn show_with_text(
         self,
         ui: &mut Ui,
         rect: Rect,
         on_typed: impl FnOnce(f64) -> Action + 'static,
-        on_point: Option<OnPoint>,
+        on_text: Option<OnText>,
         out: &mut Output,
     ) -> Option<NumberDrag> {
         // Asked first, so that a field that Tab reaches takes text in the same frame.
@@ -69,7 +75,7 @@ impl<'a> NumberField<'a> {
                 memory.has_focus(self.id)
             });
         let (response, drag) = if has_focus {
-            (self.edit(ui, rect, on_typed, on_point, out), None)
+            (self.edit(ui, rect, on_typed, on_text, out), None)
         } else {
             self.button(ui, rect, out)
         };
@@ -92,7 +98,7 @@ impl<'a> NumberField<'a> {
         ui: &mut Ui,
         rect: Rect,
         on_typed: impl FnOnce(f64) -> Action + 'static,
-        on_point: Option<OnPoint>,
+        on_text: Option<OnText>,
         out: &mut Output,
     ) -> Response {
         let text = if self.placeholder.is_some() { String::new() } else { compact(self.value) };
@@ -116,14 +122,13 @@ impl<'a> NumberField<'a> {
             let stepped = self.rounded(self.value + steps * self.speed, 0.4);
             out.actions.extend(on_typed.take().map(|on_typed| on_typed(stepped)));
         }
-        let point_in = move |text: &str, on_point: &Option<OnPoint>| {
-            on_point.as_ref().and_then(|on_point| quantity::point(text, &on_point.suffix))
-        };
+        let other_action =
+            |text: &str, on_text: &Option<OnText>| on_text.as_ref().and_then(|on_text| on_text.0(text));
         let typed = out.input.draft_in(self.id).map(|draft| draft.text.as_str());
-        let typed = typed.filter(|text| !text.trim().is_empty() && point_in(text, &on_point).is_none());
+        let typed = typed.filter(|text| !text.trim().is_empty() && other_action(text, &on_text).is_none());
         let fault = typed.and_then(|text| quantity::number(text, &suffix).err());
-        let apply = move |text: &str| match (point_in(text, &on_point), quantity::number(text, &suffix)) {
-            (Some(point), _) => on_point.map(|on_point| (on_point.action)(point)),
+        let apply = move |text: &str| match (other_action(text, &on_text), quantity::number(text, &suffix)) {
+            (Some(action), _) => Some(action),
             (_, Ok(value)) => on_typed.map(|on_typed| on_typed(value)),
             _ if text.trim().is_empty() => None,
             (_, Err(cause)) => {

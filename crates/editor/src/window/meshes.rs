@@ -1,10 +1,11 @@
 //! What the actions for faces, fixes and checks do.
 
 use glam::DVec3;
+use pluck_core::camera::Cut;
 use pluck_core::document::{MeshFix, Select};
 use pluck_core::face_set::Spread;
 use pluck_core::geometry::Aabb;
-use pluck_core::steps::{EditFaces, Fix, SelectBy, SpreadFaces};
+use pluck_core::steps::{EditFaces, Fix, Halve, SelectBy, SpreadFaces};
 
 use super::editor::Editor;
 use crate::action::{Tool, Verb};
@@ -64,13 +65,17 @@ impl Editor {
         }
     }
 
-    /// Crops the selection to the section, or else all.
-    pub(super) fn crop(&mut self) {
+    /// Crops or splits the selection, or else all.
+    pub(super) fn cut_at_the_section(&mut self, keeps_both_sides: bool) {
         let Some(cut) = self.workspace.session.viewpoint.cut else { return };
         if self.workspace.session.document().selection().is_empty() {
             self.workspace.run(SelectBy(Select::All));
         }
-        self.run_or_confirm(Fix(MeshFix::Crop(cut)));
+        if keeps_both_sides {
+            self.run_or_confirm(Halve(Cut::filled(cut.shape)));
+        } else {
+            self.run_or_confirm(Fix(MeshFix::Crop(cut)));
+        }
     }
 
     /// With enough round it to see where it is.

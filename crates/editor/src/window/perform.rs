@@ -53,6 +53,7 @@ impl Editor {
             Action::Run(step) => self.run_or_confirm(step),
             Action::RunAnyway(step) => workspace.run(step),
             Action::Amend(step) => workspace.amend(step),
+            Action::LeastWall(thickness) => workspace.set_least_wall(thickness),
             Action::KeepLastStep => workspace.session.keep_last_step(),
             Action::PreviewExport(options) => workspace.preview_export(options),
             Action::Export(options) => {
@@ -259,7 +260,8 @@ impl Editor {
                 }
             }
 
-            Verb::Crop => self.crop(),
+            Verb::Crop => self.cut_at_the_section(false),
+            Verb::Halve => self.cut_at_the_section(true),
             Verb::Add(solid) => self.add(solid),
             Verb::AddCamera => self.add_camera(),
             Verb::Measure(kind) => {

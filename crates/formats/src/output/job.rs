@@ -9,7 +9,7 @@ use crate::{Error, ErrorKind};
 pub(crate) struct Job<'a> {
     pub path: &'a Path,
     pub textures: Vec<crate::WrittenTexture>,
-    progress: &'a Progress,
+    pub progress: &'a Progress,
     notes: Vec<String>,
     notes_left_out: usize,
     /// Those of the notes that are no loss.

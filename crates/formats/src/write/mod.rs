@@ -11,6 +11,7 @@ mod options;
 pub(crate) mod page;
 mod plain_meshes;
 pub(crate) mod ply;
+mod printing;
 mod side_files;
 pub(crate) mod stl;
 pub(crate) mod three_mf;
@@ -19,6 +20,7 @@ mod xml;
 pub use conventions::{fixed_convention, usual_convention};
 pub use engine::Engine;
 pub use options::{ExportOptions, TextureFormat};
+pub use printing::NO_SOLID;
 
 use std::io::{self, Write};
 use std::path::Path;

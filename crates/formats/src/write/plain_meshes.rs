@@ -31,13 +31,14 @@ impl<'a> Object<'a> {
     }
 
     /// Those that have triangles. Without any, the export is refused.
-    pub(super) fn surfaces_of(export: &'a Export, format: &str, job: &Job) -> io::Result<Vec<Self>> {
+    pub(super) fn surfaces_of(export: &'a Export, format: &str, job: &mut Job) -> io::Result<Vec<Self>> {
         let mut objects = Self::all_of(export);
         objects.retain(|object| object.mesh().triangle_count() > 0);
         if objects.is_empty() {
             let message = format!("{format} holds only surfaces, and the scene has none");
             return Err(job.refusal(ErrorKind::Invalid, message));
         }
+        super::printing::remark_on_faults(&objects, job);
         Ok(objects)
     }
 

@@ -165,7 +165,7 @@ fn mended(body: &Facets) -> Option<Facets> {
     let (data, paints) = body.clone().into_mesh();
     let mesh = Arc::new(Mesh::new(data).ok()?);
     mesh.volume(&DAffine3::IDENTITY)?;
-    let mesh = ops::repair(&mesh, &mut Tally::default())?;
+    let mesh = ops::repair(&mesh, &|_| true, &mut Tally::default())?;
     let triangle = |number: u32| {
         let run = mesh.data().run_of(mesh.face_of(number));
         Triangle {

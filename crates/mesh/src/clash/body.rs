@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::depth::Hull;
 use crate::measure::PlacedMesh;
+use crate::surface::normal_of;
 
 /// A mesh of up to this many triangles is gone through whole.
 pub(super) const SMALL: u32 = 128;
@@ -24,7 +25,7 @@ pub(super) struct Body<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Triangle {
+pub(crate) struct Triangle {
     pub number: u32,
     pub corners: [DVec3; 3],
     pub bounds: Aabb,
@@ -33,6 +34,11 @@ pub(super) struct Triangle {
 }
 
 impl Triangle {
+    /// One that has no number.
+    pub fn new(corners: [DVec3; 3]) -> Self {
+        Self { number: 0, corners, bounds: Aabb::of_points(corners), normal: normal_of(corners) }
+    }
+
     /// Off centre, so that it is on no diagonal of another mesh.
     pub fn inner_point(&self) -> DVec3 {
         self.corners[0] * 0.29 + self.corners[1] * 0.33 + self.corners[2] * 0.38

@@ -6,9 +6,9 @@
 use glam::DVec3;
 use pluck_model::geometry::{Frustum, Plane};
 
-use super::body::Triangle;
+pub(crate) use super::body::Triangle;
 
-pub(super) enum Contact {
+pub(crate) enum Contact {
     /// Each passes through the other, along this segment.
     Crossing([DVec3; 2]),
     /// An edge of one lies in the other, along this segment.
@@ -20,7 +20,7 @@ pub(super) enum Contact {
 }
 
 /// `None` if they are surely apart.
-pub(super) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Option<Contact> {
+pub(crate) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Option<Contact> {
     if one.normal == DVec3::ZERO || other.normal == DVec3::ZERO {
         return None;
     }

@@ -4,7 +4,7 @@
 //! Only a closed mesh has an inside. Lines and points take no part.
 
 mod body;
-mod contact;
+pub(crate) mod contact;
 mod depth;
 mod pair;
 

@@ -1,15 +1,19 @@
 //! What is wrong with a mesh as the surface of a solid.
 
 mod specks;
+mod thin;
 
 pub(super) use specks::specks;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
+use pluck_model::asset::open_edges::OpenEdges;
 use pluck_model::asset::topology::{Border, Sheets, Topology};
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::{Mesh, MeshData};
 use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
+
+use crate::crossing::crossing_faces;
 
 /// The faults of one mesh. Vertices that differ only by rounding count as one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,13 +54,31 @@ pub enum FaultKind {
     NonManifold,
     /// A part under a fiftieth of the size of the largest, which touches no larger one.
     Speck,
+    /// Faces that pass through another, or lie on one that looks the same way.
+    Crossing,
+    /// Faces of walls that are thinner than was asked.
+    Thin,
+}
+
+/// The least thickness of a wall, in the world.
+#[derive(Clone, Copy)]
+pub struct LeastWall {
+    pub thickness: f64,
+    /// That of the mesh.
+    pub world: DAffine3,
 }
 
 impl Faults {
     /// Takes time in line with the number of corners.
     pub fn of(mesh: &Mesh) -> Self {
+        Self::with_walls(mesh, None, &|| true)
+    }
+
+    /// Thin walls are looked for too, if there is a `least` one. The list is incomplete once `goes_on` is false.
+    pub fn with_walls(mesh: &Mesh, least: Option<LeastWall>, goes_on: &(dyn Fn() -> bool + Sync)) -> Self {
         let (data, topology) = (mesh.data(), &*mesh.topology());
-        let sheets = Sheets::of(mesh, topology);
+        let (sheets, crossing) =
+            rayon::join(|| Sheets::of(mesh, topology), || crossing_faces(mesh, topology, goes_on));
         let finder = Finder { data, topology, sheets: &sheets };
         let wrong = sheets.wrong_faces(topology);
 
@@ -80,6 +102,13 @@ impl Faults {
                     .map(|faces| finder.of_faces(FaultKind::Speck, faces)),
             );
         }
+        list.extend(finder.patches(FaultKind::Crossing, crossing));
+        if let Some(LeastWall { thickness, world }) = least.filter(|_| goes_on()) {
+            list.extend(
+                finder
+                    .patches(FaultKind::Thin, thin::thin_faces(mesh, &world, thickness, &sheets.is_flipped)),
+            );
+        }
         Self { list, is_watertight: !is_open && !sheets.list.is_empty() }
     }
 
@@ -96,6 +125,22 @@ impl Faults {
     pub fn of_kind(&self, kind: FaultKind) -> &[Fault] {
         let start = self.list.partition_point(|fault| fault.kind < kind);
         &self.list[start..self.list.partition_point(|fault| fault.kind <= kind)]
+    }
+}
+
+/// Why a printer could not take a mesh for a solid, such as `has holes`. It stops at the first reason.
+pub fn why_no_solid(mesh: &Mesh, goes_on: &(dyn Fn() -> bool + Sync)) -> Option<&'static str> {
+    let surplus = OpenEdges::of(mesh).surplus;
+    if surplus.values().any(|faces| faces % 2 != 0) {
+        return Some("has holes");
+    }
+    let topology = mesh.topology();
+    if !surplus.is_empty() {
+        Some("has flipped faces")
+    } else if !topology.duplicates.is_empty() || topology.non_manifold_edges().next().is_some() {
+        Some("has edges with more than two faces")
+    } else {
+        (!crossing_faces(mesh, &topology, goes_on).is_empty()).then_some("has faces that cross")
     }
 }
 

@@ -173,7 +173,7 @@ impl Cutter {
     }
 }
 
-fn is_flat_and_convex(data: &MeshData, face: usize) -> bool {
+pub(super) fn is_flat_and_convex(data: &MeshData, face: usize) -> bool {
     let corners = data.face(face);
     let at = |step: usize| data.corner_position(corners.start + step % corners.len());
     let (normal, size) =

@@ -157,6 +157,29 @@ impl MeshEdit {
         }
     }
 
+    /// A corner at `point`, with all that corners have mixed from a triangle's, as at its nearest point.
+    pub fn corner_within(&mut self, triangle: [Corner; 3], point: DVec3) -> Corner {
+        let places @ [a, b, c] = triangle.map(|corner| self.position(corner));
+        if let Some(same) = places.iter().position(|&place| place == point) {
+            return triangle[same];
+        }
+        let normal = (b - a).cross(c - a);
+        let weights = DVec3::from(
+            [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(to - point).dot(normal)),
+        );
+        let weights = weights.max(DVec3::splat(f64::MIN_POSITIVE));
+        let mut mixed = triangle[0];
+        for (corner, share) in [
+            (triangle[1], weights.y / (weights.x + weights.y)),
+            (triangle[2], weights.z / weights.element_sum()),
+        ] {
+            let position = self.position_between([mixed.position, corner.position], share);
+            mixed = self.corner_between([mixed, corner], share, position);
+        }
+        self.data.positions[mixed.position as usize] = point;
+        mixed
+    }
+
     /// A corner that has no normal stays without.
     pub fn with_normal(&mut self, corner: Corner, normal: Vec3) -> Corner {
         let Some(old) = self.normal(corner).filter(|&old| old != normal) else { return corner };

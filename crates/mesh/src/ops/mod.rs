@@ -11,11 +11,12 @@ mod faces;
 mod fill;
 mod join;
 mod normals;
+mod primitives;
 mod repair;
 mod seams;
 #[cfg(feature = "meshopt")]
 mod simplify;
-mod solid;
+mod solids;
 mod split;
 mod tally;
 mod transform;
@@ -23,7 +24,8 @@ mod untangle;
 
 pub use join::join;
 pub use normals::recompute_normals;
-pub use solid::Solid;
+pub use primitives::Solid;
+pub use solids::{Boolean, GoesOn, NoSolid, combine, halves, hollow, make_solid};
 pub use split::{split_by_material, split_loose};
 pub use tally::Tally;
 pub use transform::{flip_faces, transformed};

@@ -3,24 +3,96 @@
 
 use std::sync::Arc;
 
-use pluck_model::asset::topology::{EdgeKind, Sheets, Topology};
+use pluck_model::asset::topology::{Border, EdgeKind, Sheets, Topology};
 use pluck_model::asset::{Mesh, MeshData};
+use pluck_model::geometry::Aabb;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
 use super::edit::MeshEdit;
 use super::fill::{Wanted, fill};
 use super::seams::{close_seams, close_seams_and_drop_degenerates};
+use super::solids::{GoesOn, untangle_parts};
+use crate::crossing::crossing_faces;
 use crate::faults::specks;
 
+/// A fin has at most this many faces, and this share of the mesh's area.
+const FIN_FACES: usize = 4;
+const FIN_AREA: f64 = 0.005;
+
 /// All fixes that lose nothing that shows: specks stay.
-pub fn repair(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
-    let mesh = drop_duplicates(&close_seams_and_drop_degenerates(mesh, tally)?, tally)?;
-    let mesh = drop_opposed_flat_sheets(&mesh, tally)?;
+pub fn repair(mesh: &Arc<Mesh>, goes_on: GoesOn, tally: &mut Tally) -> Option<Arc<Mesh>> {
+    let mesh = without_surplus(mesh, tally)?;
+    let (dangling, count) = (tally.dangling_faces, mesh.data().face_count());
     // Only once it is closed does a sheet have an outside.
-    let mesh = orient(&fill_holes(&mesh, None, tally)?, tally)?;
-    tally.non_manifold_edges = mesh.topology().non_manifold_edges().count();
-    Some(mesh)
+    let mesh = orient(&fill(&mesh, Wanted::All, tally)?, tally)?;
+    let first_new = (count - (tally.dangling_faces - dangling)) as u32;
+
+    let crossing_in = |mesh: &Mesh| crossing_faces(mesh, &mesh.topology(), &|| goes_on(0.5));
+    let crossing = crossing_in(&mesh);
+    let mended = untangle_parts(
+        &mesh,
+        &crossing[crossing.partition_point(|&face| face < first_new)..],
+        goes_on,
+        tally,
+    )?;
+    tally.crossing_faces =
+        if Arc::ptr_eq(&mended, &mesh) { crossing.len() } else { crossing_in(&mended).len() };
+    let topology = mended.topology();
+    tally.non_manifold_edges = topology.non_manifold_edges().count();
+    tally.open_holes = match topology.open_edges().next() {
+        Some(_) => Border::all(mended.data(), &topology, &Sheets::by_majority(&mended, &topology)).len(),
+        None => 0,
+    };
+    Some(mended)
+}
+
+/// With its seams closed, and without the faces that no solid needs.
+pub(super) fn without_surplus(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
+    drop_fins(&without_inner_walls(&close_seams_and_drop_degenerates(mesh, tally)?, tally)?, tally)
+}
+
+/// Without duplicates, and without the walls at which its solids touch.
+pub(super) fn without_inner_walls(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
+    drop_opposed_flat_sheets(&drop_duplicates(mesh, tally)?, tally)
+}
+
+/// Drops the scraps that stand on an edge which has its two faces without them, as a scanner leaves them.
+fn drop_fins(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
+    let (data, topology) = (mesh.data(), mesh.topology());
+    if topology.non_manifold_edges().next().is_none() || topology.open_edges().next().is_none() {
+        return Some(mesh.clone());
+    }
+    let sheets = Sheets::by_majority(mesh, &topology);
+    let mut faces_of = vec![Vec::new(); sheets.list.len()];
+    for face in (0..data.face_count()).filter(|&face| topology.is_proper[face]) {
+        faces_of[sheets.number_of(face)].push(face);
+    }
+    let area: f64 = sheets.list.iter().map(|sheet| sheet.area).sum();
+    let is_small =
+        |&sheet: &usize| faces_of[sheet].len() <= FIN_FACES && sheets.list[sheet].area < area * FIN_AREA;
+    let (mut small, large): (Vec<_>, Vec<_>) = (0..faces_of.len()).partition(is_small);
+    let body: Aabb = large.iter().map(|&sheet| sheets.list[sheet].bounds).collect();
+    let reach = body.grown(body.diagonal() * 0.015);
+    small.retain(|&sheet| {
+        reach.contains(sheets.list[sheet].bounds.min) && reach.contains(sheets.list[sheet].bounds.max)
+    });
+    small.sort_by(|&a, &b| sheets.list[a].area.total_cmp(&sheets.list[b].area));
+
+    let mut fins = FxHashSet::<usize>::default();
+    for sheet in small {
+        let is_left = |&other: &usize| !fins.contains(&topology.face_of(other));
+        let corners = faces_of[sheet].iter().flat_map(|&face| data.face(face));
+        let neighbours: Vec<_> = corners
+            .filter(|&corner| matches!(topology.edge_kind(corner), EdgeKind::Open | EdgeKind::NonManifold))
+            .map(|corner| topology.others_on_edge(corner).filter(is_left).count())
+            .collect();
+        if neighbours.contains(&0) && !neighbours.contains(&1) && neighbours.iter().any(|&count| count > 1) {
+            fins.extend(&faces_of[sheet]);
+        }
+    }
+    tally.dangling_faces += fins.len();
+    without_faces(mesh, fins.into_iter().map(|face| face as u32).collect())
 }
 
 pub fn orient(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec4;
 use pluck_model::asset::open_edges::{Junctions, edges_of, undirected};
 use pluck_model::asset::{CornerIndices, Mesh, MeshData};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,12 +31,20 @@ pub fn weld(mesh: &Arc<Mesh>, distance: Option<f64>, tally: &mut Tally) -> Optio
         return Some(mesh);
     }
     tally.welded_vertices = snapped.max((0..merged.len()).filter(|&position| is_merged(position)).count());
-    let mut edit = MeshEdit::new(&mesh);
-    if !has_further_attributes(data) {
-        detach_from_positions(&mut edit.data.corner_uvs, &data.corners);
-        detach_from_positions(&mut edit.data.corner_normals, &data.corners);
+    with_shared_positions(MeshEdit::new(&mesh), &mesh.topology().vertex_of)
+}
+
+/// Finishes an edit, after letting the faces at each vertex share a position as far as they can.
+pub(super) fn with_shared_positions(mut edit: MeshEdit, vertex_of: &[u32]) -> Option<Arc<Mesh>> {
+    let (is_strict, data) = (has_further_attributes(&edit.data), &mut edit.data);
+    let merged = merged_positions(data, vertex_of, is_strict);
+    if data.corners.iter().any(|&position| merged[position as usize] != position) {
+        if !is_strict {
+            detach_from_positions(&mut data.corner_uvs, &data.corners);
+            detach_from_positions(&mut data.corner_normals, &data.corners);
+        }
+        data.corners.iter_mut().for_each(|position| *position = merged[*position as usize]);
     }
-    edit.data.corners.iter_mut().for_each(|position| *position = merged[*position as usize]);
     edit.finish()
 }
 
@@ -58,7 +67,9 @@ pub(super) fn merged_positions(data: &MeshData, vertex_of: &[u32], is_strict: bo
     let are_alike = |one: usize, other: usize| {
         let mut attributes =
             data.all_attributes().filter(|attribute| is_strict || attribute.name != "TANGENT");
-        data.colors.get(one) == data.colors.get(other)
+        // Colours that were mixed from different triangles differ in their last bits.
+        let colour = |position: usize| data.colors.get(position).copied().map_or(Vec4::ZERO, Vec4::from);
+        colour(one).abs_diff_eq(colour(other), 1e-4)
             && attributes.all(|attribute| attribute.array.get(one) == attribute.array.get(other))
             && (!is_shared(&data.corner_uvs) || data.uvs[one] == data.uvs[other])
             && (!is_shared(&data.corner_normals) || data.normals[one] == data.normals[other])

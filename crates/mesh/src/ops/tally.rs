@@ -1,5 +1,5 @@
 /// What an edit of meshes has done. A mesh that objects share counts once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tally {
     /// Vertices that were joined to others, or let into an edge that passed through them.
     pub welded_vertices: usize,
@@ -7,7 +7,7 @@ pub struct Tally {
     pub duplicate_faces: usize,
     /// Faces that were dropped since they had no area.
     pub degenerate_faces: usize,
-    /// Faces that were dropped since they hung from the rim of a hole by a vertex.
+    /// Faces that were dropped since they hung from the rim of a hole by a vertex, or stood on an edge as fins.
     pub dangling_faces: usize,
     /// Faces that were turned over.
     pub flipped_faces: usize,
@@ -17,6 +17,18 @@ pub struct Tally {
     pub open_holes: usize,
     /// Edges that still have more than two faces after a repair.
     pub non_manifold_edges: usize,
+    /// Faces that still cross another after a repair.
+    pub crossing_faces: usize,
+    /// Loose parts that were made solids, since they touched themselves or a new face crossed them.
+    pub untangled_parts: usize,
+    /// Open sheets that were given a thickness.
+    pub thickened_sheets: usize,
+    /// Terrains that were given a base.
+    pub bases: usize,
+    /// How far the surface has moved at most, if it had to be made anew.
+    pub moved: f64,
+    /// Before and after hollowing.
+    pub volumes: [f64; 2],
     /// Specks that were dropped.
     pub specks: usize,
     /// Objects that have another mesh now.
@@ -43,5 +55,8 @@ impl Tally {
         self.open_holes += other.open_holes;
         self.non_manifold_edges += other.non_manifold_edges;
         self.specks += other.specks;
+        self.crossing_faces += other.crossing_faces;
+        self.untangled_parts += other.untangled_parts;
+        self.volumes = [0, 1].map(|when| self.volumes[when] + other.volumes[when]);
     }
 }

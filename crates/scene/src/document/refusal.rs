@@ -1,3 +1,5 @@
+use pluck_mesh::ops::NoSolid;
+
 /// Why an edit was not made, in words for the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -41,6 +43,34 @@ pub enum Refusal {
     NoCollider,
     #[error("The selection is animated, and its keyframes need its transforms. Freeze its pose first.")]
     Animated,
+    #[error(
+        "A cloud of points has no surface, so it can't be made a solid. Mesh it first, in the scanner's program or in MeshLab."
+    )]
+    OnlyPoints,
+    #[error("Select at least two objects.")]
+    TooFewSolids,
+    #[error("Not all of these are closed. Make them solid first.")]
+    NoSolid,
+    #[error("Too many faces cross or lie on each other. Make each object solid first, or simplify it.")]
+    Tangled,
+    #[error("There is no room for a cavity between walls of that thickness.")]
+    TooThinToHollow,
+    #[error("What is to be subtracted doesn't reach the selection.")]
+    NothingToSubtract,
+    #[error("The plane doesn't pass through the selection.")]
+    NothingToHalve,
     #[error("The work was cancelled.")]
     Cancelled,
+}
+
+impl From<NoSolid> for Refusal {
+    fn from(cause: NoSolid) -> Self {
+        match cause {
+            NoSolid::Open => Self::NoSolid,
+            NoSolid::Empty => Self::NothingLeft,
+            NoSolid::Tangled => Self::Tangled,
+            NoSolid::TooThin => Self::TooThinToHollow,
+            NoSolid::Cancelled => Self::Cancelled,
+        }
+    }
 }

@@ -289,10 +289,13 @@ fn mesh() -> Menu {
         .hint("Tints the faces that are seen from behind");
     let crop = item(Verb::Crop, "Crop to the section")
         .hint("Keep what it leaves of the selection, or of all. A filled cut is closed");
+    let halve =
+        item(Verb::Halve, "Split at the section").hint("Into two closed halves. Press C for the plane first");
     let sections = vec![
         section(panels("Mesh")).and([back_faces]),
         section(steps(StepMenu::Repair)),
-        section([crop]).and(steps(StepMenu::Reduce)),
+        section(steps(StepMenu::Solids)),
+        section([crop, halve]).and(steps(StepMenu::Reduce)),
         section(steps(StepMenu::Pieces)),
     ];
     Menu { title: "Mesh", sections }

@@ -15,6 +15,8 @@ use super::{cells, heading_row, rows};
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::cells::{paint_row, paint_text};
 use crate::theme;
+use crate::viewport::optional_size;
+use crate::widgets::Output;
 
 #[derive(Default)]
 pub(super) struct FaultsTab {
@@ -32,10 +34,13 @@ struct Visit {
 }
 
 /// From right to left.
-pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+pub(super) fn controls(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+    optional_size(ui, state.session, "Thin below", state.session.least_wall(), Action::LeastWall, out);
+    ui.weak("Thin below");
+    let actions = &mut *out.actions;
     state.word_button(ui, Verb::Overlay(Overlay::Backfaces), actions);
     ui.separator();
-    for fix in ["drop-specks", "fill-holes", "orient", "weld", "repair"] {
+    for fix in ["solid", "drop-specks", "fill-holes", "orient", "weld", "repair"] {
         let (verb, label) = (Verb::Step(fix), state.label(Verb::Step(fix)));
         let button = if fix == "repair" { theme::primary_button(&label) } else { Button::new(label) };
         if state.with_tooltip(ui.add_enabled(state.allows(verb), button), verb).clicked() {
@@ -45,7 +50,7 @@ pub(super) fn controls(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Act
     let report = state.session.faults().filter(|report| !report.faulty.is_empty());
     let keep = ui.add_enabled(report.is_some(), Button::new("Keep as findings"));
     if keep.on_hover_text("To comment on them, or to send them on").clicked() {
-        actions.push(Action::run(pluck_core::steps::FindFaults));
+        actions.push(Action::run(pluck_core::steps::FindFaults(state.session.least_wall())));
     }
     if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
         let listed = report.iter().flat_map(|report| report.faulty_objects().map(|checked| checked.id));
@@ -176,12 +181,12 @@ impl FaultsTab {
     }
 }
 
-fn columns(row: Rect) -> [Rect; 8] {
-    let count = ((row.width() - 200.0) / 7.0).clamp(60.0, 104.0);
+fn columns(row: Rect) -> [Rect; 10] {
+    let count = ((row.width() - 200.0) / 9.0).clamp(60.0, 104.0);
     cells(
         row,
         std::array::from_fn(
-            |column| if column == 0 { (row.width() - 7.0 * count - 8.0).min(360.0) } else { count },
+            |column| if column == 0 { (row.width() - 9.0 * count - 8.0).min(360.0) } else { count },
         ),
     )
 }

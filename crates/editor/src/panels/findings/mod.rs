@@ -89,7 +89,7 @@ impl Panel for faults::FaultsTab {
         if !state.session.wants_faults() {
             out.actions.push(Action::WantFaults(true));
         }
-        header(ui, FAULTS.name, out, |ui, out| faults::controls(ui, state, out.actions));
+        header(ui, FAULTS.name, out, |ui, out| faults::controls(ui, state, out));
         footer(ui, self.summary(state));
         self.table(ui, state.session, out.actions);
     }

@@ -5,6 +5,7 @@ use egui::{Align2, Id, Rect, Ui, vec2};
 use glam::{BVec3, DVec3};
 use pluck_core::document::{Change, Field};
 use pluck_core::geometry::Axis;
+use pluck_core::quantity;
 use pluck_core::step::Step;
 use pluck_core::steps::{Adjust, MoveTo, Resize};
 use pluck_core::units::{Lengths, System, Unit};
@@ -13,7 +14,7 @@ use pluck_core::workspace::Session;
 use super::mixed::Mixed;
 use crate::action::Action;
 use crate::theme::{self, Icon};
-use crate::widgets::{NumberField, OnPoint, Output};
+use crate::widgets::{NumberField, OnText, Output};
 
 #[derive(Default)]
 pub struct Fields {
@@ -143,7 +144,7 @@ impl Fields {
         };
         let step = move |change, value: f64| match field {
             Some(field) => Step::from(Adjust { field, axis, change }),
-            None => Resize { axis, length: value / lengths.factor, evenly }.into(),
+            None => Resize { axis, length: value / lengths.factor, evenly, unit: None }.into(),
         };
         let number = NumberField {
             label: &format!("{} {axis:?}", row.title),
@@ -155,13 +156,21 @@ impl Fields {
         };
         // A pasted point is one of the world, in the scene's own unit, as Copy point gives it.
         let in_scene = Lengths::new(session.document().metres_per_unit(), System::Scene);
-        let on_point = (field == Some(Field::Position)).then(|| OnPoint {
-            suffix: if in_scene.factor == 1.0 { in_scene.suffix() } else { String::new() },
-            action: Box::new(|point| Action::run(MoveTo(point))),
-        });
+        let on_text = match field {
+            Some(Field::Position) => {
+                let suffix = if in_scene.factor == 1.0 { in_scene.suffix() } else { String::new() };
+                Some(OnText::point(suffix, |point| Action::run(MoveTo(point))))
+            }
+            // A scene without a unit takes that of a typed size.
+            None if lengths.unit.is_none() => Some(OnText(Box::new(move |text| {
+                let (length, unit) = quantity::in_its_own_unit(text)?;
+                Some(Action::run(Resize { axis, length, evenly, unit: Some(unit) }))
+            }))),
+            _ => None,
+        };
         let (_, rect) = ui.allocate_space(vec2(width, 22.0));
         let on_typed = move |value| Action::Run(step(Change::To(value / lengths.factor), value));
-        if let Some(drag) = number.show_with_point(ui, rect, on_typed, on_point, out) {
+        if let Some(drag) = number.show_with_text(ui, rect, on_typed, on_text, out) {
             out.actions.push(Action::Preview(step(
                 Change::By((drag.value - drag.start) / lengths.factor),
                 drag.value,

@@ -4,7 +4,7 @@
 //! itself there, so it is tried again ever smoother. That only decides which vertices are joined:
 //! they stay where they are.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 use pluck_model::asset::{open_edges, polygon};
 use rustc_hash::FxHashMap;
 
@@ -32,24 +32,59 @@ pub(super) fn attempts<'a>(
     })
 }
 
+/// The cap of one rim without `inner` points, and with them: they are numbered after the rim's. `None` if
+/// there are none, or if the rim crosses itself when it is laid flat.
+pub(super) fn with_inner_points(rim: &[DVec3], inner: &[DVec3], normal: DVec3) -> Option<[Vec<[u32; 3]>; 2]> {
+    let (flat, vertices) =
+        (flattened(&[rim, inner].concat(), normal), Vec::from_iter(0..(rim.len() + inner.len()) as u32));
+    let edges: Vec<_> = (0..rim.len()).map(|from| [from, (from + 1) % rim.len()]).collect();
+    let cap = |points: &[DVec2]| {
+        let mut indices = Vec::new();
+        polygon::triangulate_within(points, &edges, &mut indices);
+        Some(indices.as_chunks().0.to_vec()).filter(|triangles| spans_exactly(triangles, &edges, &vertices))
+    };
+    if inner.is_empty() { None } else { Some([cap(&flat[..rim.len()])?, cap(&flat)?]) }
+}
+
 /// Whether a point in the plane of a rim is inside it.
 pub(super) fn is_within(rim: &[DVec3], normal: DVec3, point: DVec3) -> bool {
     let flat = flattened(&[&[point], rim].concat(), normal);
-    let edges = flat[1..].iter().zip(flat[1..].iter().cycle().skip(1));
+    is_within_flat(&flat[1..], DVec2::ZERO)
+}
+
+pub(super) fn is_within_flat(rim: &[DVec2], point: DVec2) -> bool {
+    let edges = rim.iter().zip(rim.iter().cycle().skip(1)).map(|(&from, &to)| (from - point, to - point));
     let crossings = edges
-        .filter(|(from, to)| (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(**to) > 0.0) == (to.y > 0.0));
+        .filter(|(from, to)| (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(*to) > 0.0) == (to.y > 0.0));
     crossings.count() % 2 == 1
+}
+
+/// Coordinates whose Z is a normal.
+pub(super) struct Frame {
+    origin: DVec3,
+    axes: DMat3,
+}
+
+impl Frame {
+    pub fn new(origin: DVec3, normal: DVec3) -> Self {
+        let normal = normal.normalize_or(DVec3::Z);
+        let across = normal.any_orthonormal_vector();
+        Self { origin, axes: DMat3::from_cols(across, normal.cross(across), normal) }
+    }
+
+    pub fn local(&self, point: DVec3) -> DVec3 {
+        self.axes.transpose() * (point - self.origin)
+    }
+
+    pub fn world(&self, point: DVec3) -> DVec3 {
+        self.origin + self.axes * point
+    }
 }
 
 /// As seen from where `normal` points, with the first point at the origin.
 fn flattened(points: &[DVec3], normal: DVec3) -> Vec<DVec2> {
-    let normal = normal.normalize_or(DVec3::Z);
-    let across = normal.any_orthonormal_vector();
-    let up = normal.cross(across);
-    points
-        .iter()
-        .map(|&point| DVec2::new((point - points[0]).dot(across), (point - points[0]).dot(up)))
-        .collect()
+    let frame = Frame::new(points[0], normal);
+    points.iter().map(|&point| frame.local(point).truncate()).collect()
 }
 
 fn smooth(ring: &mut [DVec2]) {

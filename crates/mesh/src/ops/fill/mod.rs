@@ -1,5 +1,6 @@
-//! Capping holes and cuts. A cap has just the vertices of its rims, so it leaves no seam.
+//! Capping holes and cuts. A cap shares the vertices of its rims, so it leaves no seam.
 
+mod bulge;
 mod cap;
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use glam::DVec3;
 use pluck_model::asset::open_edges::{Edge, edges_of, undirected};
 use pluck_model::asset::topology::{Border, BorderEdge, Sheets, Topology};
 use pluck_model::asset::{FaceRun, Mesh, MeshData, Smoothing};
-use pluck_model::geometry::{Aabb, BoxTree, Plane};
+use pluck_model::geometry::{Aabb, BoxTree, Plane, distance_to_triangle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
@@ -32,6 +33,8 @@ struct Rim {
 pub(super) enum Wanted {
     /// Those whose boxes have no longer side than this.
     Holes(f64),
+    /// Every hole, also those that end at edges with more than two faces.
+    All,
     /// Those that are all within this distance of a plane.
     Cut(Plane, f64),
 }
@@ -49,7 +52,10 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
         return Some(mesh.clone());
     }
     let (sheets, has_touching_solids) = (Sheets::by_majority(mesh, topology), cut_loops.is_some());
-    let borders = cut_loops.unwrap_or_else(|| Border::all(data, topology, &sheets));
+    let borders = cut_loops.unwrap_or_else(|| match wanted {
+        Wanted::All => Border::closed(data, topology, &sheets),
+        _ => Border::all(data, topology, &sheets),
+    });
     let count = borders.len();
     let loops = borders.into_iter().filter(|border| border.is_loop && border.edges.len() >= 3);
     let rims = loops.map(|border| Rim::of(border, data, topology));
@@ -82,6 +88,10 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
         tally.dangling_faces += 1;
     }
     for group in nested(&rims).into_iter().filter(|group| group[0].needs_cap) {
+        let may_bulge = group.len() == 1 && !matches!(wanted, Wanted::Cut(..));
+        if may_bulge && filler.add_bulging_cap(group[0]) {
+            continue;
+        }
         if group.len() == 1 || !filler.add_cap(&group) {
             group.into_iter().filter(|rim| rim.needs_cap).for_each(|rim| filler.add_single_cap(rim));
         }
@@ -144,6 +154,7 @@ impl Rim {
         };
         match wanted {
             Wanted::Holes(largest) => self.bounds.size().max_element() <= largest && encloses(1e-3),
+            Wanted::All => encloses(1e-3),
             Wanted::Cut(plane, reach) => self.is_in(&plane, reach) && encloses(1e-8),
         }
     }
@@ -238,6 +249,50 @@ impl Filler<'_> {
             self.taken.extend([[a, b], [b, c], [c, a]].map(undirected));
             self.edit.add_face(&triangle.map(|index| corners[index as usize]), run);
         }
+        true
+    }
+
+    /// In a smooth surface, a cap gets vertices of its own and goes on as that does. Returns whether it has.
+    fn add_bulging_cap(&mut self, rim: &Rim) -> bool {
+        const MOST_POINTS: usize = 5000;
+        let (data, normal) = (&self.edit.data, rim.normal.normalize_or_zero());
+        // A level rim may be a cut, or a missing flat face with a bevel round it.
+        let least_lean = if rim.is_level_with(&rim.points) { 0.87 } else { 0.4 };
+        let beside = |edge: &BorderEdge| {
+            let (face, corners) = (self.topology.face_of(edge.to), data.face(self.topology.face_of(edge.to)));
+            let lean = data.face_normal(corners.clone()).normalize_or_zero().dot(normal);
+            let middle = corners.clone().map(|corner| data.corner_position(corner)).sum::<DVec3>()
+                / corners.len() as f64;
+            (if self.sheets.is_flipped[face] { -lean } else { lean } > least_lean).then_some(middle)
+        };
+        let beside: Vec<_> = rim.edges.iter().filter_map(beside).collect();
+        let count = rim.points.len();
+        if !(6..MOST_POINTS).contains(&count) || beside.len() * 10 < count * 7 || rim.is_level_with(&beside) {
+            return false;
+        }
+        let inner = bulge::points_within(&rim.points, &beside, &cap::Frame::new(rim.points[0], normal));
+        let Some([coarse, fine]) = cap::with_inner_points(&rim.points, &inner, normal) else { return false };
+        let vertex = |index: u32| rim.vertices.get(index as usize).copied();
+        let edges = fine.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let chords =
+            edges.filter(|&[from, to]| from != (to + 1) % count as u32 && to != (from + 1) % count as u32);
+        let chords: Vec<_> =
+            chords.filter_map(|[from, to]| Some(undirected([vertex(from)?, vertex(to)?]))).collect();
+        if chords.iter().any(|chord| self.taken.contains(chord)) {
+            return false;
+        }
+        self.taken.extend(chords);
+
+        let (mut corners, run) = self.corners_for(&[rim]);
+        for &point in &inner {
+            let gap = |triangle: &&[u32; 3]| {
+                distance_to_triangle(point, triangle.map(|at| rim.points[at as usize]))
+            };
+            let under = coarse.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(&[0, 1, 2]);
+            corners.push(self.edit.corner_within(under.map(|at| corners[at as usize]), point));
+        }
+        fine.into_iter()
+            .for_each(|triangle| self.edit.add_face(&triangle.map(|at| corners[at as usize]), run));
         true
     }
 

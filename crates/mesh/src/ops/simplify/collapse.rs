@@ -9,10 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::{Vec2, Vec3};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::longest_axis;
+use pluck_model::geometry::{Aabb, BoxTree, longest_axis};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::flip::Flipper;
+use super::likeness::Spot;
 use super::restore::Restorer;
 use super::wedges::Wedges;
 
@@ -46,6 +48,8 @@ pub(super) struct Collapser<'a> {
     largest_error: f32,
     /// That of the last attempt.
     error: f32,
+    /// How often vertices have been held.
+    holds: usize,
 }
 
 struct Collapsed {
@@ -78,7 +82,16 @@ impl<'a> Collapser<'a> {
             thinned =
                 vertices.pieces(&mut old_triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
         }
-        Self { wedges, vertices, old_triangles, thinned, target, largest_error: LARGEST_ERROR, error: 0.0 }
+        Self {
+            wedges,
+            vertices,
+            old_triangles,
+            thinned,
+            target,
+            largest_error: LARGEST_ERROR,
+            error: 0.0,
+            holds: 0,
+        }
     }
 
     /// Triangles of wedges, as near to the target as the allowed error gets them.
@@ -107,6 +120,37 @@ impl<'a> Collapser<'a> {
     /// `miss` is how many times its tolerance the last attempt was off.
     pub fn allow_less(&mut self, miss: f64) {
         self.largest_error = self.largest_error.min(self.error) * (1.3 / miss).clamp(0.15, 0.65) as f32;
+    }
+
+    /// Keeps one more of the vertices at each spot from now on, or after a few such attempts all of them.
+    /// Returns whether that makes a difference.
+    pub fn hold(&mut self, mesh: &Mesh, spots: &[Spot]) -> bool {
+        const GENTLE_ATTEMPTS: usize = 3;
+        self.holds += 1;
+        let boxes: Vec<_> =
+            spots.iter().map(|spot| Aabb::of_points([spot.middle]).grown(spot.radius)).collect();
+        let (tree, mut nearest, mut held) =
+            (BoxTree::of(&boxes), vec![None; spots.len()], FxHashSet::default());
+        for (wedge, _) in
+            self.wedges.list.iter().zip(&self.vertices.locks).filter(|&(_, &is_locked)| !is_locked)
+        {
+            let point = mesh.data().positions[wedge.vertex as usize];
+            tree.for_each_near(&Aabb::of_points([point]), |spot| {
+                let (distance, best) =
+                    (spots[spot as usize].middle.distance(point), &mut nearest[spot as usize]);
+                if self.holds > GENTLE_ATTEMPTS {
+                    held.insert(wedge.vertex);
+                } else if best.is_none_or(|(known, _)| distance < known) {
+                    *best = Some((distance, wedge.vertex));
+                }
+                true
+            });
+        }
+        held.extend(nearest.into_iter().flatten().map(|(_, vertex)| vertex));
+        for (wedge, is_locked) in self.wedges.list.iter().zip(&mut self.vertices.locks) {
+            *is_locked |= held.contains(&wedge.vertex);
+        }
+        !held.is_empty()
     }
 
     /// Mends the worst spots of the last attempt.

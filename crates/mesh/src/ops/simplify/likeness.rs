@@ -3,82 +3,144 @@
 //! The simplifier's error is a mean, so it takes little notice of a thin wall that folds flat or of a
 //! tear. The less is asked of it, the less change is allowed.
 
-use glam::DVec3;
+use std::sync::OnceLock;
+
+use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
+use pluck_model::asset::topology::Sheets;
 use pluck_model::geometry::{Aabb, distance_to_triangle};
 use pluck_model::hash::hash_point;
-use rustc_hash::FxHashSet;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-const SAMPLES: usize = 1000;
-/// Specks and spikes may vanish.
-const MOST_STRAY_SAMPLES: usize = 5;
+use crate::crossing::crossing_faces;
 
-pub(super) struct Likeness {
-    /// Spread evenly over the old surface. The new one must come within `reach` of them. Each is the
-    /// middle of a triangle.
-    samples: Vec<DVec3>,
+/// The most points along an edge at which a long triangle is held against the other surface.
+const MOST_STEPS: f64 = 12.0;
+
+pub(super) struct Likeness<'a> {
+    old: &'a Mesh,
+    /// Each surface must come this near to every point of the other.
     reach: f64,
-    /// `None` if the mesh is open.
-    volume: Option<f64>,
+    is_closed: bool,
+    volume: f64,
+    /// As the faces look, which is quick to add up.
+    signed_volume: f64,
     volume_tolerance: f64,
-    middle: DVec3,
+    crosses_itself: OnceLock<bool>,
 }
 
-impl Likeness {
+/// A place at which more of the old vertices are needed.
+pub(super) struct Spot {
+    pub middle: DVec3,
+    pub radius: f64,
+}
+
+impl<'a> Likeness<'a> {
     /// For keeping `share` of the triangles.
-    pub fn of(mesh: &Mesh, share: f64) -> Self {
-        let area_of = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length() / 2.0;
-        let area: f64 = triangles(mesh).map(area_of).sum();
-        let (mut samples, mut passed) = (Vec::new(), 0.0);
-        for corners in triangles(mesh) {
-            passed += area_of(corners);
-            let due = ((passed / area * SAMPLES as f64) as usize).max(samples.len());
-            samples.resize(due, middle_of(corners));
-        }
-        let middle = mesh.bounds().center();
-        let volume = is_closed(mesh).then(|| signed_volume(triangles(mesh), middle));
+    pub fn of(old: &'a Mesh, share: f64) -> Self {
+        let (is_closed, area) = (is_closed(old), old.area(&DAffine3::IDENTITY));
+        let volume = enclosed_volume(old, is_closed);
         Self {
-            samples,
-            reach: mesh.bounds().size().max_element() * (0.008 / share).min(0.15),
+            old,
+            reach: old.bounds().size().max_element() * (0.008 / share).min(0.15),
+            is_closed,
             volume,
-            volume_tolerance: volume.unwrap_or(0.0).abs() * (0.03 / share).min(0.4) + 1e-6 * area.powf(1.5),
-            middle,
+            signed_volume: signed_volume(triangles(old), old.bounds().center()),
+            volume_tolerance: volume * (0.03 / share).min(0.4) + 1e-6 * area.powf(1.5),
+            crosses_itself: OnceLock::new(),
         }
     }
 
-    /// How many times its tolerance the volume of these triangles is off.
+    /// About how many times its tolerance the volume of these triangles is off.
     pub fn volume_miss(&self, triangles: impl Iterator<Item = [DVec3; 3]>) -> f64 {
-        self.volume.map_or(0.0, |volume| {
-            (signed_volume(triangles, self.middle) - volume).abs() / self.volume_tolerance
-        })
+        let change = signed_volume(triangles, self.old.bounds().center()) - self.signed_volume;
+        if self.is_closed { change.abs() / self.volume_tolerance } else { 0.0 }
     }
 
-    pub fn holds_for(&self, mesh: &Mesh) -> bool {
-        let keeps_volume =
-            self.volume.is_none() || (self.volume_miss(triangles(mesh)) <= 1.0 && is_closed(mesh));
-        keeps_volume && self.strays(mesh).nth(MOST_STRAY_SAMPLES).is_none()
+    pub fn keeps_the_volume(&self, new: &Mesh) -> bool {
+        let has_opened = self.is_closed && !is_closed(new);
+        let is_near = || (enclosed_volume(new, self.is_closed) - self.volume).abs() <= self.volume_tolerance;
+        !has_opened && (self.volume == 0.0 || is_near())
     }
 
-    fn strays(&self, mesh: &Mesh) -> impl Iterator<Item = &DVec3> {
-        // A search among long, slanting triangles is slow, and a sample whose triangle has stayed needs none.
-        let mut doubtful: FxHashSet<_> = self.samples.iter().map(|&sample| hash_point(sample)).collect();
-        for corners in triangles(mesh) {
-            doubtful.remove(&hash_point(middle_of(corners)));
+    /// Where one surface is too far from the other, and where the new one has come to cross itself.
+    pub fn spots(&self, new: &Mesh) -> Vec<Spot> {
+        let corners = self.old.data().corners.iter();
+        let mut is_seen = vec![false; self.old.data().positions.len()];
+        let vertices = corners.filter(|&&position| !std::mem::replace(&mut is_seen[position as usize], true));
+        let vertices: Vec<_> =
+            vertices.map(|&position| self.old.data().positions[position as usize]).collect();
+        let mut strays = self.strays(self.old, new, &vertices);
+        strays.extend(self.strays(new, self.old, &[]));
+        let mut cells = FxHashSet::default();
+        strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
+        let mut spots: Vec<_> =
+            strays.into_iter().map(|middle| Spot { middle, radius: 2.0 * self.reach }).collect();
+
+        let crossing = |mesh: &Mesh| crossing_faces(mesh, &mesh.topology(), &|| true);
+        if self.crosses_itself.get() != Some(&true) {
+            let faces = crossing(new);
+            if !faces.is_empty() && !self.crosses_itself.get_or_init(|| !crossing(self.old).is_empty()) {
+                let boxes = faces.into_iter().map(|face| new.data().face_bounds(face as usize));
+                spots.extend(
+                    boxes.map(|bounds| Spot { middle: bounds.center(), radius: bounds.diagonal() / 2.0 }),
+                );
+            }
         }
-        if doubtful.len() > MOST_STRAY_SAMPLES {
-            mesh.prepare_for_rays();
+        spots
+    }
+
+    fn cell_of(&self, point: DVec3, side: f64) -> [i32; 3] {
+        (point - self.old.bounds().min).to_array().map(|offset| (offset / side) as i32)
+    }
+
+    /// Those of `vertices`, and of points within the long triangles of `mesh`, that `other` doesn't come near.
+    fn strays(&self, mesh: &Mesh, other: &Mesh, vertices: &[DVec3]) -> Vec<DVec3> {
+        let steps_for = |[a, b, c]: [DVec3; 3]| {
+            let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
+            if longest > self.reach { (2.0 * longest / self.reach).ceil().min(MOST_STEPS) as u32 } else { 0 }
+        };
+        let mut long: FxHashMap<_, _> = triangles(mesh)
+            .filter(|&corners| steps_for(corners) > 0)
+            .map(|corners| (key_of(corners), corners))
+            .collect();
+        // A search among long, slanting triangles is slow, and one that has stayed needs none.
+        if !long.is_empty() {
+            triangles(other)
+                .filter(|&corners| steps_for(corners) > 0)
+                .for_each(|corners| _ = long.remove(&key_of(corners)));
         }
-        // A short reach is quick, and mostly enough.
-        self.samples.iter().filter(move |&&point| {
-            doubtful.contains(&hash_point(point))
-                && !comes_near(mesh, point, self.reach / 100.0)
-                && !comes_near(mesh, point, self.reach)
-        })
+        let within = long.into_values().flat_map(|corners @ [a, b, c]| {
+            let steps = steps_for(corners);
+            let shares = (0..steps).flat_map(move |u| {
+                (0..=steps - u).map(move |v| [u, v].map(|n| f64::from(n) / f64::from(steps)))
+            });
+            shares.map(move |[u, v]| a + (b - a) * u + (c - a) * v)
+        });
+        let points: Vec<_> = vertices.iter().copied().chain(within).collect();
+
+        // Nearly always, one point that is well within reach answers for all of its cell.
+        let side = self.reach / 4.0;
+        let firsts: FxHashMap<_, _> =
+            points.iter().map(|&point| (self.cell_of(point, side), point)).collect();
+        let is_doubtful = |point: DVec3| {
+            !comes_near(other, point, self.reach / 100.0) && !comes_near(other, point, self.reach / 2.0)
+        };
+        if !firsts.is_empty() {
+            other.prepare_for_rays();
+        }
+        let doubtful: FxHashSet<_> =
+            firsts.into_par_iter().filter(|&(_, point)| is_doubtful(point)).map(|(cell, _)| cell).collect();
+        let is_stray = |&point: &DVec3| {
+            doubtful.contains(&self.cell_of(point, side)) && !comes_near(other, point, self.reach * 0.97)
+        };
+        if doubtful.is_empty() { Vec::new() } else { points.into_par_iter().filter(is_stray).collect() }
     }
 }
 
-fn middle_of(corners: [DVec3; 3]) -> DVec3 {
-    corners.iter().sum::<DVec3>() / 3.0
+fn key_of(corners: [DVec3; 3]) -> u128 {
+    corners.map(hash_point).into_iter().fold(0, u128::wrapping_add)
 }
 
 fn comes_near(mesh: &Mesh, point: DVec3, reach: f64) -> bool {
@@ -96,6 +158,14 @@ fn triangles(mesh: &Mesh) -> impl Iterator<Item = [DVec3; 3]> {
 
 fn is_closed(mesh: &Mesh) -> bool {
     mesh.topology().open_edges().next().is_none()
+}
+
+/// Of an open mesh, that of the sheets which are nearly closed.
+fn enclosed_volume(mesh: &Mesh, is_closed: bool) -> f64 {
+    is_closed.then(|| mesh.volume(&DAffine3::IDENTITY)).flatten().unwrap_or_else(|| {
+        let sheets = Sheets::by_majority(mesh, &mesh.topology()).list;
+        sheets.iter().filter(|sheet| sheet.is_solid()).map(|sheet| sheet.volume.abs()).sum()
+    })
 }
 
 fn signed_volume(triangles: impl Iterator<Item = [DVec3; 3]>, middle: DVec3) -> f64 {

@@ -17,13 +17,13 @@ use wedges::Wedges;
 
 use super::Tally;
 use super::edit::MeshEdit;
-use super::repair::{orient, without_faces};
+use super::repair::{orient, without_faces, without_inner_walls};
 use super::seams::close_seams;
 use super::untangle::Untangler;
 
 /// No fewer triangles are aimed at than a box has.
 const FEWEST: usize = 12;
-const MOST_ATTEMPTS: usize = 16;
+const MOST_ATTEMPTS: usize = 24;
 
 /// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
 /// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
@@ -33,7 +33,12 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
     if target >= count {
         return Some(mesh.clone());
     }
-    let closed = without_unseen_duplicates(&close_seams(mesh, &mut Tally::default())?)?;
+    let closed = close_seams(mesh, &mut Tally::default())?;
+    let topology = closed.topology();
+    // Dropping one side of a wall between two solids would leave neither closed.
+    let has_walls = topology.open_edges().next().is_none() && topology.non_manifold_edges().next().is_some();
+    let closed = if has_walls { without_inner_walls(&closed, &mut Tally::default())? } else { closed };
+    let closed = without_unseen_duplicates(&closed)?;
     let wedges = Wedges::of(&closed, &closed.topology());
     let (mut collapser, likeness) =
         (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
@@ -47,9 +52,13 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
         // Polishing and rebuilding take most of the time, and mend only a near miss.
         if miss < 1.2 {
             collapser.polish(&mut triangles);
-            let simpler = rebuilt(&closed, &wedges, triangles);
-            if simpler.as_ref().is_some_and(|simpler| likeness.holds_for(simpler)) {
-                return simpler;
+            let simpler =
+                rebuilt(&closed, &wedges, triangles).filter(|simpler| likeness.keeps_the_volume(simpler));
+            let spots = simpler.as_ref().map(|simpler| likeness.spots(simpler));
+            match spots {
+                Some(spots) if spots.is_empty() => return simpler,
+                Some(spots) if collapser.hold(&closed, &spots) => continue,
+                _ => {}
             }
         }
         collapser.allow_less(miss);

@@ -54,10 +54,43 @@ struct Tracer<'a> {
 
 impl Border {
     pub fn all(data: &MeshData, topology: &Topology, sheets: &Sheets) -> Vec<Self> {
+        Self::along(topology.open_edges(), data, topology, sheets)
+    }
+
+    /// Loops only: where a chain would end, it goes on along edges whose faces don't pair up.
+    pub fn closed(data: &MeshData, topology: &Topology, sheets: &Sheets) -> Vec<Self> {
+        let borders = Self::all(data, topology, sheets);
+        if borders.iter().all(|border| border.is_loop) {
+            return borders;
+        }
+        let runs_upwards = |corner: usize| {
+            let [from, to] = topology.edge(data, corner);
+            (from < to) != sheets.is_flipped[topology.face_of(corner)]
+        };
+        let is_unpaired = |&corner: &usize| {
+            let others = || topology.others_on_edge(corner);
+            let is_alike = |&other: &usize| runs_upwards(other) == runs_upwards(corner);
+            let earlier_alike = others().filter(is_alike).filter(|&other| other < corner).count();
+            others().next().is_some() && earlier_alike >= others().filter(|other| !is_alike(other)).count()
+        };
+        let edges = topology.open_edges().chain((0..data.corners.len()).filter(is_unpaired));
+        let mut borders = Self::along(edges, data, topology, sheets);
+        borders
+            .retain(|border| border.edges.iter().any(|edge| topology.edge_kind(edge.name) == EdgeKind::Open));
+        borders
+    }
+
+    /// Where there is a choice, the edges that come first are taken.
+    fn along(
+        edges: impl Iterator<Item = usize>,
+        data: &MeshData,
+        topology: &Topology,
+        sheets: &Sheets,
+    ) -> Vec<Self> {
         let mut tracer =
             Tracer { data, topology, sheets, leaving: FxHashMap::default(), borders: Vec::new() };
         let (mut starts, mut surplus) = (Vec::new(), FxHashMap::<u32, i32>::default());
-        for name in topology.open_edges() {
+        for name in edges {
             let next = topology.next_corner(data, name);
             let (from, to) =
                 if sheets.is_flipped[topology.face_of(name)] { (next, name) } else { (name, next) };
@@ -100,7 +133,11 @@ impl Tracer<'_> {
             let objections = |edge: &BorderEdge| {
                 let is_of_another_solid =
                     sheet(edge) != sheet(arrival) && is_solid(edge) && is_solid(arrival);
-                [is_of_another_solid, edge.name == of_the_same_fan]
+                [
+                    self.topology.edge_kind(edge.name) != EdgeKind::Open,
+                    is_of_another_solid,
+                    edge.name == of_the_same_fan,
+                ]
             };
             best = (0..choices.len()).min_by_key(|&index| objections(&choices[index]))?;
         }

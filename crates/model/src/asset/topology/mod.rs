@@ -203,7 +203,7 @@ impl Topology {
 }
 
 /// Calls `visit` with the values of each key below `keys`. A counting sort, so nothing is hashed.
-fn for_each_bucket<T: Copy + Default>(
+pub fn for_each_bucket<T: Copy + Default>(
     keys: usize,
     keyed: impl Iterator<Item = (u32, T)> + Clone,
     mut visit: impl FnMut(&mut [T]),

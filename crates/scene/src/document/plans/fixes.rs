@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 use pluck_mesh::ops::{self, Derived, Tally};
 use pluck_model::asset::{Mesh, Shape};
 use pluck_model::camera::Cut;
+use pluck_model::geometry::inverse_of;
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -33,6 +34,8 @@ pub enum MeshFix {
     DropSpecks(Option<f64>),
     /// Keeps what a section leaves in view. If that is filled, the cut is closed.
     Crop(Cut),
+    /// Leaves walls of this thickness round a cavity, or of a twentieth of each object's least side.
+    Hollow(Option<f64>),
     /// Collapses edges. A closed mesh stays closed.
     Simplify(TriangleBudget),
 }
@@ -69,6 +72,7 @@ impl MeshFix {
             Self::DropSpecks(_) => "Drop specks",
             Self::Crop(_) => "Crop",
             Self::Simplify(_) => "Simplify",
+            Self::Hollow(_) => "Hollow",
         }
     }
 
@@ -76,6 +80,7 @@ impl MeshFix {
     fn dependence(self, world: &DAffine3) -> Vec<u64> {
         match self {
             Self::Crop(_) => world.to_cols_array().map(f64::to_bits).into(),
+            Self::Hollow(_) => world.matrix3.to_cols_array().map(f64::to_bits).into(),
             Self::Weld(Some(_)) | Self::FillHoles(Some(_)) | Self::DropSpecks(Some(_)) => {
                 vec![(scale_of(world) as f32).to_bits().into()]
             }
@@ -89,7 +94,11 @@ impl Document {
         let (mut tasks, mut numbers) = (Vec::<Task>::new(), FxHashMap::default());
         self.scene.for_objects(self.selected_subtrees(), |id, shape, placement| {
             // A crop goes by what shows. The rest can be done at rest, which keeps skins and morphs.
-            let mesh = if matches!(fix, MeshFix::Crop(_)) { &shape.mesh } else { shape.mesh.at_rest() };
+            let mesh = if matches!(fix, MeshFix::Crop(_) | MeshFix::Hollow(_)) {
+                &shape.mesh
+            } else {
+                shape.mesh.at_rest()
+            };
             let number =
                 *numbers.entry((Arc::as_ptr(mesh), fix.dependence(&placement.world))).or_insert(tasks.len());
             if number == tasks.len() {
@@ -111,7 +120,8 @@ fn run(fix: MeshFix, tasks: &[Task], progress: &Progress) -> Result<(Vec<NewShap
     let (work, done) = (tasks.iter().map(triangles).sum::<usize>().max(1), AtomicUsize::new(0));
     let results = tasks.par_iter().map(|task| {
         let goes_on = |own: f32| {
-            progress.advance_to((done.load(Relaxed) as f32 + own * triangles(task) as f32) / work as f32)
+            let fraction = (done.load(Relaxed) as f32 + own * triangles(task) as f32) / work as f32;
+            progress.advance_to(if own > 0.0 { fraction } else { progress.fraction() })
         };
         if !goes_on(0.05) {
             return Err(Refusal::Cancelled);
@@ -155,6 +165,24 @@ fn run(fix: MeshFix, tasks: &[Task], progress: &Progress) -> Result<(Vec<NewShap
 }
 
 impl Task {
+    /// A stretched object is hollowed as it is in the world, or its walls would differ.
+    fn hollowed(
+        &self,
+        wall: Option<f64>,
+        goes_on: ops::GoesOn,
+        tally: &mut Tally,
+    ) -> Result<Arc<Mesh>, Refusal> {
+        let (axes, scale, shape) = (self.world.matrix3, scale_of(&self.world), &self.users[0].1);
+        let stretch = DAffine3::from_mat3(axes * scale.recip());
+        let is_even = (stretch.matrix3.transpose() * stretch.matrix3).abs_diff_eq(DMat3::IDENTITY, 1e-6);
+        let mesh = if is_even { self.mesh.clone() } else { ops::transformed(shape, &stretch).mesh };
+        let wall = wall.map_or(mesh.bounds().size().min_element() / 20.0, |wall| wall / scale);
+        let hollow = ops::hollow(&mesh, wall, goes_on, tally)?;
+        tally.volumes = tally.volumes.map(|volume| volume * scale.powi(3));
+        let back = inverse_of(&stretch).ok_or(Refusal::Degenerate)?;
+        Ok(if is_even { hollow } else { ops::transformed(&shape.with_mesh(hollow), &back).mesh })
+    }
+
     /// `None` if nothing is left. `all_triangles` are those of the whole selection.
     fn apply(
         &self,
@@ -165,7 +193,9 @@ impl Task {
     ) -> Result<Option<Arc<Mesh>>, Refusal> {
         let (mesh, local) = (&self.mesh, |size: Option<f64>| size.map(|size| size / scale_of(&self.world)));
         Ok(match fix {
-            MeshFix::Repair => ops::repair(mesh, tally),
+            MeshFix::Repair => ops::repair(mesh, goes_on, tally),
+            MeshFix::Hollow(_) if mesh.triangle_count() == 0 => Some(mesh.clone()),
+            MeshFix::Hollow(wall) => Some(self.hollowed(wall, goes_on, tally)?),
             MeshFix::Weld(distance) => ops::weld(mesh, local(distance), tally),
             MeshFix::Orient => ops::orient(mesh, tally),
             MeshFix::FillHoles(largest) => ops::fill_holes(mesh, local(largest), tally),
@@ -197,6 +227,6 @@ fn simplify(_: &Arc<Mesh>, _: f64, _: &(dyn Fn(f32) -> bool + Sync)) -> Result<O
 }
 
 /// The mean stretch of a transform.
-fn scale_of(world: &DAffine3) -> f64 {
+pub(super) fn scale_of(world: &DAffine3) -> f64 {
     ((0..3).map(|axis| world.matrix3.col(axis).length()).sum::<f64>() / 3.0).max(f64::MIN_POSITIVE)
 }

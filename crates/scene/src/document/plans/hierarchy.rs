@@ -167,8 +167,10 @@ fn move_under(
     index: usize,
 ) -> Result<[Edit; 4], Refusal> {
     let world = scene.world_of(space);
-    let mut locals =
-        nodes.iter().map(|&id| Ok((id, local_under(scene, id, &world)?))).collect::<Result<Vec<_>, _>>()?;
+    let mut locals = nodes
+        .iter()
+        .map(|&id| Ok((id, local_under(scene, id, &world)?)))
+        .collect::<Result<Vec<_>, Refusal>>()?;
     locals.retain(|&(id, local)| local != scene.local(id));
     let slots = nodes.iter().zip(index..).map(|(&id, index)| Slot { id, parent, index }).collect();
     let files = nodes.iter().filter_map(|&id| keep_gltf_file(scene, id, space)).collect();

@@ -7,7 +7,7 @@ use pluck_model::component::{Components, GltfNode};
 use pluck_model::geometry::inverse_of;
 
 use super::hierarchy::has_a_role;
-use super::{Planned, skins};
+use super::{Plan, Planned, skins};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, IdSet, NodeId, Scene};
 
@@ -15,29 +15,60 @@ impl Document {
     /// Merges the selected objects into the active one, unless any is locked. Hidden objects in a
     /// selected group stay apart, since joining them would bring them into view.
     pub fn plan_join(&self) -> Planned {
+        let merger =
+            self.merger(|_| true)?.filter(|merger| merger.parts.len() > 1).ok_or(Refusal::TooFewToJoin)?;
+        let shape = ops::join(&merger.parts).ok_or(Refusal::Degenerate)?;
+        Ok(self.plan_merged("Join", &merger, shape))
+    }
+
+    /// The selected objects that show and that `takes_part` holds for. `None` if there are none.
+    pub(super) fn merger(&self, takes_part: impl Fn(&Shape) -> bool) -> Result<Option<Merger>, Refusal> {
         let scene = self.scene();
         let selected = scene.subtrees(&self.tops()?);
         let (mut objects, mut parts, mut any_locked) = (Vec::new(), Vec::new(), false);
         scene.for_objects(selected.iter().copied(), |id, shape, placement| {
-            if placement.visible {
+            if placement.visible && takes_part(shape) {
                 objects.push(id);
                 parts.push((shape.clone(), placement.world));
                 any_locked |= placement.flags.locked;
             }
         });
-        let target = target_among(self, &objects).ok_or(Refusal::TooFewToJoin)?;
+        let Some(target) = target_among(self, &objects).or(objects.first().copied()) else { return Ok(None) };
         if any_locked {
             return Err(Refusal::Locked);
         }
-        let target_world = scene.placement(target).world;
-        let target_from_world = inverse_of(&target_world).ok_or(Refusal::Degenerate)?;
-        for (_, world) in &mut parts {
-            *world = if *world == target_world { DAffine3::IDENTITY } else { target_from_world * *world };
-        }
-        let shape = ops::join(&parts).ok_or(Refusal::Degenerate)?;
-        let merged = objects.into_iter().filter(|&id| id != target).collect();
-        Ok(self.plan("Join", edits(scene, &selected, &merged, target, shape)).selecting(vec![target]))
+        let parts = in_space_of(&scene.placement(target).world, parts)?;
+        Ok(Some(Merger { selected, objects, target, parts }))
     }
+
+    pub(super) fn plan_merged(&self, label: &'static str, merger: &Merger, shape: Shape) -> Plan {
+        let Merger { selected, objects, target, .. } = merger;
+        let merged = objects.iter().copied().filter(|id| id != target).collect();
+        self.plan(label, edits(self.scene(), selected, &merged, *target, shape)).selecting(vec![*target])
+    }
+}
+
+/// Objects that are to become one.
+pub(super) struct Merger {
+    /// With all that the selected nodes hold.
+    selected: Vec<NodeId>,
+    objects: Vec<NodeId>,
+    /// The one that takes in the others.
+    pub target: NodeId,
+    /// One for each object, in the target's space.
+    pub parts: Vec<(Shape, DAffine3)>,
+}
+
+/// `parts` have their places in the world.
+pub(super) fn in_space_of(
+    target: &DAffine3,
+    mut parts: Vec<(Shape, DAffine3)>,
+) -> Result<Vec<(Shape, DAffine3)>, Refusal> {
+    let target_from_world = inverse_of(target).ok_or(Refusal::Degenerate)?;
+    for (_, world) in &mut parts {
+        *world = if world == target { DAffine3::IDENTITY } else { target_from_world * *world };
+    }
+    Ok(parts)
 }
 
 /// What was merged goes, with the groups that this empties. Joints, cameras and lights stay.

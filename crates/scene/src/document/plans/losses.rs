@@ -75,6 +75,13 @@ impl Document {
         sentences.into_iter().flatten().collect()
     }
 
+    /// Of making a solid or a union, which one object is enough for.
+    pub fn losses_of_merging(&self) -> Vec<String> {
+        Some(self.losses_of_join())
+            .filter(|losses| !losses.is_empty())
+            .unwrap_or_else(|| self.losses_of_crop())
+    }
+
     pub fn losses_of_join(&self) -> Vec<String> {
         let scene = self.scene();
         let mut objects = Vec::new();

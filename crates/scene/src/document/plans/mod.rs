@@ -23,6 +23,7 @@ mod pieces;
 mod reload;
 mod remesh;
 mod skins;
+mod solids;
 mod transform;
 
 pub(super) use annotations::fix_anchors;

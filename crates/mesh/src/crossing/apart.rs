@@ -1,0 +1,92 @@
+//! Whether two triangles have anything in common besides the corners, or the edge, that they share.
+
+use glam::DVec3;
+use manifold_rust::linalg::Vec3;
+use manifold_rust::robust::tri_tri::{TriTriIsect, tri_tri_intersect};
+
+type Corners = [DVec3; 3];
+
+/// Whether some plane parts them by more than `margin`. It is quick, and leaves what is closer undecided.
+#[inline]
+pub(crate) fn are_apart(one: &Corners, other: &Corners, margin: f64) -> bool {
+    let turned = |corners: &Corners, first: usize| [0, 1, 2].map(|step| corners[(first + step) % 3]);
+    let first_where = |own: &Corners, others: &Corners, is_shared: bool| {
+        turned(own, own.iter().position(|corner| others.contains(corner) == is_shared).unwrap_or(0))
+    };
+    match shared_corners(one, other) {
+        0 => are_parted(one, other, margin),
+        1 => are_parted_at_a_corner(first_where(one, other, true), first_where(other, one, true), margin),
+        2 => {
+            let ([apex, from, to], [far, ..]) =
+                (first_where(one, other, false), first_where(other, one, false));
+            let [own, its] = [apex, far].map(|point| (to - from).cross(point - from));
+            let opening = own.dot(far - from);
+            own.dot(its) <= 0.0
+                || opening * opening > margin * margin * own.length_squared().max(its.length_squared())
+        }
+        _ => false,
+    }
+}
+
+/// In exact arithmetic, which is slow. Both must have an area.
+pub(crate) fn meet_exactly(one: &Corners, other: &Corners) -> bool {
+    let shared = shared_corners(one, other);
+    match tri_tri_intersect(one.map(exact_input), other.map(exact_input)) {
+        TriTriIsect::None => false,
+        TriTriIsect::Point(_) => shared == 0,
+        TriTriIsect::Segment(..) => shared < 2,
+        TriTriIsect::Coplanar { .. } => true,
+    }
+}
+
+pub(crate) fn exact_input(point: DVec3) -> Vec3 {
+    Vec3::new(point.x, point.y, point.z)
+}
+
+#[inline]
+fn shared_corners(one: &Corners, other: &Corners) -> usize {
+    one.iter().filter(|corner| other.contains(corner)).count()
+}
+
+#[inline]
+fn are_parted(one: &Corners, other: &Corners, margin: f64) -> bool {
+    let [one, other] = [one, other].map(|corners| corners.map(|corner| corner - one[0]));
+    any_direction(&one, &other, |way| {
+        let [ours, theirs] = [one, other].map(|corners| DVec3::from(corners.map(|corner| corner.dot(way))));
+        let gap = (ours.min_element() - theirs.max_element()).max(theirs.min_element() - ours.max_element());
+        exceeds(gap, way, margin)
+    })
+}
+
+/// The first corner is the shared one. One triangle may lie in the parting plane, which passes through it.
+#[inline]
+fn are_parted_at_a_corner(one: Corners, other: Corners, margin: f64) -> bool {
+    let [one, other] = [one, other].map(|corners| corners.map(|corner| corner - one[0]));
+    any_direction(&one, &other, |way| {
+        let [ours, theirs] = [one, other].map(|[_, b, c]| [b.dot(way), c.dot(way)]);
+        let is_beyond = |[a, b]: [f64; 2], [c, d]: [f64; 2], sign: f64| {
+            let gap = (a * sign).min(b * sign);
+            (c * sign).max(d * sign) <= gap * 1e-9 && exceeds(gap, way, margin)
+        };
+        [1.0, -1.0].into_iter().any(|sign| is_beyond(ours, theirs, sign) || is_beyond(theirs, ours, sign))
+    })
+}
+
+/// `gap` is measured in lengths of `way`.
+#[inline]
+fn exceeds(gap: f64, way: DVec3, margin: f64) -> bool {
+    gap > 0.0 && gap * gap > margin * margin * way.length_squared()
+}
+
+/// If two triangles are apart, a plane across one of these directions parts them. The likeliest come first.
+#[inline]
+fn any_direction(one: &Corners, other: &Corners, parts: impl Fn(DVec3) -> bool) -> bool {
+    if parts(one.iter().sum::<DVec3>() - other.iter().sum::<DVec3>()) {
+        return true;
+    }
+    let [ours, theirs] = [one, other].map(|&[a, b, c]| [b - a, a - c, c - b]);
+    [ours, theirs].into_iter().any(|edges| {
+        let normal = edges[0].cross(edges[1]);
+        edges.iter().any(|&edge| parts(normal.cross(edge))) || parts(normal)
+    }) || ours.iter().any(|edge| theirs.iter().any(|&across| parts(edge.cross(across))))
+}

@@ -1,0 +1,199 @@
+//! Solids: making one of any mesh, joining and cutting them, and hollowing them.
+//!
+//! All go one way. Faces are cut exactly where they meet ([`arrange`]), which divides space into cells.
+//! The walls between the cells inside and those outside are kept ([`cells`]), and are then made fit for
+//! a file's rounding ([`settle`]). Faces that meet nothing pass through untouched.
+
+mod arrange;
+mod cells;
+mod grid;
+mod offset;
+mod pinch;
+mod settle;
+mod sheets;
+mod soup;
+mod tidy;
+
+pub use offset::hollow;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DAffine3;
+use pluck_model::asset::open_edges::OpenEdges;
+use pluck_model::asset::topology::islands_of_faces;
+use pluck_model::asset::{Mesh, Shape};
+use pluck_model::geometry::{Aabb, Plane};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use self::cells::Rule;
+use self::pinch::Pinches;
+use self::settle::settle;
+use self::soup::Soup;
+use super::fill::{Wanted, fill};
+use super::repair::{orient, without_surplus};
+use super::{Tally, crop, join};
+
+/// Is told how far the work is, from 0 to 1, or 0 if that is not known. It stops the work by returning false.
+pub type GoesOn<'a> = &'a (dyn Fn(f32) -> bool + Sync);
+
+/// What a sheet gets if no thickness is given, as a share of the mesh's longest side.
+const USUAL_THICKNESS: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boolean {
+    /// What lies in any.
+    Union,
+    /// What lies in the first and in no other.
+    Subtract,
+    /// What lies in all.
+    Intersect,
+}
+
+/// Why there is no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoSolid {
+    /// A mesh has holes, or is a sheet.
+    Open,
+    /// Nothing would be left.
+    Empty,
+    /// Too many faces cross, or lie too near each other.
+    Tangled,
+    /// There is no room for a cavity.
+    TooThin,
+    Cancelled,
+}
+
+/// The part `range` of some work, as work of its own.
+fn stage(goes_on: GoesOn, range: Range<f32>) -> impl Fn(f32) -> bool + Sync {
+    move |done| goes_on(if done > 0.0 { range.start + done * (range.end - range.start) } else { 0.0 })
+}
+
+/// One closed surface that looks outward and doesn't touch itself, round all that `mesh` encloses. Sheets
+/// get `thickness`. It is `mesh` itself if that is such a solid already.
+pub fn make_solid(
+    mesh: &Arc<Mesh>,
+    thickness: Option<f64>,
+    goes_on: GoesOn,
+    tally: &mut Tally,
+) -> Result<Arc<Mesh>, NoSolid> {
+    let thickness = thickness.unwrap_or(mesh.bounds().size().max_element() * USUAL_THICKNESS);
+    let mut close = || {
+        let mesh = sheets::with_skirt(&without_surplus(mesh, tally)?, thickness, tally)?;
+        let mesh = goes_on(0.2).then(|| fill(&mesh, Wanted::All, tally))??;
+        let mesh = goes_on(0.3).then(|| orient(&mesh, tally))??;
+        sheets::thickened(&mesh, thickness, tally)
+    };
+    let closed = close().ok_or(if goes_on(0.4) { NoSolid::Empty } else { NoSolid::Cancelled })?;
+    tally.open_holes = 0;
+
+    let mut soup = Soup::of(&closed);
+    let bounds_of = |soup: &Soup| Aabb::of_points(soup.faces.iter().flat_map(|face| soup.positions(face)));
+    let before = bounds_of(&soup);
+    let settled = settle(&mut soup, Rule::Enclosed { keeps_cavities: true }, &stage(goes_on, 0.4..1.0));
+    // What is closed but flat has no inside, and would vanish.
+    let reached = bounds_of(&soup).grown(before.diagonal() * 0.015);
+    match settled {
+        Ok(()) if reached.contains(before.min) && reached.contains(before.max) => {}
+        Err(NoSolid::Cancelled) => return Err(NoSolid::Cancelled),
+        _ => soup = offset::wrap(&closed, &stage(goes_on, 0.4..1.0), tally)?,
+    }
+    soup.into_mesh(&closed, |_| true).ok_or(NoSolid::Empty)
+}
+
+/// The boolean of closed shapes, each with its transform baked in. Every face keeps its looks.
+pub fn combine(parts: &[(Shape, DAffine3)], boolean: Boolean, goes_on: GoesOn) -> Result<Shape, NoSolid> {
+    if let (Boolean::Intersect, [others @ .., last], 3..) = (boolean, parts, parts.len()) {
+        let others = combine(others, boolean, &stage(goes_on, 0.0..0.5))?;
+        return combine(&[(others, DAffine3::IDENTITY), last.clone()], boolean, &stage(goes_on, 0.5..1.0));
+    }
+    let closed =
+        |(shape, transform): &(Shape, DAffine3)| Ok((shape.with_mesh(operand(&shape.mesh)?), *transform));
+    let parts = parts.par_iter().map(closed).collect::<Result<Vec<_>, NoSolid>>()?;
+    let joined = join(&parts).ok_or(NoSolid::Tangled)?;
+    let (mesh, first_faces) = (&joined.mesh, parts[0].0.mesh.data().face_count());
+    let mut soup = Soup::of(mesh);
+    soup.faces.iter_mut().for_each(|face| face.is_second = mesh.face_of(face.source) >= first_faces);
+    // Of two faces that lie on each other, the first solid's stays.
+    soup.faces.sort_by_key(|face| face.is_second);
+    if boolean != Boolean::Union {
+        // A huge cutter must not coarsen the result.
+        soup.focus = parts[0].0.mesh.bounds_after(&parts[0].1);
+    }
+    settle(&mut soup, Rule::Of(boolean), goes_on)?;
+    Ok(joined.with_mesh(soup.into_mesh(mesh, |_| true).ok_or(NoSolid::Empty)?))
+}
+
+/// What is on each side of a plane, with the cut closed. `None` for a side that has nothing.
+pub fn halves(mesh: &Arc<Mesh>, plane: Plane, goes_on: GoesOn) -> [Option<Arc<Mesh>>; 2] {
+    [plane, Plane { normal: -plane.normal, offset: -plane.offset }].map(|side| {
+        let half = crop(mesh, &[side], true, &mut Tally::default())?;
+        // A cut through a vertex or along an edge may leave a pinch.
+        let is_cut = !Arc::ptr_eq(&half, mesh);
+        if is_cut { untangle_parts(&half, &[], goes_on, &mut Tally::default()) } else { Some(half) }
+    })
+}
+
+/// A mesh in its pose, with its seams closed and its faces looking outward, if it has no hole.
+fn operand(mesh: &Arc<Mesh>) -> Result<Arc<Mesh>, NoSolid> {
+    let mesh = if mesh.is_posed() { mesh.frozen() } else { mesh.clone() };
+    let looks_outward =
+        |mesh: &Mesh| (0..mesh.triangle_count()).all(|triangle| mesh.winding_of(triangle) == Some(1));
+    let is_closed = |mesh: &Mesh| {
+        let edges = OpenEdges::with_junctions(mesh);
+        let at = |position: usize| mesh.data().positions[position];
+        edges.surplus.is_empty()
+            && edges.vertex_of.iter().enumerate().all(|(own, &first)| at(own) == at(first as usize))
+    };
+    if mesh.triangle_count() > 0 && is_closed(&mesh) && looks_outward(&mesh) {
+        return Ok(mesh);
+    }
+    let unreported = &mut Tally::default();
+    let mended = without_surplus(&mesh, unreported).and_then(|mesh| orient(&mesh, unreported));
+    mended.filter(|mesh| mesh.triangle_count() > 0 && is_closed(mesh)).ok_or(NoSolid::Open)
+}
+
+/// Makes solids of the closed loose parts that touch themselves, or that have one of `faulty` faces. The
+/// others stay as they are, and so does everything if that fails.
+pub(super) fn untangle_parts(
+    mesh: &Arc<Mesh>,
+    faulty: &[u32],
+    goes_on: GoesOn,
+    tally: &mut Tally,
+) -> Option<Arc<Mesh>> {
+    let topology = mesh.topology();
+    let part_of = islands_of_faces(mesh.data(), &topology);
+    let open: FxHashSet<_> = topology.open_edges().map(|corner| part_of[topology.face_of(corner)]).collect();
+    let part = |face: &soup::Face| part_of[mesh.face_of(face.source)];
+    let mut soup = Soup::of(mesh);
+    soup.faces.retain(|face| !open.contains(&part(face)));
+
+    let pinches = Pinches::of(&soup);
+    let pinched =
+        pinches.edges.iter().map(|sides| sides[0].face()).chain(pinches.corners.iter().map(|at| at.0 / 3));
+    let mut chosen: FxHashSet<_> = pinched.map(|face| part(&soup.faces[face])).collect();
+    chosen.extend(faulty.iter().map(|&face| part_of[face as usize]));
+    // On its own, a cavity would pass for a solid.
+    let mut volumes = vec![0.0; part_of.len()];
+    soup.faces.iter().for_each(|face| volumes[part(face) as usize] += soup.volume_under(face));
+    chosen.retain(|&part| volumes[part as usize] > 0.0);
+    soup.faces.retain(|face| chosen.contains(&part(face)));
+    if soup.faces.is_empty() {
+        return Some(mesh.clone());
+    }
+
+    // A union keeps the rooms between solids, but takes no wall that is shared by two.
+    for rule in [Rule::Of(Boolean::Union), Rule::Enclosed { keeps_cavities: true }] {
+        let mut attempt = soup.clone();
+        match settle(&mut attempt, rule, goes_on) {
+            Ok(()) => {
+                tally.untangled_parts += chosen.len();
+                return attempt.into_mesh(mesh, |face| chosen.contains(&part_of[face]));
+            }
+            Err(NoSolid::Open) => {}
+            Err(_) => break,
+        }
+    }
+    Some(mesh.clone())
+}

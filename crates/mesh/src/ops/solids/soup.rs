@@ -1,0 +1,224 @@
+//! Bare triangles that remember where they came from, and the way from a mesh to them and back.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use pluck_model::asset::Mesh;
+use pluck_model::asset::open_edges::{Edge, undirected};
+use pluck_model::asset::topology::for_each_bucket;
+use pluck_model::asset::weld::first_occurrences;
+use pluck_model::geometry::Aabb;
+
+use crate::crossing::Triangles;
+use crate::ops::crop::is_flat_and_convex;
+use crate::ops::edit::MeshEdit;
+use crate::ops::seams::with_shared_positions;
+
+#[derive(Clone)]
+pub(super) struct Soup {
+    /// The mesh's positions come first, and never move. Faces use the first of those that are equal.
+    pub points: Vec<DVec3>,
+    pub faces: Vec<Face>,
+    /// Of the mesh.
+    pub bounds: Aabb,
+    /// Where the result will be.
+    pub focus: Aabb,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Face {
+    pub corners: [u32; 3],
+    /// The mesh's triangle whose material, texture and colours it has.
+    pub source: u32,
+    /// Whether it looks the other way than that.
+    pub is_turned: bool,
+    /// Whether it is part of a boolean's second solid.
+    pub is_second: bool,
+    /// Whether it may touch others. All the rest are known to be sound among themselves.
+    pub is_fresh: bool,
+}
+
+/// One of a face's edges, named by the corner at which it starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Side {
+    higher_point: u32,
+    /// Three times its face, plus 0, 1 or 2.
+    pub corner: u32,
+}
+
+impl Side {
+    pub fn face(self) -> usize {
+        self.corner as usize / 3
+    }
+}
+
+impl Face {
+    pub fn new(corners: [u32; 3], source: u32) -> Self {
+        Self { corners, source, is_turned: false, is_second: false, is_fresh: true }
+    }
+
+    pub fn turned(self) -> Self {
+        let [a, b, c] = self.corners;
+        Self { corners: [a, c, b], is_turned: !self.is_turned, ..self }
+    }
+
+    pub fn has_three_corners(&self) -> bool {
+        let [a, b, c] = self.corners;
+        a != b && b != c && c != a
+    }
+
+    /// The same for all faces on these corners, and whether this one runs round them in that order.
+    pub fn key(&self) -> ([u32; 3], bool) {
+        let [a, b, c] = self.corners;
+        let mut sorted = self.corners;
+        sorted.sort_unstable();
+        (sorted, u8::from(a < b) + u8::from(b < c) + u8::from(c < a) == 2)
+    }
+}
+
+impl Triangles for Soup {
+    fn count(&self) -> u32 {
+        self.faces.len() as u32
+    }
+
+    #[inline]
+    fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
+        Some(self.positions(&self.faces[triangle as usize]))
+    }
+
+    fn is_fresh(&self, triangle: u32) -> bool {
+        self.faces[triangle as usize].is_fresh
+    }
+}
+
+impl Soup {
+    pub fn of(mesh: &Mesh) -> Self {
+        let points = mesh.data().positions.clone();
+        let first = first_occurrences(&points);
+        let face = |source| Face::new(mesh.primitive_indices(source).map(|at| first[at as usize]), source);
+        let faces = (0..mesh.triangle_count()).map(face).filter(Face::has_three_corners).collect();
+        Self { points, faces, bounds: mesh.bounds(), focus: mesh.bounds() }
+    }
+
+    #[inline]
+    pub fn positions(&self, face: &Face) -> [DVec3; 3] {
+        face.corners.map(|corner| self.points[corner as usize])
+    }
+
+    /// Twice as long as the face is large.
+    pub fn area_vector(&self, face: &Face) -> DVec3 {
+        let [a, b, c] = self.positions(face);
+        (b - a).cross(c - a)
+    }
+
+    /// Of the cone from the middle of the mesh to a face.
+    pub fn volume_under(&self, face: &Face) -> f64 {
+        (self.points[face.corners[0] as usize] - self.bounds.center()).dot(self.area_vector(face)) / 6.0
+    }
+
+    pub fn add_point(&mut self, point: DVec3) -> u32 {
+        self.points.push(point);
+        self.points.len() as u32 - 1
+    }
+
+    /// The ends of a side in its face's order, and the face's third corner.
+    pub fn corners_from(&self, side: Side) -> [u32; 3] {
+        [0, 1, 2].map(|step| self.faces[side.face()].corners[(side.corner as usize + step) % 3])
+    }
+
+    /// For each point, whether a fresh face has it.
+    pub fn fresh_points(&self) -> Vec<bool> {
+        let mut is_fresh = vec![false; self.points.len()];
+        let corners = self.faces.iter().filter(|face| face.is_fresh).flat_map(|face| face.corners);
+        corners.for_each(|corner| is_fresh[corner as usize] = true);
+        is_fresh
+    }
+
+    /// Calls `visit` with the sides that meet at each edge.
+    pub fn for_each_edge(&self, visit: impl FnMut(&[Side])) {
+        self.for_each_edge_where(|_| true, visit);
+    }
+
+    pub fn for_each_edge_where(&self, is_wanted: impl Fn(Edge) -> bool, mut visit: impl FnMut(&[Side])) {
+        let keyed = (0..self.faces.len() * 3).filter_map(|corner| {
+            let corners = &self.faces[corner / 3].corners;
+            let edge @ [lower, higher_point] = undirected([corners[corner % 3], corners[(corner + 1) % 3]]);
+            is_wanted(edge).then_some((lower, Side { higher_point, corner: corner as u32 }))
+        });
+        for_each_bucket(self.points.len(), keyed, |sides| {
+            sides.sort_unstable();
+            sides.chunk_by(|a, b| a.higher_point == b.higher_point).for_each(&mut visit);
+        });
+    }
+
+    /// Gives each corner the point that `new_point` names. Faces that change are fresh, or gone.
+    pub fn renumber(&mut self, new_point: impl Fn(usize, u32) -> u32) {
+        for (number, face) in self.faces.iter_mut().enumerate() {
+            let corners = [0, 1, 2].map(|step| new_point(number * 3 + step, face.corners[step]));
+            face.is_fresh |= corners != face.corners;
+            face.corners = corners;
+        }
+        self.faces.retain(Face::has_three_corners);
+    }
+
+    /// Divides the sides for which `stop` names a point. It is given the side's corner, and its ends.
+    pub fn split_sides(&mut self, stop: impl Fn(u32, [u32; 2]) -> Option<u32>) {
+        for number in 0..self.faces.len() {
+            let (corners, first_new) = (self.faces[number].corners, self.faces.len());
+            for step in 0..3 {
+                let ends @ [from, to] = [corners[step], corners[(step + 1) % 3]];
+                let Some(middle) = stop((number * 3 + step) as u32, ends) else { continue };
+                let with_side = |piece: usize| {
+                    let own = self.faces[piece].corners;
+                    let start = (0..3).find(|&at| own[at] == from && own[(at + 1) % 3] == to)?;
+                    Some((piece, own[(start + 2) % 3]))
+                };
+                let mut pieces = std::iter::once(number).chain(first_new..self.faces.len());
+                if let Some((piece, apex)) = pieces.find_map(with_side) {
+                    let half = |corners| Face { corners, is_fresh: true, ..self.faces[piece] };
+                    let halves = [half([from, middle, apex]), half([middle, to, apex])];
+                    self.faces[piece] = halves[0];
+                    self.faces.push(halves[1]);
+                }
+            }
+        }
+        self.faces.retain(Face::has_three_corners);
+    }
+
+    /// `mesh` with these faces in place of those for which `is_replaced` holds. A flat, convex polygon
+    /// stays whole if all of its triangles are here. It is `mesh` itself if nothing has changed.
+    pub fn into_mesh(self, mesh: &Arc<Mesh>, is_replaced: impl Fn(usize) -> bool) -> Option<Arc<Mesh>> {
+        let data = mesh.data();
+        let is_whole = |face: &Face| self.positions(face) == mesh.primitive_positions(face.source);
+        let mut missing = vec![0_i32; data.face_count()];
+        (0..mesh.triangle_count()).for_each(|triangle| missing[mesh.face_of(triangle)] += 1);
+        self.faces
+            .iter()
+            .filter(|face| is_whole(face))
+            .for_each(|face| missing[mesh.face_of(face.source)] -= 1);
+        let replaced = || (0..data.face_count()).filter(|&face| is_replaced(face));
+        if replaced().all(|face| missing[face] == 0) && self.faces.iter().all(is_whole) {
+            return Some(mesh.clone());
+        }
+
+        let (mut edit, mut stays) = (MeshEdit::new(mesh), vec![true; data.face_count()]);
+        for face in replaced().filter(|&face| missing[face] != 0 || !is_flat_and_convex(data, face)) {
+            stays[face] = false;
+            edit.drop_face(face);
+        }
+        let mut new: Vec<_> =
+            self.faces.iter().filter(|face| !stays[mesh.face_of(face.source)] || !is_whole(face)).collect();
+        new.sort_by_key(|face| face.source);
+        for face in new {
+            let source = mesh.triangle_corners(face.source).map(|corner| edit.corner(corner as usize));
+            let as_its_source = if face.is_turned { face.turned() } else { *face };
+            let corners = self.positions(&as_its_source).map(|point| edit.corner_within(source, point));
+            edit.add_face(&corners, *data.run_of(mesh.face_of(face.source)));
+            if face.is_turned {
+                edit.flip(edit.data.face_count() - 1);
+            }
+        }
+        let vertex_of = first_occurrences(&edit.data.positions);
+        with_shared_positions(edit, &vertex_of)
+    }
+}
