@@ -119,11 +119,14 @@ fn summary(tally: &Tally) -> String {
         (tally.bases > 0).then(|| "added a base".into()),
         Some(format!("made a solid of {}", counted(tally.triangles[1], "triangle"))),
     ];
-    let text = sentence(&Vec::from_iter(done.into_iter().flatten()).join(", "));
-    match tally.moved {
-        0.0 => text,
-        moved => format!("{text} Its surface had to be made anew, and moved by up to {}.", decimal(moved)),
+    let mut text = sentence(&Vec::from_iter(done.into_iter().flatten()).join(", "));
+    if tally.pieces > 1 {
+        text += &format!(" It has {} that don't touch.", counted(tally.pieces, "piece"));
     }
+    if tally.moved > 0.0 {
+        text += &format!(" Its surface had to be made anew, and moved by up to {}.", decimal(tally.moved));
+    }
+    text
 }
 
 impl Operation for CombineSolids {

@@ -90,7 +90,7 @@ fn a_pieces_origin_stays_on_the_grid_by_its_body_by_a_handle_and_in_a_turn() {
     let pivot = driver.session().selected().pivot;
     let from =
         driver.place(pivot) + (driver.place(pivot + DVec3::X) - driver.place(pivot)).normalized() * 70.0;
-    driver.drag(Primary, NONE, &[from, from + vec2(20.0, 0.0), driver.place([4.73, 0.1, 0.61])]);
+    driver.drag(Primary, NONE, &[from, from + vec2(20.0, 0.0), driver.place([6.73, 0.1, 0.61])]);
     let after_handle = assert_on_grid(&driver, "post", after_body);
     assert_eq!(after_handle.z, after_body.z);
 

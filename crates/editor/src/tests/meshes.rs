@@ -158,3 +158,72 @@ fn hovering_tiny_faces_redraws_no_picture() {
     assert_ne!(driver.session().hovered_faces().unwrap().set, first);
     assert_eq!(driver.work().pictures, pictures);
 }
+
+#[test]
+fn an_export_for_printing_offers_a_solid_and_a_size_in_millimetres_gives_the_scene_its_unit() {
+    let text = obj(&[("Body", [0.0; 3], [2.0; 3]), ("Arm", [1.0, 0.1, 0.2], [2.0, 0.5, 0.5])]);
+    let mut driver = Driver::showing(&text, 1.0);
+    driver.press(CTRL, Key::A);
+    driver.press(CTRL, Key::J);
+    driver.tap("Keep proportions");
+    driver.tap("Size Y");
+    driver.enter("80mm");
+    assert_eq!(
+        (driver.session().scene().bounds().size().y, driver.session().document().metres_per_unit()),
+        (80.0, Some(0.001))
+    );
+    driver.until(|driver| driver.camera().focus_distance() > 100.0);
+
+    driver.press(CTRL, Key::E);
+    driver.tap("STL");
+    assert!(driver.shows("has faces that cross"));
+    driver.tap("Make it solid");
+    driver.until(|driver| {
+        driver.shows("1 object") && !driver.shows("Working out") && !driver.shows("no solid")
+    });
+    assert!(
+        (driver
+            .session()
+            .scene()
+            .shape(driver.session().selected().objects[0])
+            .unwrap()
+            .mesh
+            .volume(&glam::DAffine3::IDENTITY)
+            .unwrap()
+            - 8.25)
+            .abs()
+            < 1e-9
+    );
+}
+
+#[test]
+fn the_last_selected_is_subtracted_a_wall_is_set_in_the_bar_and_thin_ones_are_listed() {
+    let text = obj(&[("Body", [0.0; 3], [2.0; 3]), ("Drill", [1.0, 1.0, 1.0], [1.0; 3])]);
+    let mut driver = Driver::showing(&text, 1.0);
+    let volume = |driver: &Driver| {
+        driver
+            .session()
+            .scene()
+            .shape(driver.id("Body"))
+            .unwrap()
+            .mesh
+            .volume(&glam::DAffine3::IDENTITY)
+            .unwrap()
+    };
+    driver.click_row(NONE, "Body");
+    driver.click_row(CTRL, "Drill");
+    driver.menu(&["Mesh", "Subtract"]);
+    assert!((volume(&driver) - 7.875).abs() < 1e-12);
+    driver.tap("Cancel");
+    assert_eq!(volume(&driver), 8.0);
+
+    driver.click_row(NONE, "Body");
+    driver.menu(&["Mesh", "Hollow"]);
+    driver.tap("Hollow, with walls of");
+    driver.enter("0.25");
+    assert!((volume(&driver) - (8.0 - 1.5_f64.powi(3))).abs() < 0.03);
+    driver.press(NONE, Key::F4);
+    driver.tap("Least wall");
+    driver.enter("0.3");
+    driver.until(|driver| driver.shows("Thin of Body"));
+}

@@ -25,6 +25,8 @@ pub struct Tally {
     pub thickened_sheets: usize,
     /// Terrains that were given a base.
     pub bases: usize,
+    /// The pieces of a new solid, less its cavities.
+    pub pieces: usize,
     /// How far the surface has moved at most, if it had to be made anew.
     pub moved: f64,
     /// Before and after hollowing.

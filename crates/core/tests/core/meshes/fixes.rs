@@ -8,9 +8,13 @@ use super::*;
 use crate::measuring::{box_faces, inside_out};
 
 /// Every corner has the texture coordinate and the colour of its place.
-fn assert_has_attributes(mesh: &Mesh) {
+pub(super) fn assert_has_attributes(mesh: &Mesh) {
+    assert_has_attributes_where(mesh, |_| true);
+}
+
+fn assert_has_attributes_where(mesh: &Mesh, is_wanted: impl Fn(DVec3) -> bool) {
     let data = mesh.data();
-    for corner in 0..data.corners.len() {
+    for corner in (0..data.corners.len()).filter(|&corner| is_wanted(data.corner_position(corner))) {
         let at = data.corner_position(corner);
         assert!(data.corner_uv(corner).unwrap().abs_diff_eq(uv_at(at), 1e-3), "{at}");
         assert!((data.colors[data.corners[corner] as usize][0] - (at.x as f32 / 10.0 + 0.5)).abs() < 1e-3);
@@ -62,7 +66,9 @@ fn a_ragged_opening_is_closed_and_the_rest_stays_as_it_was() {
         let after = shape_in(&document);
         assert!(solid_volume(&after.mesh).is_some_and(|volume| volume > 30.0), "seed {seed}");
         assert_eq!(after.materials, before.materials);
-        assert_has_attributes(&after.mesh);
+        // A cap's own vertices get what is under them in the plane of its rim.
+        let is_old = |at: DVec3| before.mesh.data().positions.contains(&at);
+        assert_has_attributes_where(&after.mesh, |at| at.distance(middle) > 2.5 || is_old(at));
     }
 }
 

@@ -5,6 +5,7 @@ mod copies;
 mod faces;
 mod faults;
 mod fixes;
+mod solids;
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;

@@ -35,7 +35,7 @@ struct Visit {
 
 /// From right to left.
 pub(super) fn controls(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
-    optional_size(ui, state.session, "Thin below", state.session.least_wall(), Action::LeastWall, out);
+    optional_size(ui, state.session, "Least wall", state.session.least_wall(), Action::LeastWall, out);
     ui.weak("Thin below");
     let actions = &mut *out.actions;
     state.word_button(ui, Verb::Overlay(Overlay::Backfaces), actions);

@@ -11,10 +11,8 @@ use meshopt::{SimplifyOptions, VertexDataAdapter};
 use pluck_model::asset::Mesh;
 use pluck_model::geometry::{Aabb, BoxTree, longest_axis};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::flip::Flipper;
-use super::likeness::Spot;
 use super::restore::Restorer;
 use super::wedges::Wedges;
 
@@ -48,8 +46,6 @@ pub(super) struct Collapser<'a> {
     largest_error: f32,
     /// That of the last attempt.
     error: f32,
-    /// How often vertices have been held.
-    holds: usize,
 }
 
 struct Collapsed {
@@ -82,16 +78,7 @@ impl<'a> Collapser<'a> {
             thinned =
                 vertices.pieces(&mut old_triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
         }
-        Self {
-            wedges,
-            vertices,
-            old_triangles,
-            thinned,
-            target,
-            largest_error: LARGEST_ERROR,
-            error: 0.0,
-            holds: 0,
-        }
+        Self { wedges, vertices, old_triangles, thinned, target, largest_error: LARGEST_ERROR, error: 0.0 }
     }
 
     /// Triangles of wedges, as near to the target as the allowed error gets them.
@@ -122,35 +109,23 @@ impl<'a> Collapser<'a> {
         self.largest_error = self.largest_error.min(self.error) * (1.3 / miss).clamp(0.15, 0.65) as f32;
     }
 
-    /// Keeps one more of the vertices at each spot from now on, or after a few such attempts all of them.
-    /// Returns whether that makes a difference.
-    pub fn hold(&mut self, mesh: &Mesh, spots: &[Spot]) -> bool {
-        const GENTLE_ATTEMPTS: usize = 3;
-        self.holds += 1;
-        let boxes: Vec<_> =
-            spots.iter().map(|spot| Aabb::of_points([spot.middle]).grown(spot.radius)).collect();
-        let (tree, mut nearest, mut held) =
-            (BoxTree::of(&boxes), vec![None; spots.len()], FxHashSet::default());
-        for (wedge, _) in
-            self.wedges.list.iter().zip(&self.vertices.locks).filter(|&(_, &is_locked)| !is_locked)
-        {
-            let point = mesh.data().positions[wedge.vertex as usize];
-            tree.for_each_near(&Aabb::of_points([point]), |spot| {
-                let (distance, best) =
-                    (spots[spot as usize].middle.distance(point), &mut nearest[spot as usize]);
-                if self.holds > GENTLE_ATTEMPTS {
-                    held.insert(wedge.vertex);
-                } else if best.is_none_or(|(known, _)| distance < known) {
-                    *best = Some((distance, wedge.vertex));
-                }
-                true
+    /// Puts back old vertices at `spots`, in each round those that are less far off. Returns whether there were any.
+    pub fn refine(&self, mesh: &Mesh, triangles: &mut Vec<Triangle>, spots: &[Aabb], round: usize) -> bool {
+        let (wedges, tree, before) = (self.wedges, BoxTree::of(spots), triangles.len());
+        let is_at_a_spot = |&wedge: &u32| {
+            let (point, mut is_near) =
+                (mesh.data().positions[wedges.list[wedge as usize].vertex as usize], false);
+            tree.for_each_near(&Aabb::of_points([point]), |_| {
+                is_near = true;
+                false
             });
-        }
-        held.extend(nearest.into_iter().flatten().map(|(_, vertex)| vertex));
-        for (wedge, is_locked) in self.wedges.list.iter().zip(&mut self.vertices.locks) {
-            *is_locked |= held.contains(&wedge.vertex);
-        }
-        !held.is_empty()
+            is_near
+        };
+        let samples: Vec<_> = (0..wedges.list.len() as u32).into_par_iter().filter(is_at_a_spot).collect();
+        let restorer = Restorer { wedges, positions: &self.vertices.positions };
+        let strays = restorer.strays(triangles, &samples, self.error * 0.7_f32.powi(round as i32));
+        restorer.insert(triangles, &strays, spots.len().div_ceil(4));
+        triangles.len() > before
     }
 
     /// Mends the worst spots of the last attempt.

@@ -30,12 +30,6 @@ pub(super) struct Likeness<'a> {
     crosses_itself: OnceLock<bool>,
 }
 
-/// A place at which more of the old vertices are needed.
-pub(super) struct Spot {
-    pub middle: DVec3,
-    pub radius: f64,
-}
-
 impl<'a> Likeness<'a> {
     /// For keeping `share` of the triangles.
     pub fn of(old: &'a Mesh, share: f64) -> Self {
@@ -65,7 +59,7 @@ impl<'a> Likeness<'a> {
     }
 
     /// Where one surface is too far from the other, and where the new one has come to cross itself.
-    pub fn spots(&self, new: &Mesh) -> Vec<Spot> {
+    pub fn spots(&self, new: &Mesh) -> Vec<Aabb> {
         let corners = self.old.data().corners.iter();
         let mut is_seen = vec![false; self.old.data().positions.len()];
         let vertices = corners.filter(|&&position| !std::mem::replace(&mut is_seen[position as usize], true));
@@ -73,19 +67,19 @@ impl<'a> Likeness<'a> {
             vertices.map(|&position| self.old.data().positions[position as usize]).collect();
         let mut strays = self.strays(self.old, new, &vertices);
         strays.extend(self.strays(new, self.old, &[]));
+        if std::env::var("DBG").is_ok() {
+            eprintln!("strays {} {:?}", strays.len(), strays.first());
+        } //DBG
         let mut cells = FxHashSet::default();
         strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
         let mut spots: Vec<_> =
-            strays.into_iter().map(|middle| Spot { middle, radius: 2.0 * self.reach }).collect();
+            strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect();
 
         let crossing = |mesh: &Mesh| crossing_faces(mesh, &mesh.topology(), &|| true);
         if self.crosses_itself.get() != Some(&true) {
             let faces = crossing(new);
             if !faces.is_empty() && !self.crosses_itself.get_or_init(|| !crossing(self.old).is_empty()) {
-                let boxes = faces.into_iter().map(|face| new.data().face_bounds(face as usize));
-                spots.extend(
-                    boxes.map(|bounds| Spot { middle: bounds.center(), radius: bounds.diagonal() / 2.0 }),
-                );
+                spots.extend(faces.into_iter().map(|face| new.data().face_bounds(face as usize)));
             }
         }
         spots

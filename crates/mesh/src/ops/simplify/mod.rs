@@ -23,7 +23,8 @@ use super::untangle::Untangler;
 
 /// No fewer triangles are aimed at than a box has.
 const FEWEST: usize = 12;
-const MOST_ATTEMPTS: usize = 24;
+const MOST_ATTEMPTS: usize = 16;
+const MOST_REFINEMENTS: usize = 8;
 
 /// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
 /// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
@@ -52,13 +53,21 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
         // Polishing and rebuilding take most of the time, and mend only a near miss.
         if miss < 1.2 {
             collapser.polish(&mut triangles);
-            let simpler =
-                rebuilt(&closed, &wedges, triangles).filter(|simpler| likeness.keeps_the_volume(simpler));
-            let spots = simpler.as_ref().map(|simpler| likeness.spots(simpler));
-            match spots {
-                Some(spots) if spots.is_empty() => return simpler,
-                Some(spots) if collapser.hold(&closed, &spots) => continue,
-                _ => {}
+            for round in 0..MOST_REFINEMENTS {
+                let simpler = rebuilt(&closed, &wedges, triangles.clone());
+                let Some(simpler) = simpler.filter(|simpler| likeness.keeps_the_volume(simpler)) else {
+                    break;
+                };
+                let spots = likeness.spots(&simpler);
+                if std::env::var("DBG").is_ok() {
+                    eprintln!("{} spots {}", simpler.triangle_count(), spots.len());
+                } //DBG
+                if spots.is_empty() {
+                    return Some(simpler);
+                }
+                if !goes_on(0.9) || !collapser.refine(&closed, &mut triangles, &spots, round) {
+                    break;
+                }
             }
         }
         collapser.allow_less(miss);

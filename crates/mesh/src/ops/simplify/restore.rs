@@ -18,7 +18,7 @@ const MOST_TRIED: usize = 48;
 
 /// A dropped wedge, over the triangle that is nearest to it.
 #[derive(Clone, Copy)]
-struct Stray {
+pub(super) struct Stray {
     wedge: u32,
     triangle: usize,
     distance: f32,
@@ -49,7 +49,7 @@ impl Restorer<'_> {
         self.wedges.list[wedge as usize].vertex
     }
 
-    fn insert(&self, triangles: &mut Vec<Triangle>, strays: &[Stray], count: usize) {
+    pub fn insert(&self, triangles: &mut Vec<Triangle>, strays: &[Stray], count: usize) {
         let mut used: FxHashSet<_> = triangles.iter().flatten().map(|&wedge| self.vertex(wedge)).collect();
         let mut left_of = FxHashMap::with_capacity_and_hasher(triangles.len() * 3, rustc_hash::FxBuildHasher);
         for (number, &[a, b, c]) in triangles.iter().enumerate() {
@@ -91,7 +91,7 @@ impl Restorer<'_> {
     }
 
     /// Those of `samples` that are farther off than `error`, the farthest first.
-    fn strays(&self, triangles: &[Triangle], samples: &[u32], error: f32) -> Vec<Stray> {
+    pub fn strays(&self, triangles: &[Triangle], samples: &[u32], error: f32) -> Vec<Stray> {
         let bounds = |&triangle: &Triangle| Aabb::of_points(self.corners(triangle).map(|at| at.as_dvec3()));
         let tree = BoxTree::of(&triangles.iter().map(bounds).collect::<Vec<_>>());
         let stray = |&wedge: &u32| {

@@ -90,15 +90,20 @@ pub fn make_solid(
 
     let mut soup = Soup::of(&closed);
     let bounds_of = |soup: &Soup| Aabb::of_points(soup.faces.iter().flat_map(|face| soup.positions(face)));
+    tidy::close_cracks(&mut soup);
     let before = bounds_of(&soup);
     let settled = settle(&mut soup, Rule::Enclosed { keeps_cavities: true }, &stage(goes_on, 0.4..1.0));
     // What is closed but flat has no inside, and would vanish.
     let reached = bounds_of(&soup).grown(before.diagonal() * 0.015);
+    if std::env::var("DBG").is_ok() {
+        eprintln!("{settled:?} {before:?} {reached:?}");
+    } //DBG
     match settled {
         Ok(()) if reached.contains(before.min) && reached.contains(before.max) => {}
         Err(NoSolid::Cancelled) => return Err(NoSolid::Cancelled),
         _ => soup = offset::wrap(&closed, &stage(goes_on, 0.4..1.0), tally)?,
     }
+    tally.pieces = soup.piece_count();
     soup.into_mesh(&closed, |_| true).ok_or(NoSolid::Empty)
 }
 

@@ -21,7 +21,7 @@ use crate::clash::contact::{self, Contact, Triangle};
 use crate::crossing::{Numbered, are_apart, for_each_pair, meet_exactly};
 use crate::faults::is_flat;
 
-const ROUNDS: u32 = 9;
+const ROUNDS: u32 = 10;
 /// Cutting more would take minutes and gigabytes.
 const MOST_PAIRS: usize = 1_500_000;
 
@@ -70,10 +70,12 @@ pub(super) fn settle(soup: &mut Soup, rule: Rule, goes_on: GoesOn) -> Result<(),
             return Err(NoSolid::Cancelled);
         }
         tidy::tidy(soup, tolerance);
-        let mut is_faulty = keep_faulty_fresh(soup, rounding, goes_on)?;
+        // With some room between its faces, a solid can be moved and scaled before it is rounded.
+        let wants_room = round < ROUNDS / 2;
+        let mut is_faulty = keep_faulty_fresh(soup, rounding, wants_room, goes_on)?;
         dbg_line(&format!("round {round} faulty"), soup); //DBG
         if !is_faulty && pinch::part(soup, 2.0 * tolerance) {
-            is_faulty = keep_faulty_fresh(soup, rounding, goes_on)?;
+            is_faulty = keep_faulty_fresh(soup, rounding, wants_room, goes_on)?;
             dbg_line("after pinch", soup); //DBG
         }
         if !is_faulty {
@@ -114,6 +116,7 @@ fn pairs_where(
 
 /// Afterwards just those faces are fresh that an arrangement has to cut or to sort. Returns the near pairs.
 fn keep_near_fresh(soup: &mut Soup, reach: f64, goes_on: GoesOn) -> Result<Vec<[u32; 2]>, NoSolid> {
+    tidy::close_over_flat_faces(soup);
     let pairs = pairs_where(soup, reach, goes_on, |one, other| !are_apart(one, other, reach))?;
     let mut crowded = Vec::new();
     soup.for_each_edge(|sides| {
@@ -124,7 +127,12 @@ fn keep_near_fresh(soup: &mut Soup, reach: f64, goes_on: GoesOn) -> Result<Vec<[
 }
 
 /// Afterwards just those faces are fresh that meet another or have no area. Returns whether there are any.
-fn keep_faulty_fresh(soup: &mut Soup, rounding: Rounding, goes_on: GoesOn) -> Result<bool, NoSolid> {
+fn keep_faulty_fresh(
+    soup: &mut Soup,
+    rounding: Rounding,
+    wants_room: bool,
+    goes_on: GoesOn,
+) -> Result<bool, NoSolid> {
     let rounded = |corners: &[DVec3; 3]| corners.map(|corner| rounding.of(corner));
     let meet = |one: &[DVec3; 3], other: &[DVec3; 3]| {
         !are_apart(one, other, rounding.step / 64.0)
@@ -136,6 +144,9 @@ fn keep_faulty_fresh(soup: &mut Soup, rounding: Rounding, goes_on: GoesOn) -> Re
     let shared =
         |one: &[DVec3; 3], other: &[DVec3; 3]| one.iter().filter(|corner| other.contains(corner)).count();
     let pairs = pairs_where(soup, 2.0 * rounding.step, goes_on, |one, other| {
+        if wants_room && !are_apart(one, other, 2.0 * rounding.step) {
+            return true;
+        }
         let [ours, theirs] = [one, other].map(rounded);
         meet(one, other) || shared(one, other) != shared(&ours, &theirs) || meet(&ours, &theirs)
     })?;

@@ -22,14 +22,15 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
     let axis = sheet.area_vector.abs().max_position();
     let up = DVec3::AXES[axis] * sheet.area_vector[axis].signum();
     let is_most = sheet.area > 0.5 * sheets.list.iter().map(|sheet| sheet.area).sum::<f64>();
-    let faces =
-        (0..data.face_count()).filter(|&face| topology.is_proper[face] && sheets.number_of(face) == number);
+    let faces = || {
+        (0..data.face_count()).filter(|&face| topology.is_proper[face] && sheets.number_of(face) == number)
+    };
     let rise = |face: usize| {
         data.face_normal(data.face(face)).dot(up) * if sheets.is_flipped[face] { -0.5 } else { 0.5 }
     };
     if !is_most
         || sheet.is_flat()
-        || faces.map(rise).filter(|&area| area < 0.0).sum::<f64>() < -0.01 * sheet.area_vector.dot(up)
+        || faces().map(rise).filter(|&area| area < 0.0).sum::<f64>() < -0.01 * sheet.area_vector.dot(up)
     {
         return Some(mesh.clone());
     }
@@ -48,12 +49,15 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
         .filter(is_its)
         .max_by(|a, b| length(a).total_cmp(&length(b)));
     let lowest = sheet.bounds.min.dot(up).min(sheet.bounds.max.dot(up));
-    // A dome that stands on its rim needs only a cap.
-    let is_raised =
-        |corner: usize| data.corner_position(corner).dot(up) > lowest + sheet.bounds.diagonal() * 1e-3;
-    let Some(rim) = rim.filter(|rim| rim.edges.iter().any(|edge| is_raised(edge.from))) else {
+    let Some(rim) = rim else { return Some(mesh.clone()) };
+    // A dome that stands on all of its rim, and on nothing else, needs only a cap.
+    let is_low =
+        |&vertex: &u32| data.positions[vertex as usize].dot(up) <= lowest + sheet.bounds.diagonal() * 1e-3;
+    let vertices = faces().flat_map(|face| data.face(face)).map(|corner| topology.vertex(data, corner));
+    let low: FxHashSet<_> = vertices.filter(is_low).collect();
+    if low == rim.edges.iter().map(|edge| topology.vertex(data, edge.from)).collect() {
         return Some(mesh.clone());
-    };
+    }
 
     let mut edit = MeshEdit::new(mesh);
     let under = |mut point: DVec3| {

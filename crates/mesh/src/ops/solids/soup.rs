@@ -6,6 +6,7 @@ use glam::DVec3;
 use pluck_model::asset::Mesh;
 use pluck_model::asset::open_edges::{Edge, undirected};
 use pluck_model::asset::topology::for_each_bucket;
+use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::Aabb;
 
@@ -114,6 +115,19 @@ impl Soup {
     /// Of the cone from the middle of the mesh to a face.
     pub fn volume_under(&self, face: &Face) -> f64 {
         (self.points[face.corners[0] as usize] - self.bounds.center()).dot(self.area_vector(face)) / 6.0
+    }
+
+    /// Of faces that hang together, and look outward.
+    pub fn piece_count(&self) -> usize {
+        let (mut pieces, mut volumes) = (UnionFind::new(self.points.len()), vec![0.0; self.points.len()]);
+        for &Face { corners: [a, b, c], .. } in &self.faces {
+            pieces.union(a, b);
+            pieces.union(a, c);
+        }
+        self.faces
+            .iter()
+            .for_each(|face| volumes[pieces.find(face.corners[0]) as usize] += self.volume_under(face));
+        volumes.into_iter().filter(|&volume| volume > 0.0).count()
     }
 
     pub fn add_point(&mut self, point: DVec3) -> u32 {

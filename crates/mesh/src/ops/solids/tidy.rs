@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 use pluck_model::asset::open_edges::undirected;
+use pluck_model::asset::union_find::UnionFind;
 use pluck_model::geometry::PointGrid;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::soup::Soup;
+use super::soup::{Face, Side, Soup};
 
 const MOST_PASSES: usize = 8;
 
@@ -21,6 +22,33 @@ pub(super) fn tidy(soup: &mut Soup, tolerance: f64) {
         }
     }
     drop_opposed_faces(soup);
+}
+
+/// Closes the gaps that are within a file's rounding, and so don't count as holes, with a fan each.
+/// Through one of those, the outside would get in.
+pub(super) fn close_cracks(soup: &mut Soup) {
+    let (mut unpaired, mut open) = (Vec::new(), Vec::new());
+    soup.for_each_edge(|sides| {
+        let runs_upwards = |side: &&Side| soup.corners_from(**side)[0] < soup.corners_from(**side)[1];
+        let upwards = sides.iter().filter(runs_upwards).count();
+        let surplus = sides.iter().filter(|side| runs_upwards(side) == (upwards * 2 > sides.len()));
+        unpaired.extend(surplus.take((upwards * 2).abs_diff(sides.len())).copied());
+        open.extend((sides.len() == 1).then_some(sides[0]));
+    });
+    let mut rims = UnionFind::new(soup.points.len());
+    unpaired.iter().map(|&side| soup.corners_from(side)).for_each(|[from, to, _]| rims.union(from, to));
+    let cracks: FxHashSet<_> = open.into_iter().map(|side| rims.find(soup.corners_from(side)[0])).collect();
+    for side in unpaired {
+        let [from, to, _] = soup.corners_from(side);
+        let face = Face { corners: [to, from, rims.find(from)], is_fresh: true, ..soup.faces[side.face()] };
+        soup.faces.extend((cracks.contains(&face.corners[2]) && face.has_three_corners()).then_some(face));
+    }
+}
+
+/// An arrangement leaves out a face without area, which would open a crack.
+pub(super) fn close_over_flat_faces(soup: &mut Soup) {
+    let height = soup.bounds.diagonal() * 1e-13;
+    _ = (0..MOST_PASSES).all(|_| split_under_slivers(soup, height));
 }
 
 /// Over its longest edge.
