@@ -123,10 +123,16 @@ fn summary(tally: &Tally) -> String {
     if tally.pieces > 1 {
         text += &format!(" It has {} that don't touch.", counted(tally.pieces, "piece"));
     }
-    if tally.moved > 0.0 {
-        text += &format!(" Its surface had to be made anew, and moved by up to {}.", decimal(tally.moved));
-    }
-    text
+    movement(tally).iter().fold(text, |text, movement| format!("{text} {movement}"))
+}
+
+fn movement(tally: &Tally) -> Option<String> {
+    let cause = if tally.is_wrapped {
+        "Its surface had to be made anew, and moved"
+    } else {
+        "Many faces lay on each other, so its surface had to move"
+    };
+    (tally.moved > 0.0).then(|| format!("{cause} by up to {}.", decimal(tally.moved)))
 }
 
 impl Operation for CombineSolids {
@@ -139,10 +145,10 @@ impl Operation for CombineSolids {
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        let plan = target.document.plan_boolean(self.0, target.progress);
-        Ok(Effect::edit(
-            plan.map_err(|refusal| naming_the_open_one(refusal, target, &target.selected.objects))?,
-        ))
+        let result = target.document.plan_boolean(self.0, target.progress);
+        let Reshaped { plan, tally } =
+            result.map_err(|refusal| naming_the_open_one(refusal, target, &target.selected.objects))?;
+        Ok(movement(&tally).into_iter().map(Outcome::Summary).fold(Effect::edit(plan), Effect::report))
     }
 
     fn obstacle(&self, target: &Target) -> Option<&'static str> {

@@ -103,6 +103,12 @@ impl Batch {
         Ok(Self { folder: folder.into(), tasks, inputs })
     }
 
+    /// A small file spends most of its time waiting for the disk. Large ones, and tools, would take too much memory.
+    fn threads_per_core<Tools>(&self) -> usize {
+        let is_small = |task: &Task| task.input.metadata().is_ok_and(|file| file.len() < 1 << 20);
+        if size_of::<Tools>() == 0 && self.tasks.iter().all(is_small) { 6 } else { 1 }
+    }
+
     /// Does every task, on all cores, and sums up. Each thread gets what `start` makes for it. `done` says what became of the files.
     pub fn run<Tools>(
         &self,
@@ -126,7 +132,8 @@ impl Batch {
                 }
             };
             // Not rayon's threads: a reader waits for those.
-            let count = rayon::current_num_threads().min(self.tasks.len());
+            let count =
+                (rayon::current_num_threads() * self.threads_per_core::<Tools>()).min(self.tasks.len());
             std::thread::scope(|scope| (0..count).for_each(|_| _ = scope.spawn(take_tasks)));
         });
         let (all, failed) = (self.tasks.len(), failed.into_inner());

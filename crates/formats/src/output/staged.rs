@@ -1,11 +1,14 @@
 //! Atomic replacement: a hidden file beside the target is filled, synced and then renamed.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use pluck_model::model::Stamp;
+use pluck_model::sync::lock;
 use tempfile::TempPath;
 
 use super::rename::patiently;
@@ -153,7 +156,12 @@ fn inherit(file: &File, existing: &Metadata) {
     let _ = file.set_permissions(existing.permissions());
 }
 
+/// Once for each folder, or writing many files into one would take quadratic time.
 fn remove_abandoned(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !lock(&SWEPT).insert(folder.to_owned()) {
+        return;
+    }
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let ours =
             entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));

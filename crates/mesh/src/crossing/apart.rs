@@ -9,16 +9,21 @@ type Corners = [DVec3; 3];
 /// Whether some plane parts them by more than `margin`. It is quick, and leaves what is closer undecided.
 #[inline]
 pub(crate) fn are_apart(one: &Corners, other: &Corners, margin: f64) -> bool {
-    let turned = |corners: &Corners, first: usize| [0, 1, 2].map(|step| corners[(first + step) % 3]);
-    let first_where = |own: &Corners, others: &Corners, is_shared: bool| {
-        turned(own, own.iter().position(|corner| others.contains(corner) == is_shared).unwrap_or(0))
+    let (mut ours, mut theirs) = (0_u8, 0_u8);
+    for (own, its) in (0..3).flat_map(|own| (0..3).map(move |its| (own, its))) {
+        let is_shared = u8::from(one[own].x == other[its].x && one[own] == other[its]);
+        (ours, theirs) = (ours | is_shared << own, theirs | is_shared << its);
+    }
+    let from_first = |corners: &Corners, bits: u8| match bits.trailing_zeros() {
+        0 => *corners,
+        1 => [corners[1], corners[2], corners[0]],
+        _ => [corners[2], corners[0], corners[1]],
     };
-    match shared_corners(one, other) {
+    match ours.count_ones().max(theirs.count_ones()) {
         0 => are_parted(one, other, margin),
-        1 => are_parted_at_a_corner(first_where(one, other, true), first_where(other, one, true), margin),
+        1 => are_parted_at_a_corner(from_first(one, ours), from_first(other, theirs), margin),
         2 => {
-            let ([apex, from, to], [far, ..]) =
-                (first_where(one, other, false), first_where(other, one, false));
+            let ([apex, from, to], [far, ..]) = (from_first(one, !ours), from_first(other, !theirs));
             let [own, its] = [apex, far].map(|point| (to - from).cross(point - from));
             let opening = own.dot(far - from);
             own.dot(its) <= 0.0
@@ -43,8 +48,7 @@ pub(crate) fn exact_input(point: DVec3) -> Vec3 {
     Vec3::new(point.x, point.y, point.z)
 }
 
-#[inline]
-fn shared_corners(one: &Corners, other: &Corners) -> usize {
+pub(crate) fn shared_corners(one: &Corners, other: &Corners) -> usize {
     one.iter().filter(|corner| other.contains(corner)).count()
 }
 

@@ -3,7 +3,7 @@
 mod apart;
 mod pairs;
 
-pub(crate) use apart::{are_apart, exact_input, meet_exactly};
+pub(crate) use apart::{are_apart, exact_input, meet_exactly, shared_corners};
 pub(crate) use pairs::{Numbered, Triangles, for_each_pair};
 
 use std::sync::atomic::AtomicBool;

@@ -57,6 +57,9 @@ pub(crate) fn for_each_pair(
     goes_on: &(dyn Fn() -> bool + Sync),
     visit: impl Fn(&Numbered, &Numbered) + Sync,
 ) {
+    if !(0..triangles.count()).any(|triangle| triangles.is_fresh(triangle)) {
+        return;
+    }
     let (middle, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
     let item = |number: u32| {
         let [a, b, c] = triangles.corners(number)?.map(|corner| ((corner - middle) * scale).as_vec3());

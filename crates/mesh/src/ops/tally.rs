@@ -27,7 +27,9 @@ pub struct Tally {
     pub bases: usize,
     /// The pieces of a new solid, less its cavities.
     pub pieces: usize,
-    /// How far the surface has moved at most, if it had to be made anew.
+    /// Whether a solid's surface had to be made anew.
+    pub is_wrapped: bool,
+    /// How far a solid's surface had to be moved at most.
     pub moved: f64,
     /// Before and after hollowing.
     pub volumes: [f64; 2],

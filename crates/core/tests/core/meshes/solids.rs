@@ -32,7 +32,7 @@ fn printable_volume(mesh: &Mesh) -> f64 {
 
 fn boolean(parts: &[&Faces], boolean: Boolean) -> f64 {
     let parts: Vec<_> = parts.iter().map(|faces| (shape_of(faces), DAffine3::IDENTITY)).collect();
-    match ops::combine(&parts, boolean, &|_| true) {
+    match ops::combine(&parts, boolean, &|_| true, &mut Tally::default()) {
         Ok(shape) => printable_volume(&shape.mesh),
         Err(cause) => {
             assert_eq!(cause, NoSolid::Empty);
@@ -124,7 +124,9 @@ fn a_flush_cutter_leaves_no_skin_and_a_flush_union_no_crack_though_the_file_is_r
         };
         let wall = written(block([0.0; 3], [4.0, 3.0, 0.5]));
         let area = |other: Faces, kind| {
-            let mesh = ops::combine(&[wall.clone(), written(other)], kind, &|_| true).unwrap().mesh;
+            let mesh = ops::combine(&[wall.clone(), written(other)], kind, &|_| true, &mut Tally::default())
+                .unwrap()
+                .mesh;
             printable_volume(&mesh);
             mesh.area(&DAffine3::IDENTITY)
         };
@@ -137,7 +139,7 @@ fn a_flush_cutter_leaves_no_skin_and_a_flush_union_no_crack_though_the_file_is_r
 fn a_boolean_keeps_materials_texture_coordinates_colours_and_whole_polygons() {
     let (body, drill) = (block([0.0; 3], [4.0; 3]), block([1.0, 1.0, -1.0], [2.0, 2.0, 5.0]));
     let parts = [&body, &drill].map(|faces| (with_attributes(faces), DAffine3::IDENTITY));
-    let shape = ops::combine(&parts, Boolean::Subtract, &|_| true).unwrap();
+    let shape = ops::combine(&parts, Boolean::Subtract, &|_| true, &mut Tally::default()).unwrap();
     assert_near(printable_volume(&shape.mesh), 60.0, 1e-12);
     super::fixes::assert_has_attributes(&shape.mesh);
     let data = shape.mesh.data();
@@ -155,7 +157,10 @@ fn an_open_operand_is_refused_and_one_that_is_inside_out_is_not() {
     assert_eq!(boolean(&[&body, &inside_out(open.clone())], Boolean::Subtract), 7.0);
     open.pop();
     let parts = [&body, &open].map(|faces| (shape_of(faces), DAffine3::IDENTITY));
-    assert_eq!(ops::combine(&parts, Boolean::Union, &|_| true).err(), Some(NoSolid::Open));
+    assert_eq!(
+        ops::combine(&parts, Boolean::Union, &|_| true, &mut Tally::default()).err(),
+        Some(NoSolid::Open)
+    );
 }
 
 #[test]

@@ -288,7 +288,7 @@ impl Filler<'_> {
             let gap = |triangle: &&[u32; 3]| {
                 distance_to_triangle(point, triangle.map(|at| rim.points[at as usize]))
             };
-            let under = coarse.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(&[0, 1, 2]);
+            let under = coarse.iter().min_by_key(|triangle| gap(triangle).to_bits()).unwrap_or(&[0, 1, 2]);
             corners.push(self.edit.corner_within(under.map(|at| corners[at as usize]), point));
         }
         fine.into_iter()

@@ -67,9 +67,6 @@ impl<'a> Likeness<'a> {
             vertices.map(|&position| self.old.data().positions[position as usize]).collect();
         let mut strays = self.strays(self.old, new, &vertices);
         strays.extend(self.strays(new, self.old, &[]));
-        if std::env::var("DBG").is_ok() {
-            eprintln!("strays {} {:?}", strays.len(), strays.first());
-        } //DBG
         let mut cells = FxHashSet::default();
         strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
         let mut spots: Vec<_> =

@@ -59,9 +59,6 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
                     break;
                 };
                 let spots = likeness.spots(&simpler);
-                if std::env::var("DBG").is_ok() {
-                    eprintln!("{} spots {}", simpler.triangle_count(), spots.len());
-                } //DBG
                 if spots.is_empty() {
                     return Some(simpler);
                 }

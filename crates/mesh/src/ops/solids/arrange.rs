@@ -68,15 +68,6 @@ impl Arrangement {
             }
         }
         join_across_plain_edges(soup, &mut sides);
-        if std::env::var("DBG").is_ok() {
-            let mut n = vec![];
-            soup.for_each_edge(|s| {
-                if s.len() == 1 {
-                    n.push(soup.corners_from(s[0]).map(|p| (p, soup.points[p as usize])))
-                }
-            });
-            eprintln!("cracks {} {:?}", n.len(), &n[..n.len().min(4)]);
-        } //DBG
 
         let (mut numbers, mut cell_count) = (vec![0; 2 * steps.len()], 0);
         for side in 0..numbers.len() {

@@ -29,7 +29,7 @@ use rustc_hash::FxHashSet;
 
 use self::cells::Rule;
 use self::pinch::Pinches;
-use self::settle::settle;
+use self::settle::{settle, settle_or_shake};
 use self::soup::Soup;
 use super::fill::{Wanted, fill};
 use super::repair::{orient, without_surplus};
@@ -80,53 +80,81 @@ pub fn make_solid(
 ) -> Result<Arc<Mesh>, NoSolid> {
     let thickness = thickness.unwrap_or(mesh.bounds().size().max_element() * USUAL_THICKNESS);
     let mut close = || {
-        let mesh = sheets::with_skirt(&without_surplus(mesh, tally)?, thickness, tally)?;
-        let mesh = goes_on(0.2).then(|| fill(&mesh, Wanted::All, tally))??;
-        let mesh = goes_on(0.3).then(|| orient(&mesh, tally))??;
-        sheets::thickened(&mesh, thickness, tally)
+        let mesh = orient(&without_surplus(mesh, tally)?, tally)?;
+        let mesh = goes_on(0.2).then(|| sheets::with_skirt(&mesh, thickness, tally))??;
+        let mesh = goes_on(0.3).then(|| fill(&mesh, Wanted::All, tally))??;
+        if is_closed(&mesh) {
+            Some((mesh, false))
+        } else {
+            Some((sheets::thickened(&mesh, thickness, tally)?, true))
+        }
     };
-    let closed = close().ok_or(if goes_on(0.4) { NoSolid::Empty } else { NoSolid::Cancelled })?;
-    tally.open_holes = 0;
-
-    let mut soup = Soup::of(&closed);
-    let bounds_of = |soup: &Soup| Aabb::of_points(soup.faces.iter().flat_map(|face| soup.positions(face)));
-    tidy::close_cracks(&mut soup);
-    let before = bounds_of(&soup);
-    let settled = settle(&mut soup, Rule::Enclosed { keeps_cavities: true }, &stage(goes_on, 0.4..1.0));
+    let (closed, may_have_cracks) =
+        close().ok_or(if goes_on(0.4) { NoSolid::Empty } else { NoSolid::Cancelled })?;
+    let start = || {
+        let mut soup = Soup::of(&closed);
+        if may_have_cracks {
+            tidy::close_cracks(&mut soup);
+        }
+        soup
+    };
     // What is closed but flat has no inside, and would vanish.
-    let reached = bounds_of(&soup).grown(before.diagonal() * 0.015);
-    if std::env::var("DBG").is_ok() {
-        eprintln!("{settled:?} {before:?} {reached:?}");
-    } //DBG
-    match settled {
-        Ok(()) if reached.contains(before.min) && reached.contains(before.max) => {}
+    let is_whole = |soup: &Soup| {
+        let before: Aabb =
+            (0..closed.data().face_count()).map(|face| closed.data().face_bounds(face)).collect();
+        let reached = Aabb::of_points(soup.faces.iter().flat_map(|face| soup.positions(face)))
+            .grown(before.diagonal() * 0.015);
+        reached.contains(before.min) && reached.contains(before.max)
+    };
+    let goes_on = &stage(goes_on, 0.4..1.0);
+    let soup = match settle_or_shake(start, Rule::Enclosed { keeps_cavities: true }, goes_on) {
+        Ok((soup, moved)) if is_whole(&soup) => {
+            tally.moved = moved;
+            soup
+        }
         Err(NoSolid::Cancelled) => return Err(NoSolid::Cancelled),
-        _ => soup = offset::wrap(&closed, &stage(goes_on, 0.4..1.0), tally)?,
-    }
+        _ => offset::wrap(&closed, goes_on, tally)?,
+    };
     tally.pieces = soup.piece_count();
     soup.into_mesh(&closed, |_| true).ok_or(NoSolid::Empty)
 }
 
 /// The boolean of closed shapes, each with its transform baked in. Every face keeps its looks.
-pub fn combine(parts: &[(Shape, DAffine3)], boolean: Boolean, goes_on: GoesOn) -> Result<Shape, NoSolid> {
+pub fn combine(
+    parts: &[(Shape, DAffine3)],
+    boolean: Boolean,
+    goes_on: GoesOn,
+    tally: &mut Tally,
+) -> Result<Shape, NoSolid> {
     if let (Boolean::Intersect, [others @ .., last], 3..) = (boolean, parts, parts.len()) {
-        let others = combine(others, boolean, &stage(goes_on, 0.0..0.5))?;
-        return combine(&[(others, DAffine3::IDENTITY), last.clone()], boolean, &stage(goes_on, 0.5..1.0));
+        let others = combine(others, boolean, &stage(goes_on, 0.0..0.5), tally)?;
+        return combine(
+            &[(others, DAffine3::IDENTITY), last.clone()],
+            boolean,
+            &stage(goes_on, 0.5..1.0),
+            tally,
+        );
     }
     let closed =
         |(shape, transform): &(Shape, DAffine3)| Ok((shape.with_mesh(operand(&shape.mesh)?), *transform));
     let parts = parts.par_iter().map(closed).collect::<Result<Vec<_>, NoSolid>>()?;
     let joined = join(&parts).ok_or(NoSolid::Tangled)?;
     let (mesh, first_faces) = (&joined.mesh, parts[0].0.mesh.data().face_count());
-    let mut soup = Soup::of(mesh);
-    soup.faces.iter_mut().for_each(|face| face.is_second = mesh.face_of(face.source) >= first_faces);
-    // Of two faces that lie on each other, the first solid's stays.
-    soup.faces.sort_by_key(|face| face.is_second);
-    if boolean != Boolean::Union {
-        // A huge cutter must not coarsen the result.
-        soup.focus = parts[0].0.mesh.bounds_after(&parts[0].1);
+    let start = || {
+        let mut soup = Soup::of(mesh);
+        soup.faces.iter_mut().for_each(|face| face.is_second = mesh.face_of(face.source) >= first_faces);
+        // Of two faces that lie on each other, the first solid's stays.
+        soup.faces.sort_by_key(|face| face.is_second);
+        soup
+    };
+    let mut soup;
+    if boolean == Boolean::Union {
+        (soup, tally.moved) = settle_or_shake(start, Rule::Of(boolean), goes_on)?;
+    } else {
+        // A huge cutter must not coarsen the result. Shaking would leave skins where it is flush.
+        soup = Soup { focus: parts[0].0.mesh.bounds_after(&parts[0].1), ..start() };
+        settle(&mut soup, Rule::Of(boolean), goes_on)?;
     }
-    settle(&mut soup, Rule::Of(boolean), goes_on)?;
     Ok(joined.with_mesh(soup.into_mesh(mesh, |_| true).ok_or(NoSolid::Empty)?))
 }
 
@@ -145,18 +173,19 @@ fn operand(mesh: &Arc<Mesh>) -> Result<Arc<Mesh>, NoSolid> {
     let mesh = if mesh.is_posed() { mesh.frozen() } else { mesh.clone() };
     let looks_outward =
         |mesh: &Mesh| (0..mesh.triangle_count()).all(|triangle| mesh.winding_of(triangle) == Some(1));
-    let is_closed = |mesh: &Mesh| {
-        let edges = OpenEdges::with_junctions(mesh);
-        let at = |position: usize| mesh.data().positions[position];
-        edges.surplus.is_empty()
-            && edges.vertex_of.iter().enumerate().all(|(own, &first)| at(own) == at(first as usize))
-    };
     if mesh.triangle_count() > 0 && is_closed(&mesh) && looks_outward(&mesh) {
         return Ok(mesh);
     }
     let unreported = &mut Tally::default();
     let mended = without_surplus(&mesh, unreported).and_then(|mesh| orient(&mesh, unreported));
     mended.filter(|mesh| mesh.triangle_count() > 0 && is_closed(mesh)).ok_or(NoSolid::Open)
+}
+
+/// Whether as many faces run along each edge one way as the other, by the very places of their corners.
+fn is_closed(mesh: &Mesh) -> bool {
+    let (edges, positions) = (OpenEdges::with_junctions(mesh), &mesh.data().positions);
+    edges.surplus.is_empty()
+        && edges.vertex_of.iter().zip(positions).all(|(&first, &own)| positions[first as usize] == own)
 }
 
 /// Makes solids of the closed loose parts that touch themselves, or that have one of `faulty` faces. The

@@ -68,6 +68,7 @@ pub(super) fn wrap(mesh: &Mesh, goes_on: GoesOn, tally: &mut Tally) -> Result<So
         let middle = soup.positions(face).iter().sum::<DVec3>() / 3.0;
         surface.nearest(middle, f64::INFINITY).map_or(0.0, |nearest| nearest.distance)
     };
+    tally.is_wrapped = true;
     tally.moved = soup.faces.par_iter().map(distance).reduce(|| offset, f64::max);
     Ok(soup)
 }

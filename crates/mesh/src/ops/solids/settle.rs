@@ -18,10 +18,12 @@ use super::cells::{Rule, keep_boundary};
 use super::soup::Soup;
 use super::{Boolean, GoesOn, NoSolid, pinch, tidy};
 use crate::clash::contact::{self, Contact, Triangle};
-use crate::crossing::{Numbered, are_apart, for_each_pair, meet_exactly};
+use crate::crossing::{Numbered, are_apart, for_each_pair, meet_exactly, shared_corners};
 use crate::faults::is_flat;
 
 const ROUNDS: u32 = 10;
+/// With this many faulty faces after a few rounds, further rounds only make more.
+const HOPELESS: usize = 200;
 /// Cutting more would take minutes and gigabytes.
 const MOST_PAIRS: usize = 1_500_000;
 
@@ -52,17 +54,13 @@ impl Rounding {
 pub(super) fn settle(soup: &mut Soup, rule: Rule, goes_on: GoesOn) -> Result<(), NoSolid> {
     let rounding = Rounding::within(soup.focus);
     let (reach, mut tolerance) = (8.0 * rounding.step, 16.0 * rounding.step);
-    dbg_line("start", soup); //DBG
     let pairs = keep_near_fresh(soup, reach, goes_on)?;
-    dbg_line("near", soup); //DBG
     let homes = press_flush_faces(soup, &pairs, reach);
     if !homes.is_empty() {
         keep_near_fresh(soup, reach, goes_on)?;
     }
     let arrangement = Arrangement::of(soup, goes_on)?;
-    dbg_line("arranged", soup); //DBG
     keep_boundary(soup, arrangement, rule, reach)?;
-    dbg_line("kept", soup); //DBG
     homes.into_iter().for_each(|(point, home)| soup.points[point as usize] = home);
 
     for round in 0..ROUNDS {
@@ -73,13 +71,14 @@ pub(super) fn settle(soup: &mut Soup, rule: Rule, goes_on: GoesOn) -> Result<(),
         // With some room between its faces, a solid can be moved and scaled before it is rounded.
         let wants_room = round < ROUNDS / 2;
         let mut is_faulty = keep_faulty_fresh(soup, rounding, wants_room, goes_on)?;
-        dbg_line(&format!("round {round} faulty"), soup); //DBG
         if !is_faulty && pinch::part(soup, 2.0 * tolerance) {
             is_faulty = keep_faulty_fresh(soup, rounding, wants_room, goes_on)?;
-            dbg_line("after pinch", soup); //DBG
         }
         if !is_faulty {
             return if soup.faces.is_empty() { Err(NoSolid::Empty) } else { Ok(()) };
+        }
+        if round >= 3 && soup.faces.iter().filter(|face| face.is_fresh).count() > HOPELESS {
+            break;
         }
         shake(soup, rounding, if round == 0 { 0.0 } else { tolerance });
         keep_near_fresh(soup, reach, goes_on)?;
@@ -87,6 +86,27 @@ pub(super) fn settle(soup: &mut Soup, rule: Rule, goes_on: GoesOn) -> Result<(),
         keep_boundary(soup, arrangement, Rule::Of(Boolean::Union), tolerance / 2.0)
             .or(Err(NoSolid::Tangled))?;
         tolerance *= 2.0;
+    }
+    Err(NoSolid::Tangled)
+}
+
+/// Where very many faces nearly lie on each other, as in a whole building, [`settle`] may fail. Then all points
+/// are first moved a little, each in its own way. Returns the result, and how far they have moved at most.
+pub(super) fn settle_or_shake(
+    start: impl Fn() -> Soup,
+    rule: Rule,
+    goes_on: GoesOn,
+) -> Result<(Soup, f64), NoSolid> {
+    for steps in [0.0, 256.0, 2048.0] {
+        let mut soup = start();
+        let rounding = Rounding::within(soup.focus);
+        if steps > 0.0 {
+            shake(&mut soup, rounding, steps * rounding.step);
+        }
+        match settle(&mut soup, rule, goes_on) {
+            Err(NoSolid::Tangled) => {}
+            result => return result.map(|()| (soup, 2.0 * steps * rounding.step)),
+        }
     }
     Err(NoSolid::Tangled)
 }
@@ -140,15 +160,15 @@ fn keep_faulty_fresh(
             && !is_flat(*other)
             && meet_exactly(one, other)
     };
-    // Points that only rounding makes one would pass for a corner that the faces share.
-    let shared =
-        |one: &[DVec3; 3], other: &[DVec3; 3]| one.iter().filter(|corner| other.contains(corner)).count();
     let pairs = pairs_where(soup, 2.0 * rounding.step, goes_on, |one, other| {
         if wants_room && !are_apart(one, other, 2.0 * rounding.step) {
             return true;
         }
         let [ours, theirs] = [one, other].map(rounded);
-        meet(one, other) || shared(one, other) != shared(&ours, &theirs) || meet(&ours, &theirs)
+        // Points that only rounding makes one would pass for a corner that the faces share.
+        meet(one, other)
+            || shared_corners(one, other) != shared_corners(&ours, &theirs)
+            || meet(&ours, &theirs)
     })?;
     keep_fresh(soup, |corners| is_flat(corners) || is_flat(rounded(&corners)), pairs.as_flattened());
     Ok(soup.faces.iter().any(|face| face.is_fresh))
@@ -202,8 +222,12 @@ fn shake(soup: &mut Soup, rounding: Rounding, distance: f64) {
     let is_fresh = soup.fresh_points();
     let mut normals = FxHashMap::<u32, DVec3>::default();
     for face in &soup.faces {
-        for corner in face.corners.into_iter().filter(|&corner| is_fresh[corner as usize]) {
-            *normals.entry(corner).or_default() += soup.area_vector(face).normalize_or_zero();
+        for step in (0..3).filter(|&step| is_fresh[face.corners[step] as usize]) {
+            let [place, next, last] =
+                [0, 1, 2].map(|ahead| soup.points[face.corners[(step + ahead) % 3] as usize]);
+            let angle = (next - place).angle_between(last - place).max(0.0);
+            *normals.entry(face.corners[step]).or_default() +=
+                soup.area_vector(face).normalize_or_zero() * angle;
         }
     }
     let mut moved = FxHashMap::default();
@@ -216,4 +240,3 @@ fn shake(soup: &mut Soup, rounding: Rounding, distance: f64) {
     // An arrangement knows points by their places.
     tidy::join_near_points(soup, 0.0);
 }
-#[rustfmt::skip] fn dbg_line(s: &str, soup: &Soup) { if std::env::var("DBG").is_ok() { eprintln!("{:.3} {s}: {} of {}", std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64() % 100.0, soup.faces.iter().filter(|f| f.is_fresh).count(), soup.faces.len()); } } //DBG

@@ -63,14 +63,22 @@ impl Document {
     }
 
     /// The union or the intersection of the selected objects, in the active one.
-    pub fn plan_boolean(&self, boolean: Boolean, progress: &Progress) -> Planned {
+    pub fn plan_boolean(&self, boolean: Boolean, progress: &Progress) -> Result<Reshaped, Refusal> {
         let merger = self.merger(has_faces)?.ok_or(Refusal::NoFaces)?;
         // One object may hold solids that overlap.
         if boolean != Boolean::Union && merger.parts.len() < 2 {
             return Err(Refusal::TooFewSolids);
         }
-        let shape = without_unused_materials(&ops::combine(&merger.parts, boolean, &reporter(progress))?)?;
-        Ok(self.plan_merged(if boolean == Boolean::Union { "Union" } else { "Intersect" }, &merger, shape))
+        let mut tally = Tally::default();
+        let shape = without_unused_materials(&ops::combine(
+            &merger.parts,
+            boolean,
+            &reporter(progress),
+            &mut tally,
+        )?)?;
+        tally.moved *= scale_of(&self.scene().placement(merger.target).world);
+        let label = if boolean == Boolean::Union { "Union" } else { "Intersect" };
+        Ok(Reshaped { plan: self.plan_merged(label, &merger, shape), tally })
     }
 
     /// Takes the objects among `cutters` out of each other selected object that they reach.
@@ -99,11 +107,12 @@ impl Document {
             let parts = std::iter::once(body).chain(near.iter().map(|&number| &cutters[number]));
             let parts =
                 in_space_of(&body.world, parts.map(|part| (part.shape.clone(), part.world)).collect())?;
-            let kept = match ops::combine(&parts, Boolean::Subtract, &reporter(progress)) {
-                Ok(shape) => Derived::of_mesh(shape.mesh.clone(), &shape),
-                Err(NoSolid::Empty) => None,
-                Err(cause) => return Err(Refusal::from(cause)),
-            };
+            let kept =
+                match ops::combine(&parts, Boolean::Subtract, &reporter(progress), &mut Tally::default()) {
+                    Ok(shape) => Derived::of_mesh(shape.mesh.clone(), &shape),
+                    Err(NoSolid::Empty) => None,
+                    Err(cause) => return Err(Refusal::from(cause)),
+                };
             Ok(NewShape { object: body.id, kept, separated: None, is_frozen: true })
         };
         let list = tasks.par_iter().map(cut).collect::<Result<Vec<_>, Refusal>>()?;
