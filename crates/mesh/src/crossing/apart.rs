@@ -53,21 +53,26 @@ pub(crate) fn shared_corners(one: &Corners, other: &Corners) -> usize {
 }
 
 #[inline]
+fn from_point([a, b, c]: &Corners, origin: DVec3) -> Corners {
+    [a - origin, b - origin, c - origin]
+}
+
+#[inline]
 fn are_parted(one: &Corners, other: &Corners, margin: f64) -> bool {
-    let [one, other] = [one, other].map(|corners| corners.map(|corner| corner - one[0]));
+    let (one, other) = (from_point(one, one[0]), from_point(other, one[0]));
     any_direction(&one, &other, |way| {
-        let [ours, theirs] = [one, other].map(|corners| DVec3::from(corners.map(|corner| corner.dot(way))));
+        let along = |[a, b, c]: &Corners| DVec3::new(a.dot(way), b.dot(way), c.dot(way));
+        let (ours, theirs) = (along(&one), along(&other));
         let gap = (ours.min_element() - theirs.max_element()).max(theirs.min_element() - ours.max_element());
         exceeds(gap, way, margin)
     })
 }
 
 /// The first corner is the shared one. One triangle may lie in the parting plane, which passes through it.
-#[inline]
 fn are_parted_at_a_corner(one: Corners, other: Corners, margin: f64) -> bool {
-    let [one, other] = [one, other].map(|corners| corners.map(|corner| corner - one[0]));
+    let (one, other) = (from_point(&one, one[0]), from_point(&other, one[0]));
     any_direction(&one, &other, |way| {
-        let [ours, theirs] = [one, other].map(|[_, b, c]| [b.dot(way), c.dot(way)]);
+        let (ours, theirs) = ([one[1].dot(way), one[2].dot(way)], [other[1].dot(way), other[2].dot(way)]);
         let is_beyond = |[a, b]: [f64; 2], [c, d]: [f64; 2], sign: f64| {
             let gap = (a * sign).min(b * sign);
             (c * sign).max(d * sign) <= gap * 1e-9 && exceeds(gap, way, margin)
@@ -88,7 +93,8 @@ fn any_direction(one: &Corners, other: &Corners, parts: impl Fn(DVec3) -> bool) 
     if parts(one.iter().sum::<DVec3>() - other.iter().sum::<DVec3>()) {
         return true;
     }
-    let [ours, theirs] = [one, other].map(|&[a, b, c]| [b - a, a - c, c - b]);
+    let edges = |&[a, b, c]: &Corners| [b - a, a - c, c - b];
+    let (ours, theirs) = (edges(one), edges(other));
     [ours, theirs].into_iter().any(|edges| {
         let normal = edges[0].cross(edges[1]);
         edges.iter().any(|&edge| parts(normal.cross(edge))) || parts(normal)

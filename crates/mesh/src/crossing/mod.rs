@@ -1,10 +1,11 @@
 //! Faces of one mesh that cross each other.
 
 mod apart;
+mod fans;
 mod pairs;
 
 pub(crate) use apart::{are_apart, exact_input, meet_exactly, shared_corners};
-pub(crate) use pairs::{Numbered, Triangles, for_each_pair};
+pub(crate) use pairs::{Numbered, Triangles, corners_of, for_each_pair};
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,6 +20,8 @@ use crate::clash::contact::{self, Contact, Triangle};
 struct ProperFaces<'a> {
     mesh: &'a Mesh,
     topology: &'a Topology,
+    /// For each triangle whether it takes part, or empty if all do.
+    is_chosen: &'a [bool],
 }
 
 impl Triangles for ProperFaces<'_> {
@@ -26,13 +29,17 @@ impl Triangles for ProperFaces<'_> {
         self.mesh.triangle_count()
     }
 
+    fn points(&self) -> &[DVec3] {
+        &self.mesh.data().positions
+    }
+
     #[inline]
-    fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
-        let is_copy =
-            !self.topology.duplicates.is_empty() && !self.topology.is_proper[self.mesh.face_of(triangle)];
-        let position =
-            |index: u32| self.mesh.data().positions[self.topology.vertex_of[index as usize] as usize];
-        (!is_copy).then(|| self.mesh.primitive_indices(triangle).map(position))
+    fn vertices(&self, triangle: u32) -> Option<[u32; 3]> {
+        let Self { mesh, topology, is_chosen } = self;
+        let is_copy = !topology.duplicates.is_empty() && !topology.is_proper[mesh.face_of(triangle)];
+        let ([a, b, c], vertex_of) = (mesh.primitive_indices(triangle), &topology.vertex_of);
+        (!is_copy && is_chosen.get(triangle as usize) != Some(&false))
+            .then(|| [vertex_of[a as usize], vertex_of[b as usize], vertex_of[c as usize]])
     }
 }
 
@@ -43,9 +50,36 @@ pub(crate) fn crossing_faces(
     topology: &Topology,
     goes_on: &(dyn Fn() -> bool + Sync),
 ) -> Vec<u32> {
+    crossing_among(mesh, topology, &[], goes_on)
+}
+
+/// Those of them that cross in or near one of `boxes`, and maybe a few more.
+#[cfg(feature = "meshopt")]
+pub(crate) fn crossing_faces_near(mesh: &Mesh, boxes: &[pluck_model::geometry::Aabb]) -> Vec<u32> {
+    let mut is_chosen = vec![false; mesh.triangle_count() as usize];
+    for bounds in boxes {
+        let visit = |triangles: std::ops::Range<u32>| {
+            is_chosen[triangles.start as usize..triangles.end as usize].fill(true)
+        };
+        mesh.for_ranges_in(
+            0..mesh.triangle_count(),
+            &pluck_model::geometry::Frustum::of_box(bounds),
+            1,
+            visit,
+        );
+    }
+    crossing_among(mesh, &mesh.topology(), &is_chosen, &|| true)
+}
+
+fn crossing_among(
+    mesh: &Mesh,
+    topology: &Topology,
+    is_chosen: &[bool],
+    goes_on: &(dyn Fn() -> bool + Sync),
+) -> Vec<u32> {
     let tolerance = rounding_in(mesh) / 2.0;
     let crosses: Vec<_> = (0..mesh.data().face_count()).map(|_| AtomicBool::new(false)).collect();
-    for_each_pair(&ProperFaces { mesh, topology }, mesh.bounds(), 0.0, goes_on, |one, other| {
+    for_each_pair(&ProperFaces { mesh, topology, is_chosen }, mesh.bounds(), 0.0, goes_on, |one, other| {
         if !are_apart(&one.corners, &other.corners, 0.0) && cross(one.corners, other.corners, tolerance) {
             let faces = [one, other].map(|triangle| mesh.face_of(triangle.number));
             if faces[0] != faces[1] {

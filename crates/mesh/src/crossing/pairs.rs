@@ -3,9 +3,11 @@
 //! A mesh's own tree answers one box at a time, on one core. For all pairs of a large mesh that takes
 //! several times as long.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, UVec4, Vec3};
 use pluck_model::geometry::{Aabb, longest_axis};
 use rayon::prelude::*;
+
+use super::fans::plain_vertices;
 
 const LEAF: usize = 8;
 /// Less work than this isn't worth another thread, or a question whether to go on.
@@ -16,12 +18,19 @@ const PADDING: f32 = 2e-7;
 /// Triangles that are numbered from 0.
 pub(crate) trait Triangles: Sync {
     fn count(&self) -> u32;
-    /// `None` if it takes no part.
-    fn corners(&self, triangle: u32) -> Option<[DVec3; 3]>;
+    fn points(&self) -> &[DVec3];
+    /// Indices of its points. `None` if it takes no part.
+    fn vertices(&self, triangle: u32) -> Option<[u32; 3]>;
     /// Pairs of which neither is fresh are known already, and are passed over.
     fn is_fresh(&self, _triangle: u32) -> bool {
         true
     }
+}
+
+/// Written out, since `map` on an array is often not inlined.
+#[inline]
+pub(crate) fn corners_of(points: &[DVec3], [a, b, c]: [u32; 3]) -> [DVec3; 3] {
+    [points[a as usize], points[b as usize], points[c as usize]]
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +49,7 @@ struct Bounds {
 struct Item {
     bounds: Bounds,
     number: u32,
+    vertices: [u32; 3],
 }
 
 struct Node<'a> {
@@ -48,7 +58,7 @@ struct Node<'a> {
     halves: Option<Box<[Node<'a>; 2]>>,
 }
 
-/// Offers each pair whose boxes are within `reach` to `visit`, from several threads. `bounds` holds all
+/// Offers the pairs that may be within `reach` of each other to `visit`, from several threads. `bounds` holds all
 /// triangles. The search ends early if `goes_on` says so.
 pub(crate) fn for_each_pair(
     triangles: &impl Triangles,
@@ -57,33 +67,36 @@ pub(crate) fn for_each_pair(
     goes_on: &(dyn Fn() -> bool + Sync),
     visit: impl Fn(&Numbered, &Numbered) + Sync,
 ) {
-    if !(0..triangles.count()).any(|triangle| triangles.is_fresh(triangle)) {
+    let fresh = (0..triangles.count()).filter(|&triangle| triangles.is_fresh(triangle));
+    if fresh.clone().next().is_none() {
         return;
     }
+    let is_much = fresh.clone().count() > triangles.count() as usize / 8;
     let (middle, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
     let item = |number: u32| {
-        let [a, b, c] = triangles.corners(number)?.map(|corner| ((corner - middle) * scale).as_vec3());
-        let margin = (reach * scale) as f32 + PADDING;
-        let (min, max) = (a.min(b).min(c) - margin, a.max(b).max(c) + margin);
-        Some(Item { bounds: Bounds { min, max, is_fresh: triangles.is_fresh(number) }, number })
+        let vertices = triangles.vertices(number)?;
+        let ([a, b, c], margin) =
+            (corners_of(triangles.points(), vertices), (reach * scale) as f32 + PADDING);
+        let in_cube = |point: DVec3| ((point - middle) * scale).as_vec3();
+        let (min, max) = (in_cube(a.min(b).min(c)) - margin, in_cube(a.max(b).max(c)) + margin);
+        Some(Item { bounds: Bounds { min, max, is_fresh: triangles.is_fresh(number) }, number, vertices })
     };
-    let numbers = (0..triangles.count()).into_par_iter().with_min_len(SHARED_WORK);
-    let mut items: Vec<_> = numbers.filter_map(item).collect();
-    if items.len() > 1 {
-        drop_far_from_fresh(&mut items);
-        Search { triangles, goes_on, visit }.within(&Node::of(&mut items));
-    }
-}
-
-/// After a small edit of a large mesh, this spares most of the work of building the tree.
-fn drop_far_from_fresh(items: &mut Vec<Item>) {
-    if items.iter().filter(|item| item.bounds.is_fresh).count() > items.len() / 8 {
-        return;
-    }
-    let mut fresh: Vec<_> = items.extract_if(.., |item| item.bounds.is_fresh).collect();
-    let tree = Node::of(&mut fresh);
-    *items = std::mem::take(items).into_par_iter().filter(|item| tree.reaches(&item.bounds)).collect();
-    items.append(&mut fresh);
+    let mut items = Vec::with_capacity(if is_much { triangles.count() as usize } else { 0 });
+    let tree = || {
+        if is_much {
+            items.extend((0..triangles.count()).filter_map(item));
+        } else {
+            // After a small edit of a large mesh, only what is near that needs a place in the tree.
+            let mut fresh: Vec<_> = fresh.filter_map(item).collect();
+            let (tree, all) = (Node::of(&mut fresh), 0..triangles.count());
+            let near = all.into_par_iter().with_min_len(SHARED_WORK).filter_map(item);
+            items.par_extend(near.filter(|item| tree.reaches(&item.bounds)));
+        }
+        Node::of(&mut items)
+    };
+    let plain = || if is_much { plain_vertices(triangles, reach) } else { Vec::new() };
+    let (tree, is_plain) = both(triangles.count() as usize, tree, plain);
+    Search { points: triangles.points(), is_plain: &is_plain, goes_on, visit }.within(&tree);
 }
 
 impl Bounds {
@@ -136,17 +149,23 @@ impl<'a> Node<'a> {
     }
 }
 
-fn both<T: Send>(work: usize, one: impl FnOnce() -> T + Send, other: impl FnOnce() -> T + Send) -> (T, T) {
+fn both<A: Send, B: Send>(
+    work: usize,
+    one: impl FnOnce() -> A + Send,
+    other: impl FnOnce() -> B + Send,
+) -> (A, B) {
     if work > SHARED_WORK { rayon::join(one, other) } else { (one(), other()) }
 }
 
-struct Search<'a, T, F> {
-    triangles: &'a T,
+struct Search<'a, F> {
+    points: &'a [DVec3],
+    /// For each vertex, or for none.
+    is_plain: &'a [bool],
     goes_on: &'a (dyn Fn() -> bool + Sync),
     visit: F,
 }
 
-impl<T: Triangles, F: Fn(&Numbered, &Numbered) + Sync> Search<'_, T, F> {
+impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
     fn within(&self, node: &Node) {
         match node.halves.as_deref() {
             _ if !node.bounds.is_fresh => {}
@@ -173,9 +192,17 @@ impl<T: Triangles, F: Fn(&Numbered, &Numbered) + Sync> Search<'_, T, F> {
     }
 
     fn compare(&self, item: &Item, others: &[Item]) {
-        let numbered = |number: u32| Some(Numbered { number, corners: self.triangles.corners(number)? });
-        let Some(own) = numbered(item.number) else { return };
-        let near = others.iter().filter(|other| other.bounds.meets(&item.bounds));
-        near.filter_map(|other| numbered(other.number)).for_each(|other| (self.visit)(&own, &other));
+        let numbered =
+            |item: &Item| Numbered { number: item.number, corners: corners_of(self.points, item.vertices) };
+        let plain =
+            |vertex: u32| if self.is_plain.get(vertex as usize) == Some(&true) { vertex } else { u32::MAX };
+        let own =
+            UVec4::new(plain(item.vertices[0]), plain(item.vertices[1]), plain(item.vertices[2]), u32::MAX);
+        for other in others {
+            let has = |corner: usize| own.cmpeq(UVec4::splat(other.vertices[corner]));
+            if other.bounds.meets(&item.bounds) & !(has(0) | has(1) | has(2)).any() {
+                (self.visit)(&numbered(item), &numbered(other));
+            }
+        }
     }
 }

@@ -97,6 +97,18 @@ impl BoxTree {
         }
     }
 
+    /// Whether any box is near `bounds`.
+    pub fn reaches(&self, bounds: &Aabb) -> bool {
+        let mut is_any = false;
+        if !self.tree.nodes.is_empty() {
+            self.for_each_near(bounds, |_| {
+                is_any = true;
+                false
+            });
+        }
+        is_any
+    }
+
     /// Offers the boxes near `bounds` to `visit`, until that returns false.
     pub fn for_each_near(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
         self.tree.aabb_traverse(in_unit_cube(bounds, self.center, self.scale), |tree, leaf| {

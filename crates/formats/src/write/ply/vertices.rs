@@ -20,17 +20,20 @@ pub(super) struct Vertex {
 impl Vertices {
     pub(super) fn of(object: Object) -> Self {
         let (mesh, data) = (object.mesh(), object.mesh().data());
-        let vertex = |position: u32, material: &Material| {
-            let color = object.vertex_color(position, material).unwrap_or_else(|| material_color(material));
-            Vertex { position, color: color_bytes(color) }
+        let plain_colors: Vec<_> =
+            object.shape.materials.iter().map(|material| color_bytes(material_color(material))).collect();
+        let vertex = |position: u32, slot: u32| {
+            let own = object.vertex_color(position, object.shape.material(slot));
+            Vertex { position, color: own.map_or_else(|| plain_colors[slot as usize], color_bytes) }
         };
         let corners_of = |triangle| {
-            let material = object.material_of(triangle);
-            object.corners(triangle).map(|corner| vertex(data.corners[corner], material))
+            let slot = mesh.part_of(triangle).material;
+            object.corners(triangle).map(|corner| vertex(data.corners[corner], slot))
         };
-        let points = data.points.iter().flat_map(|set| {
-            set.positions.iter().map(|&position| vertex(position, object.shape.material(set.material)))
-        });
+        let points = data
+            .points
+            .iter()
+            .flat_map(|set| set.positions.iter().map(|&position| vertex(position, set.material)));
 
         let mut first_uses = vec![None; data.positions.len()];
         for used in (0..mesh.triangle_count()).flat_map(corners_of).chain(points) {

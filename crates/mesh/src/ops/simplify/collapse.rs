@@ -113,13 +113,9 @@ impl<'a> Collapser<'a> {
     pub fn refine(&self, mesh: &Mesh, triangles: &mut Vec<Triangle>, spots: &[Aabb], round: usize) -> bool {
         let (wedges, tree, before) = (self.wedges, BoxTree::of(spots), triangles.len());
         let is_at_a_spot = |&wedge: &u32| {
-            let (point, mut is_near) =
-                (mesh.data().positions[wedges.list[wedge as usize].vertex as usize], false);
-            tree.for_each_near(&Aabb::of_points([point]), |_| {
-                is_near = true;
-                false
-            });
-            is_near
+            tree.reaches(&Aabb::of_points([
+                mesh.data().positions[wedges.list[wedge as usize].vertex as usize]
+            ]))
         };
         let samples: Vec<_> = (0..wedges.list.len() as u32).into_par_iter().filter(is_at_a_spot).collect();
         let restorer = Restorer { wedges, positions: &self.vertices.positions };

@@ -3,17 +3,15 @@
 //! The simplifier's error is a mean, so it takes little notice of a thin wall that folds flat or of a
 //! tear. The less is asked of it, the less change is allowed.
 
-use std::sync::OnceLock;
-
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
 use pluck_model::asset::topology::Sheets;
-use pluck_model::geometry::{Aabb, distance_to_triangle};
+use pluck_model::geometry::{Aabb, BoxTree, distance_to_triangle};
 use pluck_model::hash::hash_point;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::crossing::crossing_faces;
+use crate::crossing::{crossing_faces, crossing_faces_near};
 
 /// The most points along an edge at which a long triangle is held against the other surface.
 const MOST_STEPS: f64 = 12.0;
@@ -27,7 +25,6 @@ pub(super) struct Likeness<'a> {
     /// As the faces look, which is quick to add up.
     signed_volume: f64,
     volume_tolerance: f64,
-    crosses_itself: OnceLock<bool>,
 }
 
 impl<'a> Likeness<'a> {
@@ -42,7 +39,6 @@ impl<'a> Likeness<'a> {
             volume,
             signed_volume: signed_volume(triangles(old), old.bounds().center()),
             volume_tolerance: volume * (0.03 / share).min(0.4) + 1e-6 * area.powf(1.5),
-            crosses_itself: OnceLock::new(),
         }
     }
 
@@ -72,13 +68,16 @@ impl<'a> Likeness<'a> {
         let mut spots: Vec<_> =
             strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect();
 
-        let crossing = |mesh: &Mesh| crossing_faces(mesh, &mesh.topology(), &|| true);
-        if self.crosses_itself.get() != Some(&true) {
-            let faces = crossing(new);
-            if !faces.is_empty() && !self.crosses_itself.get_or_init(|| !crossing(self.old).is_empty()) {
-                spots.extend(faces.into_iter().map(|face| new.data().face_bounds(face as usize)));
-            }
+        let boxes_of = |mesh: &Mesh, faces: Vec<u32>| {
+            Vec::from_iter(faces.into_iter().map(|face| mesh.data().face_bounds(face as usize)))
+        };
+        let mut crossing = boxes_of(new, crossing_faces(new, &new.topology(), &|| true));
+        if !crossing.is_empty() {
+            let near: Vec<_> = crossing.iter().map(|bounds| bounds.grown(bounds.diagonal())).collect();
+            let crossed_before = BoxTree::of(&boxes_of(self.old, crossing_faces_near(self.old, &near)));
+            crossing.retain(|bounds| !crossed_before.reaches(&bounds.grown(bounds.diagonal())));
         }
+        spots.extend(crossing);
         spots
     }
 

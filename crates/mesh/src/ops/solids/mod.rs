@@ -135,10 +135,26 @@ pub fn combine(
             tally,
         );
     }
-    let closed =
-        |(shape, transform): &(Shape, DAffine3)| Ok((shape.with_mesh(operand(&shape.mesh)?), *transform));
-    let parts = parts.par_iter().map(closed).collect::<Result<Vec<_>, NoSolid>>()?;
-    let joined = join(&parts).ok_or(NoSolid::Tangled)?;
+    let with_meshes = |prepare: fn(&Arc<Mesh>) -> Result<Arc<Mesh>, NoSolid>| {
+        let part =
+            |(shape, transform): &(Shape, DAffine3)| Ok((shape.with_mesh(prepare(&shape.mesh)?), *transform));
+        parts.par_iter().map(part).collect::<Result<Vec<_>, NoSolid>>()
+    };
+    // Most meshes have no seam, and the work itself shows if one has.
+    let unseamed = with_meshes(|mesh| if looks_outward(mesh) { Ok(mesh.clone()) } else { operand(mesh) })?;
+    match combine_closed(&unseamed, boolean, goes_on, tally) {
+        Err(NoSolid::Open) => combine_closed(&with_meshes(operand)?, boolean, goes_on, tally),
+        result => result,
+    }
+}
+
+fn combine_closed(
+    parts: &[(Shape, DAffine3)],
+    boolean: Boolean,
+    goes_on: GoesOn,
+    tally: &mut Tally,
+) -> Result<Shape, NoSolid> {
+    let joined = join(parts).ok_or(NoSolid::Tangled)?;
     let (mesh, first_faces) = (&joined.mesh, parts[0].0.mesh.data().face_count());
     let start = || {
         let mut soup = Soup::of(mesh);
@@ -171,14 +187,16 @@ pub fn halves(mesh: &Arc<Mesh>, plane: Plane, goes_on: GoesOn) -> [Option<Arc<Me
 /// A mesh in its pose, with its seams closed and its faces looking outward, if it has no hole.
 fn operand(mesh: &Arc<Mesh>) -> Result<Arc<Mesh>, NoSolid> {
     let mesh = if mesh.is_posed() { mesh.frozen() } else { mesh.clone() };
-    let looks_outward =
-        |mesh: &Mesh| (0..mesh.triangle_count()).all(|triangle| mesh.winding_of(triangle) == Some(1));
     if mesh.triangle_count() > 0 && is_closed(&mesh) && looks_outward(&mesh) {
         return Ok(mesh);
     }
     let unreported = &mut Tally::default();
     let mended = without_surplus(&mesh, unreported).and_then(|mesh| orient(&mesh, unreported));
     mended.filter(|mesh| mesh.triangle_count() > 0 && is_closed(mesh)).ok_or(NoSolid::Open)
+}
+
+fn looks_outward(mesh: &Mesh) -> bool {
+    (0..mesh.triangle_count()).all(|triangle| mesh.winding_of(triangle) == Some(1))
 }
 
 /// Whether as many faces run along each edge one way as the other, by the very places of their corners.

@@ -9,8 +9,9 @@ use pluck_model::asset::topology::for_each_bucket;
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::Aabb;
+use rustc_hash::FxHashMap;
 
-use crate::crossing::Triangles;
+use crate::crossing::{Triangles, corners_of};
 use crate::ops::crop::is_flat_and_convex;
 use crate::ops::edit::MeshEdit;
 use crate::ops::seams::with_shared_positions;
@@ -19,6 +20,8 @@ use crate::ops::seams::with_shared_positions;
 pub(super) struct Soup {
     /// The mesh's positions come first, and never move. Faces use the first of those that are equal.
     pub points: Vec<DVec3>,
+    /// For each of the mesh's positions, the first that is equal.
+    pub firsts: Vec<u32>,
     pub faces: Vec<Face>,
     /// Of the mesh.
     pub bounds: Aabb,
@@ -82,9 +85,13 @@ impl Triangles for Soup {
         self.faces.len() as u32
     }
 
+    fn points(&self) -> &[DVec3] {
+        &self.points
+    }
+
     #[inline]
-    fn corners(&self, triangle: u32) -> Option<[DVec3; 3]> {
-        Some(self.positions(&self.faces[triangle as usize]))
+    fn vertices(&self, triangle: u32) -> Option<[u32; 3]> {
+        Some(self.faces[triangle as usize].corners)
     }
 
     fn is_fresh(&self, triangle: u32) -> bool {
@@ -95,15 +102,15 @@ impl Triangles for Soup {
 impl Soup {
     pub fn of(mesh: &Mesh) -> Self {
         let points = mesh.data().positions.clone();
-        let first = first_occurrences(&points);
-        let face = |source| Face::new(mesh.primitive_indices(source).map(|at| first[at as usize]), source);
+        let firsts = first_occurrences(&points);
+        let face = |source| Face::new(mesh.primitive_indices(source).map(|at| firsts[at as usize]), source);
         let faces = (0..mesh.triangle_count()).map(face).filter(Face::has_three_corners).collect();
-        Self { points, faces, bounds: mesh.bounds(), focus: mesh.bounds() }
+        Self { points, firsts, faces, bounds: mesh.bounds(), focus: mesh.bounds() }
     }
 
     #[inline]
     pub fn positions(&self, face: &Face) -> [DVec3; 3] {
-        face.corners.map(|corner| self.points[corner as usize])
+        corners_of(&self.points, face.corners)
     }
 
     /// Twice as long as the face is large.
@@ -216,23 +223,32 @@ impl Soup {
         }
 
         let (mut edit, mut stays) = (MeshEdit::new(mesh), vec![true; data.face_count()]);
-        for face in replaced().filter(|&face| missing[face] != 0 || !is_flat_and_convex(data, face)) {
+        for face in replaced().filter(|&face| {
+            missing[face] != 0 || (data.face(face).len() > 3 && !is_flat_and_convex(data, face))
+        }) {
             stays[face] = false;
             edit.drop_face(face);
         }
         let mut new: Vec<_> =
             self.faces.iter().filter(|face| !stays[mesh.face_of(face.source)] || !is_whole(face)).collect();
         new.sort_by_key(|face| face.source);
+        let (mut vertex_of, mut new_vertices) = (self.firsts.clone(), FxHashMap::default());
         for face in new {
             let source = mesh.triangle_corners(face.source).map(|corner| edit.corner(corner as usize));
             let as_its_source = if face.is_turned { face.turned() } else { *face };
             let corners = self.positions(&as_its_source).map(|point| edit.corner_within(source, point));
+            vertex_of.extend(vertex_of.len() as u32..edit.data.positions.len() as u32);
+            for (corner, point) in corners.iter().zip(as_its_source.corners) {
+                let is_old = (point as usize) < self.firsts.len();
+                vertex_of[corner.position as usize] =
+                    if is_old { point } else { *new_vertices.entry(point).or_insert(corner.position) };
+            }
             edit.add_face(&corners, *data.run_of(mesh.face_of(face.source)));
             if face.is_turned {
                 edit.flip(edit.data.face_count() - 1);
             }
         }
-        let vertex_of = first_occurrences(&edit.data.positions);
+        vertex_of.extend(vertex_of.len() as u32..edit.data.positions.len() as u32);
         with_shared_positions(edit, &vertex_of)
     }
 }
