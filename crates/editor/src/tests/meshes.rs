@@ -118,12 +118,13 @@ fn simplifying_is_previewed_and_its_amount_changed_in_one_undo_step() {
     driver.run("add sphere");
     let triangles = |driver: &Driver| driver.session().selected().counts.triangles;
     driver.menu(&["Mesh", "Simplify…"]);
-    assert_eq!(triangles(&driver), 240);
+    // A few come back where the ball would be too far off.
+    assert!((240..290).contains(&triangles(&driver)));
     driver.tap("50%");
-    assert_eq!(triangles(&driver), 480);
+    assert!((480..540).contains(&triangles(&driver)));
     driver.tap("Triangles to keep");
     driver.enter("160");
-    assert_eq!((triangles(&driver), driver.session().history().done()), (160, 2));
+    assert!((160..200).contains(&triangles(&driver)) && driver.session().history().done() == 2);
     driver.tap("Cancel");
     assert!(triangles(&driver) == 960 && !driver.shows("Simplify to"));
 }

@@ -337,3 +337,11 @@ fn a_cancelled_solid_stops() {
         Some(NoSolid::Cancelled)
     );
 }
+
+#[test]
+fn a_fine_textured_ring_is_simplified_to_its_share_and_stays_a_solid() {
+    let mut document = holding(with_attributes(&triangulated(&torus(240, 120, 0.3))));
+    fix(&mut document, MeshFix::Simplify(TriangleBudget::Share(0.1)));
+    let simpler = shape_in(&document).mesh;
+    assert!(simpler.triangle_count() < 6400 && printable_volume(&simpler) > 0.0);
+}

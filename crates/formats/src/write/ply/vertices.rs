@@ -1,7 +1,6 @@
 //! An object's vertices, in their own order. A position is repeated where materials of different
 //! colours meet.
 
-use pluck_model::asset::Material;
 use rustc_hash::FxHashMap;
 
 use crate::write::plain_meshes::{Object, color_bytes, material_color};

@@ -54,7 +54,7 @@ impl<'a> Likeness<'a> {
         !has_opened && (self.volume == 0.0 || is_near())
     }
 
-    /// Where one surface is too far from the other, and where the new one has come to cross itself.
+    /// Where one surface is too far from the other.
     pub fn spots(&self, new: &Mesh) -> Vec<Aabb> {
         let corners = self.old.data().corners.iter();
         let mut is_seen = vec![false; self.old.data().positions.len()];
@@ -65,20 +65,24 @@ impl<'a> Likeness<'a> {
         strays.extend(self.strays(new, self.old, &[]));
         let mut cells = FxHashSet::default();
         strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
-        let mut spots: Vec<_> =
-            strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect();
+        strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect()
+    }
 
-        let boxes_of = |mesh: &Mesh, faces: Vec<u32>| {
-            Vec::from_iter(faces.into_iter().map(|face| mesh.data().face_bounds(face as usize)))
+    /// The faces that cross where the old ones didn't. An open mesh is no solid anyway, and has none.
+    pub fn new_crossing_faces(&self, new: &Mesh) -> Vec<u32> {
+        let mut faces =
+            if self.is_closed { crossing_faces(new, &new.topology(), &|| true) } else { Vec::new() };
+        let round = |mesh: &Mesh, face: u32| {
+            let bounds = mesh.data().face_bounds(face as usize);
+            bounds.grown(bounds.diagonal())
         };
-        let mut crossing = boxes_of(new, crossing_faces(new, &new.topology(), &|| true));
-        if !crossing.is_empty() {
-            let near: Vec<_> = crossing.iter().map(|bounds| bounds.grown(bounds.diagonal())).collect();
-            let crossed_before = BoxTree::of(&boxes_of(self.old, crossing_faces_near(self.old, &near)));
-            crossing.retain(|bounds| !crossed_before.reaches(&bounds.grown(bounds.diagonal())));
+        if !faces.is_empty() {
+            let before =
+                crossing_faces_near(self.old, &Vec::from_iter(faces.iter().map(|&face| round(new, face))));
+            let before = BoxTree::of(&Vec::from_iter(before.into_iter().map(|face| round(self.old, face))));
+            faces.retain(|&face| !before.reaches(&round(new, face)));
         }
-        spots.extend(crossing);
-        spots
+        faces
     }
 
     fn cell_of(&self, point: DVec3, side: f64) -> [i32; 3] {

@@ -19,12 +19,14 @@ use super::Tally;
 use super::edit::MeshEdit;
 use super::repair::{orient, without_faces, without_inner_walls};
 use super::seams::close_seams;
+use super::solids::untangle_parts;
 use super::untangle::Untangler;
 
 /// No fewer triangles are aimed at than a box has.
 const FEWEST: usize = 12;
 const MOST_ATTEMPTS: usize = 16;
-const MOST_REFINEMENTS: usize = 8;
+const MOST_REFINEMENTS: usize = 6;
+const MOST_REFUSALS_FOR_CROSSING: usize = 3;
 
 /// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
 /// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
@@ -43,6 +45,7 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
     let wedges = Wedges::of(&closed, &closed.topology());
     let (mut collapser, likeness) =
         (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
+    let mut refusals_for_crossing = 0;
     for _ in 0..MOST_ATTEMPTS {
         let mut triangles = collapser.next_attempt(goes_on);
         if triangles.len() >= count || !goes_on(0.9) {
@@ -53,23 +56,44 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
         // Polishing and rebuilding take most of the time, and mend only a near miss.
         if miss < 1.2 {
             collapser.polish(&mut triangles);
-            for round in 0..MOST_REFINEMENTS {
-                let simpler = rebuilt(&closed, &wedges, triangles.clone());
-                let Some(simpler) = simpler.filter(|simpler| likeness.keeps_the_volume(simpler)) else {
-                    break;
-                };
-                let spots = likeness.spots(&simpler);
-                if spots.is_empty() {
+            if let Some(simpler) = within_limits(&closed, &wedges, triangles, &collapser, &likeness) {
+                // A few are folds, which are cut away. Many are thin walls, which need more triangles.
+                let crossing = likeness.new_crossing_faces(&simpler);
+                let are_few = crossing.len() * 500 <= simpler.triangle_count() as usize;
+                if crossing.is_empty() {
                     return Some(simpler);
                 }
-                if !goes_on(0.9) || !collapser.refine(&closed, &mut triangles, &spots, round) {
-                    break;
+                if are_few || refusals_for_crossing == MOST_REFUSALS_FOR_CROSSING {
+                    return untangle_parts(&simpler, &crossing, &|_| goes_on(0.95), &mut Tally::default());
                 }
+                refusals_for_crossing += 1;
             }
         }
         collapser.allow_less(miss);
     }
     Some(mesh.clone())
+}
+
+/// The mesh of `triangles`, with old vertices put back where it is too far off. `None` if that doesn't help.
+fn within_limits(
+    closed: &Mesh,
+    wedges: &Wedges,
+    mut triangles: Vec<[u32; 3]>,
+    collapser: &Collapser,
+    likeness: &Likeness,
+) -> Option<Arc<Mesh>> {
+    for round in 0..MOST_REFINEMENTS {
+        let simpler = rebuilt(closed, wedges, triangles.clone())
+            .filter(|simpler| likeness.keeps_the_volume(simpler))?;
+        let spots = likeness.spots(&simpler);
+        if spots.is_empty() {
+            return Some(simpler);
+        }
+        if !collapser.refine(closed, &mut triangles, &spots, round) {
+            break;
+        }
+    }
+    None
 }
 
 /// The mesh that has these triangles of wedges for its faces.
