@@ -249,7 +249,7 @@ pub(super) fn detach_from_positions(indices: &mut CornerIndices, corners: &[u32]
 }
 
 /// Joints, ids and unit tangents make no sense when mixed.
-fn can_be_mixed(attribute: &Attribute) -> bool {
+pub(super) fn can_be_mixed(attribute: &Attribute) -> bool {
     let storage = attribute.array.storage;
     let is_fraction = storage.normalized || storage.component_type == ComponentType::F32;
     is_fraction && !attribute.is_for_skin() && attribute.name != "TANGENT" && !attribute.name.contains("_ID")

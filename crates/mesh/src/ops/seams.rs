@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec4;
 use pluck_model::asset::open_edges::{Junctions, edges_of, undirected};
-use pluck_model::asset::{CornerIndices, Mesh, MeshData};
+use pluck_model::asset::{Attribute, CornerIndices, Mesh, MeshData};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
-use super::edit::{Corner, MeshEdit, detach_from_positions, has_further_attributes};
+use super::edit::{Corner, MeshEdit, can_be_mixed, detach_from_positions, has_further_attributes};
 use crate::faults::degenerate_faces;
 use pluck_model::asset::weld::join_near;
 
@@ -67,10 +67,10 @@ pub(super) fn merged_positions(data: &MeshData, vertex_of: &[u32], is_strict: bo
     let are_alike = |one: usize, other: usize| {
         let mut attributes =
             data.all_attributes().filter(|attribute| is_strict || attribute.name != "TANGENT");
-        // Colours that were mixed from different triangles differ in their last bits.
+        // Values that were mixed from different triangles differ in their last bits.
         let colour = |position: usize| data.colors.get(position).copied().map_or(Vec4::ZERO, Vec4::from);
         colour(one).abs_diff_eq(colour(other), 1e-4)
-            && attributes.all(|attribute| attribute.array.get(one) == attribute.array.get(other))
+            && attributes.all(|attribute| are_near(attribute, one, other))
             && (!is_shared(&data.corner_uvs) || data.uvs[one] == data.uvs[other])
             && (!is_shared(&data.corner_normals) || data.normals[one] == data.normals[other])
     };
@@ -88,6 +88,16 @@ pub(super) fn merged_positions(data: &MeshData, vertex_of: &[u32], is_strict: bo
         known.unwrap_or(own)
     });
     merged.collect()
+}
+
+fn are_near(attribute: &Attribute, one: usize, other: usize) -> bool {
+    let tolerance = if can_be_mixed(attribute) { 1e-4 } else { 0.0 };
+    match [one, other].map(|position| attribute.array.get(position)) {
+        [Some(one), Some(other)] => {
+            one.iter().zip(other).all(|(one, other)| (one - other).abs() <= tolerance)
+        }
+        [one, other] => one == other,
+    }
 }
 
 /// Moves positions onto their vertices, and drops `dropped` and the faces and corners that collapse.
