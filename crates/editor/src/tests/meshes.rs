@@ -216,7 +216,7 @@ fn the_last_selected_is_subtracted_a_wall_is_set_in_the_bar_and_thin_ones_are_li
     driver.menu(&["Mesh", "Subtract"]);
     assert!((volume(&driver) - 7.875).abs() < 1e-12);
     driver.tap("Cancel");
-    assert_eq!(volume(&driver), 8.0);
+    assert!((volume(&driver) - 8.0).abs() < 1e-12);
 
     driver.click_row(NONE, "Body");
     driver.menu(&["Mesh", "Hollow"]);
