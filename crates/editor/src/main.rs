@@ -26,7 +26,9 @@ mod tests;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use pluck_core::format::{Fineness, ReadOptions};
 use pluck_core::workspace;
 
 #[global_allocator]
@@ -52,12 +54,15 @@ Exit status: 0 done, 1 a file was refused or a job failed, 2 wrong usage.";
 #[derive(Parser)]
 #[command(name = "pluck", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
-    /// Files to open in the editor: OBJ, glTF, FBX, IFC, 3MF, COLLADA, USD, STL, PLY, LAS, zip or .pluck
+    /// Files to open in the editor: OBJ, glTF, FBX, IFC, STEP, 3MF, COLLADA, USD, STL, PLY, LAS, zip or .pluck
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Let scenes use the files in this folder, though it is not their own (repeatable)
     #[arg(long, global = true, value_name = "FOLDER", value_parser = folder, value_hint = ValueHint::DirPath)]
     trust: Vec<PathBuf>,
+    /// How finely the curved faces of STEP models are divided
+    #[arg(long, global = true, default_value = "normal", value_parser = fineness())]
+    fineness: Fineness,
     #[command(subcommand)]
     task: Option<Task>,
 }
@@ -74,19 +79,26 @@ enum Task {
     TrialRead { file: PathBuf },
 }
 
+fn fineness() -> impl TypedValueParser<Value = Fineness> {
+    let named =
+        |name: String| Fineness::ALL.into_iter().find(|known| known.name() == name).unwrap_or_default();
+    PossibleValuesParser::new(Fineness::ALL.map(Fineness::name)).map(named)
+}
+
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 fn main() -> ExitCode {
-    let Arguments { mut files, trust, task } = Arguments::parse();
+    let Arguments { mut files, trust, fineness, task } = Arguments::parse();
     cli::wildcards::expand(&mut files);
     silence_caught_panics();
     allocator::fit_threads_to_limit();
+    let reader = own_process::reader(ReadOptions { trusted: trust, fineness });
     let result = match task {
-        Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file, &trust)),
-        None => window::run(files, own_process::reader(trust)).map(|()| ExitCode::SUCCESS),
-        Some(Task::CommandLine(task)) => cli::run(*task, &own_process::reader(trust), Arguments::command),
+        Some(Task::TrialRead { file }) => Ok(workspace::trial::run_as_child(&file, &reader.options.trusted)),
+        None => window::run(files, reader).map(|()| ExitCode::SUCCESS),
+        Some(Task::CommandLine(task)) => cli::run(*task, &reader, Arguments::command),
         Some(Task::Bench(arguments)) => window::bench::run(&arguments)
             .and_then(|figures| cli::print_json(&figures))
             .map(|()| ExitCode::SUCCESS),

@@ -1,8 +1,8 @@
 //! Starting Pluck from Pluck.
 
-use std::path::PathBuf;
 use std::process::Command;
 
+use pluck_core::format::ReadOptions;
 use pluck_core::workspace::Reader;
 
 /// This program, without a console of its own.
@@ -21,12 +21,12 @@ pub fn command() -> std::io::Result<Command> {
 pub const TRIAL: &str = "trial-read";
 
 /// Reads with trials in a process of their own.
-pub fn reader(trusted: Vec<PathBuf>) -> Reader {
+pub fn reader(options: ReadOptions) -> Reader {
     let trial_command = || {
         let mut command = command()?;
         command.arg(TRIAL);
         Ok(command)
     };
     // In a test, this program is the test harness.
-    Reader { trusted, trial_command: if cfg!(test) { None } else { Some(trial_command) } }
+    Reader { options, trial_command: if cfg!(test) { None } else { Some(trial_command) } }
 }

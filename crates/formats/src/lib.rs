@@ -22,8 +22,8 @@ pub use pluck_model::progress::Progress;
 pub use printable::printable;
 pub use project::{AssetId, IncrementalProject, Replace, save_project};
 pub use read::{
-    GUARDED_THREAD, count_problems, locate_textures, may_abort, models_in_archive, read, read_texture,
-    read_trusting, sample_so_far,
+    Fineness, GUARDED_THREAD, ReadOptions, count_problems, locate_textures, may_abort, models_in_archive,
+    read, read_texture, read_with, sample_so_far,
 };
 pub use table::{READ_ENDINGS, WRITE_ENDINGS};
 pub use write::{

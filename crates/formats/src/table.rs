@@ -36,6 +36,10 @@ pub(crate) const FILE_TYPES: &[FileType] = &[
     FileType::new("IFC model", &["ifc"], "model/x-ifc", if_built!("ifc", read::ifc::read))
         .known_by(sniff::is_ifc),
     FileType::new("IFC model", &["ifczip"], "model/x-ifc", read::archive::read),
+    FileType::new("STEP model", &["step", "stp", "p21", "stpz"], "model/step", |input, source| {
+        guard::run(source, || read::step::read(input, source))
+    })
+    .known_by(sniff::is_step),
     FileType::new("Binary glTF scene", &["glb"], "model/gltf-binary", read::gltf::read)
         .known_by(|head| head.starts_with(b"glTF"))
         .written_by(write::gltf::write_glb),

@@ -45,8 +45,7 @@ pub fn merge(mut models: Vec<Model>) -> MergedFiles {
 /// How files are read.
 #[derive(Clone, Default)]
 pub struct Reader {
-    /// The folders whose files any scene may use.
-    pub trusted: Vec<PathBuf>,
+    pub options: format::ReadOptions,
     /// Makes the command that runs [`trial::run_as_child`]. Without it there are no trials.
     pub trial_command: Option<fn() -> std::io::Result<Command>>,
 }
@@ -54,7 +53,7 @@ pub struct Reader {
 impl Reader {
     pub fn read(&self, path: &Path, progress: &Progress) -> anyhow::Result<Model> {
         trial::run(self, path, progress)?;
-        Ok(format::read_trusting(path, &self.trusted, progress)?)
+        Ok(format::read_with(path, &self.options, progress)?)
     }
 
     /// `remember` lets the imports be reloaded later.

@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(5);
 pub(super) fn run(reader: &Reader, path: &Path, progress: &Progress) -> anyhow::Result<()> {
     if let Some(command) = reader.trial_command.filter(|_| format::may_abort(path))
         && let Some(Output { status, stderr, .. }) =
-            run_child(command().ok(), path, &reader.trusted, progress)
+            run_child(command().ok(), path, &reader.options.trusted, progress)
         && !status.success()
     {
         bail!("{}: {}", path.display(), cause_of_failure(status, &String::from_utf8_lossy(&stderr)));
@@ -88,6 +88,10 @@ pub fn run_as_child(path: &Path, trusted: &[PathBuf]) -> ExitCode {
         _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
-    std::mem::forget(format::read_trusting(path, trusted, &progress));
+    std::mem::forget(format::read_with(
+        path,
+        &format::ReadOptions { trusted: trusted.into(), ..Default::default() },
+        &progress,
+    ));
     ExitCode::SUCCESS
 }

@@ -10,6 +10,8 @@ use super::binary::{Fault, Input, put};
 
 /// In the form of the texture coordinates' indices: attributes and morph targets follow the mesh.
 const HAS_ATTRIBUTES: u32 = 1 << 8;
+/// In the same form: the exact surfaces of its faces come last, as JSON.
+const IS_EXACT: u32 = 1 << 9;
 
 fn has_attributes(data: &MeshData) -> bool {
     !data.attributes.is_empty() || !data.morph_targets.is_empty()
@@ -33,7 +35,8 @@ pub(super) fn write(out: &mut impl Write, data: &MeshData) -> io::Result<()> {
     put(out, &data.uvs)?;
     put(out, &data.normals)?;
     put(out, &data.corners)?;
-    write_indices(out, &data.corner_uvs, if has_attributes(data) { HAS_ATTRIBUTES } else { 0 })?;
+    let flags = HAS_ATTRIBUTES * u32::from(has_attributes(data)) + IS_EXACT * u32::from(data.exact.is_some());
+    write_indices(out, &data.corner_uvs, flags)?;
     write_indices(out, &data.corner_normals, 0)?;
     put(out, &data.face_ends)?;
     for run in &data.face_runs {
@@ -47,6 +50,11 @@ pub(super) fn write(out: &mut impl Write, data: &MeshData) -> io::Result<()> {
         write_attributes(out, &data.attributes)?;
         put(out, &[data.morph_targets.len() as u32])?;
         data.morph_targets.iter().try_for_each(|target| write_attributes(out, target))?;
+    }
+    if let Some(exact) = &data.exact {
+        let text = serde_json::to_vec(exact)?;
+        put(out, &[text.len() as u64])?;
+        put(out, &text)?;
     }
     Ok(())
 }
@@ -84,7 +92,7 @@ pub(super) fn read(input: &mut Input) -> Result<MeshData, Fault> {
         ..MeshData::default()
     };
     let uv_form: u32 = input.value()?;
-    data.corner_uvs = read_indices(input, uv_form & !HAS_ATTRIBUTES, corners)?;
+    data.corner_uvs = read_indices(input, uv_form & !(HAS_ATTRIBUTES | IS_EXACT), corners)?;
     let normal_form = input.value()?;
     data.corner_normals = read_indices(input, normal_form, corners)?;
     data.face_ends = input.list(faces)?;
@@ -96,6 +104,10 @@ pub(super) fn read(input: &mut Input) -> Result<MeshData, Fault> {
         let targets: u32 = input.value()?;
         data.morph_targets =
             (0..targets).map(|_| read_attributes(input, positions)).collect::<Result<_, _>>()?;
+    }
+    if uv_form & IS_EXACT != 0 {
+        let length: u64 = input.value()?;
+        data.exact = serde_json::from_slice(&input.list(length)?).map_err(Fault::damaged)?;
     }
     Ok(data)
 }

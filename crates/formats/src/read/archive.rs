@@ -61,7 +61,7 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     }
     let Some((first, others)) = models.split_first() else { return Err(without_model(&zip, source)) };
 
-    let mut model = read_from(storage, &source.path.join(first), source.progress)?;
+    let mut model = read_from(storage, &source.path.join(first), source.fineness, source.progress)?;
     if ending != "zip" {
         model.nodes[0].name = source.name().into();
     }

@@ -8,7 +8,6 @@ use super::{charset, files};
 const SKETCHUP: &str = "a SketchUp model (SKP); export it as COLLADA, GLB, FBX or OBJ";
 const REVIT: &str = "a Revit model (RVT); export it as IFC or FBX";
 const DWG: &str = "an AutoCAD drawing (DWG); export its solids as STL, or the model as FBX or IFC";
-const STEP: &str = "a STEP model, which has no meshes; export it from a CAD program as 3MF, STL or glTF";
 const BLENDER: &str = "a Blender file; export it as glTF, FBX or OBJ";
 const MAX: &str = "a 3ds Max scene; export it as FBX, glTF or OBJ";
 const RHINO: &str = "a Rhino model; export it as glTF, FBX or OBJ";
@@ -19,15 +18,14 @@ pub(super) fn by_ending(path: &Path) -> Option<&'static str> {
         "skp" | "skb" => SKETCHUP,
         "rvt" | "rfa" | "rte" => REVIT,
         "dwg" => DWG,
-        "step" | "stp" => STEP,
         "blend" | "blend1" => BLENDER,
         "max" => MAX,
         "3dm" => RHINO,
         "rcp" | "rcs" => "a ReCap point cloud; export it as E57 or PTS",
         "dxf" => "a DXF drawing; export the model as FBX, IFC, OBJ or STL",
-        "igs" | "iges" => "an IGES model, which has no meshes; export it from a CAD program as 3MF or STL",
-        "sldprt" | "sldasm" => "a SolidWorks model; export it as 3MF, STL or glTF",
-        "f3d" => "a Fusion model; export it as 3MF, FBX or OBJ",
+        "igs" | "iges" => "an IGES model; export it from a CAD program as STEP",
+        "sldprt" | "sldasm" => "a SolidWorks model; export it as STEP",
+        "f3d" => "a Fusion model; export it as STEP",
         "pln" | "pla" => "an Archicad project; export it as IFC",
         "nwd" | "nwc" => "a Navisworks model; export it as FBX",
         "ma" | "mb" => "a Maya scene; export it as FBX, USD or OBJ",
@@ -65,7 +63,6 @@ pub(super) fn by_content(bytes: &[u8]) -> Option<&'static str> {
         (b"\xff\xfe\xff\x0eS\0k\0e\0t\0c\0h", SKETCHUP),
         (b"AC10", DWG),
         (b"BLENDER", BLENDER),
-        (b"ISO-10303-21", STEP),
         (b"3D Geometry File Format", RHINO),
     ];
     let head = &bytes[..bytes.len().min(HEAD_SIZE)];

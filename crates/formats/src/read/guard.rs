@@ -81,7 +81,14 @@ mod tests {
     #[test]
     fn a_panic_on_any_thread_becomes_an_error_with_its_cause() {
         let (progress, storage) = (&Default::default(), &Default::default());
-        let source = Source { path: Path::new("odd.fbx"), size: 0, head: &[], progress, storage };
+        let source = Source {
+            path: Path::new("odd.fbx"),
+            size: 0,
+            head: &[],
+            progress,
+            storage,
+            fineness: Default::default(),
+        };
         let error = run(&source, || {
             (0..100).into_par_iter().for_each(|number| {
                 assert_eq!(std::thread::current().name(), Some(GUARDED_THREAD));

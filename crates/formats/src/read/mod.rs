@@ -36,6 +36,7 @@ mod renumber;
 #[cfg_attr(not(any(feature = "fbx", feature = "usd")), expect(dead_code))]
 mod rigging;
 pub(crate) mod sniff;
+pub(crate) mod step;
 pub(crate) mod stl;
 mod storage;
 mod text;
@@ -52,6 +53,7 @@ pub use archive::models_in_archive;
 pub use guard::{GUARDED_THREAD, may_abort};
 pub use partial::sample_so_far;
 pub use problems::count_problems;
+pub use step::Fineness;
 pub use textures::{locate_textures, read_texture};
 
 use std::io::{self, Read, Seek};
@@ -76,15 +78,23 @@ use crate::table::FileType;
 ///
 /// The model reaches only the files in its own folder, and in folders such as `../textures`.
 pub fn read(path: &Path, progress: &Progress) -> Result<Model, Error> {
-    read_trusting(path, &[], progress)
+    read_with(path, &ReadOptions::default(), progress)
 }
 
-/// [Reads](read) a model that may also reach the files in the `trusted` folders.
-pub fn read_trusting(path: &Path, trusted: &[PathBuf], progress: &Progress) -> Result<Model, Error> {
+/// What the user has chosen for reading.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The folders whose files any model may reach.
+    pub trusted: Vec<PathBuf>,
+    pub fineness: Fineness,
+}
+
+/// [Reads](read) a model with other than the default options.
+pub fn read_with(path: &Path, options: &ReadOptions, progress: &Progress) -> Result<Model, Error> {
     crate::error::report_progress(progress, 0.0, path)?;
     let stamp = Stamp::of(path);
     let storage = archive::storage_for(path).map_err(|error| io_error(path, &error))?;
-    let mut model = read_from(&storage.trusting(trusted), path, progress)?;
+    let mut model = read_from(&storage.trusting(&options.trusted), path, options.fineness, progress)?;
     // A project says itself which files it came from.
     if files::ending(path) != "pluck" {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -96,11 +106,16 @@ pub fn read_trusting(path: &Path, trusted: &[PathBuf], progress: &Progress) -> R
     Ok(model)
 }
 
-fn read_from(storage: &Storage, path: &Path, progress: &Progress) -> Result<Model, Error> {
+fn read_from(
+    storage: &Storage,
+    path: &Path,
+    fineness: Fineness,
+    progress: &Progress,
+) -> Result<Model, Error> {
     let (mut input, size) = storage.open(path).map_err(|error| io_error(path, &error))?;
     let head = head_of(&mut input).map_err(|error| io_error(path, &error))?;
     progress.count_bytes_opened(size);
-    let source = &Source { path, size, head: &head, progress, storage };
+    let source = &Source { path, size, head: &head, progress, storage, fineness };
     let reader = FileType::with_ending(sniff::true_ending(source)?).and_then(|kind| kind.read);
     reader.expect("the table has a reader for that ending")(input, source)
 }
@@ -115,6 +130,7 @@ pub(crate) struct Source<'a> {
     pub progress: &'a Progress,
     /// Where its side files are.
     storage: &'a Storage,
+    fineness: Fineness,
 }
 
 impl Source<'_> {

@@ -44,6 +44,17 @@ pub(super) fn true_ending(source: &Source) -> Result<&'static str, Error> {
         _ if is_zip(source.head) => Ok("zip"),
         // A long comment may come before what tells these.
         (Some("ifc"), _) if text.starts_with(b"ISO-10303-21") && !contains(text, "file_schema") => Ok("ifc"),
+        (Some("step"), _)
+            if is_gzip(source.head) || text.starts_with(b"ISO-10303-21") || text.starts_with(b"/*") =>
+        {
+            Ok("step")
+        }
+        (None, _)
+            if is_gzip(source.head)
+                && super::step::ENDINGS.contains(&&*files::ending(source.stem().as_ref())) =>
+        {
+            Ok("step")
+        }
         (Some("dae"), _) if text.starts_with(b"<") && !contains(text, "<html") => Ok("dae"),
         (_, Some(what)) => seems(what),
         (Some("obj") | None, _) if is_compiled(source.head) => {
@@ -105,6 +116,15 @@ pub(crate) fn is_ifc(text: &[u8]) -> bool {
     let mut statements = text.split(|&byte| byte == b';');
     text.starts_with(b"ISO-10303-21")
         && statements.any(|statement| contains(statement, "file_schema") && contains(statement, "'ifc"))
+}
+
+/// Whatever has that syntax and states a schema other than IFC's. A long comment may hide the schema.
+pub(crate) fn is_step(text: &[u8]) -> bool {
+    text.starts_with(b"ISO-10303-21") && contains(text, "file_schema") && !is_ifc(text)
+}
+
+pub(super) fn is_gzip(head: &[u8]) -> bool {
+    head.starts_with(b"\x1f\x8b")
 }
 
 fn is_compiled(head: &[u8]) -> bool {

@@ -1,7 +1,7 @@
-//! Arcs as polygons of the same area.
+//! Arcs as polygons, of the same area if that is asked for.
 //!
 //! A polygon with its corners on a circle is too small: by 2.5% with 16 sides, and so is every volume
-//! made from it. Here an arc's ends lie on the circle, and the corners between them a little outside.
+//! made from it. So an arc's ends can lie on the circle, and the corners between them a little outside.
 //! A whole circle is four such arcs, so its width is exact too.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -12,7 +12,7 @@ use super::{Curve, Precision};
 
 /// The angle of one side. It only ever halves, so that circles of about one size have the same sides.
 pub(super) fn step(radius: f64, precision: Precision) -> f64 {
-    let mut step = TAU / 16.0;
+    let mut step = precision.turn;
     while radius * step * step / 8.0 > precision.chord && step > TAU / 1000.0 {
         step /= 2.0;
     }
@@ -29,7 +29,7 @@ pub(super) fn corners([from, to]: [f64; 2], radius: f64, precision: Precision) -
     let angle = sweep / pieces / sides;
     // From the area of the sides' triangles: 2 * reach + (sides - 2) * reach² = sides * angle / sin(angle).
     let area = if angle == 0.0 { sides } else { sides * angle / angle.sin() };
-    let reach = area / (1.0 + (1.0 + (sides - 2.0) * area).sqrt());
+    let reach = if precision.keeps_areas { area / (1.0 + (1.0 + (sides - 2.0) * area).sqrt()) } else { 1.0 };
     let corner = |index: usize| {
         let direction = DVec2::from_angle(from + angle * index as f64);
         let direction = direction.map(|part| if part.abs() < 1e-14 { 0.0 } else { part });

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat2, DVec2, DVec3};
 
+use super::spacing::{self, Breaks, Curves, Station};
 use super::{Precision, SplineCurve, arc};
 
 #[derive(Clone, Debug)]
@@ -52,10 +53,15 @@ impl Polyline {
         }
     }
 
-    fn at(&self, parameter: f64) -> DVec3 {
+    fn with_tangent(&self, parameter: f64) -> [DVec3; 2] {
         let next = self.stops.partition_point(|&stop| stop <= parameter).clamp(1, self.stops.len() - 1);
-        let share = (parameter - self.stops[next - 1]) / (self.stops[next] - self.stops[next - 1]);
-        self.points[next - 1].lerp(self.points[next], if share.is_finite() { share } else { 1.0 })
+        let (from, to, length) =
+            (self.points[next - 1], self.points[next], self.stops[next] - self.stops[next - 1]);
+        if length > 0.0 {
+            [from.lerp(to, (parameter - self.stops[next - 1]) / length), (to - from) / length]
+        } else {
+            [to, to - from]
+        }
     }
 }
 
@@ -114,25 +120,43 @@ impl Curve {
                 ([stops[0], stops[last]], [0, last / 2, last].map(|index| points[index]))
             }
         };
-        (start.distance(end) < start.distance(other) * 1e-6).then_some(range)
+        (start.distance(end) < start.distance(other) * 1e-4).then_some(range)
     }
 
     pub fn at(&self, parameter: f64) -> DVec3 {
-        let wrapped = |[first, last]: [f64; 2]| match self.cycle() {
-            Some(_) if !(first..=last).contains(&parameter) => {
-                first + (parameter - first).rem_euclid(last - first)
-            }
-            _ => parameter,
+        self.with_tangent(parameter)[0]
+    }
+
+    /// The point, and how it moves with the parameter.
+    pub(super) fn with_tangent(&self, parameter: f64) -> [DVec3; 2] {
+        let wrapped = |[first, last]: [f64; 2]| {
+            let goes_round = !(first..=last).contains(&parameter) && self.cycle().is_some();
+            if goes_round { first + (parameter - first).rem_euclid(last - first) } else { parameter }
         };
         match &self.form {
-            Form::Line { origin, step } => origin + step * parameter,
-            Form::Ellipse { centre, x, y } => centre + x * parameter.cos() + y * parameter.sin(),
-            Form::Spline(spline) => {
-                let range = spline.knots.range();
-                spline.at(if (range[0]..=range[1]).contains(&parameter) { parameter } else { wrapped(range) })
+            Form::Line { origin, step } => [origin + step * parameter, *step],
+            Form::Ellipse { centre, x, y } => {
+                let (sin, cos) = parameter.sin_cos();
+                [centre + x * cos + y * sin, y * cos - x * sin]
             }
-            Form::Polyline(line) => line.at(wrapped([line.stops[0], line.stops[line.stops.len() - 1]])),
+            Form::Spline(spline) => spline.with_tangent(wrapped(spline.knots.range())),
+            Form::Polyline(line) => {
+                line.with_tangent(wrapped([line.stops[0], line.stops[line.stops.len() - 1]]))
+            }
         }
+    }
+
+    pub(super) fn period(&self) -> Option<f64> {
+        self.cycle().map(|[first, last]| last - first)
+    }
+
+    pub(super) fn breaks(&self) -> Breaks {
+        let (all, joints) = match &self.form {
+            Form::Line { .. } | Form::Ellipse { .. } => return Breaks::default(),
+            Form::Spline(spline) => (spline.knots.breaks(), spline.knots.joints()),
+            Form::Polyline(line) => (line.stops.clone(), line.stops.clone()),
+        };
+        Breaks { all, joints, period: self.period() }
     }
 
     /// The parameter of the form's point that is nearest to `point`, be it within the span or not.
@@ -148,20 +172,34 @@ impl Curve {
             Form::Spline(spline) => {
                 let seeds = spline.knots.seeds();
                 let points: Vec<_> = seeds.iter().map(|&seed| spline.at(seed)).collect();
-                let ([first, last], mut at) = (spline.knots.range(), nearest_stop(&points, &seeds, point));
-                for _ in 0..8 {
-                    let [before, after] =
-                        [-1e-6, 1e-6].map(|way| (at + way * (last - first)).clamp(first, last));
-                    let tangent = (spline.at(after) - spline.at(before)) / (after - before);
-                    let next = (at + (point - spline.at(at)).dot(tangent) / tangent.length_squared())
-                        .clamp(first, last);
-                    if spline.at(next).distance(point) < spline.at(at).distance(point) {
-                        at = next;
-                    }
-                }
-                at
+                self.descend(nearest_stop(&points, &seeds, point), point)
             }
         }
+    }
+
+    /// Newton's method on a spline, from `start`, in steps that are cut until they help.
+    pub(super) fn descend(&self, start: f64, point: DVec3) -> f64 {
+        let Form::Spline(spline) = &self.form else { return self.locate(point) };
+        let [first, last] = spline.knots.range();
+        let allowed = |at: f64| {
+            if (first..=last).contains(&at) || self.cycle().is_some() { at } else { at.clamp(first, last) }
+        };
+        let (mut at, [mut on, mut tangent]) = (start, self.with_tangent(start));
+        for _ in 0..20 {
+            let step = (point - on).dot(tangent) / tangent.length_squared();
+            if !step.is_finite() || step.abs() < (last - first) * 1e-12 {
+                break;
+            }
+            let mut tries = [1.0, 0.3, 0.05]
+                .into_iter()
+                .map(|share| allowed(at + step * share))
+                .map(|next| (next, self.with_tangent(next)));
+            match tries.find(|(_, [next, _])| next.distance_squared(point) < on.distance_squared(point)) {
+                Some(better) => (at, [on, tangent]) = better,
+                None => break,
+            }
+        }
+        at
     }
 
     /// The piece between two parameters. Only a closed curve has two ways between them, and there
@@ -183,6 +221,13 @@ impl Curve {
             (true, true) if !is_forward => [end, start],
             (true, _) => [start, end],
             (false, true) => [end, start],
+            (false, false) if from == to && self.cycle().is_none() => {
+                if is_forward {
+                    [start, end]
+                } else {
+                    [end, start]
+                }
+            }
             (false, false) => {
                 let stops = [self.locate(from), self.locate(to)];
                 return self.between(stops, is_forward);
@@ -202,63 +247,27 @@ impl Curve {
 
     /// Its points from start to end, at least two.
     pub fn points(&self, precision: Precision) -> Vec<DVec3> {
-        match &self.form {
+        let [from, to] = self.span;
+        let rising = [from.min(to), from.max(to)];
+        let mut stops = match &self.form {
             Form::Ellipse { centre, x, y } => {
                 let corners = arc::corners(self.span, x.length().max(y.length()), precision);
-                corners.into_iter().map(|corner| centre + x * corner.x + y * corner.y).collect()
+                return corners.into_iter().map(|corner| centre + x * corner.x + y * corner.y).collect();
             }
-            Form::Line { .. } => self.span.map(|end| self.at(end)).to_vec(),
-            Form::Polyline(line) => {
-                self.within_span(&line.stops).into_iter().map(|stop| self.at(stop)).collect()
+            Form::Line { .. } => rising.to_vec(),
+            Form::Polyline(line) => spacing::within(&line.stops, self.period(), rising),
+            Form::Spline(_) => {
+                let station = &|_, at: f64| {
+                    let [point, tangent] = self.with_tangent(at);
+                    Station { point, tangent: tangent.normalize_or_zero(), normal: DVec3::ZERO }
+                };
+                Curves { count: 1, station, breaks: self.breaks() }.stops(rising, precision)
             }
-            Form::Spline(spline) => {
-                let mut stops = vec![self.span[0]];
-                for &piece in self.within_span(&spline.knots.breaks()).array_windows() {
-                    divide(piece, &|at| self.at(at), precision, &mut stops);
-                }
-                stops.into_iter().map(|stop| self.at(stop)).collect()
-            }
-        }
-    }
-
-    /// The span's ends and the stops between them, in the curve's direction.
-    fn within_span(&self, stops: &[f64]) -> Vec<f64> {
-        let [from, to] = self.span;
-        let (low, high) = (from.min(to), from.max(to));
-        let period = self.cycle().map(|[first, last]| last - first);
-        let in_turn = |stop: f64| period.map_or(stop, |period| low + (stop - low).rem_euclid(period));
-        let margin = (high - low) * 1e-7;
-        let mut within: Vec<_> = stops.iter().map(|&stop| in_turn(stop)).collect();
-        within.retain(|&stop| low + margin < stop && stop < high - margin);
-        within.extend([low, high]);
-        within.sort_by(f64::total_cmp);
-        within.dedup_by(|next, kept| *next - *kept < margin);
-        if to < from {
-            within.reverse();
-        }
-        within
-    }
-}
-
-/// Adds parameters after `from`, up to `to`, between which the curve is as good as straight.
-pub(super) fn divide(span: [f64; 2], at: &impl Fn(f64) -> DVec3, precision: Precision, stops: &mut Vec<f64>) {
-    const MAX_HALVINGS: u32 = 8;
-    let mut pending = vec![(span, 0)];
-    while let Some(([from, to], halvings)) = pending.pop() {
-        let (start, chord) = (at(from), at(to) - at(from));
-        let bulge = |share: f64| {
-            (at(from + (to - from) * share) - start)
-                .reject_from_normalized(chord.normalize_or_zero())
-                .length()
         };
-        // A bulge of a fortieth is a turn of 11 degrees.
-        let allowed = (chord.length() / 40.0).clamp(precision.gap, precision.chord);
-        if halvings < MAX_HALVINGS && [0.5, 0.25, 0.75].into_iter().any(|share| bulge(share) > allowed) {
-            let middle = from.midpoint(to);
-            pending.extend([([middle, to], halvings + 1), ([from, middle], halvings + 1)]);
-        } else {
-            stops.push(to);
+        if to < from {
+            stops.reverse();
         }
+        stops.into_iter().map(|stop| self.at(stop)).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use pluck_model::geometry::{Aabb, PointGrid};
 use pluck_model::hash::hash_number;
 use rustc_hash::FxHashMap;
 
-use super::{Precision, polygon};
+use super::{FaceMesh, Precision, polygon};
 
 #[derive(Clone, Debug, Default)]
 pub struct Facets {
@@ -50,7 +50,7 @@ impl Facets {
         {
             return self.push([a, b, c], smoothing);
         }
-        let normals = rings.iter().map(|ring| self.normal_of(ring));
+        let normals = rings.iter().map(|ring| polygon::normal_of(&self.points, ring));
         let largest = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let (Some(&first), Some(largest)) = (rings.iter().flatten().next(), largest) else { return };
         // A face without area still joins the edges of its neighbours.
@@ -68,10 +68,11 @@ impl Facets {
         }
     }
 
-    /// Twice as long as the ring's area.
-    pub(super) fn normal_of(&self, ring: &[u32]) -> DVec3 {
-        let from_first = |corner: u32| self.points[corner as usize] - self.points[ring[0] as usize];
-        ring.array_windows().map(|&[one, next]| from_first(one).cross(from_first(next))).sum()
+    /// Adds a face that was meshed on this body's points. It is smooth within itself.
+    pub fn add_face(&mut self, mut face: FaceMesh) {
+        let smoothing = Smoothing::Group(self.triangles.len() as u32 + 1);
+        face.hand_points_to(&mut self.points);
+        face.corners().for_each(|corners| self.push(corners, smoothing));
     }
 
     pub fn positions(&self, triangle: &Triangle) -> [DVec3; 3] {

@@ -1,7 +1,7 @@
 //! Triangles within rings. They use every corner, even those in a row, so that they meet the
 //! neighbouring faces edge for edge.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use pluck_model::hash::hash_point;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
@@ -9,6 +9,20 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 /// Twice the area, which is negative if the ring runs clockwise.
 pub(super) fn doubled_area(ring: &[DVec2]) -> f64 {
     ring.array_windows().map(|[one, next]| (one - ring[0]).perp_dot(next - ring[0])).sum()
+}
+
+/// Twice as long as the area of a ring of points.
+pub(super) fn normal_of(points: &[DVec3], ring: &[u32]) -> DVec3 {
+    let from_first = |corner: u32| points[corner as usize] - points[ring[0] as usize];
+    ring.array_windows().map(|&[one, next]| from_first(one).cross(from_first(next))).sum()
+}
+
+/// Whether each of two sides has its ends on either side of the other.
+pub(super) fn cross(one: [DVec2; 2], other: [DVec2; 2]) -> bool {
+    let parts = |[from, to]: [DVec2; 2], [start, end]: [DVec2; 2]| {
+        (to - from).perp_dot(start - from) * (to - from).perp_dot(end - from) < 0.0
+    };
+    parts(one, other) && parts(other, one)
 }
 
 /// Anticlockwise triangles within the largest ring and outside the others, even if rings cross.

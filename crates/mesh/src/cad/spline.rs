@@ -1,7 +1,8 @@
 //! B-spline curves and surfaces. A control point is homogeneous: its position times its weight, and its weight.
 
 use glam::{DVec2, DVec3, DVec4};
-use smallvec::{SmallVec, smallvec};
+
+const MAX_DEGREE: usize = 31;
 
 #[derive(Clone, Debug)]
 pub struct Knots {
@@ -9,51 +10,106 @@ pub struct Knots {
     values: Vec<f64>,
 }
 
-impl Knots {
-    const MAX_DEGREE: usize = 32;
+/// How much each control point from `first` on counts at one parameter, and how fast that changes.
+struct Basis {
+    first: usize,
+    shares: [f64; MAX_DEGREE + 1],
+    slopes: [f64; MAX_DEGREE + 1],
+}
 
-    /// `values` has each knot as often as it counts. `None` unless they suit the degree and the points.
-    pub fn new(degree: usize, values: Vec<f64>, points: usize) -> Option<Self> {
-        let fits = (1..=Self::MAX_DEGREE).contains(&degree) && values.len() == points + degree + 1;
+impl Knots {
+    /// `counts` says how often each of the `distinct` knots counts. `None` unless they suit the degree and the points.
+    pub fn new(degree: usize, distinct: &[f64], counts: &[f64], points: usize) -> Option<Self> {
+        let repeated =
+            distinct.iter().zip(counts).flat_map(|(&knot, &count)| std::iter::repeat_n(knot, count as usize));
+        let values: Vec<_> = repeated.take(points + MAX_DEGREE + 2).collect();
+        let fits =
+            (1..=MAX_DEGREE).contains(&degree) && degree < points && values.len() == points + degree + 1;
         (fits && values.is_sorted() && values[degree] < values[points]).then_some(Self { degree, values })
+    }
+
+    /// Knots at whole numbers. Those at the ends count `end_count` times, and the others `inner_count` times.
+    pub fn even(degree: usize, [end_count, inner_count]: [usize; 2], points: usize) -> Option<Self> {
+        let inner = (points + degree.min(MAX_DEGREE) + 1)
+            .checked_sub(end_count.checked_mul(2)?)?
+            .checked_div(inner_count)?;
+        let counts =
+            [vec![end_count as f64], vec![inner_count as f64; inner], vec![end_count as f64]].concat();
+        let distinct: Vec<_> = (0..counts.len()).map(|knot| knot as f64).collect();
+        Self::new(degree, &distinct, &counts, points)
     }
 
     pub(super) fn range(&self) -> [f64; 2] {
         [self.values[self.degree], self.values[self.values.len() - self.degree - 1]]
     }
 
-    /// The distinct knots within the range. Only there can the spline have a corner.
+    /// The distinct knots within the range.
     pub(super) fn breaks(&self) -> Vec<f64> {
         let mut breaks = self.values[self.degree..self.values.len() - self.degree].to_vec();
         breaks.dedup();
         breaks
     }
 
+    /// The knots that count so often that the spline can have a corner there.
+    pub(super) fn joints(&self) -> Vec<f64> {
+        let runs = self.values.chunk_by(|one, next| one == next);
+        runs.filter(|run| run.len() >= self.degree).map(|run| run[0]).collect()
+    }
+
     /// Parameters that are close enough together to start a search from.
     pub(super) fn seeds(&self) -> Vec<f64> {
         let breaks = self.breaks();
-        let parts = if breaks.len() > 16 { 2 } else { 2 * self.degree + 2 };
+        let parts = (2 * self.degree + 6).div_ceil(breaks.len() - 1).max(2);
         let within = |&[from, to]: &[f64; 2]| {
             (0..parts).map(move |part| from + (to - from) * part as f64 / parts as f64)
         };
         breaks.array_windows().flat_map(within).chain([self.range()[1]]).collect()
     }
 
-    /// De Boor's algorithm, over the control points that `point` gives by their numbers.
-    fn blend(&self, at: f64, point: impl Fn(usize) -> DVec4) -> DVec4 {
-        let (degree, [first, last]) = (self.degree, self.range());
-        let at = if at.is_nan() { first } else { at.clamp(first, last) };
-        let span = self.values.partition_point(|&knot| knot <= at && knot < last) - 1;
-        let mut points: SmallVec<[DVec4; 6]> = smallvec![];
-        points.extend((span - degree..=span).map(point));
+    /// The recurrence of Cox and de Boor. Its last round gives the slopes too.
+    fn basis(&self, at: f64) -> Basis {
+        let (degree, [low, high]) = (self.degree, self.range());
+        let at = if at.is_nan() { low } else { at.clamp(low, high) };
+        let first = self.values.partition_point(|&knot| knot <= at && knot < high) - 1 - degree;
+        let knots = &self.values[first..=first + 2 * degree];
+        let mut basis = Basis { first, shares: [0.0; _], slopes: [0.0; _] };
+        basis.shares[0] = 1.0;
         for round in 1..=degree {
-            for index in (round..=degree).rev() {
-                let (from, to) = (self.values[span - degree + index], self.values[span + 1 + index - round]);
-                points[index] = points[index - 1].lerp(points[index], (at - from) / (to - from));
+            let (mut share_carried, mut slope_carried) = (0.0, 0.0);
+            for index in 0..round {
+                let (from, to) = (knots[degree + 1 + index - round], knots[degree + 1 + index]);
+                let rate = basis.shares[index] / (to - from);
+                basis.shares[index] = share_carried + rate * (to - at);
+                basis.slopes[index] = slope_carried - rate * degree as f64;
+                (share_carried, slope_carried) = (rate * (at - from), rate * degree as f64);
             }
+            (basis.shares[round], basis.slopes[round]) = (share_carried, slope_carried);
         }
-        points[degree]
+        basis
     }
+}
+
+impl Basis {
+    /// The blend of the control points, and its slope.
+    fn blend(&self, degree: usize, points: &[DVec4]) -> [DVec4; 2] {
+        let (mut value, mut slope) = (DVec4::ZERO, DVec4::ZERO);
+        for (index, point) in points[self.first..=self.first + degree].iter().enumerate() {
+            value += point * self.shares[index];
+            slope += point * self.slopes[index];
+        }
+        [value, slope]
+    }
+}
+
+/// Control points with their weights. One without a usable weight has 1.
+pub fn weighted(positions: &[DVec3], weights: &[f64]) -> Vec<DVec4> {
+    let weight_of = |index: usize| weights.get(index).copied().filter(|&weight| weight > 0.0).unwrap_or(1.0);
+    positions.iter().enumerate().map(|(index, point)| point.extend(1.0) * weight_of(index)).collect()
+}
+
+/// The slope of a homogeneous point's position.
+fn plain_slope(value: DVec4, slope: DVec4) -> DVec3 {
+    (slope.truncate() - value.truncate() * (slope.w / value.w)) / value.w
 }
 
 #[derive(Clone, Debug)]
@@ -64,8 +120,12 @@ pub struct SplineCurve {
 
 impl SplineCurve {
     pub(super) fn at(&self, parameter: f64) -> DVec3 {
-        let point = self.knots.blend(parameter, |index| self.points[index]);
-        point.truncate() / point.w
+        self.with_tangent(parameter)[0]
+    }
+
+    pub(super) fn with_tangent(&self, parameter: f64) -> [DVec3; 2] {
+        let [value, slope] = self.knots.basis(parameter).blend(self.knots.degree, &self.points);
+        [value.truncate() / value.w, plain_slope(value, slope)]
     }
 }
 
@@ -78,9 +138,16 @@ pub struct SplineSurface {
 }
 
 impl SplineSurface {
-    pub(super) fn at(&self, place: DVec2) -> DVec3 {
-        let in_row = |row: usize| self.knots[1].blend(place.y, |column| self.points[row][column]);
-        let point = self.knots[0].blend(place.x, in_row);
-        point.truncate() / point.w
+    /// The point, and the tangents along u and v.
+    pub(super) fn with_tangents(&self, place: DVec2) -> [DVec3; 3] {
+        let (rows, columns) = (self.knots[0].basis(place.x), self.knots[1].basis(place.y));
+        let (mut value, mut along_u, mut along_v) = (DVec4::ZERO, DVec4::ZERO, DVec4::ZERO);
+        for (index, row) in self.points[rows.first..=rows.first + self.knots[0].degree].iter().enumerate() {
+            let [point, slope] = columns.blend(self.knots[1].degree, row);
+            value += point * rows.shares[index];
+            along_u += point * rows.slopes[index];
+            along_v += slope * rows.shares[index];
+        }
+        [value.truncate() / value.w, plain_slope(value, along_u), plain_slope(value, along_v)]
     }
 }

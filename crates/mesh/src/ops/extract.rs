@@ -83,6 +83,7 @@ impl Piece {
                 .iter()
                 .map(|target| positions.pick_attributes(target))
                 .collect(),
+            exact: whole.exact.clone(),
             ..MeshData::default()
         };
         (data.uvs, data.corner_uvs) = attribute(&whole.uvs, &whole.corner_uvs, corners.clone(), &positions);

@@ -31,6 +31,7 @@ pub(super) fn baked(data: &MeshData, transform: &DAffine3) -> MeshData {
     let mut data = data.without_deformers();
     if *transform != DAffine3::IDENTITY {
         data.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
+        data.exact = data.exact.map(|exact| exact.transformed(transform).into());
     }
     if transform.matrix3 != DMat3::IDENTITY {
         splats::transform(&mut data.attributes, &transform.matrix3);

@@ -1,9 +1,10 @@
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
-use super::{Array, Attribute};
+use super::{Array, Attribute, ExactShape};
 use crate::geometry::Aabb;
 
 /// Geometry as a file states it: all that an export needs to write it back.
@@ -38,6 +39,8 @@ pub struct MeshData {
     pub attributes: Vec<Attribute>,
     /// For each morph target, its offsets to attributes.
     pub morph_targets: Vec<Vec<Attribute>>,
+    /// The surfaces of its faces, if it was made from a CAD model.
+    pub exact: Option<Arc<ExactShape>>,
 }
 
 impl MeshData {
@@ -151,6 +154,7 @@ impl MeshData {
                 .cloned()
                 .collect(),
             morph_targets: Vec::new(),
+            exact: self.exact.clone(),
         }
     }
 

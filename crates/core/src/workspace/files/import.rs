@@ -103,16 +103,16 @@ impl Workspace {
             self.outcomes
                 .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
         }
-        self.host.reader.trusted.push(folder);
+        self.host.reader.options.trusted.push(folder);
         self.reload(denied.into_iter().map(Followed::Source).collect(), Reload(None).into());
     }
 
     pub(crate) fn locate_textures(&mut self, folder: PathBuf) {
         let scene = self.session.scene();
         let (materials, outline) = (scene.materials_of(&scene.nodes()), scene.outline_revision());
-        if !self.host.reader.trusted.contains(&folder) {
+        if !self.host.reader.options.trusted.contains(&folder) {
             // Or a reload would lose the textures again.
-            self.host.reader.trusted.push(folder.clone());
+            self.host.reader.options.trusted.push(folder.clone());
         }
         let (label, searched) = (job_label("Searching", &[&folder]), folder.clone());
         let work = move |_: &Progress| Ok(format::locate_textures(&materials, &searched));

@@ -36,8 +36,11 @@ fn ordinary_layouts_are_reached_and_all_else_only_if_it_is_trusted() {
             assert_problems(&model, &[(Some(2), "--trust")]);
         }
         let trusted = [folder.path(place).parent().unwrap().to_owned()];
-        let model =
-            format::read_trusting(&folder.path("work/chair/scene.obj"), &trusted, &Progress::default());
+        let model = format::read_with(
+            &folder.path("work/chair/scene.obj"),
+            &format::ReadOptions { trusted: trusted.to_vec(), ..Default::default() },
+            &Progress::default(),
+        );
         assert_eq!(images(&model.unwrap()), 1, "{keyword} {stated}");
     }
 }

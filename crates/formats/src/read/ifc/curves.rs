@@ -1,8 +1,8 @@
 //! Curves of every kind.
 
-use glam::{DVec3, DVec4};
+use glam::DVec3;
 use ifc_lite_core::Token;
-use pluck_mesh::cad::{Curve, Form, Knots, Polyline, SplineCurve, arc_through, offset};
+use pluck_mesh::cad::{Curve, Form, Knots, Polyline, SplineCurve, arc_through, offset, weighted};
 
 use super::Shaper;
 use super::file::{Entity, Result, indices, members, number, reference};
@@ -164,27 +164,14 @@ fn spline(curve: &Entity) -> Result<Curve> {
     Ok(Curve::spline(SplineCurve { knots, points: weighted(&positions, &weights) }))
 }
 
-/// Control points with their weights, which are 1 where there are none.
-pub(super) fn weighted(positions: &[DVec3], weights: &[f64]) -> Vec<DVec4> {
-    let weights = weights.iter().map(|&weight| if weight > 0.0 { weight } else { 1.0 });
-    positions
-        .iter()
-        .zip(weights.chain(std::iter::repeat(1.0)))
-        .map(|(point, weight)| point.extend(1.0) * weight)
-        .collect()
-}
-
 /// From the attributes with these names. Without knots it is a Bézier spline.
 pub(super) fn knots(spline: &Entity, [degree, knots, counts]: [&str; 3], points: usize) -> Result<Knots> {
     let degree = (spline.positive(degree)? as usize).min(points);
-    let (mut distinct, mut counts) = (spline.numbers(knots)?, spline.numbers(counts)?);
-    if distinct.is_empty() {
-        distinct = (0..=points.saturating_sub(1) / degree.max(1)).map(|knot| knot as f64).collect();
-        let is_end = |index: usize| index == 0 || index + 1 == distinct.len();
-        counts = (0..distinct.len()).map(|index| (degree + usize::from(is_end(index))) as f64).collect();
-    }
-    let repeated =
-        distinct.iter().zip(counts).flat_map(|(&knot, count)| std::iter::repeat_n(knot, count as usize));
-    Knots::new(degree, repeated.take(2 * points + 2).collect(), points)
-        .ok_or_else(|| spline.fault("has knots that don't suit its control points"))
+    let (distinct, counts) = (spline.numbers(knots)?, spline.numbers(counts)?);
+    let made = if distinct.is_empty() {
+        Knots::even(degree, [degree + 1, degree], points)
+    } else {
+        Knots::new(degree, &distinct, &counts, points)
+    };
+    made.ok_or_else(|| spline.fault("has knots that don't suit its control points"))
 }

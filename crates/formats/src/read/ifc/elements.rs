@@ -25,7 +25,8 @@ use crate::Error;
 use crate::read::Source;
 
 /// In metres.
-const PRECISION: Precision = Precision { chord: 1e-3, gap: 5e-5 };
+const PRECISION: Precision =
+    Precision { chord: 1e-3, gap: 5e-5, turn: std::f64::consts::TAU / 16.0, keeps_areas: true };
 
 /// A product that has a representation.
 pub(super) struct Element {
@@ -117,6 +118,7 @@ impl Factory<'_> {
             precision: Precision {
                 chord: PRECISION.chord / self.units.metres,
                 gap: PRECISION.gap / self.units.metres,
+                ..PRECISION
             },
             maps: &self.maps,
             alignments: &self.alignments,

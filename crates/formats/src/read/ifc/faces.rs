@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2};
 use ifc_lite_core::Token;
-use pluck_mesh::cad::{FaceMaker, Facets, Paint, Triangle};
+use pluck_mesh::cad::{Face, Facets, Outcome, Paint, Triangle};
 use pluck_model::asset::Smoothing;
 use rustc_hash::FxHashMap;
 
@@ -135,13 +135,15 @@ impl Shell<'_> {
                     .shaper
                     .surface_through(&surface, &rim)
                     .inspect_err(|_| self.body.add_polygon(&rims, Smoothing::Off))?;
-                let (has_same_sense, precision, before) =
-                    (face.flag("SameSense"), self.shaper.precision, self.body.points.len());
-                let is_made =
-                    FaceMaker { body: &mut self.body, surface: &surface, has_same_sense, precision }
-                        .span(&rims);
-                face.spend((self.body.points.len() - before) / 16)?;
-                if !is_made {
+                let (has_same_sense, precision) = (face.flag("SameSense"), self.shaper.precision);
+                let points = &self.body.points;
+                let mesh =
+                    Face { points, surface: &surface, has_same_sense, is_sense_sure: false, precision }
+                        .mesh(&rims);
+                let (work, is_patched) = (mesh.own_points.len() / 16, mesh.outcome == Outcome::Patched);
+                self.body.add_face(mesh);
+                face.spend(work)?;
+                if is_patched {
                     return Err(
                         face.fault("has edges that bound no part of its surface, and is spanned flat")
                     );

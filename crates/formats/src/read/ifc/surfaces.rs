@@ -3,11 +3,11 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, DVec3};
-use pluck_mesh::cad::{Curve, FaceMaker, Facets, SplineSurface, Surface};
+use pluck_mesh::cad::{Curve, Face, Facets, SplineSurface, Surface, weighted};
 use pluck_model::asset::Smoothing;
 
 use super::Shaper;
-use super::curves::{knots, weighted};
+use super::curves::knots;
 use super::file::{Entity, Result, number, reference};
 use super::placement::{direction, frame, frame_at, point};
 
@@ -18,7 +18,7 @@ impl Shaper<'_> {
         let circle =
             |centre: DVec3, radius: f64| Curve::ellipse(centre, axes.x_axis * radius, axes.z_axis * radius);
         Ok(match surface.class() {
-            "IfcPlane" => Surface::extruded(Curve::line(origin, axes.x_axis), axes.y_axis),
+            "IfcPlane" => Surface::plane(DAffine3::from_mat3_translation(axes, origin)),
             "IfcCylindricalSurface" => {
                 about_z(Curve::line(origin + axes.x_axis * surface.positive("Radius")?, axes.z_axis))
             }
@@ -110,9 +110,14 @@ impl Shaper<'_> {
             return Ok(body.welded().transformed(&frame_at(&item.get("BasisSurface")?, "Position")?));
         }
         let surface = &self.surface(item)?;
-        let mut maker =
-            FaceMaker { body: &mut body, surface, has_same_sense: true, precision: self.precision };
-        match item.class() {
+        let face = Face {
+            points: &[],
+            surface,
+            has_same_sense: true,
+            is_sense_sure: false,
+            precision: self.precision,
+        };
+        body.add_face(match item.class() {
             "IfcRectangularTrimmedSurface" => {
                 let basis = item.get("BasisSurface")?;
                 let is_round = |classes: &[&str]| {
@@ -124,11 +129,11 @@ impl Shaper<'_> {
                     [item.number("U1")? * u, item.number("U2")? * u],
                     [item.number("V1")? * v, item.number("V2")? * v],
                 ];
-                maker.add_patch(ranges, Smoothing::Group(1));
+                face.mesh_between(ranges)
             }
             "IfcPlane" | "IfcCylindricalSurface" | "IfcCurveBoundedSurface" => return Err(item.unsupported()),
-            _ => _ = maker.span(&[]),
-        }
+            _ => face.mesh(&[]),
+        });
         Ok(body.welded())
     }
 }

@@ -1,0 +1,228 @@
+//! STEP: AP203, AP214 and AP242, with parts in other files.
+//!
+//! `file` and `entity` parse the records, `assembly` finds the parts, `bodies` meshes their shapes, and `nodes`
+//! unfolds the tree. The scene is in the unit of the top assembly.
+
+mod assembly;
+mod bodies;
+mod curves;
+mod entity;
+mod file;
+mod fineness;
+mod nodes;
+mod properties;
+mod shaper;
+mod shells;
+mod styles;
+mod surfaces;
+mod tessellated;
+mod text;
+mod units;
+
+pub use fineness::Fineness;
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use glam::DAffine3;
+use pluck_model::camera::UpAxis;
+use pluck_model::model::{Convention, Model, Problem, ProblemKind};
+use rustc_hash::FxHashMap;
+
+use self::assembly::{Assembly, Occurrence, Part};
+use self::entity::Fault;
+use self::file::File;
+use self::nodes::Body;
+use self::styles::Styles;
+use self::units::Units;
+use super::builder::ModelBuilder;
+use super::files::Input;
+use super::lookup::Lookup;
+use super::{Source, archive, charset, io_error, limits, sniff};
+use crate::{Error, ErrorKind};
+
+pub(crate) const ENDINGS: &[&str] = &["step", "stp", "p21", "stpz"];
+
+pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+    let (mut builder, mut library) = (ModelBuilder::new(source), Library::default());
+    let roots = library.add_file(input, source, &mut builder)?;
+    library.add_other_files(&roots, &mut builder)?;
+    let metres = library.metres.unwrap_or(Units::USUAL.metres);
+    nodes::add_all(&library.parts, &library.bodies, &roots, metres, &mut builder)?;
+    builder.finish(Convention::new(metres, UpAxis::Z), "none of its parts has a shape")
+}
+
+/// The parts and bodies of all the files that have been read.
+#[derive(Default)]
+struct Library {
+    parts: Vec<Part>,
+    /// The file of each part.
+    files: Vec<std::sync::Arc<Path>>,
+    bodies: Vec<Body>,
+    metres: Option<f64>,
+}
+
+impl Library {
+    /// Returns the file's top parts.
+    fn add_file(
+        &mut self,
+        input: Input,
+        source: &Source,
+        builder: &mut ModelBuilder,
+    ) -> Result<Vec<usize>, Error> {
+        let file = File::scan(text_of(input, source)?, source)?;
+        let styles = Styles::of(&file);
+        let mut assembly = Assembly::of(&file, &styles);
+        let metres = *self.metres.get_or_insert(assembly.metres.unwrap_or(Units::USUAL.metres));
+        let bodies = bodies::build_all(&file, &styles, &assembly.bodies, metres, source)?;
+
+        let problem_of = |fault: Fault| {
+            Problem::new(ProblemKind::Malformed, source.path, file.line_of(fault.entity), fault.cause)
+        };
+        for &line in &file.stray_lines {
+            builder.problems.add(Problem::new(
+                ProblemKind::Malformed,
+                source.path,
+                Some(line),
+                "a statement is no record, and is left out",
+            ));
+        }
+        std::mem::take(&mut assembly.faults)
+            .into_iter()
+            .for_each(|fault| builder.problems.add(problem_of(fault)));
+        for (kind, remark) in remarks(&file, &assembly) {
+            builder.problems.note(kind, source.path, None, remark);
+        }
+        let (first_part, first_body) = (self.parts.len(), self.bodies.len());
+        for bodies::Body { name, mesh, looks, is_hidden, faults } in bodies {
+            let (mesh, problems) =
+                (mesh.map(|mesh| builder.add_mesh(mesh)), faults.into_iter().map(problem_of).collect());
+            self.bodies.push(Body { name, mesh, looks, is_hidden, problems });
+        }
+        for mut part in assembly.parts {
+            part.bodies.iter_mut().for_each(|body| *body += first_body);
+            part.children.iter_mut().for_each(|child| child.part += first_part);
+            self.parts.push(part);
+        }
+        self.files.resize(self.parts.len(), source.path.into());
+        Ok(assembly.roots.iter().map(|root| root + first_part).collect())
+    }
+
+    /// Reads each file that has the shape of a part, once. A part whose file fails stays empty.
+    fn add_other_files(&mut self, roots: &[usize], builder: &mut ModelBuilder) -> Result<(), Error> {
+        let source = builder.source;
+        let mut known: FxHashMap<PathBuf, Vec<usize>> =
+            [(source.storage.identity(source.path), roots.to_vec())].into_iter().collect();
+        for part in 0.. {
+            let Some(Part { other_file, .. }) = self.parts.get(part) else { break };
+            let (Some(stated), named_in) = (other_file.clone(), self.files[part].clone()) else { continue };
+            let lookup: &mut Lookup = &mut builder.textures.lookup;
+            let Some(path) = lookup.find(&stated, Some(&named_in)) else {
+                let cause = lookup.why_missing(&stated, Some(&named_in));
+                builder.problems.note(
+                    ProblemKind::MissingFile,
+                    &named_in,
+                    None,
+                    format!("part {stated:.200} {cause}"),
+                );
+                continue;
+            };
+            let identity = source.storage.identity(&path);
+            if !known.contains_key(&identity) {
+                let roots = match self.add_named_file(&path, builder) {
+                    Err(error) if [ErrorKind::Cancelled, ErrorKind::TooLarge].contains(&error.kind) => {
+                        return Err(error);
+                    }
+                    Err(error) => {
+                        builder.problems.add(Problem::new(
+                            ProblemKind::Malformed,
+                            &path,
+                            error.line,
+                            error.message,
+                        ));
+                        Vec::new()
+                    }
+                    Ok(roots) => roots,
+                };
+                known.insert(identity.clone(), roots);
+            }
+            self.parts[part].is_a_stand_in = known[&identity].len() == 1;
+            let unmoved =
+                |&part: &usize| Occurrence { part, placement: DAffine3::IDENTITY, name: None, look: None };
+            self.parts[part].children = known[&identity].iter().map(unmoved).collect();
+        }
+        Ok(())
+    }
+
+    fn add_named_file(&mut self, path: &Path, builder: &mut ModelBuilder) -> Result<Vec<usize>, Error> {
+        let (mut input, size) = builder.source.storage.open(path).map_err(|error| io_error(path, &error))?;
+        let head = &super::head_of(&mut input).map_err(|error| io_error(path, &error))?;
+        builder.source.progress.count_bytes_opened(size);
+        self.add_file(input, &Source { path, size, head, ..*builder.source }, builder)
+    }
+}
+
+/// A file's text, out of its gzip or its zip if it is packed.
+fn text_of(input: Input, source: &Source) -> Result<Vec<u8>, Error> {
+    let failed = |error: std::io::Error| io_error(source.path, &error);
+    if sniff::is_zip(source.head) {
+        let zip = source.storage.mount_opened(source.path, input, source.size).map_err(failed)?;
+        let first = archive::candidates(source.storage, &zip)
+            .into_iter()
+            .next()
+            .ok_or_else(|| source.invalid("the ZIP archive holds no model"))?;
+        return source
+            .storage
+            .read_whole(&source.path.join(first), limits::MAX_DOCUMENT_BYTES)
+            .map_err(failed);
+    }
+    let mut bytes = source.bytes(input)?;
+    if sniff::is_gzip(&bytes) {
+        let (allowance, mut text) = (limits::unpacked_allowance(source.size), Vec::new());
+        let unpacked =
+            flate2::read::MultiGzDecoder::new(&bytes[..]).take(allowance + 1).read_to_end(&mut text);
+        unpacked
+            .map_err(|error| source.invalid(format!("it can't be unpacked, and may be cut off: {error}")))?;
+        if text.len() as u64 > allowance {
+            return Err(source.past_limit(allowance as usize, "bytes when it is unpacked"));
+        }
+        bytes = text;
+    }
+    Ok(match charset::narrowed_bytes(&bytes) {
+        Cow::Owned(narrowed) => narrowed,
+        Cow::Borrowed(_) => bytes,
+    })
+}
+
+/// What the file has and the scene won't, and what had to be assumed.
+fn remarks(file: &File, assembly: &Assembly) -> Vec<(ProblemKind, &'static str)> {
+    let is_a_note = |class: &[u8]| {
+        [
+            &b"DIMENSIONAL_SIZE"[..],
+            b"DIMENSIONAL_LOCATION",
+            b"GEOMETRIC_TOLERANCE",
+            b"DRAUGHTING_CALLOUT",
+            b"ANNOTATION_OCCURRENCE",
+        ]
+        .contains(&class)
+    };
+    let remarks = [
+        (
+            assembly.metres.is_none() && !assembly.bodies.is_empty(),
+            ProblemKind::Repaired,
+            "it states no unit, and is taken to be in millimetres",
+        ),
+        (
+            assembly.curve_sets > 0,
+            ProblemKind::Unsupported,
+            "its sketches and construction curves are not shown",
+        ),
+        (
+            file.classes().any(|(class, _)| is_a_note(class)),
+            ProblemKind::Unsupported,
+            "its dimensions, tolerances and notes are not shown",
+        ),
+    ];
+    remarks.into_iter().filter(|&(holds, ..)| holds).map(|(_, kind, remark)| (kind, remark)).collect()
+}

@@ -1,0 +1,63 @@
+//! The lines that divide part of a surface into cells that are as good as flat.
+
+use glam::DVec2;
+
+use super::{Shape, Surface, with};
+use crate::cad::spacing::{Breaks, Curves, MAX_STOPS, Station};
+use crate::cad::{Form, Precision, arc};
+
+impl Surface {
+    /// Rising values of one parameter, from one side of a box of places to the other.
+    pub(in crate::cad) fn lines(
+        &self,
+        axis: usize,
+        [low, high]: [DVec2; 2],
+        precision: Precision,
+    ) -> Vec<f64> {
+        let (from, to) = (low[axis], high[axis]);
+        let evenly = |radius: f64| {
+            let sides = (to - from) / arc::step(radius + self.offset.abs(), precision);
+            let sides = ((sides - 1e-3).ceil() as usize).clamp(1, MAX_STOPS);
+            (0..sides).map(|side| from + (to - from) * side as f64 / sides as f64).chain([to]).collect()
+        };
+        let (breaks, count) = match (&self.shape, axis) {
+            (Shape::Plane { .. }, _) | (Shape::Extruded { .. }, 1) => return vec![from, to],
+            (Shape::Revolved { curve, .. }, 0) => {
+                let radii =
+                    [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| curve.at(low.lerp(high, share).y).x.abs());
+                return evenly(radii.into_iter().fold(0.0, f64::max) * (1.0 - 1e-9));
+            }
+            (Shape::Extruded { curve, .. } | Shape::Revolved { curve, .. }, _) => match curve.form {
+                Form::Line { .. } => return vec![from, to],
+                Form::Ellipse { x, y, .. } => return evenly(x.length().max(y.length())),
+                _ => (curve.breaks(), 1),
+            },
+            (Shape::Spline { spline, .. }, _) => {
+                let knots = &spline.knots[axis];
+                let across = [spline.points[0].len(), spline.points.len()][axis];
+                (
+                    Breaks { all: knots.breaks(), joints: knots.joints(), period: self.periods[axis] },
+                    across.clamp(3, 7),
+                )
+            }
+        };
+        let station = &|line: usize, at: f64| {
+            let share = if count == 1 { 0.5 } else { 0.04 + 0.92 * line as f64 / (count - 1) as f64 };
+            let place = with(low.lerp(high, share), axis, at);
+            let [point, u, v] = self.with_tangents(place);
+            let (tangents, normal) =
+                ([u, v].map(|way| way.normalize_or_zero()), u.cross(v).normalize_or_zero());
+            let is_at_pole = self
+                .poles
+                .iter()
+                .any(|pole| pole.along != axis && (pole.level - at).abs() < (to - from) * 1e-6);
+            let is_sure = !is_at_pole && tangents[0].cross(tangents[1]).length() > 1e-2;
+            Station {
+                point: point + normal * self.offset,
+                tangent: tangents[axis],
+                normal: normal * f64::from(is_sure),
+            }
+        };
+        Curves { count, station, breaks }.stops([from, to], precision)
+    }
+}
