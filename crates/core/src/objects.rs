@@ -26,6 +26,7 @@ impl Objects {
         nodes: impl IntoIterator<Item = NodeId>,
         keeps: impl Fn(&Placement) -> bool,
     ) -> Self {
+        let scene = scene.assembled();
         let mut objects = Self::default();
         scene.for_objects(nodes, |id, shape, placement| {
             if keeps(placement) {

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::topology::{Topology, islands_of_faces};
-use pluck_model::asset::{Mesh, MeshData};
+use pluck_model::asset::{ExactFace, Mesh, MeshData};
 use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
@@ -60,6 +60,31 @@ impl FaceSet {
         let are_below = |list: &[u32], count: usize| list.last().is_none_or(|&last| (last as usize) < count);
         are_below(&self.faces, mesh.data().face_count())
             && are_below(&self.points, mesh.data().positions.len())
+    }
+
+    /// With the rest of each face of a CAD model that it has part of.
+    pub fn with_whole_faces(&self, mesh: &Mesh) -> Self {
+        let mut faces = Vec::new();
+        for &face in &self.faces {
+            if faces.last().is_none_or(|&last| last < face) {
+                let whole = mesh
+                    .exact_face(face as usize)
+                    .map_or(face as usize..face as usize + 1, |whole| whole.polygons);
+                faces.extend(whole.map(|polygon| polygon as u32));
+            }
+        }
+        Self { faces, points: self.points.clone() }
+    }
+
+    /// The faces of a CAD model that it has part of.
+    pub fn exact_faces(&self, mesh: &Mesh) -> Vec<ExactFace> {
+        let mut found: Vec<ExactFace> = Vec::new();
+        for &face in self.faces.iter().take_while(|_| mesh.data().exact.is_some()) {
+            if found.last().is_none_or(|last| last.polygons.end <= face as usize) {
+                found.extend(mesh.exact_face(face as usize));
+            }
+        }
+        found
     }
 
     /// Whether it has all that `other` has.

@@ -36,7 +36,7 @@ pub struct Frame {
     pub boxes: bool,
     /// Draws the selection's outline.
     pub outline: bool,
-    /// Draws the faint lines between objects.
+    /// Draws the faint lines between objects, and the edges of CAD models.
     pub contours: bool,
     /// The debug overlays that are on.
     pub overlays: Overlays,

@@ -86,10 +86,13 @@ impl Readings {
             return;
         }
         let before = std::mem::take(&mut self.entries);
+        // A measurement is of the parts where they belong, and would point at nothing while they are apart.
+        let (is_assembled, scene) = (scene.explosion() == 0.0, scene.assembled());
         scene.for_components(|id, measurement: &Measurement, placement| {
             let mut nodes = measurement.anchors.iter().flat_map(|anchor| anchor.node);
-            let is_visible =
-                placement.visible && nodes.all(|node| scene.contains(node) && scene.placement(node).visible);
+            let is_visible = is_assembled
+                && placement.visible
+                && nodes.all(|node| scene.contains(node) && scene.placement(node).visible);
             let mut reading = Reading::new(measurement.kind, scene.anchor_points(id, measurement));
             reading.offset = placement.world.transform_vector3(measurement.offset);
             let plane = measurement.section.map(|cut| cut.transformed(&placement.world).planes()[0]);

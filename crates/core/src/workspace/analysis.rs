@@ -162,7 +162,7 @@ impl Workspace {
         if std::mem::replace(&mut self.session.analysis.list_of, key.clone()) == key {
             return;
         }
-        let subjects = Subjects::of(self.session.document(), &request.nodes, request.hidden);
+        let subjects = Subjects::of(&self.session.document.assembled(), &request.nodes, request.hidden);
         self.analyse_later(
             move || Table::of(&[subjects], &request.layout).map(Arc::new).map_err(|error| error.to_string()),
             |session, table| {
@@ -179,7 +179,7 @@ impl Workspace {
             return;
         }
         let Some((name, ..)) = key else { return session.analysis.colouring = None };
-        let (document, up, lengths) = (session.document.clone(), session.viewpoint.up, session.lengths());
+        let (document, up, lengths) = (session.document.assembled(), session.viewpoint.up, session.lengths());
         let (lists, before) = (session.findings().to_vec(), session.analysis.colouring.clone());
         let work = move || Colouring::of_view(&name, &document, &lists, up, lengths, before.as_deref());
         self.analyse_later(work, |session, colouring| session.analysis.colouring = Some(Arc::new(colouring)));

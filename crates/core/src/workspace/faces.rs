@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::jobs::Task;
 use super::{Lane, Outcome, Session, Workspace};
-use crate::asset::Mesh;
+use crate::asset::{ExactFace, Mesh};
 use crate::document::{Combine, Document};
 use crate::face_set::{FaceSet, Spread};
 use crate::geometry::Aabb;
@@ -31,6 +31,8 @@ pub struct FaceSelection {
     pub point_count: usize,
     pub area: f64,
     pub bounds: Aabb,
+    /// The faces of CAD models among them, with their surfaces in the world.
+    pub exact: Arc<[ExactFace]>,
     /// The revisions of the selection of objects and of the scene, when that was worked out.
     measured_at: (u64, Revision),
 }
@@ -87,6 +89,12 @@ impl FaceSelection {
         self.list.is_empty()
     }
 
+    /// How many faces a user would count: a face of a CAD model is one, however many polygons it has.
+    pub fn whole_face_count(&self) -> usize {
+        self.exact.len()
+            + self.face_count.saturating_sub(self.exact.iter().map(|face| face.polygons.len()).sum())
+    }
+
     /// For each of `objects`, which are in hierarchy order.
     pub(crate) fn sets_of(&self, objects: &[NodeId]) -> Vec<Arc<FaceSet>> {
         let sets: FxHashMap<_, _> = self.list.iter().map(|faces| (faces.object, &faces.set)).collect();
@@ -117,13 +125,17 @@ impl FaceSelection {
         }
 
         (self.area, self.bounds, self.measured_at) = (0.0, Aabb::EMPTY, now);
+        let mut exact = Vec::new();
         for (ObjectFaces { object, set }, mesh) in
             self.list.iter().zip(self.meshes.iter().filter_map(Weak::upgrade))
         {
             let world = scene.placement(*object).world;
             self.area += set.area(&mesh, &world);
             self.bounds = self.bounds.union(set.bounds(&mesh, &world));
+            let in_world = |face: ExactFace| ExactFace { surface: face.surface.transformed(&world), ..face };
+            exact.extend(set.exact_faces(&mesh).into_iter().map(in_world));
         }
+        self.exact = exact.into();
     }
 
     fn combined(&self, picked: Vec<ObjectFaces>, how: Combine) -> Vec<ObjectFaces> {
@@ -204,7 +216,13 @@ impl Workspace {
                     let work = spreading(workspace.session.scene(), found, spread);
                     workspace.pick_faces(FacePick { find: Box::new(|_| work()), spread: None, how });
                 }
-                (Ok(found), None) => {
+                (Ok(mut found), None) => {
+                    for ObjectFaces { object, set } in &mut found {
+                        let mesh = mesh_of(workspace.session.scene(), *object);
+                        if let Some(mesh) = mesh.filter(|mesh| mesh.data().exact.is_some()) {
+                            *set = Arc::new(set.with_whole_faces(&mesh));
+                        }
+                    }
                     let mut list = workspace.session.faces.combined(found, how);
                     list.retain(|faces| !faces.set.is_empty());
                     workspace.select(list.iter().map(|faces| faces.object).collect(), Combine::Replace);

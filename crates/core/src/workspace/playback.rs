@@ -1,4 +1,4 @@
-//! Which clip is shown, and at what time. None of it is an edit.
+//! Which clip is shown and at what time, and how far the parts are pulled apart. None of it is an edit.
 //!
 //! Time stands still during a drag, and while a job works on the scene, so it outdates neither.
 
@@ -153,10 +153,27 @@ impl Workspace {
     fn follow_playback(&mut self) {
         let playback = &self.session.playback;
         self.show(playback.moment, playback.is_playing || playback.is_dragged);
+        if !self.holds_time() && !self.session.scene().is_moving() {
+            self.show_explosion(self.session.explosion.unwrap_or(0.0));
+        }
     }
 
-    /// Gives the moment that is due its exact bounds, which steps go by.
+    /// Turns the exploded view on with this [amount](Scene::explosion), or off.
+    pub fn explode(&mut self, amount: Option<f64>) {
+        self.session.explosion = amount;
+        self.follow_playback();
+    }
+
+    fn show_explosion(&mut self, amount: f64) {
+        if amount != self.session.scene().explosion() {
+            self.session.document.explode(amount);
+            self.session.refresh();
+        }
+    }
+
+    /// Gives the moment that is due its exact bounds and the parts their true places, which steps go by.
     pub(super) fn settle_pose(&mut self) {
+        self.show_explosion(0.0);
         self.show(self.session.playback.moment, false);
     }
 

@@ -40,6 +40,7 @@ impl Workspace {
         job: Option<StepJob>,
         plan: impl FnOnce(&Target) -> anyhow::Result<Effect> + Send + 'static,
     ) {
+        self.settle_pose();
         let recording = self.recording(&step, nodes);
         let Some(StepJob { label, is_large }) = job else {
             let effect = plan(&self.target(nodes, &Progress::default()));

@@ -45,7 +45,7 @@ impl Session {
 impl Workspace {
     pub(super) fn search(&mut self) {
         let Some(query) = self.session.searches.wanted.last().cloned() else { return };
-        let document = self.session.document.clone();
+        let document = self.session.document.assembled();
         let work = move || Search {
             found: Arc::new(query.find(&document)),
             revision: document.scene().settled_revision(),

@@ -50,6 +50,8 @@ pub struct Session {
     pub(super) gesture: Option<Gesture>,
     pub(super) last_step: Option<LastStep>,
     pub(super) playback: Playback,
+    /// How far the exploded view pulls the parts apart, while it is on. The scene shows that when nothing else is going on.
+    pub(super) explosion: Option<f64>,
     pub(super) readings: Readings,
     pub(super) analysis: Analysis,
     pub(super) faces: FaceSelection,
@@ -126,6 +128,7 @@ impl Session {
             gesture: None,
             last_step: None,
             playback: Playback::new(scene),
+            explosion: None,
             readings,
             analysis: Analysis::default(),
             faces: FaceSelection::default(),
@@ -165,6 +168,10 @@ impl Session {
 
     pub fn selected(&self) -> &Selected {
         &self.selected
+    }
+
+    pub fn explosion(&self) -> Option<f64> {
+        self.explosion
     }
 
     pub fn playback(&self) -> &Playback {

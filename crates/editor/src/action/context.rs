@@ -103,6 +103,8 @@ impl<'a> ActionContext<'a> {
             Verb::Tool(tool) => self.tool == tool,
             Verb::Rooms => building::shows_rooms(self.session.scene()),
             Verb::ColourBy => self.session.colour_by.is_some(),
+            Verb::Explode => self.session.explosion().is_some(),
+            Verb::Fineness(fineness) => self.reader.options.fineness == fineness,
             Verb::Level(level) => self.settings.level == level,
             Verb::Panel(name) => self.settings.shows(name),
             Verb::Method(method) => self.settings.method == method,

@@ -70,6 +70,8 @@ pub enum Action {
     /// Ends the section, and walks from where this camera is.
     StartWalking(Camera),
     Transport(Transport),
+    /// How far the exploded view pulls the parts apart.
+    Explode(f64),
     SetCamera(Camera),
     SetCut(Cut),
     SetSnapping(Snapping),
@@ -250,6 +252,8 @@ pub enum Verb {
     Reload,
     LocateTextures,
     TrustFolder,
+    Fineness(pluck_core::format::Fineness),
+    Explode,
     Quit,
     Undo,
     Redo,

@@ -24,7 +24,7 @@ pub struct LookArguments {
     /// Let the sun and the file's brightest lights cast shadows
     #[arg(long)]
     shadows: bool,
-    /// Leave out the faint lines between objects
+    /// Leave out the faint lines between objects, and the edges of STEP models
     #[arg(long)]
     no_contours: bool,
     /// Light the scene with an .hdr or .exr panorama, in place of the studio

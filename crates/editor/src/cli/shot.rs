@@ -54,6 +54,9 @@ pub struct ShotArguments {
     /// The least width of a cloud's points in pixels [default: enough to close the gaps between them]
     #[arg(long, value_name = "1-12", value_parser = clap::value_parser!(u8).range(1..=12), help_heading = "What is shown")]
     point_size: Option<u8>,
+    /// Pull the parts apart. At 1, each is twice as far from the middle of its assembly
+    #[arg(long, value_name = "AMOUNT", value_parser = explosion, help_heading = "What is shown")]
+    explode: Option<f64>,
 }
 
 pub struct Shot {
@@ -71,8 +74,9 @@ pub struct Shot {
 
 impl ShotArguments {
     pub fn load(&self, reader: &Reader) -> anyhow::Result<Shot> {
-        let LoadedScene { workspace, up: guessed_up, view: chosen, storey, originals } =
+        let LoadedScene { mut workspace, up: guessed_up, view: chosen, storey, originals } =
             self.scene.load(reader)?;
+        workspace.explode(self.explode);
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
@@ -223,6 +227,10 @@ fn size(text: &str) -> Result<UVec2, String> {
 fn point(text: &str) -> Result<DVec3, String> {
     let point = DVec3::from(numbers(text, ',', "three numbers, such as -3,2,5")?);
     point.abs().cmple(DVec3::splat(1e15)).all().then_some(point).ok_or("a coordinate is out of range".into())
+}
+
+fn explosion(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|amount| (0.0..=10.0).contains(amount)).ok_or("expected a number from 0 to 10")
 }
 
 fn field_of_view(text: &str) -> Result<f64, String> {

@@ -1,6 +1,7 @@
 //! The parts of the window round the viewport.
 
 mod cells;
+mod explode_bar;
 mod findings;
 mod hierarchy;
 mod history;
@@ -17,6 +18,7 @@ mod timeline;
 mod toolbar;
 mod welcome;
 
+pub use explode_bar::explode_bar;
 pub use findings::tab_of;
 pub use hierarchy::{Hierarchy, Rows};
 pub use inspector::Inspector;

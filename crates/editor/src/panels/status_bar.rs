@@ -26,7 +26,7 @@ pub fn status_bar(
         let faces = session.faces();
         if !faces.is_empty() {
             ui.label(
-                small(&format!("{} selected", faces_and_points(faces.face_count, faces.point_count)))
+                small(&format!("{} selected", faces_and_points(faces.whole_face_count(), faces.point_count)))
                     .color(theme::ACCENT),
             );
         } else if selected > 0 {

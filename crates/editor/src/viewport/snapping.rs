@@ -45,6 +45,8 @@ impl Snapper<'_> {
         let kinds = [
             (SnapKind::Vertex, self.is_on && settings.vertices),
             (SnapKind::Midpoint, self.is_on && settings.midpoints),
+            (SnapKind::Centre, self.is_on && settings.vertices),
+            (SnapKind::Axis, self.is_on && self.state.tool == Tool::Measure),
             (SnapKind::CutLine, self.is_on && self.state.tool == Tool::Measure),
             (SnapKind::Surface, or_surface),
         ];
@@ -128,7 +130,7 @@ pub fn rounded_to(vector: DVec3, step: f64) -> DVec3 {
 }
 
 impl Target {
-    /// A square for a vertex, a triangle for a midpoint, a cross for the grid, and otherwise a ring.
+    /// A square for a vertex, a triangle for a midpoint, a target for a centre, a cross for the grid, and otherwise a ring.
     pub fn paint(&self, painter: &Painter, screen: &Screen, view: &View, is_named: bool) {
         let Some(at) = screen.place(view, self.point) else { return };
         let outline = |corners: &[[f32; 2]], stroke| {
@@ -142,6 +144,10 @@ impl Target {
                 TargetKind::On(SnapKind::Midpoint) => {
                     painter.add(outline(&[[0.0, -7.0], [6.5, 4.5], [-6.5, 4.5]], stroke))
                 }
+                TargetKind::On(SnapKind::Centre | SnapKind::Axis) => {
+                    painter.circle_stroke(at, 1.0, stroke);
+                    painter.circle_stroke(at, 7.0, stroke)
+                }
                 TargetKind::Grid => {
                     painter.hline(at.x - 7.0..=at.x + 7.0, at.y, stroke);
                     painter.vline(at.x, at.y - 7.0..=at.y + 7.0, stroke)
@@ -152,6 +158,8 @@ impl Target {
         let name = match self.kind {
             TargetKind::On(SnapKind::Vertex) => "Vertex",
             TargetKind::On(SnapKind::Midpoint) => "Midpoint",
+            TargetKind::On(SnapKind::Centre) => "Centre",
+            TargetKind::On(SnapKind::Axis) => "Axis",
             TargetKind::On(SnapKind::CutLine) => "On the cut",
             TargetKind::On(_) => "Surface",
             TargetKind::Grid => "Grid",

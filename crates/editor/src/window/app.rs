@@ -113,6 +113,9 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
     let hovered_row =
         hierarchy.show(ui, |ui| editor.hierarchy.show(ui, &state, editor.viewport.hovered(), out));
     optional.show(ui, |place| matches!(place, Place::UnderViewport), &state, out);
+    if state.session.explosion().is_some() {
+        show_bar(ui, Panel::bottom("explode"), 6, |ui| panels::explode_bar(ui, &state, out.actions));
+    }
     if !state.session.playback().clips().is_empty() {
         show_bar(ui, Panel::bottom("timeline"), 3, |ui| panels::timeline(ui, &state, out.actions));
     }

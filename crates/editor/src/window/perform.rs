@@ -69,6 +69,7 @@ impl Editor {
             Action::PickFaces(pick) => workspace.pick_faces(pick),
             Action::HoverFaces(request) => workspace.hover_faces(request),
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
+            Action::Explode(amount) => workspace.explode(Some(amount)),
             Action::Transport(request) => workspace.transport(request),
             Action::WantSearch(query) => workspace.session.want_search(query),
             Action::WantFaults(is_wanted) => workspace.want_faults(is_wanted),
@@ -243,6 +244,14 @@ impl Editor {
             Verb::SelectNone if self.viewport.cancel() => {}
             Verb::SelectNone => workspace.select(Vec::new(), Combine::Replace),
             Verb::SelectAll => workspace.run(SelectBy(Select::All)),
+            Verb::Fineness(fineness) => workspace.request(FileRequest::Fineness(fineness)),
+            Verb::Explode if session.explosion().is_some() => workspace.explode(None),
+            Verb::Explode => {
+                workspace.explode(Some(1.0));
+                if !self.viewport.tool().only_selects() {
+                    self.set_tool(Tool::Box);
+                }
+            }
             Verb::Level(level) => self.set_level(level),
 
             Verb::Play => workspace.transport(Transport::Play(!session.playback().is_playing())),

@@ -8,6 +8,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec2, DVec3};
 
+use super::spacing::MAX_STOPS;
 use super::{Curve, Precision};
 
 /// The angle of one side. It only ever halves, so that circles of about one size have the same sides.
@@ -19,7 +20,27 @@ pub(super) fn step(radius: f64, precision: Precision) -> f64 {
     step
 }
 
-/// The corners of an arc of the unit circle, with both ends. It runs either way, for at most one turn.
+/// Rising angles, from `low` to `high`, at which an arc has its corners if they lie on it. Those between
+/// the ends are whole steps from `phase`.
+pub(super) fn angles([low, high]: [f64; 2], phase: f64, step: f64) -> Vec<f64> {
+    let [first, last] = [low, high].map(|end| (end - phase) / step);
+    // A corner near an end would make a sliver.
+    let inner = ((first + 0.2).ceil() as i64..=(last - 0.2).floor() as i64).take(MAX_STOPS);
+    [low].into_iter().chain(inner.map(|steps| phase + steps as f64 * step)).chain([high]).collect()
+}
+
+/// The angle in a circle's plane that points along one of the body's axes. Circles that have corners there
+/// reach their true extent, and those on one axis have their corners in line.
+pub(super) fn phase(x: DVec3, y: DVec3) -> f64 {
+    if (x.length() - y.length()).abs() > x.length() * 1e-9 {
+        return 0.0;
+    }
+    let flattest = (x.cross(y).normalize_or_zero().abs() * 1e4).round().min_position();
+    y[flattest].atan2(x[flattest])
+}
+
+/// The corners, with both ends, of an arc of the unit circle that keeps its area. It runs either way, for at
+/// most one turn.
 pub(super) fn corners([from, to]: [f64; 2], radius: f64, precision: Precision) -> Vec<DVec2> {
     let sweep = (to - from).clamp(-TAU, TAU);
     let is_whole = sweep.abs() > TAU - 1e-9;
@@ -29,7 +50,7 @@ pub(super) fn corners([from, to]: [f64; 2], radius: f64, precision: Precision) -
     let angle = sweep / pieces / sides;
     // From the area of the sides' triangles: 2 * reach + (sides - 2) * reach² = sides * angle / sin(angle).
     let area = if angle == 0.0 { sides } else { sides * angle / angle.sin() };
-    let reach = if precision.keeps_areas { area / (1.0 + (1.0 + (sides - 2.0) * area).sqrt()) } else { 1.0 };
+    let reach = area / (1.0 + (1.0 + (sides - 2.0) * area).sqrt());
     let corner = |index: usize| {
         let direction = DVec2::from_angle(from + angle * index as f64);
         let direction = direction.map(|part| if part.abs() < 1e-14 { 0.0 } else { part });

@@ -250,6 +250,9 @@ impl Curve {
         let [from, to] = self.span;
         let rising = [from.min(to), from.max(to)];
         let mut stops = match &self.form {
+            &Form::Ellipse { x, y, .. } if !precision.keeps_areas => {
+                arc::angles(rising, arc::phase(x, y), arc::step(x.length().max(y.length()), precision))
+            }
             Form::Ellipse { centre, x, y } => {
                 let corners = arc::corners(self.span, x.length().max(y.length()), precision);
                 return corners.into_iter().map(|corner| centre + x * corner.x + y * corner.y).collect();

@@ -27,7 +27,8 @@ impl<'a> Pair<'a> {
     pub fn new(bodies @ [one, other]: [&'a Body<'a>; 2]) -> Self {
         let size = one.bounds.diagonal().min(other.bounds.diagonal());
         let tolerance = (1.5 * (one.rounding + other.rounding)).max(size * 1e-5).min(size * 1e-3);
-        Self { bodies, tolerance }
+        // A shaft that fills its hole overlaps the hole's facets.
+        Self { bodies, tolerance: tolerance + 1.5 * one.placed.chord().max(other.placed.chord()) }
     }
 
     pub fn clash(&self, meshes: [usize; 2], clearance: f64) -> Option<Clash> {

@@ -26,8 +26,16 @@ pub struct PlacedMesh {
 impl PlacedMesh {
     /// The step to which its file has rounded its coordinates, in the world.
     pub(crate) fn rounding(&self) -> f64 {
-        let stretch = (0..3).map(|axis| self.world.matrix3.col(axis).length()).fold(0.0, f64::max);
-        self.mesh.rounding() * stretch
+        self.mesh.rounding() * self.stretch()
+    }
+
+    /// How far its facets may lie from the CAD model that they stand for, in the world.
+    pub(crate) fn chord(&self) -> f64 {
+        self.mesh.data().exact.as_ref().map_or(0.0, |exact| exact.chord * self.stretch())
+    }
+
+    fn stretch(&self) -> f64 {
+        (0..3).map(|axis| self.world.matrix3.col(axis).length()).fold(0.0, f64::max)
     }
 }
 

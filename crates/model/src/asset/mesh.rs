@@ -11,7 +11,7 @@ use super::pose::Posed;
 use super::shells::Shells;
 use super::topology::Topology;
 use super::triangulate::Triangulator;
-use super::{MeshData, Reach};
+use super::{ExactEdge, MeshData, Reach};
 use crate::geometry::{Aabb, Obb};
 
 /// Checked geometry, cut into primitives that can be drawn and picked.
@@ -31,6 +31,7 @@ pub struct Mesh {
     has_vertex_alpha: bool,
     pub(super) topology: OnceLock<Arc<Topology>>,
     pub(super) trees: Trees,
+    pub(super) exact_edges: OnceLock<Box<[ExactEdge]>>,
     pub(super) reach: OnceLock<Box<Reach>>,
     pub(super) posed: Option<Box<Posed>>,
 }
@@ -116,6 +117,7 @@ impl Mesh {
             shells: OnceLock::new(),
             topology: OnceLock::new(),
             reach: OnceLock::new(),
+            exact_edges: OnceLock::new(),
             posed: None,
             triangle_count: 0,
             parts: SmallVec::new(),

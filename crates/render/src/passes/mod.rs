@@ -1,6 +1,7 @@
 //! One file for each way of drawing, with its WGSL beside it.
 
 pub(crate) mod composite;
+pub(crate) mod exact_edges;
 pub(crate) mod glass;
 pub(crate) mod grid;
 pub(crate) mod highlights;

@@ -5,7 +5,7 @@ use super::painter::{VolumesKey, WireframeKey};
 use crate::mirror::Draw;
 use crate::passes::lines::{self, DepthMode};
 use crate::passes::mesh::{Purpose, Recorder, cut};
-use crate::passes::{composite, grid, markers, wireframe};
+use crate::passes::{composite, exact_edges, grid, markers, wireframe};
 use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
@@ -75,6 +75,10 @@ impl Guides<'_> {
             if frame.mode == ViewMode::Wireframe {
                 lines::draw(pass, self.stage, edges, DepthMode::BehindAndCut);
             }
+            lines::draw(pass, self.stage, edges, DepthMode::InFrontAndCut);
+        }
+        let key = (frame.contours && color.is_none()).then_some([layout, mirror.membership_revision]);
+        if let Some(edges) = painter.exact_edges.get_if(key, || exact_edges::sketch(gpu, mirror)) {
             lines::draw(pass, self.stage, edges, DepthMode::InFrontAndCut);
         }
         let key = frame.overlays.contains(Overlay::Normals).then_some(layout);

@@ -20,6 +20,8 @@ pub(crate) struct Painter {
     pub(super) hovered: Cached<OutlinedKey, Outlined>,
     pub(super) boxes: Cached<BoxesKey, Sketch>,
     pub(super) wireframe: Cached<WireframeKey, Sketch>,
+    /// By the revisions of the mirror's shapes and of its members.
+    pub(super) exact_edges: Cached<[u64; 2], Sketch>,
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,
     pub(super) volumes: Cached<VolumesKey, Sketch>,
@@ -67,6 +69,7 @@ impl Painter {
             hovered: Cached::default(),
             boxes: Cached::default(),
             wireframe: Cached::default(),
+            exact_edges: Cached::default(),
             normals: Cached::default(),
             volumes: Cached::default(),
             colliders: Cached::default(),

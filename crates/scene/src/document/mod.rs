@@ -208,6 +208,18 @@ impl Document {
         Arc::make_mut(&mut self.scene).show(showing);
     }
 
+    /// Pulls the parts apart by this [amount](Scene::explosion), until the scene next changes. This is no undo step.
+    pub fn explode(&mut self, amount: f64) {
+        if amount != self.scene.explosion() {
+            self.scene.explode(amount);
+        }
+    }
+
+    /// A cheap copy with the parts where they belong.
+    pub fn assembled(&self) -> Self {
+        Self { scene: self.scene.shared_assembled(), ..self.clone() }
+    }
+
     fn travel(&mut self, stacks: fn(&mut History) -> (&mut Stack, &mut Stack)) -> bool {
         self.commit();
         let Some(step) = stacks(&mut self.history).0.pop() else { return false };

@@ -37,7 +37,7 @@ impl Picker<'_> {
         Some(FaceHit { face: face as u32, normal: normal.normalize_or_zero() + 0.0 })
     }
 
-    /// That face, or the point of a cloud, as a set.
+    /// That face, or the point of a cloud, as a set. On a CAD model it is the model's whole face.
     pub fn face_or_point_at(&self, pixel: IVec2, hit: &Hit) -> Option<ObjectFaces> {
         let (primitive, shape) = (self.primitive_at(pixel, hit)?, self.scene.shape(hit.object)?);
         let set = match shape.mesh.part_of(primitive).primitive {
@@ -45,7 +45,7 @@ impl Picker<'_> {
             Primitive::Point => FaceSet::new(Vec::new(), vec![shape.mesh.primitive_indices(primitive)[0]]),
             Primitive::Line => return None,
         };
-        Some(ObjectFaces { object: hit.object, set: Arc::new(set) })
+        Some(ObjectFaces { object: hit.object, set: Arc::new(set.with_whole_faces(&shape.mesh)) })
     }
 
     fn primitive_at(&self, pixel: IVec2, hit: &Hit) -> Option<u32> {

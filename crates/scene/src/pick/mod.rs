@@ -10,6 +10,7 @@ mod faces;
 mod nearby;
 mod region;
 mod snap;
+mod snap_exact;
 
 pub(crate) use cast::shape_distance;
 pub use cast::{Obstacle, obstacle};

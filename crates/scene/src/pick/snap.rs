@@ -1,4 +1,4 @@
-//! Points to snap to: vertices, the middles of edges, and surfaces.
+//! Points to snap to: vertices, the middles of edges, centres, axes and surfaces.
 
 use glam::{DVec3, IVec2};
 use pluck_model::asset::Mesh;
@@ -29,17 +29,29 @@ pub enum SnapKind {
     Vertex,
     /// The middle of a polygon's edge, or of one of those lines.
     Midpoint,
+    /// The centre of a CAD model's circle or sphere.
+    Centre,
+    /// Any point on the axis of a CAD model's round face.
+    Axis,
     /// Any point of the section's lines.
     CutLine,
     /// Whatever is exactly under the pixel.
     Surface,
 }
 
-struct Candidate {
-    point: DVec3,
-    kind: SnapKind,
-    is_on_cut: bool,
-    normal: Option<DVec3>,
+pub(super) struct Candidate {
+    pub point: DVec3,
+    /// The point that the cursor must be near, and that must be in view. A circle's rim stands for its centre.
+    pub handle: DVec3,
+    pub kind: SnapKind,
+    pub is_on_cut: bool,
+    pub normal: Option<DVec3>,
+}
+
+impl Candidate {
+    pub fn at(point: DVec3, kind: SnapKind) -> Self {
+        Self { point, handle: point, kind, is_on_cut: false, normal: None }
+    }
 }
 
 impl Picker<'_> {
@@ -67,11 +79,11 @@ impl Picker<'_> {
         let (cursor, frustum) = self.window(pixel, radius);
         let (slices, mut found) = (self.slices(), Vec::new());
         for object in self.objects_in(&frustum).into_iter().filter(|&object| accept(object)) {
-            let mut consider = |Candidate { point, kind, is_on_cut, normal }| {
-                let Some(at) = self.view.project(point).filter(|at| at.distance(cursor) <= radius) else {
+            let mut consider = |Candidate { point, handle, kind, is_on_cut, normal }| {
+                let Some(at) = self.view.project(handle).filter(|at| at.distance(cursor) <= radius) else {
                     return;
                 };
-                if kinds.contains(&kind) && (is_on_cut || !frustum.clip(&[point]).is_empty()) {
+                if kinds.contains(&kind) && (is_on_cut || !frustum.clip(&[handle]).is_empty()) {
                     // In a plan, what is meant is the cut, and not the floor below it.
                     let below_cut = if kinds.contains(&SnapKind::CutLine) { 1.2 } else { 0.4 };
                     let handicap = match (kind, is_on_cut) {
@@ -82,7 +94,11 @@ impl Picker<'_> {
                         _ => below_cut + 0.2,
                     };
                     let rank = ((at.distance(cursor) + handicap * radius) * 16.0).round();
-                    found.push(([rank, self.view.depth_of(point)], Snap { object, point, kind, normal }));
+                    found.push((
+                        [rank, self.view.depth_of(handle)],
+                        handle,
+                        Snap { object, point, kind, normal },
+                    ));
                 }
             };
             self.for_candidates_of_mesh(object, &frustum, &mut consider);
@@ -102,15 +118,18 @@ impl Picker<'_> {
                         (from.midpoint(to), SnapKind::Midpoint, across),
                         (nearest, SnapKind::CutLine, across),
                     ] {
-                        consider(Candidate { point, kind, is_on_cut: true, normal });
+                        consider(Candidate { is_on_cut: true, normal, ..Candidate::at(point, kind) });
                     }
                 }
             }
         }
         found.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
-        found.dedup_by_key(|(_, snap)| snap.point);
-        let mut nearest = found.into_iter().take(MAX_TRIES).map(|(_, snap)| snap);
-        nearest.find(|snap| !self.is_covered(snap.point, accept))
+        found.dedup_by_key(|(_, handle, _)| *handle);
+        let nearest =
+            found.into_iter().take(MAX_TRIES).find(|&(_, handle, _)| !self.is_covered(handle, accept));
+        nearest
+            .map(|(.., snap)| snap)
+            .or_else(|| self.snap_to_axis(pixel, radius, accept).filter(|snap| kinds.contains(&snap.kind)))
     }
 
     fn for_candidates_of_mesh(
@@ -121,25 +140,18 @@ impl Picker<'_> {
     ) {
         let Some(shape) = self.scene.shape(object) else { return };
         let (mesh, world) = (&shape.mesh, self.scene.placement(object).world);
+        if mesh.data().exact.is_some() {
+            return super::snap_exact::for_candidates(mesh, &world, frustum, consider);
+        }
         mesh.for_ranges_in(0..mesh.primitive_count(), &frustum.in_local(&world), 1, |range| {
             for primitive in range {
                 let corners =
                     mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
                 for side in 0..3 {
                     let (from, to) = (corners[side], corners[(side + 1) % 3]);
-                    consider(Candidate {
-                        point: from,
-                        kind: SnapKind::Vertex,
-                        is_on_cut: false,
-                        normal: None,
-                    });
+                    consider(Candidate::at(from, SnapKind::Vertex));
                     if from != to && is_an_edge(mesh, primitive, side) {
-                        consider(Candidate {
-                            point: from.midpoint(to),
-                            kind: SnapKind::Midpoint,
-                            is_on_cut: false,
-                            normal: None,
-                        });
+                        consider(Candidate::at(from.midpoint(to), SnapKind::Midpoint));
                     }
                 }
             }

@@ -44,6 +44,7 @@ impl Clone for Scene {
             set_aside: self.set_aside.clone(),
             posed: self.posed.clone(),
             moved: self.moved.clone(),
+            explosion: self.explosion.clone(),
             octree: self.octree.clone(),
             journal: self.journal.clone(),
             slices: Mutex::new(lock(&self.slices).clone()),

@@ -39,7 +39,10 @@ impl Scene {
                 let (links, local, own, shape, placement) =
                     nodes.get_mut(entity_of(entities, id)).expect(COMPLETE);
                 let moved = self.moved.get(&id);
-                let world = above.world * moved.map_or(local.0, |moved| moved.local);
+                let mut world = above.world * moved.map_or(local.0, |moved| moved.local);
+                if let Some(explosion) = &self.explosion {
+                    world.translation += explosion.offset_of(id);
+                }
                 let flags = Flags {
                     hidden: moved.map_or(own.hidden, |moved| moved.is_hidden) || above.flags.hidden,
                     locked: own.locked || above.flags.locked,

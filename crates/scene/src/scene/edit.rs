@@ -58,6 +58,7 @@ pub(crate) struct Slot {
 impl Scene {
     /// Applies `edits` in order, which must leave no node detached, and updates all that is derived.
     pub(crate) fn apply(&mut self, edits: Vec<Edit>) -> Vec<Edit> {
+        self.assemble();
         let changes_outline = edits.iter().any(|edit| {
             matches!(
                 edit,
@@ -84,6 +85,7 @@ impl Scene {
     /// Takes every object outside `keep` out of view, or brings all back. It is not an edit: the
     /// document stays as it was saved.
     pub(crate) fn isolate(&mut self, keep: Option<&IdSet>) {
+        self.assemble();
         self.set_aside = keep.map(|keep| self.nodes().into_iter().filter(|&id| !keep.contains(id)).collect());
         let roots = self.children(None).to_vec();
         self.derive(roots);

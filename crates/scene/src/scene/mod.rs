@@ -8,6 +8,7 @@ mod components;
 mod copy;
 mod derive;
 mod edit;
+mod exploded;
 mod journal;
 mod part;
 mod pivot;
@@ -55,6 +56,7 @@ pub struct Scene {
     standing: Option<Aabb>,
     /// The nodes that the clip which is shown has a say in.
     moved: FxHashMap<NodeId, playing::Moved>,
+    explosion: Option<exploded::Explosion>,
     /// How many objects have a material with keyframes.
     animated_shapes: usize,
     /// The last revision that was not only a further moment of a clip that plays.
@@ -113,6 +115,7 @@ impl Default for Scene {
             showing: None,
             standing: None,
             moved: FxHashMap::default(),
+            explosion: None,
             animated_shapes: 0,
             settled_revision: journal.now(),
             octree: Octree::default(),

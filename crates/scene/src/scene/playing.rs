@@ -44,9 +44,9 @@ impl Scene {
         self.showing.is_some_and(|showing| showing.is_moving)
     }
 
-    /// As [`Self::revision`], but it stays while a clip plays. It suits work that takes longer than a frame.
+    /// As [`Self::revision`], but it stays while a clip plays or the parts are pulled apart. It suits work that takes longer than a frame.
     pub fn settled_revision(&self) -> Revision {
-        if self.is_moving() { self.settled_revision } else { self.revision() }
+        if self.is_moving() { self.settled_revision } else { self.assembled().revision() }
     }
 
     /// The ground lies under these. A clip leaves them alone, so that a figure can jump off it.
@@ -110,15 +110,17 @@ impl Scene {
 
     /// Where the node would be without its own keyframes. An edit that gives it another parent keeps this.
     pub fn world_before_motion(&self, id: NodeId) -> DAffine3 {
-        if self.moved.contains_key(&id) {
-            self.world_of(self.parent(id)) * self.local(id)
+        let scene = self.assembled();
+        if scene.moved.contains_key(&id) {
+            scene.world_of(scene.parent(id)) * scene.local(id)
         } else {
-            self.placement(id).world
+            scene.placement(id).world
         }
     }
 
     /// Takes time in line with the nodes that move. It is not an edit: the document stays as it was saved.
     pub(crate) fn show(&mut self, showing: Option<Showing>) {
+        self.assemble();
         let manner = |showing: Option<Showing>| showing.map(|showing| showing.is_moving);
         let mut dirty = Vec::new();
         if manner(self.showing) != manner(showing) {

@@ -107,6 +107,20 @@ impl Workspace {
         self.reload(denied.into_iter().map(Followed::Source).collect(), Reload(None).into());
     }
 
+    pub(super) fn set_fineness(&mut self, fineness: format::Fineness) {
+        self.host.reader.options.fineness = fineness;
+        let (scene, mut sources) = (self.session.scene(), Vec::new());
+        scene.for_objects(scene.nodes(), |id, shape, _| {
+            let origin = scene.origin(id).filter(|_| shape.mesh.data().exact.is_some());
+            if let Some(origin) = origin
+                .filter(|origin| !sources.iter().any(|known| std::sync::Arc::ptr_eq(known, origin.source())))
+            {
+                sources.push(origin.source().clone());
+            }
+        });
+        self.reload(sources.into_iter().map(Followed::Source).collect(), Reload(None).into());
+    }
+
     pub(crate) fn locate_textures(&mut self, folder: PathBuf) {
         let scene = self.session.scene();
         let (materials, outline) = (scene.materials_of(&scene.nodes()), scene.outline_revision());

@@ -58,6 +58,8 @@ pub enum FileRequest {
     Export(ExportOptions, PathBuf),
     Save,
     Quit,
+    /// Sets how finely STEP models are divided, and reads those in the scene again.
+    Fineness(crate::format::Fineness),
     /// Leaves the offered change of an imported file alone.
     IgnoreChange,
 }
@@ -144,6 +146,7 @@ impl Workspace {
             FileRequest::Export(options, path) => self.export(options, path),
             FileRequest::Save => self.save(SaveTarget::Usual, None),
             FileRequest::Quit => self.leave(Departure::Quit),
+            FileRequest::Fineness(fineness) => self.set_fineness(fineness),
             FileRequest::IgnoreChange => self.watch.dismiss(),
         }
     }

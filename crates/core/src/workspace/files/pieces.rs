@@ -66,7 +66,7 @@ impl Workspace {
 
     fn read_piece(&mut self, path: PathBuf, then: impl FnOnce(&mut Self, Arc<KitPiece>) + Send + 'static) {
         let (label, reader) = (job_label("Reading", &[&path]), self.host.reader.clone());
-        let document = self.session.document.clone();
+        let document = self.session.document.assembled();
         let work = move |progress: &Progress| {
             let mut model = reader.read_each(std::slice::from_ref(&path), true, progress)?.remove(0);
             document.share_with(&mut model);

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 use pluck_core::camera::{Side, UpAxis};
+use pluck_core::format::Fineness;
 use pluck_core::ops::Solid;
 use pluck_core::step::{Form, Menu as StepMenu, MenuItem};
 use pluck_core::steps::LevelObject;
@@ -163,6 +164,19 @@ fn file() -> Menu {
             item(Verb::TrustFolder, "Trust a folder…")
                 .hint("Let scenes use its files, though it is not their own"),
         ]),
+        submenu(
+            "Fineness of STEP models",
+            [
+                (Fineness::Coarse, "Coarse"),
+                (Fineness::Normal, "Normal"),
+                (Fineness::Fine, "Fine"),
+                (Fineness::Finest, "Finest"),
+            ]
+            .map(|(fineness, label)| {
+                item(Verb::Fineness(fineness), label)
+                    .hint("How finely curved faces are divided. Open STEP models are read again")
+            }),
+        ),
         section([item(Verb::Quit, "Quit").key(CTRL, Key::Q)]),
     ];
     Menu { title: "File", sections }
@@ -367,6 +381,9 @@ fn view() -> Menu {
                 .hint("Click a floor, and walk from there at eye height"),
         ]),
         section([
+            item(Verb::Explode, "Exploded view")
+                .key(SHIFT, Key::X)
+                .hint("Pull the parts apart, without moving them in the file"),
             item(Verb::ColourBy, "Colour by…").hint("Class, storey, material, or any property or number"),
             item(Verb::Orthographic, "Orthographic").key(PLAIN, Key::Num5),
             item(Verb::SaveView, "Save this view…")
@@ -388,7 +405,7 @@ fn view() -> Menu {
         section([
             item(Verb::Switch(Switch::Grid), "Grid and axes").key(PLAIN, Key::G),
             item(Verb::Switch(Switch::Contours), "Contours")
-                .hint("Faint lines where one object ends and the next begins"),
+                .hint("Faint lines where one object ends and the next begins, and the edges of STEP models"),
             item(Verb::Switch(Switch::Markers), "Cameras, lights and empty nodes"),
             item(Verb::Switch(Switch::Colliders), "Colliders"),
             item(Verb::Switch(Switch::Boxes), "Selection boxes"),

@@ -155,6 +155,10 @@ impl Editor {
         let is_playing = self.workspace.session.playback().is_playing();
         let goes_on = is_playing && !self.viewport.owes_a_selection() && !self.has_dialog();
         let before = std::mem::replace(&mut self.played_at, goes_on.then_some(now)).filter(|_| goes_on);
+        // The other tools take points or drags, which must be of the parts where they belong.
+        if !self.viewport.tool().only_selects() && self.workspace.session.explosion().is_some() {
+            self.workspace.explode(None);
+        }
         self.workspace.advance_playback(before.map_or(0.0, |before| (now - before).min(LONGEST_FRAME)));
         if goes_on {
             self.context.request_repaint();

@@ -142,7 +142,12 @@ impl Shaper<'_> {
 
 /// Of the two sheets that a curve makes where it crosses its axis, the one that the points lie on.
 fn on_its_sheet(surface: Surface, rim: &[DVec3]) -> Surface {
+    // An ellipse about its own middle makes one sheet twice, looking both ways. A face starts at the curve.
+    let starts_on = |sheet: &Surface| rim.iter().any(|&point| sheet.locate(point).x.abs() < 1e-6);
+    let is_twin =
+        |other: &Surface| !surface.is_endless() && miss(other, rim) <= miss(&surface, rim) * 2.0 + 1e-9;
     match surface.other_sheet() {
+        Some(other) if is_twin(&other) && starts_on(&other) && !starts_on(&surface) => other,
         Some(other) if miss(&other, rim) < miss(&surface, rim) * 0.1 => other,
         _ => surface,
     }

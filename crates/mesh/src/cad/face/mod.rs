@@ -79,7 +79,7 @@ impl Face<'_> {
         let size = Aabb::of_points(positions.iter().copied()).diagonal();
         let is_near = |corner: &Corner| {
             maker.surface.at(corner.place).distance(position(&corner.point))
-                < (size * 0.02).max(4.0 * self.precision.chord.min(size))
+                < (size * 0.1).max(4.0 * self.precision.chord.min(size))
         };
         let is_on_it =
             flat.iter().all(|rim| rim.corners.iter().step_by(rim.corners.len() / 8 + 1).all(is_near));

@@ -12,7 +12,7 @@ use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Curve, Face, FaceMesh, Outcome, Precision, Surface};
+use super::{Curve, Face, FaceMesh, Form, Outcome, Precision, Surface};
 
 /// How often the edges of a tangled face get twice the points.
 const MAX_REFINEMENTS: i32 = 3;
@@ -83,14 +83,21 @@ impl Shell {
     /// On all cores. After a cancel, faces are left empty.
     pub fn mesh(mut self, precision: Precision, progress: &Progress) -> MeshedShell {
         self.sew(precision);
+        let touching = self.touching_edges(precision);
         let mut points = self.vertices.clone();
         let mut chains = vec![Vec::new(); self.edges.len()];
         let mut faces = vec![FaceMesh::default(); self.faces.len()];
         let mut edges: Vec<_> = (0..self.edges.len()).collect();
         let mut pending: Vec<_> = (0..self.faces.len()).collect();
         for round in 0..=MAX_REFINEMENTS {
-            let sample =
-                |&edge: &usize| self.inner_points(&self.edges[edge], precision, round, chains[edge].len());
+            let sample = |&edge: &usize| {
+                let sides = if round == 0 {
+                    1 + usize::from(touching.contains(&edge))
+                } else {
+                    2 * (chains[edge].len() - 1)
+                };
+                self.inner_points(&self.edges[edge], precision, round, sides)
+            };
             let sampled: Vec<_> = edges.par_iter().with_min_len(16).map(sample).collect();
             for (&edge, inner) in edges.iter().zip(sampled) {
                 let ([start, end], first) = (self.edges[edge].ends, points.len() as u32);
@@ -125,15 +132,15 @@ impl Shell {
         faces.iter_mut().for_each(|face| face.hand_points_to(&mut points));
         let mut meshed = MeshedShell { points, faces, is_closed: false };
         meshed.match_sides();
+        meshed.part(touching.iter().flat_map(|&edge| &chains[edge][1..chains[edge].len() - 1]), precision);
         meshed
     }
 
-    /// An edge's points between its ends. In each later round it gets twice as many as the `count` that it had.
-    fn inner_points(&self, edge: &Edge, precision: Precision, round: i32, count: usize) -> Vec<DVec3> {
+    /// An edge's points between its ends, for at least this many `sides`.
+    fn inner_points(&self, edge: &Edge, precision: Precision, round: i32, sides: usize) -> Vec<DVec3> {
         let evenly = |sides: usize, at: &dyn Fn(f64) -> DVec3| {
             (1..sides).map(|side| at(side as f64 / sides as f64)).collect()
         };
-        let sides = if round == 0 { 1 } else { 2 * (count - 1) };
         let Some(curve) = &edge.curve else {
             let [start, end] = edge.ends.map(|end| self.vertices[end as usize]);
             return evenly(sides, &|share| start.lerp(end, share));
@@ -144,7 +151,8 @@ impl Shell {
             turn: precision.turn / finer,
             ..precision
         });
-        let sides = sides.max(if edge.ends[0] == edge.ends[1] { 3 } else { 1 });
+        let is_an_arc = matches!(curve.form, Form::Ellipse { .. });
+        let sides = sides.max(if edge.ends[0] == edge.ends[1] { 3 } else { 1 + usize::from(is_an_arc) });
         if points.len() > sides {
             return points[1..points.len() - 1].to_vec();
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use pluck_model::geometry::PointGrid;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Edge, EdgeUse, Shell};
 use crate::cad::Precision;
@@ -54,6 +54,30 @@ impl Shell {
                 *used = EdgeUse { edge: twin.edge, is_forward: used.is_forward == twin.is_forward };
             }
         }
+    }
+
+    /// The edges along which the solid touches itself: each has two faces, and lies on another such.
+    pub(super) fn touching_edges(&self, precision: Precision) -> FxHashSet<usize> {
+        let ends_of = |edge: usize| {
+            let [start, end] = self.edges[edge].ends;
+            [start.min(end), start.max(end)]
+        };
+        let used = self.faces.iter().flat_map(|face| &face.rims).flatten().map(|used| used.edge as usize);
+        let mut edges: Vec<_> = used.map(|edge| (ends_of(edge), edge)).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        let mut touching = FxHashSet::default();
+        for together in edges.chunk_by(|one, next| one.0 == next.0).filter(|together| together.len() <= 16) {
+            for (index, &(_, edge)) in together.iter().enumerate() {
+                let lies_on = |&(_, other): &(_, usize)| {
+                    self.along(edge, 0.5).distance(self.along(other, 0.5)) <= precision.gap
+                };
+                if together[..index].iter().any(lies_on) {
+                    touching.insert(edge);
+                }
+            }
+        }
+        touching
     }
 
     /// The point of an edge at a share of its parameter.

@@ -1,6 +1,10 @@
 //! Where a shell's faces meet: turning them to agree, and parting the sides that more than two triangles have.
 
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+
 use super::MeshedShell;
+use crate::cad::Precision;
 
 /// One triangle's side.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +54,23 @@ impl MeshedShell {
             }
         }
         self.turn_to_agree(&neighbours);
+    }
+
+    /// Sinks some points by a hair. Programs join a mesh by its positions, and would otherwise find four faces
+    /// at an edge where the solid touches itself.
+    pub(super) fn part<'a>(&mut self, points: impl Iterator<Item = &'a u32>, precision: Precision) {
+        let mut outwards: FxHashMap<_, _> = points.map(|&point| (point, DVec3::ZERO)).collect();
+        if outwards.is_empty() {
+            return;
+        }
+        for face in &self.faces {
+            for (point, normal) in face.vertices.iter().zip(face.normals.iter().cycle()) {
+                outwards.entry(*point).and_modify(|sum| *sum += normal.as_dvec3());
+            }
+        }
+        for (point, outward) in outwards {
+            self.points[point as usize] -= outward.normalize_or(DVec3::ONE) * precision.gap;
+        }
     }
 
     /// Gives a side within a face a point at its middle, which is raised so that it lies on no other.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Shape, Surface, with};
-use crate::cad::spacing::{Breaks, Curves, MAX_STOPS, Station};
+use crate::cad::spacing::{Breaks, Curves, Station};
 use crate::cad::{Form, Precision, arc};
 
 impl Surface {
@@ -15,21 +15,20 @@ impl Surface {
         precision: Precision,
     ) -> Vec<f64> {
         let (from, to) = (low[axis], high[axis]);
-        let evenly = |radius: f64| {
-            let sides = (to - from) / arc::step(radius + self.offset.abs(), precision);
-            let sides = ((sides - 1e-3).ceil() as usize).clamp(1, MAX_STOPS);
-            (0..sides).map(|side| from + (to - from) * side as f64 / sides as f64).chain([to]).collect()
+        let round = |radius: f64, phase: f64| {
+            let step = arc::step(radius + self.offset.abs(), precision);
+            arc::angles([from, to], if precision.keeps_areas { from } else { phase }, step)
         };
         let (breaks, count) = match (&self.shape, axis) {
             (Shape::Plane { .. }, _) | (Shape::Extruded { .. }, 1) => return vec![from, to],
-            (Shape::Revolved { curve, .. }, 0) => {
+            (Shape::Revolved { curve, frame }, 0) => {
                 let radii =
                     [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| curve.at(low.lerp(high, share).y).x.abs());
-                return evenly(radii.into_iter().fold(0.0, f64::max) * (1.0 - 1e-9));
+                return round(radii.into_iter().fold(0.0, f64::max), arc::phase(frame.x_axis, frame.y_axis));
             }
             (Shape::Extruded { curve, .. } | Shape::Revolved { curve, .. }, _) => match curve.form {
                 Form::Line { .. } => return vec![from, to],
-                Form::Ellipse { x, y, .. } => return evenly(x.length().max(y.length())),
+                Form::Ellipse { x, y, .. } => return round(x.length().max(y.length()), arc::phase(x, y)),
                 _ => (curve.breaks(), 1),
             },
             (Shape::Spline { spline, .. }, _) => {

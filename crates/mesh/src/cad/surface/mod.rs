@@ -335,9 +335,17 @@ impl Surface {
 
 /// A curve in the XZ plane that makes the same surface about Z.
 fn in_one_plane(curve: Curve) -> Curve {
-    const SIDES: usize = 256;
+    const SIDES: usize = 1024;
     let [from, to] = curve.span;
-    let stop = |index: usize| from.min(to) + (to - from).abs() * index as f64 / SIDES as f64;
+    let stop = |index: usize| match curve.form {
+        // A skew line has no ends, and makes a hyperbola that bends most at its waist.
+        Form::Line { origin, step } if step.truncate().length() > 0.0 => {
+            let (origin, step) = (origin.truncate(), step.truncate());
+            let spread = (12.0 * (index as f64 / SIDES as f64 - 0.5)).sinh();
+            (origin.perp_dot(step).abs() * spread - origin.dot(step)) / step.length_squared()
+        }
+        _ => from.min(to) + (to - from).abs() * index as f64 / SIDES as f64,
+    };
     let is_in_it = |point: DVec3| {
         point.y.abs()
             <= point.x.abs() * 1e-4 + curve.at(from).distance(curve.at(from + (to - from) / PI)) * 1e-4
