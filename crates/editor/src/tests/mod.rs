@@ -4,6 +4,7 @@ mod animation;
 #[path = "../../../core/tests/support/blocks.rs"]
 pub mod blocks;
 mod buildings;
+mod cad;
 mod desktop;
 mod driver;
 mod editing;

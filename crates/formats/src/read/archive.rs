@@ -9,7 +9,7 @@ use super::files::{self, Input};
 use super::sniff::{self, USD_ENDINGS};
 use super::storage::Storage;
 use super::zip_archive::ZipArchive;
-use super::{Source, collada, foreign, guard, io_error, read_from, three_mf};
+use super::{Source, collada, foreign, guard, io_error, read_from, step, three_mf};
 use crate::{Error, READ_ENDINGS};
 
 /// How many other models a problem names.
@@ -68,8 +68,13 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     if ending == "kmz" {
         collada::place_by_kml(&mut model, &zip, first, source);
     }
+    let mut others = others.to_vec();
+    if step::ENDINGS.contains(&&*files::ending(first)) {
+        let parts = named_by_others(storage, &zip, &Vec::from_iter(models.iter().map(PathBuf::as_path)));
+        others.retain(|other| !parts.iter().any(|part| other.ends_with(part)));
+    }
     if !others.is_empty() {
-        model.problems.push(not_opened(first, others, source));
+        model.problems.push(not_opened(first, &others, source));
     }
     Ok(model)
 }
@@ -87,28 +92,31 @@ pub(super) fn candidates(storage: &Storage, zip: &ZipArchive) -> Vec<PathBuf> {
     if models.is_empty() {
         models = entries.into_iter().filter(|entry| files::ending(entry) == "zip").collect();
     }
-    let named_layers = layers_named_by_others(storage, zip, &models);
+    let named = named_by_others(storage, zip, &models);
     let is_namesake = |entry: &Path| entry.file_stem() == zip.path().file_stem();
     models.sort_by_cached_key(|entry| {
-        let is_part = named_layers.iter().any(|name| entry.ends_with(name));
+        let is_part = named.iter().any(|name| entry.ends_with(name));
         (is_part, !is_namesake(entry), entry.components().count(), rank(entry), entry.to_owned())
     });
     models.into_iter().map(Path::to_owned).collect()
 }
 
-/// The file names that the USD text files refer to. Those are parts of a scene, and not its top.
-fn layers_named_by_others(storage: &Storage, zip: &ZipArchive, models: &[&Path]) -> Vec<String> {
+/// The file names that USD text files and STEP assemblies refer to. Those are parts of a scene, and not its top.
+fn named_by_others(storage: &Storage, zip: &ZipArchive, models: &[&Path]) -> Vec<String> {
     const SEARCHED_FILES: usize = 200;
     const SEARCHED_BYTES: u64 = 1 << 16;
-    let layers = models.iter().filter(|entry| USD_ENDINGS.contains(&&*files::ending(entry)));
+    let may_name_others =
+        |entry: &&&Path| [USD_ENDINGS, step::ENDINGS].concat().contains(&&*files::ending(entry));
     let mut names = Vec::new();
-    for layer in layers.take(SEARCHED_FILES) {
-        let head = storage.head(&zip.path().join(layer), SEARCHED_BYTES).unwrap_or_default();
-        if head.starts_with(b"#usda") {
-            let text = String::from_utf8_lossy(&head);
-            let paths = text.split('@').skip(1).step_by(2);
-            names.extend(paths.filter_map(|path| path.rsplit('/').next()).map(str::to_owned));
-        }
+    for model in models.iter().filter(may_name_others).take(SEARCHED_FILES).filter(|_| models.len() > 1) {
+        let head = storage.head(&zip.path().join(model), SEARCHED_BYTES).unwrap_or_default();
+        let text = String::from_utf8_lossy(&head);
+        let paths: Vec<_> = if head.starts_with(b"#usda") {
+            text.split('@').skip(1).step_by(2).collect()
+        } else {
+            text.split("DOCUMENT_FILE").skip(1).filter_map(|rest| rest.split('\'').nth(1)).collect()
+        };
+        names.extend(paths.iter().filter_map(|path| path.rsplit(['/', '\\']).next()).map(str::to_owned));
     }
     names.retain(|name| !name.is_empty());
     names.sort();

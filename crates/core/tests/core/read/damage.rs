@@ -34,6 +34,11 @@ fn survives_damage(name: &str, sound: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) {
 }
 
 #[test]
+fn step_survives_damage() {
+    survives_damage("a.step", &sample("hinge.step"), <[u8]>::to_vec);
+}
+
+#[test]
 fn xml_formats_survive_damage() {
     survives_damage("a.dae", &sample("stall.dae"), <[u8]>::to_vec);
     survives_damage("a.3mf", &sample("tray.model"), |bytes| {

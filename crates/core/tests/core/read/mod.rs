@@ -29,6 +29,7 @@ mod properties;
 mod reach;
 mod refusals;
 mod reloading;
+mod step;
 mod stl;
 mod textures;
 mod three_mf;

@@ -33,15 +33,13 @@ fn a_refusal_says_what_the_file_seems_to_be() {
 #[test]
 fn a_format_that_is_not_read_is_named_with_what_to_export_instead() {
     let compound = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
-    let step = b"ISO-10303-21;\nHEADER;\nFILE_NAME('ifc');\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));";
-    let files: [(&str, &[u8], &str); 10] = [
+    let files: [(&str, &[u8], &str); 9] = [
         ("a.skp", &zipped(&[("model.dat", b"")]), "SketchUp"),
         ("a.obj", b"\xff\xfe\xff\x0eS\0k\0e\0t\0c\0h\0U\0p\0", "SketchUp"),
         ("a.rvt", compound, "a Revit model"),
         ("a.max", compound, "a 3ds Max scene"),
         ("a.dwg", b"AC1032\0\0\0", "AutoCAD"),
-        ("a.stp", step, "STEP"),
-        ("a.ifc", step, "STEP"),
+        ("a.sldprt", compound, "SolidWorks"),
         ("a.blend", b"\x28\xb5\x2f\xfd", "Blender"),
         ("a.fbx", b"BLENDER17-01v0500", "Blender"),
         ("a.zip", &zipped(&[("plans/house.rvt", compound)]), "house.rvt, which seems to be a Revit"),

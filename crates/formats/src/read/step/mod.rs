@@ -189,10 +189,12 @@ fn text_of(input: Input, source: &Source) -> Result<Vec<u8>, Error> {
         }
         bytes = text;
     }
-    Ok(match charset::narrowed_bytes(&bytes) {
-        Cow::Owned(narrowed) => narrowed,
-        Cow::Borrowed(_) => bytes,
-    })
+    let mark = match charset::narrowed_bytes(&bytes) {
+        Cow::Owned(narrowed) => return Ok(narrowed),
+        Cow::Borrowed(text) => bytes.len() - text.len(),
+    };
+    bytes.drain(..mark);
+    Ok(bytes)
 }
 
 /// What the file has and the scene won't, and what had to be assumed.

@@ -46,9 +46,14 @@ impl MeshedShell {
                 }
                 [_, _, _, ..] => {
                     // A face may cut a corner along a line that its neighbour has too.
-                    let within =
-                        together.chunk_by(|one, next| one.face == next.face).filter(|own| own.len() == 2);
-                    within.take((together.len() - 1) / 2).for_each(|own| self.split(own[0]));
+                    let mut spare = (together.len() - 1) / 2;
+                    for own in together.chunk_by(|one, next| one.face == next.face) {
+                        let rising = own.iter().filter(|side| side.is_rising).count();
+                        for _ in 0..rising.min(own.len() - rising).min(spare) {
+                            self.split(own[0], 1.0 / (spare as f64 + 1.1));
+                            spare -= 1;
+                        }
+                    }
                 }
                 _ => {}
             }
@@ -73,35 +78,33 @@ impl MeshedShell {
         }
     }
 
-    /// Gives a side within a face a point at its middle, which is raised so that it lies on no other.
-    fn split(&mut self, Side { ends, face, .. }: Side) {
+    /// Gives two triangles of a face a new point, at a share of the side between them. It is raised to the surface.
+    fn split(&mut self, Side { ends, face, .. }: Side, share: f64) {
         let face = &mut self.faces[face as usize];
+        // A triangle, and the place in it at which the side starts.
+        let find = |[from, to]: [u32; 2]| {
+            face.corners().enumerate().find_map(|(index, corners)| {
+                Some((index, (0..3).find(|&place| corners[place] == from && corners[(place + 1) % 3] == to)?))
+            })
+        };
+        let (Some(there), Some(back)) = (find(ends), find([ends[1], ends[0]])) else { return };
+        let ends_of_face = [there, back].map(|(triangle, place)| face.triangles[triangle][place]);
         let middle = face.vertices.len() as u32;
-        let mut halves = Vec::new();
-        let mut ends_of_face = [0; 2];
-        for triangle in &mut face.triangles {
-            let [Some(from), Some(to)] =
-                ends.map(|end| triangle.iter().position(|&vertex| face.vertices[vertex as usize] == end))
-            else {
-                continue;
-            };
-            ends_of_face = [triangle[from], triangle[to]];
-            let mut half = *triangle;
-            (half[from], triangle[to]) = (middle, middle);
-            halves.push(half);
-        }
-        if halves.is_empty() {
-            return;
+        for (triangle, place) in [there, back] {
+            let mut half = face.triangles[triangle];
+            half[place] = middle;
+            face.triangles[triangle][(place + 1) % 3] = middle;
+            face.triangles.push(half);
         }
         let [start, end] = ends.map(|end| self.points[end as usize]);
-        let mut position = start.lerp(end, 0.49);
+        let mut position = start.lerp(end, share);
         if face.normals.len() > 1 {
             let [first, last] = ends_of_face.map(|vertex| face.normals[vertex as usize]);
             let normal = (first + last).normalize_or(first);
-            position += normal.as_dvec3() * (last - first).as_dvec3().dot(end - start) / 8.0;
+            position +=
+                normal.as_dvec3() * (last - first).as_dvec3().dot(end - start) * share * (1.0 - share) / 2.0;
             face.normals.push(normal);
         }
-        face.triangles.extend(halves);
         face.vertices.push(self.points.len() as u32);
         self.points.push(position);
     }

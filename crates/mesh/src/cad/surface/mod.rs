@@ -298,7 +298,9 @@ impl Surface {
         let is_at_pole = self.poles.iter().any(|pole| place[1 - pole.along] == pole.level);
         let mut normal = u.cross(v);
         if is_at_pole || normal.length_squared() <= u.length_squared() * v.length_squared() * 1e-6 {
-            let [_, u, v] = self.with_tangents(place.lerp(towards, 0.01));
+            // A spline's control points are rarely exact enough for a shorter step.
+            let step = if matches!(self.shape, Shape::Spline { .. }) { 0.01 } else { 1e-9 };
+            let [_, u, v] = self.with_tangents(place.lerp(towards, step));
             normal = u.cross(v);
         }
         let normal = normal.normalize_or_zero();

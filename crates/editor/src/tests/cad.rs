@@ -1,0 +1,102 @@
+//! STEP models in the window: faces, centres, the exploded view and the fineness.
+
+use egui::Key;
+use glam::DVec3;
+
+use super::driver::*;
+
+/// Two knuckles, from 0 to 12 and from 18 to 30, on a pin that fills their holes of 8.25.
+fn hinge() -> Driver {
+    let mut driver = Driver::empty();
+    driver.drop_file(driver.write("hinge.step", include_str!("../../../core/tests/samples/hinge.step")));
+    driver.settle();
+    driver.look(DVec3::new(40.0, -50.0, 90.0), DVec3::Z * 15.0);
+    driver
+}
+
+#[test]
+fn a_click_takes_the_whole_face_and_tells_its_diameter() {
+    let mut driver = hinge();
+    driver.run("select pin");
+    driver.run("hide");
+    driver.press(SHIFT, Key::F);
+    driver.click(NONE, driver.place([-2.475, 3.3, 28.0]));
+    assert!(driver.shows("1 face") && driver.shows("Cylinder, hollow") && driver.shows("8.25 mm"));
+    assert!(driver.session().faces().face_count >= 64);
+
+    driver.press(NONE, Key::Escape);
+    driver.press(NONE, Key::Escape);
+    driver.run("select knuckle");
+    driver.run("scale 2");
+    driver.run("apply-transforms");
+    let mesh = driver.session().scene().shape(driver.id("knuckle")).unwrap().mesh.clone();
+    let radii =
+        mesh.data().exact.iter().flat_map(|exact| &exact.surfaces).filter_map(|surface| match surface {
+            pluck_core::asset::ExactSurface::Cylinder { radius, .. } => Some(*radius),
+            _ => None,
+        });
+    assert_eq!(radii.fold(0.0, f64::max), 20.0);
+}
+
+#[test]
+fn measuring_snaps_from_a_rim_to_its_centre_and_to_an_axis() {
+    let mut driver = hinge();
+    driver.press(NONE, Key::T);
+    driver.hover(driver.place([6.0, -8.0, 30.0]));
+    assert!(driver.has_painted("Centre"));
+    driver.click(NONE, driver.place([6.0, -8.0, 30.0]));
+    driver.hover(driver.place([0.0, 0.0, 8.0]));
+    assert!(driver.has_painted("Axis"));
+    driver.click(NONE, driver.place([6.0, -8.0, 0.0]));
+    let reading = driver.session().readings().get(driver.id("Distance")).unwrap();
+    assert!(reading.points[0].abs_diff_eq(DVec3::Z * 30.0, 1e-9), "{:?}", reading.points);
+    assert_eq!(reading.text(driver.session().lengths()), "30 mm");
+}
+
+#[test]
+fn true_edges_are_drawn_and_the_sides_of_facets_are_not() {
+    let mut driver = hinge();
+    let darkness = |driver: &mut Driver, point: [f64; 3]| {
+        let (at, picture) = (driver.place(point), driver.picture());
+        let near = (-1..=1).flat_map(|x| (-1..=1).map(move |y| [at.x as i32 + x, at.y as i32 + y]));
+        near.map(|[x, y]| 255 - i32::from(picture.get_pixel(x as u32, y as u32)[2])).max().unwrap()
+    };
+    let [edge, face] = [[6.0, -8.0, 30.0], [6.0, -8.0, 26.0]].map(|point| darkness(&mut driver, point));
+    assert!(edge > face + 30, "{edge} {face}");
+}
+
+#[test]
+fn the_exploded_view_moves_nothing_that_is_saved_measured_or_edited() {
+    let mut driver = hinge();
+    let (before, model) = (driver.bounds("knuckle"), driver.session().scene().to_model());
+    driver.menu(&["View", "Exploded view"]);
+    assert!((driver.bounds("knuckle").center().z - before.center().z + 9.0).abs() < 1e-9);
+    assert!(driver.session().scene().to_model() == model && driver.session().history().done() == 0);
+
+    // Steps go by the true places, and the parts stay apart.
+    driver.run("select knuckle");
+    driver.run("align z min");
+    driver.settle();
+    let scene = driver.session().scene();
+    let mut knuckles = driver.session().selected().objects.iter();
+    assert!(
+        scene.explosion() == 1.0
+            && knuckles.all(|&id| scene.assembled().placement(id).bounds.min.z.abs() < 1e-9)
+    );
+
+    driver.press(CTRL, Key::Z);
+    driver.press(NONE, Key::T);
+    assert!(driver.bounds("knuckle") == before && driver.session().explosion().is_none());
+}
+
+#[test]
+fn another_fineness_reads_the_model_again_and_keeps_the_edits() {
+    let mut driver = hinge();
+    driver.run("select pin");
+    driver.run("move 0,0,5");
+    let triangles = driver.session().scene().totals().triangles;
+    driver.menu(&["File", "Fineness of STEP models", "Fine"]);
+    driver.settle();
+    assert!(driver.session().scene().totals().triangles > triangles * 19 / 10);
+    assert_eq!(driver.bounds("pin").min.z, 5.0);
+}
