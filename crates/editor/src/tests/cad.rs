@@ -54,10 +54,13 @@ fn measuring_snaps_from_a_rim_to_its_centre_and_to_an_axis() {
 }
 
 #[test]
-fn true_edges_are_drawn_and_the_sides_of_facets_are_not() {
+fn true_edges_are_drawn() {
     let mut driver = hinge();
     let darkness = |driver: &mut Driver, point: [f64; 3]| {
-        let (at, picture) = (driver.place(point), driver.picture());
+        // The picture is the viewport's, whose middle shows the camera's target.
+        let picture = driver.picture();
+        let middle = egui::vec2(picture.width() as f32, picture.height() as f32) / 2.0;
+        let at = driver.place(point) - driver.place([0.0, 0.0, 15.0]) + middle;
         let near = (-1..=1).flat_map(|x| (-1..=1).map(move |y| [at.x as i32 + x, at.y as i32 + y]));
         near.map(|[x, y]| 255 - i32::from(picture.get_pixel(x as u32, y as u32)[2])).max().unwrap()
     };

@@ -12,7 +12,8 @@ use crate::read::charset::Charset;
 pub(super) struct File {
     /// The records, without comments or blanks, and in capitals but for their texts.
     bytes: Vec<u8>,
-    records: FxHashMap<u64, Record>,
+    /// In the order of their ids.
+    records: Vec<Record>,
     /// A record of several classes is listed under each. Points and directions are not listed.
     members: FxHashMap<Box<[u8]>, Vec<u64>>,
     pub charset: Charset,
@@ -21,6 +22,7 @@ pub(super) struct File {
 }
 
 struct Record {
+    id: u64,
     start: usize,
     length: u32,
     line: u32,
@@ -28,7 +30,7 @@ struct Record {
 
 impl File {
     pub fn scan(bytes: Vec<u8>, source: &Source) -> std::result::Result<Self, Error> {
-        let mut records = FxHashMap::with_capacity_and_hasher(bytes.len() / 90, Default::default());
+        let mut records = Vec::new();
         let (mut members, mut stray_lines) = (FxHashMap::<Box<[u8]>, Vec<u64>>::default(), Vec::new());
         let mut tidier = Tidier { bytes, read: 0, written: 0, line: 1 };
         let mut has_end = false;
@@ -46,10 +48,12 @@ impl File {
                 }
                 continue;
             };
-            records.insert(
+            records.push(Record {
                 id,
-                Record { start: range.end - body.len(), length: body.len() as u32, line: line as u32 },
-            );
+                start: range.end - body.len(),
+                length: body.len() as u32,
+                line: line as u32,
+            });
             if !(body.starts_with(b"CARTESIAN_POINT(") || body.starts_with(b"DIRECTION(")) {
                 for (class, _) in Value::parts_of(body) {
                     match members.get_mut(class) {
@@ -69,6 +73,8 @@ impl File {
         }
         let mut bytes = tidier.bytes;
         bytes.truncate(tidier.written);
+        bytes.shrink_to_fit();
+        records.sort_by_key(|record| record.id);
         let texts = if bytes.is_ascii() { &[][..] } else { &bytes }.split(|&byte| byte == b'\'');
         Ok(Self { charset: Charset::guess(texts), bytes, records, members, stray_lines })
     }
@@ -77,13 +83,17 @@ impl File {
         self.records.len()
     }
 
+    fn record(&self, id: u64) -> Option<&Record> {
+        self.records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &self.records[index])
+    }
+
     pub fn line_of(&self, id: u64) -> Option<u64> {
-        self.records.get(&id).map(|record| record.line.into())
+        self.record(id).map(|record| record.line.into())
     }
 
     pub fn entity(&self, id: u64) -> Result<Entity<'_>> {
         let missing = || Fault { entity: id, cause: format!("#{id} is not in the file") };
-        let record = self.records.get(&id).ok_or_else(missing)?;
+        let record = self.record(id).ok_or_else(missing)?;
         Ok(Entity::new(self, id, &self.bytes[record.start..][..record.length as usize]))
     }
 

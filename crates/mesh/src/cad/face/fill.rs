@@ -27,16 +27,18 @@ impl Maker<'_> {
         let flat = in_cells(&rings, &grid);
         let (mut corners, mut cells, mut nodes) = (rings.concat(), flat.concat(), grid.nodes_within(&flat));
         let (on_rims, middle) = (corners.len(), bounds[0].midpoint(bounds[1]));
+        let rims: Vec<_> = flat.iter().map(|ring| leaning(ring)).collect();
         // Each vertex's point on the surface, and the normal there.
         let mut stations: Vec<[DVec3; 2]> = Vec::new();
         let (mut triangles, mut outcome) = (Vec::new(), Outcome::Exact);
         for round in 0..=MAX_REFINEMENTS {
             cells.append(&mut nodes);
-            let exact = polygon::fill_exactly(&flat, &cells[on_rims..]);
+            let further = &leaning(&cells[on_rims..]);
+            let exact = polygon::fill_exactly(&rims, further);
             triangles = exact
                 .filter(|triangles| has_each_side_once(&rings, &corners, triangles))
                 .unwrap_or_else(|| {
-                    let filled = tangles::fill(&flat, &cells[on_rims..]);
+                    let filled = tangles::fill(&rims, further);
                     outcome = Outcome::Tangled(
                         filled
                             .crossing
@@ -140,6 +142,11 @@ impl Maker<'_> {
         let inner = strays.array_windows().filter(|[one, next]| one == next);
         inner.map(|&[[from, to], _]| cells[from as usize].midpoint(cells[to as usize])).collect()
     }
+}
+
+/// Sheared a little. Four points on one circle, as those of a cell or a hole are, need slow exact arithmetic.
+fn leaning(points: &[DVec2]) -> Vec<DVec2> {
+    points.iter().map(|point| DVec2::new(point.x + point.y / 128.0, point.y)).collect()
 }
 
 /// The rings in cells. A point that a rim comes to twice, as at a slit, is at exactly one place.
