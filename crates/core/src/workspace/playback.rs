@@ -162,6 +162,7 @@ impl Workspace {
     pub fn explode(&mut self, amount: Option<f64>) {
         self.session.explosion = amount;
         self.follow_playback();
+        self.session.ground = super::ground_height(self.session.scene(), self.session.viewpoint.up);
     }
 
     fn show_explosion(&mut self, amount: f64) {

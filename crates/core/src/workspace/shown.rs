@@ -89,9 +89,8 @@ impl Session {
     }
 
     pub fn shown_size(&self) -> DVec3 {
-        *self
-            .shown
-            .size
-            .get_or_init(|| objects::tight_bounds(self.scene(), objects::visible(self.scene())).size())
+        *self.shown.size.get_or_init(|| {
+            objects::tight_bounds(self.scene().assembled(), objects::visible(self.scene())).size()
+        })
     }
 }

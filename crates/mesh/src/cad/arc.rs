@@ -7,6 +7,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec2, DVec3};
+use pluck_model::geometry::circle_centre;
 
 use super::spacing::MAX_STOPS;
 use super::{Curve, Precision};
@@ -67,8 +68,7 @@ pub fn arc_through([start, middle, end]: [DVec3; 3], precision: Precision) -> Ve
     if normal.length() <= precision.gap * to_end.length() * 0.01 {
         return vec![start, middle, end];
     }
-    let towards = to_end * to_middle.length_squared() - to_middle * to_end.length_squared();
-    let x = normal.cross(towards) / (2.0 * normal.length_squared());
+    let x = -circle_centre(to_middle, to_end);
     let y = normal.normalize().cross(x);
     let angle = (to_end + x).dot(y).atan2((to_end + x).dot(x)).rem_euclid(TAU);
     let mut points = Curve { span: [0.0, angle], ..Curve::ellipse(start - x, x, y) }.points(precision);

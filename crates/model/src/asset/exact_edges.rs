@@ -6,7 +6,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::{ExactSurface, Mesh, MeshData, Smoothing};
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, circle_centre};
 
 /// Where two of the model's faces meet, or where one ends.
 #[derive(Clone, Debug)]
@@ -144,9 +144,7 @@ fn centre_of(points: &[DVec3]) -> Option<DVec3> {
             .map(|index| points[index]);
     let (one, other) = (second - first, third - first);
     let normal = one.cross(other);
-    let centre = first
-        + (other * one.length_squared() - one * other.length_squared()).cross(normal)
-            / (2.0 * normal.length_squared());
+    let centre = first + circle_centre(one, other);
     let (radius, axis) = (centre.distance(first), normal.normalize_or_zero());
     let is_on_it = |point: &DVec3| {
         (point.distance(centre) - radius).abs().max((point - centre).dot(axis).abs())

@@ -46,3 +46,10 @@ impl Axis {
         DVec3::AXES[self.index()]
     }
 }
+
+/// The centre of the circle through the origin and two points. It is no number if the three are in a row.
+pub fn circle_centre(one: glam::DVec3, other: glam::DVec3) -> glam::DVec3 {
+    let normal = one.cross(other);
+    (other * one.length_squared() - one * other.length_squared()).cross(normal)
+        / (2.0 * normal.length_squared())
+}

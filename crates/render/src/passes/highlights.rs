@@ -75,7 +75,16 @@ impl HighlightSketches {
         if has_edges {
             let polygons = faces().map(|face| &data.corners[data.face(face)]);
             let edges = polygons.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-            let edges: Vec<_> = edges.map(|(&from, &to)| [from, to]).collect();
+            let mut edges: Vec<_> = edges.map(|(&from, &to)| [from.min(to), from.max(to)]).collect();
+            // A CAD model's face is one, so only its outline shows.
+            if data.exact.is_some() {
+                edges.sort_unstable();
+                edges = edges
+                    .chunk_by(|one, next| one == next)
+                    .filter(|same| same.len() == 1)
+                    .map(|only| only[0])
+                    .collect();
+            }
             self.edges.indexed(solid(pen), &data.positions, &edges);
         }
 

@@ -107,6 +107,9 @@ impl Shaper<'_> {
             _ if entity.has_class(is_a_spline) => (self.spline_surface(entity)?, [1.0, 1.0]),
             _ => return Err(entity.unsupported()),
         };
+        if exact == ExactSurface::Freeform {
+            exact = surface.recognised(self.precision);
+        }
         Ok(Stated { surface, exact, scales: scales.into(), ranges: None, is_reversed: false })
     }
 

@@ -2,6 +2,7 @@
 
 mod lines;
 mod locate;
+mod recognise;
 
 use std::f64::consts::{PI, TAU};
 use std::sync::OnceLock;

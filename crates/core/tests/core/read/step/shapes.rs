@@ -244,3 +244,25 @@ fn facets_and_tessellated_shapes_are_read() {
     file.part("part", &[body]);
     assert_near(volume(&sound(&file.text())), 1.0, 1e-9, "triangles");
 }
+
+#[test]
+fn a_hole_has_its_diameter_even_as_a_spline() {
+    for style in [Style::Seam, Style::Free] {
+        let mut file = Writer::new();
+        file.frame = random_frame(&mut fastrand::Rng::with_seed(32));
+        let profile = [[3.3, 0.0], [9.0, 0.0], [7.0, 5.0], [3.3, 5.0]].map(|corner| (corner.into(), 0.0));
+        let faces = file.turned(&profile, style);
+        let mesh = shape(&solid(file, &faces), "part").mesh.clone();
+        let faces = mesh.data().runs().map(|(_, polygons)| mesh.exact_face(polygons.start).unwrap());
+        let cylinders: Vec<_> = faces
+            .filter_map(|face| match face.surface {
+                pluck_core::asset::ExactSurface::Cylinder { radius, .. } => {
+                    Some(((radius * 1e9).round(), face.is_hollow))
+                }
+                _ => None,
+            })
+            .collect();
+        assert_eq!(cylinders, [(3.3e9, true)], "{style:?}");
+        assert_eq!(mesh.exact_edges().iter().filter(|edge| edge.centre.is_some()).count(), 4);
+    }
+}
