@@ -164,7 +164,7 @@ def plants(out: Writer) -> None:
         crown = [(0, 0.5), (0.5, 0.7), (0.62, height * 0.35), (0.42, height * 0.7), (0, height)]
         out.part(f"Cypress {index + 1}", wood=lathe([(0.1, 0), (0.1, 0.6)], 7, (x, 0.38, z)), foliage=lathe(crown, 9, (x, 0.38, z)))
     x, z = -6.5, 2.9
-    spots = [(x + chance.uniform(-0.8, 0.8), 2.5 + chance.uniform(-0.3, 0.6), z + chance.uniform(-0.8, 0.8)) for _ in range(6)]
+    spots = [(x, 2.75, z), *((x + 0.6 * math.cos(turn), 2.5 + chance.uniform(0, 0.4), z + 0.6 * math.sin(turn)) for turn in (0, 1.3, 2.5, 3.8, 5))]
     crown = [face for spot in spots for face in ball(chance.uniform(0.55, 0.85), spot, 7)]
     out.part("Cherry tree", wood=lathe([(0.22, 0), (0.14, 0.5), (0.11, 2.2)], 7, (x, 0.38, z)), blossom=crown)
     out.group("Pots")

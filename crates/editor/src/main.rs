@@ -8,6 +8,7 @@ mod dimensions;
 mod failure;
 mod finding_pictures;
 mod input;
+mod job;
 mod lettering;
 mod own_process;
 mod panels;

@@ -12,6 +12,7 @@ use pluck_core::workspace::Session;
 use pluck_render::{Background, Overlay, Overlays, ViewMode};
 use serde::{Deserialize, Serialize};
 
+use crate::job::Job;
 use crate::panels::PANELS;
 
 const RECENT_FILES: usize = 10;
@@ -31,6 +32,9 @@ pub struct Settings {
     /// A new window always selects objects.
     #[serde(skip)]
     pub level: Level,
+    /// The job whose commands the toolbar shows. A new window shows none.
+    #[serde(skip)]
+    pub job: Option<Job>,
     /// How far faces of a flat region may lean.
     pub flat_degrees: f64,
     /// In points.
@@ -89,6 +93,7 @@ impl Default for Settings {
             multi_select: false,
             through: false,
             level: Level::Objects,
+            job: None,
             flat_degrees: FLAT_DEGREES,
             brush_radius: 20.0,
             local_axes: false,

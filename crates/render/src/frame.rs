@@ -156,6 +156,21 @@ pub enum Overlay {
 }
 
 impl Overlay {
+    /// In sRGB, if it has just one.
+    pub fn color(self) -> Option<[u8; 3]> {
+        Some(match self {
+            Self::Octree => [235, 220, 120],
+            Self::Visited => [80, 170, 255],
+            Self::Ray => [255, 240, 70],
+            Self::Hit => [235, 40, 40],
+            Self::Aabb => [90, 220, 150],
+            Self::Obb => [190, 140, 255],
+            Self::Normals => [70, 210, 240],
+            Self::Skeleton => [90, 225, 255],
+            _ => return None,
+        })
+    }
+
     /// Every overlay.
     pub const ALL: &[Self] = &[
         Self::Octree,

@@ -103,6 +103,7 @@ impl<'a> ActionContext<'a> {
             Verb::Tool(tool) => self.tool == tool,
             Verb::Rooms => building::shows_rooms(self.session.scene()),
             Verb::ColourBy => self.session.colour_by.is_some(),
+            Verb::Job(job) => self.settings.job == job,
             Verb::Explode => self.session.explosion().is_some(),
             Verb::Fineness(fineness) => self.reader.options.fineness == fineness,
             Verb::Level(level) => self.settings.level == level,
@@ -222,8 +223,11 @@ impl<'a> ActionContext<'a> {
 
     pub fn menu_item(&self, ui: &mut Ui, verb: Verb, actions: &mut Vec<Action>) {
         let (entry, label, on) = (entry(verb), self.label(verb), self.is_on(verb) == Some(true));
-        let tick =
-            theme::icon(Icon::Check).color(if on { theme::ACCENT } else { egui::Color32::TRANSPARENT });
+        let tick = match (verb, on) {
+            (Verb::Overlay(_), true) => theme::icon(Icon::SquareCheck).color(theme::ACCENT),
+            (Verb::Overlay(_), false) => theme::icon(Icon::Square).color(theme::WEAK),
+            _ => theme::icon(Icon::Check).color(if on { theme::ACCENT } else { egui::Color32::TRANSPARENT }),
+        };
         let keys = entry.keys.first().map(|keys| key_text(ui.ctx(), keys)).unwrap_or_default();
         let mut response = ui.add_enabled(self.allows(verb), Button::new((tick, &label)).shortcut_text(keys));
         response
@@ -249,15 +253,21 @@ impl<'a> ActionContext<'a> {
 
     /// A toggle that is clearer as a word than as an icon.
     pub fn word_button(&self, ui: &mut Ui, verb: Verb, actions: &mut Vec<Action>) {
-        let (label, on) = (entry(verb).label, self.is_on(verb) == Some(true));
+        self.button_saying(ui, verb, entry(verb).label, actions);
+    }
+
+    /// A button with a shorter word than the verb's menu item has.
+    pub fn button_saying(&self, ui: &mut Ui, verb: Verb, word: &str, actions: &mut Vec<Action>) {
+        let (name, on) = (entry(verb).label.trim_end_matches('…'), self.is_on(verb) == Some(true));
         let button = if on {
-            Button::new(RichText::new(label).color(theme::ACCENT)).fill(theme::SELECTED)
+            Button::new(RichText::new(word).color(theme::ACCENT)).fill(theme::SELECTED)
         } else {
-            Button::new(label)
+            Button::new(word)
         };
-        let response = ui.add(button.frame_when_inactive(on).min_size(egui::vec2(0.0, 26.0)));
+        let response =
+            ui.add_enabled(self.allows(verb), button.frame_when_inactive(on).min_size(egui::vec2(0.0, 26.0)));
         response.widget_info(|| {
-            egui::WidgetInfo::selected(egui::Role::Button, true, on, format!("{label} button"))
+            egui::WidgetInfo::selected(egui::Role::Button, self.allows(verb), on, format!("{name} button"))
         });
         if self.with_tooltip(response, verb).clicked() {
             actions.push(verb.into());

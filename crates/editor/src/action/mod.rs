@@ -72,6 +72,8 @@ pub enum Action {
     Transport(Transport),
     /// How far the exploded view pulls the parts apart.
     Explode(f64),
+    /// Opens a job's sample, and takes the job up.
+    OpenSample(crate::job::Job),
     SetCamera(Camera),
     SetCut(Cut),
     SetSnapping(Snapping),
@@ -254,6 +256,8 @@ pub enum Verb {
     TrustFolder,
     Fineness(pluck_core::format::Fineness),
     Explode,
+    /// Shows the commands for one kind of work, or for none.
+    Job(Option<crate::job::Job>),
     Quit,
     Undo,
     Redo,

@@ -5,9 +5,10 @@ use egui::{RichText, Ui};
 use crate::action::{MENUS, keys_text, with_local_keys};
 use crate::theme;
 
-const MOUSE: [(&str, &str); 12] = [
+const MOUSE: [(&str, &str); 13] = [
     ("Select", "Click"),
-    ("Next object behind", "Click again"),
+    ("Next object behind", "Click again, slowly"),
+    ("Frame an object", "Double click"),
     ("Add or remove", "Ctrl or Shift+click"),
     ("Box or lasso", "Drag"),
     ("Add a region", "Shift+drag"),

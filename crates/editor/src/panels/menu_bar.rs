@@ -1,5 +1,5 @@
-use egui::containers::menu::SubMenuButton;
-use egui::{Button, Color32, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig, SubMenuButton};
+use egui::{Button, Color32, PopupCloseBehavior, Ui};
 use pluck_core::text::file_name;
 use pluck_core::workspace::FileRequest;
 
@@ -11,7 +11,14 @@ pub fn menu_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 9.0;
         for menu in MENUS.iter() {
-            ui.menu_button(menu.title, |ui| {
+            // Overlays are tried one after another.
+            let stays_open = matches!(menu.sections[0].entries[0].verb, Verb::Overlay(_));
+            let closing = if stays_open {
+                PopupCloseBehavior::CloseOnClickOutside
+            } else {
+                PopupCloseBehavior::CloseOnClick
+            };
+            MenuButton::new(menu.title).config(MenuConfig::new().close_behavior(closing)).ui(ui, |ui| {
                 tighten(ui);
                 for (index, section) in menu.sections.iter().enumerate() {
                     let follows_a_submenu = index > 0 && menu.sections[index - 1].submenu.is_some();

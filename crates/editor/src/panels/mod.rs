@@ -28,6 +28,7 @@ pub use optional::{OptionalPanels, Panel, PanelInfo, Place};
 pub use status_bar::status_bar;
 pub use tabs::tabs;
 pub use timeline::timeline;
+pub use toolbar::menus::snap_buttons;
 pub use toolbar::toolbar;
 pub use welcome::welcome;
 

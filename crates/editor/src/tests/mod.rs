@@ -23,6 +23,7 @@ mod measuring;
 mod meshes;
 mod pictures;
 mod placing;
+mod reference;
 mod safety;
 mod scripting;
 mod sections;

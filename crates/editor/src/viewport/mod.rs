@@ -18,6 +18,7 @@ mod measurements;
 mod navigate;
 mod options_bar;
 mod other_version;
+mod overlay_legend;
 mod pace;
 mod paint;
 mod picking;
@@ -299,6 +300,7 @@ impl Viewport {
         section_handles::show(ui, session, &screen, &screen.view(session, camera), out.actions);
         section_bar::show(ui, state, out);
         legend::show(ui, session, out.actions);
+        overlay_legend::show(ui, state);
         let is_free = matches!(out.input.owner(), Owner::Nobody) && !has_dialog;
         let enters = is_free && context.input(|input| input.key_pressed(egui::Key::Enter));
         if options_bar::show(ui, state, &mut self.points, out) || (enters && self.tool.takes_points()) {

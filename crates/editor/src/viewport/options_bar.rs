@@ -13,6 +13,7 @@ use super::dimension::{Direction, faced_section};
 use super::points::Points;
 use super::{face_options, fix_options};
 use crate::action::{Action, ActionContext, Tool, Verb};
+use crate::panels::snap_buttons;
 use crate::settings::Switch;
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, OnText, Output, float};
@@ -42,7 +43,12 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
         session.last_step().and_then(Step::get::<Array>).copied().filter(|_| !state.tool.takes_points());
     let fix = fix_options::adjustable(session).filter(|_| !state.tool.takes_points());
     let has_faces = state.tool == Tool::Brush || (state.picks_faces() && state.tool.only_selects());
-    if !(has_handles || has_faces || array.is_some() || fix.is_some() || state.tool.takes_points()) {
+    if !(state.tool.has_handles()
+        || has_faces
+        || array.is_some()
+        || fix.is_some()
+        || state.tool.takes_points())
+    {
         return false;
     }
     // The axis widget has the right-hand corner.
@@ -56,6 +62,7 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
                 (Some(array), _) => array_options(ui, state, array, out),
                 (_, Some(fix)) => fix_options::show(ui, state, fix, out),
                 _ if has_handles => handle_options(ui, state, out),
+                _ if state.tool.has_handles() => snap_buttons(ui, state, out),
                 _ if has_faces => face_options::show(ui, state, out),
                 _ => return point_options(ui, state, points, out),
             }
@@ -70,6 +77,7 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
 }
 
 fn handle_options(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+    snap_buttons(ui, state, out);
     state.tool_button(ui, Verb::Switch(Switch::LocalAxes), Icon::Axis3d, out.actions);
     let is_on = state.settings.each_pivot;
     let pivot = theme::icon_button(ui, Icon::Crosshair, "Pivot button", is_on).on_hover_text("Pivot");
@@ -176,6 +184,10 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
         ui.weak(printable(&piece.model.nodes[0].name));
         state.tool_button(ui, Verb::Turn(90.0), Icon::RotateCcwSquare, out.actions);
         state.tool_button(ui, Verb::Turn(-90.0), Icon::RotateCwSquare, out.actions);
+    }
+    if matches!(state.tool, Tool::Measure | Tool::Stamp) {
+        ui.separator();
+        snap_buttons(ui, state, out);
     }
     if state.tool == Tool::MatchPoints {
         caption(ui, "Pairs");

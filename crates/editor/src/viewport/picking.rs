@@ -14,14 +14,19 @@ use pluck_core::scene::{NodeId, Revision, Scene};
 use pluck_core::workspace::FacePick;
 use pluck_render::{IdImage, Pending, Picked, Renderer};
 
-use crate::action::{Action, ActionContext};
+use crate::action::{Action, ActionContext, Verb};
 use crate::statistics::PickCost;
 
 /// A click this near the last one, in points, is on the same spot.
 const SAME_SPOT: f64 = 3.0;
 
+/// A second click within this many seconds makes a double click.
+const DOUBLE_CLICK: f64 = 0.35;
+
 #[derive(Default)]
 pub struct Picking {
+    /// When and where the last click was.
+    clicked: Option<(f64, IVec2)>,
     queue: VecDeque<Request>,
     hover_probe: Option<Probe>,
     /// The last hover that was answered.
@@ -51,6 +56,7 @@ enum Request {
         adds: bool,
         probe: Option<Box<Probe>>,
     },
+    Frame,
     Marker {
         node: NodeId,
         adds: bool,
@@ -109,7 +115,17 @@ struct Choice {
 }
 
 impl Picking {
-    pub fn click(&mut self, view: View, pixel: IVec2, adds: bool) {
+    /// `time` is in seconds. A double click frames what its first click has selected.
+    pub fn click(&mut self, view: View, pixel: IVec2, adds: bool, time: f64) {
+        let is_near = |last: IVec2| (last - pixel).as_dvec2().length() <= SAME_SPOT * view.scale_factor();
+        if self
+            .clicked
+            .replace((time, pixel))
+            .is_some_and(|(then, last)| time - then < DOUBLE_CLICK && is_near(last))
+            && !adds
+        {
+            return self.queue.push_back(Request::Frame);
+        }
         self.queue.push_back(Request::Click { view, pixel, adds, probe: None });
     }
 
@@ -218,6 +234,8 @@ impl Picking {
                 actions.push(Action::Reveal(*node));
             }
             Request::Marker { .. } => {}
+            Request::Frame if state.session.document().selection().is_empty() => {}
+            Request::Frame => actions.push(Verb::FrameSelection.into()),
             Request::Region { view, region, markers, how, ids } => {
                 let picker = Picker::new(scene, view);
                 let mut objects = match region {

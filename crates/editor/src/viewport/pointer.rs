@@ -56,7 +56,7 @@ impl Viewport {
                 None => continue,
                 Some(Intent::Navigate(motion)) => navigate::apply(motion, &mut camera, session, &screen),
                 Some(Intent::Drag(at)) => dragged_to = Some(at),
-                Some(intent) => self.act_on(intent, &snapper, out.actions),
+                Some(intent) => self.act_on(intent, ui.input(|input| input.time), &snapper, out.actions),
             }
             view = screen.view(session, camera);
         }
@@ -73,7 +73,7 @@ impl Viewport {
         camera
     }
 
-    fn act_on(&mut self, intent: Intent, snapper: &Snapper, actions: &mut Vec<Action>) {
+    fn act_on(&mut self, intent: Intent, time: f64, snapper: &Snapper, actions: &mut Vec<Action>) {
         let &Snapper { state, screen, view, .. } = snapper;
         match intent {
             Intent::Click(at, _) if self.tool == Tool::Stamp => {
@@ -90,7 +90,7 @@ impl Viewport {
                 let adds = adds || state.settings.multi_select;
                 match self.marker_at(at, state.session) {
                     Some(marker) => self.picking.click_marker(marker, adds),
-                    None => self.picking.click(*view, screen.pixel(at), adds),
+                    None => self.picking.click(*view, screen.pixel(at), adds, time),
                 }
             }
             Intent::Region(path, how) => {

@@ -204,12 +204,24 @@ impl<'a> NumberField<'a> {
             egui::TextStyle::Button.resolve(ui.style()),
         );
         let color = if placeholder.is_some() { theme::WEAK } else { visuals.text_color() };
-        let mut galley = painter.layout_no_wrap(text.clone(), font.clone(), color);
-        if galley.size().x > rect.width() - 6.0 {
-            // The digits matter more than the unit.
-            galley = painter.layout_no_wrap(text.trim_end_matches(self.suffix).into(), font, color);
+        // The digits matter more than the unit, and the first ones more than the last.
+        let (room, mut shortened) = (rect.width() - 6.0, text.trim_end_matches(self.suffix).to_owned());
+        let mut galley = painter.layout_no_wrap(text, font.clone(), color);
+        while galley.size().x > room {
+            galley = painter.layout_no_wrap(shortened.clone(), font.clone(), color);
+            let decimals = shortened.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+            match shortened.parse::<f64>() {
+                Ok(number) if decimals > 0 && !shortened.contains('e') => {
+                    shortened = format!("{number:.*}", decimals - 1)
+                }
+                _ => break,
+            }
         }
-        // A number that doesn't fit keeps its first digits.
+        if galley.size().x > room {
+            let size = (font.size * room / galley.size().x).max(8.0).floor();
+            galley = painter.layout_no_wrap(galley.text().into(), egui::FontId { size, ..font }, color);
+        }
+        // A number that still doesn't fit keeps its first digits.
         let at = Align2::CENTER_CENTER
             .anchor_size(rect.center(), galley.size())
             .min

@@ -11,6 +11,8 @@ use pluck_render::{Gpu, Renderer};
 use crate::viewport::Throttle;
 
 pub struct Launch {
+    /// Where the welcome screen writes its samples.
+    pub samples_folder: Option<PathBuf>,
     workspace: Workspace,
     context: Arc<OnceLock<egui::Context>>,
     gpu: Arc<OnceLock<Gpu>>,
@@ -20,6 +22,7 @@ impl Launch {
     /// Unsaved work is kept in `data_folder`. Without one there is no autosave.
     pub fn new(files: Vec<PathBuf>, reader: Reader, data_folder: Option<PathBuf>) -> Self {
         let (context, gpu) = (Arc::<OnceLock<egui::Context>>::default(), Arc::<OnceLock<Gpu>>::default());
+        let samples_folder = data_folder.as_ref().map(|folder| folder.join("samples"));
         let woken = context.clone();
         let coming_gpu = gpu.clone();
         let prepare = move |session: &Session| -> Option<Box<dyn Any + Send>> {
@@ -38,7 +41,7 @@ impl Launch {
         if !files.is_empty() {
             workspace.request(FileRequest::Open(files));
         }
-        Self { workspace, context, gpu }
+        Self { samples_folder, workspace, context, gpu }
     }
 
     pub(super) fn into_workspace(self, context: &egui::Context, gpu: &Gpu) -> Workspace {

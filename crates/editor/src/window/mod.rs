@@ -15,6 +15,7 @@ mod picture;
 mod placing;
 mod platform;
 mod restart;
+mod samples;
 mod sections;
 mod size;
 

@@ -69,6 +69,7 @@ impl Editor {
             Action::PickFaces(pick) => workspace.pick_faces(pick),
             Action::HoverFaces(request) => workspace.hover_faces(request),
             Action::LookAt { bounds, from } => self.look_at(bounds, from),
+            Action::OpenSample(job) => self.open_sample(job),
             Action::Explode(amount) => workspace.explode(Some(amount)),
             Action::Transport(request) => workspace.transport(request),
             Action::WantSearch(query) => workspace.session.want_search(query),
@@ -245,6 +246,7 @@ impl Editor {
             Verb::SelectNone => workspace.select(Vec::new(), Combine::Replace),
             Verb::SelectAll => workspace.run(SelectBy(Select::All)),
             Verb::Fineness(fineness) => workspace.request(FileRequest::Fineness(fineness)),
+            Verb::Job(job) => self.settings.job = job,
             Verb::Explode if session.explosion().is_some() => workspace.explode(None),
             Verb::Explode => {
                 workspace.explode(Some(1.0));

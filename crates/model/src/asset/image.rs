@@ -147,7 +147,7 @@ impl Image {
         if decode::stated_pixels(&self.bytes).is_none_or(|count| count <= WORTH_KEEPING) {
             let pixels = Arc::new(self.decode()?);
             self.cached.keep_if_there_is_room(&pixels, pixels.rgba().len());
-            return Ok(pixels.summary);
+            return Ok(pixels.summary.clone());
         }
         let mut summarizer = None;
         decode::in_bands(&self.name, &self.bytes, BAND_ROWS, &mut |size, band| {

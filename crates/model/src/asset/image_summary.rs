@@ -1,16 +1,24 @@
 //! What is remembered of an image once its texels have been let go.
 
 /// The size of an image, and what kind of picture it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ImageSummary {
     size: (u32, u32),
     lowest_alpha: u8,
     highest_alpha: u8,
     is_grey: bool,
     translucent: [bool; 4],
+    thumbnail: Vec<[u8; 4]>,
 }
 
 impl ImageSummary {
+    pub const THUMBNAIL_SIDE: usize = 16;
+
+    /// A square of evenly spaced texels, row by row from the top.
+    pub fn thumbnail(&self) -> &[[u8; 4]] {
+        &self.thumbnail
+    }
+
     /// Width and height.
     pub fn size(&self) -> (u32, u32) {
         self.size
@@ -43,6 +51,8 @@ pub(super) struct Summarizer {
     /// Only alpha is looked at in every texel.
     stride: usize,
     until_next_sample: usize,
+    /// How many texels have come.
+    count: usize,
     /// For each channel, the samples that are not off, and those of them that are not fully on.
     present: [usize; 4],
     partial: [usize; 4],
@@ -57,10 +67,12 @@ impl Summarizer {
                 highest_alpha: 0,
                 is_grey: true,
                 translucent: [false; 4],
+                thumbnail: Vec::new(),
             },
             // An odd stride visits every column sooner or later.
             stride: ((size.0 as usize * size.1 as usize) >> 16) | 1,
             until_next_sample: 0,
+            count: 0,
             present: [0; 4],
             partial: [0; 4],
         }
@@ -72,6 +84,22 @@ impl Summarizer {
         let summary = &mut self.summary;
         summary.lowest_alpha = summary.lowest_alpha.min((words().fold(u32::MAX, u32::min) >> 24) as u8);
         summary.highest_alpha = summary.highest_alpha.max((words().fold(0, u32::max) >> 24) as u8);
+
+        const SIDE: usize = ImageSummary::THUMBNAIL_SIDE;
+        let (width, height) = (summary.size.0 as usize, summary.size.1 as usize);
+        for cell in summary.thumbnail.len()..SIDE * SIDE {
+            let (row, column) =
+                ((cell / SIDE * 2 + 1) * height / (2 * SIDE), (cell % SIDE * 2 + 1) * width / (2 * SIDE));
+            // In an image that is lower than the thumbnail, a row comes again after it has passed.
+            let again = || summary.thumbnail.get(cell.checked_sub(SIDE)?);
+            let Some(&texel) =
+                (row * width + column).checked_sub(self.count).map_or_else(again, |index| texels.get(index))
+            else {
+                break;
+            };
+            summary.thumbnail.push(texel);
+        }
+        self.count += texels.len();
 
         while let Some(&texel @ [red, green, blue, _]) = texels.get(self.until_next_sample) {
             summary.is_grey &= red.abs_diff(green).max(green.abs_diff(blue)) < 24;

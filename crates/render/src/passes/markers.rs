@@ -1,6 +1,6 @@
 //! What the selection and the debug overlays look like, as sketches for the line pass.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use pluck_model::asset::{Mesh, ShadedMesh};
 use pluck_model::camera::View;
 use pluck_model::component::Collider;
@@ -21,6 +21,10 @@ const MAX_BOXES: usize = 3000;
 
 fn with_alpha([r, g, b]: [u8; 3], alpha: u8) -> [u8; 4] {
     [r, g, b, alpha]
+}
+
+fn color_of(overlay: Overlay, alpha: u8) -> [u8; 4] {
+    with_alpha(overlay.color().unwrap_or_default(), alpha)
 }
 
 /// Whether the selection gets one box round all of it, which doesn't follow its objects by itself.
@@ -60,7 +64,7 @@ pub(crate) fn all_normals(gpu: &Gpu, mirror: &Mirror) -> Sketch {
     for (slot, object) in mirror.objects() {
         normals(
             &mut sketch,
-            Pen::on_object(slot, object, [70, 210, 240, 230]),
+            Pen::on_object(slot, object, color_of(Overlay::Normals, 230)),
             &object.mesh,
             faces / MAX_NORMALS + 1,
         );
@@ -91,19 +95,18 @@ fn normals(sketch: &mut Sketch, pen: Pen, mesh: &Mesh, stride: usize) {
 pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overlays) -> Sketch {
     let mut sketch = Sketch::new(gpu, LineList);
     if overlays.contains(Overlay::Octree) {
-        scene
-            .octree()
-            .cubes()
-            .for_each(|cube| sketch.box_edges(Pen::in_world(mirror, [235, 220, 120, 150]), cube.corners()));
+        scene.octree().cubes().for_each(|cube| {
+            sketch.box_edges(Pen::in_world(mirror, color_of(Overlay::Octree, 150)), cube.corners())
+        });
     }
     if overlays.contains(Overlay::Aabb) {
-        let pen = Pen::in_world(mirror, [90, 220, 150, 200]);
+        let pen = Pen::in_world(mirror, color_of(Overlay::Aabb, 200));
         scene.octree().objects().for_each(|(_, bounds)| sketch.box_edges(pen, bounds.corners()));
     }
     if overlays.contains(Overlay::Obb) {
         for (slot, object) in mirror.objects().filter(|(_, object)| object.visible) {
             sketch.box_edges(
-                Pen::on_object(slot, object, [190, 140, 255, 220]),
+                Pen::on_object(slot, object, color_of(Overlay::Obb, 220)),
                 object.mesh.fitted_box().corners(),
             );
         }
@@ -128,7 +131,8 @@ pub(crate) fn colliders(gpu: &Gpu, mirror: &Mirror, scene: &Scene) -> Sketch {
 /// Each bone is a pyramid that points from a joint to the next.
 pub(crate) fn skeleton(gpu: &Gpu, mirror: &Mirror, scene: &Scene, bones: &[Bone]) -> Sketch {
     const EDGES: [u32; 24] = [0, 2, 0, 3, 0, 4, 0, 5, 1, 2, 1, 3, 1, 4, 1, 5, 2, 3, 3, 4, 4, 5, 5, 2];
-    let (mut sketch, pen) = (Sketch::new(gpu, LineList), Pen::in_world(mirror, [90, 225, 255, 235]));
+    let (mut sketch, pen) =
+        (Sketch::new(gpu, LineList), Pen::in_world(mirror, color_of(Overlay::Skeleton, 235)));
     for (joint, parent) in bones.iter().filter_map(|bone| Some((bone.joint, bone.parent?))) {
         let (own, above) = (scene.placement(joint), scene.placement(parent).world);
         let (from, along) = (above.translation, own.world.translation - above.translation);
@@ -165,13 +169,24 @@ pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame)
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Ray)) {
         let beyond = trace.ray.origin.distance(scene.bounds().center()) + scene.bounds().diagonal();
         let (pen, end) = (
-            Pen::in_world(mirror, [255, 240, 70, 255]),
+            Pen::in_world(mirror, color_of(Overlay::Ray, 255)),
             trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)),
         );
         sketch.line(pen, trace.ray.origin, end);
-        // Seen from where it was cast, the ray is a single point; a star marks its end.
-        for direction in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
-            sketch.whisker(pen, end, direction);
+        // Seen from where it was cast, the ray is a single point. So it runs in a funnel that ends where it does.
+        let (across, length) = (trace.ray.direction.any_orthonormal_pair(), end.distance(trace.ray.origin));
+        let on_ring = |share: f64, sixteenth: u32| {
+            let way = DVec2::from_angle(f64::from(sixteenth) * std::f64::consts::TAU / 16.0);
+            trace.ray.origin.lerp(end, share)
+                + (across.0 * way.x + across.1 * way.y) * length * 0.03 * (1.0 - share)
+        };
+        for sixteenth in 0..16 {
+            for share in [0.3, 0.45, 0.7] {
+                sketch.line(pen, on_ring(share, sixteenth), on_ring(share, sixteenth + 1));
+            }
+            if sixteenth % 4 == 0 {
+                sketch.line(pen, on_ring(0.3, sixteenth), end);
+            }
         }
     }
     sketch.finish()
@@ -185,7 +200,7 @@ pub(crate) fn visited_cells(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch
     let mut sketch = Sketch::new(gpu, TriangleList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Visited)) {
         trace.cells.iter().for_each(|cube| {
-            sketch.shape(Pen::in_world(mirror, [80, 170, 255, 22]), &cube.corners(), &FACES)
+            sketch.shape(Pen::in_world(mirror, color_of(Overlay::Visited, 22)), &cube.corners(), &FACES)
         });
     }
     sketch.finish()

@@ -19,6 +19,8 @@ pub(crate) struct OutlineStyle {
     pub opacity: f32,
     /// In points.
     pub width: f64,
+    /// Whether the line also runs round what stands in front of the objects.
+    pub rounds_covers: bool,
 }
 
 const SOURCES: &[&str] = &[SCREEN, include_str!("outline.wgsl")];
@@ -54,8 +56,12 @@ pub(crate) fn draw(
         ])
     };
     let Some(pipeline) = stage.pipeline("outline", spec) else { return };
-    let sizes =
-        Vec4::new((style.width * view.scale_factor()) as f32, stage.mirror.shows_a_cloud().into(), 0.0, 0.0);
+    let sizes = Vec4::new(
+        (style.width * view.scale_factor()) as f32,
+        stage.mirror.shows_a_cloud().into(),
+        style.rounds_covers.into(),
+        0.0,
+    );
     let uniform = [rgba(style.color, style.opacity), sizes];
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(1, &layouts.bind_source(gpu, &targets.get(Target::Mask)), &[]);

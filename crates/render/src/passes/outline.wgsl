@@ -1,6 +1,7 @@
 struct Style {
     color: vec4f,
     // x: the width in pixels. y: 1 if what covers the objects makes no difference.
+    // z: 1 if the line also runs round what covers them.
     sizes: vec4f,
 }
 
@@ -26,6 +27,6 @@ fn outline_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         }
     }
     let here = textureLoad(mask, pixel, 0).rg;
-    let edge = near * (1.0 - here);
+    let edge = near * (1.0 - vec2f(here.r, mix(here.r, here.g, style.sizes.z)));
     return vec4f(style.color.rgb, mix(max(edge.g, edge.r * 0.35), edge.r, style.sizes.y) * style.color.a);
 }

@@ -17,8 +17,9 @@ use crate::stage::Stage;
 use crate::targets::Target;
 use crate::{ACCENT, Frame, Highlights, Work};
 
-const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0 };
-const HOVERED: OutlineStyle = OutlineStyle { color: [255, 226, 178], opacity: 0.9, width: 1.0 };
+const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0, rounds_covers: true };
+const HOVERED: OutlineStyle =
+    OutlineStyle { color: [255, 226, 178], opacity: 0.9, width: 1.0, rounds_covers: false };
 /// With more boxes than this, their covered edges are only clutter.
 const SEE_THROUGH_BOXES: usize = 50;
 

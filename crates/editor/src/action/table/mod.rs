@@ -15,6 +15,7 @@ use pluck_core::workspace::Session;
 use pluck_render::{Overlay, ViewMode};
 
 use super::{Tool, Verb};
+use crate::job::Job;
 use crate::panels::{PANELS, PanelInfo};
 use crate::settings::{Level, METHODS, Switch};
 
@@ -394,6 +395,8 @@ fn view() -> Menu {
             [(UpAxis::Y, "Y up"), (UpAxis::Z, "Z up")]
                 .map(|(up, label)| item(Verb::Up(up), label).hint("Changes no coordinates")),
         ),
+        submenu("Job", Job::ALL.map(|job| item(Verb::Job(Some(job)), job.name()).hint(job.hint())))
+            .and([item(Verb::Job(None), "No job")]),
         submenu(
             "Lengths",
             [

@@ -1,6 +1,5 @@
 //! How one row looks, and which part of it was clicked.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use pluck_core::format::printable;
 use pluck_core::text::{counted, grouped};
@@ -114,14 +113,38 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
             .width()
             + 6.0
     });
-    let mut job = LayoutJob::simple_singleline(
-        printable(&name).chars().take(200).collect(),
-        FontId::proportional(13.5),
-        color,
-    );
-    job.wrap = TextWrapping::truncate_at_width(name_rect.width() - count_width);
-    let galley = painter.layout_job(job);
-    let body = if galley.elided { body.on_hover_text(printable(&name)) } else { body };
+    let (galley, is_shortened) =
+        fitted_name(&painter, &printable(&name), name_rect.width() - count_width, color);
+    let body = if is_shortened { body.on_hover_text(printable(&name)) } else { body };
     painter.galley(pos2(name_rect.left(), rect.center().y - galley.size().y / 2.0), galley, color);
     Shown { body, name_rect, fold_clicked, eye_clicked, lock_clicked }
+}
+
+/// A name that is too long loses its middle, since exporters put what tells objects apart at the end.
+fn fitted_name(
+    painter: &egui::Painter,
+    name: &str,
+    width: f32,
+    color: egui::Color32,
+) -> (std::sync::Arc<egui::Galley>, bool) {
+    const KEPT_AT_END: usize = 7;
+    let laid_out = |text: String| painter.layout_no_wrap(text, FontId::proportional(13.5), color);
+    let start: Vec<char> = name.chars().take(200).collect();
+    let whole = laid_out(start.iter().collect());
+    if whole.size().x <= width {
+        return (whole, false);
+    }
+    let fitting = whole.rows[0].glyphs.iter().take_while(|glyph| glyph.max_x() <= width).count();
+    let end: Vec<_> = name.chars().rev().take(KEPT_AT_END.min(fitting / 2)).collect();
+    let shortened =
+        |count: usize| laid_out(start[..count].iter().chain(&['…']).chain(end.iter().rev()).collect());
+    let most = fitting.min(start.len()).saturating_sub(end.len() + 1);
+    (
+        (1..=most)
+            .rev()
+            .map(shortened)
+            .find(|galley| galley.size().x <= width)
+            .unwrap_or_else(|| shortened(0)),
+        true,
+    )
 }

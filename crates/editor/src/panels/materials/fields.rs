@@ -1,6 +1,7 @@
 //! The fields that edit one material.
 
 use egui::{AtomExt, Button, ComboBox, Id, Label, RichText, Ui, vec2};
+use pluck_core::asset::ImageSummary;
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material};
 use pluck_core::format::printable;
 use pluck_core::steps::{MaterialEdit, MaterialScope};
@@ -175,9 +176,14 @@ impl Fields<'_> {
         let text =
             file.as_deref().map_or("Add…".into(), |file| end_of(file, ((width - 34.0) / 7.0) as usize));
         let text = RichText::new(text).color(colour).atom_shrink(true);
-        let button = Button::new((theme::icon(icon).size(12.0).color(colour), text)).truncate();
+        let summary = map.and_then(|map| map.summary());
+        let icon = theme::icon(icon).size(if summary.is_some() { 16.0 } else { 12.0 }).color(colour);
+        let button = Button::new((icon, text, egui::Atom::grow())).truncate();
         let hint = file.as_ref().map_or(hint.clone(), |file| format!("{file}\n{hint}"));
         let choose = ui.add_sized([width, HEIGHT], button).on_hover_text(hint);
+        if let Some(summary) = summary {
+            paint_thumbnail(ui, summary, choose.rect.left_center() + egui::vec2(12.0, 0.0));
+        }
         choose.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Choose the {} texture", slot.name()))
         });
@@ -252,4 +258,21 @@ fn end_of(file: &str, letters: usize) -> String {
         0 => stem.into(),
         excess => std::iter::once('…').chain(stem.chars().skip(excess + 1)).collect(),
     }
+}
+
+/// It is so small that it needs no texture.
+fn paint_thumbnail(ui: &Ui, image: &ImageSummary, centre: egui::Pos2) {
+    const SIDE: usize = ImageSummary::THUMBNAIL_SIDE;
+    let (cell, mut mesh) = (egui::Vec2::splat(18.0 / SIDE as f32), egui::Mesh::default());
+    for (index, &[red, green, blue, _]) in image.thumbnail().iter().enumerate() {
+        let corner = centre
+            + cell
+                * (egui::vec2((index % SIDE) as f32, (index / SIDE) as f32)
+                    - egui::Vec2::splat(SIDE as f32 / 2.0));
+        mesh.add_colored_rect(
+            egui::Rect::from_min_size(corner, cell),
+            egui::Color32::from_rgb(red, green, blue),
+        );
+    }
+    ui.painter().add(mesh);
 }

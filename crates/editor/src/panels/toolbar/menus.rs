@@ -12,7 +12,17 @@ use crate::settings::{Snapping, Switch};
 use crate::theme;
 use crate::widgets::{NumberField, Output};
 
-pub(super) fn snapping(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+/// The switch for snapping, and its settings.
+pub fn snap_buttons(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+    state.word_button(ui, Verb::Switch(Switch::Snap), out.actions);
+    let settings = theme::icon_button(ui, theme::Icon::ChevronDown, "Snapping settings", false)
+        .on_hover_text("What to snap to");
+    egui::Popup::menu(&settings)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| snapping(ui, state, out));
+}
+
+fn snapping(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     let (settings, session) = (state.settings.snapping, state.session);
     ui.set_width(236.0);
     let kinds = [Switch::SnapGrid, Switch::SnapVertices, Switch::SnapMidpoints, Switch::SnapSurfaces];

@@ -1,108 +1,108 @@
-mod menus;
+//! The toolbar: a few words for what everyone needs, and a second row for the job that is taken up.
 
-use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, RichText, Ui};
-use pluck_core::pick::Method;
+pub(crate) mod menus;
+
+use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, Response, RichText, Ui};
 use pluck_render::ViewMode;
 
-use crate::action::{Action, ActionContext, Tool, Verb};
+use crate::action::{ActionContext, Tool, Verb};
+use crate::job::Job;
 use crate::settings::{Level, METHODS, Switch};
 use crate::theme::{self, Icon};
 use crate::widgets::Output;
 
-const EDITING: [&[(Verb, Icon)]; 3] = [
-    &[(Verb::Open, Icon::FolderOpen), (Verb::Import, Icon::Import), (Verb::Save, Icon::Save)],
-    &[(Verb::Undo, Icon::Undo2), (Verb::Redo, Icon::Redo2), (Verb::Panel("history"), Icon::History)],
+const WORDS: [&[(Verb, &str)]; 3] = [
+    &[(Verb::Open, "Open"), (Verb::Save, "Save")],
+    &[(Verb::Undo, "Undo"), (Verb::Redo, "Redo")],
     &[
-        (Verb::Tool(Tool::Box), Icon::SquareDashedMousePointer),
-        (Verb::Tool(Tool::Lasso), Icon::Lasso),
-        (Verb::Tool(Tool::Brush), Icon::Paintbrush),
-        (Verb::Tool(Tool::Move), Icon::Move),
-        (Verb::Tool(Tool::Rotate), Icon::RotateCw),
-        (Verb::Tool(Tool::Scale), Icon::Scaling),
-        (Verb::Tool(Tool::Measure), Icon::Ruler),
+        (Verb::Tool(Tool::Box), "Select"),
+        (Verb::Tool(Tool::Move), "Move"),
+        (Verb::Tool(Tool::Rotate), "Rotate"),
+        (Verb::Tool(Tool::Scale), "Scale"),
+        (Verb::Tool(Tool::Measure), "Measure"),
+        (Verb::Section, "Section"),
     ],
 ];
-const VIEWING: [(Verb, Icon); 7] = [
-    (Verb::FrameSelection, Icon::Focus),
-    (Verb::Isolate, Icon::ScanEye),
-    (Verb::Section, Icon::Slice),
-    (Verb::Orthographic, Icon::Cuboid),
-    (Verb::Switch(Switch::Grid), Icon::Grid3x3),
-    (Verb::Panel("list"), Icon::Table),
-    (Verb::Panel("faults"), Icon::Stethoscope),
-];
-const MODES: [(ViewMode, Icon); 6] = [
-    (ViewMode::Materials, Icon::Eclipse),
-    (ViewMode::Clay, Icon::Circle),
-    (ViewMode::Unlit, Icon::Image),
-    (ViewMode::Wireframe, Icon::Globe),
-    (ViewMode::XRay, Icon::Blend),
-    (ViewMode::Objects, Icon::Palette),
-];
+const WAYS_TO_SELECT: [Verb; 4] =
+    [Verb::Tool(Tool::Box), Verb::Tool(Tool::Lasso), Verb::Tool(Tool::Brush), Verb::Switch(Switch::Through)];
 
-/// The width that the icons and the words need side by side.
-const ONE_ROW: f32 = 1250.0;
+/// The width that all of the first row needs.
+const ONE_ROW: f32 = 980.0;
 
 pub fn toolbar(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     let fits = ui.available_width() >= ONE_ROW;
     ui.spacing_mut().item_spacing = egui::Vec2::splat(2.0);
+    ui.spacing_mut().button_padding.x = if ui.available_width() > 1150.0 { 9.0 } else { 5.0 };
     ui.horizontal(|ui| {
         ui.set_height(26.0);
-        for group in EDITING {
-            group.iter().for_each(|&(verb, icon)| state.tool_button(ui, verb, icon, out.actions));
+        for group in WORDS {
+            group.iter().for_each(|&(verb, word)| state.button_saying(ui, verb, word, out.actions));
             divide(ui);
         }
-        state.tool_button(ui, Verb::Switch(Switch::Snap), Icon::Magnet, out.actions);
-        let snapping = theme::icon_button(ui, Icon::ChevronDown, "Snapping settings", false)
-            .on_hover_text("What to snap to");
-        Popup::menu(&snapping)
-            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| menus::snapping(ui, state, out));
-        divide(ui);
-        VIEWING.into_iter().for_each(|(verb, icon)| state.tool_button(ui, verb, icon, out.actions));
-        let views = theme::icon_button(ui, Icon::Bookmark, "Views button", false)
-            .on_hover_text("Saved views and cameras");
-        Popup::menu(&views).show(|ui| menus::views(ui, state, out.actions));
         if fits {
-            divide(ui);
-            looks_and_picking(ui, state, out.actions);
+            drop_downs(ui, state, out);
         }
     });
     if !fits {
-        ui.horizontal(|ui| looks_and_picking(ui, state, out.actions));
+        ui.horizontal(|ui| drop_downs(ui, state, out));
+    }
+    if let Some(job) = state.settings.job {
+        ui.horizontal_wrapped(|ui| {
+            ui.set_row_height(26.0);
+            ui.add_space(ui.spacing().button_padding.x);
+            ui.label(theme::caption(job.name()));
+            ui.add_space(8.0);
+            job.verbs().iter().for_each(|&(verb, word)| state.button_saying(ui, verb, word, out.actions));
+        });
     }
 }
 
-fn looks_and_picking(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
-    MODES.into_iter().for_each(|(mode, icon)| state.tool_button(ui, Verb::Mode(mode), icon, actions));
-    divide(ui);
-    let light = theme::icon_button(ui, Icon::Sun, "Light button", false).on_hover_text("Light and exposure");
+fn drop_downs(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+    let settings = state.settings;
+    let look = drop_down(ui, "Look", "Look button", settings.mode != ViewMode::default())
+        .on_hover_text("How surfaces are shown");
+    let (modes, view) = (
+        Vec::from_iter(ViewMode::ALL.iter().copied().map(Verb::Mode)),
+        [Verb::Orthographic, Verb::Switch(Switch::Grid)],
+    );
+    Popup::menu(&look).show(|ui| state.menu_sections(ui, &[&modes, &view], out.actions));
+
+    let light = drop_down(ui, "Light", "Light button", false).on_hover_text("Light and exposure");
     Popup::menu(&light)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| menus::light(ui, state, actions));
+        .show(|ui| menus::light(ui, state, out.actions));
+
+    let views = drop_down(ui, "Views", "Views button", false).on_hover_text("Saved views and cameras");
+    Popup::menu(&views).show(|ui| menus::views(ui, state, out.actions));
+
+    let job = drop_down(ui, "Job", "Job button", settings.job.is_some())
+        .on_hover_text("Show the commands for one kind of work");
+    Popup::menu(&job).show(|ui| {
+        state.menu_sections(ui, &[&Job::ALL.map(|job| Verb::Job(Some(job))), &[Verb::Job(None)]], out.actions)
+    });
 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let current = METHODS.iter().find(|info| info.method == state.settings.method).unwrap_or(&METHODS[0]);
-        let methods =
-            theme::icon_button(ui, Icon::MousePointerClick, "Pick method", current.method != Method::Stencil)
-                .on_hover_text(format!("Pick by: {}", current.label));
-        Popup::menu(&methods)
-            .show(|ui| state.menu_sections(ui, &[&METHODS.map(|info| Verb::Method(info.method))], actions));
-        divide(ui);
-        [Switch::Through, Switch::MultiSelect]
-            .into_iter()
-            .for_each(|switch| state.word_button(ui, Verb::Switch(switch), actions));
-        level_button(ui, state, actions);
+        state.word_button(ui, Verb::Switch(Switch::MultiSelect), out.actions);
+        let is_unusual = state.picks_faces()
+            || settings.through
+            || settings.method != METHODS[0].method
+            || matches!(state.tool, Tool::Lasso | Tool::Brush);
+        let clicks =
+            drop_down(ui, &state.label(Verb::Level(settings.level)), "What a click selects", is_unusual);
+        let sections: [&[Verb]; 3] =
+            [&Level::ALL.map(Verb::Level), &WAYS_TO_SELECT, &METHODS.map(|info| Verb::Method(info.method))];
+        Popup::menu(&clicks.on_hover_text("What a click selects, and how"))
+            .show(|ui| state.menu_sections(ui, &sections, out.actions));
     });
 }
 
-fn level_button(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
-    let label = RichText::new(state.label(Verb::Level(state.settings.level)));
-    let label = if state.picks_faces() { label.color(theme::ACCENT) } else { label };
-    let button = Button::new((label, theme::icon(Icon::ChevronDown).size(12.0))).frame_when_inactive(false);
-    let levels = ui.add(button.min_size(egui::vec2(0.0, 26.0))).on_hover_text("What a click selects");
-    levels.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "What a click selects"));
-    Popup::menu(&levels).show(|ui| state.menu_sections(ui, &[&Level::ALL.map(Verb::Level)], actions));
+/// `name` is for screen readers. It is coloured if it holds a choice that is not the usual one.
+fn drop_down(ui: &mut Ui, word: &str, name: &str, is_unusual: bool) -> Response {
+    let word = if is_unusual { RichText::new(word).color(theme::ACCENT) } else { RichText::new(word) };
+    let button = Button::new((word, theme::icon(Icon::ChevronDown).size(12.0))).frame_when_inactive(false);
+    let response = ui.add(button.min_size(egui::vec2(0.0, 26.0)));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+    response
 }
 
 fn divide(ui: &mut Ui) {

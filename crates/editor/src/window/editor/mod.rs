@@ -46,6 +46,9 @@ pub struct Editor {
     /// Whether the section is there only for the finding that is being looked at.
     pub(super) finding_has_cut: bool,
     chooser: Chooser,
+    pub(super) samples_folder: Option<std::path::PathBuf>,
+    /// The job whose sample is being opened, and the sample's files.
+    pub(super) opening_sample: Option<(crate::job::Job, Vec<std::path::PathBuf>)>,
     /// Since when, in egui's time, the user has been waiting for a job.
     busy_since: Option<f64>,
     /// When, in egui's time, the clip that plays was last moved on.
@@ -67,6 +70,7 @@ impl Editor {
         launch: Launch,
     ) -> Self {
         let viewport = Viewport::new(graphics);
+        let samples_folder = launch.samples_folder.clone();
         let mut workspace = launch.into_workspace(context, viewport.gpu());
         if let Some(path) = &settings.environment {
             outcomes::load_environment(&mut workspace, path.clone());
@@ -77,6 +81,8 @@ impl Editor {
             picture_request: None,
             picture: None,
             finding_has_cut: false,
+            samples_folder,
+            opening_sample: None,
             settings,
             input: Input::new(context),
             viewport,

@@ -44,6 +44,7 @@ impl Editor {
                 (self.notices, self.inspector) = Default::default();
                 self.settings.level = Level::Objects;
                 self.chooser.note_new_scene();
+                self.start_sample();
             }
             Outcome::Imported(summary) => self.show_import(summary),
             Outcome::ChooseModels(choice) => self.dialogs.open(Dialog::Archive(ArchiveDialog::new(choice))),
