@@ -2,6 +2,8 @@
 //! clash, and nor is an overlap within the rounding of their coordinates.
 //!
 //! Only a closed mesh has an inside. Lines and points take no part.
+//!
+//! The rounding that is allowed for is at most 0.1% of the smaller object's size.
 
 mod body;
 pub(crate) mod contact;

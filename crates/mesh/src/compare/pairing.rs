@@ -2,6 +2,11 @@
 //!
 //! Passes run from the strongest evidence to the weakest, each on what is still unpaired. A name with a
 //! digit in it counts only if the file shows that its exporter doesn't number objects by their position.
+//!
+//! The order is: one id, such as IFC's GlobalId; the same surface in the same place; a name that no other
+//! object has; the same name and shape, nearest first; the same path in boxes that overlap; nearly the same
+//! box; the same shape anywhere; and a similar box. In files that keep their ids, a box alone doesn't pair
+//! two names.
 
 use std::hash::Hash;
 

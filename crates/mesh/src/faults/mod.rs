@@ -1,4 +1,7 @@
 //! What is wrong with a mesh as the surface of a solid.
+//!
+//! All is judged by position. Vertices count as one within the rounding that the file's digits show, and at
+//! most 0.02% of the mesh's size.
 
 mod specks;
 mod thin;

@@ -2,6 +2,8 @@
 //!
 //! The ground is a plane under the scene that is never drawn: where the background shows, it is
 //! darkened as that plane would be. The radius is a share of the picture, so it suits any zoom.
+//!
+//! Only the picture's depths are known, so glass and what is out of view darken nothing.
 
 use glam::DVec3;
 use wgpu::TextureView;

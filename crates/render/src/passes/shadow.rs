@@ -3,6 +3,8 @@
 //! The sun has one that covers the whole scene, and a second for the place that a close camera looks at. The
 //! brightest of the scene's own lights have one each, or a cube of six. All stand still in the world, so an orbit
 //! draws none again.
+//!
+//! Glass casts a grey shadow, in four steps of strength. What a section has cut away casts none.
 
 use glam::{DMat4, DVec3, UVec2, Vec3, Vec4};
 use pluck_model::camera::{Camera, Cut, Projection, View};

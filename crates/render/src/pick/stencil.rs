@@ -4,6 +4,9 @@
 //! the stencil with its own value where it is nearest so far. Between batches the stencil is cleared
 //! and the depth is kept. After each batch, one triangle for each value, tested `Equal`, writes the
 //! candidate's number to an integer target: OpenGL can neither copy nor sample a stencil.
+//!
+//! The octree gives the objects near the pixel, and each mesh's range tree trims them to the runs of
+//! primitives near it. The target is read back once, and the CPU then finds the point on the named object.
 
 use glam::{IVec2, UVec2};
 use pluck_model::camera::PixelRect;

@@ -1,4 +1,9 @@
 //! Rays against triangles. The ray moves into each object's own space.
+//!
+//! It walks the octree from front to back, and stops once the next box is behind the nearest hit. Within an
+//! object, a triangle tree proposes triangles. A large mesh's tree is built in the background, and until
+//! then its range tree serves. The full-size image decides where a cut-out has its holes, at any distance
+//! and as it does on the GPU.
 
 use glam::{DAffine3, DVec3, Vec2};
 use pluck_model::asset::Shape;

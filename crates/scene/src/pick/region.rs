@@ -1,4 +1,7 @@
 //! Boxes, lassos and brush strokes, and the objects whose geometry reaches into them.
+//!
+//! Each triangle, line and point near the region is clipped to it. So neither an object's box nor its
+//! origin counts, and nothing behind the camera does.
 
 use glam::{DVec2, DVec3, IVec2};
 use pluck_model::camera::{PixelRect, View};

@@ -2,6 +2,9 @@
 //!
 //! The simplifier's error is a mean, so it takes little notice of a thin wall that folds flat or of a
 //! tear. The less is asked of it, the less change is allowed.
+//!
+//! For half of the triangles, the surface may move by 1.6% of the mesh's size, and the volume that it
+//! encloses may change by 6%. Both limits double each time that the share is halved, up to 15% and 40%.
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;

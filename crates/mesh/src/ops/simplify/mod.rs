@@ -1,5 +1,8 @@
 //! Fewer triangles, by meshoptimizer's edge collapses. The vertices that stay don't move, so they
 //! keep their texture coordinates, colours and weights.
+//!
+//! Where collapses would make the faces of a closed mesh cross, more faces are kept or the fold is cut
+//! away.
 
 mod collapse;
 mod flip;

@@ -1,4 +1,6 @@
 //! New surfaces at a distance from an old one: the inside of a wall, and a wrapping round anything.
+//!
+//! They are found on a grid, so the corners of a cavity are rounded a little. That only thickens the wall.
 
 use std::sync::Arc;
 

@@ -3,6 +3,10 @@
 //! The exact cut has points that no file can state. Rounding them makes faces cross again, and cutting
 //! those makes more such points. So each round tidies up what is finer than a tolerance, looks for what
 //! still meets, in double and in single precision, and treats just that again with twice the tolerance.
+//!
+//! The tolerance starts at two millionths of the mesh's size, and grows to about a thousandth. Solids that
+//! meet only along an edge or in a point are parted by four millionths, since a file would give that edge
+//! four faces.
 
 use std::sync::Mutex;
 

@@ -9,6 +9,10 @@
 //!
 //! [`select`] finds the least error that fits a budget of primitives. Boxes and clouds are [`splat`]ted
 //! on the CPU, which takes a tenth of what a software adapter would, and can skip what is covered.
+//!
+//! Levels are built when a draft first needs them, and are not kept between runs. Until one has come, its
+//! mesh is drawn in full. Lines are never simplified. A box looks solid even if it stands for glass, and a
+//! section takes or leaves all of it.
 
 mod builder;
 mod cloud;
