@@ -57,7 +57,7 @@ pub use pluck_model::{asset, camera, component, finding, geometry, model};
 pub use pluck_scene::{document, pick, scene, spatial};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/library.md")]
+#[doc = include_str!("../../../docs/reference/library.md")]
 struct LibraryPage;
 
 // The tests share helpers with those of the editor, which names this crate from outside.

@@ -1,6 +1,6 @@
 //! The `.pluck` project file: a zip archive that holds a whole [`Model`](pluck_model::model::Model).
 //!
-//! `docs/project-format.md` describes it. Binary entries are stored uncompressed and in blocks, so
+//! `docs/reference/project-format.md` describes it. Binary entries are stored uncompressed and in blocks, so
 //! that opening is little more than copying, on all cores.
 
 mod archive;

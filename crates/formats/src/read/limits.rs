@@ -1,4 +1,4 @@
-//! How much a file may hold. `docs/formats.md` states the same figures.
+//! How much a file may hold. `docs/reference/formats.md` states the same figures.
 
 /// Positions, texture coordinates or normals in one file, each.
 pub(super) const MAX_VERTICES: usize = 1 << 30;

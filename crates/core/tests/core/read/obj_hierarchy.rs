@@ -1,4 +1,4 @@
-//! The table of "How an OBJ file becomes a hierarchy" in `docs/formats.md`.
+//! The table of "How an OBJ file becomes a hierarchy" in `docs/reference/formats.md`.
 
 use super::*;
 

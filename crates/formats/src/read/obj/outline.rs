@@ -1,4 +1,4 @@
-//! Turns `o`, `g` and nesting comments into a hierarchy. `docs/formats.md` has the table.
+//! Turns `o`, `g` and nesting comments into a hierarchy. `docs/reference/formats.md` has the table.
 
 use std::ops::Range;
 use std::sync::Arc;
