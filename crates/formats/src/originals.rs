@@ -1,4 +1,8 @@
 //! The files that a scene was read from, which no output may replace at a loss.
+//!
+//! What no program shows is no loss: an OBJ file's comments, unused vertices, third texture coordinates and
+//! statements such as `lod`, a 3MF file's thumbnail, and the extras of glTF's accessors and buffers. A link
+//! to a file counts as that file.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,4 +1,7 @@
 //! Atomic replacement: a hidden file beside the target is filled, synced and then renamed.
+//!
+//! A file system that can't sync, such as some network shares, is written without. Any other failure to sync
+//! fails the save. The new file takes the old one's permissions and, where that is allowed, its owner.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};

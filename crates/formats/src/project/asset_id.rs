@@ -1,3 +1,8 @@
+//! The id of an asset.
+//!
+//! It is a digest and not a stored number, so it holds for the next export of a file, as a script needs. An
+//! autosave also tells by it what it has already written.
+
 use std::fmt;
 use std::io::{self, Write};
 

@@ -1,4 +1,8 @@
 //! Zip archives: finds the model in one. 3MF, KMZ and USDZ are zip archives too.
+//!
+//! Of several models, the likeliest is, in this order: one that no other model names, one with the archive's
+//! name, one in the fewest folders, and one whose format holds the most. An archive without a model opens as
+//! the archive in it, and `__MACOSX` is ignored.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,6 @@
 //! Text encodings: UTF-16 files, and names in the code page of the author's machine.
+//!
+//! UTF-16 is recognised with or without a byte order mark. The code page is guessed from all names together.
 
 use std::borrow::Cow;
 use std::io::Read;

@@ -1,4 +1,18 @@
-//! How much a file may hold. `docs/reference/formats.md` states the same figures.
+//! How much a file may hold. `docs/reference/formats.md` repeats the figures that users may meet.
+//!
+//! Several limits grow with the file's size, because a file can name the same data any number of times.
+//! Pluck's own parsers allocate nothing for a count or an index before its data is seen. There is no limit on
+//! the sum of all images.
+//!
+//! These limits are set where they are used:
+//!
+//! - With Draco, a glTF file may have 64 times as many corners. It may have 262,144 instances, and one more
+//!   for each byte of its buffers.
+//! - An IFC element may have 1 million items with all mapped copies, and one more for each 4 bytes of the
+//!   file. The file may have 20 million triangles without instances, and 4 more for each byte. A body may
+//!   have 200 levels of references.
+//! - Reading USD may take 1.5 GB plus 250 times the size of its layers. A chain of references may be 100
+//!   long.
 
 /// Positions, texture coordinates or normals in one file, each.
 pub(super) const MAX_VERTICES: usize = 1 << 30;

@@ -1,4 +1,13 @@
 //! Finds the file that a model means, from a path that was right on its author's machine.
+//!
+//! An absolute path is tried first. Then the whole path, and ever shorter ends of it, are tried:
+//!
+//! - beside the library, and beside the model;
+//! - in a folder with the model's name, bare or followed by `_textures`, `.fbm`, `_files` or `_maps`;
+//! - in the usual folders of textures, there and one level up.
+//!
+//! Backslashes, letter case, `%20`, `_` for a space, `.jpeg` for `.jpg` and the composition of accents make
+//! no difference. URLs and network paths are never opened, but their file names are looked for nearby.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

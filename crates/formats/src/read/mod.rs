@@ -1,4 +1,7 @@
 //! Files to [`Model`]s. Each reader keeps all that is sound and reports the rest as problems.
+//!
+//! A reader returns the file's own coordinates and its unit, and only a root's transform converts them. So an
+//! export to the same unit keeps its digits, and a reload can tell the conversion from the file.
 
 pub(crate) mod archive;
 #[cfg_attr(not(any(feature = "fbx", feature = "usd")), expect(dead_code))]

@@ -1,4 +1,6 @@
 //! Numbers as exporters spell them.
+//!
+//! That includes decimal commas and Fortran's `1.5D+02`. `nan` and `1.#QNAN` are read as unusable values.
 
 use glam::DVec3;
 use pluck_model::asset::MeshData;

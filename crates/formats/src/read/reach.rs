@@ -8,6 +8,11 @@
 //! - in a folder that the user trusts.
 //!
 //! Hidden files and folders, such as `.ssh`, are never reached.
+//!
+//! Names such as `images` and `library` count as assets too, but not directly in the user's home. A file with
+//! `texture` in its own name may lie directly in one of the three folders above, unless that is the home.
+//! Within reach, a texture must have an image's ending or bytes, a library must define a material, and a
+//! buffer must have an ending such as `.bin`.
 
 use std::path::{Path, PathBuf};
 

@@ -1,6 +1,8 @@
 //! The one way to reach a file, whether it is on the disk or in an archive.
 //!
 //! A mounted archive is a folder at its own path, as in `download.zip/textures/oak.png`.
+//!
+//! The readers, the search for textures, reloading and the command line then need no code for archives.
 
 use std::ffi::OsString;
 use std::fs;

@@ -1,5 +1,8 @@
 //! Zero bytes in place of data. A download or a copy that is interrupted often leaves a file of
 //! its full length, filled with zeros from where it stopped.
+//!
+//! A run of 16 or more is not read as data. So a binary cloud that truly ends in several rows of zeros is
+//! reported as cut off, and a cut within the last index of a text PLY file goes unnoticed.
 
 use std::io::{self, Read, Seek, SeekFrom};
 

@@ -1,4 +1,8 @@
 //! What STL, PLY and 3MF have in common: they hold triangles, and little else.
+//!
+//! For STL and 3MF, a scene is moved to the origin if its distance is over 100 times its size and at least
+//! 1,000 units, or over both 100,000 units and its size, or 10,000 times its size. An STL file that is
+//! written back with every digit stays where it is.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

@@ -1,4 +1,8 @@
 //! The new files beside an OBJ or a `.gltf`. None of them ever replaces another file.
+//!
+//! Names are made safe for every system, without spaces or folders, and count as equal if only their letter
+//! case differs. An ending that is no image format's gets another after it. A missing texture is still named:
+//! by its path if that stays within the folder, and otherwise by its file name.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -1,4 +1,7 @@
 //! The exact surfaces that a mesh from a CAD model stands for.
+//!
+//! Each CAD face is a smoothing group, because edits, projects and OBJ already keep those. A surface is
+//! checked against its face when it is used, so no edit needs to know of it.
 
 use glam::{DAffine3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,8 @@
+//! Materials.
+//!
+//! Each value has one typed field, so a reader's guesses are made once and never touch an edit. The
+//! remainder, which only its own format's writer reads, lets what is not edited be exported as it was stated.
+
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;

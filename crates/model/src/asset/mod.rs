@@ -1,4 +1,7 @@
 //! Meshes, materials and images. They never change once made, and are shared by `Arc`.
+//!
+//! Objects hold their materials directly, with no table, so copying, importing and undoing need no
+//! renumbering.
 
 mod animation;
 mod array;

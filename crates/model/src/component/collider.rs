@@ -1,3 +1,8 @@
+//! Colliders.
+//!
+//! A collider is a child node with no geometry. So it has a transform of its own and follows its owner
+//! through every edit, and no count, pick or picture needs to leave it out.
+
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DVec2, DVec3, Vec3};

@@ -1,3 +1,7 @@
+//! Lists of findings.
+//!
+//! A whole list is a component of one node, so 100,000 clashes are one row and one edit.
+
 use std::sync::Arc;
 
 use glam::DAffine3;

@@ -1,3 +1,7 @@
+//! Measurements.
+//!
+//! Like a saved view, a measurement is a node. So rows, names, undo, copying and saving need no code for it.
+
 use std::sync::Arc;
 
 use glam::DVec3;

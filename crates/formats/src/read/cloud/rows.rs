@@ -1,4 +1,7 @@
 //! A line of a text cloud as numbers, and what its columns mean.
+//!
+//! Numbers stand between blanks, semicolons or commas, and may have decimal commas. Without a heading,
+//! intensity, colour and normal are told apart by their ranges.
 
 use glam::{DVec3, Vec3};
 use smallvec::SmallVec;

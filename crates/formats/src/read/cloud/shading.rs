@@ -1,4 +1,6 @@
 //! Colours for points that have none: a grey for each one's intensity, or else a colour for its height.
+//!
+//! Both scales run from the 1st to the 99th percentile.
 
 use glam::{DAffine3, DVec3, Vec3};
 use pluck_model::asset::Array;

@@ -1,4 +1,8 @@
 //! Gazebo's models lean on what the simulator does, and not on what their files say.
+//!
+//! A file counts as one if it lies in a `meshes` folder beside `materials/textures` or `model.config`. Gazebo
+//! ignores `up_axis`, so Z is up. If the file names no image at all, a material `Bark` gets
+//! `bark_diffuse.png`. Both guesses are reported.
 
 use std::path::Path;
 

@@ -1,4 +1,10 @@
 //! COLLADA 1.4 and 1.5. Many exporters break the schema, so nothing is validated against it.
+//!
+//! It is read with quick-xml, because dae-parser refused 9 of 39 real files. These breaches are understood:
+//! wrong counts; ids that repeat, hold spaces or lack their `#`; a texture that names an image directly;
+//! missing bindings; decimal commas; a wrong encoding; and a transparency of 0 for a solid.
+//!
+//! Blender's colours are linear, and those of other exporters are sRGB.
 
 mod animations;
 mod controllers;

@@ -1,4 +1,7 @@
 //! Materials, from ufbx's common view of the many shading models, and their textures.
+//!
+//! Colours are linear in PBR materials and in Blender's, and otherwise sRGB. Textures that are switched off
+//! are left out.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! FBX, binary and text, through ufbx.
+//!
+//! A file that is cut off is refused, because its connections come last. A geometric transform is baked into
+//! the node's own copy of its mesh.
 
 mod deformers;
 mod materials;

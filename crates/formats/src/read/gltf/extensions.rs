@@ -3,6 +3,10 @@
 //! Some are read, and written afresh. The others travel with their owner as JSON. That is safe
 //! unless they refer to the file's lists by number, since an export numbers everything anew. Such an
 //! extension is taken out everywhere, and is listed as a loss.
+//!
+//! An extension seems to refer to a list if it has integers under a key such as `node` or `accessor`, names a
+//! file, or refers to a list in another extension that is left out. A material's references to textures are
+//! understood in any extension.
 
 use std::collections::BTreeSet;
 

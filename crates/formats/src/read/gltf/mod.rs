@@ -3,6 +3,13 @@
 //! What Pluck edits becomes nodes, meshes and materials. All else is kept as JSON on whatever owns
 //! it, with nothing in it that refers to the file's lists by number. Every reference is checked, and
 //! a fault costs only the part that has it.
+//!
+//! Kept JSON thus follows every edit, copy and merge with no code of its own. The names and extras of
+//! accessors and buffers are not kept, nor are channels that change nothing known. An image's name becomes
+//! its file name.
+//!
+//! The schema and the accessor reader are our own, because the gltf crate holds transforms as `f32`, drops
+//! what it doesn't know, refuses a file for one fault, and panics on some bad indices.
 
 mod accessor;
 mod animations;

@@ -1,4 +1,6 @@
 //! The nodes: elements that have a body, and the sites, buildings, storeys and assemblies that hold them.
+//!
+//! Storeys are in order of height, and elements in order of class. A group's own body is its first child.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

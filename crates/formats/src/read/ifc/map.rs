@@ -1,4 +1,6 @@
 //! Where the project stands on the map.
+//!
+//! The conversion's scale changes no size, so that quantities stay true.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
 use pluck_model::geometry::Aabb;

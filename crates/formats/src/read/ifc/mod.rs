@@ -1,5 +1,11 @@
 //! IFC 2x3, 4 and 4.3. ifc-lite parses the entities and knows the schemas and units. The bodies are
 //! built here, in double precision, and come out in metres.
+//!
+//! ifc-lite's geometry crates are not used, because they left cut frames open, worked in single precision,
+//! and lost whole kinds of shape. Manifold does the booleans.
+//!
+//! Only an element's body is built, and no clearance or box. A circle's polygon has the circle's area and
+//! width. The normals that a tessellation states are ignored.
 
 mod alignment;
 mod bodies;

@@ -1,4 +1,6 @@
 //! What the file says of each element, as properties with their units.
+//!
+//! An element's own values take the place of its type's.
 
 use std::sync::Arc;
 

@@ -1,4 +1,7 @@
 //! LAS and LAZ point clouds. Each class of points, such as ground or building, is an object.
+//!
+//! Colours count as 8-bit if none is above 255. A field that is 0 throughout is not kept. A file that is cut
+//! off opens up to the cut.
 
 mod checks;
 mod fields;

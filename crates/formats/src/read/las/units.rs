@@ -1,4 +1,6 @@
 //! The units of a cloud, from its coordinate reference system. Without one they are metres.
+//!
+//! They come from the WKT, from GeoTIFF's unit keys, or from the EPSG codes.
 
 use las::Header;
 use las::crs::GeoTiffData;

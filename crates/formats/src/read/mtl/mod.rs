@@ -3,6 +3,16 @@
 //! tobj reads the colours and numbers. It gives up a whole library for one odd line, and knows
 //! neither line numbers nor map options, so [`tidy`] first sorts the lines and hands it only
 //! those that it can read, in their standard spelling.
+//!
+//! Exporters' habits decide what the values mean:
+//!
+//! - One value is a grey, and a `Ke` above 1 is a stronger glow. Without `map_Ke`, `Ke` makes the colour map
+//!   glow.
+//! - Colours are sRGB, but linear light in a library that Blender wrote.
+//! - `d` is the opacity, and without it the opacity is 1 - `Tr`. A lone `Tr 1` means opaque. If `d 0` would
+//!   hide the whole model, the model is shown and that is reported.
+//! - In a library of Maya's, which has `illum 4` and no `d`, `Tf` is the opacity.
+//! - A map's options may stand before or after its file name.
 
 mod map;
 mod tidy;

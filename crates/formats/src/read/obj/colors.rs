@@ -1,4 +1,7 @@
 //! Vertex colours: those on `v` lines, and those in comments.
+//!
+//! A `v` line may end in `r g b` and an alpha, from 0 to 1 or from 0 to 255, on some vertices or on all.
+//! ZBrush writes colours in `#MRGB` comments.
 
 use std::ops::Range;
 

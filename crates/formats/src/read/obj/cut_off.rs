@@ -1,5 +1,12 @@
 //! Signs that a file is cut off, although its last line can be read. OBJ has no counts and no end
 //! mark, so each sign needs more than a missing line end.
+//!
+//! The signs are:
+//!
+//! - normals or texture coordinates that fit neither faces nor a point cloud;
+//! - no final line end, and fewer decimals in the last line than in the padded numbers before it;
+//! - no final line end, nothing that uses the last two vertices, and a last line that is a name, a vertex
+//!   after faces, or shorter than the eight of its kind before it.
 
 use super::contents::Contents;
 use super::fault::Fault;

@@ -1,4 +1,7 @@
 //! Turns `o`, `g` and nesting comments into a hierarchy. `docs/reference/formats.md` has the table.
+//!
+//! An `o` with a single `g` name is one object, and an unnamed `g` returns to the default group. Groups are
+//! paths only under a header comment that names SketchUp. An `o` right after a nesting comment is that node.
 
 use std::ops::Range;
 use std::sync::Arc;

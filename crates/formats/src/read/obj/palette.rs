@@ -1,4 +1,7 @@
 //! Matches the names that `usemtl` gives with the definitions in the libraries.
+//!
+//! A name is matched exactly, and failing that without regard to letter case or to `_` for a space. The first
+//! definition counts.
 
 use std::sync::Arc;
 

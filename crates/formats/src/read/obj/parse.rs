@@ -1,4 +1,8 @@
 //! Parses a block of lines, forgiving all that has one likely meaning.
+//!
+//! It takes any line ending, indentation, comments after data and `\` continuations. A face may mix the four
+//! forms of corner, use negative indices, and come before its vertices. Decimal commas and files that count
+//! from 0 are read and reported. `call` and `csh` are never carried out.
 
 use std::borrow::Cow;
 

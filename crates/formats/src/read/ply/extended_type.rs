@@ -1,5 +1,8 @@
 //! Number types that scientific tools write, and that neither the format nor ply-rs-bw has.
 //! Each is read as a standard type of the same size, whose bits are then given their true meaning.
+//!
+//! They are `int64`, `uint64`, `float16` or `half`, and `bool`. The length of a binary list must have a
+//! standard type.
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ExtendedType {

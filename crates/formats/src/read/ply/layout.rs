@@ -1,4 +1,9 @@
 //! Gives the columns their meaning, under the names that exporters use.
+//!
+//! A vertex has `x y z`, `nx ny nz`, `s t` or `u v`, and `red green blue alpha` or a splat's base colour. A
+//! face has `vertex_indices`, a colour, and MeshLab's `texcoord` and `texnumber`. `tristrips` have -1 between
+//! strips, and an `edge` has `vertex1 vertex2`. Integer colours wider than a byte run to 65,535, unless none
+//! is above 255.
 
 use pluck_model::asset::MeshData;
 use pluck_model::asset::splats::BASE_HARMONIC;

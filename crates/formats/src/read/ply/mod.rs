@@ -1,4 +1,7 @@
 //! PLY, text and binary: polygons, strips, edges and point clouds, with colours and textures.
+//!
+//! Other elements, other lists, a face's further properties and vertices that no face uses are left out and
+//! reported.
 
 mod binary;
 mod extended_type;

@@ -1,5 +1,8 @@
 //! Text rows. ply-rs-bw's reader refuses `nan`, `.5` and blank lines, and rounds map coordinates
 //! to `f32`.
+//!
+//! A row is a line, and further values on it are ignored. If that doesn't fit the header and the values alone
+//! fit it exactly, rows may share and span lines.
 
 use std::io::Read;
 

@@ -2,6 +2,10 @@
 //!
 //! `file` and `entity` parse the records, `assembly` finds the parts, `bodies` meshes their shapes, and `nodes`
 //! unfolds the tree. The scene is in the unit of the top assembly.
+//!
+//! Parsing and meshing are our own, with spade for the triangles. `stepmesh` has no colours, tree or surface
+//! bodies, and fails a file for one face. Open CASCADE is a large system library, and ifc-lite's parser lacks
+//! records of several classes.
 
 mod assembly;
 mod bodies;

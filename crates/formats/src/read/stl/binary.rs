@@ -1,4 +1,8 @@
 //! Binary STL: a header, a count, and 50 bytes for each facet.
+//!
+//! Facet colours, in the VisCAM or the Magics way, become vertex colours. In a Magics file, a facet whose
+//! colour bits are all zero is black. If that holds for every facet, the bits were never filled in, and the
+//! header's colour is used.
 
 use std::io::Read;
 

@@ -1,4 +1,6 @@
 //! A mesh, with its triangles' properties as materials, colours and texture coordinates.
+//!
+//! Of layered properties, the last texture is used, or else the last layer.
 
 use std::sync::Arc;
 

@@ -1,4 +1,6 @@
 //! A point instancer: a copy of one of its prototypes at each of its points.
+//!
+//! Prototypes show only there. `invisibleIds` are hidden, and `inactiveIds` are left out.
 
 use openusd::sdf::Value;
 use rustc_hash::{FxHashMap, FxHashSet};

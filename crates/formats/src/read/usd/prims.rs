@@ -1,4 +1,7 @@
 //! Walks the stage, and makes a node of each prim that shows something.
+//!
+//! Without a clip, the scene is as at the stage's start time. In a file from Blender, a transform that holds
+//! one mesh becomes one object.
 
 use std::cell::RefCell;
 use std::ops::Range;

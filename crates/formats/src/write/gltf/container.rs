@@ -1,4 +1,7 @@
 //! A finished document as files.
+//!
+//! The buffer of a `.gltf` gets a name that no file has yet. That of the previous export to the same name is
+//! then removed, unless a copy of that file names it.
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,4 +1,10 @@
 //! Decides what each node of the scene becomes in the file.
+//!
+//! glTF wants the joints of a skin under one root. If edits have left them none, the file's group stays or a
+//! group is added. The group also stays if it has properties, or if shared meshes need it to be precise.
+//!
+//! Scenes can share only top-level nodes. So a shared node that has been grouped is left out of the other
+//! scene, with a note.
 
 use glam::DVec3;
 use pluck_model::component::{Comments, Component, GltfFile, OtherScene};

@@ -2,6 +2,10 @@
 //!
 //! What a glTF file stated is written as it was, unless it has been edited. Lists are numbered
 //! afresh, and whatever refers to something that is not exported is left out.
+//!
+//! Unnamed things get the names that Pluck shows, the default scene comes first, strips and fans become
+//! lists, and quantised vertices become floats. Where merged files disagree in their own extras or
+//! extensions, the first file's are written, with a note.
 
 mod accessors;
 mod animations;

@@ -4,6 +4,10 @@
 //! and all the digits of its transform. Any other gets a translation, rotation and scale that `f32` holds exactly, and a nearer origin if its geometry
 //! is far away. What a node misses of its true place (rounding, shear, a flattening) is passed on to
 //! its children and baked into its vertices.
+//!
+//! A pivot over 1,000 units away does not become the origin. A shared mesh is written again for an object
+//! that is sheared, or that rounding would move by over half a millimetre. For meshes over 125 m, that limit
+//! is four millionths of their size.
 
 use std::sync::Arc;
 

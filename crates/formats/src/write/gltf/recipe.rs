@@ -1,5 +1,8 @@
 //! How the images of a material are made. Most go in as they are. glTF has no maps of their own for
 //! opacity, metal and roughness, so those are packed into channels.
+//!
+//! Height maps, and maps that glTF has nothing like, are lost. The images of MTL materials become PNG unless
+//! they are PNG or JPEG, as does a lone DDS in a glTF file.
 
 use std::io;
 use std::sync::Arc;

@@ -2,6 +2,9 @@
 //!
 //! The text is cut into passages that each know their indices and state, so that they can be
 //! formatted on all cores, a few megabytes at a time.
+//!
+//! Vertex colours are written on every vertex of the file or on none. A face keeps its texture coordinates or
+//! normals only if all of its corners have them.
 
 use std::io::{self, Write};
 use std::ops::Range;

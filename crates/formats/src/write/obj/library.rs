@@ -1,4 +1,7 @@
 //! The material library.
+//!
+//! Different materials with one name get `-2`, `-3` and so on. Geometry without a material gets one named
+//! `default`, if other geometry has any.
 
 use std::io;
 use std::sync::Arc;

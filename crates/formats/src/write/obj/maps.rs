@@ -1,4 +1,8 @@
 //! The texture statements of a material, in the forms that other programs look for.
+//!
+//! A cut-out's colour map is also its `map_d`. A normal map is both `norm`, for assimp, and `map_Bump`, for
+//! Blender. Clamping is stated in a comment, because several readers take `-clamp on` for a part of the
+//! file's name. glTF's one image for metal and roughness becomes two grey ones, and KTX2 becomes PNG.
 
 use std::collections::hash_map::Entry;
 use std::io;

@@ -1,4 +1,6 @@
 //! Names and numbers as OBJ text. Whatever a name holds, it stays within its own line and its role.
+//!
+//! Line ends become spaces, and a backslash or a `#` that would start a comment becomes `_`.
 
 use std::fmt::Write;
 

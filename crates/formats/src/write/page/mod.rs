@@ -3,6 +3,9 @@
 //! All that comes from the scene is in one block of deflated bytes, so no name can become markup. The
 //! block starts with the length of some JSON, which `viewer/data.js` describes. The arrays that it
 //! points to follow.
+//!
+//! The viewer is our own, in plain JavaScript. A library would be twice the size of a house's page, and a
+//! compiler would make the build need Node.js.
 
 mod geometry;
 mod notes;

@@ -1,4 +1,8 @@
 //! What is written for each vertex: its position, normal, texture coordinates, colour and fields.
+//!
+//! A vertex's colour is its own times its material's. Normals and texture coordinates are written only if
+//! every vertex has them. A point that lacks a field gets NaN, or 0 for an integer. Points beside triangles
+//! are loose vertices, which many readers drop.
 
 use std::borrow::Cow;
 use std::io::{self, Write};

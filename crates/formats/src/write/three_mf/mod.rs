@@ -1,4 +1,7 @@
 //! 3MF, in millimetres: an object and a build item for each piece that is to be printed.
+//!
+//! Equal positions are welded. The names of a piece's parts are in `Metadata/Slic3r_PE_model.config`, as
+//! PrusaSlicer writes them.
 
 mod model;
 mod pieces;

@@ -1,5 +1,10 @@
 //! Image files to 8-bit RGBA. The image crate reads the everyday formats, and the modules here
 //! read what it lacks. Each checks the stated size before it allocates.
+//!
+//! DDS may hold BC1 to BC7, ASTC or plain texels. BC5 is taken as a normal map, and gets its third channel.
+//! KTX2 may be compressed with Zstandard, but not with zlib. A CMYK TIFF can't have alpha. Of an OpenEXR
+//! file's first part, RGB and alpha are read, or else the first RGB layer, or else one grey channel. Of
+//! mipmaps, the largest level is used.
 
 mod dds;
 mod exr;
