@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +53,12 @@ class Job:
         return self.target.split("-")[0]
 
 
-def start(description: str | None, system: str, program_name: str) -> Job:
+def build(program_name: str) -> Path:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    return TARGET / "release" / program_name
+
+
+def start(description: str | None, system: str, program_name: str, make: Callable[[str], Path] = build) -> Job:
     """Reads the command line, and builds the program unless it is given."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--program", type=Path, help="package this build, and don't make one")
@@ -61,12 +67,11 @@ def start(description: str | None, system: str, program_name: str) -> Job:
     target: str = arguments.target or output_of("rustc", "--print", "host-tuple")
     if system not in target or (arguments.target and not arguments.program):
         parser.error(f"run this on {system}, or give --program and --target")
-    if not arguments.program:
-        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
+    program: Path = arguments.program or make(program_name)
     stage = TARGET / "packages" / f"stage-{system}"
     shutil.rmtree(stage, ignore_errors=True)
     stage.mkdir(parents=True)
-    return Job((arguments.program or TARGET / "release" / program_name).resolve(), target, stage, stage.parent)
+    return Job(program.resolve(), target, stage, stage.parent)
 
 
 def output_of(*command: str | Path, folder: Path = ROOT) -> str:
@@ -86,7 +91,7 @@ def write(path: Path, text: str) -> None:
 
 def add_papers(folder: Path, job: Job) -> None:
     """The manual, the sample scene, the licences and the notices."""
-    for name in ("README.md", "LICENSE-MIT", "LICENSE-APACHE"):
+    for name in ("README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE"):
         copy(ROOT / name, folder / name)
     for name in ("docs", "assets"):
         shutil.copytree(ROOT / name, folder / name)

@@ -11,6 +11,7 @@ cp -Rf bin share "$prefix"
   grep -v '^Exec=' share/applications/pluck.desktop
   printf 'Exec="%s/bin/pluck" %%F\n' "$prefix"
 } >"$prefix/share/applications/pluck.desktop"
+sed "s|Exec=pluck|Exec=$prefix/bin/pluck|" share/thumbnailers/pluck.thumbnailer >"$prefix/share/thumbnailers/pluck.thumbnailer"
 update-mime-database "$prefix/share/mime" || echo "The file types were not registered." >&2
 update-desktop-database "$prefix/share/applications" || echo "Pluck was not added to \"Open with\"." >&2
 echo "Installed $prefix/bin/pluck"

@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Builds a tarball, and with Debian's dpkg-dev a .deb, in target/packages."""
+import gzip
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -21,7 +23,7 @@ LOADED = (
 )
 DESCRIPTION = """\
 3D scene editor for large scenes from other programs
- Pluck opens glTF, FBX, IFC, OBJ, USD, COLLADA, 3MF, STL, PLY and LAS files,
+ Pluck opens glTF, FBX, IFC, STEP, OBJ, USD, COLLADA, 3MF, STL, PLY and LAS,
  selects exactly what you point at, and saves or exports the result. It
  measures, checks and repairs meshes, in a window or from the command line."""
 
@@ -38,6 +40,24 @@ def lay_out(prefix: Path, job: Job) -> None:
     for shell, path in COMPLETIONS.items():
         write(share / path, output_of(program, "completions", shell) + "\n")
     common.add_papers(share / "doc/pluck", job)
+    (share / "man/man1").mkdir(parents=True)
+    (share / "man/man1/pluck.1.gz").write_bytes(gzip.compress(manual_page(program).encode(), mtime=0))
+    copy(ROOT / "packaging/pluck-thumbnailer", prefix / "bin/pluck-thumbnailer", 0o755)
+    thumbnailer = "[Thumbnailer Entry]\nTryExec=pluck-thumbnailer\nExec=pluck-thumbnailer %s %i %o\n"
+    write(share / "thumbnailers/pluck.thumbnailer", f"{thumbnailer}MimeType={mime_types}\n")
+
+
+def manual_page(program: Path) -> str:
+    """The program's own help, with a section for each subcommand."""
+    def section(title: str, text: str) -> str:
+        escaped = text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq")
+        return f'.SH "{title}"\n.nf\n' + "".join(f"\\&{line}\n" for line in escaped.splitlines()) + ".fi\n"
+
+    overview = output_of(program, "--help")
+    names = re.findall(r"^  (\w+) ", overview.split("Commands:")[1].split("\n\n")[0], re.MULTILINE)
+    page = f'.TH PLUCK 1 "" "Pluck {VERSION}"\n.SH NAME\npluck \\- 3D scene editor\n' + section("DESCRIPTION", overview)
+    page += "".join(section(name.upper(), output_of(program, name, "--help")) for name in names if name != "help")
+    return page + section("SEE ALSO", "The manual is in /usr/share/doc/pluck/docs.")
 
 
 def mime_package() -> str:

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Builds Pluck.app, and on a Mac a disk image of it, in target/packages."""
+import os
 import plistlib
 import shutil
 import struct
@@ -7,10 +8,22 @@ import subprocess
 from pathlib import Path
 
 import common
-from common import IMPORTED, PROJECT, VERSION
+from common import IMPORTED, PROJECT, ROOT, TARGET, VERSION
 
 IDENTIFIER = "app.pluck.editor"
 PROJECT_TYPE = "app.pluck.project"
+OLDEST_SYSTEM = "11.0"
+PROCESSORS = ["aarch64-apple-darwin", "x86_64-apple-darwin"]
+
+
+def build_universal(program_name: str) -> Path:
+    """One program for both processors. Without a deployment target, its C++ would need this Mac's version."""
+    subprocess.run(["rustup", "target", "add", *PROCESSORS], cwd=ROOT, check=True)
+    command = ["cargo", "build", "--release", "--locked", *(f"--target={target}" for target in PROCESSORS)]
+    subprocess.run(command, cwd=ROOT, check=True, env={**os.environ, "MACOSX_DEPLOYMENT_TARGET": OLDEST_SYSTEM})
+    program, halves = TARGET / program_name, [TARGET / target / "release" / program_name for target in PROCESSORS]
+    subprocess.run(["lipo", "-create", "-output", program, *halves], check=True)
+    return program
 
 
 def information() -> dict[str, object]:
@@ -48,7 +61,7 @@ def information() -> dict[str, object]:
         "CFBundleDocumentTypes": [project, *imported],
         "UTExportedTypeDeclarations": [declaration],
         "LSApplicationCategoryType": "public.app-category.graphics-design",
-        "LSMinimumSystemVersion": "11.0",
+        "LSMinimumSystemVersion": OLDEST_SYSTEM,
         "NSHighResolutionCapable": True,
     }
 
@@ -68,7 +81,7 @@ def make_disk_image(app: Path, path: Path) -> Path:
 
 
 def main() -> None:
-    job = common.start(__doc__, "apple", "pluck")
+    job = common.start(__doc__, "apple", "pluck", build_universal)
     app = job.stage / "Pluck.app"
     common.copy(job.program, app / "Contents/MacOS/pluck", 0o755)
     common.add_papers(app / "Contents/Resources", job)
@@ -76,7 +89,7 @@ def main() -> None:
     (app / "Contents/Info.plist").write_bytes(plistlib.dumps(information()))
     print(app)
     if shutil.which("hdiutil"):
-        print(make_disk_image(app, job.output / f"pluck-{VERSION}-macos-{job.architecture}.dmg"))
+        print(make_disk_image(app, job.output / f"pluck-{VERSION}-macos.dmg"))
 
 
 if __name__ == "__main__":

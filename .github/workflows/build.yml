@@ -21,6 +21,8 @@ jobs:
   build:
     name: ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
+    # A .deb needs at least the C library that it was built with.
+    container: ${{ matrix.system == 'linux' && 'rust:1.95-bookworm' || null }}
     timeout-minutes: 120
     strategy:
       fail-fast: false
@@ -34,6 +36,7 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: Swatinem/rust-cache@v2
       - if: matrix.system != 'linux'
         uses: actions/setup-python@v6
         with:

@@ -55,7 +55,7 @@ Exit status: 0 done, 1 a file was refused or a job failed, 2 wrong usage.";
 #[derive(Parser)]
 #[command(name = "pluck", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
 struct Arguments {
-    /// Files to open in the editor: OBJ, glTF, FBX, IFC, STEP, 3MF, COLLADA, USD, STL, PLY, LAS, zip or .pluck
+    /// Files to open in the editor: OBJ, glTF, FBX, IFC, STEP, 3MF, COLLADA, USD, STL, PLY, point clouds, BCF, zip or .pluck
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
     /// Let scenes use the files in this folder, though it is not their own (repeatable)

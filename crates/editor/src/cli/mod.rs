@@ -44,7 +44,7 @@ pub enum Task {
     Render(render::Arguments),
     /// Name the objects under pixels or inside a region
     Pick(pick::Arguments),
-    /// Write where a section cuts the scene as an SVG or DXF drawing
+    /// Write where a section cuts the scene as a PDF, SVG or DXF drawing
     Section(section::Arguments),
     /// Merge files and write them as a project, glTF, OBJ, STL, 3MF, PLY, a web page or BCF
     Convert(convert::Arguments),

@@ -208,7 +208,16 @@ impl Driver {
         self.button(button, false).hold(NONE);
     }
 
+    pub fn double_click(&mut self, at: Pos2) {
+        self.click(NONE, at);
+        self.drag(PointerButton::Primary, NONE, &[at]);
+    }
+
+    /// It comes too long after the last one to make a double click.
     pub fn click(&mut self, modifiers: Modifiers, at: Pos2) {
+        self.harness.input_mut().time = Some(self.harness.ctx.input(|input| input.time) + 0.5);
+        self.step();
+        self.harness.input_mut().time = None;
         self.drag(PointerButton::Primary, modifiers, &[at]);
     }
 

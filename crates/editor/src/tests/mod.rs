@@ -29,3 +29,4 @@ mod scripting;
 mod sections;
 mod selecting;
 mod viewing;
+mod welcome;

@@ -14,7 +14,7 @@ fn a_click_lands_on_the_right_side_of_an_edge_at_every_scale_factor() {
     for scale in [1.0, 1.5, 2.0] {
         let mut driver = Driver::showing(&halves, scale);
         for method in ["Stencil", "Ray"] {
-            driver.menu(&["Pick method", method]);
+            driver.menu(&["What a click selects", method]);
             for (offset, name) in
                 [(vec2(-1.1, 1.1), "West"), (vec2(1.1, 1.1), "East"), (vec2(1.1, -1.1), "North")]
             {
@@ -107,7 +107,7 @@ fn the_box_methods_take_a_frame_where_the_exact_ones_see_through_it() {
     ]);
     let mut driver = Driver::showing(&frame, 1.0);
     for (method, name) in [("OBB", "Frame"), ("Ray", "Orb"), ("AABB", "Frame"), ("Stencil", "Orb")] {
-        driver.menu(&["Pick method", method]);
+        driver.menu(&["What a click selects", method]);
         driver.click_on(NONE, "Orb");
         assert_eq!(driver.selected(), name, "{method}");
     }
@@ -147,7 +147,7 @@ fn a_box_takes_what_shows_and_through_takes_the_rest() {
     driver.hover(middle[0]).button(Primary, true).hover(middle[1]).press(NONE, Key::Escape);
     driver.button(Primary, false);
     assert_eq!(driver.selected(), "Left Wall", "Escape cancels the box, and leaves the selection");
-    driver.tap("Through button");
+    driver.menu(&["What a click selects", "Through"]);
     driver.drag(Primary, NONE, &middle);
     assert_eq!(driver.selected(), "Behind Middle Wall");
 }

@@ -156,7 +156,7 @@ fn every_menu_opens_and_the_sheet_lists_every_key() {
 #[test]
 fn settings_survive_being_stored() {
     let mut driver = Driver::row();
-    driver.menu(&["Pick method", "OBB"]);
+    driver.menu(&["What a click selects", "OBB"]);
     driver.press(SHIFT, Key::F3);
     let settings = &driver.editor().settings;
     assert_eq!(settings.method, pluck_core::pick::Method::Obb);

@@ -16,18 +16,22 @@ use crate::widgets::{NumberField, Output, float};
 const WIDTH: f32 = 575.0;
 /// And further, for a slice's thickness.
 const WIDTH_OF_A_SLICE: f32 = 48.0;
+/// In a narrow viewport, the last buttons get a row of their own.
+const WIDTH_OF_SECOND_ROW: f32 = 155.0;
 
 pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
     let Some(cut) = state.session.viewpoint.cut else { return };
     let (width, slice) = (ui.max_rect().width() - 40.0, Slice::of(cut, state.session));
     let taken = WIDTH + slice.map_or(0.0, |_| WIDTH_OF_A_SLICE);
+    let has_two_rows = width < taken + 70.0;
     float(ui, "section", Align2::CENTER_BOTTOM, vec2(0.0, -12.0), |ui| {
         ui.set_max_width(width);
         theme::card().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 2.0);
                 ui.spacing_mut().interact_size.y = 26.0;
-                ui.spacing_mut().slider_width = (width - taken).clamp(70.0, 220.0);
+                ui.spacing_mut().slider_width =
+                    (width - taken + if has_two_rows { WIDTH_OF_SECOND_ROW } else { 0.0 }).clamp(40.0, 220.0);
                 axes(ui, state.session, cut, out);
                 storeys(ui, state.session, out);
                 state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
@@ -40,6 +44,9 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 }
                 if slice.is_some() || (state.session.shows_a_cloud() && cut.section().is_some()) {
                     thickness(ui, state.session, cut, slice, out);
+                }
+                if has_two_rows {
+                    ui.end_row();
                 }
                 state.tool_button(ui, Verb::FillSection, Icon::PaintBucket, out.actions);
                 state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);

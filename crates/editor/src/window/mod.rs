@@ -111,12 +111,18 @@ fn no_window(cause: impl std::fmt::Display) -> anyhow::Error {
 /// The window autosaves and closes. If it is stuck, the process ends all the same.
 fn end_on_signal(context: &egui::Context, forced_end: &Arc<OnceLock<ForcedEnd>>) {
     let (context, forced_end) = (context.clone(), forced_end.clone());
-    signals::on_termination(move |termination| {
+    let end = move |termination: signals::Termination| {
         forced_end.get_or_init(|| ForcedEnd::Terminated(termination));
         context.request_repaint();
         std::thread::sleep(GRACE);
         termination.end_process()
-    });
+    };
+    #[cfg(windows)]
+    {
+        let end = end.clone();
+        platform::on_logout(move || end(signals::Termination {}));
+    }
+    signals::on_termination(end);
 }
 
 /// Lets a test of the real window lose its device, by SIGUSR1.

@@ -39,7 +39,11 @@ impl Editor {
         };
         match job {
             Job::Building | Job::Machine => {}
-            Job::Printing => open_panel("faults"),
+            Job::Printing => {
+                open_panel("faults");
+                let everything = self.workspace.session.scene().children(None).to_vec();
+                self.workspace.select(everything, pluck_core::document::Combine::Replace);
+            }
             Job::Level => {
                 open_panel("shelf");
                 self.settings.shelf = self.settings.shelf.take().or(files[1].parent().map(PathBuf::from));

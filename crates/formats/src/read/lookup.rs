@@ -195,7 +195,7 @@ impl Lookup {
     }
 
     fn at_absolute_path(&mut self, path: &str, request: Request) -> Option<PathBuf> {
-        let local = path.strip_prefix("file://").filter(|rest| rest.starts_with('/')).unwrap_or(path);
+        let local = without_file_scheme(path);
         let whole = Path::new(local);
         if is_remote(local) || !whole.is_absolute() || steps_of(local).into_iter().any(is_device_name) {
             return None;
@@ -425,6 +425,17 @@ pub(super) fn loose(name: &str) -> String {
     }
 }
 
+/// The path that a local `file:` address means. In `file:///C:/a`, the slash before the drive is no part of it.
+fn without_file_scheme(address: &str) -> &str {
+    let Some(rest) = address.strip_prefix("file://") else { return address };
+    let rest = rest.strip_prefix("localhost").unwrap_or(rest);
+    match rest.as_bytes() {
+        [b'/', _, b':', b'/', ..] => &rest[1..],
+        [b'/', ..] | [_, b':', b'/', ..] => rest,
+        _ => address,
+    }
+}
+
 /// Whether merely looking at `path` could make the system contact another machine.
 fn is_remote(path: &str) -> bool {
     const AUTOMOUNTS: [&str; 5] = ["net", "afs", "smb", "Network", "??"];
@@ -443,4 +454,23 @@ fn is_device_name(name: &str) -> bool {
     let stem = name.split(['.', ':']).next().unwrap_or(name).trim_end().to_ascii_uppercase();
     matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
         || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_address_is_a_path_on_every_system_unless_it_names_a_host() {
+        let cases = [
+            ("file:///C:/maps/a.png", "C:/maps/a.png"),
+            ("file://C:/maps/a.png", "C:/maps/a.png"),
+            ("file://localhost/home/a.png", "/home/a.png"),
+            ("file:///home/a.png", "/home/a.png"),
+            ("file://server/a.png", "file://server/a.png"),
+        ];
+        for (address, path) in cases {
+            assert_eq!(without_file_scheme(address), path);
+        }
+    }
 }

@@ -37,24 +37,28 @@ struct Visit {
 pub(super) fn controls(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     optional_size(ui, state.session, "Least wall", state.session.least_wall(), Action::LeastWall, out);
     ui.weak("Thin below");
-    let actions = &mut *out.actions;
-    state.word_button(ui, Verb::Overlay(Overlay::Backfaces), actions);
+    state.word_button(ui, Verb::Overlay(Overlay::Backfaces), out.actions);
+}
+
+/// What can be done about the faults.
+pub(super) fn fixes(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
+    let report = state.session.faults().filter(|report| !report.faulty.is_empty());
+    if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
+        let listed = report.iter().flat_map(|report| report.faulty_objects().map(|checked| checked.id));
+        actions.push(Action::Select(listed.collect(), Combine::Replace));
+    }
     ui.separator();
-    for fix in ["solid", "drop-specks", "fill-holes", "orient", "weld", "repair"] {
+    for fix in ["repair", "weld", "orient", "fill-holes", "drop-specks", "solid"] {
         let (verb, label) = (Verb::Step(fix), state.label(Verb::Step(fix)));
         let button = if fix == "repair" { theme::primary_button(&label) } else { Button::new(label) };
         if state.with_tooltip(ui.add_enabled(state.allows(verb), button), verb).clicked() {
             actions.push(verb.into());
         }
     }
-    let report = state.session.faults().filter(|report| !report.faulty.is_empty());
+    ui.separator();
     let keep = ui.add_enabled(report.is_some(), Button::new("Keep as findings"));
     if keep.on_hover_text("To comment on them, or to send them on").clicked() {
         actions.push(Action::run(pluck_core::steps::FindFaults(state.session.least_wall())));
-    }
-    if ui.add_enabled(report.is_some(), Button::new("Select all listed")).clicked() {
-        let listed = report.iter().flat_map(|report| report.faulty_objects().map(|checked| checked.id));
-        actions.push(Action::Select(listed.collect(), Combine::Replace));
     }
 }
 

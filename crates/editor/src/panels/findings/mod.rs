@@ -91,6 +91,8 @@ impl Panel for faults::FaultsTab {
         }
         header(ui, FAULTS.name, out, |ui, out| faults::controls(ui, state, out));
         footer(ui, self.summary(state));
+        theme::panel(theme::PANEL, Margin::symmetric(10, 5))
+            .show(ui, |ui| ui.horizontal_wrapped(|ui| faults::fixes(ui, state, out.actions)));
         self.table(ui, state.session, out.actions);
     }
 
@@ -175,11 +177,14 @@ impl Panel for ListTab {
         header(ui, self.kind.map_or(ALL.name, tab_of), out, |ui, out| self.controls(ui, state, &lists, out));
         footer(ui, self.summary(state, &lists));
         let side = egui::Panel::right("finding").frame(theme::panel(theme::PANEL, Margin::symmetric(10, 6)));
+        let widest = (ui.available_width() * 0.4).clamp(240.0, 600.0);
         side.default_size(340.0)
-            .size_range(240.0..=600.0)
+            .size_range(240.0..=widest)
             .show(ui, |ui| self.details.show(ui, state, &lists, out));
         theme::panel(theme::PANEL, Margin::symmetric(10, 5)).show(ui, |ui| {
-            ui.horizontal(|ui| self.search.controls(ui, self.kind, state, lists.first(), out.actions));
+            ui.horizontal_wrapped(|ui| {
+                self.search.controls(ui, self.kind, state, lists.first(), out.actions)
+            });
         });
         self.table.show(ui, &lists, session, out.actions);
     }

@@ -6,6 +6,9 @@ pub mod memory;
 #[cfg(windows)]
 mod windows;
 
+#[cfg(windows)]
+pub use windows::on_logout;
+
 use std::io::IsTerminal;
 
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
