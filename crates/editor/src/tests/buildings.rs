@@ -18,6 +18,8 @@ fn plan() -> Driver {
     )
     .unwrap();
     let mut driver = Driver::launch(folder, 1.0, vec![path]);
+    driver.harness.set_size(vec2(1200.0, 640.0));
+    driver.settle();
     driver.menu(&["View", "Building", "A plan for each storey"]);
     driver
 }

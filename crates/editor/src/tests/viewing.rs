@@ -93,7 +93,13 @@ fn each_overlay_is_a_toggle_that_changes_the_picture() {
     for &overlay in Overlay::ALL {
         let menu = if overlay == Overlay::Backfaces { "Mesh" } else { "Overlays" };
         let item = [menu, entry(Verb::Overlay(overlay)).label];
-        driver.menu(&item);
+        let toggle = |driver: &mut Driver| {
+            driver.menu(&item);
+            if menu == "Overlays" {
+                driver.tap(menu);
+            }
+        };
+        toggle(&mut driver);
         driver.hover(driver.on("Right"));
         match overlay {
             Overlay::Stats => {
@@ -103,7 +109,7 @@ fn each_overlay_is_a_toggle_that_changes_the_picture() {
             Overlay::Skeleton => assert!(driver.picture() == plain, "blocks have no joints"),
             _ => assert!(driver.picture() != plain, "{overlay:?}"),
         }
-        driver.menu(&item);
+        toggle(&mut driver);
         assert!(driver.picture() == plain, "{overlay:?}");
     }
 }

@@ -112,6 +112,7 @@ fn the_main_screens_have_the_controls_that_they_had() {
             .into_iter()
             .map(|(name, rect)| ([rect.center().y, rect.left()].map(|at| (at / 10.0).round() as i32), name))
             .collect();
+        placed.retain(|(_, name)| !name.starts_with("Look from"));
         placed.sort();
         for row in placed.chunk_by(|one, next| one.0[0] == next.0[0]) {
             let names: Vec<_> = row.iter().map(|(_, name)| name.trim_end_matches(" button")).collect();

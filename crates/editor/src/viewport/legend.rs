@@ -19,9 +19,10 @@ const WIDTH: f32 = 232.0;
 
 pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
     let Some(colouring) = session.colouring() else { return };
-    // Below the axis widget, and clear of the section's bar.
-    let tallest = (ui.max_rect().height() - 230.0).max(2.0 * ROW);
-    float(ui, "legend", Align2::RIGHT_TOP, vec2(-10.0, 112.0), |ui| {
+    // Below the axis widget, or in a low viewport beside it, and clear of the section's bar.
+    let offset = if ui.max_rect().height() < 400.0 { vec2(-116.0, 10.0) } else { vec2(-10.0, 112.0) };
+    let tallest = (ui.max_rect().height() - offset.y - 160.0).max(2.0 * ROW);
+    float(ui, "legend", Align2::RIGHT_TOP, offset, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(8, 6)).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing = vec2(4.0, 0.0);

@@ -185,7 +185,7 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
         state.tool_button(ui, Verb::Turn(90.0), Icon::RotateCcwSquare, out.actions);
         state.tool_button(ui, Verb::Turn(-90.0), Icon::RotateCwSquare, out.actions);
     }
-    if matches!(state.tool, Tool::Measure | Tool::Stamp) {
+    if state.tool == Tool::Stamp {
         ui.separator();
         snap_buttons(ui, state, out);
     }
