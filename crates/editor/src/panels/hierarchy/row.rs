@@ -114,7 +114,7 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
             + 6.0
     });
     let (galley, is_shortened) =
-        fitted_name(&painter, &printable(&name), name_rect.width() - count_width, color);
+        fitted_name(painter, &printable(&name), name_rect.width() - count_width, color);
     let body = if is_shortened { body.on_hover_text(printable(&name)) } else { body };
     painter.galley(pos2(name_rect.left(), rect.center().y - galley.size().y / 2.0), galley, color);
     Shown { body, name_rect, fold_clicked, eye_clicked, lock_clicked }

@@ -49,6 +49,11 @@ impl Maker<'_> {
                     filled.triangles
                 });
             if self.surface.is_plane() {
+                if outcome == Outcome::Exact
+                    && let Some(sides) = sides_of_slivers(&triangles, &cells, &corners)
+                {
+                    outcome = Outcome::Tangled(sides);
+                }
                 stations.push(self.surface.point_and_normal(middle, middle));
                 break;
             }
@@ -142,6 +147,17 @@ impl Maker<'_> {
         let inner = strays.array_windows().filter(|[one, next]| one == next);
         inner.map(|&[[from, to], _]| cells[from as usize].midpoint(cells[to as usize])).collect()
     }
+}
+
+/// The longest side of each triangle that has no area, as where two arcs touch and their first sides lie in line.
+fn sides_of_slivers(triangles: &[[u32; 3]], cells: &[DVec2], corners: &[Corner]) -> Option<Vec<[u32; 2]>> {
+    let length = |side: &[u32; 2]| cells[side[0] as usize].distance_squared(cells[side[1] as usize]);
+    let sliver = |triangle: &[u32; 3]| {
+        let longest = sides_of(triangle).max_by(|one, other| length(one).total_cmp(&length(other)))?;
+        let area = polygon::doubled_area(&triangle.map(|vertex| cells[vertex as usize]));
+        (area.abs() < length(&longest) * 1e-7).then(|| longest.map(|end| corners[end as usize].point))
+    };
+    Some(Vec::from_iter(triangles.iter().filter_map(sliver))).filter(|sides| !sides.is_empty())
 }
 
 /// Sheared a little. Four points on one circle, as those of a cell or a hole are, need slow exact arithmetic.

@@ -44,7 +44,7 @@ pub struct FaceMesh {
 pub enum Outcome {
     #[default]
     Exact,
-    /// These sides of the rims cross others, so a few triangles there are folded over.
+    /// These sides of the rims cross others or lie along them, so a few triangles there are folded over or have no area.
     Tangled(Vec<[u32; 2]>),
     /// The rims bound no part of the surface, and are spanned as if they were flat.
     Patched,
