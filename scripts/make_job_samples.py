@@ -54,7 +54,8 @@ class House(Exchange):
         solid = self.add(f"IFCEXTRUDEDAREASOLID({profile},{middle},{up},{numbers(size[2:])})")
         body = self.add(f"IFCSHAPEREPRESENTATION({self.context},'Body','SweptSolid',({solid}))", False)
         shape = self.add(f"IFCPRODUCTDEFINITIONSHAPE($,$,({body}))")
-        return self.rooted(kind, name, f"$,{self.add(f'IFCLOCALPLACEMENT($,{self.axes(corner)})', False)},{shape},{rest}")
+        placement = self.add(f"IFCLOCALPLACEMENT($,{self.axes(corner)})", False)
+        return self.rooted(kind, name, f"$,{placement},{shape},{rest}")
 
     def storey(self, name: str, level: float, partition: float, windows: Vector) -> str:
         walls = {"South": ((0, 0), (10, 0.3)), "North": ((0, 6.7), (10, 0.3)), "West": ((0, 0.3), (0.3, 6.4)),
