@@ -93,6 +93,9 @@ impl Look {
                     .ok()
                     .and_then(|fill| fill.each(1).find_map(|filled| filled.get(1).ok()))
                     .or(colour);
+            } else if style.class() == "SURFACE_STYLE_BOUNDARY" {
+                // Unigraphics gives a body's colour only to its edges.
+                colour = colour.or(style.get(0).and_then(|curve| curve.get(3)).ok());
             } else if style.class().starts_with("SURFACE_STYLE_RENDERING") {
                 colour = colour.or(style.get(1).ok());
                 let stated = style.each(2).find(|property| property.class() == "SURFACE_STYLE_TRANSPARENT");

@@ -225,3 +225,13 @@ fn a_project_keeps_the_exact_faces() {
     let mesh = shape(&folder.read("a.pluck").unwrap(), "knuckle").mesh.clone();
     assert!(mesh.data().exact.is_some() && mesh.data() == shape(&model, "knuckle").mesh.data());
 }
+
+#[test]
+fn a_body_with_only_coloured_edges_has_that_colour() {
+    let text = hinge().replace("FILL_AREA_STYLE_COLOUR('',", "CURVE_STYLE('',$,$,");
+    let line = text.lines().find(|line| line.contains("=CURVE_STYLE")).unwrap();
+    let fill = text.lines().find(|line| line.contains("=SURFACE_STYLE_FILL_AREA")).unwrap();
+    let [curve, id] = [line, fill].map(|line| line.split_once('=').unwrap().0);
+    let model = sound(&text.replace(fill, &format!("{id}=SURFACE_STYLE_BOUNDARY({curve});")));
+    assert_eq!(shape(&model, "knuckle").materials[0].name, "Paint");
+}
