@@ -13,6 +13,12 @@ fn trying(job: Job) -> Driver {
     let mut driver = Driver::empty();
     driver.tap(&format!("Try {}", job.name()));
     driver.settle();
+    // These panels are filled by threads of their own.
+    match job {
+        Job::Level => driver.until(|driver| driver.shows("Piece wall") && !driver.shows("Undrawn")),
+        Job::Printing => driver.until(|driver| driver.shows("Faults in 1")),
+        _ => {}
+    }
     driver
 }
 
