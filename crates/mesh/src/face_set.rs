@@ -79,7 +79,7 @@ impl FaceSet {
     /// The faces of a CAD model that it has part of.
     pub fn exact_faces(&self, mesh: &Mesh) -> Vec<ExactFace> {
         let mut found: Vec<ExactFace> = Vec::new();
-        for &face in self.faces.iter().take_while(|_| mesh.data().exact.is_some()) {
+        for &face in self.faces.iter().take_while(|_| mesh.is_exact()) {
             if found.last().is_none_or(|last| last.polygons.end <= face as usize) {
                 found.extend(mesh.exact_face(face as usize));
             }

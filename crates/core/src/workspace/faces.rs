@@ -219,7 +219,7 @@ impl Workspace {
                 (Ok(mut found), None) => {
                     for ObjectFaces { object, set } in &mut found {
                         let mesh = mesh_of(workspace.session.scene(), *object);
-                        if let Some(mesh) = mesh.filter(|mesh| mesh.data().exact.is_some()) {
+                        if let Some(mesh) = mesh.filter(|mesh| mesh.is_exact()) {
                             *set = Arc::new(set.with_whole_faces(&mesh));
                         }
                     }

@@ -30,6 +30,11 @@ pub struct ExactFace {
 }
 
 impl Mesh {
+    /// Whether it was made from a CAD model. Asking works out no pose.
+    pub fn is_exact(&self) -> bool {
+        self.rest().data().exact.is_some()
+    }
+
     /// The model's face that a polygon is part of, if the mesh is from a CAD model.
     pub fn exact_face(&self, polygon: usize) -> Option<ExactFace> {
         let data = self.data();
@@ -60,7 +65,7 @@ impl Mesh {
 
     /// None unless the mesh is from a CAD model. The first call takes time in line with its faces.
     pub fn exact_edges(&self) -> &[ExactEdge] {
-        if self.data().exact.is_none() {
+        if !self.is_exact() {
             return &[];
         }
         self.exact_edges.get_or_init(|| edges_of(self.data()).into())

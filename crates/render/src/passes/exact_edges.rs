@@ -12,8 +12,7 @@ const MAX_SEGMENTS: usize = 1 << 20;
 const COLOR: [u8; 4] = [14, 16, 20, 190];
 
 pub(crate) fn sketch(gpu: &Gpu, mirror: &Mirror) -> Sketch {
-    let mut objects: Vec<_> =
-        mirror.live_objects().filter(|(_, object)| object.mesh.data().exact.is_some()).collect();
+    let mut objects: Vec<_> = mirror.live_objects().filter(|(_, object)| object.mesh.is_exact()).collect();
     objects.sort_by(|(_, one), (_, other)| {
         other.mesh.bounds().diagonal().total_cmp(&one.mesh.bounds().diagonal())
     });

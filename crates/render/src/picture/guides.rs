@@ -77,7 +77,8 @@ impl Guides<'_> {
             }
             lines::draw(pass, self.stage, edges, DepthMode::InFrontAndCut);
         }
-        let key = (frame.contours && color.is_none()).then_some([layout, mirror.membership_revision]);
+        let key = (frame.contours && color.is_none())
+            .then_some([mirror.layout_revision, mirror.membership_revision]);
         if let Some(edges) = painter.exact_edges.get_if(key, || exact_edges::sketch(gpu, mirror)) {
             lines::draw(pass, self.stage, edges, DepthMode::InFrontAndCut);
         }

@@ -20,7 +20,7 @@ pub(crate) struct Painter {
     pub(super) hovered: Cached<OutlinedKey, Outlined>,
     pub(super) boxes: Cached<BoxesKey, Sketch>,
     pub(super) wireframe: Cached<WireframeKey, Sketch>,
-    /// By the revisions of the mirror's shapes and of its members.
+    /// By the revisions of the mirror's layout and of its members.
     pub(super) exact_edges: Cached<[u64; 2], Sketch>,
     /// By the mirror's layout.
     pub(super) normals: Cached<u64, Sketch>,

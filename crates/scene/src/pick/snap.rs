@@ -140,7 +140,7 @@ impl Picker<'_> {
     ) {
         let Some(shape) = self.scene.shape(object) else { return };
         let (mesh, world) = (&shape.mesh, self.scene.placement(object).world);
-        if mesh.data().exact.is_some() {
+        if mesh.is_exact() {
             return super::snap_exact::for_candidates(mesh, &world, frustum, consider);
         }
         mesh.for_ranges_in(0..mesh.primitive_count(), &frustum.in_local(&world), 1, |range| {

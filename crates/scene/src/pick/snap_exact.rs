@@ -59,11 +59,7 @@ impl Picker<'_> {
         let ray = self.view.pixel_ray(pixel);
         let span = self.span(&ray)?;
         let object = self.cast(&ray, span, accept)?.object;
-        let mesh = self
-            .scene
-            .shape(object)
-            .map(|shape| shape.mesh.clone())
-            .filter(|mesh| mesh.data().exact.is_some())?;
+        let mesh = self.scene.shape(object).map(|shape| shape.mesh.clone()).filter(|mesh| mesh.is_exact())?;
         let face =
             mesh.exact_face(mesh.face_of(cast::surface_hit(self.scene, object, &ray, span)?.triangle))?;
         let (point, kind) = match face.surface.transformed(&self.scene.placement(object).world) {

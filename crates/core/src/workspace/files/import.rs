@@ -111,7 +111,7 @@ impl Workspace {
         self.host.reader.options.fineness = fineness;
         let (scene, mut sources) = (self.session.scene(), Vec::new());
         scene.for_objects(scene.nodes(), |id, shape, _| {
-            let origin = scene.origin(id).filter(|_| shape.mesh.data().exact.is_some());
+            let origin = scene.origin(id).filter(|_| shape.mesh.is_exact());
             if let Some(origin) = origin
                 .filter(|origin| !sources.iter().any(|known| std::sync::Arc::ptr_eq(known, origin.source())))
             {
