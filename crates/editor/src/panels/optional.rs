@@ -9,6 +9,9 @@ use super::PANELS;
 use crate::action::{Action, ActionContext};
 use crate::widgets::Output;
 
+/// With less room than this, a tab scrolls as a whole. It would otherwise draw over what is below it.
+const LEAST_TAB_HEIGHT: f32 = 320.0;
+
 pub trait Panel: Any {
     fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output);
 
@@ -87,6 +90,15 @@ impl OptionalPanels {
                 Place::Bottom { area, height } => (area, Margin::ZERO, 110.0, height),
                 Place::UnderViewport => (info.name, Margin::symmetric(10, 4), 80.0, 160.0),
                 Place::UnderInspector => (info.name, Margin::symmetric(6, 4), 90.0, 200.0),
+                Place::InspectorTab(_) if ui.available_height() < LEAST_TAB_HEIGHT => {
+                    let (area, size) = (
+                        egui::ScrollArea::vertical().min_scrolled_height(0.0),
+                        egui::vec2(ui.available_width(), LEAST_TAB_HEIGHT),
+                    );
+                    area.id_salt(info.name)
+                        .show(ui, |ui| ui.allocate_ui(size, |ui| panel.show(ui, state, out)));
+                    continue;
+                }
                 Place::InspectorTab(_) => {
                     panel.show(ui, state, out);
                     continue;

@@ -90,7 +90,7 @@ fn no_panel_draws_its_controls_over_each_other_or_off_the_side() {
             if !driver.editor().settings.shows(panel.name) {
                 driver.harness.state_mut().editor.perform(vec![Verb::Panel(panel.name).into()]);
             }
-            driver.rest();
+            driver.settle();
             let controls: Vec<_> =
                 controls(&driver).into_iter().filter(|(name, _)| !name.is_empty()).collect();
             for (index, (name, rect)) in controls.iter().enumerate() {
@@ -100,6 +100,8 @@ fn no_panel_draws_its_controls_over_each_other_or_off_the_side() {
                     .find(|(_, other)| other.shrink(2.0).intersects(rect.shrink(2.0)));
                 assert!(covered.is_none(), "{name} {rect} is over {covered:?} with {} at {size}", panel.name);
             }
+            // What is scrolled out of view in one panel would seem to lie under the next.
+            driver.harness.state_mut().editor.perform(vec![Verb::Panel(panel.name).into()]);
         }
     }
 }
@@ -111,7 +113,7 @@ fn the_main_screens_have_the_controls_that_they_had() {
     for job in [None].into_iter().chain(Job::ALL.map(Some)) {
         let mut driver = job.map_or_else(Driver::empty, trying);
         driver.harness.set_size(vec2(1366.0, 768.0));
-        driver.rest();
+        driver.settle();
         screens += &format!("# {}\n", job.map_or("Welcome", Job::name));
         // To the nearest ten points, in rows from the top.
         let mut placed: Vec<_> = controls(&driver)
