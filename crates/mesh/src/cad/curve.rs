@@ -127,6 +127,12 @@ impl Curve {
         self.with_tangent(parameter)[0]
     }
 
+    /// The point at a share of the span, from 0 to 1.
+    pub fn at_share(&self, share: f64) -> DVec3 {
+        let [from, to] = self.span;
+        self.at(from + (to - from) * share)
+    }
+
     /// The point, and how it moves with the parameter.
     pub(super) fn with_tangent(&self, parameter: f64) -> [DVec3; 2] {
         let wrapped = |[first, last]: [f64; 2]| {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::{Aabb, closest, nearer};
+use pluck_model::geometry::{Aabb, closest, nearer, scales_of};
 
 /// The most primitives in a box that is not divided.
 const LEAF: usize = 4;
@@ -35,7 +35,7 @@ impl PlacedMesh {
     }
 
     fn stretch(&self) -> f64 {
-        (0..3).map(|axis| self.world.matrix3.col(axis).length()).fold(0.0, f64::max)
+        scales_of(&self.world.matrix3).max_element()
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each CAD face is a smoothing group, because edits, projects and OBJ already keep those. A surface is
 //! checked against its face when it is used, so no edit needs to know of it.
 
+use crate::geometry::scales_of;
 use glam::{DAffine3, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,7 @@ impl ExactShape {
     /// After a transform.
     pub fn transformed(&self, transform: &DAffine3) -> Self {
         let surfaces = self.surfaces.iter().map(|surface| surface.transformed(transform)).collect();
-        let stretch = (0..3).map(|axis| transform.matrix3.col(axis).length()).fold(0.0, f64::max);
+        let stretch = scales_of(&transform.matrix3).max_element();
         Self { surfaces, chord: self.chord * stretch }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::asset::{Channel, Moment, Owner};
-use crate::geometry::inverse_of;
+use crate::geometry::{inverse_of, scales_of};
 use crate::json;
 
 /// The keyframes that move a node, or change its camera, light or morph weights.
@@ -153,7 +153,7 @@ impl NodeTrs {
     /// signs of `like` where it can. A mirror otherwise goes on the axis that leaves least to turn.
     pub fn of(transform: &DAffine3, like: Option<DVec3>, tolerance: f64) -> Option<Self> {
         let linear = transform.matrix3;
-        let mut scale = DVec3::from([0, 1, 2].map(|axis| linear.col(axis).length()));
+        let mut scale = scales_of(&linear);
         scale *= like.map_or(DVec3::ONE, DVec3::signum);
         let mut axes = [0, 1, 2].map(|axis| (linear.col(axis) / scale[axis]).normalize_or_zero());
         if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {

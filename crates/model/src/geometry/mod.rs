@@ -9,16 +9,14 @@ mod point_grid;
 mod ray;
 mod transform;
 
-pub use aabb::Aabb;
-pub use aabb::longest_axis;
+pub use aabb::{Aabb, longest_axis};
 pub use box_tree::BoxTree;
 pub use closest::{closest, distance_to_triangle, nearer, nearest_on_triangle};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub use point_grid::PointGrid;
 pub use ray::Ray;
-pub use transform::{Trs, about};
-pub use transform::{inverse_of, normal_matrix};
+pub use transform::{Trs, about, inverse_of, normal_matrix, scales_of};
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};

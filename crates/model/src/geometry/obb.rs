@@ -65,7 +65,7 @@ impl Obb {
 
     /// The length of each side.
     pub fn size(&self) -> DVec3 {
-        self.bounds.size() * DVec3::from_array([0, 1, 2].map(|axis| self.frame.matrix3.col(axis).length()))
+        self.bounds.size() * super::scales_of(&self.frame.matrix3)
     }
 
     /// The slab test: where the line of `ray` enters and leaves the box.

@@ -6,6 +6,11 @@ pub fn inverse_of(transform: &DAffine3) -> Option<DAffine3> {
     (determinant.is_normal() && transform.translation.is_finite()).then(|| transform.inverse())
 }
 
+/// The length of each axis.
+pub fn scales_of(linear: &DMat3) -> DVec3 {
+    DVec3::new(linear.x_axis.length(), linear.y_axis.length(), linear.z_axis.length())
+}
+
 /// The inverse transpose up to a positive factor. Unlike it, this exists for a flattened object too.
 pub fn normal_matrix(linear: &DMat3) -> DMat3 {
     let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);

@@ -4,7 +4,7 @@
 use egui::{Align2, Id, Rect, Ui, vec2};
 use glam::{BVec3, DVec3};
 use pluck_core::document::{Change, Field};
-use pluck_core::geometry::Axis;
+use pluck_core::geometry::{Axis, scales_of};
 use pluck_core::quantity;
 use pluck_core::step::Step;
 use pluck_core::steps::{Adjust, MoveTo, Resize};
@@ -187,7 +187,7 @@ fn position_lengths(session: &Session) -> Lengths {
     let (scene, document) = (session.scene(), session.document());
     let parent = document.selection().active().and_then(|active| scene.parent(active));
     let axes = parent.map_or(glam::DMat3::IDENTITY, |parent| scene.placement(parent).world.matrix3);
-    let scale = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+    let scale = scales_of(&axes);
     let is_even = scale.max_element() - scale.min_element() < 1e-6 * scale.x;
     let metres = document.metres_per_unit().filter(|_| is_even).map(|metres| metres * scale.x);
     let is_unscaled = (scale.x - 1.0).abs() < 1e-6;

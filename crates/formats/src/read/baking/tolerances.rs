@@ -3,7 +3,7 @@
 //! The nodes of a chain share that between them. One that swings a long arm gets a smaller angle.
 
 use pluck_model::component::{Light, SceneCamera, Skin};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, scales_of};
 use pluck_model::model::Model;
 
 const SHARE_OF_SIZE: f64 = 1e-3;
@@ -53,7 +53,7 @@ pub(super) fn of(model: &Model, animated: &[usize]) -> Vec<Tolerance> {
         }
     }
     let scale_of = |node: usize| {
-        let longest = (0..3).map(|axis| worlds[node].matrix3.col(axis).length()).fold(0.0, f64::max);
+        let longest = scales_of(&worlds[node].matrix3).max_element();
         if longest > 1e-12 { longest } else { 1.0 }
     };
     let mut tolerances = Vec::with_capacity(nodes.len());

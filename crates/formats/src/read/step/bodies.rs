@@ -235,9 +235,7 @@ impl<'a> Shaper<'a> {
     fn lines(&self, set: &Entity) -> MeshData {
         let members = set.each(1).filter(|member| !member.class().contains("POINT"));
         let curves: Vec<_> = members.filter_map(|member| self.or_note(self.curve(&member, None))).collect();
-        let samples = curves.iter().flat_map(|curve| {
-            [0.0, 0.4, 1.0].map(|share| curve.at(curve.span[0] + (curve.span[1] - curve.span[0]) * share))
-        });
+        let samples = curves.iter().flat_map(|curve| [0.0, 0.4, 1.0].map(|share| curve.at_share(share)));
         let (precision, mut data) =
             (self.fineness.precision(Aabb::of_points(samples).diagonal()), MeshData::default());
         for curve in &curves {

@@ -156,8 +156,7 @@ impl<'a> ShellReader<'a> {
             let mut rim = self.rim(&bound.get(1)?)?;
             self.shaper.spend(face, rim.len() + 1)?;
             if !bound.flag(2) {
-                rim.reverse();
-                rim.iter_mut().for_each(|used| used.is_forward ^= true);
+                EdgeUse::reverse_all(&mut rim);
             }
             if !rim.is_empty() {
                 rims.push(rim);

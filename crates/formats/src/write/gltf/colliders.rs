@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Array;
 use pluck_model::component::{Collider, ColliderMesh};
+use pluck_model::geometry::scales_of;
 use pluck_model::model::Model;
 use serde_json::{Value, json};
 
@@ -54,7 +55,7 @@ pub(crate) fn unscale_colliders(model: &mut Cow<Model>) {
     for (index, world) in worlds.iter().enumerate() {
         let has_children = nodes.get(index + 1).is_some_and(|next| next.parent == Some(index));
         let node = &mut nodes[index];
-        let scale = DVec3::from([0, 1, 2].map(|axis| world.matrix3.col(axis).length()));
+        let scale = scales_of(&world.matrix3);
         let is_scaled = scale.min_element() > 0.0 && !scale.abs_diff_eq(DVec3::ONE, 1e-9);
         if let Some(collider) =
             node.components.get::<Collider>().filter(|_| is_scaled && !has_children && node.shape.is_none())

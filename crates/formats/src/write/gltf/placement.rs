@@ -14,7 +14,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluck_model::asset::Mesh;
 use pluck_model::component::{Animation, NodeTrs, Pivot, Skin};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, scales_of};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Role};
@@ -267,7 +267,7 @@ fn nearest_in_f32(local: &DAffine3, parent: &DAffine3) -> NodeTrs {
 }
 
 fn is_well_conditioned(linear: &DMat3) -> bool {
-    let lengths = DVec3::from([0, 1, 2].map(|axis| linear.col(axis).length()));
+    let lengths = scales_of(linear);
     let (least, most) = (lengths.min_element(), lengths.max_element());
     least > 1e-9
         && most < 1e9

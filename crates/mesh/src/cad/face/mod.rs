@@ -13,6 +13,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pluck_model::geometry::{Aabb, PointGrid};
 
 use self::outline::Outline;
+use super::surface::corners_of;
 use super::{Precision, Surface, polygon};
 
 pub struct Face<'a> {
@@ -164,7 +165,7 @@ impl Maker<'_> {
 
     /// An outline of new points, round a box of places.
     fn frame(&mut self, ranges: [[f64; 2]; 2]) -> Outline {
-        let [one, other] = [0, 1].map(|end| DVec2::new(ranges[0][end], ranges[1][end]));
+        let [one, other] = corners_of(ranges);
         let (low, high) = (one.min(other), one.max(other));
         let [us, vs] = [0, 1].map(|axis| self.surface.lines(axis, [low, high], self.face.precision));
         let mut places: Vec<_> = us.iter().map(|&u| DVec2::new(u, low.y)).collect();

@@ -12,6 +12,7 @@ use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::surface::corners_of;
 use super::{Curve, Face, FaceMesh, Form, Outcome, Precision, Surface};
 
 /// How often the edges of a tangled face get twice the points.
@@ -34,6 +35,16 @@ pub struct Edge {
 pub struct EdgeUse {
     pub edge: u32,
     pub is_forward: bool,
+}
+
+impl EdgeUse {
+    /// Makes a rim run the other way round.
+    pub fn reverse_all(rim: &mut [Self]) {
+        rim.reverse();
+        for used in rim {
+            used.is_forward ^= true;
+        }
+    }
 }
 
 pub struct ShellFace {
@@ -61,16 +72,14 @@ impl Shell {
     pub fn rough_bounds(&self) -> Aabb {
         let mut points = self.vertices.clone();
         for curve in self.edges.iter().flat_map(|edge| &edge.curve) {
-            let [from, to] = curve.span;
-            points.extend([0.25, 0.5, 0.75].map(|share| curve.at(from + (to - from) * share)));
+            points.extend([0.25, 0.5, 0.75].map(|share| curve.at_share(share)));
         }
         for face in &self.faces {
             // The rims of these may be small holes, or missing.
             let is_large =
                 |surface: &&Surface| face.rims.is_empty() || (surface.is_closed() && self.faces.len() < 8);
             if let Some(surface) = face.surface.as_ref().filter(is_large) {
-                let ranges = face.ranges.unwrap_or(surface.ranges);
-                let [low, high] = [0, 1].map(|end| DVec2::new(ranges[0][end], ranges[1][end]));
+                let [low, high] = corners_of(face.ranges.unwrap_or(surface.ranges));
                 points.extend((0..25).map(|node| {
                     surface
                         .at(low + (high - low) * DVec2::new(f64::from(node % 5), f64::from(node / 5)) / 4.0)
@@ -156,7 +165,7 @@ impl Shell {
         if points.len() > sides {
             return points[1..points.len() - 1].to_vec();
         }
-        evenly(sides, &|share| curve.at(curve.span[0] + (curve.span[1] - curve.span[0]) * share))
+        evenly(sides, &|share| curve.at_share(share))
     }
 
     /// The edges that have a side which crosses another in one of these faces.
@@ -180,8 +189,7 @@ impl ShellFace {
     pub fn turn_over(&mut self) {
         self.has_same_sense ^= true;
         for rim in &mut self.rims {
-            rim.reverse();
-            rim.iter_mut().for_each(|used| used.is_forward ^= true);
+            EdgeUse::reverse_all(rim);
         }
     }
 

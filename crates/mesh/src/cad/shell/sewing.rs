@@ -84,7 +84,7 @@ impl Shell {
     pub fn along(&self, edge: usize, share: f64) -> DVec3 {
         let Edge { ends, curve } = &self.edges[edge];
         match curve {
-            Some(curve) => curve.at(curve.span[0] + (curve.span[1] - curve.span[0]) * share),
+            Some(curve) => curve.at_share(share),
             None => self.vertices[ends[0] as usize].lerp(self.vertices[ends[1] as usize], share),
         }
     }

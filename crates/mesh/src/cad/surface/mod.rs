@@ -65,9 +65,7 @@ impl Surface {
 
     /// u starts where the curve lies.
     pub fn revolved(curve: Curve, origin: DVec3, axis: DVec3) -> Self {
-        let [from, to] = curve.span;
-        let outwards =
-            [0.5, 0.2, 0.8].map(|share| (curve.at(from + (to - from) * share) - origin).reject_from(axis));
+        let outwards = [0.5, 0.2, 0.8].map(|share| (curve.at_share(share) - origin).reject_from(axis));
         let x = outwards.into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
         let z = axis.normalize();
         let x = x.normalize_or(z.any_orthonormal_vector());
@@ -97,9 +95,8 @@ impl Surface {
                 }
             }
             _ => {
-                let [from, to] = curve.span;
                 let widest = [0.2, 0.5, 0.8]
-                    .map(|share| curve.at(from + (to - from) * share).x.abs())
+                    .map(|share| curve.at_share(share).x.abs())
                     .into_iter()
                     .fold(0.0, f64::max);
                 levels.extend(curve.span.into_iter().filter(|&end| curve.at(end).x.abs() <= widest * 1e-4));
@@ -368,4 +365,9 @@ fn in_one_plane(curve: Curve) -> Curve {
 pub(super) fn with(mut place: DVec2, axis: usize, value: f64) -> DVec2 {
     place[axis] = value;
     place
+}
+
+/// The places at which the ranges of u and v start, and at which they end.
+pub(super) fn corners_of([u, v]: [[f64; 2]; 2]) -> [DVec2; 2] {
+    [DVec2::new(u[0], v[0]), DVec2::new(u[1], v[1])]
 }

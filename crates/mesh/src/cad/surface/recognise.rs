@@ -3,12 +3,12 @@
 use glam::{DVec2, DVec3};
 use pluck_model::asset::ExactSurface;
 
-use super::Surface;
+use super::{Surface, corners_of};
 use crate::cad::Precision;
 
 impl Surface {
     pub fn recognised(&self, precision: Precision) -> ExactSurface {
-        let [low, high] = [0, 1].map(|end| DVec2::new(self.ranges[0][end], self.ranges[1][end]));
+        let [low, high] = corners_of(self.ranges);
         let station =
             |u: f64, v: f64| self.point_and_normal(low + (high - low) * DVec2::new(u, v), low.midpoint(high));
         let shares = [0.03, 0.21, 0.44, 0.68, 0.97];

@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3};
 use pluck_mesh::ops::{self, Derived, Tally};
 use pluck_model::asset::{Mesh, Shape};
 use pluck_model::camera::Cut;
-use pluck_model::geometry::inverse_of;
+use pluck_model::geometry::{inverse_of, scales_of};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -228,5 +228,5 @@ fn simplify(_: &Arc<Mesh>, _: f64, _: &(dyn Fn(f32) -> bool + Sync)) -> Result<O
 
 /// The mean stretch of a transform.
 pub(super) fn scale_of(world: &DAffine3) -> f64 {
-    ((0..3).map(|axis| world.matrix3.col(axis).length()).sum::<f64>() / 3.0).max(f64::MIN_POSITIVE)
+    (scales_of(&world.matrix3).element_sum() / 3.0).max(f64::MIN_POSITIVE)
 }
