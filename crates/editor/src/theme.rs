@@ -146,6 +146,11 @@ pub fn caption(text: &str) -> RichText {
     RichText::new(text.to_uppercase()).size(11.0).color(WEAK).extra_letter_spacing(0.8)
 }
 
+/// What an empty field says. It slants, so that it doesn't pass for something that was typed.
+pub fn hint(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(FAINT).italics()
+}
+
 /// The button that does what a dialog is for.
 pub fn primary_button(text: &str) -> egui::Button<'static> {
     egui::Button::new(RichText::new(text).color(Color32::WHITE)).fill(Color32::from_rgb(176, 100, 16))

@@ -18,6 +18,8 @@ pub struct Target<'a> {
     pub selected: &'a Selected,
     pub faces: &'a FaceSelection,
     pub viewpoint: Viewpoint,
+    /// The width of the view over its height.
+    pub view_aspect: f64,
     /// The column by which the view is coloured.
     pub colour_by: Option<&'a str>,
     /// What `copy` has kept.

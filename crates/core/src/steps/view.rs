@@ -149,7 +149,7 @@ impl Operation for StoreyPlans {
         let storeys = building::storeys(target.document, up);
         ensure!(!storeys.is_empty(), "The scene has no storeys. An IFC model has them.");
         let plan = |storey: &building::Storey| {
-            let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, 1.3);
+            let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, target.view_aspect);
             SavedView {
                 cut: Some(storey.cut),
                 hidden: hidden_in(scene),

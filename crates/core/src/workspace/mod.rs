@@ -66,6 +66,8 @@ use crate::steps::MaterialScope;
 pub struct Workspace {
     pub session: Session,
     pub jobs: Jobs<Self>,
+    /// The width of the client's view over its height, for steps that frame something.
+    pub view_aspect: f64,
     host: Host,
     state: FileState,
     clipboard: Option<Clipboard>,
@@ -179,6 +181,7 @@ impl Workspace {
         let mut workspace = Self {
             session: Session::default(),
             jobs: Jobs::new(host.wake.clone()),
+            view_aspect: 4.0 / 3.0,
             state: FileState::Idle,
             clipboard: None,
             autosave: Autosave::new(host.data_folder.as_deref()),

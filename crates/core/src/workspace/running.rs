@@ -55,6 +55,7 @@ impl Workspace {
         let (nodes, copy) =
             (nodes.map(<[_]>::to_vec), self.clipboard.as_ref().map(|copy| copy.model.clone()));
         let colour_by = session.colour_by.clone();
+        let view_aspect = self.view_aspect;
         let work = move |progress: &Progress| {
             let (nodes, copy) = (nodes.as_deref().unwrap_or(document.selection().ids()), copy.as_deref());
             let mut effect = plan(&Target {
@@ -63,6 +64,7 @@ impl Workspace {
                 selected: &selected,
                 faces: &faces,
                 viewpoint,
+                view_aspect,
                 colour_by: colour_by.as_deref(),
                 copy,
                 progress,
@@ -157,6 +159,7 @@ impl Workspace {
             selected: session.selected(),
             faces: &session.faces,
             viewpoint: session.viewpoint,
+            view_aspect: self.view_aspect,
             colour_by: session.colour_by.as_deref(),
             copy: self.clipboard.as_ref().map(|clipboard| &*clipboard.model),
             progress,

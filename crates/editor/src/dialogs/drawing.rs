@@ -86,7 +86,7 @@ impl DrawingDialog {
             });
             ui.end_row();
             let label = ui.label("Title");
-            ui.add(egui::TextEdit::singleline(&mut self.title).hint_text("What is drawn"))
+            ui.add(egui::TextEdit::singleline(&mut self.title).hint_text(theme::hint("What is drawn")))
                 .labelled_by(label.id);
             ui.end_row();
         }
@@ -95,8 +95,12 @@ impl DrawingDialog {
         }
         let label = ui.label("Scale");
         ui.horizontal(|ui| {
-            ui.add(egui::TextEdit::singleline(&mut self.scale).hint_text("To fit").desired_width(64.0))
-                .labelled_by(label.id);
+            ui.add(
+                egui::TextEdit::singleline(&mut self.scale)
+                    .hint_text(theme::hint("To fit"))
+                    .desired_width(64.0),
+            )
+            .labelled_by(label.id);
             for scale in ["1:50", "1:100", "1:200"] {
                 if ui.button(scale).clicked() {
                     self.scale = scale.into();

@@ -6,6 +6,9 @@ use pluck_core::text::sentence;
 
 use crate::theme;
 
+/// A dialog's title and margins. What doesn't fit the window beside them scrolls.
+const FRAME_HEIGHT: f32 = 84.0;
+
 /// Returns whether the dialog was closed, by Escape or by `ui.close()`. A stray click doesn't close it.
 pub fn modal(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
     show(egui::Modal::new(id_of(title)), context, title, width, content)
@@ -31,10 +34,11 @@ fn show(
 ) -> bool {
     let shown = dialog.frame(theme::card().inner_margin(Margin::same(20))).show(context, |ui| {
         ui.set_width(width);
-        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.spacing_mut().item_spacing = egui::vec2(10.0, 8.0);
         ui.label(RichText::new(title).heading().color(egui::Color32::WHITE));
         ui.add_space(2.0);
-        content(ui);
+        let room = context.content_rect().height() - FRAME_HEIGHT;
+        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, content);
     });
     let escaped = || context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
     shown.response.should_close() || (shown.is_top_modal && !shown.any_popup_open && escaped())

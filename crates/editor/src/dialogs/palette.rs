@@ -52,9 +52,7 @@ impl Palette {
         ui.memory_mut(|memory| memory.request_focus(field_id()));
         let field = TextEdit::singleline(&mut self.text)
             .id(field_id())
-            .hint_text(
-                RichText::new("Find a command, or type a step such as: rotate y 90").color(theme::FAINT),
-            )
+            .hint_text(theme::hint("Find a command, or type a step such as: rotate y 90"))
             .prefix(theme::icon(Icon::Search).size(14.0).color(theme::WEAK));
         let field = ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 7)));
         ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Command"));

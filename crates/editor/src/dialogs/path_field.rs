@@ -48,7 +48,7 @@ impl PathField {
             workspace.forget_examined();
         }
         let field = egui::TextEdit::singleline(&mut self.text).id(id).desired_width(f32::INFINITY).margin(6);
-        let field = ui.add(field.hint_text("Path"));
+        let field = ui.add(field.hint_text(theme::hint("Path")));
         if is_new {
             field.request_focus();
         }

@@ -24,6 +24,9 @@ const MOUSE: [(&str, &str); 13] = [
 /// Only macOS tells a trackpad from a wheel.
 const TRACKPAD: [(&str, &str); 2] = [("Orbit", "Two fingers"), ("Pan", "Shift+two fingers")];
 
+/// With its gap. It holds the longest row.
+const COLUMN_WIDTH: f32 = 232.0;
+
 type Block = (&'static str, Vec<(&'static str, String)>);
 
 pub(super) fn show(ui: &mut Ui) {
@@ -50,8 +53,9 @@ pub(super) fn show(ui: &mut Ui) {
         ui.spacing_mut().item_spacing = egui::vec2(24.0, 2.0);
         ui.spacing_mut().interact_size.y = 18.0;
         ui.set_max_width(ui.available_width() - 8.0);
-        ui.columns(4, |columns| {
-            let mut filled = [0; 4];
+        let count = (ui.available_width() / COLUMN_WIDTH).max(1.0) as usize;
+        ui.columns(count, |columns| {
+            let mut filled = vec![0; count];
             for block in &blocks {
                 let shortest = (0..filled.len()).min_by_key(|&column| filled[column]).unwrap_or(0);
                 filled[shortest] +=

@@ -1,9 +1,9 @@
 //! The look of rows and cells, which the list and the findings share.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Rect, Ui, pos2};
 
 use crate::theme;
+use crate::widgets::Fitted;
 
 pub(super) const ROW_HEIGHT: f32 = 21.0;
 pub(super) const PADDING: f32 = 8.0;
@@ -20,11 +20,9 @@ pub(super) fn paint_row(ui: &Ui, rect: Rect, place: usize, is_selected: bool, is
 
 /// Returns whether it had to be cut short.
 pub(super) fn paint_text(ui: &Ui, cell: Rect, text: String, colour: Color32, is_on_the_right: bool) -> bool {
-    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(12.5), colour);
-    job.wrap = TextWrapping::truncate_at_width(cell.width() - 2.0 * PADDING);
-    let galley = ui.painter().layout_job(job);
+    let (font, width) = (FontId::proportional(12.5), cell.width() - 2.0 * PADDING);
+    let Fitted { galley, is_shortened } = Fitted::new(ui.painter(), &text, font, colour, width);
     let left = if is_on_the_right { cell.right() - PADDING - galley.size().x } else { cell.left() + PADDING };
-    let is_cut = galley.elided;
     ui.painter().galley(pos2(left, cell.center().y - galley.size().y / 2.0), galley, colour);
-    is_cut
+    is_shortened
 }

@@ -79,7 +79,8 @@ impl OptionalPanels {
         state: &ActionContext,
         out: &mut Output,
     ) -> bool {
-        let (tallest, mut any) = (ui.ctx().content_rect().height() * 0.62, false);
+        let window_height = ui.ctx().content_rect().height();
+        let (tallest, mut any) = (window_height * 0.62, false);
         for (info, panel) in PANELS.iter().zip(&mut self.0).filter(|(info, _)| is_here(info.place)) {
             if !state.settings.shows(info.name) {
                 panel.while_closed(state, out.actions);
@@ -87,7 +88,9 @@ impl OptionalPanels {
             }
             any = true;
             let (area, margin, least, height) = match info.place {
-                Place::Bottom { area, height } => (area, Margin::ZERO, 110.0, height),
+                Place::Bottom { area, height } => {
+                    (area, Margin::ZERO, 110.0, height.max(window_height * 0.3))
+                }
                 Place::UnderViewport => (info.name, Margin::symmetric(10, 4), 80.0, 160.0),
                 Place::UnderInspector => (info.name, Margin::symmetric(6, 4), 90.0, 200.0),
                 Place::InspectorTab(_) if ui.available_height() < LEAST_TAB_HEIGHT => {

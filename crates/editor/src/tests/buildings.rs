@@ -25,6 +25,17 @@ fn plan() -> Driver {
 }
 
 #[test]
+fn a_plan_fits_a_narrow_viewport() {
+    let mut driver = plan();
+    driver.harness.set_size(vec2(900.0, 1100.0));
+    driver.settle();
+    driver.menu(&["View", "Building", "A plan for each storey"]);
+    let (viewport, corners) = (driver.editor().viewport.screen().rect, [[-2.0, 0.05, 1.2], [2.0, 0.05, 1.2]]);
+    assert!(viewport.aspect_ratio() < 0.6);
+    assert!(corners.into_iter().all(|corner| viewport.contains(driver.place(corner))));
+}
+
+#[test]
 fn a_dimension_in_a_plan_is_square_to_the_cut_and_stays_with_the_plan() {
     let mut driver = plan();
     driver.press(NONE, Key::T);

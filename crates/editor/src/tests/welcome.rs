@@ -106,6 +106,44 @@ fn no_panel_draws_its_controls_over_each_other_or_off_the_side() {
     }
 }
 
+#[test]
+fn each_dialog_stays_inside_a_small_window() {
+    let dialogs = [Verb::Export, Verb::ExportSection, Verb::SavePicture, Verb::ColourBy, Verb::Shortcuts];
+    let mut driver = trying(Job::Building);
+    driver.press(NONE, Key::C);
+    for size in [vec2(900.0, 560.0), vec2(1366.0, 768.0)] {
+        driver.harness.set_size(size);
+        for verb in dialogs {
+            driver.harness.state_mut().editor.perform(vec![verb.into()]);
+            driver.settle();
+            let area = driver.harness.ctx.memory(|memory| memory.area_rect(memory.top_modal_layer()?.id));
+            let (area, window) = (
+                area.unwrap_or_else(|| panic!("{verb:?} shows no dialog")),
+                Rect::from_min_size(egui::Pos2::ZERO, size),
+            );
+            assert!(window.contains_rect(area) && area.height() > 200.0, "{verb:?} is at {area} in {size}");
+            driver.press(NONE, Key::Escape);
+        }
+    }
+}
+
+#[test]
+fn long_names_keep_their_ends_in_the_hierarchy_and_in_tables() {
+    let object = |number: u32| {
+        format!(
+            "o {}{number}\nv {number} 0 0\nv {number} 1 0\nv {number} 0 1\nf -3 -2 -1\n",
+            "Cabinet:".repeat(20)
+        )
+    };
+    let mut driver = Driver::showing(&(object(700_001) + &object(700_002)), 1.0);
+    assert!(driver.has_painted("…700001") && driver.has_painted("…700002"));
+    driver.press(NONE, Key::F4);
+    driver.until(|driver| driver.shows("Faults in 2"));
+    driver.press(CTRL, Key::F);
+    driver.enter("nothing");
+    assert!(driver.has_painted("…700001") && driver.has_painted("…700002"));
+}
+
 /// After a change that is meant, run this with `UPDATE_SNAPSHOTS=1`.
 #[test]
 fn the_main_screens_have_the_controls_that_they_had() {

@@ -23,6 +23,7 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
     let Some(cut) = state.session.viewpoint.cut else { return };
     let (width, slice) = (ui.max_rect().width() - 40.0, Slice::of(cut, state.session));
     let taken = WIDTH + slice.map_or(0.0, |_| WIDTH_OF_A_SLICE);
+    let aspect = f64::from(ui.max_rect().aspect_ratio());
     let has_two_rows = width < taken + 70.0;
     float(ui, "section", Align2::CENTER_BOTTOM, vec2(0.0, -12.0), |ui| {
         ui.set_max_width(width);
@@ -33,7 +34,7 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 ui.spacing_mut().slider_width =
                     (width - taken + if has_two_rows { WIDTH_OF_SECOND_ROW } else { 0.0 }).clamp(40.0, 220.0);
                 axes(ui, state.session, cut, out);
-                storeys(ui, state.session, out);
+                storeys(ui, state.session, aspect, out);
                 state.tool_button(ui, Verb::Tool(Tool::SectionAtFace), Icon::SquareMousePointer, out.actions);
                 state.tool_button(ui, Verb::SectionBox, Icon::Box, out.actions);
                 ui.add_space(6.0);
@@ -84,7 +85,7 @@ fn axes(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
 }
 
 /// A menu that goes to the plan of a storey.
-fn storeys(ui: &mut Ui, session: &Session, out: &mut Output) {
+fn storeys(ui: &mut Ui, session: &Session, aspect: f64, out: &mut Output) {
     if !session.has_storeys() {
         return;
     }
@@ -95,7 +96,7 @@ fn storeys(ui: &mut Ui, session: &Session, out: &mut Output) {
                 .selectable_label(session.viewpoint.cut == Some(storey.cut), printable(&storey.name))
                 .clicked()
             {
-                let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, 1.3);
+                let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, aspect);
                 out.actions.extend([Action::SetCut(storey.cut), Action::SetCamera(camera)]);
             }
         }

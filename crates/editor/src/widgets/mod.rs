@@ -2,12 +2,14 @@
 
 pub mod bidi;
 mod colour_swatch;
+mod fitted;
 pub mod large_shapes;
 mod name_list;
 mod number_field;
 mod text_field;
 
 pub use colour_swatch::colour_swatch;
+pub use fitted::Fitted;
 pub use name_list::name_list;
 pub use number_field::{NumberField, OnText};
 pub use text_field::{MIXED, common_name, name_field, select_all, text_field};

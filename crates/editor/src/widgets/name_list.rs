@@ -1,6 +1,6 @@
 //! A long list of names to choose from, with a field that narrows it.
 
-use egui::{Button, Key, RichText, Ui};
+use egui::{Button, Key, Ui};
 use pluck_core::format::printable;
 use pluck_core::query::fold;
 
@@ -16,7 +16,7 @@ pub fn name_list<'a>(
     filter: &mut String,
     is_ticked: impl Fn(&str) -> bool,
 ) -> Option<&'a str> {
-    let hint = RichText::new("Type a part of a name").color(theme::FAINT);
+    let hint = theme::hint("Type a part of a name");
     let field = ui.add(egui::TextEdit::singleline(filter).hint_text(hint).desired_width(f32::INFINITY));
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Find a name"));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

@@ -1,7 +1,7 @@
 //! Text fields whose text is applied when they are left, and dropped on Escape.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, Response, RichText, TextEdit, Ui};
+use egui::{Id, Response, TextEdit, Ui};
 use pluck_core::scene::{NodeId, Scene};
 use pluck_core::steps::Rename;
 
@@ -57,7 +57,7 @@ pub fn name_field(
     margin: egui::Margin,
     out: &mut Output,
 ) -> Response {
-    let hint = RichText::new(if name.is_some() { "Name" } else { MIXED }).color(theme::FAINT);
+    let hint = theme::hint(if name.is_some() { "Name" } else { MIXED });
     let apply = move |text: &str| Some(Action::run(Rename::typed(text.trim(), count)));
     let name = name.unwrap_or_default();
     text_field(

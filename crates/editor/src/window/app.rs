@@ -109,7 +109,8 @@ fn show_panels(ui: &mut Ui, editor: &mut Editor, actions: &mut Vec<Action>) -> O
             editor.inspector.show(ui, &state, title, out);
         }
     });
-    let hierarchy = Panel::left("hierarchy").frame(side).default_size(260.0).size_range(170.0..=widest);
+    let usual = (ui.ctx().content_rect().width() * 0.225).clamp(240.0, 340.0);
+    let hierarchy = Panel::left("hierarchy").frame(side).default_size(usual).size_range(170.0..=widest);
     let hovered_row =
         hierarchy.show(ui, |ui| editor.hierarchy.show(ui, &state, editor.viewport.hovered(), out));
     optional.show(ui, |place| matches!(place, Place::UnderViewport), &state, out);

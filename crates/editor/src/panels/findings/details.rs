@@ -81,7 +81,7 @@ impl Details {
                     author: author(state),
                 }));
             }
-            let hint = RichText::new("Your name").color(theme::FAINT);
+            let hint = theme::hint("Your name");
             let apply = |name: &str| Some(Action::SetAuthor(name.into()));
             text_field(
                 ui,

@@ -223,7 +223,7 @@ fn header(ui: &mut Ui, open: &'static str, out: &mut Output, controls: impl FnOn
 
 /// A field whose text belongs to the panel. Returns whether Enter was pressed in it.
 fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
-    let field = egui::TextEdit::singleline(text).hint_text(RichText::new(hint).color(theme::FAINT));
+    let field = egui::TextEdit::singleline(text).hint_text(theme::hint(hint));
     let field = ui.add(field.margin(Margin::symmetric(6, 3)).desired_width(width));
     ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(label));
     field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))

@@ -7,10 +7,10 @@ use pluck_core::workspace::Session;
 
 use super::rows::Row;
 use crate::theme::{self, Icon};
-use crate::widgets::large_shapes;
+use crate::widgets::{Fitted, large_shapes};
 
 pub const HEIGHT: f32 = 22.0;
-const INDENT: f32 = 14.0;
+const INDENT: f32 = 10.0;
 const ICON: f32 = 18.0;
 
 pub struct Shown {
@@ -113,38 +113,9 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
             .width()
             + 6.0
     });
-    let (galley, is_shortened) =
-        fitted_name(painter, &printable(&name), name_rect.width() - count_width, color);
+    let (font, width) = (FontId::proportional(13.5), name_rect.width() - count_width);
+    let Fitted { galley, is_shortened } = Fitted::new(painter, &printable(&name), font, color, width);
     let body = if is_shortened { body.on_hover_text(printable(&name)) } else { body };
     painter.galley(pos2(name_rect.left(), rect.center().y - galley.size().y / 2.0), galley, color);
     Shown { body, name_rect, fold_clicked, eye_clicked, lock_clicked }
-}
-
-/// A name that is too long loses its middle, since exporters put what tells objects apart at the end.
-fn fitted_name(
-    painter: &egui::Painter,
-    name: &str,
-    width: f32,
-    color: egui::Color32,
-) -> (std::sync::Arc<egui::Galley>, bool) {
-    const KEPT_AT_END: usize = 7;
-    let laid_out = |text: String| painter.layout_no_wrap(text, FontId::proportional(13.5), color);
-    let start: Vec<char> = name.chars().take(200).collect();
-    let whole = laid_out(start.iter().collect());
-    if whole.size().x <= width {
-        return (whole, false);
-    }
-    let fitting = whole.rows[0].glyphs.iter().take_while(|glyph| glyph.max_x() <= width).count();
-    let end: Vec<_> = name.chars().rev().take(KEPT_AT_END.min(fitting / 2)).collect();
-    let shortened =
-        |count: usize| laid_out(start[..count].iter().chain(&['…']).chain(end.iter().rev()).collect());
-    let most = fitting.min(start.len()).saturating_sub(end.len() + 1);
-    (
-        (1..=most)
-            .rev()
-            .map(shortened)
-            .find(|galley| galley.size().x <= width)
-            .unwrap_or_else(|| shortened(0)),
-        true,
-    )
 }

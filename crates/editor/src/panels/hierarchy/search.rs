@@ -31,7 +31,7 @@ impl Search {
             egui::Sides::new().height(14.0).show(ui, |ui| ui.label(theme::caption("Hierarchy")), help_icon).0;
         let field = TextEdit::singleline(&mut self.text)
             .id(id)
-            .hint_text(RichText::new("Search…").color(theme::FAINT).italics())
+            .hint_text(theme::hint("Search…"))
             .prefix(theme::icon(Icon::Search).size(13.0).color(theme::WEAK));
         let field =
             ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(6, 4))).labelled_by(title.id);

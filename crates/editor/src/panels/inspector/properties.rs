@@ -77,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
         show_set(ui, name, members, mixed, is_alone, &unit_of, out);
     }
     count_unlisted(ui, all.count());
-    let hint = RichText::new("Add one: name = value").color(theme::FAINT);
+    let hint = theme::hint("Add one: name = value");
     let field = text_field(
         ui,
         Id::unique("new property"),
@@ -216,7 +216,7 @@ impl Row<'_> {
                 ui.add(Label::new(RichText::new(&*shown_name).weak()).truncate())
             });
         let text = if self.is_mixed { String::new() } else { as_text(self.value) };
-        let hint = RichText::new(if self.is_mixed { MIXED } else { "" }).color(theme::FAINT);
+        let hint = theme::hint(if self.is_mixed { MIXED } else { "" });
         let start = printable(&text[..text.floor_char_boundary(200)]).into_owned();
         let Some(change) = change else {
             ui.add(

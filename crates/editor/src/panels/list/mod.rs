@@ -132,7 +132,7 @@ impl ListPanel {
             if let Some(grid) = &self.grid {
                 self.choices.show(ui, grid.table());
             }
-            let hint = RichText::new("The selection, or a query such as class:IfcWindow").color(theme::FAINT);
+            let hint = theme::hint("The selection, or a query such as class:IfcWindow");
             let field = ui.add(
                 egui::TextEdit::singleline(&mut self.query)
                     .hint_text(hint)

@@ -5,7 +5,7 @@ mod listing;
 mod previews;
 mod sections;
 
-use egui::{Align2, ComboBox, FontId, Id, Margin, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, ComboBox, FontId, Id, Margin, Rect, ScrollArea, Sense, Ui, vec2};
 use fields::Fields;
 use listing::{Entry, Listing, SlotRef};
 use pluck_core::format::printable;
@@ -150,8 +150,7 @@ impl MaterialsPanel {
             });
         }
         ui.horizontal(|ui| {
-            let hint = RichText::new(format!("Search {}", counted(self.listing.entries.len(), "material")))
-                .color(theme::FAINT);
+            let hint = theme::hint(format!("Search {}", counted(self.listing.entries.len(), "material")));
             let field = egui::TextEdit::singleline(&mut self.filter).hint_text(hint).margin(vec2(6.0, 4.0));
             ui.add(field.desired_width(ui.available_width() - 36.0));
             state.tool_button(ui, Verb::Step("merge-materials"), Icon::Merge, actions);
@@ -201,7 +200,7 @@ impl MaterialsPanel {
                 let rename = move |name: &str| {
                     Some(Action::Run(MaterialEdit::Name(name.trim().into()).within(&scope)))
                 };
-                let hint = RichText::new("No material").color(theme::FAINT);
+                let hint = theme::hint("No material");
                 text_field(
                     ui,
                     id,

@@ -87,8 +87,11 @@ impl ShelfPanel {
             actions.push(Action::File(FileRequest::Choose(Purpose::Shelf)));
         }
         let Some(folder) = &self.folder else { return };
-        let search =
-            ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(160.0));
+        let search = ui.add(
+            egui::TextEdit::singleline(&mut self.search)
+                .hint_text(theme::hint("Search"))
+                .desired_width(160.0),
+        );
         ui.ctx().accesskit_node_builder(search.id, |node| node.set_label("Search the shelf"));
         let count = folder.found.as_ref().map(|(_, found)| format!(": {}", counted(found.len(), "model")));
         ui.weak(format!("{}{}", printable(&file_name(&folder.path)), count.unwrap_or_default()));

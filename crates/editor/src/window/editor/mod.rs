@@ -174,6 +174,7 @@ impl Editor {
     /// A scene that has just come is framed once the viewport's shape is known.
     pub fn lay_out_viewport(&mut self, ui: &egui::Ui) {
         self.viewport.lay_out(ui);
+        self.workspace.view_aspect = self.viewport.aspect();
         if std::mem::take(&mut self.workspace.session.needs_framing) {
             self.frame(self.workspace.session.scene().framed_bounds());
         }
