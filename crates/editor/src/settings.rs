@@ -422,15 +422,19 @@ mod tests {
     }
 
     #[test]
-    fn those_that_release_0_2_stored_are_read_whole() {
-        let file = include_str!("../../core/tests/fixtures/release-0.2/app.ron");
+    fn those_that_each_release_stored_are_read_whole() {
+        assert_are_read(include_str!("../../core/tests/fixtures/release-0.2/app.ron"), "/models/twin.obj");
+        assert_are_read(include_str!("../../core/tests/fixtures/release-0.3/app.ron"), "/models/hut.ifc");
+    }
+
+    fn assert_are_read(file: &str, recent: &str) {
         let mut stored = Stored(ron::from_str(file).unwrap());
         let expected = Settings {
             multi_select: true,
             panels: ["history".into()].into(),
             snapping: Snapping { is_on: true, ..Snapping::default() },
             zoom: Some(1.0),
-            recent: vec!["/models/twin.obj".into()],
+            recent: vec![recent.into()],
             ..Settings::default()
         };
         let mut settings = Settings::load(&stored).unwrap();

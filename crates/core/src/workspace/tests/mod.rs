@@ -9,12 +9,14 @@ mod findings;
 mod jobs;
 mod level;
 mod placing;
-mod release;
+mod release_0_2;
+mod release_0_3;
 mod reloading;
 mod scripts;
 mod steps;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -54,8 +56,8 @@ impl Bench {
             [("oak", &ROW[..1]), ("steel", &ROW[1..3]), ("oak", &ROW[3..4]), ("steel", &ROW[4..])];
         let objects: String =
             by_material.iter().map(|(name, blocks)| format!("usemtl {name}\n{}", obj(blocks))).collect();
-        std::fs::write(folder.path().join("scene.obj"), format!("mtllib scene.mtl\n{objects}")).unwrap();
-        std::fs::write(
+        fs::write(folder.path().join("scene.obj"), format!("mtllib scene.mtl\n{objects}")).unwrap();
+        fs::write(
             folder.path().join("scene.mtl"),
             "newmtl oak\nKd 0.6 0.4 0.2\nnewmtl steel\nKd 0.5 0.5 0.5\n",
         )
@@ -69,6 +71,18 @@ impl Bench {
         bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
         bench.settle();
         bench
+    }
+
+    /// Opens copies of what a release stored, or without `files` finds its autosave. The copies have new
+    /// stamps, so each source counts as changed.
+    pub fn of_release(version: &str, files: &[&str]) -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/release-{version}"));
+        copy_folder(&stored, folder.path());
+        if files.is_empty() {
+            copy_folder(&folder.path().join("recovery"), &folder.path().join("data/recovery"));
+        }
+        Self::open(folder, files)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -128,13 +142,24 @@ impl Bench {
 
     /// Replaces a part of a file's text, and so its stamp.
     pub fn rewrite(&self, file: &str, from: &str, to: &str) {
-        let text = std::fs::read_to_string(self.path(file)).unwrap();
+        let text = fs::read_to_string(self.path(file)).unwrap();
         assert!(text.contains(from), "{text}");
-        std::fs::write(self.path(file), text.replace(from, to) + "\n").unwrap();
+        fs::write(self.path(file), text.replace(from, to) + "\n").unwrap();
     }
 
     pub fn bounds(&self, name: &str) -> Aabb {
         self.scene().bounds_of(&self.scene().subtrees(&[self.id(name)]))
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::write(to.join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! What release 0.2 stored: a project with its sources, an autosave, and a script.
 
 use std::fs;
-use std::path::Path;
 
 use super::*;
 use crate::asset::{Color, Factor, MapSlot};
@@ -9,25 +8,8 @@ use crate::asset::{Color, Factor, MapSlot};
 const SOURCES: [&str; 8] =
     ["twin.obj", "room.obj", "seats.gltf", "pbr.glb", "gate.fbx", "yard.usda", "stall.dae", "hut.ifc"];
 
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), &to.join(entry.file_name()));
-        } else {
-            fs::write(to.join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
-        }
-    }
-}
-
-/// The copies have new stamps, so each source counts as changed.
 fn open(files: &[&str]) -> Bench {
-    let folder = Arc::new(TempDir::new().unwrap());
-    copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-0.2"), folder.path());
-    if files.is_empty() {
-        copy_folder(&folder.path().join("recovery"), &folder.path().join("data/recovery"));
-    }
-    Bench::open(folder, files)
+    Bench::of_release("0.2", files)
 }
 
 #[track_caller]
