@@ -106,9 +106,16 @@ pub fn project_name(scene: &Scene) -> Option<String> {
     Some(project?.text("Project").map_or(file.to_string(), |name| format!("{name} ({file})")))
 }
 
-/// Where the project's own origin is.
+/// The project's origin. If that is far off, as the origin of a map is, it is the site's or the building's, or
+/// else a corner of the scene.
 pub fn origin(scene: &Scene) -> DVec3 {
-    project_of(scene).map_or(DVec3::ZERO, |id| scene.placement(id).world.translation)
+    let of_class =
+        |class| nodes_where(scene, |properties| properties.ifc_class() == Some(class)).first().copied();
+    let stated = ["IfcProject", "IfcSite", "IfcBuilding"].into_iter().filter_map(of_class);
+    let bounds = scene.bounds();
+    let is_near = |&point: &DVec3| bounds.is_empty() || bounds.distance_to(point) < 100.0 * bounds.diagonal();
+    let fallback = if is_near(&DVec3::ZERO) { DVec3::ZERO } else { bounds.min };
+    stated.map(|id| scene.placement(id).world.translation).find(is_near).unwrap_or(fallback)
 }
 
 /// The turn about the up axis that takes the world's axes to the building's. Those are its project's, or

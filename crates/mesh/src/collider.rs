@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use manifold_rust::linalg::Vec3;
 use manifold_rust::manifold::Manifold;
 use pluck_model::asset::{Mesh, MeshData, Smoothing};
@@ -21,7 +21,7 @@ pub enum ColliderKind {
     Sphere,
     Capsule,
     Hull,
-    /// With about this many triangles at most.
+    /// With at most this many triangles, or as many as a box has.
     Mesh(u32),
 }
 
@@ -32,8 +32,9 @@ pub struct Fitted {
 }
 
 /// Each mesh comes with its transform into the space of the result. `None` if there is nothing of that
-/// kind to fit: all is one point, or a mesh is wanted and there are no faces.
-pub fn fit(kind: ColliderKind, meshes: &[(Arc<Mesh>, DAffine3)]) -> Option<Fitted> {
+/// kind to fit: all is one point, or a mesh is wanted and there are no faces. For a character, `up` is the way
+/// to the sky in that space.
+pub fn fit(kind: ColliderKind, meshes: &[(Arc<Mesh>, DAffine3)], up: Option<DVec3>) -> Option<Fitted> {
     let placed = |(mesh, transform): &(Arc<Mesh>, DAffine3)| {
         mesh.data().positions.iter().map(|&position| transform.transform_point3(position)).collect::<Vec<_>>()
     };
@@ -50,7 +51,9 @@ pub fn fit(kind: ColliderKind, meshes: &[(Arc<Mesh>, DAffine3)]) -> Option<Fitte
     let Fitted { collider, place } = match kind {
         ColliderKind::Box => fit_box(&points, thinnest),
         ColliderKind::Sphere => fit_sphere(&points),
-        ColliderKind::Capsule => fit_capsule(&points, thinnest),
+        ColliderKind::Capsule => {
+            up.and_then(|up| standing_capsule(&points, up)).unwrap_or_else(|| fit_capsule(&points, thinnest))
+        }
         ColliderKind::Hull => in_place(Collider::Hull(small_hull(&points, thinnest)?)),
         ColliderKind::Mesh(most) => in_place(Collider::Mesh(simplified(meshes, &points, most)?)),
     };
@@ -89,6 +92,18 @@ fn ball_round(points: &[DVec3]) -> (DVec3, f64) {
         centre = centre.lerp(furthest, 1.0 / f64::from(step));
     }
     best
+}
+
+/// Round the body of a figure, whose arms may be stretched out. `None` for one that is long and low, like a dog.
+fn standing_capsule(points: &[DVec3], up: DVec3) -> Option<Fitted> {
+    let turn = DQuat::from_rotation_arc(DVec3::Y, up);
+    let bounds = Aabb::of_points(points.iter().map(|&point| turn.inverse() * point));
+    let DVec3 { x: width, y: height, z: depth } = bounds.size();
+    let radius = (width.min(depth) / 2.0).clamp(height / 6.0, height / 2.0);
+    (height >= 0.6 * width.max(depth)).then(|| Fitted {
+        collider: Collider::Capsule { radius, height },
+        place: DAffine3::from_rotation_translation(turn, turn * bounds.center()),
+    })
 }
 
 /// Along the longest side of the box.
@@ -164,7 +179,7 @@ fn simplified(meshes: &[(Arc<Mesh>, DAffine3)], points: &[DVec3], most: u32) -> 
         first += mesh.data().positions.len();
     }
     let whole = Arc::new(Mesh::new(data).ok()?);
-    let mesh = fewer_triangles(&whole, f64::from(most) / f64::from(whole.triangle_count().max(1)))?;
+    let (mesh, corners) = fewer_triangles(&whole, most)?;
     let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
     let mut number = |index: u32| {
         *numbers.entry(index).or_insert_with(|| {
@@ -172,18 +187,32 @@ fn simplified(meshes: &[(Arc<Mesh>, DAffine3)], points: &[DVec3], most: u32) -> 
             points.len() as u32 - 1
         })
     };
-    let triangles = (0..mesh.triangle_count())
-        .map(|triangle| mesh.primitive_indices(triangle).map(&mut number))
-        .collect();
+    let triangles = corners.into_iter().map(|triangle| triangle.map(&mut number)).collect();
     ColliderMesh::new(points, triangles)
 }
 
+fn triangles_of(mesh: &Mesh) -> Vec<[u32; 3]> {
+    (0..mesh.triangle_count()).map(|triangle| mesh.primitive_indices(triangle)).collect()
+}
+
+/// A mesh, and triangles of its vertices. Where a faithful copy needs too many, the count comes first.
 #[cfg(feature = "meshopt")]
-fn fewer_triangles(mesh: &Arc<Mesh>, share: f64) -> Option<Arc<Mesh>> {
-    crate::ops::simplify(mesh, share, &|_| true)
+fn fewer_triangles(whole: &Arc<Mesh>, most: u32) -> Option<(Arc<Mesh>, Vec<[u32; 3]>)> {
+    let share = f64::from(most) / f64::from(whole.triangle_count().max(1));
+    let mesh = crate::ops::simplify(whole, share, &|_| true)?;
+    let positions: Vec<_> = mesh.data().positions.iter().map(|point| point.as_vec3().to_array()).collect();
+    let (mut corners, most) = (triangles_of(&mesh).into_flattened(), most.max(12) as usize * 3);
+    if corners.len() > most {
+        let options = meshopt::SimplifyOptions::None;
+        corners = meshopt::simplify_decoder(&corners, &positions, most, 1.0, options, None);
+    }
+    if corners.len() > most {
+        corners = meshopt::simplify_sloppy_decoder(&corners, &positions, most, 1.0, None);
+    }
+    Some((mesh, corners.as_chunks().0.to_vec()))
 }
 
 #[cfg(not(feature = "meshopt"))]
-fn fewer_triangles(mesh: &Arc<Mesh>, _: f64) -> Option<Arc<Mesh>> {
-    Some(mesh.clone())
+fn fewer_triangles(whole: &Arc<Mesh>, _: u32) -> Option<(Arc<Mesh>, Vec<[u32; 3]>)> {
+    Some((whole.clone(), triangles_of(whole)))
 }

@@ -197,7 +197,8 @@ fn parent_from_parent(
     own_parent.inverse() * converted.unwrap_or_default() * stated_parent.unwrap_or_default()
 }
 
-/// Names such as `mixamo.com` say nothing, so the file's takes their place.
+/// Names such as `mixamo.com` say nothing, so the file's takes their place. Nor does a name that the only clips
+/// of several files share.
 fn new_clips(listed: &[ListedClip], path: &Path, known: &[ListedClip]) -> Vec<Arc<Clip>> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let first_index =
@@ -206,8 +207,8 @@ fn new_clips(listed: &[ListedClip], path: &Path, known: &[ListedClip]) -> Vec<Ar
     let new = |(ListedClip { clip, .. }, index): (&ListedClip, usize)| {
         let says_nothing =
             |name: &str| name.contains("mixamo.com") || name.contains("Take 001") || name == "Unreal Take";
-        let stated =
-            clip.stated_name().filter(|&name| !says_nothing(name) && !taken.iter().any(|own| own == name));
+        let is_shared = |name: &str| listed.len() == 1 && taken.iter().any(|own| own == name);
+        let stated = clip.stated_name().filter(|&name| !says_nothing(name) && !is_shared(name));
         let plain = stated.unwrap_or(&stem);
         let numbered =
             std::iter::once(plain.to_owned()).chain((2..).map(|number| format!("{plain} {number}")));

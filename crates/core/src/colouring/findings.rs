@@ -60,6 +60,7 @@ impl Colouring {
                 .findings
                 .list
                 .iter()
+                .filter(|finding| finding.age != Some(Age::Resolved))
                 .filter(|finding| finding.colour().is_some_and(|(own, _)| own == kind));
             let (count, objects) = (findings.clone().count(), objects_of(findings, scene));
             let label = if kind == "properties" {

@@ -286,7 +286,7 @@ impl<'a> Projection<'a> {
         let right = Some(forward.cross(up.unit())).filter(|right| right.length() > 1e-3);
         let right = right.unwrap_or(turn.x_axis.reject_from_normalized(forward)).normalize();
         let axes = DMat3::from_cols(right, right.cross(forward), forward).transpose();
-        // Map coordinates that are turned mean nothing, so a turned drawing counts from the project's origin.
+        // Map coordinates that are turned mean nothing, so a turned drawing counts from the building's origin.
         let origin = if turn == DMat3::IDENTITY {
             DVec3::ZERO
         } else {

@@ -1,5 +1,6 @@
 //! Changes, deviations, clashes, faults and remarks: making their lists, and reading those in a scene.
 
+mod answers;
 mod changes;
 mod deviations;
 mod frames;
@@ -7,6 +8,7 @@ mod picture;
 mod sending;
 mod table;
 
+pub(crate) use answers::take_answers;
 pub use changes::{Change, Diff, DiffOptions, Value};
 pub use deviations::{Deviations, Scale, with_scan};
 pub use picture::{Draw, Photographer, Shot, shown_in};
@@ -105,6 +107,16 @@ fn subject_at(path: &[impl AsRef<str>], properties: Option<&Properties>) -> Subj
 
 fn stamp_of(bounds: &Aabb) -> u32 {
     Digest::of(&[bounds.min, bounds.max]) as u32 | 1
+}
+
+/// Notes where each finding's objects are now, for [`is_current`].
+pub(crate) fn stamped(mut findings: Findings, scene: &Scene) -> Findings {
+    for subject in findings.list.iter_mut().flat_map(|finding| &mut Arc::make_mut(finding).subjects) {
+        if let Some(node) = subject.node.filter(|&node| scene.contains(node)) {
+            subject.stamp = stamp_of(&scene.placement(node).bounds);
+        }
+    }
+    findings
 }
 
 /// Whether none of its objects has gone or been moved since it was found.

@@ -57,7 +57,7 @@ impl Operation for FitCollider {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         Ok(Effect::edit(match self.0 {
-            Some(kind) => target.document.plan_colliders(kind, target.progress)?,
+            Some(kind) => target.document.plan_colliders(kind, target.up(None), target.progress)?,
             None => target.document.plan_no_colliders()?,
         }))
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use crate::checks::{ClashRequest, FaultReport};
-use crate::component::{FindingKind, Findings};
+use crate::component::Findings;
 use crate::finding::Finding;
 use crate::findings::{self, Deviations, List};
 use crate::objects::Objects;
@@ -111,7 +111,7 @@ pub(crate) fn keeping(
     let (kind, before) = (found.kind, List::own(target.document, target.up(None), found.kind));
     if let Some(before) = &before {
         // What another question finds is neither new nor resolved.
-        let is_repeated = before.findings.search == found.search && kind != FindingKind::Change;
+        let is_repeated = before.findings.search == found.search && !found.search.is_empty();
         found =
             findings::carried_over(found, &before.findings, |finding| is_repeated && could_be_found(finding));
         if !is_repeated {

@@ -26,10 +26,12 @@ impl Operation for MergeMaterials {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let count = |scene: &Scene| scene.materials_of(&scene.nodes()).len();
-        let before = grouped(count(target.scene()));
-        Ok(Effect::edit(target.document.plan_merge_materials()?).then(move |workspace| {
-            let now = counted(count(workspace.session.scene()), "material");
-            workspace.report(Outcome::Notice(format!("Merged {before} into {now}")));
+        let before = count(target.scene());
+        Ok(Effect::edit(target.document.plan_merge_materials()).then(move |workspace| {
+            workspace.report(Outcome::Summary(match count(workspace.session.scene()) {
+                now if now == before => "No two materials are identical.".into(),
+                now => format!("Merged {} into {}", grouped(before), counted(now, "material")),
+            }));
         }))
     }
 }

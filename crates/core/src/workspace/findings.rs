@@ -168,7 +168,9 @@ impl Workspace {
                 workspace.session.set_passing_findings(None);
                 workspace.session.findings.other_version = other;
                 workspace.session.colour_by = Some(BY_CHANGES.into());
-                workspace.carry_out(step.into(), None, None, |target| keeping(target, found, |_| false));
+                workspace.carry_out(step.into(), None, None, |target| {
+                    keeping(target, findings::stamped(found, target.scene()), |_| true)
+                });
             }
             Err(error) => workspace.fail("The file could not be compared", &error),
         });

@@ -69,7 +69,8 @@ impl History {
 
     /// The steps that lead from the start to the scene as it is.
     pub fn script(&self) -> String {
-        let mut script = format!("# {}. To repeat: pluck edit FILE -o OUT --script STEPS.txt\n", self.start);
+        let mut script =
+            format!("# {}. To repeat: pluck edit [FILE] -o OUT --script STEPS.txt\n", self.start);
         let (at_rest, mut pose) = (Pose(None).line(), &None);
         for Entry { lead_in, line, .. } in &self.entries[..self.done] {
             if std::mem::replace(&mut pose, &lead_in.pose) != pose {

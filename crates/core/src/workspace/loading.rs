@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::files::clips;
 use super::{has_ending, trial};
+use crate::component::Skin;
 use crate::format::{self, Progress};
 use crate::model::Model;
 use crate::units::Unit;
@@ -18,8 +20,23 @@ pub struct MergedFiles {
     pub warnings: Vec<String>,
 }
 
-/// The view, the unit and the up axis come from the first file.
+/// The view, the unit and the up axis come from the first file. A file of only clips is for the others' characters.
 pub fn merge(mut models: Vec<Model>) -> MergedFiles {
+    let is_a_character = |model: &Model| {
+        !model.is_only_clips() && model.nodes.iter().any(|node| node.components.get::<Skin>().is_some())
+    };
+    let has_a_character = models.len() > 1 && models.iter().any(is_a_character);
+    let motions: Vec<_> = models.extract_if(.., |model| has_a_character && model.is_only_clips()).collect();
+    let mut merged = merge_scenes(models);
+    for motion in motions {
+        if !clips::add_to_model(&mut merged.model, &motion) {
+            merged.model = Model::merged(vec![merged.model, motion]);
+        }
+    }
+    merged
+}
+
+fn merge_scenes(mut models: Vec<Model>) -> MergedFiles {
     models.sort_by_key(Model::is_only_findings);
     let has_unit = |model: &Model| model.metres_per_unit.is_some();
     let converts = models.iter().any(has_unit);

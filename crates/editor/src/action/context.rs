@@ -105,7 +105,10 @@ impl<'a> ActionContext<'a> {
             Verb::ColourBy => self.session.colour_by.is_some(),
             Verb::Job(job) => self.settings.job == job,
             Verb::Explode => self.session.explosion().is_some(),
-            Verb::Fineness(fineness) => self.reader.options.fineness == fineness,
+            Verb::Fineness(fineness) => {
+                let of_scene = self.session.scene().sources().iter().find_map(|source| source.file.fineness);
+                of_scene.unwrap_or(self.reader.options.fineness) == fineness
+            }
             Verb::Level(level) => self.settings.level == level,
             Verb::Panel(name) => self.settings.shows(name),
             Verb::Method(method) => self.settings.method == method,

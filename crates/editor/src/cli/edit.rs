@@ -23,8 +23,8 @@ use super::terminal;
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("what").required(true)))]
 pub struct Arguments {
-    /// The files to read; several are merged into one scene, unless the output is a folder
-    #[arg(value_name = "FILE", required = true, value_hint = ValueHint::FilePath)]
+    /// The files to read, or none for an empty scene; several are merged, unless the output is a folder
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) files: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
@@ -86,8 +86,10 @@ fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) ->
         ..Host::default()
     }));
     let workspace = &mut *kept;
-    workspace.request(FileRequest::Open(files));
-    finish(workspace, "")?;
+    if !files.is_empty() {
+        workspace.request(FileRequest::Open(files));
+        finish(workspace, "")?;
+    }
     workspace.keep_no_undo();
     warn_of_problems(workspace, 0);
     for Line { place, text, step } in lines {

@@ -114,6 +114,7 @@ impl Output {
             );
             return Ok(None);
         }
+        anyhow::ensure!(!files.is_empty(), WrongUsage("an output folder needs files to read".into()));
         let ending = self.to.as_deref().unwrap_or("glb").to_lowercase();
         self.at(self.path.join("*").with_extension(&ending)).options()?;
         Batch::new(files, &self.path, &ending).map(Some)

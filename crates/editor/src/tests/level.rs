@@ -171,3 +171,17 @@ fn the_picture_dialog_shows_the_frame_and_saves_a_gradient() {
     let (top, bottom) = (picture[(0, 0)], picture[(0, picture.height() - 1)]);
     assert!(top[2] > top[0] + 50 && bottom[0] > 220, "{top:?} {bottom:?}");
 }
+
+#[test]
+fn a_tile_of_any_round_size_is_its_own_step_and_is_never_doubled() {
+    let mut driver = at_the_shelf();
+    driver.write("kit/tile.obj", obj(&[("Slab", [0.0, 0.25, 0.0], [2.2, 0.5, 2.2])]));
+    take(&mut driver, "tile");
+    let path = [0.2, 2.0, 4.5].map(|x| driver.place([x, 0.0, 0.1]));
+    driver.drag(Primary, NONE, &path);
+    assert!(origin(&driver, "tile 3").abs_diff_eq(DVec3::X * 4.4, 1e-9));
+
+    // The ground behind this side belongs to the same tile.
+    driver.click(NONE, driver.place([2.2, 0.25, 1.1]));
+    assert_eq!(driver.outline(), "tile, tile 2, tile 3");
+}

@@ -9,7 +9,8 @@ use pluck_core::component::{FindingKind, Findings};
 use pluck_core::face_set::FaceSet;
 use pluck_core::faults::FaultKind;
 use pluck_core::finding::Finding;
-use pluck_core::findings::{List, is_current};
+use pluck_core::findings::{List, is_current, nodes_of};
+use pluck_core::geometry::Aabb;
 use pluck_core::pick::ObjectFaces;
 use pluck_core::scene::{IdSet, Revision};
 use pluck_core::workspace::Session;
@@ -181,6 +182,15 @@ fn of_focus(session: &Session, list: &List, finding: &Finding) -> Highlight {
     highlight
         .lines
         .extend(finding.views.first().into_iter().flat_map(|view| view.transformed(&list.world).lines));
+    // A hidden object, such as a room, shows as its box.
+    for placement in
+        nodes_of(session.scene(), &finding.subjects).into_iter().map(|id| session.scene().placement(id))
+    {
+        if placement.flags.hidden && !placement.bounds.is_empty() {
+            let corners = placement.bounds.corners();
+            highlight.lines.extend(Aabb::EDGES.map(|ends| ends.map(|end| corners[end])));
+        }
+    }
     let is_pointed_out = list.findings.kind == FindingKind::Clash
         || finding.is("reshaped")
         || (finding.is("removed") && finding.ghost.is_empty());

@@ -15,13 +15,14 @@ use crate::theme::{self, Icon};
 use crate::widgets::float;
 
 const ROW: f32 = 22.0;
-const WIDTH: f32 = 232.0;
+const WIDTH: f32 = 200.0;
 
 pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
     let Some(colouring) = session.colouring() else { return };
     // Below the axis widget, or in a low viewport beside it, and clear of the section's bar.
-    let offset = if ui.max_rect().height() < 400.0 { vec2(-116.0, 10.0) } else { vec2(-10.0, 112.0) };
-    let tallest = (ui.max_rect().height() - offset.y - 160.0).max(2.0 * ROW);
+    let room = ui.max_rect().height() - if session.viewpoint.cut.is_some() { 160.0 } else { 80.0 };
+    let offset = if room < 200.0 { vec2(-116.0, 10.0) } else { vec2(-10.0, 112.0) };
+    let tallest = (room - offset.y).max(2.0 * ROW);
     float(ui, "legend", Align2::RIGHT_TOP, offset, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(8, 6)).show(ui, |ui| {
             ui.set_width(WIDTH);

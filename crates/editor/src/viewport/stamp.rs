@@ -1,5 +1,7 @@
 //! The stamp: where the piece from the shelf would go, and its ghost.
 
+use std::sync::Arc;
+
 use egui::Pos2;
 use glam::{DAffine3, DVec3};
 use pluck_core::component::Piece;
@@ -57,8 +59,22 @@ impl Stamp {
         }
     }
 
+    /// A second click on the same spot places nothing, since that double could not be seen.
     pub fn click(&mut self, snapper: &Snapper, at: Pos2) -> Option<StampPiece> {
-        self.single_at(snapper, at)
+        let (step, session) = (self.single_at(snapper, at)?, snapper.state.session);
+        let (scene, piece) = (session.scene(), session.held_piece()?);
+        let place = step.places(session.viewpoint.up).next()? * session.conversion_of(piece);
+        let nodes = piece.model.nodes.iter().zip(piece.model.world_transforms());
+        let mut meshes = nodes.filter_map(|(node, world)| Some((&node.shape.as_ref()?.mesh, place * world)));
+        let mut is_there = false;
+        if let Some((mesh, world)) = meshes.next() {
+            scene.for_objects(scene.nodes(), |_, shape, placement| {
+                is_there |= Arc::ptr_eq(&shape.mesh, mesh)
+                    && placement.visible
+                    && placement.world.abs_diff_eq(world, 1e-9);
+            });
+        }
+        (!is_there).then_some(step)
     }
 
     pub fn start_row(&mut self, snapper: &Snapper, at: Pos2) {
@@ -147,12 +163,12 @@ fn step_for(size: DVec3, height: usize, by_zoom: f64) -> f64 {
         return by_zoom;
     }
     let power = 10_f64.powf((longest * 1.01).log10().floor());
-    let round = rounded_to(DVec3::splat(longest), power).x;
-    if [width, depth].iter().all(|side| (side / round - 1.0).abs() < 0.01) {
-        round
-    } else {
-        by_zoom.min(power)
-    }
+    let round_size = |unit: f64, slack: f64| {
+        let round = rounded_to(DVec3::splat(longest), unit).x;
+        [width, depth].iter().all(|side| (side / round - 1.0).abs() < slack).then_some(round)
+    };
+    // Any size is near one of two digits, so that must be exact.
+    round_size(power, 0.01).or(round_size(power / 10.0, 1e-4)).unwrap_or(by_zoom.min(power))
 }
 
 fn ghost_of(step: &StampPiece, piece: &KitPiece, session: &Session) -> Highlight {

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use glam::DAffine3;
 use pluck_model::geometry::Aabb;
-use pluck_model::model::{ComponentPrint, Convention, FileRead, Geometry, Item, MaterialPrint, Source};
+use pluck_model::model::{
+    ComponentPrint, Convention, FileRead, Fineness, Geometry, Item, MaterialPrint, Source,
+};
 use serde::{Deserialize, Serialize};
 
 use super::binary::{Fault, Input, put};
@@ -29,6 +31,8 @@ pub(super) struct SourceRecord {
     convention: Option<Convention>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     left_out: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fineness: Option<Fineness>,
 }
 
 fn first_readers() -> u32 {
@@ -49,6 +53,7 @@ impl SourceRecord {
             readers: source.readers,
             convention: source.convention,
             left_out: source.file.left_out.clone(),
+            fineness: source.file.fineness,
         }
     }
 
@@ -69,6 +74,7 @@ impl SourceRecord {
                 stamp: self.file.stamp,
                 side_files: self.side_files.iter().map(|file| file.side_file(folder)).collect(),
                 left_out: self.left_out.clone(),
+                fineness: self.fineness,
                 was_denied_a_file: false,
             },
             readers: self.readers,

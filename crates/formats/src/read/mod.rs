@@ -55,8 +55,8 @@ mod zip_archive;
 pub use archive::models_in_archive;
 pub use guard::{GUARDED_THREAD, may_abort};
 pub use partial::sample_so_far;
+pub use pluck_model::model::Fineness;
 pub use problems::count_problems;
-pub use step::Fineness;
 pub use textures::{locate_textures, read_texture};
 
 use std::io::{self, Read, Seek};
@@ -101,7 +101,9 @@ pub fn read_with(path: &Path, options: &ReadOptions, progress: &Progress) -> Res
     // A project says itself which files it came from.
     if files::ending(path) != "pluck" {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let mut file = FileRead { path, stamp, ..model.files.0.pop().unwrap_or_default() };
+        let is_exact = model.nodes.iter().flat_map(|node| &node.shape).any(|shape| shape.mesh.is_exact());
+        let fineness = is_exact.then_some(options.fineness);
+        let mut file = FileRead { path, stamp, fineness, ..model.files.0.pop().unwrap_or_default() };
         file.note_left_out(&model.problems);
         model.files.0 = vec![file];
     }

@@ -37,7 +37,8 @@ pub(super) fn converted<'a>(
     let is_stl_to_gltf = stated.is_none() && usual == Some(Convention::GLTF) && model.is_from("stl");
     let assumed = is_stl_to_gltf.then(|| Convention::new(FOR_PRINTING.metres_per_unit, model.up_axis()));
     if let Some(Convention { up, .. }) = assumed {
-        job.remark(format!("STL states no unit; it is taken to be in millimetres, with {up:?} up"));
+        let turned = if up == UpAxis::Y { "" } else { ", with Z up" };
+        job.remark(format!("STL states no unit; it is taken to be in millimetres{turned}"));
     }
     let (own, target) = match stated.or(assumed) {
         Some(own) => (own, usual.unwrap_or(own)),

@@ -120,6 +120,10 @@ impl Pair<'_> {
         if within > self.tolerance {
             return within;
         }
+        // Solids that only graze each other may take a long move to part.
+        if self.bodies.iter().all(|body| body.is_closed()) {
+            return self.tolerance;
+        }
         let positions = self.bodies.map(|body| {
             let positions = &body.placed.mesh.data().positions;
             positions

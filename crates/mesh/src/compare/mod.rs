@@ -3,6 +3,7 @@
 //! Only surfaces count, so the order of vertices and the way in which flat faces are divided make no
 //! difference.
 
+mod convention;
 mod cover;
 mod difference;
 mod nearest_pairs;
@@ -57,7 +58,8 @@ pub fn compare(
 }
 
 /// [`pluck_model::model::reload`], with the objects that have changed paired as [`compare`] pairs them.
-pub fn reload(current: &Model, source: &Arc<Source>, fresh: Model) -> Reloaded {
+pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reloaded {
+    convention::follow(&mut fresh, source);
     pluck_model::model::reload(current, source, fresh, &|versions, known| {
         let size = versions[1]
             .iter()

@@ -6,7 +6,7 @@ use pluck_model::geometry::{Aabb, BoxTree, Frustum};
 use rustc_hash::FxHashMap;
 
 /// Of the largest part's size.
-const USUAL_LIMIT: f64 = 0.02;
+pub(crate) const SPECK_SHARE: f64 = 0.02;
 
 /// The faces of each part that is at most `limit` across, and touches no larger one. A handle that
 /// is sunk into its door is no speck, though they share no vertex. Nor is the largest part ever one.
@@ -19,7 +19,7 @@ pub fn specks(mesh: &Mesh, topology: &Topology, limit: Option<f64>) -> Vec<Vec<u
         bounds[island as usize] = bounds[island as usize].union(data.face_bounds(face));
     }
     let largest = bounds.iter().map(Aabb::diagonal).fold(0.0, f64::max);
-    let limit = limit.unwrap_or(largest * USUAL_LIMIT);
+    let limit = limit.unwrap_or(largest * SPECK_SHARE);
     let is_small: Vec<_> =
         bounds.iter().map(|bounds| bounds.diagonal() <= limit && bounds.diagonal() < largest).collect();
     let small: Vec<_> = (0..bounds.len()).filter(|&island| is_small[island]).collect();

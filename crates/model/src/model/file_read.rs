@@ -14,6 +14,8 @@ pub struct FileRead {
     pub side_files: Vec<SideFile>,
     /// What the file holds and the model doesn't, in words for the user.
     pub left_out: Vec<String>,
+    /// How finely its exact shapes were divided, if it has any.
+    pub fineness: Option<super::Fineness>,
     /// Whether it names a file that it was not allowed to reach. Projects don't keep this.
     pub was_denied_a_file: bool,
 }

@@ -3,6 +3,7 @@
 mod clips;
 mod convention;
 mod file_read;
+mod fineness;
 mod fingerprint;
 mod ids;
 mod material_print;
@@ -18,6 +19,7 @@ pub use reload::{Candidate, Matcher, Pair, Reloaded, reload};
 pub use source::{Origin, Source, Stamp};
 
 pub use file_read::{FileRead, FilesRead, SideFile};
+pub use fineness::Fineness;
 pub use fingerprint::{ComponentPrint, Digest};
 pub use material_print::{MaterialPrint, MaterialValue};
 pub use source::{Geometry, Item};

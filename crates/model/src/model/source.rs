@@ -183,7 +183,7 @@ pub struct Item {
 }
 
 impl Item {
-    pub(super) fn local(&self) -> DAffine3 {
+    pub fn local(&self) -> DAffine3 {
         self.moved.as_deref().copied().unwrap_or(DAffine3::IDENTITY)
     }
 

@@ -25,8 +25,6 @@ pub enum Refusal {
     NothingBelow,
     #[error("Something in the selection is locked. Unlock it first.")]
     Locked,
-    #[error("No two materials are the same.")]
-    NothingToMerge,
     #[error("That would make more than 4,000,000 nodes.")]
     TooMany,
     #[error("The selection has no faces.")]

@@ -33,8 +33,9 @@ pub(super) fn for_candidates(
             continue;
         };
         offer(centre, centre, SnapKind::Centre);
-        for &point in &points {
-            let is_an_end = first != last && (point == first || point == last);
+        // All of a whole circle's rim stands for its centre.
+        for &point in points.iter().filter(|_| first != last) {
+            let is_an_end = point == first || point == last;
             let is_outermost = (point - centre).normalize().abs().max_element() > 1.0 - 1e-9;
             if is_an_end || is_outermost {
                 offer(point, point, SnapKind::Vertex);

@@ -1,14 +1,15 @@
 //! Adding the clips of other files to the scene's joints.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::ensure;
 
 use super::job_label;
 use crate::clips::{Joined, join};
+use crate::document::Document;
 use crate::format::{Progress, printable};
-use crate::model::{Convention, Model};
+use crate::model::{Convention, Model, Problem, ProblemKind};
 use crate::scene::{IdSet, NodeId};
 use crate::step::{Effect, Target};
 use crate::steps::ImportClips;
@@ -40,8 +41,9 @@ fn plan(target: &Target, model: &Model, path: PathBuf) -> anyhow::Result<Effect>
     let file = file_name(&path);
     ensure!(!model.clips().is_empty(), "{file} has no clips.");
     let convention = target.document.metres_per_unit().map(|metres| Convention::new(metres, target.up(None)));
-    let Joined { clips, animations, between, left_out, unmoved, has_other_axes } =
-        join(model, &path, target.scene(), &scope(target), convention);
+    let joined = join(model, &path, target.scene(), &scope(target), convention);
+    let warnings = warnings(&joined, model, &path);
+    let Joined { clips, animations, between, left_out, .. } = joined;
     ensure!(
         !animations.is_empty(),
         "No joint of the scene has the name of one that {file} moves: {}.",
@@ -53,6 +55,18 @@ fn plan(target: &Target, model: &Model, path: PathBuf) -> anyhow::Result<Effect>
     let mut effect = Effect::edit(target.document.plan_animations("Import clips", animations, between))
         .report(Outcome::Summary(summary))
         .report(Outcome::ClipsAdded(clips[0].id()));
+    for warning in warnings {
+        effect = effect.report(Outcome::Warning(warning));
+    }
+    Ok(effect)
+}
+
+fn warnings(
+    Joined { left_out, unmoved, has_other_axes, .. }: &Joined,
+    model: &Model,
+    path: &Path,
+) -> Vec<String> {
+    let file = file_name(path);
     let mut warnings: Vec<_> = model
         .problems
         .iter()
@@ -63,25 +77,47 @@ fn plan(target: &Target, model: &Model, path: PathBuf) -> anyhow::Result<Effect>
         warnings.push(format!(
             "{} of {file} found no partner: {}",
             counted(left_out.len(), "joint"),
-            listed(&left_out)
+            listed(left_out)
         ));
     }
     if !unmoved.is_empty() {
         warnings.push(format!(
             "{} of the scene found no partner in {file}: {}",
             counted(unmoved.len(), "joint"),
-            listed(&unmoved)
+            listed(unmoved)
         ));
     }
-    if has_other_axes {
+    if *has_other_axes {
         warnings.push(format!(
             "The joints of {file} have other axes than the scene's, so its poses will look wrong"
         ));
     }
-    for warning in warnings {
-        effect = effect.report(Outcome::Warning(warning));
+    warnings
+}
+
+/// Gives `model` the clips of a file that was opened together with it. Returns whether any joint found a partner.
+pub(in crate::workspace) fn add_to_model(model: &mut Model, motion: &Model) -> bool {
+    let path = Path::new(&*motion.nodes[0].name);
+    let mut document = Document::new(model.clone());
+    let before = document.scene().nodes();
+    let joined = join(motion, path, document.scene(), &before, model.convention());
+    let warnings = warnings(&joined, motion, path);
+    if joined.animations.is_empty()
+        || document.execute(Ok(document.plan_animations("", joined.animations, joined.between))).is_err()
+    {
+        return false;
     }
-    Ok(effect)
+    model.nodes = document.scene().to_model().nodes;
+    for problem in &mut model.problems {
+        let id = problem.node.and_then(|node| before.get(node)).copied();
+        problem.node = id.and_then(|id| model.nodes.iter().position(|node| node.id == Some(id)));
+    }
+    for message in warnings {
+        let kind = ProblemKind::Unsupported;
+        model.problems.push(Problem { kind, file: path.into(), line: None, message, count: 1, node: None });
+    }
+    model.files.0.extend(motion.files.0.iter().cloned());
+    true
 }
 
 /// The figures of the selected skins, or without any the whole scene. In hierarchy order.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::job_label;
 use crate::component::FindingKind;
 use crate::document::Combine;
+use crate::findings;
 use crate::format::{self, Progress};
 use crate::model::{Convention, Model};
 use crate::step::{Effect, Step};
@@ -86,12 +87,19 @@ impl Workspace {
         });
     }
 
-    fn import_findings(&mut self, model: Model, step: Step) {
-        let count = model.findings().iter().map(|(findings, _)| findings.list.len()).sum();
-        let found = Outcome::Found(FindingKind::Remark, format!("Imported {}", counted(count, "issue")));
+    fn import_findings(&mut self, mut model: Model, step: Step) {
+        let count = |model: &Model| model.findings().iter().map(|(findings, _)| findings.list.len()).sum();
         self.session.originals.add_files(&model);
-        self.carry_out(step, None, None, |target| {
-            Ok(Effect::edit(target.document.plan_import(model)?).report(found))
+        self.carry_out(step, None, None, move |target| {
+            let all: usize = count(&model);
+            let answered = findings::take_answers(&mut model, target.document, target.up(None));
+            let new = count(&model);
+            let mut summary = format!("Imported {}", counted(new, "issue"));
+            if new < all {
+                summary += &format!(", and the answers to {}", counted(all - new, "finding"));
+            }
+            let plan = target.document.plan_answers(answered, (new > 0 || all == 0).then_some(model))?;
+            Ok(Effect::edit(plan).report(Outcome::Found(FindingKind::Remark, summary)))
         });
     }
 
@@ -104,21 +112,14 @@ impl Workspace {
                 .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));
         }
         self.host.reader.options.trusted.push(folder);
-        self.reload(denied.into_iter().map(Followed::Source).collect(), Reload(None).into());
+        self.reload(denied.into_iter().map(Followed::Source).collect(), Reload(None).into(), None);
     }
 
     pub(super) fn set_fineness(&mut self, fineness: format::Fineness) {
         self.host.reader.options.fineness = fineness;
-        let (scene, mut sources) = (self.session.scene(), Vec::new());
-        scene.for_objects(scene.nodes(), |id, shape, _| {
-            let origin = scene.origin(id).filter(|_| shape.mesh.is_exact());
-            if let Some(origin) = origin
-                .filter(|origin| !sources.iter().any(|known| std::sync::Arc::ptr_eq(known, origin.source())))
-            {
-                sources.push(origin.source().clone());
-            }
-        });
-        self.reload(sources.into_iter().map(Followed::Source).collect(), Reload(None).into());
+        let mut sources = self.session.scene().sources();
+        sources.retain(|source| source.file.fineness.is_some_and(|own| own != fineness));
+        self.reload(sources.into_iter().map(Followed::Source).collect(), Reload(None).into(), Some(fineness));
     }
 
     pub(crate) fn locate_textures(&mut self, folder: PathBuf) {

@@ -13,7 +13,7 @@
 //! Cancel, and any failure, lead back to `Idle` with the scene as it was.
 
 mod archives;
-mod clips;
+pub(super) mod clips;
 mod export;
 mod import;
 mod open;

@@ -8,7 +8,7 @@ use super::job_label;
 use crate::compare;
 use crate::component::{FindingKind, Findings};
 use crate::findings::{Diff, DiffOptions};
-use crate::format::{self, Progress};
+use crate::format::{self, Fineness, Progress};
 use crate::model::{Model, Reloaded, Source};
 use crate::scene::NodeId;
 use crate::step::Step;
@@ -21,7 +21,8 @@ use crate::workspace::{Lane, Outcome, Reader, Report, ReportList, Workspace};
 /// What has come of reading some files again.
 struct Reload {
     reloaded: Reloaded,
-    changes: Findings,
+    /// `None` if only the fineness is another.
+    changes: Option<Findings>,
     read: Vec<Followed>,
     /// The files that had changed.
     changed: Vec<PathBuf>,
@@ -47,12 +48,13 @@ impl Workspace {
             Ok(changed) if changed.is_empty() => {
                 workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
             }
-            Ok(changed) => workspace.reload(changed, steps::Reload(name).into()),
+            Ok(changed) => workspace.reload(changed, steps::Reload(name).into(), None),
             Err(error) => workspace.fail("The file could not be reloaded", &error),
         });
     }
 
-    pub(super) fn reload(&mut self, followed: Vec<Followed>, step: Step) {
+    /// Without a `fineness`, each file keeps the one that it has.
+    pub(super) fn reload(&mut self, followed: Vec<Followed>, step: Step, fineness: Option<Fineness>) {
         if followed.is_empty() {
             return;
         }
@@ -60,10 +62,13 @@ impl Workspace {
         let first_new = self.session.scene().next_id();
         let label = job_label("Reloading", &followed.iter().map(Followed::path).collect::<Vec<_>>());
         let (reader, wanted) = (self.host.reader.clone(), followed.clone());
-        let work = move |progress: &Progress| Reload::of(current, first_new, wanted, &reader, progress);
+        let work =
+            move |progress: &Progress| Reload::of(current, first_new, wanted, reader, fineness, progress);
         self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
             // The merge is of a scene that has been edited since, so it is done again.
-            Ok(_) if workspace.session.scene().revision() != revision => workspace.reload(followed, step),
+            Ok(_) if workspace.session.scene().revision() != revision => {
+                workspace.reload(followed, step, fineness)
+            }
             Ok(Reload { mut reloaded, changes, read, changed, failure }) => {
                 let doubtful = std::mem::take(&mut reloaded.doubtful);
                 let files: Vec<_> = read.iter().map(|one| one.path().to_owned()).collect();
@@ -73,7 +78,12 @@ impl Workspace {
                 if let Err(refusal) = planned.and_then(|plan| workspace.execute(plan, recording)) {
                     return workspace.refuse(refusal);
                 }
-                workspace.report_reload(changes, doubtful, &changed);
+                match changes {
+                    Some(changes) => workspace.report_reload(changes, doubtful, &changed),
+                    None => workspace.report(Outcome::Notice(
+                        "Read again. Meshes that you edited stay as they are.".into(),
+                    )),
+                }
                 workspace.look_for_clashes_again();
                 workspace.forget_pieces();
                 workspace.watch.dismiss_offers_for(&read);
@@ -92,12 +102,18 @@ impl Reload {
         current: Model,
         first_new: NodeId,
         followed: Vec<Followed>,
-        reader: &Reader,
+        mut reader: Reader,
+        fineness: Option<Fineness>,
         progress: &Progress,
     ) -> anyhow::Result<Self> {
         let mut reloaded = Reloaded::unchanged(current.clone());
         let (mut read, mut changed, mut failure) = (Vec::new(), Vec::new(), None);
+        let is_as_before = fineness.is_some() && followed.iter().all(|one| one.change().is_none());
         for one in followed {
+            if let Followed::Source(source) = &one {
+                reader.options.fineness =
+                    fineness.or(source.file.fineness).unwrap_or(reader.options.fineness);
+            }
             let changed_file = one.changed_file().to_owned();
             match &one {
                 Followed::Source(source) => match reader.read_source(source.path(), progress) {
@@ -126,7 +142,9 @@ impl Reload {
         match failure {
             Some(error) if read.is_empty() || progress.is_cancelled() => Err(error),
             failure => Ok(Self {
-                changes: changes_of(current, &reloaded, first_new, progress)?,
+                changes: (!is_as_before)
+                    .then(|| changes_of(current, &reloaded, first_new, progress))
+                    .transpose()?,
                 reloaded,
                 read,
                 changed,

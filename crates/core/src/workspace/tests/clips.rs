@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DQuat, DVec3};
 
 use super::*;
-use crate::component::{Animation, Skin};
+use crate::component::{Animation, Collider, Skin};
 use crate::workspace::{ExportOptions, Transport};
 
 const ARM: &str = include_str!("../../../tests/samples/arm.fbx");
@@ -173,6 +173,39 @@ fn an_imported_motion_joins_by_names_and_outlasts_a_reload() {
     assert_tip(&bench, DVec3::new(1.0, 1.0, 0.0));
     bench.run("pose Bend at 1");
     assert_tip(&bench, DVec3::new(-1.0, 1.0, 0.0) * 2_f64.sqrt() + DVec3::Y);
+}
+
+#[test]
+fn a_motion_that_is_opened_with_its_character_joins_it() {
+    let first = arm();
+    write_motion(&first);
+    for files in [["arm.fbx", "Throw.fbx"], ["Throw.fbx", "arm.fbx"]] {
+        let mut bench = Bench::open(first.folder.clone(), &files);
+        assert_eq!(bench.outline(), "arm.fbx, .Arm, .Shoulder, ..Elbow");
+        assert_eq!(listed(&bench), ["Bend 1.00", "Throw 1.00"]);
+        bench.attempt("pose Throw at 1");
+        assert_tip(&bench, DVec3::new(1.0, 1.0, 0.0));
+    }
+}
+
+#[test]
+fn clips_whose_names_are_taken_are_numbered() {
+    let mut bench = arm();
+    let (motion, both) = (write_motion(&bench), bench.path("both.glb"));
+    bench.attempt(&format!("import \"{}\"", motion.display()));
+    crate::format::write(&bench.scene().to_model(), &both, &Default::default(), &Default::default()).unwrap();
+    bench.run(&format!("import-clips \"{}\"", both.display()));
+    assert_eq!(listed(&bench), ["Bend 1.00", "Throw 1.00", "Bend 2 1.00", "Throw 2 1.00"]);
+}
+
+#[test]
+fn a_figure_with_its_arms_out_gets_an_upright_capsule() {
+    let mut bench = arm();
+    bench.run("select name:Arm; select-parent; scale 2.2,1,1; collider capsule");
+    let id = bench.id("Collider");
+    let Collider::Capsule { height, radius } = *bench.scene().component(id).unwrap() else { panic!() };
+    assert!((height - 2.0).abs() < 1e-9 && (0.3..0.4).contains(&radius), "{height} {radius}");
+    assert!(bench.scene().placement(id).world.matrix3.y_axis.abs_diff_eq(DVec3::Y, 1e-9));
 }
 
 #[test]

@@ -57,3 +57,44 @@ fn a_project_is_compared_with_its_changed_source_and_undo_takes_the_list_back() 
     bench.settle();
     assert!(bench.workspace.session.findings().is_empty());
 }
+
+#[test]
+fn a_change_that_is_put_right_is_edited_since_and_then_resolved() {
+    let mut bench = Bench::project();
+    let compare = format!("compare-with \"{}\"", bench.path("scene.obj").display());
+    bench.run(&format!("select Left; move 0,1,0; {compare}; move 0,-1,0"));
+    let finding = bench.workspace.session.findings()[0].findings.list[0].clone();
+    assert!(!crate::findings::is_current(&finding, bench.scene()));
+    bench.run(&compare);
+    assert_eq!(
+        listed(&bench, FindingKind::Change),
+        [("Left".into(), "Resolved".into(), Some(Age::Resolved))]
+    );
+    assert!(bench.workspace.session.colouring().unwrap().entries.iter().all(|entry| entry.label != "Moved"));
+}
+
+#[test]
+fn answers_that_come_back_join_their_findings() {
+    let mut ours = Bench::project();
+    let compare = format!("compare-with \"{}\"", ours.path("scene.obj").display());
+    ours.run(&format!("select Left; move 0,1,0; {compare}"));
+    let id = ours.workspace.session.findings()[0].findings.list[0].id.clone();
+    ours.run(&format!("finding {id} comment Why"));
+    let send = |bench: &Bench, name: &str| {
+        let model = bench.workspace.session.snapshot();
+        crate::format::write(&model, &bench.path(name), &Default::default(), &Default::default()).unwrap();
+        format!("import \"{}\"", bench.path(name).display())
+    };
+    let mut theirs = Bench::open(ours.folder.clone(), &["scene.obj"]);
+    theirs.run(&send(&ours, "asked.bcf"));
+    theirs.run(&format!("finding {id} status Closed; finding {id} comment Because; remark Theirs"));
+
+    let import = send(&theirs, "answered.bcf");
+    ours.run(&format!("{import}; {import}"));
+    let lists = ours.workspace.session.findings();
+    let findings: Vec<_> = lists.iter().flat_map(|list| &list.findings.list).collect();
+    let comments: Vec<_> = findings[0].comments.iter().map(|comment| &*comment.text).collect();
+    assert_eq!((&*findings[0].status, comments), ("Closed", vec!["Why", "Because"]));
+    assert!(findings[0].views.is_empty() && lists[0].findings.kind == FindingKind::Change);
+    assert_eq!((findings.len(), &*findings[1].title, findings[1].views.len()), (2, "Theirs", 1));
+}

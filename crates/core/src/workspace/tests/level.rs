@@ -92,6 +92,34 @@ fn pieces_follow_their_file_and_stay_where_they_were_put() {
 }
 
 #[test]
+fn a_reload_names_the_colliders_that_no_longer_fit() {
+    let mut bench = beside_a_kit();
+    stamp(&mut bench, "lamp.obj", "at 2,0,0");
+    bench.run("collider box");
+    stamp(&mut bench, "tile.obj", "at 0,0,0");
+    bench.run("collider box");
+    fs::write(bench.path("tile.obj"), obj(&[("Slab", [0.0, 0.25, 0.0], [2.0, 0.5, 1.0])]) + "# thicker\n")
+        .unwrap();
+    let report = bench.doubts_of_reload();
+    assert!(report.contains("tile: its shape has changed") && !report.contains("lamp:"), "{report}");
+}
+
+#[test]
+#[cfg(feature = "meshopt")]
+fn a_mesh_collider_keeps_to_its_count() {
+    let mut bench = beside_a_kit();
+    let rails: Vec<_> =
+        (0..60).map(|index| ("Rail", [f64::from(index) * 0.2, 0.5, 0.0], [0.05, 1.0, 0.05])).collect();
+    fs::write(bench.path("fence.obj"), obj(&rails)).unwrap();
+    stamp(&mut bench, "fence.obj", "");
+    for most in [500, 100] {
+        bench.run(&format!("collider mesh {most}"));
+        let Collider::Mesh(mesh) = collider(&bench) else { panic!() };
+        assert!((most / 4..=most).contains(&mesh.triangles().len()), "{}", mesh.triangles().len());
+    }
+}
+
+#[test]
 fn a_broken_piece_fails_with_its_cause_and_changes_nothing() {
     let mut bench = beside_a_kit();
     fs::write(bench.path("bad.glb"), "glTF").unwrap();
@@ -207,6 +235,11 @@ fn each_engine_gets_colliders_in_its_own_way() {
         );
         assert!(ExportOptions { meshopt: true, ..ExportOptions::for_engine(engine) }.conflict().is_some());
     }
+    let mut again = Bench::open(bench.folder.clone(), &["level.gltf"]);
+    assert!(matches!(collider(&again), Collider::Box { size: read } if read == size));
+    again.run("select wall; collider sphere");
+    let refitted = exported(&again, ExportOptions::for_engine(Engine::Godot)).to_string();
+    assert!(refitted.contains("sphere") && !refitted.contains("\"box\""), "{refitted}");
     bench.run("collider none");
     assert!(!bench.outline().contains("Collider"));
 }

@@ -116,6 +116,17 @@ impl Bench {
         assert_eq!(self.attempt(steps), "", "{steps}");
     }
 
+    /// Reloads, and returns what is worth a look.
+    pub fn doubts_of_reload(&mut self) -> String {
+        self.start("reload");
+        self.settle();
+        let lines = |outcome| match outcome {
+            Outcome::Report(report) => report.lists[0].lines.clone(),
+            _ => Vec::new(),
+        };
+        self.workspace.take_outcomes().into_iter().flat_map(lines).collect()
+    }
+
     pub fn complaints(&mut self) -> String {
         let complaint = |outcome| match outcome {
             Outcome::Refused(cause) | Outcome::Warning(cause) | Outcome::Failed { cause, .. } => Some(cause),

@@ -93,3 +93,53 @@ fn an_atlas_that_several_files_use_is_one_offer_by_its_name_and_one_undo_step() 
     bench.workspace.undo();
     assert!(sizes(&bench).iter().all(|&size| size == 10));
 }
+
+fn hinge() -> Bench {
+    let folder = Arc::new(TempDir::new().unwrap());
+    fs::write(folder.path().join("hinge.step"), include_str!("../../../tests/samples/hinge.step")).unwrap();
+    Bench::open(folder, &["hinge.step"])
+}
+
+#[test]
+fn edits_keep_their_sizes_when_a_file_changes_its_unit() {
+    let mut bench = hinge();
+    let pin = bench.bounds("pin");
+    bench.run("select name:knuckle; flip; select name:pin; move 0,0,30");
+    let knuckle = bench.bounds("knuckle");
+    // The same numbers are now ten times as long.
+    bench.rewrite("hinge.step", ".MILLI.", ".CENTI.");
+    for _ in 0..2 {
+        bench.run("reload");
+        let moved = bench.bounds("pin");
+        assert!(moved.min.abs_diff_eq(pin.min * 10.0 + glam::DVec3::Z * 30.0, 1e-6), "{moved:?}");
+        assert!(bench.bounds("knuckle").size().abs_diff_eq(knuckle.size(), 1e-6));
+        bench.rewrite("hinge.step", "ENDSEC;", "ENDSEC; ");
+    }
+}
+
+#[test]
+fn a_project_reloads_at_its_own_fineness() {
+    let mut bench = hinge();
+    bench.workspace.request(FileRequest::Fineness(crate::format::Fineness::Fine));
+    bench.settle();
+    assert!(bench.workspace.session.findings().is_empty());
+    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("hinge.pluck")]));
+    bench.settle();
+    let mut opened = Bench::open(bench.folder.clone(), &["hinge.pluck"]);
+    opened.rewrite("hinge.step", "ENDSEC;", "ENDSEC; ");
+    opened.run("reload");
+    assert_eq!(opened.scene().totals().triangles, bench.scene().totals().triangles);
+    assert!(opened.scene().totals().triangles > hinge().scene().totals().triangles);
+}
+
+#[test]
+fn a_measurement_on_a_reshaped_object_and_a_deleted_copy_that_moved_are_worth_a_look() {
+    let mut bench = hinge();
+    bench.run("measure distance 0,0,0 on hinge.step/hinge/pin to 1,0,0; select name:knuckle; delete");
+    bench.rewrite("hinge.step", ".MILLI.", ".CENTI.");
+    let doubts = bench.doubts_of_reload();
+    assert!(
+        doubts.contains("Distance: it is on an object") && doubts.contains("knuckle: it has changed"),
+        "{doubts}"
+    );
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material, MaterialChange};
-use pluck_core::document::{Document, Refusal};
+use pluck_core::document::Document;
 use pluck_core::glam::DVec3;
 use tempfile::TempDir;
 
@@ -140,11 +140,10 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
     };
     let mut document = scenes::document([named("a", 1), named("b", 1), named("c", 2)]);
     let names = |document: &Document| ["a", "b", "c"].map(|name| material_of(document, name).name.clone());
-    document.execute(document.plan_merge_materials()).unwrap();
-    assert_eq!(
-        (names(&document), document.execute(document.plan_merge_materials())),
-        (["a", "a", "c"].map(Into::into), Err(Refusal::NothingToMerge))
-    );
+    for _ in 0..2 {
+        document.execute(Ok(document.plan_merge_materials())).unwrap();
+        assert_eq!((names(&document), document.undo_count()), (["a", "a", "c"].map(Into::into), 1));
+    }
 
     select(&mut document, &["b"]);
     edit(&mut document, "b", MaterialChange::Name("all".into()));

@@ -25,7 +25,8 @@ const DETAILS: [(&str, &str); 5] = [
 
 #[derive(Default)]
 pub(super) struct Details {
-    comment: String,
+    /// What has been typed and not yet posted, by the id of its finding.
+    drafts: std::collections::HashMap<String, String>,
     /// The last picture, which is `None` as a texture if it can't be decoded.
     picture: Option<(Picture, Option<egui::TextureHandle>)>,
 }
@@ -73,13 +74,12 @@ impl Details {
             }
         });
         ui.horizontal(|ui| {
-            if field(ui, "Comment", &mut self.comment, "Add a comment", ui.available_width() - 112.0)
-                && !self.comment.trim().is_empty()
+            let draft = self.drafts.entry(finding.id.clone()).or_default();
+            if field(ui, "Comment", draft, "A comment, then Enter", ui.available_width() - 112.0)
+                && !draft.trim().is_empty()
             {
-                out.actions.push(edit(FindingEdit::Comment {
-                    text: std::mem::take(&mut self.comment),
-                    author: author(state),
-                }));
+                out.actions
+                    .push(edit(FindingEdit::Comment { text: std::mem::take(draft), author: author(state) }));
             }
             let hint = theme::hint("Your name");
             let apply = |name: &str| Some(Action::SetAuthor(name.into()));

@@ -44,7 +44,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session, id: NodeId, out: &mut Output)
             Collider::Hull(mesh) => ("Convex hull", counted(mesh.points().len(), "corner")),
             Collider::Mesh(mesh) => ("Mesh", counted(mesh.triangles().len(), "triangle")),
         };
-        fact(ui, shape, &size);
+        let is_alone = session.document().selection().ids().len() == 1;
+        fact(ui, shape, &if is_alone { size } else { format!("{size} (last selected)") });
     }
 }
 

@@ -1,4 +1,5 @@
-//! Static colliders, from `OMI_physics_body` and `OMI_physics_shape`.
+//! Static colliders, from `OMI_physics_body` and `OMI_physics_shape`, or from the extras that Pluck writes for
+//! engines without those.
 //!
 //! A file that states anything more with them, such as a trigger or a body that moves, keeps none: a part of
 //! its physics would be wrong without the rest. The extensions are then reported as left out.
@@ -9,10 +10,12 @@ use glam::DVec3;
 use pluck_model::component::{Collider, ColliderMesh};
 use pluck_model::json;
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Gltf;
 use super::accessor::Accessor;
+use super::components::is_ours;
 use super::schema::Document;
 
 const BODY: &str = "OMI_physics_body";
@@ -35,6 +38,24 @@ pub(super) struct Colliders {
 impl Colliders {
     /// Takes them out of `document`, if all of them are understood.
     pub(super) fn take(document: &mut Document) -> Self {
+        let mut colliders = Self::take_extensions(document);
+        if is_ours(&document.asset) {
+            colliders.take_extras(document);
+        }
+        colliders
+    }
+
+    fn take_extras(&mut self, document: &mut Document) {
+        for (index, node) in document.nodes.iter_mut().enumerate() {
+            let Ok(collider) = Collider::deserialize(&node.extras["collider"]) else { continue };
+            self.users.insert(index, self.shapes.len());
+            self.shapes.push(Shape::Plain(collider));
+            let others = json::without(&node.extras, &["collider"]);
+            node.extras = if others.is_empty() { Value::Null } else { others.into() };
+        }
+    }
+
+    fn take_extensions(document: &mut Document) -> Self {
         let Some(colliders) = Self::of(document).filter(|found| !found.users.is_empty()) else {
             return Self::default();
         };

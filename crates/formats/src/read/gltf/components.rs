@@ -171,7 +171,7 @@ pub(super) fn describe_file(file: Gltf, root: &mut Node) {
 /// Without what every export states afresh, such as the marks by which a reload knows it.
 fn asset_json(asset: &Value) -> JsonMap {
     let mut members = json::without(asset, &["version", "minVersion", "generator"]);
-    let is_ours = asset["generator"].as_str().is_some_and(|generator| generator.starts_with("Pluck "));
+    let is_ours = is_ours(asset);
     if let Some(Value::Object(extras)) = members.get_mut("extras").filter(|_| is_ours) {
         extras.remove("marks");
         if extras.is_empty() {
@@ -179,4 +179,9 @@ fn asset_json(asset: &Value) -> JsonMap {
         }
     }
     members
+}
+
+/// Whether Pluck wrote the file that has this `asset`.
+pub(super) fn is_ours(asset: &Value) -> bool {
+    asset["generator"].as_str().is_some_and(|generator| generator.starts_with("Pluck "))
 }

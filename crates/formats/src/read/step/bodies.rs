@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::entity::{Entity, Fault, Result};
 use super::file::File;
+use super::precision::precision_of;
 use super::shaper::{Shaper, work_allowance};
 use super::shells::{Sheet, is_a_face};
 use super::styles::{Look, Styles};
@@ -90,7 +91,7 @@ pub(super) fn build_all(
             styles,
             units: wanted_one.units,
             fineness,
-            precision: fineness.precision(0.0),
+            precision: precision_of(fineness, 0.0),
             progress,
             work,
             faults,
@@ -237,7 +238,7 @@ impl<'a> Shaper<'a> {
         let curves: Vec<_> = members.filter_map(|member| self.or_note(self.curve(&member, None))).collect();
         let samples = curves.iter().flat_map(|curve| [0.0, 0.4, 1.0].map(|share| curve.at_share(share)));
         let (precision, mut data) =
-            (self.fineness.precision(Aabb::of_points(samples).diagonal()), MeshData::default());
+            (precision_of(self.fineness, Aabb::of_points(samples).diagonal()), MeshData::default());
         for curve in &curves {
             let first = data.positions.len() as u32;
             data.positions.extend(curve.points(precision));

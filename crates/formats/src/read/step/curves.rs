@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use pluck_mesh::cad::{Curve, Form, Knots, Polyline, Precision, SplineCurve, weighted};
 
 use super::entity::{Entity, Result, Value};
+use super::precision::precision_of;
 use super::shaper::Shaper;
 
 pub(super) fn point(point: &Entity) -> Result<DVec3> {
@@ -156,8 +157,10 @@ impl Shaper<'_> {
             let piece = if segment.flag(1) { piece } else { reversed(piece) };
             let size =
                 piece.at(piece.span[0]).distance(piece.at(piece.span[0].midpoint(piece.span[1]))) * 2.0;
-            let precision =
-                Precision { gap: self.precision.gap.max(size * 1e-6), ..self.fineness.precision(size * 4.0) };
+            let precision = Precision {
+                gap: self.precision.gap.max(size * 1e-6),
+                ..precision_of(self.fineness, size * 4.0)
+            };
             let points = piece.points(precision);
             self.spend(curve, points.len())?;
             line.extend(&points, 1.0, precision);

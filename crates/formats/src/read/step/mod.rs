@@ -12,8 +12,8 @@ mod bodies;
 mod curves;
 mod entity;
 mod file;
-mod fineness;
 mod nodes;
+mod precision;
 mod properties;
 mod shaper;
 mod shells;
@@ -22,8 +22,6 @@ mod surfaces;
 mod tessellated;
 mod text;
 mod units;
-
-pub use fineness::Fineness;
 
 use std::borrow::Cow;
 use std::io::Read;

@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use pluck_mesh::cad::Precision;
+use pluck_model::model::Fineness;
 use pluck_model::progress::Progress;
 
-use super::Fineness;
 use super::entity::{Entity, Fault, Result};
 use super::styles::Styles;
 use super::units::Units;

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::curves::point;
 use super::entity::{Entity, Fault, Result};
+use super::precision::precision_of;
 use super::shaper::Shaper;
 
 /// Faces that share their points.
@@ -71,7 +72,8 @@ impl<'a> Shaper<'a> {
 
         // The vertices tell the size well enough to read the curves, and those to read the surfaces.
         let ShellReader { mut shell, curved, .. } = reader;
-        let sized = |bounds: Aabb| Shaper { precision: self.fineness.precision(bounds.diagonal()), ..*self };
+        let sized =
+            |bounds: Aabb| Shaper { precision: precision_of(self.fineness, bounds.diagonal()), ..*self };
         let shaper = sized(Aabb::of_points(shell.vertices.iter().copied()));
         for (index, edge) in curved {
             let ends = shell.edges[index].ends.map(|end| shell.vertices[end as usize]);

@@ -108,7 +108,8 @@ pub fn make_solid(
     };
     let goes_on = &stage(goes_on, 0.4..1.0);
     let soup = match settle_or_shake(start, Rule::Enclosed { keeps_cavities: true }, goes_on) {
-        Ok((soup, moved)) if is_whole(&soup) => {
+        Ok((mut soup, moved)) if is_whole(&soup) => {
+            soup.drop_crumbs(&closed);
             tally.moved = moved;
             soup
         }

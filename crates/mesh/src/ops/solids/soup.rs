@@ -6,12 +6,14 @@ use glam::DVec3;
 use pluck_model::asset::Mesh;
 use pluck_model::asset::open_edges::{Edge, undirected};
 use pluck_model::asset::topology::for_each_bucket;
+use pluck_model::asset::topology::islands_of_faces;
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
 use crate::crossing::{Triangles, corners_of};
+use crate::faults::SPECK_SHARE;
 use crate::ops::crop::is_flat_and_convex;
 use crate::ops::edit::MeshEdit;
 use crate::ops::seams::with_shared_positions;
@@ -124,13 +126,45 @@ impl Soup {
         (self.points[face.corners[0] as usize] - self.bounds.center()).dot(self.area_vector(face)) / 6.0
     }
 
-    /// Of faces that hang together, and look outward.
-    pub fn piece_count(&self) -> usize {
-        let (mut pieces, mut volumes) = (UnionFind::new(self.points.len()), vec![0.0; self.points.len()]);
+    /// The points of faces that hang together are one set.
+    fn pieces(&self) -> UnionFind {
+        let mut pieces = UnionFind::new(self.points.len());
         for &Face { corners: [a, b, c], .. } in &self.faces {
             pieces.union(a, b);
             pieces.union(a, c);
         }
+        pieces
+    }
+
+    /// Drops each tiny piece that was cut off a large part of `mesh`, where that folded through itself.
+    pub fn drop_crumbs(&mut self, mesh: &Mesh) {
+        let mut pieces = self.pieces();
+        let mut bounds = FxHashMap::<u32, Aabb>::default();
+        for face in &self.faces {
+            let piece = bounds.entry(pieces.find(face.corners[0])).or_insert(Aabb::EMPTY);
+            *piece = piece.union(Aabb::of_points(self.positions(face)));
+        }
+        let limit = bounds.values().map(Aabb::diagonal).fold(0.0, f64::max) * SPECK_SHARE;
+        bounds.retain(|_, piece| piece.diagonal() <= limit);
+        if bounds.is_empty() {
+            return;
+        }
+        let part_of = islands_of_faces(mesh.data(), &mesh.topology());
+        let mut parts = vec![Aabb::EMPTY; part_of.len()];
+        for (face, &part) in part_of.iter().enumerate() {
+            parts[part as usize] = parts[part as usize].union(mesh.data().face_bounds(face));
+        }
+        for face in &self.faces {
+            if parts[part_of[mesh.face_of(face.source)] as usize].diagonal() <= limit {
+                bounds.remove(&pieces.find(face.corners[0]));
+            }
+        }
+        self.faces.retain(|face| !bounds.contains_key(&pieces.find(face.corners[0])));
+    }
+
+    /// Of faces that hang together, and look outward.
+    pub fn piece_count(&self) -> usize {
+        let (mut pieces, mut volumes) = (self.pieces(), vec![0.0; self.points.len()]);
         self.faces
             .iter()
             .for_each(|face| volumes[pieces.find(face.corners[0]) as usize] += self.volume_under(face));

@@ -1,13 +1,16 @@
 //! Merges cameras, lights, skins, keyframes, properties and all other components, one by one.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Merge;
 use crate::component::{
-    Animation, Collider, Component, Components, GltfNode, Light, MorphWeights, Properties, SceneCamera, Skin,
+    Animation, Collider, Component, Components, GltfNode, Light, Measurement, MeasurementKind, MorphWeights,
+    Properties, SceneCamera, Skin,
 };
 use crate::model::{ComponentPrint, Item, Node};
-use crate::node_id::NodeId;
+use crate::node_id::{IdSet, NodeId};
 
 /// The components that steps edit, each with the words for it.
 const EDITABLE: [(&str, &str); 4] = [
@@ -35,6 +38,42 @@ impl Merge<'_> {
                 } else {
                     self.drafts[holder].node.components = components;
                 }
+            }
+        }
+    }
+
+    /// Colliders and measurements that were made here can't follow a new shape.
+    pub(super) fn note_outdated_fits(&mut self) {
+        let nodes = &self.versions.current.nodes;
+        let mesh_of = |node: &Node| node.shape.as_ref().map(|shape| Arc::as_ptr(shape.mesh.at_rest()));
+        let mut is_reshaped: Vec<_> = nodes
+            .iter()
+            .zip(&self.drafts)
+            .map(|(node, draft)| mesh_of(node) != mesh_of(&draft.node))
+            .collect();
+        // Children come after their parents.
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                is_reshaped[parent] |= is_reshaped[index];
+            }
+        }
+        let fitted =
+            nodes.iter().filter(|node| node.origin.is_none() && node.components.get::<Collider>().is_some());
+        for owner in fitted.filter_map(|node| node.parent).filter(|&owner| is_reshaped[owner]) {
+            self.doubt(owner, "its shape has changed, but not its collider; fit that again");
+        }
+        let reshaped: IdSet =
+            nodes.iter().zip(&is_reshaped).filter(|(_, is)| **is).filter_map(|(node, _)| node.id).collect();
+        for (index, node) in nodes.iter().enumerate() {
+            let measurement =
+                node.components.get::<Measurement>().filter(|own| own.kind != MeasurementKind::Gap);
+            let mut anchored =
+                measurement.into_iter().flat_map(|own| &own.anchors).filter_map(|anchor| anchor.node);
+            if anchored.any(|id| reshaped.contains(id)) {
+                self.doubt(
+                    index,
+                    "it is on an object whose shape has changed, and its points are where they were",
+                );
             }
         }
     }

@@ -28,17 +28,17 @@ use self::materials::MaterialMerger;
 use self::tree::Draft;
 use self::version::Version;
 use super::fingerprint::mesh_digests;
-use super::{Geometry, Model, Node, Source};
+use super::{ComponentPrint, Geometry, Item, Model, Node, Source};
 use crate::asset::{Image, Material, Mesh, TextureMap};
+use crate::component::{Component, Properties};
 use crate::geometry::inverse_of;
 
 /// Brings the nodes of `current` that came from `source` up to date with `fresh`, and keeps the
-/// user's edits. `fresh` is a new reading of the file, after [`Model::remember_source`].
+/// user's edits. `fresh` is a new reading of the file, in the same unit and after [`Model::remember_source`].
 ///
 /// Every node of the source gets a new origin. A node that the file didn't change is otherwise as
 /// it was, with the same mesh and materials.
 pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model, matcher: &Matcher) -> Reloaded {
-    follow_convention(&mut fresh, source);
     let fresh_source = fresh.nodes.first().and_then(|node| node.origin.as_ref()).map(|origin| &origin.source);
     if fresh_source.is_none_or(|remembered| remembered.items.len() != fresh.nodes.len()) {
         if fresh.files.0.is_empty() {
@@ -83,23 +83,9 @@ pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model, matcher: 
     merge.follow_hierarchy();
     merge.follow_materials_of_pieces();
     merge.merge_components();
+    merge.note_outdated_fits();
     merge.note_changes_to_deleted();
     merge.finish()
-}
-
-/// A file that is now in another unit, or has another axis up, still comes in at its true size.
-fn follow_convention(fresh: &mut Model, source: &Source) {
-    let Some(before) =
-        source.convention.filter(|&before| fresh.convention().is_some_and(|now| now != before))
-    else {
-        return;
-    };
-    let reading = fresh.nodes.first().and_then(|node| node.origin.clone()).map(|origin| origin.source);
-    fresh.convert_to(before);
-    if let Some(reading) = reading {
-        fresh.files.0 = vec![reading.file.clone()];
-        fresh.remember_source();
-    }
 }
 
 /// The outcome of [`reload()`].
@@ -266,8 +252,14 @@ impl Merge<'_> {
             before.shape.as_ref().map(|shape| self.materials.kept_shape(shape, stated, was, now))
         };
         let local = with_edits(before.local, was.local(), self.stated_under_old_parent(old, new));
+        let is_edited = before.local != was.local() || before.name != was.name || before.hidden;
         if conflict {
             self.doubt(node, "its mesh was edited here and has changed in the file; yours is kept");
+        } else if is_edited && may_be_another_copy(was, now) {
+            self.doubt(
+                node,
+                "it has another place and other properties in the file, and may be another copy",
+            );
         } else if self.matching.doubtful[new] {
             self.doubt(node, &format!("it is taken to be {} in the file", now.name));
         }
@@ -363,8 +355,11 @@ impl Merge<'_> {
     fn note_changes_to_deleted(&mut self) {
         for (new, now) in self.versions.new.items.iter().enumerate() {
             let was = self.matching.old_of[new].map(|old| &self.versions.old.items[old]);
-            if self.holders[new].is_empty() && was.is_some_and(|was| was.digest() != now.digest()) {
-                let reason = "it has changed in the file, but was deleted or joined here, so it is left out";
+            let is_another =
+                |was: &Item| was.digest() != now.digest() || !was.local().abs_diff_eq(now.local(), 1e-9);
+            if self.holders[new].is_empty() && was.is_some_and(is_another) {
+                let reason =
+                    "it has changed or moved in the file, but was deleted or joined here, so it is left out";
                 self.report.doubtful.push(format!("{}: {reason}", now.name));
             }
         }
@@ -390,6 +385,12 @@ impl Merge<'_> {
             ..self.report
         }
     }
+}
+
+/// Copies of a part have one name and one shape, and often only a property tells them apart.
+fn may_be_another_copy(was: &Item, now: &Item) -> bool {
+    let properties = |item: &Item| ComponentPrint::find(&item.components, Properties::KEY);
+    was.identity.is_none() && was.local() != now.local() && properties(was) != properties(now)
 }
 
 /// The transform `now`, with whatever the user did to turn `was` into `edited`.

@@ -2,10 +2,12 @@
 
 use pluck_model::component::{Component, Findings, Measurement, SavedView};
 use pluck_model::geometry::inverse_of;
+use pluck_model::model::Model;
 use pluck_model::model::Node;
 
 use super::add::SiblingNames;
 use super::hierarchy::checked_name;
+use super::transform::with_component;
 use super::{Planned, fresh_ids};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, IdSet, NodeId, Record, Scene, Slot};
@@ -72,6 +74,18 @@ impl Document {
             edits.push(Edit::Locals(vec![(id, local)]));
         }
         Ok(self.plan(Findings::LABEL, edits))
+    }
+
+    /// Gives nodes their lists with answers, and imports the issues that are `new`.
+    pub fn plan_answers(
+        &self,
+        answered: impl IntoIterator<Item = (NodeId, Findings)>,
+        new: Option<Model>,
+    ) -> Planned {
+        let mut plan = new.map_or_else(|| Ok(self.plan("Import", [])), |model| self.plan_import(model))?;
+        let changed = |(id, findings)| Some((id, with_component(self.scene(), id, Some(findings))?));
+        plan.edits.push(Edit::Components(answered.into_iter().filter_map(changed).collect()));
+        Ok(plan)
     }
 
     /// The edits that add named nodes whose space is the world's. The top-level group is made if it is not there.

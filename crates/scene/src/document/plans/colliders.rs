@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pluck_mesh::collider::{self, ColliderKind};
 use pluck_model::asset::Mesh;
-use pluck_model::component::{Collider, Component};
+use pluck_model::camera::UpAxis;
+use pluck_model::component::{Collider, Component, Skin};
 use pluck_model::geometry::{Trs, inverse_of};
 use pluck_model::model::Node;
 use pluck_model::progress::Progress;
@@ -22,10 +23,12 @@ use crate::scene::{Edit, IdSet, NodeId, Record, Scene, Slot};
 struct Contents {
     own_from_space: DAffine3,
     meshes: Vec<(Arc<Mesh>, DAffine3)>,
+    /// The way to the sky, if they are a character's.
+    up: Option<DVec3>,
 }
 
 impl Contents {
-    fn of(scene: &Scene, id: NodeId) -> Option<Self> {
+    fn of(scene: &Scene, id: NodeId, up: UpAxis) -> Option<Self> {
         let world = scene.placement(id).world;
         let space =
             DAffine3::from_rotation_translation(Trs::of(&world, DVec3::ZERO).rotation(), world.translation);
@@ -35,29 +38,35 @@ impl Contents {
                 meshes.push((shape.mesh.clone(), space_from_world * placement.world));
             }
         });
-        Some(Self { own_from_space: inverse_of(&world)? * space, meshes })
+        let has_a_skin = scene.subtrees(&[id]).into_iter().any(|id| scene.component::<Skin>(id).is_some());
+        let up = has_a_skin.then(|| space_from_world.transform_vector3(up.unit()).normalize());
+        Some(Self { own_from_space: inverse_of(&world)? * space, meshes, up })
     }
 
     /// The same for copies of a piece, wherever they stand.
-    fn key(&self) -> Vec<(usize, [i64; 12])> {
-        let rounded =
-            |transform: &DAffine3| transform.to_cols_array().map(|part| (part * 1e8).round() as i64);
-        self.meshes.iter().map(|(mesh, transform)| (Arc::as_ptr(mesh).addr(), rounded(transform))).collect()
+    fn key(&self) -> Vec<i64> {
+        let rounded = |part: f64| (part * 1e8).round() as i64;
+        let mut key = Vec::from(self.up.unwrap_or_default().to_array().map(rounded));
+        for (mesh, transform) in &self.meshes {
+            key.push(Arc::as_ptr(mesh).addr() as i64);
+            key.extend(transform.to_cols_array().map(rounded));
+        }
+        key
     }
 }
 
 impl Document {
     /// Fits a collider round each selected node and all that it holds, as a child in place of any that it has.
     /// A selected collider stands for its parent.
-    pub fn plan_colliders(&self, kind: ColliderKind, progress: &Progress) -> Planned {
+    pub fn plan_colliders(&self, kind: ColliderKind, up: UpAxis, progress: &Progress) -> Planned {
         let scene = self.scene();
         let owner = |id| scene.parent(id).filter(|_| is_only_a_collider(scene, id)).unwrap_or(id);
         let owners = scene.outermost(&self.tops()?.into_iter().map(owner).collect::<IdSet>());
         let contents: Vec<_> =
-            owners.into_iter().filter_map(|id| Some((id, Contents::of(scene, id)?))).collect();
-        let distinct: FxHashMap<_, _> = contents.iter().map(|(_, own)| (own.key(), &own.meshes)).collect();
-        let fit = |(key, meshes): (_, &Vec<_>)| {
-            let fitted = collider::fit(kind, meshes).filter(|_| !progress.is_cancelled())?;
+            owners.into_iter().filter_map(|id| Some((id, Contents::of(scene, id, up)?))).collect();
+        let distinct: FxHashMap<_, _> = contents.iter().map(|(_, own)| (own.key(), own)).collect();
+        let fit = |(key, own): (_, &Contents)| {
+            let fitted = collider::fit(kind, &own.meshes, own.up).filter(|_| !progress.is_cancelled())?;
             Some((key, (Arc::new(fitted.collider), fitted.place)))
         };
         let fitted: FxHashMap<_, _> =

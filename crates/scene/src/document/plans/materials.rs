@@ -85,7 +85,7 @@ impl Document {
     }
 
     /// Makes one of the materials that differ only in their names. The first in the hierarchy stays.
-    pub fn plan_merge_materials(&self) -> Planned {
+    pub fn plan_merge_materials(&self) -> Plan {
         let scene = self.scene();
         let (mut shared, mut firsts, mut merged) =
             (SharedAssets::default(), FxHashMap::default(), FxHashMap::default());
@@ -98,13 +98,7 @@ impl Document {
                 merged.insert(Arc::as_ptr(&material), first.clone());
             }
         }
-        if merged.is_empty() {
-            return Err(Refusal::NothingToMerge);
-        }
-        Ok(self.plan(
-            "Merge materials",
-            swap(scene, scene.nodes(), |old| merged.get(&Arc::as_ptr(old)).cloned()),
-        ))
+        self.plan("Merge materials", swap(scene, scene.nodes(), |old| merged.get(&Arc::as_ptr(old)).cloned()))
     }
 }
 
