@@ -106,16 +106,12 @@ pub fn project_name(scene: &Scene) -> Option<String> {
     Some(project?.text("Project").map_or(file.to_string(), |name| format!("{name} ({file})")))
 }
 
-/// The project's origin. If that is far off, as the origin of a map is, it is the site's or the building's, or
-/// else a corner of the scene.
+/// The project's origin, or the first wall's if that is far off, as the origin of a map is.
 pub fn origin(scene: &Scene) -> DVec3 {
-    let of_class =
-        |class| nodes_where(scene, |properties| properties.ifc_class() == Some(class)).first().copied();
-    let stated = ["IfcProject", "IfcSite", "IfcBuilding"].into_iter().filter_map(of_class);
-    let bounds = scene.bounds();
-    let is_near = |&point: &DVec3| bounds.is_empty() || bounds.distance_to(point) < 100.0 * bounds.diagonal();
-    let fallback = if is_near(&DVec3::ZERO) { DVec3::ZERO } else { bounds.min };
-    stated.map(|id| scene.placement(id).world.translation).find(is_near).unwrap_or(fallback)
+    let origin_of = |id: NodeId| scene.placement(id).world.translation;
+    let (project, bounds) = (project_of(scene).map_or(DVec3::ZERO, origin_of), scene.bounds());
+    let is_far = !bounds.is_empty() && bounds.distance_to(project) > 100.0 * bounds.diagonal();
+    nodes_where(scene, is_wall).first().filter(|_| is_far).map_or(project, |&wall| origin_of(wall))
 }
 
 /// The turn about the up axis that takes the world's axes to the building's. Those are its project's, or

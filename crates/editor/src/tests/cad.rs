@@ -42,8 +42,10 @@ fn a_click_takes_the_whole_face_and_tells_its_diameter() {
 fn measuring_snaps_from_a_rim_to_its_centre_and_to_an_axis() {
     let mut driver = hinge();
     driver.press(NONE, Key::T);
-    driver.hover(driver.place([6.0, -8.0, 30.0]));
-    assert!(driver.has_painted("Centre"));
+    for on_the_rim in [[10.0, 0.0, 30.0], [0.0, -10.0, 30.0], [6.0, -8.0, 30.0]] {
+        driver.hover(driver.place(on_the_rim));
+        assert!(driver.has_painted("Centre"), "{on_the_rim:?}");
+    }
     driver.click(NONE, driver.place([6.0, -8.0, 30.0]));
     driver.hover(driver.place([0.0, 0.0, 8.0]));
     assert!(driver.has_painted("Axis"));

@@ -18,6 +18,13 @@ fn a_comparison_is_listed_and_a_row_goes_to_its_change_and_takes_a_comment() {
     driver.tap("Comment");
     driver.enter("Why?");
     assert_eq!(driver.session().focused_finding().unwrap().1.comments[0].text, "Why?");
+
+    driver.tap("Comment");
+    driver.send(egui::Event::Text("Half a ".into())).settle();
+    driver.tap("Gone: removed");
+    driver.tap("Comment");
+    driver.send(egui::Event::Text("Gone?".into())).press(NONE, Key::Enter);
+    assert_eq!(driver.session().focused_finding().unwrap().1.comments[0].text, "Gone?");
 }
 
 #[test]

@@ -105,7 +105,12 @@ fn a_list_has_a_bounded_number_of_columns_unless_all_are_asked_for() {
 
 #[test]
 fn a_plan_is_square_to_its_building_and_has_what_lies_beyond() {
-    for folder in [hut(""), hut(ON_A_MAP)] {
+    let on_a_far_site = hut("#90=IFCCARTESIANPOINT((5.E8,6.E9,0.));#91=IFCDIRECTION((0.8,0.6,0.));
+        #92=IFCAXIS2PLACEMENT3D(#90,#7,#91);");
+    let path = on_a_far_site.path().join("a.ifc");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replace("#8=IFCLOCALPLACEMENT($,#5)", "#8=IFCLOCALPLACEMENT($,#92)")).unwrap();
+    for folder in [hut(""), hut(ON_A_MAP), on_a_far_site] {
         assert_eq!(
             output(folder.path(), "section a.ifc --storeys --class-layers -o p.dxf"),
             "p-Erdgeschoß.dxf\n"

@@ -205,6 +205,13 @@ fn inner_walls_and_buried_parts_go_and_a_sound_solid_or_cavity_stays_as_it_is() 
 }
 
 #[test]
+fn a_crumb_that_hangs_on_by_a_corner_goes_and_a_small_loose_part_stays() {
+    let (body, loose) = (block([0.0; 3], [4.0; 3]), block([-0.5; 3], [-0.48; 3]));
+    let (solid, tally) = made_solid(&[body, block([4.0; 3], [4.02; 3]), loose].concat());
+    assert!(tally.pieces == 2 && solid.bounds().min.x == -0.5 && solid.bounds().max.x < 4.001);
+}
+
+#[test]
 fn a_sheet_gets_a_thickness_behind_it_and_a_terrain_a_base() {
     let sheet = mesh_of(&[vec![DVec3::ZERO, DVec3::X * 4.0, DVec3::new(4.0, 2.0, 0.0), DVec3::Y * 2.0]]);
     let solid = ops::make_solid(&Arc::new(sheet), Some(0.25), &|_| true, &mut Tally::default()).unwrap();
