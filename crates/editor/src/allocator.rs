@@ -55,7 +55,7 @@ fn end() -> ! {
         };
         pluck_core::format::abandon_writes();
     }
-    std::process::exit(1)
+    crate::signals::end_at_once(1)
 }
 
 /// Each thread reserves address space for its stacks and its heaps, which counts towards a limit on the

@@ -14,8 +14,24 @@ impl Termination {
         // A shell stops a loop only if its command has died of the signal.
         #[cfg(unix)]
         let _ = signal_hook::low_level::emulate_default_handler(self.signal);
-        std::process::exit(130)
+        end_at_once(130)
     }
+}
+
+/// Skips the libraries' exit handlers. Those of a graphics driver free what its other threads still use, and crash.
+#[cfg(unix)]
+pub fn end_at_once(status: u8) -> ! {
+    signal_hook::low_level::exit(status.into())
+}
+
+/// Skips the libraries' exit handlers. Those of a graphics driver free what its other threads still use, and crash.
+#[cfg(windows)]
+#[expect(unsafe_code)]
+pub fn end_at_once(status: u8) -> ! {
+    use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+    // SAFETY: the handle of the current process is always valid.
+    unsafe { TerminateProcess(GetCurrentProcess(), status.into()) };
+    std::process::abort()
 }
 
 /// From now on such requests go to `handler`, on a thread of its own. Call it once.
