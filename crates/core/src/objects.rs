@@ -26,8 +26,9 @@ impl Objects {
         nodes: impl IntoIterator<Item = NodeId>,
         keeps: impl Fn(&Placement) -> bool,
     ) -> Self {
-        let scene = scene.assembled();
-        let mut objects = Self::default();
+        let (scene, nodes) = (scene.assembled(), nodes.into_iter());
+        let (count, _) = nodes.size_hint();
+        let mut objects = Self { ids: Vec::with_capacity(count), meshes: Vec::with_capacity(count) };
         scene.for_objects(nodes, |id, shape, placement| {
             if keeps(placement) {
                 objects.ids.push(id);

@@ -201,6 +201,7 @@ impl Workspace {
     /// Takes in finished jobs and starts those that are due. Returns how soon to call it again, if
     /// that is before the host is next woken.
     pub fn poll(&mut self, now: Instant) -> Option<Duration> {
+        let revision = self.session.scene().revision();
         for lane in Lane::ALL {
             while self.may_finish(lane) && self.finish_job(lane, Duration::ZERO) {}
         }
@@ -208,8 +209,13 @@ impl Workspace {
             self.file_preview = Default::default();
         }
         self.advance_state();
-        self.analyse();
-        let due = [self.autosave_when_due(now), self.check_sources_when_due(now)];
+        // The frame that takes in a large edit has enough to do.
+        let is_busy = self.session.scene().revision() != revision
+            && self.are_many(self.session.selected().objects.len());
+        if !is_busy {
+            self.analyse();
+        }
+        let due = [self.autosave_when_due(now), self.check_sources_when_due(now), is_busy.then_some(now)];
         due.into_iter().flatten().min().map(|due| due.saturating_duration_since(now))
     }
 

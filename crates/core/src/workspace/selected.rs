@@ -91,7 +91,7 @@ impl Selected {
         self.bounds = scene.bounds_of(&self.counted);
         let without_objects = selection.ids().iter().filter(|_| self.objects.is_empty());
         self.origins = Aabb::of_points(without_objects.map(|&id| scene.placement(id).world.translation));
-        self.is_locked = selection.ids().iter().any(|&id| scene.placement(id).flags.locked);
+        self.is_locked = scene.is_any_locked(selection.ids());
         if let Some(active) = selection.active() {
             let parts = self.parts.insert(scene.trs(active));
             let in_world = Trs::of(&scene.placement(active).world, parts.pivot());

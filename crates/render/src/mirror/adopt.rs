@@ -73,7 +73,6 @@ impl Mirror {
         let first_slot = self.objects.len() as u32 + 1;
         let (mut materials, mut instances, mut owners) =
             (Vec::with_capacity(newcomers.len()), Vec::new(), Vec::new());
-        self.objects.reserve(newcomers.len());
         for (new, slot) in newcomers.into_iter().zip(first_slot..) {
             if new.is_instance {
                 instances.push(slot);

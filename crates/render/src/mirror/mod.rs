@@ -6,6 +6,7 @@
 //! scattered is the whole mirror packed afresh.
 
 mod adopt;
+mod chunks;
 mod cut;
 mod decoders;
 mod deform;
@@ -74,7 +75,7 @@ pub(crate) struct Mirror {
     pose_revision: u64,
     pub uploaded_bytes: usize,
     /// The object in slot `i + 1`. Slot 0 is the identity, for geometry that is not an object's.
-    objects: Vec<Object>,
+    objects: chunks::Chunks<Object>,
     /// By node index; 0 for a node without a slot.
     slots: Vec<u32>,
     /// Objects that are still to get a slot, in the order of their ids.
@@ -173,7 +174,7 @@ impl Mirror {
             membership_revision: 0,
             pose_revision: 0,
             uploaded_bytes: 0,
-            objects: Vec::new(),
+            objects: chunks::Chunks::default(),
             slots: Vec::new(),
             waiting: Vec::new(),
             pieces: Vec::new(),
@@ -306,7 +307,7 @@ impl Mirror {
 
     /// Every slot with its object, dead and hidden ones too.
     pub fn objects(&self) -> impl Iterator<Item = (u32, &Object)> {
-        (1..).zip(&self.objects)
+        (1..).zip(self.objects.iter())
     }
 
     /// The objects that have not been deleted, with their indices.
@@ -392,7 +393,6 @@ impl Mirror {
             let mut batch = adopt::first_batch(scene, &newcomers);
             // Growing the lists of a large scene takes as long as a batch, so it gets a call to itself.
             if batch < newcomers.len() && !was_uploading && self.objects.len() >= MANY_OBJECTS {
-                self.objects.reserve(newcomers.len());
                 self.pieces.reserve(newcomers.len());
                 self.shareable.reserve(newcomers.len());
                 batch = 0;

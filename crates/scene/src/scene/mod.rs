@@ -300,6 +300,12 @@ impl Scene {
         bounds
     }
 
+    /// Whether any of the nodes is locked, itself or by a group.
+    pub fn is_any_locked(&self, nodes: &[NodeId]) -> bool {
+        let placements = self.world.view::<&Placement>();
+        nodes.iter().any(|&id| placements.get(self.entity(id)).expect(COMPLETE).flags.locked)
+    }
+
     /// A box round everything visible.
     pub fn bounds(&self) -> Aabb {
         self.octree.bounds()

@@ -10,5 +10,8 @@ const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
 #[expect(unsafe_code)]
 pub fn return_it_at_once() {
     // SAFETY: the option exists, 0 is a value that it documents, and no other thread is reading it.
-    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 0) }
+    unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, 0) };
+    // Huge pages that are partly in use kept 45 MB more, and opened no file sooner.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }

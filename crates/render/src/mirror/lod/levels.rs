@@ -49,11 +49,11 @@ impl Levels {
         if std::mem::replace(&mut self.packing, mirror.packing) != mirror.packing {
             self.known_objects = 0;
         }
-        let newcomers = &mirror.objects[std::mem::replace(&mut self.known_objects, mirror.objects.len())..];
-        if !newcomers.is_empty() {
+        let first_new = std::mem::replace(&mut self.known_objects, mirror.objects.len());
+        if first_new < self.known_objects {
             self.by_address.retain(|_, levels| levels.mesh.strong_count() > 0);
             self.free_unused_pages();
-            self.request(newcomers.iter().map(|object| object.packed_mesh()));
+            self.request(mirror.objects.iter_from(first_new).map(|object| object.packed_mesh()));
         }
         self.receive(gpu, None);
     }

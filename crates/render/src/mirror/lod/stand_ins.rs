@@ -94,9 +94,9 @@ impl StandIns {
     }
 
     fn add_newcomers(&mut self, mirror: &Mirror) {
-        let newcomers = &mirror.objects[self.members.len()..];
-        let region: Aabb = newcomers.iter().map(|object| object.bounds).collect();
-        let places = newcomers.iter().map(|object| region.z_order(object.bounds.center()));
+        let newcomers = mirror.objects.iter_from(self.members.len());
+        let region: Aabb = newcomers.clone().map(|object| object.bounds).collect();
+        let places = newcomers.map(|object| region.z_order(object.bounds.center()));
         let mut order: Vec<_> = places.zip(self.members.len() as u32 + 1..).collect();
         order.sort_unstable();
         self.members.extend(order.into_iter().map(|(_, slot)| StandIn { slot, ..StandIn::default() }));

@@ -117,7 +117,7 @@ fn is_only_a_collider(scene: &Scene, id: NodeId) -> bool {
 
 /// Removes the nodes in `whole`, and takes any collider from the `others`.
 fn removal(scene: &Scene, whole: Vec<NodeId>, others: &[NodeId]) -> Result<[Edit; 3], Refusal> {
-    if whole.iter().any(|&id| scene.placement(id).flags.locked) {
+    if scene.is_any_locked(&whole) {
         return Err(Refusal::Locked);
     }
     let stripped = others.iter().filter_map(|&id| Some((id, with_component(scene, id, None::<Collider>)?)));
