@@ -2,7 +2,7 @@
 
 use super::List;
 use crate::component::FindingKind;
-use crate::finding::{Finding, Subject};
+use crate::finding::{Comment, Finding, Subject};
 use crate::list::{csv_of, number_cell};
 
 /// Lists of one kind get that kind's columns first.
@@ -26,8 +26,8 @@ pub fn csv(lists: &[List]) -> anyhow::Result<Vec<u8>> {
 }
 
 fn row(finding: &Finding, list: &List, kind: Option<FindingKind>) -> Vec<String> {
-    let subjects = match kind {
-        Some(FindingKind::Change) => {
+    let subjects = match list.findings.kind {
+        FindingKind::Change => {
             [true, false].map(|is_old| finding.subjects.iter().find(|subject| subject.is_old == is_old))
         }
         _ => [0, 1].map(|index| finding.subjects.get(index)),
@@ -44,7 +44,10 @@ fn row(finding: &Finding, list: &List, kind: Option<FindingKind>) -> Vec<String>
     };
     let point = finding.place.map(|place| list.world.transform_point3(place.point));
     let numbers = [amount].into_iter().chain((0..3).map(|axis| point.map(|point| point[axis])));
-    let comments: Vec<_> = finding.comments.iter().map(|comment| &*comment.text).collect();
+    let signed = |Comment { author, text, .. }: &Comment| {
+        if author.is_empty() { text.clone() } else { format!("{author}: {text}") }
+    };
+    let comments: Vec<_> = finding.comments.iter().map(signed).collect();
 
     let mut row = Vec::from(texts(|subject| &subject.name));
     row.push(finding.kinds.join(" "));

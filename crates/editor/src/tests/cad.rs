@@ -76,6 +76,7 @@ fn the_exploded_view_moves_nothing_that_is_saved_measured_or_edited() {
     let (before, model) = (driver.bounds("knuckle"), driver.session().scene().to_model());
     driver.menu(&["View", "Exploded view"]);
     assert!((driver.bounds("knuckle").center().z - before.center().z + 9.0).abs() < 1e-9);
+    assert!(driver.editor().viewport.shows(driver.session(), &driver.session().scene().bounds()));
     assert!(driver.session().scene().to_model() == model && driver.session().history().done() == 0);
 
     // Steps go by the true places, and the parts stay apart.

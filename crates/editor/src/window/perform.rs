@@ -255,7 +255,12 @@ impl Editor {
             Verb::Job(job) => self.settings.job = job,
             Verb::Explode if session.explosion().is_some() => workspace.explode(None),
             Verb::Explode => {
+                let was_in_view = self.viewport.shows(session, &session.scene().bounds());
                 workspace.explode(Some(1.0));
+                let apart = workspace.session.scene().bounds();
+                if was_in_view && !self.viewport.shows(&workspace.session, &apart) {
+                    self.frame(apart);
+                }
                 if !self.viewport.tool().only_selects() {
                     self.set_tool(Tool::Box);
                 }
