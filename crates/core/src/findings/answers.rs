@@ -9,7 +9,7 @@ use super::{List, world_from_project};
 use crate::camera::UpAxis;
 use crate::component::Findings;
 use crate::document::Document;
-use crate::finding::Finding;
+use crate::finding::{Age, Detail, Finding};
 use crate::geometry::inverse_of;
 use crate::model::Model;
 use crate::scene::NodeId;
@@ -44,8 +44,14 @@ pub(crate) fn take_answers(
 
 fn take_answer(own: &mut Finding, topic: &Finding, list_from_project: &DAffine3) {
     own.status.clone_from(&topic.status);
-    own.details.retain(|detail| topic.details.iter().all(|theirs| theirs.name != detail.name));
-    own.details.extend(topic.details.iter().cloned());
+    // These were made from the finding and its scene when it was sent, and will be again.
+    let ages = [Age::New, Age::Lasting, Age::Resolved].map(Age::word);
+    let is_derived = |Detail { name, value }: &Detail| {
+        name == "File" || (name == "Labels" && (own.is(value) || ages.contains(&value.as_str())))
+    };
+    let details: Vec<_> = topic.details.iter().filter(|detail| !is_derived(detail)).cloned().collect();
+    own.details.retain(|detail| details.iter().all(|theirs| theirs.name != detail.name));
+    own.details.extend(details);
     for comment in &topic.comments {
         match own.comments.iter_mut().find(|known| known.id == comment.id) {
             Some(known) => known.text.clone_from(&comment.text),

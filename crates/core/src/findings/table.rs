@@ -57,7 +57,7 @@ fn row(finding: &Finding, list: &List, kind: Option<FindingKind>) -> Vec<String>
     row.extend(texts(|subject| &subject.ifc_id));
     let age = finding.age.map_or("", |age| age.word());
     row.extend(
-        [&*finding.title, &finding.description, &finding.status, age, &comments.join("\n"), &finding.id]
+        [&*finding.title, &finding.description, &finding.status, age, &comments.join(" | "), &finding.id]
             .map(String::from),
     );
     row

@@ -24,6 +24,8 @@ impl Editor {
         self.leave_finding();
         let session = &mut self.workspace.session;
         session.focus_on(Some(id));
+        // The other version is drawn whole, and would cover it.
+        session.other_share = 0.0;
         let Some((list, finding)) =
             session.focused_finding().map(|(list, finding)| (list.clone(), finding.clone()))
         else {
@@ -102,6 +104,16 @@ impl Editor {
         }
         ((is_covered || is_always_covered) && !nodes.is_empty())
             .then(|| nodes.iter().chain(&list.findings.scan).copied().collect())
+    }
+
+    /// The wipe is between whole versions, so it steps back from a change that is shown alone.
+    pub(super) fn wipe_to(&mut self, share: f32) {
+        let session = &mut self.workspace.session;
+        session.other_share = share;
+        if session.focused_finding().is_some() && session.scene().is_isolating() {
+            self.leave_finding();
+            self.frame(self.workspace.session.scene().framed_bounds());
+        }
     }
 
     pub(super) fn leave_finding(&mut self) {

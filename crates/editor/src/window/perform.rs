@@ -79,13 +79,7 @@ impl Editor {
             Action::EditFinding(step) => self.edit_finding(step),
             Action::SendFindings { ending, lists } => self.send_findings(ending, lists),
             Action::ColourByFindings(name) => workspace.session.colour_by = name.map(String::from),
-            Action::SetOtherShare(share) => {
-                workspace.session.other_share = share;
-                // The other version is drawn whole, so this one must be too.
-                if workspace.session.focused_finding().is_some() && workspace.session.scene().is_isolating() {
-                    workspace.isolate(false);
-                }
-            }
+            Action::SetOtherShare(share) => self.wipe_to(share),
             Action::SetAuthor(name) => self.settings.author = name,
             Action::SetPointSize(size) => self.settings.point_size = size,
             Action::SetFlatDegrees(degrees) => self.settings.flat_degrees = degrees.clamp(0.0, 60.0),

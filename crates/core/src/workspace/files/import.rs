@@ -94,12 +94,13 @@ impl Workspace {
             let all: usize = count(&model);
             let answered = findings::take_answers(&mut model, target.document, target.up(None));
             let new = count(&model);
-            let mut summary = format!("Imported {}", counted(new, "issue"));
-            if new < all {
-                summary += &format!(", and the answers to {}", counted(all - new, "finding"));
-            }
+            let summary = format!("Imported {}", counted(new, "issue"));
             let plan = target.document.plan_answers(answered, (new > 0 || all == 0).then_some(model))?;
-            Ok(Effect::edit(plan).report(Outcome::Found(FindingKind::Remark, summary)))
+            let effect = Effect::edit(plan).report(Outcome::Found(FindingKind::Remark, summary));
+            Ok(match all - new {
+                0 => effect,
+                known => effect.report(Outcome::Summary(format!("Updated {}", counted(known, "finding")))),
+            })
         });
     }
 

@@ -95,9 +95,10 @@ fn answers_that_come_back_join_their_findings() {
     let findings: Vec<_> = lists.iter().flat_map(|list| &list.findings.list).collect();
     let comments: Vec<_> = findings[0].comments.iter().map(|comment| &*comment.text).collect();
     assert_eq!((&*findings[0].status, comments), ("Closed", vec!["Why", "Because"]));
+    assert!(findings[0].detail("Labels").is_none() && findings[0].detail("File").is_none());
     assert!(findings[0].views.is_empty() && lists[0].findings.kind == FindingKind::Change);
     assert_eq!((findings.len(), &*findings[1].title, findings[1].views.len()), (2, "Theirs", 1));
     ours.run(&format!("finding {id} comment Thanks by Reviewer"));
     let table = String::from_utf8(crate::findings::csv(ours.workspace.session.findings()).unwrap()).unwrap();
-    assert!(table.contains("\"Why\nBecause\nReviewer: Thanks\""), "{table}");
+    assert!(table.contains("Because | Reviewer: Thanks"), "{table}");
 }
