@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::Pos2;
 use glam::{DAffine3, DVec3};
+use pluck_core::asset::Mesh;
 use pluck_core::component::Piece;
 use pluck_core::geometry::Aabb;
 use pluck_core::kit::KitPiece;
@@ -64,14 +65,12 @@ impl Stamp {
         let (step, session) = (self.single_at(snapper, at)?, snapper.state.session);
         let (scene, piece) = (session.scene(), session.held_piece()?);
         let place = step.places(session.viewpoint.up).next()? * session.conversion_of(piece);
-        let nodes = piece.model.nodes.iter().zip(piece.model.world_transforms());
-        let mut meshes = nodes.filter_map(|(node, world)| Some((&node.shape.as_ref()?.mesh, place * world)));
         let mut is_there = false;
-        if let Some((mesh, world)) = meshes.next() {
+        if let Some((mesh, world)) = meshes_of(piece).next() {
             scene.for_objects(scene.nodes(), |_, shape, placement| {
                 is_there |= Arc::ptr_eq(&shape.mesh, mesh)
                     && placement.visible
-                    && placement.world.abs_diff_eq(world, 1e-9);
+                    && placement.world.abs_diff_eq(place * world, 1e-9);
             });
         }
         (!is_there).then_some(step)
@@ -147,6 +146,12 @@ impl Stamp {
     }
 }
 
+/// Each with its place in the piece.
+fn meshes_of(piece: &KitPiece) -> impl Iterator<Item = (&Arc<Mesh>, DAffine3)> {
+    let nodes = piece.model.nodes.iter().zip(piece.model.world_transforms());
+    nodes.filter_map(|(node, world)| Some((&node.shape.as_ref()?.mesh, world)))
+}
+
 fn bounds_in_scene(piece: &KitPiece, session: &Session) -> Aabb {
     if piece.bounds.is_empty() {
         Aabb::around(DVec3::ZERO, DVec3::ZERO)
@@ -174,9 +179,7 @@ fn step_for(size: DVec3, height: usize, by_zoom: f64) -> f64 {
 fn ghost_of(step: &StampPiece, piece: &KitPiece, session: &Session) -> Highlight {
     let [red, green, blue] = ACCENT;
     let mut ghost = Highlight::new(None, [red, green, blue, 90]);
-    let nodes = piece.model.nodes.iter().zip(piece.model.world_transforms());
-    let meshes: Vec<(_, DAffine3)> =
-        nodes.filter_map(|(node, world)| Some((&node.shape.as_ref()?.mesh, world))).collect();
+    let meshes: Vec<_> = meshes_of(piece).collect();
     let triangles: usize = meshes.iter().map(|(mesh, _)| mesh.triangle_count() as usize).sum();
     for place in step.places(session.viewpoint.up) {
         let corners = bounds_in_scene(piece, session).corners().map(|corner| place.transform_point3(corner));

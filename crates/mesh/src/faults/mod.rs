@@ -6,7 +6,7 @@
 mod specks;
 mod thin;
 
-pub(super) use specks::{SPECK_SHARE, specks};
+pub(super) use specks::{SPECK_SHARE, bounds_of_islands, specks};
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::open_edges::OpenEdges;

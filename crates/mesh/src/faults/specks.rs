@@ -1,7 +1,7 @@
 //! Small loose parts, such as the noise round a scan.
 
-use pluck_model::asset::Mesh;
 use pluck_model::asset::topology::{Topology, islands_of_faces};
+use pluck_model::asset::{Mesh, MeshData};
 use pluck_model::geometry::{Aabb, BoxTree, Frustum};
 use rustc_hash::FxHashMap;
 
@@ -13,11 +13,7 @@ pub(crate) const SPECK_SHARE: f64 = 0.02;
 pub fn specks(mesh: &Mesh, topology: &Topology, limit: Option<f64>) -> Vec<Vec<u32>> {
     let data = mesh.data();
     let island_of = islands_of_faces(data, topology);
-    let mut bounds = Vec::new();
-    for (face, &island) in island_of.iter().enumerate() {
-        bounds.resize(bounds.len().max(island as usize + 1), Aabb::EMPTY);
-        bounds[island as usize] = bounds[island as usize].union(data.face_bounds(face));
-    }
+    let bounds = bounds_of_islands(data, &island_of);
     let largest = bounds.iter().map(Aabb::diagonal).fold(0.0, f64::max);
     let limit = limit.unwrap_or(largest * SPECK_SHARE);
     let is_small: Vec<_> =
@@ -50,4 +46,14 @@ pub fn specks(mesh: &Mesh, topology: &Topology, limit: Option<f64>) -> Vec<Vec<u
     let mut specks: Vec<_> = faces.into_values().collect();
     specks.sort_unstable();
     specks
+}
+
+/// The box of each loose part. `island_of` has each face's.
+pub fn bounds_of_islands(data: &MeshData, island_of: &[u32]) -> Vec<Aabb> {
+    let mut bounds = Vec::new();
+    for (face, &island) in island_of.iter().enumerate() {
+        bounds.resize(bounds.len().max(island as usize + 1), Aabb::EMPTY);
+        bounds[island as usize] = bounds[island as usize].union(data.face_bounds(face));
+    }
+    bounds
 }

@@ -13,7 +13,7 @@ use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
 use crate::crossing::{Triangles, corners_of};
-use crate::faults::SPECK_SHARE;
+use crate::faults::{SPECK_SHARE, bounds_of_islands};
 use crate::ops::crop::is_flat_and_convex;
 use crate::ops::edit::MeshEdit;
 use crate::ops::seams::with_shared_positions;
@@ -150,10 +150,7 @@ impl Soup {
             return;
         }
         let part_of = islands_of_faces(mesh.data(), &mesh.topology());
-        let mut parts = vec![Aabb::EMPTY; part_of.len()];
-        for (face, &part) in part_of.iter().enumerate() {
-            parts[part as usize] = parts[part as usize].union(mesh.data().face_bounds(face));
-        }
+        let parts = bounds_of_islands(mesh.data(), &part_of);
         for face in &self.faces {
             if parts[part_of[mesh.face_of(face.source)] as usize].diagonal() <= limit {
                 bounds.remove(&pieces.find(face.corners[0]));
