@@ -8,6 +8,7 @@ mod meshes;
 mod motion;
 mod prim_at;
 mod prims;
+mod prototype;
 mod resolver;
 mod skinning;
 mod solids;

@@ -20,6 +20,7 @@ use super::materials::Materials;
 use super::meshes::{self, AddedMesh, MeshKey};
 use super::motion::{self, Movers, Role};
 use super::prim_at::PrimAt;
+use super::prototype::Prototype;
 use super::resolver::Layers;
 use super::transform::Transform;
 use super::values;
@@ -48,7 +49,7 @@ pub(super) struct Inherited {
 /// A prototype, and what its instance hands down.
 #[derive(PartialEq, Eq, Hash)]
 struct InstanceKey {
-    prototype: Path,
+    prototype: Prototype,
     /// With whether it wins over those within.
     material: Option<(Path, bool)>,
     colored_by: Option<Path>,
@@ -203,10 +204,7 @@ impl<'a> StageReader<'a> {
     /// The instances of one prototype are composed once.
     fn add_contents(&mut self, prim: &PrimAt, node: usize, inherited: &Inherited) -> Result<(), Error> {
         let Inherited { bindings, colored_by, skinned_by } = inherited;
-        let prototype = prim
-            .composed()
-            .and_then(|prim| prim.prototype().ok().flatten())
-            .filter(|_| !bindings.has_collections());
+        let prototype = prim.composed().filter(|_| !bindings.has_collections()).and_then(Prototype::of);
         let key = prototype.map(|prototype| InstanceKey {
             prototype,
             material: bindings
