@@ -7,6 +7,8 @@
 use anyhow::{Result, ensure};
 use glam::{DAffine2, DAffine3, DVec2, DVec3, UVec2};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Projection, is_room};
 use crate::geometry::{Aabb, Frustum};
@@ -14,6 +16,8 @@ use crate::objects::Objects;
 use crate::text::grouped;
 
 const MAX_TRIANGLES: usize = 30_000_000;
+/// The hub of a fan has more, of which few cover any one edge.
+const MOST_CAPS_AT_A_CORNER: usize = 32;
 
 pub(super) struct Cover {
     /// Those that lie at least partly beyond the cut, without rooms.
@@ -28,6 +32,9 @@ pub(super) struct Cover {
     grid_from_page: DAffine2,
     size: UVec2,
     cells: Vec<Vec<u32>>,
+    /// The cut's triangles at each of their corners. The foot of a wall lies under the rim of its cut, so
+    /// these cover most hidden edges. A fan of slivers crowds any grid, and is then never searched.
+    caps_at: FxHashMap<[i64; 2], SmallVec<[u32; 4]>>,
 }
 
 impl Cover {
@@ -68,15 +75,31 @@ impl Cover {
             })
         });
         // A hair in front, so that an edge in the plane of the cut is not drawn over it.
-        let caps = caps.par_iter().map(|corners| corners.map(|corner| corner.extend(-3.0 * slack)));
+        let cap_depth = -3.0 * slack;
+        let caps = caps.par_iter().map(|corners| corners.map(|corner| corner.extend(cap_depth)));
         let anticlockwise =
             |[a, b, c]: [DVec3; 3]| if (b - a).cross(c - a).z > 0.0 { [a, b, c] } else { [a, c, b] };
         let mut triangles: Vec<_> = of_objects.chain(caps).filter(is_broadside).map(anticlockwise).collect();
         triangles.par_sort_unstable_by(|a, b| nearest(a).total_cmp(&nearest(b)));
 
         let (grid_from_page, size) = grid_for(&triangles, slack);
-        let mut cover = Self { objects, within, slack, triangles, grid_from_page, size, cells: Vec::new() };
+        let mut cover = Self {
+            objects,
+            within,
+            slack,
+            triangles,
+            grid_from_page,
+            size,
+            cells: Vec::new(),
+            caps_at: FxHashMap::default(),
+        };
         cover.cells = cover.sorted_into_cells();
+        for (number, corners) in (0..).zip(&cover.triangles).filter(|(_, corners)| corners[0].z == cap_depth)
+        {
+            for &corner in corners {
+                cover.caps_at.entry(place_of(corner, slack)).or_default().push(number);
+            }
+        }
         Ok(cover)
     }
 
@@ -146,8 +169,8 @@ impl Cover {
     /// The stretches of a segment that nothing covers, as shares of its length.
     pub(super) fn seen_of(&self, ends: [DVec3; 2]) -> Vec<[f64; 2]> {
         let (mut seen, farthest) = (vec![[0.0, 1.0]], ends[0].z.max(ends[1].z) - self.slack);
-        self.for_cells_of(&ends, |cell, _| {
-            let triangles = self.cells[cell].iter().map(|&number| &self.triangles[number as usize]);
+        let mut is_left_after = |numbers: &[u32]| {
+            let triangles = numbers.iter().map(|&number| &self.triangles[number as usize]);
             for corners in triangles.take_while(|corners| nearest(corners) < farthest) {
                 let Some([from, to]) = self.covered_by(corners, ends) else { continue };
                 for index in (0..seen.len()).rev() {
@@ -164,7 +187,11 @@ impl Cover {
                 }
             }
             true
-        });
+        };
+        let mut caps = ends.iter().filter_map(|&end| self.caps_at.get(&place_of(end, self.slack)));
+        if caps.all(|numbers| numbers.len() > MOST_CAPS_AT_A_CORNER || is_left_after(numbers)) {
+            self.for_cells_of(&ends, |cell, _| is_left_after(&self.cells[cell]));
+        }
         seen
     }
 
@@ -219,6 +246,10 @@ fn grid_for(triangles: &[[DVec3; 3]], slack: f64) -> (DAffine2, UVec2) {
 fn is_broadside(&[a, b, c]: &[DVec3; 3]) -> bool {
     let normal = (b - a).cross(c - a);
     normal.z.abs() > normal.length() * 1e-5
+}
+
+fn place_of(point: DVec3, slack: f64) -> [i64; 2] {
+    [point.x, point.y].map(|part| (part / slack).round() as i64)
 }
 
 fn nearest([a, b, c]: &[DVec3; 3]) -> f64 {
