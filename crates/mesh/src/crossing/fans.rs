@@ -3,6 +3,7 @@
 //! No two faces at such a vertex cross, which settles most pairs of neighbours without looking at them.
 
 use glam::{DVec3, Vec3};
+use pluck_model::asset::three_of;
 
 use super::pairs::Triangles;
 
@@ -20,9 +21,8 @@ struct Fan {
 pub(super) fn plain_vertices(triangles: &impl Triangles, margin: f64) -> Vec<bool> {
     let mut fans = vec![Fan::default(); triangles.points().len()];
     let each = || (0..triangles.count()).filter_map(|triangle| triangles.vertices(triangle));
-    let edges_of = |[a, b, c]: [u32; 3]| {
-        let [a, b, c] =
-            [triangles.points()[a as usize], triangles.points()[b as usize], triangles.points()[c as usize]];
+    let edges_of = |vertices: [u32; 3]| {
+        let [a, b, c] = three_of(triangles.points(), vertices);
         [b - a, c - b, a - c]
     };
     let mixed = |vertex: u32| vertex.wrapping_mul(0x9e37_79b1).rotate_left(15).wrapping_mul(0x85eb_ca6b);

@@ -5,15 +5,15 @@ mod fans;
 mod pairs;
 
 pub(crate) use apart::{are_apart, exact_input, meet_exactly, shared_corners};
-pub(crate) use pairs::{Numbered, Triangles, corners_of, for_each_pair};
+pub(crate) use pairs::{Numbered, Triangles, for_each_pair};
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::DVec3;
-use pluck_model::asset::Mesh;
 use pluck_model::asset::topology::Topology;
 use pluck_model::asset::weld::rounding_in;
+use pluck_model::asset::{Mesh, three_of};
 
 use crate::clash::contact::{self, Contact, Triangle};
 
@@ -37,9 +37,8 @@ impl Triangles for ProperFaces<'_> {
     fn vertices(&self, triangle: u32) -> Option<[u32; 3]> {
         let Self { mesh, topology, is_chosen } = self;
         let is_copy = !topology.duplicates.is_empty() && !topology.is_proper[mesh.face_of(triangle)];
-        let ([a, b, c], vertex_of) = (mesh.primitive_indices(triangle), &topology.vertex_of);
         (!is_copy && is_chosen.get(triangle as usize) != Some(&false))
-            .then(|| [vertex_of[a as usize], vertex_of[b as usize], vertex_of[c as usize]])
+            .then(|| three_of(&topology.vertex_of, mesh.primitive_indices(triangle)))
     }
 }
 

@@ -4,6 +4,7 @@
 //! several times as long.
 
 use glam::{DVec3, UVec4, Vec3};
+use pluck_model::asset::three_of;
 use pluck_model::geometry::{Aabb, longest_axis};
 use rayon::prelude::*;
 
@@ -27,12 +28,6 @@ pub(crate) trait Triangles: Sync {
     }
 }
 
-/// Written out, since `map` on an array is often not inlined.
-#[inline]
-pub(crate) fn corners_of(points: &[DVec3], [a, b, c]: [u32; 3]) -> [DVec3; 3] {
-    [points[a as usize], points[b as usize], points[c as usize]]
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Numbered {
     pub number: u32,
@@ -54,6 +49,8 @@ struct Item {
 
 struct Node<'a> {
     bounds: Bounds,
+    count: usize,
+    /// Only a leaf has any.
     items: &'a [Item],
     halves: Option<Box<[Node<'a>; 2]>>,
 }
@@ -75,8 +72,7 @@ pub(crate) fn for_each_pair(
     let (middle, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
     let item = |number: u32| {
         let vertices = triangles.vertices(number)?;
-        let ([a, b, c], margin) =
-            (corners_of(triangles.points(), vertices), (reach * scale) as f32 + PADDING);
+        let ([a, b, c], margin) = (three_of(triangles.points(), vertices), (reach * scale) as f32 + PADDING);
         let in_cube = |point: DVec3| ((point - middle) * scale).as_vec3();
         let (min, max) = (in_cube(a.min(b).min(c)) - margin, in_cube(a.max(b).max(c)) + margin);
         Some(Item { bounds: Bounds { min, max, is_fresh: triangles.is_fresh(number) }, number, vertices })
@@ -114,30 +110,17 @@ impl Bounds {
 }
 
 impl<'a> Node<'a> {
-    /// Recursive median splits along the longest axis.
     fn of(items: &'a mut [Item]) -> Self {
-        fn sort(items: &mut [Item]) {
-            if items.len() > LEAF {
-                let place = |item: &Item| item.bounds.min + item.bounds.max;
-                let axis = longest_axis(items.iter().step_by(items.len() / 32 + 1).map(place));
-                let (count, half) = (items.len(), items.len() / 2);
-                items.select_nth_unstable_by(half, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
-                let (lower, upper) = items.split_at_mut(half);
-                both(count, || sort(lower), || sort(upper));
-            }
-        }
-        sort(items);
-        Self::of_sorted(items)
-    }
-
-    fn of_sorted(items: &'a [Item]) -> Self {
-        if items.len() <= LEAF {
+        let count = items.len();
+        if count <= LEAF {
             let bounds = items.iter().map(|item| item.bounds).fold(Bounds::EMPTY, Bounds::union);
-            return Self { bounds, items, halves: None };
+            return Self { bounds, count, items, halves: None };
         }
-        let (lower, upper) = items.split_at(items.len() / 2);
-        let (lower, upper) = both(items.len(), || Self::of_sorted(lower), || Self::of_sorted(upper));
-        Self { bounds: lower.bounds.union(upper.bounds), items, halves: Some(Box::new([lower, upper])) }
+        let middle = split(items);
+        let (lower, upper) = items.split_at_mut(middle);
+        let (lower, upper) = both(count, || Self::of(lower), || Self::of(upper));
+        let bounds = lower.bounds.union(upper.bounds);
+        Self { bounds, count, items: &[], halves: Some(Box::new([lower, upper])) }
     }
 
     fn reaches(&self, bounds: &Bounds) -> bool {
@@ -147,6 +130,29 @@ impl<'a> Node<'a> {
                 None => self.items.iter().any(|item| item.bounds.meets(bounds)),
             }
     }
+}
+
+/// Puts about half of the items first, those that are lower along the longest axis. Returns how many.
+fn split(items: &mut [Item]) -> usize {
+    const SAMPLES: usize = 15;
+    let (count, place) = (items.len(), |item: &Item| item.bounds.min + item.bounds.max);
+    let axis = longest_axis(items.iter().step_by(count / 32 + 1).map(place));
+    if count > 4 * LEAF {
+        // Parting them at a sample's median takes one pass, and finding the true median about three.
+        let mut sample: [f32; SAMPLES] = std::array::from_fn(|at| place(&items[at * count / SAMPLES])[axis]);
+        let (_, &mut pivot, _) = sample.select_nth_unstable_by(SAMPLES / 2, f32::total_cmp);
+        let mut lower = 0;
+        for at in 0..count {
+            let is_lower = place(&items[at])[axis] < pivot;
+            items.swap(lower, at);
+            lower += usize::from(is_lower);
+        }
+        if (count / 4..count * 3 / 4).contains(&lower) {
+            return lower;
+        }
+    }
+    items.select_nth_unstable_by(count / 2, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+    count / 2
 }
 
 fn both<A: Send, B: Send>(
@@ -170,7 +176,7 @@ impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
         match node.halves.as_deref() {
             _ if !node.bounds.is_fresh => {}
             Some([lower, upper]) => {
-                both(node.items.len(), || self.within(lower), || self.within(upper));
+                both(node.count, || self.within(lower), || self.within(upper));
                 self.between(lower, upper);
             }
             None => (0..node.items.len()).for_each(|at| self.compare(&node.items[at], &node.items[at + 1..])),
@@ -178,13 +184,12 @@ impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
     }
 
     fn between(&self, one: &Node, other: &Node) {
-        let (larger, smaller) =
-            if one.items.len() >= other.items.len() { (one, other) } else { (other, one) };
-        if !one.bounds.meets(&other.bounds) || (larger.items.len() > SHARED_WORK / 4 && !(self.goes_on)()) {
+        let (larger, smaller) = if one.count >= other.count { (one, other) } else { (other, one) };
+        if !one.bounds.meets(&other.bounds) || (larger.count > SHARED_WORK / 4 && !(self.goes_on)()) {
             return;
         }
         if let Some([lower, upper]) = larger.halves.as_deref() {
-            both(larger.items.len(), || self.between(lower, smaller), || self.between(upper, smaller));
+            both(larger.count, || self.between(lower, smaller), || self.between(upper, smaller));
         } else {
             let near = one.items.iter().filter(|item| item.bounds.meets(&other.bounds));
             near.for_each(|item| self.compare(item, other.items));
@@ -193,7 +198,7 @@ impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
 
     fn compare(&self, item: &Item, others: &[Item]) {
         let numbered =
-            |item: &Item| Numbered { number: item.number, corners: corners_of(self.points, item.vertices) };
+            |item: &Item| Numbered { number: item.number, corners: three_of(self.points, item.vertices) };
         let plain =
             |vertex: u32| if self.is_plain.get(vertex as usize) == Some(&true) { vertex } else { u32::MAX };
         let own =

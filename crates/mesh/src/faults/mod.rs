@@ -14,6 +14,7 @@ use pluck_model::asset::topology::{Border, Sheets, Topology};
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::{Mesh, MeshData};
 use pluck_model::geometry::Aabb;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::crossing::crossing_faces;
@@ -159,7 +160,7 @@ pub(super) fn degenerate_faces(data: &MeshData, topology: &Topology) -> Vec<u32>
     let is_degenerate = |&face: &u32| {
         if topology.is_proper[face as usize] { has_no_area(face as usize) } else { !is_duplicate(face) }
     };
-    (0..data.face_count() as u32).filter(is_degenerate).collect()
+    (0..data.face_count() as u32).into_par_iter().with_min_len(1 << 16).filter(is_degenerate).collect()
 }
 
 /// Whether a triangle's corners are in a line.

@@ -56,7 +56,7 @@ impl Form {
     #[inline]
     fn triangle_corners(&self, triangle: u32) -> [u32; 3] {
         if self.triangles.is_empty() {
-            [0, 1, 2].map(|i| triangle * 3 + i)
+            [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
         } else {
             self.triangles[triangle as usize]
         }
@@ -65,7 +65,7 @@ impl Form {
     #[inline]
     fn primitive_indices(&self, primitive: u32, triangle_count: u32) -> [u32; 3] {
         match primitive.checked_sub(triangle_count) {
-            None => self.triangle_corners(primitive).map(|corner| self.data.corners[corner as usize]),
+            None => three_of(&self.data.corners, self.triangle_corners(primitive)),
             Some(stroke) => [0, 1, 1].map(|end| self.strokes[stroke as usize][end]),
         }
     }
@@ -74,6 +74,12 @@ impl Form {
     pub(super) fn with_data(&self, data: MeshData) -> Self {
         Self { triangles: self.triangles.clone(), strokes: self.strokes.clone(), ..Self::of(data) }
     }
+}
+
+/// The items at three indices. It is written out, since `map` on an array is often not inlined.
+#[inline]
+pub fn three_of<T: Copy>(list: &[T], [a, b, c]: [u32; 3]) -> [T; 3] {
+    [list[a as usize], list[b as usize], list[c as usize]]
 }
 
 /// Primitives of one kind and one material.
@@ -294,8 +300,7 @@ impl Mesh {
     #[inline]
     pub fn primitive_positions(&self, primitive: u32) -> [DVec3; 3] {
         let form = self.form();
-        form.primitive_indices(primitive, self.triangle_count)
-            .map(|index| form.data.positions[index as usize])
+        three_of(&form.data.positions, form.primitive_indices(primitive, self.triangle_count))
     }
 
     /// Whether it has so many points that they stand for a surface.

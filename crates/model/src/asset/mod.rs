@@ -56,7 +56,7 @@ pub use keyframes::{KeyValue, interpolate};
 pub use map_slot::{MapChannel, MapSlot};
 pub use material::{AlphaMode, Material, Workflow};
 pub use material_change::MaterialChange;
-pub use mesh::{Mesh, Part, Primitive};
+pub use mesh::{Mesh, Part, Primitive, three_of};
 pub use mesh_data::{CornerIndices, Element, FaceRun, MeshData, Smoothing};
 pub use pose::{Pose, Poser};
 pub use remainder::{GltfMap, MapRemainder, Phong, Remainder};

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::tangents::{corner_tangents, stated_tangents};
-use super::{CornerIndices, Mesh, MeshData, Smoothing};
+use super::{CornerIndices, Mesh, MeshData, Smoothing, three_of};
 
 /// Below this many faces, the facets are taken to be the intended shape.
 pub const FINE_MESH_FACES: usize = 200;
@@ -125,15 +125,19 @@ impl ShadedMesh {
     /// The vertex of one of [`MeshData::corners`].
     #[inline]
     pub fn corner_vertex(&self, mesh: &Mesh, corner: u32) -> u32 {
-        let list = if self.corner_vertices.is_empty() { &mesh.data().corners } else { &self.corner_vertices };
-        list[corner as usize]
+        self.of_corners(mesh)[corner as usize]
+    }
+
+    #[inline]
+    fn of_corners<'a>(&'a self, mesh: &'a Mesh) -> &'a [u32] {
+        if self.corner_vertices.is_empty() { &mesh.data().corners } else { &self.corner_vertices }
     }
 
     /// The vertices of any primitive. A segment repeats its end, and a point itself.
     #[inline]
     pub fn primitive_vertices(&self, mesh: &Mesh, primitive: u32) -> [u32; 3] {
         if primitive < mesh.triangle_count() {
-            mesh.triangle_corners(primitive).map(|corner| self.corner_vertex(mesh, corner))
+            three_of(self.of_corners(mesh), mesh.triangle_corners(primitive))
         } else {
             mesh.primitive_indices(primitive)
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, cast_slice};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::asset::{Attribute, CornerIndices, Mesh, MeshData};
@@ -13,8 +13,14 @@ use crate::component::Components;
 
 /// The digest of each mesh, by its address. A shared mesh is hashed once.
 pub(super) fn mesh_digests<'a>(meshes: impl Iterator<Item = &'a Arc<Mesh>>) -> FxHashMap<usize, u64> {
-    let distinct: FxHashMap<_, _> = meshes.map(|mesh| (Arc::as_ptr(mesh).addr(), mesh)).collect();
-    distinct.into_par_iter().map(|(address, mesh)| (address, mesh_digest(mesh.at_rest().data()))).collect()
+    // They keep their order, which is that of their memory. A table's order takes twice as long.
+    let mut seen = FxHashSet::default();
+    let distinct: Vec<_> =
+        meshes.filter(|mesh| Arc::strong_count(mesh) == 1 || seen.insert(Arc::as_ptr(mesh))).collect();
+    distinct
+        .into_par_iter()
+        .map(|mesh| (Arc::as_ptr(mesh).addr(), mesh_digest(mesh.at_rest().data())))
+        .collect()
 }
 
 fn mesh_digest(data: &MeshData) -> u64 {

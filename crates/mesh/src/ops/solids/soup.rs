@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use pluck_model::asset::Mesh;
 use pluck_model::asset::open_edges::{Edge, undirected};
+use pluck_model::asset::three_of;
 use pluck_model::asset::topology::for_each_bucket;
 use pluck_model::asset::topology::islands_of_faces;
 use pluck_model::asset::union_find::UnionFind;
@@ -12,7 +13,7 @@ use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
-use crate::crossing::{Triangles, corners_of};
+use crate::crossing::Triangles;
 use crate::faults::{SPECK_SHARE, bounds_of_islands};
 use crate::ops::crop::is_flat_and_convex;
 use crate::ops::edit::MeshEdit;
@@ -112,7 +113,7 @@ impl Soup {
 
     #[inline]
     pub fn positions(&self, face: &Face) -> [DVec3; 3] {
-        corners_of(&self.points, face.corners)
+        three_of(&self.points, face.corners)
     }
 
     /// Twice as long as the face is large.

@@ -75,15 +75,15 @@ impl Topology {
             faces.resize(end as usize, face);
         }
         let vertex_of = OpenEdges::with_junctions(mesh).vertex_of;
-        let mut topology = Self {
-            vertex_of,
-            duplicates: Vec::new(),
-            is_proper: Vec::new(),
-            next_on_edge: Vec::new(),
-            faces,
-        };
-        topology.find_duplicates(data);
+        let is_proper = (0..data.face_count()).map(|face| edges_of(data, &vertex_of, face).nth(2).is_some());
+        let is_proper = is_proper.collect();
+        let mut topology =
+            Self { vertex_of, duplicates: Vec::new(), is_proper, next_on_edge: Vec::new(), faces };
         topology.link_edges(data);
+        topology.find_duplicates(data);
+        if !topology.duplicates.is_empty() {
+            topology.link_edges(data);
+        }
         topology
     }
 
@@ -142,14 +142,27 @@ impl Topology {
         last_ones.filter(|&corner| self.edge_kind(corner) == EdgeKind::NonManifold)
     }
 
+    /// A duplicate lies along each of a face's edges, so none is open, and there is no second neighbour.
+    fn may_have_a_duplicate(&self, data: &MeshData, face: u32) -> bool {
+        let mut neighbour = None;
+        self.is_proper[face as usize]
+            && data.face(face as usize).all(|corner| match self.edge_kind(corner) {
+                EdgeKind::Open => false,
+                EdgeKind::Shared(other) => {
+                    *neighbour.get_or_insert(self.face_of(other)) == self.face_of(other)
+                }
+                EdgeKind::Unused | EdgeKind::NonManifold => true,
+            })
+    }
+
     fn find_duplicates(&mut self, data: &MeshData) {
         let edges = |face: u32| edges_of(data, &self.vertex_of, face as usize);
-        let faces = 0..data.face_count() as u32;
-        self.is_proper = faces.clone().map(|face| edges(face).nth(2).is_some()).collect();
         let digest = |[from, to]: [u32; 2]| hash_number(u64::from(from) << 32 | u64::from(to));
         let directed = |face: u32| edges(face).map(digest).fold(0, u64::wrapping_add);
 
-        let keyed = faces.filter(|&face| self.is_proper[face as usize]).map(|face| {
+        let suspects = (0..data.face_count() as u32).filter(|&face| self.may_have_a_duplicate(data, face));
+        let suspects: Vec<_> = suspects.collect();
+        let keyed = suspects.iter().map(|&face| {
             let lowest = edges(face).map(|[from, _]| from).min().unwrap_or(0);
             (lowest, face)
         });
