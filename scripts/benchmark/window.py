@@ -107,6 +107,8 @@ def opened(pluck: Path, scene: Path) -> Iterator[Window]:
     """With default settings."""
     with tempfile.TemporaryDirectory() as folder:
         screen = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-nocursor", "-fbdir", folder]
+        # Otherwise the server starts afresh when xdotool ends, with the pointer over the scene.
+        screen.append("-noreset")
         with running(subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)) as server:
             assert server.stdout
             environment = {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
