@@ -113,7 +113,7 @@ impl Photograph {
             let subject = Subject { area: self.drawn_area(tile), ..self.subject(renderer, scene) };
             progress.reading = Some(renderer.run(subject, TextureWait::Skip, |stage, drawing, work| {
                 let drawn =
-                    progress.picture.update(stage, &self.frame, Effort::Whole, &mut drawing.painter, work);
+                    progress.picture.update(stage, &self.frame, Effort::Tile, &mut drawing.painter, work);
                 let drawn = drawn.expect("a tile waits for all that it needs");
                 Pending::of_texture(stage.gpu, stage.gpu.encoder("tile"), drawn.texture(), |bytes| bytes)
             })?);

@@ -5,15 +5,21 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use pluck_model::camera::PixelRect;
 use wgpu::{CommandBuffer, CommandEncoder, LoadOp};
 
 use crate::Gpu;
 use crate::mirror::Draw;
+use crate::picture::Effort;
 use crate::stage::Stage;
+use crate::targets::Targets;
 
 /// A software adapter keeps some 300 bytes for each triangle of a pass. Short passes use that memory
-/// again, and take a third longer, so only a picture that is drawn in slices has them.
-const SOFTWARE_PASS: usize = 16_384;
+/// again, and take up to a third longer, so the frames of a moving view don't have them.
+const PASS_OF_A_SLICE: usize = 32_768;
+const PASS_OF_A_TILE: usize = 250_000;
+/// The pixels of a slow pass over the screen that one slice draws.
+const PIXELS_OF_A_SLICE: u64 = 300_000;
 /// What one submission may draw. Windows resets a GPU after 2 s, and either takes a slow one a tenth of that.
 const MOST_PRIMITIVES: usize = 8_000_000;
 const MOST_PIXELS: f64 = 4e8;
@@ -25,6 +31,8 @@ pub(crate) struct Recording {
     /// In triangles: what a slice may cost, and what the open one does.
     limit: usize,
     spent: usize,
+    /// The most primitives in one render pass.
+    longest_pass: usize,
     is_spread: bool,
 }
 
@@ -49,19 +57,26 @@ pub(crate) struct Portion<'a> {
 }
 
 impl Recording {
-    /// With `slice`, it is spread over a window's frames, that many primitives to each.
-    pub fn new(stage: &Stage, slice: Option<usize>) -> Self {
+    pub fn new(stage: &Stage, effort: Effort) -> Self {
         let gpu = stage.gpu;
         let most = (MOST_PIXELS / stage.mirror.pixels_per_primitive(stage.view)) as usize;
-        let limit = most.clamp(16, MOST_PRIMITIVES).min(slice.unwrap_or(usize::MAX));
-        let is_spread = slice.is_some();
+        let mut limit = most.clamp(16, MOST_PRIMITIVES);
+        if let Effort::InSlices(slice) = effort {
+            limit = limit.min(slice);
+        }
+        let longest_pass = match effort {
+            Effort::InSlices(_) if gpu.is_software => PASS_OF_A_SLICE,
+            Effort::Tile if gpu.is_software => PASS_OF_A_TILE,
+            _ => limit,
+        };
         Self {
             encoder: gpu.encoder("scene"),
             gpu: gpu.clone(),
             slices: Slices::default(),
             limit,
             spent: 0,
-            is_spread,
+            longest_pass: longest_pass.min(limit),
+            is_spread: matches!(effort, Effort::InSlices(_)),
         }
     }
 
@@ -72,8 +87,7 @@ impl Recording {
 
     /// Calls `record` at least once, with all of `draws` in order.
     pub fn draw(&mut self, draws: &[Draw], mut record: impl FnMut(&mut CommandEncoder, Portion)) {
-        let most =
-            if self.gpu.is_software && self.is_spread { SOFTWARE_PASS.min(self.limit) } else { self.limit };
+        let most = self.longest_pass;
         let (mut portion, mut cost, mut is_first) = (Vec::new(), 0, true);
         for draw in draws.iter().flat_map(|draw| draw.split(most / 2)) {
             if cost > 0 && cost + draw.cost() > most {
@@ -99,9 +113,18 @@ impl Recording {
 
     /// Starts a new slice for a slow pass over the screen, unless that would be the only cut.
     pub fn pause(&mut self) {
-        if self.is_spread && !self.slices.waiting.is_empty() {
+        if self.is_cut() {
             self.cut();
         }
+    }
+
+    /// The parts of the picture in which to draw a slow pass, with pauses between them.
+    pub fn bands_of(&self, targets: &Targets) -> Vec<PixelRect> {
+        targets.bands_of(if self.gpu.is_software && self.is_cut() { PIXELS_OF_A_SLICE } else { u64::MAX })
+    }
+
+    fn is_cut(&self) -> bool {
+        self.is_spread && !self.slices.waiting.is_empty()
     }
 
     /// For all that has been recorded so far.

@@ -110,19 +110,17 @@ impl Targets {
     }
 
     /// The parts of the picture whose glass is drawn at one time.
-    pub fn bands(&self) -> impl Iterator<Item = PixelRect> + use<> {
-        let (whole, height) = (self.whole(), self.band_height() as i32);
-        let band = move |top| PixelRect {
-            min: IVec2::new(0, top),
-            max: whole.max.with_y(whole.max.y.min(top + height - 1)),
-        };
-        (0..=whole.max.y).step_by(height as usize).map(band)
+    pub fn bands_of_glass(&self) -> Vec<PixelRect> {
+        self.bands_of(if pixels_in(self.size) > MOST_UNBANDED { BAND } else { u64::MAX })
     }
 
-    fn band_height(&self) -> u32 {
-        let pixels = pixels_in(self.size);
-        let count = if pixels > MOST_UNBANDED { pixels.div_ceil(BAND) } else { 1 };
-        self.size.y.div_ceil(count as u32).next_multiple_of(16).min(self.size.y)
+    /// Runs of rows that have about that many pixels, or fewer. None is higher than the first.
+    pub fn bands_of(&self, pixels: u64) -> Vec<PixelRect> {
+        let (last, count) = (self.whole().max, pixels_in(self.size).div_ceil(pixels));
+        let height = self.size.y.div_ceil(count as u32).next_multiple_of(16) as i32;
+        let band =
+            |top| PixelRect { min: IVec2::new(0, top), max: last.with_y(last.y.min(top + height - 1)) };
+        (0..=last.y).step_by(height as usize).map(band).collect()
     }
 
     /// The memory that those take which have been made. Depth with a stencil counts as 8 bytes, as on most cards.
@@ -150,7 +148,7 @@ impl Targets {
             descriptor.sample_count = gpu.samples();
         }
         if target.is_of_glass() {
-            descriptor.size.height = self.band_height();
+            descriptor.size.height = self.bands_of_glass()[0].size().y;
         }
         if target == Target::Backdrop {
             descriptor.mip_level_count = self.size.max_element().ilog2() + 1;

@@ -17,7 +17,9 @@ pub fn modal(context: &egui::Context, title: &str, width: f32, content: impl FnO
 /// A dialog at the foot of the window, which is not dimmed, so that the scene can be watched.
 pub fn low_modal(context: &egui::Context, title: &str, width: f32, content: impl FnOnce(&mut Ui)) -> bool {
     let area = egui::Modal::default_area(id_of(title)).anchor(egui::Align2::CENTER_BOTTOM, [0.0, -36.0]);
-    let dialog = egui::Modal::new(id_of(title)).area(area).backdrop_color(egui::Color32::TRANSPARENT);
+    // On a software adapter, the frames of a fade would take half the machine from the job.
+    let dialog =
+        egui::Modal::new(id_of(title)).area(area.fade_in(false)).backdrop_color(egui::Color32::TRANSPARENT);
     show(dialog, context, title, width, content)
 }
 

@@ -93,7 +93,7 @@ impl Throttle {
             self.quick_frames = 0;
             raise(detail, &frame);
         }
-        detail.slice = Detail::default().slice.max(detail.primitives.saturating_mul(2));
+        detail.slice = Detail::default().slice.max(detail.primitives);
     }
 }
 

@@ -234,9 +234,8 @@ impl<'a> Packer<'a> {
             let start =
                 if part.primitive == Primitive::Point { vertices.len() } else { indices.len() } as u32;
             match part.primitive {
-                Primitive::Triangle => {
-                    corners.for_each(|corners| indices.extend(corners.map(|i| number(vertices, i))))
-                }
+                Primitive::Triangle => corners
+                    .for_each(|corners| indices.extend(corners.into_iter().map(|i| number(vertices, i)))),
                 Primitive::Line => {
                     corners.for_each(|[a, b, _]| indices.extend([a, b].map(|i| number(vertices, i))))
                 }

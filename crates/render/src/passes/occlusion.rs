@@ -11,6 +11,7 @@ use wgpu::TextureView;
 use super::screen::{Input, ScreenDraw};
 use crate::Frame;
 use crate::lighting::{self, Light};
+use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
 
@@ -51,7 +52,7 @@ fn write_depths(
 
 /// Returns the share of light that is left at each pixel. `whole_depths` are those of the whole picture.
 pub(crate) fn draw(
-    encoder: &mut wgpu::CommandEncoder,
+    recording: &mut Recording,
     stage: &Stage,
     targets: &Targets,
     frame: &Frame,
@@ -71,13 +72,23 @@ pub(crate) fn draw(
         lighting: Some(&light.bind(stage)),
         ..Default::default()
     };
-    find.draw(encoder, stage, &noisy);
+    let bands = recording.bands_of(targets);
+    for (index, &band) in bands.iter().enumerate() {
+        if index > 0 {
+            recording.pause();
+        }
+        ScreenDraw { area: (bands.len() > 1).then_some(band), ..find }.draw(
+            &mut recording.encoder,
+            stage,
+            &noisy,
+        );
+    }
     let blur = ScreenDraw {
         shaders: SHADERS,
         entry_point: "blur_fragment",
         inputs: &[Input::Texels(&noisy)],
         ..Default::default()
     };
-    blur.draw(encoder, stage, &blurred);
+    blur.draw(&mut recording.encoder, stage, &blurred);
     blurred
 }

@@ -10,6 +10,7 @@ use wgpu::LoadOp;
 use super::shift_viewport;
 use crate::Pending;
 use crate::passes::mesh::{Purpose, Recorder, cut};
+use crate::picture::Effort;
 use crate::recording::Recording;
 use crate::stage::{Stage, culling_frustum};
 use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
@@ -54,7 +55,7 @@ pub(crate) fn render_ids(stage: &Stage, rect: PixelRect) -> Pending<IdImage> {
     };
     let ids = attachment(gpu, "ids", rect.size(), targets::ID);
     let depth = attachment(gpu, "id depth", rect.size(), gpu.depth_format);
-    let mut recording = Recording::new(stage, None);
+    let mut recording = Recording::new(stage, Effort::Whole);
     recording.draw(&mirror.draws(Some(&culling_frustum(scene, view, rect))), |encoder, portion| {
         let colors = [color_attachment(&ids, portion.load(CLEAR))];
         let mut pass = begin_pass(encoder, "ids", colors, Some((&depth, portion.load(LoadOp::Clear(0.0)))));

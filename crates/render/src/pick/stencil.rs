@@ -17,6 +17,7 @@ use super::shift_viewport;
 use crate::mirror::Draw;
 use crate::passes::mesh::{Purpose, Recorder, cut};
 use crate::passes::pipeline::{PipelineSpec, SCREEN, stencil_test};
+use crate::picture::Effort;
 use crate::recording::Recording;
 use crate::stage::{Stage, culling_frustum};
 use crate::targets::{self, CLEAR, attachment, begin_pass, color_attachment};
@@ -76,7 +77,7 @@ impl StencilPass {
                 ("cover_with_number", "number_fragment"),
             )
         });
-        let mut recording = Recording::new(stage, None);
+        let mut recording = Recording::new(stage, Effort::Whole);
         for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
             let (numbers, depth) =
                 if earlier == 0 { (CLEAR, LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };

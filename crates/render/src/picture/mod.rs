@@ -37,6 +37,8 @@ type Nodes = Arc<Vec<NodeId>>;
 #[derive(Clone, Copy)]
 pub(crate) enum Effort {
     Whole,
+    /// The same picture, of a photograph or a part of one.
+    Tile,
     /// The same picture, with about this many primitives in each update.
     InSlices(usize),
     /// With levels of detail, if there is a budget of primitives and the view holds more.
@@ -139,7 +141,7 @@ impl Picture {
             // The call that meets a change draws no slice, so that a draft can answer it at once.
             Effort::InSlices(_) if reshade && self.slices.len() > 1 => 0,
             Effort::InSlices(_) => 1,
-            Effort::Whole | Effort::Draft(_) => usize::MAX,
+            Effort::Whole | Effort::Tile | Effort::Draft(_) => usize::MAX,
         };
         self.slices.submit(gpu, due);
         (work.draws, work.triangles) = (self.draws, self.triangles);
@@ -161,7 +163,7 @@ impl Picture {
         work: &mut Work,
     ) {
         let gpu = stage.gpu;
-        let mut recording = Recording::new(stage, None);
+        let mut recording = Recording::new(stage, Effort::Whole);
         let is_draft = matches!(effort, Effort::Draft(_));
         let is_filtered = if is_draft {
             // Boxes of a pixel or two sparkle, unless the draft is stretched.
@@ -218,8 +220,7 @@ impl Picture {
         let is_occluded = frame.shadows || frame.occlusion;
         let frame =
             &if matches!(effort, Effort::Draft(_)) { draft_of(frame, is_reduced) } else { frame.clone() };
-        let limit = if let Effort::InSlices(limit) = effort { Some(limit) } else { None };
-        let mut recording = Recording::new(stage, limit);
+        let mut recording = Recording::new(stage, effort);
         let passes =
             ScenePasses::new(stage, frame, targets, &draws).with_splats(splats.as_ref(), is_occluded);
         let finished = passes.draw(&mut recording, painter, self.overview.as_ref(), work);
@@ -245,7 +246,7 @@ pub(crate) fn overview(
     work: &mut Work,
 ) -> Overview {
     let (targets, draws) = (Targets::new(stage.gpu, size), stage.mirror.draws(Some(&stage.frustum())));
-    let mut recording = Recording::new(stage, None);
+    let mut recording = Recording::new(stage, Effort::Tile);
     let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut recording, painter, work);
     recording.finish().submit(stage.gpu, usize::MAX);
     overview

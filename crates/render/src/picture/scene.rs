@@ -78,14 +78,14 @@ impl<'a> ScenePasses<'a> {
         let (stage, targets) = (self.stage, self.targets);
         let light = self.draw_solid(recording, painter, work);
         recording.pause();
-        let encoder = &mut recording.encoder;
         let is_occluded = self.has_occlusion() || light.has_shadows;
-        let depths =
-            (is_occluded || !self.glass.is_empty()).then(|| occlusion::copy_depths(encoder, stage, targets));
+        let depths = (is_occluded || !self.glass.is_empty())
+            .then(|| occlusion::copy_depths(&mut recording.encoder, stage, targets));
         let occlusion = depths.as_ref().filter(|_| is_occluded).map(|own| {
             let whole = overview.and_then(|overview| overview.depths.as_ref()).unwrap_or(own);
-            occlusion::draw(encoder, stage, targets, self.frame, &light, whole)
+            occlusion::draw(recording, stage, targets, self.frame, &light, whole)
         });
+        let encoder = &mut recording.encoder;
         let backdrop = match overview {
             Some(overview) => overview.backdrop.clone(),
             None => self.refracts().then(|| glass::backdrop(encoder, stage, targets)),
@@ -97,8 +97,7 @@ impl<'a> ScenePasses<'a> {
 
         let resolved = if is_multisampled { Target::Unfiltered } else { Target::Shaded };
         let glass_pass = self.glass_pass(&light);
-        let bands: Vec<_> =
-            if glass_pass.is_some() { targets.bands().collect() } else { vec![targets.whole()] };
+        let bands = if glass_pass.is_some() { targets.bands_of_glass() } else { vec![targets.whole()] };
         let mut glass = None;
         for &band in &bands {
             recording.pause();

@@ -37,8 +37,14 @@ impl Renderer {
         frame: &Frame,
         detail: Detail,
     ) -> &wgpu::TextureView {
+        // Each try at drawing uploads a batch of new objects, and a frame has time for only one.
+        if self.is_uploading() {
+            self.draw_draft(scene, view, frame, detail);
+            self.is_refining = self.failures_in_a_row < MAX_RETRIES;
+            return self.output();
+        }
         _ = self.try_to_draw(scene, view, frame, Effort::InSlices(detail.slice.max(1024)));
-        if self.is_refining {
+        if self.is_refining && !(self.is_uploading() && self.output.is_some()) {
             // A draft that succeeds says nothing of whether the slices will.
             let failures = self.failures_in_a_row;
             self.draw_draft(scene, view, frame, detail);

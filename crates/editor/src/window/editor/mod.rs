@@ -27,6 +27,8 @@ use crate::viewport::Viewport;
 const BRIEF: Duration = Duration::from_millis(300);
 /// A large edit may take this long before it shows a dialog, which would drop the keys typed after it.
 const BRIEF_FOR_AN_EDIT: Duration = Duration::from_secs(5);
+/// Each frame that shows a job's progress takes 30 ms of a software adapter's cores from that job.
+const BETWEEN_PROGRESS: Duration = Duration::from_millis(300);
 /// In seconds. After a longer frame, as when the window was hidden, a clip goes on from where it was.
 const LONGEST_FRAME: f64 = 1.0;
 
@@ -206,7 +208,7 @@ impl Editor {
         self.busy_since = jobs.is_busy(Lane::Foreground).then(|| self.busy_since.unwrap_or(now));
         let shows_progress =
             [Lane::Foreground, Lane::Write, Lane::Check].into_iter().any(|lane| jobs.is_busy(lane));
-        for delay in due.into_iter().chain(shows_progress.then_some(Duration::from_millis(100))) {
+        for delay in due.into_iter().chain(shows_progress.then_some(BETWEEN_PROGRESS)) {
             self.context.request_repaint_after(delay);
         }
         if matches!(self.workspace.state(), FileState::Closed) {

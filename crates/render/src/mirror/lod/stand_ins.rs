@@ -75,7 +75,6 @@ impl StandIns {
             return;
         }
 
-        self.add_newcomers(mirror);
         let is_stale = |slot: u32| has_new_textures || is_touched.get(slot as usize) == Some(&true);
         let refresh = |(members, group): (&mut [StandIn], &mut Group)| {
             let mut has_changed = false;
@@ -88,19 +87,29 @@ impl StandIns {
             }
         };
         // A small edit must not queue behind other work for the pool's threads.
-        let is_small = !has_new_textures && is_touched.iter().filter(|&&touched| touched).count() < 2048;
+        let is_small = !has_new_textures
+            && is_touched.iter().take(self.members.len() + 1).filter(|&&touched| touched).count() < 2048;
         let groups = self.members.par_chunks_mut(GROUP_SIZE).zip(&mut self.groups);
         groups.with_min_len(if is_small { usize::MAX } else { 16 }).for_each(refresh);
+        self.add_newcomers(mirror);
     }
 
     fn add_newcomers(&mut self, mirror: &Mirror) {
-        let newcomers = mirror.objects.iter_from(self.members.len());
-        let region: Aabb = newcomers.clone().map(|object| object.bounds).collect();
-        let places = newcomers.map(|object| region.z_order(object.bounds.center()));
-        let mut order: Vec<_> = places.zip(self.members.len() as u32 + 1..).collect();
+        let (known, objects) = (self.members.len(), &mirror.objects);
+        // The slots' order is that of the meshes' memory. Measuring them in the groups' order takes thrice as long.
+        let measured = (known..objects.len()).into_par_iter().with_min_len(256).map(|index| {
+            let mut member = StandIn { slot: index as u32 + 1, ..StandIn::default() };
+            member.follow(mirror);
+            member
+        });
+        let measured: Vec<_> = measured.collect();
+        let region: Aabb = objects.iter_from(known).map(|object| object.bounds).collect();
+        let places = objects.iter_from(known).map(|object| region.z_order(object.bounds.center()));
+        let mut order: Vec<_> = places.zip(0_u32..).collect();
         order.sort_unstable();
-        self.members.extend(order.into_iter().map(|(_, slot)| StandIn { slot, ..StandIn::default() }));
-        self.groups.resize(self.members.len().div_ceil(GROUP_SIZE), Group::default());
+        self.members.extend(order.into_iter().map(|(_, index)| measured[index as usize]));
+        self.groups.truncate(known / GROUP_SIZE);
+        self.groups.extend(self.members.chunks(GROUP_SIZE).skip(known / GROUP_SIZE).map(Group::around));
     }
 }
 
