@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::format::printable;
 
@@ -141,6 +141,20 @@ pub fn quote(text: &str) -> Cow<'_, str> {
 /// A finite number. Documents often have a typographic minus.
 pub fn number(text: &str) -> Option<f64> {
     text.trim().replace('−', "-").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// A number, or a percentage such as `40%`.
+pub(crate) fn share(text: &str) -> Option<f64> {
+    text.strip_suffix('%').map_or_else(|| number(text), |percent| Some(number(percent)? / 100.0))
+}
+
+/// Whole numbers and rising ranges of them, as in `1,3-5`.
+pub(crate) fn ranges<T: std::str::FromStr + PartialOrd>(text: &str) -> Option<Vec<RangeInclusive<T>>> {
+    let range = |text: &str| {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
+    };
+    text.split(',').map(range).collect()
 }
 
 /// The one among `names` that `typed` was probably meant to be.

@@ -1,12 +1,10 @@
 //! The views that a scene holds: saved ones, and its files' cameras.
 
-use anyhow::anyhow;
 use glam::DVec3;
 
 use crate::camera::{Camera, Cut, Projection, UpAxis, ViewMode};
 use crate::component::{Component, Lens, SavedView, SceneCamera};
-use crate::format::printable;
-use crate::query::fold;
+use crate::query::{position_of_name, unknown_name};
 use crate::scene::{NodeId, Scene};
 
 /// A view, in the world. A camera says nothing of the mode, or of what is hidden.
@@ -41,15 +39,8 @@ fn nodes_with<C: Component>(scene: &Scene) -> Vec<NodeId> {
 /// Letter case counts only where it tells two apart.
 pub fn named(scene: &Scene, name: &str) -> anyhow::Result<NodeId> {
     let views = all(scene);
-    let exact = views.iter().find(|&&id| *scene.name(id) == *name);
-    exact.or_else(|| views.iter().find(|&&id| fold(&scene.name(id)) == fold(name))).copied().ok_or_else(
-        || {
-            let names: Vec<_> =
-                views.iter().take(20).map(|&id| format!("\"{}\"", printable(&scene.name(id)))).collect();
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            anyhow!("No view or camera is named \"{}\". The scene has {known}.", printable(name))
-        },
-    )
+    let names: Vec<_> = views.iter().map(|&id| scene.name(id)).collect();
+    Ok(views[position_of_name(&names, name).ok_or_else(|| unknown_name("view or camera", &names, name))?])
 }
 
 /// What a camera's lengths are multiplied by. It is not scaled by its own node, but an import that is converted

@@ -9,28 +9,20 @@ pub(crate) use join::{Joined, join};
 
 use std::sync::Arc;
 
-use anyhow::anyhow;
 use rustc_hash::FxHashMap;
 
 use crate::asset::{ClipId, Moment};
 use crate::document::Document;
-use crate::format::{material_at, printable};
+use crate::format::material_at;
 use crate::geometry::Aabb;
 use crate::model::{ListedClip, Model};
-use crate::query::fold;
+use crate::query::{position_of_name_or_index, unknown_name};
 use crate::scene::Showing;
 
 /// The clip with this name, or else with this index from 0. Letter case counts only where it tells two apart.
 pub fn named<'a>(clips: &'a [ListedClip], wish: &str) -> anyhow::Result<&'a ListedClip> {
-    let found = (clips.iter().find(|clip| clip.name == wish))
-        .or_else(|| clips.get(wish.parse::<usize>().ok()?))
-        .or_else(|| clips.iter().find(|clip| fold(&clip.name) == fold(wish)));
-    found.ok_or_else(|| {
-        let names: Vec<_> =
-            clips.iter().take(20).map(|clip| format!("\"{}\"", printable(&clip.name))).collect();
-        let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-        anyhow!("No clip is named \"{}\". The scene has {known}.", printable(wish))
-    })
+    let names: Vec<_> = clips.iter().map(|clip| &clip.name).collect();
+    Ok(&clips[position_of_name_or_index(&names, wish).ok_or_else(|| unknown_name("clip", &names, wish))?])
 }
 
 /// What a step calls a clip: its name, unless an earlier clip has that too.

@@ -14,6 +14,7 @@ pub use describe::describe;
 pub use find::Found;
 pub use parse::TERMS;
 pub use pattern::fold;
+pub(crate) use pattern::{position_of_name, position_of_name_or_index, unknown_name};
 
 use std::fmt;
 use std::ops::RangeInclusive;

@@ -178,14 +178,8 @@ impl Written {
     }
 
     fn places(&self) -> Result<Vec<RangeInclusive<usize>>, SyntaxError> {
-        let range = |text: &str| {
-            let (first, last) = text.split_once('-').unwrap_or((text, text));
-            Some(first.parse().ok()?..=last.parse().ok()?)
-                .filter(|range| *range.start() > 0 && !range.is_empty())
-        };
-        let places: Option<Vec<_>> = self.value.split(',').map(range).collect();
-        places
-            .filter(|_| !self.is_negated)
+        syntax::ranges(&self.value)
+            .filter(|places| !self.is_negated && places.iter().all(|range| *range.start() > 0))
             .ok_or_else(|| self.error("expected places from 1, as in nth:1,3-5"))
     }
 }

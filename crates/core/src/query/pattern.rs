@@ -2,6 +2,8 @@
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use crate::format::printable;
+
 /// The form in which text is compared: lower case, with accents composed as keyboards type them.
 pub fn fold(text: &str) -> String {
     let mut folded = String::new();
@@ -21,6 +23,25 @@ pub(super) fn push_folded(folded: &mut String, text: &str) {
     } else {
         folded.extend(text.nfc().flat_map(lower));
     }
+}
+
+/// Letter case counts only where it tells two names apart.
+pub(crate) fn position_of_name(names: &[impl AsRef<str>], wish: &str) -> Option<usize> {
+    let exact = names.iter().position(|name| name.as_ref() == wish);
+    exact.or_else(|| names.iter().position(|name| fold(name.as_ref()) == fold(wish)))
+}
+
+/// A number that is nobody's name is an index from 0.
+pub(crate) fn position_of_name_or_index(names: &[impl AsRef<str>], wish: &str) -> Option<usize> {
+    position_of_name(names, wish).or_else(|| wish.parse().ok().filter(|&index| index < names.len()))
+}
+
+/// The error for a `kind` of thing, such as a clip, of which the scene has only `names`.
+pub(crate) fn unknown_name(kind: &str, names: &[impl AsRef<str>], wish: &str) -> anyhow::Error {
+    let names: Vec<_> =
+        names.iter().take(20).map(|name| format!("\"{}\"", printable(name.as_ref()))).collect();
+    let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+    anyhow::anyhow!("No {kind} is named \"{}\". The scene has {known}.", printable(wish))
 }
 
 /// Text in which `*` stands for any text.

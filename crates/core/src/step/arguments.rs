@@ -1,5 +1,7 @@
 //! Reading the words that follow a step's name.
 
+use std::ops::Bound::{Excluded, Unbounded};
+
 use glam::DVec3;
 
 use super::MaterialName;
@@ -46,6 +48,16 @@ impl<'a> Arguments<'a> {
         Some(value)
     }
 
+    /// As [`Self::optional`], but anything else is an error that says `what` was expected.
+    pub fn next<T>(&mut self, what: &str, read: impl FnOnce(&Word) -> Option<T>) -> Parsed<T> {
+        self.optional(read).ok_or_else(|| self.expected(what))
+    }
+
+    /// What `read` gives, unless no word is left.
+    pub fn if_any<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        (!self.is_empty()).then(|| read(self)).transpose()
+    }
+
     /// Takes the next word if it is this one.
     pub fn keyword(&mut self, keyword: &str) -> bool {
         self.optional(|word| word.is(keyword).then_some(())).is_some()
@@ -77,29 +89,24 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn number(&mut self) -> Parsed<f64> {
-        self.optional(|word| syntax::number(&word.text()))
-            .ok_or_else(|| self.expected("a number, such as 2.5"))
+        self.within(.., "a number, such as 2.5")
     }
 
     pub fn length(&mut self) -> Parsed<f64> {
-        self.optional(|word| syntax::number(&word.text()).filter(|&length| length > 0.0))
-            .ok_or_else(|| self.expected("a number above 0, such as 2.5"))
+        self.within((Excluded(0.0), Unbounded), "a number above 0, such as 2.5")
     }
 
     pub fn seconds(&mut self) -> Parsed<f64> {
-        self.optional(|word| syntax::number(&word.text()).filter(|&seconds| seconds >= 0.0))
-            .ok_or_else(|| self.expected("a time in seconds, such as 0.5"))
+        self.within(0.0.., "a time in seconds, such as 0.5")
     }
 
     pub fn colour(&mut self) -> Parsed<[u8; 3]> {
-        self.optional(|word| syntax::colour(&word.text()))
-            .ok_or_else(|| self.expected("a colour in hexadecimal, such as #b5651d"))
+        self.next("a colour in hexadecimal, such as #b5651d", |word| syntax::colour(&word.text()))
     }
 
     /// A number within `range`. `what` says so in words.
     pub fn within(&mut self, range: impl std::ops::RangeBounds<f64>, what: &str) -> Parsed<f64> {
-        self.optional(|word| syntax::number(&word.text()).filter(|number| range.contains(number)))
-            .ok_or_else(|| self.expected(what))
+        self.next(what, |word| syntax::number(&word.text()).filter(|number| range.contains(number)))
     }
 
     /// `fov DEGREES` or `ortho HEIGHT`, if one comes next.
@@ -114,12 +121,13 @@ impl<'a> Arguments<'a> {
 
     /// One word, which quotes may hold together.
     pub fn word(&mut self, what: &str) -> Parsed<String> {
-        self.optional(|word| Some(word.text())).ok_or_else(|| self.expected(what))
+        self.next(what, |word| Some(word.text()))
     }
 
     pub fn count(&mut self) -> Parsed<u32> {
-        self.optional(|word| word.text().parse().ok().filter(|&count| count > 0))
-            .ok_or_else(|| self.expected("a whole number from 1, such as 4"))
+        self.next("a whole number from 1, such as 4", |word| {
+            word.text().parse().ok().filter(|&count| count > 0)
+        })
     }
 
     /// Three numbers with commas between them, and perhaps spaces.
@@ -156,8 +164,12 @@ impl<'a> Arguments<'a> {
         self.text("").ok()
     }
 
-    /// Takes the words up to the first for which `ends` holds, to be read on their own.
-    pub fn until(&mut self, ends: impl Fn(&Word) -> bool) -> Self {
+    /// Takes the words up to the first of these keywords, to be read on their own.
+    pub fn until(&mut self, keywords: &[&str]) -> Self {
+        self.until_word(|word| keywords.iter().any(|keyword| word.is(keyword)))
+    }
+
+    fn until_word(&mut self, ends: impl Fn(&Word) -> bool) -> Self {
         let (taken, rest) = self.words.split_at(self.words.iter().position(ends).unwrap_or(self.words.len()));
         self.words = rest;
         Self { words: taken, end: rest.first().map_or(self.end, |word| word.span.start) }
@@ -179,7 +191,7 @@ impl<'a> Arguments<'a> {
 
     pub fn material(&mut self) -> Parsed<MaterialName> {
         let id_in = |word: &Word| Some(word.bare.to_lowercase().strip_prefix("id:")?.to_owned());
-        let name = self.until(|word| id_in(word).is_some()).text("the name of a material")?;
+        let name = self.until_word(|word| id_in(word).is_some()).text("the name of a material")?;
         let is_hexadecimal =
             |id: &String| !id.is_empty() && id.bytes().all(|digit| digit.is_ascii_hexdigit());
         Ok(MaterialName { name, id: self.optional(|word| id_in(word).filter(is_hexadecimal)) })

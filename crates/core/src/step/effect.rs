@@ -1,6 +1,7 @@
 //! What a step has come to, for the workspace to take on.
 
 use crate::document::Plan;
+use crate::pick::ObjectFaces;
 use crate::scene::{NodeId, Revision};
 use crate::workspace::{Ahead, Outcome, Workspace};
 
@@ -37,6 +38,11 @@ impl Effect {
 
     pub fn report(self, outcome: Outcome) -> Self {
         self.then(|workspace| workspace.report(outcome))
+    }
+
+    /// Selects these faces afterwards. They are of selected objects.
+    pub(crate) fn select_faces(self, faces: Vec<ObjectFaces>) -> Self {
+        self.then(|workspace| workspace.session.set_faces(faces))
     }
 
     /// Tells the client of the measurement or the view that the edit adds to the scene at `revision`.

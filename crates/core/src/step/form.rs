@@ -15,7 +15,7 @@ pub struct Form {
     pub summary: &'static str,
     /// Exactly as the step prints.
     pub example: &'static str,
-    pub(crate) parse: fn(&mut Arguments) -> Parsed<Step>,
+    parse: fn(&mut Arguments) -> Parsed<Step>,
     pub menu: &'static [MenuItem],
 }
 
@@ -74,6 +74,23 @@ impl MenuItem {
 }
 
 impl Form {
+    /// A step without arguments is its own example.
+    pub(crate) const fn new(usage: &'static str, parse: fn(&mut Arguments) -> Parsed<Step>) -> Self {
+        Self { usage, summary: "", example: usage, parse, menu: &[] }
+    }
+
+    pub(crate) const fn summary(self, summary: &'static str) -> Self {
+        Self { summary, ..self }
+    }
+
+    pub(crate) const fn example(self, example: &'static str) -> Self {
+        Self { example, ..self }
+    }
+
+    pub(crate) const fn menu(self, menu: &'static [MenuItem]) -> Self {
+        Self { menu, ..self }
+    }
+
     pub fn all() -> impl Iterator<Item = &'static Self> {
         crate::steps::FORMS.iter().copied().flatten()
     }

@@ -1,4 +1,4 @@
-//! What a step must say of itself. There are no defaults, so no step skips a lock by saying nothing.
+//! What a step must say of itself. Its needs and its locks have no default, so none skips a lock by saying nothing.
 
 use std::path::Path;
 
@@ -63,6 +63,19 @@ pub enum Pace {
 }
 
 impl Rules {
+    /// For a step that is quick, and drops nothing.
+    pub fn new(needs: Needs, locks: Locks) -> Self {
+        Self { needs, locks, losses: None, pace: Pace::Quick }
+    }
+
+    pub fn losses(self, losses: fn(&Document) -> Vec<String>) -> Self {
+        Self { losses: Some(losses), ..self }
+    }
+
+    pub fn pace(self, pace: Pace) -> Self {
+        Self { pace, ..self }
+    }
+
     pub fn check(&self, target: &Target) -> anyhow::Result<()> {
         let (needs, objects) = (self.needs, &target.selected.objects);
         ensure!(

@@ -11,6 +11,7 @@ fn printed(line: &str) -> String {
 fn every_example_is_its_step_and_prints_as_it_is_written() {
     for syntax in Form::all() {
         assert_eq!(printed(syntax.example), syntax.example);
+        assert!(!syntax.summary.is_empty(), "{}", syntax.usage);
         assert_eq!(syntax.example.split(' ').next(), Some(syntax.name()));
         assert_eq!(Form::all().filter(|other| other.name() == syntax.name()).count(), 1);
     }

@@ -69,23 +69,17 @@ impl LevelObject {
     }
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "add KIND [at X,Y,Z] [size SIZE] [towards X,Y,Z] [fov DEGREES|ortho HEIGHT] [intensity NUMBER] [y-up|z-up]",
-    summary: "Add a cube, sphere, cylinder, plane, point-light, spot-light, sun, camera or empty, and select it",
-    example: "add cube at 0,1,0 size 2",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[
+    Form::new("add KIND [at X,Y,Z] [size SIZE] [towards X,Y,Z] [fov DEGREES|ortho HEIGHT] [intensity NUMBER] [y-up|z-up]", parse)
+        .summary("Add a cube, sphere, cylinder, plane, point-light, spot-light, sun, camera or empty, and select it")
+        .example("add cube at 0,1,0 size 2"),
+];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     if let Some(solid) = words.optional_choice(&Solid::ALL.map(|solid| (solid.name(), solid))) {
-        return Ok(Add {
-            solid,
-            at: words.after("at", Arguments::vector)?.unwrap_or_default(),
-            size: words.after("size", Arguments::number)?.unwrap_or(1.0),
-            up: words.optional_choice(&UP_AXES),
-        }
-        .into());
+        let at = words.after("at", Arguments::vector)?.unwrap_or_default();
+        let size = words.after("size", Arguments::number)?.unwrap_or(1.0);
+        return Ok(Add { solid, at, size, up: words.optional_choice(&UP_AXES) }.into());
     }
     let unknown =
         words.expected("one of cube, sphere, cylinder, plane, point-light, spot-light, sun, camera, empty");
@@ -110,16 +104,12 @@ impl Operation for AddLevelObject {
         let options = optional("towards ", self.towards.map(vector))
             + &optional("", self.projection.map(projection_text))
             + &optional("intensity ", self.intensity);
-        format!(
-            "add {} at {}{options}{}",
-            name_in(&LEVEL_OBJECTS, self.kind),
-            vector(self.at),
-            up_name(self.up)
-        )
+        let kind = name_in(&LEVEL_OBJECTS, self.kind);
+        format!("add {kind} at {}{options}{}", vector(self.at), up_name(self.up))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -136,13 +126,9 @@ impl Operation for AddLevelObject {
         node.local = DAffine3::from_mat3_translation(axes, self.at);
         if let Some(kind) = self.kind.light_kind() {
             let intensity = self.intensity.unwrap_or(if kind == LightKind::Directional { 2.0 } else { 10.0 });
-            node.components.insert(Light {
-                kind,
-                color: [1.0; 3],
-                intensity,
-                range: None,
-                remainder: Default::default(),
-            });
+            let light =
+                Light { kind, color: [1.0; 3], intensity, range: None, remainder: Default::default() };
+            node.components.insert(light);
         }
         if self.kind == LevelObject::Camera {
             let projection =
@@ -160,7 +146,7 @@ impl Operation for Add {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

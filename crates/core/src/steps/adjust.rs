@@ -10,20 +10,12 @@ pub struct Adjust {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "set position|rotation|scale AXIS VALUE [evenly]",
-        summary: "Set one of the inspector's values on each node; evenly keeps a scale's proportions",
-        example: "set position y 0",
-        parse: |words| parse(words, Change::To),
-        menu: &[],
-    },
-    Form {
-        usage: "adjust position|rotation|scale AXIS AMOUNT [evenly]",
-        summary: "Add to one of the inspector's values on each node",
-        example: "adjust rotation y 15",
-        parse: |words| parse(words, Change::By),
-        menu: &[],
-    },
+    Form::new("set position|rotation|scale AXIS VALUE [evenly]", |words| parse(words, Change::To))
+        .summary("Set one of the inspector's values on each node; evenly keeps a scale's proportions")
+        .example("set position y 0"),
+    Form::new("adjust position|rotation|scale AXIS AMOUNT [evenly]", |words| parse(words, Change::By))
+        .summary("Add to one of the inspector's values on each node")
+        .example("adjust rotation y 15"),
 ];
 
 const FIELDS: [(&str, Field); 3] =
@@ -47,7 +39,7 @@ impl Operation for Adjust {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

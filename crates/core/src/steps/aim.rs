@@ -9,20 +9,15 @@ pub struct Aim {
     pub up: Option<UpAxis>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "aim X,Y,Z [from X,Y,Z] [y-up|z-up]",
-    summary: "Turn each selected light, camera or other node so that its -Z axis points at a place",
-    example: "aim 0,0,-4 from 2,3,0",
-    parse: |words| {
-        Ok(Aim {
-            at: words.vector()?,
-            from: words.after("from", Arguments::vector)?,
-            up: words.optional_choice(&UP_AXES),
-        }
-        .into())
-    },
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("aim X,Y,Z [from X,Y,Z] [y-up|z-up]", parse)
+    .summary("Turn each selected light, camera or other node so that its -Z axis points at a place")
+    .example("aim 0,0,-4 from 2,3,0")];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    let at = words.vector()?;
+    let from = words.after("from", Arguments::vector)?;
+    Ok(Aim { at, from, up: words.optional_choice(&UP_AXES) }.into())
+}
 
 impl Operation for Aim {
     fn line(&self) -> String {
@@ -30,7 +25,7 @@ impl Operation for Aim {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -16,12 +16,10 @@ pub enum BoxSide {
     Max,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "align AXIS min|centre|max",
-    summary: "Move each node until that side of its box meets the selection's",
-    example: "align y min",
-    parse: |words| Ok(Align { axis: words.choice(&AXES)?, side: words.choice(&SIDES)? }.into()),
-    menu: &[
+pub(super) const FORMS: &[Form] = &[Form::new("align AXIS min|centre|max", parse)
+    .summary("Move each node until that side of its box meets the selection's")
+    .example("align y min")
+    .menu(&[
         MenuItem::new(Menu::Align, "Align lowest X", "align x min").only_if(has_two),
         MenuItem::new(Menu::Align, "Align centres in X", "align x centre").only_if(has_two),
         MenuItem::new(Menu::Align, "Align highest X", "align x max").only_if(has_two),
@@ -31,8 +29,11 @@ pub(super) const FORMS: &[Form] = &[Form {
         MenuItem::new(Menu::Align, "Align lowest Z", "align z min").only_if(has_two),
         MenuItem::new(Menu::Align, "Align centres in Z", "align z centre").only_if(has_two),
         MenuItem::new(Menu::Align, "Align highest Z", "align z max").only_if(has_two),
-    ],
-}];
+    ])];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    Ok(Align { axis: words.choice(&AXES)?, side: words.choice(&SIDES)? }.into())
+}
 
 const SIDES: [(&str, BoxSide); 4] =
     [("min", BoxSide::Min), ("centre", BoxSide::Centre), ("max", BoxSide::Max), ("center", BoxSide::Centre)];
@@ -47,7 +48,7 @@ impl Operation for Align {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -6,14 +6,15 @@ pub struct ApplyTransforms {
     pub with_position: bool,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "apply-transforms [position]",
-    summary: "Put turns and scales into the meshes, and with `position` places too. Nothing moves",
-    example: "apply-transforms",
-    parse: |words| Ok(ApplyTransforms { with_position: words.keyword("position") }.into()),
-    menu: &[MenuItem::new(Menu::Pivot, "Apply rotation and scale", "apply-transforms")
-        .hint("Into the meshes, so that an engine gets objects with neither")],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("apply-transforms [position]", parse)
+    .summary("Put turns and scales into the meshes, and with `position` places too. Nothing moves")
+    .example("apply-transforms")
+    .menu(&[MenuItem::new(Menu::Pivot, "Apply rotation and scale", "apply-transforms")
+        .hint("Into the meshes, so that an engine gets objects with neither")])];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    Ok(ApplyTransforms { with_position: words.keyword("position") }.into())
+}
 
 impl Operation for ApplyTransforms {
     fn line(&self) -> String {
@@ -21,12 +22,7 @@ impl Operation for ApplyTransforms {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Objects,
-            losses: None,
-            pace: Pace::Slow("Applying transforms"),
-        }
+        Rules::new(Needs::Objects, Locks::Objects).pace(Pace::Slow("Applying transforms"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

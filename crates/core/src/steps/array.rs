@@ -19,20 +19,14 @@ pub enum ArrayLayout {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "array COUNT X,Y,Z",
-        summary: "Make that many in all, each that far from the last, and select them",
-        example: "array 4 0,0,2",
-        parse: |words| Ok(Array { count: words.count()?, layout: ArrayLayout::Row(words.vector()?) }.into()),
-        menu: &[],
-    },
-    Form {
-        usage: "radial-array COUNT AXIS [about X,Y,Z] [over DEGREES]",
-        summary: "Make that many in all round a full circle, or over an arc, and select them",
-        example: "radial-array 6 y about 0,0,0",
-        parse: parse_ring,
-        menu: &[],
-    },
+    Form::new("array COUNT X,Y,Z", |words| {
+        Ok(Array { count: words.count()?, layout: ArrayLayout::Row(words.vector()?) }.into())
+    })
+    .summary("Make that many in all, each that far from the last, and select them")
+    .example("array 4 0,0,2"),
+    Form::new("radial-array COUNT AXIS [about X,Y,Z] [over DEGREES]", parse_ring)
+        .summary("Make that many in all round a full circle, or over an arc, and select them")
+        .example("radial-array 6 y about 0,0,0"),
 ];
 
 fn parse_ring(words: &mut Arguments) -> Parsed<Step> {
@@ -54,12 +48,7 @@ impl Operation for Array {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::SlowIfMany("Making copies"),
-        }
+        Rules::new(Needs::Selection, Locks::Allowed).pace(Pace::SlowIfMany("Making copies"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

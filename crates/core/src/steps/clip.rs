@@ -31,48 +31,32 @@ pub enum ClipEdit {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "import-clips FILE",
-        summary: "Add a file's clips to the joints of the same names: those of the selected characters, or of all",
-        example: "import-clips \"Fast Run.fbx\"",
-        parse: |words| Ok(ImportClips(words.text("a file")?.into()).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "rename-clip CLIP NAME",
-        summary: "Rename a clip",
-        example: "rename-clip Walk Stroll",
-        parse: |words| parse(words, |words| Ok(ClipEdit::Rename(words.text("a name")?))),
-        menu: &[],
-    },
-    Form {
-        usage: "trim-clip CLIP FROM TO",
-        summary: "Keep the part of a clip between two times, in seconds",
-        example: "trim-clip Walk 0.25 0.75",
-        parse: |words| parse(words, |words| Ok(ClipEdit::Trim(words.seconds()?, words.seconds()?))),
-        menu: &[],
-    },
-    Form {
-        usage: "retime-clip CLIP SECONDS",
-        summary: "Speed a clip up or slow it down, until it lasts this long",
-        example: "retime-clip Walk 2",
-        parse: |words| parse(words, |words| Ok(ClipEdit::Retime(words.length()?))),
-        menu: &[],
-    },
-    Form {
-        usage: "clip-in-place CLIP",
-        summary: "Take the travel over the ground out of a clip",
-        example: "clip-in-place Walk",
-        parse: |words| parse(words, |_| Ok(ClipEdit::InPlace)),
-        menu: &[],
-    },
-    Form {
-        usage: "delete-clip CLIP",
-        summary: "Delete a clip",
-        example: "delete-clip Walk",
-        parse: |words| parse(words, |_| Ok(ClipEdit::Delete)),
-        menu: &[],
-    },
+    Form::new("import-clips FILE", |words| Ok(ImportClips(words.text("a file")?.into()).into()))
+        .summary(
+            "Add a file's clips to the joints of the same names: those of the selected characters, or of all",
+        )
+        .example("import-clips \"Fast Run.fbx\""),
+    Form::new("rename-clip CLIP NAME", |words| {
+        parse(words, |words| Ok(ClipEdit::Rename(words.text("a name")?)))
+    })
+    .summary("Rename a clip")
+    .example("rename-clip Walk Stroll"),
+    Form::new("trim-clip CLIP FROM TO", |words| {
+        parse(words, |words| Ok(ClipEdit::Trim(words.seconds()?, words.seconds()?)))
+    })
+    .summary("Keep the part of a clip between two times, in seconds")
+    .example("trim-clip Walk 0.25 0.75"),
+    Form::new("retime-clip CLIP SECONDS", |words| {
+        parse(words, |words| Ok(ClipEdit::Retime(words.length()?)))
+    })
+    .summary("Speed a clip up or slow it down, until it lasts this long")
+    .example("retime-clip Walk 2"),
+    Form::new("clip-in-place CLIP", |words| parse(words, |_| Ok(ClipEdit::InPlace)))
+        .summary("Take the travel over the ground out of a clip")
+        .example("clip-in-place Walk"),
+    Form::new("delete-clip CLIP", |words| parse(words, |_| Ok(ClipEdit::Delete)))
+        .summary("Delete a clip")
+        .example("delete-clip Walk"),
 ];
 
 fn parse(words: &mut Arguments, edit: fn(&mut Arguments) -> Parsed<ClipEdit>) -> Parsed<Step> {
@@ -85,7 +69,7 @@ impl Operation for ImportClips {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::AnySelection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::AnySelection, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {
@@ -111,7 +95,7 @@ impl Operation for EditClip {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -17,21 +17,19 @@ const KINDS: [(&str, Option<ColliderKind>); 6] = [
     ("none", None),
 ];
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "collider box|sphere|capsule|hull|mesh [TRIANGLES]|none",
-    summary: "Fit a collider round each selected node, in place of any that it has",
-    example: "collider box",
-    parse,
-    menu: &[
-        MenuItem::new(Menu::Collider, "Box collider", "collider box").keys(&["Shift+K"]),
-        MenuItem::new(Menu::Collider, "Sphere collider", "collider sphere"),
-        MenuItem::new(Menu::Collider, "Capsule collider", "collider capsule"),
-        MenuItem::new(Menu::Collider, "Convex hull collider", "collider hull"),
-        MenuItem::new(Menu::Collider, "Mesh collider", "collider mesh")
-            .hint("A simplified copy, for what has hollows"),
-        MenuItem::new(Menu::Collider, "Remove colliders", "collider none"),
-    ],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("collider box|sphere|capsule|hull|mesh [TRIANGLES]|none", parse)
+        .summary("Fit a collider round each selected node, in place of any that it has")
+        .example("collider box")
+        .menu(&[
+            MenuItem::new(Menu::Collider, "Box collider", "collider box").keys(&["Shift+K"]),
+            MenuItem::new(Menu::Collider, "Sphere collider", "collider sphere"),
+            MenuItem::new(Menu::Collider, "Capsule collider", "collider capsule"),
+            MenuItem::new(Menu::Collider, "Convex hull collider", "collider hull"),
+            MenuItem::new(Menu::Collider, "Mesh collider", "collider mesh")
+                .hint("A simplified copy, for what has hollows"),
+            MenuItem::new(Menu::Collider, "Remove colliders", "collider none"),
+        ])];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     Ok(match words.choice(&KINDS)? {
@@ -52,7 +50,7 @@ impl Operation for FitCollider {
 
     fn rules(&self) -> Rules {
         let pace = if self.0.is_some() { Pace::Slow("Fitting colliders") } else { Pace::Quick };
-        Rules { needs: Needs::Selection, locks: Locks::RefusedByPlan, losses: None, pace }
+        Rules::new(Needs::Selection, Locks::RefusedByPlan).pace(pace)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

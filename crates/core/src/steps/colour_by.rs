@@ -9,13 +9,9 @@ use crate::units::{Lengths, System};
 /// Without a name, the materials show again.
 pub struct ColourBy(pub Option<String>);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "colour-by NAME|none",
-    summary: "Show objects in colours by a property or a column of the list, such as class, storey or volume",
-    example: "colour-by volume",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("colour-by NAME|none", parse)
+    .summary("Show objects in colours by a property or a column of the list, such as class, storey or volume")
+    .example("colour-by volume")];
 
 pub(super) fn parse(words: &mut Arguments) -> Parsed<Step> {
     let is_none = words.len() == 1 && words.keyword("none");
@@ -24,19 +20,16 @@ pub(super) fn parse(words: &mut Arguments) -> Parsed<Step> {
 
 impl Operation for ColourBy {
     fn line(&self) -> String {
-        format!(
-            "colour-by {}",
-            self.0.as_deref().map_or("none".into(), |name| if name == "none" {
-                in_quotes(name)
-            } else {
-                quote(name).into()
-            })
-        )
+        match self.0.as_deref() {
+            None => "colour-by none".into(),
+            Some("none") => format!("colour-by {}", in_quotes("none")),
+            Some(name) => format!("colour-by {}", quote(name)),
+        }
     }
 
     fn rules(&self) -> Rules {
         let pace = if self.0.is_some() { Pace::Slow("Colouring") } else { Pace::Quick };
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace }
+        Rules::new(Needs::Nothing, Locks::Allowed).pace(pace)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

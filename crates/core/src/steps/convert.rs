@@ -12,20 +12,12 @@ pub struct Convert {
 pub struct SetUnit(pub Option<Unit>);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "convert [UNIT] [UP] to [UNIT] [UP]",
-        summary: "Scale and turn the imports that hold the selection; mm, cm, m, km, in, ft; y-up, z-up",
-        example: "convert mm z-up to m y-up",
-        parse,
-        menu: &[],
-    },
-    Form {
-        usage: "unit UNIT|none",
-        summary: "State the scene's unit, which imports, glTF and 3MF then go by; no coordinate changes",
-        example: "unit mm",
-        parse: parse_unit,
-        menu: &[],
-    },
+    Form::new("convert [UNIT] [UP] to [UNIT] [UP]", parse)
+        .summary("Scale and turn the imports that hold the selection; mm, cm, m, km, in, ft; y-up, z-up")
+        .example("convert mm z-up to m y-up"),
+    Form::new("unit UNIT|none", parse_unit)
+        .summary("State the scene's unit, which imports, glTF and 3MF then go by; no coordinate changes")
+        .example("unit mm"),
 ];
 
 /// What one side states, the other must state too.
@@ -53,7 +45,7 @@ impl Operation for Convert {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::RefusedByPlan, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::RefusedByPlan)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -83,7 +75,7 @@ impl Operation for SetUnit {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -8,20 +8,9 @@ pub struct KeepCopy;
 pub struct Paste;
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "copy",
-        summary: "Keep a copy of the selection for paste",
-        example: "copy",
-        parse: |_| Ok(KeepCopy.into()),
-        menu: &[],
-    },
-    Form {
-        usage: "paste",
-        summary: "Add what was copied at the top of the hierarchy, and select it",
-        example: "paste",
-        parse: |_| Ok(Paste.into()),
-        menu: &[],
-    },
+    Form::new("copy", |_| Ok(KeepCopy.into())).summary("Keep a copy of the selection for paste"),
+    Form::new("paste", |_| Ok(Paste.into()))
+        .summary("Add what was copied at the top of the hierarchy, and select it"),
 ];
 
 impl Operation for KeepCopy {
@@ -30,7 +19,7 @@ impl Operation for KeepCopy {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {
@@ -44,12 +33,7 @@ impl Operation for Paste {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Nothing,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::SlowIfMany("Pasting"),
-        }
+        Rules::new(Needs::Nothing, Locks::Allowed).pace(Pace::SlowIfMany("Pasting"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

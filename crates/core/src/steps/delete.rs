@@ -4,13 +4,9 @@ use crate::step::prelude::*;
 
 pub struct Delete;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "delete",
-    summary: "Remove the selection",
-    example: "delete",
-    parse: |_| Ok(Delete.into()),
-    menu: &[MenuItem::new(Menu::Edit, "Delete", "delete").keys(&["Delete", "Backspace"])],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("delete", |_| Ok(Delete.into()))
+    .summary("Remove the selection")
+    .menu(&[MenuItem::new(Menu::Edit, "Delete", "delete").keys(&["Delete", "Backspace"])])];
 
 impl Operation for Delete {
     fn line(&self) -> String {
@@ -18,12 +14,9 @@ impl Operation for Delete {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::RefusedByPlan,
-            losses: Some(Document::losses_of_delete),
-            pace: Pace::SlowIfMany("Deleting"),
-        }
+        Rules::new(Needs::Selection, Locks::RefusedByPlan)
+            .losses(Document::losses_of_delete)
+            .pace(Pace::SlowIfMany("Deleting"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -8,20 +8,21 @@ pub struct Distribute {
     pub by_gaps: bool,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "distribute AXIS [gaps]",
-    summary: "Space the nodes evenly between the outermost two, by their centres or by their gaps",
-    example: "distribute x gaps",
-    parse: |words| Ok(Distribute { axis: words.choice(&AXES)?, by_gaps: words.keyword("gaps") }.into()),
-    menu: &[
+pub(super) const FORMS: &[Form] = &[Form::new("distribute AXIS [gaps]", parse)
+    .summary("Space the nodes evenly between the outermost two, by their centres or by their gaps")
+    .example("distribute x gaps")
+    .menu(&[
         MenuItem::new(Menu::Distribute, "Even centres along X", "distribute x").only_if(has_three),
         MenuItem::new(Menu::Distribute, "Even centres along Y", "distribute y").only_if(has_three),
         MenuItem::new(Menu::Distribute, "Even centres along Z", "distribute z").only_if(has_three),
         MenuItem::new(Menu::Distribute, "Even gaps along X", "distribute x gaps").only_if(has_three),
         MenuItem::new(Menu::Distribute, "Even gaps along Y", "distribute y gaps").only_if(has_three),
         MenuItem::new(Menu::Distribute, "Even gaps along Z", "distribute z gaps").only_if(has_three),
-    ],
-}];
+    ])];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    Ok(Distribute { axis: words.choice(&AXES)?, by_gaps: words.keyword("gaps") }.into())
+}
 
 fn has_three(session: &Session) -> bool {
     session.document().selection().ids().len() >= 3
@@ -33,7 +34,7 @@ impl Operation for Distribute {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

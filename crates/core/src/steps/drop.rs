@@ -5,15 +5,13 @@ use crate::step::prelude::*;
 /// Without an axis, it is the scene's.
 pub struct DropToSurface(pub Option<UpAxis>);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "drop [y-up|z-up]",
-    summary: "Lower each node until it rests on a surface",
-    example: "drop",
-    parse: |words| Ok(DropToSurface(words.optional_choice(&UP_AXES)).into()),
-    menu: &[MenuItem::new(Menu::Place, "Drop to surface", "drop {up}")
-        .keys(&["End"])
-        .hint("Lower the selection until it rests on something")],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("drop [y-up|z-up]", |words| Ok(DropToSurface(words.optional_choice(&UP_AXES)).into()))
+        .summary("Lower each node until it rests on a surface")
+        .example("drop")
+        .menu(&[MenuItem::new(Menu::Place, "Drop to surface", "drop {up}")
+            .keys(&["End"])
+            .hint("Lower the selection until it rests on something")])];
 
 impl Operation for DropToSurface {
     fn line(&self) -> String {
@@ -21,7 +19,7 @@ impl Operation for DropToSurface {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Slow("Dropping") }
+        Rules::new(Needs::Selection, Locks::Selected).pace(Pace::Slow("Dropping"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -4,13 +4,9 @@ use crate::step::prelude::*;
 
 pub struct Duplicate;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "duplicate",
-    summary: "Copy in place, and select the copies",
-    example: "duplicate",
-    parse: |_| Ok(Duplicate.into()),
-    menu: &[MenuItem::new(Menu::Edit, "Duplicate", "duplicate").keys(&["Ctrl+D"])],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("duplicate", |_| Ok(Duplicate.into()))
+    .summary("Copy in place, and select the copies")
+    .menu(&[MenuItem::new(Menu::Edit, "Duplicate", "duplicate").keys(&["Ctrl+D"])])];
 
 impl Operation for Duplicate {
     fn line(&self) -> String {
@@ -18,12 +14,7 @@ impl Operation for Duplicate {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::SlowIfMany("Duplicating"),
-        }
+        Rules::new(Needs::Selection, Locks::Allowed).pace(Pace::SlowIfMany("Duplicating"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -16,43 +16,20 @@ pub enum EditFaces {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "delete-faces",
-        summary: "Remove the selected faces and points",
-        example: "delete-faces",
-        parse: |_| Ok(EditFaces::Delete.into()),
-        menu: &[],
-    },
-    Form {
-        usage: "separate-faces",
-        summary: "Make an object of the selected faces, and select that",
-        example: "separate-faces",
-        parse: |_| Ok(EditFaces::Separate.into()),
-        menu: &[MenuItem::new(Menu::Pieces, "Separate faces", "separate-faces")
+    Form::new("delete-faces", |_| Ok(EditFaces::Delete.into()))
+        .summary("Remove the selected faces and points"),
+    Form::new("separate-faces", |_| Ok(EditFaces::Separate.into()))
+        .summary("Make an object of the selected faces, and select that")
+        .menu(&[MenuItem::new(Menu::Pieces, "Separate faces", "separate-faces")
             .keys(&["Y"])
-            .hint("Make an object of the selected faces")],
-    },
-    Form {
-        usage: "flip-faces",
-        summary: "Turn the selected faces over",
-        example: "flip-faces",
-        parse: |_| Ok(EditFaces::Flip.into()),
-        menu: &[],
-    },
-    Form {
-        usage: "face-material NAME [id:ID]",
-        summary: "Give the selected faces a material that the scene has",
-        example: "face-material oak",
-        parse: |words| Ok(EditFaces::Material(words.material()?).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "new-face-material NAME",
-        summary: "Give the selected faces a new, grey material",
-        example: "new-face-material Door",
-        parse: |words| Ok(EditFaces::NewMaterial(words.text("a name")?).into()),
-        menu: &[],
-    },
+            .hint("Make an object of the selected faces")]),
+    Form::new("flip-faces", |_| Ok(EditFaces::Flip.into())).summary("Turn the selected faces over"),
+    Form::new("face-material NAME [id:ID]", |words| Ok(EditFaces::Material(words.material()?).into()))
+        .summary("Give the selected faces a material that the scene has")
+        .example("face-material oak"),
+    Form::new("new-face-material NAME", |words| Ok(EditFaces::NewMaterial(words.text("a name")?).into()))
+        .summary("Give the selected faces a new, grey material")
+        .example("new-face-material Door"),
 ];
 
 impl Operation for EditFaces {
@@ -67,12 +44,7 @@ impl Operation for EditFaces {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Faces,
-            locks: Locks::RefusedByPlan,
-            losses: None,
-            pace: Pace::Slow("Working on the faces"),
-        }
+        Rules::new(Needs::Faces, Locks::RefusedByPlan).pace(Pace::Slow("Working on the faces"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -88,7 +60,6 @@ impl Operation for EditFaces {
             return Ok(effect);
         }
         // The faces keep their numbers on the new meshes, so they stay selected.
-        let faces = target.faces.list.to_vec();
-        Ok(effect.then(|workspace| workspace.session.set_faces(faces)))
+        Ok(effect.select_faces(target.faces.list.to_vec()))
     }
 }

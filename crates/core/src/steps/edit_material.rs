@@ -40,53 +40,29 @@ pub struct MaterialScope {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "colour #RRGGBB [everywhere] [of MATERIAL]",
-        summary: "Set the colour, on the selection or on all users; also spelled color",
-        example: "colour #b5651d of oak",
-        parse: |words| {
-            if words.keyword("by") { super::colour_by::parse(words) } else { parse(words, colour) }
-        },
-        menu: &[],
-    },
-    Form {
-        usage: "opacity VALUE [everywhere] [of MATERIAL]",
-        summary: "Set the opacity, from 0 to 1 or as a percentage",
-        example: "opacity 0.4",
-        parse: |words| parse(words, opacity),
-        menu: &[],
-    },
-    Form {
-        usage: "set-material FACTOR VALUE [everywhere] [of MATERIAL]",
-        summary: "Set metallic, roughness, emission, transmission, clearcoat, unlit or any other factor",
-        example: "set-material roughness 0.3 everywhere of brass",
-        parse: |words| parse(words, factor),
-        menu: &[],
-    },
-    Form {
-        usage: "texture SLOT FILE|none [everywhere] [of MATERIAL]",
-        summary: "Set, replace or remove the colour, normal, roughness or any other texture",
-        example: "texture colour \"maps/oak.jpg\" of oak",
-        parse: |words| parse(words, texture),
-        menu: &[],
-    },
-    Form {
-        usage: "rename-material NAME [everywhere] [of MATERIAL]",
-        summary: "Rename a material",
-        example: "rename-material Oak everywhere of Material.003",
-        parse: |words| parse(words, name),
-        menu: &[],
-    },
+    Form::new("colour #RRGGBB [everywhere] [of MATERIAL]", |words| {
+        if words.keyword("by") { super::colour_by::parse(words) } else { parse(words, colour) }
+    })
+    .summary("Set the colour, on the selection or on all users; also spelled color")
+    .example("colour #b5651d of oak"),
+    Form::new("opacity VALUE [everywhere] [of MATERIAL]", |words| parse(words, opacity))
+        .summary("Set the opacity, from 0 to 1 or as a percentage")
+        .example("opacity 0.4"),
+    Form::new("set-material FACTOR VALUE [everywhere] [of MATERIAL]", |words| parse(words, factor))
+        .summary("Set metallic, roughness, emission, transmission, clearcoat, unlit or any other factor")
+        .example("set-material roughness 0.3 everywhere of brass"),
+    Form::new("texture SLOT FILE|none [everywhere] [of MATERIAL]", |words| parse(words, texture))
+        .summary("Set, replace or remove the colour, normal, roughness or any other texture")
+        .example("texture colour \"maps/oak.jpg\" of oak"),
+    Form::new("rename-material NAME [everywhere] [of MATERIAL]", |words| parse(words, name))
+        .summary("Rename a material")
+        .example("rename-material Oak everywhere of Material.003"),
 ];
 
 impl Operation for EditMaterial {
     fn line(&self) -> String {
-        format!(
-            "{}{}{}",
-            self.edit,
-            flag(self.scope.everywhere, "everywhere"),
-            optional("of ", self.scope.of.as_ref())
-        )
+        let MaterialScope { everywhere, of } = &self.scope;
+        format!("{}{}{}", self.edit, flag(*everywhere, "everywhere"), optional("of ", of.as_ref()))
     }
 
     fn rules(&self) -> Rules {
@@ -97,7 +73,7 @@ impl Operation for EditMaterial {
         } else {
             Pace::Quick
         };
-        Rules { needs, locks: Locks::Allowed, losses: None, pace }
+        Rules::new(needs, Locks::Allowed).pace(pace)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -187,15 +163,9 @@ fn colour(words: &mut Arguments) -> Parsed<MaterialEdit> {
 }
 
 fn opacity(words: &mut Arguments) -> Parsed<MaterialEdit> {
-    let value = words.optional(|word| {
-        let text = word.text();
-        let value = match text.strip_suffix('%') {
-            Some(percent) => syntax::number(percent)? / 100.0,
-            None => syntax::number(&text)?,
-        };
-        (0.0..=1.0).contains(&value).then_some(MaterialEdit::Opacity(value as f32))
-    });
-    value.ok_or_else(|| words.expected("a number from 0 to 1, or a percentage such as 40%"))
+    let share = |word: &syntax::Word| syntax::share(&word.text()).filter(|value| (0.0..=1.0).contains(value));
+    let value = words.next("a number from 0 to 1, or a percentage such as 40%", share)?;
+    Ok(MaterialEdit::Opacity(value as f32))
 }
 
 fn factor(words: &mut Arguments) -> Parsed<MaterialEdit> {
@@ -228,22 +198,19 @@ fn texture(words: &mut Arguments) -> Parsed<MaterialEdit> {
     if words.keyword("none") {
         return Ok(MaterialEdit::Texture(slot, None));
     }
-    let file =
-        words.optional(|word| Some(word.text())).ok_or_else(|| words.expected("an image file, or none"))?;
-    Ok(MaterialEdit::Texture(slot, Some(file.into())))
+    Ok(MaterialEdit::Texture(slot, Some(words.word("an image file, or none")?.into())))
 }
 
 fn name(words: &mut Arguments) -> Parsed<MaterialEdit> {
-    let first = words.optional(|word| Some(word.text())).ok_or_else(|| words.expected("a name"))?;
-    let rest = words.until(|word| word.is("everywhere") || word.is("of")).optional_text();
+    let first = words.word("a name")?;
+    let rest = words.until(&["everywhere", "of"]).optional_text();
     Ok(MaterialEdit::Name(rest.map_or(first.clone(), |rest| format!("{first} {rest}"))))
 }
 
 fn number_in(words: &mut Arguments, range: std::ops::RangeInclusive<f32>) -> Parsed<f32> {
-    let value = words.optional(|word| {
+    words.next(&format!("a number from {} to {}", range.start(), range.end()), |word| {
         syntax::number(&word.text()).map(|value| value as f32).filter(|value| range.contains(value))
-    });
-    value.ok_or_else(|| words.expected(&format!("a number from {} to {}", range.start(), range.end())))
+    })
 }
 
 impl Display for MaterialEdit {

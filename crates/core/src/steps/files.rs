@@ -12,27 +12,15 @@ pub struct Reload(pub Option<String>);
 pub struct LocateTextures(pub PathBuf);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "import FILE...",
-        summary: "Add files to the scene, and select them",
-        example: "import \"garden chair.obj\"",
-        parse: parse_import,
-        menu: &[],
-    },
-    Form {
-        usage: "reload [FILE-NAME]",
-        summary: "Follow the imported files that have changed, keeping the edits",
-        example: "reload",
-        parse: |words| Ok(Reload(words.optional_text()).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "locate-textures FOLDER",
-        summary: "Look for missing textures in a folder",
-        example: "locate-textures ../maps",
-        parse: |words| Ok(LocateTextures(words.text("a folder")?.into()).into()),
-        menu: &[],
-    },
+    Form::new("import FILE...", parse_import)
+        .summary("Add files to the scene, and select them")
+        .example("import \"garden chair.obj\""),
+    Form::new("reload [FILE-NAME]", |words| Ok(Reload(words.optional_text()).into()))
+        .summary("Follow the imported files that have changed, keeping the edits")
+        .example("reload"),
+    Form::new("locate-textures FOLDER", |words| Ok(LocateTextures(words.text("a folder")?.into()).into()))
+        .summary("Look for missing textures in a folder")
+        .example("locate-textures ../maps"),
 ];
 
 fn parse_import(words: &mut Arguments) -> Parsed<Step> {
@@ -47,7 +35,7 @@ impl Operation for Import {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {
@@ -66,7 +54,7 @@ impl Operation for Reload {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {
@@ -81,7 +69,7 @@ impl Operation for LocateTextures {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {

@@ -32,73 +32,40 @@ pub struct FindClashes(pub ClashRequest);
 pub struct FindFaults(pub Option<f64>);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "compare-with FILE [newer] [tolerance D]",
-        summary: "List what has changed since an older version, or in a newer one",
-        example: "compare-with \"last week.ifc\" tolerance 0.001",
-        parse: |words| {
-            let path = words.until(|word| word.is("newer") || word.is("tolerance")).text("a file")?.into();
-            Ok(CompareWith {
-                path,
-                is_newer: words.keyword("newer"),
-                tolerance: words.after("tolerance", Arguments::length)?,
-            }
-            .into())
-        },
-        menu: &[],
-    },
-    Form {
-        usage: "check-scan [QUERY] [tolerance D]",
-        summary: "List the objects that the clouds of points, or what the query finds, show to be off",
-        example: "check-scan tolerance 0.02",
-        parse: |words| {
-            let scan = optional_query(words.until(|word| word.is("tolerance")))?;
-            Ok(CheckScan { scan, tolerance: words.after("tolerance", Arguments::length)? }.into())
-        },
-        menu: &[],
-    },
-    Form {
-        usage: "find-clashes [QUERY] [with QUERY] [clearance D] [tolerance D]",
-        summary: "List the objects that run into each other by at least the tolerance",
-        example: "find-clashes left with wall tolerance 0.01",
-        parse: parse_clashes,
-        menu: &[],
-    },
-    Form {
-        usage: "find-faults [thin D]",
-        summary: "List the objects whose meshes have faults, or walls that are thinner than D",
-        example: "find-faults",
-        parse: |words| Ok(FindFaults(words.after("thin", Arguments::length)?).into()),
-        menu: &[],
-    },
+    Form::new("compare-with FILE [newer] [tolerance D]", parse_comparison)
+        .summary("List what has changed since an older version, or in a newer one")
+        .example("compare-with \"last week.ifc\" tolerance 0.001"),
+    Form::new("check-scan [QUERY] [tolerance D]", |words| {
+        let scan = words.until(&["tolerance"]).if_any(Arguments::query)?;
+        Ok(CheckScan { scan, tolerance: words.after("tolerance", Arguments::length)? }.into())
+    })
+    .summary("List the objects that the clouds of points, or what the query finds, show to be off")
+    .example("check-scan tolerance 0.02"),
+    Form::new("find-clashes [QUERY] [with QUERY] [clearance D] [tolerance D]", parse_clashes)
+        .summary("List the objects that run into each other by at least the tolerance")
+        .example("find-clashes left with wall tolerance 0.01"),
+    Form::new("find-faults [thin D]", |words| Ok(FindFaults(words.after("thin", Arguments::length)?).into()))
+        .summary("List the objects whose meshes have faults, or walls that are thinner than D")
+        .example("find-faults"),
 ];
 
-fn optional_query(mut words: Arguments) -> Parsed<Option<Query>> {
-    if words.is_empty() { Ok(None) } else { words.query().map(Some) }
-}
-
-impl ClashRequest {
-    fn parse(words: &mut Arguments) -> Parsed<Self> {
-        let side = |words: &mut Arguments| {
-            optional_query(
-                words.until(|word| ["with", "clearance", "tolerance"].iter().any(|key| word.is(key))),
-            )
-        };
-        Ok(Self {
-            sides: [side(words)?, words.after("with", side)?.flatten()],
-            clearance: words.after("clearance", Arguments::length)?.unwrap_or(0.0),
-            tolerance: words.after("tolerance", Arguments::length)?.unwrap_or(0.0),
-            limit: None,
-        })
-    }
+fn parse_comparison(words: &mut Arguments) -> Parsed<Step> {
+    let path = words.until(&["newer", "tolerance"]).text("a file")?.into();
+    let is_newer = words.keyword("newer");
+    Ok(CompareWith { path, is_newer, tolerance: words.after("tolerance", Arguments::length)? }.into())
 }
 
 fn parse_clashes(words: &mut Arguments) -> Parsed<Step> {
-    Ok(FindClashes(ClashRequest::parse(words)?).into())
+    let side =
+        |words: &mut Arguments| words.until(&["with", "clearance", "tolerance"]).if_any(Arguments::query);
+    let sides = [side(words)?, words.after("with", side)?.flatten()];
+    let clearance = words.after("clearance", Arguments::length)?.unwrap_or(0.0);
+    let tolerance = words.after("tolerance", Arguments::length)?.unwrap_or(0.0);
+    Ok(FindClashes(ClashRequest { sides, clearance, tolerance, limit: None }).into())
 }
 
 fn search_rules(label: &'static str) -> Rules {
-    Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Slow(label) }
+    Rules::new(Needs::Nothing, Locks::Allowed).pace(Pace::Slow(label))
 }
 
 /// Keeps `found` in place of the last list of its kind, with what people have written on that.
@@ -131,15 +98,12 @@ pub(crate) fn keeping(
 impl Operation for CompareWith {
     fn line(&self) -> String {
         let path = in_quotes(&self.path.to_string_lossy());
-        format!(
-            "compare-with {path}{}{}",
-            flag(self.is_newer, "newer"),
-            optional("tolerance ", self.tolerance)
-        )
+        let options = flag(self.is_newer, "newer") + &optional("tolerance ", self.tolerance);
+        format!("compare-with {path}{options}")
     }
 
     fn rules(&self) -> Rules {
-        Rules { pace: Pace::Quick, ..search_rules("") }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {
@@ -167,9 +131,8 @@ impl Operation for CheckScan {
             None => Deviations::clouds_of(scene),
             Some(query) => {
                 let found = Objects::of(scene, scene.subtrees(&query.find(target.document).nodes)).ids;
-                Some(found)
-                    .filter(|found| !found.is_empty())
-                    .with_context(|| format!("The query {query} finds no object."))?
+                ensure!(!found.is_empty(), "The query {query} finds no object.");
+                found
             }
         };
         let found = Deviations::of(target.document, &scan, self.tolerance, target.progress)?
@@ -189,12 +152,8 @@ impl Operation for FindClashes {
         let ClashRequest { sides: [first, second], clearance, tolerance, .. } = &self.0;
         let lengths = [("clearance ", clearance), ("tolerance ", tolerance)]
             .map(|(word, &length)| optional(word, (length > 0.0).then_some(length)));
-        format!(
-            "find-clashes{}{}{}",
-            optional("", first.as_ref()),
-            optional("with ", second.as_ref()),
-            lengths.concat()
-        )
+        let sides = optional("", first.as_ref()) + &optional("with ", second.as_ref());
+        format!("find-clashes{sides}{}", lengths.concat())
     }
 
     fn rules(&self) -> Rules {
@@ -219,13 +178,9 @@ impl Operation for FindFaults {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let scene = target.scene();
-        let report = FaultReport::of(
-            Objects::of(scene, scene.nodes()),
-            self.0,
-            &FaultReport::default(),
-            target.progress,
-        )
-        .context("Cancelled.")?;
+        let objects = Objects::of(scene, scene.nodes());
+        let report = FaultReport::of(objects, self.0, &FaultReport::default(), target.progress)
+            .context("Cancelled.")?;
         keeping(target, Findings { search: self.line(), ..report.findings(scene) }, |_| true)
     }
 }

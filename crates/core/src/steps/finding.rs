@@ -33,42 +33,30 @@ pub enum FindingEdit {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "remark TITLE [by NAME] [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT]",
-        summary: "Add a finding of your own, about the selection",
-        example: "remark \"Too narrow\" eye 0,2,5 target 0,1,0 up 0,1,0 fov 45",
-        parse: |words| {
-            Ok(Remark {
-                title: words
-                    .until(|word| ["by", "eye", "section"].iter().any(|key| word.is(key)))
-                    .text("a title")?,
-                author: words.after("by", |words| {
-                    words.until(|word| word.is("eye") || word.is("section")).text("a name")
-                })?,
-                camera: words.after("eye", parse_camera)?,
-                cut: words.after("section", parse_section)?,
-            }
-            .into())
-        },
-        menu: &[],
-    },
-    Form {
-        usage: "finding ID|TITLE status STATUS|comment TEXT [by NAME]|delete",
-        summary: "Set a finding's status, comment on it, or delete it. The start of its id is enough",
-        example: "finding \"Too narrow\" status \"Closed\"",
-        parse: parse_edit,
-        menu: &[],
-    },
+    Form::new(
+        "remark TITLE [by NAME] [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT]",
+        parse_remark,
+    )
+    .summary("Add a finding of your own, about the selection")
+    .example("remark \"Too narrow\" eye 0,2,5 target 0,1,0 up 0,1,0 fov 45"),
+    Form::new("finding ID|TITLE status STATUS|comment TEXT [by NAME]|delete", parse_edit)
+        .summary("Set a finding's status, comment on it, or delete it. The start of its id is enough")
+        .example("finding \"Too narrow\" status \"Closed\""),
 ];
 
+fn parse_remark(words: &mut Arguments) -> Parsed<Step> {
+    let title = words.until(&["by", "eye", "section"]).text("a title")?;
+    let author = words.after("by", |words| words.until(&["eye", "section"]).text("a name"))?;
+    let camera = words.after("eye", parse_camera)?;
+    Ok(Remark { title, author, camera, cut: words.after("section", parse_section)? }.into())
+}
+
 fn parse_edit(words: &mut Arguments) -> Parsed<Step> {
-    let finding = words
-        .until(|word| ["status", "comment", "delete"].iter().any(|key| word.is(key)))
-        .text("an id or a title")?;
+    let finding = words.until(&["status", "comment", "delete"]).text("an id or a title")?;
     let edit = if words.keyword("status") {
         FindingEdit::Status(words.text("a status")?)
     } else if words.keyword("comment") {
-        let text = words.until(|word| word.is("by")).text("a comment")?;
+        let text = words.until(&["by"]).text("a comment")?;
         FindingEdit::Comment { text, author: words.after("by", |words| words.text("a name"))? }
     } else if words.keyword("delete") {
         FindingEdit::Delete
@@ -80,19 +68,14 @@ fn parse_edit(words: &mut Arguments) -> Parsed<Step> {
 
 impl Operation for Remark {
     fn line(&self) -> String {
-        let (author, camera) = (
-            optional("by ", self.author.as_deref().map(in_quotes)),
-            optional("eye ", self.camera.map(camera_text)),
-        );
-        format!(
-            "remark {}{author}{camera}{}",
-            in_quotes(&self.title),
-            optional("section ", self.cut.map(cut_text))
-        )
+        let author = optional("by ", self.author.as_deref().map(in_quotes));
+        let camera = optional("eye ", self.camera.map(camera_text));
+        let cut = optional("section ", self.cut.map(cut_text));
+        format!("remark {}{author}{camera}{cut}", in_quotes(&self.title))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::AnySelection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::AnySelection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -108,9 +91,9 @@ impl Operation for Remark {
         finding.id =
             id_from(&format!("{date} {title} {} {subjects:?} {:?}", remarks.list.len(), self.camera));
         finding.details.push(Detail { name: "CreationDate".into(), value: date });
-        finding
-            .details
-            .extend(self.author.clone().map(|value| Detail { name: "CreationAuthor".into(), value }));
+        if let Some(value) = self.author.clone() {
+            finding.details.push(Detail { name: "CreationAuthor".into(), value });
+        }
 
         let from_world = before
             .as_ref()
@@ -170,7 +153,7 @@ impl Operation for EditFinding {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -201,10 +184,11 @@ impl Operation for EditFinding {
                 ensure!(!text.trim().is_empty(), "A comment needs some text.");
                 let date = now();
                 let id = id_from(&format!("{} {date} {} {text}", finding.id, finding.comments.len()));
+                let author = author.clone().unwrap_or_default();
                 finding.comments.push(Comment {
                     id,
                     date,
-                    author: author.clone().unwrap_or_default(),
+                    author,
                     text: text.trim().into(),
                     view: String::new(),
                 });

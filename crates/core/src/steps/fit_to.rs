@@ -13,14 +13,17 @@ use crate::units::{Lengths, System};
 /// Without a query, it fits to all else that is not hidden.
 pub struct FitTo(pub Option<Query>);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "fit-to [QUERY]",
-    summary: "Move and turn the selection, which is roughly in place, until it fits what the query finds, or all else",
-    example: "fit-to wall",
-    parse: |words| Ok(FitTo(if words.is_empty() { None } else { Some(words.query()?) }).into()),
-    menu: &[MenuItem::new(Menu::Place, "Fit to the rest", "fit-to")
-        .hint("Refines a rough placement, such as that of a scan in its model")],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("fit-to [QUERY]", parse)
+.summary(
+    "Move and turn the selection, which is roughly in place, until it fits what the query finds, or all else",
+)
+.example("fit-to wall")
+.menu(&[MenuItem::new(Menu::Place, "Fit to the rest", "fit-to")
+    .hint("Refines a rough placement, such as that of a scan in its model")])];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    Ok(FitTo(words.if_any(Arguments::query)?).into())
+}
 
 impl Operation for FitTo {
     fn line(&self) -> String {
@@ -28,7 +31,7 @@ impl Operation for FitTo {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Objects, locks: Locks::Selected, losses: None, pace: Pace::Slow("Fitting") }
+        Rules::new(Needs::Objects, Locks::Selected).pace(Pace::Slow("Fitting"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -11,90 +11,63 @@ use crate::text::{counted, grouped, sentence};
 pub struct Fix(pub MeshFix);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "repair",
-        summary: "Close seams, drop duplicate and degenerate faces, turn flipped ones, and fill holes",
-        example: "repair",
-        parse: |_| Ok(Fix(MeshFix::Repair).into()),
-        menu: &[MenuItem::new(Menu::Repair, "Repair", "repair")
+    Form::new("repair", |_| Ok(Fix(MeshFix::Repair).into()))
+        .summary("Close seams, drop duplicate and degenerate faces, turn flipped ones, and fill holes")
+        .menu(&[MenuItem::new(Menu::Repair, "Repair", "repair")
             .hint("Close seams, drop duplicate faces, turn flipped ones and fill holes")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "weld [DISTANCE]",
-        summary: "Join vertices that are this near, or that differ only by rounding",
-        example: "weld 0.001",
-        parse: |words| Ok(Fix(MeshFix::Weld(size(words)?)).into()),
-        menu: &[MenuItem::new(Menu::Repair, "Weld", "weld")
+            .only_if(has_faces)]),
+    Form::new("weld [DISTANCE]", |words| Ok(Fix(MeshFix::Weld(words.if_any(Arguments::length)?)).into()))
+        .summary("Join vertices that are this near, or that differ only by rounding")
+        .example("weld 0.001")
+        .menu(&[MenuItem::new(Menu::Repair, "Weld", "weld")
             .hint("Join vertices that differ only by rounding. Then set a distance in the bar")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "orient",
-        summary: "Turn faces to agree with each other, and to point outward",
-        example: "orient",
-        parse: |_| Ok(Fix(MeshFix::Orient).into()),
-        menu: &[MenuItem::new(Menu::Repair, "Orient faces", "orient")
+            .only_if(has_faces)]),
+    Form::new("orient", |_| Ok(Fix(MeshFix::Orient).into()))
+        .summary("Turn faces to agree with each other, and to point outward")
+        .menu(&[MenuItem::new(Menu::Repair, "Orient faces", "orient")
             .hint("Turn them to agree with each other, and to point outward")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "fill-holes [SIZE]",
-        summary: "Fill the holes of up to this size, or all",
-        example: "fill-holes 0.05",
-        parse: |words| Ok(Fix(MeshFix::FillHoles(size(words)?)).into()),
-        menu: &[MenuItem::new(Menu::Repair, "Fill holes", "fill-holes")
-            .hint("All of them. Then set a largest size in the bar")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "drop-specks [SIZE]",
-        summary: "Drop the loose parts of up to this size, or under 2% of the largest part's",
-        example: "drop-specks 0.02",
-        parse: |words| Ok(Fix(MeshFix::DropSpecks(size(words)?)).into()),
-        menu: &[MenuItem::new(Menu::Repair, "Drop specks", "drop-specks")
-            .hint("Tiny parts that touch nothing. Then set a size in the bar")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "crop X0,Y0,Z0,X1,Y1,Z1|PLANE [open]",
-        summary: "Keep what is in a box or on one side of a plane, such as y>0.5, and close the cut",
-        example: "crop -1,0,-1,1,2.5,1",
-        parse: parse_crop,
-        menu: &[],
-    },
-    Form {
-        usage: "hollow [WALL]",
-        summary: "Leave walls of this thickness round a closed cavity, or of a twentieth of the least side",
-        example: "hollow 0.1",
-        parse: |words| Ok(Fix(MeshFix::Hollow(size(words)?)).into()),
-        menu: &[MenuItem::new(Menu::Solids, "Hollow", "hollow")
+            .only_if(has_faces)]),
+    Form::new("fill-holes [SIZE]", |words| {
+        Ok(Fix(MeshFix::FillHoles(words.if_any(Arguments::length)?)).into())
+    })
+    .summary("Fill the holes of up to this size, or all")
+    .example("fill-holes 0.05")
+    .menu(&[MenuItem::new(Menu::Repair, "Fill holes", "fill-holes")
+        .hint("All of them. Then set a largest size in the bar")
+        .only_if(has_faces)]),
+    Form::new("drop-specks [SIZE]", |words| {
+        Ok(Fix(MeshFix::DropSpecks(words.if_any(Arguments::length)?)).into())
+    })
+    .summary("Drop the loose parts of up to this size, or under 2% of the largest part's")
+    .example("drop-specks 0.02")
+    .menu(&[MenuItem::new(Menu::Repair, "Drop specks", "drop-specks")
+        .hint("Tiny parts that touch nothing. Then set a size in the bar")
+        .only_if(has_faces)]),
+    Form::new("crop X0,Y0,Z0,X1,Y1,Z1|PLANE [open]", parse_crop)
+        .summary("Keep what is in a box or on one side of a plane, such as y>0.5, and close the cut")
+        .example("crop -1,0,-1,1,2.5,1"),
+    Form::new("hollow [WALL]", |words| Ok(Fix(MeshFix::Hollow(words.if_any(Arguments::length)?)).into()))
+        .summary("Leave walls of this thickness round a closed cavity, or of a twentieth of the least side")
+        .example("hollow 0.1")
+        .menu(&[MenuItem::new(Menu::Solids, "Hollow", "hollow")
             .hint("Saves material. Then set the wall's thickness in the bar")
-            .only_if(has_faces)],
-    },
-    Form {
-        usage: "simplify SHARE|COUNT triangles",
-        summary: "Keep about that many of the triangles; a closed mesh stays closed",
-        example: "simplify 0.1",
-        parse: parse_simplify,
-        menu: &[MenuItem::new(Menu::Reduce, "Simplify…", "simplify 0.25")
+            .only_if(has_faces)]),
+    Form::new("simplify SHARE|COUNT triangles", parse_simplify)
+        .summary("Keep about that many of the triangles; a closed mesh stays closed")
+        .example("simplify 0.1")
+        .menu(&[MenuItem::new(Menu::Reduce, "Simplify…", "simplify 0.25")
             .hint("See it with fewer triangles, and set how many in the bar")
-            .only_if(has_faces)],
-    },
+            .only_if(has_faces)]),
 ];
 
 fn has_faces(session: &Session) -> bool {
     session.selected().counts.triangles > 0
 }
 
-fn size(words: &mut Arguments) -> Parsed<Option<f64>> {
-    (!words.is_empty()).then(|| words.length()).transpose()
-}
-
 fn parse_crop(words: &mut Arguments) -> Parsed<Step> {
     let wrong =
         words.expected("a box as X0,Y0,Z0,X1,Y1,Z1, or a plane such as y<2.5 or plane:X,Y,Z,NX,NY,NZ");
-    let text = words.until(|word| word.is("open")).optional_text().unwrap_or_default();
+    let text = words.until(&["open"]).optional_text().unwrap_or_default();
     let mut cut = parse_cut(&text).or_else(|_| parse_cut(&format!("box:{text}"))).map_err(|_| wrong)?;
     cut.is_filled = !words.keyword("open");
     Ok(Fix(MeshFix::Crop(cut)).into())
@@ -107,10 +80,7 @@ fn parse_simplify(words: &mut Arguments) -> Parsed<Step> {
         let count = words.count().ok().filter(|_| words.keyword("triangles"));
         count.map(|count| TriangleBudget::Count(count as usize))
     } else {
-        let share = words.optional(|word| match word.text().strip_suffix('%') {
-            Some(percent) => syntax::number(percent).map(|percent| percent / 100.0),
-            None => syntax::number(&word.text()),
-        });
+        let share = words.optional(|word| syntax::share(&word.text()));
         share.filter(|&share| share > 0.0 && share <= 1.0).map(TriangleBudget::Share)
     };
     Ok(Fix(MeshFix::Simplify(budget.ok_or(wrong)?)).into())
@@ -138,15 +108,11 @@ impl Operation for Fix {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Objects,
-            losses: if let MeshFix::Crop(_) | MeshFix::Hollow(_) = self.0 {
-                Some(Document::losses_of_crop)
-            } else {
-                None
-            },
-            pace: Pace::Slow("Working on the meshes"),
+        let rules = Rules::new(Needs::Objects, Locks::Objects).pace(Pace::Slow("Working on the meshes"));
+        if let MeshFix::Crop(_) | MeshFix::Hollow(_) = self.0 {
+            rules.losses(Document::losses_of_crop)
+        } else {
+            rules
         }
     }
 

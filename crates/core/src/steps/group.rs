@@ -8,20 +8,13 @@ pub struct Group(pub Option<String>);
 pub struct Ungroup;
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "group [NAME]",
-        summary: "Put the selection in a new group, and select that",
-        example: "group \"Dining set\"",
-        parse: |words| Ok(Group(words.optional_text()).into()),
-        menu: &[MenuItem::new(Menu::Groups, "Group", "group").keys(&["Ctrl+G"])],
-    },
-    Form {
-        usage: "ungroup",
-        summary: "Replace each selected group by its children",
-        example: "ungroup",
-        parse: |_| Ok(Ungroup.into()),
-        menu: &[MenuItem::new(Menu::Groups, "Ungroup", "ungroup").keys(&["Ctrl+Shift+G"])],
-    },
+    Form::new("group [NAME]", |words| Ok(Group(words.optional_text()).into()))
+        .summary("Put the selection in a new group, and select that")
+        .example("group \"Dining set\"")
+        .menu(&[MenuItem::new(Menu::Groups, "Group", "group").keys(&["Ctrl+G"])]),
+    Form::new("ungroup", |_| Ok(Ungroup.into()))
+        .summary("Replace each selected group by its children")
+        .menu(&[MenuItem::new(Menu::Groups, "Ungroup", "ungroup").keys(&["Ctrl+Shift+G"])]),
 ];
 
 impl Operation for Group {
@@ -30,12 +23,7 @@ impl Operation for Group {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::SlowIfMany("Grouping"),
-        }
+        Rules::new(Needs::Selection, Locks::Allowed).pace(Pace::SlowIfMany("Grouping"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -49,12 +37,9 @@ impl Operation for Ungroup {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::Selected,
-            losses: Some(Document::losses_of_ungroup),
-            pace: Pace::SlowIfMany("Ungrouping"),
-        }
+        Rules::new(Needs::Selection, Locks::Selected)
+            .losses(Document::losses_of_ungroup)
+            .pace(Pace::SlowIfMany("Ungrouping"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -13,27 +13,19 @@ pub enum Visibility {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "hide [rooms]",
-        summary: "Hide the selection, or a building's rooms; exports leave it out",
-        example: "hide",
-        parse: |words| {
-            Ok(if words.keyword("rooms") { Visibility::Rooms(false) } else { Visibility::Hide }.into())
-        },
-        menu: &[MenuItem::new(Menu::Visibility, "Hide", "hide").keys(&["H"])],
-    },
-    Form {
-        usage: "show [all|rooms]",
-        summary: "Show the selection, everything but rooms, or a building's rooms",
-        example: "show all",
-        parse: |words| {
-            Ok(words
-                .optional_choice(&[("all", Visibility::ShowAll), ("rooms", Visibility::Rooms(true))])
-                .unwrap_or(Visibility::Show)
-                .into())
-        },
-        menu: &[MenuItem::new(Menu::Visibility, "Show all", "show all").keys(&["Alt+H"])],
-    },
+    Form::new("hide [rooms]", |words| {
+        Ok(if words.keyword("rooms") { Visibility::Rooms(false) } else { Visibility::Hide }.into())
+    })
+    .summary("Hide the selection, or a building's rooms; exports leave it out")
+    .example("hide")
+    .menu(&[MenuItem::new(Menu::Visibility, "Hide", "hide").keys(&["H"])]),
+    Form::new("show [all|rooms]", |words| {
+        let choices = [("all", Visibility::ShowAll), ("rooms", Visibility::Rooms(true))];
+        Ok(words.optional_choice(&choices).unwrap_or(Visibility::Show).into())
+    })
+    .summary("Show the selection, everything but rooms, or a building's rooms")
+    .example("show all")
+    .menu(&[MenuItem::new(Menu::Visibility, "Show all", "show all").keys(&["Alt+H"])]),
 ];
 
 impl Operation for Visibility {
@@ -50,7 +42,7 @@ impl Operation for Visibility {
 
     fn rules(&self) -> Rules {
         let needs = if let Self::ShowAll | Self::Rooms(_) = self { Needs::Nothing } else { Needs::Selection };
-        Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(needs, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

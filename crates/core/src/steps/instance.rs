@@ -7,14 +7,10 @@ use crate::text::{byte_size, grouped};
 
 pub struct Instance;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "instance",
-    summary: "Make objects of one shape share one mesh; nothing moves",
-    example: "instance",
-    parse: |_| Ok(Instance.into()),
-    menu: &[MenuItem::new(Menu::Reduce, "Share meshes of copies", "instance")
-        .hint("Selected objects of one shape get one mesh. Nothing moves")],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("instance", |_| Ok(Instance.into()))
+    .summary("Make objects of one shape share one mesh; nothing moves")
+    .menu(&[MenuItem::new(Menu::Reduce, "Share meshes of copies", "instance")
+        .hint("Selected objects of one shape get one mesh. Nothing moves")])];
 
 impl Operation for Instance {
     fn line(&self) -> String {
@@ -22,12 +18,7 @@ impl Operation for Instance {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Objects,
-            losses: None,
-            pace: Pace::Slow("Looking for copies"),
-        }
+        Rules::new(Needs::Objects, Locks::Objects).pace(Pace::Slow("Looking for copies"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -4,13 +4,9 @@ use crate::step::prelude::*;
 
 pub struct Join;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "join",
-    summary: "Merge the selected objects into the last of them",
-    example: "join",
-    parse: |_| Ok(Join.into()),
-    menu: &[MenuItem::new(Menu::Pieces, "Join", "join").keys(&["Ctrl+J"])],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("join", |_| Ok(Join.into()))
+    .summary("Merge the selected objects into the last of them")
+    .menu(&[MenuItem::new(Menu::Pieces, "Join", "join").keys(&["Ctrl+J"])])];
 
 impl Operation for Join {
     fn line(&self) -> String {
@@ -18,12 +14,9 @@ impl Operation for Join {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::RefusedByPlan,
-            losses: Some(Document::losses_of_join),
-            pace: Pace::Slow("Joining"),
-        }
+        Rules::new(Needs::Selection, Locks::RefusedByPlan)
+            .losses(Document::losses_of_join)
+            .pace(Pace::Slow("Joining"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

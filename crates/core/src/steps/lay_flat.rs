@@ -14,40 +14,27 @@ pub struct LayFlat {
     pub up: Option<UpAxis>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "lay-flat NORMAL at X,Y,Z [on HEIGHT] [y-up|z-up]",
-    summary: "Turn the selection so that the face with this normal, at this point, lies on the ground",
-    example: "lay-flat 1,0,0 at 2,1,0 on 0",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("lay-flat NORMAL at X,Y,Z [on HEIGHT] [y-up|z-up]", parse)
+    .summary("Turn the selection so that the face with this normal, at this point, lies on the ground")
+    .example("lay-flat 1,0,0 at 2,1,0 on 0")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let no_direction = words.expected("a normal that is not 0,0,0");
     let normal = words.vector()?;
     normal.try_normalize().ok_or(no_direction)?;
-    Ok(LayFlat {
-        normal,
-        point: words.required("at", Arguments::vector)?,
-        ground: words.after("on", Arguments::number)?.unwrap_or(0.0),
-        up: words.optional_choice(&UP_AXES),
-    }
-    .into())
+    let point = words.required("at", Arguments::vector)?;
+    let ground = words.after("on", Arguments::number)?.unwrap_or(0.0);
+    Ok(LayFlat { normal, point, ground, up: words.optional_choice(&UP_AXES) }.into())
 }
 
 impl Operation for LayFlat {
     fn line(&self) -> String {
-        format!(
-            "lay-flat {} at {} on {}{}",
-            vector(self.normal),
-            vector(self.point),
-            self.ground,
-            up_name(self.up)
-        )
+        let Self { normal, point, ground, up } = *self;
+        format!("lay-flat {} at {} on {ground}{}", vector(normal), vector(point), up_name(up))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

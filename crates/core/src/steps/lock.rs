@@ -9,20 +9,15 @@ pub enum Locking {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "lock",
-        summary: "Keep the selection from being clicked, moved, reshaped or deleted",
-        example: "lock",
-        parse: |_| Ok(Locking::Lock.into()),
-        menu: &[MenuItem::new(Menu::Visibility, "Lock", "lock").keys(&["K"])],
-    },
-    Form {
-        usage: "unlock [all]",
-        summary: "Unlock the selection, or everything",
-        example: "unlock all",
-        parse: |words| Ok(if words.keyword("all") { Locking::UnlockAll } else { Locking::Unlock }.into()),
-        menu: &[MenuItem::new(Menu::Visibility, "Unlock all", "unlock all").keys(&["Alt+K"])],
-    },
+    Form::new("lock", |_| Ok(Locking::Lock.into()))
+        .summary("Keep the selection from being clicked, moved, reshaped or deleted")
+        .menu(&[MenuItem::new(Menu::Visibility, "Lock", "lock").keys(&["K"])]),
+    Form::new("unlock [all]", |words| {
+        Ok(if words.keyword("all") { Locking::UnlockAll } else { Locking::Unlock }.into())
+    })
+    .summary("Unlock the selection, or everything")
+    .example("unlock all")
+    .menu(&[MenuItem::new(Menu::Visibility, "Unlock all", "unlock all").keys(&["Alt+K"])]),
 ];
 
 impl Operation for Locking {
@@ -37,7 +32,7 @@ impl Operation for Locking {
 
     fn rules(&self) -> Rules {
         let needs = if let Self::UnlockAll = self { Needs::Nothing } else { Needs::Selection };
-        Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(needs, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

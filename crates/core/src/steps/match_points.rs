@@ -18,13 +18,12 @@ pub struct MatchPoints {
     pub refines: bool,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "match-points X,Y,Z to X,Y,Z [and ...] [scaled] [in-place] [y-up|z-up] [refined]",
-    summary: "Bring one, two or three points of the selection onto others; with an up axis it stays upright",
-    example: "match-points 0,0,0 to 5,0,5 and 1,0,0 to 5,0,6 y-up",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("match-points X,Y,Z to X,Y,Z [and ...] [scaled] [in-place] [y-up|z-up] [refined]", parse)
+        .summary(
+            "Bring one, two or three points of the selection onto others; with an up axis it stays upright",
+        )
+        .example("match-points 0,0,0 to 5,0,5 and 1,0,0 to 5,0,6 y-up")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let mut pairs = Vec::new();
@@ -53,34 +52,25 @@ impl Operation for MatchPoints {
 
     fn rules(&self) -> Rules {
         let pace = if self.refines { Pace::Slow("Fitting") } else { Pace::Quick };
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace }
+        Rules::new(Needs::Selection, Locks::Selected).pace(pace)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let fitted = fit(&self.pairs, self.scales, self.upright)?;
         let delta = if self.in_place { about(target.centre(), fitted.matrix3) } else { fitted };
-        let furthest = self
-            .pairs
-            .iter()
-            .map(|&[from, to]| delta.transform_point3(from).distance(to))
-            .fold(0.0, f64::max);
-        let lengths = Lengths::new(target.document.metres_per_unit(), System::Scene);
-        let (delta, words) = if self.refines {
-            super::fit_to::fitted(target, delta, None).map(|(delta, words)| (delta, Some(words)))?
-        } else {
-            let is_out = !self.in_place && furthest > target.selected.bounds.diagonal() * 1e-7;
-            (
-                delta,
-                is_out.then(|| {
-                    format!("The points are up to {} from their partners", lengths.length(furthest))
-                }),
-            )
-        };
-        let effect = Effect::edit(target.document.plan_transform("Match points", delta)?);
-        Ok(match words {
-            Some(words) => effect.report(Outcome::Summary(words)),
-            None => effect,
-        })
+        let edit = |delta| target.document.plan_transform("Match points", delta).map(Effect::edit);
+        if self.refines {
+            let (delta, words) = super::fit_to::fitted(target, delta, None)?;
+            return Ok(edit(delta)?.report(Outcome::Summary(words)));
+        }
+        let misses = self.pairs.iter().map(|&[from, to]| delta.transform_point3(from).distance(to));
+        let furthest = misses.fold(0.0, f64::max);
+        if !self.in_place && furthest > target.selected.bounds.diagonal() * 1e-7 {
+            let length = Lengths::new(target.document.metres_per_unit(), System::Scene).length(furthest);
+            let words = format!("The points are up to {length} from their partners");
+            return Ok(edit(delta)?.report(Outcome::Summary(words)));
+        }
+        Ok(edit(delta)?)
     }
 }
 

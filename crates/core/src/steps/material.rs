@@ -12,20 +12,12 @@ pub enum AssignMaterial {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "material NAME [id:ID]",
-        summary: "Give the selection a material that the scene has",
-        example: "material oak",
-        parse: |words| Ok(AssignMaterial::Existing(words.material()?).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "new-material NAME",
-        summary: "Give the selection a new, grey material",
-        example: "new-material Plaster",
-        parse: |words| Ok(AssignMaterial::New(words.text("a name")?).into()),
-        menu: &[],
-    },
+    Form::new("material NAME [id:ID]", |words| Ok(AssignMaterial::Existing(words.material()?).into()))
+        .summary("Give the selection a material that the scene has")
+        .example("material oak"),
+    Form::new("new-material NAME", |words| Ok(AssignMaterial::New(words.text("a name")?).into()))
+        .summary("Give the selection a new, grey material")
+        .example("new-material Plaster"),
 ];
 
 impl Operation for AssignMaterial {
@@ -37,7 +29,7 @@ impl Operation for AssignMaterial {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -24,13 +24,14 @@ pub struct MeasuredPoint {
     pub on: Option<Query>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "measure distance|chain|angle|area X,Y,Z [on PATH] to ... [section PLANE] [along X,Y,Z]|gap",
-    summary: "Add a measurement, whose points follow the nodes that they are on; a gap is between two selected nodes",
-    example: "measure distance 0,0,0 on path:Wall to 4,0,0",
+pub(super) const FORMS: &[Form] = &[Form::new(
+    "measure distance|chain|angle|area X,Y,Z [on PATH] to ... [section PLANE] [along X,Y,Z]|gap",
     parse,
-    menu: &[],
-}];
+)
+.summary(
+    "Add a measurement, whose points follow the nodes that they are on; a gap is between two selected nodes",
+)
+.example("measure distance 0,0,0 on path:Wall to 4,0,0")];
 
 const KINDS: [(&str, MeasurementKind); 5] = [
     ("distance", MeasurementKind::Distance),
@@ -57,9 +58,7 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
     };
     while points.len() < most && (points.is_empty() || words.keyword("to")) {
         let point = words.vector()?;
-        let on = words.after("on", |words| {
-            words.until(|word| ["to", "section", "along"].iter().any(|key| word.is(key))).node()
-        })?;
+        let on = words.after("on", |words| words.until(&["to", "section", "along"]).node())?;
         points.push(MeasuredPoint { point, on });
     }
     if points.len() < least {
@@ -69,8 +68,9 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
         return Ok(Measure::gap().into());
     }
     let section = words.after("section", |words| {
-        let wrong = words.expected("a plane such as 'z<1.2' or plane:X,Y,Z,NX,NY,NZ");
-        words.optional(|word| parse_cut(&word.text()).ok().filter(|cut| cut.planes().len() == 1)).ok_or(wrong)
+        words.next("a plane such as 'z<1.2' or plane:X,Y,Z,NX,NY,NZ", |word| {
+            parse_cut(&word.text()).ok().filter(|cut| cut.planes().len() == 1)
+        })
     })?;
     Ok(Measure { kind, points, section, along: words.after("along", Arguments::vector)? }.into())
 }
@@ -96,12 +96,11 @@ impl Operation for Measure {
     }
 
     fn rules(&self) -> Rules {
-        let is_gap = self.kind == MeasurementKind::Gap;
-        Rules {
-            needs: if is_gap { Needs::Selection } else { Needs::Nothing },
-            locks: Locks::Allowed,
-            losses: None,
-            pace: if is_gap { Pace::Slow("Measuring") } else { Pace::Quick },
+        match self.kind {
+            MeasurementKind::Gap => {
+                Rules::new(Needs::Selection, Locks::Allowed).pace(Pace::Slow("Measuring"))
+            }
+            _ => Rules::new(Needs::Nothing, Locks::Allowed),
         }
     }
 
@@ -113,10 +112,9 @@ impl Operation for Measure {
             let node = measured.on.as_ref().map(|query| query.find_one(target.document)).transpose()?;
             anchors.push(scene.anchor(measured.point, node));
         }
-        let plan = target.document.plan_measurement(
-            &kind_name(self.kind),
-            Measurement { section: self.section, along: self.along, ..Measurement::new(self.kind, anchors) },
-        )?;
+        let measurement =
+            Measurement { section: self.section, along: self.along, ..Measurement::new(self.kind, anchors) };
+        let plan = target.document.plan_measurement(&kind_name(self.kind), measurement)?;
         Ok(Effect::edit(plan).revealing_annotation(scene.revision()))
     }
 }

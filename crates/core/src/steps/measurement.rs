@@ -14,23 +14,17 @@ pub struct Calibrate {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "offset X,Y,Z",
-        summary: "Set how far the selected measurement's line stands off from its points",
-        example: "offset 0,0,0.5",
-        parse: |words| Ok(Offset(words.vector()?).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "calibrate LENGTH [objects]",
-        summary: "Scale the imports that the selected measurement is on, or only its objects, until it has this length",
-        example: "calibrate 2.1",
-        parse: |words| {
-            Ok(Calibrate { length: words.length()?, objects_only: words.keyword("objects") }.into())
-        },
-        menu: &[],
-    },
+    Form::new("offset X,Y,Z", |words| Ok(Offset(words.vector()?).into()))
+        .summary("Set how far the selected measurement's line stands off from its points")
+        .example("offset 0,0,0.5"),
+    Form::new("calibrate LENGTH [objects]", parse_calibration)
+        .summary("Scale the imports that the selected measurement is on, or only its objects, until it has this length")
+        .example("calibrate 2.1"),
 ];
+
+fn parse_calibration(words: &mut Arguments) -> Parsed<Step> {
+    Ok(Calibrate { length: words.length()?, objects_only: words.keyword("objects") }.into())
+}
 
 impl Operation for Offset {
     fn line(&self) -> String {
@@ -38,7 +32,7 @@ impl Operation for Offset {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -55,7 +49,7 @@ impl Operation for Calibrate {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::RefusedByPlan, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::RefusedByPlan)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -75,11 +69,8 @@ impl Operation for Calibrate {
         let scaled: Vec<_> = measured.iter().map(outermost).collect();
         ensure!(!scaled.iter().any(|&node| scene.placement(node).flags.locked), Refusal::Locked);
         let delta = about(reading.points[0], DMat3::IDENTITY * (length / reading.length()));
-        Ok(Effect::edit(
-            target
-                .document
-                .plan_places("Scale to length", scaled.into_iter().map(|node| (node, delta)).collect())?,
-        ))
+        let moves = scaled.into_iter().map(|node| (node, delta)).collect();
+        Ok(Effect::edit(target.document.plan_places("Scale to length", moves)?))
     }
 }
 

@@ -6,14 +6,10 @@ use crate::text::{counted, grouped};
 
 pub struct MergeMaterials;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "merge-materials",
-    summary: "Make one of the materials that differ only in their names",
-    example: "merge-materials",
-    parse: |_| Ok(MergeMaterials.into()),
-    menu: &[MenuItem::new(Menu::Materials, "Merge identical materials", "merge-materials")
-        .hint("Those that differ only in their names")],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("merge-materials", |_| Ok(MergeMaterials.into()))
+    .summary("Make one of the materials that differ only in their names")
+    .menu(&[MenuItem::new(Menu::Materials, "Merge identical materials", "merge-materials")
+        .hint("Those that differ only in their names")])];
 
 impl Operation for MergeMaterials {
     fn line(&self) -> String {
@@ -21,7 +17,7 @@ impl Operation for MergeMaterials {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

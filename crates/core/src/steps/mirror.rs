@@ -8,17 +8,18 @@ pub struct Mirror {
     pub about: About,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "mirror AXIS [about X,Y,Z|each]",
-    summary: "Mirror together about the centre of the selection's box; faces still point outward",
-    example: "mirror x",
-    parse: |words| Ok(Mirror { axis: words.choice(&AXES)?, about: About::parse(words)? }.into()),
-    menu: &[
+pub(super) const FORMS: &[Form] = &[Form::new("mirror AXIS [about X,Y,Z|each]", parse)
+    .summary("Mirror together about the centre of the selection's box; faces still point outward")
+    .example("mirror x")
+    .menu(&[
         MenuItem::new(Menu::Mirror, "Mirror in X", "mirror x {each}"),
         MenuItem::new(Menu::Mirror, "Mirror in Y", "mirror y {each}"),
         MenuItem::new(Menu::Mirror, "Mirror in Z", "mirror z {each}"),
-    ],
-}];
+    ])];
+
+fn parse(words: &mut Arguments) -> Parsed<Step> {
+    Ok(Mirror { axis: words.choice(&AXES)?, about: About::parse(words)? }.into())
+}
 
 impl Operation for Mirror {
     fn line(&self) -> String {
@@ -26,7 +27,7 @@ impl Operation for Mirror {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

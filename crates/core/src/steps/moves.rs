@@ -10,27 +10,15 @@ pub struct MoveTo(pub DVec3);
 pub struct Centre;
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "move X,Y,Z",
-        summary: "Move along the world's axes",
-        example: "move 1,0,-2.5",
-        parse: |words| Ok(Move(words.vector()?).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "move-to X,Y,Z",
-        summary: "Put each node's pivot at a point of the world",
-        example: "move-to 4,0,2.5",
-        parse: |words| Ok(MoveTo(words.vector()?).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "centre",
-        summary: "Move the centre of the selection's box to the origin; also spelled center",
-        example: "centre",
-        parse: |_| Ok(Centre.into()),
-        menu: &[MenuItem::new(Menu::Place, "Centre on the origin", "centre")],
-    },
+    Form::new("move X,Y,Z", |words| Ok(Move(words.vector()?).into()))
+        .summary("Move along the world's axes")
+        .example("move 1,0,-2.5"),
+    Form::new("move-to X,Y,Z", |words| Ok(MoveTo(words.vector()?).into()))
+        .summary("Put each node's pivot at a point of the world")
+        .example("move-to 4,0,2.5"),
+    Form::new("centre", |_| Ok(Centre.into()))
+        .summary("Move the centre of the selection's box to the origin; also spelled center")
+        .menu(&[MenuItem::new(Menu::Place, "Centre on the origin", "centre")]),
 ];
 
 impl Operation for Move {
@@ -39,7 +27,7 @@ impl Operation for Move {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -53,16 +41,13 @@ impl Operation for MoveTo {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let way = |id| (id, DAffine3::from_translation(self.0 - world_pivot(target.scene(), id)));
-        Ok(Effect::edit(
-            target
-                .document
-                .plan_places("Move", target.document.selected_tops().into_iter().map(way).collect())?,
-        ))
+        let moves = target.document.selected_tops().into_iter().map(way).collect();
+        Ok(Effect::edit(target.document.plan_places("Move", moves)?))
     }
 }
 
@@ -72,12 +57,11 @@ impl Operation for Centre {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        Ok(Effect::edit(
-            target.document.plan_transform("Centre", DAffine3::from_translation(-target.centre()))?,
-        ))
+        let delta = DAffine3::from_translation(-target.centre());
+        Ok(Effect::edit(target.document.plan_transform("Centre", delta)?))
     }
 }

@@ -16,20 +16,17 @@ pub enum SetPivot {
     Point(DVec3),
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "pivot centre|bottom|origin|default|X,Y,Z",
-    summary: "Set the point about which each node turns",
-    example: "pivot bottom",
-    parse,
-    menu: &[
+pub(super) const FORMS: &[Form] = &[Form::new("pivot centre|bottom|origin|default|X,Y,Z", parse)
+    .summary("Set the point about which each node turns")
+    .example("pivot bottom")
+    .menu(&[
         MenuItem::new(Menu::Pivot, "Pivot at the centre", "pivot centre"),
         MenuItem::new(Menu::Pivot, "Pivot at the bottom", "pivot bottom {up}"),
         MenuItem::new(Menu::Pivot, "Pivot at its origin", "pivot origin")
             .hint("The zero of the object's own coordinates"),
         MenuItem::new(Menu::Pivot, "Reset the pivot", "pivot default")
             .hint("To the file's own, or else the centre"),
-    ],
-}];
+    ])];
 
 const PIVOTS: [(&str, SetPivot); 5] = [
     ("centre", SetPivot::Centre),
@@ -59,7 +56,7 @@ impl Operation for SetPivot {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -79,8 +76,7 @@ impl Operation for SetPivot {
             };
             Some(point.map_or(DVec3::ZERO, |point| world.inverse().transform_point3(point)))
         };
-        Ok(Effect::edit(
-            target.document.plan_pivots(target.nodes.iter().map(|&id| (id, pivot(id))).collect())?,
-        ))
+        let pivots = target.nodes.iter().map(|&id| (id, pivot(id))).collect();
+        Ok(Effect::edit(target.document.plan_pivots(pivots)?))
     }
 }

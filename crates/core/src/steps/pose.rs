@@ -3,7 +3,7 @@
 use crate::clips;
 use crate::component::{GltfNode, MorphWeights};
 use crate::format::printable;
-use crate::query::fold;
+use crate::query::position_of_name_or_index;
 use crate::scene::Scene;
 use crate::step::prelude::*;
 use crate::workspace::Transport;
@@ -20,39 +20,27 @@ pub struct Morph {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "pose CLIP|none [at SECONDS]",
-        summary: "Show a moment of a clip, for later steps to work on. It changes nothing",
-        example: "pose Walk at 0.5",
-        parse: |words| {
-            if words.keyword("none") {
-                return Ok(Pose(None).into());
-            }
-            let clip = words.word("the name or the index of a clip")?;
-            Ok(Pose(Some((clip, words.after("at", Arguments::seconds)?.unwrap_or(0.0)))).into())
-        },
-        menu: &[],
-    },
-    Form {
-        usage: "freeze-pose",
-        summary: "Make plain meshes of the selected figures, or of all, in the pose that is shown",
-        example: "freeze-pose",
-        parse: |_| Ok(FreezePose.into()),
-        menu: &[MenuItem::new(Menu::Animation, "Freeze the pose", "freeze-pose")
+    Form::new("pose CLIP|none [at SECONDS]", |words| {
+        if words.keyword("none") {
+            return Ok(Pose(None).into());
+        }
+        let clip = words.word("the name or the index of a clip")?;
+        Ok(Pose(Some((clip, words.after("at", Arguments::seconds)?.unwrap_or(0.0)))).into())
+    })
+    .summary("Show a moment of a clip, for later steps to work on. It changes nothing")
+    .example("pose Walk at 0.5"),
+    Form::new("freeze-pose", |_| Ok(FreezePose.into()))
+        .summary("Make plain meshes of the selected figures, or of all, in the pose that is shown")
+        .menu(&[MenuItem::new(Menu::Animation, "Freeze the pose", "freeze-pose")
             .hint("The selected figures, or all, become plain meshes without joints or clips")
             .only_if(|session| {
                 !session.playback().clips().is_empty() || !session.scene().skins().is_empty()
-            })],
-    },
-    Form {
-        usage: "morph TARGET WEIGHT",
-        summary: "Set the weight of a morph target of the selected objects, by its name or its index",
-        example: "morph Smile 0.5",
-        parse: |words| {
-            Ok(Morph { target: words.word("the name of a morph target")?, weight: words.number()? }.into())
-        },
-        menu: &[],
-    },
+            })]),
+    Form::new("morph TARGET WEIGHT", |words| {
+        Ok(Morph { target: words.word("the name of a morph target")?, weight: words.number()? }.into())
+    })
+    .summary("Set the weight of a morph target of the selected objects, by its name or its index")
+    .example("morph Smile 0.5"),
 ];
 
 impl Operation for Pose {
@@ -67,7 +55,7 @@ impl Operation for Pose {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -85,12 +73,7 @@ impl Operation for FreezePose {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::AnySelection,
-            locks: Locks::RefusedByPlan,
-            losses: None,
-            pace: Pace::Slow("Freezing"),
-        }
+        Rules::new(Needs::AnySelection, Locks::RefusedByPlan).pace(Pace::Slow("Freezing"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -112,7 +95,7 @@ impl Operation for Morph {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Objects, locks: Locks::Objects, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Objects, Locks::Objects)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -120,10 +103,7 @@ impl Operation for Morph {
         let (scene, mut changes) = (target.scene(), Vec::new());
         for &id in target.selected.objects.iter() {
             let names = morph_target_names(scene, id);
-            let found = (names.iter().position(|name| *name == self.target))
-                .or_else(|| self.target.parse().ok().filter(|&index| index < names.len()))
-                .or_else(|| names.iter().position(|name| fold(name) == fold(&self.target)));
-            let Some(index) = found else { continue };
+            let Some(index) = position_of_name_or_index(&names, &self.target) else { continue };
             let mut weights = scene.component::<MorphWeights>(id).as_deref().cloned().unwrap_or_default();
             weights.node = weights.weights().to_vec();
             weights.node.resize(names.len(), 0.0);

@@ -13,26 +13,19 @@ pub struct SetProperty {
 }
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "property NAME [json] VALUE",
-        summary: "Set a custom property to a number, true, false, text, or any JSON",
-        example: "property FireRating \"EI60\"",
-        parse,
-        menu: &[],
-    },
-    Form {
-        usage: "remove-property NAME",
-        summary: "Take a custom property away",
-        example: "remove-property FireRating",
-        parse: |words| Ok(SetProperty { name: words.text("the name of a property")?, value: None }.into()),
-        menu: &[],
-    },
+    Form::new("property NAME [json] VALUE", parse)
+        .summary("Set a custom property to a number, true, false, text, or any JSON")
+        .example("property FireRating \"EI60\""),
+    Form::new("remove-property NAME", |words| {
+        Ok(SetProperty { name: words.text("the name of a property")?, value: None }.into())
+    })
+    .summary("Take a custom property away")
+    .example("remove-property FireRating"),
 ];
 
 /// A number or a truth value is text only if it is in quotes.
 fn parse(words: &mut Arguments) -> Parsed<Step> {
-    let name =
-        words.optional(|word| Some(word.text())).ok_or_else(|| words.expected("the name of a property"))?;
+    let name = words.word("the name of a property")?;
     let value = if words.len() > 1 && words.keyword("json") {
         let not_json = words.expected("JSON in quotes, at most 50 levels deep");
         parse_json(&words.text("JSON")?).ok_or(not_json)?
@@ -68,7 +61,7 @@ impl Operation for SetProperty {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

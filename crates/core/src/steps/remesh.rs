@@ -8,32 +8,21 @@ use crate::text::counted;
 pub struct Remesh(pub MeshOperation);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "split [loose|material|PLANE]",
-        summary: "Make an object of each loose part, of each material's faces, or of each side of a plane such as y>0.5",
-        example: "split material",
-        parse: parse_split,
-        menu: &[
+    Form::new("split [loose|material|PLANE]", parse_split)
+        .summary("Make an object of each loose part, of each material's faces, or of each side of a plane such as y>0.5")
+        .example("split material")
+        .menu(&[
             MenuItem::new(Menu::Pieces, "Split by loose parts", "split loose"),
             MenuItem::new(Menu::Pieces, "Split by material", "split material"),
-        ],
-    },
-    Form {
-        usage: "flip",
-        summary: "Turn faces inside out",
-        example: "flip",
-        parse: |_| Ok(Remesh(MeshOperation::FlipFaces).into()),
-        menu: &[MenuItem::new(Menu::Pieces, "Flip faces", "flip")
-            .hint("The selected faces, or else all of the selected objects'")],
-    },
-    Form {
-        usage: "recompute-normals",
-        summary: "Replace the file's normals",
-        example: "recompute-normals",
-        parse: |_| Ok(Remesh(MeshOperation::RecomputeNormals).into()),
-        menu: &[MenuItem::new(Menu::Pieces, "Recompute normals", "recompute-normals")
-            .hint("For shading. It turns no face: Orient faces does")],
-    },
+        ]),
+    Form::new("flip", |_| Ok(Remesh(MeshOperation::FlipFaces).into()))
+        .summary("Turn faces inside out")
+        .menu(&[MenuItem::new(Menu::Pieces, "Flip faces", "flip")
+            .hint("The selected faces, or else all of the selected objects'")]),
+    Form::new("recompute-normals", |_| Ok(Remesh(MeshOperation::RecomputeNormals).into()))
+        .summary("Replace the file's normals")
+        .menu(&[MenuItem::new(Menu::Pieces, "Recompute normals", "recompute-normals")
+            .hint("For shading. It turns no face: Orient faces does")]),
 ];
 
 const SPLITS: [(&str, MeshOperation); 2] =
@@ -61,11 +50,10 @@ impl Operation for Remesh {
     }
 
     fn rules(&self) -> Rules {
+        let rules = Rules::new(Needs::Selection, Locks::Objects).pace(Pace::Slow("Working on the meshes"));
         Rules {
-            needs: Needs::Selection,
-            locks: Locks::Objects,
             losses: (self.0 == MeshOperation::RecomputeNormals).then_some(Document::losses_of_new_normals),
-            pace: Pace::Slow("Working on the meshes"),
+            ..rules
         }
     }
 

@@ -7,13 +7,10 @@ use crate::step::prelude::*;
 /// digit follows, as in `Component#12`, and so is `\#`.
 pub struct Rename(pub String);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "rename NAME",
-    summary: "Rename; ## counts 01, 02 and so on, in hierarchy order",
-    example: "rename \"Seat ##\"",
-    parse: |words| Ok(Rename(words.text("a name")?).into()),
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("rename NAME", |words| Ok(Rename(words.text("a name")?).into()))
+        .summary("Rename; ## counts 01, 02 and so on, in hierarchy order")
+        .example("rename \"Seat ##\"")];
 
 impl Operation for Rename {
     fn line(&self) -> String {
@@ -21,7 +18,7 @@ impl Operation for Rename {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

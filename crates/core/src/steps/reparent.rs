@@ -10,16 +10,12 @@ pub struct Reparent {
     pub before: Option<Query>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "reparent PATH|top [before PATH]",
-    summary: "Move the selection in the hierarchy, but not in the world",
-    example: "reparent path:Cafe/Table",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("reparent PATH|top [before PATH]", parse)
+    .summary("Move the selection in the hierarchy, but not in the world")
+    .example("reparent path:Cafe/Table")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
-    let mut target = words.until(|word| word.is("before"));
+    let mut target = words.until(&["before"]);
     let is_top = target.len() == 1 && target.keyword("top");
     let parent = if is_top { None } else { Some(target.node()?) };
     Ok(Reparent { parent, before: words.after("before", Arguments::node)? }.into())
@@ -32,7 +28,7 @@ impl Operation for Reparent {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -15,18 +15,15 @@ pub struct Replace {
     pub up: Option<UpAxis>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "replace [y-up|z-up] [PATH]",
-    summary: "Put a copy of that node, or of what was copied, in place of each selected one",
-    example: "replace path:Kit/Lamp",
-    parse,
-    menu: &[MenuItem::new(Menu::Repeat, "Replace with the copy", "replace {up}")
-        .hint("First copy the replacement; then select what it replaces")],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("replace [y-up|z-up] [PATH]", parse)
+    .summary("Put a copy of that node, or of what was copied, in place of each selected one")
+    .example("replace path:Kit/Lamp")
+    .menu(&[MenuItem::new(Menu::Repeat, "Replace with the copy", "replace {up}")
+        .hint("First copy the replacement; then select what it replaces")])];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let up = words.optional_choice(&UP_AXES);
-    Ok(Replace { by: (!words.is_empty()).then(|| words.node()).transpose()?, up }.into())
+    Ok(Replace { by: words.if_any(Arguments::node)?, up }.into())
 }
 
 impl Operation for Replace {
@@ -35,12 +32,7 @@ impl Operation for Replace {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Selection,
-            locks: Locks::Selected,
-            losses: None,
-            pace: Pace::SlowIfMany("Replacing"),
-        }
+        Rules::new(Needs::Selection, Locks::Selected).pace(Pace::SlowIfMany("Replacing"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

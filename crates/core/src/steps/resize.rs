@@ -14,13 +14,11 @@ pub struct Resize {
     pub unit: Option<Unit>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "resize AXIS LENGTH [evenly] [unit UNIT]",
-    summary: "Scale to a size: one node along its own axis, several along the world's; and state the scene's unit",
-    example: "resize y 2.1 evenly",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("resize AXIS LENGTH [evenly] [unit UNIT]", parse)
+    .summary(
+        "Scale to a size: one node along its own axis, several along the world's; and state the scene's unit",
+    )
+    .example("resize y 2.1 evenly")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let (axis, length, evenly) = (words.choice(&AXES)?, words.length()?, words.keyword("evenly"));
@@ -35,7 +33,7 @@ impl Operation for Resize {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -11,13 +11,11 @@ pub struct Rotate {
     pub about: About,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "rotate AXIS|X,Y,Z DEGREES [about X,Y,Z|each]",
-    summary: "Turn together by the right-hand rule, about the centre of the selection's box; or each about its pivot",
-    example: "rotate y 90",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[
+    Form::new("rotate AXIS|X,Y,Z DEGREES [about X,Y,Z|each]", parse)
+        .summary("Turn together by the right-hand rule, about the centre of the selection's box; or each about its pivot")
+        .example("rotate y 90"),
+];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let no_direction = words.expected("an axis that is not 0,0,0");
@@ -34,7 +32,7 @@ impl Operation for Rotate {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

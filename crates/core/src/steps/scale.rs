@@ -12,13 +12,11 @@ pub struct Scale {
     pub about: About,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "scale FACTOR|X,Y,Z [local] [about X,Y,Z|each]",
-    summary: "Scale together about the centre of the selection's box; local follows the last selected node's axes",
-    example: "scale 2",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("scale FACTOR|X,Y,Z [local] [about X,Y,Z|each]", parse)
+    .summary(
+        "Scale together about the centre of the selection's box; local follows the last selected node's axes",
+    )
+    .example("scale 2")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let factors = if words.has_vector() { words.vector()? } else { DVec3::splat(words.number()?) };
@@ -33,7 +31,7 @@ impl Operation for Scale {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Selected, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Selected)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

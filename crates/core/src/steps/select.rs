@@ -13,21 +13,14 @@ pub struct SelectFound(pub Query);
 pub struct SelectUsers(pub MaterialName);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "select QUERY",
-        summary: "Replace the selection",
-        example: "select material:glass size<2",
-        parse: |words| Ok(SelectFound(words.query()?).into()),
-        menu: &[MenuItem::new(Menu::Select, "Doubles", "select is:double")
-            .hint("Objects that lie exactly on another. The first of each is left out")],
-    },
-    Form {
-        usage: "select-users MATERIAL [id:ID]",
-        summary: "Select the objects that use exactly this material",
-        example: "select-users oak",
-        parse: |words| Ok(SelectUsers(words.material()?).into()),
-        menu: &[],
-    },
+    Form::new("select QUERY", |words| Ok(SelectFound(words.query()?).into()))
+        .summary("Replace the selection")
+        .example("select material:glass size<2")
+        .menu(&[MenuItem::new(Menu::Select, "Doubles", "select is:double")
+            .hint("Objects that lie exactly on another. The first of each is left out")]),
+    Form::new("select-users MATERIAL [id:ID]", |words| Ok(SelectUsers(words.material()?).into()))
+        .summary("Select the objects that use exactly this material")
+        .example("select-users oak"),
 ];
 
 impl Operation for SelectFound {
@@ -37,7 +30,7 @@ impl Operation for SelectFound {
 
     fn rules(&self) -> Rules {
         let pace = if self.0.compares_shapes() { Pace::Slow("Comparing shapes") } else { Pace::Quick };
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace }
+        Rules::new(Needs::Nothing, Locks::Allowed).pace(pace)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -60,7 +53,7 @@ impl Operation for SelectUsers {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

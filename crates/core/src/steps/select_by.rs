@@ -6,34 +6,18 @@ use crate::step::prelude::*;
 pub struct SelectBy(pub Select);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "select-others",
-        summary: "Select the visible, unlocked objects that are not selected",
-        example: "select-others",
-        parse: |_| Ok(SelectBy(Select::Invert).into()),
-        menu: &[MenuItem::new(Menu::Select, "Invert", "select-others").keys(&["I"])],
-    },
-    Form {
-        usage: "select-parent",
-        summary: "Select the parents of the selection",
-        example: "select-parent",
-        parse: |_| Ok(SelectBy(Select::Parent).into()),
-        menu: &[MenuItem::new(Menu::Select, "Parent group", "select-parent").keys(&["["])],
-    },
-    Form {
-        usage: "select-children",
-        summary: "Select the children of the selection",
-        example: "select-children",
-        parse: |_| Ok(SelectBy(Select::Children).into()),
-        menu: &[MenuItem::new(Menu::Select, "Children", "select-children").keys(&["]"])],
-    },
-    Form {
-        usage: "select-same-material",
-        summary: "Select the objects that share a material with the selection",
-        example: "select-same-material",
-        parse: |_| Ok(SelectBy(Select::SameMaterial).into()),
-        menu: &[MenuItem::new(Menu::Select, "Same material", "select-same-material").keys(&["Shift+M"])],
-    },
+    Form::new("select-others", |_| Ok(SelectBy(Select::Invert).into()))
+        .summary("Select the visible, unlocked objects that are not selected")
+        .menu(&[MenuItem::new(Menu::Select, "Invert", "select-others").keys(&["I"])]),
+    Form::new("select-parent", |_| Ok(SelectBy(Select::Parent).into()))
+        .summary("Select the parents of the selection")
+        .menu(&[MenuItem::new(Menu::Select, "Parent group", "select-parent").keys(&["["])]),
+    Form::new("select-children", |_| Ok(SelectBy(Select::Children).into()))
+        .summary("Select the children of the selection")
+        .menu(&[MenuItem::new(Menu::Select, "Children", "select-children").keys(&["]"])]),
+    Form::new("select-same-material", |_| Ok(SelectBy(Select::SameMaterial).into()))
+        .summary("Select the objects that share a material with the selection")
+        .menu(&[MenuItem::new(Menu::Select, "Same material", "select-same-material").keys(&["Shift+M"])]),
 ];
 
 impl Operation for SelectBy {
@@ -55,7 +39,7 @@ impl Operation for SelectBy {
             Select::Invert => Needs::AnySelection,
             Select::Parent | Select::Children | Select::SameMaterial => Needs::Selection,
         };
-        Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(needs, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

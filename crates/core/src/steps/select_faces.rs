@@ -9,6 +9,7 @@ use crate::format::printable;
 use crate::objects::Objects;
 use crate::pick::ObjectFaces;
 use crate::step::prelude::*;
+use crate::syntax;
 use crate::text::{counted, grouped};
 
 /// One list for all selected objects, or one for each in hierarchy order.
@@ -20,13 +21,9 @@ pub struct FaceNumbers {
     pub points: Vec<RangeInclusive<u32>>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "select-faces NUMBERS [points NUMBERS] [and ...]",
-    summary: "Select faces and points, counted from 0: one list for all selected objects, or one for each",
-    example: "select-faces 0,4-7",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[Form::new("select-faces NUMBERS [points NUMBERS] [and ...]", parse)
+    .summary("Select faces and points, counted from 0: one list for all selected objects, or one for each")
+    .example("select-faces 0,4-7")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let mut lists = Vec::new();
@@ -38,42 +35,29 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
 }
 
 fn ranges(words: &mut Arguments) -> Parsed<Vec<RangeInclusive<u32>>> {
-    let range = |text: &str| {
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        Some(first.parse().ok()?..=last.parse().ok()?).filter(|range| !range.is_empty())
-    };
-    let list = words.optional(|word| {
-        if word.is("none") { Some(Vec::new()) } else { word.text().split(',').map(range).collect() }
-    });
-    list.ok_or_else(|| words.expected("numbers from 0 without spaces, as in 0,4-7, or the word none"))
+    words.next("numbers from 0 without spaces, as in 0,4-7, or the word none", |word| {
+        if word.is("none") { Some(Vec::new()) } else { syntax::ranges(&word.text()) }
+    })
 }
 
 impl Operation for SelectFaces {
     fn line(&self) -> String {
-        format!(
-            "select-faces {}",
-            self.0.iter().map(FaceNumbers::to_string).collect::<Vec<_>>().join(" and ")
-        )
+        let lists: Vec<_> = self.0.iter().map(FaceNumbers::to_string).collect();
+        format!("select-faces {}", lists.join(" and "))
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::Slow("Selecting faces"),
-        }
+        Rules::new(Needs::Objects, Locks::Allowed).pace(Pace::Slow("Selecting faces"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
-        let faces = numbered_faces(target, &self.0)?;
-        Ok(Effect::default().then(|workspace| workspace.session.set_faces(faces)))
+        Ok(Effect::default().select_faces(numbered_faces(target, &self.0)?))
     }
 }
 
 fn numbered_faces(target: &Target, lists: &[FaceNumbers]) -> Result<Vec<ObjectFaces>> {
-    let (scene, objects) =
-        (target.scene(), Objects::of(target.scene(), target.selected.objects.iter().copied()));
+    let scene = target.scene();
+    let objects = Objects::of(scene, target.selected.objects.iter().copied());
     ensure!(
         lists.len() == 1 || lists.len() == objects.ids.len(),
         "There are {} for {}.",
@@ -85,12 +69,8 @@ fn numbered_faces(target: &Target, lists: &[FaceNumbers]) -> Result<Vec<ObjectFa
         let expand = |ranges: &[RangeInclusive<u32>], count: usize, noun: &str| -> Result<Vec<u32>> {
             let highest = ranges.iter().map(|range| *range.end()).max();
             if let Some(last) = highest.filter(|&last| last as usize >= count) {
-                let name = scene.name(object);
-                bail!(
-                    "{} has no {noun} {last}: it has {}, counted from 0.",
-                    printable(&name),
-                    grouped(count)
-                );
+                let name = printable(&scene.name(object)).into_owned();
+                bail!("{name} has no {noun} {last}: it has {}, counted from 0.", grouped(count));
             }
             Ok(ranges.iter().cloned().flatten().collect())
         };

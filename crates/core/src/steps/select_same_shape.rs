@@ -7,15 +7,11 @@ use crate::text::counted;
 
 pub struct SelectSameShape;
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "select-same-shape",
-    summary: "Select the visible, unlocked copies of the selected objects, however they are moved and turned",
-    example: "select-same-shape",
-    parse: |_| Ok(SelectSameShape.into()),
-    menu: &[MenuItem::new(Menu::Select, "Same shape", "select-same-shape")
+pub(super) const FORMS: &[Form] = &[Form::new("select-same-shape", |_| Ok(SelectSameShape.into()))
+    .summary("Select the visible, unlocked copies of the selected objects, however they are moved and turned")
+    .menu(&[MenuItem::new(Menu::Select, "Same shape", "select-same-shape")
         .keys(&["Shift+S"])
-        .hint("Every copy, however it is moved and turned")],
-}];
+        .hint("Every copy, however it is moved and turned")])];
 
 impl Operation for SelectSameShape {
     fn line(&self) -> String {
@@ -23,12 +19,7 @@ impl Operation for SelectSameShape {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::Slow("Looking for copies"),
-        }
+        Rules::new(Needs::Objects, Locks::Allowed).pace(Pace::Slow("Looking for copies"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

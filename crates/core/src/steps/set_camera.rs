@@ -13,13 +13,10 @@ pub enum SetCamera {
     Far(Option<f64>),
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "set-camera fov DEGREES|ortho HEIGHT|near METRES|far METRES|far none",
-    summary: "Change the selected cameras",
-    example: "set-camera fov 60",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("set-camera fov DEGREES|ortho HEIGHT|near METRES|far METRES|far none", parse)
+        .summary("Change the selected cameras")
+        .example("set-camera fov 60")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let change = if let Some(projection) = words.projection()? {
@@ -39,14 +36,13 @@ impl Operation for SetCamera {
         match *self {
             Self::Projection(projection) => format!("set-camera {}", projection_text(projection)),
             Self::Near(metres) => format!("set-camera near {metres}"),
-            Self::Far(metres) => {
-                format!("set-camera far {}", metres.map_or("none".into(), |far| far.to_string()))
-            }
+            Self::Far(Some(metres)) => format!("set-camera far {metres}"),
+            Self::Far(None) => "set-camera far none".into(),
         }
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -23,13 +23,11 @@ pub enum SetLight {
 const KINDS: [(&str, LevelObject); 3] =
     [("point", LevelObject::PointLight), ("spot", LevelObject::SpotLight), ("sun", LevelObject::Sun)];
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "set-light intensity NUMBER|colour #RRGGBB|range METRES|range none|cone DEGREES|inner-cone DEGREES|kind point|spot|sun",
-    summary: "Change the selected lights. Intensity is in candela, or for a sun in lux",
-    example: "set-light intensity 40",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] = &[
+    Form::new("set-light intensity NUMBER|colour #RRGGBB|range METRES|range none|cone DEGREES|inner-cone DEGREES|kind point|spot|sun", parse)
+        .summary("Change the selected lights. Intensity is in candela, or for a sun in lux")
+        .example("set-light intensity 40"),
+];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let change = if words.keyword("intensity") {
@@ -85,9 +83,8 @@ impl Operation for SetLight {
         let change = match *self {
             Self::Intensity(intensity) => format!("intensity {intensity}"),
             Self::Colour(colour) => format!("colour {}", hexadecimal(colour)),
-            Self::Range(range) => {
-                format!("range {}", range.map_or("none".into(), |metres| metres.to_string()))
-            }
+            Self::Range(Some(metres)) => format!("range {metres}"),
+            Self::Range(None) => "range none".into(),
             Self::Cone(degrees) => format!("cone {degrees}"),
             Self::InnerCone(degrees) => format!("inner-cone {degrees}"),
             Self::Kind(kind) => format!("kind {}", name_in(&KINDS, kind)),
@@ -96,7 +93,7 @@ impl Operation for SetLight {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Selection, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Selection, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

@@ -22,42 +22,30 @@ pub struct Subtract(pub Option<Query>);
 pub struct Halve(pub Cut);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "solid [THICKNESS]",
-        summary: "Make one closed solid of the selection, whatever its faults; sheets get the thickness",
-        example: "solid",
-        parse: |words| Ok(MakeSolid((!words.is_empty()).then(|| words.length()).transpose()?).into()),
-        menu: &[MenuItem::new(Menu::Solids, "Make solid", "solid")
+    Form::new("solid [THICKNESS]", |words| Ok(MakeSolid(words.if_any(Arguments::length)?).into()))
+        .summary("Make one closed solid of the selection, whatever its faults; sheets get the thickness")
+        .example("solid")
+        .menu(&[MenuItem::new(Menu::Solids, "Make solid", "solid")
             .hint("One closed surface for a printer, of all that is selected")
-            .only_if(has_objects)],
-    },
-    Form {
-        usage: "union",
-        summary: "Merge the selected solids into the last of them, without the faces inside",
-        example: "union",
-        parse: |_| Ok(CombineSolids(Boolean::Union).into()),
-        menu: &[MenuItem::new(Menu::Solids, "Union", "union")
+            .only_if(has_objects)]),
+    Form::new("union", |_| Ok(CombineSolids(Boolean::Union).into()))
+        .summary("Merge the selected solids into the last of them, without the faces inside")
+        .menu(&[MenuItem::new(Menu::Solids, "Union", "union")
             .hint("What lies in any of the selected solids")
-            .only_if(has_objects)],
-    },
-    Form {
-        usage: "subtract [QUERY]",
-        summary: "Take what the query finds, or the last selected, out of the selected solids; the cutters stay",
-        example: "subtract name:drill",
-        parse: |words| Ok(Subtract((!words.is_empty()).then(|| words.query()).transpose()?).into()),
-        menu: &[MenuItem::new(Menu::Solids, "Subtract", "subtract")
+            .only_if(has_objects)]),
+    Form::new("subtract [QUERY]", |words| Ok(Subtract(words.if_any(Arguments::query)?).into()))
+        .summary(
+            "Take what the query finds, or the last selected, out of the selected solids; the cutters stay",
+        )
+        .example("subtract name:drill")
+        .menu(&[MenuItem::new(Menu::Solids, "Subtract", "subtract")
             .hint("Takes the one that you selected last out of the others")
-            .only_if(has_several)],
-    },
-    Form {
-        usage: "intersect",
-        summary: "Keep what lies in all of the selected solids, in the last of them",
-        example: "intersect",
-        parse: |_| Ok(CombineSolids(Boolean::Intersect).into()),
-        menu: &[MenuItem::new(Menu::Solids, "Intersect", "intersect")
+            .only_if(has_several)]),
+    Form::new("intersect", |_| Ok(CombineSolids(Boolean::Intersect).into()))
+        .summary("Keep what lies in all of the selected solids, in the last of them")
+        .menu(&[MenuItem::new(Menu::Solids, "Intersect", "intersect")
             .hint("What lies in all of the selected solids")
-            .only_if(has_several)],
-    },
+            .only_if(has_several)]),
 ];
 
 fn has_objects(session: &Session) -> bool {
@@ -69,12 +57,9 @@ fn has_several(session: &Session) -> bool {
 }
 
 fn merging_rules(label: &'static str) -> Rules {
-    Rules {
-        needs: Needs::Objects,
-        locks: Locks::RefusedByPlan,
-        losses: Some(Document::losses_of_merging),
-        pace: Pace::Slow(label),
-    }
+    Rules::new(Needs::Objects, Locks::RefusedByPlan)
+        .losses(Document::losses_of_merging)
+        .pace(Pace::Slow(label))
 }
 
 /// A refusal that names the first open object among `nodes`, if that is its cause.
@@ -162,7 +147,7 @@ impl Operation for Subtract {
     }
 
     fn rules(&self) -> Rules {
-        Rules { losses: Some(Document::losses_of_crop), ..merging_rules("Subtracting") }
+        merging_rules("Subtracting").losses(Document::losses_of_crop)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -191,12 +176,9 @@ impl Operation for Halve {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Objects,
-            losses: Some(Document::losses_of_crop),
-            pace: Pace::Slow("Splitting"),
-        }
+        Rules::new(Needs::Objects, Locks::Objects)
+            .losses(Document::losses_of_crop)
+            .pace(Pace::Slow("Splitting"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {

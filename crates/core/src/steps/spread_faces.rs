@@ -11,12 +11,10 @@ pub const FLAT_DEGREES: f64 = 5.0;
 
 pub struct SpreadFaces(pub Spread);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "spread-faces parts|flat [DEGREES]|grow|shrink|invert",
-    summary: "Change which faces of the selected objects are selected",
-    example: "spread-faces flat 5",
-    parse,
-    menu: &[
+pub(super) const FORMS: &[Form] = &[Form::new("spread-faces parts|flat [DEGREES]|grow|shrink|invert", parse)
+    .summary("Change which faces of the selected objects are selected")
+    .example("spread-faces flat 5")
+    .menu(&[
         MenuItem::new(Menu::Faces, "Grow", "spread-faces grow")
             .keys(&["Plus", "Equals"])
             .hint("Add the faces round the selected ones")
@@ -25,8 +23,7 @@ pub(super) const FORMS: &[Form] = &[Form {
             .keys(&["Minus"])
             .hint("Leave out the faces at their edge")
             .only_if(|session| !session.faces().is_empty()),
-    ],
-}];
+    ])];
 
 const WAYS: [(&str, Spread); 5] = [
     ("parts", Spread::Parts),
@@ -41,8 +38,7 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
     if let Spread::FlatRegions(degrees) = &mut spread
         && !words.is_empty()
     {
-        let wrong = words.expected("degrees from 0 to 90");
-        *degrees = words.number().ok().filter(|degrees| (0.0..=90.0).contains(degrees)).ok_or(wrong)?;
+        *degrees = words.within(0.0..=90.0, "degrees from 0 to 90")?;
     }
     Ok(SpreadFaces(spread).into())
 }
@@ -56,22 +52,13 @@ impl Operation for SpreadFaces {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Objects,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::Slow("Selecting faces"),
-        }
+        Rules::new(Needs::Objects, Locks::Allowed).pace(Pace::Slow("Selecting faces"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         ensure!(self.0 == Spread::Invert || !target.faces.is_empty(), NO_FACES);
         let sets = target.selected.objects.iter().zip(target.faces.sets_of(&target.selected.objects));
-        let faces = spreading(
-            target.scene(),
-            sets.map(|(&object, set)| ObjectFaces { object, set }).collect(),
-            self.0,
-        )();
-        Ok(Effect::default().then(|workspace| workspace.session.set_faces(faces)))
+        let selected = sets.map(|(&object, set)| ObjectFaces { object, set }).collect();
+        Ok(Effect::default().select_faces(spreading(target.scene(), selected, self.0)()))
     }
 }

@@ -18,13 +18,10 @@ pub struct StampPiece {
     pub up: Option<UpAxis>,
 }
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "stamp FILE [at X,Y,Z] [turn DEGREES] [row COUNT X,Y,Z] [y-up|z-up]",
-    summary: "Place a file's model, or a row of them, and select that. All its copies share their meshes",
-    example: "stamp kit/road.glb at 2,0,0 turn 90 row 4 2,0,0",
-    parse,
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("stamp FILE [at X,Y,Z] [turn DEGREES] [row COUNT X,Y,Z] [y-up|z-up]", parse)
+        .summary("Place a file's model, or a row of them, and select that. All its copies share their meshes")
+        .example("stamp kit/road.glb at 2,0,0 turn 90 row 4 2,0,0")];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     let path = words.word("a file")?.into();
@@ -50,16 +47,12 @@ impl Operation for StampPiece {
         let row = (self.count > 1).then(|| format!("{} {}", self.count, vector(self.spacing)));
         let options =
             optional("turn ", Some(self.degrees).filter(|&degrees| degrees != 0.0)) + &optional("row ", row);
-        format!(
-            "stamp {} at {}{options}{}",
-            quote(&self.path.to_string_lossy()),
-            vector(self.at),
-            up_name(self.up)
-        )
+        let path = self.path.to_string_lossy();
+        format!("stamp {} at {}{options}{}", quote(&path), vector(self.at), up_name(self.up))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, _: &Target) -> Result<Effect> {

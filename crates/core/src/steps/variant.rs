@@ -6,20 +6,17 @@ use rustc_hash::FxHashSet;
 
 use crate::asset::Material;
 use crate::format::printable;
-use crate::query::fold;
+use crate::query::position_of_name;
 use crate::scene::Scene;
 use crate::step::prelude::*;
 
 /// Without a name, it is the file's default.
 pub struct Variant(pub Option<String>);
 
-pub(super) const FORMS: &[Form] = &[Form {
-    usage: "variant [NAME]",
-    summary: "Switch the scene to a glTF material variant, or to its default",
-    example: "variant Champagne",
-    parse: |words| Ok(Variant(words.optional_text()).into()),
-    menu: &[],
-}];
+pub(super) const FORMS: &[Form] =
+    &[Form::new("variant [NAME]", |words| Ok(Variant(words.optional_text()).into()))
+        .summary("Switch the scene to a glTF material variant, or to its default")
+        .example("variant Champagne")];
 
 impl Operation for Variant {
     fn line(&self) -> String {
@@ -27,7 +24,7 @@ impl Operation for Variant {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -47,12 +44,8 @@ pub fn variant_names(materials: &[Arc<Material>]) -> Vec<String> {
 fn variant_named(scene: &Scene, wish: &str) -> Result<String> {
     let names = variant_names(&scene.materials_of(&scene.nodes()));
     ensure!(!names.is_empty(), "The scene has no material variants.");
-    let found = names
-        .iter()
-        .find(|name| *name == wish)
-        .or_else(|| names.iter().find(|name| fold(name) == fold(wish)));
-    let listed = || printable(&names.join(", ")).into_owned();
-    found
-        .cloned()
-        .ok_or_else(|| anyhow!("There is no variant {}. The scene has: {}.", printable(wish), listed()))
+    let Some(index) = position_of_name(&names, wish) else {
+        bail!("There is no variant {}. The scene has: {}.", printable(wish), printable(&names.join(", ")));
+    };
+    Ok(names[index].clone())
 }

@@ -24,34 +24,20 @@ pub struct StoreyPlans;
 pub struct GoToView(pub Option<String>);
 
 pub(super) const FORMS: &[Form] = &[
-    Form {
-        usage: "save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE] [colour-by NAME]",
-        summary: "Keep a camera, a section, a view mode, a colouring and what is hidden now under a name",
-        example: "save-view \"Plan\" eye 0,9,0 target 0,0,0 up 0,0,-1 ortho 12 section y<1.2 mode clay",
-        parse,
-        menu: &[],
-    },
-    Form {
-        usage: "view [NAME]",
-        summary: "Go to a saved view or a camera, or to the selected one, and hide what it hides",
-        example: "view Plan",
-        parse: |words| Ok(GoToView(words.optional_text()).into()),
-        menu: &[],
-    },
-    Form {
-        usage: "storey-plans",
-        summary: "Save a view of each storey's plan, under its name, and go to the lowest that has doors",
-        example: "storey-plans",
-        parse: |_| Ok(StoreyPlans.into()),
-        menu: &[MenuItem::new(Menu::Building, "A plan for each storey", "storey-plans")
-            .hint("Adds them to the saved views")],
-    },
+    Form::new("save-view NAME [eye X,Y,Z target X,Y,Z [up X,Y,Z] [fov DEGREES|ortho HEIGHT]] [section CUT [unfilled]] [mode MODE] [colour-by NAME]", parse)
+        .summary("Keep a camera, a section, a view mode, a colouring and what is hidden now under a name")
+        .example("save-view \"Plan\" eye 0,9,0 target 0,0,0 up 0,0,-1 ortho 12 section y<1.2 mode clay"),
+    Form::new("view [NAME]", |words| Ok(GoToView(words.optional_text()).into()))
+        .summary("Go to a saved view or a camera, or to the selected one, and hide what it hides")
+        .example("view Plan"),
+    Form::new("storey-plans", |_| Ok(StoreyPlans.into()))
+        .summary("Save a view of each storey's plan, under its name, and go to the lowest that has doors")
+        .menu(&[MenuItem::new(Menu::Building, "A plan for each storey", "storey-plans")
+            .hint("Adds them to the saved views")]),
 ];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
-    let name = words
-        .until(|word| ["eye", "section", "mode", "colour-by"].iter().any(|key| word.is(key)))
-        .text("a name")?;
+    let name = words.until(&["eye", "section", "mode", "colour-by"]).text("a name")?;
     let modes: Vec<_> = ViewMode::ALL.iter().map(|&mode| (mode.name(), mode)).collect();
     let camera = words.after("eye", parse_camera)?;
     let cut = words.after("section", parse_section)?;
@@ -61,8 +47,7 @@ fn parse(words: &mut Arguments) -> Parsed<Step> {
 }
 
 pub(super) fn parse_section(words: &mut Arguments) -> Parsed<Cut> {
-    let wrong = words.expected(CUT_FORMS);
-    let mut cut = words.optional(|word| parse_cut(&word.text()).ok()).ok_or(wrong)?;
+    let mut cut = words.next(CUT_FORMS, |word| parse_cut(&word.text()).ok())?;
     cut.is_filled = !words.keyword("unfilled");
     Ok(cut)
 }
@@ -86,18 +71,16 @@ pub(super) fn parse_camera(words: &mut Arguments) -> Parsed<Camera> {
 
 impl Operation for SaveView {
     fn line(&self) -> String {
-        let camera = self.camera.map(camera_text);
-        let (cut, mode) =
-            (self.cut.map(cut_text), (self.mode != ViewMode::default()).then(|| self.mode.name()));
-        let settings = optional("eye ", camera)
-            + &optional("section ", cut)
+        let mode = (self.mode != ViewMode::default()).then(|| self.mode.name());
+        let settings = optional("eye ", self.camera.map(camera_text))
+            + &optional("section ", self.cut.map(cut_text))
             + &optional("mode ", mode)
             + &optional("colour-by ", self.colour_by.as_deref().map(quote));
         format!("save-view {}{settings}", in_quotes(&self.name))
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -118,6 +101,12 @@ impl Operation for SaveView {
     }
 }
 
+fn look(session: &mut Session, camera: Camera, cut: Option<Cut>) {
+    session.viewpoint.camera = camera;
+    session.viewpoint.cut = cut;
+    session.needs_framing = false;
+}
+
 /// What isolation has set aside counts as hidden.
 fn hidden_in(scene: &Scene) -> Vec<NodeId> {
     let mut hidden = Vec::new();
@@ -136,12 +125,7 @@ impl Operation for StoreyPlans {
     }
 
     fn rules(&self) -> Rules {
-        Rules {
-            needs: Needs::Nothing,
-            locks: Locks::Allowed,
-            losses: None,
-            pace: Pace::Slow("Cutting the storeys"),
-        }
+        Rules::new(Needs::Nothing, Locks::Allowed).pace(Pace::Slow("Cutting the storeys"))
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -159,13 +143,8 @@ impl Operation for StoreyPlans {
         let views: Vec<_> = storeys.iter().map(|storey| (storey.name.as_str(), plan(storey))).collect();
         let entrance = building::entrance(scene, &storeys);
         let (camera, cut) = (views[entrance].1.camera, views[entrance].1.cut);
-        Ok(Effect::edit(target.document.plan_views(views)?).revealing_annotation(scene.revision()).then(
-            move |workspace| {
-                workspace.session.viewpoint.camera = camera;
-                workspace.session.viewpoint.cut = cut;
-                workspace.session.needs_framing = false;
-            },
-        ))
+        let effect = Effect::edit(target.document.plan_views(views)?).revealing_annotation(scene.revision());
+        Ok(effect.then(move |workspace| look(&mut workspace.session, camera, cut)))
     }
 
     fn obstacle(&self, target: &Target) -> Option<&'static str> {
@@ -180,7 +159,7 @@ impl Operation for GoToView {
 
     fn rules(&self) -> Rules {
         let needs = if self.0.is_some() { Needs::Nothing } else { Needs::Selection };
-        Rules { needs, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(needs, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> Result<Effect> {
@@ -200,9 +179,7 @@ impl Operation for GoToView {
             }
         }
         Ok(effect.then(move |workspace| {
-            workspace.session.viewpoint.camera = camera;
-            workspace.session.viewpoint.cut = cut;
-            workspace.session.needs_framing = false;
+            look(&mut workspace.session, camera, cut);
             if let Some(mode) = mode {
                 workspace.session.colour_by = colour_by;
                 workspace.report(Outcome::ViewMode(mode));

@@ -16,7 +16,7 @@ use crate::format::Progress;
 use crate::model::{Model, Node};
 use crate::objects::Objects;
 use crate::scene::Revision;
-use crate::step::{Effect, Locks, Needs, Operation, Pace, Rules, Step, Target};
+use crate::step::{Effect, Locks, Needs, Operation, Rules, Step, Target};
 use crate::steps::{CompareWith, keeping};
 use crate::text::file_name;
 
@@ -229,7 +229,7 @@ impl Operation for KeepFindings {
     }
 
     fn rules(&self) -> Rules {
-        Rules { needs: Needs::Nothing, locks: Locks::Allowed, losses: None, pace: Pace::Quick }
+        Rules::new(Needs::Nothing, Locks::Allowed)
     }
 
     fn plan(&self, target: &Target) -> anyhow::Result<Effect> {
