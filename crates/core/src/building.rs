@@ -27,6 +27,11 @@ fn nodes_where(scene: &Scene, holds: impl Fn(&Properties) -> bool) -> Vec<NodeId
     nodes
 }
 
+/// Whether the node has properties, and `holds` for them.
+pub(crate) fn node_is(scene: &Scene, id: NodeId, holds: impl Fn(&Properties) -> bool) -> bool {
+    scene.component::<Properties>(id).is_some_and(|properties| holds(&properties))
+}
+
 /// The bodies of the rooms, be they hidden or not.
 pub fn rooms(scene: &Scene) -> Vec<NodeId> {
     let mut rooms = nodes_where(scene, Properties::is_room);
@@ -48,9 +53,7 @@ pub fn storeys(document: &Document, up: UpAxis) -> Vec<Storey> {
         let level = stated.map(|level| scene.placement(id).world.transform_point3(DVec3::Z * level));
         let lowest = || {
             let mut walls = scene.subtrees(&[id]);
-            walls.retain(|&id| {
-                scene.component::<Properties>(id).is_some_and(|properties| is_wall(&properties))
-            });
+            walls.retain(|&id| node_is(scene, id, is_wall));
             Some(scene.bounds_of(&walls)).filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.min)
         };
         Some((id, level.or_else(lowest)?.dot(up.unit())))
@@ -63,11 +66,8 @@ pub fn storeys(document: &Document, up: UpAxis) -> Vec<Storey> {
     let storey = |&(id, level): &(NodeId, f64)| {
         // A low storey, such as that of the foundations, is cut below the next one.
         let next = levels.iter().find(|&&(_, other)| other > level + usual / 4.0);
-        let height =
-            next.map_or(
-                usual,
-                |&(_, other)| if other - level > usual * 1.5 { usual } else { (other - level) / 2.0 },
-            );
+        let to_next = next.map_or(f64::INFINITY, |&(_, other)| other - level);
+        let height = if to_next > usual * 1.5 { usual } else { to_next / 2.0 };
         let height = crate::units::without_noise(level + height);
         let namesakes = levels
             .iter()
@@ -84,7 +84,7 @@ pub fn storeys(document: &Document, up: UpAxis) -> Vec<Storey> {
 
 /// Which of the storeys is the lowest with doors, or else the lowest.
 pub fn entrance(scene: &Scene, storeys: &[Storey]) -> usize {
-    let is_door = |id| scene.component::<Properties>(id).is_some_and(|properties| is_door(&properties));
+    let is_door = |id| node_is(scene, id, is_door);
     storeys.iter().position(|storey| scene.subtrees(&[storey.id]).into_iter().any(is_door)).unwrap_or(0)
 }
 
@@ -96,7 +96,7 @@ fn is_wall(properties: &Properties) -> bool {
     properties.ifc_class().is_some_and(|class| class.starts_with("IfcWall"))
 }
 
-fn project_of(scene: &Scene) -> Option<NodeId> {
+pub(crate) fn project_of(scene: &Scene) -> Option<NodeId> {
     nodes_where(scene, |properties| properties.ifc_class() == Some("IfcProject")).first().copied()
 }
 
@@ -142,10 +142,8 @@ pub fn north(scene: &Scene, up: UpAxis) -> Option<DVec3> {
     let stated =
         scene.component::<Properties>(project)?.get("TrueNorth").and_then(|degrees| degrees.as_f64());
     let in_project = stated.map(|degrees| DQuat::from_rotation_z(degrees.to_radians()) * DVec3::Y);
-    Some(
-        in_project
-            .map_or(Side::Back.direction(up), |way| scene.placement(project).world.transform_vector3(way)),
-    )
+    let in_world = |way| scene.placement(project).world.transform_vector3(way);
+    Some(in_project.map_or(Side::Back.direction(up), in_world))
 }
 
 /// A camera that looks straight at a cut, without perspective and square to the building. Of a box it
@@ -157,12 +155,8 @@ pub fn camera_facing(scene: &Scene, cut: &Cut, forward: DVec3, up: UpAxis, aspec
     } else {
         up.unit()
     };
-    let mut camera = Camera {
-        eye: -forward,
-        target: DVec3::ZERO,
-        up: top,
-        projection: Projection::Orthographic { height: 1.0 },
-    };
+    let projection = Projection::Orthographic { height: 1.0 };
+    let mut camera = Camera { eye: -forward, target: DVec3::ZERO, up: top, projection };
     let [right, top, _] = camera.axes();
     let axes = DMat3::from_cols(right, top, -forward);
     let slices = scene.slices(cut);

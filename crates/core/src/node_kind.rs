@@ -30,14 +30,14 @@ impl NodeKind {
         match scene.shape(id) {
             Some(shape) if shape.mesh.triangle_count() == 0 => Self::Strokes,
             Some(_) => Self::Surface,
-            None if scene.component::<SceneCamera>(id).is_some() => Self::Camera,
-            None if scene.component::<Light>(id).is_some() => Self::Light,
-            None if scene.component::<Collider>(id).is_some() => Self::Collider,
-            None if scene.component::<Measurement>(id).is_some() => Self::Measurement,
-            None if scene.component::<SavedView>(id).is_some() => Self::View,
-            None if scene.component::<Findings>(id).is_some() => Self::Findings,
+            None if scene.has::<SceneCamera>(id) => Self::Camera,
+            None if scene.has::<Light>(id) => Self::Light,
+            None if scene.has::<Collider>(id) => Self::Collider,
+            None if scene.has::<Measurement>(id) => Self::Measurement,
+            None if scene.has::<SavedView>(id) => Self::View,
+            None if scene.has::<Findings>(id) => Self::Findings,
             None if joints.contains(id) => Self::Joint,
-            None if scene.component::<OtherScene>(id).is_some() => Self::OtherScene,
+            None if scene.has::<OtherScene>(id) => Self::OtherScene,
             None if scene.parent(id).is_none() && scene.origin(id).is_some_and(|origin| origin.is_root()) => {
                 Self::File
             }
@@ -49,9 +49,9 @@ impl NodeKind {
 
 /// An OBJ file's group that has been emptied has no place of its own.
 fn marks_a_place(scene: &Scene, id: NodeId) -> bool {
-    let mut lineage = std::iter::once(id).chain(scene.ancestors(id));
+    let mut lineage = scene.self_and_ancestors(id);
     let is_placed = scene.origin(id).is_none() || scene.local(id) != glam::DAffine3::IDENTITY;
     (is_placed && !scene.is_annotation(id))
-        || scene.component::<Properties>(id).is_some()
-        || lineage.any(|id| scene.component::<GltfFile>(id).is_some())
+        || scene.has::<Properties>(id)
+        || lineage.any(|id| scene.has::<GltfFile>(id))
 }

@@ -21,6 +21,11 @@ impl Objects {
         Self::filtered(scene, nodes, |_| true)
     }
 
+    /// Those of `nodes` that are objects and not hidden. What isolation has set aside counts too.
+    pub fn unhidden(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Self {
+        Self::filtered(scene, nodes, |placement| !placement.flags.hidden)
+    }
+
     pub fn filtered(
         scene: &Scene,
         nodes: impl IntoIterator<Item = NodeId>,
@@ -126,7 +131,5 @@ impl Counts {
 
 /// The objects that are drawn.
 pub fn visible(scene: &Scene) -> Vec<NodeId> {
-    let mut visible = Vec::new();
-    scene.for_objects(scene.nodes(), |id, _, placement| visible.extend(placement.visible.then_some(id)));
-    visible
+    scene.objects_where(scene.nodes(), |_, placement| placement.visible)
 }

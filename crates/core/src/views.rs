@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::camera::{Camera, Cut, Projection, UpAxis, ViewMode};
-use crate::component::{Component, Lens, SavedView, SceneCamera};
+use crate::component::{Lens, SavedView, SceneCamera};
 use crate::query::{position_of_name, unknown_name};
 use crate::scene::{NodeId, Scene};
 
@@ -22,18 +22,11 @@ pub fn all(scene: &Scene) -> Vec<NodeId> {
 }
 
 pub fn cameras(scene: &Scene) -> Vec<NodeId> {
-    nodes_with::<SceneCamera>(scene)
+    scene.nodes_with::<SceneCamera>()
 }
 
 pub fn saved(scene: &Scene) -> Vec<NodeId> {
-    nodes_with::<SavedView>(scene)
-}
-
-fn nodes_with<C: Component>(scene: &Scene) -> Vec<NodeId> {
-    let mut nodes = Vec::new();
-    scene.for_components(|id, _: &C, _| nodes.push(id));
-    nodes.sort();
-    nodes
+    scene.nodes_with::<SavedView>()
 }
 
 /// Letter case counts only where it tells two apart.

@@ -104,8 +104,6 @@ impl<'a> Walker<'a> {
     fn hit(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Obstacle> {
         let scene = self.document.scene();
         let gives_way = |properties: &Properties| properties.is_room() || building::is_door(properties);
-        obstacle(scene, &Ray { origin, direction }, reach, |id| {
-            !scene.component::<Properties>(id).is_some_and(|properties| gives_way(&properties))
-        })
+        obstacle(scene, &Ray { origin, direction }, reach, |id| !building::node_is(scene, id, gives_way))
     }
 }

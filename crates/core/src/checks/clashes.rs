@@ -43,7 +43,7 @@ impl ClashRequest {
         document: &Document,
     ) -> anyhow::Result<impl FnOnce(&Progress) -> ClashReport + Send + use<>> {
         let scene = document.scene();
-        let objects = Objects::filtered(scene, scene.nodes(), |placement| !placement.flags.hidden);
+        let objects = Objects::unhidden(scene, scene.nodes());
         let members = |side: &Option<Query>| {
             let Some(query) = side else { return Ok(Vec::from_iter(0..objects.ids.len())) };
             let found: IdSet = scene.subtrees(&query.find(document).nodes).into_iter().collect();
@@ -52,14 +52,13 @@ impl ClashRequest {
             ensure!(!members.is_empty(), "The query {query} finds no visible object.");
             Ok(members)
         };
-        let mut search = Search::default();
-        (search.clearance, search.limit) = (self.clearance, self.limit.unwrap_or(search.limit));
-        search.tolerance = self.tolerance;
         let sides = [members(&self.sides[0])?, members(&self.sides[1])?];
         let mut searched: Vec<_> = sides.iter().flatten().map(|&index| objects.ids[index]).collect();
         searched.sort();
         searched.dedup();
-        search.between = Some(sides);
+        let limit = self.limit.unwrap_or(Search::default().limit);
+        let search =
+            Search { clearance: self.clearance, tolerance: self.tolerance, limit, between: Some(sides) };
         Ok(move |progress: &Progress| ClashReport {
             clashes: clash::find(&objects.meshes, &search, progress),
             clearance: search.clearance,
@@ -120,12 +119,9 @@ impl ClashReport {
     /// Whether the search would have found a clash of these objects, if there were one. Those that have
     /// gone clash no longer.
     pub fn could_find(&self, finding: &Finding, scene: &Scene) -> bool {
-        let nodes: Vec<_> = finding
-            .subjects
-            .iter()
-            .filter_map(|subject| subject.node.filter(|&node| scene.contains(node)))
-            .collect();
-        !self.clashes.is_capped && nodes.iter().all(|node| self.searched.binary_search(node).is_ok())
+        let mut nodes =
+            finding.subjects.iter().filter_map(|subject| subject.node.filter(|&node| scene.contains(node)));
+        !self.clashes.is_capped && nodes.all(|node| self.searched.binary_search(&node).is_ok())
     }
 }
 

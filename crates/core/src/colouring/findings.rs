@@ -78,12 +78,8 @@ impl Colouring {
             }
         }
         let changed: IdSet = entries.iter().flat_map(|entry| entry.objects.iter().copied()).collect();
-        let objects = Objects::filtered(
-            scene,
-            scene.nodes().into_iter().filter(|&id| !changed.contains(id)),
-            |placement| !placement.flags.hidden,
-        )
-        .ids;
+        let objects =
+            Objects::unhidden(scene, scene.nodes().into_iter().filter(|&id| !changed.contains(id))).ids;
         entries.push(Entry { label: "Unchanged".into(), colour: None, objects, count: None });
         Self {
             colours: colours_of(&entries),

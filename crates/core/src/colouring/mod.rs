@@ -84,14 +84,11 @@ impl Colouring {
         let scene = document.scene();
         let mut nodes = scene.nodes();
         let takes_rooms = building::shows_rooms(scene) || is_only_of_rooms(name, document, up);
-        let is_hidden_room = |id: NodeId| {
-            !takes_rooms && scene.component::<Properties>(id).is_some_and(|properties| properties.is_room())
-        };
+        let is_hidden_room = |id| !takes_rooms && building::node_is(scene, id, Properties::is_room);
         // Listing a group would list the rooms in it.
         nodes.retain(|&id| {
             !is_hidden_room(id)
-                && (scene.shape(id).is_some()
-                    || scene.component::<Properties>(id).is_some_and(|properties| properties.is_element()))
+                && (scene.shape(id).is_some() || building::node_is(scene, id, Properties::is_element))
         });
         let (column, values) = values_of(&Subjects::of(document, &nodes, Hidden::All), name, up)?;
         let (factor, unit) = lengths.of_column(&column);

@@ -373,7 +373,7 @@ impl<'a> Projection<'a> {
 }
 
 fn is_room(scene: &Scene, id: NodeId) -> bool {
-    scene.component::<Properties>(id).is_some_and(|properties| properties.is_room())
+    building::node_is(scene, id, Properties::is_room)
 }
 
 fn area_of(triangles: &[[DVec2; 3]]) -> f64 {

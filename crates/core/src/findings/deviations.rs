@@ -132,22 +132,15 @@ impl Deviations {
         let is_surface = |&id: &NodeId| {
             !scan.contains(id) && scene.shape(id).is_some_and(|shape| shape.mesh.triangle_count() > 0)
         };
-        Objects::filtered(scene, scene.nodes().into_iter().filter(is_surface), |placement| {
-            !placement.flags.hidden
-        })
+        Objects::unhidden(scene, scene.nodes().into_iter().filter(is_surface))
     }
 
     /// The clouds of points that are not hidden.
     pub fn clouds_of(scene: &Scene) -> Vec<NodeId> {
-        let mut clouds = Vec::new();
-        scene.for_objects(scene.nodes(), |id, shape, placement| {
-            if !placement.flags.hidden
+        scene.objects_where(scene.nodes(), |shape, placement| {
+            !placement.flags.hidden
                 && shape.mesh.count(Primitive::Point) == shape.mesh.primitive_count() as usize
-            {
-                clouds.push(id);
-            }
-        });
-        clouds
+        })
     }
 
     pub fn of(

@@ -46,9 +46,7 @@ impl List {
 
     /// Those of a scene, in the order in which they came.
     pub fn all_of(document: &Document, up: UpAxis) -> Vec<Self> {
-        let (scene, mut nodes) = (document.scene(), Vec::new());
-        scene.for_components(|id, _: &Findings, _| nodes.push(id));
-        nodes.sort();
+        let scene = document.scene();
         let list_at = |node: NodeId| {
             let findings = scene.component::<Findings>(node)?;
             let world = if findings.is_in_project_space {
@@ -58,7 +56,7 @@ impl List {
             };
             Some(Self { node: Some(node), findings, world })
         };
-        nodes.into_iter().filter_map(list_at).collect()
+        scene.nodes_with::<Findings>().into_iter().filter_map(list_at).collect()
     }
 
     /// The one that a search of this kind replaces, or that new remarks join.
@@ -75,13 +73,8 @@ impl List {
 }
 
 fn world_from_project(document: &Document, up: UpAxis) -> DAffine3 {
-    let (scene, mut projects) = (document.scene(), Vec::new());
-    scene.for_components(|id, properties: &Properties, placement| {
-        if properties.ifc_class() == Some("IfcProject") {
-            projects.push((id, placement.world));
-        }
-    });
-    let first = projects.into_iter().min_by_key(|&(id, _)| id).map(|(_, world)| world);
+    let scene = document.scene();
+    let first = crate::building::project_of(scene).map(|id| scene.placement(id).world);
     Findings::world_from_project(first, document.metres_per_unit(), up)
 }
 

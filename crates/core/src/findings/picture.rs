@@ -81,12 +81,9 @@ fn as_seen_in(document: &Document, view: &FindingView) -> Document {
     let mut copy = document.clone();
     if view.isolates || !view.exceptions.is_empty() {
         let shown = shown_in(document.scene(), view);
-        let hidden = document
-            .scene()
-            .nodes()
-            .into_iter()
-            .filter(|&id| document.scene().shape(id).is_some() && !shown.contains(id));
-        _ = copy.execute(document.plan_hidden(hidden.collect(), true));
+        let mut hidden = document.scene().objects_where(document.scene().nodes(), |_, _| true);
+        hidden.retain(|&id| !shown.contains(id));
+        _ = copy.execute(document.plan_hidden(hidden, true));
     }
     copy
 }
@@ -94,11 +91,8 @@ fn as_seen_in(document: &Document, view: &FindingView) -> Document {
 /// The objects that a view leaves in sight.
 pub fn shown_in(scene: &Scene, view: &FindingView) -> IdSet {
     let exceptions: IdSet = scene.subtrees(&nodes_of(scene, &view.exceptions)).into_iter().collect();
-    scene
-        .nodes()
-        .into_iter()
-        .filter(|&id| scene.shape(id).is_some() && exceptions.contains(id) == view.isolates)
-        .collect()
+    let objects = scene.objects_where(scene.nodes(), |_, _| true);
+    objects.into_iter().filter(|&id| exceptions.contains(id) == view.isolates).collect()
 }
 
 /// A small scene of one finding.

@@ -287,8 +287,7 @@ impl Catalogue {
 
 /// The heading of every column that a list of the scene's objects could have.
 pub fn headings(document: &Document) -> Vec<String> {
-    let mut objects = document.scene().nodes();
-    objects.retain(|&id| document.scene().shape(id).is_some());
+    let objects = document.scene().objects_where(document.scene().nodes(), |_, _| true);
     Catalogue::of(&[Subjects::of(document, &objects, Hidden::All)]).headings()
 }
 

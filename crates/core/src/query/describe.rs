@@ -45,7 +45,7 @@ pub fn describe(scene: &Scene, ids: &[NodeId]) -> String {
 
 /// The names from the node upwards, in the order of a path, and whether they reach the top.
 fn last_names(scene: &Scene, id: NodeId) -> (Vec<std::sync::Arc<str>>, bool) {
-    let mut lineage = std::iter::once(id).chain(scene.ancestors(id));
+    let mut lineage = scene.self_and_ancestors(id);
     let mut names: Vec<_> = lineage.by_ref().take(MAX_NAMES).map(|id| scene.name(id)).collect();
     names.reverse();
     (names, lineage.next().is_none())

@@ -30,8 +30,7 @@ impl Query {
     /// Takes one walk for all lone paths together, and one for each other alternative.
     pub fn find(&self, document: &Document) -> Found {
         let scene = document.scene();
-        let terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        let at_paths = paths::nodes_at(scene, terms.filter_map(Term::path));
+        let at_paths = paths::nodes_at(scene, self.terms().filter_map(Term::path));
         let (mut found, mut seen) = (Found::default(), IdSet::default());
         for alternative in &self.alternatives {
             let walked;
@@ -52,6 +51,10 @@ impl Query {
         found
     }
 
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.alternatives.iter().flat_map(|alternative| &alternative.terms)
+    }
+
     /// For a step that names one node.
     pub fn find_one(&self, document: &Document) -> anyhow::Result<NodeId> {
         match self.find(document).nodes[..] {
@@ -66,26 +69,23 @@ impl Query {
 
     /// Whether it has the term `is:hidden`.
     pub fn asks_for_hidden(&self) -> bool {
-        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        terms.any(|term| term.test == Test::Hidden && !term.is_negated)
+        self.terms().any(|term| term.test == Test::Hidden && !term.is_negated)
     }
 
     /// Whether it names the class of a building's rooms, which are hidden at first.
     pub fn asks_for_rooms(&self) -> bool {
-        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        terms.any(|term| !term.is_negated && matches!(&term.test, Test::Property(test) if test.names_rooms()))
+        self.terms()
+            .any(|term| !term.is_negated && matches!(&term.test, Test::Property(test) if test.names_rooms()))
     }
 
     /// Whether it has `like:` or `is:double`, which can take seconds.
     pub fn compares_shapes(&self) -> bool {
-        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        terms.any(|term| matches!(term.test, Test::Like(_) | Test::Double))
+        self.terms().any(|term| matches!(term.test, Test::Like(_) | Test::Double))
     }
 
     /// The scene's revision that changes whenever what the query finds may.
     pub fn revision_in(&self, scene: &Scene) -> Revision {
-        let mut terms = self.alternatives.iter().flat_map(|alternative| &alternative.terms);
-        let follows_placement = terms.any(|term| {
+        let follows_placement = self.terms().any(|term| {
             matches!(term.test, Test::Size(_) | Test::Like(_) | Test::Double | Test::Hidden | Test::Locked)
         });
         if follows_placement { scene.settled_revision() } else { scene.names_revision() }
@@ -125,8 +125,7 @@ impl Alternative {
         testers.sort_by_key(|tester| matches!(tester.term.test, Test::Size(_)));
 
         let finds_assemblies = asks(|test| matches!(test, Test::Property(_)));
-        let is_assembly =
-            |id| scene.component::<Properties>(id).is_some_and(|properties| properties.is_element());
+        let is_assembly = |id| crate::building::node_is(scene, id, Properties::is_element);
 
         let (mut matches, mut name) = (Vec::new(), String::new());
         scene.walk_nodes(|node| {
@@ -170,11 +169,8 @@ impl<'a> Tester<'a> {
             Test::Double => found = shapes::doubles(scene),
             Test::Kind(kind) => {
                 let joints = scene.joints();
-                found = scene
-                    .nodes()
-                    .into_iter()
-                    .filter(|&id| NodeKind::of(scene, id, &joints) == *kind)
-                    .collect();
+                let is_of_kind = |&id: &NodeId| NodeKind::of(scene, id, &joints) == *kind;
+                found = scene.nodes().into_iter().filter(is_of_kind).collect();
             }
             Test::Property(test) => scene.for_components(|id, properties, _| {
                 if test.holds(properties, &|set, name| scale_of(document, id, set, name)) {

@@ -39,12 +39,7 @@ impl Target<'_> {
 
     /// The selected nodes that have a `C`, and those within them.
     pub fn with_component<C: Component>(&self) -> Vec<NodeId> {
-        let scene = self.scene();
-        scene
-            .subtrees(&self.document.selected_tops())
-            .into_iter()
-            .filter(|&id| scene.component::<C>(id).is_some())
-            .collect()
+        self.document.selected_subtrees().into_iter().filter(|&id| self.scene().has::<C>(id)).collect()
     }
 
     /// The centre of the tightest box round the selection.

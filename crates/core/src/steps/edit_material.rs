@@ -126,10 +126,8 @@ impl Operation for EditMaterial {
 
 /// A warning if some of the objects that have just been given a texture can't show it.
 fn lack_of_uvs(scene: &Scene, objects: &[NodeId]) -> Option<String> {
-    let mut lacking = FxHashSet::default();
-    scene.for_objects(objects.iter().copied(), |id, shape, _| {
-        lacking.extend(shape.mesh.data().uvs.is_empty().then_some(id))
-    });
+    let lacking = scene.objects_where(objects.iter().copied(), |shape, _| shape.mesh.data().uvs.is_empty());
+    let lacking = FxHashSet::from_iter(lacking);
     let count = counted(lacking.len(), "object");
     (!lacking.is_empty())
         .then(|| format!("The image shows as one colour on {count} without texture coordinates."))

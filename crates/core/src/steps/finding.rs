@@ -129,11 +129,8 @@ impl Operation for Remark {
 
 /// Lists what shows or what is hidden, whichever is less. Rooms are hidden in any viewer unless it is asked.
 fn hide_as_now(view: &mut FindingView, scene: &crate::scene::Scene) {
-    let (mut shown, mut hidden) = (Vec::new(), Vec::new());
-    scene.for_objects(
-        scene.nodes(),
-        |id, _, placement| if placement.visible { shown.push(id) } else { hidden.push(id) },
-    );
+    let shown = crate::objects::visible(scene);
+    let mut hidden = scene.objects_where(scene.nodes(), |_, placement| !placement.visible);
     hidden.retain(|&id| !scene.components(id).is_room());
     view.isolates = shown.len() < hidden.len();
     view.exceptions =

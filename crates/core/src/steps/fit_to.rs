@@ -14,12 +14,10 @@ use crate::units::{Lengths, System};
 pub struct FitTo(pub Option<Query>);
 
 pub(super) const FORMS: &[Form] = &[Form::new("fit-to [QUERY]", parse)
-.summary(
-    "Move and turn the selection, which is roughly in place, until it fits what the query finds, or all else",
-)
-.example("fit-to wall")
-.menu(&[MenuItem::new(Menu::Place, "Fit to the rest", "fit-to")
-    .hint("Refines a rough placement, such as that of a scan in its model")])];
+    .summary("Move and turn the selection, which is roughly in place, until it fits what the query finds, or all else")
+    .example("fit-to wall")
+    .menu(&[MenuItem::new(Menu::Place, "Fit to the rest", "fit-to")
+        .hint("Refines a rough placement, such as that of a scan in its model")])];
 
 fn parse(words: &mut Arguments) -> Parsed<Step> {
     Ok(FitTo(words.if_any(Arguments::query)?).into())
@@ -45,9 +43,7 @@ pub(super) fn fitted(target: &Target, start: DAffine3, query: Option<&Query>) ->
     let (scene, own) = (target.scene(), target.selected.objects.iter().copied().collect::<IdSet>());
     let others =
         query.map_or_else(|| scene.nodes(), |query| scene.subtrees(&query.find(target.document).nodes));
-    let fixed = Objects::filtered(scene, others.into_iter().filter(|&id| !own.contains(id)), |placement| {
-        !placement.flags.hidden
-    });
+    let fixed = Objects::unhidden(scene, others.into_iter().filter(|&id| !own.contains(id)));
     ensure!(
         !fixed.ids.is_empty(),
         "There is nothing to fit to: no visible object but the selection is found."

@@ -58,12 +58,8 @@ impl Operation for SelectUsers {
 
     fn plan(&self, target: &Target) -> Result<Effect> {
         let wanted: FxHashSet<_> = self.0.all_in(target.scene())?.iter().map(Arc::as_ptr).collect();
-        let mut users = Vec::new();
-        target.scene().for_objects(target.scene().nodes(), |id, shape, _| {
-            let mut used = shape.mesh.parts().iter().map(|part| Arc::as_ptr(shape.material(part.material)));
-            if used.any(|material| wanted.contains(&material)) {
-                users.push(id);
-            }
+        let users = target.scene().objects_where(target.scene().nodes(), |shape, _| {
+            shape.mesh.parts().iter().any(|part| wanted.contains(&Arc::as_ptr(shape.material(part.material))))
         });
         Ok(Effect::select(users).report(Outcome::Selected))
     }

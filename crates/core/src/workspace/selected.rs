@@ -66,8 +66,7 @@ impl Selected {
             joints: scene.bones().iter().map(|bone| bone.joint).collect(),
             ..Self::default()
         };
-        let mut objects = Vec::new();
-        scene.for_objects(document.selected_subtrees(), |id, _, _| objects.push(id));
+        let objects = scene.objects_where(document.selected_subtrees(), |_, _| true);
         let ids = document.selection().ids();
         new.is_annotation =
             !ids.is_empty() && objects.is_empty() && ids.iter().all(|&id| scene.is_annotation(id));
@@ -101,8 +100,8 @@ impl Selected {
                 self.bounds.union(self.origins).center()
             };
             self.axes = in_world.rotation();
-            self.is_piece = scene.component::<Piece>(active).is_some();
-            let is_chosen = parts.pivot() == DVec3::ZERO || scene.component::<Pivot>(active).is_some();
+            self.is_piece = scene.has::<Piece>(active);
+            let is_chosen = parts.pivot() == DVec3::ZERO || scene.has::<Pivot>(active);
             self.origin = is_chosen.then_some(in_world.position);
         }
     }

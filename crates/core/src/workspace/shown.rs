@@ -60,17 +60,13 @@ impl Session {
         let scene = self.scene();
         self.shown.clouds.get_or_init(|| {
             let mut clouds = Vec::new();
-            scene.for_objects(
-                if scene.totals().strokes > 0 { scene.nodes() } else { Vec::new() },
-                |_, shape, placement| {
-                    if placement.visible && shape.mesh.is_cloud() {
-                        clouds.push((
-                            placement.bounds,
-                            shape.mesh.point_spacing() * placement.world.matrix3.determinant().abs().cbrt(),
-                        ));
-                    }
-                },
-            );
+            let nodes = if scene.totals().strokes > 0 { scene.nodes() } else { Vec::new() };
+            scene.for_objects(nodes, |_, shape, placement| {
+                if placement.visible && shape.mesh.is_cloud() {
+                    let scale = placement.world.matrix3.determinant().abs().cbrt();
+                    clouds.push((placement.bounds, shape.mesh.point_spacing() * scale));
+                }
+            });
             clouds
         })
     }

@@ -121,14 +121,8 @@ impl Document {
         let selections =
             [selection.map_or_else(|| self.selection.clone(), Selection::of), self.selection.clone()];
         let problems = problems.unwrap_or_else(|| self.problems.clone());
-        let mut back = self.take(UndoStep {
-            label,
-            edits,
-            selections,
-            problems,
-            metres_per_unit,
-            state: State::fresh(),
-        });
+        let step = UndoStep { label, edits, selections, problems, metres_per_unit, state: State::fresh() };
+        let mut back = self.take(step);
         // Whichever plan takes a joint away, no skin is left naming it.
         let repairs = plans::freeze_broken(&self.scene);
         if !repairs.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pluck_model::asset::Shape;
 use rustc_hash::FxHashSet;
 
 use super::{Combine, Document, Selection};
@@ -38,21 +39,17 @@ impl Document {
     /// The selection that a rule would give.
     pub fn found_by(&self, rule: Select) -> Vec<NodeId> {
         let (scene, selected) = (&self.scene, self.selection.ids().iter().copied());
-        let selectable = |wanted: &dyn Fn(NodeId, &pluck_model::asset::Shape) -> bool| {
-            let mut found = Vec::new();
-            scene.for_objects(scene.nodes(), |id, shape, placement| {
-                if placement.visible && !placement.flags.locked && wanted(id, shape) {
-                    found.push(id);
-                }
-            });
-            found
+        let selectable = |wanted: &dyn Fn(&Shape) -> bool| {
+            scene.objects_where(scene.nodes(), |shape, placement| {
+                placement.visible && !placement.flags.locked && wanted(shape)
+            })
         };
         match rule {
             Select::None => Vec::new(),
-            Select::All => selectable(&|_, _| true),
+            Select::All => selectable(&|_| true),
             Select::Invert => {
                 let covered: IdSet = self.selected_subtrees().into_iter().collect();
-                selectable(&|id, _| !covered.contains(id))
+                selectable(&|_| true).into_iter().filter(|&id| !covered.contains(id)).collect()
             }
             Select::Parent => selected.map(|id| scene.parent(id).unwrap_or(id)).collect(),
             Select::Children => selected
@@ -63,7 +60,7 @@ impl Document {
             Select::SameMaterial => {
                 let used: FxHashSet<_> =
                     scene.materials_of(&self.selected_subtrees()).iter().map(Arc::as_ptr).collect();
-                selectable(&|_, shape| {
+                selectable(&|shape| {
                     shape.materials.iter().any(|material| used.contains(&Arc::as_ptr(material)))
                 })
             }

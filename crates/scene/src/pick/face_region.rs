@@ -96,12 +96,8 @@ impl Search {
         let (mut ids, mut objects) = (picker.objects_in(&frustum), Vec::new());
         ids.sort_unstable();
         picker.scene.for_objects(ids, |id, shape, placement| {
-            objects.push(Object {
-                id,
-                shape: shape.clone(),
-                world: placement.world,
-                is_selectable: !placement.flags.locked,
-            })
+            let is_selectable = !placement.flags.locked;
+            objects.push(Object { id, shape: shape.clone(), world: placement.world, is_selectable })
         });
         Self { view: *picker.view, region: region.clone(), frustum, objects }
     }

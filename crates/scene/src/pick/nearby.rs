@@ -116,28 +116,20 @@ impl Picker<'_> {
     ) {
         let Some(shape) = self.scene.shape(object) else { return };
         let world = self.scene.placement(object).world;
-        let mut going = true;
-        shape.mesh.for_ranges_in(
-            0..shape.mesh.primitive_count(),
-            &frustum.in_local(&world),
-            1,
-            |mut range| {
-                going = going
-                    && range.all(|primitive| {
-                        let part = shape.mesh.part_of(primitive);
-                        let corners = shape
-                            .mesh
-                            .primitive_positions(primitive)
-                            .map(|corner| world.transform_point3(corner));
-                        let count = match part.primitive {
-                            Primitive::Triangle => 3,
-                            Primitive::Line => 2,
-                            Primitive::Point => 1,
-                        };
-                        visit(&shape, part, &corners[..count])
-                    });
-            },
-        );
+        let (mesh, mut going) = (&shape.mesh, true);
+        let mut goes_on_after = |primitive| {
+            let part = mesh.part_of(primitive);
+            let corners = mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
+            let count = match part.primitive {
+                Primitive::Triangle => 3,
+                Primitive::Line => 2,
+                Primitive::Point => 1,
+            };
+            visit(&shape, part, &corners[..count])
+        };
+        mesh.for_ranges_in(0..mesh.primitive_count(), &frustum.in_local(&world), 1, |mut range| {
+            going = going && range.all(&mut goes_on_after);
+        });
     }
 
     /// The centre of a pixel, and the volume that shows within `reach` pixels of it.

@@ -94,11 +94,8 @@ impl Picker<'_> {
                         _ => below_cut + 0.2,
                     };
                     let rank = ((at.distance(cursor) + handicap * radius) * 16.0).round();
-                    found.push((
-                        [rank, self.view.depth_of(handle)],
-                        handle,
-                        Snap { object, point, kind, normal },
-                    ));
+                    let snap = Snap { object, point, kind, normal };
+                    found.push(([rank, self.view.depth_of(handle)], handle, snap));
                 }
             };
             self.for_candidates_of_mesh(object, &frustum, &mut consider);
@@ -107,10 +104,8 @@ impl Picker<'_> {
                 for [from, to] in slice.segments() {
                     let under =
                         ray.at((from - ray.origin).dot(slice.normal) / ray.direction.dot(slice.normal));
-                    let nearest = from.lerp(
-                        to,
-                        ((under - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
-                    );
+                    let share = (under - from).dot(to - from) / from.distance_squared(to);
+                    let nearest = from.lerp(to, share.clamp(0.0, 1.0));
                     let across = (to - from).cross(slice.normal).try_normalize();
                     for (point, kind, normal) in [
                         (from, SnapKind::Vertex, None),

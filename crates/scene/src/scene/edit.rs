@@ -87,8 +87,7 @@ impl Scene {
     pub(crate) fn isolate(&mut self, keep: Option<&IdSet>) {
         self.assemble();
         self.set_aside = keep.map(|keep| self.nodes().into_iter().filter(|&id| !keep.contains(id)).collect());
-        let roots = self.children(None).to_vec();
-        self.derive(roots);
+        self.place_all_again();
         self.settled_revision = self.revision();
     }
 
@@ -276,12 +275,10 @@ impl Edit {
             Self::Origins(values) => size_of_val(&values[..]),
             Self::Components(values) => size_of_val(&values[..]),
             Self::Shapes(values) => {
-                size_of_val(&values[..])
-                    + held_meshes(
-                        values
-                            .iter()
-                            .filter_map(|(id, shape)| shape.as_ref().filter(|shape| !is_in_use(*id, shape))),
-                    )
+                let unused = values
+                    .iter()
+                    .filter_map(|(id, shape)| shape.as_ref().filter(|shape| !is_in_use(*id, shape)));
+                size_of_val(&values[..]) + held_meshes(unused)
             }
             Self::Spawn(records) => {
                 size_of_val(&records[..]) + held_meshes(records.iter().flat_map(|r| &r.shape))

@@ -64,7 +64,7 @@ impl Scene {
         }
     }
 
-    fn place_all_again(&mut self) {
+    pub(super) fn place_all_again(&mut self) {
         let tops = self.children(None).to_vec();
         self.derive(tops);
     }

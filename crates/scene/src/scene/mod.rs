@@ -163,7 +163,8 @@ impl Scene {
         std::iter::successors(self.parent(id), |&id| self.parent(id))
     }
 
-    pub(crate) fn self_and_ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+    /// The node, its parent, and so on.
+    pub fn self_and_ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| self.parent(id))
     }
 
@@ -261,6 +262,19 @@ impl Scene {
         self.world.get::<&Arc<C>>(self.entity(id)).ok().map(|component| Arc::clone(&component))
     }
 
+    /// Whether the node has a component of type `C`.
+    pub fn has<C: Component>(&self, id: NodeId) -> bool {
+        self.world.get::<&Arc<C>>(self.entity(id)).is_ok()
+    }
+
+    /// The nodes that have a `C`, in the order of their ids.
+    pub fn nodes_with<C: Component>(&self) -> Vec<NodeId> {
+        let mut nodes = Vec::new();
+        self.for_components(|id, _: &C, _| nodes.push(id));
+        nodes.sort_unstable();
+        nodes
+    }
+
     /// Calls `visit` with each node that has a `C`, in no particular order. Other nodes cost nothing.
     pub fn for_components<C: Component>(&self, mut visit: impl FnMut(NodeId, &C, &Placement)) {
         for (id, component, placement) in &mut self.world.query::<(&NodeId, &Arc<C>, &Placement)>() {
@@ -291,6 +305,17 @@ impl Scene {
                 visit(id, shape, placement);
             }
         }
+    }
+
+    /// Those of `ids` that are objects in the scene, and that pass `test`.
+    pub fn objects_where(
+        &self,
+        ids: impl IntoIterator<Item = NodeId>,
+        test: impl Fn(&Shape, &Placement) -> bool,
+    ) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        self.for_objects(ids, |id, shape, placement| found.extend(test(shape, placement).then_some(id)));
+        found
     }
 
     /// The world box round the given objects' own geometry. Groups add nothing.

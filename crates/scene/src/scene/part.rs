@@ -14,7 +14,7 @@ impl Scene {
         let mut wanted = self.exported_among(&objects.iter().copied().collect());
         let chosen: IdSet = wanted.iter().copied().collect();
         for (_, skin) in self.skins().into_iter().filter(|&(id, _)| chosen.contains(id)) {
-            wanted.extend(skin.joints().iter().filter(|&&joint| self.has_joint(joint)));
+            wanted.extend(self.joints_of(&skin));
         }
         let mut needed = IdSet::default();
         for id in wanted {
@@ -38,8 +38,7 @@ impl Scene {
             }
             if has_children || shape.is_none() {
                 in_gltf_file.truncate(depth as usize);
-                in_gltf_file
-                    .push(in_gltf_file.last() == Some(&true) || self.component::<GltfFile>(id).is_some());
+                in_gltf_file.push(in_gltf_file.last() == Some(&true) || self.has::<GltfFile>(id));
             }
             let counts = match shape {
                 Some(_) if !placement.flags.hidden => placement.visible,

@@ -22,7 +22,7 @@ impl Scene {
 
     /// Whether the node's pivot was chosen, here or in its file, and is not merely its centre.
     pub fn has_own_pivot(&self, id: NodeId) -> bool {
-        self.component::<Pivot>(id).is_some() || self.has_pivot_from_file(id, &self.local_bounds(id))
+        self.has::<Pivot>(id) || self.has_pivot_from_file(id, &self.local_bounds(id))
     }
 
     /// The node's position, rotation and scale in its parent's space.
@@ -40,7 +40,7 @@ impl Scene {
             self.origin(id)
                 .is_some_and(|origin| origin.source().path().extension().is_some_and(has_transforms))
         };
-        self.component::<Piece>(id).is_some() || (bounds.is_near(DVec3::ZERO) && is_stated())
+        self.has::<Piece>(id) || (bounds.is_near(DVec3::ZERO) && is_stated())
     }
 
     /// The box round a node and all that it contains, in the node's own space.

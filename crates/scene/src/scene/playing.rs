@@ -81,12 +81,8 @@ impl Scene {
     pub fn shown_light(&self, id: NodeId) -> Option<Light> {
         let light = self.component::<Light>(id)?;
         let animated = self.moment().zip(self.component::<Animation>(id));
-        Some(
-            animated.map_or_else(
-                || Light::clone(&light),
-                |(now, own)| own.applied_to(&*light, Owner::Light, now),
-            ),
-        )
+        let still = || Light::clone(&light);
+        Some(animated.map_or_else(still, |(now, own)| own.applied_to(&*light, Owner::Light, now)))
     }
 
     pub fn shown_camera(&self, id: NodeId) -> Option<SceneCamera> {

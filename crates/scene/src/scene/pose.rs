@@ -102,15 +102,14 @@ impl Scene {
         joint != Skin::MISSING && self.contains(joint)
     }
 
+    /// Those of a skin's joints that are there.
+    pub(crate) fn joints_of(&self, skin: &Skin) -> impl Iterator<Item = NodeId> {
+        skin.joints().iter().copied().filter(|&joint| self.has_joint(joint))
+    }
+
     /// The nodes that are joints of a skin.
     pub fn joints(&self) -> super::IdSet {
-        let skins = self.skins();
-        skins
-            .iter()
-            .flat_map(|(_, skin)| skin.joints())
-            .copied()
-            .filter(|&joint| self.has_joint(joint))
-            .collect()
+        self.skins().iter().flat_map(|(_, skin)| self.joints_of(skin)).collect()
     }
 
     /// The outermost of `nodes` and of the joints that place what they contain, in hierarchy order.
@@ -120,10 +119,7 @@ impl Scene {
         let mut all = chosen.clone();
         for (id, skin) in self.skins() {
             if self.self_and_ancestors(id).any(|id| chosen.contains(id)) {
-                skin.joints()
-                    .iter()
-                    .filter(|&&joint| self.has_joint(joint))
-                    .for_each(|&joint| _ = all.insert(joint));
+                self.joints_of(&skin).for_each(|joint| _ = all.insert(joint));
             }
         }
         self.outermost(&all)

@@ -127,7 +127,7 @@ fn scope(target: &Target) -> Vec<NodeId> {
     let skins: Vec<_> = scene.skins().into_iter().filter(|&(id, _)| selected.contains(id)).collect();
     let tops: IdSet = skins.iter().flat_map(|(id, skin)| skin.joints.iter().chain([id])).copied().collect();
     for id in scene.subtrees(&scene.outermost(&tops)) {
-        std::iter::once(id).chain(scene.ancestors(id)).all(|id| chosen.insert(id));
+        scene.self_and_ancestors(id).all(|id| chosen.insert(id));
     }
     scene.nodes().into_iter().filter(|&id| skins.is_empty() || chosen.contains(id)).collect()
 }

@@ -68,13 +68,8 @@ impl Document {
         share_materials(self.scene(), model);
         let Some(fresh) = model.sources().first().map(|&source| source.clone()) else { return };
         let stamps = |source: &Source| {
-            source
-                .file
-                .side_files
-                .iter()
-                .map(|side| side.stamp)
-                .chain([source.file.stamp])
-                .collect::<Vec<_>>()
+            let side_files = source.file.side_files.iter().map(|side| side.stamp);
+            Vec::from_iter(side_files.chain([source.file.stamp]))
         };
         let is_same = |known: &Arc<Source>| {
             (known.path(), known.readers, known.items.len())
@@ -128,11 +123,8 @@ impl Document {
         let records: Vec<_> = records.collect();
         let tops: Vec<_> =
             records.iter().filter(|record| record.parent.is_none()).map(|record| record.id).collect();
-        let slots = tops.iter().zip(scene.children(None).len()..).map(|(&id, index)| Slot {
-            id,
-            parent: NodeId::ROOT,
-            index,
-        });
+        let places = tops.iter().zip(scene.children(None).len()..);
+        let slots = places.map(|(&id, index)| Slot { id, parent: NodeId::ROOT, index });
         let problems = model.problems.into_iter().map(|problem| SceneProblem {
             node: problem.node.filter(|&node| node < count).map(id_of),
             problem,

@@ -1,14 +1,14 @@
 //! Adding measurements, saved views and findings.
 
-use pluck_model::component::{Component, Findings, Measurement, SavedView};
+use glam::DAffine3;
+use pluck_model::component::{Component, Components, Findings, Measurement, SavedView};
 use pluck_model::geometry::inverse_of;
-use pluck_model::model::Model;
-use pluck_model::model::Node;
+use pluck_model::model::{Model, Node};
+use rustc_hash::FxHashMap;
 
 use super::add::SiblingNames;
 use super::hierarchy::checked_name;
-use super::transform::with_component;
-use super::{Planned, fresh_ids};
+use super::{Planned, fresh_ids, with_component};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, IdSet, NodeId, Record, Scene, Slot};
 
@@ -31,25 +31,19 @@ impl Document {
     /// Adds views of the world to the group of views, each in place of any of its name.
     pub fn plan_views(&self, views: Vec<(&str, SavedView)>) -> Planned {
         let scene = self.scene();
-        let mut known = Vec::new();
-        scene.for_components(|id, _: &SavedView, _| known.push(id));
+        let known = scene.nodes_with::<SavedView>();
         let (mut new, mut changes) = (Vec::new(), Vec::new());
         for (name, view) in views {
             // JSON writes what is not a number as null, and a project with that in it can't be saved.
             serde_json::to_value(&view)
                 .and_then(serde_json::from_value::<SavedView>)
                 .map_err(|_| Refusal::Degenerate)?;
-            let Some(&id) = known.iter().filter(|&&id| *scene.name(id) == *name.trim()).min() else {
+            let Some(&id) = known.iter().find(|&&id| *scene.name(id) == *name.trim()) else {
                 new.push((name, view));
                 continue;
             };
-            let mut components = scene.components(id);
-            components.insert(
-                view.transformed(&inverse_of(&scene.placement(id).world).ok_or(Refusal::Degenerate)?),
-            );
-            if components != scene.components(id) {
-                changes.push((id, components));
-            }
+            let own_from_world = inverse_of(&scene.placement(id).world).ok_or(Refusal::Degenerate)?;
+            changes.extend(with_component(scene, id, Some(view.transformed(&own_from_world))));
         }
         let mut edits = self.additions("Views", new)?;
         edits.push(Edit::Components(changes));
@@ -62,15 +56,10 @@ impl Document {
         let Some(id) = replacing else {
             return Ok(self.plan(Findings::LABEL, self.additions("Findings", vec![(name, findings)])?));
         };
-        let mut components = scene.components(id);
-        components.insert(findings);
         let world = scene.placement(id).world;
         let local = scene.local(id) * inverse_of(&world).ok_or(Refusal::Degenerate)?;
-        let mut edits = Vec::new();
-        if components != scene.components(id) {
-            edits.push(Edit::Components(vec![(id, components)]));
-        }
-        if !world.abs_diff_eq(glam::DAffine3::IDENTITY, 1e-12) {
+        let mut edits = vec![Edit::Components(Vec::from_iter(with_component(scene, id, Some(findings))))];
+        if !world.abs_diff_eq(DAffine3::IDENTITY, 1e-12) {
             edits.push(Edit::Locals(vec![(id, local)]));
         }
         Ok(self.plan(Findings::LABEL, edits))
@@ -83,7 +72,7 @@ impl Document {
         new: Option<Model>,
     ) -> Planned {
         let mut plan = new.map_or_else(|| Ok(self.plan("Import", [])), |model| self.plan_import(model))?;
-        let changed = |(id, findings)| Some((id, with_component(self.scene(), id, Some(findings))?));
+        let changed = |(id, findings)| with_component(self.scene(), id, Some(findings));
         plan.edits.push(Edit::Components(answered.into_iter().filter_map(changed).collect()));
         Ok(plan)
     }
@@ -116,8 +105,7 @@ impl Document {
 
 /// The edit that, after `edits`, leaves measurements where they were on the nodes that those remove.
 pub(in crate::document) fn fix_anchors(scene: &Scene, edits: &[Edit]) -> Edit {
-    let mut measurements = Vec::new();
-    scene.for_components(|id, _: &Measurement, _| measurements.push(id));
+    let measurements = scene.nodes_with::<Measurement>();
     if measurements.is_empty() {
         return Edit::Components(Vec::new());
     }
@@ -135,9 +123,26 @@ pub(in crate::document) fn fix_anchors(scene: &Scene, edits: &[Edit]) -> Edit {
         lineage.find(|&id| detached.contains(id)).is_some_and(|top| despawned.contains(top))
     };
     let changes = measurements.into_iter().filter(|&id| !is_leaving(id)).filter_map(|id| {
-        let mut components = scene.components(id);
-        components.insert(scene.measurement_without(id, |node| scene.contains(node) && is_leaving(node))?);
-        Some((id, components))
+        let fixed = scene.measurement_without(id, |node| scene.contains(node) && is_leaving(node))?;
+        with_component(scene, id, Some(fixed))
     });
     Edit::Components(changes.collect())
+}
+
+/// The changes that keep measured points where they are in the world, when some nodes get another space of their own.
+pub(super) fn follow_anchors(
+    scene: &Scene,
+    new_from_old: &FxHashMap<NodeId, DAffine3>,
+) -> Vec<(NodeId, Components)> {
+    let mut changes = Vec::new();
+    scene.for_components(|id, before: &Measurement, _| {
+        let mut after = before.clone();
+        for anchor in &mut after.anchors {
+            if let Some(change) = anchor.node.and_then(|node| new_from_old.get(&node)) {
+                anchor.point = change.transform_point3(anchor.point);
+            }
+        }
+        changes.extend(with_component(scene, id, Some(after)));
+    });
+    changes
 }

@@ -2,8 +2,7 @@
 
 use pluck_model::component::{Component, Components, Properties};
 
-use super::transform::with_component;
-use super::{Planned, existing};
+use super::{Planned, existing, with_component};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, Flags, IdSet, NodeId};
 
@@ -76,7 +75,7 @@ impl Document {
         ids: Vec<NodeId>,
         new: impl Fn(NodeId) -> Option<C>,
     ) -> Planned {
-        let change = |id| Some((id, with_component(self.scene(), id, new(id))?));
+        let change = |id| with_component(self.scene(), id, new(id));
         let changes = existing(self.scene(), ids)?.into_iter().filter_map(change);
         Ok(self.plan(C::LABEL, [Edit::Components(changes.collect())]))
     }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pluck_mesh::ops;
 use pluck_model::asset::Shape;
-use pluck_model::component::{Animation, Measurement, Piece, Pivot, ScaleSigns, Skin};
+use pluck_model::component::{Animation, Piece, Pivot, ScaleSigns, Skin};
 use pluck_model::geometry::inverse_of;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::annotations::follow_anchors;
 use super::{Planned, in_range};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, NodeId, Scene};
@@ -26,11 +27,7 @@ impl Document {
             let (before, world) = (scene.components(id), scene.placement(id).world);
             let has_morphs =
                 scene.shape(id).is_some_and(|shape| !shape.mesh.at_rest().data().morph_targets.is_empty());
-            if has_morphs
-                || joints.contains(id)
-                || before.get::<Animation>().is_some()
-                || before.get::<Skin>().is_some()
-            {
+            if has_morphs || joints.contains(id) || scene.has::<Animation>(id) || scene.has::<Skin>(id) {
                 return Err(Refusal::Animated);
             }
             let parent = scene.parent(id);
@@ -52,11 +49,8 @@ impl Document {
                     if let Some(pivot) =
                         pivot.or(before.get::<Piece>().filter(|_| with_position).map(|_| DVec3::ZERO))
                     {
-                        after.insert(Pivot(if with_position {
-                            change.transform_point3(pivot)
-                        } else {
-                            DVec3::ZERO
-                        }));
+                        let pivot = if with_position { change.transform_point3(pivot) } else { DVec3::ZERO };
+                        after.insert(Pivot(pivot));
                     }
                     components.push((id, after));
                     changes.insert(id, change);
@@ -67,23 +61,9 @@ impl Document {
                 locals.push((id, local));
             }
         }
-        scene.for_components(|id, before: &Measurement, _| {
-            let (mut after, mut own) = (before.clone(), scene.components(id));
-            for anchor in &mut after.anchors {
-                let change = anchor.node.and_then(|node| changes.get(&node));
-                anchor.point = change.map_or(anchor.point, |change| change.transform_point3(anchor.point));
-            }
-            if after != *before {
-                own.insert(after);
-                components.push((id, own));
-            }
-        });
-        let edits = [
-            Edit::Shapes(changed_shapes(scene, &changes)),
-            Edit::Locals(locals),
-            Edit::Components(components),
-        ];
-        Ok(self.plan("Apply transforms", edits))
+        components.extend(follow_anchors(scene, &changes));
+        let shapes = Edit::Shapes(changed_shapes(scene, &changes));
+        Ok(self.plan("Apply transforms", [shapes, Edit::Locals(locals), Edit::Components(components)]))
     }
 }
 

@@ -7,8 +7,7 @@ use pluck_model::component::{Animation, Component, Components, MorphWeights};
 use pluck_model::model::Node;
 use rustc_hash::FxHashMap;
 
-use super::transform::with_component;
-use super::{Plan, fresh_ids, materials};
+use super::{Plan, fresh_ids, materials, with_component};
 use crate::document::Document;
 use crate::scene::{Edit, NodeId, Record, Scene, Slot};
 
@@ -51,7 +50,7 @@ impl Document {
 
     /// No node may be in the list twice.
     pub fn plan_morph_weights(&self, weights: Vec<(NodeId, MorphWeights)>) -> Plan {
-        let changed = |(id, weights)| Some((id, with_component(self.scene(), id, Some(weights))?));
+        let changed = |(id, weights)| with_component(self.scene(), id, Some(weights));
         self.plan(MorphWeights::LABEL, [Edit::Components(weights.into_iter().filter_map(changed).collect())])
     }
 

@@ -13,8 +13,7 @@ use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::transform::with_component;
-use super::{Planned, fresh_ids, in_range};
+use super::{Planned, fresh_ids, in_range, unlocked, with_component};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, IdSet, NodeId, Record, Scene, Slot};
 
@@ -38,7 +37,7 @@ impl Contents {
                 meshes.push((shape.mesh.clone(), space_from_world * placement.world));
             }
         });
-        let has_a_skin = scene.subtrees(&[id]).into_iter().any(|id| scene.component::<Skin>(id).is_some());
+        let has_a_skin = scene.subtrees(&[id]).into_iter().any(|id| scene.has::<Skin>(id));
         let up = has_a_skin.then(|| space_from_world.transform_vector3(up.unit()).normalize());
         Some(Self { own_from_space: inverse_of(&world)? * space, meshes, up })
     }
@@ -97,7 +96,7 @@ impl Document {
     /// Removes the colliders in the selection.
     pub fn plan_no_colliders(&self) -> Planned {
         let (scene, mut found) = (self.scene(), self.selected_subtrees());
-        found.retain(|&id| scene.component::<Collider>(id).is_some());
+        found.retain(|&id| scene.has::<Collider>(id));
         if found.is_empty() {
             return Err(Refusal::NoCollider);
         }
@@ -110,16 +109,12 @@ impl Document {
 }
 
 fn is_only_a_collider(scene: &Scene, id: NodeId) -> bool {
-    scene.component::<Collider>(id).is_some()
-        && scene.shape(id).is_none()
-        && scene.children(Some(id)).is_empty()
+    scene.has::<Collider>(id) && scene.shape(id).is_none() && scene.children(Some(id)).is_empty()
 }
 
 /// Removes the nodes in `whole`, and takes any collider from the `others`.
 fn removal(scene: &Scene, whole: Vec<NodeId>, others: &[NodeId]) -> Result<[Edit; 3], Refusal> {
-    if scene.is_any_locked(&whole) {
-        return Err(Refusal::Locked);
-    }
-    let stripped = others.iter().filter_map(|&id| Some((id, with_component(scene, id, None::<Collider>)?)));
+    unlocked(scene, &whole)?;
+    let stripped = others.iter().filter_map(|&id| with_component(scene, id, None::<Collider>));
     Ok([Edit::Components(stripped.collect()), Edit::Detach(whole.clone()), Edit::Despawn(whole)])
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::add::{Followers, SiblingNames, slots_after};
 use super::transform::seen_from;
-use super::{Planned, each_existing, fresh_ids, in_range, sound};
+use super::{Planned, each_existing, fresh_ids, in_range, sound, unlocked};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, NodeId, Record, Scene};
 
@@ -46,9 +46,7 @@ impl Document {
         let scene = self.scene();
         let places = each_existing(scene, places)?;
         let replaced: Vec<_> = places.iter().map(|&(id, _)| id).collect();
-        if scene.subtrees(&replaced).into_iter().any(|id| scene.placement(id).flags.locked) {
-            return Err(Refusal::Locked);
-        }
+        unlocked(scene, &scene.subtrees(&replaced))?;
         if model.nodes.len().saturating_mul(places.len()) > MAX_NEW_NODES {
             return Err(Refusal::TooMany);
         }

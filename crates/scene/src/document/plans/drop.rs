@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::Planned;
 use crate::document::{Document, Refusal};
 use crate::pick::shape_distance;
-use crate::scene::{IdSet, NodeId};
+use crate::scene::{IdSet, NodeId, Placement};
 use crate::spatial::Octree;
 
 /// A footprint is divided into this many squares each way.
@@ -43,6 +43,12 @@ struct Object {
     bounds: Aabb,
 }
 
+impl Object {
+    fn of(shape: &Shape, placement: &Placement) -> Self {
+        Self { shape: shape.clone(), world: placement.world, bounds: placement.bounds }
+    }
+}
+
 impl Fall {
     fn of(document: &Document, up: UpAxis) -> Result<Self, Refusal> {
         let scene = document.scene();
@@ -51,11 +57,7 @@ impl Fall {
             let start = falling.len();
             scene.for_objects(scene.subtrees(&[top]), |id, shape, placement| {
                 is_falling.insert(id);
-                falling.push(Object {
-                    shape: shape.clone(),
-                    world: placement.world,
-                    bounds: placement.bounds,
-                });
+                falling.push(Object::of(shape, placement));
             });
             tops.push((top, start..falling.len()));
         }
@@ -68,10 +70,7 @@ impl Fall {
             .filter(|&(id, bounds)| !is_falling.contains(id) && bounds.overlaps(&column));
         let mut staying = FxHashMap::default();
         scene.for_objects(in_line.map(|(id, _)| id), |id, shape, placement| {
-            staying.insert(
-                id,
-                Object { shape: shape.clone(), world: placement.world, bounds: placement.bounds },
-            );
+            staying.insert(id, Object::of(shape, placement));
         });
         Ok(Self { up, tops, falling, staying })
     }

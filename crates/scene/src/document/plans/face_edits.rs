@@ -7,8 +7,8 @@ use pluck_mesh::ops;
 use pluck_model::asset::{Material, Shape};
 use rayon::prelude::*;
 
-use super::Planned;
 use super::new_shapes::NewShape;
+use super::{Planned, unlocked};
 use crate::document::{Document, Refusal};
 use crate::pick::ObjectFaces;
 use crate::scene::{IdSet, NodeId};
@@ -38,9 +38,7 @@ impl Document {
             if !set.fits(&shape.mesh) {
                 return Err(Refusal::Outdated);
             }
-            if scene.placement(*object).flags.locked {
-                return Err(Refusal::Locked);
-            }
+            unlocked(scene, &[*object])?;
             inputs.push((*object, shape.clone(), set.clone()));
         }
         if inputs.is_empty() {

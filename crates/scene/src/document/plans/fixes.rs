@@ -188,7 +188,7 @@ impl Task {
         &self,
         fix: MeshFix,
         all_triangles: usize,
-        goes_on: &(dyn Fn(f32) -> bool + Sync),
+        goes_on: ops::GoesOn,
         tally: &mut Tally,
     ) -> Result<Option<Arc<Mesh>>, Refusal> {
         let (mesh, local) = (&self.mesh, |size: Option<f64>| size.map(|size| size / scale_of(&self.world)));
@@ -213,16 +213,12 @@ impl Task {
 }
 
 #[cfg(feature = "meshopt")]
-fn simplify(
-    mesh: &Arc<Mesh>,
-    share: f64,
-    goes_on: &(dyn Fn(f32) -> bool + Sync),
-) -> Result<Option<Arc<Mesh>>, Refusal> {
+fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: ops::GoesOn) -> Result<Option<Arc<Mesh>>, Refusal> {
     Ok(ops::simplify(mesh, share, goes_on))
 }
 
 #[cfg(not(feature = "meshopt"))]
-fn simplify(_: &Arc<Mesh>, _: f64, _: &(dyn Fn(f32) -> bool + Sync)) -> Result<Option<Arc<Mesh>>, Refusal> {
+fn simplify(_: &Arc<Mesh>, _: f64, _: ops::GoesOn) -> Result<Option<Arc<Mesh>>, Refusal> {
     Err(Refusal::NoSimplifier)
 }
 

@@ -7,7 +7,7 @@ use pluck_model::component::{Animation, GltfNode, Light, MorphWeights, SceneCame
 use pluck_model::model::Node;
 use rustc_hash::FxHashMap;
 
-use super::Planned;
+use super::{Planned, unlocked};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, Flags, IdSet, NodeId, Scene};
 
@@ -42,9 +42,7 @@ impl Document {
         }
         let shapes = frozen_shapes(scene, &ids);
         let changed = locals.iter().map(|&(id, _)| id).chain(shapes.iter().map(|&(id, _)| id));
-        if changed.into_iter().any(|id| scene.placement(id).flags.locked) {
-            return Err(Refusal::Locked);
-        }
+        unlocked(scene, &Vec::from_iter(changed))?;
         let gone = bare_joints(scene, &ids);
         let is_gone: IdSet = scene.subtrees(&gone).into_iter().collect();
         let left = self.selection.ids().iter().copied().filter(|&id| !is_gone.contains(id)).collect();
@@ -64,7 +62,7 @@ impl Document {
 fn whole_figures(scene: &Scene, mut tops: Vec<NodeId>) -> Vec<NodeId> {
     let (skins, mut count) = (scene.skins(), 0);
     loop {
-        let is_animated = |&id: &NodeId| scene.component::<Animation>(id).is_some();
+        let is_animated = |&id: &NodeId| scene.has::<Animation>(id);
         let movers = scene
             .with_joints(&tops)
             .into_iter()
@@ -109,7 +107,7 @@ fn bare_joints(scene: &Scene, ids: &[NodeId]) -> Vec<NodeId> {
     let (bones, mut bare): (IdSet, _) =
         (scene.bones().iter().map(|bone| bone.joint).collect(), IdSet::default());
     for &id in ids.iter().rev().filter(|&&id| bones.contains(id) && scene.totals().objects > 0) {
-        let is_seen = scene.component::<Light>(id).is_some() || scene.component::<SceneCamera>(id).is_some();
+        let is_seen = scene.has::<Light>(id) || scene.has::<SceneCamera>(id);
         if !is_seen && scene.children(Some(id)).iter().all(|&child| bare.contains(child)) {
             bare.insert(id);
         }

@@ -7,7 +7,7 @@ use pluck_model::model::Node;
 use rustc_hash::FxHashSet;
 
 use super::add::SiblingNames;
-use super::{Planned, existing, local_under};
+use super::{Planned, existing, local_under, unlocked};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, Flags, IdSet, NodeId, Record, Scene, Slot};
 
@@ -31,9 +31,7 @@ impl Document {
     /// Removes the selection and all that it contains, unless any of that is locked.
     pub fn plan_delete(&self) -> Planned {
         let (scene, tops) = (self.scene(), self.tops()?);
-        if scene.subtrees(&tops).into_iter().any(|id| scene.placement(id).flags.locked) {
-            return Err(Refusal::Locked);
-        }
+        unlocked(scene, &scene.subtrees(&tops))?;
         Ok(self.plan("Delete", [Edit::Detach(tops.clone()), Edit::Despawn(tops)]).selecting(Vec::new()))
     }
 
@@ -47,9 +45,7 @@ impl Document {
         let scene = self.scene();
         existing(scene, Vec::from_iter(parent))?;
         let named: IdSet = existing(scene, nodes)?.into_iter().collect();
-        if parent.is_some_and(|parent| {
-            named.contains(parent) || scene.ancestors(parent).any(|id| named.contains(id))
-        }) {
+        if parent.is_some_and(|parent| scene.self_and_ancestors(parent).any(|id| named.contains(id))) {
             return Err(Refusal::Cycle);
         }
         let moving = scene.outermost(&named);
@@ -101,10 +97,8 @@ impl Document {
                 index += usize::from(!opened.contains(sibling) || stays(sibling));
                 for &id in scene.children(Some(sibling)).iter().take_while(|_| opened.contains(sibling)) {
                     let (own, above) = (scene.flags(id), scene.flags(sibling));
-                    flags.push((
-                        id,
-                        Flags { hidden: own.hidden || above.hidden, locked: own.locked || above.locked },
-                    ));
+                    let (hidden, locked) = (own.hidden || above.hidden, own.locked || above.locked);
+                    flags.push((id, Flags { hidden, locked }));
                     locals.push((id, scene.local(sibling) * scene.local(id)));
                     slots.push(Slot { id, parent: parent.unwrap_or(NodeId::ROOT), index });
                     index += 1;
@@ -140,17 +134,17 @@ pub(super) fn is_more_than_a_group(scene: &Scene, id: NodeId, joints: &IdSet) ->
 /// Whether it is a joint, a camera, a light or a collider, or has keyframes.
 pub(super) fn has_a_role(scene: &Scene, id: NodeId, joints: &IdSet) -> bool {
     joints.contains(id)
-        || scene.component::<Animation>(id).is_some()
-        || scene.component::<SceneCamera>(id).is_some()
-        || scene.component::<Light>(id).is_some()
-        || scene.component::<Collider>(id).is_some()
+        || scene.has::<Animation>(id)
+        || scene.has::<SceneCamera>(id)
+        || scene.has::<Light>(id)
+        || scene.has::<Collider>(id)
 }
 
 /// The components of a node that leaves its glTF file for `parent`, with the file's details.
 fn keep_gltf_file(scene: &Scene, id: NodeId, parent: Option<NodeId>) -> Option<(NodeId, Components)> {
     let file = scene.gltf_file_of(id)?;
     let there = parent.and_then(|parent| scene.gltf_file_of(parent));
-    if scene.component::<GltfFile>(id).is_some() || there.is_some_and(|there| there == file) {
+    if scene.has::<GltfFile>(id) || there.is_some_and(|there| there == file) {
         return None;
     }
     let mut components = scene.components(id);

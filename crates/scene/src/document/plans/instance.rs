@@ -7,13 +7,14 @@ use pluck_mesh::copies::{self, Instance};
 use pluck_mesh::measure::PlacedMesh;
 use pluck_mesh::ops::{Derived, Tally};
 use pluck_model::asset::{Mesh, Shape};
-use pluck_model::component::{Animation, GltfNode, Measurement, Pivot};
+use pluck_model::component::{Animation, GltfNode, Pivot};
 use pluck_model::geometry::inverse_of;
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Reshaped;
+use super::annotations::follow_anchors;
 use super::hierarchy::has_a_role;
 use super::pieces::with_slots;
 use crate::document::{Document, Refusal};
@@ -60,8 +61,7 @@ impl Candidates {
             let data = shape.mesh.at_rest().data();
             let can_bend = !data.morph_targets.is_empty()
                 || data.attributes.iter().any(|attribute| attribute.is_for_skin());
-            let holds_animation =
-                scene.children(Some(id)).iter().any(|&child| scene.component::<Animation>(child).is_some());
+            let holds_animation = scene.children(Some(id)).iter().any(|&child| scene.has::<Animation>(child));
             if !(can_bend || holds_animation || has_a_role(scene, id, &joints))
                 && inverse_of(&placement.world).is_some()
             {
@@ -93,11 +93,8 @@ impl Candidates {
                 instances[*mesh].clone().or_else(|| centred[*mesh].is_some().then(own))?;
             let Centred { mesh, centre } = centred[original].as_ref()?;
             let shape = Derived { shape: Shape::new(mesh.clone(), []), slots }.in_materials_of(shape);
-            Some(Replacement {
-                id: *id,
-                shape,
-                old_from_new: transform * DAffine3::from_translation(*centre),
-            })
+            let old_from_new = transform * DAffine3::from_translation(*centre);
+            Some(Replacement { id: *id, shape, old_from_new })
         };
         let replacements: Vec<_> = self.users.iter().filter_map(replacement).collect();
 
@@ -166,19 +163,7 @@ fn edits(scene: &Scene, replacements: Vec<Replacement>) -> [Edit; 3] {
         }
         shapes.push((id, Some(shape.shape)));
     }
-    scene.for_components(|id, before: &Measurement, _| {
-        let mut measurement = before.clone();
-        for anchor in &mut measurement.anchors {
-            if let Some(inverse) = anchor.node.and_then(|node| new_from_old.get(&node)) {
-                anchor.point = inverse.transform_point3(anchor.point);
-            }
-        }
-        if measurement != *before {
-            let mut changed = scene.components(id);
-            changed.insert(measurement);
-            components.push((id, changed));
-        }
-    });
+    components.extend(follow_anchors(scene, &new_from_old));
     let mut locals = Vec::from_iter(locals);
     locals.sort_unstable_by_key(|&(id, _)| id);
     [Edit::Shapes(shapes), Edit::Locals(locals), Edit::Components(components)]

@@ -7,7 +7,7 @@ use pluck_model::component::{Components, GltfNode};
 use pluck_model::geometry::inverse_of;
 
 use super::hierarchy::has_a_role;
-use super::{Plan, Planned, skins};
+use super::{Plan, Planned, skins, unlocked};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, IdSet, NodeId, Scene};
 
@@ -25,18 +25,15 @@ impl Document {
     pub(super) fn merger(&self, takes_part: impl Fn(&Shape) -> bool) -> Result<Option<Merger>, Refusal> {
         let scene = self.scene();
         let selected = scene.subtrees(&self.tops()?);
-        let (mut objects, mut parts, mut any_locked) = (Vec::new(), Vec::new(), false);
+        let (mut objects, mut parts) = (Vec::new(), Vec::new());
         scene.for_objects(selected.iter().copied(), |id, shape, placement| {
             if placement.visible && takes_part(shape) {
                 objects.push(id);
                 parts.push((shape.clone(), placement.world));
-                any_locked |= placement.flags.locked;
             }
         });
         let Some(target) = target_among(self, &objects).or(objects.first().copied()) else { return Ok(None) };
-        if any_locked {
-            return Err(Refusal::Locked);
-        }
+        unlocked(scene, &objects)?;
         let parts = in_space_of(&scene.placement(target).world, parts)?;
         Ok(Some(Merger { selected, objects, target, parts }))
     }

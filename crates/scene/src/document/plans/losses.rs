@@ -12,10 +12,7 @@ use crate::scene::{IdSet, NodeId, Scene};
 
 impl Document {
     pub fn losses_of_crop(&self) -> Vec<String> {
-        let mut posed = Vec::new();
-        self.scene.for_objects(self.selected_subtrees(), |id, shape, _| {
-            posed.extend(shape.mesh.is_posed().then_some(id))
-        });
+        let posed = self.scene.objects_where(self.selected_subtrees(), |shape, _| shape.mesh.is_posed());
         let text = "If it is cut, {} is fixed in its pose, and loses its skin and morph targets.";
         Vec::from_iter(sentence(self.scene(), posed.into_iter(), text))
     }
@@ -29,17 +26,11 @@ impl Document {
             Attribute::find(&data.attributes, "TANGENT").is_some()
                 || data.morph_targets.iter().any(|target| Attribute::find(target, "NORMAL").is_some())
         };
+        let tangents = "The tangents of {}, and any normals of its morph targets, are dropped.";
+        let strokes = with(|data| has_strokes(data) && !data.normals.is_empty());
         let sentences = [
-            sentence(
-                scene,
-                with(follows_normals),
-                "The tangents of {}, and any normals of its morph targets, are dropped.",
-            ),
-            sentence(
-                scene,
-                with(|data| has_strokes(data) && !data.normals.is_empty()),
-                "The normals of the lines and points of {} are dropped.",
-            ),
+            sentence(scene, with(follows_normals), tangents),
+            sentence(scene, strokes, "The normals of the lines and points of {} are dropped."),
         ];
         sentences.into_iter().flatten().collect()
     }
@@ -62,32 +53,25 @@ impl Document {
         let (scene, tops) = (self.scene(), self.selected_tops());
         let joints = scene.joints();
         let groups = || tops.iter().copied().filter(|&id| !scene.children(Some(id)).is_empty());
-        let animated = groups().filter(|&id| scene.component::<Animation>(id).is_some());
+        let animated = groups().filter(|&id| scene.has::<Animation>(id));
         let removed = groups().filter(|&id| !is_more_than_a_group(scene, id, &joints));
+        let described = removed.filter(|&id| scene.has::<Properties>(id));
         let sentences = [
             sentence(scene, animated, "What was in {} no longer follows its animation."),
-            sentence(
-                scene,
-                removed.filter(|&id| scene.component::<Properties>(id).is_some()),
-                "The properties of {} are dropped.",
-            ),
+            sentence(scene, described, "The properties of {} are dropped."),
         ];
         sentences.into_iter().flatten().collect()
     }
 
     /// Of making a solid or a union, which one object is enough for.
     pub fn losses_of_merging(&self) -> Vec<String> {
-        Some(self.losses_of_join())
-            .filter(|losses| !losses.is_empty())
-            .unwrap_or_else(|| self.losses_of_crop())
+        let losses = self.losses_of_join();
+        if losses.is_empty() { self.losses_of_crop() } else { losses }
     }
 
     pub fn losses_of_join(&self) -> Vec<String> {
         let scene = self.scene();
-        let mut objects = Vec::new();
-        scene.for_objects(self.selected_subtrees(), |id, _, placement| {
-            objects.extend(placement.visible.then_some(id))
-        });
+        let objects = scene.objects_where(self.selected_subtrees(), |_, placement| placement.visible);
         let Some(target) = join::target_among(self, &objects) else { return Vec::new() };
         let merged = || objects.iter().copied().filter(|&id| id != target);
         let mut movers = rustc_hash::FxHashMap::default();
@@ -109,30 +93,18 @@ impl Document {
                 !details.primitives.is_empty() || (details.has_custom_data() && id != target)
             })
         };
-        let skinned = objects.iter().copied().filter(|&id| scene.component::<Skin>(id).is_some());
+        let skinned = objects.iter().copied().filter(|&id| scene.has::<Skin>(id));
+        let morphed = having(scene, &objects, |data| !data.morph_targets.is_empty());
+        let animated = merged().filter(|&id| mover(id) != own_mover);
+        let detailed = objects.iter().copied().filter(loses_details);
+        let strokes = losing_stroke_attributes(scene, &objects);
         let sentences = [
             sentence(scene, skinned, "The skin of {} is dropped, and the mesh is fixed in its pose."),
-            sentence(
-                scene,
-                having(scene, &objects, |data| !data.morph_targets.is_empty()),
-                "The morph targets of {} are dropped.",
-            ),
-            sentence(
-                scene,
-                merged().filter(|&id| mover(id) != own_mover),
-                "The animation of {} gives way to that of the joined object.",
-            ),
+            sentence(scene, morphed, "The morph targets of {} are dropped."),
+            sentence(scene, animated, "The animation of {} gives way to that of the joined object."),
             sentence(scene, merged().filter(has_other_properties), "The properties of {} are dropped."),
-            sentence(
-                scene,
-                objects.iter().copied().filter(loses_details),
-                "The extras and extensions of the mesh of {} are dropped.",
-            ),
-            sentence(
-                scene,
-                losing_stroke_attributes(scene, &objects),
-                "The lines and points of {} lose their normals or texture coordinates.",
-            ),
+            sentence(scene, detailed, "The extras and extensions of the mesh of {} are dropped."),
+            sentence(scene, strokes, "The lines and points of {} lose their normals or texture coordinates."),
         ];
         sentences.into_iter().flatten().collect()
     }
@@ -140,11 +112,7 @@ impl Document {
 
 /// Those of `ids` whose mesh at rest passes `test`.
 fn having(scene: &Scene, ids: &[NodeId], test: impl Fn(&MeshData) -> bool) -> std::vec::IntoIter<NodeId> {
-    let mut found = Vec::new();
-    scene.for_objects(ids.iter().copied(), |id, shape, _| {
-        found.extend(test(shape.mesh.at_rest().data()).then_some(id))
-    });
-    found.into_iter()
+    scene.objects_where(ids.iter().copied(), |shape, _| test(shape.mesh.at_rest().data())).into_iter()
 }
 
 fn has_strokes(data: &MeshData) -> bool {

@@ -38,6 +38,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluck_model::asset::MeshData;
+use pluck_model::component::{Component, Components};
 use pluck_model::geometry::inverse_of;
 use pluck_model::model::Convention;
 
@@ -93,6 +94,11 @@ impl Document {
     }
 }
 
+/// Refuses an edit of `nodes` if any of them is locked.
+fn unlocked(scene: &Scene, nodes: &[NodeId]) -> Result<(), Refusal> {
+    if scene.is_any_locked(nodes) { Err(Refusal::Locked) } else { Ok(()) }
+}
+
 /// `ids` without repeats, if all are in the scene.
 fn existing(scene: &Scene, mut ids: Vec<NodeId>) -> Result<Vec<NodeId>, Refusal> {
     let mut seen = crate::scene::IdSet::default();
@@ -114,6 +120,19 @@ fn fresh_ids(scene: &Scene) -> impl FnMut() -> NodeId + use<> {
         next += 1;
         NodeId(next - 1)
     }
+}
+
+/// The node with its components once it has `value`, or with `None` has no `C`. `None` if that changes nothing.
+fn with_component<C: Component>(scene: &Scene, id: NodeId, value: Option<C>) -> Option<(NodeId, Components)> {
+    if scene.component::<C>(id).as_deref() == value.as_ref() {
+        return None;
+    }
+    let mut components = scene.components(id);
+    match value {
+        Some(value) => components.insert(value),
+        None => components.remove::<C>(),
+    }
+    Some((id, components))
 }
 
 /// Lets through only transforms that can be inverted, drawn and saved.

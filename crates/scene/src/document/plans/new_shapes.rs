@@ -48,11 +48,8 @@ impl Document {
                 let parent = scene.parent(object);
                 let names = names.entry(parent).or_insert_with(|| SiblingNames::of(scene, parent));
                 let (id, name) = (fresh_id(), names.claim(&scene.name(object)));
-                records.push(Record {
-                    id,
-                    name,
-                    ..record_of_piece(scene, object, &inherited_from(&old), piece)
-                });
+                let record = record_of_piece(scene, object, &inherited_from(&old), piece);
+                records.push(Record { id, name, ..record });
                 followers.insert(object, smallvec::smallvec![id]);
             }
             if new != old {

@@ -6,7 +6,7 @@ use pluck_model::component::{
 };
 
 use super::add::{Followers, slots_after};
-use super::{Planned, fresh_ids};
+use super::{Planned, fresh_ids, with_component};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, NodeId, Record, Scene};
 
@@ -92,9 +92,8 @@ pub(super) fn scenes_with_pieces(scene: &Scene, followers: &Followers) -> Vec<(N
         let pieces: Vec<_> =
             other.shared.iter().filter_map(|root| followers.get(root)).flatten().copied().collect();
         if !pieces.is_empty() {
-            let mut components = scene.components(id);
-            components.insert(OtherScene { shared: [&other.shared[..], &pieces].concat(), ..other.clone() });
-            changes.push((id, components));
+            let shared = [&other.shared[..], &pieces].concat();
+            changes.extend(with_component(scene, id, Some(OtherScene { shared, ..other.clone() })));
         }
     });
     changes

@@ -9,12 +9,10 @@ use crate::scene::{Edit, IdSet, NodeId, Scene};
 /// `moves`, which are in world space, with the same for the joints of each mesh that they move.
 pub(super) fn with_joints(scene: &Scene, moves: Vec<(NodeId, DAffine3)>) -> Vec<(NodeId, DAffine3)> {
     let mut deltas: FxHashMap<_, _> = moves.iter().copied().collect();
-    let lineage = |id: NodeId| scene.self_and_ancestors(id);
     let mut added = Vec::new();
     for (id, skin) in scene.skins() {
-        let Some(&delta) = lineage(id).find_map(|id| deltas.get(&id)) else { continue };
-        let joints = skin.joints().iter().filter(|&&joint| scene.has_joint(joint));
-        added.extend(joints.map(|&joint| (joint, delta)));
+        let Some(&delta) = scene.self_and_ancestors(id).find_map(|id| deltas.get(&id)) else { continue };
+        added.extend(scene.joints_of(&skin).map(|joint| (joint, delta)));
     }
     if added.is_empty() {
         return moves;

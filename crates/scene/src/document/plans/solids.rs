@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::fixes::scale_of;
 use super::join::in_space_of;
 use super::new_shapes::NewShape;
-use super::{Planned, Reshaped};
+use super::{Planned, Reshaped, unlocked};
 use crate::document::{Document, Refusal};
 use crate::scene::{IdSet, NodeId};
 
@@ -70,12 +70,8 @@ impl Document {
             return Err(Refusal::TooFewSolids);
         }
         let mut tally = Tally::default();
-        let shape = without_unused_materials(&ops::combine(
-            &merger.parts,
-            boolean,
-            &reporter(progress),
-            &mut tally,
-        )?)?;
+        let shape = ops::combine(&merger.parts, boolean, &reporter(progress), &mut tally)?;
+        let shape = without_unused_materials(&shape)?;
         tally.moved *= scale_of(&self.scene().placement(merger.target).world);
         let label = if boolean == Boolean::Union { "Union" } else { "Intersect" };
         Ok(Reshaped { plan: self.plan_merged(label, &merger, shape), tally })
@@ -91,18 +87,15 @@ impl Document {
         let reached = |body: Placed| {
             let mut near = Vec::new();
             tree.for_each_near(&body.bounds, |number| {
-                near.extend(
-                    cutters[number as usize].bounds.overlaps(&body.bounds).then_some(number as usize),
-                );
+                let number = number as usize;
+                near.extend(cutters[number].bounds.overlaps(&body.bounds).then_some(number));
                 true
             });
             near.sort_unstable();
             (!near.is_empty()).then_some((body, near))
         };
         let tasks: Vec<_> = bodies.into_iter().filter_map(reached).collect();
-        if tasks.iter().any(|(body, _)| self.scene().placement(body.id).flags.locked) {
-            return Err(Refusal::Locked);
-        }
+        unlocked(self.scene(), &Vec::from_iter(tasks.iter().map(|(body, _)| body.id)))?;
         let cut = |(body, near): &(Placed, Vec<usize>)| {
             let parts = std::iter::once(body).chain(near.iter().map(|&number| &cutters[number]));
             let parts =
@@ -129,12 +122,8 @@ impl Document {
         let halve = |body: &Placed| {
             let halves = ops::halves(&body.shape.mesh, plane.in_local(&body.world), &reporter(progress));
             let [kept, separated] = halves.map(|half| Derived::of_mesh(half?, &body.shape));
-            (kept.is_some() && separated.is_some()).then(|| NewShape {
-                object: body.id,
-                kept,
-                separated,
-                is_frozen: body.shape.mesh.is_posed(),
-            })
+            let (object, is_frozen) = (body.id, body.shape.mesh.is_posed());
+            (kept.is_some() && separated.is_some()).then_some(NewShape { object, kept, separated, is_frozen })
         };
         let list: Vec<_> = self.surfaces(self.selected_subtrees()).par_iter().filter_map(halve).collect();
         match list.is_empty() {

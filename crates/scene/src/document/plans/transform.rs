@@ -1,10 +1,10 @@
 //! Moving, turning and scaling.
 
 use glam::{DAffine3, DVec3};
-use pluck_model::component::{Component, Components, Pivot, ScaleSigns};
+use pluck_model::component::{Component, Pivot, ScaleSigns};
 use pluck_model::geometry::{Axis, about, inverse_of};
 
-use super::{Planned, each_existing, in_range, skins, sound};
+use super::{Planned, each_existing, in_range, skins, sound, with_component};
 use crate::document::{Document, Refusal};
 use crate::scene::{Edit, NodeId, Scene};
 
@@ -118,7 +118,8 @@ impl Document {
                 }
                 _ => local = parts.to_affine(),
             }
-            signs.extend(with_signs_of(parts.scale, scene, id).map(|components| (id, components)));
+            let negative = ScaleSigns(parts.scale.to_array().map(|part| part < 0.0));
+            signs.extend(with_component(scene, id, (parts.scale.min_element() < 0.0).then_some(negative)));
             locals.push((id, if field == Field::Position { in_range(local) } else { sound(local) }?));
         }
         if scene.skins().is_empty() || scene.with_joints(&tops) == tops {
@@ -136,31 +137,8 @@ impl Document {
         let mut changes = Vec::new();
         for (id, pivot) in each_existing(scene, pivots)? {
             in_range(DAffine3::from_translation(pivot.unwrap_or_default()))?;
-            changes.extend(with_component(scene, id, pivot.map(Pivot)).map(|components| (id, components)));
+            changes.extend(with_component(scene, id, pivot.map(Pivot)));
         }
         Ok(self.plan(Pivot::LABEL, [Edit::Components(changes)]))
     }
-}
-
-/// The node's components once they record which of `scale` is negative, unless they do already.
-fn with_signs_of(scale: DVec3, scene: &Scene, id: NodeId) -> Option<Components> {
-    let signs = (scale.min_element() < 0.0).then(|| ScaleSigns(scale.to_array().map(|part| part < 0.0)));
-    with_component(scene, id, signs)
-}
-
-/// `None` if that changes nothing.
-pub(super) fn with_component<C: Component>(
-    scene: &Scene,
-    id: NodeId,
-    value: Option<C>,
-) -> Option<Components> {
-    if scene.component::<C>(id).as_deref() == value.as_ref() {
-        return None;
-    }
-    let mut components = scene.components(id);
-    match value {
-        Some(value) => components.insert(value),
-        None => components.remove::<C>(),
-    }
-    Some(components)
 }
