@@ -112,17 +112,11 @@ impl Workspace {
         // On the shared pool, a frame's own parallel work would wait for all of this. One core stays free for frames.
         let threads = (rayon::current_num_threads() - 1).max(1);
         let work = move || Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work));
-        self.jobs.add(
-            Lane::Analysis,
-            "",
-            |_| work(),
-            |workspace, result| match result {
-                Ok(value) => finish(&mut workspace.session, value),
-                Err(error) => {
-                    workspace.outcomes.push(Outcome::Warning(format!("Measuring failed: {error:#}")))
-                }
-            },
-        );
+        let finish = |workspace: &mut Self, result| match result {
+            Ok(value) => finish(&mut workspace.session, value),
+            Err(error) => workspace.report(Outcome::Warning(format!("Measuring failed: {error:#}"))),
+        };
+        self.jobs.add(Lane::Analysis, "", |_| work(), finish);
     }
 
     fn measure_selection(&mut self) {
@@ -133,10 +127,8 @@ impl Workspace {
         if session.analysis.figures_of == key || !(is_quick || self.is_free_to_analyse()) {
             return;
         }
-        let (axes, meshes) = (
-            size_axes(session.document()),
-            Objects::of(session.scene(), selected.counted.iter().copied()).meshes,
-        );
+        let axes = size_axes(session.document());
+        let meshes = Objects::of(session.scene(), selected.counted.iter().copied()).meshes;
         self.session.analysis.figures_of = key;
         if is_quick {
             // Not on the pool, which may be busy with a long job.

@@ -6,8 +6,10 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
+
+use pluck_model::sync::lock;
 
 use super::session::KnownFile;
 use super::{FileState, Lane, Outcome, Workspace};
@@ -105,6 +107,7 @@ impl OwnFolder {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Autosave {
     root: Option<PathBuf>,
     own: SharedFolder,
@@ -120,15 +123,7 @@ pub(super) struct Autosave {
 
 impl Autosave {
     pub fn new(data_folder: Option<&Path>) -> Self {
-        Self {
-            root: data_folder.map(|folder| folder.join("recovery")),
-            own: SharedFolder::default(),
-            orphans: Vec::new(),
-            is_in_use: false,
-            written: None,
-            due: None,
-            is_failing: false,
-        }
+        Self { root: data_folder.map(|folder| folder.join("recovery")), ..Self::default() }
     }
 
     pub fn next_offer(&mut self) -> Option<RecoveryOffer> {
@@ -196,7 +191,7 @@ impl Workspace {
         (autosave.due, autosave.written, autosave.is_in_use) = (None, Some(session.document.state()), true);
         let (own, model, file) = (autosave.own.clone(), session.snapshot(), session.file.clone());
         let work = move |progress: &Progress| {
-            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut own = lock(&own);
             // Something may have cleared the data folder away.
             own.take_if(|own| !own.offer.folder.is_dir());
             match &mut *own {
@@ -242,7 +237,7 @@ impl Workspace {
         (autosave.is_in_use, autosave.written, autosave.due) = (offer.is_some(), None, None);
         let own = autosave.own.clone();
         self.jobs.add_chore(Lane::Autosave, move || {
-            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut own = lock(&own);
             if let Some(old) = std::mem::replace(&mut *own, offer.map(OwnFolder::of)) {
                 old.offer.discard();
             }

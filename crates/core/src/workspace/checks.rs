@@ -62,17 +62,12 @@ impl Workspace {
         let (objects, before) =
             (Objects::of(scene, scene.nodes()), checks.faults.clone().unwrap_or_default());
         self.session.checks.faults_of = outline;
-        let finish = move |workspace: &mut Self, report: anyhow::Result<Option<FaultReport>>| match report {
+        let work = move |progress: &_| Ok(FaultReport::of(objects, least_wall, &before, progress));
+        self.jobs.add(Lane::Check, "Checking", work, move |workspace, report| match report {
             // Another scene may have been opened since.
             Ok(_) if workspace.session.checks.faults_of != outline => {}
             Ok(report) => workspace.session.checks.faults = report.map(Arc::new),
             Err(error) => workspace.outcomes.push(Outcome::Warning(format!("Checking failed: {error:#}"))),
-        };
-        self.jobs.add(
-            Lane::Check,
-            "Checking",
-            move |progress| Ok(FaultReport::of(objects, least_wall, &before, progress)),
-            finish,
-        );
+        });
     }
 }

@@ -31,19 +31,18 @@ impl Workspace {
     }
 
     pub(crate) fn copy(&mut self) {
-        let model = Arc::new(
-            self.session.with_convention(self.session.scene().copy(self.session.document.selection().ids())),
-        );
+        let copy = self.session.scene().copy(self.session.document.selection().ids());
+        let model = Arc::new(self.session.with_convention(copy));
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
         let number = now.max(self.clipboard.as_ref().map_or(0, |clipboard| clipboard.number + 1));
         if let Some(folder) = self.shared_folder() {
             let model = model.clone();
             let work = move |progress: &Progress| share(&model, number, &folder, progress);
             self.jobs.add(Lane::Clipboard, "", work, |workspace, result| {
-                let warning = |error| {
-                    Outcome::Warning(format!("The copy can be pasted only in this window: {error:#}"))
-                };
-                workspace.outcomes.extend(result.err().map(warning));
+                if let Err(error) = result {
+                    let warning = format!("The copy can be pasted only in this window: {error:#}");
+                    workspace.report(Outcome::Warning(warning));
+                }
             });
         }
         self.clipboard = Some(Clipboard { model, number });
@@ -56,13 +55,15 @@ impl Workspace {
         let Some(folder) = self.shared_folder() else { return then(self) };
         let own = self.clipboard.as_ref().map(|clipboard| clipboard.number);
         let work = move |progress: &Progress| fetch(own, &folder, progress);
-        self.jobs.add(Lane::Foreground, "Pasting", work, |workspace, result| match result {
-            Ok(newer) => {
+        self.in_foreground(
+            "Pasting",
+            "The other window's copy could not be read",
+            work,
+            |workspace, newer| {
                 workspace.clipboard = newer.or(workspace.clipboard.take());
                 then(workspace);
-            }
-            Err(error) => workspace.fail("The other window's copy could not be read", &error),
-        });
+            },
+        );
     }
 
     fn shared_folder(&self) -> Option<PathBuf> {

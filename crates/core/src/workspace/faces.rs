@@ -70,8 +70,8 @@ impl FaceSelection {
     pub(super) fn new(scene: &Scene, mut list: Vec<ObjectFaces>) -> Self {
         static REVISIONS: AtomicU64 = AtomicU64::new(1);
         let mut meshes = Vec::new();
-        list.retain(|ObjectFaces { object, set }| {
-            let mesh = mesh_of(scene, *object).filter(|mesh| !set.is_empty() && set.fits(mesh));
+        list.retain(|faces| {
+            let mesh = fitting_mesh(scene, faces).filter(|_| !faces.set.is_empty());
             meshes.extend(mesh.as_ref().map(Arc::downgrade));
             mesh.is_some()
         });
@@ -164,6 +164,15 @@ fn mesh_of(scene: &Scene, object: NodeId) -> Option<Arc<Mesh>> {
     scene.contains(object).then(|| scene.shape(object))?.map(|shape| shape.mesh.clone())
 }
 
+/// The object's mesh, if it has these faces.
+fn fitting_mesh(scene: &Scene, faces: &ObjectFaces) -> Option<Arc<Mesh>> {
+    mesh_of(scene, faces.object).filter(|mesh| faces.set.fits(mesh))
+}
+
+fn spread_on(mesh: &Mesh, faces: ObjectFaces, spread: Spread) -> ObjectFaces {
+    ObjectFaces { set: Arc::new(faces.set.spread(mesh, spread)), ..faces }
+}
+
 impl Session {
     pub fn faces(&self) -> &FaceSelection {
         &self.faces
@@ -178,13 +187,8 @@ impl Session {
                 && answer.faces.object == request.faces.object
                 && answer.faces.set.contains(&request.faces.set)
         };
-        Some(
-            self.face_hover
-                .answer
-                .as_ref()
-                .filter(is_its_answer)
-                .map_or(&request.faces, |answer| &answer.faces),
-        )
+        let answer = self.face_hover.answer.as_ref().filter(is_its_answer);
+        Some(answer.map_or(&request.faces, |answer| &answer.faces))
     }
 
     pub fn face_hover_request(&self) -> Option<&FaceHoverRequest> {
@@ -206,8 +210,9 @@ impl Workspace {
     /// Changes the selected faces, and selects the objects that then have some.
     pub fn pick_faces(&mut self, FacePick { find, spread, how }: FacePick) {
         let revision = self.session.scene().revision();
-        let finish =
-            move |workspace: &mut Self, found: anyhow::Result<Vec<ObjectFaces>>| match (found, spread) {
+        let work = |progress: &_| Ok(find(progress));
+        self.jobs.add(Lane::Foreground, "Selecting faces", work, move |workspace, found| {
+            match (found, spread) {
                 (Err(error), _) => workspace.refuse(error),
                 _ if workspace.session.scene().revision() != revision => {
                     workspace.refuse("The scene has changed in the meantime, so no faces were selected.")
@@ -229,8 +234,8 @@ impl Workspace {
                     workspace.session.set_faces(list);
                     workspace.outcomes.push(Outcome::Selected);
                 }
-            };
-        self.jobs.add(Lane::Foreground, "Selecting faces", |progress| Ok(find(progress)), finish);
+            }
+        });
     }
 
     pub fn hover_faces(&mut self, request: Option<FaceHoverRequest>) {
@@ -255,17 +260,10 @@ impl Workspace {
         else {
             return;
         };
-        let Some(mesh) = mesh_of(scene, request.faces.object).filter(|mesh| request.faces.set.fits(mesh))
-        else {
-            return;
-        };
+        let Some(mesh) = fitting_mesh(scene, &request.faces) else { return };
         let (is_quick, revision) = (mesh.triangle_count() <= QUICK, scene.revision());
         let work = move || {
-            let answer = ObjectFaces {
-                object: request.faces.object,
-                set: Arc::new(request.faces.set.spread(&mesh, spread)),
-            };
-            Some(HoverAnswer { spread, scene: revision, faces: answer })
+            Some(HoverAnswer { spread, scene: revision, faces: spread_on(&mesh, request.faces, spread) })
         };
         if is_quick {
             (self.session.face_hover.answer, self.session.face_hover.is_due) = (work(), false);
@@ -282,14 +280,7 @@ pub(crate) fn spreading(
     list: Vec<ObjectFaces>,
     spread: Spread,
 ) -> impl FnOnce() -> Vec<ObjectFaces> + Send + use<> {
-    let with_mesh =
-        |faces: ObjectFaces| Some((mesh_of(scene, faces.object).filter(|mesh| faces.set.fits(mesh))?, faces));
+    let with_mesh = |faces: ObjectFaces| Some((fitting_mesh(scene, &faces)?, faces));
     let list: Vec<_> = list.into_iter().filter_map(with_mesh).collect();
-    move || {
-        let spread = |(mesh, ObjectFaces { object, set }): (Arc<Mesh>, _)| ObjectFaces {
-            object,
-            set: Arc::new(set.spread(&mesh, spread)),
-        };
-        list.into_par_iter().map(spread).collect()
-    }
+    move || list.into_par_iter().map(|(mesh, faces)| spread_on(&mesh, faces, spread)).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use glam::DVec3;
 
-use super::{Lane, Session, Workspace};
+use super::{Session, Workspace};
 use crate::clash;
 use crate::colouring::BY_CHANGES;
 use crate::component::{FindingKind, Findings};
@@ -21,7 +21,7 @@ use crate::steps::{CompareWith, keeping};
 use crate::text::file_name;
 
 #[derive(Default)]
-pub(super) struct Shown {
+pub(super) struct ShownFindings {
     lists: Vec<List>,
     lists_of: Option<State>,
     /// What the last reload has changed. It joins the scene only once someone writes on it.
@@ -142,38 +142,32 @@ impl Workspace {
                 with_pieces: true,
                 kept: None,
             };
-            let diff = Diff::between(
-                if asked.is_newer { [scene, other] } else { [other, scene] },
-                &options,
-                progress,
-            )
-            .context("cancelled")?;
-            let (found, colours) =
-                (Findings { search: asked.line(), ..diff.findings() }, diff.colours_of_other());
-            Ok((
-                found,
-                has_window.then(|| {
-                    Arc::new(OtherVersion {
-                        document: Document::new(diff.into_models().1),
-                        colours,
-                        step: asked,
-                    })
-                }),
-            ))
+            let versions = if asked.is_newer { [scene, other] } else { [other, scene] };
+            let diff = Diff::between(versions, &options, progress).context("cancelled")?;
+            let found = Findings { search: asked.line(), ..diff.findings() };
+            let other = has_window.then(|| {
+                let colours = diff.colours_of_other();
+                Arc::new(OtherVersion { document: Document::new(diff.into_models().1), colours, step: asked })
+            });
+            Ok((found, other))
         };
         let label = format!("Comparing with {}", file_name(&step.path));
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
-            Ok(_) if workspace.session.scene().revision() != revision => workspace.compare_with(step),
-            Ok((found, other)) => {
+        self.in_foreground(
+            label,
+            "The file could not be compared",
+            work,
+            move |workspace, (found, other)| {
+                if workspace.session.scene().revision() != revision {
+                    return workspace.compare_with(step);
+                }
                 workspace.session.set_passing_findings(None);
                 workspace.session.findings.other_version = other;
                 workspace.session.colour_by = Some(BY_CHANGES.into());
                 workspace.carry_out(step.into(), None, None, |target| {
                     keeping(target, findings::stamped(found, target.scene()), |_| true)
                 });
-            }
-            Err(error) => workspace.fail("The file could not be compared", &error),
-        });
+            },
+        );
     }
 
     /// Puts the list of the last reload into the scene, so that it can be written on and is saved.
@@ -186,11 +180,8 @@ impl Workspace {
 
     /// Asks the question of the scene's list of clashes again.
     pub(super) fn look_for_clashes_again(&mut self) {
-        let search = self
-            .session
-            .findings_of(FindingKind::Clash)
-            .and_then(|list| list.findings.search.parse::<Step>().ok());
-        if let Some(search) = search {
+        let clashes = self.session.findings_of(FindingKind::Clash);
+        if let Some(search) = clashes.and_then(|list| list.findings.search.parse::<Step>().ok()) {
             self.run(search);
         }
     }

@@ -13,7 +13,7 @@ use crate::units::{NamedConvention, Unit};
 const FAR: f64 = 10.0;
 
 /// The import is selected.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ImportSummary {
     pub into_empty_scene: bool,
     /// For an import that states no unit, its likely one and its likely up axis.

@@ -100,13 +100,8 @@ impl<Owner: 'static> Jobs<Owner> {
             let result = result.unwrap_or_else(|_| Err(anyhow!("an internal error stopped the work")));
             Box::new(move |owner| finish(owner, result))
         });
-        self.queue.push(Job {
-            lane,
-            label: label.into(),
-            progress: Arc::default(),
-            is_large_edit: false,
-            stage: Stage::Waiting(both),
-        });
+        let (label, stage) = (label.into(), Stage::Waiting(both));
+        self.queue.push(Job { lane, label, progress: Arc::default(), is_large_edit: false, stage });
         self.start_first(lane);
     }
 

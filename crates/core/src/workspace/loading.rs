@@ -41,11 +41,8 @@ fn merge_scenes(mut models: Vec<Model>) -> MergedFiles {
     let has_unit = |model: &Model| model.metres_per_unit.is_some();
     let converts = models.iter().any(has_unit);
     let mut warnings = Vec::new();
-    for (index, model) in models
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, model)| converts && !has_unit(model) && !model.is_only_findings())
-    {
+    let needs_unit = |model: &Model| converts && !has_unit(model) && !model.is_only_findings();
+    for (index, model) in models.iter_mut().enumerate().filter(|(_, model)| needs_unit(model)) {
         let name = model.nodes.first().map(|root| root.name.clone()).unwrap_or_default();
         if index == 0 || model.is_from("stl") {
             let unit = Unit::assumed(model.is_from("stl"));

@@ -60,6 +60,7 @@ use watch::Watch;
 use crate::camera::ViewMode;
 use crate::component::FindingKind;
 use crate::findings::Photographer;
+use crate::format::Progress;
 use crate::scene::NodeId;
 use crate::steps::MaterialScope;
 
@@ -238,8 +239,22 @@ impl Workspace {
             Lane::Client,
             "",
             |_| work(),
-            |workspace, result| workspace.outcomes.push(Outcome::ClientWork(result)),
+            |workspace, done| workspace.report(Outcome::ClientWork(done)),
         );
+    }
+
+    /// Starts work that the user waits for. If it fails, that is reported under the title `failure`.
+    fn in_foreground<T: Send + 'static>(
+        &mut self,
+        label: impl Into<String>,
+        failure: &'static str,
+        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+            Ok(value) => then(workspace, value),
+            Err(error) => workspace.fail(failure, &error),
+        });
     }
 
     pub fn reader(&self) -> &Reader {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::analysis::Analysis;
 use super::checks::Checks;
 use super::faces::{FaceHover, FaceSelection};
+use super::findings::ShownFindings;
 use super::history::{History, Recording};
 use super::playback::Playback;
 use super::searches::Searches;
@@ -57,7 +58,7 @@ pub struct Session {
     pub(super) faces: FaceSelection,
     pub(super) face_hover: FaceHover,
     pub(super) checks: Checks,
-    pub(super) findings: super::findings::Shown,
+    pub(super) findings: ShownFindings,
     pub(super) shown: Shown,
     pub(super) searches: Searches,
     pub(super) selected: Selected,

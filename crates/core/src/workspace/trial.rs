@@ -54,9 +54,9 @@ fn run_child(
     progress: &Progress,
 ) -> Option<Output> {
     let mut command = command?;
-    trusted
-        .iter()
-        .for_each(|folder| _ = command.arg("--trust").arg(std::path::absolute(folder).unwrap_or_default()));
+    for folder in trusted {
+        command.arg("--trust").arg(std::path::absolute(folder).unwrap_or_default());
+    }
     command.arg("--").arg(path).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
     let mut child = command.spawn().ok()?;
     while !progress.is_cancelled() {
@@ -88,10 +88,7 @@ pub fn run_as_child(path: &Path, trusted: &[PathBuf]) -> ExitCode {
         _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(0);
     });
-    std::mem::forget(format::read_with(
-        path,
-        &format::ReadOptions { trusted: trusted.into(), ..Default::default() },
-        &progress,
-    ));
+    let options = format::ReadOptions { trusted: trusted.into(), ..Default::default() };
+    std::mem::forget(format::read_with(path, &options, &progress));
     ExitCode::SUCCESS
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{anyhow, bail};
 
 use super::{
-    ExportOptions, FileRequest, FileState, Host, Lane, Outcome, Purpose, Session, Workspace, has_ending,
-    is_project,
+    ExportOptions, FileRequest, FileState, Host, Lane, Outcome, Purpose, Replacement, Session, Workspace,
+    has_ending, is_project,
 };
 use crate::format::WRITE_ENDINGS;
 use crate::model::Model;
@@ -54,12 +54,8 @@ impl Workspace {
             FileState::AskingToOverwrite { path, .. } => {
                 bail!("{}: another program has changed it", path.display())
             }
-            FileState::AskingToReplaceSource(question) => {
-                bail!(
-                    "{}: replacing it would lose something ({})",
-                    question.path.display(),
-                    question.losses.join("; ")
-                )
+            FileState::AskingToReplaceSource(Replacement { path, losses, .. }) => {
+                bail!("{}: replacing it would lose something ({})", path.display(), losses.join("; "))
             }
             state => self.state = state,
         }

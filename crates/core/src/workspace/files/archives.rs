@@ -38,12 +38,9 @@ impl Workspace {
             Ok(listed.find(|(models, _)| models.len() > 1))
         };
         self.jobs.add(Lane::Foreground, label, work, move |workspace, found| match found {
-            Ok(Some((models, archive))) => workspace.outcomes.push(Outcome::ChooseModels(ArchiveChoice {
-                purpose,
-                archive,
-                models,
-                paths,
-            })),
+            Ok(Some((models, archive))) => {
+                workspace.report(Outcome::ChooseModels(ArchiveChoice { purpose, archive, models, paths }))
+            }
             _ => workspace.read_without_asking(purpose, paths),
         });
     }

@@ -14,16 +14,15 @@ use crate::scene::{IdSet, NodeId};
 use crate::step::{Effect, Target};
 use crate::steps::ImportClips;
 use crate::text::{counted, file_name};
-use crate::workspace::{Lane, Outcome, Workspace};
+use crate::workspace::{Outcome, Workspace};
 
 impl Workspace {
     /// Each file is a step of its own.
     pub(crate) fn import_clips(&mut self, paths: Vec<PathBuf>) {
         let (label, reader, files) = (job_label("Reading", &paths), self.host.reader.clone(), paths.clone());
         let work = move |progress: &Progress| reader.read_each(&files, false, progress);
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
-            Ok(models) => workspace.add_clips(models, paths),
-            Err(error) => workspace.fail("The clips could not be imported", &error),
+        self.in_foreground(label, "The clips could not be imported", work, |workspace, models| {
+            workspace.add_clips(models, paths)
         });
     }
 
@@ -52,42 +51,25 @@ fn plan(target: &Target, model: &Model, path: PathBuf) -> anyhow::Result<Effect>
 
     let names: Vec<_> = clips.iter().map(|clip| clip.name().into()).collect();
     let summary = format!("Added {} from {file}: {}", counted(clips.len(), "clip"), listed(&names));
-    let mut effect = Effect::edit(target.document.plan_animations("Import clips", animations, between))
+    let effect = Effect::edit(target.document.plan_animations("Import clips", animations, between))
         .report(Outcome::Summary(summary))
         .report(Outcome::ClipsAdded(clips[0].id()));
-    for warning in warnings {
-        effect = effect.report(Outcome::Warning(warning));
-    }
-    Ok(effect)
+    Ok(warnings.into_iter().map(Outcome::Warning).fold(effect, Effect::report))
 }
 
-fn warnings(
-    Joined { left_out, unmoved, has_other_axes, .. }: &Joined,
-    model: &Model,
-    path: &Path,
-) -> Vec<String> {
+fn warnings(joined: &Joined, model: &Model, path: &Path) -> Vec<String> {
     let file = file_name(path);
-    let mut warnings: Vec<_> = model
-        .problems
-        .iter()
-        .filter(|own| own.message.contains("animation"))
-        .map(ToString::to_string)
-        .collect();
-    if !left_out.is_empty() {
-        warnings.push(format!(
-            "{} of {file} found no partner: {}",
-            counted(left_out.len(), "joint"),
-            listed(left_out)
-        ));
+    let problems = model.problems.iter().filter(|own| own.message.contains("animation"));
+    let mut warnings: Vec<_> = problems.map(ToString::to_string).collect();
+    for (joints, lack) in [
+        (&joined.left_out, format!("of {file} found no partner")),
+        (&joined.unmoved, format!("of the scene found no partner in {file}")),
+    ] {
+        if !joints.is_empty() {
+            warnings.push(format!("{} {lack}: {}", counted(joints.len(), "joint"), listed(joints)));
+        }
     }
-    if !unmoved.is_empty() {
-        warnings.push(format!(
-            "{} of the scene found no partner in {file}: {}",
-            counted(unmoved.len(), "joint"),
-            listed(unmoved)
-        ));
-    }
-    if *has_other_axes {
+    if joined.has_other_axes {
         warnings.push(format!(
             "The joints of {file} have other axes than the scene's, so its poses will look wrong"
         ));
@@ -113,8 +95,7 @@ pub(in crate::workspace) fn add_to_model(model: &mut Model, motion: &Model) -> b
         problem.node = id.and_then(|id| model.nodes.iter().position(|node| node.id == Some(id)));
     }
     for message in warnings {
-        let kind = ProblemKind::Unsupported;
-        model.problems.push(Problem { kind, file: path.into(), line: None, message, count: 1, node: None });
+        model.problems.push(Problem::new(ProblemKind::Unsupported, path, None, message));
     }
     model.files.0.extend(motion.files.0.iter().cloned());
     true

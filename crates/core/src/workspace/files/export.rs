@@ -146,12 +146,10 @@ impl Session {
     /// How many hidden objects an export with this ending leaves out.
     pub fn hidden_from_export(&self, ending: &str) -> usize {
         let scene = self.scene();
-        let hidden = scene.totals().objects - scene.octree().len();
-        if hidden == 0 {
-            0
-        } else {
-            scene.totals().objects - object_count(&scene.visible_part(&scene.nodes()), ending)
+        if scene.totals().objects == scene.octree().len() {
+            return 0;
         }
+        scene.totals().objects - object_count(&scene.visible_part(&scene.nodes()), ending)
     }
 }
 
@@ -171,13 +169,8 @@ impl Workspace {
         };
         let objects = object_count(&model, options.ending);
         let hidden_objects = wanted.saturating_sub(objects);
-        self.export_preview = Some(ExportPreview {
-            options,
-            state: session.document.state(),
-            objects,
-            hidden_objects,
-            result: None,
-        });
+        let state = session.document.state();
+        self.export_preview = Some(ExportPreview { options, state, objects, hidden_objects, result: None });
         let path = Path::new("export").with_extension(options.ending);
         let work = move |progress: &Progress| {
             let cause =
@@ -193,18 +186,11 @@ impl Workspace {
 
     pub(super) fn export(&mut self, options: ExportOptions, path: PathBuf) {
         let (model, label) = (options.plan(&self.session).model, job_label("Exporting", &[&path]));
-        let previewed = self
-            .export_preview()
-            .filter(|preview| preview.options == options)
-            .and_then(|preview| preview.result.clone());
-        let mut known = previewed.and_then(Result::ok).map(|written| written.notes).unwrap_or_default();
-        known.extend(
-            self.session
-                .last_export
-                .iter()
-                .filter(|last| last.path == path)
-                .flat_map(|last| last.notes.clone()),
-        );
+        let preview = self.export_preview().filter(|preview| preview.options == options);
+        let mut known = preview.and_then(|preview| preview.result.clone()?.ok()).unwrap_or_default().notes;
+        if let Some(last) = self.session.last_export.as_ref().filter(|last| last.path == path) {
+            known.extend_from_slice(&last.notes);
+        }
         let problems: Vec<_> =
             self.session.document.problems().iter().map(|found| found.problem.clone()).collect();
         let photographer = self.host.photographer;

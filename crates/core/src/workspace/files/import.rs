@@ -14,7 +14,7 @@ use crate::text::{counted, file_name};
 use crate::workspace::import_summary::offset_to_scene;
 use crate::workspace::running::StepJob;
 use crate::workspace::watch::Followed;
-use crate::workspace::{ImportSummary, Lane, Outcome, Workspace, merge};
+use crate::workspace::{ImportSummary, Outcome, Workspace, merge};
 
 impl Workspace {
     pub(crate) fn import(&mut self, paths: Vec<PathBuf>) {
@@ -22,16 +22,13 @@ impl Workspace {
         let reader = self.host.reader.clone();
         let files = paths.clone();
         let work = move |progress: &Progress| reader.read_each(&files, true, progress);
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+        self.in_foreground(label, "The file could not be imported", work, |workspace, models| {
             // Such a file has nothing to show, and is meant for the character that is there.
-            Ok(models)
-                if models.iter().all(Model::is_only_clips)
-                    && !workspace.session.scene().skins().is_empty() =>
-            {
+            if models.iter().all(Model::is_only_clips) && !workspace.session.scene().skins().is_empty() {
                 workspace.add_clips(models, paths)
+            } else {
+                workspace.finish_import(models, step)
             }
-            Ok(models) => workspace.finish_import(models, step),
-            Err(error) => workspace.fail("The file could not be imported", &error),
         });
     }
 
@@ -69,10 +66,8 @@ impl Workspace {
             } else if states_any && unstated_up.is_some() && workspace.host.offers_choices {
                 // The offer of a unit is for these alone.
                 let roots = workspace.session.document.selection().ids().iter().zip(are_roots_unstated);
-                workspace.select(
-                    roots.filter(|&(_, is_unstated)| is_unstated).map(|(&id, _)| id).collect(),
-                    Combine::Replace,
-                );
+                let unstated = roots.filter(|&(_, is_unstated)| is_unstated).map(|(&id, _)| id);
+                workspace.select(unstated.collect(), Combine::Replace);
             }
             workspace.outcomes.push(Outcome::Imported(ImportSummary {
                 into_empty_scene,
@@ -132,22 +127,20 @@ impl Workspace {
         }
         let (label, searched) = (job_label("Searching", &[&folder]), folder.clone());
         let work = move |_: &Progress| Ok(format::locate_textures(&materials, &searched));
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+        self.in_foreground(label, "The textures could not be located", work, move |workspace, repaired| {
             // A material that was edited meanwhile is a new one, which the search has not seen.
-            Ok(_) if workspace.session.scene().outline_revision() != outline => {
-                workspace.locate_textures(folder)
+            if workspace.session.scene().outline_revision() != outline {
+                return workspace.locate_textures(folder);
             }
-            Ok(repaired) if repaired.is_empty() => {
-                workspace.refuse(format_args!("None of the missing textures is in {}.", file_name(&folder)))
+            if repaired.is_empty() {
+                return workspace
+                    .refuse(format!("None of the missing textures is in {}.", file_name(&folder)));
             }
-            Ok(repaired) => {
-                let message = format!("Found textures for {}", counted(repaired.len(), "material"));
-                workspace.carry_out(LocateTextures(folder).into(), None, None, move |target| {
-                    Ok(Effect::edit(target.document.plan_found_textures(&repaired)?)
-                        .report(Outcome::Notice(message)))
-                });
-            }
-            Err(error) => workspace.fail("The textures could not be located", &error),
+            let notice =
+                Outcome::Notice(format!("Found textures for {}", counted(repaired.len(), "material")));
+            workspace.carry_out(LocateTextures(folder).into(), None, None, move |target| {
+                Ok(Effect::edit(target.document.plan_found_textures(&repaired)?).report(notice))
+            });
         });
     }
 }

@@ -47,13 +47,8 @@ impl Workspace {
             session.saved = None;
             session.history.start =
                 format!("Recovered {}, with earlier edits that have no steps", offer.name());
-            Ok(Loaded {
-                session,
-                prepared: None,
-                recovered_from: Some(offer),
-                is_merged: false,
-                warnings: Vec::new(),
-            })
+            let recovered_from = Some(offer);
+            Ok(Loaded { session, prepared: None, recovered_from, is_merged: false, warnings: Vec::new() })
         });
     }
 
@@ -68,14 +63,12 @@ impl Workspace {
             loaded.prepared = prepare.and_then(|prepare| prepare(&loaded.session));
             Ok(loaded)
         };
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
-            Ok(loaded)
-                if workspace.session.document.state() == given_up && !workspace.jobs.is_busy(Lane::Write) =>
-            {
+        self.in_foreground(label, "The file could not be opened", work, move |workspace, loaded| {
+            if workspace.session.document.state() == given_up && !workspace.jobs.is_busy(Lane::Write) {
                 workspace.replace_session(loaded)
+            } else {
+                workspace.leave(Departure::Replace(Box::new(loaded)))
             }
-            Ok(loaded) => workspace.leave(Departure::Replace(Box::new(loaded))),
-            Err(error) => workspace.fail("The file could not be opened", &error),
         });
     }
 
@@ -107,11 +100,6 @@ impl Workspace {
         self.select(far, Combine::Replace);
         let offset_to_scene =
             offset_to_scene(self.session.selected().bounds, near, self.session.viewpoint.up);
-        self.outcomes.push(Outcome::Imported(ImportSummary {
-            into_empty_scene: false,
-            guess: None,
-            assumes_unit: false,
-            offset_to_scene,
-        }));
+        self.outcomes.push(Outcome::Imported(ImportSummary { offset_to_scene, ..Default::default() }));
     }
 }

@@ -13,7 +13,7 @@ use crate::step::Effect;
 use crate::step::placing::check_memory;
 use crate::steps::StampPiece;
 use crate::workspace::running::StepJob;
-use crate::workspace::{Lane, Outcome, Session, Workspace};
+use crate::workspace::{Outcome, Session, Workspace};
 
 impl Session {
     /// The piece that the window's stamp holds.
@@ -72,13 +72,10 @@ impl Workspace {
             document.share_with(&mut model);
             Ok(Arc::new(KitPiece::new(path, model)))
         };
-        self.jobs.add(Lane::Foreground, label, work, |workspace, piece| match piece {
-            Ok(piece) => {
-                workspace.session.originals.add_files(&piece.model);
-                workspace.session.pieces.insert(piece.path.clone(), piece.clone());
-                then(workspace, piece)
-            }
-            Err(error) => workspace.fail("The piece could not be read", &error),
+        self.in_foreground(label, "The piece could not be read", work, |workspace, piece| {
+            workspace.session.originals.add_files(&piece.model);
+            workspace.session.pieces.insert(piece.path.clone(), piece.clone());
+            then(workspace, piece)
         });
     }
 

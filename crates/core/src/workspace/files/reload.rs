@@ -16,7 +16,9 @@ use crate::steps;
 use crate::text::{counted, file_name};
 use crate::workspace::history::Recording;
 use crate::workspace::watch::Followed;
-use crate::workspace::{Lane, Outcome, Reader, Report, ReportList, Workspace};
+use crate::workspace::{Outcome, Reader, Report, ReportList, Workspace};
+
+const FAILURE: &str = "The file could not be reloaded";
 
 /// What has come of reading some files again.
 struct Reload {
@@ -44,12 +46,11 @@ impl Workspace {
             followed.retain(|one| one.change().is_some());
             Ok(followed)
         };
-        self.jobs.add(Lane::Foreground, "Looking for changes", work, |workspace, result| match result {
-            Ok(changed) if changed.is_empty() => {
-                workspace.outcomes.push(Outcome::Warning("No imported file has changed.".into()))
+        self.in_foreground("Looking for changes", FAILURE, work, |workspace, changed| {
+            if changed.is_empty() {
+                return workspace.report(Outcome::Warning("No imported file has changed.".into()));
             }
-            Ok(changed) => workspace.reload(changed, steps::Reload(name).into(), None),
-            Err(error) => workspace.fail("The file could not be reloaded", &error),
+            workspace.reload(changed, steps::Reload(name).into(), None);
         });
     }
 
@@ -64,34 +65,31 @@ impl Workspace {
         let (reader, wanted) = (self.host.reader.clone(), followed.clone());
         let work =
             move |progress: &Progress| Reload::of(current, first_new, wanted, reader, fineness, progress);
-        self.jobs.add(Lane::Foreground, label, work, move |workspace, result| match result {
+        self.in_foreground(label, FAILURE, work, move |workspace, done| {
             // The merge is of a scene that has been edited since, so it is done again.
-            Ok(_) if workspace.session.scene().revision() != revision => {
-                workspace.reload(followed, step, fineness)
+            if workspace.session.scene().revision() != revision {
+                return workspace.reload(followed, step, fineness);
             }
-            Ok(Reload { mut reloaded, changes, read, changed, failure }) => {
-                let doubtful = std::mem::take(&mut reloaded.doubtful);
-                let files: Vec<_> = read.iter().map(|one| one.path().to_owned()).collect();
-                // What a reload leaves selected depends on a selection that the script may not have.
-                let recording = Recording { gives_its_selection: false, ..workspace.recording(&step, None) };
-                let planned = workspace.session.document.plan_reload(reloaded, &files);
-                if let Err(refusal) = planned.and_then(|plan| workspace.execute(plan, recording)) {
-                    return workspace.refuse(refusal);
-                }
-                match changes {
-                    Some(changes) => workspace.report_reload(changes, doubtful, &changed),
-                    None => workspace.report(Outcome::Notice(
-                        "Read again. Meshes that you edited stay as they are.".into(),
-                    )),
-                }
-                workspace.look_for_clashes_again();
-                workspace.forget_pieces();
-                workspace.watch.dismiss_offers_for(&read);
-                if let Some(error) = failure {
-                    workspace.fail("The file could not be reloaded", &error);
-                }
+            let Reload { mut reloaded, changes, read, changed, failure } = done;
+            let doubtful = std::mem::take(&mut reloaded.doubtful);
+            let files: Vec<_> = read.iter().map(|one| one.path().to_owned()).collect();
+            // What a reload leaves selected depends on a selection that the script may not have.
+            let recording = Recording { gives_its_selection: false, ..workspace.recording(&step, None) };
+            let planned = workspace.session.document.plan_reload(reloaded, &files);
+            if let Err(refusal) = planned.and_then(|plan| workspace.execute(plan, recording)) {
+                return workspace.refuse(refusal);
             }
-            Err(error) => workspace.fail("The file could not be reloaded", &error),
+            match changes {
+                Some(changes) => workspace.report_reload(changes, doubtful, &changed),
+                None => workspace
+                    .report(Outcome::Notice("Read again. Meshes that you edited stay as they are.".into())),
+            }
+            workspace.look_for_clashes_again();
+            workspace.forget_pieces();
+            workspace.watch.dismiss_offers_for(&read);
+            if let Some(error) = failure {
+                workspace.fail(FAILURE, &error);
+            }
         });
     }
 }
@@ -139,18 +137,12 @@ impl Reload {
             }
             read.push(one);
         }
-        match failure {
-            Some(error) if read.is_empty() || progress.is_cancelled() => Err(error),
-            failure => Ok(Self {
-                changes: (!is_as_before)
-                    .then(|| changes_of(current, &reloaded, first_new, progress))
-                    .transpose()?,
-                reloaded,
-                read,
-                changed,
-                failure,
-            }),
+        if let Some(error) = failure.take_if(|_| read.is_empty() || progress.is_cancelled()) {
+            return Err(error);
         }
+        let changes =
+            (!is_as_before).then(|| changes_of(current, &reloaded, first_new, progress)).transpose()?;
+        Ok(Self { reloaded, changes, read, changed, failure })
     }
 }
 

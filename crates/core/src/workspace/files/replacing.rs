@@ -29,14 +29,12 @@ impl Workspace {
                 None => vec!["it is a model, and nothing of that would be left".into()],
             }))
         };
-        self.jobs.add(Lane::Foreground, job_label("Checking", &[&path]), work, move |workspace, losses| {
-            match losses {
-                Ok(losses) if losses.is_empty() => workspace.write(purpose, path),
-                Ok(losses) => {
-                    workspace.state = FileState::AskingToReplaceSource(Replacement { purpose, path, losses })
-                }
-                Err(error) => workspace.fail("The file could not be written", &error),
+        let label = job_label("Checking", &[&path]);
+        self.in_foreground(label, "The file could not be written", work, move |workspace, losses| {
+            if losses.is_empty() {
+                return workspace.write(purpose, path);
             }
+            workspace.state = FileState::AskingToReplaceSource(Replacement { purpose, path, losses });
         });
     }
 

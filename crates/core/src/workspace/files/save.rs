@@ -21,30 +21,21 @@ impl Workspace {
         };
         let (model, state, target) = (self.session.snapshot(), self.session.document.state(), path.clone());
         let work = move |progress: &Progress| Ok(format::save_project(&model, &target, replace, progress)?);
-        self.jobs.add(
-            Lane::Write,
-            job_label("Saving", &[&path]),
-            work,
-            move |workspace, result| match result {
-                Ok(stamp) => {
-                    workspace.session.saved = Some(state);
-                    workspace.session.file = Some(KnownFile { path: path.clone(), stamp });
-                    workspace.autosave.note_new_original();
-                    workspace.outcomes.extend([
-                        Outcome::Notice(format!("Saved {}", file_name(&path))),
-                        Outcome::Saved(path),
-                    ]);
-                }
-                Err(error)
-                    if error
-                        .downcast_ref()
-                        .is_some_and(|error: &format::Error| error.kind == ErrorKind::Changed) =>
-                {
-                    workspace.state = FileState::AskingToOverwrite { path, then: workspace.stop_waiting() };
-                }
-                Err(error) => workspace.finish_write(Err(error)),
-            },
-        );
+        let is_conflict = |error: &format::Error| error.kind == ErrorKind::Changed;
+        let label = job_label("Saving", &[&path]);
+        self.jobs.add(Lane::Write, label, work, move |workspace, result| match result {
+            Ok(stamp) => {
+                workspace.session.saved = Some(state);
+                workspace.session.file = Some(KnownFile { path: path.clone(), stamp });
+                workspace.autosave.note_new_original();
+                workspace.report(Outcome::Notice(format!("Saved {}", file_name(&path))));
+                workspace.report(Outcome::Saved(path));
+            }
+            Err(error) if error.downcast_ref().is_some_and(is_conflict) => {
+                workspace.state = FileState::AskingToOverwrite { path, then: workspace.stop_waiting() };
+            }
+            Err(error) => workspace.finish_write(Err(error)),
+        });
     }
 
     pub fn save_picture(&mut self, picture: image::RgbaImage, path: PathBuf) {
@@ -55,12 +46,8 @@ impl Workspace {
     pub fn finish_film(&mut self, writer: FilmWriter, paths: &[PathBuf]) {
         let last = paths[1..].last().map(|last| format!(" to {}", file_name(last))).unwrap_or_default();
         let notice = Outcome::Notice(format!("Saved {}{last}", file_name(&paths[0])));
-        self.jobs.add(
-            Lane::Write,
-            job_label("Saving", paths),
-            |_| writer.finish().map(|()| notice),
-            Self::finish_write,
-        );
+        let work = |_: &_| writer.finish().map(|()| notice);
+        self.jobs.add(Lane::Write, job_label("Saving", paths), work, Self::finish_write);
     }
 
     pub(super) fn save_contents(&mut self, contents: Contents, path: PathBuf) {

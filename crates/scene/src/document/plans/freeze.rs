@@ -8,7 +8,7 @@ use pluck_model::model::Node;
 use rustc_hash::FxHashMap;
 
 use super::{Planned, unlocked};
-use crate::document::{Document, Refusal};
+use crate::document::Document;
 use crate::scene::{Edit, Flags, IdSet, NodeId, Scene};
 
 impl Document {

@@ -38,13 +38,10 @@ impl FilePreview {
     /// Takes one primitive in about `stride`.
     fn sampling(model: &Model, stride: usize) -> Option<Self> {
         let (up, worlds) = (model.up_axis(), model.world_transforms());
-        let (mut data, mut is_hidden) = (MeshData::default(), Vec::with_capacity(model.nodes.len()));
+        let mut data = MeshData::default();
         let (mut random, mut skipped) = (fastrand::Rng::with_seed(0), 0);
-        for (node, world) in model.nodes.iter().zip(&worlds) {
-            is_hidden.push(node.hidden || node.parent.is_some_and(|parent| is_hidden[parent]));
-            let Some(shape) = node.shape.as_ref().filter(|_| is_hidden.last() == Some(&false)) else {
-                continue;
-            };
+        for ((node, world), is_hidden) in model.nodes.iter().zip(&worlds).zip(model.inherited_hidden()) {
+            let Some(shape) = node.shape.as_ref().filter(|_| !is_hidden) else { continue };
             for part in shape.mesh.parts() {
                 let [red, green, blue] = shape.material(part.material).color.srgb();
                 while skipped < part.range.len() {

@@ -1,7 +1,9 @@
 //! When a preview is made.
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
+
+use pluck_model::sync::lock;
 
 use super::FilePreview;
 use crate::format::{self, Progress};
@@ -20,7 +22,7 @@ pub(in crate::workspace) struct PreviewSlot(Arc<Mutex<Option<Arc<FilePreview>>>>
 
 impl PreviewSlot {
     pub fn latest(&self) -> Option<Arc<FilePreview>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.0).clone()
     }
 
     /// Runs `read`, which gets through so many bytes. Meanwhile, shows what it has found.
@@ -68,7 +70,7 @@ impl PreviewSlot {
 
     fn show(&self, preview: Option<FilePreview>, wake: &Wake) {
         if let Some(preview) = preview {
-            *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::new(preview));
+            *lock(&self.0) = Some(Arc::new(preview));
             wake();
         }
     }
