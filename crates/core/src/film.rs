@@ -80,18 +80,10 @@ impl Film {
     /// The files that it is written to. The number of a PNG takes the place of a run of `#`, or else follows its name.
     pub fn paths(&self, path: &Path) -> anyhow::Result<Vec<PathBuf>> {
         let count = self.frame_count();
-        ensure!(
-            count <= Self::MOST_FRAMES,
-            "that is {} frames, and the limit is {}",
-            grouped(count),
-            grouped(Self::MOST_FRAMES)
-        );
+        let (most, highest) = (Self::MOST_FRAMES, Self::HIGHEST_GIF_RATE);
+        ensure!(count <= most, "that is {} frames, and the limit is {}", grouped(count), grouped(most));
         if is_gif(path) {
-            ensure!(
-                self.rate <= Self::HIGHEST_GIF_RATE,
-                "a GIF has at most {} frames a second",
-                Self::HIGHEST_GIF_RATE
-            );
+            ensure!(self.rate <= highest, "a GIF has at most {highest} frames a second");
             return Ok(vec![path.into()]);
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();

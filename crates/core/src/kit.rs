@@ -49,12 +49,9 @@ impl KitPiece {
     pub fn new(path: PathBuf, mut model: Model) -> Self {
         let file_origin = reduce_to_one_root(&mut model);
         let worlds = model.world_transforms();
-        let boxes = model
-            .nodes
-            .iter()
-            .zip(&worlds)
-            .filter_map(|(node, world)| Some(node.shape.as_ref()?.mesh.bounds_after(world)));
-        let bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
+        let placed = model.nodes.iter().zip(&worlds);
+        let bounds: Aabb =
+            placed.filter_map(|(node, world)| Some(node.shape.as_ref()?.mesh.bounds_after(world))).collect();
         // Some kits are exported from a scene in which the pieces lie side by side.
         let foot = || bounds.center() - model.up_axis().unit() * bounds.size() / 2.0;
         let stated = [file_origin, worlds[0].translation]
@@ -79,10 +76,9 @@ impl KitPiece {
 fn reduce_to_one_root(model: &mut Model) -> DVec3 {
     let count_under = |parent| model.nodes.iter().filter(|node| node.parent == parent).count();
     if count_under(None) != 1 {
-        model
-            .nodes
-            .iter_mut()
-            .for_each(|node| node.parent = Some(node.parent.map_or(0, |parent| parent + 1)));
+        for node in &mut model.nodes {
+            node.parent = Some(node.parent.map_or(0, |parent| parent + 1));
+        }
         model.nodes.insert(0, Node::new("", None, None));
         return DVec3::ZERO;
     }
@@ -95,10 +91,9 @@ fn reduce_to_one_root(model: &mut Model) -> DVec3 {
         .all(|node| node.components.get::<Animation>().is_none() && node.components.get::<Skin>().is_none());
     if is_wrapper && is_still && count_under(Some(0)) == 1 {
         let root = model.nodes.remove(0);
-        model
-            .nodes
-            .iter_mut()
-            .for_each(|node| node.parent = node.parent.and_then(|parent| parent.checked_sub(1)));
+        for node in &mut model.nodes {
+            node.parent = node.parent.and_then(|parent| parent.checked_sub(1));
+        }
         let only = &mut model.nodes[0];
         only.local = root.local * only.local;
         only.components.copy_key(GltfFile::KEY, &root.components);

@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::camera::UpAxis;
+use crate::document::Document;
 use crate::geometry::Aabb;
 use crate::model;
 use crate::text::{decimal, extent};
@@ -119,6 +120,11 @@ impl Lengths {
             _ => Unit::METRES,
         };
         Self { unit: Some(unit), factor: if own == Some(unit) { 1.0 } else { metres / unit.metres() } }
+    }
+
+    /// In the unit that the document states.
+    pub fn of(document: &Document) -> Self {
+        Self::new(document.metres_per_unit(), System::Scene)
     }
 
     /// Such as ` mm`, to follow a number.

@@ -14,7 +14,7 @@ use crate::objects::Objects;
 use crate::query::Query;
 use crate::scene::{IdSet, NodeId, Scene};
 use crate::text::{counted, grouped};
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 #[derive(Clone, Default)]
 pub struct ClashRequest {
@@ -85,7 +85,7 @@ impl ClashReport {
     }
 
     pub fn findings(&self, document: &Document) -> Findings {
-        let (scene, lengths) = (document.scene(), Lengths::new(document.metres_per_unit(), System::Scene));
+        let (scene, lengths) = (document.scene(), Lengths::of(document));
         let finding = |clash: &Clash| {
             let ids = self.ids_of(clash);
             let subjects = ids.map(|id| subject_of(scene, id));

@@ -107,13 +107,13 @@ pub struct FaultReport {
 }
 
 /// All that a mesh's faults depend on: its address, the least wall, and how it is stretched if there is one.
-type Subject = (usize, Option<(u64, [u32; 9])>);
+type CheckKey = (usize, Option<(u64, [u32; 9])>);
 
 pub struct Checked {
     pub id: NodeId,
     pub mesh: Arc<Mesh>,
     pub faults: Arc<Faults>,
-    subject: Subject,
+    key: CheckKey,
     /// For each of [`KINDS`].
     pub counts: [usize; 8],
 }
@@ -121,43 +121,36 @@ pub struct Checked {
 impl FaultReport {
     /// Meshes that `before` has are not checked again. `None` if the work was cancelled.
     pub fn of(objects: Objects, least_wall: Option<f64>, before: &Self, progress: &Progress) -> Option<Self> {
-        let subject = |placed: &PlacedMesh| -> Subject {
+        let key_of = |placed: &PlacedMesh| -> CheckKey {
             let stretch = (placed.world.matrix3.transpose() * placed.world.matrix3).as_mat3().to_cols_array();
-            (
-                Arc::as_ptr(&placed.mesh).addr(),
-                least_wall.map(|wall| (wall.to_bits(), stretch.map(f32::to_bits))),
-            )
+            let wall = least_wall.map(|wall| (wall.to_bits(), stretch.map(f32::to_bits)));
+            (Arc::as_ptr(&placed.mesh).addr(), wall)
         };
         let mut known: FxHashMap<_, _> =
-            before.objects.iter().map(|object| (object.subject, object.faults.clone())).collect();
-        let meshes = objects.meshes.iter().map(|placed| (subject(placed), placed));
-        let new: FxHashMap<_, _> = meshes.filter(|(subject, _)| !known.contains_key(subject)).collect();
+            before.objects.iter().map(|object| (object.key, object.faults.clone())).collect();
+        let meshes = objects.meshes.iter().map(|placed| (key_of(placed), placed));
+        let new: FxHashMap<_, _> = meshes.filter(|(key, _)| !known.contains_key(key)).collect();
         let size = |placed: &PlacedMesh| placed.mesh.primitive_count() as usize;
         let (work, done) = (new.values().map(|placed| size(placed)).sum::<usize>(), AtomicUsize::new(0));
-        let found = new.into_par_iter().map(|(subject, placed)| {
+        let found = new.into_par_iter().map(|(key, placed)| {
             let least = least_wall.map(|thickness| LeastWall { thickness, world: placed.world });
             let goes_on = progress.advance_to(done.fetch_add(size(placed), Relaxed) as f32 / work as f32);
             let faults =
                 goes_on.then(|| Faults::with_walls(&placed.mesh, least, &|| !progress.is_cancelled()))?;
-            (!progress.is_cancelled()).then(|| (subject, Arc::new(faults)))
+            (!progress.is_cancelled()).then(|| (key, Arc::new(faults)))
         });
         known.extend(found.collect::<Option<Vec<_>>>()?);
 
         let mut report = Self::default();
         for (id, placed) in objects.ids.into_iter().zip(objects.meshes) {
-            let subject = subject(&placed);
-            let faults = known[&subject].clone();
+            let key = key_of(&placed);
+            let faults = known[&key].clone();
             if !faults.list.is_empty() {
                 report.faulty.push(report.objects.len());
             }
             report.watertight += usize::from(faults.is_watertight);
-            report.objects.push(Checked {
-                id,
-                mesh: placed.mesh,
-                counts: KINDS.map(|info| faults.count(info.kind)),
-                subject,
-                faults,
-            });
+            let counts = KINDS.map(|info| faults.count(info.kind));
+            report.objects.push(Checked { id, mesh: placed.mesh, counts, key, faults });
         }
         Some(report)
     }
@@ -169,20 +162,12 @@ impl FaultReport {
     /// One for each faulty object that is still as it was checked. Its place is that of its first fault.
     pub fn findings(&self, scene: &Scene) -> Findings {
         let finding = |checked: &Checked| {
-            let kinds: Vec<_> = KINDS
-                .iter()
-                .zip(checked.counts)
-                .filter(|&(_, count)| count > 0)
-                .map(|(info, _)| info.key)
-                .collect();
+            let kinds: Vec<_> = checked.found().map(|(info, _)| info.key).collect();
             let title = format!("{}: {}", scene.name(checked.id), checked.text());
             let (first, placement) = (&checked.faults.list[0], scene.placement(checked.id));
             let point = placement.world.transform_point3(first.bounds.center());
-            let place = Place::new(
-                point,
-                with_surroundings(placement.bounds, Aabb::EMPTY),
-                placement.world.transform_vector3(first.normal),
-            );
+            let facing = placement.world.transform_vector3(first.normal);
+            let place = Place::new(point, with_surroundings(placement.bounds, Aabb::EMPTY), facing);
             Finding { place: Some(place), ..open_finding(title, &kinds, vec![subject_of(scene, checked.id)]) }
         };
         let findings =
@@ -208,9 +193,13 @@ impl Checked {
             && scene.shape(self.id).is_some_and(|shape| Arc::ptr_eq(&shape.mesh, &self.mesh))
     }
 
+    /// The kinds of fault that it has, with their counts.
+    fn found(&self) -> impl Iterator<Item = (&'static KindInfo, usize)> {
+        KINDS.iter().zip(self.counts).filter(|&(_, count)| count > 0)
+    }
+
     /// Such as `3 holes, 20 flipped faces`.
     pub fn text(&self) -> String {
-        let found = KINDS.iter().zip(self.counts).filter(|&(_, count)| count > 0);
-        found.map(|(info, count)| counted(count, info.noun)).collect::<Vec<_>>().join(", ")
+        self.found().map(|(info, count)| counted(count, info.noun)).collect::<Vec<_>>().join(", ")
     }
 }

@@ -66,11 +66,10 @@ pub(crate) fn join(
         has_other_axes |= proportions.has_other_axes;
         for (place, pair) in skeleton.iter().enumerate() {
             let transfer = match place {
-                0 => Transfer::for_root(
-                    pair,
-                    &proportions,
-                    parent_from_parent(pair, model, &worlds, scene, convention),
-                ),
+                0 => {
+                    let frame = parent_from_parent(pair, model, &worlds, scene, convention);
+                    Transfer::for_root(pair, &proportions, frame)
+                }
                 _ => Transfer::within(pair, &proportions),
             };
             let mut added = Vec::new();
@@ -90,11 +89,8 @@ pub(crate) fn join(
                 let channels = clips_of_file()
                     .flat_map(|(from, to)| Transfer::NONE.channels(&helper_pair, model, from, to, true));
                 let animation = Animation { rest: NodeTrs::IDENTITY, channels: channels.collect() };
-                between.push(NodeBetween {
-                    child: pair.node,
-                    name: model.nodes[helper].name.clone(),
-                    animation,
-                });
+                let name = model.nodes[helper].name.clone();
+                between.push(NodeBetween { child: pair.node, name, animation });
                 is_paired[helper] = true;
             }
         }
@@ -148,14 +144,9 @@ fn pairs(
         let in_file =
             || NodeTrs::of(&scene.origin(node).map_or(scene.local(node), |own| own.local()), None, 1e-4);
         let own = scene.component::<Animation>(node).map(|animation| animation.rest).or_else(in_file);
+        let own = own.unwrap_or(NodeTrs::IDENTITY);
         places.insert(node, pairs.len());
-        pairs.push(Pair {
-            source,
-            node,
-            stated: rest_of(model, source),
-            own: own.unwrap_or(NodeTrs::IDENTITY),
-            root,
-        });
+        pairs.push(Pair { source, node, stated: rest_of(model, source), own, root });
     }
     pairs
 }
@@ -312,22 +303,14 @@ impl Transfer {
                 channels.push(self.apply(&channel));
             } else if holds_pose {
                 let values = at_rest.iter().map(|&part| part as f32).collect();
-                let held = self.apply(&Channel::new(
-                    to.clone(),
-                    Owner::Node,
-                    property,
-                    Interpolation::Linear,
-                    vec![0.0],
-                    values,
-                ));
+                let held =
+                    Channel::new(to.clone(), Owner::Node, property, Interpolation::Linear, vec![0.0], values);
+                let held = self.apply(&held);
                 let size = own.iter().map(|part| part.abs()).fold(1e-9, f64::max);
-                let differs = held
-                    .values
-                    .values
-                    .iter()
-                    .zip(&own)
-                    .any(|(&new, own)| (f64::from(new) - own).abs() > size * 1e-5);
-                channels.extend(differs.then_some(held));
+                let differs = |(&new, own): (&f32, &f64)| (f64::from(new) - own).abs() > size * 1e-5;
+                if held.values.values.iter().zip(&own).any(differs) {
+                    channels.push(held);
+                }
             }
         }
         channels
@@ -369,13 +352,6 @@ fn weights(pair: &Pair, model: &Model, scene: &Scene, from: &ListedClip, to: &Ar
     let vectors = channel.values.values.chunks_exact(channel.width());
     let values =
         vectors.flat_map(|vector| partners.iter().map(|partner| partner.map_or(0.0, |other| vector[other])));
-    let times = channel.times.values.clone();
-    Some(Channel::new(
-        to.clone(),
-        Owner::Node,
-        Channel::WEIGHTS,
-        channel.interpolation(),
-        times,
-        values.collect(),
-    ))
+    let (times, interpolation) = (channel.times.values.clone(), channel.interpolation());
+    Some(Channel::new(to.clone(), Owner::Node, Channel::WEIGHTS, interpolation, times, values.collect()))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Colouring, Entry};
-use crate::camera::{ObjectColors, UpAxis};
+use crate::camera::{ObjectColors, Painted, UpAxis};
 use crate::component::FindingKind;
 use crate::document::Document;
 use crate::finding::{Age, Finding};
@@ -56,12 +56,8 @@ impl Colouring {
     fn of_changes(list: &List, scene: &Scene) -> Self {
         let mut entries = Vec::new();
         for (kind, colour) in Finding::COLOURS {
-            let findings = list
-                .findings
-                .list
-                .iter()
-                .filter(|finding| finding.age != Some(Age::Resolved))
-                .filter(|finding| finding.colour().is_some_and(|(own, _)| own == kind));
+            let findings =
+                unresolved(list).filter(|finding| finding.colour().is_some_and(|(own, _)| own == kind));
             let (count, objects) = (findings.clone().count(), objects_of(findings, scene));
             let label = if kind == "properties" {
                 "Other properties".into()
@@ -69,18 +65,14 @@ impl Colouring {
                 sentence(kind).replace('.', "")
             };
             if count > 0 {
-                entries.push(Entry {
-                    label,
-                    colour: Some(colour),
-                    count: objects.is_empty().then_some(count),
-                    objects,
-                });
+                let count = objects.is_empty().then_some(count);
+                entries.push(Entry { label, colour: Some(colour), count, objects });
             }
         }
         let changed: IdSet = entries.iter().flat_map(|entry| entry.objects.iter().copied()).collect();
         let objects =
             Objects::unhidden(scene, scene.nodes().into_iter().filter(|&id| !changed.contains(id))).ids;
-        entries.push(Entry { label: "Unchanged".into(), colour: None, objects, count: None });
+        entries.push(Entry::of("Unchanged", None, objects));
         Self {
             colours: colours_of(&entries),
             entries,
@@ -101,46 +93,27 @@ impl Colouring {
             count: Some(findings.histogram.get(bins).unwrap_or_default().iter().sum()),
         };
         let mut entries: Vec<_> = Scale::bands(tolerance, lengths).into_iter().map(points).collect();
-        let off =
-            objects_of(findings.list.iter().filter(|finding| finding.age != Some(Age::Resolved)), scene);
+        let off = objects_of(unresolved(list), scene);
         let as_built: Vec<_> = findings.as_built.iter().copied().filter(|&id| scene.contains(id)).collect();
         let seen: IdSet = off.iter().chain(&as_built).copied().collect();
-        let unseen = model.ids.iter().copied().filter(|&id| !seen.contains(id)).collect();
+        let unseen: Vec<_> = model.ids.iter().copied().filter(|&id| !seen.contains(id)).collect();
+        // Hiding a wall to look behind it must not change what the points say of it.
+        let seen = scene.nodes().into_iter().filter(|&id| seen.contains(id));
+        let model = Objects::of(scene, unseen.iter().copied().chain(seen));
         for (kind, label, objects) in
             [("off", "Objects off", off), ("as-built", "As built", as_built), ("unseen", "Unseen", unseen)]
         {
             let colour = Finding::COLOURS.into_iter().find(|&(own, _)| own == kind).map(|(_, colour)| colour);
             if !objects.is_empty() {
-                entries.push(Entry { label: label.into(), colour, objects, count: None });
+                entries.push(Entry::of(label, colour, objects));
             }
         }
 
-        // Hiding a wall to look behind it must not change what the points say of it.
-        let model = Objects::of(
-            scene,
-            model.ids.iter().copied().filter(|&id| !seen.contains(id)).chain(seen_in_order(scene, &seen)),
-        );
         let scale = Scale::new(Some(tolerance), scene.bounds_of(&model.ids), document.metres_per_unit());
         let from = PaintedFrom { model, scan, scale };
         let known = before
             .filter(|before| before.painted_from.as_ref().is_some_and(|then| then.is_the_same_as(&from)));
-        let painted = match known {
-            Some(before) => before.colours.painted().to_vec(),
-            None => {
-                let meshes = scale
-                    .painted(&from.model.meshes, &from.scan.meshes, &Progress::default())
-                    .unwrap_or_default();
-                let originals = from.scan.ids.iter().zip(&from.scan.meshes);
-                originals
-                    .zip(meshes)
-                    .map(|((&object, placed), mesh)| crate::camera::Painted {
-                        object,
-                        original: placed.mesh.clone(),
-                        mesh,
-                    })
-                    .collect()
-            }
-        };
+        let painted = known.map_or_else(|| from.painted(), |before| before.colours.painted().to_vec());
         Self {
             colours: colours_of(&entries).with_painted(painted),
             entries,
@@ -151,6 +124,13 @@ impl Colouring {
 }
 
 impl PaintedFrom {
+    fn painted(&self) -> Vec<Painted> {
+        let meshes = self.scale.painted(&self.model.meshes, &self.scan.meshes, &Progress::default());
+        let scan = self.scan.ids.iter().zip(&self.scan.meshes).zip(meshes.unwrap_or_default());
+        scan.map(|((&object, placed), mesh)| Painted { object, original: placed.mesh.clone(), mesh })
+            .collect()
+    }
+
     /// The model counts by the objects that both have, since hiding some changes which are listed.
     fn is_the_same_as(&self, now: &Self) -> bool {
         let is_within = |now: &Objects, then: &Objects| {
@@ -167,8 +147,8 @@ impl PaintedFrom {
     }
 }
 
-fn seen_in_order(scene: &Scene, seen: &IdSet) -> impl Iterator<Item = NodeId> {
-    scene.nodes().into_iter().filter(|&id| seen.contains(id))
+fn unresolved(list: &List) -> impl Iterator<Item = &Arc<Finding>> + Clone {
+    list.findings.list.iter().filter(|finding| finding.age != Some(Age::Resolved))
 }
 
 fn objects_of<'a>(findings: impl Iterator<Item = &'a Arc<Finding>>, scene: &Scene) -> Vec<NodeId> {

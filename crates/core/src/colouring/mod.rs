@@ -40,6 +40,7 @@ const PALETTE: [[u8; 3]; 12] = [
 const RAMP: [[f64; 3]; 4] =
     [[132.0, 132.0, 220.0], [84.0, 180.0, 196.0], [140.0, 210.0, 116.0], [250.0, 230.0, 90.0]];
 
+#[derive(Default)]
 pub struct Colouring {
     /// The column's name, with its unit.
     pub title: String,
@@ -61,6 +62,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn of(label: impl Into<String>, colour: Option<[u8; 3]>, objects: Vec<NodeId>) -> Self {
+        Self { label: label.into(), colour, objects, count: None }
+    }
+
     pub fn is_shown(&self, scene: &Scene) -> bool {
         self.count.is_some()
             || self.objects.iter().any(|&id| scene.contains(id) && scene.placement(id).visible)
@@ -69,13 +74,7 @@ impl Entry {
 
 impl Colouring {
     pub fn empty(title: String) -> Self {
-        Self {
-            title,
-            entries: Vec::new(),
-            colours: ObjectColors::default(),
-            changes: None,
-            painted_from: None,
-        }
+        Self { title, ..Self::default() }
     }
 
     /// Hidden objects keep their colours, so that hiding some changes no others. Rooms have none while all are
@@ -101,45 +100,26 @@ impl Colouring {
             }
         }
         let mut entries = by_number(numbers);
-        let mut by_text = BTreeMap::<_, Entry>::new();
+        let mut by_text = BTreeMap::<_, Vec<_>>::new();
         let mut storeys = Vec::new();
         for (id, text) in texts {
             // Storeys stay in the order of the building.
             if name.eq_ignore_ascii_case("storey") && !storeys.contains(&text) {
                 storeys.push(text.clone());
             }
-            let key = (
-                storeys.iter().position(|storey| *storey == text),
-                with_even_digits(&fold(&text)),
-                text.clone(),
-            );
-            by_text
-                .entry(key)
-                .or_insert_with(|| Entry {
-                    label: text.to_string(),
-                    colour: None,
-                    objects: Vec::new(),
-                    count: None,
-                })
-                .objects
-                .push(id);
+            let storey = storeys.iter().position(|storey| *storey == text);
+            by_text.entry((storey, with_even_digits(&fold(&text)), text)).or_default().push(id);
         }
-        entries.extend(
-            by_text
-                .into_values()
-                .enumerate()
-                .map(|(index, entry)| Entry { colour: Some(distinct(index)), ..entry }),
-        );
+        for (index, ((.., text), objects)) in by_text.into_iter().enumerate() {
+            entries.push(Entry::of(&*text, Some(distinct(index)), objects));
+        }
         let colours = findings::colours_of(&entries);
         if !without.is_empty() {
-            entries.push(Entry { label: "No value".into(), colour: None, objects: without, count: None });
+            entries.push(Entry::of("No value", None, without));
         }
         let name = column.short_name();
-        Ok(Self {
-            entries,
-            colours,
-            ..Self::empty(unit.map_or(name.into(), |unit| format!("{name}, {unit}")))
-        })
+        let title = unit.map_or(name.into(), |unit| format!("{name}, {unit}"));
+        Ok(Self { entries, colours, ..Self::empty(title) })
     }
 }
 
@@ -168,11 +148,8 @@ impl Lengths {
 
 fn by_number(mut numbers: Vec<(NodeId, f64)>) -> Vec<Entry> {
     numbers.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let entry = |label: String, members: &[(NodeId, f64)]| Entry {
-        label,
-        colour: None,
-        objects: members.iter().map(|&(id, _)| id).collect(),
-        count: None,
+    let entry = |label: String, members: &[(NodeId, f64)]| {
+        Entry::of(label, None, members.iter().map(|&(id, _)| id).collect())
     };
     let alike = numbers.chunk_by(|a, b| a.1 == b.1 || decimal(a.1) == decimal(b.1));
     let mut entries: Vec<_> =

@@ -55,12 +55,9 @@ impl Cover {
         let within = kept.in_local(&projection.page_from_world.inverse());
         let to_page: Vec<DAffine3> =
             objects.meshes.iter().map(|placed| projection.page_from_world * placed.world).collect();
-        let bounds: Aabb = objects
-            .meshes
-            .iter()
-            .zip(&to_page)
-            .map(|(placed, to_page)| placed.mesh.bounds().transformed(to_page))
-            .collect();
+        let placed = objects.meshes.iter().zip(&to_page);
+        let bounds: Aabb =
+            placed.map(|(placed, to_page)| placed.mesh.bounds().transformed(to_page)).collect();
         let slack = if bounds.is_empty() { 1.0 } else { bounds.diagonal().max(1e-30) * 1e-6 };
         let of_objects = objects.meshes.par_iter().zip(&to_page).flat_map_iter(|(placed, to_page)| {
             let corners = |triangle| {

@@ -37,14 +37,8 @@ pub(super) fn write(sheet: &Sheet) -> Result<String, Error> {
     let layers = sheet.layers();
     let names: std::collections::BTreeMap<_, _> =
         layers.iter().map(|(layer, _)| (name_of(layer), layer.kind)).collect();
-    dxf.pairs(&[
-        (0, &"ENDSEC"),
-        (0, &"SECTION"),
-        (2, &"TABLES"),
-        (0, &"TABLE"),
-        (2, &"LAYER"),
-        (70, &names.len()),
-    ])?;
+    dxf.pairs(&[(0, &"ENDSEC"), (0, &"SECTION"), (2, &"TABLES")])?;
+    dxf.pairs(&[(0, &"TABLE"), (2, &"LAYER"), (70, &names.len())])?;
     for (name, kind) in names {
         let colour = match kind {
             LayerKind::Fill => 8,
@@ -77,10 +71,9 @@ impl Dxf<'_> {
             Shape::Fill { triangles, .. } => {
                 for &[a, b, c] in triangles {
                     self.pairs(&[(0, &"SOLID"), (8, &layer), (62, &colour)])?;
-                    [a, b, c, c]
-                        .into_iter()
-                        .zip(0..)
-                        .try_for_each(|(corner, index)| self.point(index, corner))?;
+                    for (index, corner) in (0..).zip([a, b, c, c]) {
+                        self.point(index, corner)?;
+                    }
                 }
             }
             Shape::Lines { paths, are_closed, weight } => {
@@ -96,15 +89,8 @@ impl Dxf<'_> {
                         self.point(1, to)?;
                         continue;
                     }
-                    self.pairs(&[
-                        (0, &"POLYLINE"),
-                        (8, &layer),
-                        (62, &colour),
-                        (66, &1),
-                        (10, &"0.0"),
-                        (20, &"0.0"),
-                        (30, &"0.0"),
-                    ])?;
+                    self.pairs(&[(0, &"POLYLINE"), (8, &layer), (62, &colour), (66, &1)])?;
+                    self.pairs(&[(10, &"0.0"), (20, &"0.0"), (30, &"0.0")])?;
                     let width = format!("{:.9}", weight * millimetre);
                     self.pairs(&[(70, &u8::from(*are_closed)), (40, &width), (41, &width)])?;
                     for &point in path {

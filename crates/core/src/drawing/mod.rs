@@ -29,7 +29,7 @@ use crate::building::{self, Storey};
 use crate::camera::{Cut, Side, UpAxis};
 use crate::colouring::Colouring;
 use crate::component::Properties;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Frustum, Plane};
 use crate::measurement::Readings;
 use crate::scene::{NodeId, Scene};
 use crate::slice::Slice;
@@ -60,7 +60,7 @@ pub struct Subject<'a> {
 }
 
 /// In scene units, with Y up the page.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Drawing {
     /// Such as "Plan at 1.2 m".
     pub title: String,
@@ -131,18 +131,12 @@ impl Drawing {
             title: projection.title(),
             metres_per_unit: subject.metres_per_unit,
             is_imperial: subject.lengths.unit.is_some_and(|unit| unit.is_imperial()),
-            cut: Vec::new(),
-            tints: Vec::new(),
-            beyond: Vec::new(),
             dots: points::dots(&projection),
             rooms: rooms::labels(&projection),
-            dimensions: Vec::new(),
-            thin_lines: Vec::new(),
-            labels: Vec::new(),
             north: projection.north(),
-            legend: None,
             min: DVec2::INFINITY,
             max: DVec2::NEG_INFINITY,
+            ..Self::default()
         };
         let (mut caps, mut drawn) = (Vec::new(), Vec::new());
         // What lies under a cut is covered by it, be it filled or not.
@@ -211,10 +205,7 @@ impl Drawing {
     fn add_dimensions(&mut self, projection: &Projection, cover: Option<&Cover>) {
         let Subject { readings, cut, lengths, .. } = projection.subject;
         let flat = |point: DVec3| projection.flat(point);
-        let plane = crate::geometry::Plane::through(
-            projection.page_from_world.inverse().translation,
-            projection.forward,
-        );
+        let plane = Plane::through(projection.page_from_world.inverse().translation, projection.forward);
         for (_, reading) in readings.shown(cut) {
             let is_end_on =
                 |&point: &DVec3| flat(point).distance(flat(reading.points[0])) <= reading.length() * 1e-3;
@@ -235,11 +226,7 @@ impl Drawing {
             self.thin_lines
                 .extend(thin_lines.filter(|[from, to]| from.distance(*to) > reading.length() * 1e-6));
             for label in figure.labels {
-                let along = projection
-                    .page_from_world
-                    .transform_vector3(label.along)
-                    .truncate()
-                    .normalize_or(DVec2::X);
+                let along = projection.flat_way(label.along).normalize_or(DVec2::X);
                 let along = if along.x + along.y * 1e-3 < 0.0 { -along } else { along };
                 self.labels.push(Label { at: flat(label.at), along, text: label.text });
             }
@@ -262,15 +249,11 @@ impl Drawing {
             self.min = self.min.min(point);
             self.max = self.max.max(point);
         }
-        let frame =
-            crate::geometry::Frustum::of_box(&Aabb { min: self.min.extend(-1.0), max: self.max.extend(1.0) });
+        let frame = Frustum::of_box(&Aabb { min: self.min.extend(-1.0), max: self.max.extend(1.0) });
         for (_, lines) in self.beyond.iter_mut().filter(|(pen, _)| is_terrain(pen)) {
             let within = |ends: &Segment| {
-                Some(
-                    <[DVec3; 2]>::try_from(&frame.clip(&ends.map(|end| end.extend(0.0)))[..])
-                        .ok()?
-                        .map(DVec3::truncate),
-                )
+                let clipped = frame.clip(&ends.map(|end| end.extend(0.0)));
+                Some(<[DVec3; 2]>::try_from(&clipped[..]).ok()?.map(DVec3::truncate))
             };
             *lines = lines.iter().filter_map(within).collect();
         }
@@ -292,12 +275,8 @@ impl<'a> Projection<'a> {
         } else {
             building::origin(scene).reject_from(up.unit())
         };
-        let nearest = scene
-            .bounds()
-            .corners()
-            .into_iter()
-            .map(|corner| corner.dot(forward))
-            .fold(f64::INFINITY, f64::min);
+        let depths = scene.bounds().corners().map(|corner| corner.dot(forward));
+        let nearest = depths.into_iter().fold(f64::INFINITY, f64::min);
         let shift = (-(axes * origin)).with_z(plane.map_or(-nearest, |plane| plane.offset));
         Self { subject, forward, page_from_world: DAffine3::from_mat3_translation(axes, shift) }
     }
@@ -310,13 +289,17 @@ impl<'a> Projection<'a> {
         self.place(point).truncate()
     }
 
+    fn flat_way(&self, way: DVec3) -> DVec2 {
+        self.page_from_world.transform_vector3(way).truncate()
+    }
+
     fn is_plan(&self) -> bool {
         self.forward.dot(self.subject.up.unit()) < -0.999
     }
 
     fn north(&self) -> Option<DVec2> {
         let north = building::north(self.subject.scene, self.subject.up).filter(|_| self.is_plan())?;
-        self.page_from_world.transform_vector3(north).truncate().try_normalize()
+        self.flat_way(north).try_normalize()
     }
 
     fn title(&self) -> String {
@@ -358,17 +341,9 @@ impl<'a> Projection<'a> {
         if pen.class.is_some() && pen.is_structure() && !slice.lines.is_empty() {
             slice = Cow::Owned(slice.into_owned().with_loops_filled());
         }
-        CutObject {
-            name: self.subject.scene.name(id),
-            pen,
-            outlines: flat_paths(&slice.outlines),
-            triangles: slice
-                .triangles
-                .iter()
-                .map(|corners| corners.map(|corner| self.flat(corner)))
-                .collect(),
-            lines: flat_paths(&slice.lines),
-        }
+        let triangles = slice.triangles.iter().map(|corners| corners.map(|at| self.flat(at))).collect();
+        let (outlines, lines) = (flat_paths(&slice.outlines), flat_paths(&slice.lines));
+        CutObject { name: self.subject.scene.name(id), pen, outlines, triangles, lines }
     }
 }
 

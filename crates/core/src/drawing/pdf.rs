@@ -118,14 +118,8 @@ impl Writer {
         }
         let (to_unicode, id) = (self.stream(&to_unicode.finish()), self.next.bump());
         let mut font = self.pdf.type3_font(id);
-        font.bbox(Rect::new(-0.2 * SIZE, -0.3 * SIZE, 1.2 * SIZE, SIZE)).matrix([
-            1.0 / SIZE,
-            0.0,
-            0.0,
-            1.0 / SIZE,
-            0.0,
-            0.0,
-        ]);
+        font.bbox(Rect::new(-0.2 * SIZE, -0.3 * SIZE, 1.2 * SIZE, SIZE));
+        font.matrix([1.0 / SIZE, 0.0, 0.0, 1.0 / SIZE, 0.0, 0.0]);
         font.first_char(0).last_char((run.len() - 1) as u8).to_unicode(to_unicode);
         font.widths(self.letters[run].iter().map(|(_, glyph)| glyph.advance * SIZE));
         font.encoding_custom()
@@ -170,12 +164,8 @@ impl Writer {
                 _ = trace(content.set_fill_rgb(red, green, blue), rings, true).fill_even_odd()
             }
             Shape::Lines { paths, are_closed, weight } => {
-                trace(
-                    content.set_stroke_rgb(red, green, blue).set_line_width(*weight as f32),
-                    paths,
-                    *are_closed,
-                )
-                .stroke();
+                content.set_stroke_rgb(red, green, blue).set_line_width(*weight as f32);
+                trace(content, paths, *are_closed).stroke();
             }
             Shape::Text(text) => self.write(text, content.set_fill_rgb(red, green, blue)),
         }

@@ -91,11 +91,8 @@ pub(super) fn labels(projection: &Projection) -> Vec<Label> {
     let label = |id: NodeId| {
         // The rooms of a hidden storey go with it.
         scene.parent(id).is_none_or(|parent| !scene.placement(parent).flags.hidden).then_some(())?;
-        let slices = Slice::all_of(
-            &scene.shape(id)?.mesh,
-            &scene.placement(id).world,
-            &Cut { is_filled: true, ..cut },
-        );
+        let filled = Cut { is_filled: true, ..cut };
+        let slices = Slice::all_of(&scene.shape(id)?.mesh, &scene.placement(id).world, &filled);
         let room =
             projection.cut_object(id, slices.iter().find(|slice| slice.normal == -projection.forward)?);
         let (at, width) = roomiest_place(&room.triangles, &room.outlines)?;
@@ -136,11 +133,8 @@ fn floor_area(projection: &Projection, id: NodeId) -> f64 {
 fn area_text(area: f64, projection: &Projection) -> String {
     let is_imperial = projection.subject.lengths.unit.is_some_and(Unit::is_imperial);
     let lengths = Lengths::new(Some(1.0), if is_imperial { System::Imperial } else { System::Metric });
-    format!(
-        "{:.2}{}²",
-        area * (projection.subject.metres_per_unit * lengths.factor).powi(2),
-        lengths.suffix()
-    )
+    let factor = projection.subject.metres_per_unit * lengths.factor;
+    format!("{:.2}{}²", area * factor.powi(2), lengths.suffix())
 }
 
 /// The room's middle if that is well clear of its walls, or else the clearest place, and the width there.

@@ -118,6 +118,17 @@ pub(super) struct Text {
     pub words: String,
 }
 
+impl Shape {
+    pub(super) fn open_lines(paths: Vec<Vec<DVec2>>, weight: f64) -> Self {
+        Self::Lines { paths, are_closed: false, weight }
+    }
+
+    /// Level, with the middle of its baseline `at` that point.
+    pub(super) fn centred(at: DVec2, height: f64, words: String) -> Self {
+        Self::Text(Text { at, is_centred: true, along: DVec2::X, height, words })
+    }
+}
+
 impl Pen {
     pub(super) fn is_structure(&self) -> bool {
         self.class.as_ref().is_none_or(|class| STRUCTURE.iter().any(|start| class.starts_with(start)))
@@ -150,48 +161,27 @@ impl Sheet {
         for (pen, lines) in &drawing.beyond {
             let colour = pen.colour.map_or(BLACK, |colour| colour.map(|part| (f32::from(part) * 0.7) as u8));
             let paths = lines.iter().map(|ends| sheet.placed(ends)).collect();
-            sheet.add(
-                LayerKind::Beyond,
-                pen,
-                None,
-                colour,
-                Shape::Lines {
-                    paths,
-                    are_closed: false,
-                    weight: if pen.colour.is_some() { FINE } else { THIN },
-                },
-            );
+            let weight = if pen.colour.is_some() { FINE } else { THIN };
+            sheet.add(LayerKind::Beyond, pen, None, colour, Shape::open_lines(paths, weight));
         }
         for object in &drawing.cut {
-            sheet.add_fill(
-                object,
-                object.pen.colour.unwrap_or(if object.pen.is_structure() { [85, 87, 94] } else { WHITE }),
-            );
+            let usual = if object.pen.is_structure() { [85, 87, 94] } else { WHITE };
+            sheet.add_fill(object, object.pen.colour.unwrap_or(usual));
         }
         for object in &drawing.cut {
             let weight = if object.pen.is_structure() { THICK } else { FINE };
-            for (paths, are_closed) in [(&object.outlines, true), (&object.lines, false)]
-                .into_iter()
-                .filter(|(paths, _)| !paths.is_empty())
-            {
-                let paths = paths.iter().map(|path| sheet.placed(path)).collect();
-                sheet.add(
-                    LayerKind::Cut,
-                    &object.pen,
-                    Some(&object.name),
-                    BLACK,
-                    Shape::Lines { paths, are_closed, weight },
-                );
+            for (paths, are_closed) in [(&object.outlines, true), (&object.lines, false)] {
+                if !paths.is_empty() {
+                    let paths = paths.iter().map(|path| sheet.placed(path)).collect();
+                    let shape = Shape::Lines { paths, are_closed, weight };
+                    sheet.add(LayerKind::Cut, &object.pen, Some(&object.name), BLACK, shape);
+                }
             }
         }
         if !drawing.dots.is_empty() {
             // A line of no length shows as its round ends.
             let paths = drawing.dots.iter().map(|&dot| sheet.placed(&[dot, dot])).collect();
-            sheet.annotate(
-                LayerKind::Points,
-                [214, 48, 48],
-                Shape::Lines { paths, are_closed: false, weight: 0.25 },
-            );
+            sheet.annotate(LayerKind::Points, [214, 48, 48], Shape::open_lines(paths, 0.25));
         }
         sheet.add_room_labels(drawing);
         sheet.add_dimensions(drawing);
@@ -209,12 +199,8 @@ impl Sheet {
             [paper.size, DVec2::new(paper.size.y, paper.size.x)].map(|size| (paper.name, size))
         };
         let papers = options.paper.map_or(Paper::ALL[Paper::USUAL].to_vec(), |paper| vec![paper]);
-        let fitting = round_number(
-            either_way(papers[0])
-                .map(|(_, size)| least_scale(size))
-                .into_iter()
-                .fold(f64::INFINITY, f64::min),
-        );
+        let [lying, standing] = either_way(papers[0]).map(|(_, size)| least_scale(size));
+        let fitting = round_number(lying.min(standing));
         let scale = options.scale.unwrap_or(fitting);
         let found = papers.iter().copied().flat_map(either_way).find(|&(_, size)| least_scale(size) <= scale);
         ensure!(
@@ -287,13 +273,8 @@ impl Sheet {
             let rings = object.outlines.iter().map(|ring| self.placed(ring)).collect();
             let triangles =
                 object.triangles.iter().map(|corners| corners.map(|corner| self.place(corner))).collect();
-            self.add(
-                LayerKind::Fill,
-                &object.pen,
-                Some(&object.name),
-                colour,
-                Shape::Fill { rings, triangles },
-            );
+            let shape = Shape::Fill { rings, triangles };
+            self.add(LayerKind::Fill, &object.pen, Some(&object.name), colour, shape);
         }
     }
 
@@ -310,11 +291,7 @@ impl Sheet {
             let top = self.place(middle) + DVec2::Y * height * (0.8 * label.lines.len() as f64 - 1.3);
             for (index, words) in label.lines.iter().enumerate() {
                 let at = top - DVec2::Y * height * 1.6 * index as f64;
-                self.annotate(
-                    LayerKind::Rooms,
-                    BLACK,
-                    Shape::Text(Text { at, is_centred: true, along: DVec2::X, height, words: words.clone() }),
-                );
+                self.annotate(LayerKind::Rooms, BLACK, Shape::centred(at, height, words.clone()));
             }
         }
     }
@@ -332,15 +309,12 @@ impl Sheet {
         for (paths, weight) in
             [(lines, THIN), (ticks, THICK)].into_iter().filter(|(paths, _)| !paths.is_empty())
         {
-            self.annotate(LayerKind::Dimensions, BLACK, Shape::Lines { paths, are_closed: false, weight });
+            self.annotate(LayerKind::Dimensions, BLACK, Shape::open_lines(paths, weight));
         }
         for label in &drawing.labels {
             let (at, words) = (self.place(label.at) + label.along.perp() * TICK, label.text.clone());
-            self.annotate(
-                LayerKind::Dimensions,
-                BLACK,
-                Shape::Text(Text { at, is_centred: true, along: label.along, height: TEXT_HEIGHT, words }),
-            );
+            let text = Text { at, is_centred: true, along: label.along, height: TEXT_HEIGHT, words };
+            self.annotate(LayerKind::Dimensions, BLACK, Shape::Text(text));
         }
     }
 }

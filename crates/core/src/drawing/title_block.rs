@@ -16,15 +16,7 @@ pub(super) fn add(sheet: &mut Sheet, drawing: &Drawing, project: &str) {
     let (low, high) = (DVec2::splat(BORDER), sheet.size - BORDER);
     let rule = low.y + STRIP_HEIGHT;
     outline(sheet, rectangle(low, high), MEDIUM);
-    sheet.annotate(
-        LayerKind::Sheet,
-        BLACK,
-        Shape::Lines {
-            paths: vec![vec![low.with_y(rule), high.with_y(rule)]],
-            are_closed: false,
-            weight: MEDIUM,
-        },
-    );
+    ink(sheet, Shape::open_lines(vec![vec![low.with_y(rule), high.with_y(rule)]], MEDIUM));
 
     let bar_start = high.x - 112.0;
     write(sheet, low + dvec2(5.0, 9.5), 4.0, &drawing.title, bar_start - low.x - 10.0);
@@ -58,14 +50,11 @@ fn scale_bar(sheet: &mut Sheet, start: DVec2, is_imperial: bool) {
     let width = step * unit * 1000.0 / sheet.scale;
     for index in 0..5 {
         let corner = start + DVec2::X * width * f64::from(index);
-        swatch(
-            sheet,
-            rectangle(corner, corner + dvec2(width, 1.8)),
-            if index % 2 == 0 { BLACK } else { WHITE },
-        );
+        let colour = if index % 2 == 0 { BLACK } else { WHITE };
+        swatch(sheet, rectangle(corner, corner + dvec2(width, 1.8)), colour);
     }
     for (steps, words) in [(0.0, "0".into()), (5.0, format!("{} {symbol}", decimal(5.0 * step)))] {
-        centred(sheet, start + dvec2(width * steps, 3.2), 2.0, words);
+        ink(sheet, Shape::centred(start + dvec2(width * steps, 3.2), 2.0, words));
     }
 }
 
@@ -73,7 +62,7 @@ fn north_arrow(sheet: &mut Sheet, middle: DVec2, north: DVec2) {
     let at = |across: f64, along: f64| middle + north * along + north.perp() * across;
     swatch(sheet, vec![at(0.0, 3.6), at(2.4, -5.0), at(0.0, -3.0)], BLACK);
     swatch(sheet, vec![at(0.0, 3.6), at(0.0, -3.0), at(-2.4, -5.0)], WHITE);
-    centred(sheet, at(0.0, 6.0) - DVec2::Y * 1.1, 2.2, "N".into());
+    ink(sheet, Shape::centred(at(0.0, 6.0) - DVec2::Y * 1.1, 2.2, "N".into()));
 }
 
 fn add_legend(sheet: &mut Sheet, legend: &Legend, top: DVec2, bottom: f64) {
@@ -96,7 +85,7 @@ fn rectangle(low: DVec2, high: DVec2) -> Vec<DVec2> {
 }
 
 fn outline(sheet: &mut Sheet, ring: Vec<DVec2>, weight: f64) {
-    sheet.annotate(LayerKind::Sheet, BLACK, Shape::Lines { paths: vec![ring], are_closed: true, weight });
+    ink(sheet, Shape::Lines { paths: vec![ring], are_closed: true, weight });
 }
 
 /// A convex ring, filled and outlined.
@@ -114,23 +103,10 @@ fn write(sheet: &mut Sheet, at: DVec2, height: f64, words: &str, room: f64) {
     if letters.len() > most {
         letters.splice(most / 2..letters.len() - most / 2, ['…']);
     }
-    sheet.annotate(
-        LayerKind::Sheet,
-        BLACK,
-        Shape::Text(Text {
-            at,
-            is_centred: false,
-            along: DVec2::X,
-            height,
-            words: letters.into_iter().collect(),
-        }),
-    );
+    let words = letters.into_iter().collect();
+    ink(sheet, Shape::Text(Text { at, is_centred: false, along: DVec2::X, height, words }));
 }
 
-fn centred(sheet: &mut Sheet, at: DVec2, height: f64, words: String) {
-    sheet.annotate(
-        LayerKind::Sheet,
-        BLACK,
-        Shape::Text(Text { at, is_centred: true, along: DVec2::X, height, words }),
-    );
+fn ink(sheet: &mut Sheet, shape: Shape) {
+    sheet.annotate(LayerKind::Sheet, BLACK, shape);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use rayon::prelude::*;
 
-use super::frames::{Frame, file_of};
+use super::frames::{Frame, file_of, shown_shapes};
 use super::{open_finding, subject_of, with_ids, with_surroundings};
 use crate::asset::{Mesh, Primitive};
 use crate::component::{FindingKind, Findings};
@@ -19,7 +19,7 @@ use crate::model::Model;
 use crate::objects::Objects;
 use crate::scene::{IdSet, NodeId, Scene};
 use crate::text::{counted, grouped};
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 /// How distances are counted and coloured.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,13 +103,11 @@ impl Scale {
             .map(|bin| Self::colour_of(bin).map(|part| f32::from(part) / 255.0))
             .map(|[r, g, b]| [r, g, b, 1.0])
             .collect();
-        let paint =
-            |placed: &PlacedMesh| {
-                let distances = gauge.distances(placed, progress)?;
-                Some(Arc::new(placed.mesh.with_colors(
-                    distances.par_iter().map(|&distance| colours[self.bin_of(distance)]).collect(),
-                )))
-            };
+        let paint = |placed: &PlacedMesh| {
+            let distances = gauge.distances(placed, progress)?;
+            let painted = distances.par_iter().map(|&distance| colours[self.bin_of(distance)]);
+            Some(Arc::new(placed.mesh.with_colors(painted.collect())))
+        };
         scan.iter().map(paint).collect()
     }
 }
@@ -162,7 +160,7 @@ impl Deviations {
             .read(&scan.meshes, scale.tolerance, |distance| scale.bin_of(distance), progress)
             .context("Cancelled.")?;
 
-        let lengths = Lengths::new(document.metres_per_unit(), System::Scene);
+        let lengths = Lengths::of(document);
         let (total, within) = (histogram.iter().sum::<usize>(), histogram[7..11].iter().sum::<usize>());
         let ratio = scanned.diagonal() / bounds.diagonal();
         let note = if !bounds.grown(scale.reach).overlaps(&scanned) {
@@ -190,31 +188,24 @@ impl Deviations {
     }
 
     pub fn summary(&self, lengths: Lengths) -> String {
-        let [off, as_built, unseen] =
-            [Verdict::Off, Verdict::AsBuilt, Verdict::Unseen].map(|verdict| self.count(verdict));
+        let off = counted(self.count(Verdict::Off), "object");
+        let [as_built, unseen] =
+            [Verdict::AsBuilt, Verdict::Unseen].map(|verdict| grouped(self.count(verdict)));
         let tolerance = lengths.length(self.scale.tolerance);
-        format!(
-            "{} off by more than {tolerance}, {} as built, {} unseen",
-            counted(off, "object"),
-            grouped(as_built),
-            grouped(unseen)
-        )
+        format!("{off} off by more than {tolerance}, {as_built} as built, {unseen} unseen")
     }
 
     /// Such as `0.035 m proud`.
     pub fn offset_text(offset: f64, lengths: Lengths) -> String {
         // Further digits are noise.
         let step = 10_f64.powf(offset.abs().max(1e-12).log10().floor() - 2.0);
-        format!(
-            "{} {}",
-            lengths.length((offset.abs() / step).round() * step),
-            if offset > 0.0 { "proud" } else { "sunk" }
-        )
+        let side = if offset > 0.0 { "proud" } else { "sunk" };
+        format!("{} {side}", lengths.length((offset.abs() / step).round() * step))
     }
 
     /// One for each object that is off, the furthest first.
     pub fn findings(&self, document: &Document) -> Findings {
-        let (scene, lengths) = (document.scene(), Lengths::new(document.metres_per_unit(), System::Scene));
+        let (scene, lengths) = (document.scene(), Lengths::of(document));
         let with = |verdict: Verdict| {
             self.model.ids.iter().zip(&self.readings).filter(move |(_, reading)| reading.verdict == verdict)
         };
@@ -227,11 +218,8 @@ impl Deviations {
             finding.description =
                 format!("The scan {side}. {:.0}% of that was scanned.", reading.seen * 100.0);
             finding.amount = Some(offset);
-            finding.place = Some(Place::new(
-                reading.point,
-                with_surroundings(scene.placement(id).bounds, Aabb::EMPTY),
-                reading.facing,
-            ));
+            let around = with_surroundings(scene.placement(id).bounds, Aabb::EMPTY);
+            finding.place = Some(Place::new(reading.point, around, reading.facing));
             finding
         };
         let mut findings: Vec<_> = with(Verdict::Off).map(finding).collect();
@@ -260,16 +248,8 @@ impl Deviations {
 /// be turned or scaled otherwise than the files state.
 pub fn with_scan(model: Model, mut scan: Model) -> (Model, usize, Option<String>) {
     let placed = |model: &Model, world: glam::DAffine3| -> Vec<PlacedMesh> {
-        let shown = model
-            .nodes
-            .iter()
-            .zip(model.world_transforms())
-            .zip(model.inherited_hidden())
-            .filter(|(_, is_hidden)| !is_hidden);
-        shown
-            .filter_map(|((node, own), _)| {
-                Some(PlacedMesh { mesh: node.shape.as_ref()?.mesh.clone(), world: world * own })
-            })
+        shown_shapes(model)
+            .map(|(shape, own)| PlacedMesh { mesh: shape.mesh.clone(), world: world * own })
             .collect()
     };
     let loose_bounds = |meshes: &[PlacedMesh]| {

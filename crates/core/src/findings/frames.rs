@@ -3,6 +3,7 @@
 
 use glam::{DAffine3, DVec3};
 
+use crate::asset::Shape;
 use crate::camera::UpAxis;
 use crate::model::{Convention, Model};
 use crate::text::decimal;
@@ -57,4 +58,10 @@ impl Frame {
 /// The name of its first root, which readers take from the file.
 pub(super) fn file_of(model: &Model) -> &str {
     model.nodes.first().map_or("", |root| &root.name)
+}
+
+/// The shapes that are not hidden, with their places in the world.
+pub(super) fn shown_shapes(model: &Model) -> impl Iterator<Item = (&Shape, DAffine3)> {
+    let placed = model.nodes.iter().zip(model.world_transforms()).zip(model.inherited_hidden());
+    placed.filter_map(|((node, world), is_hidden)| Some((node.shape.as_ref().filter(|_| !is_hidden)?, world)))
 }

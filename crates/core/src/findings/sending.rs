@@ -1,5 +1,7 @@
 //! What a model needs before it is written as an archive of issues or as a page.
 
+use std::sync::Arc;
+
 use anyhow::Context;
 
 use super::List;
@@ -7,6 +9,7 @@ use super::picture::{Photographer, with_pictures};
 use crate::camera::Painted;
 use crate::colouring::{BY_DEVIATIONS, Colouring};
 use crate::document::Document;
+use crate::finding::Finding;
 use crate::format::Progress;
 use crate::model::Model;
 use crate::units::{Lengths, System};
@@ -28,17 +31,11 @@ pub fn ready_to_send(
     if ending == "html" {
         return Ok((with_painted_scan(model), Vec::new()));
     }
-    let lacks_picture = |finding: &crate::finding::Finding| {
-        finding
-            .views
-            .first()
-            .map_or(finding.place.is_some(), |view| view.picture.is_none() && view.camera.is_some())
+    let lacks_picture = |finding: &Arc<Finding>| match finding.views.first() {
+        Some(view) => view.picture.is_none() && view.camera.is_some(),
+        None => finding.place.is_some(),
     };
-    if !model
-        .findings()
-        .iter()
-        .any(|(findings, _)| findings.list.iter().any(|finding| lacks_picture(finding)))
-    {
+    if !model.findings().iter().flat_map(|(findings, _)| &findings.list).any(lacks_picture) {
         return Ok((model, Vec::new()));
     }
     match photographer.context("nothing here can draw them").and_then(|start| start()) {

@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Add;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -69,20 +70,11 @@ impl<'a> CellMaker<'a> {
     ) -> Cells {
         let objects = &scene.objects[node.objects.clone()];
         let sum = LazyCell::new(|| {
-            let whole = || {
-                objects
-                    .iter()
-                    .fold(Sum::default(), |sum, object| sum + Sum::of(&object.shape.mesh, &object.world))
-            };
-            share.and_then(|share| share.faces).unwrap_or_else(whole)
+            let sums = objects.iter().map(|object| Sum::of(&object.shape.mesh, &object.world));
+            share.and_then(|share| share.faces).unwrap_or_else(|| sums.fold(Sum::default(), Sum::add))
         });
-        let size = LazyCell::new(|| {
-            objects
-                .iter()
-                .map(|object| object.shape.mesh.bounds_after(&object.world))
-                .collect::<Aabb>()
-                .size()
-        });
+        let bounds_of = |object: &Object| object.shape.mesh.bounds_after(&object.world);
+        let size = LazyCell::new(|| objects.iter().map(bounds_of).collect::<Aabb>().size());
         let own_size = LazyCell::new(|| own_size::of(objects, self.up.unit()));
         let side = |size: glam::DVec3, axis: usize| {
             Some(Cell::Number(if size[axis] < size.length() * 1e-9 { 0.0 } else { size[axis] }))
@@ -189,11 +181,8 @@ pub(super) fn shares_of(object @ Object { shape, world, properties }: &Object) -
     }
     let mut faces = BTreeMap::new();
     for part in shape.mesh.parts() {
-        let sum = faces.entry(&*shape.material(part.material).name).or_insert(Sum {
-            objects: 1,
-            without_volume: 1,
-            ..Sum::default()
-        });
+        let empty = Sum { objects: 1, without_volume: 1, ..Sum::default() };
+        let sum = faces.entry(&*shape.material(part.material).name).or_insert(empty);
         sum.triangles += if part.primitive == Primitive::Triangle { part.range.len() } else { 0 };
         sum.area += shape.mesh.area_of(part.range.clone(), world);
     }

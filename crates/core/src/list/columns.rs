@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::properties::flattened;
+use super::properties::{flattened, heading};
 use super::{Hidden, Subjects};
 use crate::component::{Properties, PropertyUnits};
 use crate::document::Document;
@@ -145,7 +145,7 @@ impl Catalogue {
         }
         let column = |((set, name), (units, count)): ((&str, &str), (Option<&PropertyUnits>, usize))| {
             let power = units.map_or(0, |units| units.power_of(set, name));
-            let heading = if set.is_empty() { name.to_owned() } else { format!("{set}.{name}") };
+            let heading = heading(set, name);
             let column = Column {
                 heading: if Column::own(&heading).is_some() {
                     format!("property.{heading}")

@@ -24,14 +24,8 @@ pub(super) fn of(objects: &[Object], up: DVec3) -> DVec3 {
         let fitted = size_along(&candidate);
         let is_upright = (candidate.transpose() * up).abs().max_element() > 1.0 - 1e-9;
         // A sloping slab fills its sloping box. A stair doesn't, and its height is its rise.
-        let fills_it = || {
-            objects.len() == 1
-                && largest
-                    .shape
-                    .mesh
-                    .volume(&largest.world)
-                    .is_none_or(|volume| volume > 0.8 * fitted.element_product())
-        };
+        let fills = |volume: f64| volume > 0.8 * fitted.element_product();
+        let fills_it = || objects.len() == 1 && largest.shape.mesh.volume(&largest.world).is_none_or(fills);
         if bulk(fitted) < 0.97 * bulk(size) && (is_upright || fills_it()) {
             axes = candidate;
             size = fitted;

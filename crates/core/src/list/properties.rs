@@ -68,9 +68,8 @@ pub fn of_many(scene: &Scene, ids: &[NodeId], metres_per_unit: Option<f64>) -> S
     let all: Vec<_> = ids.iter().map(|&id| in_unit(scene, id, metres_per_unit).unwrap_or_default()).collect();
     let columns: BTreeSet<_> =
         all.iter().flat_map(|own| flattened(own.iter())).map(|(set, name, _)| (set, name)).collect();
-    let heading =
-        |&(set, name): &(&str, &str)| if set.is_empty() { name.to_owned() } else { format!("{set}.{name}") };
-    let mut table = row(std::iter::once("Name".into()).chain(columns.iter().map(heading)));
+    let mut table =
+        row(std::iter::once("Name".into()).chain(columns.iter().map(|(set, name)| heading(set, name))));
     for (id, own) in ids.iter().zip(&all) {
         let values: BTreeMap<_, _> =
             flattened(own.iter()).map(|(set, name, value)| ((set, name), value)).collect();
@@ -78,6 +77,11 @@ pub fn of_many(scene: &Scene, ids: &[NodeId], metres_per_unit: Option<f64>) -> S
         table += &row(std::iter::once(scene.name(*id).to_string()).chain(cells));
     }
     table
+}
+
+/// Such as `Pset_WallCommon.FireRating`. `set` is empty for a property that is in none.
+pub(crate) fn heading(set: &str, name: &str) -> String {
+    if set.is_empty() { name.to_owned() } else { format!("{set}.{name}") }
 }
 
 /// Each property after its set, which is empty if it is in none.

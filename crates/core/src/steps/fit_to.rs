@@ -8,7 +8,7 @@ use crate::objects::Objects;
 use crate::query::Query;
 use crate::scene::IdSet;
 use crate::step::prelude::*;
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 /// Without a query, it fits to all else that is not hidden.
 pub struct FitTo(pub Option<Query>);
@@ -57,7 +57,7 @@ pub(super) fn fitted(target: &Target, start: DAffine3, query: Option<&Query>) ->
         NoFit::Cancelled => anyhow!("Cancelled."),
     })?;
 
-    let lengths = Lengths::new(target.document.metres_per_unit(), System::Scene);
+    let lengths = Lengths::of(target.document);
     let centre = start.transform_point3(target.centre());
     let degrees =
         DQuat::from_mat3(&found.motion.matrix3).normalize().angle_between(DQuat::IDENTITY).to_degrees();

@@ -5,7 +5,7 @@ use glam::DQuat;
 use crate::geometry::about;
 use crate::step::placing::denoised;
 use crate::step::prelude::*;
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 pub struct MatchPoints {
     pub pairs: Vec<[DVec3; 2]>,
@@ -66,7 +66,7 @@ impl Operation for MatchPoints {
         let misses = self.pairs.iter().map(|&[from, to]| delta.transform_point3(from).distance(to));
         let furthest = misses.fold(0.0, f64::max);
         if !self.in_place && furthest > target.selected.bounds.diagonal() * 1e-7 {
-            let length = Lengths::new(target.document.metres_per_unit(), System::Scene).length(furthest);
+            let length = Lengths::of(target.document).length(furthest);
             let words = format!("The points are up to {length} from their partners");
             return Ok(edit(delta)?.report(Outcome::Summary(words)));
         }

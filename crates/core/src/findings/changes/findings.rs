@@ -20,21 +20,14 @@ impl Diff {
         let findings =
             self.changes.iter().map(|change| self.finding_of(change, whole, &mut budget)).collect();
         let [old, new] = self.models().map(file_of);
-        let sentences = [format!("From {old} to {new}: {}", self.summary())]
-            .into_iter()
-            .chain(self.notes.iter().cloned());
+        let other = [old, new][usize::from(self.is_scene_old)];
+        let sentences =
+            [format!("From {old} to {new}: {}", self.summary())].into_iter().chain(self.notes.clone());
+        let sentences =
+            sentences.map(|note| if note.starts_with(other) { note + "." } else { sentence(&note) });
         Findings {
             kind: FindingKind::Change,
-            summary: sentences
-                .map(|note| {
-                    if note.starts_with([old, new][usize::from(self.is_scene_old)]) {
-                        note + "."
-                    } else {
-                        sentence(&note)
-                    }
-                })
-                .collect::<Vec<_>>()
-                .join(" "),
+            summary: sentences.collect::<Vec<_>>().join(" "),
             list: with_ids(FindingKind::Change, findings),
             tolerance: self.tolerance,
             ..Findings::default()
@@ -81,10 +74,8 @@ impl Diff {
                 (keep(&difference.pieces[1 - own]), keep(&difference.pieces[own]));
             point = difference.point;
             if !difference.bounds().is_empty() && difference.bounds().diagonal() < bounds.diagonal() / 4.0 {
-                (bounds, from) = (
-                    with_surroundings(difference.bounds(), bounds).grown(difference.bounds().diagonal()),
-                    difference.facing(),
-                );
+                bounds = with_surroundings(difference.bounds(), bounds).grown(difference.bounds().diagonal());
+                from = difference.facing();
             }
         } else if change.nodes[own].is_none() || matches!(change.relation, Relation::Moved { .. }) {
             let other = change.nodes[1 - own].and_then(|node| self.versions[1 - own].placed(node));
@@ -97,11 +88,7 @@ impl Diff {
                 ));
             }
         }
-        let around = if bounds.diagonal() > 0.0 {
-            with_surroundings(bounds, Aabb::EMPTY)
-        } else {
-            with_surroundings(bounds, whole)
-        };
+        let around = with_surroundings(bounds, if bounds.diagonal() > 0.0 { Aabb::EMPTY } else { whole });
         finding.place = (!bounds.is_empty()).then(|| Place::new(point, around, from));
         finding
     }

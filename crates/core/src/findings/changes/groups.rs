@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Change;
 use super::values::{self, Value};
-use super::version::Abilities;
+use super::version::{Abilities, path_digests};
 use crate::compare::Relation;
-use crate::model::{Digest, Model};
+use crate::model::Model;
 
 pub(super) struct Groups<'a> {
     models: [&'a Model; 2],
@@ -21,15 +21,7 @@ impl<'a> Groups<'a> {
     pub fn of(models: [&'a Model; 2], objects: impl Iterator<Item = [usize; 2]>, able: &Abilities) -> Self {
         let mut groups = Self { models, paths: Default::default(), old_of: Vec::new() };
         if able.groups {
-            groups.paths = models.map(|model| {
-                let mut paths: Vec<u64> = Vec::with_capacity(model.nodes.len());
-                for node in &model.nodes {
-                    paths.push(
-                        node.parent.map_or(0, |parent| Digest(paths[parent]).add(node.name.as_bytes()).0),
-                    );
-                }
-                paths
-            });
+            groups.paths = models.map(path_digests);
             groups.old_of = vec![None; models[1].nodes.len()];
             objects.for_each(|[old, new]| groups.old_of[new] = Some(old));
             groups.pair_by_members();

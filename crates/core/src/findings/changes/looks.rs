@@ -8,6 +8,7 @@ use super::version::Abilities;
 use crate::asset::{ColorFactor, Factor, MapSlot, Material, Shape};
 use crate::compare::{Candidate, Relation};
 use crate::model::Model;
+use crate::syntax::hexadecimal;
 use crate::text::{bytes_of_colour, decimal};
 
 /// Values from 0 to 1 that differ by less are the same but for a format's rounding.
@@ -63,14 +64,10 @@ impl<'a> Materials<'a> {
     ) -> Vec<Value> {
         let [old, new] = [0, 1].map(|side| self.patches(shapes[side], placed[side]));
         let is_in = |patches: &[Patch], patch: &Patch, is_old: bool| {
-            let pair = |other: &'_ Patch| {
-                if is_old {
-                    self.differences(patch.material, other.material)
-                } else {
-                    self.differences(other.material, patch.material)
-                }
-            };
-            patches.iter().any(|other| pair(other).is_empty())
+            patches.iter().any(|other| {
+                let [old, new] = if is_old { [patch, other] } else { [other, patch] };
+                self.differences(old.material, new.material).is_empty()
+            })
         };
         let gone: Vec<_> = old.iter().filter(|patch| !is_in(&new, patch, true)).collect();
         let come: Vec<_> = new.iter().filter(|patch| !is_in(&old, patch, false)).collect();
@@ -157,9 +154,7 @@ impl<'a> Materials<'a> {
         {
             let [one, other] = [old, new].map(|material| material.color_of(which).srgb());
             if (0..3).any(|part| (one[part] - other[part]).abs() > ROUNDING) {
-                let [one, other] = [one, other]
-                    .map(bytes_of_colour)
-                    .map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
+                let [one, other] = [one, other].map(bytes_of_colour).map(hexadecimal);
                 let name =
                     if which == ColorFactor::ALL[0] { "Colour".into() } else { format!("{which:?} colour") };
                 values.push(Value::new(name, one, other));
@@ -182,18 +177,15 @@ impl<'a> Materials<'a> {
         }
         for &slot in MapSlot::ALL.iter().filter(|&&slot| is_one_format || slot == MapSlot::Color) {
             let [one, other] = [old, new].map(|material| material.own_map(slot));
-            let is_same = match one
-                .zip(other)
-                .map(|(one, other)| (one.image.as_ref().zip(other.image.as_ref()), one, other))
-            {
+            let is_same = match one.zip(other) {
                 None => one.is_none() == other.is_none(),
                 // An export may encode an image anew, or could not find it.
                 Some(_) if !is_one_format => true,
-                Some((Some((one, other)), ..)) => one.digest() == other.digest(),
-                Some((None, one, other)) => {
-                    let has_turned_up = one.image.is_some() != other.image.is_some();
-                    one.path == other.path && !(has_turned_up && self.able.counts_missing_files)
-                }
+                Some((one, other)) => match (&one.image, &other.image) {
+                    (Some(one), Some(other)) => one.digest() == other.digest(),
+                    (None, None) => one.path == other.path,
+                    _ => one.path == other.path && !self.able.counts_missing_files,
+                },
             };
             if !is_same {
                 let name = |map: Option<&crate::asset::TextureMap>| {

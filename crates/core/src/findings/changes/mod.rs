@@ -228,11 +228,8 @@ impl Diff {
         let counts =
             Finding::COLOURS.iter().map(|&(kind, _)| (kind, count(kind))).filter(|&(_, count)| count > 0);
         let words = |(kind, count)| {
-            format!(
-                "{} {}",
-                grouped(count),
-                if kind == "properties" { "with other properties" } else { kind }
-            )
+            let kind = if kind == "properties" { "with other properties" } else { kind };
+            format!("{} {kind}", grouped(count))
         };
         let mut summary = counts.map(words).collect::<Vec<_>>().join(", ");
         if summary.is_empty() {

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::version::Abilities;
 use crate::component::{Light, Properties, PropertyUnits, SceneCamera};
+use crate::list::properties::heading;
 use crate::model::Model;
 use crate::text::decimal;
 
@@ -126,11 +127,7 @@ pub(super) fn properties(models: [&Model; 2], nodes: [usize; 2]) -> Vec<Value> {
             .iter()
             .find_map(|own| own.get::<PropertyUnits>()?.symbol_of(set, name))
             .map(String::from),
-        ..Value::new(
-            if set.is_empty() { name.into() } else { format!("{set}.{name}") },
-            old.clone(),
-            new.clone(),
-        )
+        ..Value::new(heading(set, name), old.clone(), new.clone())
     };
     table.into_iter().filter(is_change).map(value).collect()
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::compare::{self, Candidate};
 use crate::component::{Light, Properties, SceneCamera};
-use crate::findings::frames::{Frame, file_of};
+use crate::findings::frames::{Frame, file_of, shown_shapes};
 use crate::geometry::{Aabb, PointGrid};
 use crate::measure::PlacedMesh;
 use crate::model::{Digest, Model, Node, ProblemKind};
@@ -45,6 +45,15 @@ fn format_of(model: &Model) -> &'static str {
         "ifczip" => "ifc",
         other => other,
     }
+}
+
+/// For each node, a digest of the names below its file's root.
+pub(super) fn path_digests(model: &Model) -> Vec<u64> {
+    let mut paths: Vec<u64> = Vec::with_capacity(model.nodes.len());
+    for node in &model.nodes {
+        paths.push(node.parent.map_or(0, |parent| Digest(paths[parent]).add(node.name.as_bytes()).0));
+    }
+    paths
 }
 
 fn is_marker(model: &Model, index: usize) -> bool {
@@ -119,10 +128,7 @@ impl Version {
 
     fn of(model: Model, able: &Abilities) -> Self {
         let (worlds, hidden) = (model.world_transforms(), model.inherited_hidden());
-        let mut paths: Vec<u64> = Vec::with_capacity(model.nodes.len());
-        for node in &model.nodes {
-            paths.push(node.parent.map_or(0, |parent| Digest(paths[parent]).add(node.name.as_bytes()).0));
-        }
+        let paths = path_digests(&model);
         let takes_part = |&index: &usize| match &model.nodes[index] {
             node if node.components.is_room() => node.shape.is_some() && (able.rooms || !hidden[index]),
             node => node.shape.is_some() || (able.markers && is_marker(&model, index)),
@@ -133,14 +139,8 @@ impl Version {
             let mesh = node.shape.as_ref().map(|shape| shape.mesh.clone());
             let bounds =
                 mesh.as_ref().map_or(Aabb::of_points([world.translation]), |mesh| mesh.bounds_after(&world));
-            Candidate {
-                name: node.name.clone(),
-                path: paths[index],
-                identity: node.identity(),
-                mesh,
-                world,
-                bounds,
-            }
+            let (name, identity) = (node.name.clone(), node.identity());
+            Candidate { name, path: paths[index], identity, mesh, world, bounds }
         };
         Self { candidates: nodes.par_iter().map(candidate).collect(), nodes, model }
     }
@@ -189,22 +189,14 @@ impl Version {
             return stated;
         }
         let mut sizes = PointGrid::new(0.01);
-        for size in fixed
-            .candidates
-            .iter()
-            .step_by(fixed.candidates.len() / 20_000 + 1)
-            .map(|one| signature(one.bounds))
-        {
+        for candidate in fixed.candidates.iter().step_by(fixed.candidates.len() / 20_000 + 1) {
+            let size = signature(candidate.bounds);
             if size.is_finite() && sizes.nearest(size).is_none() {
                 sizes.push(size);
             }
         }
-        let samples: Vec<_> = self
-            .candidates
-            .iter()
-            .step_by(self.candidates.len() / 200 + 1)
-            .filter(|one| one.bounds.size() != DVec3::ZERO)
-            .collect();
+        let samples = self.candidates.iter().step_by(self.candidates.len() / 200 + 1);
+        let samples: Vec<_> = samples.filter(|one| one.bounds.size() != DVec3::ZERO).collect();
         let share = |frame: &Frame| {
             let alike = samples
                 .iter()
@@ -227,10 +219,7 @@ impl Version {
 
 /// Leaves one object, which holds all that shows.
 fn join_all(model: &mut Model) {
-    let placed = model.nodes.iter().zip(model.world_transforms()).zip(model.inherited_hidden());
-    let parts: Vec<_> = placed
-        .filter_map(|((node, world), is_hidden)| Some((node.shape.clone().filter(|_| !is_hidden)?, world)))
-        .collect();
+    let parts: Vec<_> = shown_shapes(model).map(|(shape, world)| (shape.clone(), world)).collect();
     if let Some(whole) = ops::join(&parts) {
         let name = model.nodes[0].name.clone();
         model.nodes = vec![Node { id: model.nodes[0].id, ..Node::new(name, None, Some(whole)) }];
