@@ -107,10 +107,10 @@ impl Reload {
         let mut reloaded = Reloaded::unchanged(current.clone());
         let (mut read, mut changed, mut failure) = (Vec::new(), Vec::new(), None);
         let is_as_before = fineness.is_some() && followed.iter().all(|one| one.change().is_none());
+        let usual = reader.options.fineness;
         for one in followed {
             if let Followed::Source(source) = &one {
-                reader.options.fineness =
-                    fineness.or(source.file.fineness).unwrap_or(reader.options.fineness);
+                reader.options.fineness = fineness.or(source.file.fineness).unwrap_or(usual);
             }
             let changed_file = one.changed_file().to_owned();
             match &one {
@@ -188,4 +188,30 @@ fn changes_of(
         summary += ". Some of that may be what the older Pluck that made the project didn't read";
     }
     Ok(Findings { summary, ..diff.findings() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Document;
+
+    #[test]
+    fn a_source_without_a_fineness_does_not_get_that_of_the_one_before() {
+        let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+        let imports = [("a.step", Some(Fineness::Fine)), ("b.step", None)].map(|(name, fineness)| {
+            let path = folder.path().join(name);
+            std::fs::write(&path, include_str!("../../../tests/samples/hinge.step")).unwrap();
+            let mut model = format::read(&path, &progress).unwrap();
+            model.files.0[0].fineness = fineness;
+            model.remember_source();
+            model
+        });
+        let document = Document::new(Model::merged(imports.into()));
+        let (model, first_new) = (document.scene().to_model(), document.scene().next_id());
+        let followed = model.sources().into_iter().cloned().map(Followed::Source).collect();
+
+        let done = Reload::of(model, first_new, followed, Reader::default(), None, &progress).unwrap();
+        let now: Vec<_> = done.reloaded.model.sources().iter().map(|source| source.file.fineness).collect();
+        assert_eq!(now, [Some(Fineness::Fine), Some(Fineness::Normal)]);
+    }
 }
