@@ -6,6 +6,7 @@ use std::process::Command;
 use super::files::clips;
 use super::{has_ending, trial};
 use crate::component::Skin;
+use crate::document::Document;
 use crate::format::{self, Progress};
 use crate::model::Model;
 use crate::units::Unit;
@@ -28,9 +29,12 @@ pub fn merge(mut models: Vec<Model>) -> MergedFiles {
     let has_a_character = models.len() > 1 && models.iter().any(is_a_character);
     let motions: Vec<_> = models.extract_if(.., |model| has_a_character && model.is_only_clips()).collect();
     let mut merged = merge_scenes(models);
+    let mut document = None;
     for motion in motions {
-        if !clips::add_to_model(&mut merged.model, &motion) {
+        let held = document.get_or_insert_with(|| Document::new(merged.model.clone()));
+        if !clips::add_to_model(&mut merged.model, held, &motion) {
             merged.model = Model::merged(vec![merged.model, motion]);
+            document = None;
         }
     }
     merged

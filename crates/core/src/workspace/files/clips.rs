@@ -77,10 +77,10 @@ fn warnings(joined: &Joined, model: &Model, path: &Path) -> Vec<String> {
     warnings
 }
 
-/// Gives `model` the clips of a file that was opened together with it. Returns whether any joint found a partner.
-pub(in crate::workspace) fn add_to_model(model: &mut Model, motion: &Model) -> bool {
+/// Gives `model` the clips of a file that was opened together with it. `document` holds the model, and
+/// gets them too. Returns whether any joint found a partner.
+pub(in crate::workspace) fn add_to_model(model: &mut Model, document: &mut Document, motion: &Model) -> bool {
     let path = Path::new(&*motion.nodes[0].name);
-    let mut document = Document::new(model.clone());
     let before = document.scene().nodes();
     let joined = join(motion, path, document.scene(), &before, model.convention());
     let warnings = warnings(&joined, motion, path);
