@@ -8,12 +8,12 @@ use pluck_core::asset::{Material, MaterialChange};
 use pluck_core::camera::UpAxis;
 use pluck_core::component::{Measurement, MeasurementKind};
 use pluck_core::document::{Change, Combine, Document, Field, MeshOperation, Planned, Select};
-use pluck_core::format::{self, Progress};
 use pluck_core::geometry::{Axis, about};
 use pluck_core::ops::Solid;
 use pluck_core::scene::{NodeId, Scene};
 
 use crate::scenes::*;
+use crate::write::round_trip;
 
 /// Selects a few nodes at random, and plans an edit of them.
 pub fn random_plan(rng: &mut Rng, document: &mut Document) -> Planned {
@@ -94,17 +94,12 @@ fn assert_equals_a_rebuild(scene: &Scene) {
 
 #[test]
 fn undo_redo_and_saving_give_back_exactly_what_was_there() {
-    let folder = tempfile::tempdir().unwrap();
     let mut labels = std::collections::BTreeSet::new();
     for seed in 0..30 {
         let (mut rng, mut document) = (Rng::with_seed(seed), Document::new(random_model(seed, 12)));
         let picture = |document: &Document| {
-            (
-                document.scene().nodes(),
-                document.scene().to_model(),
-                document.selection().ids().to_vec(),
-                document.state(),
-            )
+            let scene = document.scene();
+            (scene.nodes(), scene.to_model(), document.selection().ids().to_vec(), document.state())
         };
         let mut steps = Vec::new();
         for _ in 0..30 {
@@ -133,12 +128,8 @@ fn undo_redo_and_saving_give_back_exactly_what_was_there() {
         }
         assert_equals_a_rebuild(document.scene());
 
-        let (path, model) = (folder.path().join("scene.pluck"), document.scene().to_model());
-        format::write(&model, &path, &Default::default(), &Progress::default()).unwrap();
-        assert!(
-            Document::new(format::read(&path, &Progress::default()).unwrap()).scene().to_model() == model,
-            "seed {seed}"
-        );
+        let model = document.scene().to_model();
+        assert!(Document::new(round_trip(&model, "scene.pluck")).scene().to_model() == model, "seed {seed}");
     }
     assert!(labels.len() >= 22, "only {labels:?} were tried");
 }
@@ -171,16 +162,11 @@ fn a_gesture_is_one_step_and_an_aborted_one_is_none() {
     let (panel, start) = (find(document.scene(), "panel"), document.state());
     document.select([panel], Combine::Replace);
     let drag = |document: &mut Document| {
-        (1..=5).for_each(|x| {
+        for x in 1..=5 {
             document.abort();
-            document
-                .preview(
-                    document
-                        .plan_transform("Move", DAffine3::from_translation(DVec3::X * f64::from(x)))
-                        .unwrap(),
-                )
-                .unwrap()
-        })
+            let plan = document.plan_transform("Move", DAffine3::from_translation(DVec3::X * f64::from(x)));
+            document.preview(plan.unwrap()).unwrap();
+        }
     };
     drag(&mut document);
     document.abort();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::{Mesh, MeshData, Smoothing};
+use pluck_core::asset::{Mesh, MeshData, Shape, Smoothing};
 use pluck_core::camera::{Camera, UpAxis};
 use pluck_core::component::{Measurement, MeasurementKind, SavedView};
 use pluck_core::document::{Combine, Document, Planned};
@@ -39,6 +39,14 @@ pub fn mesh_of(faces: &[Vec<DVec3>]) -> Mesh {
         data.push_face(&Vec::from_iter(start..data.positions.len() as u32), 0, Smoothing::Off);
     }
     Mesh::new(data).unwrap()
+}
+
+pub fn shape_of(faces: &[Vec<DVec3>]) -> Shape {
+    unpainted(mesh_of(faces))
+}
+
+pub fn placed(faces: &[Vec<DVec3>]) -> PlacedMesh {
+    PlacedMesh { mesh: Arc::new(mesh_of(faces)), world: DAffine3::IDENTITY }
 }
 
 #[test]
@@ -113,9 +121,7 @@ fn no_points_of_two_meshes_are_nearer_than_the_closest() {
 
 #[test]
 fn crossed_bars_are_nearest_between_their_vertices() {
-    let bar = |center, size| {
-        [PlacedMesh { mesh: Arc::new(mesh_of(&box_faces(center, size))), world: DAffine3::IDENTITY }]
-    };
+    let bar = |center, size| [placed(&box_faces(center, size))];
     let (low, high) =
         (bar(DVec3::ZERO, DVec3::new(9.0, 1.0, 1.0)), bar(DVec3::Y * 3.0, DVec3::new(1.0, 1.0, 9.0)));
     let [from, to] = closest_points(&low, &high).unwrap();

@@ -1,8 +1,6 @@
-use std::sync::Arc;
-
 use fastrand::Rng;
 use glam::{DAffine3, DMat3, DVec2, DVec3, IVec2, UVec2};
-use pluck_core::asset::{Material, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::asset::{Material, Mesh, MeshData, Smoothing};
 use pluck_core::camera::{Camera, PixelRect, Section, View};
 use pluck_core::document::{Combine, Document};
 use pluck_core::geometry::Axis;
@@ -77,11 +75,8 @@ fn the_octree_equals_brute_force_also_after_moves() {
 fn a_ray_tests_few_of_many_objects() {
     let cube = solid(Solid::Cube);
     let at = |i: i32| DVec3::new(f64::from(i % 20), f64::from(i / 20 % 20), -f64::from(i / 400)) * 2.0;
-    let document = document(
-        (0..8000)
-            .map(|i| object("cube", cube.clone(), DAffine3::from_translation(at(i))))
-            .collect::<Vec<_>>(),
-    );
+    let cubes = (0..8000).map(|i| object("cube", cube.clone(), DAffine3::from_translation(at(i))));
+    let document = document(Vec::from_iter(cubes));
     let trace = Picker::new(document.scene(), &straight_view(document.scene())).trace(MIDDLE, Method::Ray);
     assert_eq!((trace.hit.unwrap().distance, trace.candidates), (9.5, 1));
     assert!(trace.cells.len() < 12);
@@ -213,15 +208,12 @@ fn a_millimetre_is_picked_ten_thousand_kilometres_out() {
             ..MeshData::default()
         };
         data.push_face(&[0, 1, 2, 3], 0, Smoothing::Off);
-        object(name, Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)
+        object(name, unpainted(Mesh::new(data).unwrap()), DAffine3::IDENTITY)
     };
     let document = document([square("left", -1.0), square("right", 0.0)]);
     let target = far + DVec3::Y * 5e-4;
-    let view = View::new(
-        Camera::looking_at(target + DVec3::Z * 3e-3, target),
-        UVec2::splat(100),
-        document.scene().bounds(),
-    );
+    let camera = Camera::looking_at(target + DVec3::Z * 3e-3, target);
+    let view = View::new(camera, UVec2::splat(100), document.scene().bounds());
     assert_eq!(
         [49, 50].map(|x| picked(&document, &view, IVec2::new(x, 50), Method::Ray, 0.0).unwrap()),
         ["left", "right"]
@@ -293,11 +285,8 @@ fn the_smallest_real_gap_beats_a_smaller_mesh() {
         ops::join(&[(plain_panel("", 1.0, 0.0).shape.unwrap(), DAffine3::from_scale(DVec3::splat(100.0)))]);
     let document =
         document([object("wall", wall.unwrap(), DAffine3::IDENTITY), plain_panel("behind", 1.0, -1e-4)]);
-    let view = View::new(
-        Camera::looking_at(DVec3::Z * 150.0, DVec3::ZERO),
-        UVec2::splat(101),
-        document.scene().bounds(),
-    );
+    let camera = Camera::looking_at(DVec3::Z * 150.0, DVec3::ZERO);
+    let view = View::new(camera, UVec2::splat(101), document.scene().bounds());
     assert_eq!(picked(&document, &view, MIDDLE, Method::Ray, 0.0).unwrap(), "wall");
 }
 

@@ -6,7 +6,7 @@ use pluck_core::geometry::{Axis, Trs};
 use pluck_core::model::Model;
 use pluck_core::ops::Solid;
 
-use crate::measuring::{box_faces, mesh_of};
+use crate::measuring::{box_faces, shape_of};
 use crate::scenes::*;
 
 #[test]
@@ -43,8 +43,7 @@ fn a_negative_scale_reads_back_on_the_axis_that_it_was_given() {
 #[test]
 fn a_pivot_is_the_users_or_the_files_or_else_the_centre() {
     let pivot_of = |file: &str, center: DVec3| {
-        let shape =
-            pluck_core::asset::Shape::new(mesh_of(&box_faces(center, DVec3::new(1.0, 2.0, 0.1))).into(), []);
+        let shape = shape_of(&box_faces(center, DVec3::new(1.0, 2.0, 0.1)));
         let mut model = Model::of(vec![object("Door", shape, DAffine3::from_translation(DVec3::X * 7.0))]);
         model.files.0.push(pluck_core::model::FileRead { path: file.into(), ..Default::default() });
         model.remember_source();

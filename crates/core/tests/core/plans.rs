@@ -109,14 +109,10 @@ fn an_imported_object_turns_and_scales_about_its_own_centre() {
         bounds.center().abs_diff_eq(center, 1e-9)
             && bounds.size().abs_diff_eq(DVec3::new(1.0, 1.0, 3.0), 1e-9)
     );
-    assert_eq!(
-        document.execute(document.plan_adjust(Field::Scale, Axis::Y, Change::To(0.0))),
-        Err(Refusal::Degenerate)
-    );
-    assert_eq!(
-        document.execute(document.plan_adjust(Field::Position, Axis::Y, Change::To(f64::NAN))),
-        Err(Refusal::Degenerate)
-    );
+    for (field, value) in [(Field::Scale, 0.0), (Field::Position, f64::NAN)] {
+        let plan = document.plan_adjust(field, Axis::Y, Change::To(value));
+        assert_eq!(document.execute(plan), Err(Refusal::Degenerate), "{field:?}");
+    }
 }
 
 #[test]
@@ -153,12 +149,8 @@ fn selection_rules_and_material_edits_take_the_right_objects() {
         [Select::SameMaterial, Select::Parent, Select::Children].map(|rule| by(&mut document, rule)),
         ["a b", "Group", "a b"]
     );
-    let colors: Vec<_> = document
-        .scene()
-        .materials_of(&document.scene().nodes())
-        .iter()
-        .map(|material| material.color)
-        .collect();
+    let materials = document.scene().materials_of(&document.scene().nodes());
+    let colors: Vec<_> = materials.iter().map(|material| material.color).collect();
     assert_eq!(colors, [Color::Srgb([1.0, 0.0, 0.0]), Material::plain().color]);
 }
 

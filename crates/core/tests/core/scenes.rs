@@ -25,21 +25,20 @@ pub fn vector(rng: &mut Rng, reach: f64) -> DVec3 {
 /// Turned, unevenly scaled and, half of the time, mirrored.
 pub fn transform(rng: &mut Rng, reach: f64) -> DAffine3 {
     let scale = (vector(rng, 0.6) + 1.1) * DVec3::new(if rng.bool() { -1.0 } else { 1.0 }, 1.0, 1.0);
-    DAffine3::from_scale_rotation_translation(
-        scale,
-        DQuat::from_scaled_axis(vector(rng, 3.0)),
-        vector(rng, reach),
-    )
+    let turn = DQuat::from_scaled_axis(vector(rng, 3.0));
+    DAffine3::from_scale_rotation_translation(scale, turn, vector(rng, reach))
+}
+
+pub fn unpainted(mesh: Mesh) -> Shape {
+    Shape::new(Arc::new(mesh), [])
 }
 
 pub fn solid(solid: Solid) -> Shape {
-    Shape::new(Arc::new(solid.mesh(UpAxis::Y)), [])
+    unpainted(solid.mesh(UpAxis::Y))
 }
 
 pub fn object(name: &str, shape: Shape, local: DAffine3) -> Node {
-    let mut node = Node::new(name, None, Some(shape));
-    node.local = local;
-    node
+    Node { local, ..Node::new(name, None, Some(shape)) }
 }
 
 /// Solids in nested, transformed groups, which gives shear too. Odd seeds lie in map coordinates.
@@ -91,11 +90,8 @@ pub fn straight_view(scene: &Scene) -> View {
 /// A square that faces the straight view.
 pub fn panel(name: &str, side: f64, center: DVec3, material: Material) -> Node {
     let shape = Shape::new(Arc::new(Solid::Plane.mesh(UpAxis::Z)), [Arc::new(material)]);
-    object(
-        name,
-        shape,
-        DAffine3::from_scale_rotation_translation(DVec3::splat(side), DQuat::IDENTITY, center),
-    )
+    let local = DAffine3::from_scale_rotation_translation(DVec3::splat(side), DQuat::IDENTITY, center);
+    object(name, shape, local)
 }
 
 pub fn plain_panel(name: &str, side: f64, z: f64) -> Node {
@@ -109,11 +105,8 @@ pub fn textured(texel: impl Fn(u32, u32) -> [u8; 4]) -> Material {
         .unwrap();
     let mut material = Material::named("textured");
     material.color = Color::Srgb([1.0; 3]);
-    material.insert_map(TextureMap::new(
-        MapSlot::Color,
-        "a.png",
-        Some(Arc::new(Image::new("a.png", bytes.into_inner()))),
-    ));
+    let image = Arc::new(Image::new("a.png", bytes.into_inner()));
+    material.insert_map(TextureMap::new(MapSlot::Color, "a.png", Some(image)));
     material
 }
 
@@ -130,7 +123,7 @@ pub fn strokes(name: &str, points: &[DVec3], as_line: bool) -> Node {
     } else {
         data.points.push(element)
     }
-    object(name, Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)
+    object(name, unpainted(Mesh::new(data).unwrap()), DAffine3::IDENTITY)
 }
 
 pub fn document(nodes: impl Into<Vec<Node>>) -> Document {

@@ -1,24 +1,21 @@
 //! Where sections cut, against areas that are known and against what holds for any solid.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::Shape;
 use pluck_core::camera::{Cut, CutShape, Viewpoint};
 use pluck_core::document::Document;
-use pluck_core::format::{self, Progress};
-use pluck_core::model::Node;
+use pluck_core::model::{Model, Node};
 use pluck_core::ops::Solid;
 use pluck_core::pick::{Picker, SnapKind};
 use pluck_core::scene::Scene;
 
 use crate::history::random_plan;
-use crate::measuring::{Faces, box_faces, inside_out, mesh_of};
+use crate::measuring::{Faces, box_faces, inside_out, shape_of};
 use crate::scenes::*;
+use crate::write::round_trip;
 
 fn of_faces(name: &str, faces: Faces) -> Node {
-    object(name, Shape::new(Arc::new(mesh_of(&faces)), []), DAffine3::IDENTITY)
+    object(name, shape_of(&faces), DAffine3::IDENTITY)
 }
 
 fn below_z(z: f64) -> Cut {
@@ -31,12 +28,8 @@ fn totals(scene: &Scene, cut: &Cut) -> [f64; 2] {
     for slice in slices.objects().into_iter().flat_map(|id| slices.of(id)) {
         totals[0] +=
             slice.triangles.iter().map(|[a, b, c]| (b - a).cross(c - a).dot(slice.normal) / 2.0).sum::<f64>();
-        totals[1] += slice
-            .lines
-            .iter()
-            .flat_map(|line| line.array_windows())
-            .map(|[a, b]| a.distance(*b))
-            .sum::<f64>();
+        let segments = slice.lines.iter().flat_map(|line| line.array_windows());
+        totals[1] += segments.map(|[a, b]| a.distance(*b)).sum::<f64>();
     }
     totals
 }
@@ -123,21 +116,14 @@ fn a_fill_and_a_cut_line_are_picked_and_their_corners_snapped_to() {
 
 #[test]
 fn a_project_keeps_a_section_of_any_shape() {
-    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
-    let mut hollow = below_z(1.0);
-    hollow.is_filled = false;
+    let hollow = Cut { is_filled: false, ..below_z(1.0) };
     let others = [
         CutShape::plane(DVec3::ONE, DVec3::new(0.6, 0.8, 0.0)),
         CutShape::Box { min: DVec3::ZERO, max: DVec3::ONE },
     ];
     for cut in [below_z(1.0), hollow].into_iter().chain(others.map(Cut::filled)) {
-        let (mut model, mut viewpoint) = (random_model(0, 1), Viewpoint::default());
-        viewpoint.cut = Some(cut);
-        model.viewpoint = Some(viewpoint);
-        format::write(&model, &folder.path().join("a.pluck"), &Default::default(), &progress).unwrap();
-        assert_eq!(
-            format::read(&folder.path().join("a.pluck"), &progress).unwrap().viewpoint.unwrap().cut,
-            Some(cut)
-        );
+        let viewpoint = Some(Viewpoint { cut: Some(cut), ..Viewpoint::default() });
+        let model = Model { viewpoint, ..random_model(0, 1) };
+        assert_eq!(round_trip(&model, "a.pluck").viewpoint.unwrap().cut, Some(cut));
     }
 }

@@ -20,9 +20,8 @@ fn each_kind_reads_right_follows_its_objects_and_is_saved() {
     bench.run("select right; move -3,-8,0");
     let moved = ["8.544 m", "16 m", "180°", "13.5 m²", "6.75 m"];
     assert_eq!(all(&bench), moved);
-    bench.workspace.request(FileRequest::Save);
-    bench.settle();
-    assert_eq!(all(&Bench::open(bench.folder.clone(), &["scene.pluck"])), moved);
+    bench.request(FileRequest::Save);
+    assert_eq!(all(&bench.another(&["scene.pluck"])), moved);
 }
 
 #[test]

@@ -11,14 +11,8 @@ use crate::workspace::{ExportOptions, Transport};
 const ARM: &str = include_str!("../../../tests/samples/arm.fbx");
 const COLLADA_ARM: &str = include_str!("../../../tests/samples/arm.dae");
 
-fn opened(name: &str, text: &str) -> Bench {
-    let folder = Arc::new(TempDir::new().unwrap());
-    std::fs::write(folder.path().join(name), text).unwrap();
-    Bench::open(folder, &[name])
-}
-
 fn arm() -> Bench {
-    opened("arm.fbx", ARM)
+    Bench::of_file("arm.fbx", ARM)
 }
 
 fn tip_of(bench: &Bench, name: &str) -> DVec3 {
@@ -56,7 +50,7 @@ fn write_motion(bench: &Bench) -> PathBuf {
 	}"#,
         )
         .replace("\tC: \"OO\",10,20\n", "\tC: \"OP\",42,20, \"Lcl Rotation\"\n");
-    std::fs::write(bench.path("Throw.fbx"), text).unwrap();
+    bench.write("Throw.fbx", text);
     bench.path("Throw.fbx")
 }
 
@@ -113,7 +107,7 @@ fn a_clip_in_place_loses_its_travel_and_keeps_its_rise() {
             r#"<source id="grow-values"><float_array>0 0 0 3 1 4</float_array><technique_common><accessor stride="3"/></technique_common>"#,
         )
         .replace("shares(0)", "upper/go");
-    let mut bench = opened("arm.dae", &travelling);
+    let mut bench = Bench::of_file("arm.dae", &travelling);
     bench.run("pose 0 at 1");
     assert_tip(&bench, DVec3::new(2.0, 2.0, 4.0));
     bench.run("clip-in-place 0");
@@ -151,9 +145,8 @@ fn an_export_without_clips_has_the_pose_that_is_shown() {
     bench.run("pose Bend at 1");
     for (ending, tip) in [("obj", tip_at(1.0)), ("glb", tip_at(0.0))] {
         let (name, options) = (&*format!("out.{ending}"), ExportOptions { ending, ..Default::default() });
-        bench.workspace.request(FileRequest::Use(Purpose::Export(options), vec![bench.path(name)]));
-        bench.settle();
-        assert_tip(&Bench::open(bench.folder.clone(), &[name]), tip);
+        bench.request(FileRequest::Use(Purpose::Export(options), vec![bench.path(name)]));
+        assert_tip(&bench.another(&[name]), tip);
     }
 }
 
@@ -180,7 +173,7 @@ fn a_motion_that_is_opened_with_its_character_joins_it() {
     let first = arm();
     write_motion(&first);
     for files in [["arm.fbx", "Throw.fbx"], ["Throw.fbx", "arm.fbx"]] {
-        let mut bench = Bench::open(first.folder.clone(), &files);
+        let mut bench = first.another(&files);
         assert_eq!(bench.outline(), "arm.fbx, .Arm, .Shoulder, ..Elbow");
         assert_eq!(listed(&bench), ["Bend 1.00", "Throw 1.00"]);
         bench.attempt("pose Throw at 1");

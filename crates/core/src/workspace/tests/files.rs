@@ -27,23 +27,13 @@ impl Bench {
         self.settle();
     }
 
-    fn request(&mut self, request: FileRequest) {
-        self.workspace.request(request);
-        self.settle();
-    }
-
-    fn answer(&mut self, answer: Answer) {
-        self.workspace.answer(answer);
-        self.settle();
-    }
-
     fn asks_to_overwrite(&self) -> bool {
         matches!(self.workspace.state(), FileState::AskingToOverwrite { .. })
     }
 
     /// Another window deletes Right from scene.pluck. Returns the outline that it has saved.
     fn change_elsewhere(&self) -> String {
-        let mut other = Bench::open(self.folder.clone(), &["scene.pluck"]);
+        let mut other = self.another(&["scene.pluck"]);
         other.run("select right; delete");
         other.request(FileRequest::Save);
         other.outline()
@@ -72,7 +62,7 @@ fn a_save_asks_before_it_replaces_what_another_window_saved() {
         outline_on_disk(&bench.path("scene.pluck")) == theirs && bench.workspace.session.has_unsaved_work()
     );
 
-    bench.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
+    bench.save_as("scene.pluck");
     assert!(bench.asks_to_overwrite(), "Save as onto the same file asks too");
     bench.answer(Answer::Yes);
     assert_eq!(outline_on_disk(&bench.path("scene.pluck")), bench.outline());
@@ -174,7 +164,7 @@ fn a_second_save_waits_for_the_first_and_goes_to_its_file() {
 fn an_edit_while_another_file_is_opening_is_asked_about() {
     for moment in MOMENTS {
         let mut bench = Bench::project();
-        fs::write(bench.path("b.obj"), obj(&ROW[..1])).unwrap();
+        bench.write("b.obj", obj(&ROW[..1]));
         bench.workspace.request(FileRequest::Open(vec![bench.path("b.obj")]));
         bench.reach(Lane::Foreground, moment);
         bench.start("select wall; delete");
@@ -193,7 +183,7 @@ fn an_edit_while_another_file_is_opening_is_asked_about() {
 fn an_edit_during_a_reload_or_an_import_is_kept() {
     for moment in MOMENTS {
         let mut bench = Bench::row();
-        fs::write(bench.path("scene.obj"), obj(&[ROW[0], ROW[4]])).unwrap();
+        bench.write("scene.obj", obj(&[ROW[0], ROW[4]]));
         bench.start("reload");
         bench.reach(Lane::Foreground, MOMENTS[1]);
         bench.workspace.poll(bench.now);
@@ -202,7 +192,7 @@ fn an_edit_during_a_reload_or_an_import_is_kept() {
         bench.settle();
         assert_eq!(bench.outline(), "scene.obj, .Mine, .Wall");
 
-        bench.start(&format!("import \"{}\"", bench.path("scene.obj").display()));
+        bench.start(&format!("import {}", bench.quoted("scene.obj")));
         bench.reach(Lane::Foreground, moment);
         bench.start("select wall; delete");
         bench.settle();
@@ -242,7 +232,7 @@ fn slow_edits_are_jobs_that_follow_no_later_selection_and_overwrite_no_later_edi
 #[test]
 fn a_result_waits_for_the_end_of_a_drag() {
     let mut bench = Bench::row();
-    bench.start(&format!("select left; import \"{}\"", bench.path("scene.obj").display()));
+    bench.start(&format!("select left; import {}", bench.quoted("scene.obj")));
     bench.workspace.preview("move 0,1,0".parse().unwrap());
     bench.wait(autosave::DELAY);
     assert!(bench.scene().totals().objects == 5 && bench.autosaves().is_empty());
@@ -279,7 +269,7 @@ fn sources_are_examined_by_a_job_and_an_export_over_one_is_no_change() {
         !bench.workspace.changed_files().is_empty()
     };
     assert!(!check(&mut bench));
-    fs::write(bench.path("scene.obj"), obj(&ROW[..1])).unwrap();
+    bench.write("scene.obj", obj(&ROW[..1]));
     assert!(check(&mut bench));
     bench.request(FileRequest::IgnoreChange);
     assert!(!check(&mut bench));
@@ -331,7 +321,7 @@ fn shutting_down_keeps_the_last_edit_but_not_a_drag_or_work_that_was_given_up() 
 #[test]
 fn a_failing_autosave_is_reported_once_and_tried_again() {
     let mut bench = Bench::row();
-    fs::write(bench.path("data"), "in the way").unwrap();
+    bench.write("data", "in the way");
     bench.run("select wall; delete");
     let minute = Duration::from_secs(60);
     bench.wait(minute);

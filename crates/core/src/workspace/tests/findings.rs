@@ -13,14 +13,14 @@ fn write_pipes(bench: &Bench, depths: [f64; 3]) {
     let pipe = |name, y: f64, depth: f64| (name, [1.5 - depth, y, 0.0], [1.0, 0.1, 0.1]);
     let pipes = [pipe("A", -0.5, depths[0]), pipe("B", 0.0, depths[1]), pipe("C", 0.5, depths[2])];
     let text = obj(&[&pipes[..], &[("Wall", [0.0; 3], [2.0; 3])]].concat());
-    std::fs::write(bench.path("scene.obj"), text).unwrap();
+    bench.write("scene.obj", text);
 }
 
 #[test]
 fn after_a_reload_each_clash_is_new_lasting_or_resolved_and_all_is_saved() {
     let bench = Bench::row();
     write_pipes(&bench, [0.05, 0.05, -0.5]);
-    let mut bench = Bench::open(bench.folder.clone(), &["scene.obj"]);
+    let mut bench = bench.another(&["scene.obj"]);
     bench.run("find-clashes");
     let id = bench.workspace.session.findings()[0].findings.list[0].id.clone();
     bench.run(&format!("finding {id} status \"In progress\"; finding {id} comment Mine"));
@@ -32,9 +32,8 @@ fn after_a_reload_each_clash_is_new_lasting_or_resolved_and_all_is_saved() {
     assert_eq!((ages, &*clashes[0].1), (vec![Age::Lasting, Age::Resolved, Age::New], "In progress"));
     assert_eq!(listed(&bench, FindingKind::Change).len(), 3);
 
-    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
-    bench.settle();
-    let opened = Bench::open(bench.folder.clone(), &["scene.pluck"]);
+    bench.save_as("scene.pluck");
+    let opened = bench.another(&["scene.pluck"]);
     let clashes =
         |bench: &Bench| bench.workspace.session.findings_of(FindingKind::Clash).unwrap().findings.clone();
     assert!(clashes(&opened) == clashes(&bench));
@@ -51,7 +50,7 @@ fn a_query_that_finds_nothing_is_not_no_clashes() {
 fn a_project_is_compared_with_its_changed_source_and_undo_takes_the_list_back() {
     let mut bench = Bench::project();
     bench.rewrite("scene.obj", "o Left", "o First");
-    bench.run(&format!("compare-with \"{}\" newer", bench.path("scene.obj").display()));
+    bench.run(&format!("compare-with {} newer", bench.quoted("scene.obj")));
     assert_eq!(listed(&bench, FindingKind::Change), [("First".into(), "Open".into(), None)]);
     bench.workspace.undo();
     bench.settle();
@@ -61,7 +60,7 @@ fn a_project_is_compared_with_its_changed_source_and_undo_takes_the_list_back() 
 #[test]
 fn a_change_that_is_put_right_is_edited_since_and_then_resolved() {
     let mut bench = Bench::project();
-    let compare = format!("compare-with \"{}\"", bench.path("scene.obj").display());
+    let compare = format!("compare-with {}", bench.quoted("scene.obj"));
     bench.run(&format!("select Left; move 0,1,0; {compare}; move 0,-1,0"));
     let finding = bench.workspace.session.findings()[0].findings.list[0].clone();
     assert!(!crate::findings::is_current(&finding, bench.scene()));
@@ -76,16 +75,16 @@ fn a_change_that_is_put_right_is_edited_since_and_then_resolved() {
 #[test]
 fn answers_that_come_back_join_their_findings() {
     let mut ours = Bench::project();
-    let compare = format!("compare-with \"{}\"", ours.path("scene.obj").display());
+    let compare = format!("compare-with {}", ours.quoted("scene.obj"));
     ours.run(&format!("select Left; move 0,1,0; {compare}"));
     let id = ours.workspace.session.findings()[0].findings.list[0].id.clone();
     ours.run(&format!("finding {id} comment Why"));
     let send = |bench: &Bench, name: &str| {
         let model = bench.workspace.session.snapshot();
         crate::format::write(&model, &bench.path(name), &Default::default(), &Default::default()).unwrap();
-        format!("import \"{}\"", bench.path(name).display())
+        format!("import {}", bench.quoted(name))
     };
-    let mut theirs = Bench::open(ours.folder.clone(), &["scene.obj"]);
+    let mut theirs = ours.another(&["scene.obj"]);
     theirs.run(&send(&ours, "asked.bcf"));
     theirs.run(&format!("finding {id} status Closed; finding {id} comment Because; remark Theirs"));
 

@@ -12,15 +12,14 @@ use crate::format::{self, Engine, ExportOptions, Progress};
 /// An empty scene beside a kit: a tile of 2 by 2, and a lamp of two parts whose arm points along X.
 fn beside_a_kit() -> Bench {
     let bench = Bench::open(Arc::new(TempDir::new().unwrap()), &[]);
-    fs::write(bench.path("tile.obj"), obj(&[("Slab", [0.0, 0.05, 0.0], [2.0, 0.1, 2.0])])).unwrap();
+    bench.write("tile.obj", obj(&[("Slab", [0.0, 0.05, 0.0], [2.0, 0.1, 2.0])]));
     let lamp = [("Post", [0.0, 1.5, 0.0], [0.1, 3.0, 0.1]), ("Arm", [0.5, 3.0, 0.0], [1.0, 0.1, 0.1])];
-    fs::write(bench.path("lamp.obj"), obj(&lamp)).unwrap();
+    bench.write("lamp.obj", obj(&lamp));
     bench
 }
 
 fn stamp(bench: &mut Bench, file: &str, rest: &str) {
-    let path = crate::syntax::quote(&bench.path(file).to_string_lossy()).to_string();
-    bench.run(&format!("stamp {path} {rest}"));
+    bench.run(&format!("stamp {} {rest}", bench.quoted(file)));
 }
 
 /// Writes level.gltf, and returns its JSON.
@@ -61,9 +60,8 @@ fn pieces_come_without_wrappers_share_their_meshes_and_are_one_undo_step() {
     bench.workspace.undo();
     assert_eq!(bench.outline(), "tile, tile 2, tile 3");
 
-    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("level.pluck")]));
-    bench.settle();
-    let mut later = Bench::open(bench.folder.clone(), &["level.pluck"]);
+    bench.save_as("level.pluck");
+    let mut later = bench.another(&["level.pluck"]);
     stamp(&mut later, "tile.obj", "at 8,0,0");
     let mesh = |name| later.scene().shape(later.id(name)).unwrap().mesh.clone();
     assert!(Arc::ptr_eq(&mesh("tile"), &mesh("tile 4")), "a project's pieces share with new ones");
@@ -75,19 +73,13 @@ fn pieces_follow_their_file_and_stay_where_they_were_put() {
     let mut bench = beside_a_kit();
     stamp(&mut bench, "tile.obj", "at 2,0,0 row 2 2,0,0");
     stamp(&mut bench, "tile.obj", "at 0,0,6 turn 90");
-    fs::write(bench.path("tile.obj"), obj(&[("Slab", [0.0, 0.25, 0.0], [2.0, 0.5, 1.0])]) + "# thicker\n")
-        .unwrap();
+    bench.write("tile.obj", obj(&[("Slab", [0.0, 0.25, 0.0], [2.0, 0.5, 1.0])]) + "# thicker\n");
     bench.run("reload");
     stamp(&mut bench, "tile.obj", "at 9,0,0");
     assert_eq!(bench.outline(), "tile, tile 2, tile 3, tile 4");
-    assert_same_box(
-        bench.bounds("tile 2"),
-        Aabb::around(DVec3::new(4.0, 0.25, 0.0), DVec3::new(1.0, 0.25, 0.5)),
-    );
-    assert_same_box(
-        bench.bounds("tile 3"),
-        Aabb::around(DVec3::new(0.0, 0.25, 6.0), DVec3::new(0.5, 0.25, 1.0)),
-    );
+    let around = |centre: [f64; 3], half: [f64; 3]| Aabb::around(centre.into(), half.into());
+    assert_same_box(bench.bounds("tile 2"), around([4.0, 0.25, 0.0], [1.0, 0.25, 0.5]));
+    assert_same_box(bench.bounds("tile 3"), around([0.0, 0.25, 6.0], [0.5, 0.25, 1.0]));
     assert_eq!(bench.bounds("tile 4").size().y, 0.5);
 }
 
@@ -98,8 +90,7 @@ fn a_reload_names_the_colliders_that_no_longer_fit() {
     bench.run("collider box");
     stamp(&mut bench, "tile.obj", "at 0,0,0");
     bench.run("collider box");
-    fs::write(bench.path("tile.obj"), obj(&[("Slab", [0.0, 0.25, 0.0], [2.0, 0.5, 1.0])]) + "# thicker\n")
-        .unwrap();
+    bench.write("tile.obj", obj(&[("Slab", [0.0, 0.25, 0.0], [2.0, 0.5, 1.0])]) + "# thicker\n");
     let report = bench.doubts_of_reload();
     assert!(report.contains("tile: its shape has changed") && !report.contains("lamp:"), "{report}");
 }
@@ -110,7 +101,7 @@ fn a_mesh_collider_keeps_to_its_count() {
     let mut bench = beside_a_kit();
     let rails: Vec<_> =
         (0..60).map(|index| ("Rail", [f64::from(index) * 0.2, 0.5, 0.0], [0.05, 1.0, 0.05])).collect();
-    fs::write(bench.path("fence.obj"), obj(&rails)).unwrap();
+    bench.write("fence.obj", obj(&rails));
     stamp(&mut bench, "fence.obj", "");
     for most in [500, 100] {
         bench.run(&format!("collider mesh {most}"));
@@ -122,8 +113,8 @@ fn a_mesh_collider_keeps_to_its_count() {
 #[test]
 fn a_broken_piece_fails_with_its_cause_and_changes_nothing() {
     let mut bench = beside_a_kit();
-    fs::write(bench.path("bad.glb"), "glTF").unwrap();
-    let path = crate::syntax::quote(&bench.path("bad.glb").to_string_lossy()).to_string();
+    bench.write("bad.glb", "glTF");
+    let path = bench.quoted("bad.glb");
     assert!(bench.attempt(&format!("stamp {path}")).contains("bad.glb") && bench.scene().is_empty());
 }
 
@@ -162,7 +153,7 @@ fn an_edited_light_or_camera_outlasts_a_reload_and_an_untouched_one_follows_its_
         "add point-light intensity 7; rename Mine; add spot-light intensity 9; rename Theirs; add camera",
     );
     exported(&first, ExportOptions::default());
-    let mut bench = Bench::open(first.folder.clone(), &["level.gltf"]);
+    let mut bench = first.another(&["level.gltf"]);
     bench.run("select path:Mine; set-light intensity 100; select is:camera; set-camera ortho 5");
     first.run("select is:light; set-light intensity 33.5; set-light kind point");
     exported(&first, ExportOptions::default());
@@ -211,7 +202,7 @@ fn every_collider_holds_its_object_and_comes_back_from_gltf() {
                 .fold(Aabb::EMPTY, Aabb::union)
         };
         exported(&bench, ExportOptions::for_engine(Engine::Godot));
-        let again = Bench::open(bench.folder.clone(), &["level.gltf"]);
+        let again = bench.another(&["level.gltf"]);
         assert_same_box(outline_box(&again), outline_box(&bench));
         assert_eq!(again.scene().totals().objects, 2, "a collider's mesh is no object");
     }
@@ -235,7 +226,7 @@ fn each_engine_gets_colliders_in_its_own_way() {
         );
         assert!(ExportOptions { meshopt: true, ..ExportOptions::for_engine(engine) }.conflict().is_some());
     }
-    let mut again = Bench::open(bench.folder.clone(), &["level.gltf"]);
+    let mut again = bench.another(&["level.gltf"]);
     assert!(matches!(collider(&again), Collider::Box { size: read } if read == size));
     again.run("select wall; collider sphere");
     let refitted = exported(&again, ExportOptions::for_engine(Engine::Godot)).to_string();
@@ -250,7 +241,7 @@ fn a_pivot_is_exported_as_the_origin_and_an_emptied_group_stays() {
     bench.run("select right; rotate y 30; pivot 3.5,-0.5,0; select path:Stack; move 0,0,7; select middle or behind; delete");
     let before = bench.bounds("Right");
     exported(&bench, ExportOptions::default());
-    let again = Bench::open(bench.folder.clone(), &["level.gltf"]);
+    let again = bench.another(&["level.gltf"]);
     assert!(world(&again, "Right").translation.abs_diff_eq(DVec3::new(3.5, -0.5, 0.0), 1e-6));
     assert_same_box(again.bounds("Right"), before);
     assert_eq!(world(&again, "Stack").translation, DVec3::Z * 7.0);

@@ -22,7 +22,7 @@ use std::time::Instant;
 
 use tempfile::TempDir;
 
-use super::{FileRequest, Host, Lane, Outcome, Purpose, Workspace};
+use super::{Answer, FileRequest, Host, Lane, Outcome, Purpose, Workspace};
 use crate::blocks::{ROW, obj, outline_of, outline_on_disk, without_origins};
 use crate::geometry::Aabb;
 
@@ -49,6 +49,18 @@ impl Bench {
         bench
     }
 
+    /// Opens a file with this text.
+    pub fn of_file(name: &str, text: &str) -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        fs::write(folder.path().join(name), text).unwrap();
+        Self::open(folder, &[name])
+    }
+
+    /// A second window, with files of the same folder.
+    pub fn another(&self, files: &[&str]) -> Self {
+        Self::open(self.folder.clone(), files)
+    }
+
     /// The blocks of [`ROW`] as scene.obj. Left and Right are oak, and the others steel.
     pub fn row() -> Self {
         let folder = Arc::new(TempDir::new().unwrap());
@@ -57,19 +69,15 @@ impl Bench {
         let objects: String =
             by_material.iter().map(|(name, blocks)| format!("usemtl {name}\n{}", obj(blocks))).collect();
         fs::write(folder.path().join("scene.obj"), format!("mtllib scene.mtl\n{objects}")).unwrap();
-        fs::write(
-            folder.path().join("scene.mtl"),
-            "newmtl oak\nKd 0.6 0.4 0.2\nnewmtl steel\nKd 0.5 0.5 0.5\n",
-        )
-        .unwrap();
+        let library = "newmtl oak\nKd 0.6 0.4 0.2\nnewmtl steel\nKd 0.5 0.5 0.5\n";
+        fs::write(folder.path().join("scene.mtl"), library).unwrap();
         Self::open(folder, &["scene.obj"])
     }
 
     /// [`Self::row`], saved as scene.pluck.
     pub fn project() -> Self {
         let mut bench = Self::row();
-        bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
-        bench.settle();
+        bench.save_as("scene.pluck");
         bench
     }
 
@@ -87,6 +95,29 @@ impl Bench {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// The path as one word of a step.
+    pub fn quoted(&self, name: &str) -> String {
+        crate::syntax::quote(&self.path(name).to_string_lossy()).into_owned()
+    }
+
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn request(&mut self, request: FileRequest) {
+        self.workspace.request(request);
+        self.settle();
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        self.workspace.answer(answer);
+        self.settle();
+    }
+
+    pub fn save_as(&mut self, name: &str) {
+        self.request(FileRequest::Use(Purpose::Save, vec![self.path(name)]));
     }
 
     /// Runs all jobs, and those that follow from them.
@@ -155,7 +186,7 @@ impl Bench {
     pub fn rewrite(&self, file: &str, from: &str, to: &str) {
         let text = fs::read_to_string(self.path(file)).unwrap();
         assert!(text.contains(from), "{text}");
-        fs::write(self.path(file), text.replace(from, to) + "\n").unwrap();
+        self.write(file, text.replace(from, to) + "\n");
     }
 
     pub fn bounds(&self, name: &str) -> Aabb {

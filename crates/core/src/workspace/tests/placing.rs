@@ -51,9 +51,8 @@ fn each_step_puts_things_where_it_says_and_is_one_undo_step() {
 fn a_door_turns_about_its_pivot_and_a_project_keeps_that() {
     let mut bench = Bench::project();
     bench.run("select wall; pivot 1.25,0,-3");
-    bench.workspace.request(crate::workspace::FileRequest::Save);
-    bench.settle();
-    let mut bench = Bench::open(bench.folder.clone(), &["scene.pluck"]);
+    bench.request(crate::workspace::FileRequest::Save);
+    let mut bench = bench.another(&["scene.pluck"]);
     bench.run("select wall; set rotation y 90");
     assert_spans(bench.bounds("Wall"), [1.2, -1.25, -3.0], [1.3, 1.25, -0.5]);
     // Its own X now runs along the world's Z.
@@ -134,7 +133,7 @@ fn the_last_step_can_be_amended_and_stays_one_undo_step() {
 #[test]
 fn the_newest_copy_of_any_window_is_pasted() {
     let mut one = Bench::row();
-    let mut other = Bench::open(one.folder.clone(), &[]);
+    let mut other = one.another(&[]);
     one.run("unit m; select oak; copy");
     other.run("unit cm; paste");
     assert_eq!(other.outline(), "Left, Right");

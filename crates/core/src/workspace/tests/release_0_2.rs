@@ -51,8 +51,7 @@ fn its_project_opens_whole_and_reloads_with_its_edits() {
 #[test]
 fn a_material_that_it_edited_follows_the_files_new_colour() {
     let mut bench = open(&["edited.pluck"]);
-    let library = fs::read_to_string(bench.path("twin.mtl")).unwrap();
-    fs::write(bench.path("twin.mtl"), library.replace("Kd ", "Kd 0 1 0 # ")).unwrap();
+    bench.rewrite("twin.mtl", "Kd ", "Kd 0 1 0 # ");
     bench.attempt("reload twin.obj");
     assert_eq!(bench.material("Lamp shade").color.srgb(), [0.0, 1.0, 0.0]);
     assert_has_its_edits(&bench);
@@ -85,8 +84,7 @@ fn the_ids_in_its_script_name_the_same_materials() {
 fn its_autosave_is_offered_and_opens_with_its_last_edit() {
     let mut bench = open(&[]);
     bench.settle();
-    bench.workspace.answer(crate::workspace::Answer::Yes);
-    bench.settle();
+    bench.answer(Answer::Yes);
     let scene = bench.scene();
     let is_turned = |&object: &_| scene.local(object).matrix3 != glam::DMat3::IDENTITY;
     assert_eq!((scene.totals().objects, scene.nodes().into_iter().filter(is_turned).count()), (4, 2));

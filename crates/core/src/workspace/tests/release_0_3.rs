@@ -3,12 +3,9 @@
 use super::*;
 use crate::asset::Factor;
 use crate::component::{Collider, Light, LightKind, Piece, SavedView, SceneCamera};
-use crate::workspace::Answer;
 
 fn count<C: crate::component::Component>(bench: &Bench) -> usize {
-    let mut count = 0;
-    bench.scene().for_components::<C>(|_, _, _| count += 1);
-    count
+    bench.scene().nodes_with::<C>().len()
 }
 
 #[track_caller]
@@ -53,7 +50,6 @@ fn its_project_reloads_with_its_edits() {
 fn its_autosave_is_offered_and_opens_with_its_last_edit() {
     let mut bench = Bench::of_release("0.3", &[]);
     bench.settle();
-    bench.workspace.answer(Answer::Yes);
-    bench.settle();
+    bench.answer(Answer::Yes);
     assert_eq!([count::<Collider>(&bench), count::<Light>(&bench)], [2, 1]);
 }

@@ -53,14 +53,12 @@ fn an_assigned_or_located_texture_is_followed_even_in_a_project() {
     bench.run("reload");
     let files = ["chosen.bmp", "far away/lost.bmp"];
     files.iter().for_each(|file| paint(&bench, file, 10));
-    let [chosen, folder] = ["chosen.bmp", "far away"]
-        .map(|name| crate::syntax::quote(&bench.path(name).to_string_lossy()).to_string());
+    let [chosen, folder] = ["chosen.bmp", "far away"].map(|name| bench.quoted(name));
     bench.attempt(&format!("select left; texture colour {chosen}; locate-textures {folder}"));
     assert_eq!(bench.material("Middle").color.srgb(), [1.0; 3]);
-    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("scene.pluck")]));
-    bench.settle();
+    bench.save_as("scene.pluck");
 
-    let mut bench = Bench::open(bench.folder.clone(), &["scene.pluck"]);
+    let mut bench = bench.another(&["scene.pluck"]);
     assert!(offered(&mut bench).is_empty());
     files.iter().for_each(|file| paint(&bench, file, 20));
     assert_eq!(offered(&mut bench).len(), 2);
@@ -76,7 +74,7 @@ fn an_atlas_that_several_files_use_is_one_offer_by_its_name_and_one_undo_step() 
     bench.rewrite("scene.mtl", "Kd 0.6 0.4 0.2", "map_Kd atlas.bmp");
     let copies = ["a.obj", "b.obj", "c.obj"];
     copies.iter().for_each(|copy| _ = fs::copy(bench.path("scene.obj"), bench.path(copy)).unwrap());
-    let mut bench = Bench::open(bench.folder.clone(), &copies);
+    let mut bench = bench.another(&copies);
     let sizes = |bench: &Bench| -> Vec<_> {
         let materials = bench.scene().materials_of(&bench.scene().nodes());
         materials.iter().filter_map(|material| Some(material.color_map()?.summary()?.size().1)).collect()
@@ -95,9 +93,7 @@ fn an_atlas_that_several_files_use_is_one_offer_by_its_name_and_one_undo_step() 
 }
 
 fn hinge() -> Bench {
-    let folder = Arc::new(TempDir::new().unwrap());
-    fs::write(folder.path().join("hinge.step"), include_str!("../../../tests/samples/hinge.step")).unwrap();
-    Bench::open(folder, &["hinge.step"])
+    Bench::of_file("hinge.step", include_str!("../../../tests/samples/hinge.step"))
 }
 
 #[test]
@@ -120,12 +116,10 @@ fn edits_keep_their_sizes_when_a_file_changes_its_unit() {
 #[test]
 fn a_project_reloads_at_its_own_fineness() {
     let mut bench = hinge();
-    bench.workspace.request(FileRequest::Fineness(crate::format::Fineness::Fine));
-    bench.settle();
+    bench.request(FileRequest::Fineness(crate::format::Fineness::Fine));
     assert!(bench.workspace.session.findings().is_empty());
-    bench.workspace.request(FileRequest::Use(Purpose::Save, vec![bench.path("hinge.pluck")]));
-    bench.settle();
-    let mut opened = Bench::open(bench.folder.clone(), &["hinge.pluck"]);
+    bench.save_as("hinge.pluck");
+    let mut opened = bench.another(&["hinge.pluck"]);
     opened.rewrite("hinge.step", "ENDSEC;", "ENDSEC; ");
     opened.run("reload");
     assert_eq!(opened.scene().totals().triangles, bench.scene().totals().triangles);

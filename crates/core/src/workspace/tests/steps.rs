@@ -39,12 +39,8 @@ fn transforms_are_about_the_tight_box_and_reach_each_object_once() {
 #[test]
 fn a_conversion_takes_whole_imports_and_a_drop_lands() {
     let mut bench = Bench::row();
-    std::fs::write(bench.path("post.obj"), obj(&[("Post", [3000.0, 0.0, 3000.0], [100.0, 100.0, 2000.0])]))
-        .unwrap();
-    bench.run(&format!(
-        "import \"{}\"; select post; convert mm z-up to m y-up; drop",
-        bench.path("post.obj").display()
-    ));
+    bench.write("post.obj", obj(&[("Post", [3000.0, 0.0, 3000.0], [100.0, 100.0, 2000.0])]));
+    bench.run(&format!("import {}; select post; convert mm z-up to m y-up; drop", bench.quoted("post.obj")));
     assert!(bench.bounds("post.obj").min.abs_diff_eq(DVec3::new(2.95, 0.5, -0.05), 1e-9));
     assert_eq!(bench.bounds("Wall").size().x, 2.5);
 }
@@ -52,15 +48,14 @@ fn a_conversion_takes_whole_imports_and_a_drop_lands() {
 #[test]
 fn materials_are_named_and_told_apart_by_id() {
     let mut bench = Bench::row();
-    let material = |bench: &Bench, name| bench.scene().shape(bench.id(name)).unwrap().materials[0].clone();
     bench.run("select left or wall; colour #f00 of OAK; opacity 50%");
-    assert_eq!(["Left", "Wall"].map(|name| material(&bench, name).color.srgb()), [[1.0, 0.0, 0.0], [0.5; 3]]);
-    assert_eq!(["Left", "Wall", "Right"].map(|name| material(&bench, name).opacity), [0.5, 0.5, 1.0]);
+    assert_eq!(["Left", "Wall"].map(|name| bench.material(name).color.srgb()), [[1.0, 0.0, 0.0], [0.5; 3]]);
+    assert_eq!(["Left", "Wall", "Right"].map(|name| bench.material(name).opacity), [0.5, 0.5, 1.0]);
 
     let refusal = bench.attempt("select middle; material oak");
     let choices: Vec<_> = refusal.trim_end_matches('.').split_once(": ").unwrap().1.split(", ").collect();
     bench.run(&format!("material {}", choices[1]));
-    assert_eq!(material(&bench, "Middle"), material(&bench, "Right"));
+    assert_eq!(bench.material("Middle"), bench.material("Right"));
     assert!(bench.attempt("material teak").contains("no material teak"));
     bench.run("new-material Teak; select behind; material teak; select-same-material; join; split; flip");
     assert_eq!(bench.outline(), "scene.obj, .Left, .Stack, ..Behind, ..Behind 2, .Right, .Wall");
@@ -127,11 +122,11 @@ fn nothing_moves_reshapes_or_removes_what_is_locked() {
 #[test]
 fn the_reload_step_follows_every_changed_source() {
     let mut bench = Bench::row();
-    std::fs::write(bench.path("b.obj"), obj(&ROW[..1])).unwrap();
-    bench.run(&format!("import \"{}\"", bench.path("b.obj").display()));
+    bench.write("b.obj", obj(&ROW[..1]));
+    bench.run(&format!("import {}", bench.quoted("b.obj")));
     assert!(bench.attempt("reload").contains("No imported file has changed"));
     assert!(bench.attempt("reload c.obj").contains("No imported file is named c.obj"));
-    std::fs::write(bench.path("scene.obj"), obj(&ROW[3..4])).unwrap();
+    bench.write("scene.obj", obj(&ROW[3..4]));
     std::fs::write(bench.path("b.obj"), obj(&[ROW[0], ("New", [0.0, 9.0, 0.0], [0.3; 3])])).unwrap();
     bench.run("reload");
     assert_eq!(bench.outline(), "scene.obj, .Right, b.obj, .Left, .New");

@@ -5,7 +5,6 @@ use pluck_core::measure::closest_points;
 use pluck_core::ops::Solid;
 
 use super::*;
-use crate::measuring::{box_faces, inside_out};
 
 fn pairs(meshes: &[PlacedMesh], clearance: f64) -> Vec<[usize; 2]> {
     let search = Search { clearance, ..Search::default() };
@@ -17,9 +16,7 @@ fn all_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 fn triangles(placed: &PlacedMesh) -> Vec<[DVec3; 3]> {
-    let corners =
-        |triangle| placed.mesh.primitive_positions(triangle).map(|at| placed.world.transform_point3(at));
-    (0..placed.mesh.triangle_count()).map(corners).collect()
+    (0..placed.mesh.triangle_count()).map(|triangle| placed.corners(triangle)).collect()
 }
 
 /// Whether an edge of one pierces the other, or a corner of it is inside, for meshes in no special position.
@@ -44,12 +41,7 @@ fn reaches_into(one: &PlacedMesh, other: &PlacedMesh) -> bool {
 
 #[test]
 fn clashes_of_solids_in_any_position_are_those_that_brute_force_finds() {
-    let ring = mesh_of(
-        &torus(12, 6, 0.1)
-            .into_iter()
-            .map(|face| face.into_iter().map(|at| at * 0.3).collect())
-            .collect::<Faces>(),
-    );
+    let ring = mesh_of(&mapped(&torus(12, 6, 0.1), |at| at * 0.3));
     let shapes = [Solid::Cube.mesh(UpAxis::Y), Solid::Plane.mesh(UpAxis::Y), ring].map(Arc::new);
     let (mut clashing, mut near) = (0, 0);
     for seed in 0..8 {
@@ -133,8 +125,7 @@ fn sheets_clash_where_they_cross_even_along_their_own_edges() {
 fn a_search_tells_how_and_where_and_keeps_to_its_sets_and_its_limit() {
     let cube = |x: f64, side: f64| placed(&box_faces(DVec3::X * x, DVec3::splat(side)));
     let meshes = [cube(0.0, 0.2), cube(0.0, 2.0), cube(1.0, 1.0), cube(2.05, 1.0)];
-    let mut search = Search::default();
-    (search.clearance, search.between) = (0.1, Some([vec![1, 2], vec![0, 1, 3]]));
+    let search = Search { clearance: 0.1, between: Some([vec![1, 2], vec![0, 1, 3]]), ..Search::default() };
     let found = clash::find(&meshes, &search, &Progress::default());
     let kinds: Vec<_> = found.list.iter().map(|clash| (clash.meshes, clash.kind)).collect();
     assert_eq!(
@@ -148,8 +139,7 @@ fn a_search_tells_how_and_where_and_keeps_to_its_sets_and_its_limit() {
             && lines.iter().flatten().all(|at| at.x == 1.0 && at.y.abs().max(at.z.abs()) > 0.499)
     );
 
-    let (heap, mut search) = (vec![cube(0.0, 1.0); 3000], Search::default());
-    search.limit = 500;
+    let (heap, search) = (vec![cube(0.0, 1.0); 3000], Search { limit: 500, ..Search::default() });
     let found = clash::find(&heap, &search, &Progress::default());
     assert!(found.is_capped && found.list.len() == 500);
 }

@@ -2,12 +2,7 @@ use pluck_core::component::{Measurement, MeasurementKind, Pivot};
 use pluck_core::copies::{doubles, same_shape};
 
 use super::*;
-use crate::measuring::{box_faces, inside_out};
 use crate::write::{open, save};
-
-fn mapped(faces: &Faces, change: impl Fn(DVec3) -> DVec3) -> Faces {
-    faces.iter().map(|face| face.iter().map(|&at| change(at)).collect()).collect()
-}
 
 #[test]
 fn copies_are_found_however_they_are_turned_and_near_misses_are_not() {
@@ -65,7 +60,7 @@ fn copies_that_were_meshed_anew_are_found_by_their_salient_vertices() {
         let [model, candidates @ ..] =
             shapes.each_ref().map(|faces| placed(&baked(faces, &random_motion(&mut rng, MAP), &mut rng)));
         assert_eq!(same_shape(&[model], &candidates, &Progress::default()), [true, false]);
-        assert_eq!(doubles(&shapes.each_ref().map(placed)), [false, true, false]);
+        assert_eq!(doubles(&shapes.each_ref().map(|faces| placed(faces))), [false, true, false]);
     }
 }
 
@@ -111,12 +106,8 @@ fn looks(document: &Document) -> Vec<Vec<(DVec3, DVec3, String, Vec2)>> {
                 / corners.len() as f64;
             let uvs = corners.clone().filter_map(|corner| data.corner_uv(corner)).sum();
             let normal = (placement.world.matrix3 * data.face_normal(corners)).normalize();
-            faces.push((
-                placement.world.transform_point3(middle),
-                normal,
-                shape.material(run.material).name.clone(),
-                uvs,
-            ));
+            let material = shape.material(run.material).name.clone();
+            faces.push((placement.world.transform_point3(middle), normal, material, uvs));
         }
         all.push(faces);
     });
@@ -149,11 +140,8 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
     let mut document = document(nodes);
     let third = find(document.scene(), "third");
     let anchors = [MAP, DVec3::ZERO].map(|point| document.scene().anchor(point, Some(third)));
-    document
-        .execute(
-            document.plan_measurement("span", Measurement::new(MeasurementKind::Distance, anchors.into())),
-        )
-        .unwrap();
+    let measurement = Measurement::new(MeasurementKind::Distance, anchors.into());
+    document.execute(document.plan_measurement("span", measurement)).unwrap();
     document.select_by(Select::All);
 
     let before = looks(&document);
@@ -181,12 +169,8 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
 fn sharing_adds_no_pivot_where_a_files_origin_stays() {
     // Turned about the origin, so that the file can't store the two as one.
     let copy = |x: f64| {
-        let mut faces = box_faces(DVec3::ONE, DVec3::new(1.0, 2.0, 3.0));
-        for corner in faces.iter_mut().flatten() {
-            *corner = corner.rotate_y(x);
-        }
-        let shape = Shape::new(Arc::new(mesh_of(&faces)), []);
-        object("cube", shape, DAffine3::from_translation(DVec3::X * x))
+        let faces = mapped(&box_faces(DVec3::ONE, DVec3::new(1.0, 2.0, 3.0)), |corner| corner.rotate_y(x));
+        object("cube", shape_of(&faces), DAffine3::from_translation(DVec3::X * x))
     };
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cubes.glb");

@@ -5,7 +5,6 @@ use pluck_core::face_set::{FaceSet, Spread};
 use pluck_core::pick::{ObjectFaces, Picker, Region};
 
 use super::*;
-use crate::measuring::box_faces;
 
 fn set(faces: impl IntoIterator<Item = u32>) -> FaceSet {
     FaceSet::new(faces.into_iter().collect(), Vec::new())
@@ -76,11 +75,7 @@ fn a_brush_covers_the_pixels_within_its_radius() {
 #[test]
 fn a_hit_has_its_polygon_and_the_way_that_it_faces_in_the_world() {
     let mirrored = DAffine3::from_scale(DVec3::new(2.0, 2.0, -2.0));
-    let document = document([object(
-        "it",
-        Shape::new(Arc::new(mesh_of(&box_faces(DVec3::ZERO, DVec3::ONE))), []),
-        mirrored,
-    )]);
+    let document = document([object("it", shape_of(&box_faces(DVec3::ZERO, DVec3::ONE)), mirrored)]);
     let view = straight_view(document.scene());
     let picker = Picker::new(document.scene(), &view);
     for pixel in [MIDDLE + IVec2::new(5, 2), MIDDLE - IVec2::new(5, 2), MIDDLE + IVec2::X * 13] {

@@ -2,7 +2,6 @@ use pluck_core::faults::FaultKind::*;
 use pluck_core::faults::Faults;
 
 use super::*;
-use crate::measuring::{box_faces, inside_out};
 
 /// Holes, flipped, duplicate, degenerate, non-manifold and specks; and whether it is watertight.
 pub fn counts(mesh: &Mesh) -> ([usize; 6], bool) {

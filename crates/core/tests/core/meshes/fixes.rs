@@ -5,7 +5,6 @@ use pluck_core::ops::Solid;
 
 use super::faults::counts;
 use super::*;
-use crate::measuring::{box_faces, inside_out};
 
 /// Every corner has the texture coordinate and the colour of its place.
 pub(super) fn assert_has_attributes(mesh: &Mesh) {
@@ -136,7 +135,7 @@ fn a_face_that_is_turned_keeps_a_normal_that_points_outward() {
     let normal = |(index, at): (usize, &DVec3)| at.normalize().as_vec3() * if index < 4 { -1.0 } else { 1.0 };
     (data.normals, data.corner_normals) =
         (data.positions.iter().enumerate().map(normal).collect(), CornerIndices::SameAsPosition);
-    let mut document = holding(Shape::new(Arc::new(Mesh::new(data).unwrap()), []));
+    let mut document = holding(unpainted(Mesh::new(data).unwrap()));
     assert_eq!(fix(&mut document, MeshFix::Orient).flipped_faces, 2);
     let mesh = shape_in(&document).mesh;
     assert!((0..24).all(|at| {

@@ -19,7 +19,7 @@ use pluck_core::format::Progress;
 use pluck_core::measure::PlacedMesh;
 use pluck_core::ops::Tally;
 
-use crate::measuring::{Faces, mesh_of};
+use crate::measuring::{Faces, box_faces, inside_out, mesh_of, placed, shape_of};
 use crate::scenes::*;
 
 const MAP: DVec3 = DVec3::new(85_000.0, 447_000.0, 12.0);
@@ -33,6 +33,10 @@ fn torus(around: usize, across: usize, bumps: f64) -> Faces {
     };
     let quad = |i, j| vec![point(i, j), point(i, j + 1), point(i + 1, j + 1), point(i + 1, j)];
     (0..around).flat_map(|i| (0..across).map(move |j| quad(i, j))).collect()
+}
+
+fn mapped(faces: &Faces, change: impl Fn(DVec3) -> DVec3) -> Faces {
+    faces.iter().map(|face| face.iter().map(|&at| change(at)).collect()).collect()
 }
 
 fn triangulated(faces: &Faces) -> Faces {
@@ -49,28 +53,21 @@ fn voxel_faces(cells: &[IVec3]) -> Faces {
             let outward = (face[1] - face[0]).cross(face[2] - face[0]).as_ivec3();
             !cells.contains(&(cell + outward))
         };
-        crate::measuring::box_faces(cell.as_dvec3() + 0.5, DVec3::ONE).into_iter().filter(is_outer)
+        box_faces(cell.as_dvec3() + 0.5, DVec3::ONE).into_iter().filter(is_outer)
     };
     cells.iter().flat_map(sides).collect()
 }
 
 fn random_motion(rng: &mut Rng, offset: DVec3) -> DAffine3 {
-    DAffine3::from_rotation_translation(
-        DQuat::from_scaled_axis(vector(rng, 3.0)),
-        offset + vector(rng, 100.0),
-    )
+    let turn = DQuat::from_scaled_axis(vector(rng, 3.0));
+    DAffine3::from_rotation_translation(turn, offset + vector(rng, 100.0))
 }
 
 /// As an exporter writes it: moved, to five decimals, and with its faces in another order.
 fn baked(faces: &Faces, motion: &DAffine3, rng: &mut Rng) -> Faces {
-    let place = |point: &DVec3| (motion.transform_point3(*point) * 1e5).round() / 1e5;
-    let mut faces: Faces = faces.iter().map(|face| face.iter().map(place).collect()).collect();
+    let mut faces = mapped(faces, |point| (motion.transform_point3(point) * 1e5).round() / 1e5);
     rng.shuffle(&mut faces);
     faces
-}
-
-fn placed(faces: &Faces) -> PlacedMesh {
-    PlacedMesh { mesh: Arc::new(mesh_of(faces)), world: DAffine3::IDENTITY }
 }
 
 fn uv_at(point: DVec3) -> Vec2 {
@@ -103,7 +100,7 @@ fn holding(shape: Shape) -> Document {
 }
 
 fn plain(faces: &Faces) -> Document {
-    holding(Shape::new(Arc::new(mesh_of(faces)), []))
+    holding(shape_of(faces))
 }
 
 fn fix(document: &mut Document, fix: MeshFix) -> Tally {

@@ -4,11 +4,6 @@ use pluck_core::geometry::{Plane, distance_to_triangle};
 use pluck_core::ops::{self, Boolean, NoSolid, Solid};
 
 use super::*;
-use crate::measuring::{box_faces, inside_out};
-
-fn shape_of(faces: &Faces) -> Shape {
-    Shape::new(Arc::new(mesh_of(faces)), [])
-}
 
 fn block(min: [f64; 3], max: [f64; 3]) -> Faces {
     let [min, max] = [min, max].map(DVec3::from);
@@ -16,7 +11,7 @@ fn block(min: [f64; 3], max: [f64; 3]) -> Faces {
 }
 
 fn moved(faces: &Faces, motion: &DAffine3) -> Faces {
-    faces.iter().map(|face| face.iter().map(|&point| motion.transform_point3(point)).collect()).collect()
+    mapped(faces, |point| motion.transform_point3(point))
 }
 
 /// The volume of what is a solid as it stands, and also as an STL file would hold it.
@@ -30,9 +25,13 @@ fn printable_volume(mesh: &Mesh) -> f64 {
     solid_volume(mesh).expect("it is closed")
 }
 
+fn combined(parts: impl IntoIterator<Item = Shape>, boolean: Boolean) -> Result<Shape, NoSolid> {
+    let parts: Vec<_> = parts.into_iter().map(|shape| (shape, DAffine3::IDENTITY)).collect();
+    ops::combine(&parts, boolean, &|_| true, &mut Tally::default())
+}
+
 fn boolean(parts: &[&Faces], boolean: Boolean) -> f64 {
-    let parts: Vec<_> = parts.iter().map(|faces| (shape_of(faces), DAffine3::IDENTITY)).collect();
-    match ops::combine(&parts, boolean, &|_| true, &mut Tally::default()) {
+    match combined(parts.iter().map(|faces| shape_of(faces)), boolean) {
         Ok(shape) => printable_volume(&shape.mesh),
         Err(cause) => {
             assert_eq!(cause, NoSolid::Empty);
@@ -118,15 +117,11 @@ fn a_flush_cutter_leaves_no_skin_and_a_flush_union_no_crack_though_the_file_is_r
         let mut rng = Rng::with_seed(seed);
         let turn = DAffine3::from_quat(DQuat::from_scaled_axis(vector(&mut rng, 3.0)));
         let written = |faces: Faces| {
-            let mut faces = moved(&faces, &turn);
-            faces.iter_mut().flatten().for_each(|point| *point = (*point * 1e6).round() / 1e6);
-            (shape_of(&faces), DAffine3::IDENTITY)
+            shape_of(&mapped(&faces, |point| (turn.transform_point3(point) * 1e6).round() / 1e6))
         };
         let wall = written(block([0.0; 3], [4.0, 3.0, 0.5]));
         let area = |other: Faces, kind| {
-            let mesh = ops::combine(&[wall.clone(), written(other)], kind, &|_| true, &mut Tally::default())
-                .unwrap()
-                .mesh;
+            let mesh = combined([wall.clone(), written(other)], kind).unwrap().mesh;
             printable_volume(&mesh);
             mesh.area(&DAffine3::IDENTITY)
         };
@@ -138,8 +133,7 @@ fn a_flush_cutter_leaves_no_skin_and_a_flush_union_no_crack_though_the_file_is_r
 #[test]
 fn a_boolean_keeps_materials_texture_coordinates_colours_and_whole_polygons() {
     let (body, drill) = (block([0.0; 3], [4.0; 3]), block([1.0, 1.0, -1.0], [2.0, 2.0, 5.0]));
-    let parts = [&body, &drill].map(|faces| (with_attributes(faces), DAffine3::IDENTITY));
-    let shape = ops::combine(&parts, Boolean::Subtract, &|_| true, &mut Tally::default()).unwrap();
+    let shape = combined([&body, &drill].map(with_attributes), Boolean::Subtract).unwrap();
     assert_near(printable_volume(&shape.mesh), 60.0, 1e-12);
     super::fixes::assert_has_attributes(&shape.mesh);
     let data = shape.mesh.data();
@@ -156,11 +150,7 @@ fn an_open_operand_is_refused_and_one_that_is_inside_out_is_not() {
     let (body, mut open) = (block([0.0; 3], [2.0; 3]), block([1.0; 3], [3.0; 3]));
     assert_eq!(boolean(&[&body, &inside_out(open.clone())], Boolean::Subtract), 7.0);
     open.pop();
-    let parts = [&body, &open].map(|faces| (shape_of(faces), DAffine3::IDENTITY));
-    assert_eq!(
-        ops::combine(&parts, Boolean::Union, &|_| true, &mut Tally::default()).err(),
-        Some(NoSolid::Open)
-    );
+    assert_eq!(combined([shape_of(&body), shape_of(&open)], Boolean::Union).err(), Some(NoSolid::Open));
 }
 
 #[test]
@@ -169,10 +159,8 @@ fn a_heap_of_damaged_parts_becomes_one_solid_with_the_volume_of_their_union() {
         let mut rng = Rng::with_seed(seed);
         let parts = [0; 3].map(|_| {
             let turn = DQuat::from_scaled_axis(vector(&mut rng, 3.0));
-            moved(
-                &triangulated(&torus(24, 10, 0.1)),
-                &DAffine3::from_rotation_translation(turn, vector(&mut rng, 1.0)),
-            )
+            let motion = DAffine3::from_rotation_translation(turn, vector(&mut rng, 1.0));
+            moved(&triangulated(&torus(24, 10, 0.1)), &motion)
         });
         let mut heap = Faces::new();
         for face in parts.iter().flatten() {
@@ -324,8 +312,7 @@ fn repair_mends_fins_shared_walls_and_pinches_and_tells_what_it_leaves() {
 #[test]
 fn a_simplified_thin_shell_stays_within_its_limit_and_does_not_cross_itself() {
     let outer = triangulated(&torus(60, 30, 0.1));
-    let thinner = |point: &DVec3| point.lerp(point.with_y(0.0).normalize() * 3.0, 0.01);
-    let inner = inside_out(outer.iter().map(|face| face.iter().map(thinner).collect()).collect());
+    let inner = inside_out(mapped(&outer, |point| point.lerp(point.with_y(0.0).normalize() * 3.0, 0.01)));
     let mut document = plain(&[outer, inner].concat());
     let old = shape_in(&document).mesh;
     fix(&mut document, MeshFix::Simplify(TriangleBudget::Share(0.5)));
