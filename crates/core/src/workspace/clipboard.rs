@@ -55,15 +55,11 @@ impl Workspace {
         let Some(folder) = self.shared_folder() else { return then(self) };
         let own = self.clipboard.as_ref().map(|clipboard| clipboard.number);
         let work = move |progress: &Progress| fetch(own, &folder, progress);
-        self.in_foreground(
-            "Pasting",
-            "The other window's copy could not be read",
-            work,
-            |workspace, newer| {
-                workspace.clipboard = newer.or(workspace.clipboard.take());
-                then(workspace);
-            },
-        );
+        let failure = "The other window's copy could not be read";
+        self.in_foreground("Pasting", failure, work, |workspace, newer| {
+            workspace.clipboard = newer.or(workspace.clipboard.take());
+            then(workspace);
+        });
     }
 
     fn shared_folder(&self) -> Option<PathBuf> {

@@ -152,22 +152,18 @@ impl Workspace {
             Ok((found, other))
         };
         let label = format!("Comparing with {}", file_name(&step.path));
-        self.in_foreground(
-            label,
-            "The file could not be compared",
-            work,
-            move |workspace, (found, other)| {
-                if workspace.session.scene().revision() != revision {
-                    return workspace.compare_with(step);
-                }
-                workspace.session.set_passing_findings(None);
-                workspace.session.findings.other_version = other;
-                workspace.session.colour_by = Some(BY_CHANGES.into());
-                workspace.carry_out(step.into(), None, None, |target| {
-                    keeping(target, findings::stamped(found, target.scene()), |_| true)
-                });
-            },
-        );
+        let failure = "The file could not be compared";
+        self.in_foreground(label, failure, work, move |workspace, (found, other)| {
+            if workspace.session.scene().revision() != revision {
+                return workspace.compare_with(step);
+            }
+            workspace.session.set_passing_findings(None);
+            workspace.session.findings.other_version = other;
+            workspace.session.colour_by = Some(BY_CHANGES.into());
+            workspace.carry_out(step.into(), None, None, |target| {
+                keeping(target, findings::stamped(found, target.scene()), |_| true)
+            });
+        });
     }
 
     /// Puts the list of the last reload into the scene, so that it can be written on and is saved.
