@@ -41,8 +41,20 @@ pub struct Entry {
     pub condition: fn(&Session) -> bool,
 }
 
-pub static MENUS: LazyLock<[Menu; 9]> =
-    LazyLock::new(|| [file(), edit(), select(), place::menu(), object(), mesh(), view(), debug(), help()]);
+pub static MENUS: LazyLock<[Menu; 9]> = LazyLock::new(|| {
+    let menus = [
+        ("File", file()),
+        ("Edit", edit()),
+        ("Select", select()),
+        ("Place", place::sections()),
+        ("Object", object()),
+        ("Mesh", mesh()),
+        ("View", view()),
+        ("Overlays", overlays()),
+        ("Help", help()),
+    ];
+    menus.map(|(title, sections)| Menu { title, sections })
+});
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries)
@@ -52,20 +64,30 @@ pub fn entry(verb: Verb) -> &'static Entry {
     entries().find(|entry| entry.verb == verb).expect("every verb is in a menu")
 }
 
-const PLAIN: Modifiers = Modifiers::NONE;
-const SHIFT: Modifiers = Modifiers::SHIFT;
-const ALT: Modifiers = Modifiers::ALT;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
-
 fn item(verb: Verb, label: &'static str) -> Entry {
     Entry { verb, label, keys: Vec::new(), hint: "", condition: |_| true }
 }
 
+fn tool(tool: Tool, label: &'static str) -> Entry {
+    item(Verb::Tool(tool), label)
+}
+
+fn switch(switch: Switch, label: &'static str) -> Entry {
+    item(Verb::Switch(switch), label)
+}
+
 impl Entry {
-    fn key(mut self, modifiers: Modifiers, key: Key) -> Self {
-        self.keys.push(KeyboardShortcut::new(modifiers, key));
+    /// From words such as `Ctrl+Shift+G`.
+    fn key(mut self, words: &str) -> Self {
+        let (held, key) = words.rsplit_once('+').unwrap_or(("", words));
+        let [command, shift, alt] = ["Ctrl", "Shift", "Alt"].map(|name| held.contains(name));
+        let key = Key::from_name(key).expect("it is a key that egui names");
+        self.keys.push(KeyboardShortcut::new(Modifiers { command, shift, alt, ..Modifiers::NONE }, key));
         self
+    }
+
+    fn keys(self, all: &[&str]) -> Self {
+        all.iter().fold(self, |entry, words| entry.key(words))
     }
 
     fn hint(self, hint: &'static str) -> Self {
@@ -80,35 +102,17 @@ fn section(entries: impl Into<Vec<Entry>>) -> Section {
 /// The items that the steps' own files declare for a group.
 fn steps(group: StepMenu) -> Vec<Entry> {
     let items = Form::all().flat_map(|form| form.menu).filter(|item| item.menu == group);
-    let entry = |item: &MenuItem| Entry {
-        verb: Verb::Step(item.step),
-        label: item.label,
-        keys: item.keys.iter().map(|keys| shortcut(keys)).collect(),
-        hint: item.hint,
-        condition: item.condition,
+    let entry = |own: &MenuItem| Entry {
+        condition: own.condition,
+        ..item(Verb::Step(own.step), own.label).keys(own.keys).hint(own.hint)
     };
     items.map(entry).collect()
 }
 
 /// The items of the panels that the menu of this title lists.
 fn panels(title: &str) -> Vec<Entry> {
-    let entry = |panel: &PanelInfo| Entry {
-        keys: panel.keys.iter().map(|keys| shortcut(keys)).collect(),
-        ..item(Verb::Panel(panel.name), panel.label).hint(panel.hint)
-    };
+    let entry = |own: &PanelInfo| item(Verb::Panel(own.name), own.label).keys(own.keys).hint(own.hint);
     PANELS.iter().filter(|panel| panel.menu == title).map(entry).collect()
-}
-
-/// From words such as `Ctrl+Shift+G`.
-fn shortcut(words: &str) -> KeyboardShortcut {
-    let (held, key) = words.rsplit_once('+').unwrap_or(("", words));
-    let modifiers = Modifiers {
-        command: held.contains("Ctrl"),
-        shift: held.contains("Shift"),
-        alt: held.contains("Alt"),
-        ..PLAIN
-    };
-    KeyboardShortcut::new(modifiers, Key::from_name(key).expect("it is a key that egui names"))
 }
 
 impl Section {
@@ -128,134 +132,117 @@ fn scene_units() -> Vec<Entry> {
     named.into_iter().chain([item(Verb::SceneUnit(None), "No stated unit")]).collect()
 }
 
-fn file() -> Menu {
-    let sections = vec![
+fn finenesses() -> [Entry; 4] {
+    let hint = "How finely curved faces are divided. Open STEP models are read again";
+    let level = |fineness, label| item(Verb::Fineness(fineness), label).hint(hint);
+    [
+        level(Fineness::Coarse, "Coarse"),
+        level(Fineness::Normal, "Normal"),
+        level(Fineness::Fine, "Fine"),
+        level(Fineness::Finest, "Finest"),
+    ]
+}
+
+fn file() -> Vec<Section> {
+    vec![
         section([
-            item(Verb::New, "New").key(CTRL, Key::N),
-            item(Verb::Open, "Open…").key(CTRL, Key::O),
-            item(Verb::Import, "Import…").key(CTRL, Key::I).hint("Add a file to this scene"),
+            item(Verb::New, "New").key("Ctrl+N"),
+            item(Verb::Open, "Open…").key("Ctrl+O"),
+            item(Verb::Import, "Import…").key("Ctrl+I").hint("Add a file to this scene"),
             item(Verb::Compare, "Compare with…").hint("What has changed since another version"),
         ]),
         section([
-            item(Verb::Save, "Save").key(CTRL, Key::S).hint("As a self-contained .pluck project"),
-            item(Verb::SaveAs, "Save as…").key(CTRL_SHIFT, Key::S),
+            item(Verb::Save, "Save").key("Ctrl+S").hint("As a self-contained .pluck project"),
+            item(Verb::SaveAs, "Save as…").key("Ctrl+Shift+S"),
         ]),
         section([
             item(Verb::Export, "Export…")
-                .key(CTRL, Key::E)
+                .key("Ctrl+E")
                 .hint("As glTF, OBJ, STL, 3MF or PLY, or as a page for a browser"),
-            item(Verb::ExportSelection, "Export selection…").key(CTRL_SHIFT, Key::E),
-            item(Verb::ExportAgain, "Export again")
-                .key(SHIFT, Key::E)
-                .hint("To the same file, in the same way"),
+            item(Verb::ExportSelection, "Export selection…").key("Ctrl+Shift+E"),
+            item(Verb::ExportAgain, "Export again").key("Shift+E").hint("To the same file, in the same way"),
             item(Verb::ExportSection, "Export drawing…")
                 .hint("A plan, a section or an elevation at scale, as PDF, SVG or DXF"),
-            item(Verb::SavePicture, "Save picture…")
-                .key(PLAIN, Key::F12)
-                .hint("The view as a PNG image of any size"),
+            item(Verb::SavePicture, "Save picture…").key("F12").hint("The view as a PNG image of any size"),
             item(Verb::CopyPicture, "Copy picture")
-                .key(SHIFT, Key::F12)
+                .key("Shift+F12")
                 .hint("The view as an image on the clipboard"),
         ]),
         section([
             item(Verb::Reload, "Reload changed file")
-                .key(PLAIN, Key::F5)
+                .key("F5")
                 .hint("Follow an imported file that has changed on disk"),
             item(Verb::LocateTextures, "Locate textures…").hint("Look for missing textures in a folder"),
             item(Verb::TrustFolder, "Trust a folder…")
                 .hint("Let scenes use its files, though it is not their own"),
         ]),
-        submenu(
-            "Fineness of STEP models",
-            [
-                (Fineness::Coarse, "Coarse"),
-                (Fineness::Normal, "Normal"),
-                (Fineness::Fine, "Fine"),
-                (Fineness::Finest, "Finest"),
-            ]
-            .map(|(fineness, label)| {
-                item(Verb::Fineness(fineness), label)
-                    .hint("How finely curved faces are divided. Open STEP models are read again")
-            }),
-        ),
-        section([item(Verb::Quit, "Quit").key(CTRL, Key::Q)]),
-    ];
-    Menu { title: "File", sections }
+        submenu("Fineness of STEP models", finenesses()),
+        section([item(Verb::Quit, "Quit").key("Ctrl+Q")]),
+    ]
 }
 
-fn edit() -> Menu {
-    let sections = vec![
+fn edit() -> Vec<Section> {
+    vec![
         section([
-            item(Verb::Undo, "Undo").key(CTRL, Key::Z),
-            item(Verb::Redo, "Redo").key(CTRL_SHIFT, Key::Z).key(CTRL, Key::Y),
+            item(Verb::Undo, "Undo").key("Ctrl+Z"),
+            item(Verb::Redo, "Redo").keys(&["Ctrl+Shift+Z", "Ctrl+Y"]),
         ])
         .and(panels("Edit"))
         .and([item(Verb::CopyScript, "Copy history as script")
             .hint("The steps so far, for pluck edit to repeat on another file")]),
         section([
-            item(Verb::Cut, "Cut").key(CTRL, Key::X),
-            item(Verb::Copy, "Copy").key(CTRL, Key::C),
-            item(Verb::Paste, "Paste").key(CTRL, Key::V),
+            item(Verb::Cut, "Cut").key("Ctrl+X"),
+            item(Verb::Copy, "Copy").key("Ctrl+C"),
+            item(Verb::Paste, "Paste").key("Ctrl+V"),
         ])
         .and(steps(StepMenu::Edit))
         .and([item(Verb::Rename, "Rename")
-            .key(PLAIN, Key::F2)
+            .key("F2")
             .hint("Seat ## numbers the selection: Seat 01, Seat 02")]),
         section([
-            item(Verb::CopyNames, "Copy names").key(CTRL_SHIFT, Key::C),
+            item(Verb::CopyNames, "Copy names").key("Ctrl+Shift+C"),
             item(Verb::CopyPoint, "Copy point")
-                .key(PLAIN, Key::P)
+                .key("P")
                 .hint("The surface point under the cursor, in file coordinates"),
         ]),
-    ];
-    Menu { title: "Edit", sections }
+    ]
 }
 
-fn select() -> Menu {
-    let sections = vec![
+fn select() -> Vec<Section> {
+    vec![
+        section([item(Verb::SelectAll, "All").key("Ctrl+A"), item(Verb::SelectNone, "None").key("Escape")])
+            .and(steps(StepMenu::Select))
+            .and([item(Verb::Search, "Search").key("Ctrl+F")]),
         section([
-            item(Verb::SelectAll, "All").key(CTRL, Key::A),
-            item(Verb::SelectNone, "None").key(PLAIN, Key::Escape),
-        ])
-        .and(steps(StepMenu::Select))
-        .and([item(Verb::Search, "Search").key(CTRL, Key::F)]),
-        section([
-            item(Verb::Level(Level::Objects), "Objects")
-                .key(SHIFT, Key::O)
-                .hint("Clicks select whole objects"),
+            item(Verb::Level(Level::Objects), "Objects").key("Shift+O").hint("Clicks select whole objects"),
             item(Verb::Level(Level::Parts), "Parts")
-                .key(SHIFT, Key::L)
+                .key("Shift+L")
                 .hint("Clicks select faces that hang together"),
             item(Verb::Level(Level::FlatRegions), "Flat regions")
-                .key(SHIFT, Key::R)
+                .key("Shift+R")
                 .hint("Clicks select faces in one plane, such as a wall or a floor"),
             item(Verb::Level(Level::Faces), "Faces")
-                .key(SHIFT, Key::F)
+                .key("Shift+F")
                 .hint("Clicks select single faces, and points of a cloud"),
         ])
         .and(steps(StepMenu::Faces)),
         section([
-            item(Verb::Tool(Tool::Box), "Box select").key(PLAIN, Key::Q).hint("Click, or drag a box"),
-            item(Verb::Tool(Tool::Lasso), "Lasso select")
-                .key(PLAIN, Key::L)
-                .hint("Click, or draw round things"),
-            item(Verb::Tool(Tool::Brush), "Brush select")
-                .key(PLAIN, Key::B)
+            tool(Tool::Box, "Box select").key("Q").hint("Click, or drag a box"),
+            tool(Tool::Lasso, "Lasso select").key("L").hint("Click, or draw round things"),
+            tool(Tool::Brush, "Brush select")
+                .key("B")
                 .hint("Paint over things to add them; with Ctrl, to take them out"),
-            item(Verb::Switch(Switch::MultiSelect), "Multi-select")
-                .key(PLAIN, Key::M)
-                .hint("Plain clicks add and remove"),
-            item(Verb::Switch(Switch::Through), "Through")
-                .key(SHIFT, Key::T)
+            switch(Switch::MultiSelect, "Multi-select").key("M").hint("Plain clicks add and remove"),
+            switch(Switch::Through, "Through")
+                .key("Shift+T")
                 .hint("Box, lasso and brush also take what is covered"),
         ]),
         submenu("Picking", METHODS.map(|info| item(Verb::Method(info.method), info.label).hint(info.hint))),
-    ];
-    Menu { title: "Select", sections }
+    ]
 }
 
-fn object() -> Menu {
-    let sections = vec![
+fn object() -> Vec<Section> {
+    vec![
         submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))).and(level_objects()),
         submenu("Collider", steps(StepMenu::Collider)),
         section(steps(StepMenu::Groups)).and([item(Verb::ConvertUnits, "Convert units and up axis…")
@@ -265,31 +252,27 @@ fn object() -> Menu {
         section([item(Verb::AssignMaterial, "Assign material…")])
             .and(steps(StepMenu::Materials))
             .and(panels("Object")),
-        section(steps(StepMenu::Visibility)).and([item(Verb::Isolate, "Isolate")
-            .key(PLAIN, Key::Slash)
-            .hint("Show only the selection, and back")]),
-    ];
-    Menu { title: "Object", sections }
+        section(steps(StepMenu::Visibility))
+            .and([item(Verb::Isolate, "Isolate").key("Slash").hint("Show only the selection, and back")]),
+    ]
 }
 
 fn level_objects() -> [Entry; 5] {
-    let by_click = |kind: LevelObject| item(Verb::Tool(Tool::Add(kind)), kind.name());
+    let by_click = |kind: LevelObject| tool(Tool::Add(kind), kind.name());
     [
-        by_click(LevelObject::PointLight).key(PLAIN, Key::J).hint("Click where it goes"),
-        by_click(LevelObject::SpotLight).key(SHIFT, Key::J).hint("Click what it is to shine on"),
+        by_click(LevelObject::PointLight).key("J").hint("Click where it goes"),
+        by_click(LevelObject::SpotLight).key("Shift+J").hint("Click what it is to shine on"),
         by_click(LevelObject::Sun).hint("Click where its marker goes"),
-        item(Verb::AddCamera, "Camera at this view").key(SHIFT, Key::V),
-        by_click(LevelObject::Empty)
-            .key(PLAIN, Key::O)
-            .hint("Click the place that it marks, such as a spawn point"),
+        item(Verb::AddCamera, "Camera at this view").key("Shift+V"),
+        by_click(LevelObject::Empty).key("O").hint("Click the place that it marks, such as a spawn point"),
     ]
 }
 
 fn animation() -> Section {
     let entries = [
-        item(Verb::Play, "Play").key(PLAIN, Key::Space).hint("Play the clip, or pause it"),
-        item(Verb::StepFrames(-1), "Previous frame").key(ALT, Key::Comma),
-        item(Verb::StepFrames(1), "Next frame").key(ALT, Key::Period),
+        item(Verb::Play, "Play").key("Space").hint("Play the clip, or pause it"),
+        item(Verb::StepFrames(-1), "Previous frame").key("Alt+Comma"),
+        item(Verb::StepFrames(1), "Next frame").key("Alt+Period"),
         item(Verb::Loop, "Loop"),
         item(Verb::ImportClips, "Add clips from files…")
             .hint("To the joints of the same names. Dropping a file of only a clip does it too"),
@@ -299,51 +282,52 @@ fn animation() -> Section {
     submenu("Animation", entries).and(steps(StepMenu::Animation))
 }
 
-fn mesh() -> Menu {
+fn mesh() -> Vec<Section> {
     let back_faces = item(Verb::Overlay(Overlay::Backfaces), "Show back faces")
         .hint("Tints the faces that are seen from behind");
     let crop = item(Verb::Crop, "Crop to the section")
         .hint("Keep what it leaves of the selection, or of all. A filled cut is closed");
     let halve =
         item(Verb::Halve, "Split at the section").hint("Into two closed halves. Press C for the plane first");
-    let sections = vec![
+    vec![
         section(panels("Mesh")).and([back_faces]),
         section(steps(StepMenu::Repair)),
         section(steps(StepMenu::Solids)),
         section([crop, halve]).and(steps(StepMenu::Reduce)),
         section(steps(StepMenu::Pieces)),
-    ];
-    Menu { title: "Mesh", sections }
+    ]
 }
 
-fn view() -> Menu {
+fn view() -> Vec<Section> {
     let from = |side, label| item(Verb::LookFrom(side), label);
-    let mode = |mode, label, key| item(Verb::Mode(mode), label).key(ALT, key);
-    let sections = vec![
+    let mode = |mode, label| item(Verb::Mode(mode), label);
+    vec![
         section([
-            item(Verb::FrameSelection, "Frame selection").key(PLAIN, Key::F),
-            item(Verb::FrameAll, "Frame all").key(PLAIN, Key::Home),
+            item(Verb::FrameSelection, "Frame selection").key("F"),
+            item(Verb::FrameAll, "Frame all").key("Home"),
         ]),
         submenu(
             "Look from",
             [
-                from(Side::Front, "Front").key(PLAIN, Key::Num1),
-                from(Side::Right, "Right").key(PLAIN, Key::Num3),
-                from(Side::Top, "Top").key(PLAIN, Key::Num7),
-                from(Side::Back, "Back").key(CTRL, Key::Num1),
-                from(Side::Left, "Left").key(CTRL, Key::Num3),
-                from(Side::Bottom, "Bottom").key(CTRL, Key::Num7),
+                from(Side::Front, "Front").key("1"),
+                from(Side::Right, "Right").key("3"),
+                from(Side::Top, "Top").key("7"),
+                from(Side::Back, "Back").key("Ctrl+1"),
+                from(Side::Left, "Left").key("Ctrl+3"),
+                from(Side::Bottom, "Bottom").key("Ctrl+7"),
             ],
         ),
         submenu(
             "Show as",
             [
-                mode(ViewMode::Materials, "Materials", Key::Num1),
-                mode(ViewMode::Clay, "Clay", Key::Num2).hint("All in one matte white"),
-                mode(ViewMode::Unlit, "Unlit", Key::Num3).hint("Base colours without light, as suits a scan"),
-                mode(ViewMode::Wireframe, "Wireframe only", Key::Num4),
-                mode(ViewMode::XRay, "X-ray", Key::Num5).hint("See through everything"),
-                mode(ViewMode::Objects, "Object colours", Key::Num6).hint("A colour for each object"),
+                mode(ViewMode::Materials, "Materials").key("Alt+1"),
+                mode(ViewMode::Clay, "Clay").key("Alt+2").hint("All in one matte white"),
+                mode(ViewMode::Unlit, "Unlit")
+                    .key("Alt+3")
+                    .hint("Base colours without light, as suits a scan"),
+                mode(ViewMode::Wireframe, "Wireframe only").key("Alt+4"),
+                mode(ViewMode::XRay, "X-ray").key("Alt+5").hint("See through everything"),
+                mode(ViewMode::Objects, "Object colours").key("Alt+6").hint("A colour for each object"),
             ],
         ),
         submenu(
@@ -352,22 +336,18 @@ fn view() -> Menu {
                 item(Verb::StudioLight, "Studio light"),
                 item(Verb::LoadEnvironment, "Load a panorama…")
                     .hint("Light the scene with an .hdr or .exr file"),
-                item(Verb::Switch(Switch::FileLights), "The file's lights"),
-                item(Verb::Switch(Switch::Shadows), "Shadows"),
-                item(Verb::Switch(Switch::Occlusion), "Ambient occlusion")
-                    .hint("Darkens creases and corners"),
+                switch(Switch::FileLights, "The file's lights"),
+                switch(Switch::Shadows, "Shadows"),
+                switch(Switch::Occlusion, "Ambient occlusion").hint("Darkens creases and corners"),
             ],
         ),
         submenu(
             "Section",
             [
-                item(Verb::Section, "Section plane")
-                    .key(PLAIN, Key::C)
-                    .hint("Cut the view, to see and click inside"),
-                item(Verb::Tool(Tool::SectionAtFace), "Section along a face")
-                    .hint("Click a face to cut along it"),
+                item(Verb::Section, "Section plane").key("C").hint("Cut the view, to see and click inside"),
+                tool(Tool::SectionAtFace, "Section along a face").hint("Click a face to cut along it"),
                 item(Verb::SectionBox, "Section box")
-                    .key(SHIFT, Key::C)
+                    .key("Shift+C")
                     .hint("Round the selection, or else the scene"),
                 item(Verb::FillSection, "Fill the cut")
                     .hint("Of closed objects. Turn it off to see into a closed room"),
@@ -377,18 +357,16 @@ fn view() -> Menu {
         ),
         submenu("Building", steps(StepMenu::Building)).and([
             item(Verb::Rooms, "Show rooms").hint("The spaces of an IFC model"),
-            item(Verb::Tool(Tool::Walk), "Walk")
-                .key(SHIFT, Key::W)
-                .hint("Click a floor, and walk from there at eye height"),
+            tool(Tool::Walk, "Walk").key("Shift+W").hint("Click a floor, and walk from there at eye height"),
         ]),
         section([
             item(Verb::Explode, "Exploded view")
-                .key(SHIFT, Key::X)
+                .key("Shift+X")
                 .hint("Pull the parts apart, without moving them in the file"),
             item(Verb::ColourBy, "Colour by…").hint("Class, storey, material, or any property or number"),
-            item(Verb::Orthographic, "Orthographic").key(PLAIN, Key::Num5),
+            item(Verb::Orthographic, "Orthographic").key("5"),
             item(Verb::SaveView, "Save this view…")
-                .key(CTRL, Key::B)
+                .key("Ctrl+B")
                 .hint("The camera, the section, the view mode, the colouring and what is hidden"),
         ]),
         section(
@@ -406,20 +384,19 @@ fn view() -> Menu {
             ],
         ),
         section([
-            item(Verb::Switch(Switch::Grid), "Grid and axes").key(PLAIN, Key::G),
-            item(Verb::Switch(Switch::Contours), "Contours")
+            switch(Switch::Grid, "Grid and axes").key("G"),
+            switch(Switch::Contours, "Contours")
                 .hint("Faint lines where one object ends and the next begins, and the edges of STEP models"),
-            item(Verb::Switch(Switch::Markers), "Cameras, lights and empty nodes"),
-            item(Verb::Switch(Switch::Colliders), "Colliders"),
-            item(Verb::Switch(Switch::Boxes), "Selection boxes"),
-            item(Verb::Switch(Switch::Outline), "Selection outline"),
+            switch(Switch::Markers, "Cameras, lights and empty nodes"),
+            switch(Switch::Colliders, "Colliders"),
+            switch(Switch::Boxes, "Selection boxes"),
+            switch(Switch::Outline, "Selection outline"),
         ])
         .and(panels("View")),
-    ];
-    Menu { title: "View", sections }
+    ]
 }
 
-fn debug() -> Menu {
+fn overlays() -> Vec<Section> {
     let overlay = |(overlay, label)| item(Verb::Overlay(overlay), label);
     let picking = [
         (Overlay::Octree, "Octree"),
@@ -435,25 +412,18 @@ fn debug() -> Menu {
         (Overlay::Ids, "Object ids"),
         (Overlay::Skeleton, "Skeleton"),
     ];
-    let statistics = overlay((Overlay::Stats, "Statistics")).key(SHIFT, Key::F3);
-    Menu {
-        title: "Overlays",
-        sections: vec![section(picking.map(overlay)), section(surfaces.map(overlay)), section([statistics])],
-    }
+    let statistics = overlay((Overlay::Stats, "Statistics")).key("Shift+F3");
+    vec![section(picking.map(overlay)), section(surfaces.map(overlay)), section([statistics])]
 }
 
-fn help() -> Menu {
-    Menu {
-        title: "Help",
-        sections: vec![section([
-            item(Verb::Palette, "Command palette…")
-                .key(CTRL, Key::K)
-                .key(PLAIN, Key::F3)
-                .hint("Find any action by name, or type a step"),
-            item(Verb::Shortcuts, "Shortcuts").key(PLAIN, Key::F1),
-            item(Verb::About, "About Pluck"),
-        ])],
-    }
+fn help() -> Vec<Section> {
+    vec![section([
+        item(Verb::Palette, "Command palette…")
+            .keys(&["Ctrl+K", "F3"])
+            .hint("Find any action by name, or type a step"),
+        item(Verb::Shortcuts, "Shortcuts").key("F1"),
+        item(Verb::About, "About Pluck"),
+    ])]
 }
 
 #[cfg(test)]
