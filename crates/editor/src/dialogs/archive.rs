@@ -38,7 +38,7 @@ impl ArchiveDialog {
                 ui.add(Checkbox::new(&mut self.is_chosen[row], printable(&name)));
             }
         });
-        if confirm(ui, if *purpose == Purpose::Import { "Import" } else { "Open" }, "Cancel") {
+        if confirm(ui, if *purpose == Purpose::Import { "Import" } else { "Open" }) {
             let chosen = models.iter().zip(&self.is_chosen).filter(|&(_, &is_chosen)| is_chosen);
             let chosen: Vec<_> = chosen.map(|(model, _)| model.clone()).collect();
             actions.push(Action::File(FileRequest::Use(*purpose, self.choice.paths_with(&chosen))));

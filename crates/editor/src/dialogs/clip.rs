@@ -5,6 +5,7 @@ use pluck_core::model::ListedClip;
 use pluck_core::steps::{ClipEdit, EditClip};
 use pluck_core::workspace::Playback;
 
+use super::form::form;
 use super::modal::confirm_if;
 use crate::action::Action;
 
@@ -29,7 +30,7 @@ impl ClipDialog {
 
     pub(super) fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let mut length = (self.kept[1] - self.kept[0]).max(0.0) / self.speed;
-        egui::Grid::new("clip").min_col_width(60.0).spacing([16.0, 8.0]).show(ui, |ui| {
+        form(ui, "clip", 60.0, |ui| {
             let label = ui.label("Name");
             ui.add(egui::TextEdit::singleline(&mut self.name).desired_width(240.0).margin(4))
                 .labelled_by(label.id);
@@ -38,18 +39,12 @@ impl ClipDialog {
                 let label = ui.label(name);
                 ui.horizontal(|ui| {
                     let mut shown = *end;
-                    if ui
-                        .add(seconds(&mut shown).range(0.0..=self.clip.seconds))
-                        .labelled_by(label.id)
-                        .changed()
-                    {
+                    let field = ui.add(seconds(&mut shown).range(0.0..=self.clip.seconds));
+                    if field.labelled_by(label.id).changed() {
                         *end = shown;
                     }
-                    if ui
-                        .button(format!("{name} at {:.2} s", self.now))
-                        .on_hover_text("Where the timeline stands")
-                        .clicked()
-                    {
+                    let take_now = ui.button(format!("{name} at {:.2} s", self.now));
+                    if take_now.on_hover_text("Where the timeline stands").clicked() {
                         *end = self.now;
                     }
                 });

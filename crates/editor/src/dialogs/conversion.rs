@@ -10,18 +10,9 @@ use pluck_core::text::{counted, extent, lineage};
 use pluck_core::units::{NamedConvention, Unit};
 use pluck_core::workspace::Session;
 
+use super::form::{row, unit_row};
 use super::modal::confirm;
 use crate::action::Action;
-
-pub(super) fn choose_unit(ui: &mut Ui, label: &str, unit: &mut Unit) {
-    let label = ui.label(label);
-    let choice =
-        egui::ComboBox::from_id_salt(label.id).width(150.0).selected_text(unit.name).show_ui(ui, |ui| {
-            Unit::ALL.into_iter().for_each(|choice| _ = ui.selectable_value(unit, choice, choice.name));
-        });
-    choice.response.labelled_by(label.id);
-    ui.end_row();
-}
 
 pub struct Conversion {
     roots: Vec<NodeId>,
@@ -45,23 +36,14 @@ impl Conversion {
         ui.weak(format!("Scales and turns {subject} about the origin. You can undo it."));
         let transform = self.from.transform_to(self.to);
         egui::Grid::new("conversion").spacing([16.0, 8.0]).show(ui, |ui| {
-            choose_unit(ui, "It was made in", &mut self.from.unit);
-            choose_unit(
-                ui,
-                if self.roots.len() == session.scene().children(None).len() {
-                    "Convert it to"
-                } else {
-                    "The scene is in"
-                },
-                &mut self.to.unit,
-            );
-            ui.label("It was made with");
-            ui.horizontal(|ui| {
+            let is_whole_scene = self.roots.len() == session.scene().children(None).len();
+            unit_row(ui, "It was made in", &mut self.from.unit);
+            unit_row(ui, if is_whole_scene { "Convert it to" } else { "The scene is in" }, &mut self.to.unit);
+            row(ui, "It was made with", |ui| {
                 ui.radio_value(&mut self.from.up, UpAxis::Y, "Y up");
                 ui.radio_value(&mut self.from.up, UpAxis::Z, "Z up");
                 ui.weak(format!("The scene has {:?}", self.to.up));
             });
-            ui.end_row();
             for (label, bounds) in
                 [("Size now", self.bounds), ("Size afterwards", self.bounds.transformed(&transform))]
             {
@@ -70,7 +52,7 @@ impl Conversion {
                 ui.end_row();
             }
         });
-        if confirm(ui, "Convert", "Cancel") {
+        if confirm(ui, "Convert") {
             actions.push(Action::run(Convert { from: self.from, to: self.to }));
         }
     }

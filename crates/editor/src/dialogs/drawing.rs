@@ -10,7 +10,7 @@ use pluck_core::text::sentence;
 use pluck_core::units::{Lengths, Unit};
 use pluck_core::workspace::{Contents, FileRequest, Session};
 
-use super::conversion::choose_unit;
+use super::form::{form, radio_row, unit_row};
 use super::modal::confirm_if;
 use crate::action::Action;
 use crate::lettering::lettering;
@@ -44,10 +44,7 @@ impl DrawingDialog {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
-        egui::Grid::new("drawing")
-            .min_col_width(96.0)
-            .spacing([16.0, 8.0])
-            .show(ui, |ui| self.fields(ui, session));
+        form(ui, "drawing", 96.0, |ui| self.fields(ui, session));
         let scale = Some(self.scale.trim()).filter(|scale| !scale.is_empty()).map(parse_scale).transpose();
         let note = match (&scale, self.ending) {
             (Err(_), _) => RichText::new("Type a scale such as 1:100.").color(theme::ERROR),
@@ -60,47 +57,32 @@ impl DrawingDialog {
         };
         ui.label(note);
         if confirm_if(ui, scale.is_ok(), "Export…") {
-            actions.push(Action::File(FileRequest::ChooseFor(
-                self.ending,
-                self.contents(session, scale.ok().flatten()),
-            )));
+            let contents = self.contents(session, scale.ok().flatten());
+            actions.push(Action::File(FileRequest::ChooseFor(self.ending, contents)));
         }
     }
 
     fn fields(&mut self, ui: &mut Ui, session: &Session) {
         if session.has_storeys() {
-            ui.label("Draw");
-            ui.horizontal(|ui| {
-                ui.radio_value(&mut self.is_of_all_storeys, false, "This view");
-                ui.radio_value(&mut self.is_of_all_storeys, true, "A plan of each storey");
-            });
-            ui.end_row();
+            let choices = [(false, "This view"), (true, "A plan of each storey")];
+            radio_row(ui, "Draw", &mut self.is_of_all_storeys, &choices);
         }
         if self.is_of_all_storeys {
             self.ending = "pdf";
         } else {
-            ui.label("Format");
-            ui.horizontal(|ui| {
-                ["pdf", "svg", "dxf"]
-                    .map(|ending| ui.radio_value(&mut self.ending, ending, ending.to_uppercase()))
-            });
-            ui.end_row();
+            radio_row(ui, "Format", &mut self.ending, &[("pdf", "PDF"), ("svg", "SVG"), ("dxf", "DXF")]);
             let label = ui.label("Title");
             ui.add(egui::TextEdit::singleline(&mut self.title).hint_text(theme::hint("What is drawn")))
                 .labelled_by(label.id);
             ui.end_row();
         }
         if let Some(unit) = &mut self.unit {
-            choose_unit(ui, "The scene is in", unit);
+            unit_row(ui, "The scene is in", unit);
         }
         let label = ui.label("Scale");
         ui.horizontal(|ui| {
-            ui.add(
-                egui::TextEdit::singleline(&mut self.scale)
-                    .hint_text(theme::hint("To fit"))
-                    .desired_width(64.0),
-            )
-            .labelled_by(label.id);
+            let field = egui::TextEdit::singleline(&mut self.scale).hint_text(theme::hint("To fit"));
+            ui.add(field.desired_width(64.0)).labelled_by(label.id);
             for scale in ["1:50", "1:100", "1:200"] {
                 if ui.button(scale).clicked() {
                     self.scale = scale.into();

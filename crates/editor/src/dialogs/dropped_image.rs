@@ -38,10 +38,8 @@ impl DroppedImage {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        ui.add(
-            egui::Label::new(format!("What does {} hold for {}?", file_name(&self.path), self.subject))
-                .wrap(),
-        );
+        let question = format!("What does {} hold for {}?", file_name(&self.path), self.subject);
+        ui.add(egui::Label::new(question).wrap());
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (slot, name, _) in SLOTS {
@@ -51,7 +49,7 @@ impl DroppedImage {
                 ui.radio_value(&mut self.slot, None, "A panorama that lights the whole scene");
             }
         });
-        if confirm(ui, "Use", "Cancel") {
+        if confirm(ui, "Use") {
             actions.push(match self.slot {
                 Some(slot) => {
                     Action::Run(MaterialEdit::Texture(slot, Some(self.path.clone())).within(&self.scope))

@@ -10,7 +10,7 @@ use pluck_core::text::{byte_size, counted, grouped};
 use pluck_core::units::Unit;
 use pluck_core::workspace::{ExportOptions, ExportPreview, Session, is_gltf};
 
-use super::conversion::choose_unit;
+use super::form::{drop_down_row, form, radio_row, row, unit_row};
 use super::modal::{confirm, list_losses};
 use crate::action::{Action, ActionContext};
 use crate::settings::Settings;
@@ -100,11 +100,8 @@ impl Export {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
         let session = state.session;
         let top = ui.cursor().top();
-        egui::Grid::new("export")
-            // As wide as the longest label, so that no choice moves from under the pointer.
-            .min_col_width(156.0)
-            .spacing([16.0, 8.0])
-            .show(ui, |ui| self.choices(ui, session));
+        // As wide as the longest label, so that no choice moves from under the pointer.
+        form(ui, "export", 156.0, |ui| self.choices(ui, session));
         let options = self.chosen(session);
         if self.previewed.replace(options) != Some(options) || state.export_preview.is_none() {
             actions.push(Action::PreviewExport(options));
@@ -114,29 +111,23 @@ impl Export {
             ui.set_height(HEIGHT - (ui.cursor().top() - top));
             outlook(ui, state.export_preview.filter(|preview| preview.options == options), session, actions);
         });
-        if confirm(ui, "Export…", "Cancel") {
+        if confirm(ui, "Export…") {
             actions.push(Action::Export(options));
         }
     }
 
     fn choices(&mut self, ui: &mut Ui, session: &Session) {
-        let options = &mut self.options;
-        ui.label("Format");
-        let before = options.ending;
-        ui.horizontal(|ui| FORMATS.map(|(ending, name)| ui.radio_value(&mut options.ending, ending, name)));
-        if options.ending != before && !(is_gltf(options.ending) && is_gltf(before)) {
+        let before = self.options.ending;
+        radio_row(ui, "Format", &mut self.options.ending, &FORMATS);
+        if self.options.ending != before && !(is_gltf(self.options.ending) && is_gltf(before)) {
             self.take_usual_convention(session);
         }
-        let options = &mut self.options;
-        ui.end_row();
-        ui.label("What");
-        ui.horizontal(|ui| {
-            ui.radio_value(&mut options.selection_only, false, "Visible scene");
+        row(ui, "What", |ui| {
+            ui.radio_value(&mut self.options.selection_only, false, "Visible scene");
             ui.add_enabled_ui(!session.document().selection().is_empty(), |ui| {
-                ui.radio_value(&mut options.selection_only, true, "Selection")
+                ui.radio_value(&mut self.options.selection_only, true, "Selection")
             });
         });
-        ui.end_row();
         if self.options.ending != "html" {
             self.choose_convention(ui, session);
         }
@@ -151,7 +142,7 @@ impl Export {
         let upright = match (session.convention(), format::fixed_convention(ending)) {
             (None, None) => format::usual_convention(ending).map_or(up, |usual| usual.up),
             (Some(_), None) => {
-                choose_unit(ui, "Write it in", &mut self.unit);
+                unit_row(ui, "Write it in", &mut self.unit);
                 UpAxis::Z
             }
             (Some(own), Some(fixed)) => {
@@ -161,7 +152,7 @@ impl Export {
                 return ui.end_row();
             }
             (None, Some(fixed)) => {
-                choose_unit(ui, &format!("Scale to {} from", name(fixed.metres_per_unit)), &mut self.unit);
+                unit_row(ui, &format!("Scale to {} from", name(fixed.metres_per_unit)), &mut self.unit);
                 fixed.up
             }
         };
@@ -174,8 +165,7 @@ impl Export {
 }
 
 fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
-    ui.label("Made for");
-    ui.horizontal(|ui| {
+    row(ui, "Made for", |ui| {
         let engines = [
             (None, "Any program"),
             (Some(Engine::Godot), "Godot"),
@@ -188,23 +178,12 @@ fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
             }
         }
     });
-    ui.end_row();
     let name = |size: Option<u32>| {
         size.map_or("No limit".into(), |size| format!("{} pixels", grouped(size as usize)))
     };
-    let label = ui.label("Largest texture");
-    let sizes = ComboBox::from_id_salt("largest texture")
-        .width(150.0)
-        .selected_text(name(options.max_texture_size))
-        .show_ui(ui, |ui| {
-            for size in std::iter::once(None).chain(TEXTURE_SIZES.map(Some)) {
-                ui.selectable_value(&mut options.max_texture_size, size, name(size));
-            }
-        });
-    sizes.response.labelled_by(label.id);
-    ui.end_row();
-    ui.label("Textures");
-    ui.horizontal(|ui| {
+    let sizes = std::iter::once(None).chain(TEXTURE_SIZES.map(Some));
+    drop_down_row(ui, "Largest texture", &mut options.max_texture_size, sizes, name);
+    row(ui, "Textures", |ui| {
         for (texture_format, name) in TEXTURE_FORMATS {
             let is_read = format::ExportOptions { texture_format, ..*options }.conflict().is_none();
             ui.add_enabled_ui(is_read, |ui| {
@@ -212,13 +191,10 @@ fn choose_compression(ui: &mut Ui, options: &mut format::ExportOptions) {
             });
         }
     });
-    ui.end_row();
     ui.label("Meshes");
-    ui.add_enabled(
-        options.engine.is_none(),
-        egui::Checkbox::new(&mut options.meshopt, "Compress with meshopt"),
-    )
-    .on_hover_text("Far smaller, but not every program can read it");
+    let compress = egui::Checkbox::new(&mut options.meshopt, "Compress with meshopt");
+    ui.add_enabled(options.engine.is_none(), compress)
+        .on_hover_text("Far smaller, but not every program can read it");
     ui.end_row();
 }
 
@@ -244,11 +220,9 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session, acti
     });
 
     if !written.textures.is_empty() {
-        let lines = written
-            .textures
-            .iter()
-            .map(|texture| format!("{} {}", printable(&texture.name), byte_size(texture.bytes)));
-        let lines: Vec<_> = lines.take(30).collect();
+        let listed = written.textures.iter().take(30);
+        let lines: Vec<_> =
+            listed.map(|own| format!("{} {}", printable(&own.name), byte_size(own.bytes))).collect();
         ui.add(egui::Label::new(egui::RichText::new(lines.join(", ")).weak()).truncate());
     }
 

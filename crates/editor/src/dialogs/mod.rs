@@ -8,6 +8,7 @@ mod conversion;
 mod drawing;
 mod dropped_image;
 mod export;
+mod form;
 mod modal;
 mod palette;
 mod path_field;
@@ -71,11 +72,8 @@ pub enum Dialog {
 
 impl Dialog {
     pub fn failure(title: &str, cause: impl std::fmt::Display) -> Self {
-        Self::Report(Report {
-            title: title.into(),
-            summary: printable(&cause.to_string()).into_owned(),
-            lists: Vec::new(),
-        })
+        let summary = printable(&cause.to_string()).into_owned();
+        Self::Report(Report { title: title.into(), summary, lists: Vec::new() })
     }
 }
 
@@ -105,60 +103,52 @@ impl Dialogs {
     }
 
     pub fn show(&mut self, context: &egui::Context, state: &ActionContext, actions: &mut Vec<Action>) {
-        let closed = match self.0.front_mut() {
-            None => false,
-            Some(Dialog::Report(Report { title, summary, lists })) => {
+        let Some(dialog) = self.0.front_mut() else { return };
+        let closed = match dialog {
+            Dialog::Report(Report { title, summary, lists }) => {
                 modal(context, title, 480.0, |ui| report(ui, summary, lists))
             }
-            Some(Dialog::Palette(palette)) => palette.show(context, state, actions),
-            Some(Dialog::Clip(dialog)) => {
-                modal(context, "Edit the clip", 380.0, |ui| dialog.show(ui, actions))
-            }
-            Some(Dialog::Export(export)) => {
-                modal(context, "Export", 500.0, |ui| export.show(ui, state, actions))
-            }
-            Some(Dialog::Losses { step, losses }) => {
-                modal(context, "This edit drops something", 440.0, |ui| {
-                    list_losses(ui, losses, 160.0);
-                    ui.weak("Undo brings it back.");
-                    let verb = match step.line().as_str() {
-                        "join" => "Join anyway",
-                        "ungroup" => "Ungroup anyway",
-                        "delete" => "Delete anyway",
-                        _ => "Go ahead",
-                    };
-                    if confirm(ui, verb, "Cancel") {
-                        actions.push(Action::RunAnyway(step.clone()));
-                    }
-                })
-            }
-            Some(Dialog::Conversion(conversion)) => {
-                modal(context, "Convert units and up axis", 400.0, |ui| {
-                    conversion.show(ui, state.session, actions)
-                })
-            }
-            Some(Dialog::Archive(archive)) => {
+            Dialog::Palette(palette) => palette.show(context, state, actions),
+            Dialog::Clip(dialog) => modal(context, "Edit the clip", 380.0, |ui| dialog.show(ui, actions)),
+            Dialog::Export(export) => modal(context, "Export", 500.0, |ui| export.show(ui, state, actions)),
+            Dialog::Losses { step, losses } => modal(context, "This edit drops something", 440.0, |ui| {
+                list_losses(ui, losses, 160.0);
+                ui.weak("Undo brings it back.");
+                let verb = match step.line().as_str() {
+                    "join" => "Join anyway",
+                    "ungroup" => "Ungroup anyway",
+                    "delete" => "Delete anyway",
+                    _ => "Go ahead",
+                };
+                if confirm(ui, verb) {
+                    actions.push(Action::RunAnyway(step.clone()));
+                }
+            }),
+            Dialog::Conversion(conversion) => modal(context, "Convert units and up axis", 400.0, |ui| {
+                conversion.show(ui, state.session, actions)
+            }),
+            Dialog::Archive(archive) => {
                 modal(context, "Choose models", 460.0, |ui| archive.show(ui, actions))
             }
-            Some(Dialog::ColourBy(colour_by)) => {
+            Dialog::ColourBy(colour_by) => {
                 modal(context, "Colour by", 380.0, |ui| colour_by.show(ui, state.session, actions))
             }
-            Some(Dialog::Drawing(drawing)) => {
+            Dialog::Drawing(drawing) => {
                 modal(context, "Export drawing", 420.0, |ui| drawing.show(ui, state.session, actions))
             }
-            Some(Dialog::SaveView(view)) => {
+            Dialog::SaveView(view) => {
                 modal(context, "Save this view", 360.0, |ui| view.show(ui, state, actions))
             }
-            Some(Dialog::Shortcuts) => {
+            Dialog::Shortcuts => {
                 modal(context, "Shortcuts", (context.content_rect().width() - 90.0).min(960.0), sheet::show)
             }
-            Some(Dialog::Picture(picture)) => {
+            Dialog::Picture(picture) => {
                 modal(context, "Save picture", 440.0, |ui| picture.show(ui, state, actions))
             }
-            Some(Dialog::DroppedImage(image)) => {
+            Dialog::DroppedImage(image) => {
                 modal(context, "Use the image", 380.0, |ui| image.show(ui, actions))
             }
-            Some(Dialog::About(adapter)) => {
+            Dialog::About(adapter) => {
                 modal(context, concat!("Pluck ", env!("CARGO_PKG_VERSION")), 400.0, |ui| {
                     ui.label("A 3D scene editor that selects exactly what you point at.");
                     ui.weak(format!("Drawing with {adapter}"));

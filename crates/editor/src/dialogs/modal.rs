@@ -64,15 +64,9 @@ pub fn default_button(ui: &mut Ui, label: &str) -> bool {
         || (is_free && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter)))
 }
 
-/// Two buttons that both close the dialog. Returns whether it was the first.
-pub fn confirm(ui: &mut Ui, yes: &str, no: &str) -> bool {
-    buttons(ui, |ui| {
-        let confirmed = default_button(ui, yes);
-        if ui.button(no).clicked() || confirmed {
-            ui.close();
-        }
-        confirmed
-    })
+/// Two buttons that both close the dialog: this one, and Cancel. Returns whether it was the first.
+pub fn confirm(ui: &mut Ui, yes: &str) -> bool {
+    confirm_if(ui, true, yes)
 }
 
 /// A button that may be disabled, and Cancel. Returns whether the first was pressed.

@@ -6,6 +6,7 @@ use pluck_core::film::Film;
 use pluck_core::text::counted;
 use pluck_render::{BACKGROUND, Background, Photograph, ViewMode};
 
+use super::form::{drop_down_row, form, row};
 use super::modal::{buttons, default_button};
 use crate::action::{Action, ActionContext, FilmRequest, PictureRequest, Verb, entry};
 use crate::settings::{Backdrop, Settings};
@@ -55,13 +56,8 @@ impl PictureDialog {
             |[width, height]: [u32; 2]| scaled(width, viewport.y, viewport.x).abs_diff(height) <= 1;
         let film =
             FilmRequest { plays_clip: false, turn_seconds: None, rate: Film::USUAL_RATE, is_gif: true };
-        Self {
-            request,
-            viewport,
-            film,
-            preview: Preview::default(),
-            keeps_shape: request.settings.size.is_none_or(has_its_shape),
-        }
+        let keeps_shape = request.settings.size.is_none_or(has_its_shape);
+        Self { request, viewport, keeps_shape, film, preview: Preview::default() }
     }
 
     pub fn request(&self) -> PictureRequest {
@@ -70,17 +66,15 @@ impl PictureDialog {
 
     pub(super) fn show(&mut self, ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
         self.preview.show(ui);
-        egui::Grid::new("picture").min_col_width(96.0).spacing([16.0, 8.0]).show(ui, |ui| {
+        form(ui, "picture", 96.0, |ui| {
             self.size(ui);
             self.look(ui, state);
             self.movement(ui, state);
         });
         buttons(ui, |ui| {
             let saves = default_button(ui, "Save…");
-            let to_clipboard = ui
-                .add_enabled(self.request.film.is_none(), egui::Button::new("Copy"))
-                .on_hover_text("To the clipboard")
-                .clicked();
+            let copy = ui.add_enabled(self.request.film.is_none(), egui::Button::new("Copy"));
+            let to_clipboard = copy.on_hover_text("To the clipboard").clicked();
             if saves || to_clipboard {
                 actions.push(Action::TakePicture(PictureRequest { to_clipboard, ..self.request }));
             }
@@ -92,8 +86,7 @@ impl PictureDialog {
 
     fn movement(&mut self, ui: &mut Ui, state: &ActionContext) {
         let (film, playback) = (&mut self.film, state.session.playback());
-        ui.label("Movement");
-        ui.horizontal(|ui| {
+        row(ui, "Movement", |ui| {
             if !playback.clips().is_empty() {
                 ui.checkbox(&mut film.plays_clip, "Play the clip");
             }
@@ -105,13 +98,11 @@ impl PictureDialog {
                     .on_hover_text("For one turn");
             }
         });
-        ui.end_row();
         self.request.film = None;
         if !film.plays_clip && film.turn_seconds.is_none() {
             return;
         }
-        ui.label("Save as");
-        ui.horizontal(|ui| {
+        row(ui, "Save as", |ui| {
             ui.radio_value(&mut film.is_gif, true, "GIF");
             ui.radio_value(&mut film.is_gif, false, "Numbered PNGs");
             let highest = if film.is_gif { Film::HIGHEST_GIF_RATE } else { 120.0 };
@@ -119,22 +110,19 @@ impl PictureDialog {
             ui.add(DragValue::new(&mut film.rate).range(1.0..=highest).fixed_decimals(0).suffix(" fps"))
                 .on_hover_text(frames);
         });
-        ui.end_row();
         self.request.film = Some(*film);
     }
 
     fn size(&mut self, ui: &mut Ui) {
         let viewport = self.viewport;
         let mut size = self.request.settings.size.unwrap_or(viewport.to_array());
-        ui.label("Size");
-        ui.horizontal(|ui| {
+        row(ui, "Size", |ui| {
             for (side, name) in ["Width", "Height"].into_iter().enumerate() {
                 let field = DragValue::new(&mut size[side])
                     .range(1..=Photograph::MAX_SIDE)
                     .speed(8.0)
                     .custom_parser(|text| pluck_core::quantity::number(text, "").ok());
-                let field = ui.add_sized([58.0, 22.0], field);
-                ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(name));
+                let field = ui.add_sized([58.0, 22.0], field).accessible_name(name);
                 if field.lost_focus() {
                     // That Enter was for the number, and not for Save.
                     ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
@@ -151,7 +139,6 @@ impl PictureDialog {
                 }
             }
         });
-        ui.end_row();
         ui.label("");
         let keep = ui.checkbox(&mut self.keeps_shape, "Keep the viewport's shape");
         if keep.on_hover_text("Another shape shows more or less at the sides").changed() && self.keeps_shape {
@@ -191,31 +178,20 @@ impl PictureDialog {
         });
         ui.end_row();
 
-        let (label, name) = (ui.label("Show as"), |mode| entry(Verb::Mode(mode)).label);
-        let modes =
-            ComboBox::from_id_salt("mode").width(150.0).selected_text(name(request.mode)).show_ui(ui, |ui| {
-                ViewMode::ALL
-                    .iter()
-                    .for_each(|&mode| _ = ui.selectable_value(&mut request.mode, mode, name(mode)));
-            });
-        modes.response.labelled_by(label.id);
-        ui.end_row();
-        ui.label("Depth");
-        ui.horizontal(|ui| {
+        let name = |mode| entry(Verb::Mode(mode)).label.into();
+        drop_down_row(ui, "Show as", &mut request.mode, ViewMode::ALL.iter().copied(), name);
+        row(ui, "Depth", |ui| {
             ui.add_enabled_ui(request.mode.is_lit(), |ui| {
                 ui.checkbox(&mut request.shadows, "Shadows");
                 ui.checkbox(&mut request.occlusion, "Occlusion");
             });
             ui.checkbox(&mut request.contours, "Contours");
         });
-        ui.end_row();
         ui.label("Also show");
         ui.horizontal_wrapped(|ui| {
             ui.checkbox(&mut request.grid, "Grid");
-            ui.add_enabled(
-                !state.session.selected().objects.is_empty(),
-                egui::Checkbox::new(&mut request.selection, "Selection"),
-            );
+            let has_selection = !state.session.selected().objects.is_empty();
+            ui.add_enabled(has_selection, egui::Checkbox::new(&mut request.selection, "Selection"));
             if state.session.readings().all().next().is_some() {
                 ui.checkbox(&mut request.measurements, "Measurements");
             }
