@@ -7,7 +7,7 @@ use pluck_core::node_kind::NodeKind;
 
 pub use lucide_icons::Icon;
 
-const fn rgb([r, g, b]: [u8; 3]) -> Color32 {
+pub const fn rgb([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b)
 }
 
@@ -32,9 +32,8 @@ pub const ERROR: Color32 = rgb([244, 118, 112]);
 
 pub fn install(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
-    fonts
-        .font_data
-        .insert("icons".into(), Arc::new(egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)));
+    let icons = egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES);
+    fonts.font_data.insert("icons".into(), Arc::new(icons));
     let text_fonts = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     fonts.families.insert(
         FontFamily::Name("icons".into()),
@@ -127,6 +126,15 @@ pub fn icon(icon: Icon) -> RichText {
     RichText::new(icon.unicode()).font(icon_font(15.0))
 }
 
+/// One that is off still takes its room.
+pub fn tick(is_on: bool) -> RichText {
+    icon(Icon::Check).color(if is_on { ACCENT } else { Color32::TRANSPARENT })
+}
+
+pub fn paint_icon(painter: &egui::Painter, centre: egui::Pos2, icon: Icon, size: f32, color: Color32) {
+    painter.text(centre, egui::Align2::CENTER_CENTER, icon.unicode(), icon_font(size), color);
+}
+
 /// The frame of a panel or a bar.
 pub fn panel(fill: Color32, margin: Margin) -> egui::Frame {
     egui::Frame::new().fill(fill).inner_margin(margin)
@@ -164,7 +172,7 @@ pub fn icon_button(ui: &mut egui::Ui, glyph: Icon, name: &str, on: bool) -> egui
         ui.painter().rect_filled(rect, 5, if on { SELECTED } else { HOVER });
     }
     let color = if on { ACCENT } else { TEXT };
-    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, glyph.unicode(), icon_font(16.0), color);
+    paint_icon(ui.painter(), rect.center(), glyph, 16.0, color);
     response
 }
 

@@ -68,11 +68,20 @@ impl<'a> ActionContext<'a> {
             }
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export | ExportAgain | Compare | Reload | SavePicture | CopyPicture | FrameAll | Section
-            | Search | CopyPoint => !scene.is_empty(),
-            SaveView
-            | SectionBox
+            Export
+            | ExportAgain
             | ExportSection
+            | SavePicture
+            | CopyPicture
+            | Compare
+            | Reload
+            | ImportClips
+            | Search
+            | CopyPoint
+            | FrameAll
+            | Section
+            | SectionBox
+            | SaveView
             | ColourBy
             | Rooms
             | Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
@@ -87,7 +96,6 @@ impl<'a> ActionContext<'a> {
             }
             Play | Loop | StepFrames(_) => !self.session.playback().clips().is_empty(),
             EditClip | DeleteClip => self.session.playback().clip().is_some(),
-            ImportClips => !scene.is_empty(),
             AssignMaterial => !self.session.selected().materials.is_empty(),
             Isolate => has_selection || scene.is_isolating(),
             ExportSelection | Cut | Copy | Rename | CopyNames | ConvertUnits => has_selection,
@@ -229,7 +237,7 @@ impl<'a> ActionContext<'a> {
         let tick = match (verb, on) {
             (Verb::Overlay(_), true) => theme::icon(Icon::SquareCheck).color(theme::ACCENT),
             (Verb::Overlay(_), false) => theme::icon(Icon::Square).color(theme::WEAK),
-            _ => theme::icon(Icon::Check).color(if on { theme::ACCENT } else { egui::Color32::TRANSPARENT }),
+            _ => theme::tick(on),
         };
         let keys = entry.keys.first().map(|keys| key_text(ui.ctx(), keys)).unwrap_or_default();
         let mut response = ui.add_enabled(self.allows(verb), Button::new((tick, &label)).shortcut_text(keys));
@@ -272,15 +280,23 @@ impl<'a> ActionContext<'a> {
         response.widget_info(|| {
             egui::WidgetInfo::selected(egui::Role::Button, self.allows(verb), on, format!("{name} button"))
         });
-        if self.with_tooltip(response, verb).clicked() {
-            actions.push(verb.into());
-        }
+        self.bind(response, verb, actions);
     }
 
     pub fn tool_button(&self, ui: &mut Ui, verb: Verb, icon: Icon, actions: &mut Vec<Action>) {
         let name = format!("{} button", entry(verb).label.trim_end_matches('…'));
         let button = |ui: &mut Ui| theme::icon_button(ui, icon, &name, self.is_on(verb) == Some(true));
         let response = ui.add_enabled_ui(self.allows(verb), button).inner;
+        self.bind(response, verb, actions);
+    }
+
+    /// Adds any button for a verb. It is greyed out while that can't be used.
+    pub fn button(&self, ui: &mut Ui, button: Button, verb: Verb, actions: &mut Vec<Action>) {
+        self.bind(ui.add_enabled(self.allows(verb), button), verb, actions);
+    }
+
+    /// Gives a widget the verb's tooltip, and makes a click on it ask for the verb.
+    pub fn bind(&self, response: egui::Response, verb: Verb, actions: &mut Vec<Action>) {
         if self.with_tooltip(response, verb).clicked() {
             actions.push(verb.into());
         }

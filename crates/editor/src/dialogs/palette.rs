@@ -55,7 +55,7 @@ impl Palette {
             .hint_text(theme::hint("Find a command, or type a step such as: rotate y 90"))
             .prefix(theme::icon(Icon::Search).size(14.0).color(theme::WEAK));
         let field = ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(8, 7)));
-        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Command"));
+        let field = field.accessible_name("Command");
 
         let choices = choices(self.text.trim());
         if field.changed() {
@@ -66,19 +66,18 @@ impl Palette {
         let is_completed = tabs > 0 && matches!(choices.get(self.current), Some(Choice::Syntax(_)));
         let mut taken = (enters > 0 || is_completed).then_some(self.current);
         let height = (choices.len() as f32).min(ROWS_IN_VIEW) * ROW_HEIGHT;
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).animated(false).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for (index, choice) in choices.iter().enumerate() {
-                    let row = choice.show(ui, state, index == self.current);
-                    if index == self.current && (ups + downs > 0 || field.changed()) {
-                        row.scroll_to_me(None);
-                    }
-                    taken = row.clicked().then_some(index).or(taken);
+        let list =
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).animated(false);
+        list.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (index, choice) in choices.iter().enumerate() {
+                let row = choice.show(ui, state, index == self.current);
+                if index == self.current && (ups + downs > 0 || field.changed()) {
+                    row.scroll_to_me(None);
                 }
-            },
-        );
+                taken = row.clicked().then_some(index).or(taken);
+            }
+        });
         self.footer(ui, choices.get(self.current));
 
         match taken.and_then(|index| choices.into_iter().nth(index)).filter(|choice| choice.is_enabled(state))
@@ -100,14 +99,10 @@ impl Palette {
                 (with_local_keys(ui.ctx(), entry(*verb).hint), theme::WEAK)
             }
             (Some(Choice::Step(_)), _) => (typed.map_or("", |syntax| syntax.summary).to_owned(), theme::WEAK),
-            (Some(Choice::Syntax(syntax)), Err(error)) if typed.is_some() && !error.span.is_empty() => (
-                format!(
-                    "{}: {error}. For example: {}",
-                    pluck_core::format::printable(&text[error.span.clone()]),
-                    syntax.example
-                ),
-                theme::ERROR,
-            ),
+            (Some(Choice::Syntax(syntax)), Err(error)) if typed.is_some() && !error.span.is_empty() => {
+                let wrong = pluck_core::format::printable(&text[error.span.clone()]);
+                (format!("{wrong}: {error}. For example: {}", syntax.example), theme::ERROR)
+            }
             (Some(Choice::Syntax(syntax)), _) => {
                 (format!("{}. For example: {}", syntax.summary, syntax.example), theme::WEAK)
             }
@@ -121,7 +116,7 @@ impl Palette {
 
     fn complete(&mut self, ui: &Ui, syntax: &Form) {
         if !self.text.trim().contains(' ') {
-            (self.text, self.current) = (format!("{} ", syntax.name()), 0);
+            self.text = format!("{} ", syntax.name());
             self.current = choices(self.text.trim())
                 .iter()
                 .position(|choice| !matches!(choice, Choice::Action { .. }))
@@ -200,12 +195,8 @@ impl Choice {
         let is_enabled = self.is_enabled(state);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
         response.widget_info(|| {
-            egui::WidgetInfo::selected(
-                egui::Role::ListItem,
-                is_enabled,
-                is_current,
-                format!("{place}: {label} {keys}").trim_end(),
-            )
+            let spoken = format!("{place}: {label} {keys}");
+            egui::WidgetInfo::selected(egui::Role::ListItem, is_enabled, is_current, spoken.trim_end())
         });
         if !ui.is_rect_visible(rect) {
             return response;
@@ -220,33 +211,17 @@ impl Choice {
             }
             Self::Step(_) | Self::Syntax(_) => (Some(Icon::ChevronRight), FontId::monospace(12.5)),
         };
+        let text_from =
+            |at, text: String, font, color| painter.text(at, Align2::LEFT_CENTER, text, font, color);
         if let Some(icon) = icon {
-            painter.text(
-                inner.left_center(),
-                Align2::LEFT_CENTER,
-                icon.unicode(),
-                theme::icon_font(13.0),
-                theme::ACCENT,
-            );
+            text_from(inner.left_center(), icon.unicode().into(), theme::icon_font(13.0), theme::ACCENT);
         }
         let (color, weak) =
             if is_enabled { (theme::TEXT, theme::WEAK) } else { (theme::FAINT, theme::FAINT) };
-        let name =
-            painter.text(inner.left_center() + vec2(20.0, 0.0), Align2::LEFT_CENTER, label, font, color);
-        painter.text(
-            name.right_center() + vec2(10.0, 0.0),
-            Align2::LEFT_CENTER,
-            place,
-            FontId::proportional(12.0),
-            weak,
-        );
-        painter.text(
-            inner.right_center(),
-            Align2::RIGHT_CENTER,
-            keys,
-            FontId::proportional(12.0),
-            if is_enabled { theme::ACCENT } else { weak },
-        );
+        let name = text_from(inner.left_center() + vec2(20.0, 0.0), label, font, color);
+        let (small, accent) = (FontId::proportional(12.0), if is_enabled { theme::ACCENT } else { weak });
+        text_from(name.right_center() + vec2(10.0, 0.0), place.into(), small.clone(), weak);
+        painter.text(inner.right_center(), Align2::RIGHT_CENTER, keys, small, accent);
         response
     }
 }

@@ -19,8 +19,7 @@ pub(super) struct Legend {
 
 /// Objects without a value are drawn as clay.
 pub fn swatch_colour(entry: &Entry) -> Color32 {
-    let [red, green, blue] = entry.colour.unwrap_or([214, 212, 208]);
-    Color32::from_rgb(red, green, blue)
+    crate::theme::rgb(entry.colour.unwrap_or([214, 212, 208]))
 }
 
 impl Legend {

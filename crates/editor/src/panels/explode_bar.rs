@@ -13,8 +13,6 @@ pub fn explode_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>
         if ui.add(slider).labelled_by(label.id).changed() {
             actions.push(Action::Explode(amount));
         }
-        if state.with_tooltip(ui.button("Put together"), Verb::Explode).clicked() {
-            actions.push(Verb::Explode.into());
-        }
+        state.bind(ui.button("Put together"), Verb::Explode, actions);
     });
 }

@@ -7,7 +7,7 @@ use pluck_core::workspace::History;
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
-use crate::widgets::Output;
+use crate::widgets::{Output, at_right_end, scroll_to_row};
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -34,15 +34,11 @@ impl Panel for HistoryPanel {
         ui.horizontal(|ui| {
             ui.add_space(6.0);
             ui.label(theme::caption("History"));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            at_right_end(ui, |ui| {
                 if theme::icon_button(ui, Icon::X, "Close the history", false).clicked() {
                     actions.push(Verb::Panel("history").into());
                 }
-                let copy =
-                    ui.add_enabled(state.allows(Verb::CopyScript), egui::Button::new("Copy as script"));
-                if state.with_tooltip(copy, Verb::CopyScript).clicked() {
-                    actions.push(Verb::CopyScript.into());
-                }
+                state.button(ui, egui::Button::new("Copy as script"), Verb::CopyScript, actions);
             });
         });
 
@@ -50,25 +46,17 @@ impl Panel for HistoryPanel {
         // The document drops its oldest undo steps when they take too much memory.
         let earliest = history.done() - state.session.document().undo_count();
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(
-            ui,
-            ROW_HEIGHT,
-            history.entries().len() + 1,
-            |ui, rows| {
-                if self.followed.replace(history.done()) != Some(history.done()) {
-                    let top = ui.cursor().top() + (history.done() as f32 - rows.start as f32) * ROW_HEIGHT;
-                    ui.scroll_to_rect(
-                        egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT),
-                        None,
-                    );
+        let list = egui::ScrollArea::vertical().auto_shrink(false).animated(false);
+        list.show_rows(ui, ROW_HEIGHT, history.entries().len() + 1, |ui, rows| {
+            if self.followed.replace(history.done()) != Some(history.done()) {
+                scroll_to_row(ui, history.done(), rows.start, ROW_HEIGHT);
+            }
+            for row in rows {
+                if show_row(ui, history, row, row >= earliest) {
+                    actions.push(Action::GoTo(row));
                 }
-                for row in rows {
-                    if show_row(ui, history, row, row >= earliest) {
-                        actions.push(Action::GoTo(row));
-                    }
-                }
-            },
-        );
+            }
+        });
     }
 }
 
@@ -83,11 +71,8 @@ fn show_row(ui: &mut Ui, history: &History, row: usize, is_reachable: bool) -> b
         egui::WidgetInfo::selected(egui::Role::ListItem, is_reachable, is_current, format!("{row}. {label}"))
     });
     if is_current || (is_reachable && response.hovered()) {
-        ui.painter().rect_filled(
-            rect.shrink2(vec2(0.0, 0.5)),
-            4,
-            if is_current { theme::SELECTED } else { theme::CONTROL },
-        );
+        let fill = if is_current { theme::SELECTED } else { theme::CONTROL };
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 0.5)), 4, fill);
     }
 
     let (color, detail_color) = match entry {

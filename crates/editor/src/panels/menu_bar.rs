@@ -5,6 +5,7 @@ use pluck_core::workspace::FileRequest;
 
 use crate::action::{Action, ActionContext, MENUS, Verb};
 use crate::theme::{self, Icon};
+use crate::widgets::at_right_end;
 
 pub fn menu_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {
@@ -43,18 +44,14 @@ pub fn menu_bar(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
                 }
             });
         }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            palette_button(ui, state, actions)
-        });
+        at_right_end(ui, |ui| palette_button(ui, state, actions));
     });
 }
 
 fn palette_button(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
     let icon = theme::icon(Icon::Search).size(13.0).color(theme::WEAK);
     let button = ui.add(Button::new((icon, egui::RichText::new("Find a command").color(theme::WEAK))));
-    if state.with_tooltip(button, Verb::Palette).clicked() {
-        actions.push(Verb::Palette.into());
-    }
+    state.bind(button, Verb::Palette, actions);
 }
 
 fn tighten(ui: &mut Ui) {
@@ -64,7 +61,7 @@ fn tighten(ui: &mut Ui) {
 
 /// Its title lines up with the items, which leave room for a tick.
 fn submenu(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
-    let gap = theme::icon(Icon::Check).color(Color32::TRANSPARENT);
+    let gap = theme::tick(false);
     let button = Button::new((gap, title)).right_text(theme::icon(Icon::ChevronRight).color(theme::WEAK));
     let (response, _) = SubMenuButton::from_button(button).ui(ui, |ui| {
         tighten(ui);
@@ -90,11 +87,8 @@ fn pick_radius(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action>) {
     let mut radius = state.settings.pick_radius;
     ui.separator();
     let label = ui.weak(format!("After a miss, reach {radius} pt"));
-    if ui
-        .add(egui::Slider::new(&mut radius, 0.0..=16.0).integer().show_value(false))
-        .labelled_by(label.id)
-        .changed()
-    {
+    let slider = egui::Slider::new(&mut radius, 0.0..=16.0).integer().show_value(false);
+    if ui.add(slider).labelled_by(label.id).changed() {
         actions.push(Action::SetPickRadius(radius));
     }
 }

@@ -9,7 +9,7 @@ use pluck_core::text::{file_name, grouped};
 use super::{Panel, PanelInfo, Place};
 use crate::action::{Action, ActionContext, Verb};
 use crate::theme::{self, Icon};
-use crate::widgets::Output;
+use crate::widgets::{Output, at_right_end};
 
 pub(super) const PANEL: PanelInfo = PanelInfo {
     name: "problems",
@@ -30,14 +30,12 @@ impl Panel for ProblemsPanel {
         let (scene, problems) = (state.session.scene(), state.session.document().problems());
         ui.horizontal(|ui| {
             ui.label(theme::caption("Problems"));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            at_right_end(ui, |ui| {
                 if theme::icon_button(ui, Icon::X, "Close the problems", false).clicked() {
                     actions.push(Verb::Panel("problems").into());
                 }
-                if state.allows(Verb::LocateTextures)
-                    && state.with_tooltip(ui.button("Locate folder…"), Verb::LocateTextures).clicked()
-                {
-                    actions.push(Verb::LocateTextures.into());
+                if state.allows(Verb::LocateTextures) {
+                    state.bind(ui.button("Locate folder…"), Verb::LocateTextures, actions);
                 }
             });
         });
@@ -48,11 +46,8 @@ impl Panel for ProblemsPanel {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 for SceneProblem { problem, node, .. } in problems {
-                    let place = format!(
-                        "{}{}",
-                        file_name(&problem.file),
-                        problem.line.map(|line| format!(":{line}")).unwrap_or_default()
-                    );
+                    let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+                    let place = file_name(&problem.file) + &line;
                     let times = if problem.count > 1 {
                         format!("{} × ", grouped(problem.count as usize))
                     } else {
@@ -64,12 +59,9 @@ impl Panel for ProblemsPanel {
                         (Icon::TriangleAlert, theme::WARNING)
                     };
                     let words = format!("{place}   {times}{}", printable(&problem.message));
-                    let row = Button::new((
-                        theme::icon(icon).size(13.0).color(tint),
-                        RichText::new(words).atom_shrink(true),
-                    ))
-                    .frame_when_inactive(false)
-                    .wrap();
+                    let content =
+                        (theme::icon(icon).size(13.0).color(tint), RichText::new(words).atom_shrink(true));
+                    let row = Button::new(content).frame_when_inactive(false).wrap();
                     let row = ui.add(row).on_hover_text(printable(&problem.file.to_string_lossy()));
                     if let Some(node) = node.filter(|&node| row.clicked() && scene.contains(node)) {
                         actions.extend([

@@ -4,6 +4,7 @@ use pluck_core::text::{counted, faces_and_points, grouped};
 
 use crate::action::{Action, ActionContext, Verb, with_local_keys};
 use crate::theme::{self, Icon};
+use crate::widgets::at_right_end;
 
 pub fn status_bar(
     ui: &mut Ui,
@@ -24,13 +25,13 @@ pub fn status_bar(
             ui.label(small(&format!("{} {state}", grouped(hidden))));
         }
         let faces = session.faces();
-        if !faces.is_empty() {
-            ui.label(
-                small(&format!("{} selected", faces_and_points(faces.whole_face_count(), faces.point_count)))
-                    .color(theme::ACCENT),
-            );
-        } else if selected > 0 {
-            ui.label(small(&format!("{} selected", grouped(selected))).color(theme::ACCENT));
+        if !faces.is_empty() || selected > 0 {
+            let what = if faces.is_empty() {
+                grouped(selected)
+            } else {
+                faces_and_points(faces.whole_face_count(), faces.point_count)
+            };
+            ui.label(small(&format!("{what} selected")).color(theme::ACCENT));
         }
         let problems = count_problems(session.document().problems().iter().map(|found| &found.problem));
         if problems > 0 {
@@ -39,11 +40,9 @@ pub fn status_bar(
             let badge =
                 ui.add(Button::new((icon, small(&words).color(theme::WARNING))).frame_when_inactive(false));
             badge.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &words));
-            if state.with_tooltip(badge, verb).clicked() {
-                actions.push(verb.into());
-            }
+            state.bind(badge, verb, actions);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        at_right_end(ui, |ui| {
             let navigation = if ui.ctx().os().is_mac() {
                 "Two fingers or right drag: orbit   ·   With Shift: pan   ·   Pinch: zoom   ·   F1: shortcuts"
             } else {

@@ -23,15 +23,8 @@ pub fn welcome(ui: &Ui, state: &ActionContext, lacks_drops: bool, actions: &mut 
                 ui.heading("Open a scene");
                 ui.weak(format!("{} {FORMATS}", if lacks_drops { "It can be" } else { "Drop a file here:" }));
                 ui.add_space(8.0);
-                if state
-                    .with_tooltip(
-                        ui.add_sized([150.0, 30.0], theme::primary_button("Open a file…")),
-                        Verb::Open,
-                    )
-                    .clicked()
-                {
-                    actions.push(Verb::Open.into());
-                }
+                let open = ui.add_sized([150.0, 30.0], theme::primary_button("Open a file…"));
+                state.bind(open, Verb::Open, actions);
                 ui.add_space(12.0);
                 ui.label(theme::caption("Or try a job on a sample"));
                 ui.spacing_mut().item_spacing.y = 2.0;

@@ -8,8 +8,8 @@ use crate::theme::{self, Icon};
 /// `colour` is `None` if it is mixed, and `label` is what a screen reader says. Returns the new
 /// colour, in the frames in which one is picked.
 pub fn colour_swatch(ui: &mut Ui, label: &str, colour: Option<[u8; 3]>) -> Option<[u8; 3]> {
-    let shown @ [red, green, blue] = colour.unwrap_or([204; 3]);
-    let mut shade = Color32::from_rgb(red, green, blue);
+    let shown = colour.unwrap_or([204; 3]);
+    let mut shade = theme::rgb(shown);
     let button = match colour {
         Some(_) => egui::Button::new("").fill(shade),
         None => egui::Button::new(theme::icon(Icon::Blend).size(13.0).color(theme::WEAK)),

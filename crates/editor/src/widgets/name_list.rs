@@ -18,8 +18,8 @@ pub fn name_list<'a>(
 ) -> Option<&'a str> {
     let hint = theme::hint("Type a part of a name");
     let field = ui.add(egui::TextEdit::singleline(filter).hint_text(hint).desired_width(f32::INFINITY));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Find a name"));
-    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let field = field.accessible_name("Find a name");
+    let is_entered = super::left_by(&field, Key::Enter);
     if !is_entered {
         field.request_focus();
     }
@@ -31,22 +31,14 @@ pub fn name_list<'a>(
     let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(HEIGHT).max_height(HEIGHT);
     area.show_rows(ui, ROW, left.len(), |ui, rows| {
         for &name in &left[rows] {
-            let tick = theme::icon(Icon::Check).color(if is_ticked(name) {
-                theme::ACCENT
-            } else {
-                egui::Color32::TRANSPARENT
-            });
+            let tick = theme::tick(is_ticked(name));
             let button = Button::new((tick, printable(name).into_owned(), egui::Atom::grow()))
                 .frame_when_inactive(false)
                 .truncate();
             let response = ui.add_sized([ui.available_width(), ROW], button);
+            let spoken = format!("Choose {}", printable(name));
             response.widget_info(|| {
-                egui::WidgetInfo::selected(
-                    egui::Role::Button,
-                    true,
-                    is_ticked(name),
-                    format!("Choose {}", printable(name)),
-                )
+                egui::WidgetInfo::selected(egui::Role::Button, true, is_ticked(name), &spoken)
             });
             if response.clicked() {
                 chosen = Some(name);

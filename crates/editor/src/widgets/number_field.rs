@@ -8,6 +8,7 @@ use egui::{Align, Align2, CursorIcon, Id, Key, Modifiers, Rect, Response, RichTe
 use glam::DVec3;
 use pluck_core::format::printable;
 use pluck_core::quantity;
+use pluck_core::step::Step;
 use pluck_core::text::decimal;
 
 use super::Output;
@@ -57,6 +58,20 @@ impl<'a> NumberField<'a> {
         out: &mut Output,
     ) -> Option<NumberDrag> {
         self.show_with_text(ui, rect, on_typed, None, out)
+    }
+
+    /// A typed value runs its step, and a drag previews it.
+    pub fn show_for_step(
+        self,
+        ui: &mut Ui,
+        rect: Rect,
+        step: impl Fn(f64) -> Step + Clone + 'static,
+        out: &mut Output,
+    ) {
+        let on_typed = step.clone();
+        if let Some(drag) = self.show(ui, rect, move |value| Action::Run(on_typed(value)), out) {
+            out.actions.push(Action::Preview(step(drag.value)));
+        }
     }
 
     /// `on_text` is asked first.
@@ -141,12 +156,8 @@ impl<'a> NumberField<'a> {
             ui.visuals_mut().selection.stroke.color = theme::ERROR;
             let layer = egui::LayerId::new(egui::Order::Tooltip, self.id);
             let painter = ui.ctx().layer_painter(layer).with_clip_rect(ui.ctx().content_rect());
-            theme::paint_tag(
-                &painter,
-                rect.center_bottom() + egui::vec2(0.0, 4.0),
-                Align2::CENTER_TOP,
-                printable(cause).into(),
-            );
+            let below = rect.center_bottom() + egui::vec2(0.0, 4.0);
+            theme::paint_tag(&painter, below, Align2::CENTER_TOP, printable(cause).into());
         }
         let size = rect.size();
         let response = text_field(

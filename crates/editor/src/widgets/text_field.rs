@@ -14,7 +14,7 @@ use crate::theme;
 pub const MIXED: &str = "mixed";
 
 /// Shows `value`, or what has been typed over it. The typed text lives in the input's owner, so it
-/// is applied even if this field is never shown again.
+/// is applied even if this field is never shown again. It takes the whole width, unless `style` gives another.
 pub fn text_field(
     ui: &mut Ui,
     id: Id,
@@ -24,7 +24,7 @@ pub fn text_field(
     out: &mut Output,
 ) -> Response {
     let mut text = out.input.draft_in(id).map_or(value, |draft| &draft.text).to_owned();
-    let response = ui.add(style(TextEdit::singleline(&mut text).id(id)));
+    let response = ui.add(style(TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY)));
     if let Some(draft) = out.input.draft_in(id) {
         draft.text = text;
     } else if text != value {
@@ -33,6 +33,17 @@ pub fn text_field(
         out.input.claim(Owner::Typing(Some(Draft { field: id, text, apply })), out.actions);
     }
     response
+}
+
+/// A field whose text belongs to its panel, and counts as it is typed. `name` is what a screen reader says.
+pub fn plain_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
+    let field = TextEdit::singleline(text).hint_text(theme::hint(hint));
+    ui.add(field.margin(egui::Margin::symmetric(6, 3)).desired_width(width)).accessible_name(name)
+}
+
+/// Whether this key has just taken the focus from a field.
+pub fn left_by(field: &Response, key: egui::Key) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(key))
 }
 
 /// Makes the next letter that is typed replace all of `text`.
@@ -60,12 +71,5 @@ pub fn name_field(
     let hint = theme::hint(if name.is_some() { "Name" } else { MIXED });
     let apply = move |text: &str| Some(Action::run(Rename::typed(text.trim(), count)));
     let name = name.unwrap_or_default();
-    text_field(
-        ui,
-        id,
-        name,
-        |field| field.hint_text(hint).desired_width(f32::INFINITY).margin(margin),
-        apply,
-        out,
-    )
+    text_field(ui, id, name, |field| field.hint_text(hint).margin(margin), apply, out)
 }

@@ -10,7 +10,7 @@ use pluck_core::steps::{EditFinding, FindingEdit};
 use super::{field, histogram};
 use crate::action::{Action, ActionContext};
 use crate::theme;
-use crate::widgets::{Output, text_field};
+use crate::widgets::{Output, text_field, texture_of};
 
 /// Of a longer list, only so many are named.
 const MOST_SUBJECTS: usize = 6;
@@ -60,15 +60,14 @@ impl Details {
     ) {
         let edit = |edit: FindingEdit| Action::EditFinding(EditFinding { finding: finding.id.clone(), edit });
         let words = |ui: &mut Ui, text: RichText| ui.add(Label::new(text).wrap().selectable(true));
+        let small_print = |ui: &mut Ui, text: &str| words(ui, RichText::new(text).small().weak());
         words(ui, RichText::new(printable(&finding.title)).strong());
         ui.horizontal_wrapped(|ui| {
             let own = Some(&*finding.status)
                 .filter(|own| !Finding::STATUSES.iter().any(|usual| usual.eq_ignore_ascii_case(own)));
             for status in Finding::STATUSES.into_iter().chain(own) {
-                if ui
-                    .selectable_label(finding.status.eq_ignore_ascii_case(status), printable(status))
-                    .clicked()
-                {
+                let is_current = finding.status.eq_ignore_ascii_case(status);
+                if ui.selectable_label(is_current, printable(status)).clicked() {
                     out.actions.push(edit(FindingEdit::Status(status.into())));
                 }
             }
@@ -83,22 +82,11 @@ impl Details {
             }
             let hint = theme::hint("Your name");
             let apply = |name: &str| Some(Action::SetAuthor(name.into()));
-            text_field(
-                ui,
-                egui::Id::unique("author"),
-                &state.settings.author,
-                |field| field.hint_text(hint).desired_width(90.0),
-                apply,
-                out,
-            );
+            let (id, name) = (egui::Id::unique("author"), &state.settings.author);
+            text_field(ui, id, name, |field| field.hint_text(hint).desired_width(90.0), apply, out);
         });
         for comment in finding.comments.iter().rev() {
-            words(
-                ui,
-                RichText::new(printable(&format!("{} {:.10}", comment.author, comment.date)).trim())
-                    .small()
-                    .weak(),
-            );
+            small_print(ui, printable(&format!("{} {:.10}", comment.author, comment.date)).trim());
             comment.text.lines().for_each(|line| _ = words(ui, RichText::new(printable(line))));
         }
         ui.separator();
@@ -114,12 +102,7 @@ impl Details {
                 (FindingKind::Change, false) => "New: ",
                 _ => "",
             };
-            words(
-                ui,
-                RichText::new(printable(format!("{version}{}  {}", subject.name, subject.ifc_id).trim()))
-                    .small()
-                    .weak(),
-            );
+            small_print(ui, &printable(format!("{version}{}  {}", subject.name, subject.ifc_id).trim()));
         }
         if let Some(texture) =
             finding.views.first().and_then(|view| self.texture_of(ui, view.picture.as_ref()?))
@@ -135,11 +118,7 @@ impl Details {
         self.picture.take_if(|(known, _)| !std::sync::Arc::ptr_eq(&known.0, &picture.0));
         let decode = || {
             let image = image::load_from_memory(&picture.0).ok()?.thumbnail(640, 640).into_rgba8();
-            let image = egui::ColorImage::from_rgba_unmultiplied(
-                [image.width() as usize, image.height() as usize],
-                &image,
-            );
-            Some(ui.ctx().load_texture("finding", image, Default::default()))
+            Some(texture_of(ui.ctx(), &image))
         };
         self.picture.get_or_insert_with(|| (picture.clone(), decode())).1.as_ref()
     }

@@ -51,9 +51,7 @@ pub(super) fn fixes(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
     for fix in ["repair", "weld", "orient", "fill-holes", "drop-specks", "solid"] {
         let (verb, label) = (Verb::Step(fix), state.label(Verb::Step(fix)));
         let button = if fix == "repair" { theme::primary_button(&label) } else { Button::new(label) };
-        if state.with_tooltip(ui.add_enabled(state.allows(verb), button), verb).clicked() {
-            actions.push(verb.into());
-        }
+        state.button(ui, button, verb, actions);
     }
     ui.separator();
     let keep = ui.add_enabled(report.is_some(), Button::new("Keep as findings"));
@@ -70,18 +68,11 @@ impl FaultsTab {
                 let visit =
                     self.visit.filter(|visit| state.session.document().selection().contains(visit.object));
                 let place = visit.map(|Visit { kind, number, count, .. }| {
-                    format!(
-                        "{}: place {} of {}. Click again for the next",
-                        KINDS[kind].heading,
-                        grouped(number + 1),
-                        grouped(count)
-                    )
+                    let (heading, number, count) = (KINDS[kind].heading, grouped(number + 1), grouped(count));
+                    format!("{heading}: place {number} of {count}. Click again for the next")
                 });
-                format!(
-                    "{}   ·   {}",
-                    report.summary(),
-                    place.unwrap_or("Click a count to go to each fault".into())
-                )
+                let place = place.as_deref().unwrap_or("Click a count to go to each fault");
+                format!("{}   ·   {place}", report.summary())
             }
             (fraction, _) => {
                 format!("Checking… {:.0}%   ·   Close the panel to cancel", fraction.unwrap_or(0.0) * 100.0)
@@ -92,12 +83,12 @@ impl FaultsTab {
 
     pub fn table(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         let [name, counts @ .., watertight] = columns(heading_row(ui));
-        paint_text(ui, name, "Object".into(), theme::WEAK, false);
+        paint_text(ui, name, "Object", theme::WEAK, false);
         for (info, cell) in KINDS.iter().zip(counts) {
-            paint_text(ui, cell, info.heading.into(), colour(info.colour), true);
+            paint_text(ui, cell, info.heading, colour(info.colour), true);
             ui.interact(cell, ui.scope_id().with(info.key), Sense::hover()).on_hover_text(info.hint);
         }
-        paint_text(ui, watertight, "Watertight".into(), theme::WEAK, true);
+        paint_text(ui, watertight, "Watertight", theme::WEAK, true);
         let report = session.faults();
         rows(ui, report.map_or(0, |report| report.faulty.len()), |ui, place, rect| {
             let checked = report.map(|report| &report.objects[report.faulty[place]]);
@@ -147,7 +138,7 @@ impl FaultsTab {
             if button.hovered() {
                 ui.painter().rect_filled(cell.shrink(1.0), 4, theme::HOVER);
             }
-            paint_text(ui, cell, grouped(count), colour(KINDS[kind].colour), true);
+            paint_text(ui, cell, &grouped(count), colour(KINDS[kind].colour), true);
             if button.clicked() {
                 actions.extend([
                     Action::Select(vec![id], Combine::Replace),
@@ -156,11 +147,11 @@ impl FaultsTab {
                 ]);
             }
         }
-        paint_text(ui, name_cell, name, theme::TEXT, false);
+        paint_text(ui, name_cell, &name, theme::TEXT, false);
         paint_text(
             ui,
             watertight,
-            if checked.faults.is_watertight { "yes" } else { "no" }.into(),
+            if checked.faults.is_watertight { "yes" } else { "no" },
             theme::WEAK,
             true,
         );
@@ -187,14 +178,11 @@ impl FaultsTab {
 
 fn columns(row: Rect) -> [Rect; 10] {
     let count = ((row.width() - 200.0) / 9.0).clamp(60.0, 104.0);
-    cells(
-        row,
-        std::array::from_fn(
-            |column| if column == 0 { (row.width() - 9.0 * count - 8.0).min(360.0) } else { count },
-        ),
-    )
+    let mut widths = [count; 10];
+    widths[0] = (row.width() - 9.0 * count - 8.0).min(360.0);
+    cells(row, widths)
 }
 
-fn colour([red, green, blue]: [u8; 3]) -> Color32 {
-    Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.2)
+fn colour(of_kind: [u8; 3]) -> Color32 {
+    theme::rgb(of_kind).lerp_to_gamma(Color32::WHITE, 0.2)
 }

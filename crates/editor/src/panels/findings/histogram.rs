@@ -14,18 +14,11 @@ pub(super) fn show(ui: &mut Ui, list: &List, lengths: Lengths) {
         return;
     };
     let (total, tolerance) = (near.iter().sum::<usize>().max(1), list.findings.tolerance * list.scale());
-    let within = near[7..11].iter().sum::<usize>() as f64 / total as f64;
-    ui.label(format!(
-        "{:.1}% of {} points lie within {}",
-        within * 100.0,
-        grouped(total),
-        lengths.length(tolerance)
-    ));
+    let percent = near[7..11].iter().sum::<usize>() as f64 / total as f64 * 100.0;
+    ui.label(format!("{percent:.1}% of {} points lie within {}", grouped(total), lengths.length(tolerance)));
 
-    let (whole, response) = ui.allocate_exact_size(
-        vec2(ui.available_width(), (ui.available_height() - 26.0).clamp(70.0, 170.0)),
-        Sense::hover(),
-    );
+    let size = vec2(ui.available_width(), (ui.available_height() - 26.0).clamp(70.0, 170.0));
+    let (whole, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Histogram of the distances"));
     let (plot, painter) = (whole.with_max_y(whole.bottom() - 16.0), ui.painter());
     let (width, most) = (plot.width() / near.len() as f32, near.iter().copied().max().unwrap_or(0).max(1));
@@ -36,8 +29,7 @@ pub(super) fn show(ui: &mut Ui, list: &List, lengths: Lengths) {
             pos2(plot.left() + bin as f32 * width, plot.bottom() - height),
             vec2(width - 1.0, height),
         );
-        let [red, green, blue] = Scale::colour_of(bin);
-        painter.rect_filled(bar, 1, Color32::from_rgb(red, green, blue));
+        painter.rect_filled(bar, 1, theme::rgb(Scale::colour_of(bin)));
     }
     painter.hline(plot.x_range(), plot.bottom(), (1.0, theme::FAINT));
     for times in [-3.0_f32, 0.0, 3.0] {
@@ -49,12 +41,6 @@ pub(super) fn show(ui: &mut Ui, list: &List, lengths: Lengths) {
         };
         painter.text(at, Align2::CENTER_TOP, label, FontId::proportional(11.0), theme::WEAK);
     }
-    ui.label(
-        egui::RichText::new(format!(
-            "Heights go by the root of the count. {} more are not near the model.",
-            grouped(*far)
-        ))
-        .small()
-        .weak(),
-    );
+    let note = format!("Heights go by the root of the count. {} more are not near the model.", grouped(*far));
+    ui.label(egui::RichText::new(note).small().weak());
 }

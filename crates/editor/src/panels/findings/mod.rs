@@ -20,7 +20,7 @@ use super::cells::ROW_HEIGHT;
 use super::{Panel, PanelInfo, Place};
 use crate::action::{Action, ActionContext, Verb};
 use crate::theme::{self, Icon};
-use crate::widgets::Output;
+use crate::widgets::{Output, at_right_end, left_by, plain_field};
 
 const PLACE: Place = Place::Bottom { area: "findings", height: 290.0 };
 
@@ -103,6 +103,7 @@ impl Panel for faults::FaultsTab {
     }
 }
 
+#[derive(Default)]
 struct ListTab {
     /// `None` for all.
     kind: Option<FindingKind>,
@@ -114,13 +115,7 @@ struct ListTab {
 
 impl ListTab {
     fn new(kind: Option<FindingKind>) -> Self {
-        Self {
-            kind,
-            was_open: false,
-            search: Search::default(),
-            table: Table::default(),
-            details: Details::default(),
-        }
+        Self { kind, ..Self::default() }
     }
 
     /// From right to left.
@@ -136,10 +131,8 @@ impl ListTab {
                 }
                 if ui.button("As a table (CSV)…").clicked() {
                     let lists = self.table.to_send(lists);
-                    out.actions.push(Action::File(FileRequest::ChooseFor(
-                        "csv",
-                        Box::new(move || findings::csv(&lists)),
-                    )));
+                    let csv = Box::new(move || findings::csv(&lists));
+                    out.actions.push(Action::File(FileRequest::ChooseFor("csv", csv)));
                 }
             })
             .response
@@ -210,7 +203,7 @@ fn header(ui: &mut Ui, open: &'static str, out: &mut Output, controls: impl FnOn
                 out.actions.push(Verb::Panel(panel.name).into());
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        at_right_end(ui, |ui| {
             if theme::icon_button(ui, Icon::X, "Close the findings", false).clicked() {
                 out.actions.push(Verb::Panel(open).into());
             }
@@ -223,16 +216,11 @@ fn header(ui: &mut Ui, open: &'static str, out: &mut Output, controls: impl FnOn
 
 /// A field whose text belongs to the panel. Returns whether Enter was pressed in it.
 fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
-    let field = egui::TextEdit::singleline(text).hint_text(theme::hint(hint));
-    let field = ui.add(field.margin(Margin::symmetric(6, 3)).desired_width(width));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label(label));
-    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+    left_by(&plain_field(ui, label, text, hint, width), egui::Key::Enter)
 }
 
 fn footer(ui: &mut Ui, summary: RichText) {
-    egui::Panel::bottom("findings summary")
-        .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
-        .show(ui, |ui| ui.add(egui::Label::new(summary.small()).truncate()));
+    super::cells::footer(ui, "findings summary", summary);
     ui.spacing_mut().item_spacing.y = 0.0;
 }
 

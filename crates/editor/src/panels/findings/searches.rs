@@ -57,106 +57,57 @@ impl Search {
         let usual = |otherwise: &str| {
             in_use.map_or(otherwise.into(), |length| decimal(length) + &session.lengths().suffix())
         };
-        let captioned =
-            |ui: &mut Ui, caption: &str, label: &str, text: &mut String, hint: &str, width: f32| {
-                ui.weak(caption);
-                field(ui, label, text, hint, width)
-            };
         let is_sound = self.step(kind, state).is_ok();
+        let Self { queries: [first_query, second_query], tolerance, clearance, .. } = self;
+        // Enter in any field starts the search.
+        let mut is_entered = false;
+        let mut ask = |ui: &mut Ui, caption: &str, label: &str, text: &mut String, hint: &str, width: f32| {
+            ui.weak(caption);
+            is_entered |= field(ui, label, text, hint, width);
+        };
         let start =
             |ui: &mut Ui, label: &str| ui.add_enabled(is_sound, theme::primary_button(label)).clicked();
         let mut starts = false;
         match kind {
             Some(FindingKind::Change) => {
-                if ui
-                    .add_enabled(state.allows(Verb::Compare), theme::primary_button("Compare with…"))
-                    .clicked()
-                {
+                let compare = theme::primary_button("Compare with…");
+                if ui.add_enabled(state.allows(Verb::Compare), compare).clicked() {
                     actions.push(Verb::Compare.into());
                 }
                 if let Some(other) = session.other_version() {
-                    starts |= captioned(
-                        ui,
-                        "Tolerance",
-                        "Tolerance of changes",
-                        &mut self.tolerance,
-                        &usual(""),
-                        76.0,
-                    );
+                    ask(ui, "Tolerance", "Tolerance of changes", tolerance, &usual(""), 76.0);
                     if ui.button("Swap old and new").clicked() {
-                        actions.push(Action::run(CompareWith {
-                            is_newer: !other.step.is_newer,
-                            ..other.step.clone()
-                        }));
+                        let is_newer = !other.step.is_newer;
+                        actions.push(Action::run(CompareWith { is_newer, ..other.step.clone() }));
                     }
                 }
                 colours(ui, BY_CHANGES, session, list, actions);
             }
             Some(FindingKind::Deviation) => {
-                starts |= captioned(
-                    ui,
-                    "Scan",
-                    "Query of the scan",
-                    &mut self.queries[0],
-                    "all clouds, or a query",
-                    width,
-                );
-                starts |= captioned(
-                    ui,
-                    "Tolerance",
-                    "Tolerance of the scan",
-                    &mut self.tolerance,
-                    &usual("automatic"),
-                    76.0,
-                );
+                ask(ui, "Scan", "Query of the scan", first_query, "all clouds, or a query", width);
+                ask(ui, "Tolerance", "Tolerance of the scan", tolerance, &usual("automatic"), 76.0);
                 starts |= start(ui, "Check");
-                let fit = Verb::Step("fit-to");
-                if state
-                    .with_tooltip(ui.add_enabled(state.allows(fit), Button::new("Fit the selection")), fit)
-                    .clicked()
-                {
-                    actions.push(fit.into());
-                }
+                state.button(ui, Button::new("Fit the selection"), Verb::Step("fit-to"), actions);
                 colours(ui, BY_DEVIATIONS, session, list, actions);
             }
             Some(FindingKind::Clash) => {
                 let none = format!("0{}", session.lengths().suffix());
-                starts |= captioned(
-                    ui,
-                    "Between",
-                    "First query of clashes",
-                    &mut self.queries[0],
-                    "everything, or a query",
-                    width,
-                );
-                starts |= captioned(
-                    ui,
-                    "and",
-                    "Second query of clashes",
-                    &mut self.queries[1],
-                    "everything",
-                    width,
-                );
-                starts |=
-                    captioned(ui, "Tolerance", "Tolerance of clashes", &mut self.tolerance, &none, 56.0);
-                starts |=
-                    captioned(ui, "Clearance", "Clearance of clashes", &mut self.clearance, &none, 56.0);
+                ask(ui, "Between", "First query of clashes", first_query, "everything, or a query", width);
+                ask(ui, "and", "Second query of clashes", second_query, "everything", width);
+                ask(ui, "Tolerance", "Tolerance of clashes", tolerance, &none, 56.0);
+                ask(ui, "Clearance", "Clearance of clashes", clearance, &none, 56.0);
                 starts |= start(ui, "Find");
             }
             _ => {
-                starts |= field(
-                    ui,
-                    "Title of a remark",
-                    &mut self.title,
-                    "A remark on the selection, as you see it now",
-                    width * 2.0,
-                );
-                starts |= ui
-                    .add_enabled(!self.title.trim().is_empty(), theme::primary_button("Add remark"))
-                    .clicked();
+                let hint = "A remark on the selection, as you see it now";
+                starts |= field(ui, "Title of a remark", &mut self.title, hint, width * 2.0);
+                let add = theme::primary_button("Add remark");
+                starts |= ui.add_enabled(!self.title.trim().is_empty(), add).clicked();
             }
         }
-        if starts && let Ok(Some(step)) = self.step(kind, state) {
+        if (starts || is_entered)
+            && let Ok(Some(step)) = self.step(kind, state)
+        {
             self.refusal = self.empty_query(session).map(|cause| (self.queries.clone(), cause));
             self.title.clear();
             // A remark is of the view as it is, with whatever a finding has set aside.
@@ -217,15 +168,8 @@ impl Search {
             Some(FindingKind::Deviation) => Some(CheckScan { scan: first, tolerance }.into()),
             Some(FindingKind::Clash) => {
                 let clearance = self.length(&self.clearance, session)?.unwrap_or(0.0);
-                Some(
-                    FindClashes(ClashRequest {
-                        sides: [first, second],
-                        clearance,
-                        tolerance: tolerance.unwrap_or(0.0),
-                        limit: None,
-                    })
-                    .into(),
-                )
+                let (sides, tolerance) = ([first, second], tolerance.unwrap_or(0.0));
+                Some(FindClashes(ClashRequest { sides, clearance, tolerance, limit: None }).into())
             }
             _ => (!self.title.trim().is_empty()).then(|| {
                 let (camera, cut) = (Some(session.viewpoint.camera), session.viewpoint.cut);

@@ -44,11 +44,8 @@ impl Table {
     pub fn controls(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
         field(ui, "Filter of findings", &mut self.filter, "Filter", 110.0);
         ui.checkbox(&mut self.hides_settled, "Only open");
-        if ui
-            .checkbox(&mut self.shows_all, "Show the rest")
-            .on_hover_text("Leaves in sight what covers a finding")
-            .changed()
-        {
+        let show_all = ui.checkbox(&mut self.shows_all, "Show the rest");
+        if show_all.on_hover_text("Leaves in sight what covers a finding").changed() {
             actions.extend(session.focused_finding().map(|(_, finding)| self.show_finding(finding)));
         }
     }
@@ -126,32 +123,22 @@ impl Table {
         }
         self.rows = rows;
         if !self.picked.is_empty() {
-            self.picked = self
-                .findings()
-                .map(|(_, finding)| &finding.id)
-                .filter(|id| self.picked.contains(*id))
-                .cloned()
-                .collect();
+            let listed = self.findings().map(|(_, finding)| &finding.id);
+            self.picked = listed.filter(|id| self.picked.contains(*id)).cloned().collect();
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, lists: &[List], session: &Session, actions: &mut Vec<Action>) {
-        for (cell, heading) in columns(heading_row(ui)).into_iter().zip([
-            "",
-            "Finding",
-            "Within",
-            "Id",
-            "Since last time",
-            "Status",
-        ]) {
-            paint_text(ui, cell, heading.into(), theme::WEAK, false);
+        let headings = ["", "Finding", "Within", "Id", "Since last time", "Status"];
+        for (cell, heading) in columns(heading_row(ui)).into_iter().zip(headings) {
+            paint_text(ui, cell, heading, theme::WEAK, false);
         }
         let focus = session.focused_finding().map(|(_, finding)| &*finding.id);
         let mut clicked = None;
         rows(ui, self.rows.len(), |ui, place, rect| match &self.rows[place] {
             Row::Heading(text) => {
                 ui.painter().rect_filled(rect, 0, theme::RAISED);
-                paint_text(ui, rect, printable(text).into(), theme::ACCENT, false);
+                paint_text(ui, rect, &printable(text), theme::ACCENT, false);
             }
             Row::Finding { list, finding, subject } => {
                 let (row, title) =
@@ -163,14 +150,8 @@ impl Table {
                 };
                 row.widget_info(|| WidgetInfo::selected(Role::Row, true, is_chosen, &title));
                 paint_row(ui, rect, place, is_chosen, row.hovered());
-                paint_finding(
-                    ui,
-                    rect,
-                    finding,
-                    finding.subjects.get(*subject),
-                    lists[*list].findings.kind,
-                    session,
-                );
+                let kind = lists[*list].findings.kind;
+                paint_finding(ui, rect, finding, finding.subjects.get(*subject), kind, session);
                 clicked = clicked.take().or(row.clicked().then(|| finding.clone()));
             }
         });
@@ -200,18 +181,13 @@ impl Table {
 /// Each clash under the one of its objects that has more, the deepest first.
 fn by_element(clashes: &[&Arc<Finding>]) -> Vec<Row> {
     let mut counts = FxHashMap::<_, usize>::default();
-    clashes
-        .iter()
-        .flat_map(|clash| &clash.subjects)
-        .for_each(|subject| *counts.entry(subject.node).or_default() += 1);
+    for subject in clashes.iter().flat_map(|clash| &clash.subjects) {
+        *counts.entry(subject.node).or_default() += 1;
+    }
     let weight = |subject: &Subject| (counts[&subject.node], subject.node);
     let heading_of = |clash: &Finding| {
-        clash
-            .subjects
-            .iter()
-            .enumerate()
-            .max_by_key(|(_, subject)| weight(subject))
-            .map(|(index, subject)| (weight(subject), index))
+        let (index, subject) = clash.subjects.iter().enumerate().max_by_key(|(_, own)| weight(own))?;
+        Some((weight(subject), index))
     };
     let mut placed: Vec<_> = clashes.iter().filter_map(|&clash| Some((heading_of(clash)?, clash))).collect();
     placed.sort_by(|(one, a), (other, b)| {
@@ -243,12 +219,9 @@ fn paint_finding(
     session: &Session,
 ) {
     let [swatch, cells @ ..] = columns(rect);
-    if let Some((_, [red, green, blue])) = finding.colour() {
-        ui.painter().rect_filled(
-            Rect::from_center_size(swatch.center() + vec2(4.0, 0.0), vec2(11.0, 11.0)),
-            3,
-            Color32::from_rgb(red, green, blue),
-        );
+    if let Some((_, colour)) = finding.colour() {
+        let square = Rect::from_center_size(swatch.center() + vec2(4.0, 0.0), vec2(11.0, 11.0));
+        ui.painter().rect_filled(square, 3, theme::rgb(colour));
     }
     let groups = subject.and_then(|subject| subject.path.strip_suffix(&*subject.name)).unwrap_or_default();
     let within = groups.trim_end_matches('/').rsplit_once('/').map_or("", |(_, parent)| parent);
@@ -275,7 +248,7 @@ fn paint_finding(
             0 => theme::TEXT,
             _ => theme::WEAK,
         };
-        paint_text(ui, cell, printable(text).into(), colour, false);
+        paint_text(ui, cell, &printable(text), colour, false);
     }
 }
 

@@ -120,17 +120,12 @@ impl Hierarchy {
             let highest = (top - row::HEIGHT).max(0.0);
             let near = view.min.clamp((top + 2.0 * row::HEIGHT - view.span()).min(highest), highest);
             let is_far = (near - view.min).abs() > 2.0 * row::HEIGHT;
-            list = list.vertical_scroll_offset(*self.scroll_to.insert(if is_far {
-                (top - view.span() / 2.0).max(0.0)
-            } else {
-                near
-            }));
+            let offset = if is_far { (top - view.span() / 2.0).max(0.0) } else { near };
+            list = list.vertical_scroll_offset(*self.scroll_to.insert(offset));
             ui.ctx().request_repaint();
         }
-        list.show_viewport(ui, |ui, view| {
-            self.list(ui, view, state, lit.filter(|&id| scene.contains(id)), out)
-        })
-        .inner
+        let lit = lit.filter(|&id| scene.contains(id));
+        list.show_viewport(ui, |ui, view| self.list(ui, view, state, lit, out)).inner
     }
 
     fn list(
@@ -145,10 +140,8 @@ impl Hierarchy {
         self.in_view = Some(view.y_range());
         let count = self.rows.list().len();
         // One row of space at the end takes clicks on nothing, and rows dropped at the top level.
-        let (area, space) = ui.allocate_exact_size(
-            vec2(ui.available_width(), ((count + 1) as f32 * row::HEIGHT).max(view.height())),
-            Sense::CLICK,
-        );
+        let height = ((count + 1) as f32 * row::HEIGHT).max(view.height());
+        let (area, space) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
         space.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Pane, true, "Rows"));
         let adds =
             state.settings.multi_select || ui.input(|input| input.modifiers.command || input.modifiers.shift);
@@ -197,15 +190,11 @@ impl Hierarchy {
             self.rows.set_open(row.id, row.is_open == Some(false));
             ui.ctx().request_repaint();
         } else if shown.eye_clicked {
-            actions.push(Action::RunOn(
-                subjects(),
-                if scene.flags(row.id).hidden { Visibility::Show } else { Visibility::Hide }.into(),
-            ));
+            let step = if scene.flags(row.id).hidden { Visibility::Show } else { Visibility::Hide };
+            actions.push(Action::RunOn(subjects(), step.into()));
         } else if shown.lock_clicked {
-            actions.push(Action::RunOn(
-                subjects(),
-                if scene.flags(row.id).locked { Locking::Unlock } else { Locking::Lock }.into(),
-            ));
+            let step = if scene.flags(row.id).locked { Locking::Unlock } else { Locking::Lock };
+            actions.push(Action::RunOn(subjects(), step.into()));
         } else if body.clicked() {
             let modifiers = ui.input(|input| input.modifiers);
             if self.last_clicked.replace(row.id) == Some(row.id) && body.double_clicked() {
@@ -250,15 +239,10 @@ impl Hierarchy {
         }
         let (scene, mut active) = (document.scene(), document.selection().active());
         for event in ui.input(|input| input.events.clone()) {
-            let egui::Event::Key {
-                key: key @ (Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight),
-                pressed: true,
-                modifiers,
-                ..
-            } = event
-            else {
+            let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
+            if !matches!(key, Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight) {
                 continue;
-            };
+            }
             self.rows.refresh(document);
             let index = active.and_then(|id| self.rows.position(id));
             let (list, row) = (self.rows.list(), index.map(|index| self.rows.list()[index]));
@@ -291,8 +275,8 @@ impl Hierarchy {
             widgets::select_all(ui.ctx(), rename_id(), name.unwrap_or_default());
         }
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.expand2(vec2(4.0, 0.0))));
-        let field = widgets::name_field(ui, rename_id(), name, count, Margin::symmetric(4, 2), out);
-        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("New name"));
+        widgets::name_field(ui, rename_id(), name, count, Margin::symmetric(4, 2), out)
+            .accessible_name("New name");
     }
 
     fn follow_drag(&mut self, ui: &Ui, scene: &Scene, target: Option<DropTarget>, out: &mut Output) {

@@ -29,22 +29,16 @@ pub fn drop_target(ui: &Ui, scene: &Scene, row: Row, rect: Rect, pointer_y: f32)
         mark(rect.top(), row.depth);
         DropTarget { parent, before: Some(row.id) }
     } else if share < 0.72 {
-        ui.painter().rect_stroke(
-            rect.shrink2(egui::vec2(4.0, 0.5)),
-            4,
-            (1.5, theme::ACCENT),
-            egui::StrokeKind::Inside,
-        );
+        let frame = rect.shrink2(egui::vec2(4.0, 0.5));
+        ui.painter().rect_stroke(frame, 4, (1.5, theme::ACCENT), egui::StrokeKind::Inside);
         DropTarget { parent: Some(row.id), before: None }
     } else if row.is_open == Some(true) {
         mark(rect.bottom(), row.depth + 1);
         DropTarget { parent: Some(row.id), before: scene.children(Some(row.id)).first().copied() }
     } else {
         mark(rect.bottom(), row.depth);
-        DropTarget {
-            parent,
-            before: scene.children(parent).iter().copied().skip_while(|&id| id != row.id).nth(1),
-        }
+        let before = scene.children(parent).iter().copied().skip_while(|&id| id != row.id).nth(1);
+        DropTarget { parent, before }
     }
 }
 
@@ -55,10 +49,8 @@ impl DropTarget {
             return None;
         }
         let query = |id| describe(scene, &[id]).parse().expect("a description is a query");
-        Some(Action::RunOn(
-            nodes,
-            Reparent { parent: self.parent.map(query), before: self.before.map(query) }.into(),
-        ))
+        let step = Reparent { parent: self.parent.map(query), before: self.before.map(query) };
+        Some(Action::RunOn(nodes, step.into()))
     }
 }
 
@@ -67,10 +59,8 @@ pub fn scroll_at_edges(ui: &Ui, pointer_y: f32) {
     let calm = ui.clip_rect().shrink(row::HEIGHT);
     let beyond = pointer_y.clamp(calm.top(), calm.bottom().max(calm.top())) - pointer_y;
     if beyond != 0.0 {
-        ui.scroll_with_delta_animation(
-            egui::vec2(0.0, beyond.clamp(-60.0, 60.0) / 2.0),
-            egui::style::ScrollAnimation::none(),
-        );
+        let delta = egui::vec2(0.0, beyond.clamp(-60.0, 60.0) / 2.0);
+        ui.scroll_with_delta_animation(delta, egui::style::ScrollAnimation::none());
         ui.ctx().request_repaint();
     }
 }

@@ -47,9 +47,7 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
     }
 
     let cell = |left: f32| Rect::from_min_size(pos2(left, rect.top()), vec2(ICON, HEIGHT));
-    let glyph = |cell: Rect, icon: Icon, color| {
-        painter.text(cell.center(), Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), color)
-    };
+    let glyph = |cell: Rect, icon: Icon, color| theme::paint_icon(painter, cell.center(), icon, 13.0, color);
     // Only the row under the pointer, or a screen reader, needs its buttons as widgets of their own.
     let has_widgets = is_hovered || ui.ctx().accesskit_node_builder(id, |_| ()).is_some();
     let clicked_at = body.interact_pointer_pos().filter(|_| body.clicked());
@@ -61,7 +59,7 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
         });
         match if widget.as_ref().is_some_and(Response::hovered) { Color32::WHITE } else { color } {
             Color32::TRANSPARENT => {}
-            color => _ = glyph(cell, icon, color),
+            color => glyph(cell, icon, color),
         }
         widget.is_some_and(|widget| widget.clicked()) || clicked_at.is_some_and(|at| cell.contains(at))
     };
@@ -99,11 +97,8 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
     let note = if row.is_open.is_some() && object_count > 0 {
         Some((grouped(object_count as usize), counted(object_count as usize, "object")))
     } else {
-        session
-            .readings()
-            .get(row.id)
-            .map(|reading| reading.text(session.lengths()))
-            .map(|text| (text.clone(), text))
+        let text = session.readings().get(row.id).map(|reading| reading.text(session.lengths()));
+        text.map(|text| (text.clone(), text))
     };
     let count_width = note.map_or(0.0, |(shown, spoken)| {
         ui.ctx().accesskit_node_builder(id, |node| node.set_description(spoken));

@@ -11,6 +11,7 @@ use pluck_core::text::counted;
 use super::Rows;
 use crate::action::{Action, ActionContext};
 use crate::theme::{self, Icon};
+use crate::widgets::{left_by, select_all};
 
 #[derive(Default)]
 pub struct Search {
@@ -25,7 +26,7 @@ impl Search {
         let id = Id::unique("search");
         if std::mem::take(&mut self.wants_focus) {
             ui.memory_mut(|memory| memory.request_focus(id));
-            crate::widgets::select_all(ui.ctx(), id, &self.text);
+            select_all(ui.ctx(), id, &self.text);
         }
         let title =
             egui::Sides::new().height(14.0).show(ui, |ui| ui.label(theme::caption("Hierarchy")), help_icon).0;
@@ -35,8 +36,7 @@ impl Search {
             .prefix(theme::icon(Icon::Search).size(13.0).color(theme::WEAK));
         let field =
             ui.add(field.desired_width(f32::INFINITY).margin(Margin::symmetric(6, 4))).labelled_by(title.id);
-        let left_by = |key| field.lost_focus() && ui.input(|input| input.key_pressed(key));
-        let (is_entered, is_escaped) = (left_by(Key::Enter), left_by(Key::Escape));
+        let (is_entered, is_escaped) = (left_by(&field, Key::Enter), left_by(&field, Key::Escape));
         if field.changed() {
             self.parse(rows);
         }

@@ -1,6 +1,7 @@
 //! Measurements and saved views.
 
 use egui::{Label, RichText, Ui};
+use pluck_core::format::printable;
 use pluck_core::list::properties::row;
 use pluck_core::measurement::Reading;
 use pluck_core::scene::NodeId;
@@ -21,38 +22,29 @@ pub struct Fields {
 
 impl Fields {
     pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
+        let lengths = state.session.lengths();
         let (session, ids) = (state.session, state.session.document().selected_subtrees());
         let readings: Vec<_> = ids.iter().filter_map(|&id| Some((id, session.readings().get(id)?))).collect();
         if let ([_], [(_, reading)]) = (&ids[..], &readings[..]) {
             heading(ui, &kind_name(reading.kind));
-            ui.add(Label::new(RichText::new(reading.text(session.lengths())).heading()).selectable(true));
-            reading.details(session.lengths()).iter().for_each(|(name, value)| fact(ui, name, value));
+            ui.add(Label::new(RichText::new(reading.text(lengths)).heading()).selectable(true));
+            reading.details(lengths).iter().for_each(|(name, value)| fact(ui, name, value));
         } else if let [only] = ids[..] {
             view(ui, state, only, out.actions);
         } else if !readings.is_empty() {
             heading(ui, "Measurements");
             for (id, reading) in readings.iter().take(200) {
-                fact(
-                    ui,
-                    &pluck_core::format::printable(&session.scene().name(*id)),
-                    &reading.text(session.lengths()),
-                );
+                fact(ui, &printable(&session.scene().name(*id)), &reading.text(lengths));
             }
         }
         if !readings.is_empty() && ui.button("Copy").on_hover_text("As rows for a spreadsheet").clicked() {
             let as_row = |(id, reading): &(NodeId, &Reading)| {
-                let details = reading
-                    .details(session.lengths())
-                    .into_iter()
-                    .map(|(name, value)| format!("{name} {value}"));
-                row([session.scene().name(*id).to_string(), reading.text(session.lengths())]
-                    .into_iter()
-                    .chain(details))
+                let details =
+                    reading.details(lengths).into_iter().map(|(name, value)| format!("{name} {value}"));
+                row([session.scene().name(*id).to_string(), reading.text(lengths)].into_iter().chain(details))
             };
-            out.actions.push(Action::CopyText {
-                text: readings.iter().map(as_row).collect(),
-                notice: "Copied".into(),
-            });
+            let text = readings.iter().map(as_row).collect();
+            out.actions.push(Action::CopyText { text, notice: "Copied".into() });
         }
         if let ([_], [(_, reading)]) = (&ids[..], &readings[..])
             && reading.is_a_length()
@@ -70,9 +62,7 @@ impl Fields {
             let step =
                 move |shown: f64| Step::from(Calibrate { length: shown / lengths.factor, objects_only });
             let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), 22.0));
-            let field = NumberField::new("True length", shown, shown / 300.0, &suffix);
-            let drag = field.show(ui, rect, move |shown| Action::Run(step(shown)), out);
-            out.actions.extend(drag.map(|drag| Action::Preview(step(drag.value))));
+            NumberField::new("True length", shown, shown / 300.0, &suffix).show_for_step(ui, rect, step, out);
         });
         ui.radio_value(&mut self.scales_objects_only, false, "Scale the whole import");
         ui.radio_value(&mut self.scales_objects_only, true, "Scale only the measured objects");
@@ -87,7 +77,7 @@ fn view(ui: &mut Ui, state: &ActionContext, id: NodeId, actions: &mut Vec<Action
     fact(ui, "Section", if cut.is_some() { "On" } else { "Off" });
     fact(ui, "Shown as", entry(Verb::Mode(mode.unwrap_or_default())).label);
     if let Some(name) = colour_by {
-        fact(ui, "Coloured by", &pluck_core::format::printable(&name));
+        fact(ui, "Coloured by", &printable(&name));
     }
     fact(ui, "Hidden rows", &grouped(hidden.iter().flatten().filter(|&&id| scene.contains(id)).count()));
     ui.horizontal(|ui| {

@@ -39,9 +39,7 @@ pub(super) fn show(ui: &mut Ui, state: &ActionContext, materials: &mut materials
     ui.columns(verbs.len(), |columns| {
         for (ui, (verb, label)) in columns.iter_mut().zip(verbs) {
             let button = ui.add_sized([ui.available_width(), 24.0], egui::Button::new(label));
-            if state.with_tooltip(button, verb).clicked() {
-                out.actions.push(verb.into());
-            }
+            state.bind(button, verb, out.actions);
         }
     });
     let assign = ui.add_sized([ui.available_width(), 24.0], egui::Button::new("Assign a material…"));

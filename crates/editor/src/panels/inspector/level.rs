@@ -68,35 +68,16 @@ fn light_fields(ui: &mut Ui, light: &Light, out: &mut Output) {
         out.actions.extend(colour.map(|colour| Action::Preview(SetLight::Colour(colour).into())));
     });
     let unit = if kind == LevelObject::Sun { " lx" } else { " cd" };
-    number(
-        ui,
-        "Intensity",
-        Some(light.intensity),
-        unit,
-        |value| SetLight::Intensity(value.max(0.0)).into(),
-        out,
-    );
+    let step = |value: f64| SetLight::Intensity(value.max(0.0)).into();
+    number(ui, "Intensity", Some(light.intensity), unit, step, out);
     if kind != LevelObject::Sun {
-        number(
-            ui,
-            "Range",
-            light.range,
-            " m",
-            |metres| SetLight::Range(Some(metres).filter(|&metres| metres > 0.0)).into(),
-            out,
-        );
+        number(ui, "Range", light.range, " m", |metres| SetLight::Range(limit(metres)).into(), out);
     }
     if let LightKind::Spot { inner, outer } = light.kind {
         let [inner, outer] = [inner, outer].map(|half| Some(2.0 * half.to_degrees()));
         number(ui, "Cone", outer, "°", |degrees| SetLight::Cone(degrees.clamp(0.1, 180.0)).into(), out);
-        number(
-            ui,
-            "Inner cone",
-            inner,
-            "°",
-            |degrees| SetLight::InnerCone(degrees.clamp(0.0, 180.0)).into(),
-            out,
-        );
+        let step = |degrees: f64| SetLight::InnerCone(degrees.clamp(0.0, 180.0)).into();
+        number(ui, "Inner cone", inner, "°", step, out);
     }
 }
 
@@ -117,14 +98,7 @@ fn camera_fields(ui: &mut Ui, camera: &SceneCamera, scale: f64, out: &mut Output
         }
     }
     number(ui, "Sees from", Some(camera.near), " m", |metres| SetCamera::Near(metres.max(1e-6)).into(), out);
-    number(
-        ui,
-        "Sees up to",
-        camera.far,
-        " m",
-        |metres| SetCamera::Far(Some(metres).filter(|&metres| metres > 0.0)).into(),
-        out,
-    );
+    number(ui, "Sees up to", camera.far, " m", |metres| SetCamera::Far(limit(metres)).into(), out);
 }
 
 fn view_buttons(ui: &mut Ui, session: &Session, is_camera: bool, out: &mut Output) {
@@ -139,7 +113,12 @@ fn view_buttons(ui: &mut Ui, session: &Session, is_camera: bool, out: &mut Outpu
     });
 }
 
-/// A value of `None` is no limit, and so is a typed 0.
+/// A typed 0 is no limit.
+fn limit(metres: f64) -> Option<f64> {
+    (metres > 0.0).then_some(metres)
+}
+
+/// A value of `None` is no limit.
 fn number(
     ui: &mut Ui,
     name: &str,
@@ -156,7 +135,6 @@ fn number(
             placeholder: value.is_none().then_some("No limit"),
             ..NumberField::new(name, shown, (shown / 100.0).max(0.01), suffix)
         };
-        let drag = field.show(ui, rect, move |typed| Action::Run(step(typed)), out);
-        out.actions.extend(drag.map(|drag| Action::Preview(step(drag.value))));
+        field.show_for_step(ui, rect, step, out);
     });
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use egui::{AtomExt, Color32, Label, RichText, Ui, vec2};
+use egui::{AtomExt, Color32, Label, RichText, Role, Ui, WidgetInfo, vec2};
 use pluck_core::asset::{ColorFactor, MapSlot, Material};
 use pluck_core::format::printable;
 use pluck_core::scene::Revision;
@@ -106,7 +106,7 @@ impl Fields {
         let (materials, is_for_faces) = (&self.on_offer, !session.faces().is_empty());
         theme::space_as_menu(ui);
         let new = ui.button((theme::icon(Icon::Plus), "New material"));
-        new.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "New material"));
+        new.widget_info(|| WidgetInfo::labeled(Role::Button, true, "New material"));
         if new.clicked() {
             let name = format!("Material {}", materials.len() + 1);
             actions.push(Action::Run(if is_for_faces {
@@ -116,42 +116,30 @@ impl Fields {
             }));
         }
         ui.separator();
-        egui::ScrollArea::vertical().max_height(260.0).show_rows(
-            ui,
-            ui.spacing().interact_size.y,
-            materials.len(),
-            |ui, rows| {
-                for material in &materials[rows] {
-                    let ([r, g, b], gap) = (
-                        bytes_of_colour(material.color.srgb()),
-                        theme::icon(Icon::Plus).color(Color32::TRANSPARENT),
-                    );
-                    let button = ui
-                        .add(egui::Button::new((gap, material_label(material).atom_shrink(true))).truncate());
-                    button.widget_info(|| {
-                        egui::WidgetInfo::labeled(
-                            egui::Role::Button,
-                            true,
-                            format!("Assign {}", material_label(material)),
-                        )
-                    });
-                    ui.painter().circle(
-                        button.rect.left_center() + vec2(14.0, 0.0),
-                        6.0,
-                        Color32::from_rgb(r, g, b),
-                        (1.0, theme::FAINT),
-                    );
-                    if button.clicked() {
-                        let name = MaterialName::of(material, materials);
-                        actions.push(Action::Run(if is_for_faces {
-                            EditFaces::Material(name).into()
-                        } else {
-                            AssignMaterial::Existing(name).into()
-                        }));
-                    }
+        let (list, height) = (egui::ScrollArea::vertical().max_height(260.0), ui.spacing().interact_size.y);
+        list.show_rows(ui, height, materials.len(), |ui, rows| {
+            for material in &materials[rows] {
+                let (label, gap) =
+                    (material_label(material), theme::icon(Icon::Plus).color(Color32::TRANSPARENT));
+                let button = ui.add(egui::Button::new((gap, label.clone().atom_shrink(true))).truncate());
+                button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Assign {label}")));
+                let colour = theme::rgb(bytes_of_colour(material.color.srgb()));
+                ui.painter().circle(
+                    button.rect.left_center() + vec2(14.0, 0.0),
+                    6.0,
+                    colour,
+                    (1.0, theme::FAINT),
+                );
+                if button.clicked() {
+                    let name = MaterialName::of(material, materials);
+                    actions.push(Action::Run(if is_for_faces {
+                        EditFaces::Material(name).into()
+                    } else {
+                        AssignMaterial::Existing(name).into()
+                    }));
                 }
-            },
-        );
+            }
+        });
     }
 }
 
@@ -176,30 +164,22 @@ impl Row<'_> {
         };
         let (picked, (_, rect)) =
             egui::Sides::new().shrink_left().show(ui, left, |ui| ui.allocate_space(vec2(56.0, 22.0)));
-        out.actions.extend(
-            picked.map(|srgb| {
-                Action::Preview(MaterialEdit::Colour(ColorFactor::Base, srgb).within(&self.scope))
-            }),
-        );
+        if let Some(srgb) = picked {
+            out.actions
+                .push(Action::Preview(MaterialEdit::Colour(ColorFactor::Base, srgb).within(&self.scope)));
+        }
+        let is_mixed = self.materials.iter().any(|other| other.opacity != first.opacity);
 
         let field = NumberField {
             label: &format!("Opacity of {}", self.name),
             id: self.id,
             value: f64::from(first.opacity * 100.0).round(),
-            placeholder: self
-                .materials
-                .iter()
-                .any(|other| other.opacity != first.opacity)
-                .then_some(crate::widgets::MIXED),
+            placeholder: is_mixed.then_some(crate::widgets::MIXED),
             speed: 1.0,
             suffix: "%",
         };
         let edit = |percent: f64| MaterialEdit::Opacity((percent / 100.0).clamp(0.0, 1.0) as f32);
         let scope = self.scope.clone();
-        if let Some(drag) =
-            field.show(ui, rect, move |percent| Action::Run(edit(percent).within(&scope)), out)
-        {
-            out.actions.push(Action::Preview(edit(drag.value).within(&self.scope)));
-        }
+        field.show_for_step(ui, rect, move |percent| edit(percent).within(&scope), out);
     }
 }

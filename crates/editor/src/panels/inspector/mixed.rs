@@ -35,9 +35,8 @@ impl Mixed {
         {
             return;
         }
-        let name = common_name(scene, selection.ids());
         *self = Self {
-            name,
+            name: common_name(scene, selection.ids()),
             selection: selection.revision(),
             revision: scene.settled_revision(),
             ..Self::default()

@@ -38,10 +38,7 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, state: &ActionContext, title: egui::Id, out: &mut Output) {
         let session = state.session;
         let selection = session.document().selection();
-        // In a child of its own, so that nothing too wide can push the panel open.
-        let (rect, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(&mut widgets::confined(ui), |ui| {
             theme::panel(theme::PANEL, Margin::symmetric(12, 4)).show(ui, |ui| match selection.active() {
                 Some(_) if !session.faces().is_empty() => faces::show(ui, state, &mut self.materials, out),
                 Some(active) => self.selected(ui, state, active, title, out),
@@ -122,10 +119,9 @@ fn geometry(ui: &mut Ui, session: &Session, active: NodeId) {
         ("Lines and points", selected.counts.strokes),
         ("Vertices", selected.counts.vertices),
     ];
-    counts
-        .into_iter()
-        .filter(|&(_, count)| count > 0)
-        .for_each(|(name, count)| fact(ui, name, &grouped(count)));
+    for (name, count) in counts.into_iter().filter(|&(_, count)| count > 0) {
+        fact(ui, name, &grouped(count));
+    }
 }
 
 fn area_and_volume(ui: &mut Ui, session: &Session) {

@@ -18,7 +18,7 @@ use super::mixed::Mixed;
 use crate::action::Action;
 use crate::input::Owner;
 use crate::theme::{self, Icon};
-use crate::widgets::{MIXED, Output, text_field};
+use crate::widgets::{MIXED, Output, at_right_end, left_by, text_field};
 
 pub(super) const LISTED: usize = 300;
 /// A longer value, or one of several lines, is shown cut short and can't be edited.
@@ -46,20 +46,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
     ui.horizontal(|ui| {
         ui.label(theme::caption("Properties"));
         if let Some(all) = properties {
-            at_right_end(ui, |ui| {
-                copy_button(
-                    ui,
-                    "properties",
-                    || {
-                        if is_alone {
-                            table::of_one(all.iter())
-                        } else {
-                            table::of_many(scene, ids, metres_per_unit)
-                        }
-                    },
-                    out,
-                )
-            });
+            let rows = || {
+                if is_alone { table::of_one(all.iter()) } else { table::of_many(scene, ids, metres_per_unit) }
+            };
+            at_right_end(ui, |ui| copy_button(ui, "properties", rows, out));
         }
     });
     let mut all = properties.into_iter().flat_map(Properties::iter);
@@ -78,20 +68,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
     }
     count_unlisted(ui, all.count());
     let hint = theme::hint("Add one: name = value");
-    let field = text_field(
-        ui,
-        Id::unique("new property"),
-        "",
-        |field| field.hint_text(hint).desired_width(f32::INFINITY),
-        add,
-        out,
-    );
+    let field = text_field(ui, Id::unique("new property"), "", |field| field.hint_text(hint), add, out);
     field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "New property"));
     // People add several in a row, and the letters of the next must not run as shortcuts.
-    if field.lost_focus()
-        && ui.input(|input| input.key_pressed(egui::Key::Enter))
-        && out.input.draft_in(field.id).is_some()
-    {
+    if left_by(&field, egui::Key::Enter) && out.input.draft_in(field.id).is_some() {
         out.input.claim(Owner::Typing(None), out.actions);
         field.request_focus();
     }
@@ -133,12 +113,8 @@ fn show_set(
                 out.actions.push(Action::run(SetProperty { name: set.into(), value: None }));
             }
             if is_alone {
-                copy_button(
-                    ui,
-                    set,
-                    || table::of_one(members.iter().map(|(name, value)| (name.as_str(), value))),
-                    out,
-                );
+                let rows = || table::of_one(members.iter().map(|(name, value)| (name.as_str(), value)));
+                copy_button(ui, set, rows, out);
             }
         });
     });
@@ -153,26 +129,17 @@ fn show_set(
             let mut members = Map::clone(&before);
             members.remove(&owned_name);
             members.extend(value.map(|value| (owned_name.clone(), value)));
-            Action::run(SetProperty {
-                name: owned_set.clone(),
-                value: (!members.is_empty()).then(|| members.into()),
-            })
+            let value = (!members.is_empty()).then(|| members.into());
+            Action::run(SetProperty { name: owned_set.clone(), value })
         };
         let is_mixed = mixed.members.get(set).is_some_and(|names| names.contains(name));
         ui.horizontal(|ui| {
             ui.add_space(10.0);
-            Row { set, name, value, is_mixed, unit: unit_of(set, name) }.show(
-                ui,
-                is_alone.then_some(change),
-                out,
-            );
+            let row = Row { set, name, value, is_mixed, unit: unit_of(set, name) };
+            row.show(ui, is_alone.then_some(change), out);
         });
     }
     count_unlisted(ui, members.len().saturating_sub(LISTED));
-}
-
-fn at_right_end(ui: &mut Ui, show: impl FnOnce(&mut Ui)) {
-    ui.with_layout(Layout::right_to_left(Align::Center), show);
 }
 
 fn icon_button(ui: &mut Ui, icon: Icon, label: String, hint: &str) -> bool {
@@ -219,15 +186,8 @@ impl Row<'_> {
         let hint = theme::hint(if self.is_mixed { MIXED } else { "" });
         let start = printable(&text[..text.floor_char_boundary(200)]).into_owned();
         let Some(change) = change else {
-            ui.add(
-                Label::new(if self.is_mixed {
-                    hint
-                } else {
-                    format!("{start} {}", self.unit).trim_end().into()
-                })
-                .selectable(true)
-                .truncate(),
-            );
+            let text = if self.is_mixed { hint } else { format!("{start} {}", self.unit).trim_end().into() };
+            ui.add(Label::new(text).selectable(true).truncate());
             return;
         };
         at_right_end(ui, |ui| {
@@ -245,26 +205,15 @@ impl Row<'_> {
             let is_text = self.value.is_string();
             let apply = move |text: &str| Some(change(Some(if is_text { text.into() } else { typed(text) })));
             let (id, margin) = (Id::unique(("property", self.set, self.name)), Margin::symmetric(6, 3));
-            text_field(
-                ui,
-                id,
-                &text,
-                |field| field.hint_text(hint).desired_width(f32::INFINITY).margin(margin),
-                apply,
-                out,
-            )
-            .labelled_by(label.inner.id);
+            text_field(ui, id, &text, |field| field.hint_text(hint).margin(margin), apply, out)
+                .labelled_by(label.inner.id);
         });
     }
 }
 
 fn add(text: &str) -> Option<Action> {
     let (name, value) = text.split_once('=').unwrap_or((text, ""));
-    Some(set(name.trim().into(), typed(value.trim())))
-}
-
-fn set(name: String, value: Value) -> Action {
-    Action::run(SetProperty { name, value: Some(value) })
+    Some(Action::run(SetProperty { name: name.trim().into(), value: Some(typed(value.trim())) }))
 }
 
 fn typed(text: &str) -> Value {

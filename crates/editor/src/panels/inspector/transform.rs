@@ -96,39 +96,17 @@ impl Fields {
     }
 
     fn title(&mut self, ui: &Ui, rect: Rect, row: &Row) {
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            row.title,
-            egui::FontId::proportional(13.5),
-            theme::WEAK,
-        );
+        let font = egui::FontId::proportional(13.5);
+        ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, row.title, font, theme::WEAK);
         if matches!(row.field, Some(Field::Scale) | None) {
-            let link = ui.interact(
-                rect.with_min_x(rect.right() - 20.0),
-                ui.scope_id().with(("link", row.title)),
-                egui::Sense::click(),
-            );
+            let (id, is_on) = (ui.scope_id().with(("link", row.title)), self.keeps_proportions);
+            let link = ui.interact(rect.with_min_x(rect.right() - 20.0), id, egui::Sense::click());
             link.widget_info(|| {
-                egui::WidgetInfo::selected(
-                    egui::Role::CheckBox,
-                    true,
-                    self.keeps_proportions,
-                    "Keep proportions",
-                )
+                egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_on, "Keep proportions")
             });
-            let (icon, color) = if self.keeps_proportions {
-                (Icon::Link2, theme::ACCENT)
-            } else {
-                (Icon::Link2Off, theme::WEAK)
-            };
-            ui.painter().text(
-                link.rect.center(),
-                Align2::CENTER_CENTER,
-                icon.unicode(),
-                theme::icon_font(14.0),
-                color,
-            );
+            let (icon, color) =
+                if is_on { (Icon::Link2, theme::ACCENT) } else { (Icon::Link2Off, theme::WEAK) };
+            theme::paint_icon(ui.painter(), link.rect.center(), icon, 14.0, color);
             self.keeps_proportions ^= link.on_hover_text("Keep proportions").clicked();
         }
     }
@@ -171,10 +149,8 @@ impl Fields {
         let (_, rect) = ui.allocate_space(vec2(width, 22.0));
         let on_typed = move |value| Action::Run(step(Change::To(value / lengths.factor), value));
         if let Some(drag) = number.show_with_text(ui, rect, on_typed, on_text, out) {
-            out.actions.push(Action::Preview(step(
-                Change::By((drag.value - drag.start) / lengths.factor),
-                drag.value,
-            )));
+            let change = Change::By((drag.value - drag.start) / lengths.factor);
+            out.actions.push(Action::Preview(step(change, drag.value)));
         }
         let stripe = rect.with_max_x(rect.left() + 2.5).shrink2(vec2(0.0, 4.0));
         ui.painter().rect_filled(stripe, 1, theme::AXES[axis.index()]);
@@ -191,8 +167,6 @@ fn position_lengths(session: &Session) -> Lengths {
     let is_even = scale.max_element() - scale.min_element() < 1e-6 * scale.x;
     let metres = document.metres_per_unit().filter(|_| is_even).map(|metres| metres * scale.x);
     let is_unscaled = (scale.x - 1.0).abs() < 1e-6;
-    Lengths::new(
-        metres.filter(|&metres| is_unscaled || Unit::of_length(metres).is_some()),
-        session.length_system,
-    )
+    let metres = metres.filter(|&metres| is_unscaled || Unit::of_length(metres).is_some());
+    Lengths::new(metres, session.length_system)
 }

@@ -79,11 +79,8 @@ impl Grid {
     }
 
     pub fn nodes_at(&self, places: RangeInclusive<usize>) -> Vec<NodeId> {
-        places
-            .filter_map(|place| self.order.get(place))
-            .flat_map(|&row| &self.table.rows[row].nodes)
-            .copied()
-            .collect()
+        let rows = places.filter_map(|place| self.order.get(place));
+        rows.flat_map(|&row| &self.table.rows[row].nodes).copied().collect()
     }
 
     fn sort(&mut self) {
@@ -95,30 +92,22 @@ impl Grid {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Click> {
-        let shown =
-            egui::ScrollArea::both().auto_shrink(false).animated(false).show_viewport(ui, |ui, view| {
-                let width = self.columns.last().map_or(0.0, |last| last.left + last.width).max(view.width());
-                let (_, area) = ui.allocate_space(vec2(width, (self.order.len() + 1) as f32 * ROW_HEIGHT));
-                let row_at =
-                    |top: f32| Rect::from_min_size(area.min + vec2(0.0, top), vec2(width, ROW_HEIGHT));
-                let in_view: Vec<_> = self
-                    .columns
-                    .iter()
-                    .filter(|span| span.left < view.right() && span.left + span.width > view.left())
-                    .collect();
-                let places = (view.top() / ROW_HEIGHT) as usize
-                    ..self.order.len().min((view.bottom() / ROW_HEIGHT) as usize);
-                let clicks: Vec<_> = places
-                    .filter_map(|place| {
-                        self.row(ui, row_at((place + 1) as f32 * ROW_HEIGHT), place, &in_view, session)
-                    })
-                    .collect();
-                // The headings stay put, over the rows.
-                (
-                    clicks.into_iter().next(),
-                    self.headings(ui, row_at(view.top()), &in_view, session.lengths()),
-                )
-            });
+        let scroll = egui::ScrollArea::both().auto_shrink(false).animated(false);
+        let shown = scroll.show_viewport(ui, |ui, view| {
+            let width = self.columns.last().map_or(0.0, |last| last.left + last.width).max(view.width());
+            let (_, area) = ui.allocate_space(vec2(width, (self.order.len() + 1) as f32 * ROW_HEIGHT));
+            let row_at = |top: f32| Rect::from_min_size(area.min + vec2(0.0, top), vec2(width, ROW_HEIGHT));
+            let is_in_view = |span: &&Span| span.left < view.right() && span.left + span.width > view.left();
+            let in_view: Vec<_> = self.columns.iter().filter(is_in_view).collect();
+            let [first, end] = [view.top(), view.bottom()].map(|y| (y / ROW_HEIGHT) as usize);
+            let mut click = None;
+            for place in first..end.min(self.order.len()) {
+                let rect = row_at((place + 1) as f32 * ROW_HEIGHT);
+                click = click.or(self.row(ui, rect, place, &in_view, session));
+            }
+            // The headings stay put, over the rows.
+            (click, self.headings(ui, row_at(view.top()), &in_view, session.lengths()))
+        });
         let (click, sorting) = shown.inner;
         if sorting.is_some() {
             self.sorting = sorting;
@@ -154,7 +143,7 @@ impl Grid {
                 (None, _) if span.column == 0 => ("none".into(), theme::FAINT),
                 _ => continue,
             };
-            paint_text(ui, span.within(rect), text, colour, is_number(quantity));
+            paint_text(ui, span.within(rect), &text, colour, is_number(quantity));
         }
         let modifiers = ui.input(|input| input.modifiers);
         response.clicked().then(|| Click { place, modifiers, is_double: response.double_clicked() })
@@ -172,7 +161,7 @@ impl Grid {
             });
             let sorting = self.sorting.as_ref().filter(|sorting| sorting.heading == column.heading);
             let colour = if sorting.is_some() || response.hovered() { Color32::WHITE } else { theme::WEAK };
-            let is_cut = paint_text(ui, cell, title_of(column, lengths), colour, is_number(column.quantity));
+            let is_cut = paint_text(ui, cell, &title_of(column, lengths), colour, is_number(column.quantity));
             if let Some(sorting) = sorting {
                 let icon = if sorting.is_descending { Icon::ArrowDown } else { Icon::ArrowUp };
                 let at = if is_number(column.quantity) {
@@ -180,13 +169,7 @@ impl Grid {
                 } else {
                     cell.right_center() - vec2(7.0, 0.0)
                 };
-                ui.painter().text(
-                    at,
-                    Align2::CENTER_CENTER,
-                    icon.unicode(),
-                    theme::icon_font(12.0),
-                    theme::ACCENT,
-                );
+                theme::paint_icon(ui.painter(), at, icon, 12.0, theme::ACCENT);
             }
             if response.clicked() {
                 let is_descending = sorting.is_some_and(|sorting| !sorting.is_descending);

@@ -18,7 +18,7 @@ use pluck_core::workspace::{FileRequest, ListRequest, Session};
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
-use crate::widgets::Output;
+use crate::widgets::{Output, at_right_end, plain_field};
 
 pub(super) const PANEL: PanelInfo = PanelInfo {
     name: "list",
@@ -36,7 +36,7 @@ pub struct ListPanel {
     query: String,
     choices: Choices,
     /// What the listed nodes were taken from.
-    source: Option<Source>,
+    source: Option<Listed>,
     nodes: Arc<Vec<NodeId>>,
     /// The selection that a click on a row has made. It must not become what is listed.
     own_selection: OwnSelection,
@@ -46,7 +46,7 @@ pub struct ListPanel {
 }
 
 #[derive(PartialEq)]
-enum Source {
+enum Listed {
     Query(Query, Revision),
     Selection(u64),
     Scene(Revision),
@@ -70,15 +70,12 @@ impl Panel for ListPanel {
             self.follow(state, query.clone(), actions);
         }
         let hidden = match &self.source {
-            Some(Source::Query(query, _)) => Hidden::found_by(query),
-            Some(Source::Selection(_)) => Hidden::All,
+            Some(Listed::Query(query, _)) => Hidden::found_by(query),
+            Some(Listed::Selection(_)) => Hidden::All,
             _ => Hidden::None,
         };
-        let request = ListRequest {
-            nodes: self.nodes.clone(),
-            layout: self.choices.layout(session.viewpoint.up),
-            hidden,
-        };
+        let layout = self.choices.layout(session.viewpoint.up);
+        let request = ListRequest { nodes: self.nodes.clone(), layout, hidden };
         if session.wanted_list() != Some(&request) {
             actions.push(Action::WantList(Some(request)));
         }
@@ -96,9 +93,7 @@ impl Panel for ListPanel {
             (_, Some(Ok(table))) => RichText::new(self.summary(table, session)).weak(),
             _ => RichText::new("Measuring…").weak(),
         };
-        egui::Panel::bottom("list totals")
-            .frame(theme::panel(theme::PANEL, Margin::symmetric(10, 3)))
-            .show(ui, |ui| ui.add(egui::Label::new(summary.small()).truncate()));
+        super::cells::footer(ui, "list totals", summary);
         match &mut self.grid {
             Some(grid) if !matches!(session.list(), Some(Err(_))) => {
                 if let Some(click) = grid.show(ui, session) {
@@ -120,7 +115,7 @@ impl Panel for ListPanel {
 impl ListPanel {
     fn controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.label(theme::caption("List"));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        at_right_end(ui, |ui| {
             if theme::icon_button(ui, Icon::X, "Close the list", false).clicked() {
                 actions.push(Verb::Panel("list").into());
             }
@@ -132,15 +127,8 @@ impl ListPanel {
             if let Some(grid) = &self.grid {
                 self.choices.show(ui, grid.table());
             }
-            let hint = theme::hint("The selection, or a query such as class:IfcWindow");
-            let field = ui.add(
-                egui::TextEdit::singleline(&mut self.query)
-                    .hint_text(hint)
-                    .margin(Margin::symmetric(6, 3))
-                    .desired_width(f32::INFINITY),
-            );
-            ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("List query"));
-            if field.changed() {
+            let hint = "The selection, or a query such as class:IfcWindow";
+            if plain_field(ui, "List query", &mut self.query, hint, f32::INFINITY).changed() {
                 ui.ctx().request_repaint();
             }
         });
@@ -156,20 +144,20 @@ impl ListPanel {
         let is_own = self.own_selection == OwnSelection::Is(selection.revision());
         let source = match (query, &self.source) {
             _ if session.is_previewing() => return,
-            (Some(query), _) => Source::Query(query.clone(), query.revision_in(scene)),
-            (None, Some(Source::Selection(_))) if is_own => return,
-            _ if is_own || session.selected().objects.is_empty() => Source::Scene(scene.outline_revision()),
-            _ => Source::Selection(selection.revision()),
+            (Some(query), _) => Listed::Query(query.clone(), query.revision_in(scene)),
+            (None, Some(Listed::Selection(_))) if is_own => return,
+            _ if is_own || session.selected().objects.is_empty() => Listed::Scene(scene.outline_revision()),
+            _ => Listed::Selection(selection.revision()),
         };
         if self.source.as_ref() != Some(&source) {
             self.nodes = match &source {
-                Source::Query(query, _) if query.compares_shapes() => {
+                Listed::Query(query, _) if query.compares_shapes() => {
                     let Some(found) = state.found(query, actions) else { return };
                     Arc::new(found.nodes.clone())
                 }
-                Source::Query(query, _) => Arc::new(query.find(session.document()).nodes),
-                Source::Selection(_) => session.selected().counted.clone(),
-                Source::Scene(_) => {
+                Listed::Query(query, _) => Arc::new(query.find(session.document()).nodes),
+                Listed::Selection(_) => session.selected().counted.clone(),
+                Listed::Scene(_) => {
                     Arc::new(scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect())
                 }
             };
@@ -180,8 +168,8 @@ impl ListPanel {
     fn summary(&self, table: &Table, session: &Session) -> String {
         let (total, lengths) = (table.total, session.lengths());
         let whence = match self.source {
-            Some(Source::Query(..)) => "found",
-            Some(Source::Selection(_)) => "from the selection",
+            Some(Listed::Query(..)) => "found",
+            Some(Listed::Selection(_)) => "from the selection",
             _ => "in the scene",
         };
         let mut parts = vec![

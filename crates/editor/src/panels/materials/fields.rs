@@ -1,6 +1,6 @@
 //! The fields that edit one material.
 
-use egui::{AtomExt, Button, ComboBox, Id, Label, RichText, Ui, vec2};
+use egui::{AtomExt, Button, ComboBox, Id, Label, RichText, Role, Ui, WidgetInfo, vec2};
 use pluck_core::asset::ImageSummary;
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material};
 use pluck_core::format::printable;
@@ -51,13 +51,8 @@ impl Fields<'_> {
                         }
                         _ => (material.opacity, MaterialEdit::Opacity),
                     };
-                    self.number(
-                        ui,
-                        id,
-                        label,
-                        Number { value, range: 0.0..=1.0, speed: 0.005, suffix: "", edit },
-                        out,
-                    );
+                    let number = Number { value, range: 0.0..=1.0, speed: 0.005, suffix: "", edit };
+                    self.number(ui, id, label, number, out);
                 }
                 Row::DoubleSided => {
                     self.switch(ui, label, material.is_double_sided, MaterialEdit::DoubleSided, out.actions)
@@ -92,16 +87,8 @@ impl Fields<'_> {
             })
         };
         let text = syntax::hexadecimal(colour);
-        let field = text_field(
-            ui,
-            id,
-            &text,
-            |field| field.desired_width(f32::INFINITY).margin(vec2(6.0, 3.0)),
-            apply,
-            out,
-        );
-        ui.ctx().accesskit_node_builder(id, |node| node.set_label(format!("{label} in hexadecimal")));
-        if field.gained_focus() {
+        let field = text_field(ui, id, &text, |field| field.margin(vec2(6.0, 3.0)), apply, out);
+        if field.accessible_name(format!("{label} in hexadecimal")).gained_focus() {
             crate::widgets::select_all(ui.ctx(), id, &text);
         }
     }
@@ -109,20 +96,13 @@ impl Fields<'_> {
     fn factor(&self, ui: &mut Ui, id: Id, label: &str, factor: Factor, out: &mut Output) {
         let is_film = matches!(factor, Factor::IridescenceThinnest | Factor::IridescenceThickest);
         let (value, range) = (self.material.factor(factor), factor.range());
-        let number = Number {
-            value,
-            speed: if is_film {
-                2.0
-            } else if *range.end() <= 10.0 {
-                0.005
-            } else {
-                0.02
-            },
-            range,
-            suffix: if is_film { " nm" } else { "" },
-            edit: move |value| MaterialEdit::Factor(factor, value),
+        let (speed, suffix) = match *range.end() {
+            _ if is_film => (2.0, " nm"),
+            ..=10.0 => (0.005, ""),
+            _ => (0.02, ""),
         };
-        self.number(ui, id, label, number, out);
+        let edit = move |value| MaterialEdit::Factor(factor, value);
+        self.number(ui, id, label, Number { value, range, speed, suffix, edit }, out);
     }
 
     fn number(
@@ -137,20 +117,11 @@ impl Fields<'_> {
         let Number { value, range, speed, suffix, edit } = number;
         // Digits that only come of widening the float would show.
         let shown = (f64::from(value) * 1e4).round() / 1e4;
-        let field = NumberField {
-            label: &format!("{label} field"),
-            id,
-            value: shown,
-            placeholder: None,
-            speed: speed.into(),
-            suffix,
-        };
+        let label = format!("{label} field");
+        let field = NumberField { id, ..NumberField::new(&label, shown, speed.into(), suffix) };
         let (least, most, scope) = (*range.start(), *range.end(), self.scope.clone());
         let step = move |value: f64| edit((value as f32).clamp(least, most)).within(&scope);
-        let on_typed = step.clone();
-        if let Some(drag) = field.show(ui, rect, move |value| Action::Run(on_typed(value)), out) {
-            out.actions.push(Action::Preview(step(drag.value)));
-        }
+        field.show_for_step(ui, rect, step, out);
         if most == 1.0 && value > 0.0 {
             let across = rect.left() + 3.0..=rect.left() + 3.0 + (rect.width() - 6.0) * value.min(1.0);
             ui.painter().hline(across, rect.bottom() - 1.0, (2.0, theme::ACTIVE));
@@ -184,24 +155,19 @@ impl Fields<'_> {
         if let Some(summary) = summary {
             paint_thumbnail(ui, summary, choose.rect.left_center() + egui::vec2(12.0, 0.0));
         }
-        choose.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Choose the {} texture", slot.name()))
-        });
+        let name_button = |button: &egui::Response, verb: &str| {
+            button.widget_info(|| {
+                WidgetInfo::labeled(Role::Button, true, format!("{verb} the {} texture", slot.name()))
+            });
+        };
+        name_button(&choose, "Choose");
         if choose.clicked() {
             actions.push(Action::File(FileRequest::ChooseTexture(slot, self.scope.clone())));
         }
         if map.is_some() {
-            let remove = ui.add_sized(
-                [22.0, HEIGHT],
-                Button::new(theme::icon(Icon::X).size(12.0)).frame_when_inactive(false),
-            );
-            remove.widget_info(|| {
-                egui::WidgetInfo::labeled(
-                    egui::Role::Button,
-                    true,
-                    format!("Remove the {} texture", slot.name()),
-                )
-            });
+            let remove = Button::new(theme::icon(Icon::X).size(12.0)).frame_when_inactive(false);
+            let remove = ui.add_sized([22.0, HEIGHT], remove);
+            name_button(&remove, "Remove");
             if remove.on_hover_text("Remove").clicked() {
                 actions.push(Action::Run(MaterialEdit::Texture(slot, None).within(self.scope)));
             }
@@ -227,7 +193,7 @@ impl Fields<'_> {
                 }
             }
         });
-        ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_label("Alpha mode"));
+        shown.response.accessible_name("Alpha mode");
     }
 
     fn switch(
@@ -239,9 +205,7 @@ impl Fields<'_> {
         actions: &mut Vec<Action>,
     ) {
         let tick = ui.checkbox(&mut is_on, "");
-        tick.widget_info(|| {
-            egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_on, format!("{label} box"))
-        });
+        tick.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, format!("{label} box")));
         if tick.changed() {
             actions.push(Action::Run(edit(is_on).within(self.scope)));
         }
@@ -265,14 +229,9 @@ fn paint_thumbnail(ui: &Ui, image: &ImageSummary, centre: egui::Pos2) {
     const SIDE: usize = ImageSummary::THUMBNAIL_SIDE;
     let (cell, mut mesh) = (egui::Vec2::splat(18.0 / SIDE as f32), egui::Mesh::default());
     for (index, &[red, green, blue, _]) in image.thumbnail().iter().enumerate() {
-        let corner = centre
-            + cell
-                * (egui::vec2((index % SIDE) as f32, (index / SIDE) as f32)
-                    - egui::Vec2::splat(SIDE as f32 / 2.0));
-        mesh.add_colored_rect(
-            egui::Rect::from_min_size(corner, cell),
-            egui::Color32::from_rgb(red, green, blue),
-        );
+        let place = vec2((index % SIDE) as f32, (index / SIDE) as f32) - egui::Vec2::splat(SIDE as f32 / 2.0);
+        let texel = egui::Rect::from_min_size(centre + cell * place, cell);
+        mesh.add_colored_rect(texel, theme::rgb([red, green, blue]));
     }
     ui.painter().add(mesh);
 }

@@ -58,13 +58,8 @@ impl Listing {
                 let (material, slot_ref) =
                     (shape.material(part.material), SlotRef { node, slot: part.material });
                 let place = *places.entry(Arc::as_ptr(material)).or_insert_with(|| {
-                    entries.push(Entry {
-                        material: material.clone(),
-                        users: 0,
-                        selected_users: 0,
-                        slot_ref,
-                        last_user: None,
-                    });
+                    let material = material.clone();
+                    entries.push(Entry { material, users: 0, selected_users: 0, slot_ref, last_user: None });
                     entries.len() - 1
                 });
                 let entry = &mut entries[place];
@@ -81,14 +76,8 @@ impl Listing {
         let variants = variant_names(&materials);
         let is_shown = |name: &&String| materials.iter().all(|material| material.shows_variant(Some(name)));
         let shown_variant = variants.iter().find(is_shown).cloned();
-        *self = Self {
-            entries,
-            materials,
-            variants,
-            shown_variant,
-            selection,
-            revision: scene.settled_revision(),
-        };
+        let revision = scene.settled_revision();
+        *self = Self { entries, materials, variants, shown_variant, selection, revision };
         true
     }
 

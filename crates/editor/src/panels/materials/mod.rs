@@ -21,7 +21,7 @@ use sections::SECTIONS;
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::{Panel, PanelInfo, Place};
 use crate::theme::{self, Icon};
-use crate::widgets::{Output, text_field};
+use crate::widgets::{Output, confined, scroll_to_row, text_field};
 
 const ROW_HEIGHT: f32 = 30.0;
 
@@ -53,16 +53,15 @@ pub struct MaterialsPanel {
 impl Panel for MaterialsPanel {
     fn show(&mut self, ui: &mut Ui, state: &ActionContext, out: &mut Output) {
         self.follow(state.session);
-        // In a child of its own, so that nothing too wide can push the panel open.
-        let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        let ui = &mut confined(ui);
+        let list_height = (ui.max_rect().height() * 0.26).max(2.5 * ROW_HEIGHT);
         let padded = egui::Frame::new().inner_margin(Margin::symmetric(12, 2));
         if self.listing.entries.is_empty() {
             padded.show(ui, |ui| ui.weak("The scene has no materials yet."));
             return;
         }
         padded.show(ui, |ui| self.header(ui, state, out.actions));
-        self.list(ui, (rect.height() * 0.26).max(2.5 * ROW_HEIGHT));
+        self.list(ui, list_height);
         ui.add(egui::Separator::default().spacing(0.0));
         if let Some(position) = self.position {
             // What an edit will change stays in sight while the fields scroll.
@@ -91,10 +90,8 @@ impl MaterialsPanel {
     /// What an edit would change now, as a step and in words.
     pub fn subject(&self) -> Option<(MaterialScope, String)> {
         let name = material_label(&self.listing.entries.get(self.position?)?.material);
-        Some((
-            self.scope.clone(),
-            if self.scope.everywhere { name } else { format!("{name} on the selection") },
-        ))
+        let words = if self.scope.everywhere { name } else { format!("{name} on the selection") };
+        Some((self.scope.clone(), words))
     }
 
     /// Keeps to the same material through edits, and goes to the selection's when that changes.
@@ -120,10 +117,8 @@ impl MaterialsPanel {
         self.scrolls_to_current |= self.position != before;
         if !session.is_previewing() {
             let everywhere = !self.only_selection || entry.selected_users == 0;
-            self.scope = MaterialScope {
-                everywhere,
-                of: Some(MaterialName::of(&entry.material, &self.listing.materials)),
-            };
+            let of = Some(MaterialName::of(&entry.material, &self.listing.materials));
+            self.scope = MaterialScope { everywhere, of };
         }
     }
 
@@ -174,11 +169,7 @@ impl MaterialsPanel {
             area.show_rows(ui, ROW_HEIGHT, listed.len(), |ui, rows| {
                 let current_row = listed.iter().position(|&index| Some(index) == self.position);
                 if let Some(row) = current_row.filter(|_| std::mem::take(&mut self.scrolls_to_current)) {
-                    let top = ui.cursor().top() + (row as f32 - rows.start as f32) * ROW_HEIGHT;
-                    ui.scroll_to_rect(
-                        Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT),
-                        None,
-                    );
+                    scroll_to_row(ui, row, rows.start, ROW_HEIGHT);
                 }
                 for &index in &listed[rows] {
                     if row(ui, &entries[index], Some(index) == self.position, &mut self.previews).clicked() {
@@ -200,16 +191,9 @@ impl MaterialsPanel {
                 let rename = move |name: &str| {
                     Some(Action::Run(MaterialEdit::Name(name.trim().into()).within(&scope)))
                 };
-                let hint = theme::hint("No material");
-                text_field(
-                    ui,
-                    id,
-                    &material.name,
-                    |field| field.hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 4.0)),
-                    rename,
-                    out,
-                );
-                ui.ctx().accesskit_node_builder(id, |node| node.set_label("Material name"));
+                let (name, hint, margin) = (&material.name, theme::hint("No material"), vec2(6.0, 4.0));
+                text_field(ui, id, name, |field| field.hint_text(hint).margin(margin), rename, out)
+                    .accessible_name("Material name");
                 if ui.button(format!("Select {}", counted(*users, "user"))).clicked() {
                     out.actions.extend(self.scope.of.clone().map(|name| Action::run(SelectUsers(name))));
                 }
@@ -220,12 +204,8 @@ impl MaterialsPanel {
             let mut only_selection = !self.scope.everywhere;
             let all = ui.radio_value(&mut only_selection, false, "All users");
             let selected = ui.add_enabled_ui(*selected_users > 0, |ui| {
-                let choice = ui.radio_value(
-                    &mut only_selection,
-                    true,
-                    format!("{} selected", grouped(*selected_users)),
-                );
-                choice
+                let label = format!("{} selected", grouped(*selected_users));
+                ui.radio_value(&mut only_selection, true, label)
                     .on_hover_text("They get a copy of their own")
                     .on_disabled_hover_text("Nothing in the selection uses it")
             });
@@ -261,33 +241,19 @@ fn row(ui: &mut Ui, entry: &Entry, is_current: bool, previews: &mut Previews) ->
     if is_current || response.hovered() {
         ui.painter().rect_filled(rect, 0, if is_current { theme::SELECTED } else { theme::RAISED });
     }
-    previews.paint(
-        ui,
-        Rect::from_center_size(rect.left_center() + vec2(24.0, 0.0), vec2(26.0, 26.0)),
-        &entry.material,
-    );
+    let ball = Rect::from_center_size(rect.left_center() + vec2(24.0, 0.0), vec2(26.0, 26.0));
+    previews.paint(ui, ball, &entry.material);
 
     let colour = if entry.selected_users > 0 { theme::ACCENT } else { theme::WEAK };
-    let end = rect.right_center() - vec2(12.0, 0.0);
-    let mut taken = ui.painter().text(
-        end,
-        Align2::RIGHT_CENTER,
-        grouped(entry.users),
-        FontId::proportional(12.0),
-        colour,
-    );
+    let (end, font) = (rect.right_center() - vec2(12.0, 0.0), FontId::proportional(12.0));
+    let mut taken = ui.painter().text(end, Align2::RIGHT_CENTER, grouped(entry.users), font, colour);
     if entry.material.maps.iter().any(|map| map.image.is_none()) {
         let (at, sign) = (taken.left_center() - vec2(6.0, 0.0), Icon::ImageOff.unicode());
         taken = ui.painter().text(at, Align2::RIGHT_CENTER, sign, theme::icon_font(12.0), theme::WARNING);
     }
     let start = rect.left_center() + vec2(44.0, 0.0);
-    let text = egui::WidgetText::from(name.as_str());
-    let galley = text.into_galley(
-        ui,
-        Some(egui::TextWrapMode::Truncate),
-        taken.left() - start.x - 8.0,
-        egui::TextStyle::Body,
-    );
+    let (text, room) = (egui::WidgetText::from(name.as_str()), taken.left() - start.x - 8.0);
+    let galley = text.into_galley(ui, Some(egui::TextWrapMode::Truncate), room, egui::TextStyle::Body);
     ui.painter().galley(start - vec2(0.0, galley.size().y / 2.0), galley, theme::TEXT);
     response.on_hover_text(format!("{name}, used by {}", counted(entry.users, "object")))
 }

@@ -13,6 +13,8 @@ use pluck_core::text::bytes_of_colour;
 use pluck_render::{Background, Frame, Gpu, Pending, Renderer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::widgets::{paint_texture, texture_of};
+
 const SIDE: u32 = 128;
 const TEXTURE_BUDGET: usize = 4 << 20;
 const MAX_KEPT: usize = 256;
@@ -59,19 +61,10 @@ impl Previews {
             self.wanted.get_or_insert_with(|| material.clone());
         }
         if let Some(texture) = made.and_then(|made| made.texture.as_ref()) {
-            ui.painter().image(
-                texture.id(),
-                rect,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            paint_texture(ui.painter(), texture, rect);
         } else {
-            let [red, green, blue] = bytes_of_colour(material.color.srgb());
-            ui.painter().circle_filled(
-                rect.center(),
-                rect.width() * 0.47,
-                Color32::from_rgb(red, green, blue),
-            );
+            let colour = crate::theme::rgb(bytes_of_colour(material.color.srgb()));
+            ui.painter().circle_filled(rect.center(), rect.width() * 0.47, colour);
         }
     }
 
@@ -84,7 +77,7 @@ impl Previews {
             self.making = Some(making);
             return;
         };
-        let texture = picture.ok().map(|picture| crate::widgets::texture_of(context, &picture));
+        let texture = picture.ok().map(|picture| texture_of(context, &picture));
         if self.made.len() >= MAX_KEPT {
             self.made.clear();
         }
@@ -98,11 +91,8 @@ impl Making {
         // It holds the shadows of another shape.
         shown.change(&MaterialChange::Map(MapSlot::Occlusion, None));
         let ball = Shape::new(Arc::new(Solid::Sphere.mesh(UpAxis::Y)), [Arc::new(shown)]);
-        Self {
-            material,
-            ball: Document::new(Model::of(vec![Node::new("", None, Some(ball))])),
-            picture: None,
-        }
+        let ball = Document::new(Model::of(vec![Node::new("", None, Some(ball))]));
+        Self { material, ball, picture: None }
     }
 
     fn advance(

@@ -15,7 +15,7 @@ use thumbnails::{News, Thumbnailer};
 use super::{Panel, PanelInfo, Place};
 use crate::action::{Action, ActionContext, Tool};
 use crate::theme::{self, Icon};
-use crate::widgets::{Output, texture_of};
+use crate::widgets::{Output, paint_texture, texture_of};
 
 pub(super) const PANEL: PanelInfo = PanelInfo {
     name: "shelf",
@@ -87,18 +87,12 @@ impl ShelfPanel {
             actions.push(Action::File(FileRequest::Choose(Purpose::Shelf)));
         }
         let Some(folder) = &self.folder else { return };
-        let search = ui.add(
-            egui::TextEdit::singleline(&mut self.search)
-                .hint_text(theme::hint("Search"))
-                .desired_width(160.0),
-        );
-        ui.ctx().accesskit_node_builder(search.id, |node| node.set_label("Search the shelf"));
+        let search = egui::TextEdit::singleline(&mut self.search).hint_text(theme::hint("Search"));
+        ui.add(search.desired_width(160.0)).accessible_name("Search the shelf");
         let count = folder.found.as_ref().map(|(_, found)| format!(": {}", counted(found.len(), "model")));
         ui.weak(format!("{}{}", printable(&file_name(&folder.path)), count.unwrap_or_default()));
-        if theme::icon_button(ui, Icon::RefreshCw, "Read the folder again", false)
-            .on_hover_text("Read the folder again")
-            .clicked()
-        {
+        let hint = "Read the folder again";
+        if theme::icon_button(ui, Icon::RefreshCw, hint, false).on_hover_text(hint).clicked() {
             self.folder = None;
         }
     }
@@ -160,28 +154,20 @@ impl Folder {
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         let columns = (((ui.available_width() - 12.0) / (TILE.x + 4.0)) as usize).max(1);
         let mut in_view = Vec::new();
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            TILE.y,
-            found.len().div_ceil(columns),
-            |ui, rows| {
-                for row in found.chunks(columns).skip(rows.start).take(rows.len()) {
-                    in_view.extend_from_slice(row);
-                    ui.horizontal(|ui| {
-                        for &index in row {
-                            if show_tile(
-                                ui,
-                                &models[index],
-                                self.tiles.get(&index),
-                                held == Some(&models[index]),
-                            ) {
-                                actions.push(Action::TakePiece(models[index].clone()));
-                            }
+        let list = egui::ScrollArea::vertical().auto_shrink(false);
+        list.show_rows(ui, TILE.y, found.len().div_ceil(columns), |ui, rows| {
+            for row in found.chunks(columns).skip(rows.start).take(rows.len()) {
+                in_view.extend_from_slice(row);
+                ui.horizontal(|ui| {
+                    for &index in row {
+                        let model = &models[index];
+                        if show_tile(ui, model, self.tiles.get(&index), held == Some(model)) {
+                            actions.push(Action::TakePiece(model.clone()));
                         }
-                    });
-                }
-            },
-        );
+                    }
+                });
+            }
+        });
         if self.tiles.len() > MOST_KEPT {
             self.tiles.retain(|index, _| in_view.contains(index));
         }
@@ -213,12 +199,10 @@ fn show_tile(ui: &mut Ui, path: &Path, tile: Option<&Tile>, is_held: bool) -> bo
     let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned();
     let (is_broken, problem) =
         (tile.is_some_and(|tile| tile.is_broken), tile.and_then(|tile| tile.problem.as_deref()));
-    let state = if is_broken {
-        "Broken piece"
-    } else if tile.is_some() {
-        "Piece"
-    } else {
-        "Undrawn piece"
+    let state = match tile {
+        Some(_) if is_broken => "Broken piece",
+        Some(_) => "Piece",
+        None => "Undrawn piece",
     };
     response.widget_info(|| {
         egui::WidgetInfo::selected(egui::Role::Button, true, is_held, format!("{state} {name}"))
@@ -228,20 +212,11 @@ fn show_tile(ui: &mut Ui, path: &Path, tile: Option<&Tile>, is_held: bool) -> bo
         painter.rect_filled(rect, 4, if is_held { theme::SELECTED } else { theme::CONTROL });
     }
     let picture = Rect::from_center_size(rect.center() - vec2(0.0, 9.0), egui::Vec2::splat(76.0));
-    let icon = |icon: Icon, at, size, colour| {
-        painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(size), colour)
-    };
+    let icon = |icon, at, size, colour| theme::paint_icon(&painter, at, icon, size, colour);
     match tile.and_then(|tile| tile.texture.as_ref()) {
-        Some(texture) => {
-            _ = painter.image(
-                texture.id(),
-                picture,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            )
-        }
-        None if is_broken => _ = icon(Icon::TriangleAlert, picture.center(), 28.0, theme::ERROR),
-        None => _ = icon(Icon::Box, picture.center(), 28.0, theme::FAINT),
+        Some(texture) => paint_texture(&painter, texture, picture),
+        None if is_broken => icon(Icon::TriangleAlert, picture.center(), 28.0, theme::ERROR),
+        None => icon(Icon::Box, picture.center(), 28.0, theme::FAINT),
     }
     if problem.is_some() && !is_broken {
         icon(Icon::TriangleAlert, rect.right_top() + vec2(-10.0, 10.0), 13.0, theme::WARNING);

@@ -102,9 +102,7 @@ impl Painter {
         };
         renderer.set_texture_budget(TEXTURE_BUDGET);
         let view = View::new(camera, UVec2::splat(SIDE), scene.bounds());
-        Ok(Thumbnail {
-            picture: Some(Photograph::new(scene, &view, frame, 2).finish(renderer, scene)?),
-            problem,
-        })
+        let picture = Photograph::new(scene, &view, frame, 2).finish(renderer, scene)?;
+        Ok(Thumbnail { picture: Some(picture), problem })
     }
 }

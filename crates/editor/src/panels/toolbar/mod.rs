@@ -9,7 +9,7 @@ use crate::action::{ActionContext, Tool, Verb};
 use crate::job::Job;
 use crate::settings::{Level, METHODS, Switch};
 use crate::theme::{self, Icon};
-use crate::widgets::Output;
+use crate::widgets::{Output, at_right_end};
 
 const WORDS: [&[(Verb, &str)]; 3] = [
     &[(Verb::Open, "Open"), (Verb::Save, "Save")],
@@ -81,7 +81,7 @@ fn drop_downs(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
         state.menu_sections(ui, &[&Job::ALL.map(|job| Verb::Job(Some(job))), &[Verb::Job(None)]], out.actions)
     });
 
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+    at_right_end(ui, |ui| {
         state.word_button(ui, Verb::Switch(Switch::MultiSelect), out.actions);
         let is_unusual = state.picks_faces()
             || settings.through
