@@ -32,6 +32,8 @@ use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use pluck_core::format::{Fineness, ReadOptions};
 use pluck_core::workspace;
 
+use crate::cli::values::one_of;
+
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
@@ -62,7 +64,7 @@ struct Arguments {
     #[arg(long, global = true, value_name = "FOLDER", value_parser = folder, value_hint = ValueHint::DirPath)]
     trust: Vec<PathBuf>,
     /// How finely the curved faces of STEP models are divided
-    #[arg(long, global = true, default_value = "normal", value_parser = fineness())]
+    #[arg(long, global = true, default_value = "normal", value_parser = one_of(Fineness::ALL.map(|own| (own.name(), own))))]
     fineness: Fineness,
     #[command(subcommand)]
     task: Option<Task>,
@@ -78,12 +80,6 @@ enum Task {
     /// Read a file, only to see whether the process survives that
     #[command(hide = true, name = own_process::TRIAL)]
     TrialRead { file: PathBuf },
-}
-
-fn fineness() -> impl TypedValueParser<Value = Fineness> {
-    let named =
-        |name: String| Fineness::ALL.into_iter().find(|known| known.name() == name).unwrap_or_default();
-    PossibleValuesParser::new(Fineness::ALL.map(Fineness::name)).map(named)
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {

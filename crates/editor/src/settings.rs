@@ -363,26 +363,15 @@ pub struct MethodInfo {
     pub hint: &'static str,
 }
 
+const fn method(method: Method, name: &'static str, label: &'static str, hint: &'static str) -> MethodInfo {
+    MethodInfo { method, name, label, hint }
+}
+
 pub const METHODS: [MethodInfo; 4] = [
-    MethodInfo {
-        method: Method::Stencil,
-        name: "stencil",
-        label: "Stencil",
-        hint: "Exactly what is drawn, asked of the GPU",
-    },
-    MethodInfo { method: Method::Ray, name: "ray", label: "Ray", hint: "A ray against exact triangles" },
-    MethodInfo {
-        method: Method::Obb,
-        name: "obb",
-        label: "OBB",
-        hint: "A ray against oriented boxes: rough",
-    },
-    MethodInfo {
-        method: Method::Aabb,
-        name: "aabb",
-        label: "AABB",
-        hint: "A ray against world-aligned boxes: roughest",
-    },
+    method(Method::Stencil, "stencil", "Stencil", "Exactly what is drawn, asked of the GPU"),
+    method(Method::Ray, "ray", "Ray", "A ray against exact triangles"),
+    method(Method::Obb, "obb", "OBB", "A ray against oriented boxes: rough"),
+    method(Method::Aabb, "aabb", "AABB", "A ray against world-aligned boxes: roughest"),
 ];
 
 mod by_name {

@@ -77,23 +77,17 @@ impl Batch {
         let mut tasks = Vec::new();
         for input in inputs {
             if !input.is_dir() {
-                tasks.push(Task {
-                    input: input.clone(),
-                    output: folder.join(input.file_name().unwrap_or_default()),
-                });
+                let output = folder.join(input.file_name().unwrap_or_default());
+                tasks.push(Task { input: input.clone(), output });
                 continue;
             }
             // What an earlier run wrote below the input is no input.
             let written = input.canonicalize().ok().zip(own_folder.as_ref()).and_then(|(real, own)| {
-                own.strip_prefix(real)
-                    .ok()
-                    .filter(|below| *below != Path::new(""))
-                    .map(|below| input.join(below))
+                let below = own.strip_prefix(real).ok()?;
+                (below != Path::new("")).then(|| input.join(below))
             });
-            for model in models_in(input)?
-                .into_iter()
-                .filter(|model| written.as_ref().is_none_or(|own| !model.starts_with(own)))
-            {
+            let is_input = |model: &PathBuf| written.as_ref().is_none_or(|own| !model.starts_with(own));
+            for model in models_in(input)?.into_iter().filter(is_input) {
                 tasks.push(Task { output: folder.join(model.strip_prefix(input)?), input: model });
             }
         }
@@ -109,8 +103,13 @@ impl Batch {
         if size_of::<Tools>() == 0 && self.tasks.iter().all(is_small) { 6 } else { 1 }
     }
 
-    /// Does every task, on all cores, and sums up. Each thread gets what `start` makes for it. `done` says what became of the files.
-    pub fn run<Tools>(
+    /// Does every task, on all cores, and sums up. `done` says what became of the files.
+    pub fn run(&self, done: &str, work: impl Fn(&Task) -> anyhow::Result<()> + Sync) -> ExitCode {
+        self.run_with(done, || (), |task, ()| work(task))
+    }
+
+    /// Runs the tasks with tools, which `start` makes for each thread.
+    pub fn run_with<Tools>(
         &self,
         done: &str,
         start: impl Fn() -> Tools + Sync,

@@ -200,7 +200,7 @@ fn print_clashes(
     let scene = document.scene();
     let (list, capped) = (&report.clashes.list, report.clashes.is_capped);
     if capped {
-        terminal::remark(format_args!("warning: {file}: {}; --limit raises the limit", report.summary()));
+        terminal::warn(format_args!("{file}: {}; --limit raises the limit", report.summary()));
     }
     if arguments.report.json {
         let clashes = list.iter().map(|clash| report.ids_of(clash).map(|id| Named::of(scene, id))).collect();
@@ -210,12 +210,8 @@ fn print_clashes(
             gap: clash.gap,
             depth: clash.depth,
         };
-        return terminal::print_json(&ClashAnswer {
-            file,
-            clashes,
-            details: list.iter().map(detail).collect(),
-            capped,
-        });
+        let details = list.iter().map(detail).collect();
+        return terminal::print_json(&ClashAnswer { file, clashes, details, capped });
     }
     if arguments.report.csv {
         return report::print_csv(report.findings(document));

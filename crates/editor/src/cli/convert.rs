@@ -40,14 +40,10 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
         return convert(arguments, reader).map(|()| ExitCode::SUCCESS);
     };
     let for_all = Arguments { files: Vec::new(), ..arguments.clone() };
-    Ok(batch.run(
-        "converted",
-        || (),
-        |task, ()| {
-            let (files, output) = (vec![task.input.clone()], arguments.output.at(task.output.clone()));
-            convert(&Arguments { files, output, ..for_all.clone() }, reader)
-        },
-    ))
+    Ok(batch.run("converted", |task| {
+        let (files, output) = (vec![task.input.clone()], arguments.output.at(task.output.clone()));
+        convert(&Arguments { files, output, ..for_all.clone() }, reader)
+    }))
 }
 
 fn convert(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
@@ -74,13 +70,13 @@ fn convert(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
         format::write(&model, path, &options, progress)
     })?;
     let notes = written.notes.iter().filter(|note| !workspace::repeats_a_problem(note, &model.problems));
-    notes.chain(&hidden(&written)).for_each(|note| terminal::remark(format_args!("note: {note}")));
+    notes.chain(&hidden(&written)).for_each(terminal::note);
     if options.are_for_gltf() && batch::current_file().is_none() {
         let [total, meshes, images] =
             [written.sizes.total(), written.sizes.meshes, written.sizes.images].map(byte_size);
-        terminal::remark(format_args!("note: {total} written, of which meshes {meshes} and images {images}"));
+        terminal::note(format_args!("{total} written, of which meshes {meshes} and images {images}"));
         for texture in written.textures.iter().take(10) {
-            terminal::remark(format_args!("note: {:>10}  {}", byte_size(texture.bytes), texture.name));
+            terminal::note(format_args!("{:>10}  {}", byte_size(texture.bytes), texture.name));
         }
     }
     Ok(())
@@ -102,19 +98,16 @@ fn read_merged(
         let up = stated.unwrap_or_else(|| model.up_axis());
         (model.metres_per_unit, model.up, model.viewpoint) = (Some(unit.metres()), Some(up), None);
         if stated.is_none() {
-            terminal::remark(format_args!("note: {} is taken to be {up:?} up; see --up", file_name(file)));
+            terminal::note(format_args!("{} is taken to be {up:?} up; see --up", file_name(file)));
         }
     }
     let merged = workspace::merge(models);
-    merged
-        .warnings
-        .iter()
-        .for_each(|warning| terminal::remark(format_args!("warning: {warning}; see --unit")));
+    for warning in &merged.warnings {
+        terminal::warn(format_args!("{warning}; see --unit"));
+    }
     terminal::warn_of_problems(&merged.model);
     if files.len() > 1 {
-        workspace::far_files(&merged.model)
-            .iter()
-            .for_each(|far| terminal::remark(format_args!("warning: {far}")));
+        workspace::far_files(&merged.model).iter().for_each(terminal::warn);
     }
     Ok(merged.model)
 }
@@ -141,9 +134,7 @@ fn scale_and_turn(
         _ => None,
     };
     if new_unit.is_some() {
-        terminal::remark(format_args!(
-            "note: --scale {scale} is taken as the change of unit, and not on top of it"
-        ));
+        terminal::note(format_args!("--scale {scale} is taken as the change of unit, and not on top of it"));
         model.metres_per_unit = new_unit;
     }
     if to_stl && *z_up_to_y_up {

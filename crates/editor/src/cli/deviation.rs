@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     });
     let found = found.with_context(|| arguments.model.display().to_string())?;
     let notes: Vec<_> = frame_note.iter().chain(&found.note).collect();
-    notes.iter().for_each(|note| terminal::remark(format_args!("warning: {note}")));
+    notes.iter().for_each(terminal::warn);
 
     let (scene, objects) = (document.scene(), found.model.ids.iter().copied().zip(&found.readings));
     if report.json {
@@ -87,14 +87,8 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
         let row = |(id, reading): (NodeId, &Reading)| {
             let subject = subject_of(scene, id);
             let offset = reading.offset.map(number_cell).unwrap_or_default();
-            vec![
-                subject.name,
-                subject.path,
-                subject.ifc_id,
-                reading.verdict.word().into(),
-                offset,
-                number_cell(reading.seen),
-            ]
+            let (verdict, seen) = (reading.verdict.word().into(), number_cell(reading.seen));
+            vec![subject.name, subject.path, subject.ifc_id, verdict, offset, seen]
         };
         let headings = ["name", "path", "id", "verdict", "offset", "seen"].map(String::from);
         terminal::print(&String::from_utf8(csv_of(headings.into(), objects.map(row))?)?)?;
@@ -114,12 +108,8 @@ fn describe(found: &Deviations, document: &Document) -> Result<String, std::fmt:
     {
         let (path, offset) =
             (document.scene().path(id), Deviations::offset_text(reading.offset.unwrap_or_default(), lengths));
-        writeln!(
-            text,
-            "{}: {offset}, with {:.0}% of it scanned",
-            lineage(&path[usize::from(path.len() > 1)..]),
-            reading.seen * 100.0
-        )?;
+        let name = lineage(&path[usize::from(path.len() > 1)..]);
+        writeln!(text, "{name}: {offset}, with {:.0}% of it scanned", reading.seen * 100.0)?;
     }
     writeln!(text, "{}\nPoints", found.summary(lengths))?;
     for (label, _, bins) in Scale::bands(found.scale.tolerance, lengths) {

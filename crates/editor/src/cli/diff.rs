@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
     };
     let diff = terminal::with_progress("Comparing", |progress| Diff::between([old, new], &options, progress))
         .context("cancelled")?;
-    diff.notes.iter().for_each(|note| terminal::remark(format_args!("note: {note}")));
+    diff.notes.iter().for_each(terminal::note);
     if report.json {
         print_json(arguments, &diff)?;
     } else if report.csv {

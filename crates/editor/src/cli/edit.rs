@@ -70,11 +70,8 @@ pub fn run(
     };
 
     let Some(batch) = batch else { return edit(files, output, &lines, reader).map(|()| ExitCode::SUCCESS) };
-    Ok(batch.run(
-        "edited",
-        || (),
-        |task, ()| edit(vec![task.input.clone()], output.at(task.output.clone()), &lines, reader),
-    ))
+    Ok(batch
+        .run("edited", |task| edit(vec![task.input.clone()], output.at(task.output.clone()), &lines, reader)))
 }
 
 fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) -> anyhow::Result<()> {
@@ -96,7 +93,7 @@ fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) ->
         let (known_problems, context) =
             (workspace.session.document().problems().len(), format!("{place}: {text:.200}: "));
         for loss in workspace.losses(step) {
-            terminal::remark(format_args!("warning: {context}{loss}"));
+            terminal::warn(format_args!("{context}{loss}"));
         }
         workspace.run(step.clone());
         finish(workspace, &context)?;
@@ -117,14 +114,14 @@ fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) ->
     });
     finish(workspace, "")?;
     if hidden > 0 {
-        terminal::remark(format_args!("note: {} left out", counted(hidden, "hidden object")));
+        terminal::note(format_args!("{} left out", counted(hidden, "hidden object")));
     }
     Ok(())
 }
 
 fn warn_of_problems(workspace: &Workspace, known: usize) {
     for found in workspace.session.document().problems().iter().skip(known) {
-        terminal::remark(format_args!("warning: {}", found.problem));
+        terminal::warn(&found.problem);
     }
 }
 
@@ -150,33 +147,34 @@ fn finish(workspace: &mut Workspace, context: &str) -> anyhow::Result<()> {
             Outcome::Refused(cause) | Outcome::Failed { cause, .. } => {
                 return Err(anyhow!("{context}{cause}"));
             }
-            Outcome::Warning(message) => terminal::remark(format_args!("warning: {context}{message}")),
-            Outcome::Summary(message) => terminal::remark(format_args!("note: {context}{message}")),
+            Outcome::Warning(message) => terminal::warn(format_args!("{context}{message}")),
+            Outcome::Summary(message) | Outcome::Found(_, message) => {
+                terminal::note(format_args!("{context}{message}"))
+            }
             Outcome::Imported(ImportSummary { offset_to_scene: Some(offset), .. }) => {
-                terminal::remark(format_args!("warning: {context}{}", far_warning("the import", offset)))
+                terminal::warn(format_args!("{context}{}", far_warning("the import", offset)))
             }
             Outcome::Imported(ImportSummary { assumes_unit: true, into_empty_scene: false, .. }) => {
                 let unit = workspace.session.nameable_convention().unit.symbol;
-                terminal::remark(format_args!(
-                    "warning: {context}the scene stated no unit, and is taken to be in {unit}"
+                terminal::warn(format_args!(
+                    "{context}the scene stated no unit, and is taken to be in {unit}"
                 ))
             }
             Outcome::Imported(ImportSummary { guess: Some(guess), into_empty_scene: false, .. })
                 if workspace.session.convention().is_some()
                     && guess != workspace.session.nameable_convention() =>
             {
-                terminal::remark(format_args!(
-                    "warning: {context}the import states no unit, and is taken to be in the scene's; \
+                terminal::warn(format_args!(
+                    "{context}the import states no unit, and is taken to be in the scene's; \
                      it looks like {}, with {:?} up (see the step `convert`)",
                     guess.unit.symbol, guess.up
                 ))
             }
-            Outcome::Found(_, summary) => terminal::remark(format_args!("note: {context}{summary}")),
             Outcome::Report(report) => {
                 let lists = report.lists.iter().filter(|list| list.needs_attention);
                 lists
                     .flat_map(|list| &list.lines)
-                    .for_each(|line| terminal::remark(format_args!("note: {context}{line}")));
+                    .for_each(|line| terminal::note(format_args!("{context}{line}")));
             }
             _ => {}
         }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueHint;
-use pluck_core::component::FindingKind;
-use pluck_core::component::{Measurement, SavedView, SceneCamera};
+use pluck_core::asset::Primitive;
+use pluck_core::component::{FindingKind, Findings, Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
 use pluck_core::finding::Finding;
 use pluck_core::format::{self, printable};
@@ -73,12 +73,6 @@ struct Issue<'a> {
     kind: FindingKind,
     title: &'a str,
     status: &'a str,
-}
-
-impl<'a> Issue<'a> {
-    fn of(finding: &'a Finding, kind: FindingKind) -> Self {
-        Self { id: &finding.id, kind, title: &finding.title, status: &finding.status }
-    }
 }
 
 #[derive(Serialize)]
@@ -183,7 +177,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
         let table = Table::of(&listed, &layout).map_err(|error| WrongUsage(error.to_string()))?;
         if table.properties_left_out > 0 {
             let count = grouped(table.properties_left_out);
-            terminal::remark(format_args!("note: {count} further properties have no column; see --columns"));
+            terminal::note(format_args!("{count} further properties have no column; see --columns"));
         }
         terminal::print(&String::from_utf8(table.to_csv(0..table.rows.len())?)?)?;
     }
@@ -199,7 +193,7 @@ fn subjects(path: &Path, model: Model, query: Option<&Query>, counts_hidden: boo
     let subjects = Subjects::of(&document, &nodes, hidden);
     if subjects.hidden_left_out > 0 {
         let count = counted(subjects.hidden_left_out, "hidden object");
-        terminal::remark(format_args!("note: {}: {count} left out; see --hidden", path.display()));
+        terminal::note(format_args!("{}: {count} left out; see --hidden", path.display()));
     }
     subjects
 }
@@ -262,12 +256,9 @@ fn found_items<'a>(model: &'a Model, query: &Query) -> Vec<Item<'a>> {
 impl<'a> Facts<'a> {
     fn of(path: &Path, model: &'a Model, items: Option<Vec<Item<'a>>>, counts_hidden: bool) -> Self {
         let worlds = model.world_transforms();
-        let mut objects: Vec<_> = model
-            .nodes
-            .iter()
-            .enumerate()
-            .filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
-            .collect();
+        let nodes = model.nodes.iter().enumerate();
+        let mut objects: Vec<_> =
+            nodes.filter_map(|(index, node)| Some((index, node.shape.as_ref()?))).collect();
         let maps =
             objects.iter().flat_map(|(_, shape)| &shape.materials).flat_map(|material| material.maps.iter());
         let images: FxHashSet<_> = maps.flat_map(|map| &map.image).map(Arc::as_ptr).collect();
@@ -285,31 +276,30 @@ impl<'a> Facts<'a> {
             message: &problem.message,
             count: problem.count,
         });
+        let mut issues = Vec::new();
+        for (Findings { kind, list, .. }, _) in model.findings() {
+            for finding in list {
+                issues.push(Issue {
+                    id: &finding.id,
+                    kind: *kind,
+                    title: &finding.title,
+                    status: &finding.status,
+                });
+            }
+        }
+        // Keyframes have single precision, and the digits beyond that would be noise.
+        let clips = model.clips().into_iter().map(|own| Clip { name: own.name, seconds: own.seconds as f32 });
         let (views, measurements) = annotations(model);
         Self {
-            // Keyframes have single precision, and the digits beyond that would be noise.
-            animations: model
-                .clips()
-                .into_iter()
-                .map(|own| Clip { name: own.name, seconds: own.seconds as f32 })
-                .collect(),
+            animations: clips.collect(),
             views,
             measurements,
             file: path.to_string_lossy().into_owned(),
             objects: objects.len(),
             hidden_objects,
             triangles: objects.iter().map(|(_, shape)| shape.mesh.triangle_count() as usize).sum(),
-            points: objects
-                .iter()
-                .map(|(_, shape)| shape.mesh.count(pluck_core::asset::Primitive::Point))
-                .sum(),
-            issues: model
-                .findings()
-                .into_iter()
-                .flat_map(|(findings, _)| {
-                    findings.list.iter().map(|finding| Issue::of(finding, findings.kind))
-                })
-                .collect(),
+            points: objects.iter().map(|(_, shape)| shape.mesh.count(Primitive::Point)).sum(),
+            issues,
             min: bounds.min.to_array(),
             max: bounds.max.to_array(),
             area: measured.iter().fold(0.0, |sum, (_, area)| sum + area),

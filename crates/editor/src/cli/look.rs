@@ -7,13 +7,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pluck_core::syntax;
 use pluck_render::{Background, Frame, ViewMode};
 
+use super::values::{between, one_of};
 use crate::panorama::read_environment;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArguments {
     /// How surfaces are shown [default: as the view says, or materials]
-    #[arg(long, value_parser = mode_names())]
+    #[arg(long, value_parser = one_of(ViewMode::ALL.iter().map(|&mode| (mode.name(), mode))))]
     pub mode: Option<ViewMode>,
     /// A colour such as '#ffffff', two for a gradient ('#88aacc,#ffffff'), or white, black, gradient, panorama or transparent [default: the editor's grey]
     #[arg(long, value_name = "COLOUR", value_parser = background)]
@@ -31,19 +32,19 @@ pub struct LookArguments {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     environment: Option<PathBuf>,
     /// Turn the light about the up axis
-    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = |text: &str| between(text, -3600.0, 3600.0), allow_hyphen_values = true)]
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, value_parser = between::<f32>(-3600.0, 3600.0), allow_hyphen_values = true)]
     turn_light: f32,
     /// How far the sun stands above the horizon [default: as in the studio or the panorama]
-    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| between(text, 0.0, 90.0))]
+    #[arg(long, value_name = "DEGREES", value_parser = between::<f32>(0.0, 90.0))]
     sun_height: Option<f32>,
     /// The share of the studio's or the panorama's light that shines; less lets the file's lights stand out
-    #[arg(long, value_name = "0-1", default_value_t = 1.0, value_parser = |text: &str| between(text, 0.0, 1.0))]
+    #[arg(long, value_name = "0-1", default_value_t = 1.0, value_parser = between::<f32>(0.0, 1.0))]
     surroundings: f32,
     /// Draw colliders, as wireframes
     #[arg(long)]
     colliders: bool,
     /// Each step doubles the light
-    #[arg(long, value_name = "STOPS", default_value_t = 0.0, value_parser = |text: &str| between(text, -30.0, 30.0), allow_hyphen_values = true)]
+    #[arg(long, value_name = "STOPS", default_value_t = 0.0, value_parser = between::<f32>(-30.0, 30.0), allow_hyphen_values = true)]
     exposure: f32,
     /// Leave out the lights that the file holds
     #[arg(long)]
@@ -71,11 +72,6 @@ impl LookArguments {
     }
 }
 
-fn mode_names() -> impl TypedValueParser<Value = ViewMode> {
-    let named = |name: String| ViewMode::named(&name).ok_or("no such mode");
-    PossibleValuesParser::new(ViewMode::ALL.iter().map(|mode| mode.name())).try_map(named)
-}
-
 fn background(text: &str) -> Result<Background, &'static str> {
     match &*text.to_lowercase() {
         "transparent" => Ok(Background::Transparent),
@@ -91,9 +87,4 @@ fn background(text: &str) -> Result<Background, &'static str> {
             ),
         },
     }
-}
-
-fn between(text: &str, least: f32, most: f32) -> Result<f32, String> {
-    let value = text.parse().ok().filter(|value| (least..=most).contains(value));
-    value.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }

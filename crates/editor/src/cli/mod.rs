@@ -20,6 +20,7 @@ mod script;
 mod section;
 mod shot;
 mod terminal;
+pub mod values;
 pub mod wildcards;
 
 pub use terminal::{complain, print_json};

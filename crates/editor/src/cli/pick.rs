@@ -17,6 +17,7 @@ use serde::Serialize;
 
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
+use super::values::{between, one_of};
 use crate::settings::METHODS;
 
 #[derive(clap::Args)]
@@ -38,10 +39,10 @@ pub struct Arguments {
     #[arg(long, requires = "region", conflicts_with_all = ["at", "points"])]
     through: bool,
     /// How to pick; only stencil needs a graphics adapter
-    #[arg(long, default_value = "stencil", value_parser = method_names())]
+    #[arg(long, default_value = "stencil", value_parser = one_of(METHODS.map(|info| (info.name, info.method))))]
     method: Method,
     /// After a miss, take the nearest object within this many pixels
-    #[arg(long, value_name = "PX", default_value_t = 0.0, value_parser = radius, conflicts_with = "region")]
+    #[arg(long, value_name = "PX", default_value_t = 0.0, value_parser = between::<f64>(0.0, 1000.0), conflicts_with = "region")]
     radius: f64,
     /// Also list the objects behind each hit, nearest first
     #[arg(long, conflicts_with = "region")]
@@ -83,7 +84,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let pixels = arguments.points.as_deref().map_or_else(|| Ok(arguments.at.clone()), read_points)?;
     arguments.at.iter().try_for_each(|&pixel| arguments.shot.check_inside(pixel))?;
     if let Some(outside) = pixels.iter().find_map(|&pixel| arguments.shot.check_inside(pixel).err()) {
-        terminal::remark(format_args!("warning: {outside}; such pixels are misses"));
+        terminal::warn(format_args!("{outside}; such pixels are misses"));
     }
     let (Shot { workspace, view, .. }, mut renderer) =
         if arguments.method == Method::Stencil && !arguments.through {
@@ -173,12 +174,8 @@ impl Named {
 
 fn describe(answer: &Answer, pixels: &[IVec2]) -> String {
     let line = |found: &Found| {
-        format!(
-            "{}  at {}  distance {}\n",
-            lineage(&found.object.path),
-            triple(found.point.into(), ", "),
-            decimal(found.distance)
-        )
+        let (name, point) = (lineage(&found.object.path), triple(found.point.into(), ", "));
+        format!("{name}  at {point}  distance {}\n", decimal(found.distance))
     };
     match answer {
         Answer::Objects(objects) => objects.iter().map(|object| lineage(&object.path) + "\n").collect(),
@@ -210,12 +207,6 @@ fn read_points(file: &Path) -> anyhow::Result<Vec<IVec2>> {
         .collect()
 }
 
-fn method_names() -> impl TypedValueParser<Value = Method> {
-    PossibleValuesParser::new(METHODS.map(|method| method.name)).try_map(|name| {
-        METHODS.iter().find(|method| method.name == name).map(|method| method.method).ok_or("no such method")
-    })
-}
-
 fn rect(text: &str) -> Result<PixelRect, String> {
     let [x0, y0, x1, y1] = shot::numbers(text, ',', "four whole numbers, such as 0,0,99,49")?;
     Ok(PixelRect::spanning(IVec2::new(x0, y0), IVec2::new(x1, y1)))
@@ -230,11 +221,4 @@ fn path(text: &str) -> Result<Box<[DVec2]>, String> {
         }
         _ => Err("expected three or more pairs of whole numbers, such as 0,0,99,0,50,80".into()),
     }
-}
-
-fn radius(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|radius| (0.0..=1000.0).contains(radius))
-        .ok_or("expected a number from 0 to 1000".into())
 }

@@ -23,6 +23,7 @@ use super::look::LookArguments;
 use super::output::Force;
 use super::shot::{self, Shot, ShotArguments};
 use super::terminal;
+use super::values::one_of;
 use crate::dimensions::Stamp;
 use crate::failure::WrongUsage;
 use crate::statistics::{PickCost, Statistics};
@@ -38,7 +39,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     select: Vec<String>,
     /// Turn on a debug overlay (repeatable)
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = overlay_names())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = one_of(Overlay::ALL.iter().map(|&own| (own.name(), own))))]
     overlay: Vec<Overlay>,
     /// Where the cursor is: a ray pick there feeds the ray, visited and hit overlays
     #[arg(long, value_name = "X,Y", value_parser = shot::pixel, allow_hyphen_values = true)]
@@ -70,11 +71,6 @@ pub struct Arguments {
     look: LookArguments,
     #[command(flatten)]
     film: FilmArguments,
-}
-
-fn overlay_names() -> impl TypedValueParser<Value = Overlay> {
-    PossibleValuesParser::new(Overlay::ALL.iter().map(|overlay| overlay.name()))
-        .try_map(|name| Overlay::named(&name).ok_or("no such overlay"))
 }
 
 pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
@@ -116,7 +112,7 @@ fn draw_each(
     let ending =
         if arguments.film.is_wanted(Path::new(""), &arguments.shot.scene.pose) { "gif" } else { "png" };
     let (batch, gpu) = (Batch::new(&files, &arguments.output, ending)?, Gpu::headless()?);
-    Ok(batch.run(
+    Ok(batch.run_with(
         "drew",
         || Renderer::new(gpu.clone()),
         |task, renderer| {
@@ -131,13 +127,8 @@ fn check_ending(arguments: &Arguments) -> anyhow::Result<()> {
     let output = &arguments.output;
     let is_picture = has_ending(output, if arguments.all_views { &["png"] } else { &["png", "gif"] });
     let advice = if has_ending(output, &drawing::ENDINGS) { "; `pluck section` writes drawings" } else { "" };
-    ensure!(
-        is_picture,
-        WrongUsage(format!(
-            "{}: the output's name must end in .png, or for a clip or a turntable in .gif{advice}",
-            output.display()
-        ))
-    );
+    let rule = "the output's name must end in .png, or for a clip or a turntable in .gif";
+    ensure!(is_picture, WrongUsage(format!("{}: {rule}{advice}", output.display())));
     Ok(())
 }
 
@@ -180,14 +171,9 @@ fn write_all_views(
         arguments.shot.scene.hide(&mut shot.workspace, Some(id))?;
         let scene = shot.workspace.session.scene();
         shot.ground = ground_height(scene, shot.up);
-        (shot.view, shot.mode) = (
-            arguments.shot.view(
-                &shot.workspace.session,
-                view.camera.clear_of(scene.bounds()),
-                arguments.shot.scene.cut(None, Some(&view)),
-            ),
-            view.mode,
-        );
+        let cut = arguments.shot.scene.cut(None, Some(&view));
+        shot.view = arguments.shot.view(&shot.workspace.session, view.camera.clear_of(scene.bounds()), cut);
+        shot.mode = view.mode;
         write(arguments, shot, frame.clone(), renderer, &path)?;
         terminal::print(&format!("{}\n", path.display()))?;
     }
@@ -232,7 +218,7 @@ fn picture(
         (frame.background, super::scene::colour(&shot.workspace.session, &mut frame));
     let mut picture = draw(arguments, shot, frame, renderer)?;
     for problem in renderer.take_problems() {
-        terminal::remark(format_args!("warning: {problem}"));
+        terminal::warn(problem);
     }
     let session = &shot.workspace.session;
     let readings =

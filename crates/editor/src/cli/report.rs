@@ -14,7 +14,7 @@ use pluck_core::measurement::Readings;
 use pluck_core::model::{Model, Node};
 use pluck_core::text::file_name;
 use pluck_core::workspace::{Workspace, has_ending, save_png};
-use pluck_render::{Frame, Gpu, Photograph, Renderer};
+use pluck_render::{Frame, Gpu, Highlight, Photograph, Renderer};
 
 use super::output::Force;
 use super::terminal;
@@ -42,13 +42,9 @@ pub struct ReportArguments {
 
 impl ReportArguments {
     pub fn check(&self) -> Result<(), WrongUsage> {
-        match self.output.as_ref().filter(|path| !has_ending(path, &["bcf", "html", "png"])) {
-            Some(path) => Err(WrongUsage(format!(
-                "{}: the output's name must end in .bcf, .html or .png",
-                path.display()
-            ))),
-            None => Ok(()),
-        }
+        let wrong = self.output.as_ref().filter(|path| !has_ending(path, &["bcf", "html", "png"]));
+        let Some(path) = wrong else { return Ok(()) };
+        Err(WrongUsage(format!("{}: the output's name must end in .bcf, .html or .png", path.display())))
     }
 
     /// Writes the output, if one is wanted. `model` has the ids that `found` names, and its other findings are left out.
@@ -73,7 +69,7 @@ impl ReportArguments {
         let written = terminal::with_progress(&file_name(path), |progress| {
             format::write(&model, path, &Default::default(), progress)
         })?;
-        written.losses.iter().for_each(|loss| terminal::remark(format_args!("note: {loss}")));
+        written.losses.iter().for_each(terminal::note);
         Ok(())
     }
 }
@@ -81,7 +77,7 @@ impl ReportArguments {
 pub fn ready_to_send(model: Model, ending: &str) -> anyhow::Result<Model> {
     let ready = |progress: &_| findings::ready_to_send(model, ending, Some(photographer), progress);
     let (model, notes) = terminal::with_progress("Drawing the findings", ready)?;
-    notes.iter().for_each(|note| terminal::remark(format_args!("warning: {note}")));
+    notes.iter().for_each(terminal::warn);
     Ok(model)
 }
 
@@ -106,10 +102,8 @@ fn draw(model: Model, path: &Path) -> anyhow::Result<()> {
     let colouring = super::scene::colour(session, &mut frame);
     if colouring.is_none() {
         let dots = places().map(|place| place.point).collect();
-        frame.highlights =
-            [pluck_render::Highlight { dots, ..pluck_render::Highlight::new(None, [255, 56, 56, 255]) }]
-                .into_iter()
-                .collect();
+        let highlight = Highlight { dots, ..Highlight::new(None, [255, 56, 56, 255]) };
+        frame.highlights = std::iter::once(highlight).collect();
     }
     let (background, mut renderer) = (frame.background, Renderer::new(Gpu::headless()?));
     let mut picture =

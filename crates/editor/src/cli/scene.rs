@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::ValueHint;
 use pluck_core::building::{self, Storey};
-use pluck_core::camera::{Cut, UpAxis};
+use pluck_core::camera::{Cut, UpAxis, Viewpoint};
 use pluck_core::colouring::Colouring;
 use pluck_core::format::{Originals, printable};
 use pluck_core::query::fold;
@@ -71,16 +71,10 @@ impl SceneArguments {
         let (scene, file) = (workspace.session.scene(), self.file.display());
         let (node, view) = match (self.view.as_deref(), left_as) {
             (None, _) => (None, None),
-            (Some("saved"), Some(left)) => (
-                None,
-                Some(NamedView {
-                    camera: left.camera,
-                    cut: left.cut,
-                    mode: None,
-                    hidden: None,
-                    colour_by: workspace.session.colour_by.clone(),
-                }),
-            ),
+            (Some("saved"), Some(Viewpoint { camera, cut, .. })) => {
+                let colour_by = workspace.session.colour_by.clone();
+                (None, Some(NamedView { camera, cut, mode: None, hidden: None, colour_by }))
+            }
             (Some("saved"), None) if views::named(scene, "saved").is_err() => {
                 bail!("{file}: it has no saved view; a project that the editor has saved has one")
             }
@@ -123,15 +117,8 @@ impl SceneArguments {
 
 /// The colouring that the flags or the view have asked for.
 pub fn colouring(session: &Session) -> Option<Colouring> {
-    let name = session.colour_by.clone()?;
-    Some(Colouring::of_view(
-        &name,
-        session.document(),
-        session.findings(),
-        session.viewpoint.up,
-        session.lengths(),
-        None,
-    ))
+    let (name, up) = (session.colour_by.as_ref()?, session.viewpoint.up);
+    Some(Colouring::of_view(name, session.document(), session.findings(), up, session.lengths(), None))
 }
 
 /// Gives a frame that colouring, and the ghosts that go with it.
@@ -149,10 +136,8 @@ fn storey_named(workspace: &Workspace, name: &str) -> anyhow::Result<Storey> {
     let names: Vec<_> = storeys.iter().map(|storey| format!("\"{}\"", printable(&storey.name))).collect();
     let known = if names.is_empty() { "none".into() } else { names.join(", ") };
     let found = storeys.iter().position(|storey| fold(&storey.name) == fold(name));
-    Ok(storeys.swap_remove(
-        found
-            .with_context(|| format!("no storey is named \"{}\"; the scene has {known}", printable(name)))?,
-    ))
+    let missing = || format!("no storey is named \"{}\"; the scene has {known}", printable(name));
+    Ok(storeys.swap_remove(found.with_context(missing)?))
 }
 
 /// The nodes with one of these names, or whose path ends so, as in `Table/Leg`.

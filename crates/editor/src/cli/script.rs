@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use pluck_core::step::Step;
 
 use super::terminal;
@@ -44,12 +44,10 @@ pub fn parse<'a>(
         if text.is_empty() || text.starts_with('#') {
             continue;
         }
-        if text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-            return Err(WrongUsage(format!(
-                "{place}: the line is not valid UTF-8; save the script as UTF-8"
-            ))
-            .into());
-        }
+        ensure!(
+            !text.contains([char::REPLACEMENT_CHARACTER, '\0']),
+            WrongUsage(format!("{place}: the line is not valid UTF-8; save the script as UTF-8"))
+        );
         let step = text.parse().map_err(|error| terminal::not_understood(&place, text, &error))?;
         parsed.push(Line { place, text: text.into(), step });
     }

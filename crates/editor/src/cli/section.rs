@@ -16,6 +16,7 @@ use super::output::Force;
 use super::render::path_for_view;
 use super::scene::{LoadedScene, SceneArguments, colouring};
 use super::terminal;
+use super::values::one_of;
 use crate::failure::WrongUsage;
 use crate::lettering::lettering;
 
@@ -51,7 +52,7 @@ pub struct Arguments {
     #[arg(long)]
     class_layers: bool,
     /// What the file is in, if it doesn't say [default: m, or mm for an STL]
-    #[arg(long, value_parser = unit_names())]
+    #[arg(long, value_parser = one_of(Unit::ALL.map(|unit| (unit.symbol, unit))))]
     unit: Option<Unit>,
     /// Leave out a project's measurements
     #[arg(long)]
@@ -67,11 +68,6 @@ enum Elevation {
     Left,
     Right,
     Top,
-}
-
-fn unit_names() -> impl TypedValueParser<Value = Unit> {
-    let named = |name: String| Unit::ALL.into_iter().find(|unit| unit.symbol == name).ok_or("no such unit");
-    PossibleValuesParser::new(Unit::ALL.map(|unit| unit.symbol)).try_map(named)
 }
 
 pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
@@ -92,8 +88,8 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<()> {
     let metres_per_unit =
         document.metres_per_unit().or(arguments.unit.map(Unit::metres)).unwrap_or_else(|| {
             let unit = Unit::assumed(has_ending(file, &["stl"]));
-            terminal::remark(format_args!(
-                "warning: {} states no unit, and is taken to be in {} (see --unit)",
+            terminal::warn(format_args!(
+                "{} states no unit, and is taken to be in {} (see --unit)",
                 file.display(),
                 unit.symbol
             ));

@@ -14,6 +14,7 @@ use pluck_render::{Gpu, GpuError, Lighting, Photograph, Renderer, ViewMode};
 
 use super::batch::Kept;
 use super::scene::{LoadedScene, SceneArguments};
+use super::values::between;
 use crate::failure::WrongUsage;
 
 const MAX_SIDE: u32 = Photograph::MAX_SIDE;
@@ -55,7 +56,7 @@ pub struct ShotArguments {
     #[arg(long, value_name = "1-12", value_parser = clap::value_parser!(u8).range(1..=12), help_heading = "What is shown")]
     point_size: Option<u8>,
     /// Pull the parts apart. At 1, each is twice as far from the middle of its assembly
-    #[arg(long, value_name = "AMOUNT", value_parser = explosion, help_heading = "What is shown")]
+    #[arg(long, value_name = "AMOUNT", value_parser = between::<f64>(0.0, 10.0), help_heading = "What is shown")]
     explode: Option<f64>,
 }
 
@@ -77,32 +78,22 @@ impl ShotArguments {
         let LoadedScene { mut workspace, up: guessed_up, view: chosen, storey, originals } =
             self.scene.load(reader)?;
         workspace.explode(self.explode);
+        let scene = workspace.session.scene();
         let up = match (self.up, self.eye) {
             (Some(up), _) if up.z.abs() > up.y.abs() => UpAxis::Z,
             (None, None) => guessed_up,
             _ => UpAxis::Y,
         };
         let camera = match &chosen {
-            Some(chosen) => chosen.camera.clear_of(workspace.session.scene().bounds()),
+            Some(chosen) => chosen.camera.clear_of(scene.bounds()),
             None if let (Some(storey), None, None, None) = (&storey, self.eye, self.target, self.ortho) => {
-                let aspect = f64::from(self.size.x) / f64::from(self.size.y);
-                building::camera_facing(workspace.session.scene(), &storey.cut, -up.unit(), up, aspect)
+                building::camera_facing(scene, &storey.cut, -up.unit(), up, self.aspect())
             }
             None => {
-                let mut camera = self.camera(workspace.session.scene().framed_bounds(), up)?;
-                if self.fits() && workspace.session.scene().totals().objects > 0 {
-                    let sun = self
-                        .shadows_of
-                        .as_ref()
-                        .and_then(|lighting| lighting.sun(up))
-                        .map(|sun| sun.as_dvec3());
-                    views::fill_frame(
-                        &mut camera,
-                        workspace.session.scene(),
-                        f64::from(self.size.x) / f64::from(self.size.y),
-                        up,
-                        sun,
-                    );
+                let mut camera = self.camera(scene.framed_bounds(), up)?;
+                if self.fits() && scene.totals().objects > 0 {
+                    let sun = self.shadows_of.as_ref().and_then(|lighting| lighting.sun(up));
+                    views::fill_frame(&mut camera, scene, self.aspect(), up, sun.map(|sun| sun.as_dvec3()));
                 }
                 camera
             }
@@ -111,7 +102,7 @@ impl ShotArguments {
         let up = if camera.axes()[2].dot(guessed_up.unit()) < -0.99 { guessed_up } else { up };
         let view = self.view(&workspace.session, camera, self.scene.cut(storey.as_ref(), chosen.as_ref()));
         Ok(Shot {
-            ground: ground_height(workspace.session.scene(), up),
+            ground: ground_height(scene, up),
             view,
             workspace,
             up,
@@ -130,6 +121,10 @@ impl ShotArguments {
             .map_or_else(|| session.with_point_size(view), |size| view.with_point_size(size.into()))
     }
 
+    fn aspect(&self) -> f64 {
+        f64::from(self.size.x) / f64::from(self.size.y)
+    }
+
     fn fits(&self) -> bool {
         let is_placed = self.eye.is_some() || self.target.is_some() || self.ortho.is_some();
         !self.no_fit && !is_placed && (self.fit || self.size.max_element() <= THUMBNAIL_SIDE)
@@ -142,7 +137,7 @@ impl ShotArguments {
 
     /// Frames `bounds`, as far as the flags leave that open.
     pub fn camera(&self, bounds: Aabb, up: UpAxis) -> anyhow::Result<Camera> {
-        let aspect = f64::from(self.size.x) / f64::from(self.size.y);
+        let aspect = self.aspect();
         let mut camera = Camera::framing(bounds, up, aspect);
         camera.up = self.up.unwrap_or(camera.up);
         camera.projection = Projection::Perspective { fov_degrees: self.fov };
@@ -227,10 +222,6 @@ fn size(text: &str) -> Result<UVec2, String> {
 fn point(text: &str) -> Result<DVec3, String> {
     let point = DVec3::from(numbers(text, ',', "three numbers, such as -3,2,5")?);
     point.abs().cmple(DVec3::splat(1e15)).all().then_some(point).ok_or("a coordinate is out of range".into())
-}
-
-fn explosion(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|amount| (0.0..=10.0).contains(amount)).ok_or("expected a number from 0 to 10")
 }
 
 fn field_of_view(text: &str) -> Result<f64, String> {

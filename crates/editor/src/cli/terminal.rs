@@ -67,8 +67,16 @@ pub fn remark(message: impl Display) {
     _ = writeln!(std::io::stderr(), "pluck: {}", printable(&message));
 }
 
+pub fn warn(message: impl Display) {
+    remark(format_args!("warning: {message}"));
+}
+
+pub fn note(message: impl Display) {
+    remark(format_args!("note: {message}"));
+}
+
 pub fn warn_of_problems(model: &Model) {
-    model.problems.iter().for_each(|problem| remark(format_args!("warning: {problem}")));
+    model.problems.iter().for_each(warn);
 }
 
 /// Runs `work`, with a progress bar if it takes long and someone is watching.
