@@ -6,7 +6,7 @@ mod table;
 
 pub use context::{ActionContext, keys_text, with_local_keys};
 pub use shortcuts::{Keys, take_shortcuts};
-pub use table::{MENUS, entry};
+pub use table::{MENUS, entries, entry};
 
 use glam::DVec3;
 use pluck_core::camera::{Camera, Cut, Side, UpAxis};

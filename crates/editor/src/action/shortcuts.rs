@@ -1,7 +1,6 @@
 use egui::{Event, Key, Modifiers};
 
-use super::table::entries;
-use super::{Action, Verb};
+use super::{Action, Verb, entries};
 
 /// A key, with the modifiers that are held.
 #[derive(Clone, Copy)]

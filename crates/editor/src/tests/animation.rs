@@ -13,10 +13,7 @@ use super::driver::*;
 const ARM: &str = include_str!("../../../core/tests/samples/arm.dae");
 
 fn arm() -> Driver {
-    let folder = Arc::new(tempfile::tempdir().unwrap());
-    let path = folder.path().join("arm.dae");
-    std::fs::write(&path, ARM).unwrap();
-    let mut driver = Driver::launch(folder, 1.0, vec![path]);
+    let mut driver = Driver::opening(&[("arm.dae", ARM)], 1.0);
     driver.look(DVec3::new(0.0, 1.0, 8.0), DVec3::Y);
     driver
 }
@@ -44,7 +41,7 @@ fn the_timeline_plays_steps_and_scrubs_and_a_click_finds_the_pose() {
 
     let slider = driver.widget("Time");
     driver.drag(PointerButton::Primary, NONE, &[slider, slider + vec2(40.0, 0.0), slider + vec2(400.0, 0.0)]);
-    assert!(seconds(&driver) == 1.0 && !driver.session().scene().is_moving());
+    assert!(seconds(&driver) == 1.0 && !driver.scene().is_moving());
     driver.click(NONE, driver.place(reached));
     assert_eq!(driver.selected(), "Arm");
     assert!(!driver.session().has_unsaved_work());
@@ -67,21 +64,17 @@ fn the_clip_dialog_trims_where_the_timeline_stands() {
     let mut driver = arm();
     driver.run("pose 0 at 0.4");
     driver.menu(&["Clips menu", "Edit the clip…"]);
-    driver.tap("End at 0.40 s");
-    driver.tap("Apply");
+    driver.menu(&["End at 0.40 s", "Apply"]);
     assert!((driver.session().playback().clips()[0].seconds - 0.4).abs() < 1e-6);
 }
 
 #[test]
 fn the_picture_dialog_saves_a_clip_as_a_gif_and_leaves_the_timeline_where_it_was() {
     let mut driver = arm();
-    driver.run("trim-clip 0 0 0.2");
-    driver.run("pose 0 at 0.1");
+    driver.run_all(&["trim-clip 0 0 0.2", "pose 0 at 0.1"]);
     driver.press(NONE, Key::F12);
-    driver.tap("Width");
-    driver.enter("200");
-    driver.tap("Play the clip");
-    driver.tap("Save…");
+    driver.set("Width", "200");
+    driver.menu(&["Play the clip", "Save…"]);
     driver.enter_path("arm.gif");
     let file = std::io::BufReader::new(std::fs::File::open(driver.path("arm.gif")).unwrap());
     let frames = image::codecs::gif::GifDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();

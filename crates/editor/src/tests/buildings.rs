@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use egui::PointerButton::Primary;
 use egui::{Key, vec2};
 use glam::DVec3;
 
@@ -10,14 +11,8 @@ const WALL: &str = "Wall 1";
 
 /// The plan of a wall with a doorway, and two stools.
 fn plan() -> Driver {
-    let folder = Arc::new(tempfile::tempdir().unwrap());
-    let path = folder.path().join("hut.ifc");
-    std::fs::write(
-        &path,
-        include_str!("../../../core/tests/samples/hut.ifc").replace(r"\X2\58C1\X0\", "Wall"),
-    )
-    .unwrap();
-    let mut driver = Driver::launch(folder, 1.0, vec![path]);
+    let text = include_str!("../../../core/tests/samples/hut.ifc").replace(r"\X2\58C1\X0\", "Wall");
+    let mut driver = Driver::opening(&[("hut.ifc", &text)], 1.0);
     driver.harness.set_size(vec2(1200.0, 640.0));
     driver.settle();
     driver.menu(&["View", "Building", "A plan for each storey"]);
@@ -53,7 +48,7 @@ fn a_dimension_in_a_plan_is_square_to_the_cut_and_stays_with_the_plan() {
     driver.run("view Erdgeschoß");
     driver.menu(&["Export drawing button", "SVG", "Export…"]);
     driver.enter_path("plan.svg");
-    let svg = std::fs::read_to_string(driver.path("plan.svg")).unwrap();
+    let svg = driver.read("plan.svg");
     assert!(svg.contains(">2.5 m<") && svg.contains(">Erdgeschoß<"), "{svg}");
 }
 
@@ -66,7 +61,7 @@ fn the_legend_selects_and_hides_and_the_colours_stay() {
     driver.tap("Select IfcFurniture");
     assert_eq!(driver.selected(), "Stool Turned stool");
     driver.tap("Hide IfcFurniture");
-    assert!(!driver.session().scene().placement(driver.id("Stool")).visible);
+    assert!(!driver.placement("Stool").visible);
     assert!(before.is_some() && wall_colour(&driver) == before);
     driver.tap("End the colouring");
     assert!(driver.session().colouring().is_none());
@@ -75,10 +70,8 @@ fn the_legend_selects_and_hides_and_the_colours_stay() {
 #[test]
 fn rooms_come_and_go_with_a_colouring_that_is_only_of_them() {
     let mut driver = plan();
-    let shows_room = |driver: &Driver| driver.session().scene().placement(driver.id("Room")).visible;
-    driver.run("select class:IfcSpace");
-    driver.run("property Use Store");
-    driver.run("colour by Use");
+    let shows_room = |driver: &Driver| driver.placement("Room").visible;
+    driver.run_all(&["select class:IfcSpace", "property Use Store", "colour by Use"]);
     assert!(shows_room(&driver));
     driver.menu(&["Hide Store", "Show Store", "End the colouring"]);
     assert!(!shows_room(&driver));
@@ -123,10 +116,6 @@ fn a_walk_climbs_the_stairs_and_ends_at_a_wall_or_a_drop() {
     assert!((eye.y - 1.65).abs() < 1e-6 && (5.9..6.1).contains(&eye.z), "it stops above the pit: {eye}");
 
     let middle = driver.place(driver.camera().target);
-    driver.drag(
-        egui::PointerButton::Primary,
-        NONE,
-        &[middle, middle + vec2(20.0, 0.0), middle + vec2(90.0, 0.0)],
-    );
+    driver.drag(Primary, NONE, &[middle, middle + vec2(20.0, 0.0), middle + vec2(90.0, 0.0)]);
     assert!(driver.camera().eye == eye && driver.camera().axes()[2].x.abs() > 0.05);
 }

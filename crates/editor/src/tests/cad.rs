@@ -17,8 +17,7 @@ fn hinge() -> Driver {
 #[test]
 fn a_click_takes_the_whole_face_and_tells_its_diameter() {
     let mut driver = hinge();
-    driver.run("select pin");
-    driver.run("hide");
+    driver.run_all(&["select pin", "hide"]);
     driver.press(SHIFT, Key::F);
     driver.click(NONE, driver.place([-2.475, 3.3, 28.0]));
     assert!(driver.shows("1 face") && driver.shows("Cylinder, hollow") && driver.shows("8.25 mm"));
@@ -26,10 +25,8 @@ fn a_click_takes_the_whole_face_and_tells_its_diameter() {
 
     driver.press(NONE, Key::Escape);
     driver.press(NONE, Key::Escape);
-    driver.run("select knuckle");
-    driver.run("scale 2");
-    driver.run("apply-transforms");
-    let mesh = driver.session().scene().shape(driver.id("knuckle")).unwrap().mesh.clone();
+    driver.run_all(&["select knuckle", "scale 2", "apply-transforms"]);
+    let mesh = driver.shape("knuckle").mesh.clone();
     let radii =
         mesh.data().exact.iter().flat_map(|exact| &exact.surfaces).filter_map(|surface| match surface {
             pluck_core::asset::ExactSurface::Cylinder { radius, .. } => Some(*radius),
@@ -73,17 +70,16 @@ fn true_edges_are_drawn() {
 #[test]
 fn the_exploded_view_moves_nothing_that_is_saved_measured_or_edited() {
     let mut driver = hinge();
-    let (before, model) = (driver.bounds("knuckle"), driver.session().scene().to_model());
+    let (before, model) = (driver.bounds("knuckle"), driver.scene().to_model());
     driver.menu(&["View", "Exploded view"]);
     assert!((driver.bounds("knuckle").center().z - before.center().z + 9.0).abs() < 1e-9);
-    assert!(driver.editor().viewport.shows(driver.session(), &driver.session().scene().bounds()));
-    assert!(driver.session().scene().to_model() == model && driver.session().history().done() == 0);
+    assert!(driver.editor().viewport.shows(driver.session(), &driver.scene().bounds()));
+    assert!(driver.scene().to_model() == model && driver.session().history().done() == 0);
 
     // Steps go by the true places, and the parts stay apart.
-    driver.run("select knuckle");
-    driver.run("align z min");
+    driver.run_all(&["select knuckle", "align z min"]);
     driver.settle();
-    let scene = driver.session().scene();
+    let scene = driver.scene();
     let mut knuckles = driver.session().selected().objects.iter();
     assert!(
         scene.explosion() == 1.0
@@ -98,11 +94,10 @@ fn the_exploded_view_moves_nothing_that_is_saved_measured_or_edited() {
 #[test]
 fn another_fineness_reads_the_model_again_and_keeps_the_edits() {
     let mut driver = hinge();
-    driver.run("select pin");
-    driver.run("move 0,0,5");
-    let triangles = driver.session().scene().totals().triangles;
+    driver.run_all(&["select pin", "move 0,0,5"]);
+    let triangles = driver.scene().totals().triangles;
     driver.menu(&["File", "Fineness of STEP models", "Fine"]);
     driver.settle();
-    assert!(driver.session().scene().totals().triangles > triangles * 19 / 10);
+    assert!(driver.scene().totals().triangles > triangles * 19 / 10);
     assert_eq!(driver.bounds("pin").min.z, 5.0);
 }

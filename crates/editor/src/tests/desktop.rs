@@ -18,8 +18,7 @@ fn hints_name_a_macs_keys() {
 #[test]
 fn a_file_from_finder_waits_for_a_dialog_and_asks_about_unsaved_work() {
     let mut driver = Driver::row();
-    driver.run("select Middle");
-    driver.run("delete");
+    driver.run_all(&["select Middle", "delete"]);
     driver.press(NONE, Key::F1);
     let other = driver.write("other.obj", "o Other\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     driver.editor().opened_files.add([other]);

@@ -6,9 +6,10 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::DVec3;
+use pluck_core::asset::Shape;
 use pluck_core::camera::Camera;
 use pluck_core::geometry::Aabb;
-use pluck_core::scene::NodeId;
+use pluck_core::scene::{NodeId, Placement, Scene};
 use pluck_core::workspace::{Lane, Session, Workspace};
 use tempfile::TempDir;
 
@@ -21,6 +22,16 @@ pub const NONE: Modifiers = Modifiers::NONE;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
 pub const ALT: Modifiers = Modifiers::ALT;
 pub const CTRL: Modifiers = Modifiers::COMMAND;
+
+pub fn key_event(modifiers: Modifiers, key: Key, pressed: bool) -> Event {
+    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+}
+
+#[track_caller]
+pub fn assert_near(found: DVec3, expected: impl Into<DVec3>, tolerance: f64) {
+    let expected = expected.into();
+    assert!(found.abs_diff_eq(expected, tolerance), "{found} is not {expected}");
+}
 
 pub struct Driver {
     pub harness: Harness<'static, App>,
@@ -82,12 +93,18 @@ impl Driver {
         Self::showing(&obj(&ROW), 1.0)
     }
 
+    /// Writes these files, and opens the first.
+    pub fn opening(files: &[(&str, &str)], scale: f32) -> Self {
+        let folder = Arc::new(TempDir::new().unwrap());
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        Self::launch(folder.clone(), scale, vec![folder.path().join(files[0].0)])
+    }
+
     /// Opens `text` as scene.obj, and looks at it from the front.
     pub fn showing(text: &str, scale: f32) -> Self {
-        let folder = Arc::new(TempDir::new().unwrap());
-        let path = folder.path().join("scene.obj");
-        std::fs::write(&path, text).unwrap();
-        let mut driver = Self::launch(folder, scale, vec![path]);
+        let mut driver = Self::opening(&[("scene.obj", text)], scale);
         driver.look(DVec3::Z * 13.0, DVec3::ZERO);
         driver
     }
@@ -106,12 +123,20 @@ impl Driver {
         self.path(name)
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn editor(&self) -> &Editor {
         &self.harness.state().editor
     }
 
     pub fn session(&self) -> &Session {
         &self.editor().workspace.session
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.editor().workspace.session.scene()
     }
 
     pub fn workspace(&mut self) -> &mut Workspace {
@@ -165,19 +190,12 @@ impl Driver {
         let Editor { workspace, viewport, input, .. } = self.editor();
         // Results wait while a question is open, or a drag goes on.
         let is_held = workspace.state().is_question() || workspace.session.is_previewing();
-        let lanes: &[_] = if is_held { &[] } else { &[Lane::Foreground, Lane::Write] };
-        let is_busy = lanes
-            .iter()
-            .chain(&[
-                Lane::Examine,
-                Lane::Preview,
-                Lane::Autosave,
-                Lane::Client,
-                Lane::Analysis,
-                Lane::Check,
-                Lane::Clipboard,
-            ])
-            .any(|&lane| workspace.jobs.is_busy(lane));
+        let is_awaited = |lane: Lane| match lane {
+            Lane::Foreground | Lane::Write => !is_held,
+            Lane::Watch | Lane::Spare => false,
+            _ => true,
+        };
+        let is_busy = Lane::ALL.iter().any(|&lane| is_awaited(lane) && workspace.jobs.is_busy(lane));
         !is_busy && self.editor().picture.is_none() && !viewport.is_picking() && !input.has_backlog()
     }
 
@@ -223,7 +241,7 @@ impl Driver {
 
     pub fn key(&mut self, key: Key, pressed: bool) -> &mut Self {
         let modifiers = self.harness.ctx.input(|input| input.modifiers);
-        self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+        self.send(key_event(modifiers, key, pressed))
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
@@ -234,6 +252,12 @@ impl Driver {
     pub fn enter(&mut self, text: &str) {
         self.press(CTRL, Key::A);
         self.send(Event::Text(text.into())).press(NONE, Key::Enter);
+    }
+
+    /// Clicks a field, and enters `text`.
+    pub fn set(&mut self, field: &str, text: &str) {
+        self.tap(field);
+        self.enter(text);
     }
 
     pub fn enter_path(&mut self, name: &str) {
@@ -254,13 +278,8 @@ impl Driver {
 
     /// The middle of the last widget with this label, which is the one on top.
     pub fn widget(&self, label: &str) -> Pos2 {
-        let rect = self
-            .harness
-            .query_all_by_label(label)
-            .last()
-            .unwrap_or_else(|| panic!("nothing is labelled {label}"))
-            .rect();
-        rect.center()
+        let widget = self.harness.query_all_by_label(label).last();
+        widget.unwrap_or_else(|| panic!("nothing is labelled {label}")).rect().center()
     }
 
     pub fn shows(&self, text: &str) -> bool {
@@ -281,6 +300,10 @@ impl Driver {
     pub fn run(&mut self, step: &str) {
         self.workspace().run(step.parse::<pluck_core::step::Step>().unwrap());
         self.settle();
+    }
+
+    pub fn run_all(&mut self, steps: &[&str]) {
+        steps.iter().for_each(|step| self.run(step));
     }
 
     pub fn scroll_to(&mut self, label: &str) {
@@ -309,17 +332,20 @@ impl Driver {
     }
 
     pub fn id(&self, name: &str) -> NodeId {
-        let scene = self.session().scene();
-        scene
-            .nodes()
-            .into_iter()
-            .find(|&id| &*scene.name(id) == name)
-            .unwrap_or_else(|| panic!("no node is named {name}"))
+        let found = self.scene().nodes().into_iter().find(|&id| &*self.scene().name(id) == name);
+        found.unwrap_or_else(|| panic!("no node is named {name}"))
     }
 
     pub fn bounds(&self, name: &str) -> Aabb {
-        let scene = self.session().scene();
-        scene.bounds_of(&scene.subtrees(&[self.id(name)]))
+        self.scene().bounds_of(&self.scene().subtrees(&[self.id(name)]))
+    }
+
+    pub fn shape(&self, name: &str) -> Shape {
+        Shape::clone(&self.scene().shape(self.id(name)).unwrap())
+    }
+
+    pub fn placement(&self, name: &str) -> Placement {
+        self.scene().placement(self.id(name))
     }
 
     /// Where a point of the scene shows in the window.
@@ -346,27 +372,20 @@ impl Driver {
     }
 
     pub fn hovered(&self) -> String {
-        self.editor()
-            .viewport
-            .hovered()
-            .map(|id| self.session().scene().name(id).to_string())
-            .unwrap_or_default()
+        self.editor().viewport.hovered().map(|id| self.scene().name(id).to_string()).unwrap_or_default()
     }
 
     /// The hierarchy on one line, with a dot for each level.
     pub fn outline(&self) -> String {
-        crate::tests::blocks::outline_of(&self.session().scene().to_model())
+        crate::tests::blocks::outline_of(&self.scene().to_model())
     }
 
     pub fn picture(&mut self) -> image::RgbaImage {
         let Editor { viewport, workspace, settings, .. } = &mut self.harness.state_mut().editor;
         let (session, screen) = (&workspace.session, viewport.screen());
         let frame = viewport.frame(session, settings);
-        viewport
-            .renderer()
-            .capture(session.scene(), &screen.view(session, session.viewpoint.camera), &frame)
-            .wait()
-            .unwrap()
+        let view = screen.view(session, session.viewpoint.camera);
+        viewport.renderer().capture(session.scene(), &view, &frame).wait().unwrap()
     }
 
     pub fn work(&mut self) -> pluck_render::Work {

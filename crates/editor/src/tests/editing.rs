@@ -6,11 +6,6 @@ use pluck_core::format::{self, Progress};
 use super::blocks::*;
 use super::driver::*;
 
-fn set(driver: &mut Driver, field: &str, value: &str) {
-    driver.tap(field);
-    driver.enter(value);
-}
-
 #[test]
 fn a_new_user_furnishes_a_building_saves_reopens_and_exports() {
     let building: [Block; 3] = [
@@ -24,15 +19,15 @@ fn a_new_user_furnishes_a_building_saves_reopens_and_exports() {
     driver.menu(&["File", "Import…"]);
     driver.enter_path("chair.obj");
     driver.tap("Keep proportions");
-    set(&mut driver, "Scale X", "0.01");
-    set(&mut driver, "Position X", "2");
+    driver.set("Scale X", "0.01");
+    driver.set("Position X", "2");
     driver.press(NONE, Key::End);
     assert!(driver.bounds("Chair").center().abs_diff_eq(DVec3::new(2.0, 0.5, 0.0), 1e-9));
 
     for (x, z) in [("0", "2"), ("-2", "0"), ("0", "-2")] {
         driver.press(CTRL, Key::D);
-        set(&mut driver, "Position X", x);
-        set(&mut driver, "Position Z", z);
+        driver.set("Position X", x);
+        driver.set("Position Z", z);
     }
     driver.click_row(NONE, "chair.obj");
     driver.click_row(SHIFT, "chair.obj 4");
@@ -111,29 +106,18 @@ fn the_rotate_and_scale_handles_work_about_the_centre_in_either_axes() {
     let (center, at) = (driver.bounds("Plank").center(), driver.on("Plank"));
     driver.press(NONE, Key::E);
     driver.drag(Primary, CTRL, &[0.8, 1.5, 2.35].map(|angle: f32| at + egui::Vec2::angled(-angle) * 84.0));
-    assert!(
-        driver.bounds("Plank").size().abs_diff_eq(DVec3::new(0.4, 2.0, 0.4), 1e-12),
-        "{:?}",
-        driver.bounds("Plank").size()
-    );
+    assert_near(driver.bounds("Plank").size(), [0.4, 2.0, 0.4], 1e-12);
 
     driver.press(NONE, Key::R);
     let upwards = [at - vec2(0.0, 50.0), at - vec2(0.0, 100.0)];
     driver.drag(Primary, CTRL, &upwards);
-    assert!(
-        driver.bounds("Plank").size().abs_diff_eq(DVec3::new(0.4, 4.0, 0.4), 1e-9),
-        "{:?}",
-        driver.bounds("Plank").size()
-    );
-    set(&mut driver, "Rotation Z", "45");
+    assert_near(driver.bounds("Plank").size(), [0.4, 4.0, 0.4], 1e-9);
+    driver.set("Rotation Z", "45");
     driver.press(NONE, Key::X);
     driver.drag(Primary, CTRL, &[at + vec2(40.0, -40.0), at + vec2(20.0, -20.0)]);
-    let size = driver.session().scene().oriented_box(driver.id("Plank")).unwrap().size();
-    assert!(
-        size.abs_diff_eq(DVec3::new(2.0, 0.4, 0.4), 1e-9)
-            && driver.bounds("Plank").center().abs_diff_eq(center, 1e-9),
-        "{size}"
-    );
+    let size = driver.scene().oriented_box(driver.id("Plank")).unwrap().size();
+    assert_near(size, [2.0, 0.4, 0.4], 1e-9);
+    assert_near(driver.bounds("Plank").center(), center, 1e-9);
 }
 
 #[test]
@@ -141,7 +125,7 @@ fn the_inspector_edits_many_objects_and_a_drag_is_one_step() {
     let mut driver = Driver::row();
     driver.click_on(NONE, "Left");
     driver.click_on(SHIFT, "Right");
-    set(&mut driver, "Position Y", "2,5");
+    driver.set("Position Y", "2,5");
     let field = driver.widget("Position X");
     driver.drag(Primary, NONE, &[field, field + vec2(15.0, 0.0), field + vec2(30.0, 0.0)]);
     let [left, right] = ["Left", "Right"].map(|name| driver.bounds(name).center());
@@ -149,17 +133,13 @@ fn the_inspector_edits_many_objects_and_a_drag_is_one_step() {
     driver.press(CTRL, Key::Z);
     assert_eq!(driver.bounds("Left").center(), DVec3::new(-3.0, 2.5, 0.0));
 
-    set(&mut driver, "Opacity of No material", "40");
-    let material =
-        |driver: &Driver, name| driver.session().scene().shape(driver.id(name)).unwrap().materials[0].clone();
+    driver.set("Opacity of No material", "40");
+    let material = |driver: &Driver, name| driver.shape(name).materials[0].clone();
     assert_eq!(["Left", "Right", "Wall"].map(|name| material(&driver, name).opacity), [0.4, 0.4, 1.0]);
     driver.tap("Colour of Custom");
-    let palette = driver
-        .harness
-        .ctx
-        .memory(|memory| memory.area_rect(memory.areas().top_layer_id(egui::Order::Foreground)?.id))
-        .unwrap()
-        .center();
+    let on_top =
+        |memory: &egui::Memory| memory.area_rect(memory.areas().top_layer_id(egui::Order::Foreground)?.id);
+    let palette = driver.harness.ctx.memory(on_top).unwrap().center();
     driver.drag(Primary, NONE, &[palette, palette + vec2(20.0, 20.0)]);
     driver.press(NONE, Key::Escape);
     assert!(
@@ -219,7 +199,7 @@ fn entering_the_shown_value_lines_the_others_up_with_it() {
     let mut driver = Driver::row();
     driver.click_on(NONE, "Middle");
     driver.click_on(SHIFT, "Left");
-    set(&mut driver, "Position Z", "0");
+    driver.set("Position Z", "0");
     assert_eq!(driver.bounds("Middle").center(), DVec3::ZERO);
 }
 
@@ -242,8 +222,8 @@ fn fields_say_mixed_where_the_selected_nodes_differ() {
     use egui_kittest::kittest::Queryable;
     let mut driver = Driver::row();
     driver.click_on(NONE, "Left");
-    set(&mut driver, "Rotation Z", "30");
-    set(&mut driver, "Opacity of No material", "40");
+    driver.set("Rotation Z", "30");
+    driver.set("Opacity of No material", "40");
     driver.click_on(SHIFT, "Right");
     let values = |driver: &Driver| {
         let fields =
@@ -251,8 +231,8 @@ fn fields_say_mixed_where_the_selected_nodes_differ() {
         fields.map(|field| driver.harness.get_by_label(field).value().unwrap())
     };
     assert_eq!(values(&driver), ["mixed", "0", "0°", "mixed", "1", "mixed"]);
-    set(&mut driver, "Rotation Z", "0");
-    set(&mut driver, "Opacity of All of them", "100%");
+    driver.set("Rotation Z", "0");
+    driver.set("Opacity of All of them", "100%");
     assert_eq!(values(&driver), ["mixed", "0", "0°", "0°", "1", "100%"]);
 }
 
@@ -263,21 +243,14 @@ fn a_huge_edit_is_made_by_a_job_and_its_picture_comes_a_frame_later() {
     driver.press(CTRL, Key::A);
     driver.rest();
     let before = driver.work();
-    let press = egui::Event::Key {
-        key: Key::Delete,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: NONE,
-    };
-    driver.harness.input_mut().events.push(press);
+    driver.harness.input_mut().events.push(key_event(NONE, Key::Delete, true));
     driver.step();
-    assert!(driver.session().scene().totals().objects > 0, "a job makes the edit");
+    assert!(driver.scene().totals().objects > 0, "a job makes the edit");
     let job = driver.workspace().jobs.first(pluck_core::workspace::Lane::Foreground);
     assert!(job.is_some_and(|job| job.is_large_edit), "keys wait for it");
     assert!(driver.workspace().finish_job(pluck_core::workspace::Lane::Foreground, std::time::Duration::MAX));
     driver.step();
-    assert!(driver.session().scene().totals().objects == 0 && driver.work() == before);
+    assert!(driver.scene().totals().objects == 0 && driver.work() == before);
     driver.step();
     assert!(driver.work() != before);
 }

@@ -15,14 +15,12 @@ fn a_comparison_is_listed_and_a_row_goes_to_its_change_and_takes_a_comment() {
     assert!(driver.shows("1 removed, 1 moved") && driver.session().other_version().is_some());
     driver.tap("Left: moved 0.5");
     assert_eq!(driver.selected(), "Left");
-    driver.tap("Comment");
-    driver.enter("Why?");
+    driver.set("Comment", "Why?");
     assert_eq!(driver.session().focused_finding().unwrap().1.comments[0].text, "Why?");
 
     driver.tap("Comment");
     driver.send(egui::Event::Text("Half a ".into())).settle();
-    driver.tap("Gone: removed");
-    driver.tap("Comment");
+    driver.menu(&["Gone: removed", "Comment"]);
     driver.send(egui::Event::Text("Gone?".into())).press(NONE, Key::Enter);
     assert_eq!(driver.session().focused_finding().unwrap().1.comments[0].text, "Gone?");
 }
@@ -32,10 +30,8 @@ fn a_remark_is_sent_as_bcf_and_comes_back_with_its_object() {
     let mut driver = Driver::row();
     driver.click_on(NONE, "Right");
     driver.press(SHIFT, Key::F8);
-    driver.tap("Title of a remark");
-    driver.enter("Too small");
-    driver.tap("Send 1 finding…");
-    driver.tap("As BCF issues…");
+    driver.set("Title of a remark", "Too small");
+    driver.menu(&["Send 1 finding…", "As BCF issues…"]);
     driver.enter_path("sent.bcf");
 
     let mut other = Driver::row();

@@ -43,14 +43,11 @@ fn cameras_lights_and_empty_nodes_are_clicked_boxed_and_moved_and_joints_are_not
         driver.click(NONE, driver.place(place));
         assert_eq!(driver.selected(), name);
     }
-    driver.drag(
-        egui::PointerButton::Primary,
-        NONE,
-        &[driver.place([-0.8, 3.8, 0.0]), driver.place([1.0, 3.0, 0.0]), driver.place([3.8, 1.7, 0.0])],
-    );
+    let path = [[-0.8, 3.8, 0.0], [1.0, 3.0, 0.0], [3.8, 1.7, 0.0]].map(|point| driver.place(point));
+    driver.drag(egui::PointerButton::Primary, NONE, &path);
     assert_eq!(driver.session().document().selection().ids().len(), 2);
     driver.run("rotate z 180");
-    let lamp = driver.session().scene().placement(driver.id("Lamp")).world.translation;
+    let lamp = driver.placement("Lamp").world.translation;
     assert_eq!(lamp, DVec3::new(3.0, 2.0, 0.0));
 
     driver.menu(&["View", "Cameras, lights and empty nodes"]);
@@ -68,17 +65,16 @@ fn properties_are_found_edited_added_and_removed_and_each_edit_has_a_step() {
     }
     for (field, text) in [("FireRating", "90"), ("Floors", "4"), ("New property", "Tags = [\"a\", 1]")] {
         driver.scroll_to("New property");
-        driver.tap(field);
-        driver.enter(text);
+        driver.set(field, text);
     }
     driver.tap("Remove Size");
-    let properties = driver.session().scene().component::<Properties>(driver.id("Face")).unwrap();
+    let properties = driver.scene().component::<Properties>(driver.id("Face")).unwrap();
     let expected = [("FireRating", &json!("90")), ("Floors", &json!(4)), ("Tags", &json!(["a", 1]))];
     assert_eq!(properties.iter().collect::<Vec<_>>(), expected);
 
     let (script, mut again) = (driver.session().history().script(), self::driver());
     script.lines().filter(|line| !line.starts_with('#')).for_each(|line| again.run(line));
-    assert_eq!(again.session().scene().component(again.id("Face")), Some(properties), "{script}");
+    assert_eq!(again.scene().component(again.id("Face")), Some(properties), "{script}");
     again.run("select is:empty class:start or is:light");
     assert_eq!(again.session().document().selection().ids(), [again.id("Spawn"), again.id("Lamp")]);
 }
@@ -87,8 +83,7 @@ fn properties_are_found_edited_added_and_removed_and_each_edit_has_a_step() {
 fn a_join_that_drops_a_skin_asks_first() {
     let mut driver = driver();
     driver.run("select name:Face or name:Body");
-    let is_skinned =
-        |driver: &Driver| driver.session().scene().component::<Skin>(driver.id("Body")).is_some();
+    let is_skinned = |driver: &Driver| driver.scene().component::<Skin>(driver.id("Body")).is_some();
     for (button, stays) in [("Cancel", true), ("Join anyway", false)] {
         driver.press(CTRL, Key::J);
         assert!(driver.shows("The skin of Body is dropped") && is_skinned(&driver));
@@ -121,8 +116,7 @@ fn the_export_dialog_starts_from_the_sources_format_lists_losses_and_remembers()
 #[test]
 fn a_lossy_export_asks_before_it_replaces_the_source_and_a_whole_one_does_not() {
     let mut driver = driver();
-    let has_face =
-        |driver: &Driver| std::fs::read_to_string(driver.path("figure.gltf")).unwrap().contains("Face");
+    let has_face = |driver: &Driver| driver.read("figure.gltf").contains("Face");
     let export_over_source = |driver: &mut Driver| {
         open_export(driver);
         driver.tap("Export…");
@@ -132,8 +126,7 @@ fn a_lossy_export_asks_before_it_replaces_the_source_and_a_whole_one_does_not() 
     };
     export_over_source(&mut driver);
     assert!(driver.path("figure-2.bin").exists() && !driver.editor().has_dialog());
-    driver.run("select name:Face");
-    driver.run("hide");
+    driver.run_all(&["select name:Face", "hide"]);
     for (button, stays) in [("Cancel", true), ("Replace anyway", false)] {
         export_over_source(&mut driver);
         assert!(driver.shows("1 object left out") && has_face(&driver));

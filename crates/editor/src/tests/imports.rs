@@ -22,7 +22,7 @@ fn hut() -> Driver {
 
 #[track_caller]
 fn assert_size(driver: &Driver, name: &str, size: [f64; 3]) {
-    assert!(driver.bounds(name).size().abs_diff_eq(size.into(), 1e-5), "{:?}", driver.bounds(name));
+    assert_near(driver.bounds(name).size(), size, 1e-5);
 }
 
 #[test]
@@ -67,10 +67,8 @@ fn an_archive_of_several_models_asks_which_to_open() {
     }
     let mut driver = Driver::empty();
     driver.drop_file(driver.write("pack.zip", zip.finish().unwrap().into_inner()));
-    assert!(driver.shows("pack.zip holds 2 models") && driver.session().scene().is_empty());
-    for label in ["None", "gate.fbx", "Open"] {
-        driver.tap(label);
-    }
+    assert!(driver.shows("pack.zip holds 2 models") && driver.scene().is_empty());
+    driver.menu(&["None", "gate.fbx", "Open"]);
     assert_eq!(driver.session().path(), Some(&*driver.path("pack.zip/gate.fbx")));
     assert_size(&driver, "Sign", [2.0, 0.0, 1.0]);
 }
@@ -82,17 +80,14 @@ fn lengths_are_shown_and_typed_in_the_chosen_system() {
     assert!(driver.shows("4 × 0.2 × 3 m"));
     driver.menu(&["View", "Lengths", "Imperial"]);
     assert!(driver.shows("13' 1.48\" × 7.874\" × 9' 10.11\""));
-    driver.tap("Position X");
-    driver.enter("10 ft");
+    driver.set("Position X", "10 ft");
     assert!((driver.bounds(WALL).center().x - 3.048).abs() < 1e-9);
 }
 
 #[test]
 fn converting_a_whole_scene_changes_its_unit_and_its_sky_and_a_paste_keeps_its_size() {
     let mut driver = hut();
-    driver.run("select class:IfcWall");
-    driver.run("copy");
-    driver.run("convert m z-up to mm y-up");
+    driver.run_all(&["select class:IfcWall", "copy", "convert m z-up to mm y-up"]);
     assert_eq!(
         driver.session().convention().map(|own| (own.metres_per_unit, own.up)),
         Some((0.001, UpAxis::Y))
@@ -108,8 +103,7 @@ fn converting_a_whole_scene_changes_its_unit_and_its_sky_and_a_paste_keeps_its_s
 #[test]
 fn a_set_of_properties_is_copied_edited_and_folded() {
     let mut driver = hut();
-    driver.run("select FireRating=EI60");
-    driver.run("property Note \"=1+1\"");
+    driver.run_all(&["select FireRating=EI60", "property Note \"=1+1\""]);
     driver.scroll_to("Copy properties");
     driver.tap("Copy properties");
     let copied = &driver.copied;
@@ -119,9 +113,8 @@ fn a_set_of_properties_is_copied_edited_and_folded() {
     );
 
     driver.scroll_to("New property");
-    driver.tap("FireRating");
-    driver.enter("EI90");
-    let properties = driver.session().scene().component::<Properties>(driver.id(WALL)).unwrap();
+    driver.set("FireRating", "EI90");
+    let properties = driver.scene().component::<Properties>(driver.id(WALL)).unwrap();
     assert_eq!(
         properties.get("Pset_WallCommon"),
         Some(&serde_json::json!({ "FireRating": "EI90", "IsExternal": true }))

@@ -10,7 +10,7 @@ use super::driver::*;
 use crate::tests::blocks::outline_on_disk;
 
 fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+    [true, false].map(|pressed| key_event(modifiers, key, pressed))
 }
 
 fn click(pos: Pos2) -> [Event; 3] {
@@ -74,8 +74,7 @@ fn escape_drops_what_was_typed_in_any_number_field() {
         assert!(!driver.session().has_unsaved_work() && driver.session().viewpoint.cut == section, "{field}");
         assert_eq!(driver.selected(), "Left");
     }
-    driver.tap("Position X");
-    driver.enter("4o");
+    driver.set("Position X", "4o");
     assert!(driver.shows("o is not a unit") && !driver.session().has_unsaved_work());
 }
 
@@ -211,7 +210,7 @@ fn after_one_new_property_the_next_is_typed_into_the_same_field() {
     driver.tap("New property");
     let enter = key(NONE, Key::Enter);
     burst(&mut driver, &[&typed("floor=1"), &enter, &typed("layers=[1,2]"), &enter]);
-    let properties = driver.session().scene().component::<Properties>(driver.id("Left")).unwrap();
+    let properties = driver.scene().component::<Properties>(driver.id("Left")).unwrap();
     assert_eq!(
         serde_json::json!([properties.get("floor"), properties.get("layers")]),
         serde_json::json!([1, [1, 2]])

@@ -28,7 +28,7 @@ fn take(driver: &mut Driver, piece: &str) {
 }
 
 fn origin(driver: &Driver, name: &str) -> DVec3 {
-    driver.session().scene().placement(driver.id(name)).world.translation
+    driver.placement(name).world.translation
 }
 
 #[test]
@@ -44,11 +44,7 @@ fn a_row_is_dragged_out_on_the_grid_and_a_piece_is_turned_stood_on_it_and_erased
     take(&mut driver, "post");
     driver.hover(driver.place([2.0, 0.1, 0.0])).press(NONE, Key::Comma);
     driver.click(NONE, driver.place([2.02, 0.1, 0.03]));
-    assert!(
-        origin(&driver, "post").abs_diff_eq(DVec3::new(2.0, 0.1, 0.0), 1e-9),
-        "{}",
-        origin(&driver, "post")
-    );
+    assert_near(origin(&driver, "post"), [2.0, 0.1, 0.0], 1e-9);
     assert!(driver.bounds("post").size().abs_diff_eq(DVec3::new(0.3, 1.0, 0.6), 1e-9));
 
     driver.hover(driver.place([6.0, 0.1, 0.0])).press(NONE, Key::Delete);
@@ -80,11 +76,8 @@ fn a_pieces_origin_stays_on_the_grid_by_its_body_by_a_handle_and_in_a_turn() {
         assert!(now != was && now.abs_diff_eq(now.round(), 1e-9) && now.y == 0.0, "{name} is at {now}");
         now
     };
-    driver.drag(
-        Primary,
-        NONE,
-        &[[0.35, 1.0, 0.12], [0.9, 1.0, 0.9], [1.67, 1.0, 2.31]].map(|point| driver.place(point)),
-    );
+    let path = [[0.35, 1.0, 0.12], [0.9, 1.0, 0.9], [1.67, 1.0, 2.31]].map(|point| driver.place(point));
+    driver.drag(Primary, NONE, &path);
     let after_body = assert_on_grid(&driver, "post", DVec3::ZERO);
 
     let pivot = driver.session().selected().pivot;
@@ -118,15 +111,11 @@ fn a_light_is_placed_by_a_click_and_a_camera_at_the_view_is_looked_through() {
     let mut driver = Driver::row();
     driver.press(SHIFT, Key::J);
     driver.click(NONE, driver.place([3.1, 0.1, 0.5]));
-    let lamp = driver.session().scene().placement(driver.id("Spot light")).world;
+    let lamp = driver.placement("Spot light").world;
     assert!(lamp.translation.z > 1.0 && lamp.transform_vector3(DVec3::NEG_Z).abs_diff_eq(DVec3::NEG_Z, 1e-9));
     driver.scroll_to("Inner cone");
-    driver.tap("Range");
-    driver.enter("8");
-    assert_eq!(
-        driver.session().scene().component::<Light>(driver.id("Spot light")).unwrap().range,
-        Some(8.0)
-    );
+    driver.set("Range", "8");
+    assert_eq!(driver.scene().component::<Light>(driver.id("Spot light")).unwrap().range, Some(8.0));
 
     let before = driver.camera();
     driver.press(SHIFT, Key::V);
@@ -151,8 +140,7 @@ fn a_typed_ending_chooses_the_format_and_one_key_exports_again() {
     // The dialog had shown what an OBJ would lose, so a report tells of the GLB.
     assert!(driver.shows("The file was written."));
     driver.press(NONE, Key::Escape);
-    driver.run("select left");
-    driver.run("rename Door");
+    driver.run_all(&["select left", "rename Door"]);
     driver.press(SHIFT, Key::E);
     assert!(objects(&driver).contains("Door"));
 }
@@ -161,8 +149,7 @@ fn a_typed_ending_chooses_the_format_and_one_key_exports_again() {
 fn the_picture_dialog_shows_the_frame_and_saves_a_gradient() {
     let mut driver = Driver::row();
     driver.press(NONE, Key::F12);
-    driver.tap("Width");
-    driver.enter("200");
+    driver.set("Width", "200");
     driver.tap("Gradient");
     driver.until(|driver| driver.shows("The picture's frame"));
     driver.tap("Save…");

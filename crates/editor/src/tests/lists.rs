@@ -25,8 +25,7 @@ fn the_list_follows_the_selection_sorts_selects_and_saves() {
         ("Behind Left Wall".into(), "Middle Left Wall Behind".into())
     );
 
-    driver.tap("List query");
-    driver.enter("under:Stack");
+    driver.set("List query", "under:Stack");
     driver.tap("Save CSV…");
     driver.enter_path("list.csv");
     let lines = [
@@ -34,14 +33,13 @@ fn the_list_follows_the_selection_sorts_selects_and_saves() {
         "Middle,scene.obj/Stack/Middle,,1,12,1.5,1.5,1.5,13.5,3.375,yes,",
         "Behind,scene.obj/Stack/Behind,,1,12,0.5,0.5,0.5,1.5,0.125,yes,\r\n",
     ];
-    assert_eq!(std::fs::read_to_string(driver.path("list.csv")).unwrap(), lines.join("\r\n"));
+    assert_eq!(driver.read("list.csv"), lines.join("\r\n"));
 }
 
 #[test]
 fn a_long_list_draws_only_the_rows_in_view() {
     let mut driver = Driver::showing(&obj(&[("Seat", [0.0; 3], [1.0; 3])]), 1.0);
-    driver.run("select seat");
-    driver.run("array 3000 2,0,0");
+    driver.run_all(&["select seat", "array 3000 2,0,0"]);
     driver.press(NONE, Key::F6);
     driver.menu(&["Sort by name", "Sort by name"]);
     assert!(rows(&driver).starts_with("Seat 3000 Seat 2999") && rows(&driver).len() < 150);

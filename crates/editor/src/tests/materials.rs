@@ -11,20 +11,18 @@ use super::driver::{CTRL, Driver, NONE};
 
 /// Left and the stack use oak, whose texture is missing. Right and Wall use the same under two names.
 fn furnished() -> Driver {
-    let folder = Arc::new(TempDir::new().unwrap());
     let text =
         obj(&ROW).replace("o Right", "usemtl steel\no Right").replace("o Wall", "usemtl steel2\no Wall");
     let library = "newmtl oak\nKd 0.6 0.4 0.2\nmap_Kd oak.png\nnewmtl steel\nPm 1\nnewmtl steel2\nPm 1\n";
-    std::fs::write(folder.path().join("a.mtl"), library).unwrap();
-    std::fs::write(folder.path().join("a.obj"), format!("mtllib a.mtl\nusemtl oak\n{text}")).unwrap();
-    let mut driver = Driver::launch(folder.clone(), 1.0, vec![folder.path().join("a.obj")]);
+    let text = format!("mtllib a.mtl\nusemtl oak\n{text}");
+    let mut driver = Driver::opening(&[("a.obj", &text), ("a.mtl", library)], 1.0);
     driver.look(glam::DVec3::Z * 13.0, glam::DVec3::ZERO);
     driver.press(NONE, Key::F7);
     driver
 }
 
 fn material_of(driver: &Driver, name: &str) -> Arc<Material> {
-    driver.session().scene().shape(driver.id(name)).unwrap().material(0).clone()
+    driver.shape(name).material(0).clone()
 }
 
 fn last_step(driver: &Driver) -> String {
@@ -34,20 +32,17 @@ fn last_step(driver: &Driver) -> String {
 #[test]
 fn an_edit_reaches_all_users_or_the_selection_as_the_panel_says() {
     let mut driver = furnished();
-    driver.tap("Colour in hexadecimal");
-    driver.enter("#102030");
+    let is_shared =
+        |driver: &Driver| Arc::ptr_eq(&material_of(driver, "Left"), &material_of(driver, "Middle"));
+    driver.set("Colour in hexadecimal", "#102030");
     assert_eq!(last_step(&driver), "colour #102030 everywhere of oak");
-    assert!(
-        Arc::ptr_eq(&material_of(&driver, "Left"), &material_of(&driver, "Middle"))
-            && material_of(&driver, "Left").color.srgb()[0] == 16.0 / 255.0
-    );
+    assert!(is_shared(&driver) && material_of(&driver, "Left").color.srgb()[0] == 16.0 / 255.0);
 
     driver.click_on(NONE, "Left");
     driver.tap("1 selected");
     let field = driver.widget("Metallic field");
     driver.drag(PointerButton::Primary, NONE, &[field, field + vec2(20.0, 0.0), field + vec2(60.0, 0.0)]);
-    driver.tap("Material name");
-    driver.enter("gilt");
+    driver.set("Material name", "gilt");
     let metal = |driver: &Driver| {
         ["Left", "Middle"].map(|name| {
             (material_of(driver, name).name.clone(), material_of(driver, name).factor(Factor::Metallic) > 0.1)
@@ -55,10 +50,7 @@ fn an_edit_reaches_all_users_or_the_selection_as_the_panel_says() {
     };
     assert_eq!(metal(&driver), [("gilt".into(), true), ("oak".into(), false)]);
     (0..2).for_each(|_| driver.press(CTRL, Key::Z));
-    assert!(
-        Arc::ptr_eq(&material_of(&driver, "Left"), &material_of(&driver, "Middle")),
-        "the drag was one undo step"
-    );
+    assert!(is_shared(&driver), "the drag was one undo step");
 }
 
 #[test]
@@ -86,8 +78,7 @@ fn a_texture_is_relinked_by_dialog_added_by_drop_and_removed() {
     );
 
     driver.drop_file(driver.path("wood_normal_2k.png"));
-    driver.tap("Use");
-    driver.tap("Remove the colour texture");
+    driver.menu(&["Use", "Remove the colour texture"]);
     let has = |driver: &Driver| {
         [MapSlot::Color, MapSlot::Normal].map(|slot| material_of(driver, "Left").map(slot).is_some())
     };

@@ -20,8 +20,7 @@ fn a_distance_snaps_stays_follows_its_object_and_is_copied() {
     assert!(driver.selected().is_empty() && driver.has_row("Distance"));
 
     driver.press(NONE, Key::Q);
-    driver.run("select right");
-    driver.run("move 0,1,0");
+    driver.run_all(&["select right", "move 0,1,0"]);
     driver.click(NONE, driver.place([0.0, 0.5, 0.5]));
     assert_eq!(driver.selected(), "Distance");
     driver.tap("Copy");
@@ -48,8 +47,7 @@ fn an_area_ends_at_its_first_point_and_a_wrong_point_is_taken_back() {
 #[test]
 fn a_gap_is_from_a_selected_group_as_a_whole() {
     let mut driver = measuring();
-    driver.run("select left or wall");
-    driver.run("group");
+    driver.run_all(&["select left or wall", "group"]);
     driver.tap("Gap button");
     driver.click_on(NONE, "Left");
     driver.click_on(NONE, "Right");
@@ -61,7 +59,7 @@ fn a_gap_is_from_a_selected_group_as_a_whole() {
 fn a_measurement_is_in_a_picture_unless_it_is_hidden() {
     let mut driver = Driver::row();
     let mut picture_after = |steps: &[&str]| {
-        steps.iter().for_each(|step| driver.run(step));
+        driver.run_all(steps);
         driver.press(SHIFT, Key::F12);
         driver.copied_picture.take().unwrap()
     };
@@ -79,8 +77,7 @@ fn a_measurement_is_in_a_picture_unless_it_is_hidden() {
 fn the_inspector_gives_area_and_volume_and_says_when_a_mesh_is_open() {
     let mut driver =
         Driver::showing(&(obj(&ROW[..1]) + "o Sheet\nv 0 0 0\nv 2 0 0\nv 0 2 0\nf -3 -2 -1\n"), 1.0);
-    driver.run("unit m");
-    driver.run("select left");
+    driver.run_all(&["unit m", "select left"]);
     assert!(driver.shows("6 m²") && driver.shows("1 m³") && !driver.shows("open"));
     driver.run("select sheet");
     assert!(driver.shows("2 m²") && driver.shows("The mesh is open, so it has no volume."));

@@ -2,7 +2,8 @@
 
 use egui::PointerButton::Primary;
 use egui::{Key, vec2};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
+use pluck_core::scene::NodeId;
 
 use super::blocks::{ROW, obj};
 use super::driver::*;
@@ -12,8 +13,12 @@ fn face_count(driver: &Driver) -> usize {
     driver.session().faces().face_count
 }
 
+fn volume_of(driver: &Driver, object: NodeId) -> f64 {
+    driver.scene().shape(object).unwrap().mesh.volume(&DAffine3::IDENTITY).unwrap()
+}
+
 fn faces_of(driver: &Driver, name: &str) -> usize {
-    driver.session().scene().shape(driver.id(name)).unwrap().mesh.data().face_count()
+    driver.shape(name).mesh.data().face_count()
 }
 
 #[test]
@@ -86,25 +91,20 @@ fn faults_are_listed_gone_to_and_repaired() {
 #[test]
 fn clashes_are_found_shown_and_saved() {
     let mut driver = Driver::row();
-    driver.run("select left");
-    driver.run("move 2.2,0,1");
+    driver.run_all(&["select left", "move 2.2,0,1"]);
     driver.press(SHIFT, Key::F4);
-    driver.tap("Find");
-    driver.tap("Left overlaps Middle, 0.45 deep");
+    driver.menu(&["Find", "Left overlaps Middle, 0.45 deep"]);
     assert!(driver.selected() == "Left Middle" && driver.session().meeting_lines().unwrap().len() >= 4);
-    assert!(driver.session().scene().is_isolating());
+    assert!(driver.scene().is_isolating());
     driver.tap("Show the rest");
-    assert!(!driver.session().scene().is_isolating());
-    driver.tap("Clearance of clashes");
-    driver.enter("1.1");
+    assert!(!driver.scene().is_isolating());
+    driver.set("Clearance of clashes", "1.1");
     assert!(driver.shows("2 clashes"));
-    driver.tap("Send 2 findings…");
-    driver.tap("As a table (CSV)…");
+    driver.menu(&["Send 2 findings…", "As a table (CSV)…"]);
     driver.enter_path("clashes.csv");
-    let csv = std::fs::read_to_string(driver.path("clashes.csv")).unwrap();
+    let csv = driver.read("clashes.csv");
     assert!(csv.contains("\nLeft,Middle,overlaps,0,") && csv.contains("\nMiddle,Behind,near,1,"), "{csv}");
-    driver.tap("First query of clashes");
-    driver.enter("nth:x");
+    driver.set("First query of clashes", "nth:x");
     assert!(driver.shows("Expected places"));
     driver.tap("First query of clashes");
     driver.press(CTRL, Key::A);
@@ -122,8 +122,7 @@ fn simplifying_is_previewed_and_its_amount_changed_in_one_undo_step() {
     assert!((240..290).contains(&triangles(&driver)));
     driver.tap("50%");
     assert!((480..540).contains(&triangles(&driver)));
-    driver.tap("Triangles to keep");
-    driver.enter("160");
+    driver.set("Triangles to keep", "160");
     assert!((160..200).contains(&triangles(&driver)) && driver.session().history().done() == 2);
     driver.tap("Cancel");
     assert!(triangles(&driver) == 960 && !driver.shows("Simplify to"));
@@ -140,7 +139,7 @@ fn copies_are_selected_and_the_section_crops() {
     driver.press(NONE, Key::Escape);
     driver.press(NONE, Key::C);
     driver.tap("Crop to the section button");
-    assert_eq!(driver.session().scene().bounds().max.y, 0.0);
+    assert_eq!(driver.scene().bounds().max.y, 0.0);
     assert!((driver.session().figures().unwrap().sum.volume - 3.0625).abs() < 1e-9);
 }
 
@@ -167,10 +166,9 @@ fn an_export_for_printing_offers_a_solid_and_a_size_in_millimetres_gives_the_sce
     driver.press(CTRL, Key::A);
     driver.press(CTRL, Key::J);
     driver.tap("Keep proportions");
-    driver.tap("Size Y");
-    driver.enter("80mm");
+    driver.set("Size Y", "80mm");
     assert_eq!(
-        (driver.session().scene().bounds().size().y, driver.session().document().metres_per_unit()),
+        (driver.scene().bounds().size().y, driver.session().document().metres_per_unit()),
         (80.0, Some(0.001))
     );
     driver.until(|driver| driver.camera().focus_distance() > 100.0);
@@ -182,35 +180,14 @@ fn an_export_for_printing_offers_a_solid_and_a_size_in_millimetres_gives_the_sce
     driver.until(|driver| {
         driver.shows("1 object") && !driver.shows("Working out") && !driver.shows("no solid")
     });
-    assert!(
-        (driver
-            .session()
-            .scene()
-            .shape(driver.session().selected().objects[0])
-            .unwrap()
-            .mesh
-            .volume(&glam::DAffine3::IDENTITY)
-            .unwrap()
-            - 8.25)
-            .abs()
-            < 1e-9
-    );
+    assert!((volume_of(&driver, driver.session().selected().objects[0]) - 8.25).abs() < 1e-9);
 }
 
 #[test]
 fn the_last_selected_is_subtracted_a_wall_is_set_in_the_bar_and_thin_ones_are_listed() {
     let text = obj(&[("Body", [0.0; 3], [2.0; 3]), ("Drill", [1.0, 1.0, 1.0], [1.0; 3])]);
     let mut driver = Driver::showing(&text, 1.0);
-    let volume = |driver: &Driver| {
-        driver
-            .session()
-            .scene()
-            .shape(driver.id("Body"))
-            .unwrap()
-            .mesh
-            .volume(&glam::DAffine3::IDENTITY)
-            .unwrap()
-    };
+    let volume = |driver: &Driver| volume_of(driver, driver.id("Body"));
     driver.click_row(NONE, "Body");
     driver.click_row(CTRL, "Drill");
     driver.menu(&["Mesh", "Subtract"]);
@@ -220,11 +197,9 @@ fn the_last_selected_is_subtracted_a_wall_is_set_in_the_bar_and_thin_ones_are_li
 
     driver.click_row(NONE, "Body");
     driver.menu(&["Mesh", "Hollow"]);
-    driver.tap("Hollow, with walls of");
-    driver.enter("0.25");
+    driver.set("Hollow, with walls of", "0.25");
     assert!((volume(&driver) - (8.0 - 1.5_f64.powi(3))).abs() < 0.03);
     driver.press(NONE, Key::F4);
-    driver.tap("Least wall");
-    driver.enter("0.3");
+    driver.set("Least wall", "0.3");
     driver.until(|driver| driver.shows("Thin of Body"));
 }

@@ -11,9 +11,8 @@ fn a_saved_picture_has_the_size_asked_for_and_no_furniture_unless_that_is_asked_
     driver.click_on(NONE, "Left");
     let mut save = |name: &str, choices: &[&str]| {
         driver.press(NONE, Key::F12);
-        driver.tap("Width");
-        driver.enter("300");
-        choices.iter().for_each(|choice| driver.tap(choice));
+        driver.set("Width", "300");
+        driver.menu(choices);
         driver.tap("Save…");
         driver.enter_path(name);
         image::open(driver.path(name)).unwrap().into_rgba8()

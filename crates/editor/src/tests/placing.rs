@@ -31,10 +31,7 @@ fn a_point_of_the_selection_is_dropped_on_a_point_of_something_else() {
     assert!(driver.has_painted("Vertex"));
     driver.button(Primary, false);
     let bounds = driver.bounds("Wall");
-    assert!(
-        DVec3::new(bounds.min.x, bounds.max.y, bounds.max.z).abs_diff_eq(DVec3::new(3.5, 0.5, 0.5), 1e-12),
-        "{bounds:?}"
-    );
+    assert_near(bounds.max.with_x(bounds.min.x), [3.5, 0.5, 0.5], 1e-12);
     assert_eq!(driver.session().document().undo_count(), 1);
 }
 
@@ -64,8 +61,7 @@ fn a_distance_is_typed_during_a_drag_or_afterwards() {
     };
     assert_eq!(type_in_drag("25cm"), DVec3::X * -3.25);
     assert_eq!(type_in_drag("far"), DVec3::X * -3.25);
-    driver.tap("Moved by");
-    driver.enter("1,5");
+    driver.set("Moved by", "1,5");
     assert_eq!((driver.bounds("Left").center().x, driver.session().document().undo_count()), (-4.5, 2));
 }
 
@@ -90,7 +86,7 @@ fn two_pairs_of_points_are_matched_and_the_tool_gives_way() {
     driver.click_near(&[[-3.5, 0.5, 0.5], [3.5, 0.5, 0.5]]);
     assert!(driver.shows("Click another point of the selection"));
     driver.click_near(&[[-2.5, 0.5, 0.5], [3.5, 0.5, -0.5]]);
-    let world = driver.session().scene().placement(driver.id("Left")).world;
+    let world = driver.placement("Left").world;
     assert!(world.transform_point3(DVec3::new(-2.5, 0.5, 0.5)).abs_diff_eq(DVec3::new(3.5, 0.5, -0.5), 1e-9));
     assert_eq!(driver.editor().viewport.tool(), crate::action::Tool::Move);
 }
@@ -122,8 +118,7 @@ fn fields_take_a_size_a_point_and_a_mirror_and_show_what_is_wrong() {
     let mut driver = moving("wall");
     driver.run("unit m");
     for (field, text) in [("Size Z", "20cm + 0,1"), ("Position Y", "4, -2, 1.5"), ("Scale Z", "-3")] {
-        driver.tap(field);
-        driver.enter(text);
+        driver.set(field, text);
     }
     let bounds = driver.bounds("Wall");
     assert!(
@@ -134,13 +129,6 @@ fn fields_take_a_size_a_point_and_a_mirror_and_show_what_is_wrong() {
 
     driver.tap("Position X");
     driver.send(Event::Text("3 kg".into()));
-    assert!(
-        driver
-            .harness
-            .get_by_label("Position X")
-            .accesskit_node()
-            .description()
-            .unwrap()
-            .contains("kg is not a unit")
-    );
+    let fault = driver.harness.get_by_label("Position X").accesskit_node().description().unwrap();
+    assert!(fault.contains("kg is not a unit"));
 }

@@ -43,7 +43,7 @@ fn a_picture_is_not_suggested_under_a_textures_name_and_replaces_it_only_when_as
 fn trusting_a_folder_brings_its_textures_in() {
     let mut driver = textured("../photos/me.png");
     let has_image = |driver: &Driver| {
-        let shape = driver.session().scene().shape(driver.id("Wheel")).unwrap();
+        let shape = driver.shape("Wheel");
         shape.materials[0].maps.iter().any(|map| map.image.is_some())
     };
     assert!(!has_image(&driver));
@@ -56,7 +56,7 @@ fn trusting_a_folder_brings_its_textures_in() {
 fn boxes_are_tight_round_a_turned_object_and_hidden_ones_do_not_count() {
     let far = "o Coarse\nv 50 0 0\nv 60 0 0\nv 50 9 0\nf 5 6 7\n";
     let mut driver = Driver::showing(&format!("{DIAMOND}{far}"), 1.0);
-    ["select coarse", "hide", "select wheel", "rotate z 45"].into_iter().for_each(|step| driver.run(step));
+    driver.run_all(&["select coarse", "hide", "select wheel", "rotate z 45"]);
     let is_tight = |driver: &Driver| driver.shows("1.414 × 1.414 × 0") && !driver.shows("2.828");
     assert!(is_tight(&driver));
     driver.click_row(NONE, "scene.obj");

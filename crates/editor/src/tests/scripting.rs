@@ -95,8 +95,7 @@ fn edits_by_mouse_give_the_same_file_through_pluck_edit() {
     driver.enter("Twin");
     driver.press(CTRL, Key::G);
     driver.press(NONE, Key::End);
-    driver.tap("Opacity of No material");
-    driver.enter("40");
+    driver.set("Opacity of No material", "40");
     let (from, to) = (driver.row_of("Wall"), driver.row_of("Left") - vec2(0.0, 9.0));
     driver.drag(Primary, NONE, &[from, from + vec2(12.0, 0.0), to]);
     driver.menu(&["Object", "Add", "Cube", "Object", "Assign material…", "Assign Custom"]);
@@ -106,8 +105,7 @@ fn edits_by_mouse_give_the_same_file_through_pluck_edit() {
     driver.press(CTRL, Key::F);
     driver.enter("twin");
     driver.press(CTRL, Key::J);
-    driver.tap("Clear");
-    driver.tap("Hide Wall");
+    driver.menu(&["Clear", "Hide Wall"]);
     driver.menu(&["Edit", "Copy history as script"]);
     let labels: Vec<_> = driver.session().history().entries().iter().map(|entry| entry.label).collect();
     assert_eq!(
@@ -130,6 +128,6 @@ fn edits_by_mouse_give_the_same_file_through_pluck_edit() {
     let [ours, theirs] = ["window.glb", "script.glb"].map(|name| std::fs::read(driver.path(name)).unwrap());
     assert!(ours == theirs, "{}", driver.copied);
     let project = pluck_core::format::read(&driver.path("script.pluck"), &Default::default()).unwrap();
-    let [ours, theirs] = [driver.session().scene().to_model(), project].map(super::blocks::without_origins);
+    let [ours, theirs] = [driver.scene().to_model(), project].map(super::blocks::without_origins);
     assert!(ours == theirs, "{}", driver.copied);
 }

@@ -11,9 +11,7 @@ use super::driver::*;
 #[test]
 fn a_section_along_a_clicked_face_is_filled_picked_and_exported() {
     let mut driver = Driver::row();
-    driver.run("select middle");
-    driver.run("rotate y 20");
-    driver.run("select left");
+    driver.run_all(&["select middle", "rotate y 20", "select left"]);
     driver.menu(&["View", "Section", "Section along a face"]);
     driver.click_on(NONE, "Middle");
     let normal = driver.session().viewpoint.cut.unwrap().planes()[0].normal;
@@ -23,7 +21,7 @@ fn a_section_along_a_clicked_face_is_filled_picked_and_exported() {
 
     driver.menu(&["Export drawing button", "1:50", "Export…"]);
     driver.enter_path("cut.svg");
-    let svg = std::fs::read_to_string(driver.path("cut.svg")).unwrap();
+    let svg = driver.read("cut.svg");
     assert!(svg.contains("<title>Middle</title>") && svg.contains(">1:50<") && !svg.contains("Left"));
 }
 

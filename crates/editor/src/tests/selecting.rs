@@ -202,8 +202,7 @@ fn hidden_isolated_locked_and_cut_objects_are_not_picked() {
     driver.press(ALT, Key::H);
     driver.tap("Lock Stack");
     assert_eq!(click(&mut driver), "", "a lock is inherited, and still blocks the view");
-    driver.tap("Unlock Stack");
-    driver.tap("Hide Stack");
+    driver.menu(&["Unlock Stack", "Hide Stack"]);
     assert_eq!(click(&mut driver), "Wall");
     driver.tap("Show Stack");
     driver.click_row(NONE, "Behind");
@@ -243,9 +242,7 @@ fn a_key_right_after_a_click_acts_on_what_was_clicked() {
     driver.click_on(NONE, "Left");
     let button =
         |pressed| Event::PointerButton { pos: driver.on("Right"), button: Primary, pressed, modifiers: NONE };
-    let delete =
-        Event::Key { key: Key::Delete, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
-    let events = [button(true), button(false), delete];
+    let events = [button(true), button(false), key_event(NONE, Key::Delete, true)];
     driver.harness.input_mut().events.extend(events);
     driver.settle();
     assert!(driver.has_row("Left") && !driver.has_row("Right"));

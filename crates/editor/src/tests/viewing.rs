@@ -1,14 +1,18 @@
 use std::time::{Duration, Instant};
 
 use egui::PointerButton::{Middle, Primary, Secondary};
-use egui::{Event, Key, vec2};
+use egui::{Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, Vec2, vec2};
 use glam::DVec3;
 use pluck_core::workspace::Lane;
 use pluck_render::Overlay;
 
 use super::blocks::*;
 use super::driver::*;
-use crate::action::{MENUS, Verb, entry, keys_text};
+use crate::action::{MENUS, Verb, entries, entry, keys_text};
+
+fn wheel(source: MouseWheelSource, unit: MouseWheelUnit, delta: Vec2, modifiers: Modifiers) -> Event {
+    Event::MouseWheel { unit, delta, phase: egui::TouchPhase::Move, source, modifiers }
+}
 
 #[test]
 fn both_ways_to_orbit_and_to_pan_move_the_camera_and_pick_nothing() {
@@ -30,18 +34,10 @@ fn both_ways_to_orbit_and_to_pan_move_the_camera_and_pick_nothing() {
 #[test]
 fn the_wheel_and_a_pinch_zoom_towards_the_cursor() {
     let mut driver = Driver::row();
-    let (point, phase, source) = ([3.0, 0.2, 0.5], egui::TouchPhase::Move, egui::MouseWheelSource::Unknown);
+    let point = [3.0, 0.2, 0.5];
     let at = driver.place(point);
-    for event in [
-        Event::MouseWheel {
-            unit: egui::MouseWheelUnit::Line,
-            delta: vec2(0.0, 2.0),
-            phase,
-            source,
-            modifiers: NONE,
-        },
-        Event::Zoom(1.3),
-    ] {
+    let notches = wheel(MouseWheelSource::Unknown, MouseWheelUnit::Line, vec2(0.0, 2.0), NONE);
+    for event in [notches, Event::Zoom(1.3)] {
         let before = driver.camera().eye.distance(point.into());
         driver.hover(at).send(event).settle();
         assert!(
@@ -77,7 +73,7 @@ fn keys_and_the_axis_widget_give_the_standard_views() {
     driver.press(NONE, Key::F);
     assert!(driver.camera().is_orthographic() && driver.camera().target == DVec3::new(-3.0, 0.0, 0.0));
     driver.press(NONE, Key::Home);
-    assert_eq!(driver.camera().target, driver.session().scene().bounds().center());
+    assert_eq!(driver.camera().target, driver.scene().bounds().center());
     driver.menu(&["View", "Z up"]);
     driver.press(NONE, Key::Num7);
     assert!(looks_along(&driver, DVec3::NEG_Z) && !driver.session().has_unsaved_work());
@@ -128,14 +124,8 @@ fn an_idle_window_draws_nothing_and_asks_for_no_frame() {
     let before = driver.work();
     driver.harness.run_steps(10);
     assert_eq!(driver.work(), before);
-    assert!(
-        driver
-            .harness
-            .output()
-            .viewport_output
-            .values()
-            .all(|viewport| viewport.repaint_delay == Duration::MAX)
-    );
+    let mut viewports = driver.harness.output().viewport_output.values();
+    assert!(viewports.all(|viewport| viewport.repaint_delay == Duration::MAX));
 }
 
 #[test]
@@ -143,20 +133,15 @@ fn every_menu_opens_and_the_sheet_lists_every_key() {
     let mut driver = Driver::row();
     for menu in MENUS.iter() {
         driver.tap(menu.title);
-        assert!(
-            menu.sections
-                .iter()
-                .all(|section| driver.shows(section.submenu.unwrap_or(section.entries[0].label)))
-        );
+        for section in &menu.sections {
+            assert!(driver.shows(section.submenu.unwrap_or(section.entries[0].label)));
+        }
         driver.press(NONE, Key::Escape);
     }
     driver.press(NONE, Key::F1);
-    let entries = MENUS.iter().flat_map(|menu| &menu.sections).flat_map(|section| &section.entries);
-    assert!(
-        entries
-            .filter(|entry| !entry.keys.is_empty())
-            .all(|entry| driver.shows(&keys_text(&driver.harness.ctx, entry.verb)))
-    );
+    for entry in entries().filter(|entry| !entry.keys.is_empty()) {
+        assert!(driver.shows(&keys_text(&driver.harness.ctx, entry.verb)));
+    }
 }
 
 #[test]
@@ -167,11 +152,8 @@ fn settings_survive_being_stored() {
     let settings = &driver.editor().settings;
     assert_eq!(settings.method, pluck_core::pick::Method::Obb);
     assert_eq!(settings.recent, [driver.path("scene.obj")]);
-    assert_eq!(
-        &serde_json::from_str::<crate::settings::Settings>(&serde_json::to_string(settings).unwrap())
-            .unwrap(),
-        settings
-    );
+    let stored = serde_json::to_string(settings).unwrap();
+    assert_eq!(&serde_json::from_str::<crate::settings::Settings>(&stored).unwrap(), settings);
 }
 
 #[test]
@@ -213,9 +195,8 @@ fn two_fingers_orbit_pan_with_shift_and_zoom_with_cmd() {
     let mut driver = Driver::row();
     let mut swipe = |modifiers| {
         let (before, at) = (driver.camera(), driver.place([0.0, 0.0, 0.5]));
-        let (unit, source) = (egui::MouseWheelUnit::Point, egui::MouseWheelSource::Trackpad);
-        let (delta, phase) = (vec2(20.0, 30.0), egui::TouchPhase::Move);
-        driver.hover(at).send(Event::MouseWheel { unit, delta, phase, source, modifiers }).settle();
+        let fingers = wheel(MouseWheelSource::Trackpad, MouseWheelUnit::Point, vec2(20.0, 30.0), modifiers);
+        driver.hover(at).send(fingers).settle();
         let after = driver.camera();
         let has_turned = !after.axes()[2].abs_diff_eq(before.axes()[2], 1e-6);
         let has_zoomed = (after.eye - before.eye).dot(before.axes()[2]).abs() > 1e-6 && !has_turned;

@@ -42,7 +42,7 @@ fn the_samples_can_be_taken_through_their_jobs() {
 
     let mut driver = trying(Job::Building);
     driver.tap("A plan for each storey button");
-    assert_eq!(pluck_core::views::all(driver.session().scene()).len(), 2);
+    assert_eq!(pluck_core::views::all(driver.scene()).len(), 2);
     driver.menu(&["Job button", "No job"]);
     assert!(!driver.shows("A plan for each storey"));
 
