@@ -80,9 +80,3 @@ pub fn scan(blocks: &[Block]) -> Vec<DVec3> {
 pub fn xyz(points: impl IntoIterator<Item = DVec3>) -> String {
     points.into_iter().map(|point| format!("{:.4} {:.4} {:.4}\n", point.x, point.y, point.z)).collect()
 }
-
-pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
-    folder
-}

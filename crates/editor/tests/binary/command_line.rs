@@ -3,76 +3,52 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{SQUARES, folder_with_squares, pluck};
+use crate::folder::{Ended, Folder};
+use crate::{SQUARES, names, pluck};
 
 /// Ten pixels to a unit, with the origin in the middle of pixel 50,50.
 const STRAIGHT: &str = "--size 101x101 --eye 0,0,10 --target 0,0,0 --ortho 10.1";
 
-pub fn run(mut command: Command) -> (i32, String, String) {
-    let output = command.output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
-
-pub fn answer(folder: &Path, line: &str) -> Value {
-    let (status, output, messages) = run(pluck(folder, &format!("{line} --json")));
-    assert_eq!(status, 0, "{messages}");
-    serde_json::from_str(&output).unwrap()
-}
-
-pub fn names(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap_or("")).collect()
-}
-
 #[test]
 fn info_states_the_facts_and_strict_guards_a_pipeline() {
-    let folder = folder_with_squares();
+    let folder = Folder::with_squares();
     let item = |name| json!({"name": name, "path": ["a.obj", name], "triangles": 2});
     let expected = json!({"file": "a.obj", "objects": 2, "triangles": 4, "min": [-3.0, -3.0, 0.0], "max": [3.0, 3.0, 1.0],
         "area": 40.0, "metres_per_unit": null, "textures_found": 0, "problems": [], "issues": [], "animations": [], "points": 0, "items": [item("Front"), item("Back")]});
-    assert_eq!(answer(folder.path(), "info a.obj --list"), expected);
+    assert_eq!(folder.json("info a.obj --list"), expected);
 
-    std::fs::write(folder.path().join("b.obj"), format!("{SQUARES}f 1 2 99\n")).unwrap();
-    assert_eq!(answer(folder.path(), "info b.obj")["problems"][0]["line"], 13);
-    let status = |line| run(pluck(folder.path(), line)).0;
+    folder.write("b.obj", format!("{SQUARES}f 1 2 99\n"));
+    assert_eq!(folder.json("info b.obj")["problems"][0]["line"], 13);
+    let status = |line| folder.run(line).status;
     assert_eq!(["info a.obj --strict", "info b.obj", "info b.obj a.obj --strict"].map(status), [0, 0, 1]);
-    let (status, output, messages) = run(pluck(folder.path(), "info none.obj a.obj --json"));
-    assert!(status == 1 && output.lines().count() == 1 && messages.contains("none.obj"));
+    assert_eq!(folder.run("info none.obj a.obj --json").assert_says(1, "none.obj").output.lines().count(), 1);
 }
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
-    let folder = folder_with_squares();
+    let folder = Folder::with_squares();
     let name = "a\u{1b}[2J\u{9b}\u{202e}b";
-    std::fs::write(
-        folder.path().join("a.obj"),
-        format!("mtllib {name}.mtl\n{}", SQUARES.replace("Front", name)),
-    )
-    .unwrap();
+    folder.write("a.obj", format!("mtllib {name}.mtl\n{}", SQUARES.replace("Front", name)));
     for line in [
         "info a.obj --list",
         "info a.obj --list --json",
         &format!("pick a.obj --method ray --at 50,50 {STRAIGHT}"),
     ] {
-        let (_, output, messages) = run(pluck(folder.path(), line));
+        let Ended { output, messages, .. } = folder.run(line);
         assert!(
             output.contains("[2J") && !(output + &messages).contains(['\u{1b}', '\u{9b}', '\u{202e}']),
             "{line}"
         );
     }
-    assert_eq!(answer(folder.path(), "info a.obj --list")["items"][0]["name"], name);
+    assert_eq!(folder.json("info a.obj --list")["items"][0]["name"], name);
 }
 
 #[test]
 fn every_method_gives_the_same_hits() {
-    let folder = folder_with_squares();
-    std::fs::write(folder.path().join("points.txt"), "50,50\r\n\r\n70, 50\r\n83,50\r\n").unwrap();
+    let folder = Folder::with_squares();
+    folder.write("points.txt", "50,50\r\n\r\n70, 50\r\n83,50\r\n");
     for method in ["stencil", "ray", "obb", "aabb"] {
-        let pick =
-            |rest: &str| answer(folder.path(), &format!("pick a.obj {STRAIGHT} --method {method} {rest}"));
+        let pick = |rest: &str| folder.json(&format!("pick a.obj {STRAIGHT} --method {method} {rest}"));
         let hits = &pick("--at 50,50 --at 0,0 --all")["hits"];
         let hit = |name: &str, z: f64| {
             json!({
@@ -94,14 +70,10 @@ fn every_method_gives_the_same_hits() {
 
 #[test]
 fn render_takes_a_look_and_leaves_out_the_grid_unless_asked() {
-    let folder = folder_with_squares();
+    let folder = Folder::with_squares();
     let picture = |rest: &str| {
-        assert_eq!(
-            run(pluck(folder.path(), &format!("render a.obj -o a.png --size 160x100 {rest}"))).0,
-            0,
-            "{rest}"
-        );
-        image::open(folder.path().join("a.png")).unwrap().into_rgba8()
+        folder.output(&format!("render a.obj -o a.png --size 160x100 {rest}"));
+        folder.picture("a.png").into_rgba8()
     };
     let plain = picture("");
     assert!(plain == picture("--no-grid") && picture("--shadows") != picture("--shadows --turn-light 90"));
@@ -118,19 +90,16 @@ fn render_takes_a_look_and_leaves_out_the_grid_unless_asked() {
         ("--environment a.obj", 1),
         ("--variant Night", 1),
     ] {
-        assert_eq!(run(pluck(folder.path(), &format!("render a.obj -o b.png {flags}"))).0, status, "{flags}");
+        assert_eq!(folder.run(&format!("render a.obj -o b.png {flags}")).status, status, "{flags}");
     }
 }
 
 #[test]
 fn render_draws_the_selection_and_the_statistics() {
-    let folder = folder_with_squares();
+    let folder = Folder::with_squares();
     let picture = |rest: &str| {
-        assert_eq!(
-            run(pluck(folder.path(), &format!("render a.obj -o a.png --size 640x400 --eye -3,2,9 {rest}"))).0,
-            0
-        );
-        image::open(folder.path().join("a.png")).unwrap().into_rgb8()
+        folder.output(&format!("render a.obj -o a.png --size 640x400 --eye -3,2,9 {rest}"));
+        folder.picture("a.png").into_rgb8()
     };
     let orange =
         |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel[0] > 230 && pixel[2] < 80).count();
@@ -145,11 +114,11 @@ fn render_draws_the_selection_and_the_statistics() {
 
 #[test]
 fn convert_merges_scales_and_turns_only_when_asked() {
-    let folder = folder_with_squares();
+    let folder = Folder::with_squares();
     for out in ["b.obj", "b.glb", "b.pluck"] {
         for (flags, max) in [("", [3.0, 3.0, 1.0]), ("--scale 2 --z-up-to-y-up", [6.0, 2.0, 6.0])] {
-            assert_eq!(run(pluck(folder.path(), &format!("convert a.obj a.obj -o {out} {flags}"))).0, 0);
-            let facts = answer(folder.path(), &format!("info {out}"));
+            folder.output(&format!("convert a.obj a.obj -o {out} {flags}"));
+            let facts = folder.json(&format!("info {out}"));
             assert_eq!(facts["objects"], 4);
             assert!(
                 (0..3).all(|axis| (facts["max"][axis].as_f64().unwrap() - max[axis]).abs() < 1e-5),
@@ -161,8 +130,8 @@ fn convert_merges_scales_and_turns_only_when_asked() {
 
 #[test]
 fn wrong_usage_gives_two_and_a_failed_job_one() {
-    let folder = folder_with_squares();
-    std::fs::write(folder.path().join("points.txt"), "1,1\nten,2\n").unwrap();
+    let folder = Folder::with_squares();
+    folder.write("points.txt", "1,1\nten,2\n");
     let cases = [
         ("pick a.obj", 2, "--at"),
         ("pick a.obj --at 1280,0", 2, "outside"),
@@ -185,88 +154,62 @@ fn wrong_usage_gives_two_and_a_failed_job_one() {
         ("edit none.obj -o b.obj --do delete", 1, "none.obj"),
     ];
     for (line, expected, word) in cases {
-        let (status, output, messages) = run(pluck(folder.path(), line));
-        assert!(
-            status == expected && output.is_empty() && messages.contains(word),
-            "{line}: {status} {messages}"
-        );
+        assert!(folder.run(line).assert_says(expected, word).output.is_empty(), "{line}");
     }
 }
 
 #[test]
 fn without_an_adapter_the_cpu_methods_work_and_the_rest_say_what_to_do() {
-    let folder = folder_with_squares();
-    let without_adapter = |line| {
-        let mut command = pluck(folder.path(), line);
-        command.env("WGPU_BACKEND", "noop");
-        run(command)
-    };
+    let folder = Folder::with_squares();
+    let without_adapter = |line| Ended::of(pluck(folder.root(), line).env("WGPU_BACKEND", "noop"));
     for line in ["info a.obj", "pick a.obj --at 1,1 --method ray", "pick a.obj --rect 0,0,9,9 --through"] {
-        assert_eq!(without_adapter(line).0, 0, "{line}");
+        assert_eq!(without_adapter(line).status, 0, "{line}");
     }
     for line in ["pick a.obj --at 1,1", "render a.obj -o a.png"] {
-        let (status, _, messages) = without_adapter(line);
-        assert!(status == 1 && messages.contains("driver"), "{messages}");
+        without_adapter(line).assert_says(1, "driver");
     }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn without_a_display_the_editor_says_what_to_do() {
-    let (status, _, messages) = run(pluck(folder_with_squares().path(), "a.obj"));
-    assert!(status == 1 && messages.contains("xvfb-run"));
+    Folder::with_squares().run("a.obj").assert_says(1, "xvfb-run");
 }
 
 #[test]
 fn the_version_and_completions_are_printed() {
-    let printed = |line| run(pluck(Path::new("."), line)).1;
-    assert_eq!(printed("--version").trim(), concat!("pluck ", env!("CARGO_PKG_VERSION")));
-    assert!(
-        ["bash", "zsh", "fish", "powershell"].iter().all(|shell| run(pluck(
-            Path::new("."),
-            &format!("completions {shell}")
-        ))
-        .1
-        .contains("through"))
-    );
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.output("--version").trim(), concat!("pluck ", env!("CARGO_PKG_VERSION")));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(folder.output(&format!("completions {shell}")).contains("through"));
+    }
 }
 
 #[test]
 fn where_lists_only_what_a_query_finds() {
-    let folder = folder_with_squares();
-    let facts = answer(folder.path(), "info a.obj --where -front");
+    let folder = Folder::with_squares();
+    let facts = folder.json("info a.obj --where -front");
     assert_eq!((names(&facts["items"]), &facts["objects"]), (vec!["Back"], &json!(2)));
-    assert_eq!(answer(folder.path(), "info a.obj --where sofa")["items"], json!([]));
+    assert_eq!(folder.json("info a.obj --where sofa")["items"], json!([]));
     let group = json!([{"name": "a.obj", "path": ["a.obj"], "triangles": 4}]);
-    assert_eq!(answer(folder.path(), "info a.obj --where path:a.obj")["items"], group);
+    assert_eq!(folder.json("info a.obj --where path:a.obj")["items"], group);
 }
 
 #[test]
 fn the_saved_view_has_the_projects_camera_and_section() {
-    use pluck_core::camera::{Camera, Section, Viewpoint};
-    let folder = folder_with_squares();
-    let mut model = pluck_core::format::read(&folder.path().join("a.obj"), &Default::default()).unwrap();
-    let viewpoint = Viewpoint {
-        camera: Camera::looking_at([0.5, 0.25, 4.0].into(), [0.5, 0.25, 0.0].into()),
-        cut: Some(pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Axis(Section {
-            axis: pluck_core::geometry::Axis::Z,
-            position: 0.5,
-            keep_above: false,
-        }))),
-        ..Viewpoint::default()
-    };
-    model.viewpoint = Some(viewpoint);
-    pluck_core::format::write(
-        &model,
-        &folder.path().join("a.pluck"),
-        &Default::default(),
-        &Default::default(),
-    )
-    .unwrap();
-    assert_eq!(run(pluck(folder.path(), "edit a.pluck -o a.pluck --do #")).0, 0, "an edit keeps the view");
+    use pluck_core::camera::{Camera, Cut, CutShape, Section, Viewpoint};
+    use pluck_core::format;
+    let folder = Folder::with_squares();
+    let mut model = format::read(&folder.path("a.obj"), &Default::default()).unwrap();
+    let camera = Camera::looking_at([0.5, 0.25, 4.0].into(), [0.5, 0.25, 0.0].into());
+    let section = Section { axis: pluck_core::geometry::Axis::Z, position: 0.5, keep_above: false };
+    let cut = Some(Cut::filled(CutShape::Axis(section)));
+    model.viewpoint = Some(Viewpoint { camera, cut, ..Viewpoint::default() });
+    format::write(&model, &folder.path("a.pluck"), &Default::default(), &Default::default()).unwrap();
+    assert_eq!(folder.run("edit a.pluck -o a.pluck --do #").status, 0, "an edit keeps the view");
 
     let hit = |flags: &str| {
-        answer(folder.path(), &format!("pick a.pluck --size 101x101 --at 50,50 {flags}"))["hits"][0].clone()
+        folder.json(&format!("pick a.pluck --size 101x101 --at 50,50 {flags}"))["hits"][0].clone()
     };
     assert_eq!(
         (&hit("--view saved")["point"], &hit("--no-fit")["name"]),
@@ -274,8 +217,8 @@ fn the_saved_view_has_the_projects_camera_and_section() {
     );
     assert_eq!(hit("--view saved --section z>0.5")["name"], "Front");
     let pictures = ["--view saved", "--eye 0.5,0.25,4 --target 0.5,0.25,0 --section z<0.5"].map(|flags| {
-        assert_eq!(run(pluck(folder.path(), &format!("render a.pluck -o a.png --size 64x48 {flags}"))).0, 0);
-        std::fs::read(folder.path().join("a.png")).unwrap()
+        folder.output(&format!("render a.pluck -o a.png --size 64x48 {flags}"));
+        folder.bytes("a.png")
     });
     assert!(pictures[0] == pictures[1]);
 }

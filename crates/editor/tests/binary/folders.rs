@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use crate::command_line::{answer, run};
-use crate::{SQUARES, folder_with_squares, pluck};
+use crate::SQUARES;
+use crate::blocks::{block, obj};
+use crate::folder::Folder;
 
 /// The share of a transparent picture's longer side that something covers, and whether that touches the edge.
 fn coverage(picture: &image::RgbaImage) -> (f64, bool) {
@@ -19,58 +20,39 @@ fn coverage(picture: &image::RgbaImage) -> (f64, bool) {
 
 #[test]
 fn a_folder_is_converted_past_a_broken_file_and_no_output_takes_anothers_name() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    fs::create_dir_all(path("kit/walls")).unwrap();
-    ["kit/a.obj", "kit/walls/a.obj", "kit/z.obj"]
-        .iter()
-        .for_each(|name| fs::write(path(name), SQUARES).unwrap());
-    assert_eq!(run(pluck(folder.path(), "convert kit/a.obj -o kit/a.ply")).0, 0);
-    fs::write(path("kit/broken.glb"), "glTF").unwrap();
+    let folder = Folder::with(&["kit/a.obj", "kit/walls/a.obj", "kit/z.obj"].map(|name| (name, SQUARES)));
+    folder.output("convert kit/a.obj -o kit/a.ply");
+    folder.write("kit/broken.glb", "glTF");
     // The second time, what the first wrote is no input.
     for _ in 0..2 {
-        let (status, _, messages) = run(pluck(folder.path(), "convert kit -o kit/out/"));
-        assert!(
-            status == 1 && messages.contains("broken.glb") && messages.contains("4 of 5 files"),
-            "{messages}"
-        );
+        folder.run("convert kit -o kit/out/").assert_says(1, "broken.glb").assert_says(1, "4 of 5 files");
     }
     for name in ["a-obj", "a-ply", "walls/a", "z"] {
-        assert_eq!(answer(folder.path(), &format!("info kit/out/{name}.glb"))["triangles"], 4);
+        assert_eq!(folder.json(&format!("info kit/out/{name}.glb"))["triangles"], 4);
     }
 }
 
 #[test]
 fn steps_are_carried_out_on_each_file_and_a_failure_names_its_file() {
-    let folder = folder_with_squares();
-    fs::write(folder.path().join("b.obj"), SQUARES.replace("Front", "Other")).unwrap();
-    let mut command = pluck(folder.path(), "edit a.obj b.obj -o out/ --to obj");
-    command.args(["--do", "select front", "--do", "delete"]);
-    let (status, _, messages) = run(command);
-    assert!(
-        status == 1 && messages.contains("b.obj") && !folder.path().join("out/b.obj").exists(),
-        "{messages}"
-    );
-    assert_eq!(answer(folder.path(), "info out/a.obj")["objects"], 1);
-    assert_eq!(run(pluck(folder.path(), "convert a.obj -o a.glb --to obj")).0, 2);
+    let folder = Folder::with_squares();
+    folder.write("b.obj", SQUARES.replace("Front", "Other"));
+    let steps = ["select front", "delete"];
+    folder.run_steps("edit a.obj b.obj -o out/ --to obj", &steps).assert_says(1, "b.obj");
+    assert!(!folder.path("out/b.obj").exists());
+    assert_eq!(folder.json("info out/a.obj")["objects"], 1);
+    assert_eq!(folder.run("convert a.obj -o a.glb --to obj").status, 2);
 }
 
 #[test]
 fn a_thumbnail_fills_its_frame_and_holds_its_whole_shadow() {
-    let folder = folder_with_squares();
-    fs::write(
-        folder.path().join("pole.obj"),
-        crate::blocks::obj(&[crate::blocks::block("Pole", [0.0; 3], [0.4, 5.0, 0.4])], 0),
-    )
-    .unwrap();
+    let folder = Folder::with_squares();
+    folder.write("pole.obj", obj(&[block("Pole", [0.0; 3], [0.4, 5.0, 0.4])], 0));
     for look in ["", "--shadows --sun-height 25"] {
         let line =
             format!("render a.obj pole.obj -o thumbnails/ --size 128x128 --background transparent {look}");
-        let (status, _, messages) = run(pluck(folder.path(), &line));
-        assert_eq!(status, 0, "{messages}");
+        folder.output(&line);
         for name in ["a", "pole"] {
-            let picture =
-                image::open(folder.path().join(format!("thumbnails/{name}.png"))).unwrap().into_rgba8();
+            let picture = folder.picture(&format!("thumbnails/{name}.png")).into_rgba8();
             let (share, touches_the_edge) = coverage(&picture);
             assert!(share > 0.85 && !touches_the_edge, "{name} {look}: {share}");
         }

@@ -5,17 +5,16 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::blocks::{ROOM, block, folder_with, obj};
-use crate::command_line::{answer, run};
-use crate::pluck;
+use crate::blocks::{ROOM, block, obj};
+use crate::folder::Folder;
 
 /// One pipe is 2 mm into the west wall, and another 30 mm.
-fn folder_with_pipes() -> tempfile::TempDir {
+fn folder_with_pipes() -> Folder {
     let pipes = [
         block("Thin", [-0.002, 1.0, 1.0], [1.0, 0.1, 0.1]),
         block("<b>&Deep", [-0.03, 2.0, 1.0], [1.0, 0.1, 0.1]),
     ];
-    folder_with(&[("a.obj", &obj(&[&ROOM[..], &pipes].concat(), 0))])
+    Folder::with(&[("a.obj", &obj(&[&ROOM[..], &pipes].concat(), 0))])
 }
 
 fn entries(path: &Path, ending: &str) -> Vec<Vec<u8>> {
@@ -36,7 +35,7 @@ fn entries(path: &Path, ending: &str) -> Vec<Vec<u8>> {
 fn a_clash_has_a_depth_and_a_tolerance_leaves_out_the_shallow() {
     let folder = folder_with_pipes();
     let depths = |options: &str| {
-        let found = answer(folder.path(), &format!("check a.obj --clash {options}"));
+        let found = folder.json(&format!("check a.obj --clash {options}"));
         let details = found["details"].as_array().unwrap().iter();
         let mut depths: Vec<_> =
             details.map(|clash| (clash["depth"].as_f64().unwrap() * 1e4).round() as u32).collect();
@@ -50,17 +49,17 @@ fn a_clash_has_a_depth_and_a_tolerance_leaves_out_the_shallow() {
 fn clashes_go_out_as_topics_with_pictures_and_come_back() {
     let folder = folder_with_pipes();
     for name in ["a.bcf", "again.bcf"] {
-        let (status, _, messages) = run(pluck(folder.path(), &format!("check a.obj --clash -o {name}")));
-        assert!(folder.path().join(name).exists(), "{status}: {messages}");
+        let messages = folder.run(&format!("check a.obj --clash -o {name}")).messages;
+        assert!(folder.path(name).exists(), "{messages}");
     }
-    let pictures = entries(&folder.path().join("a.bcf"), ".png");
-    assert_eq!((pictures.len(), entries(&folder.path().join("a.bcf"), ".bcfv").len()), (2, 2));
+    let pictures = entries(&folder.path("a.bcf"), ".png");
+    assert_eq!((pictures.len(), entries(&folder.path("a.bcf"), ".bcfv").len()), (2, 2));
     for picture in pictures {
         let picture = image::load_from_memory(&picture).unwrap().into_rgb8();
         let is_red = |pixel: &&image::Rgb<u8>| u16::from(pixel[0]) > u16::from(pixel[1]) + 50;
         assert!(picture.pixels().filter(is_red).count() > 500);
     }
-    let issues = |file: &str| answer(folder.path(), &format!("info {file}"))["issues"].clone();
+    let issues = |file: &str| folder.json(&format!("info {file}"))["issues"].clone();
     assert_eq!(issues("a.bcf"), issues("again.bcf"), "the same search must update its topics");
     assert!(issues("a.bcf").to_string().contains("<b>&Deep"));
 }
@@ -68,22 +67,18 @@ fn clashes_go_out_as_topics_with_pictures_and_come_back() {
 #[test]
 fn a_remark_keeps_its_status_and_comment_through_a_project_and_an_archive() {
     let folder = folder_with_pipes();
-    let mut command = pluck(folder.path(), "edit a.obj -o a.pluck");
     let steps = [
         "select column",
         "remark \"Zu schmal ≤ 30\" eye 4,3,2 target 1.6,1.2,1 up 0,0,1 fov 50 section z<2",
         "finding \"Zu schmal ≤ 30\" status Closed",
         "finding \"Zu schmal ≤ 30\" comment \"=1+1 <i>\" by Site",
     ];
-    command.args(steps.iter().flat_map(|step| ["--do", step]));
-    let (status, _, messages) = run(command);
-    assert_eq!(status, 0, "{messages}");
-    assert_eq!(run(pluck(folder.path(), "convert a.pluck -o a.bcf")).0, 0);
-    assert_eq!(run(pluck(folder.path(), "convert a.obj a.bcf -o b.bcf")).0, 0);
+    folder.run_steps("edit a.obj -o a.pluck", &steps).assert_success();
+    folder.output("convert a.pluck -o a.bcf");
+    folder.output("convert a.obj a.bcf -o b.bcf");
 
-    let text =
-        |file: &str, ending| String::from_utf8(entries(&folder.path().join(file), ending).concat()).unwrap();
-    let issue = &answer(folder.path(), "info b.bcf")["issues"][0];
+    let text = |file: &str, ending| String::from_utf8(entries(&folder.path(file), ending).concat()).unwrap();
+    let issue = &folder.json("info b.bcf")["issues"][0];
     assert_eq!((&issue["title"], &issue["status"]), (&json!("Zu schmal ≤ 30"), &json!("Closed")));
     assert!(text("b.bcf", "markup.bcf").contains("=1+1 &lt;i&gt;"));
     let view = text("b.bcf", ".bcfv");

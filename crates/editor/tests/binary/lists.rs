@@ -1,18 +1,15 @@
-use crate::command_line::run;
-use crate::pluck;
+use crate::folder::Folder;
 
 const TETRAHEDRON: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 6\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\n";
 
 #[test]
 fn a_list_is_csv_that_a_spreadsheet_reads_as_text() {
-    let folder = tempfile::tempdir().unwrap();
     let closed = format!("usemtl oak\no =SUM(A1), \"Tür\"\n{TETRAHEDRON}f -3 -2 -1\n");
-    std::fs::write(folder.path().join("a.obj"), format!("{closed}o @open\n{TETRAHEDRON}")).unwrap();
-    let mut edit = pluck(folder.path(), "edit a.obj -o a.pluck --do");
-    edit.arg("unit cm\nselect *\nproperty class Pier\nselect open\nproperty area -2\nproperty +x \"-cmd\"");
-    assert_eq!(run(edit).0, 0);
+    let folder = Folder::with(&[("a.obj", &format!("{closed}o @open\n{TETRAHEDRON}"))]);
+    let steps = "unit cm\nselect *\nproperty class Pier\nselect open\nproperty area -2\nproperty +x \"-cmd\"";
+    folder.run_steps("edit a.obj -o a.pluck", &[steps]).assert_success();
     let rows = |flags: &str| {
-        let (_, text, _) = run(pluck(folder.path(), &format!("info a.pluck --csv {flags}")));
+        let text = folder.output(&format!("info a.pluck --csv {flags}"));
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());

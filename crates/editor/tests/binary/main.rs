@@ -7,6 +7,7 @@ mod checks;
 mod command_line;
 mod drawings;
 mod edit;
+mod folder;
 mod folders;
 mod formats;
 mod issues;
@@ -36,10 +37,8 @@ fn pluck(folder: &Path, line: &str) -> Command {
     command
 }
 
-fn folder_with_squares() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.obj"), SQUARES).unwrap();
-    folder
+fn names(list: &serde_json::Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap_or("")).collect()
 }
 
 #[cfg(unix)]

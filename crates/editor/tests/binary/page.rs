@@ -6,9 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::blocks::{ROOM, block, folder_with, obj};
-use crate::command_line::{answer, run};
-use crate::pluck;
+use crate::blocks::{ROOM, block, obj};
+use crate::folder::Folder;
 
 /// Runs the body of a function in the page once it is ready, and returns what that returns.
 /// The viewer is `shown` there.
@@ -41,8 +40,8 @@ fn in_chromium(page: &Path, body: &str) -> Value {
 #[ignore = "needs Chromium; scripts/test runs it"]
 fn a_click_in_the_page_selects_what_pluck_picks() {
     let far = ROOM.map(|block| block.moved([400_000.0, 5_000_000.0, 0.0]));
-    let folder = folder_with(&[("a.obj", &obj(&far, 0))]);
-    assert_eq!(run(pluck(folder.path(), "convert a.obj -o a.html")).0, 0);
+    let folder = Folder::with(&[("a.obj", &obj(&far, 0))]);
+    folder.output("convert a.obj -o a.html");
     let clicks = "
         const { clientWidth: width, clientHeight: height } = shown.canvas;
         const middle = centreOf(shown.bounds);
@@ -54,14 +53,11 @@ fn a_click_in_the_page_selects_what_pluck_picks() {
           picks.push({ at: `${x},${y}`, name: shown.scene.nodes[shown.selected]?.name ?? null });
         }
         return { size: `${width}x${height}`, picks };";
-    let found = in_chromium(&folder.path().join("a.html"), clicks);
+    let found = in_chromium(&folder.path("a.html"), clicks);
     let picks = found["picks"].as_array().unwrap_or_else(|| panic!("{found}"));
     let places: String = picks.iter().map(|pick| format!(" --at {}", pick["at"].as_str().unwrap())).collect();
     let camera = "--eye 400004.5,4999997,7.15 --target 400002.5,5000002,1.15 --up 0,0,1 --fov 45";
-    let own = answer(
-        folder.path(),
-        &format!("pick a.obj --size {} {camera}{places}", found["size"].as_str().unwrap()),
-    );
+    let own = folder.json(&format!("pick a.obj --size {} {camera}{places}", found["size"].as_str().unwrap()));
     let names = |picks: &[Value]| {
         picks.iter().map(|pick| pick["name"].as_str().map(str::to_owned)).collect::<Vec<_>>()
     };
@@ -74,8 +70,8 @@ fn a_click_in_the_page_selects_what_pluck_picks() {
 fn names_stay_text_and_a_finding_goes_to_its_place() {
     let name = "</script><img src=x onerror=document.title=1>";
     let new = [&ROOM[..], &[block(name, [3.0, 2.0, 0.0], [0.5; 3])]].concat();
-    let folder = folder_with(&[("a.obj", &obj(&ROOM, 0)), ("b.obj", &obj(&new, 0))]);
-    assert_eq!(run(pluck(folder.path(), "diff a.obj b.obj -o a.html")).0, 0);
+    let folder = Folder::with(&[("a.obj", &obj(&ROOM, 0)), ("b.obj", &obj(&new, 0))]);
+    folder.output("diff a.obj b.obj -o a.html");
     let visit = "
         document.querySelector('#findings button.row').click();
         shown.painter.paint(shown.sight);
@@ -83,5 +79,5 @@ fn names_stay_text_and_a_finding_goes_to_its_place() {
         shown.select(middle);
         return [shown.scene.nodes[middle].name, document.querySelectorAll('img[src=x]').length,
           performance.getEntriesByType('resource').length];";
-    assert_eq!(in_chromium(&folder.path().join("a.html"), visit), json!([name, 0, 0]));
+    assert_eq!(in_chromium(&folder.path("a.html"), visit), json!([name, 0, 0]));
 }

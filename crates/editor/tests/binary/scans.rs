@@ -4,13 +4,12 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec3};
 
-use crate::blocks::{ROOM, block, folder_with, obj, scan, xyz};
-use crate::command_line::{answer, run};
-use crate::pluck;
+use crate::blocks::{ROOM, block, obj, scan, xyz};
+use crate::folder::Folder;
 
 /// The objects that are not as built, with their offsets in whole millimetres.
-fn departures(folder: &Path, scan: &str) -> Vec<String> {
-    let found = answer(folder, &format!("deviation room.obj {scan} --tolerance 0.01"));
+fn departures(folder: &Folder, scan: &str) -> Vec<String> {
+    let found = folder.json(&format!("deviation room.obj {scan} --tolerance 0.01"));
     let items = found["items"].as_array().unwrap().iter().filter(|item| item["verdict"] != "as-built");
     let text = |item: &serde_json::Value| match item["offset"].as_f64() {
         Some(offset) => format!("{} {:.0}", item["name"].as_str().unwrap(), offset.abs() * 1e3),
@@ -26,23 +25,22 @@ fn a_wall_that_is_off_is_found_and_furniture_is_not() {
     built.push(block("Cupboard", [0.05, 1.0, 0.0], [0.1, 1.2, 1.9]));
     built.push(block("Rug", [2.5, 1.0, 0.0], [1.5, 1.5, 0.03]));
     let model = [&ROOM[..], &[block("Shed", [9.0, 0.0, 0.0], [1.0; 3])]].concat();
-    let folder = folder_with(&[
+    let folder = Folder::with(&[
         ("room.obj", &obj(&model, 0)),
         ("a.xyz", &xyz(scan(&built))),
         ("a.obj", &obj(&built, 1)),
     ]);
     for scan in ["a.xyz", "a.obj"] {
-        assert_eq!(departures(folder.path(), scan), ["North 35", "Shed unseen"], "{scan}");
+        assert_eq!(departures(&folder, scan), ["North 35", "Shed unseen"], "{scan}");
     }
-    assert_eq!(run(pluck(folder.path(), "deviation room.obj a.xyz --strict")).0, 1);
+    assert_eq!(folder.run("deviation room.obj a.xyz --strict").status, 1);
 }
 
 #[test]
 fn a_scan_that_is_nowhere_near_gets_a_plain_answer() {
     let far = scan(&ROOM).into_iter().map(|point| point + DVec3::X * 500.0);
-    let folder = folder_with(&[("room.obj", &obj(&ROOM, 0)), ("a.xyz", &xyz(far))]);
-    let (status, _, messages) = run(pluck(folder.path(), "deviation room.obj a.xyz --strict"));
-    assert!(status != 0 && messages.contains("nowhere near the model, but 495"), "{messages}");
+    let folder = Folder::with(&[("room.obj", &obj(&ROOM, 0)), ("a.xyz", &xyz(far))]);
+    folder.run("deviation room.obj a.xyz --strict").assert_says(1, "nowhere near the model, but 495");
 }
 
 #[test]
@@ -53,13 +51,12 @@ fn a_rough_placement_is_fitted_to_the_millimetre() {
         let misplaced = DAffine3::from_translation(vector() * 0.14)
             * DAffine3::from_axis_angle(vector().normalize(), 2f64.to_radians());
         let points = scan(&ROOM).into_iter().map(|point| misplaced.transform_point3(point));
-        let folder = folder_with(&[("room.obj", &obj(&ROOM, 0)), ("a.xyz", &xyz(points))]);
-        let mut command = pluck(folder.path(), "edit room.obj a.xyz -o b.ply");
+        let folder = Folder::with(&[("room.obj", &obj(&ROOM, 0)), ("a.xyz", &xyz(points))]);
         let steps = ["select under:a.xyz", "fit-to under:room.obj", "select under:room.obj", "delete"];
-        command.args(steps.iter().flat_map(|step| ["--do", step]));
-        let (status, output, messages) = run(command);
-        assert!(status == 0 && format!("{output}{messages}").contains("0.001"), "{output}{messages}");
-        let found = answer(folder.path(), "deviation room.obj b.ply --tolerance 0.002");
+        let ended = folder.run_steps("edit room.obj a.xyz -o b.ply", &steps).assert_success();
+        let printed = ended.output + &ended.messages;
+        assert!(printed.contains("0.001"), "{printed}");
+        let found = folder.json("deviation room.obj b.ply --tolerance 0.002");
         let items = found["items"].as_array().unwrap();
         assert!(items.iter().all(|item| item["verdict"] == "as-built"), "{found}");
     }
@@ -68,10 +65,9 @@ fn a_rough_placement_is_fitted_to_the_millimetre() {
 #[test]
 fn a_thin_slice_of_a_cloud_goes_into_a_drawing() {
     let points = scan(&ROOM);
-    let folder = folder_with(&[("a.xyz", &xyz(points.clone()))]);
-    let (status, _, messages) = run(pluck(folder.path(), "section a.xyz --section z<1.2 -o a.dxf"));
-    assert_eq!(status, 0, "{messages}");
-    let drawn = std::fs::read_to_string(folder.path().join("a.dxf")).unwrap();
+    let folder = Folder::with(&[("a.xyz", &xyz(points.clone()))]);
+    folder.output("section a.xyz --section z<1.2 -o a.dxf");
+    let drawn = folder.text("a.dxf");
     let dots = drawn.lines().filter(|line| line.trim() == "POINT").count();
     assert!(dots > 30 && dots < points.len() / 10, "{dots} of {}", points.len());
 }

@@ -2,12 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::blocks::{Block, ROOM, block, folder_with, obj};
-use crate::command_line::{answer, run};
-use crate::pluck;
+use crate::blocks::{Block, ROOM, block, obj};
+use crate::folder::Folder;
 
 fn diff(old: &str, new: &str) -> Value {
-    answer(folder_with(&[("a.obj", old), ("b.obj", new)]).path(), "diff a.obj b.obj")
+    Folder::with(&[("a.obj", old), ("b.obj", new)]).json("diff a.obj b.obj")
 }
 
 /// Such as `Column moved`.
@@ -83,26 +82,22 @@ fn a_shift_of_the_whole_is_told_once_and_moves_count_from_it() {
 
 #[test]
 fn a_scene_equals_its_export_in_every_format() {
-    let folder = folder_with(&[("a.obj", &obj(&ROOM, 0))]);
+    let folder = Folder::with(&[("a.obj", &obj(&ROOM, 0))]);
     for ending in ["glb", "gltf", "3mf", "stl", "ply", "pluck"] {
-        assert_eq!(run(pluck(folder.path(), &format!("convert a.obj -o b.{ending}"))).0, 0);
-        let (status, output, _) = run(pluck(folder.path(), &format!("diff a.obj b.{ending} --strict")));
-        assert_eq!(status, 0, "{ending}: {output}");
+        folder.output(&format!("convert a.obj -o b.{ending}"));
+        folder.output(&format!("diff a.obj b.{ending} --strict"));
     }
 }
 
 #[test]
 fn colours_and_properties_have_their_old_and_new_values() {
-    let folder = folder_with(&[("a.obj", &obj(&ROOM, 0))]);
+    let folder = Folder::with(&[("a.obj", &obj(&ROOM, 0))]);
     for (file, colour, rating) in [("a.glb", "#ff0000", "EI30"), ("b.glb", "#0000ff", "EI60")] {
-        let mut command = pluck(folder.path(), &format!("edit a.obj -o {file}"));
         let steps =
             ["select west", &format!("colour {colour}"), "select east", &format!("property Rating {rating}")];
-        command.args(steps.iter().flat_map(|step| ["--do", step]));
-        let (status, _, messages) = run(command);
-        assert_eq!(status, 0, "{messages}");
+        folder.run_steps(&format!("edit a.obj -o {file}"), &steps).assert_success();
     }
-    let found = answer(folder.path(), "diff a.glb b.glb");
+    let found = folder.json("diff a.glb b.glb");
     assert_eq!(changes(&found), ["West repainted", "East properties"]);
     assert_eq!(
         found["changes"][0]["values"],
@@ -124,7 +119,7 @@ fn other_units_and_unrelated_files_get_a_plain_answer() {
 #[cfg(unix)]
 #[test]
 fn git_can_hand_over_a_file_that_is_new() {
-    let folder = folder_with(&[("a.obj", &obj(&ROOM, 0))]);
-    let (status, output, _) = run(pluck(folder.path(), "diff /dev/null a.obj --strict"));
-    assert!(status == 1 && output.contains("6 added"), "{output}");
+    let folder = Folder::with(&[("a.obj", &obj(&ROOM, 0))]);
+    let ended = folder.run("diff /dev/null a.obj --strict");
+    assert!(ended.status == 1 && ended.output.contains("6 added"), "{}", ended.output);
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::{folder_with_squares, pluck, signal};
+use crate::folder::Folder;
+use crate::{pluck, signal};
 
 /// Ends its process when dropped.
 struct Running(Child);
@@ -33,8 +34,8 @@ impl Display {
         Self { name: format!(":{}", number.trim()), _server: server }
     }
 
-    fn open(&self, folder: &Path, line: &str) -> Running {
-        Running(pluck(folder, line).env("DISPLAY", &self.name).spawn().unwrap())
+    fn open(&self, folder: &Folder, line: &str) -> Running {
+        Running(pluck(folder.root(), line).env("DISPLAY", &self.name).spawn().unwrap())
     }
 
     fn xdotool(&self, line: &str) -> String {
@@ -67,41 +68,36 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 #[test]
 #[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
 fn a_real_click_selects_and_the_edit_survives_a_kill() {
-    let (folder, display) = (folder_with_squares(), Display::start());
-    let folder = folder.path();
-    let listed = |file: &Path| {
-        String::from_utf8(pluck(folder, "info --list").arg(file).output().unwrap().stdout).unwrap()
-    };
-    assert!(pluck(folder, "convert a.obj -o a.pluck").status().unwrap().success());
+    let (folder, display) = (Folder::with_squares(), Display::start());
+    folder.output("convert a.obj -o a.pluck");
 
-    let window = display.open(folder, "a.pluck");
+    let window = display.open(&folder, "a.pluck");
     display.until_titled("a.pluck - Pluck", "sleep 0");
     // The middle of the viewport shows the small square. A second Delete finds nothing selected.
     display.xdotool("sleep 1 mousemove 627 400 sleep 1 click 1");
     display.until_titled("a.pluck* - Pluck", "key Delete");
-    let autosaves = || std::fs::read_dir(folder.join("data/pluck/recovery")).into_iter().flatten().flatten();
+    let autosaves = || std::fs::read_dir(folder.path("data/pluck/recovery")).into_iter().flatten().flatten();
     eventually("the autosave", || autosaves().any(|entry| entry.path().join("scene.pluck").exists()));
     drop(window);
 
-    let _window = display.open(folder, "");
+    let _window = display.open(&folder, "");
     display.until_titled("a.pluck* - Pluck", "key Return");
     display.until_titled("a.pluck - Pluck", "key ctrl+s");
-    let saved = listed(&folder.join("a.pluck"));
+    let saved = folder.output("info --list a.pluck");
     assert!(saved.contains("Back") && !saved.contains("Front"), "{saved}");
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
 fn a_logout_keeps_the_last_edit() {
-    let (folder, display) = (folder_with_squares(), Display::start());
-    let mut window = display.open(folder.path(), "a.obj");
+    let (folder, display) = (Folder::with_squares(), Display::start());
+    let mut window = display.open(&folder, "a.obj");
     display.until_titled("a.obj - Pluck", "sleep 0");
     display.until_titled("a.obj* - Pluck", "key ctrl+a Delete");
     signal("-TERM", window.0.id());
     window.0.wait().unwrap();
 
-    let autosave =
-        std::fs::read_dir(folder.path().join("data/pluck/recovery")).unwrap().next().unwrap().unwrap();
+    let autosave = std::fs::read_dir(folder.path("data/pluck/recovery")).unwrap().next().unwrap().unwrap();
     let model = pluck_core::format::IncrementalProject::read(&autosave.path(), &Default::default()).unwrap();
     assert_eq!(model.nodes.len(), 1);
 }
@@ -111,9 +107,9 @@ fn a_logout_keeps_the_last_edit() {
 #[test]
 #[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
 fn every_lost_device_restarts_the_window_on_its_project() {
-    let (folder, display) = (folder_with_squares(), Display::start());
-    assert!(pluck(folder.path(), "convert a.obj -o a.pluck").status().unwrap().success());
-    let first = display.open(folder.path(), "a.pluck");
+    let (folder, display) = (Folder::with_squares(), Display::start());
+    folder.output("convert a.obj -o a.pluck");
+    let first = display.open(&folder, "a.pluck");
     let mut process = first.0.id();
     for _ in 0..2 {
         display.until_titled("a.pluck - Pluck", "key Return");
@@ -132,10 +128,10 @@ fn every_lost_device_restarts_the_window_on_its_project() {
 #[test]
 #[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
 fn resizing_while_a_file_loads_does_not_end_drawing() {
-    let (folder, display) = (folder_with_squares(), Display::start());
+    let (folder, display) = (Folder::with_squares(), Display::start());
     let specks = "o speck\nv 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf -3 -2 -1\n".repeat(20_000);
-    std::fs::write(folder.path().join("a.obj"), format!("{}{specks}", crate::SQUARES)).unwrap();
-    let _window = display.open(folder.path(), "a.obj");
+    folder.write("a.obj", format!("{}{specks}", crate::SQUARES));
+    let _window = display.open(&folder, "a.obj");
     let resize = |width| format!("search --onlyvisible --name Pluck windowsize %1 {width} 760 sleep 0.02 ");
     display.until_titled("a.obj - Pluck", [1200, 1280].map(resize).concat().repeat(10).trim_end());
     // After a GPU error a dialog would take the click, and nothing would be deleted.
