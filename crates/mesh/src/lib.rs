@@ -11,6 +11,7 @@ pub mod face_set;
 pub mod faults;
 pub mod fit;
 pub mod measure;
+mod near_map;
 pub mod ops;
 pub mod slice;
 mod surface;

@@ -43,12 +43,27 @@ impl PlacedMesh {
         self.mesh.primitive_positions(primitive).map(|corner| self.world.transform_point3(corner))
     }
 
+    /// Its positions in the world.
+    pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = DVec3> {
+        self.mesh.data().positions.iter().map(|&position| self.world.transform_point3(position))
+    }
+
     /// A triangle's unit normal: out of the solid, if it is part of one.
     pub(crate) fn outward(&self, triangle: u32) -> DVec3 {
         let turns = self.mesh.winding_of(triangle) == Some(-1);
         let sign = if turns == (self.world.matrix3.determinant() < 0.0) { 1.0 } else { -1.0 };
         normal_of(self.corners(triangle)) * sign
     }
+}
+
+/// Of the cones from `middle` to the triangles. It is negative if they look inward.
+pub(crate) fn signed_volume(triangles: impl Iterator<Item = [DVec3; 3]>, middle: DVec3) -> f64 {
+    triangles.map(|[a, b, c]| (a - middle).dot((b - a).cross(c - a)) / 6.0).sum()
+}
+
+/// Each corner of a ring with the one after it, and the last with the first.
+pub(crate) fn sides_of<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// A unit vector, or zero if the triangle has no area.

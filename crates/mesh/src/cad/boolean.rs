@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error, MeshGLP, OpType};
 use pluck_model::asset::{Mesh, Smoothing};
@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Facets, Paint, Precision, Triangle, sheet};
 use crate::ops::{self, Tally};
+use crate::surface::normal_of;
 
 /// `body` without what the cutters hold. New faces get the body's paint. A body that is open is cut as
 /// a surface. `None` if a cutter that reaches it is no solid.
@@ -74,7 +75,6 @@ fn combine(body: Facets, other: Facets, operation: OpType, precision: Precision)
 /// faces that look the same way, and with -1 the opposite way.
 fn move_flush_faces(cutter: &mut Facets, body: &Facets, facing: f64, precision: Precision) {
     let clearance = precision.gap / 500.0;
-    let normal_of = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero();
     let faces: Vec<_> = body.triangles.iter().map(|triangle| body.positions(triangle)).collect();
     let boxes: Vec<_> = faces.iter().map(|&corners| Aabb::of_points(corners)).collect();
     let tree = (faces.len() * cutter.triangles.len() > 20_000).then(|| BoxTree::of(&boxes));
@@ -145,18 +145,9 @@ impl Looks {
             let &(paint, smoothing) = self.list.get(look as usize)?;
             Some(Triangle { corners, paint, smoothing })
         };
-        Some(Facets {
-            points: bytemuck::cast_slice(&mesh.vert_properties).to_vec(),
-            triangles: mesh
-                .tri_verts
-                .as_chunks()
-                .0
-                .iter()
-                .zip(&mesh.face_id)
-                .map(triangle)
-                .collect::<Option<_>>()?,
-            uvs: Vec::new(),
-        })
+        let triangles = mesh.tri_verts.as_chunks().0.iter().zip(&mesh.face_id).map(triangle);
+        let points = bytemuck::cast_slice(&mesh.vert_properties).to_vec();
+        Some(Facets { points, triangles: triangles.collect::<Option<_>>()?, uvs: Vec::new() })
     }
 }
 

@@ -3,11 +3,12 @@
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 use pluck_model::asset::topology::Sheets;
 use pluck_model::asset::{CornerIndices, Mesh, MeshData, Smoothing, weld};
-use pluck_model::geometry::{Aabb, PointGrid};
-use pluck_model::hash::hash_number;
+use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 
 use super::{FaceMesh, Precision, polygon};
+use crate::near_map::NearMap;
+use crate::surface::{sides_of, signed_volume};
 
 #[derive(Clone, Debug, Default)]
 pub struct Facets {
@@ -106,9 +107,7 @@ impl Facets {
 
     /// Negative if it looks inward.
     pub fn volume(&self) -> f64 {
-        let middle = self.bounds().center();
-        let cone = |[a, b, c]: [DVec3; 3]| (a - middle).dot((b - a).cross(c - a)) / 6.0;
-        self.triangles.iter().map(|triangle| cone(self.positions(triangle))).sum()
+        signed_volume(self.triangles.iter().map(|triangle| self.positions(triangle)), self.bounds().center())
     }
 
     /// For a body that is meant to be closed.
@@ -143,15 +142,9 @@ impl Facets {
         if body.is_closed() {
             return body;
         }
-        let (mut grid, mut kept) = (PointGrid::new(precision.gap), Vec::new());
+        let mut kept = NearMap::new(precision.gap);
         for point in &mut body.points {
-            match grid.nearest(*point) {
-                Some(index) => *point = kept[index],
-                None => {
-                    grid.push(*point);
-                    kept.push(*point);
-                }
-            }
+            *point = *kept.get_or_insert_with(*point, || *point);
         }
         let mut body = body.welded();
         let mut data = MeshData { positions: body.points.clone(), ..MeshData::default() };
@@ -174,11 +167,7 @@ impl Facets {
 
     /// Whether as many triangles run along each edge one way as the other.
     fn is_closed(&self) -> bool {
-        let edge = |from: u32, to: u32| hash_number(u64::from(from) << 32 | u64::from(to));
-        let edges =
-            self.triangles.iter().flat_map(|&Triangle { corners: [a, b, c], .. }| [(a, b), (b, c), (c, a)]);
-        edges.fold(0_u64, |sum, (from, to)| sum.wrapping_add(edge(from, to)).wrapping_sub(edge(to, from)))
-            == 0
+        polygon::flow(self.triangles.iter().flat_map(|triangle| sides_of(&triangle.corners))) == 0
     }
 
     /// Adds another body beside this one.

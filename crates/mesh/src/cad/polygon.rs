@@ -2,9 +2,11 @@
 //! neighbouring faces edge for edge.
 
 use glam::{DVec2, DVec3};
-use pluck_model::hash::hash_point;
+use pluck_model::hash::{hash_number, hash_point};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+use crate::surface::sides_of;
 
 /// Twice the area, which is negative if the ring runs clockwise.
 pub(super) fn doubled_area(ring: &[DVec2]) -> f64 {
@@ -15,6 +17,12 @@ pub(super) fn doubled_area(ring: &[DVec2]) -> f64 {
 pub(super) fn normal_of(points: &[DVec3], ring: &[u32]) -> DVec3 {
     let from_first = |corner: u32| points[corner as usize] - points[ring[0] as usize];
     ring.array_windows().map(|&[one, next]| from_first(one).cross(from_first(next))).sum()
+}
+
+/// A digest of sides, in which two that run opposite ways cancel out.
+pub(super) fn flow(sides: impl Iterator<Item = [u32; 2]>) -> u64 {
+    let hash = |from: u32, to: u32| hash_number(u64::from(from) << 32 | u64::from(to));
+    sides.fold(0, |sum, [from, to]| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from)))
 }
 
 /// Whether each of two sides has its ends on either side of the other.
@@ -67,7 +75,7 @@ pub(super) fn fill_exactly(rings: &[Vec<DVec2>], further: &[DVec2]) -> Option<Ve
     let (mut borders, mut rest) = (FxHashSet::default(), &vertex_of[..]);
     for ring in rings {
         let ring = rest.split_off(..ring.len())?;
-        for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(from, to)| from != to) {
+        for [from, to] in sides_of(ring).filter(|[from, to]| from != to) {
             let edge = [from.min(to), from.max(to)];
             if !borders.remove(&edge) {
                 borders.insert(edge);

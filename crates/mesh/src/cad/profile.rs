@@ -103,13 +103,7 @@ pub fn offset(path: &[DVec3], distance: f64) -> Vec<DVec3> {
     let left_of = |side: usize| (path[side + 1] - path[side]).truncate().normalize_or_zero().perp();
     let moved = |(index, point): (usize, &DVec3)| {
         let before = left_of(index.checked_sub(1).unwrap_or(if is_closed { last - 1 } else { 0 }));
-        let after = left_of(if index < last {
-            index
-        } else if is_closed {
-            0
-        } else {
-            last - 1
-        });
+        let after = left_of(if is_closed { index % last } else { index.min(last - 1) });
         point + ((before + after) * distance / (1.0 + before.dot(after)).max(0.05)).extend(0.0)
     };
     path.iter().enumerate().map(moved).collect()

@@ -6,16 +6,16 @@ use glam::DVec3;
 use pluck_model::geometry::{Aabb, Frustum, Plane};
 
 use super::{Facets, Precision, Triangle};
+use crate::surface::normal_of;
 
 /// What of `sheet` lies outside `solid`, or with `keeps_inside` what lies within it.
 pub(super) fn clipped(sheet: &Facets, solid: &Facets, keeps_inside: bool, precision: Precision) -> Facets {
     let faces: Vec<_> = solid.triangles.iter().map(|triangle| solid.positions(triangle)).collect();
     let (reach, mut kept) = (solid.bounds(), Facets::default());
     for triangle in &sheet.triangles {
-        let [a, b, c] = sheet.positions(triangle);
-        let (whole, normal) = (vec![a, b, c], (b - a).cross(c - a).normalize_or_zero());
-        let is_near = Aabb::of_points(whole.iter().copied()).overlaps(&reach);
-        let mut pieces = vec![whole];
+        let corners = sheet.positions(triangle);
+        let (normal, is_near) = (normal_of(corners), Aabb::of_points(corners).overlaps(&reach));
+        let mut pieces = vec![corners.to_vec()];
         for &face in faces.iter().filter(|_| is_near) {
             pieces = pieces.into_iter().flat_map(|piece| split(piece, face, precision)).collect();
         }
@@ -33,11 +33,11 @@ pub(super) fn clipped(sheet: &Facets, solid: &Facets, keeps_inside: bool, precis
 }
 
 /// A convex polygon on both sides of a face's plane, or whole if the face doesn't reach it.
-fn split(piece: Vec<DVec3>, [a, b, c]: [DVec3; 3], precision: Precision) -> Vec<Vec<DVec3>> {
-    let normal = (b - a).cross(c - a).normalize_or_zero();
+fn split(piece: Vec<DVec3>, face @ [a, ..]: [DVec3; 3], precision: Precision) -> Vec<Vec<DVec3>> {
+    let normal = normal_of(face);
     let reaches = |way: f64| piece.iter().any(|&point| (point - a).dot(normal) * way > precision.gap);
     let is_near =
-        Aabb::of_points([a, b, c]).grown(precision.gap).overlaps(&Aabb::of_points(piece.iter().copied()));
+        Aabb::of_points(face).grown(precision.gap).overlaps(&Aabb::of_points(piece.iter().copied()));
     if !(is_near && reaches(1.0) && reaches(-1.0)) {
         return vec![piece];
     }

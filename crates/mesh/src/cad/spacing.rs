@@ -57,8 +57,9 @@ impl Curves<'_> {
         for &[from, to] in ends.array_windows() {
             let inner =
                 &breaks[breaks.partition_point(|&at| at <= from)..breaks.partition_point(|&at| at < to)];
+            // Enough probes to show how a spline bends.
             let pieces = [&[from + hair], inner, &[to - hair]].concat();
-            self.divide(&probes_of(&pieces), precision, &mut stops);
+            self.divide(&subdivided(&pieces, 12), precision, &mut stops);
             stops.push(to);
         }
         stops.dedup_by(|next, kept| *next - *kept <= hair * 4.0);
@@ -138,9 +139,9 @@ fn cost(from: Station, to: Station, precision: Precision) -> f64 {
     for_turning.max((length * bend / (8.0 * precision.chord)).sqrt()).max(0.0)
 }
 
-/// The ends of the pieces, and enough parameters within them to show how a spline bends.
-fn probes_of(pieces: &[f64]) -> Vec<f64> {
-    let parts = 12_usize.div_ceil(pieces.len() - 1).max(2);
+/// The ends of the pieces, and even steps within them: about `count` in all, and at least two for each.
+pub(super) fn subdivided(pieces: &[f64], count: usize) -> Vec<f64> {
+    let parts = count.div_ceil(pieces.len() - 1).max(2);
     let within =
         |&[from, to]: &[f64; 2]| (0..parts).map(move |part| from + (to - from) * part as f64 / parts as f64);
     pieces.array_windows().flat_map(within).chain([pieces[pieces.len() - 1]]).collect()

@@ -58,12 +58,7 @@ impl Knots {
 
     /// Parameters that are close enough together to start a search from.
     pub(super) fn seeds(&self) -> Vec<f64> {
-        let breaks = self.breaks();
-        let parts = (2 * self.degree + 6).div_ceil(breaks.len() - 1).max(2);
-        let within = |&[from, to]: &[f64; 2]| {
-            (0..parts).map(move |part| from + (to - from) * part as f64 / parts as f64)
-        };
-        breaks.array_windows().flat_map(within).chain([self.range()[1]]).collect()
+        super::spacing::subdivided(&self.breaks(), 2 * self.degree + 6)
     }
 
     /// The recurrence of Cox and de Boor. Its last round gives the slopes too.

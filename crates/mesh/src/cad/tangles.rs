@@ -102,10 +102,7 @@ fn by_winding(points: &[DVec2], sides: &[[u32; 2]]) -> Option<Vec<[u32; 3]>> {
         let winding: i32 =
             winding_before + flows.get(&edge.vertices().map(|end| end.fix().index())).unwrap_or(&0);
         let [a, b, c] = face.vertices().map(|vertex| vertex.fix().index() as u32);
-        triangles.extend(std::iter::repeat_n(
-            if winding > 0 { [a, b, c] } else { [a, c, b] },
-            winding.unsigned_abs() as usize,
-        ));
+        triangles.extend(wound([a, b, c], winding));
         pending.extend([(edge.next().rev(), winding), (edge.prev().rev(), winding)]);
     }
     Some(triangles)
@@ -120,8 +117,10 @@ fn without_opposites(triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
         let [a, b, c] = corners;
         *counts.entry([a, b.min(c), b.max(c)]).or_default() += if b < c { 1 } else { -1 };
     }
-    let repeated = |([a, b, c], count): ([u32; 3], i32)| {
-        std::iter::repeat_n(if count > 0 { [a, b, c] } else { [a, c, b] }, count.unsigned_abs() as usize)
-    };
-    counts.into_iter().flat_map(repeated).collect()
+    counts.into_iter().flat_map(|(corners, count)| wound(corners, count)).collect()
+}
+
+/// A triangle so many times, and backwards if that is negative.
+fn wound([a, b, c]: [u32; 3], times: i32) -> impl Iterator<Item = [u32; 3]> {
+    std::iter::repeat_n(if times > 0 { [a, b, c] } else { [a, c, b] }, times.unsigned_abs() as usize)
 }

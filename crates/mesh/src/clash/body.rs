@@ -61,7 +61,7 @@ impl<'a> Body<'a> {
             if may_be_single { offset.abs().max_element() * f64::from(f32::EPSILON) } else { 0.0 };
         Self {
             placed,
-            bounds: placed.mesh.bounds_after(&placed.world),
+            bounds: placed.bounds(),
             rounding: placed.rounding() + of_transform,
             local_from_world: inverse_of(&placed.world),
             samples: OnceLock::new(),
@@ -79,20 +79,24 @@ impl<'a> Body<'a> {
 
     /// Offers the triangles whose boxes overlap `region` to `visit`, until that returns false.
     pub fn for_triangles_in(&self, region: &Aabb, mut visit: impl FnMut(Triangle) -> bool) {
-        let PlacedMesh { mesh, world } = self.placed;
+        let mesh = &self.placed.mesh;
         let local = self.local_from_world.map_or(mesh.bounds(), |inverse| region.transformed(&inverse));
         mesh.for_triangles_in(&local, |number| {
-            let corners @ [a, b, c] =
-                mesh.primitive_positions(number).map(|corner| world.transform_point3(corner));
+            let corners = self.placed.corners(number);
             let bounds = Aabb::of_points(corners);
             !bounds.overlaps(region)
-                || visit(Triangle {
-                    number,
-                    corners,
-                    bounds,
-                    normal: (b - a).cross(c - a).normalize_or_zero(),
-                })
+                || visit(Triangle { number, corners, bounds, normal: normal_of(corners) })
         });
+    }
+
+    /// The first answer that `test` has for a triangle whose box overlaps `region`.
+    pub fn find_in<T>(&self, region: &Aabb, test: impl Fn(Triangle) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.for_triangles_in(region, |triangle| {
+            found = test(triangle);
+            found.is_none()
+        });
+        found
     }
 
     /// The normal that points out of the solid, if the triangle is part of one.
@@ -103,11 +107,8 @@ impl<'a> Body<'a> {
 
     /// Whether all of it is in front of a triangle's plane or, if `sign` is -1, behind it.
     pub fn is_on_side(&self, triangle: &Triangle, sign: f64, tolerance: f64) -> bool {
-        let PlacedMesh { mesh, world } = self.placed;
-        mesh.data().positions.iter().all(|&position| {
-            let height = (world.transform_point3(position) - triangle.corners[0]).dot(triangle.normal);
-            height * sign >= -tolerance
-        })
+        let height = |position: DVec3| (position - triangle.corners[0]).dot(triangle.normal);
+        self.placed.positions().all(|position| height(position) * sign >= -tolerance)
     }
 
     /// A point on each of its loose parts.
@@ -131,14 +132,9 @@ impl<'a> Body<'a> {
         let mut answers = DIRECTIONS
             .iter()
             .filter_map(|&direction| self.starts_inside(&Ray { origin, direction: direction.into() }));
-        let mut is_deep = answers.next().unwrap_or(false);
-        if is_deep {
-            self.for_triangles_in(&Aabb::of_points([point]).grown(depth), |triangle| {
-                is_deep = !triangle.is_within(depth, point);
-                is_deep
-            });
-        }
-        is_deep
+        let is_near = |triangle: Triangle| triangle.is_within(depth, point).then_some(());
+        answers.next().unwrap_or(false)
+            && self.find_in(&Aabb::of_points([point]).grown(depth), is_near).is_none()
     }
 
     /// `None` unless it is small and convex.

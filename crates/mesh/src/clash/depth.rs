@@ -38,13 +38,7 @@ impl Hull {
             return None;
         }
         let (placed, slack) = (body.placed, 3.0 * body.rounding + 1e-6 * body.bounds.diagonal());
-        let vertices: SmallVec<_> = placed
-            .mesh
-            .data()
-            .positions
-            .iter()
-            .map(|&position| placed.world.transform_point3(position))
-            .collect();
+        let vertices: SmallVec<_> = placed.positions().collect();
         let (mut normals, mut edges) = (Directions::new(), Directions::new());
         for corners in (0..body.triangle_count()).map(|triangle| placed.corners(triangle)) {
             let normal = crate::surface::normal_of(corners);
@@ -126,11 +120,8 @@ impl Pair<'_> {
         }
         let positions = self.bodies.map(|body| {
             let positions = &body.placed.mesh.data().positions;
-            positions
-                .iter()
-                .step_by(positions.len().div_ceil(2000))
-                .map(|&at| body.placed.world.transform_point3(at))
-                .collect::<Vec<_>>()
+            let some = positions.iter().step_by(positions.len().div_ceil(2000));
+            some.map(|&at| body.placed.world.transform_point3(at)).collect::<Vec<_>>()
         });
         let normals =
             meetings.iter().flat_map(|side| side.iter().take(SAMPLES)).map(|(triangle, _)| triangle.normal);

@@ -85,10 +85,9 @@ pub fn find(meshes: &[PlacedMesh], search: &Search, progress: &Progress) -> Clas
     let [in_first, in_second] = [0, 1].map(|side| {
         let mut is_member = vec![search.between.is_none(); meshes.len()];
         search.between.iter().flat_map(|sets| &sets[side]).for_each(|&index| is_member[index] = true);
-        is_member
-            .iter_mut()
-            .zip(meshes)
-            .for_each(|(is_member, placed)| *is_member &= placed.mesh.triangle_count() > 0);
+        for (is_member, placed) in is_member.iter_mut().zip(meshes) {
+            *is_member &= placed.mesh.triangle_count() > 0;
+        }
         is_member
     });
     let [firsts, seconds] =

@@ -143,17 +143,15 @@ impl<'a> Pair<'a> {
         if self.bodies.iter().any(|body| body.triangle_count() > SMALL) {
             return false;
         }
-        let mut is_found = false;
         let region = self.bodies[1 - side].bounds.grown(self.tolerance);
-        self.bodies[side].for_triangles_in(&region, |triangle| {
+        let parting = self.bodies[side].find_in(&region, |triangle| {
             let separates = |sign: f64| {
                 self.bodies[0].is_on_side(&triangle, sign, self.tolerance)
                     && self.bodies[1].is_on_side(&triangle, -sign, self.tolerance)
             };
-            is_found = triangle.normal != DVec3::ZERO && (separates(1.0) || separates(-1.0));
-            !is_found
+            (triangle.normal != DVec3::ZERO && (separates(1.0) || separates(-1.0))).then_some(())
         });
-        is_found
+        parting.is_some()
     }
 
     /// A point of a line that both have, if each has faces on both sides of the other there.
@@ -170,11 +168,8 @@ impl<'a> Pair<'a> {
             self.bodies[side].for_triangles_in(&Aabb::of_points([point]).grown(self.tolerance), |triangle| {
                 if triangle.normal.dot(way).abs() < SAME_ANGLE && triangle.is_within(self.tolerance, point) {
                     for across in [1.0, -1.0].map(|sign| triangle.normal.cross(way) * sign) {
-                        let reaches = triangle
-                            .corners
-                            .iter()
-                            .any(|&corner| (corner - point).dot(across) > 2.0 * self.tolerance);
-                        if reaches {
+                        let reaches = |&corner: &DVec3| (corner - point).dot(across) > 2.0 * self.tolerance;
+                        if triangle.corners.iter().any(reaches) {
                             wings.push(Wing { angle: across.dot(up).atan2(across.dot(right)), side });
                         }
                     }
@@ -200,14 +195,11 @@ impl<'a> Pair<'a> {
         if !touch && inner.triangle_count() > SMALL {
             return inner.samples().iter().copied().find(is_buried);
         }
-        let mut found = None;
-        inner.for_triangles_in(&outer.bounds, |triangle| {
+        inner.find_in(&outer.bounds, |triangle| {
             // A loose part has all of its triangles in the other's box, or is not inside it.
             let may_be_inside = touch
                 || (outer.bounds.contains(triangle.bounds.min) && outer.bounds.contains(triangle.bounds.max));
-            found = may_be_inside.then(|| triangle.inner_point()).filter(is_buried);
-            found.is_none()
-        });
-        found
+            may_be_inside.then(|| triangle.inner_point()).filter(is_buried)
+        })
     }
 }

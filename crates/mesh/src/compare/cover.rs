@@ -9,7 +9,7 @@ use pluck_model::geometry::distance_to_triangle;
 use pluck_model::progress::Progress;
 use smallvec::SmallVec;
 
-use crate::surface::{Surface, normal_of};
+use crate::surface::{Surface, normal_of, sides_of};
 
 /// Convex.
 pub(super) type Polygon = SmallVec<[DVec3; 8]>;
@@ -88,7 +88,7 @@ fn cut_round(polygon: Polygon, under: [DVec3; 3], reach: f64, rest: &mut Vec<Pol
 
 pub(crate) fn above(polygon: &[DVec3], height: impl Fn(DVec3) -> f64) -> Polygon {
     let mut kept = Polygon::new();
-    for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+    for [from, to] in sides_of(polygon) {
         let (start, end) = (height(from), height(to));
         if start > 0.0 {
             kept.push(from);

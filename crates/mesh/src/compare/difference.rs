@@ -38,8 +38,7 @@ impl Difference {
         }
         let surfaces = versions.map(Surface::of);
         for (placed, other) in [(versions[0], &surfaces[1]), (versions[1], &surfaces[0])] {
-            let positions = placed.mesh.data().positions.iter().rev();
-            found.look_at(positions.map(|&position| placed.world.transform_point3(position)), other);
+            found.look_at(placed.positions().rev(), other);
         }
         if !with_pieces && found.distance > tolerance {
             return found;
@@ -51,12 +50,9 @@ impl Difference {
                 pieces.extend(polygon[1..].array_windows().map(|&[b, c]| [polygon[0], b, c]));
                 true
             });
-            found.look_at(
-                pieces
-                    .iter()
-                    .flat_map(|&[a, b, c]| [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a)]),
-                other,
-            );
+            let middles =
+                |&[a, b, c]: &[DVec3; 3]| [(a + b + c) / 3.0, a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+            found.look_at(pieces.iter().flat_map(middles), other);
             found.pieces[side] = pieces;
         }
         found

@@ -19,6 +19,7 @@ pub use relation::Relation;
 use std::sync::Arc;
 
 use glam::DVec3;
+use pluck_model::geometry::Aabb;
 use pluck_model::model::{Model, Reloaded, Source};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
@@ -61,14 +62,14 @@ pub fn compare(
 pub fn reload(current: &Model, source: &Arc<Source>, mut fresh: Model) -> Reloaded {
     convention::follow(&mut fresh, source);
     pluck_model::model::reload(current, source, fresh, &|versions, known| {
-        let size = versions[1]
-            .iter()
-            .map(|candidate| candidate.bounds)
-            .collect::<pluck_model::geometry::Aabb>()
-            .diagonal();
+        let size = bounds_of(versions[1]).diagonal();
         let found = compare(versions, known, size * 1e-5, &Progress::default());
         found.map(|found| found.pairs.into_iter().map(|(pair, _)| pair).collect()).unwrap_or_default()
     })
+}
+
+fn bounds_of(version: &[Candidate]) -> Aabb {
+    version.iter().map(|candidate| candidate.bounds).collect()
 }
 
 /// The mesh of a candidate at its place, if it has one.

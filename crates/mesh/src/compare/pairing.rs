@@ -49,7 +49,7 @@ impl<'a> Pairing<'a> {
         };
         known.iter().for_each(|&pair| pairing.pair(pair, None));
         // Some exporters give copies one id.
-        pairing.pair_unique(|_, candidate| candidate.identity, |_| true);
+        pairing.pair_unique(|candidate| candidate.identity, |_| true);
         let has_its_id = |(pair, _): &&(Pair, _)| {
             old[pair.old].identity.is_some() && old[pair.old].identity == new[pair.new].identity
         };
@@ -80,12 +80,12 @@ impl<'a> Pairing<'a> {
         let is_alone =
             |candidate: &Candidate| counts.iter().all(|counts| counts.get(&*candidate.name) == Some(&1));
         pairing.pair_unique(
-            |_, candidate| (is_telling(candidate) && is_alone(candidate)).then_some(&*candidate.name),
+            |candidate| (is_telling(candidate) && is_alone(candidate)).then_some(&*candidate.name),
             is_same_thing,
         );
         pairing.pair_same_shapes(|candidate| is_telling(candidate).then_some(&*candidate.name));
         pairing.pair_unique(
-            |_, candidate| is_telling(candidate).then_some(candidate.path),
+            |candidate| is_telling(candidate).then_some(candidate.path),
             |[one, other]| judge.old_bounds(one).overlaps(&new[other].bounds),
         );
         judge.progress.advance_to(0.5).then_some(())?;
@@ -132,11 +132,11 @@ impl<'a> Pairing<'a> {
 
     fn pair_unique<K: Hash + Eq>(
         &mut self,
-        key: impl Fn(usize, &'a Candidate) -> Option<K>,
+        key: impl Fn(&'a Candidate) -> Option<K>,
         suit: impl Fn([usize; 2]) -> bool,
     ) {
         let versions = self.judge.versions;
-        for [old, new] in self.classes(|side, index| key(side, &versions[side][index])) {
+        for [old, new] in self.classes(|side, index| key(&versions[side][index])) {
             if let (&[old], &[new]) = (&old[..], &new[..])
                 && suit([old, new])
             {

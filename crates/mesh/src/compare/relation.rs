@@ -162,8 +162,7 @@ fn has_the_same_vertices(one: &PlacedMesh, other: &PlacedMesh, reach: f64) -> bo
 /// The turn between the two transforms, if they differ by nothing else.
 fn stated_turn(one: &PlacedMesh, other: &PlacedMesh) -> Option<DAffine3> {
     let motion = other.world * inverse_of(&one.world)?;
-    let is_rigid = (motion.matrix3.transpose() * motion.matrix3).abs_diff_eq(glam::DMat3::IDENTITY, 1e-5);
-    (is_rigid && motion.matrix3.determinant() > 0.0 && one.world != other.world).then_some(motion)
+    (copies::is_a_turn(motion.matrix3) && one.world != other.world).then_some(motion)
 }
 
 /// The turn that takes three far-apart vertices to those with the same numbers.

@@ -1,12 +1,14 @@
 //! The move that most objects share, as when a model is exported with another origin.
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, PointGrid};
+use pluck_model::geometry::Aabb;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::bounds_of;
 use super::pairing::BoxIndex;
 use super::relation::{Judge, corner_gap};
+use crate::near_map::NearMap;
 
 /// So many old objects stand for all.
 const SAMPLES: usize = 1000;
@@ -35,8 +37,7 @@ pub(super) fn find(judge: &Judge) -> Option<DVec3> {
         return None;
     }
     let moves = guesses(judge).into_iter().map(|guess| support(guess, 2.0)).max_by_key(Vec::len)?;
-    let [old_bounds, new_bounds] =
-        judge.versions.map(|all| all.iter().map(|one| one.bounds).collect::<Aabb>());
+    let [old_bounds, new_bounds] = judge.versions.map(bounds_of);
     // Far apart, even a few alike are more likely shifted than carried there one by one.
     let is_most = moves.len() * step * 2 > fewer || (moves.len() >= 3 && !old_bounds.overlaps(&new_bounds));
     let median = |axis: usize| {
@@ -54,8 +55,7 @@ pub(super) fn find(judge: &Judge) -> Option<DVec3> {
 /// The moves of the whole box, and the commonest among objects that are alone with their name or their size.
 fn guesses(judge: &Judge) -> Vec<DVec3> {
     let [old, new] = judge.versions;
-    let [old_bounds, new_bounds] =
-        judge.versions.map(|all| all.iter().map(|one| one.bounds).collect::<Aabb>());
+    let [old_bounds, new_bounds] = judge.versions.map(bounds_of);
     let mut guesses = vec![new_bounds.min - old_bounds.min, new_bounds.max - old_bounds.max];
 
     let size = |bounds: &Aabb| {
@@ -67,20 +67,15 @@ fn guesses(judge: &Judge) -> Vec<DVec3> {
         by_size.entry(size(&candidate.bounds)).or_default().push(index);
         by_name.entry(&*candidate.name).or_default().push(index);
     }
-    let (mut grid, mut votes) = (PointGrid::new(2.0 * judge.tolerance), Vec::<(usize, DVec3)>::new());
+    let mut votes = NearMap::new(2.0 * judge.tolerance);
     for candidate in old.iter().step_by(old.len().div_ceil(SAMPLES)) {
         let alike = [by_size.get(&size(&candidate.bounds)), by_name.get(&*candidate.name)];
         for &other in alike.into_iter().flatten().filter(|others| others.len() <= 16).flatten() {
             let step = new[other].bounds.center() - candidate.bounds.center();
-            let number = grid.nearest(step).unwrap_or_else(|| {
-                grid.push(step);
-                votes.push((0, step));
-                votes.len() - 1
-            });
-            votes[number].0 += 1;
+            votes.get_or_insert_with(step, || (0_usize, step)).0 += 1;
         }
     }
-    votes.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
-    guesses.extend(votes.into_iter().take(4).map(|(_, step)| step));
+    votes.values.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+    guesses.extend(votes.values.into_iter().take(4).map(|(_, step)| step));
     guesses
 }

@@ -55,10 +55,7 @@ impl<'a> Comparer<'a> {
         for (number, element) in elements(&copy.placed.mesh).enumerate() {
             let points =
                 positions(&copy.placed.mesh, element).into_iter().map(|at| copy.point_of[at as usize]);
-            by_points
-                .entry(points.map(hash_number).fold(0, u64::wrapping_add))
-                .or_default()
-                .push((number, element));
+            by_points.entry(digest_of(points)).or_default().push((number, element));
         }
         Self { original, copy, by_points }
     }
@@ -78,7 +75,7 @@ impl<'a> Comparer<'a> {
         let mut is_taken = vec![false; theirs.primitive_count() as usize];
         for element in elements(ours) {
             let points = positions(ours, element).into_iter().map(|at| self.partner(&trial, at));
-            let candidates = self.by_points.get(&points.map(hash_number).fold(0, u64::wrapping_add))?;
+            let candidates = self.by_points.get(&digest_of(points))?;
             let (number, _) = candidates
                 .iter()
                 .find(|&&(number, other)| !is_taken[number] && self.is_same(element, other, &mut trial))?;
@@ -207,6 +204,11 @@ fn is_same_direction(ours: Option<Vec3>, theirs: Option<Vec3>, turn: &DMat3) -> 
         (Some(ours), Some(theirs)) => ours.as_vec3().dot(theirs) >= SAME_DIRECTION,
         (ours, theirs) => ours.is_none() && theirs.is_none(),
     }
+}
+
+/// The same in any order.
+fn digest_of(points: impl Iterator<Item = u32>) -> u64 {
+    points.map(hash_number).fold(0, u64::wrapping_add)
 }
 
 fn elements(mesh: &Mesh) -> impl Iterator<Item = Element> {

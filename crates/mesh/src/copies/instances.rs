@@ -86,11 +86,8 @@ fn instance_of(index: usize, original: &Cloud, copy: &Cloud) -> Option<Instance>
     fit::any(original, copy, |fit| {
         let transform = copy_from_world * original.motion_to(copy, fit.rotation) * original.placed.world;
         let comparer = comparer.get_or_insert_with(|| faces::Comparer::new(original, copy));
-        found = comparer.slots(&fit.partners, &transform.matrix3).map(|slots| Instance {
-            original: index,
-            transform,
-            slots,
-        });
+        let slots = comparer.slots(&fit.partners, &transform.matrix3);
+        found = slots.map(|slots| Instance { original: index, transform, slots });
         found.is_some()
     });
     found

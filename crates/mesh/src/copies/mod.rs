@@ -89,7 +89,7 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
 
 /// For each of `meshes`, whether an earlier one has the same shape in the same place.
 pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
-    let bounds: Vec<_> = meshes.par_iter().map(|placed| placed.mesh.bounds_after(&placed.world)).collect();
+    let bounds: Vec<_> = meshes.par_iter().map(PlacedMesh::bounds).collect();
     let reach =
         |index: usize| 2.0 * cloud::tolerance(meshes[index].rounding(), bounds[index].diagonal() / 2.0);
     let reaches: Vec<_> = (0..meshes.len()).into_par_iter().map(reach).collect();
@@ -128,7 +128,9 @@ fn counts(placed: &PlacedMesh) -> [u32; 2] {
 
 /// Whether two users of one mesh differ only by a turn and a move.
 fn is_turned_user(one: &PlacedMesh, other: &PlacedMesh) -> bool {
-    let turn = other.world.matrix3 * one.world.matrix3.inverse();
-    one.world == other.world
-        || (turn.determinant() > 0.0 && (turn.transpose() * turn).abs_diff_eq(DMat3::IDENTITY, 1e-5))
+    one.world == other.world || is_a_turn(other.world.matrix3 * one.world.matrix3.inverse())
+}
+
+pub(crate) fn is_a_turn(matrix: DMat3) -> bool {
+    matrix.determinant() > 0.0 && (matrix.transpose() * matrix).abs_diff_eq(DMat3::IDENTITY, 1e-5)
 }

@@ -79,8 +79,7 @@ fn lies_on(one: &PlacedMesh, motion: &DAffine3, other: &PlacedMesh, reach: f64) 
     let is_on_other = |point: DVec3| {
         let (near, mut is_on) = (Aabb::of_points([point]).grown(reach), false);
         other.mesh.for_triangles_in(&near.transformed(&other_from_world), |triangle| {
-            let corners =
-                other.mesh.primitive_positions(triangle).map(|corner| other.world.transform_point3(corner));
+            let corners = other.corners(triangle);
             is_on = Aabb::of_points(corners).overlaps(&near) && distance_to_triangle(point, corners) <= reach;
             !is_on
         });

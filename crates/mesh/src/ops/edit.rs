@@ -184,14 +184,9 @@ impl MeshEdit {
     pub fn with_normal(&mut self, corner: Corner, normal: Vec3) -> Corner {
         let Some(old) = self.normal(corner).filter(|&old| old != normal) else { return corner };
         self.variant(corner, Difference::Normal(normal.to_array().map(f32::to_bits)), |data, corner| {
-            let is_copy = has_further_attributes(data);
-            corner.normal = set_entry(
-                normal,
-                is_copy.then_some(corner.normal),
-                &mut data.normals,
-                &mut data.corner_normals,
-                &data.corners,
-            );
+            let own = has_further_attributes(data).then_some(corner.normal);
+            corner.normal =
+                set_entry(normal, own, &mut data.normals, &mut data.corner_normals, &data.corners);
             let tangent =
                 data.tangents_mut().map(|array| &mut array.values[corner.position as usize * 4..][..4]);
             if let Some(tangent) = tangent.filter(|tangent| tangent[0] != Array::ABSENT) {

@@ -59,13 +59,10 @@ fn points_where(data: &MeshData, set: &FaceSet, is_member: bool) -> Vec<Element>
     for &point in set.points().iter().filter(|_| !data.points.is_empty()) {
         is_in_set[point as usize] = true;
     }
+    let is_kept = |&point: &u32| is_in_set[point as usize] == is_member;
     let filtered = data.points.iter().map(|Element { material, positions }| Element {
         material: *material,
-        positions: positions
-            .iter()
-            .copied()
-            .filter(|&point| is_in_set[point as usize] == is_member)
-            .collect(),
+        positions: positions.iter().copied().filter(is_kept).collect(),
     });
     filtered.filter(|element| !element.positions.is_empty()).collect()
 }

@@ -26,7 +26,7 @@ pub use join::join;
 pub use normals::recompute_normals;
 pub use primitives::Solid;
 pub use solids::{Boolean, GoesOn, NoSolid, combine, halves, hollow, make_solid};
-pub use split::{split_by_material, split_loose};
+pub use split::{loose_pieces, material_pieces, split_by_material, split_loose};
 pub use tally::Tally;
 pub use transform::{flip_faces, transformed};
 
@@ -37,7 +37,6 @@ pub use repair::{drop_specks, fill_holes, orient, repair};
 pub use seams::weld;
 #[cfg(feature = "meshopt")]
 pub use simplify::simplify;
-pub use split::{loose_pieces, material_pieces};
 
 use std::sync::Arc;
 

@@ -30,12 +30,8 @@ pub fn repair(mesh: &Arc<Mesh>, goes_on: GoesOn, tally: &mut Tally) -> Option<Ar
 
     let crossing_in = |mesh: &Mesh| crossing_faces(mesh, &mesh.topology(), &|| goes_on(0.5));
     let crossing = crossing_in(&mesh);
-    let mended = untangle_parts(
-        &mesh,
-        &crossing[crossing.partition_point(|&face| face < first_new)..],
-        goes_on,
-        tally,
-    )?;
+    let new_crossing = &crossing[crossing.partition_point(|&face| face < first_new)..];
+    let mended = untangle_parts(&mesh, new_crossing, goes_on, tally)?;
     tally.crossing_faces =
         if Arc::ptr_eq(&mended, &mesh) { crossing.len() } else { crossing_in(&mended).len() };
     let topology = mended.topology();

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::faults::is_flat;
+use crate::surface::normal_of;
 
 /// Triangles whose corners are of any type.
 pub(super) struct Untangler<'a, T> {
@@ -66,10 +67,7 @@ impl<T: Copy> Untangler<'_, T> {
                 .map(turned)
                 .find(|turned| (self.vertex)(turned[0]) == from && (self.vertex)(turned[1]) == to)
         };
-        let normal = |triangle: [T; 3]| {
-            let [a, b, c] = triangle.map(self.position);
-            (b - a).cross(c - a).normalize_or_zero()
-        };
+        let normal = |triangle: [T; 3]| normal_of(triangle.map(self.position));
         let on_edge = users.get(&edge).cloned().unwrap_or_default();
         let pairs = on_edge.iter().flat_map(|&one| on_edge.iter().map(move |&other| [one, other]));
         let flips = pairs.filter_map(|numbers| {

@@ -1,13 +1,13 @@
 //! Filling a face's outline with triangles that follow its surface.
 
 use glam::{DVec2, DVec3};
-use pluck_model::hash::hash_number;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::outline::Outline;
-use super::{Corner, FaceMesh, Maker, Outcome, area_of, bounds_of, sides_of};
+use super::{Corner, FaceMesh, Maker, Outcome, area_of, bounds_of};
 use crate::cad::{polygon, tangles};
+use crate::surface::sides_of;
 
 /// How often points are added where triangles stray from the surface.
 const MAX_REFINEMENTS: usize = 4;
@@ -35,19 +35,13 @@ impl Maker<'_> {
             cells.append(&mut nodes);
             let further = &leaning(&cells[on_rims..]);
             let exact = polygon::fill_exactly(&rims, further);
-            triangles = exact
-                .filter(|triangles| has_each_side_once(&rings, &corners, triangles))
-                .unwrap_or_else(|| {
-                    let filled = tangles::fill(&rims, further);
-                    outcome = Outcome::Tangled(
-                        filled
-                            .crossing
-                            .iter()
-                            .map(|side| side.map(|end| corners[end as usize].point))
-                            .collect(),
-                    );
-                    filled.triangles
-                });
+            let exact = exact.filter(|triangles| has_each_side_once(&rings, &corners, triangles));
+            triangles = exact.unwrap_or_else(|| {
+                let filled = tangles::fill(&rims, further);
+                let crossing = filled.crossing.iter().map(|side| side.map(|end| corners[end as usize].point));
+                outcome = Outcome::Tangled(crossing.collect());
+                filled.triangles
+            });
             if self.surface.is_plane() {
                 if outcome == Outcome::Exact
                     && let Some(sides) = sides_of_slivers(&triangles, &cells, &corners)
@@ -178,14 +172,9 @@ fn in_cells(rings: &[Vec<Corner>], grid: &Grid) -> Vec<Vec<DVec2>> {
 
 /// Whether the triangles' own rim is the rings, side for side.
 fn has_each_side_once(rings: &[Vec<Corner>], corners: &[Corner], triangles: &[[u32; 3]]) -> bool {
-    let flow = |sum: u64, [from, to]: [u64; 2]| {
-        sum.wrapping_add(hash_number(from << 32 | to)).wrapping_sub(hash_number(to << 32 | from))
-    };
-    let point_of = |vertex: u32| {
-        corners.get(vertex as usize).map_or(u64::from(u32::MAX - vertex), |corner| corner.point.into())
-    };
-    let of_rings = rings.iter().flat_map(|ring| sides_of(ring)).map(|side| side.map(|end| end.point.into()));
-    let of_triangles =
-        triangles.iter().flat_map(|triangle| sides_of(triangle)).map(|side| side.map(point_of));
-    of_rings.fold(0, flow) == of_triangles.fold(0, flow)
+    let point_of =
+        |vertex: u32| corners.get(vertex as usize).map_or(u32::MAX - vertex, |corner| corner.point);
+    let of_rings = rings.iter().flat_map(|ring| sides_of(ring)).map(|side| side.map(|end| end.point));
+    let of_triangles = triangles.iter().flat_map(|triangle| sides_of(triangle));
+    polygon::flow(of_rings) == polygon::flow(of_triangles.map(|side| side.map(point_of)))
 }

@@ -3,8 +3,8 @@
 
 use glam::DVec2;
 
-use super::sides_of;
 use crate::cad::{Precision, Surface};
+use crate::surface::sides_of;
 
 /// No face gets more cells.
 const MAX_CELLS: usize = 1 << 20;

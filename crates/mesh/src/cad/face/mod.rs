@@ -10,11 +10,12 @@ mod outline;
 mod rims;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
-use pluck_model::geometry::{Aabb, PointGrid};
+use pluck_model::geometry::Aabb;
 
 use self::outline::Outline;
 use super::surface::corners_of;
 use super::{Precision, Surface, polygon};
+use crate::near_map::NearMap;
 
 pub struct Face<'a> {
     /// The body's points. The face's own are numbered after them.
@@ -139,7 +140,7 @@ impl FaceMesh {
     pub fn hand_points_to(&mut self, points: &mut Vec<DVec3>) {
         let shift = points.len() as u32 - self.first_own;
         self.vertices.iter_mut().filter(|point| **point >= self.first_own).for_each(|point| *point += shift);
-        points.append(&mut std::mem::take(&mut self.own_points));
+        points.extend(std::mem::take(&mut self.own_points));
     }
 
     /// The points of each triangle.
@@ -178,16 +179,13 @@ impl Maker<'_> {
             places.reverse();
         }
         // Seams and poles are the same points again.
-        let (mut known, mut numbers, mut ring) =
-            (PointGrid::new(self.face.precision.gap), Vec::new(), Vec::new());
+        let (mut known, mut ring) = (NearMap::new(self.face.precision.gap), Vec::new());
         for place in places {
             let position = self.surface.at(place);
-            let index = known.nearest(position).unwrap_or_else(|| {
-                known.push(position);
-                numbers.push(self.add_point(position));
-                numbers.len() - 1
+            ring.push(Corner {
+                point: *known.get_or_insert_with(position, || self.add_point(position)),
+                place,
             });
-            ring.push(Corner { point: numbers[index], place });
         }
         Outline { rings: vec![ring], seams: Vec::new() }
     }
@@ -203,9 +201,4 @@ fn area_of(ring: &[Corner]) -> f64 {
 fn bounds_of<'a>(corners: impl IntoIterator<Item = &'a Corner>) -> [DVec2; 2] {
     let grown = |[low, high]: [DVec2; 2], corner: &Corner| [low.min(corner.place), high.max(corner.place)];
     corners.into_iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], grown)
-}
-
-/// Each with the one after it, and the last with the first.
-fn sides_of<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }

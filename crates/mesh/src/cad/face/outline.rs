@@ -6,8 +6,9 @@
 use glam::DVec2;
 
 use super::rims::Rim;
-use super::{Corner, Maker, area_of, bounds_of, sides_of};
+use super::{Corner, Maker, area_of, bounds_of};
 use crate::cad::surface::{Pole, with};
+use crate::surface::sides_of;
 
 pub(super) struct Outline {
     /// The outer one, and then the holes.
@@ -178,12 +179,8 @@ impl Maker<'_> {
             };
             let top = band.top_of(&corners[..corners.len() - 1]);
             ring.extend(&corners[..=top]);
-            back.extend(
-                corners[top..]
-                    .iter()
-                    .rev()
-                    .map(|corner| Corner { place: corner.place - band.round, ..*corner }),
-            );
+            let earlier = |corner: &Corner| Corner { place: corner.place - band.round, ..*corner };
+            back.extend(corners[top..].iter().rev().map(earlier));
             foot = corners[top];
             holes.swap_remove(hole);
         }

@@ -3,8 +3,9 @@
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Corner, Maker, sides_of};
+use super::{Corner, Maker};
 use crate::cad::surface::with;
+use crate::surface::sides_of;
 
 pub(super) struct Rim {
     pub corners: Vec<Corner>,
@@ -19,11 +20,9 @@ impl Maker<'_> {
         let position = |index: usize| self.face.points[rim[index % count] as usize];
         let pole_at = |index: usize| {
             surface.poles.iter().find(|pole| {
-                let shorter_side = [count - 1, 1]
-                    .map(|step| position(index + step).distance(position(index)))
-                    .into_iter()
-                    .fold(f64::INFINITY, f64::min);
-                pole.point.distance(position(index)) <= (precision.gap * 4.0).max(shorter_side * 0.02)
+                let [before, after] =
+                    [count - 1, 1].map(|step| position(index + step).distance(position(index)));
+                pole.point.distance(position(index)) <= (precision.gap * 4.0).max(before.min(after) * 0.02)
             })
         };
         let start = (0..count).find(|&index| pole_at(index).is_none()).filter(|_| count > 1)?;
@@ -41,10 +40,8 @@ impl Maker<'_> {
                 continue;
             }
             let Some((pole, came_from)) = pole_before.take() else {
-                corners.push(Corner {
-                    point,
-                    place: surface.locate_next(before.place, position(index), allowed),
-                });
+                let place = surface.locate_next(before.place, position(index), allowed);
+                corners.push(Corner { point, place });
                 continue;
             };
             // A pole is a line of places. The rim runs along it from where it came to where it goes on.

@@ -80,10 +80,8 @@ impl Shell {
                 |surface: &&Surface| face.rims.is_empty() || (surface.is_closed() && self.faces.len() < 8);
             if let Some(surface) = face.surface.as_ref().filter(is_large) {
                 let [low, high] = corners_of(face.ranges.unwrap_or(surface.ranges));
-                points.extend((0..25).map(|node| {
-                    surface
-                        .at(low + (high - low) * DVec2::new(f64::from(node % 5), f64::from(node / 5)) / 4.0)
-                }));
+                let share = |node: i32| DVec2::new(f64::from(node % 5), f64::from(node / 5));
+                points.extend((0..25).map(|node| surface.at(low + (high - low) * share(node) / 4.0)));
             }
         }
         Aabb::of_points(points)
@@ -124,15 +122,8 @@ impl Shell {
             pending.iter().zip(meshed).for_each(|(&face, mesh)| faces[face] = mesh);
 
             let crossing = self.crossing_edges(&pending, &faces, &chains);
-            pending = (0..faces.len())
-                .filter(|&face| {
-                    self.faces[face]
-                        .rims
-                        .iter()
-                        .flatten()
-                        .any(|used| crossing.contains(&(used.edge as usize)))
-                })
-                .collect();
+            let has_one = |face: &usize| self.faces[*face].edges().any(|edge| crossing.contains(&edge));
+            pending = (0..faces.len()).filter(has_one).collect();
             edges = crossing.into_iter().collect();
             if edges.is_empty() {
                 break;
@@ -155,11 +146,8 @@ impl Shell {
             return evenly(sides, &|share| start.lerp(end, share));
         };
         let finer = 2_f64.powi(round);
-        let points = curve.points(Precision {
-            chord: precision.chord / finer / finer,
-            turn: precision.turn / finer,
-            ..precision
-        });
+        let (chord, turn) = (precision.chord / finer / finer, precision.turn / finer);
+        let points = curve.points(Precision { chord, turn, ..precision });
         let is_an_arc = matches!(curve.form, Form::Ellipse { .. });
         let sides = sides.max(if edge.ends[0] == edge.ends[1] { 3 } else { 1 + usize::from(is_an_arc) });
         if points.len() > sides {
@@ -175,8 +163,7 @@ impl Shell {
             let Outcome::Tangled(sides) = &faces[face].outcome else { continue };
             let sides: FxHashSet<_> = sides.iter().flat_map(|&[from, to]| [[from, to], [to, from]]).collect();
             let is_flat = self.faces[face].surface.as_ref().is_none_or(Surface::is_plane);
-            let edges = self.faces[face].rims.iter().flatten().map(|used| used.edge as usize);
-            let edges = edges.filter(|&edge| !is_flat || self.edges[edge].curve.is_some());
+            let edges = self.faces[face].edges().filter(|&edge| !is_flat || self.edges[edge].curve.is_some());
             crossing
                 .extend(edges.filter(|&edge| chains[edge].array_windows().any(|side| sides.contains(side))));
         }
@@ -191,6 +178,11 @@ impl ShellFace {
         for rim in &mut self.rims {
             EdgeUse::reverse_all(rim);
         }
+    }
+
+    /// Those of all its rims.
+    fn edges(&self) -> impl Iterator<Item = usize> {
+        self.rims.iter().flatten().map(|used| used.edge as usize)
     }
 
     fn mesh(&self, points: &[DVec3], chains: &[Vec<u32>], precision: Precision) -> FaceMesh {

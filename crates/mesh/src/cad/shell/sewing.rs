@@ -1,33 +1,28 @@
 //! Joining faces that a file gives vertices and edges of their own.
 
 use glam::DVec3;
-use pluck_model::geometry::PointGrid;
+use pluck_model::asset::open_edges::undirected;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Edge, EdgeUse, Shell};
+use super::{Edge, EdgeUse, Shell, ShellFace};
 use crate::cad::Precision;
+use crate::near_map::NearMap;
 
 impl Shell {
     /// Makes one of the edges that have one face each, and the same ends and course.
     pub(super) fn sew(&mut self, precision: Precision) {
         let mut uses = vec![0_u32; self.edges.len()];
-        for used in self.faces.iter().flat_map(|face| &face.rims).flatten() {
-            uses[used.edge as usize] += 1;
+        for edge in self.faces.iter().flat_map(ShellFace::edges) {
+            uses[edge] += 1;
         }
         let free: Vec<_> = (0..uses.len()).filter(|&edge| uses[edge] == 1).collect();
         if free.is_empty() {
             return;
         }
-        let (mut grid, mut kept, mut welded) =
-            (PointGrid::new(precision.gap * 4.0), Vec::new(), FxHashMap::default());
+        let (mut kept, mut welded) = (NearMap::new(precision.gap * 4.0), FxHashMap::default());
         for vertex in free.iter().flat_map(|&edge| self.edges[edge].ends) {
-            let position = self.vertices[vertex as usize];
-            let index = grid.nearest(position).unwrap_or_else(|| {
-                grid.push(position);
-                kept.push(vertex);
-                kept.len() - 1
-            });
-            welded.entry(vertex).or_insert(kept[index]);
+            let first = *kept.get_or_insert_with(self.vertices[vertex as usize], || vertex);
+            welded.entry(vertex).or_insert(first);
         }
         for end in self.edges.iter_mut().flat_map(|edge| &mut edge.ends) {
             *end = welded.get(end).copied().unwrap_or(*end);
@@ -36,7 +31,7 @@ impl Shell {
         let (mut waiting, mut twins) = (FxHashMap::<[u32; 2], Vec<usize>>::default(), FxHashMap::default());
         for edge in free {
             let [start, end] = self.edges[edge].ends;
-            let others = waiting.entry([start.min(end), start.max(end)]).or_default();
+            let others = waiting.entry(undirected([start, end])).or_default();
             let is_twin = |&other: &usize| self.distance(self.along(edge, 0.5), other) <= precision.chord;
             match others.iter().position(is_twin).map(|index| others.swap_remove(index)) {
                 Some(other) => {
@@ -58,12 +53,8 @@ impl Shell {
 
     /// The edges along which the solid touches itself: each has two faces, and lies on another such.
     pub(super) fn touching_edges(&self, precision: Precision) -> FxHashSet<usize> {
-        let ends_of = |edge: usize| {
-            let [start, end] = self.edges[edge].ends;
-            [start.min(end), start.max(end)]
-        };
-        let used = self.faces.iter().flat_map(|face| &face.rims).flatten().map(|used| used.edge as usize);
-        let mut edges: Vec<_> = used.map(|edge| (ends_of(edge), edge)).collect();
+        let used = self.faces.iter().flat_map(ShellFace::edges);
+        let mut edges: Vec<_> = used.map(|edge| (undirected(self.edges[edge].ends), edge)).collect();
         edges.sort_unstable();
         edges.dedup();
         let mut touching = FxHashSet::default();

@@ -1,10 +1,12 @@
 //! Where a shell's faces meet: turning them to agree, and parting the sides that more than two triangles have.
 
 use glam::DVec3;
+use pluck_model::asset::open_edges::undirected;
 use rustc_hash::FxHashMap;
 
 use super::MeshedShell;
 use crate::cad::Precision;
+use crate::surface::sides_of;
 
 /// One triangle's side.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,15 +23,12 @@ impl MeshedShell {
         for (face, mesh) in (0..).zip(&self.faces) {
             // The points within a face are its alone.
             let has_rims = mesh.vertices.iter().any(|&point| point < mesh.first_own);
-            for [a, b, c] in mesh.corners() {
-                let on_rims = [[a, b], [b, c], [c, a]]
-                    .into_iter()
-                    .filter(|&[from, to]| !has_rims || from.max(to) < mesh.first_own);
-                sides.extend(on_rims.map(|[from, to]| Side {
-                    ends: [from.min(to), from.max(to)],
-                    face,
-                    is_rising: from < to,
-                }));
+            for corners in mesh.corners() {
+                for [from, to] in
+                    sides_of(&corners).filter(|&[from, to]| !has_rims || from.max(to) < mesh.first_own)
+                {
+                    sides.push(Side { ends: undirected([from, to]), face, is_rising: from < to });
+                }
             }
         }
         sides.sort_unstable();
@@ -129,10 +128,9 @@ impl MeshedShell {
             }
             let most =
                 joined.iter().filter(|&&face| is_turned[face] == Some(true)).count() * 2 > joined.len();
-            joined
-                .iter()
-                .filter(|&&face| is_turned[face] != Some(most))
-                .for_each(|&face| self.faces[face].flip());
+            for face in joined.into_iter().filter(|&face| is_turned[face] != Some(most)) {
+                self.faces[face].flip();
+            }
         }
     }
 }

@@ -34,10 +34,9 @@ impl Surface {
             (Shape::Spline { spline, .. }, _) => {
                 let knots = &spline.knots[axis];
                 let across = [spline.points[0].len(), spline.points.len()][axis];
-                (
-                    Breaks { all: knots.breaks(), joints: knots.joints(), period: self.periods[axis] },
-                    across.clamp(3, 7),
-                )
+                let breaks =
+                    Breaks { all: knots.breaks(), joints: knots.joints(), period: self.periods[axis] };
+                (breaks, across.clamp(3, 7))
             }
         };
         let station = &|line: usize, at: f64| {

@@ -10,16 +10,12 @@ impl Surface {
         let Shape::Spline { spline, seeds } = &self.shape else { return self.locate_from(None, point) };
         let seeds = seeds.get_or_init(|| {
             // At most 48 each way. They lie off the sides, since a search can stick at a pole or a seam.
-            let [us, vs] =
-                spline.knots.each_ref().map(|knots| {
-                    let stops = knots.seeds();
-                    let middles = stops.array_windows().map(|[from, to]| from.midpoint(*to));
-                    middles
-                        .step_by(stops.len().div_ceil(
-                            if spline.points.len().min(spline.points[0].len()) > 12 { 48 } else { 512 },
-                        ))
-                        .collect::<Vec<_>>()
-                });
+            let most = if spline.points.len().min(spline.points[0].len()) > 12 { 48 } else { 512 };
+            let [us, vs] = spline.knots.each_ref().map(|knots| {
+                let stops = knots.seeds();
+                let middles = stops.array_windows().map(|[from, to]| from.midpoint(*to));
+                middles.step_by(stops.len().div_ceil(most)).collect::<Vec<_>>()
+            });
             let places = us.iter().flat_map(|&u| vs.iter().map(move |&v| DVec2::new(u, v)));
             places.map(|place| (place, spline.with_tangents(place)[0])).collect()
         });

@@ -283,14 +283,10 @@ impl Surface {
     /// The unit vector square to the tangents along u and v, in that order. Where they give none, as at a pole,
     /// it is that of a place just beside.
     pub(super) fn normal_at(&self, place: DVec2) -> DVec3 {
-        self.normal_beside(place, self.middle())
+        self.point_and_normal(place, self.middle())[1]
     }
 
-    /// [`Self::normal_at`], where the side to look on is that of `towards`.
-    pub(super) fn normal_beside(&self, place: DVec2, towards: DVec2) -> DVec3 {
-        self.point_and_normal(place, towards)[1]
-    }
-
+    /// Where the normal must be taken from beside the place, that is on the side of `towards`.
     pub(super) fn point_and_normal(&self, place: DVec2, towards: DVec2) -> [DVec3; 2] {
         let [point, u, v] = self.with_tangents(place);
         let is_at_pole = self.poles.iter().any(|pole| place[1 - pole.along] == pole.level);

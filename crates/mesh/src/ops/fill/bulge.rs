@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use pluck_model::geometry::Aabb;
 
 use super::cap::{Frame, is_within_flat};
+use crate::surface::sides_of;
 
 /// The work grows with the cube of the points that the spline passes through.
 const MOST_SUPPORTS: usize = 60;
@@ -21,12 +22,11 @@ pub(super) fn points_within(rim: &[DVec3], beside: &[DVec3], frame: &Frame) -> V
     let (bounds, outline) =
         (Aabb::of_points(rim.iter().copied()), Vec::from_iter(rim.iter().map(|point| point.truncate())));
     let size = bounds.size().truncate().max_element();
-    let edges = || outline.iter().zip(outline.iter().cycle().skip(1));
-    let step =
-        (edges().map(|(from, to)| from.distance(*to)).sum::<f64>() / rim.len() as f64).max(size / MOST_STEPS);
+    let step = (sides_of(&outline).map(|[from, to]| from.distance(to)).sum::<f64>() / rim.len() as f64)
+        .max(size / MOST_STEPS);
 
     let is_clear = |point: DVec2| {
-        edges().all(|(&from, &to)| {
+        sides_of(&outline).all(|[from, to]| {
             let share = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
             from.lerp(to, share).distance(point) > step * 0.5
         })

@@ -8,6 +8,8 @@ use glam::{DMat3, DVec2, DVec3};
 use pluck_model::asset::{open_edges, polygon};
 use rustc_hash::FxHashMap;
 
+use crate::surface::sides_of;
+
 /// Caps to choose from, the best first, as indices into `points`. The rims follow each other there,
 /// and have these lengths.
 pub(super) fn attempts<'a>(
@@ -25,10 +27,7 @@ pub(super) fn attempts<'a>(
     let passes: &[usize] = if lengths.len() == 1 { &[0, 1, 3, 12, 48, 200, 800] } else { &[0] };
     passes.iter().filter_map(move |&passes| {
         (0..passes).for_each(|_| smooth(&mut flat));
-        let mut indices = Vec::new();
-        polygon::triangulate_within(&flat, &edges, &mut indices);
-        let triangles = indices.as_chunks().0.to_vec();
-        spans_exactly(&triangles, &edges, vertices).then_some(triangles)
+        spanning(&flat, &edges, vertices)
     })
 }
 
@@ -38,11 +37,7 @@ pub(super) fn with_inner_points(rim: &[DVec3], inner: &[DVec3], normal: DVec3) -
     let (flat, vertices) =
         (flattened(&[rim, inner].concat(), normal), Vec::from_iter(0..(rim.len() + inner.len()) as u32));
     let edges: Vec<_> = (0..rim.len()).map(|from| [from, (from + 1) % rim.len()]).collect();
-    let cap = |points: &[DVec2]| {
-        let mut indices = Vec::new();
-        polygon::triangulate_within(points, &edges, &mut indices);
-        Some(indices.as_chunks().0.to_vec()).filter(|triangles| spans_exactly(triangles, &edges, &vertices))
-    };
+    let cap = |points: &[DVec2]| spanning(points, &edges, &vertices);
     if inner.is_empty() { None } else { Some([cap(&flat[..rim.len()])?, cap(&flat)?]) }
 }
 
@@ -53,7 +48,7 @@ pub(super) fn is_within(rim: &[DVec3], normal: DVec3, point: DVec3) -> bool {
 }
 
 pub(super) fn is_within_flat(rim: &[DVec2], point: DVec2) -> bool {
-    let edges = rim.iter().zip(rim.iter().cycle().skip(1)).map(|(&from, &to)| (from - point, to - point));
+    let edges = sides_of(rim).map(|[from, to]| (from - point, to - point));
     let crossings = edges
         .filter(|(from, to)| (from.y > 0.0) != (to.y > 0.0) && (from.perp_dot(*to) > 0.0) == (to.y > 0.0));
     crossings.count() % 2 == 1
@@ -96,8 +91,11 @@ fn smooth(ring: &mut [DVec2]) {
     }
 }
 
-/// Whether the open edges of `triangles` are just those of the rims.
-fn spans_exactly(triangles: &[[u32; 3]], rim_edges: &[[usize; 2]], vertices: &[u32]) -> bool {
+/// The triangles within some rims, if their open edges are just those of the rims.
+fn spanning(points: &[DVec2], rim_edges: &[[usize; 2]], vertices: &[u32]) -> Option<Vec<[u32; 3]>> {
+    let mut indices = Vec::new();
+    polygon::triangulate_within(points, rim_edges, &mut indices);
+    let triangles = indices.as_chunks::<3>().0;
     let mut surplus = FxHashMap::<[u32; 2], i32>::default();
     let mut count = |ends: [usize; 2], amount: i32| {
         open_edges::count(&mut surplus, ends.map(|end| vertices[end]), amount)
@@ -106,5 +104,5 @@ fn spans_exactly(triangles: &[[u32; 3]], rim_edges: &[[usize; 2]], vertices: &[u
     for [a, b, c] in triangles.iter().map(|triangle| triangle.map(|index| index as usize)) {
         [[a, b], [b, c], [c, a]].into_iter().for_each(|edge| count(edge, 1));
     }
-    surplus.values().all(|&amount| amount == 0)
+    surplus.values().all(|&amount| amount == 0).then(|| triangles.to_vec())
 }

@@ -105,14 +105,8 @@ impl Rim {
         let points: Vec<_> = edges.iter().map(|edge| data.corner_position(edge.to)).collect();
         let normal = points.array_windows().map(|&[from, to]| (from - points[0]).cross(to - points[0])).sum();
         let vertices = edges.iter().map(|edge| topology.vertex(data, edge.to)).collect();
-        Self {
-            bounds: Aabb::of_points(points.iter().copied()),
-            edges,
-            points,
-            vertices,
-            normal,
-            needs_cap: true,
-        }
+        let bounds = Aabb::of_points(points.iter().copied());
+        Self { edges, points, vertices, bounds, normal, needs_cap: true }
     }
 
     fn is_in(&self, plane: &Plane, reach: f64) -> bool {

@@ -12,11 +12,11 @@ use pluck_model::asset::Mesh;
 use pluck_model::geometry::{Aabb, BoxTree, longest_axis};
 use rayon::prelude::*;
 
+use super::Triangle;
 use super::flip::Flipper;
 use super::restore::Restorer;
 use super::wedges::Wedges;
-
-type Triangle = [u32; 3];
+use crate::ops::GoesOn;
 
 const PIECE_TRIANGLES: usize = 70_000;
 const FEWEST_WITH_RESTORING: usize = 2000;
@@ -54,12 +54,7 @@ struct Collapsed {
 }
 
 impl<'a> Collapser<'a> {
-    pub fn new(
-        mesh: &Mesh,
-        wedges: &'a Wedges<'a>,
-        target: usize,
-        goes_on: &(dyn Fn(f32) -> bool + Sync),
-    ) -> Self {
+    pub fn new(mesh: &Mesh, wedges: &'a Wedges<'a>, target: usize, goes_on: GoesOn) -> Self {
         let vertices = Vertices::of(mesh, wedges);
         let mut old_triangles: Vec<_> =
             (0..mesh.triangle_count()).map(|at| wedges.of_corners(mesh.triangle_corners(at))).collect();
@@ -82,7 +77,7 @@ impl<'a> Collapser<'a> {
     }
 
     /// Triangles of wedges, as near to the target as the allowed error gets them.
-    pub fn next_attempt(&mut self, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Vec<Triangle> {
+    pub fn next_attempt(&mut self, goes_on: GoesOn) -> Vec<Triangle> {
         if !goes_on(0.7) {
             return Vec::new();
         }
@@ -110,13 +105,9 @@ impl<'a> Collapser<'a> {
     }
 
     /// Puts back old vertices at `spots`, in each round those that are less far off. Returns whether there were any.
-    pub fn refine(&self, mesh: &Mesh, triangles: &mut Vec<Triangle>, spots: &[Aabb], round: usize) -> bool {
+    pub fn refine(&self, triangles: &mut Vec<Triangle>, spots: &[Aabb], round: usize) -> bool {
         let (wedges, tree, before) = (self.wedges, BoxTree::of(spots), triangles.len());
-        let is_at_a_spot = |&wedge: &u32| {
-            tree.reaches(&Aabb::of_points([
-                mesh.data().positions[wedges.list[wedge as usize].vertex as usize]
-            ]))
-        };
+        let is_at_a_spot = |&wedge: &u32| tree.reaches(&Aabb::of_points([wedges.position(wedge)]));
         let samples: Vec<_> = (0..wedges.list.len() as u32).into_par_iter().filter(is_at_a_spot).collect();
         let restorer = Restorer { wedges, positions: &self.vertices.positions };
         let strays = restorer.strays(triangles, &samples, self.error * 0.7_f32.powi(round as i32));

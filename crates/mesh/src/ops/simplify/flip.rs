@@ -4,13 +4,13 @@
 //! between them far from it, where the short diagonal of the same four vertices would lie on it.
 
 use glam::{DVec3, Vec3};
+use pluck_model::asset::open_edges::undirected;
 use pluck_model::geometry::{Aabb, BoxTree, distance_to_triangle};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Triangle;
 use super::wedges::Wedges;
-
-type Triangle = [u32; 3];
 
 /// The new edge is at most this share of the old one's length, and of its distance from the surface.
 const GAIN: f32 = 0.7;
@@ -50,8 +50,7 @@ impl Flipper<'_> {
             .collect();
         worthwhile.sort_by(|(_, [a, _]), (_, [b, _])| b.total_cmp(a));
 
-        let vertex = |wedge: u32| self.wedges.list[wedge as usize].vertex;
-        let edge = |[from, to]: [u32; 2]| [vertex(from).min(vertex(to)), vertex(from).max(vertex(to))];
+        let edge = |ends: [u32; 2]| undirected(ends.map(|wedge| self.wedges.vertex(wedge)));
         let mut edges: FxHashSet<_> =
             triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).map(edge).collect();
         let mut is_flipped = vec![false; triangles.len()];

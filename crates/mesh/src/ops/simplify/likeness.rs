@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::crossing::{crossing_faces, crossing_faces_near};
+use crate::surface::signed_volume;
 
 /// The most points along an edge at which a long triangle is held against the other surface.
 const MOST_STEPS: f64 = 12.0;
@@ -163,8 +164,4 @@ fn enclosed_volume(mesh: &Mesh, is_closed: bool) -> f64 {
         let sheets = Sheets::by_majority(mesh, &mesh.topology()).list;
         sheets.iter().filter(|sheet| sheet.is_solid()).map(|sheet| sheet.volume.abs()).sum()
     })
-}
-
-fn signed_volume(triangles: impl Iterator<Item = [DVec3; 3]>, middle: DVec3) -> f64 {
-    triangles.map(|[a, b, c]| (a - middle).dot((b - a).cross(c - a)) / 6.0).sum()
 }

@@ -18,12 +18,15 @@ use pluck_model::asset::Mesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wedges::Wedges;
 
-use super::Tally;
 use super::edit::MeshEdit;
 use super::repair::{orient, without_faces, without_inner_walls};
 use super::seams::close_seams;
 use super::solids::untangle_parts;
 use super::untangle::Untangler;
+use super::{GoesOn, Tally};
+
+/// By its wedges.
+type Triangle = [u32; 3];
 
 /// No fewer triangles are aimed at than a box has.
 const FEWEST: usize = 12;
@@ -33,7 +36,7 @@ const MOST_REFUSALS_FOR_CROSSING: usize = 3;
 
 /// Keeps about `share` of the triangles, or more if the shape needs them. `goes_on` is told how far the
 /// work is, and stops it by returning false. Returns `mesh` itself if it can't be made simpler.
-pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + Sync)) -> Option<Arc<Mesh>> {
+pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: GoesOn) -> Option<Arc<Mesh>> {
     let count = mesh.triangle_count() as usize;
     let target = ((count as f64 * share).round() as usize).max(FEWEST);
     if target >= count {
@@ -54,7 +57,7 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
         if triangles.len() >= count || !goes_on(0.9) {
             break;
         }
-        let position = |wedge: u32| closed.data().positions[wedges.list[wedge as usize].vertex as usize];
+        let position = |wedge| wedges.position(wedge);
         let miss = likeness.volume_miss(triangles.iter().map(|triangle| triangle.map(position)));
         // Polishing and rebuilding take most of the time, and mend only a near miss.
         if miss < 1.2 {
@@ -81,7 +84,7 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: &(dyn Fn(f32) -> bool + S
 fn within_limits(
     closed: &Mesh,
     wedges: &Wedges,
-    mut triangles: Vec<[u32; 3]>,
+    mut triangles: Vec<Triangle>,
     collapser: &Collapser,
     likeness: &Likeness,
 ) -> Option<Arc<Mesh>> {
@@ -92,7 +95,7 @@ fn within_limits(
         if spots.is_empty() {
             return Some(simpler);
         }
-        if !collapser.refine(closed, &mut triangles, &spots, round) {
+        if !collapser.refine(&mut triangles, &spots, round) {
             break;
         }
     }
@@ -100,13 +103,13 @@ fn within_limits(
 }
 
 /// The mesh that has these triangles of wedges for its faces.
-fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<[u32; 3]>) -> Option<Arc<Mesh>> {
-    let (topology, vertex) = (closed.topology(), |wedge: u32| wedges.list[wedge as usize].vertex);
+fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<Triangle>) -> Option<Arc<Mesh>> {
+    let (topology, vertex) = (closed.topology(), |wedge| wedges.vertex(wedge));
     if topology.duplicates.is_empty() {
         drop_back_to_back(&mut triangles, vertex);
     }
     if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
-        let position = |wedge: u32| closed.data().positions[vertex(wedge) as usize];
+        let position = |wedge| wedges.position(wedge);
         Untangler { vertex: &vertex, position: &position, is_taken: &|_| false }.run(&mut triangles);
     }
 
@@ -116,10 +119,8 @@ fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<[u32; 3]>) -> Opti
     let chooser = wedges.corner_chooser(&triangles);
     triangles.sort_by_key(|&triangle| wedges.run_of(triangle).material);
     for triangle in triangles {
-        edit.add_face(
-            &chooser.corners_of(triangle).map(|corner| edit.corner(corner)),
-            wedges.run_of(triangle),
-        );
+        let corners = chooser.corners_of(triangle).map(|corner| edit.corner(corner));
+        edit.add_face(&corners, wedges.run_of(triangle));
     }
     edit.finish()
 }
@@ -140,7 +141,7 @@ fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
 }
 
 /// Where a thin spike or a small part has collapsed, two triangles lie on each other.
-fn drop_back_to_back(triangles: &mut Vec<[u32; 3]>, vertex: impl Fn(u32) -> u32) {
+fn drop_back_to_back(triangles: &mut Vec<Triangle>, vertex: impl Fn(u32) -> u32) {
     let key = |triangle: &[u32; 3]| {
         let mut vertices = triangle.map(&vertex);
         vertices.sort_unstable();
@@ -152,7 +153,7 @@ fn drop_back_to_back(triangles: &mut Vec<[u32; 3]>, vertex: impl Fn(u32) -> u32)
 }
 
 /// The polygons all of whose triangles are still there. Those are taken out of `triangles`.
-fn take_whole_polygons(mesh: &Mesh, wedges: &Wedges, triangles: &mut Vec<[u32; 3]>) -> FxHashSet<usize> {
+fn take_whole_polygons(mesh: &Mesh, wedges: &Wedges, triangles: &mut Vec<Triangle>) -> FxHashSet<usize> {
     let data = mesh.data();
     if data.face_ends.is_empty() {
         return FxHashSet::default();

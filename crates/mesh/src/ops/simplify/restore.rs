@@ -8,9 +8,8 @@ use pluck_model::geometry::{Aabb, BoxTree};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Triangle;
 use super::wedges::Wedges;
-
-type Triangle = [u32; 3];
 
 const MOST_SAMPLES_PER_TRIANGLE: usize = 6;
 /// A wedge in the boxes of more triangles than this lies among long ones, and is passed over.
@@ -45,12 +44,9 @@ impl Restorer<'_> {
         }
     }
 
-    fn vertex(&self, wedge: u32) -> u32 {
-        self.wedges.list[wedge as usize].vertex
-    }
-
     pub fn insert(&self, triangles: &mut Vec<Triangle>, strays: &[Stray], count: usize) {
-        let mut used: FxHashSet<_> = triangles.iter().flatten().map(|&wedge| self.vertex(wedge)).collect();
+        let mut used: FxHashSet<_> =
+            triangles.iter().flatten().map(|&wedge| self.wedges.vertex(wedge)).collect();
         let mut left_of = FxHashMap::with_capacity_and_hasher(triangles.len() * 3, rustc_hash::FxBuildHasher);
         for (number, &[a, b, c]) in triangles.iter().enumerate() {
             left_of.extend([[a, b], [b, c], [c, a]].map(|edge| (edge, number)));
@@ -60,7 +56,7 @@ impl Restorer<'_> {
             if triangles.len() >= limit {
                 break;
             }
-            if is_split[stray.triangle] || used.contains(&self.vertex(stray.wedge)) {
+            if is_split[stray.triangle] || used.contains(&self.wedges.vertex(stray.wedge)) {
                 continue;
             }
             // The triangle beyond the nearest edge is split too, or that edge would stay as far off as it was.
@@ -82,7 +78,7 @@ impl Restorer<'_> {
                 (triangles[number], is_split[number]) = (triangle, true);
             }
             triangles.extend(new);
-            used.insert(self.vertex(stray.wedge));
+            used.insert(self.wedges.vertex(stray.wedge));
         }
     }
 
@@ -98,16 +94,13 @@ impl Restorer<'_> {
             let (point, mut nearest) = (self.positions[wedge as usize], None::<Stray>);
             let is_near = |stray: &Stray| stray.distance <= error;
             let mut tried = 0;
-            tree.for_each_near(
-                &Aabb::of_points([point.as_dvec3()]).grown(f64::from(error) * 4.0),
-                |triangle| {
-                    let found = self.over(wedge, triangle as usize, triangles);
-                    nearest =
-                        nearest.into_iter().chain(found).min_by(|a, b| a.distance.total_cmp(&b.distance));
-                    tried += 1;
-                    !nearest.as_ref().is_some_and(is_near) && tried < MOST_TRIED
-                },
-            );
+            let near = Aabb::of_points([point.as_dvec3()]).grown(f64::from(error) * 4.0);
+            tree.for_each_near(&near, |triangle| {
+                let found = self.over(wedge, triangle as usize, triangles);
+                nearest = nearest.into_iter().chain(found).min_by(|a, b| a.distance.total_cmp(&b.distance));
+                tried += 1;
+                !nearest.as_ref().is_some_and(is_near) && tried < MOST_TRIED
+            });
             nearest.filter(|stray| tried < MOST_TRIED && !is_near(stray) && stray.distance < error * 20.0)
         };
         let mut strays: Vec<_> = samples.par_iter().filter_map(stray).collect();

@@ -3,12 +3,13 @@
 //! Where a vertex has several, the simplifier sees a seam, and keeps its course. Normals make no
 //! seam, or a flat-shaded mesh would be nothing else.
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use pluck_model::asset::topology::Topology;
 use pluck_model::asset::{FaceRun, Mesh, MeshData};
 use rustc_hash::FxHashMap;
 
 use crate::ops::seams::merged_positions;
+use crate::surface::normal_of;
 
 const END: u32 = u32::MAX;
 
@@ -68,6 +69,14 @@ impl<'a> Wedges<'a> {
         Self { list, data, of_corner }
     }
 
+    pub fn vertex(&self, wedge: u32) -> u32 {
+        self.list[wedge as usize].vertex
+    }
+
+    pub fn position(&self, wedge: u32) -> DVec3 {
+        self.data.positions[self.vertex(wedge) as usize]
+    }
+
     pub fn has_seams(&self) -> bool {
         self.list.iter().any(|wedge| wedge.older != END || wedge.position != wedge.vertex)
     }
@@ -106,8 +115,7 @@ pub(super) struct CornerChooser<'a> {
 impl CornerChooser<'_> {
     pub fn corners_of(&self, triangle: [u32; 3]) -> [usize; 3] {
         let Wedges { list, data, .. } = self.wedges;
-        let [a, b, c] = triangle.map(|wedge| data.positions[list[wedge as usize].vertex as usize]);
-        let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
+        let normal = normal_of(triangle.map(|wedge| self.wedges.position(wedge))).as_vec3();
         let fit = |corner: usize| data.corner_normal(corner).unwrap_or(Vec3::ZERO).dot(normal);
         triangle.map(|wedge| {
             let choices = self.choices.get(&wedge).into_iter().flatten().copied();

@@ -129,12 +129,8 @@ pub fn combine(
 ) -> Result<Shape, NoSolid> {
     if let (Boolean::Intersect, [others @ .., last], 3..) = (boolean, parts, parts.len()) {
         let others = combine(others, boolean, &stage(goes_on, 0.0..0.5), tally)?;
-        return combine(
-            &[(others, DAffine3::IDENTITY), last.clone()],
-            boolean,
-            &stage(goes_on, 0.5..1.0),
-            tally,
-        );
+        let pair = [(others, DAffine3::IDENTITY), last.clone()];
+        return combine(&pair, boolean, &stage(goes_on, 0.5..1.0), tally);
     }
     let with_meshes = |prepare: fn(&Arc<Mesh>) -> Result<Arc<Mesh>, NoSolid>| {
         let part =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use pluck_model::asset::topology::{Border, EdgeKind, Sheets};
+use pluck_model::asset::topology::{Border, BorderEdge, EdgeKind, Sheets};
 use pluck_model::asset::{FaceRun, Mesh, Smoothing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,13 +37,8 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
     let is_its = |border: &Border| {
         border.is_loop && sheets.number_of(topology.face_of(border.edges[0].name)) == number
     };
-    let length = |border: &Border| -> f64 {
-        border
-            .edges
-            .iter()
-            .map(|edge| data.corner_position(edge.from).distance(data.corner_position(edge.to)))
-            .sum()
-    };
+    let side = |edge: &BorderEdge| data.corner_position(edge.from).distance(data.corner_position(edge.to));
+    let length = |border: &Border| border.edges.iter().map(side).sum::<f64>();
     let rim = Border::all(data, topology, &sheets)
         .into_iter()
         .filter(is_its)

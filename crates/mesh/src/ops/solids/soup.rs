@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use pluck_model::asset::Mesh;
-use pluck_model::asset::open_edges::{Edge, undirected};
+use pluck_model::asset::open_edges::undirected;
+use pluck_model::asset::topology::{for_each_bucket, islands_of_faces};
 use pluck_model::asset::three_of;
-use pluck_model::asset::topology::for_each_bucket;
-use pluck_model::asset::topology::islands_of_faces;
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::Aabb;
@@ -163,9 +162,9 @@ impl Soup {
     /// Of faces that hang together, and look outward.
     pub fn piece_count(&self) -> usize {
         let (mut pieces, mut volumes) = (self.pieces(), vec![0.0; self.points.len()]);
-        self.faces
-            .iter()
-            .for_each(|face| volumes[pieces.find(face.corners[0]) as usize] += self.volume_under(face));
+        for face in &self.faces {
+            volumes[pieces.find(face.corners[0]) as usize] += self.volume_under(face);
+        }
         volumes.into_iter().filter(|&volume| volume > 0.0).count()
     }
 
@@ -188,15 +187,11 @@ impl Soup {
     }
 
     /// Calls `visit` with the sides that meet at each edge.
-    pub fn for_each_edge(&self, visit: impl FnMut(&[Side])) {
-        self.for_each_edge_where(|_| true, visit);
-    }
-
-    pub fn for_each_edge_where(&self, is_wanted: impl Fn(Edge) -> bool, mut visit: impl FnMut(&[Side])) {
-        let keyed = (0..self.faces.len() * 3).filter_map(|corner| {
+    pub fn for_each_edge(&self, mut visit: impl FnMut(&[Side])) {
+        let keyed = (0..self.faces.len() * 3).map(|corner| {
             let corners = &self.faces[corner / 3].corners;
-            let edge @ [lower, higher_point] = undirected([corners[corner % 3], corners[(corner + 1) % 3]]);
-            is_wanted(edge).then_some((lower, Side { higher_point, corner: corner as u32 }))
+            let [lower, higher_point] = undirected([corners[corner % 3], corners[(corner + 1) % 3]]);
+            (lower, Side { higher_point, corner: corner as u32 })
         });
         for_each_bucket(self.points.len(), keyed, |sides| {
             sides.sort_unstable();
@@ -245,10 +240,9 @@ impl Soup {
         let is_whole = |face: &Face| self.positions(face) == mesh.primitive_positions(face.source);
         let mut missing = vec![0_i32; data.face_count()];
         (0..mesh.triangle_count()).for_each(|triangle| missing[mesh.face_of(triangle)] += 1);
-        self.faces
-            .iter()
-            .filter(|face| is_whole(face))
-            .for_each(|face| missing[mesh.face_of(face.source)] -= 1);
+        for face in self.faces.iter().filter(|face| is_whole(face)) {
+            missing[mesh.face_of(face.source)] -= 1;
+        }
         let replaced = || (0..data.face_count()).filter(|&face| is_replaced(face));
         if replaced().all(|face| missing[face] == 0) && self.faces.iter().all(is_whole) {
             return Some(mesh.clone());

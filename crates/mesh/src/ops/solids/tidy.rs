@@ -3,10 +3,10 @@
 use glam::DVec3;
 use pluck_model::asset::open_edges::undirected;
 use pluck_model::asset::union_find::UnionFind;
-use pluck_model::geometry::PointGrid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::soup::{Face, Side, Soup};
+use crate::near_map::NearMap;
 
 const MOST_PASSES: usize = 8;
 
@@ -60,16 +60,10 @@ pub(super) fn height_of([a, b, c]: [DVec3; 3]) -> f64 {
 /// The older point stays, so the mesh's own don't give way to new ones.
 pub(super) fn join_near_points(soup: &mut Soup, tolerance: f64) {
     let is_fresh = soup.fresh_points();
-    let mut grid = PointGrid::new(tolerance.max(soup.bounds.diagonal() * 1e-14));
-    let (mut kept, mut joined) = (Vec::new(), Vec::from_iter(0..soup.points.len() as u32));
+    let mut kept = NearMap::new(tolerance.max(soup.bounds.diagonal() * 1e-14));
+    let mut joined = Vec::from_iter(0..soup.points.len() as u32);
     for point in (0..soup.points.len()).filter(|&point| is_fresh[point]) {
-        match grid.nearest(soup.points[point]) {
-            Some(number) => joined[point] = kept[number],
-            None => {
-                grid.push(soup.points[point]);
-                kept.push(point as u32);
-            }
-        }
+        joined[point] = *kept.get_or_insert_with(soup.points[point], || point as u32);
     }
     soup.renumber(|_, point| joined[point as usize]);
 }
