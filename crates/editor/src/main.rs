@@ -27,7 +27,6 @@ mod tests;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use pluck_core::format::{Fineness, ReadOptions};
 use pluck_core::workspace;

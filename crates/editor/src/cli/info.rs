@@ -7,7 +7,6 @@ use clap::ValueHint;
 use pluck_core::asset::Primitive;
 use pluck_core::component::{FindingKind, Findings, Measurement, SavedView, SceneCamera};
 use pluck_core::document::Document;
-use pluck_core::finding::Finding;
 use pluck_core::format::{self, printable};
 use pluck_core::geometry::Aabb;
 use pluck_core::list::{Choice, Hidden, Layout, Subjects, Table};

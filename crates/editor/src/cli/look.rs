@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pluck_core::syntax;
 use pluck_render::{Background, Frame, ViewMode};
 

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::ValueHint;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::IVec2;
 use pluck_core::document::Combine;
 use pluck_core::drawing;

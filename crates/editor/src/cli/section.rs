@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::ValueHint;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pluck_core::building;
 use pluck_core::camera::Side;
 use pluck_core::drawing::{self, Drawing, ENDINGS, Paper, Sheet, SheetOptions, Subject, parse_scale};

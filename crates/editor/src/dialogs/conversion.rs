@@ -7,7 +7,7 @@ use pluck_core::objects::bounds_of_subtrees;
 use pluck_core::scene::NodeId;
 use pluck_core::steps::{Convert, selected_imports};
 use pluck_core::text::{counted, extent, lineage};
-use pluck_core::units::{NamedConvention, Unit};
+use pluck_core::units::NamedConvention;
 use pluck_core::workspace::Session;
 
 use super::form::{row, unit_row};

@@ -1,6 +1,6 @@
 //! The export dialog: what to write and how, and what that will lose.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use pluck_core::camera::UpAxis;
 use pluck_core::document::Select;
 use pluck_core::format::{self, Engine, Sizes, TextureFormat, printable};

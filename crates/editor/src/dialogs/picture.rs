@@ -1,6 +1,6 @@
 //! The size and the look of a picture to save or copy.
 
-use egui::{ComboBox, DragValue, Ui};
+use egui::{DragValue, Ui};
 use glam::UVec2;
 use pluck_core::film::Film;
 use pluck_core::text::counted;

@@ -1,7 +1,7 @@
 //! The history panel: every step so far. A click goes back, or forward, to that point.
 
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
-use egui::{Align, Color32, FontId, Layout, Sense, Ui, vec2};
+use egui::{Align, Color32, FontId, Sense, Ui, vec2};
 use pluck_core::workspace::History;
 
 use crate::action::{Action, ActionContext, Verb};

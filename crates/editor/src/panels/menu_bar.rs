@@ -1,5 +1,5 @@
 use egui::containers::menu::{MenuButton, MenuConfig, SubMenuButton};
-use egui::{Button, Color32, PopupCloseBehavior, Ui};
+use egui::{Button, PopupCloseBehavior, Ui};
 use pluck_core::text::file_name;
 use pluck_core::workspace::FileRequest;
 

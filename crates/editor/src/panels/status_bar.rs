@@ -1,4 +1,4 @@
-use egui::{Align, Button, Label, Layout, RichText, Ui};
+use egui::{Button, Label, RichText, Ui};
 use pluck_core::format::count_problems;
 use pluck_core::text::{counted, faces_and_points, grouped};
 

@@ -1,6 +1,6 @@
 //! The timeline: a bar under the viewport that is there only while the scene has clips.
 
-use egui::{Align, ComboBox, Layout, RichText, Slider, Ui};
+use egui::{ComboBox, RichText, Slider, Ui};
 use pluck_core::format::printable;
 use pluck_core::model::ListedClip;
 use pluck_core::workspace::{Playback, Transport};

@@ -1,7 +1,5 @@
 //! The timeline, and the dialogs for clips and moving pictures.
 
-use std::sync::Arc;
-
 use egui::accesskit::Role;
 use egui::{Key, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;

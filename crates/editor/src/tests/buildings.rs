@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use egui::PointerButton::Primary;
 use egui::{Key, vec2};
 use glam::DVec3;

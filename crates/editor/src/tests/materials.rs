@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use egui::{Key, PointerButton, vec2};
 use pluck_core::asset::{Factor, MapSlot, Material};
-use tempfile::TempDir;
 
 use super::blocks::{ROW, obj};
 use super::driver::{CTRL, Driver, NONE};

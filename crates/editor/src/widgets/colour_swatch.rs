@@ -1,6 +1,6 @@
 //! A patch of colour that opens a picker.
 
-use egui::{Color32, Ui};
+use egui::Ui;
 
 use super::MIXED;
 use crate::theme::{self, Icon};

@@ -4,7 +4,7 @@ use egui::{Button, Key, Ui};
 use pluck_core::format::printable;
 use pluck_core::query::fold;
 
-use crate::theme::{self, Icon};
+use crate::theme;
 
 const ROW: f32 = 22.0;
 const HEIGHT: f32 = 12.0 * ROW;

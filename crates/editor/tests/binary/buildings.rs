@@ -1,8 +1,5 @@
 //! Take-off, drawings and colouring of a building.
 
-use std::fs;
-use std::path::Path;
-
 use glam::DVec2;
 
 use crate::folder::Folder;

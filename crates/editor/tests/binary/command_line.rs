@@ -1,7 +1,4 @@
-use std::path::Path;
-use std::process::Command;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::folder::{Ended, Folder};
 use crate::{SQUARES, names, pluck};

@@ -1,7 +1,5 @@
 //! Named views and sections from the command line.
 
-use std::fs;
-
 use crate::folder::Folder;
 
 /// A block of 2 m in map coordinates, with a dimension and two views.

@@ -1,5 +1,4 @@
 use std::fs;
-use std::path::Path;
 
 use crate::folder::{Ended, Folder};
 use crate::names;

@@ -1,7 +1,5 @@
 //! Many files into a folder.
 
-use std::fs;
-
 use crate::SQUARES;
 use crate::blocks::{block, obj};
 use crate::folder::Folder;

@@ -1,7 +1,5 @@
 //! `pluck deviation`, and fitting a scan to its model.
 
-use std::path::Path;
-
 use glam::{DAffine3, DVec3};
 
 use crate::blocks::{ROOM, block, obj, scan, xyz};

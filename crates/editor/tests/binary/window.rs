@@ -1,7 +1,6 @@
 //! The real window, on a display of its own, driven by xdotool.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 

@@ -1,6 +1,6 @@
 //! How many of a scan's points are at each distance from the model.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 use pluck_core::findings::{List, Scale};
 use pluck_core::text::grouped;
 use pluck_core::units::Lengths;

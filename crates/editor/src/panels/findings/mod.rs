@@ -6,7 +6,7 @@ mod histogram;
 mod searches;
 mod table;
 
-use egui::{Align, Layout, Margin, Rect, RichText, Ui, vec2};
+use egui::{Margin, Rect, RichText, Ui, vec2};
 use pluck_core::component::FindingKind;
 use pluck_core::findings::{self, List};
 use pluck_core::format::printable;

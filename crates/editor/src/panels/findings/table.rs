@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::component::{FindingKind, Findings};
 use pluck_core::finding::{Age, Finding, Subject};
 use pluck_core::findings::{List, is_current};

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, Modifiers, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::format::printable;
 use pluck_core::list::{Cell, Column, Quantity, Table, is_of_quantities};
 use pluck_core::scene::NodeId;

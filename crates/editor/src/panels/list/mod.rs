@@ -6,7 +6,7 @@ mod grid;
 use std::sync::Arc;
 
 use choices::Choices;
-use egui::{Align, Layout, Margin, RichText, Ui};
+use egui::{Margin, RichText, Ui};
 use grid::{Click, Grid};
 use pluck_core::document::Combine;
 use pluck_core::list::{Hidden, Table};

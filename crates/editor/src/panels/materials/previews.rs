@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Rect, TextureHandle, Ui, pos2};
+use egui::{Rect, TextureHandle, Ui};
 use glam::{DVec3, UVec2};
 use pluck_core::asset::{MapSlot, Material, MaterialChange, Shape};
 use pluck_core::camera::{Camera, Projection, UpAxis, View};

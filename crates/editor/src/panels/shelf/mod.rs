@@ -4,7 +4,7 @@ mod thumbnails;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align2, Color32, FontId, Rect, Sense, TextureHandle, Ui, pos2, vec2};
+use egui::{FontId, Rect, Sense, TextureHandle, Ui, vec2};
 use pluck_core::format::printable;
 use pluck_core::query::fold;
 use pluck_core::text::{counted, file_name};

@@ -2,7 +2,7 @@
 
 pub(crate) mod menus;
 
-use egui::{Align, Button, Layout, Popup, PopupCloseBehavior, Response, RichText, Ui};
+use egui::{Button, Popup, PopupCloseBehavior, Response, RichText, Ui};
 use pluck_render::ViewMode;
 
 use crate::action::{ActionContext, Tool, Verb};
