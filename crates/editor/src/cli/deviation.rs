@@ -106,8 +106,8 @@ fn describe(found: &Deviations, document: &Document) -> Result<String, std::fmt:
     for (&id, reading) in
         found.model.ids.iter().zip(&found.readings).filter(|(_, reading)| reading.verdict == Verdict::Off)
     {
-        let (path, offset) =
-            (document.scene().path(id), Deviations::offset_text(reading.offset.unwrap_or_default(), lengths));
+        let path = document.scene().path(id);
+        let offset = Deviations::offset_text(reading.offset.unwrap_or_default(), lengths);
         let name = lineage(&path[usize::from(path.len() > 1)..]);
         writeln!(text, "{name}: {offset}, with {:.0}% of it scanned", reading.seen * 100.0)?;
     }

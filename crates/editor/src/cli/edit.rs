@@ -90,8 +90,8 @@ fn edit(files: Vec<PathBuf>, output: Output, lines: &[Line], reader: &Reader) ->
     workspace.keep_no_undo();
     warn_of_problems(workspace, 0);
     for Line { place, text, step } in lines {
-        let (known_problems, context) =
-            (workspace.session.document().problems().len(), format!("{place}: {text:.200}: "));
+        let known_problems = workspace.session.document().problems().len();
+        let context = format!("{place}: {text:.200}: ");
         for loss in workspace.losses(step) {
             terminal::warn(format_args!("{context}{loss}"));
         }

@@ -32,8 +32,8 @@ impl FilmArguments {
     }
 
     fn film(&self, session: &Session, pose: &PoseArguments) -> anyhow::Result<Film> {
-        let (playback, turn_seconds) =
-            (session.playback(), self.turntable.map(|own| own.unwrap_or(Film::USUAL_TURN_SECONDS)));
+        let playback = session.playback();
+        let turn_seconds = self.turntable.map(|own| own.unwrap_or(Film::USUAL_TURN_SECONDS));
         let first = playback.clips().first().filter(|_| turn_seconds.is_none());
         let clip = playback.clip().or(first).filter(|_| pose.time.is_none()).cloned();
         let advice =

@@ -206,8 +206,8 @@ fn annotations(model: &Model) -> (Vec<&str>, Vec<Measured>) {
     if !model.nodes.iter().any(|node| node.components.get::<Measurement>().is_some()) {
         return (views, Vec::new());
     }
-    let (document, lengths) =
-        (Document::new(model.clone()), Lengths::new(model.metres_per_unit, System::Scene));
+    let document = Document::new(model.clone());
+    let lengths = Lengths::new(model.metres_per_unit, System::Scene);
     let measured = |(id, reading): (_, &Reading)| Measured {
         name: document.scene().name(id),
         reading: reading.text(lengths),

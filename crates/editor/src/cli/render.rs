@@ -213,8 +213,8 @@ fn picture(
     renderer: &mut Renderer,
 ) -> anyhow::Result<image::RgbaImage> {
     frame.mode = arguments.look.mode.or(shot.mode).unwrap_or_default();
-    let (background, colouring) =
-        (frame.background, super::scene::colour(&shot.workspace.session, &mut frame));
+    let background = frame.background;
+    let colouring = super::scene::colour(&shot.workspace.session, &mut frame);
     let mut picture = draw(arguments, shot, frame, renderer)?;
     for problem in renderer.take_problems() {
         terminal::warn(problem);

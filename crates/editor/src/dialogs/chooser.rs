@@ -152,10 +152,8 @@ impl Chooser {
     }
 
     fn request(&self, purpose: Purpose, session: &Session) -> DialogRequest {
-        let (own, last) = (
-            session.path().and_then(|path| outermost_archive(path).parent()).map(Path::to_owned),
-            self.last_folder.clone(),
-        );
+        let own = session.path().and_then(|path| outermost_archive(path).parent()).map(Path::to_owned);
+        let last = self.last_folder.clone();
         // What is written belongs beside the scene, and not beside the last import.
         let folder = if purpose.ending().is_some() { own.or(last) } else { last.or(own) };
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();

@@ -62,8 +62,8 @@ impl PathField {
             Some(Verdict::Fine) | None => ui.weak(file_name(&path)),
         };
 
-        let (is_fault, replaces) =
-            (matches!(verdict, Some(Verdict::Fault(_))), matches!(verdict, Some(Verdict::Replaces)));
+        let is_fault = matches!(verdict, Some(Verdict::Fault(_)));
+        let replaces = matches!(verdict, Some(Verdict::Replaces));
         let is_pressed = buttons(ui, |ui| {
             let main = ui
                 .add_enabled_ui(!is_fault, |ui| default_button(ui, if replaces { "Replace" } else { verb }));

@@ -94,10 +94,8 @@ impl OptionalPanels {
                 Place::UnderViewport => (info.name, Margin::symmetric(10, 4), 80.0, 160.0),
                 Place::UnderInspector => (info.name, Margin::symmetric(6, 4), 90.0, 200.0),
                 Place::InspectorTab(_) if ui.available_height() < LEAST_TAB_HEIGHT => {
-                    let (area, size) = (
-                        egui::ScrollArea::vertical().min_scrolled_height(0.0),
-                        egui::vec2(ui.available_width(), LEAST_TAB_HEIGHT),
-                    );
+                    let area = egui::ScrollArea::vertical().min_scrolled_height(0.0);
+                    let size = egui::vec2(ui.available_width(), LEAST_TAB_HEIGHT);
                     area.id_salt(info.name)
                         .show(ui, |ui| ui.allocate_ui(size, |ui| panel.show(ui, state, out)));
                     continue;

@@ -25,8 +25,8 @@ fn x_handle(driver: &Driver, name: &str) -> egui::Pos2 {
 fn a_point_of_the_selection_is_dropped_on_a_point_of_something_else() {
     let mut driver = moving("wall");
     driver.tap("Snap button");
-    let (from, to) =
-        (driver.place([-1.25, 1.25, -2.95]) + vec2(3.0, 3.0), driver.place([3.5, 0.5, 0.5]) - vec2(3.0, 2.0));
+    let from = driver.place([-1.25, 1.25, -2.95]) + vec2(3.0, 3.0);
+    let to = driver.place([3.5, 0.5, 0.5]) - vec2(3.0, 2.0);
     driver.hover(from).button(Primary, true).hover(from + vec2(20.0, 0.0)).hover(to);
     assert!(driver.has_painted("Vertex"));
     driver.button(Primary, false);

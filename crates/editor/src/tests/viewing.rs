@@ -185,8 +185,8 @@ fn a_heavy_scene_is_orbited_as_a_draft_picked_in_full_and_ends_on_the_exact_pict
 
     driver.send(Event::PointerGone).rest();
     assert_eq!((driver.work().is_reduced, driver.work().triangles), (false, SIDE * SIDE * 2));
-    let (shown, passes) =
-        (driver.viewport_renderer().read_back().wait().unwrap(), driver.work().scene_passes);
+    let shown = driver.viewport_renderer().read_back().wait().unwrap();
+    let passes = driver.work().scene_passes;
     assert!(shown == driver.picture() && driver.work().scene_passes == passes);
 }
 

@@ -117,10 +117,8 @@ fn each_dialog_stays_inside_a_small_window() {
             driver.harness.state_mut().editor.perform(vec![verb.into()]);
             driver.settle();
             let area = driver.harness.ctx.memory(|memory| memory.area_rect(memory.top_modal_layer()?.id));
-            let (area, window) = (
-                area.unwrap_or_else(|| panic!("{verb:?} shows no dialog")),
-                Rect::from_min_size(egui::Pos2::ZERO, size),
-            );
+            let area = area.unwrap_or_else(|| panic!("{verb:?} shows no dialog"));
+            let window = Rect::from_min_size(egui::Pos2::ZERO, size);
             assert!(window.contains_rect(area) && area.height() > 200.0, "{verb:?} is at {area} in {size}");
             driver.press(NONE, Key::Escape);
         }

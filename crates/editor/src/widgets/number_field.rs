@@ -128,10 +128,8 @@ impl<'a> NumberField<'a> {
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as f64;
         let steps = presses(Key::ArrowUp) - presses(Key::ArrowDown);
 
-        let (suffix, hint) = (
-            self.suffix.trim().to_owned(),
-            RichText::new(self.placeholder.unwrap_or_default()).color(theme::FAINT),
-        );
+        let suffix = self.suffix.trim().to_owned();
+        let hint = RichText::new(self.placeholder.unwrap_or_default()).color(theme::FAINT);
         let mut on_typed = Some(on_typed);
         if steps != 0.0 && out.input.draft_in(self.id).is_none() {
             let stepped = self.rounded(self.value + steps * self.speed, 0.4);
@@ -210,10 +208,8 @@ impl<'a> NumberField<'a> {
         // A menu's style has no fill for what is at rest.
         let fill = Some(visuals.weak_bg_fill).filter(|fill| fill.a() > 0).unwrap_or(theme::CONTROL);
         painter.rect_filled(rect, visuals.corner_radius, fill);
-        let (text, font) = (
-            self.shown(drag.map_or(self.value, |drag| drag.value), placeholder),
-            egui::TextStyle::Button.resolve(ui.style()),
-        );
+        let text = self.shown(drag.map_or(self.value, |drag| drag.value), placeholder);
+        let font = egui::TextStyle::Button.resolve(ui.style());
         let color = if placeholder.is_some() { theme::WEAK } else { visuals.text_color() };
         // The digits matter more than the unit, and the first ones more than the last.
         let (room, mut shortened) = (rect.width() - 6.0, text.trim_end_matches(self.suffix).to_owned());

@@ -85,8 +85,8 @@ fn span(points: &[DVec3], origin: DVec3, direction: DVec3) -> (f64, f64) {
 
 fn least_move([one, other]: [&[DVec3]; 2], directions: impl Iterator<Item = DVec3>) -> f64 {
     let overlap = |direction: DVec3| {
-        let ((our_low, our_high), (their_low, their_high)) =
-            (span(one, one[0], direction), span(other, one[0], direction));
+        let (our_low, our_high) = span(one, one[0], direction);
+        let (their_low, their_high) = span(other, one[0], direction);
         (our_high - their_low).min(their_high - our_low)
     };
     directions.map(overlap).fold(f64::INFINITY, f64::min).max(0.0)

@@ -61,8 +61,8 @@ fn guesses(judge: &Judge) -> Vec<DVec3> {
     let size = |bounds: &Aabb| {
         (bounds.size() / (4.0 * judge.tolerance) + 0.37).to_array().map(|side| side.floor() as i64)
     };
-    let (mut by_size, mut by_name) =
-        (FxHashMap::<_, Vec<usize>>::default(), FxHashMap::<_, Vec<usize>>::default());
+    let mut by_size = FxHashMap::<_, Vec<usize>>::default();
+    let mut by_name = FxHashMap::<_, Vec<usize>>::default();
     for (index, candidate) in new.iter().enumerate() {
         by_size.entry(size(&candidate.bounds)).or_default().push(index);
         by_name.entry(&*candidate.name).or_default().push(index);

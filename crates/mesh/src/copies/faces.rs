@@ -101,8 +101,8 @@ impl<'a> Comparer<'a> {
                 [run.material, other_run.material]
             }
             (Element::Stroke(stroke), Element::Stroke(other)) => {
-                let ([a, b, _], [c, d, _]) =
-                    (ours.primitive_indices(stroke), theirs.primitive_indices(other));
+                let [a, b, _] = ours.primitive_indices(stroke);
+                let [c, d, _] = theirs.primitive_indices(other);
                 let is_same = |[one, other]: [u32; 2]| {
                     self.is_same_position(one, other, trial) && self.has_same_stroke_data(one, other, trial)
                 };
@@ -146,8 +146,8 @@ impl<'a> Comparer<'a> {
     fn is_flat(&self, face: usize) -> bool {
         let (data, world) = (self.original.placed.mesh.data(), &self.original.placed.world);
         let (corners, tolerance) = (data.face(face), self.original.tolerance.max(self.copy.tolerance));
-        let (normal, first) =
-            (data.face_normal(corners.clone()).normalize_or_zero(), data.corner_position(corners.start));
+        let normal = data.face_normal(corners.clone()).normalize_or_zero();
+        let first = data.corner_position(corners.start);
         let heights = corners.map(|corner| (data.corner_position(corner) - first).dot(normal));
         heights
             .map(|height| (world.matrix3 * normal * height).length())

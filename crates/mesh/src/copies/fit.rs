@@ -40,8 +40,8 @@ pub(super) fn any(one: &Cloud, other: &Cloud, mut accept: impl FnMut(&Fit) -> bo
     let first = ours.rarest(tolerance, |point| one.points[point].length());
     let axis = one.points[first].normalize_or_zero();
     let second = ours.rarest(tolerance, |point| one.points[point].cross(axis).length());
-    let (anchors, apart) =
-        (frame(one.points[first], one.points[second]), one.points[first].distance(one.points[second]));
+    let anchors = frame(one.points[first], one.points[second]);
+    let apart = one.points[first].distance(one.points[second]);
     // Most copies list their vertices in the same order, and then the first try fits.
     let like = |anchor: usize| {
         let near = theirs.near(one.points[anchor].length(), tolerance).iter().map(|entry| entry.point);

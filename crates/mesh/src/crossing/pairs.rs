@@ -72,7 +72,8 @@ pub(crate) fn for_each_pair(
     let (middle, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
     let item = |number: u32| {
         let vertices = triangles.vertices(number)?;
-        let ([a, b, c], margin) = (three_of(triangles.points(), vertices), (reach * scale) as f32 + PADDING);
+        let [a, b, c] = three_of(triangles.points(), vertices);
+        let margin = (reach * scale) as f32 + PADDING;
         let in_cube = |point: DVec3| ((point - middle) * scale).as_vec3();
         let (min, max) = (in_cube(a.min(b).min(c)) - margin, in_cube(a.max(b).max(c)) + margin);
         Some(Item { bounds: Bounds { min, max, is_fresh: triangles.is_fresh(number) }, number, vertices })

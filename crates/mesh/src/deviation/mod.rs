@@ -129,8 +129,8 @@ impl<'a> Gauge<'a> {
             let class = class_of(self.signed(point, found) as f32) as u8;
             Vote { face: if is_over { found.triangle } else { NONE }, class }
         };
-        let (total, done) =
-            (lists.iter().map(|(points, _)| points.len()).sum::<usize>(), AtomicUsize::new(0));
+        let total = lists.iter().map(|(points, _)| points.len()).sum::<usize>();
+        let done = AtomicUsize::new(0);
         let advance = |count| progress.advance_to(0.9 * done.fetch_add(count, Relaxed) as f32 / total as f32);
         let measured = lists.into_iter().map(|(points, world)| self.measure(points, world, vote, advance));
         let measured: Vec<_> = measured.collect::<Option<_>>()?;

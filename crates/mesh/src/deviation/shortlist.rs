@@ -106,8 +106,8 @@ impl Fences {
             *x * point.x + *y * point.y + *z * point.z + *offsets
         };
         let [own, first, second, third] = &self.0;
-        let (height, beside) =
-            (distances(own), distances(first).max(distances(second)).max(distances(third)).max(Vec4::ZERO));
+        let height = distances(own);
+        let beside = distances(first).max(distances(second)).max(distances(third)).max(Vec4::ZERO);
         height * height + beside * beside
     }
 }

@@ -179,8 +179,8 @@ fn rearmost_layer<'a>(samples: &'a [Sample], weights: &[f64], step: f64) -> Opti
             members: range,
         });
     }
-    let (heaviest, total) =
-        (bins.iter().map(|bin| bin.weight).fold(0.0, f64::max), weights.iter().sum::<f64>());
+    let heaviest = bins.iter().map(|bin| bin.weight).fold(0.0, f64::max);
+    let total = weights.iter().sum::<f64>();
     bins.retain(|bin| bin.weight >= heaviest * 0.04);
     let mut layers = bins.chunk_by(|a, b| a.number + 1 == b.number);
     let layer =

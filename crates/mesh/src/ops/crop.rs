@@ -176,8 +176,8 @@ impl Cutter {
 pub(super) fn is_flat_and_convex(data: &MeshData, face: usize) -> bool {
     let corners = data.face(face);
     let at = |step: usize| data.corner_position(corners.start + step % corners.len());
-    let (normal, size) =
-        (data.face_normal(corners.clone()).normalize_or_zero(), data.face_bounds(face).diagonal());
+    let normal = data.face_normal(corners.clone()).normalize_or_zero();
+    let size = data.face_bounds(face).diagonal();
     let is_fine = |step: usize| {
         let turn = (at(step + 1) - at(step)).cross(at(step + 2) - at(step + 1)).dot(normal);
         turn > 0.0 && (at(step) - at(0)).dot(normal).abs() <= size * 1e-4

@@ -71,8 +71,8 @@ impl<T: Copy> Untangler<'_, T> {
         let on_edge = users.get(&edge).cloned().unwrap_or_default();
         let pairs = on_edge.iter().flat_map(|&one| on_edge.iter().map(move |&other| [one, other]));
         let flips = pairs.filter_map(|numbers| {
-            let ([a, b, c], [_, _, d]) =
-                (running(numbers[0], edge)?, running(numbers[1], [edge[1], edge[0]])?);
+            let [a, b, c] = running(numbers[0], edge)?;
+            let [_, _, d] = running(numbers[1], [edge[1], edge[0]])?;
             let diagonal = undirected([c, d].map(self.vertex));
             let is_free = users.get(&diagonal).is_none_or(SmallVec::is_empty) && !(self.is_taken)(diagonal);
             (is_free && diagonal[0] != diagonal[1]).then_some((numbers, [[c, a, d], [d, b, c]]))

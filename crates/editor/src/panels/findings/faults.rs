@@ -108,10 +108,8 @@ impl FaultsTab {
         actions: &mut Vec<Action>,
     ) {
         let (id, name) = (checked.id, printable(&session.scene().name(checked.id)).into_owned());
-        let (row, is_selected) = (
-            ui.interact(rect, ui.scope_id().with(place), Sense::CLICK),
-            session.document().selection().contains(id),
-        );
+        let row = ui.interact(rect, ui.scope_id().with(place), Sense::CLICK);
+        let is_selected = session.document().selection().contains(id);
         row.widget_info(|| WidgetInfo::selected(Role::Row, true, is_selected, format!("Faults of {name}")));
         paint_row(ui, rect, place, is_selected, row.contains_pointer());
         if row.clicked() {
@@ -158,14 +156,14 @@ impl FaultsTab {
     }
 
     fn go_to_next(&mut self, checked: &Checked, kind: usize, session: &Session) -> Action {
-        let (faults, world) =
-            (checked.faults.of_kind(KINDS[kind].kind), session.scene().placement(checked.id).world);
+        let faults = checked.faults.of_kind(KINDS[kind].kind);
+        let world = session.scene().placement(checked.id).world;
         let last = self.visit.filter(|visit| visit.object == checked.id && visit.kind == kind);
         let number = last.map_or(0, |visit| (visit.number + 1) % faults.len());
         self.visit = Some(Visit { object: checked.id, kind, number, count: faults.len() });
 
-        let (bounds, whole) =
-            (faults[number].bounds.transformed(&world), checked.mesh.bounds().transformed(&world).diagonal());
+        let bounds = faults[number].bounds.transformed(&world);
+        let whole = checked.mesh.bounds().transformed(&world).diagonal();
         // A small fault needs much of its surroundings to make sense, and a large one little.
         let margin = (bounds.diagonal() * 1.5).min(whole * 0.1).max(whole * 0.002);
         let from = (world.matrix3.inverse().transpose() * faults[number].normal).normalize_or_zero();

@@ -141,8 +141,8 @@ impl Table {
                 paint_text(ui, rect, &printable(text), theme::ACCENT, false);
             }
             Row::Finding { list, finding, subject } => {
-                let (row, title) =
-                    (ui.interact(rect, ui.scope_id().with(place), Sense::CLICK), printable(&finding.title));
+                let row = ui.interact(rect, ui.scope_id().with(place), Sense::CLICK);
+                let title = printable(&finding.title);
                 let is_chosen = if self.picked.is_empty() {
                     focus == Some(&*finding.id)
                 } else {

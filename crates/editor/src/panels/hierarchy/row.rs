@@ -81,8 +81,8 @@ pub fn show(ui: &Ui, rect: Rect, row: Row, session: &Session, object_count: u32,
         _ => (Icon::Eye, if is_hovered || is_selected { theme::WEAK } else { theme::FAINT }, "Hide"),
     };
     let (lock_cell, eye_cell) = (cell(rect.right() - 2.0 * ICON - 14.0), cell(rect.right() - ICON - 12.0));
-    let (lock_clicked, eye_clicked) =
-        (button(lock_cell, lock.0, lock.1, lock.2), button(eye_cell, eye.0, eye.1, eye.2));
+    let lock_clicked = button(lock_cell, lock.0, lock.1, lock.2);
+    let eye_clicked = button(eye_cell, eye.0, eye.1, eye.2);
 
     let kind = theme::icon_of(session.kind_of(row.id));
     let color = match (placement.visible, row.matches) {

@@ -119,8 +119,8 @@ impl Fields {
         let (list, height) = (egui::ScrollArea::vertical().max_height(260.0), ui.spacing().interact_size.y);
         list.show_rows(ui, height, materials.len(), |ui, rows| {
             for material in &materials[rows] {
-                let (label, gap) =
-                    (material_label(material), theme::icon(Icon::Plus).color(Color32::TRANSPARENT));
+                let label = material_label(material);
+                let gap = theme::icon(Icon::Plus).color(Color32::TRANSPARENT);
                 let button = ui.add(egui::Button::new((gap, label.clone().atom_shrink(true))).truncate());
                 button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Assign {label}")));
                 let colour = theme::rgb(bytes_of_colour(material.color.srgb()));

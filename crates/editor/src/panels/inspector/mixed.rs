@@ -66,8 +66,8 @@ impl Mixed {
             }
         }
 
-        let (shown_matrix, noise) =
-            (scene.local(active).matrix3, session.selected().bounds.diagonal() * 1e-7);
+        let shown_matrix = scene.local(active).matrix3;
+        let noise = session.selected().bounds.diagonal() * 1e-7;
         let differs = |one: DVec3, other: DVec3, noise: f64| (one - other).abs().cmpgt(DVec3::splat(noise));
         // The fields change only the outermost selected nodes.
         for id in session.document().selected_tops() {

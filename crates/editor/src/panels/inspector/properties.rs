@@ -32,10 +32,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
     let (scene, ids) = (session.scene(), session.document().selection().ids());
     let metres_per_unit = session.document().metres_per_unit();
     let (properties, is_alone) = (table::in_unit(scene, active, metres_per_unit), ids.len() == 1);
-    let (units, lengths) = (
-        scene.component::<PropertyUnits>(active).unwrap_or_default(),
-        Lengths::new(metres_per_unit, System::Scene),
-    );
+    let units = scene.component::<PropertyUnits>(active).unwrap_or_default();
+    let lengths = Lengths::new(metres_per_unit, System::Scene);
     let unit_of = |set: &str, name: &str| match (units.power_of(set, name), lengths.unit) {
         (power @ 1.., Some(unit)) => format!("{}{}", unit.symbol, ["", "²", "³"][power as usize - 1]),
         _ => units.symbol_of(set, name).unwrap_or_default().to_owned(),

@@ -55,8 +55,8 @@ impl Listing {
         let (mut entries, mut places) = (Vec::new(), FxHashMap::default());
         scene.for_objects(scene.nodes(), |node, shape, _| {
             for part in shape.mesh.parts() {
-                let (material, slot_ref) =
-                    (shape.material(part.material), SlotRef { node, slot: part.material });
+                let material = shape.material(part.material);
+                let slot_ref = SlotRef { node, slot: part.material };
                 let place = *places.entry(Arc::as_ptr(material)).or_insert_with(|| {
                     let material = material.clone();
                     entries.push(Entry { material, users: 0, selected_users: 0, slot_ref, last_user: None });

@@ -197,8 +197,8 @@ fn matching(models: &[PathBuf], folder: &Path, search: &str) -> Vec<usize> {
 fn show_tile(ui: &mut Ui, path: &Path, tile: Option<&Tile>, is_held: bool) -> bool {
     let (rect, response) = ui.allocate_exact_size(TILE, Sense::click());
     let name = printable(&path.file_stem().unwrap_or_default().to_string_lossy()).into_owned();
-    let (is_broken, problem) =
-        (tile.is_some_and(|tile| tile.is_broken), tile.and_then(|tile| tile.problem.as_deref()));
+    let is_broken = tile.is_some_and(|tile| tile.is_broken);
+    let problem = tile.and_then(|tile| tile.problem.as_deref());
     let state = match tile {
         Some(_) if is_broken => "Broken piece",
         Some(_) => "Piece",

@@ -92,8 +92,8 @@ impl Painter {
         ensure!(!self.progress.is_cancelled(), "cancelled");
         let (up, problem) = (model.up_axis(), model.problems.first().map(|problem| problem.message.clone()));
         let document = Document::new(model);
-        let (scene, frame) =
-            (document.scene(), Frame { up, background: Background::Transparent, ..Frame::default() });
+        let scene = document.scene();
+        let frame = Frame { up, background: Background::Transparent, ..Frame::default() };
         let mut camera = Camera::framing(scene.framed_bounds(), up, 1.0);
         views::fill_frame(&mut camera, scene, 1.0, up, None);
         let renderer = match &mut self.renderer {

@@ -67,10 +67,8 @@ pub(super) fn views(ui: &mut Ui, state: &ActionContext, actions: &mut Vec<Action
     let height = ui.spacing().interact_size.y;
     egui::ScrollArea::vertical().max_height(14.5 * height).show_rows(ui, height, views.len(), |ui, rows| {
         for &id in &views[rows] {
-            let (icon, name) = (
-                theme::icon(theme::icon_of(session.kind_of(id))),
-                printable(&session.scene().name(id)).into_owned(),
-            );
+            let icon = theme::icon(theme::icon_of(session.kind_of(id)));
+            let name = printable(&session.scene().name(id)).into_owned();
             let row =
                 ui.add(Button::new((icon.color(theme::WEAK), name.clone().atom_shrink(true))).truncate());
             row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {name}")));

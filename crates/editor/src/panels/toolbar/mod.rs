@@ -61,10 +61,8 @@ fn drop_downs(ui: &mut Ui, state: &ActionContext, out: &mut Output) {
     let settings = state.settings;
     let look = drop_down(ui, "Look", "Look button", settings.mode != ViewMode::default())
         .on_hover_text("How surfaces are shown");
-    let (modes, view) = (
-        Vec::from_iter(ViewMode::ALL.iter().copied().map(Verb::Mode)),
-        [Verb::Orthographic, Verb::Switch(Switch::Grid)],
-    );
+    let modes = Vec::from_iter(ViewMode::ALL.iter().copied().map(Verb::Mode));
+    let view = [Verb::Orthographic, Verb::Switch(Switch::Grid)];
     Popup::menu(&look).show(|ui| state.menu_sections(ui, &[&modes, &view], out.actions));
 
     let light = drop_down(ui, "Light", "Light button", false).on_hover_text("Light and exposure");

@@ -118,8 +118,8 @@ impl Maker<'_> {
         let precision = self.face.precision;
         let mut strays = Vec::new();
         for [from, to] in triangles.iter().flat_map(|triangle| sides_of(triangle)) {
-            let ([start, first_normal], [end, last_normal]) =
-                (stations[from as usize], stations[to as usize]);
+            let [start, first_normal] = stations[from as usize];
+            let [end, last_normal] = stations[to as usize];
             let (length, bend) = (start.distance(end), first_normal.distance(last_normal));
             let is_within_a_cell = (cells[from as usize] - cells[to as usize]).abs().max_element() < 1.1;
             if length <= precision.gap * 50.0 || (is_within_a_cell && length * bend < 16.0 * precision.chord)

@@ -45,8 +45,8 @@ impl Maker<'_> {
                 continue;
             };
             // A pole is a line of places. The rim runs along it from where it came to where it goes on.
-            let (axis, mut place) =
-                (pole.along, surface.unwrapped(surface.locate(position(index)), before.place));
+            let axis = pole.along;
+            let mut place = surface.unwrapped(surface.locate(position(index)), before.place);
             if let Some(period) = surface.periods[axis] {
                 let way = (before.place - came_from).perp()[axis].signum() * self.sense();
                 let ahead =

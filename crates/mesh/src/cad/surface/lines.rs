@@ -43,8 +43,8 @@ impl Surface {
             let share = if count == 1 { 0.5 } else { 0.04 + 0.92 * line as f64 / (count - 1) as f64 };
             let place = with(low.lerp(high, share), axis, at);
             let [point, u, v] = self.with_tangents(place);
-            let (tangents, normal) =
-                ([u, v].map(|way| way.normalize_or_zero()), u.cross(v).normalize_or_zero());
+            let tangents = [u, v].map(|way| way.normalize_or_zero());
+            let normal = u.cross(v).normalize_or_zero();
             let is_at_pole = self
                 .poles
                 .iter()

@@ -260,8 +260,8 @@ impl Surface {
             }
             Shape::Revolved { curve, frame } => {
                 let ([point, tangent], (sin, cos)) = (curve.with_tangent(place.y), place.x.sin_cos());
-                let (out, round) =
-                    (frame.x_axis * cos + frame.y_axis * sin, frame.y_axis * cos - frame.x_axis * sin);
+                let out = frame.x_axis * cos + frame.y_axis * sin;
+                let round = frame.y_axis * cos - frame.x_axis * sin;
                 [
                     frame.translation + out * point.x + frame.z_axis * point.z,
                     round * point.x,

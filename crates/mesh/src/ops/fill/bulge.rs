@@ -19,8 +19,8 @@ const MOST_STEPS: f64 = 24.0;
 pub(super) fn points_within(rim: &[DVec3], beside: &[DVec3], frame: &Frame) -> Vec<DVec3> {
     let [rim, beside] =
         [rim, beside].map(|points| Vec::from_iter(points.iter().map(|&point| frame.local(point))));
-    let (bounds, outline) =
-        (Aabb::of_points(rim.iter().copied()), Vec::from_iter(rim.iter().map(|point| point.truncate())));
+    let bounds = Aabb::of_points(rim.iter().copied());
+    let outline = Vec::from_iter(rim.iter().map(|point| point.truncate()));
     let size = bounds.size().truncate().max_element();
     let step = (sides_of(&outline).map(|[from, to]| from.distance(to)).sum::<f64>() / rim.len() as f64)
         .max(size / MOST_STEPS);

@@ -34,8 +34,8 @@ pub(super) fn attempts<'a>(
 /// The cap of one rim without `inner` points, and with them: they are numbered after the rim's. `None` if
 /// there are none, or if the rim crosses itself when it is laid flat.
 pub(super) fn with_inner_points(rim: &[DVec3], inner: &[DVec3], normal: DVec3) -> Option<[Vec<[u32; 3]>; 2]> {
-    let (flat, vertices) =
-        (flattened(&[rim, inner].concat(), normal), Vec::from_iter(0..(rim.len() + inner.len()) as u32));
+    let flat = flattened(&[rim, inner].concat(), normal);
+    let vertices = Vec::from_iter(0..(rim.len() + inner.len()) as u32);
     let edges: Vec<_> = (0..rim.len()).map(|from| [from, (from + 1) % rim.len()]).collect();
     let cap = |points: &[DVec2]| spanning(points, &edges, &vertices);
     if inner.is_empty() { None } else { Some([cap(&flat[..rim.len()])?, cap(&flat)?]) }

@@ -141,8 +141,8 @@ mod tests {
         let wedges = Wedges::of(&mesh, &mesh.topology());
         let wedge = |vertex: u32| wedges.list.iter().position(|wedge| wedge.vertex == vertex).unwrap() as u32;
         let positions: Vec<_> = wedges.list.iter().map(|wedge| positions[wedge.vertex as usize]).collect();
-        let (old_triangles, mut triangles) =
-            (old_triangles.map(|old| old.map(wedge)), ALONG.map(|new| new.map(wedge)));
+        let old_triangles = old_triangles.map(|old| old.map(wedge));
+        let mut triangles = ALONG.map(|new| new.map(wedge));
         Flipper { wedges: &wedges, positions: &positions, old_triangles: &old_triangles }
             .run(&mut triangles, 0.03);
         triangles.map(|triangle| triangle.map(|wedge| wedges.list[wedge as usize].vertex))

@@ -49,8 +49,8 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: GoesOn) -> Option<Arc<Mes
     let closed = if has_walls { without_inner_walls(&closed, &mut Tally::default())? } else { closed };
     let closed = without_unseen_duplicates(&closed)?;
     let wedges = Wedges::of(&closed, &closed.topology());
-    let (mut collapser, likeness) =
-        (Collapser::new(&closed, &wedges, target, goes_on), Likeness::of(&closed, share));
+    let mut collapser = Collapser::new(&closed, &wedges, target, goes_on);
+    let likeness = Likeness::of(&closed, share);
     let mut refusals_for_crossing = 0;
     for _ in 0..MOST_ATTEMPTS {
         let mut triangles = collapser.next_attempt(goes_on);

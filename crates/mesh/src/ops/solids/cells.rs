@@ -127,8 +127,8 @@ fn windings_round(
         return found;
     }
     // Odd numbers, so that no ray meets an edge of a regular shape.
-    let (direction, weights) =
-        (DVec3::new(0.327_461_937, 0.172_814_263, 1.0), [0.293_517_283, 0.367_879_441]);
+    let direction = DVec3::new(0.327_461_937, 0.172_814_263, 1.0);
+    let weights = [0.293_517_283, 0.367_879_441];
     let ray_from = |part: &Part| {
         let [a, b, c] = soup.positions(&soup.faces[part.largest_wall]);
         Ray { origin: a + (b - a) * weights[0] + (c - a) * weights[1], direction }

@@ -103,8 +103,8 @@ pub(super) fn thickened(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) -> 
         for corner in data.face(face) {
             if matches!(topology.edge_kind(corner), EdgeKind::Open | EdgeKind::NonManifold) {
                 let ends = [corner, topology.next_corner(data, corner)];
-                let (front, back) =
-                    (ends.map(|end| edit.corner(end)), ends.map(|end| behind(&mut edit, end)));
+                let front = ends.map(|end| edit.corner(end));
+                let back = ends.map(|end| behind(&mut edit, end));
                 add_wall(&mut edit, front, back, run);
             }
         }
