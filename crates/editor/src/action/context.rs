@@ -68,23 +68,10 @@ impl<'a> ActionContext<'a> {
             }
             CopyScript => self.session.history().done() > 0,
             Save | SaveAs => !scene.is_empty() || self.session.has_unsaved_work(),
-            Export
-            | ExportAgain
-            | ExportSection
-            | SavePicture
-            | CopyPicture
-            | Compare
-            | Reload
-            | ImportClips
-            | Search
-            | CopyPoint
-            | FrameAll
-            | Section
-            | SectionBox
-            | SaveView
-            | ColourBy
-            | Rooms
-            | Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
+            Export | ExportAgain | ExportSection | SavePicture | CopyPicture => !scene.is_empty(),
+            Compare | Reload | ImportClips | Search | CopyPoint => !scene.is_empty(),
+            FrameAll | Section | SectionBox | SaveView | ColourBy | Rooms => !scene.is_empty(),
+            Tool(super::Tool::SectionAtFace | super::Tool::Walk) => !scene.is_empty(),
             Halve => self.session.viewpoint.cut.is_some_and(|cut| cut.planes().len() == 1),
             Crop | FillSection | LookAtSection => self.session.viewpoint.cut.is_some(),
             Tool(super::Tool::Add(_)) => true,
