@@ -22,10 +22,10 @@ use crate::settings::{Level, METHODS, Switch};
 pub struct Menu {
     pub title: &'static str,
     /// With a line between each and the next.
-    pub sections: Vec<Section>,
+    pub sections: Vec<MenuSection>,
 }
 
-pub struct Section {
+pub struct MenuSection {
     /// The title of the submenu that holds the entries, if one does.
     pub submenu: Option<&'static str>,
     pub entries: Vec<Entry>,
@@ -95,8 +95,8 @@ impl Entry {
     }
 }
 
-fn section(entries: impl Into<Vec<Entry>>) -> Section {
-    Section { submenu: None, entries: entries.into() }
+fn section(entries: impl Into<Vec<Entry>>) -> MenuSection {
+    MenuSection { submenu: None, entries: entries.into() }
 }
 
 /// The items that the steps' own files declare for a group.
@@ -115,15 +115,15 @@ fn panels(title: &str) -> Vec<Entry> {
     PANELS.iter().filter(|panel| panel.menu == title).map(entry).collect()
 }
 
-impl Section {
+impl MenuSection {
     fn and(mut self, entries: impl IntoIterator<Item = Entry>) -> Self {
         self.entries.extend(entries);
         self
     }
 }
 
-fn submenu(title: &'static str, entries: impl Into<Vec<Entry>>) -> Section {
-    Section { submenu: Some(title), ..section(entries) }
+fn submenu(title: &'static str, entries: impl Into<Vec<Entry>>) -> MenuSection {
+    MenuSection { submenu: Some(title), ..section(entries) }
 }
 
 fn scene_units() -> Vec<Entry> {
@@ -143,7 +143,7 @@ fn finenesses() -> [Entry; 4] {
     ]
 }
 
-fn file() -> Vec<Section> {
+fn file() -> Vec<MenuSection> {
     vec![
         section([
             item(Verb::New, "New").key("Ctrl+N"),
@@ -181,7 +181,7 @@ fn file() -> Vec<Section> {
     ]
 }
 
-fn edit() -> Vec<Section> {
+fn edit() -> Vec<MenuSection> {
     vec![
         section([
             item(Verb::Undo, "Undo").key("Ctrl+Z"),
@@ -208,7 +208,7 @@ fn edit() -> Vec<Section> {
     ]
 }
 
-fn select() -> Vec<Section> {
+fn select() -> Vec<MenuSection> {
     vec![
         section([item(Verb::SelectAll, "All").key("Ctrl+A"), item(Verb::SelectNone, "None").key("Escape")])
             .and(steps(StepMenu::Select))
@@ -241,7 +241,7 @@ fn select() -> Vec<Section> {
     ]
 }
 
-fn object() -> Vec<Section> {
+fn object() -> Vec<MenuSection> {
     vec![
         submenu("Add", Solid::ALL.map(|solid| item(Verb::Add(solid), solid.name()))).and(level_objects()),
         submenu("Collider", steps(StepMenu::Collider)),
@@ -268,7 +268,7 @@ fn level_objects() -> [Entry; 5] {
     ]
 }
 
-fn animation() -> Section {
+fn animation() -> MenuSection {
     let entries = [
         item(Verb::Play, "Play").key("Space").hint("Play the clip, or pause it"),
         item(Verb::StepFrames(-1), "Previous frame").key("Alt+Comma"),
@@ -282,7 +282,7 @@ fn animation() -> Section {
     submenu("Animation", entries).and(steps(StepMenu::Animation))
 }
 
-fn mesh() -> Vec<Section> {
+fn mesh() -> Vec<MenuSection> {
     let back_faces = item(Verb::Overlay(Overlay::Backfaces), "Show back faces")
         .hint("Tints the faces that are seen from behind");
     let crop = item(Verb::Crop, "Crop to the section")
@@ -298,7 +298,7 @@ fn mesh() -> Vec<Section> {
     ]
 }
 
-fn view() -> Vec<Section> {
+fn view() -> Vec<MenuSection> {
     let from = |side, label| item(Verb::LookFrom(side), label);
     let mode = |mode, label| item(Verb::Mode(mode), label);
     vec![
@@ -396,7 +396,7 @@ fn view() -> Vec<Section> {
     ]
 }
 
-fn overlays() -> Vec<Section> {
+fn overlays() -> Vec<MenuSection> {
     let overlay = |(overlay, label)| item(Verb::Overlay(overlay), label);
     let picking = [
         (Overlay::Octree, "Octree"),
@@ -416,7 +416,7 @@ fn overlays() -> Vec<Section> {
     vec![section(picking.map(overlay)), section(surfaces.map(overlay)), section([statistics])]
 }
 
-fn help() -> Vec<Section> {
+fn help() -> Vec<MenuSection> {
     vec![section([
         item(Verb::Palette, "Command palette…")
             .keys(&["Ctrl+K", "F3"])

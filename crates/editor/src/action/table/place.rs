@@ -3,11 +3,11 @@
 use pluck_core::component::MeasurementKind;
 use pluck_core::step::Menu as StepMenu;
 
-use super::{Section, item, panels, section, steps, submenu, switch, tool};
+use super::{MenuSection, item, panels, section, steps, submenu, switch, tool};
 use crate::action::{NudgeDirection, Tool, Verb};
 use crate::settings::Switch;
 
-pub(super) fn sections() -> Vec<Section> {
+pub(super) fn sections() -> Vec<MenuSection> {
     let nudge = |way, label, key| item(Verb::Nudge(way), label).key(key).hint("By the snapping step");
     let measure = |kind, label| item(Verb::Measure(kind), label);
     vec![

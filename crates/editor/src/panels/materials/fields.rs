@@ -9,7 +9,7 @@ use pluck_core::syntax;
 use pluck_core::text::{bytes_of_colour, grouped};
 use pluck_core::workspace::FileRequest;
 
-use super::sections::Row;
+use super::groups::Row;
 use crate::action::Action;
 use crate::theme::{self, Icon};
 use crate::widgets::{NumberField, Output, colour_swatch, text_field};

@@ -1,12 +1,13 @@
 //! The materials panel: a list of all that the scene uses, and an editor for one of them.
 
 mod fields;
+mod groups;
 mod listing;
 mod previews;
-mod sections;
 
 use egui::{Align2, ComboBox, FontId, Id, Margin, Rect, ScrollArea, Sense, Ui, vec2};
 use fields::Fields;
+use groups::GROUPS;
 use listing::{Entry, Listing, SlotRef};
 use pluck_core::format::printable;
 use pluck_core::query::fold;
@@ -16,7 +17,6 @@ use pluck_core::text::{counted, grouped, material_label};
 use pluck_core::workspace::Session;
 use pluck_render::Gpu;
 use previews::Previews;
-use sections::SECTIONS;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::{Panel, PanelInfo, Place};
@@ -221,11 +221,11 @@ impl MaterialsPanel {
         let fields = Fields { material, scope: &self.scope };
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.spacing_mut().indent = 16.0;
-        for section in SECTIONS {
-            let header = egui::CollapsingHeader::new(theme::caption(section.title))
-                .id_salt((section.title, self.current));
-            header.default_open((section.is_used)(material)).show_unindented(ui, |ui| {
-                section.rows.iter().for_each(|&(label, row)| fields.show(ui, label, row, out));
+        for group in GROUPS {
+            let header =
+                egui::CollapsingHeader::new(theme::caption(group.title)).id_salt((group.title, self.current));
+            header.default_open((group.is_used)(material)).show_unindented(ui, |ui| {
+                group.rows.iter().for_each(|&(label, row)| fields.show(ui, label, row, out));
                 ui.add_space(2.0);
             });
         }

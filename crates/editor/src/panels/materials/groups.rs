@@ -14,15 +14,15 @@ pub(super) enum Row {
     Unlit,
 }
 
-pub(super) struct Section {
+pub(super) struct RowGroup {
     pub title: &'static str,
-    /// Such a section starts open.
+    /// Such a group starts open.
     pub is_used: fn(&Material) -> bool,
     pub rows: &'static [(&'static str, Row)],
 }
 
-pub(super) const SECTIONS: &[Section] = &[
-    Section {
+pub(super) const GROUPS: &[RowGroup] = &[
+    RowGroup {
         title: "Surface",
         is_used: |_| true,
         rows: &[
@@ -40,7 +40,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Unlit", Row::Unlit),
         ],
     },
-    Section {
+    RowGroup {
         title: "Opacity",
         is_used: |material| {
             material.blends()
@@ -53,7 +53,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Opacity map", Row::Texture(MapSlot::Opacity)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Glow",
         is_used: |material| {
             material.emission.linear() != [0.0; 3] || material.own_map(MapSlot::Emission).is_some()
@@ -64,7 +64,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Emission map", Row::Texture(MapSlot::Emission)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Glass",
         is_used: |material| material.factor(Factor::Transmission) > 0.0,
         rows: &[
@@ -77,7 +77,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Colour depth", Row::Number(Factor::AttenuationDistance)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Clearcoat",
         is_used: |material| material.factor(Factor::Clearcoat) > 0.0,
         rows: &[
@@ -88,7 +88,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Coat normals", Row::Texture(MapSlot::ClearcoatNormal)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Sheen",
         is_used: |material| material.color_of(ColorFactor::Sheen).linear() != [0.0; 3],
         rows: &[
@@ -98,7 +98,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Roughness map", Row::Texture(MapSlot::SheenRoughness)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Specular",
         is_used: |material| {
             material.factor(Factor::Specular) != 1.0
@@ -111,7 +111,7 @@ pub(super) const SECTIONS: &[Section] = &[
             ("Tint map", Row::Texture(MapSlot::SpecularColor)),
         ],
     },
-    Section {
+    RowGroup {
         title: "Iridescence",
         is_used: |material| material.factor(Factor::Iridescence) > 0.0,
         rows: &[
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn every_factor_and_every_map_has_a_row() {
-        let rows = || SECTIONS.iter().flat_map(|section| section.rows).map(|&(_, row)| row);
+        let rows = || GROUPS.iter().flat_map(|group| group.rows).map(|&(_, row)| row);
         for &factor in Factor::ALL {
             assert!(rows().any(|row| matches!(row, Row::Number(own) if own == factor)), "{factor:?}");
         }
