@@ -42,13 +42,18 @@ pub fn progress(context: &egui::Context, label: &str, fraction: f32) -> bool {
     })
 }
 
-/// Each choice is the word on a button, and its answer. Enter takes the first, and Escape cancels.
+struct Choice {
+    label: &'static str,
+    answer: Answer,
+}
+
+/// The first choice is the one that Enter takes, and Escape cancels.
 fn question(
     context: &egui::Context,
     title: &str,
     text: &str,
     losses: &[String],
-    choices: [(&str, Answer); 3],
+    choices: [Choice; 3],
 ) -> Option<Answer> {
     let mut chosen = None;
     let is_closed = modal(context, title, 420.0, |ui| {
@@ -57,7 +62,7 @@ fn question(
             list_losses(ui, losses, 200.0);
         }
         buttons(ui, |ui| {
-            for (index, (label, answer)) in choices.into_iter().enumerate() {
+            for (index, Choice { label, answer }) in choices.into_iter().enumerate() {
                 let is_pressed =
                     if index == 0 { default_button(ui, label) } else { ui.button(label).clicked() };
                 chosen = chosen.take().or(is_pressed.then_some(answer));
@@ -68,7 +73,11 @@ fn question(
 }
 
 fn unsaved(context: &egui::Context, name: &str) -> Option<Answer> {
-    let choices = [("Save", Answer::Yes), ("Cancel", Answer::Cancel), ("Don't save", Answer::No)];
+    let choices = [
+        Choice { label: "Save", answer: Answer::Yes },
+        Choice { label: "Cancel", answer: Answer::Cancel },
+        Choice { label: "Don't save", answer: Answer::No },
+    ];
     question(context, "Save your changes?", &format!("{name} has changes that are not saved."), &[], choices)
 }
 
@@ -78,14 +87,21 @@ fn overwrite(context: &egui::Context, path: &Path) -> Option<Answer> {
          Overwriting it loses what they changed.",
         file_name(path)
     );
-    let choices = [("Save a copy…", Answer::No), ("Cancel", Answer::Cancel), ("Overwrite", Answer::Yes)];
+    let choices = [
+        Choice { label: "Save a copy…", answer: Answer::No },
+        Choice { label: "Cancel", answer: Answer::Cancel },
+        Choice { label: "Overwrite", answer: Answer::Yes },
+    ];
     question(context, "The project has changed on disk", &text, &[], choices)
 }
 
 fn replace_source(context: &egui::Context, path: &Path, losses: &[String]) -> Option<Answer> {
     let text = format!("The scene was read from {}. Replacing it loses something:", file_name(path));
-    let choices =
-        [("Choose another name…", Answer::No), ("Cancel", Answer::Cancel), ("Replace anyway", Answer::Yes)];
+    let choices = [
+        Choice { label: "Choose another name…", answer: Answer::No },
+        Choice { label: "Cancel", answer: Answer::Cancel },
+        Choice { label: "Replace anyway", answer: Answer::Yes },
+    ];
     question(context, "Replace the original?", &text, losses, choices)
 }
 
@@ -98,6 +114,10 @@ fn recovery(context: &egui::Context, offer: &RecoveryOffer) -> Option<Answer> {
     };
     let text =
         format!("Pluck ended while {} had unsaved changes. A copy from {age} ago was kept.", offer.name());
-    let choices = [("Recover", Answer::Yes), ("Later", Answer::Cancel), ("Discard", Answer::No)];
+    let choices = [
+        Choice { label: "Recover", answer: Answer::Yes },
+        Choice { label: "Later", answer: Answer::Cancel },
+        Choice { label: "Discard", answer: Answer::No },
+    ];
     question(context, "Recover unsaved work?", &text, &[], choices)
 }

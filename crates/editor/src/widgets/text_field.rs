@@ -14,7 +14,7 @@ use crate::theme;
 pub const MIXED: &str = "mixed";
 
 /// Shows `value`, or what has been typed over it. The typed text lives in the input's owner, so it
-/// is applied even if this field is never shown again. It takes the whole width, unless `style` gives another.
+/// is applied even if this field is never shown again. It fills the width, unless `style` sets one.
 pub fn text_field(
     ui: &mut Ui,
     id: Id,
