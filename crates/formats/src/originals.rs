@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pluck_model::asset::Image;
+use pluck_model::asset::{Image, distinct};
 use pluck_model::model::{FileRead, Model, Source, Stamp};
 use rustc_hash::FxHashSet;
 use same_file::is_same_file;
@@ -36,10 +36,7 @@ impl Originals {
     pub fn add(&mut self, model: &Model) {
         self.add_files(model);
         self.in_scene.extend(model.files_read().map(|file| file.path.clone()));
-        let mut seen = FxHashSet::default();
-        let used = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-        let maps =
-            used.filter(|material| seen.insert(Arc::as_ptr(material))).flat_map(|material| &material.maps);
+        let maps = distinct(model.materials()).flat_map(|material| &material.maps);
         self.images.extend(maps.filter_map(|map| map.image.clone()));
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluck_model::asset::{Image, Material, Mesh, Shape};
+use pluck_model::asset::{Image, Material, Mesh, Shape, distinct};
 use pluck_model::model::{Convention, Model, Node, Origin, Problem, ProblemKind, Source};
 use pluck_model::node_id::NodeId;
 use pluck_model::progress::Progress;
@@ -55,15 +55,9 @@ pub(super) fn finish(mut model: Model, path: &Path, progress: &Progress) -> Resu
 }
 
 fn drawn_images(model: &Model) -> Vec<&Image> {
-    let mut seen = FxHashSet::default();
-    let materials = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-    let of_variants =
-        materials.clone().flat_map(|material| &material.variants).map(|variant| &variant.material);
-    let maps = materials.chain(of_variants).flat_map(|material| material.drawn_maps());
-    maps.flat_map(|map| &map.image)
-        .filter(|image| seen.insert(Arc::as_ptr(image)))
-        .map(|image| &**image)
-        .collect()
+    let of_variants = model.materials().flat_map(|own| &own.variants).map(|variant| &variant.material);
+    let maps = model.materials().chain(of_variants).flat_map(|material| material.drawn_maps());
+    distinct(maps.flat_map(|map| &map.image)).map(|image| &**image).collect()
 }
 
 /// Adds the file's assets to those of any files before it. The hierarchy is as yet unchecked.

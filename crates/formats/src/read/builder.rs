@@ -129,7 +129,7 @@ impl<'a> ModelBuilder<'a> {
     #[cfg(feature = "usd")]
     pub(super) fn drop_if_empty(&mut self, node: usize) {
         let components = &self.nodes[node].components;
-        let is_seen = components.get::<Light>().is_some() || components.get::<SceneCamera>().is_some();
+        let is_seen = components.has::<Light>() || components.has::<SceneCamera>();
         if node + 1 == self.nodes.len() && self.shapes[node].is_none() && !is_seen {
             self.nodes.pop();
             self.shapes.pop();
@@ -271,12 +271,10 @@ impl<'a> ModelBuilder<'a> {
         if !worlds.iter().all(|world| world.to_cols_array().iter().all(|part| part.abs() < 1e30)) {
             return Err(source.invalid("its transforms multiply to numbers that are too large to use"));
         }
-        if model.nodes.iter().any(|node| node.components.get::<Skin>().is_some()) {
-            model
-                .nodes
-                .iter_mut()
-                .enumerate()
-                .for_each(|(index, node)| node.id = Some(rigging::id_of(index)));
+        if model.has::<Skin>() {
+            for (index, node) in model.nodes.iter_mut().enumerate() {
+                node.id = Some(rigging::id_of(index));
+            }
         }
         model.pose_meshes();
         add_clips(&mut model, &mut self.problems)?;

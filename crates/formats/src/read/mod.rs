@@ -210,5 +210,5 @@ fn io_error(path: &Path, error: &io::Error) -> Error {
 }
 
 fn is_worth_opening(Node { shape, components, .. }: &Node) -> bool {
-    shape.is_some() || components.has_a_direction() || components.get::<Animation>().is_some()
+    shape.is_some() || components.has_a_direction() || components.has::<Animation>()
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pluck_model::asset::{Image, Material, TextureMap};
+use pluck_model::asset::{Image, Material, TextureMap, distinct};
 use pluck_model::model::{FilesRead, Problem, ProblemKind, SideFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,9 +22,8 @@ use crate::{Error, ErrorKind};
 pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<Material>, Arc<Material>)> {
     let mut textures =
         Textures { is_users_choice: true, ..Textures::new(Lookup::within(folder, subfolders(folder))) };
-    let mut seen = FxHashSet::default();
     let mut repairs = Vec::new();
-    for old in materials.iter().filter(|&material| seen.insert(Arc::as_ptr(material))) {
+    for old in distinct(materials) {
         let mut repaired = Material::clone(old);
         for (index, map) in old.maps.iter().enumerate().filter(|(_, map)| map.image.is_none()) {
             repaired.maps[index].image = textures.load(&map.path, None).ok();

@@ -2,24 +2,17 @@
 
 use std::borrow::Cow;
 
-use pluck_model::component::{Animation, Collider, Findings, Piece, Pivot, ScaleSigns, Skin};
+use pluck_model::component::{Collider, Findings, Piece, Pivot, ScaleSigns, Skin};
 use pluck_model::model::{Model, Node};
 use pluck_model::node_id::IdSet;
 
 use crate::output::Job;
 
 pub(super) fn leave_out(model: &mut Cow<Model>, is_gltf: bool, job: &mut Job) {
-    let skins = model.nodes.iter().filter_map(|node| node.components.get::<Skin>());
-    let joints: IdSet = skins.flat_map(Skin::joints).copied().collect();
+    let joints: IdSet = model.components::<Skin>().flat_map(Skin::joints).copied().collect();
     let loses_its_pivot = |node: &Node| {
-        let own = &node.components;
-        let needs_its_origin = || {
-            own.has_a_direction()
-                || own.get::<Animation>().is_some()
-                || own.get::<Skin>().is_some()
-                || node.id.is_some_and(|id| joints.contains(id))
-        };
-        own.get::<Pivot>().is_some() && (!is_gltf || needs_its_origin())
+        let is_joint = || node.id.is_some_and(|id| joints.contains(id));
+        node.components.has::<Pivot>() && (!is_gltf || node.components.needs_its_origin() || is_joint())
     };
     if model.nodes.iter().any(loses_its_pivot) {
         job.remark(if is_gltf {
@@ -28,13 +21,13 @@ pub(super) fn leave_out(model: &mut Cow<Model>, is_gltf: bool, job: &mut Job) {
             "pivots that were set in Pluck are kept only in a project and in glTF"
         });
     }
-    if !is_gltf && model.nodes.iter().any(|node| node.components.get::<Collider>().is_some()) {
+    if !is_gltf && model.has::<Collider>() {
         job.note("only glTF holds colliders, so they are left out");
     }
     let has_an_aid = |node: &Node| {
         loses_its_pivot(node)
-            || node.components.get::<ScaleSigns>().is_some()
-            || (!is_gltf && node.components.get::<Piece>().is_some())
+            || node.components.has::<ScaleSigns>()
+            || (!is_gltf && node.components.has::<Piece>())
     };
     if model.nodes.iter().any(has_an_aid) {
         for node in &mut model.to_mut().nodes {
@@ -48,8 +41,7 @@ pub(super) fn leave_out(model: &mut Cow<Model>, is_gltf: bool, job: &mut Job) {
         }
     }
     if model.nodes.iter().any(|node| node.components.is_annotation()) {
-        let has_findings = model.nodes.iter().any(|node| node.components.get::<Findings>().is_some());
-        job.remark(if has_findings {
+        job.remark(if model.has::<Findings>() {
             "findings, measurements and saved views are left out; a project keeps them"
         } else {
             "measurements and saved views are kept only in a project"

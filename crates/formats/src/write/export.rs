@@ -5,11 +5,11 @@ use std::io;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
-use pluck_model::asset::{Material, MeshData, Shape};
-use pluck_model::component::{Animation, GltfFile, Skin};
+use pluck_model::asset::{Material, MeshData, Shape, distinct};
+use pluck_model::component::{Animation, Component, GltfFile, Skin};
+use pluck_model::geometry::Aabb;
 use pluck_model::model::{Model, Node, Source};
 use pluck_model::node_id::IdSet;
-use rustc_hash::FxHashSet;
 
 use crate::output::Job;
 use crate::{ErrorKind, READ_ENDINGS};
@@ -52,19 +52,14 @@ pub(super) fn count_hidden(model: &Model, is_gltf: bool) -> usize {
     } else {
         model.inherited_hidden()
     };
-    model
-        .nodes
-        .iter()
-        .zip(left_out)
-        .filter(|(node, is_left_out)| *is_left_out && node.shape.is_some())
-        .count()
+    model.nodes.iter().zip(left_out).filter(|(node, is_out)| *is_out && node.shape.is_some()).count()
 }
 
 impl<'a> Export<'a> {
     pub(super) fn of_visible(model: &'a Model, job: &Job) -> io::Result<Self> {
         let shown: Vec<_> = model.inherited_hidden().into_iter().map(|hidden| !hidden).collect();
         let export = Self::of(model, &shown, &shown, job)?;
-        if export.entries.iter().all(|entry| entry.shape.is_none()) {
+        if export.shapes().next().is_none() {
             return Err(job.refusal(ErrorKind::Invalid, NOTHING_VISIBLE));
         }
         Ok(export)
@@ -73,12 +68,8 @@ impl<'a> Export<'a> {
     /// With what glTF can state as hidden, and with the joints of all skins.
     pub(super) fn for_gltf(model: &'a Model, job: &Job) -> io::Result<Self> {
         let whole = kept_in_gltf(model);
-        let skins = model
-            .nodes
-            .iter()
-            .zip(&whole)
-            .filter(|&(_, &whole)| whole)
-            .filter_map(|(node, _)| node.components.get::<Skin>());
+        let kept = model.nodes.iter().zip(&whole).filter(|&(_, &whole)| whole);
+        let skins = kept.filter_map(|(node, _)| node.components.get::<Skin>());
         let joints: IdSet = skins.flat_map(Skin::joints).copied().collect();
         let mut needed = whole.clone();
         for (index, node) in model.nodes.iter().enumerate().rev() {
@@ -88,11 +79,8 @@ impl<'a> Export<'a> {
             }
         }
         let export = Self::of(model, &needed, &whole, job)?;
-        let is_worth_writing = |entry: &Entry| {
-            let components = &entry.node.components;
-            entry.shape.is_some() || components.has_a_direction() || components.get::<Animation>().is_some()
-        };
-        if !export.entries.iter().any(is_worth_writing) {
+        let has_a_direction = export.entries.iter().any(|entry| entry.node.components.has_a_direction());
+        if export.shapes().next().is_none() && !has_a_direction && !export.has::<Animation>() {
             return Err(job.refusal(ErrorKind::Invalid, NOTHING_VISIBLE));
         }
         Ok(export)
@@ -132,10 +120,39 @@ impl<'a> Export<'a> {
         self.entries[0].stands_for_a_file() && self.entries[1..].iter().all(|entry| entry.parent.is_some())
     }
 
+    pub(super) fn shapes(&self) -> impl Iterator<Item = &'a Shape> {
+        self.entries.iter().filter_map(|entry| entry.shape)
+    }
+
+    pub(super) fn components<C: Component>(&self) -> impl Iterator<Item = &'a C> {
+        self.entries.iter().filter_map(|entry| entry.node.components.get())
+    }
+
+    pub(super) fn has<C: Component>(&self) -> bool {
+        self.components::<C>().next().is_some()
+    }
+
+    /// For each entry, the box round all that it holds. `bounds_of` gives that of one shape in the world.
+    pub(super) fn content_bounds(
+        entries: &[Entry],
+        bounds_of: impl Fn(&Shape, &DAffine3) -> Aabb,
+    ) -> Vec<Aabb> {
+        let mut contents = vec![Aabb::EMPTY; entries.len()];
+        for (index, entry) in entries.iter().enumerate().rev() {
+            if let Some(shape) = entry.shape {
+                contents[index] = contents[index].union(bounds_of(shape, &entry.world));
+            }
+            if let Some(parent) = entry.parent {
+                contents[parent] = contents[parent].union(contents[index]);
+            }
+        }
+        contents
+    }
+
     /// The distinct glTF files that the nodes came from.
     pub(super) fn gltf_files(&self) -> Vec<&'a GltfFile> {
         let mut files: Vec<&GltfFile> = Vec::new();
-        for file in self.entries.iter().filter_map(|entry| entry.node.components.get::<GltfFile>()) {
+        for file in self.components::<GltfFile>() {
             if !files.iter().rev().any(|&known| std::ptr::eq(known, file) || known == file) {
                 files.push(file);
             }
@@ -145,11 +162,8 @@ impl<'a> Export<'a> {
 
     /// The distinct materials that something uses, in the order of first use.
     pub(super) fn materials(&self) -> Vec<&'a Arc<Material>> {
-        let mut seen = FxHashSet::default();
-        let shapes = self.entries.iter().flat_map(|entry| entry.shape);
-        let used = shapes
-            .flat_map(|shape: &'a Shape| shape.mesh.parts().iter().map(|part| shape.material(part.material)));
-        used.filter(|material| seen.insert(Arc::as_ptr(material))).collect()
+        let used = |shape: &'a Shape| shape.mesh.parts().iter().map(|part| shape.material(part.material));
+        distinct(self.shapes().flat_map(used)).collect()
     }
 }
 

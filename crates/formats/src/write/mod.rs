@@ -121,9 +121,8 @@ fn run(
 fn note_what_readers_left_out(model: &Model, job: &mut Job) {
     /// Leaves room for the format's own notes.
     const MOST: usize = 15;
-    let stored = model.nodes.iter().filter_map(|node| node.components.get::<GltfFile>());
     let mut losses: Vec<_> = model.files_read().flat_map(FileRead::losses).collect();
-    losses.extend(stored.flat_map(|file| &file.losses).cloned());
+    losses.extend(model.components::<GltfFile>().flat_map(|file| &file.losses).cloned());
     if losses.len() > MOST + 1 {
         let rest = losses.split_off(MOST).len();
         losses.push(format!("{rest} more things were left out when the files were read"));

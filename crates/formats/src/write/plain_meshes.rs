@@ -12,10 +12,9 @@ use glam::{DVec3, Vec3, Vec4};
 use pluck_model::asset::{
     CornerIndices, Material, Mesh, Primitive, Remainder, Shape, linear_from_srgb, srgb_from_linear,
 };
-use pluck_model::component::{Animation, Component, Light, Properties, SceneCamera, Skin};
+use pluck_model::component::{Animation, Light, Properties, SceneCamera, Skin};
 use pluck_model::geometry::Aabb;
 use pluck_model::model::{Model, Source};
-use rustc_hash::FxHashSet;
 
 use super::Mode;
 use super::export::{Entry, Export};
@@ -168,29 +167,19 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
             any_mesh(&|mesh| mesh.data().attributes.iter().any(|own| own.field_name().is_some()))
                 .then_some("the further fields of points")
         }
-        Feature::Properties => export
-            .entries
-            .iter()
-            .any(|entry| entry.node.components.get::<Properties>().is_some())
-            .then_some("properties"),
+        Feature::Properties => export.has::<Properties>().then_some("properties"),
         Feature::Lines => any_mesh(&|mesh| mesh.count(Primitive::Line) > 0).then_some("lines"),
         Feature::Points => any_mesh(&|mesh| mesh.count(Primitive::Point) > 0).then_some("points"),
     };
     let mut lost: Vec<_> = lacking.iter().filter_map(describe).collect();
-    let keys: FxHashSet<_> = export.entries.iter().flat_map(|entry| entry.node.components.keys()).collect();
-    let components = [
-        (Animation::KEY, "animations"),
-        (Skin::KEY, "skins"),
-        (SceneCamera::KEY, "cameras"),
-        (Light::KEY, "lights"),
+    let of_gltf = [
+        (export.has::<Animation>(), "animations"),
+        (export.has::<Skin>(), "skins"),
+        (export.has::<SceneCamera>(), "cameras"),
+        (export.has::<Light>(), "lights"),
+        (export.shapes().any(|shape| !shape.mesh.at_rest().data().morph_targets.is_empty()), "morph targets"),
     ];
-    lost.extend(components.into_iter().filter(|(key, _)| keys.contains(key)).map(|(_, things)| things));
-    lost.extend(
-        objects
-            .iter()
-            .any(|object| !object.shape.mesh.at_rest().data().morph_targets.is_empty())
-            .then_some("morph targets"),
-    );
+    lost.extend(of_gltf.into_iter().filter(|&(is_present, _)| is_present).map(|(_, things)| things));
     if !lost.is_empty() {
         job.note(format!("the {format} file leaves out {}", lost.join(", ")));
     }

@@ -61,7 +61,7 @@ pub use mesh_data::{CornerIndices, Element, FaceRun, MeshData, Smoothing};
 pub use pose::{Pose, Poser};
 pub use remainder::{GltfMap, MapRemainder, Phong, Remainder};
 pub use shading::{ShadedMesh, ShadedVertex};
-pub use sharing::SharedAssets;
+pub use sharing::{SharedAssets, distinct};
 pub use tangents::corner_tangents;
 pub use texture_map::{Layout, TextureMap, Wrap};
 pub use uvs::{leading_map, with_leading_uvs};

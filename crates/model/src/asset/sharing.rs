@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Image, Material};
@@ -73,4 +73,10 @@ impl SharedAssets {
             image.clone()
         })
     }
+}
+
+/// Each shared asset once, in the order of first use.
+pub fn distinct<'a, T: 'a>(all: impl IntoIterator<Item = &'a Arc<T>>) -> impl Iterator<Item = &'a Arc<T>> {
+    let mut seen = FxHashSet::default();
+    all.into_iter().filter(move |&asset| seen.insert(Arc::as_ptr(asset)))
 }

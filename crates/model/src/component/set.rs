@@ -26,6 +26,15 @@ impl Components {
         self.values.iter().find_map(|value| (&**value as &dyn Any).downcast_ref())
     }
 
+    pub fn has<C: Component>(&self) -> bool {
+        self.get::<C>().is_some()
+    }
+
+    /// Whether its node's origin means something of itself, and so can't be moved to a pivot.
+    pub fn needs_its_origin(&self) -> bool {
+        self.has_a_direction() || self.has::<super::Animation>() || self.has::<super::Skin>()
+    }
+
     /// Adds a component, in place of any of its type.
     pub fn insert<C: Component>(&mut self, component: C) {
         self.insert_any(Arc::new(component));

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Model;
-use crate::asset::{Channel, Clip, ClipId, Moment};
+use crate::asset::{Channel, Clip, ClipId, Moment, distinct};
 use crate::component::Animation;
 
 /// A clip, with what its channels say of it.
@@ -45,11 +45,8 @@ impl ListedClip {
 
 impl Model {
     pub fn clips(&self) -> Vec<ListedClip> {
-        let animations = self.nodes.iter().filter_map(|node| node.components.get::<Animation>());
-        let mut seen = FxHashSet::default();
-        let materials = self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-        let animated = materials.filter(|own| !own.channels.is_empty() && seen.insert(Arc::as_ptr(own)));
-        let of_nodes = animations.flat_map(|animation| &animation.channels);
+        let animated = distinct(self.materials().filter(|own| !own.channels.is_empty()));
+        let of_nodes = self.components::<Animation>().flat_map(|animation| &animation.channels);
         ListedClip::all_of(of_nodes.chain(animated.flat_map(|material| &material.channels)))
     }
 

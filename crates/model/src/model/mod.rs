@@ -28,11 +28,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DAffine3;
-use rustc_hash::FxHashSet;
 
-use crate::asset::{Shape, SharedAssets};
+use crate::asset::{Material, Shape, SharedAssets, distinct};
 use crate::camera::{UpAxis, Viewpoint};
-use crate::component::Components;
+use crate::component::{Component, Components};
 use crate::node_id::NodeId;
 
 /// A forest of nodes, with what was wrong in the file that it came from.
@@ -116,9 +115,22 @@ impl Model {
 
     /// The distinct files that its nodes were imported from.
     pub fn sources(&self) -> Vec<&Arc<Source>> {
-        let mut seen = FxHashSet::default();
-        let sources = self.nodes.iter().flat_map(|node| &node.origin).map(Origin::source);
-        sources.filter(|source| seen.insert(Arc::as_ptr(source))).collect()
+        distinct(self.nodes.iter().flat_map(|node| &node.origin).map(Origin::source)).collect()
+    }
+
+    /// The materials of all shapes. One that is shared comes once for each use.
+    pub fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials)
+    }
+
+    /// The components of type `C`, in the order of their nodes.
+    pub fn components<C: Component>(&self) -> impl Iterator<Item = &C> {
+        self.nodes.iter().filter_map(|node| node.components.get())
+    }
+
+    /// Whether any node has a component of type `C`.
+    pub fn has<C: Component>(&self) -> bool {
+        self.components::<C>().next().is_some()
     }
 
     /// For each node, whether it or one of its ancestors is hidden.
@@ -132,11 +144,7 @@ impl Model {
 
     /// The paths of the textures that have no image.
     pub fn missing_textures(&self) -> BTreeSet<String> {
-        let mut seen = FxHashSet::default();
-        let used = self.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-        let maps = used
-            .filter(|material| seen.insert(Arc::as_ptr(material)))
-            .flat_map(|material| material.maps.iter());
+        let maps = distinct(self.materials()).flat_map(|material| &material.maps);
         maps.filter(|map| map.image.is_none()).map(|map| map.path.clone()).collect()
     }
 

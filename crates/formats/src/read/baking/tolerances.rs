@@ -44,7 +44,7 @@ pub(super) fn of(model: &Model, animated: &[usize]) -> Vec<Tolerance> {
     animated.iter().for_each(|&node| is_animated[node] = true);
     let (mut below, mut above) = (vec![0_u32; nodes.len()], vec![0_u32; nodes.len()]);
     for (index, node) in nodes.iter().enumerate().rev() {
-        if node.components.get::<SceneCamera>().is_some() || node.components.get::<Light>().is_some() {
+        if node.components.has::<SceneCamera>() || node.components.has::<Light>() {
             moved[index] = moved[index].grown(size);
         }
         if let Some(parent) = node.parent {

@@ -48,7 +48,7 @@ fn add_mesh(mesh: &ColliderMesh, document: &mut Document) -> usize {
 
 /// Physics engines want shapes at their true size, and not under a scale.
 pub(crate) fn unscale_colliders(model: &mut Cow<Model>) {
-    if !model.nodes.iter().any(|node| node.components.get::<Collider>().is_some()) {
+    if !model.has::<Collider>() {
         return;
     }
     let (worlds, nodes) = (model.world_transforms(), &mut model.to_mut().nodes);

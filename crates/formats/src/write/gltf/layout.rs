@@ -50,7 +50,7 @@ impl<'a> Layout<'a> {
         let mut is_from_gltf: Vec<bool> = Vec::with_capacity(entries.len());
         for entry in entries {
             is_from_gltf.push(
-                entry.node.components.get::<GltfFile>().is_some()
+                entry.node.components.has::<GltfFile>()
                     || entry.parent.is_some_and(|parent| is_from_gltf[parent]),
             );
         }
@@ -99,7 +99,7 @@ impl<'a> Layout<'a> {
         if export.has_file_root() {
             roots.retain(|_| self.is_from_gltf[0] || !placement::root_gives_precision(self.entries));
         } else {
-            let scenes = self.entries.iter().filter_map(|entry| entry.node.components.get::<OtherScene>());
+            let scenes = export.components::<OtherScene>();
             let shared = scenes.flat_map(|scene| &scene.shared).filter_map(|id| self.places.get(id));
             let (parents, is_alone): (Vec<_>, _) =
                 (shared.filter_map(|&entry| self.entries[entry].parent).collect(), roots.len() == 1);

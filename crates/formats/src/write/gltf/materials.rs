@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use pluck_model::asset::{MapSlot, Material, Owner, Remainder, Variant};
+use pluck_model::asset::{MapSlot, Material, Owner, Remainder, Variant, distinct};
 use pluck_model::json;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,13 +45,7 @@ impl Materials {
         let used = export.materials();
         let of_variants =
             used.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
-        let mut seen = FxHashSet::default();
-        let all: Vec<_> = used
-            .iter()
-            .copied()
-            .chain(of_variants)
-            .filter(|material| seen.insert(Arc::as_ptr(material)))
-            .collect();
+        let all: Vec<_> = distinct(used.iter().copied().chain(of_variants)).collect();
         let finite: Vec<_> = all.iter().map(|material| material.with_finite_numbers()).collect();
         let recipes: Vec<_> = finite.par_iter().map(Recipe::all).collect();
         let mut textures = Textures::prepare(recipes.iter().flatten(), options, job)?;

@@ -123,7 +123,7 @@ fn find_geometries<'a>(layout: &'a Layout, job: &mut Job) -> (Vec<Geometry<'a>>,
         let (mut mesh, mut baked) = (shape.mesh.at_rest(), &layout.placements[entry].baked);
         if skins::is_written(layout, entry) || layout.instances.contains_key(&entry) {
             baked = &DAffine3::IDENTITY;
-        } else if layout.entries[entry].node.components.get::<Skin>().is_some() {
+        } else if layout.entries[entry].node.components.has::<Skin>() {
             job.note(format!(
                 "the joints of {} are not exported with it, so it is fixed in its pose",
                 layout.entries[entry].node.name

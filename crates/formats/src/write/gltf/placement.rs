@@ -13,13 +13,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::component::{Animation, NodeTrs, Pivot, Skin};
+use pluck_model::component::{Animation, NodeTrs, Pivot};
 use pluck_model::geometry::{Aabb, scales_of};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Role};
 use crate::output::Job;
-use crate::write::export::Entry;
+use crate::write::export::{Entry, Export};
 
 /// The most by which `f32` rounds a number, as a share of it.
 const ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
@@ -124,10 +124,7 @@ impl Placement {
             ));
             like = Some(rest.scale);
         }
-        let must_keep_origin = components.has_a_direction()
-            || components.get::<Animation>().is_some()
-            || components.get::<Skin>().is_some();
-        let origin = if must_keep_origin {
+        let origin = if components.needs_its_origin() {
             DVec3::ZERO
         } else {
             usable_pivot(entry, mesh_origin, job).unwrap_or(mesh_origin)
@@ -224,16 +221,7 @@ fn mesh_origin(mesh: &Mesh, job: &mut Job) -> DVec3 {
 
 /// The world box of all that each entry holds.
 fn content_bounds(entries: &[Entry]) -> Vec<Aabb> {
-    let mut contents = vec![Aabb::EMPTY; entries.len()];
-    for (index, entry) in entries.iter().enumerate().rev() {
-        if let Some(shape) = entry.shape {
-            contents[index] = contents[index].union(shape.mesh.bounds().transformed(&entry.world));
-        }
-        if let Some(parent) = entry.parent {
-            contents[parent] = contents[parent].union(contents[index]);
-        }
-    }
-    contents
+    Export::content_bounds(entries, |shape, world| shape.mesh.bounds().transformed(world))
 }
 
 /// Whether a mesh placed by `written` is as good as one placed by `true_world`. A mesh that would

@@ -69,8 +69,7 @@ struct Object<'a> {
 
 fn objects<'a>(export: &'a Export) -> Vec<Object<'a>> {
     let skipped = usize::from(export.has_file_root());
-    let with_colors =
-        export.entries.iter().flat_map(|entry| entry.shape).any(|shape| !shape.mesh.data().colors.is_empty());
+    let with_colors = export.shapes().any(|shape| !shape.mesh.data().colors.is_empty());
     let (mut firsts, mut smoothing) = ([1; 3], Smoothing::Unstated);
     let objects = export.entries[skipped..].iter().map(|entry| {
         let remapped = entry.shape.and_then(|shape| with_leading_uvs(shape.mesh.data(), shape)).map(Box::new);

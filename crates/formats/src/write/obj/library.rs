@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pluck_model::asset::{Factor, Image, MapSlot, Material, Phong, TextureMap};
+use pluck_model::asset::{Factor, Image, MapSlot, Material, Phong, TextureMap, distinct};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::maps::{MapStatement, MapStatements, is_word, missing_path};
@@ -65,9 +65,7 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn image_bytes(&self) -> u64 {
-        let mut seen = FxHashSet::default();
-        let images = self.maps().flat_map(|map| &map.image).filter(|image| seen.insert(Arc::as_ptr(image)));
-        images.map(|image| image.bytes().len() as u64).sum()
+        distinct(self.maps().flat_map(|map| &map.image)).map(|image| image.bytes().len() as u64).sum()
     }
 
     /// The file names of the textures that are named but not copied.

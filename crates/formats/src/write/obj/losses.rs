@@ -1,11 +1,8 @@
 //! What a scene has and an OBJ file can't hold.
 
-use pluck_model::asset::{AlphaMode, MapSlot, Material, TextureMap, Workflow, Wrap, leading_map};
-use pluck_model::component::{
-    Animation, Component, GltfFile, GltfNode, Light, Properties, SceneCamera, Skin,
-};
+use pluck_model::asset::{AlphaMode, MapSlot, Material, TextureMap, Workflow, Wrap, distinct, leading_map};
+use pluck_model::component::{Animation, GltfFile, GltfNode, Light, Properties, SceneCamera, Skin};
 use pluck_model::model::Model;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::material::{gltf, phong};
@@ -14,9 +11,7 @@ use crate::write::export::Export;
 
 pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     let materials = export.materials();
-    let mut seen = FxHashSet::default();
-    let meshes = export.entries.iter().flat_map(|entry| entry.shape).map(|shape| shape.mesh.at_rest());
-    let meshes: Vec<_> = meshes.filter(|mesh| seen.insert(std::sync::Arc::as_ptr(mesh))).collect();
+    let meshes: Vec<_> = distinct(export.shapes().map(|shape| shape.mesh.at_rest())).collect();
     let files = export.gltf_files();
 
     let is_hidden_by_file =
@@ -25,16 +20,15 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     let kinds = [
         (
             "animations",
-            has::<Animation>(export, |_| true)
-                || materials.iter().any(|material| !material.channels.is_empty()),
+            export.has::<Animation>() || materials.iter().any(|material| !material.channels.is_empty()),
         ),
-        ("skins (meshes keep their pose)", has::<Skin>(export, |_| true)),
+        ("skins (meshes keep their pose)", export.has::<Skin>()),
         ("morph targets", meshes.iter().any(|mesh| !mesh.data().morph_targets.is_empty())),
-        ("cameras", has::<SceneCamera>(export, |_| true)),
-        ("lights", has::<Light>(export, |_| true)),
+        ("cameras", export.has::<SceneCamera>()),
+        ("lights", export.has::<Light>()),
         (
             "custom properties",
-            has::<Properties>(export, |_| true) || has::<GltfNode>(export, GltfNode::has_custom_data),
+            export.has::<Properties>() || export.components().any(GltfNode::has_custom_data),
         ),
         ("material variants", materials.iter().any(|material| !material.variants.is_empty())),
         ("other scenes or switched-off nodes", model.nodes.iter().any(is_hidden_by_file)),
@@ -55,10 +49,6 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     materials.iter().for_each(|material| note_material(material, job));
 }
 
-fn has<C: Component>(export: &Export, counts: impl Fn(&C) -> bool) -> bool {
-    export.entries.iter().any(|entry| entry.node.components.get().is_some_and(&counts))
-}
-
 fn note_material(material: &Material, job: &mut Job) {
     if material.alpha_mode != AlphaMode::Automatic {
         let as_read = Material { alpha_mode: AlphaMode::Automatic, ..material.clone() };
@@ -72,12 +62,8 @@ fn note_material(material: &Material, job: &mut Job) {
     let mut unstated = gltf::stated(material).clone();
     gltf::write_factors(&mut unstated, &phong::write(material).as_read, material);
     let is_held = |name: &&String| name.ends_with("_emissive_strength") || name.ends_with("_clearcoat");
-    for name in unstated["extensions"]
-        .as_object()
-        .into_iter()
-        .flat_map(|all| all.keys())
-        .filter(|name| !is_held(name))
-    {
+    let extensions = unstated["extensions"].as_object().into_iter().flat_map(|all| all.keys());
+    for name in extensions.filter(|name| !is_held(name)) {
         job.note(format!("MTL files can't hold {name}"));
     }
     if unstated["extras"] != Value::Null {

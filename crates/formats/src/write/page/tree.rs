@@ -3,7 +3,6 @@
 use glam::DAffine3;
 use pluck_model::component::{Properties, PropertyUnits};
 use pluck_model::finding::Subject;
-use pluck_model::geometry::Aabb;
 use pluck_model::model::Node;
 use pluck_model::node_id::NodeId;
 use rustc_hash::FxHashMap;
@@ -24,15 +23,9 @@ pub(super) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     pub fn of(export: &Export<'a>, page_from_world: &DAffine3) -> Self {
-        let mut boxes = vec![Aabb::EMPTY; export.entries.len()];
-        for (index, entry) in export.entries.iter().enumerate().rev() {
-            if let Some(shape) = entry.shape {
-                boxes[index] = boxes[index].union(shape.mesh.bounds_after(&(*page_from_world * entry.world)));
-            }
-            if let Some(parent) = entry.parent {
-                boxes[parent] = boxes[parent].union(boxes[index]);
-            }
-        }
+        let boxes = Export::content_bounds(&export.entries, |shape, world| {
+            shape.mesh.bounds_after(&(*page_from_world * *world))
+        });
         let mut tree = Self {
             nodes: Vec::new(),
             texts: Vec::new(),

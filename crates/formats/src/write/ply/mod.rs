@@ -82,7 +82,7 @@ fn header(export: &Export, columns: &Columns, marks: &str, vertex_count: u64, tr
     let mut header = String::from("ply\nformat binary_little_endian 1.0\n");
     header += format!("comment Exported by Pluck {} {marks}", env!("CARGO_PKG_VERSION")).trim_end();
     let mut known = rustc_hash::FxHashSet::default();
-    let comments = export.entries.iter().filter_map(|entry| entry.node.components.get::<Comments>());
+    let comments = export.components::<Comments>();
     for line in comments.filter(|comments| known.insert(&comments.0)).flat_map(|comments| &comments.0) {
         let is_comment = line.starts_with("comment ") || line.starts_with("obj_info ");
         header += if is_comment { "\n" } else { "\ncomment " };
