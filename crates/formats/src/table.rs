@@ -9,11 +9,11 @@ use pluck_model::model::Model;
 use crate::output::Job;
 use crate::read::files::Input;
 use crate::read::{self, Source, guard, sniff};
-use crate::write::{self, Mode};
-use crate::{Error, ExportOptions, Sizes, project};
+use crate::write;
+use crate::{Error, Sizes, project};
 
 type Reader = fn(Input, &Source) -> Result<Model, Error>;
-type Writer = fn(&Model, &ExportOptions, Mode, &mut Job) -> io::Result<Sizes>;
+type Writer = fn(&Model, &mut Job) -> io::Result<Sizes>;
 
 /// A reader that is in the build only with a feature, and whose library may panic.
 macro_rules! if_built {
@@ -56,15 +56,14 @@ pub(crate) const FILE_TYPES: &[FileType] = &[
     .known_by(|head| head.starts_with(b"<") && sniff::contains(head, "<collada")),
     FileType::new("Google Earth model", &["kmz"], "", read::archive::read),
     FileType::new("COLLADA scene", &["zae"], "model/vnd.collada+xml", read::archive::read),
-    FileType::new("3MF model", &["3mf"], "model/3mf", read::archive::read)
-        .written_by(|model, _, mode, job| write::three_mf::write(model, mode, job)),
+    FileType::new("3MF model", &["3mf"], "model/3mf", read::archive::read).written_by(write::three_mf::write),
     FileType::new("OBJ model", &["obj"], "model/obj", |input, source| {
         read::obj::read(input, source, read::blocks::BLOCK_SIZE)
     })
-    .written_by(|model, _, mode, job| write::obj::write(model, mode, job)),
+    .written_by(write::obj::write),
     FileType::new("PLY model", &["ply"], "model/x-ply", read::ply::read)
         .known_by(|head| sniff::starts_with_word(head, "ply"))
-        .written_by(|model, _, mode, job| write::ply::write(model, mode, job)),
+        .written_by(write::ply::write),
     FileType::new("LAZ point cloud", &["laz"], "application/vnd.laszip", if_built!("las", read::las::read)),
     FileType::new("LAS point cloud", &["las"], "application/vnd.las", if_built!("las", read::las::read))
         .known_by(|head| head.starts_with(b"LASF")),
@@ -76,14 +75,13 @@ pub(crate) const FILE_TYPES: &[FileType] = &[
     FileType::new("Text point cloud", &["ptx", "pts", "xyz"], "", read::cloud::text::read),
     FileType::new("STL model", &["stl"], "model/stl", read::stl::read)
         .known_by(|head| sniff::starts_with_word(head, "solid") && sniff::contains(head, "facet"))
-        .written_by(|model, _, mode, job| write::stl::write(model, mode, job)),
+        .written_by(write::stl::write),
     FileType::new("Pluck project", &["pluck"], "application/x-pluck-project", |_, source| {
         project::read(source.path, source.progress)
     }),
-    FileType::new("BCF issues", &["bcf"], "", read::archive::read)
-        .written_by(|model, _, mode, job| write::bcf::write(model, mode, job)),
+    FileType::new("BCF issues", &["bcf"], "", read::archive::read).written_by(write::bcf::write),
     FileType::new("BCF issues", &["bcfzip"], "", read::archive::read),
-    FileType::only_written(&["html"], |model, _, mode, job| write::page::write(model, mode, job)),
+    FileType::only_written(&["html"], write::page::write),
     FileType::new("Zip archive", &["zip"], "", read::archive::read),
 ];
 

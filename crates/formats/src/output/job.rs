@@ -3,11 +3,14 @@ use std::path::Path;
 
 use pluck_model::progress::Progress;
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, ExportOptions};
 
 /// The writing of one file. Writers fail with [`io::Error`]s, which carry their refusals too.
 pub(crate) struct Job<'a> {
     pub path: &'a Path,
+    pub options: ExportOptions,
+    /// Whether the file is only measured, and nothing is to reach the disk.
+    pub is_preview: bool,
     pub textures: Vec<crate::WrittenTexture>,
     pub progress: &'a Progress,
     notes: Vec<String>,
@@ -22,6 +25,8 @@ impl<'a> Job<'a> {
     pub(crate) fn new(path: &'a Path, progress: &'a Progress) -> Self {
         Self {
             path,
+            options: ExportOptions::default(),
+            is_preview: false,
             textures: Vec::new(),
             progress,
             notes: Vec::new(),

@@ -6,7 +6,6 @@ use pluck_model::camera::UpAxis;
 use pluck_model::component::{Lens, SceneCamera};
 use pluck_model::model::{Convention, Model};
 
-use super::ExportOptions;
 use crate::output::Job;
 
 /// What slicers take a file to be in.
@@ -27,12 +26,7 @@ pub fn usual_convention(ending: &str) -> Option<Convention> {
 }
 
 /// The model as a file with this ending is to hold it.
-pub(super) fn converted<'a>(
-    model: &'a Model,
-    ending: &str,
-    options: &ExportOptions,
-    job: &mut Job,
-) -> Cow<'a, Model> {
+pub(super) fn converted<'a>(model: &'a Model, ending: &str, job: &mut Job) -> Cow<'a, Model> {
     let (stated, usual) = (model.convention(), usual_convention(ending));
     let is_stl_to_gltf = stated.is_none() && usual == Some(Convention::GLTF) && model.is_from("stl");
     let assumed = is_stl_to_gltf.then(|| Convention::new(FOR_PRINTING.metres_per_unit, model.up_axis()));
@@ -45,8 +39,8 @@ pub(super) fn converted<'a>(
         // A model of unknown size is never scaled, and is turned only on request.
         None => (Convention::new(1.0, model.up_axis()), Convention::new(1.0, model.up_axis())),
     };
-    let unit = options.metres_per_unit.filter(|_| stated.is_some());
-    let target = Convention::new(unit.unwrap_or(target.metres_per_unit), options.up.unwrap_or(target.up));
+    let unit = job.options.metres_per_unit.filter(|_| stated.is_some());
+    let target = Convention::new(unit.unwrap_or(target.metres_per_unit), job.options.up.unwrap_or(target.up));
 
     let mut model = Cow::Borrowed(model);
     if own != target {

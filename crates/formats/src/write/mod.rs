@@ -46,7 +46,7 @@ pub fn write(
     options: &ExportOptions,
     progress: &Progress,
 ) -> Result<Written, Error> {
-    run(model, path, options, Mode::Write, progress)
+    run(model, *options, Job::new(path, progress))
 }
 
 /// What [`write()`] would lose and how large its files would be, without touching the disk.
@@ -57,22 +57,13 @@ pub fn preview(
     options: &ExportOptions,
     progress: &Progress,
 ) -> Result<Written, Error> {
-    run(model, path, options, Mode::Preview, progress)
+    let mut job = Job::new(path, progress);
+    job.is_preview = true;
+    run(model, *options, job)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mode {
-    Write,
-    Preview,
-}
-
-fn run(
-    model: &Model,
-    path: &Path,
-    options: &ExportOptions,
-    mode: Mode,
-    progress: &Progress,
-) -> Result<Written, Error> {
+fn run(model: &Model, options: ExportOptions, mut job: Job) -> Result<Written, Error> {
+    let path = job.path;
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let unsupported = |message: &str| Err(Error::new(ErrorKind::Unsupported, path, message));
     if !WRITE_ENDINGS.contains(&&*ending) {
@@ -95,17 +86,17 @@ fn run(
     if let Some(cause) = options.conflict() {
         return unsupported(&cause);
     }
-    let mut job = Job::new(path, progress);
+    job.options = options;
     let Some(write) = FileType::with_ending(&ending).and_then(|kind| kind.write) else {
-        job.run(|job| if mode == Mode::Write { project::write(model, job) } else { Ok(()) })?;
+        job.run(|job| if job.is_preview { Ok(()) } else { project::write(model, job) })?;
         return Ok(Written { notes: job.notes(), ..Written::default() });
     };
     if ending == "bcf" {
-        let sizes = job.run(|job| write(model, options, mode, job))?;
+        let sizes = job.run(|job| write(model, job))?;
         return Ok(Written { notes: job.notes(), losses: job.losses(), sizes, ..Written::default() });
     }
     note_what_readers_left_out(model, &mut job);
-    let mut model = conventions::converted(model, &ending, options, &mut job);
+    let mut model = conventions::converted(model, &ending, &mut job);
     if ending != "html" {
         editing_aids::leave_out(&mut model, ending.starts_with("gl"), &mut job);
     }
@@ -113,7 +104,7 @@ fn run(
         gltf::unscale_colliders(&mut model);
     }
     let model = &*model;
-    let sizes = job.run(|job| until_names_are_free(|| write(model, options, mode, job)))?;
+    let sizes = job.run(|job| until_names_are_free(|| write(model, job)))?;
     let hidden_objects = export::count_hidden(model, ending.starts_with("gl"));
     Ok(Written { notes: job.notes(), losses: job.losses(), hidden_objects, sizes, textures: job.textures })
 }

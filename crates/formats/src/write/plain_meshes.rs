@@ -16,7 +16,6 @@ use pluck_model::component::{Animation, Light, Properties, SceneCamera, Skin};
 use pluck_model::geometry::Aabb;
 use pluck_model::model::{Model, Source};
 
-use super::Mode;
 use super::export::{Entry, Export};
 use crate::ErrorKind;
 use crate::output::{Job, Staged};
@@ -209,11 +208,10 @@ pub(super) fn source_marks(model: &Model, job: &Job) -> impl Fn(u64) -> String +
 
 /// Puts what `fill` writes into the file, unless this is a preview.
 pub(super) fn write_file(
-    mode: Mode,
     job: &Job,
     fill: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> io::Result<()>,
 ) -> io::Result<()> {
-    if mode == Mode::Preview {
+    if job.is_preview {
         return Ok(());
     }
     let mut staged = Staged::replacing(job.path)?;

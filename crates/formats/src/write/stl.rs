@@ -6,14 +6,14 @@ use pluck_model::model::Model;
 
 use super::export::Export;
 use super::plain_meshes::{self, Feature, Object};
-use super::{Mode, Sizes, conventions};
+use super::{Sizes, conventions};
 use crate::ErrorKind;
 use crate::output::Job;
 
 const HEADER_BYTES: u64 = 84;
 const TRIANGLE_BYTES: u64 = 50;
 
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let mut export = Export::of_visible(model, job)?;
     if !(model.is_from("stl") && Object::all_of(&export).into_iter().all(fits_single_precision)) {
         plain_meshes::bring_near_origin(&mut export, job);
@@ -35,7 +35,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
     let sizes = Sizes { meshes: count * TRIANGLE_BYTES, other: HEADER_BYTES, images: 0 };
     let title =
         format!("Pluck, {:?} up {}", model.up_axis(), plain_meshes::source_marks(model, job)(sizes.total()));
-    plain_meshes::write_file(mode, job, |output| {
+    plain_meshes::write_file(job, |output| {
         write!(output, "{title:80.80}")?;
         output.write_all(&stated_count.to_le_bytes())?;
         let mut done = 0_u64;

@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::xml::{element, escaped};
-use super::{Mode, Sizes, plain_meshes};
+use super::{Sizes, plain_meshes};
 use crate::output::Job;
 use crate::read::bcf::DETAILS;
 
@@ -21,7 +21,7 @@ const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 /// The schema wants an author, and the user's login is not ours to give away.
 const NOBODY: &str = "Pluck";
 
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let project_from_world = inverse_of(&model.world_from_project()).unwrap_or_default();
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -69,7 +69,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
         )?;
     }
     let bytes = zip.finish()?.into_inner();
-    plain_meshes::write_file(mode, job, |output| output.write_all(&bytes))?;
+    plain_meshes::write_file(job, |output| output.write_all(&bytes))?;
     Ok(Sizes { other: bytes.len() as u64, ..Sizes::default() })
 }
 

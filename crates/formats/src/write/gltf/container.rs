@@ -14,19 +14,19 @@ use super::buffers::Packed;
 use super::document::{Document, WrittenImage, find_extensions};
 use crate::ErrorKind;
 use crate::output::{Job, Staged, link_target};
+use crate::write::Sizes;
 use crate::write::export::Export;
 use crate::write::side_files::{SideFiles, file_stem, head_of, numbered_name};
-use crate::write::{ExportOptions, Mode, Sizes};
 
 const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// The buffers are listed within this many bytes of the start of a `.gltf` that Pluck wrote.
 const HEAD: usize = 1 << 20;
 
-pub fn write_glb(model: &Model, options: &ExportOptions, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub fn write_glb(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::for_gltf(model, job)?;
-    let staged = (mode == Mode::Write).then(|| Staged::replacing(job.path)).transpose()?;
-    let mut document = super::build(&export, options, job)?;
-    let mut packed = std::mem::take(&mut document.accessors.views).pack(options.meshopt)?;
+    let staged = (!job.is_preview).then(|| Staged::replacing(job.path)).transpose()?;
+    let mut document = super::build(&export, job)?;
+    let mut packed = std::mem::take(&mut document.accessors.views).pack(job.options.meshopt)?;
 
     let (mut images, data_length) = (Vec::new(), packed.length);
     for WrittenImage { image, json } in &document.images {
@@ -77,11 +77,11 @@ pub fn write_glb(model: &Model, options: &ExportOptions, mode: Mode, job: &mut J
 
 /// The buffer gets a name that is free, so renaming the `.gltf` switches from one whole export to
 /// the next. The buffer of the export before is then removed.
-pub fn write_gltf(model: &Model, options: &ExportOptions, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub fn write_gltf(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::for_gltf(model, job)?;
-    let staged = (mode == Mode::Write).then(|| Staged::replacing(job.path)).transpose()?;
-    let mut document = super::build(&export, options, job)?;
-    let packed = std::mem::take(&mut document.accessors.views).pack(options.meshopt)?;
+    let staged = (!job.is_preview).then(|| Staged::replacing(job.path)).transpose()?;
+    let mut document = super::build(&export, job)?;
+    let packed = std::mem::take(&mut document.accessors.views).pack(job.options.meshopt)?;
     let model_path = link_target(job.path)?;
     let mut files = staged.is_some().then(|| SideFiles::beside(&model_path));
 

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::accessors::Accessors;
+use super::animations::Animations;
 use crate::xmp::Packets;
 
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub(super) struct Document {
     pub meshes: List,
     pub materials: List,
     pub animations: List,
+    /// The channels that are still to become animations.
+    pub clips: Animations,
     pub scenes: Vec<Value>,
     pub textures: DistinctList,
     pub samplers: DistinctList,

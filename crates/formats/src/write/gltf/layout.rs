@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use super::placement::{self, Placement};
 use super::{instances, skins};
 use crate::output::Job;
-use crate::write::ExportOptions;
 use crate::write::export::{Entry, Export};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +44,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn of(export: &'a Export<'a>, options: &ExportOptions, job: &mut Job) -> Self {
+    pub(super) fn of(export: &'a Export<'a>, job: &mut Job) -> Self {
         let entries = &export.entries[..];
         let mut is_from_gltf: Vec<bool> = Vec::with_capacity(entries.len());
         for entry in entries {
@@ -79,7 +78,7 @@ impl<'a> Layout<'a> {
             layout.rtc_center = Some(entries[0].world.translation);
         }
         layout.placements = placement::of(&layout, job);
-        if options.allows("EXT_mesh_gpu_instancing") {
+        if job.options.allows("EXT_mesh_gpu_instancing") {
             layout.instances = instances::find(&layout);
         }
         for &instance in layout.instances.values().flatten() {

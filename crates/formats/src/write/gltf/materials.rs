@@ -9,13 +9,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::animations::{Animations, Target, keyframes_digest};
+use super::animations::{Target, keyframes_digest};
 use super::document::Document;
 use super::recipe::{Recipe, is_usable};
 use super::textures::Textures;
 use crate::material::{gltf, phong};
 use crate::output::Job;
-use crate::write::ExportOptions;
 use crate::write::export::Export;
 
 /// What a material depends on in the primitive that uses it.
@@ -36,19 +35,14 @@ pub(super) struct Materials {
 
 impl Materials {
     /// Adds the textures to `document`. Each material follows when it is first asked for.
-    pub(super) fn of(
-        export: &Export,
-        options: &ExportOptions,
-        document: &mut Document,
-        job: &mut Job,
-    ) -> io::Result<Self> {
+    pub(super) fn of(export: &Export, document: &mut Document, job: &mut Job) -> io::Result<Self> {
         let used = export.materials();
         let of_variants =
             used.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
         let all: Vec<_> = distinct(used.iter().copied().chain(of_variants)).collect();
         let finite: Vec<_> = all.iter().map(|material| material.with_finite_numbers()).collect();
         let recipes: Vec<_> = finite.par_iter().map(Recipe::all).collect();
-        let mut textures = Textures::prepare(recipes.iter().flatten(), options, job)?;
+        let mut textures = Textures::prepare(recipes.iter().flatten(), job)?;
 
         let mut descriptions = FxHashMap::default();
         for ((original, material), recipes) in all.iter().zip(&finite).zip(&recipes) {
@@ -94,24 +88,20 @@ impl Materials {
         primitive: &mut Value,
         material: &Arc<Material>,
         user: User,
-        animations: &mut Animations,
         document: &mut Document,
     ) {
         let is_plain = material.name.is_empty() && material.without_variants() == *Material::plain();
         if !(is_plain && user.is_from_gltf) {
             // glTF multiplies vertex colours by the material's, and the plain grey would dim them.
-            primitive["material"] =
-                self.index(material, is_plain && user.has_colors, animations, document).into();
+            primitive["material"] = self.index(material, is_plain && user.has_colors, document).into();
         }
         let mut mappings: Vec<(usize, Vec<usize>)> = Vec::new();
         let mut mapped = FxHashSet::default();
         for Variant { name, material } in
             material.named_variants().filter(|variant| mapped.insert(&variant.name))
         {
-            let (material, variant) = (
-                self.index(material, false, animations, document),
-                self.variant_index(json!({ "name": name })),
-            );
+            let (material, variant) =
+                (self.index(material, false, document), self.variant_index(json!({ "name": name })));
             match mappings.iter_mut().find(|(known, _)| *known == material) {
                 Some((_, variants)) => variants.push(variant),
                 None => mappings.push((material, vec![variant])),
@@ -125,13 +115,7 @@ impl Materials {
         }
     }
 
-    fn index(
-        &mut self,
-        material: &Arc<Material>,
-        whiten: bool,
-        animations: &mut Animations,
-        document: &mut Document,
-    ) -> usize {
+    fn index(&mut self, material: &Arc<Material>, whiten: bool, document: &mut Document) -> usize {
         *self.indices.entry((Arc::as_ptr(material), whiten)).or_insert_with(|| {
             let mut json = self.descriptions[&Arc::as_ptr(material)].clone();
             if whiten {
@@ -148,7 +132,7 @@ impl Materials {
             let key = (json, keyframes_digest(&channels, Owner::Material));
             let index =
                 *self.distinct.entry(key).or_insert_with_key(|(json, _)| document.materials.push(json));
-            animations.add(&channels, Target { owner: Owner::Material, index });
+            document.clips.add(&channels, Target { owner: Owner::Material, index });
             index
         })
     }

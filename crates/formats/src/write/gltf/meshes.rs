@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::animations::{Animations, Target, keyframes_digest};
+use super::animations::{Target, keyframes_digest};
 use super::document::Document;
 use super::layout::Layout;
 use super::materials::{Materials, User};
@@ -50,7 +50,6 @@ struct MeshKey {
 pub(super) fn add(
     layout: &Layout,
     materials: &mut Materials,
-    animations: &mut Animations,
     document: &mut Document,
     job: &mut Job,
 ) -> io::Result<Vec<Option<WrittenMesh>>> {
@@ -102,14 +101,14 @@ pub(super) fn add(
             for (written, part) in primitives[geometry].iter().zip(mesh.parts()) {
                 let mut primitive = written.json(&of_slots[part.material as usize]);
                 let user = User { has_colors: written.has_colors, is_from_gltf: key.is_from_gltf };
-                materials.assign(&mut primitive, shape.material(part.material), user, animations, document);
+                materials.assign(&mut primitive, shape.material(part.material), user, document);
                 list.push(primitive);
             }
             json["primitives"] = list.into();
             document.packets.number(&mut json);
             document.meshes.push(&json)
         });
-        animations.add(channels, Target { owner: Owner::Mesh, index });
+        document.clips.add(channels, Target { owner: Owner::Mesh, index });
         meshes[entry] = Some(WrittenMesh { index, morph_targets });
     }
     Ok(meshes)

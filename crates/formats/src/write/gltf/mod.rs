@@ -36,37 +36,35 @@ pub use container::{write_glb, write_gltf};
 
 use std::io;
 
-use pluck_model::asset::Image;
+use document::WrittenImage;
 
-use self::animations::Animations;
 use self::document::Document;
 use self::layout::Layout;
 use self::materials::Materials;
+use super::WrittenTexture;
 use super::export::Export;
-use super::{ExportOptions, WrittenTexture};
 use crate::output::Job;
 
-fn build(export: &Export, options: &ExportOptions, job: &mut Job) -> io::Result<Document> {
-    let mut document = Document::new(options.meshopt);
+fn build(export: &Export, job: &mut Job) -> io::Result<Document> {
+    let mut document = Document::new(job.options.meshopt);
     file_details::add_packets(export, &mut document);
-    let mut animations = Animations::default();
-    let layout = Layout::of(export, options, job);
-    let mut materials = Materials::of(export, options, &mut document, job)?;
-    let meshes = meshes::add(&layout, &mut materials, &mut animations, &mut document, job)?;
-    nodes::add(&layout, &meshes, options, &mut animations, &mut document, job);
-    animations.add_to(&mut document);
+    let layout = Layout::of(export, job);
+    let mut materials = Materials::of(export, &mut document, job)?;
+    let meshes = meshes::add(&layout, &mut materials, &mut document, job)?;
+    nodes::add(&layout, &meshes, &mut document, job);
+    std::mem::take(&mut document.clips).add_to(&mut document);
     file_details::add(export, materials.variants(), &mut document, job);
-    if options.meshopt {
+    if job.options.meshopt {
         job.note(
             "compression rounds each mesh to 1/16,000 of its size, and keyframes to as much of their range",
         );
     }
-    readers::note_unread(&mut document, options, job);
-    job.textures = document.images.iter().map(|written| describe(&written.image)).collect();
+    readers::note_unread(&mut document, job);
+    job.textures = document.images.iter().map(describe).collect();
     job.textures.sort_by_key(|texture| std::cmp::Reverse(texture.bytes));
     Ok(document)
 }
 
-fn describe(image: &Image) -> WrittenTexture {
+fn describe(WrittenImage { image, .. }: &WrittenImage) -> WrittenTexture {
     WrittenTexture { name: image.name().into(), bytes: image.bytes().len() as u64 }
 }

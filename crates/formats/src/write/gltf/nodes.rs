@@ -1,29 +1,21 @@
 //! Nodes and scenes, with their cameras, lights and colliders.
 
-use pluck_model::asset::{Channel, Owner};
+use pluck_model::asset::Owner;
 use pluck_model::component::{
     Animation, Collider, GltfNode, Light, MorphWeights, NodeTrs, OtherScene, Properties, SceneCamera,
 };
 use serde_json::{Value, json};
 
-use super::animations::{Animations, Target, keyframes_digest};
+use super::animations::{Target, keyframes_digest};
 use super::document::Document;
 use super::layout::{Layout, Role};
 use super::meshes::WrittenMesh;
 use super::{colliders, instances, skins};
 use crate::output::Job;
-use crate::write::ExportOptions;
 
 const VISIBILITY: &str = "KHR_node_visibility";
 
-pub(super) fn add(
-    layout: &Layout,
-    meshes: &[Option<WrittenMesh>],
-    options: &ExportOptions,
-    animations: &mut Animations,
-    document: &mut Document,
-    job: &mut Job,
-) {
+pub(super) fn add(layout: &Layout, meshes: &[Option<WrittenMesh>], document: &mut Document, job: &mut Job) {
     let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); layout.entries.len()]);
     for (entry, node) in (0..layout.entries.len()).filter_map(|entry| Some((entry, layout.node(entry)?))) {
         let parent = layout.entries[entry].parent.filter(|&parent| layout.roles[parent] != Role::FileRoot);
@@ -39,10 +31,9 @@ pub(super) fn add(
             node["children"] = json!(children[entry]);
         }
         if !layout.entries[entry].node.components.is_empty() {
-            let mut writer = NodeWriter { layout, entry, node: &mut node, animations, document };
-            writer.add_components(index, meshes[entry]);
+            add_components(layout, entry, index, meshes[entry], &mut node, document);
             if let Some(collider) = layout.entries[entry].node.components.get::<Collider>() {
-                colliders::add(collider, &mut node, options, document);
+                colliders::add(collider, &mut node, &job.options, document);
             }
             document.packets.number(&mut node);
         }
@@ -113,70 +104,58 @@ fn add_scenes(
     }
 }
 
-struct NodeWriter<'a> {
-    layout: &'a Layout<'a>,
+/// `index` is that of the entry's node.
+fn add_components(
+    layout: &Layout,
     entry: usize,
-    node: &'a mut Value,
-    animations: &'a mut Animations,
-    document: &'a mut Document,
-}
+    index: usize,
+    mesh: Option<WrittenMesh>,
+    node: &mut Value,
+    document: &mut Document,
+) {
+    let stated = layout.entries[entry].node;
+    let components = &stated.components;
+    let animation = components.get::<Animation>();
+    let channels = animation.map_or(&[][..], |animation| &animation.channels);
+    let morph_targets = mesh.map_or(0, |mesh| mesh.morph_targets);
 
-impl NodeWriter<'_> {
-    fn add_components(&mut self, index: usize, mesh: Option<WrittenMesh>) {
-        let (layout, node) = (self.layout, &mut *self.node);
-        let stated = layout.entries[self.entry].node;
-        let components = &stated.components;
-        let animation = components.get::<Animation>();
-        let channels = animation.map_or(&[][..], |animation| &animation.channels);
-        let morph_targets = mesh.map_or(0, |mesh| mesh.morph_targets);
-
-        if let Some(details) = components.get::<GltfNode>() {
-            for (name, extension) in &details.extensions {
-                node["extensions"][name] = extension.clone();
-            }
+    if let Some(details) = components.get::<GltfNode>() {
+        for (name, extension) in &details.extensions {
+            node["extensions"][name] = extension.clone();
         }
-        let is_switched_off = stated.hidden && components.is_hidden_by_file();
-        if is_switched_off || channels.iter().any(|channel| channel.property.contains(VISIBILITY)) {
-            node["extensions"][VISIBILITY] = json!({ "visible": !is_switched_off });
-        }
-        if let Some(properties) = components.get::<Properties>() {
-            node["extras"] = properties.0.clone();
-        }
-        if let Some(weights) = components
-            .get::<MorphWeights>()
-            .filter(|weights| morph_targets > 0 && weights.node.len() == morph_targets)
-        {
-            node["weights"] = json!(weights.node);
-        }
-        if let Some(skin) = skins::add(layout, self.entry, self.document) {
-            node["skin"] = skin.into();
-        }
-        if let Some(instances) = instances::add(layout, self.entry, self.document) {
-            node["extensions"]["EXT_mesh_gpu_instancing"] = instances;
-        }
-        if let Some(animation) = animation {
-            self.animations.add_for_node(animation, index, &layout.placements[self.entry], morph_targets);
-        }
-        self.add_camera_and_light(channels);
     }
-
-    fn add_camera_and_light(&mut self, channels: &[Channel]) {
-        let components = &self.layout.entries[self.entry].node.components;
-        if let Some(camera) = components.get::<SceneCamera>() {
-            let index = self
-                .document
-                .cameras
-                .index_of_animated(camera.clone().into(), keyframes_digest(channels, Owner::Camera));
-            self.animations.add(channels, Target { owner: Owner::Camera, index });
-            self.node["camera"] = index.into();
-        }
-        if let Some(light) = components.get::<Light>() {
-            let index = self
-                .document
-                .lights
-                .index_of_animated(light.clone().into(), keyframes_digest(channels, Owner::Light));
-            self.animations.add(channels, Target { owner: Owner::Light, index });
-            self.node["extensions"]["KHR_lights_punctual"] = json!({ "light": index });
-        }
+    let is_switched_off = stated.hidden && components.is_hidden_by_file();
+    if is_switched_off || channels.iter().any(|channel| channel.property.contains(VISIBILITY)) {
+        node["extensions"][VISIBILITY] = json!({ "visible": !is_switched_off });
+    }
+    if let Some(properties) = components.get::<Properties>() {
+        node["extras"] = properties.0.clone();
+    }
+    if let Some(weights) = components
+        .get::<MorphWeights>()
+        .filter(|weights| morph_targets > 0 && weights.node.len() == morph_targets)
+    {
+        node["weights"] = json!(weights.node);
+    }
+    if let Some(skin) = skins::add(layout, entry, document) {
+        node["skin"] = skin.into();
+    }
+    if let Some(instances) = instances::add(layout, entry, document) {
+        node["extensions"]["EXT_mesh_gpu_instancing"] = instances;
+    }
+    if let Some(animation) = animation {
+        document.clips.add_for_node(animation, index, &layout.placements[entry], morph_targets);
+    }
+    if let Some(camera) = components.get::<SceneCamera>() {
+        let digest = keyframes_digest(channels, Owner::Camera);
+        let index = document.cameras.index_of_animated(camera.clone().into(), digest);
+        document.clips.add(channels, Target { owner: Owner::Camera, index });
+        node["camera"] = index.into();
+    }
+    if let Some(light) = components.get::<Light>() {
+        let digest = keyframes_digest(channels, Owner::Light);
+        let index = document.lights.index_of_animated(light.clone().into(), digest);
+        document.clips.add(channels, Target { owner: Owner::Light, index });
+        node["extensions"]["KHR_lights_punctual"] = json!({ "light": index });
     }
 }

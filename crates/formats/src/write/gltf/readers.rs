@@ -2,9 +2,10 @@
 
 use super::document::Document;
 use crate::output::Job;
-use crate::write::{Engine, ExportOptions};
+use crate::write::Engine;
 
-pub(super) fn note_unread(document: &mut Document, options: &ExportOptions, job: &mut Job) {
+pub(super) fn note_unread(document: &mut Document, job: &mut Job) {
+    let options = job.options;
     document.required_if_used.retain(|name| options.allows(name));
     let Some(engine) = options.engine else {
         let compression = options.meshopt.then_some("EXT_meshopt_compression");

@@ -33,10 +33,9 @@ impl Textures {
     /// Makes the images of `recipes`, on all cores.
     pub(super) fn prepare<'a>(
         recipes: impl Iterator<Item = &'a Recipe<'a>>,
-        options: &ExportOptions,
         job: &mut Job,
     ) -> io::Result<Self> {
-        let mut seen = FxHashSet::default();
+        let (options, mut seen) = (job.options, FxHashSet::default());
         let distinct: Vec<_> = recipes.filter(|recipe| seen.insert(recipe.key())).collect();
         let (mut this, mut shrunk_count) =
             (Self { has_alternatives: options.engine.is_none(), ..Self::default() }, 0);
@@ -44,8 +43,8 @@ impl Textures {
             job.report_progress(0.2 * this.made.len() as f32 / distinct.len() as f32)?;
             let make = |recipe: &&Recipe| {
                 let whole = recipe.make()?;
-                let shrunk = images::shrunk(&whole, options)?;
-                Ok((!Arc::ptr_eq(&whole, &shrunk), readable(shrunk, options)?))
+                let shrunk = images::shrunk(&whole, &options)?;
+                Ok((!Arc::ptr_eq(&whole, &shrunk), readable(shrunk, &options)?))
             };
             for (recipe, (is_shrunk, image)) in
                 batch.iter().zip(batch.par_iter().map(make).collect::<io::Result<Vec<_>>>()?)

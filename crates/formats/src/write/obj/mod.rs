@@ -16,18 +16,18 @@ use self::library::Library;
 use self::library_file::LibraryFile;
 use super::export::Export;
 use super::side_files::SideFiles;
-use super::{Mode, Sizes, conventions};
+use super::{Sizes, conventions};
 use crate::output::{Job, Staged, link_target};
 
 /// All files are written and synced before the first is renamed. Renaming the OBJ is what switches
 /// from the previous export to the new one.
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     losses::note(model, &export, job);
     conventions::note_unit("OBJ", model, job);
     let library = Library::of(&export.materials(), job)?;
     let mut sizes = Sizes { images: library.image_bytes(), ..Sizes::default() };
-    if mode == Mode::Preview {
+    if job.is_preview {
         sizes.other = library.statements(|image| Ok(image.name().to_owned()))?.len() as u64;
         sizes.meshes = geometry::write(&export, &library, &mut io::sink(), job)?;
         return Ok(sizes);

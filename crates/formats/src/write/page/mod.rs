@@ -23,7 +23,7 @@ use serde_json::{Value, json};
 
 use super::export::Export;
 use super::plain_meshes::{Feature, note_losses};
-use super::{Mode, Sizes, plain_meshes};
+use super::{Sizes, plain_meshes};
 use crate::ErrorKind;
 use crate::output::Job;
 
@@ -58,7 +58,7 @@ impl Arrays {
     }
 }
 
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     let boxes =
         export.entries.iter().filter_map(|entry| Some(entry.shape?.mesh.bounds().transformed(&entry.world)));
@@ -103,7 +103,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
     }
     let page = PAGE.replace("/* style */", STYLE).replace("/* scripts */", &SCRIPTS.concat());
     let (before, after) = page.split_once("/* scene */").expect("the page has a place for the scene");
-    plain_meshes::write_file(mode, job, |output| write!(output, "{before}{block}{after}"))?;
+    plain_meshes::write_file(job, |output| write!(output, "{before}{block}{after}"))?;
     Ok(Sizes { meshes: block.len() as u64, other: (before.len() + after.len()) as u64, images: 0 })
 }
 

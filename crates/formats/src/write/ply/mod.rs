@@ -12,14 +12,14 @@ use self::columns::Columns;
 use self::vertices::Vertices;
 use super::export::Export;
 use super::plain_meshes::{self, Feature, Object};
-use super::{Mode, Sizes, conventions};
+use super::{Sizes, conventions};
 use crate::ErrorKind;
 use crate::output::Job;
 
 /// A count, and three indices.
 const TRIANGLE_BYTES: u64 = 13;
 
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let export = Export::of_visible(model, job)?;
     let objects = Object::all_of(&export);
     let columns = Columns::of(model, &export, job);
@@ -48,7 +48,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
     let meshes = vertex_count * columns.vertex_bytes() + triangle_count * TRIANGLE_BYTES;
     let sizes = Sizes { meshes, other: header(0).len() as u64, images: 0 };
 
-    plain_meshes::write_file(mode, job, |output| {
+    plain_meshes::write_file(job, |output| {
         output.write_all(header(sizes.total()).as_bytes())?;
         for_each_object(&objects, 1, job, |object, vertices| columns.write(object, &vertices.list, output))?;
         let mut first = 0;

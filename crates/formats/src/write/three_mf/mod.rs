@@ -17,10 +17,10 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use self::pieces::{Piece, Pieces};
 use self::properties::Properties;
+use super::Sizes;
 use super::export::Export;
 use super::plain_meshes::{self, Feature, Object};
 use super::xml::escaped;
-use super::{Mode, Sizes};
 use crate::output::Job;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -48,7 +48,7 @@ const METADATA: [&str; 8] = [
 /// Past this many triangles, the model's part may need ZIP64, which some readers lack.
 const LARGE_MODEL: usize = 15_000_000;
 
-pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Sizes> {
+pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let mut export = Export::of_visible(model, job)?;
     plain_meshes::bring_near_origin(&mut export, job);
     let objects = Object::surfaces_of(&export, "3MF", job)?;
@@ -99,7 +99,7 @@ pub(crate) fn write(model: &Model, mode: Mode, job: &mut Job) -> io::Result<Size
         let length = with_marks(&bytes, &marks(0))?.len();
         bytes = with_marks(&bytes, &marks(length as u64))?;
     }
-    plain_meshes::write_file(mode, job, |output| output.write_all(&bytes))?;
+    plain_meshes::write_file(job, |output| output.write_all(&bytes))?;
     let images = properties.textures.iter().map(|texture| texture.image.bytes().len() as u64).sum();
     Ok(Sizes { meshes: bytes.len() as u64 - images, images, other: 0 })
 }
