@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{FilterType, resize};
-use image::{DynamicImage, GrayImage, ImageBuffer, ImageFormat, Rgba, RgbaImage};
+use image::{DynamicImage, GrayImage, ImageFormat, RgbaImage};
 use pluck_model::asset::{Image, Pixels};
 use rayon::prelude::*;
 
@@ -22,14 +22,9 @@ pub(crate) fn stem(image: &Image) -> &str {
     image.name().rsplit_once('.').map_or(image.name(), |(stem, _)| stem)
 }
 
-pub(crate) fn texels(pixels: &Pixels) -> ImageBuffer<Rgba<u8>, &[u8]> {
-    let (width, height) = pixels.size();
-    ImageBuffer::from_raw(width, height, pixels.rgba()).expect("there are four bytes for each texel")
-}
-
-pub(crate) fn copy_of(pixels: &Pixels) -> RgbaImage {
-    let (width, height) = pixels.size();
-    RgbaImage::from_raw(width, height, pixels.rgba().to_vec()).expect("there are four bytes for each texel")
+/// The same picture as a PNG. One that can't be decoded stays as it is.
+pub(crate) fn as_png(image: &Arc<Image>) -> io::Result<Arc<Image>> {
+    image.decoded().map_or(Ok(image.clone()), |pixels| png(stem(image), pixels.texels().clone()))
 }
 
 pub(crate) fn png(stem: &str, texels: RgbaImage) -> io::Result<Arc<Image>> {
@@ -38,7 +33,7 @@ pub(crate) fn png(stem: &str, texels: RgbaImage) -> io::Result<Arc<Image>> {
 
 /// A PNG in which `change` has been applied to each texel, whose parts are from 0 to 1.
 pub(crate) fn recolored(image: &Image, change: impl Fn(Vec4) -> Vec4 + Sync) -> Option<Arc<Image>> {
-    let mut texels = copy_of(&*image.decoded()?);
+    let mut texels = image.decoded()?.texels().clone();
     texels.as_chunks_mut::<4>().0.par_iter_mut().for_each(|texel| {
         let changed = change(Vec4::from(texel.map(f32::from)) / 255.0);
         *texel = (changed * 255.0).round().to_array().map(|part| part as u8);
@@ -53,7 +48,7 @@ pub(crate) fn channel_png(
     channel: usize,
     factor: f32,
 ) -> io::Result<Arc<Image>> {
-    let (source, (width, height)) = (texels(pixels), pixels.size());
+    let (source, (width, height)) = (pixels.texels(), pixels.size());
     let grey = GrayImage::from_fn(width, height, |x, y| {
         [(f32::from(source[(x, y)][channel]) * factor).round() as u8].into()
     });
@@ -82,9 +77,9 @@ pub(crate) fn shrunk(image: &Arc<Image>, options: &ExportOptions) -> io::Result<
     let Some(pixels) = &image.decoded() else { return Ok(image.clone()) };
     if scale < 1.0 {
         let [width, height] = [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
-        return encode(stem(image), resize(&texels(pixels), width, height, FilterType::CatmullRom), wanted);
+        return encode(stem(image), resize(pixels.texels(), width, height, FilterType::CatmullRom), wanted);
     }
-    let encoded = encode(stem(image), copy_of(pixels), wanted)?;
+    let encoded = encode(stem(image), pixels.texels().clone(), wanted)?;
     // JPEG is also asked for so that every reader knows the images.
     let must_change = wanted == ImageKind::Jpeg && kind.is_some_and(|kind| kind.extension().is_some());
     Ok(if must_change || encoded.bytes().len() < image.bytes().len() { encoded } else { image.clone() })

@@ -30,3 +30,11 @@ pub use write::{
     Engine, ExportOptions, NO_SOLID, Sizes, TextureFormat, Written, WrittenTexture, fixed_convention,
     preview, usual_convention, write, write_bytes,
 };
+
+/// How the files that Pluck writes name their writer.
+const GENERATOR: &str = concat!("Pluck ", env!("CARGO_PKG_VERSION"));
+
+/// Whether some version of Pluck wrote the glTF file that has this `asset`.
+fn is_ours(asset: &serde_json::Value) -> bool {
+    asset["generator"].as_str().is_some_and(|generator| generator.starts_with("Pluck "))
+}

@@ -348,6 +348,13 @@ fn set_in_map(map: &mut TextureMap, pointer: &str, value: &Value) {
     map.remainder.gltf = Some(Box::new(stated));
 }
 
+/// One of a file's nodes, cameras, lights, meshes or materials.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub owner: Owner,
+    pub index: usize,
+}
+
 /// The JSON pointer to a file's list of the things that can have an animated property.
 pub fn list_of(owner: Owner) -> &'static str {
     match owner {

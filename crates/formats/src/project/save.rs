@@ -148,8 +148,8 @@ fn write_archive(
     sources: &[Arc<Source>],
 ) -> io::Result<()> {
     let mut zip = Entries { zip: ZipWriter::new(Unfailing::new(out)), job };
-    let written_by = format!("Pluck {}", env!("CARGO_PKG_VERSION"));
-    let manifest = Manifest { format: FORMAT.into(), version: VERSION.into(), written_by };
+    let manifest =
+        Manifest { format: FORMAT.into(), version: VERSION.into(), written_by: crate::GENERATOR.into() };
     let total = (blocks.len() + images.len() + 1) as f32 / 0.9;
     zip.add(MANIFEST_ENTRY, 0.0, |out| Ok(serde_json::to_writer(out, &manifest)?))?;
     zip.add(SCENE_ENTRY, 0.0, |out| description.write(out))?;

@@ -159,6 +159,17 @@ impl Source<'_> {
         self.error(ErrorKind::TooLarge, format!("it has more than {limit} {things}, which is the limit"))
     }
 
+    /// Refuses a mesh that has grown past the limits.
+    fn check_mesh_size(&self, vertices: usize, corners: usize) -> Result<(), Error> {
+        if vertices > limits::MAX_VERTICES {
+            Err(self.past_limit(limits::MAX_VERTICES, "vertices"))
+        } else if corners > limits::MAX_CORNERS {
+            Err(self.past_limit(limits::MAX_CORNERS, "corners"))
+        } else {
+            Ok(())
+        }
+    }
+
     fn report_progress(&self, fraction: f32) -> Result<(), Error> {
         crate::error::report_progress(self.progress, fraction, self.path)
     }

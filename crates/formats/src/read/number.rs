@@ -34,6 +34,12 @@ pub(super) fn parse(word: &[u8]) -> Option<Number> {
     Some(Number { value, has_comma: word.contains(',') })
 }
 
+/// Reads one word. One that is no number gives NaN.
+#[inline]
+pub(super) fn parse_or_nan(word: &[u8]) -> f64 {
+    parse(word).map_or(f64::NAN, |number| number.value)
+}
+
 /// Reads one word as a finite `f32`.
 pub(super) fn parse_finite(word: &str) -> Option<f32> {
     let value = word.parse().ok().or_else(|| Some(parse(word.as_bytes())?.value as f32))?;

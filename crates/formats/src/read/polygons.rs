@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::limits::MAX_POLYGON_CORNERS;
 use super::number;
+use super::renumber::Renumbering;
 use super::rigging::Rigging;
 
 pub(super) const ABSENT: u32 = CornerIndices::ABSENT;
@@ -178,30 +179,17 @@ impl Polygons {
 
 /// `sources` is empty, or has a number for each position.
 fn drop_unused_positions(data: &mut MeshData, sources: &mut Vec<u32>) {
-    let mut is_used = vec![false; data.positions.len()];
-    let elements = data.lines.iter().chain(&data.points).flat_map(|element| &element.positions);
-    data.corners.iter().chain(elements).for_each(|&index| is_used[index as usize] = true);
-    if !is_used.contains(&false) {
-        return;
-    }
-    let (mut new_indices, mut kept) = (Vec::with_capacity(is_used.len()), 0);
-    for (index, &is_used) in is_used.iter().enumerate() {
-        new_indices.push(kept as u32);
-        if is_used {
-            data.positions[kept] = data.positions[index];
-            if !data.colors.is_empty() {
-                data.colors[kept] = data.colors[index];
-            }
-            if !sources.is_empty() {
-                sources[kept] = sources[index];
-            }
-            kept += 1;
-        }
-    }
-    data.positions.truncate(kept);
-    data.positions.shrink_to_fit();
-    data.colors.truncate(kept);
-    sources.truncate(kept);
+    // Lines and points wait behind the faces, so that all are renumbered together.
+    let face_corners = data.corners.len();
+    data.corners.extend(data.lines.iter().chain(&data.points).flat_map(|element| &element.positions));
+    let mut renumbering = Renumbering::default();
+    renumbering.apply(&mut data.corners);
     let elements = data.lines.iter_mut().chain(&mut data.points).flat_map(|element| &mut element.positions);
-    data.corners.iter_mut().chain(elements).for_each(|index| *index = new_indices[*index as usize]);
+    for (index, renumbered) in elements.zip(data.corners.drain(face_corners..)) {
+        *index = renumbered;
+    }
+    data.corners.shrink_to_fit();
+    renumbering.retain(&mut data.positions);
+    renumbering.retain(&mut data.colors);
+    renumbering.retain(sources);
 }

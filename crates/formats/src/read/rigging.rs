@@ -161,12 +161,8 @@ impl Rigging {
                 .push(Attribute { name: format!("WEIGHTS_{set}"), array: Array::of_floats(4, weights) });
         }
         if most > 0 && self.dual_shares.iter().any(|&share| share > 0.0) {
-            let share = |&source: &u32| {
-                self.dual_shares
-                    .get(source as usize)
-                    .filter(|&&share| share > 0.0)
-                    .map_or(0.0, |share| share.min(1.0))
-            };
+            let stated = |source: u32| self.dual_shares.get(source as usize).filter(|&&share| share > 0.0);
+            let share = |&source: &u32| stated(source).map_or(0.0, |share| share.min(1.0));
             let array = Array::of_floats(1, sources.iter().map(share).collect());
             data.attributes.push(Attribute { name: Deformers::DUAL_SHARE.into(), array });
         }
@@ -174,10 +170,7 @@ impl Rigging {
 }
 
 fn vectors(name: &str, vectors: impl Iterator<Item = Vec3>) -> Attribute {
-    Attribute {
-        name: name.into(),
-        array: Array::of_floats(3, vectors.flat_map(|own| own.to_array()).collect()),
-    }
+    Attribute { name: name.into(), array: Array::of_vectors::<3>(vectors) }
 }
 
 /// Positions that share a normal may turn apart, so each gets its own.

@@ -1,5 +1,7 @@
 //! Text within XML, which has no way to hold most control characters.
 
+pub(super) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
 /// For an attribute's value.
 pub(super) fn escaped(text: &str) -> String {
     let is_forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');

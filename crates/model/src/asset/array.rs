@@ -72,6 +72,32 @@ impl ComponentType {
             Self::F64 => 8,
         }
     }
+
+    /// The value that stands for 1 in a normalised array.
+    pub fn full_scale(self) -> f32 {
+        match self {
+            Self::I8 => i8::MAX.into(),
+            Self::U8 => u8::MAX.into(),
+            Self::I16 => i16::MAX.into(),
+            Self::U16 => u16::MAX.into(),
+            Self::I32 | Self::U32 | Self::F32 | Self::F64 => 1.0,
+        }
+    }
+
+    /// Appends `number` as this type, with its lowest byte first. NaN becomes 0 as an integer.
+    #[inline]
+    pub fn put(self, number: f64, bytes: &mut Vec<u8>) {
+        match self {
+            Self::I8 => bytes.extend((number as i8).to_le_bytes()),
+            Self::U8 => bytes.push(number as u8),
+            Self::I16 => bytes.extend((number as i16).to_le_bytes()),
+            Self::U16 => bytes.extend((number as u16).to_le_bytes()),
+            Self::I32 => bytes.extend((number as i32).to_le_bytes()),
+            Self::U32 => bytes.extend((number as u32).to_le_bytes()),
+            Self::F32 => bytes.extend((number as f32).to_le_bytes()),
+            Self::F64 => bytes.extend(number.to_le_bytes()),
+        }
+    }
 }
 
 impl Array {
@@ -80,6 +106,10 @@ impl Array {
 
     pub fn of_floats(width: usize, values: Vec<f32>) -> Self {
         Self { width, storage: Storage::FLOAT, values }
+    }
+
+    pub fn of_vectors<const N: usize>(vectors: impl Iterator<Item = impl Into<[f32; N]>>) -> Self {
+        Self::of_floats(N, vectors.map(Into::into).collect::<Vec<[f32; N]>>().into_flattened())
     }
 
     pub fn is_empty(&self) -> bool {

@@ -188,6 +188,10 @@ impl Pixels {
         self.rgba.dimensions()
     }
 
+    pub fn texels(&self) -> &RgbaImage {
+        &self.rgba
+    }
+
     /// Four bytes for each texel.
     pub fn rgba(&self) -> &[u8] {
         self.rgba.as_raw()

@@ -10,16 +10,9 @@ use serde_json::Value;
 
 use super::accessor::Accessor;
 use super::{Gltf, extensions};
-use crate::material::gltf::list_of;
+use crate::material::gltf::{Target, list_of};
 use crate::read::baking::UNSOUND_KEYS;
 use crate::read::problems::Problems;
-
-/// One of a file's nodes, cameras, lights, meshes or materials.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Target {
-    pub owner: Owner,
-    pub index: usize,
-}
 
 /// The channels that have not yet gone to their owners.
 #[derive(Default)]

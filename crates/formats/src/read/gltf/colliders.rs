@@ -15,7 +15,6 @@ use serde_json::{Value, json};
 
 use super::Gltf;
 use super::accessor::Accessor;
-use super::components::is_ours;
 use super::schema::Document;
 
 const BODY: &str = "OMI_physics_body";
@@ -39,7 +38,7 @@ impl Colliders {
     /// Takes them out of `document`, if all of them are understood.
     pub(super) fn take(document: &mut Document) -> Self {
         let mut colliders = Self::take_extensions(document);
-        if is_ours(&document.asset) {
+        if crate::is_ours(&document.asset) {
             colliders.take_extras(document);
         }
         colliders

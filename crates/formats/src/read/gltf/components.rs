@@ -19,6 +19,7 @@ use super::meshes::BuiltMesh;
 use super::nodes::{self, Hierarchy, Placed};
 use super::{Gltf, extensions, materials, schema};
 use crate::read::problems::Problems;
+use crate::read::rigging;
 
 pub(super) fn attach(
     file: Gltf,
@@ -55,9 +56,8 @@ pub(super) fn attach(
             Some(_) => report("a node names a camera that doesn't exist"),
             None => {}
         }
-        match light_index(stated)
-            .map(|light| &file.document.extensions["KHR_lights_punctual"]["lights"][light])
-        {
+        let lights = &file.document.extensions["KHR_lights_punctual"]["lights"];
+        match light_index(stated).map(|light| &lights[light]) {
             Some(light) if light.is_object() => components.insert(Light::from(light.clone())),
             Some(_) => report("a node names a light that doesn't exist"),
             None => {}
@@ -71,7 +71,7 @@ pub(super) fn attach(
     }
 }
 
-fn light_index(node: &schema::Node) -> Option<usize> {
+pub(super) fn light_index(node: &schema::Node) -> Option<usize> {
     json::index(&node.extensions["KHR_lights_punctual"]["light"])
 }
 
@@ -132,7 +132,7 @@ fn add_animation(stated: &schema::Node, index: usize, channels: &Channels, node:
 
 fn read_skin(file: Gltf, index: usize, places: &[Option<usize>]) -> Result<Arc<Skin>, &'static str> {
     let stated = &file.document.skins[index];
-    let id_of = |node: &Value| Some(Hierarchy::id_of((*places.get(json::index(node)?)?)?));
+    let id_of = |node: &Value| Some(rigging::id_of((*places.get(json::index(node)?)?)?));
     let joints: Option<Vec<_>> = json::elements(&stated["joints"]).iter().map(id_of).collect();
     let joints =
         joints.filter(|joints| !joints.is_empty()).ok_or("it, or one of its joints, doesn't exist")?;
@@ -171,17 +171,11 @@ pub(super) fn describe_file(file: Gltf, root: &mut Node) {
 /// Without what every export states afresh, such as the marks by which a reload knows it.
 fn asset_json(asset: &Value) -> JsonMap {
     let mut members = json::without(asset, &["version", "minVersion", "generator"]);
-    let is_ours = is_ours(asset);
-    if let Some(Value::Object(extras)) = members.get_mut("extras").filter(|_| is_ours) {
+    if let Some(Value::Object(extras)) = members.get_mut("extras").filter(|_| crate::is_ours(asset)) {
         extras.remove("marks");
         if extras.is_empty() {
             members.remove("extras");
         }
     }
     members
-}
-
-/// Whether Pluck wrote the file that has this `asset`.
-pub(super) fn is_ours(asset: &Value) -> bool {
-    asset["generator"].as_str().is_some_and(|generator| generator.starts_with("Pluck "))
 }

@@ -1,7 +1,7 @@
 //! Primitives that Draco compressed: `KHR_draco_mesh_compression`.
 
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
-use pluck_model::asset::{Array, Attribute, ComponentType, Storage};
+use pluck_model::asset::{Array, Attribute, Storage};
 use pluck_model::json;
 use serde_json::Value;
 
@@ -23,11 +23,8 @@ pub(super) fn decode(file: Gltf, primitive: &Primitive, extension: &Value) -> Re
     const DAMAGED: &str = "its Draco data is damaged";
     let (bytes, _) = file.buffers.view(json::index(&extension["bufferView"]).ok_or(DAMAGED)?)?;
     // The accessors were held against the file's allowance, so the data must not be far larger.
-    let stated_count = |index: Option<&usize>| {
-        index.and_then(|&index| file.document.accessors.get(index)).map_or(0, |stated| stated.count)
-    };
-    let stated =
-        stated_count(primitive.indices.as_ref()).max(stated_count(primitive.attributes.get("POSITION")));
+    let positions = file.document.count_of(primitive.attributes.get("POSITION"));
+    let stated = file.document.count_of(primitive.indices.as_ref()).max(positions);
     let most =
         (stated.min(file.buffers.compressed_allowance()) as u64).saturating_mul(2).saturating_add(1024);
     let limits = DecodeLimits::default()
@@ -48,20 +45,10 @@ pub(super) fn decode(file: Gltf, primitive: &Primitive, extension: &Value) -> Re
         let width = usize::from(attribute.num_components()).clamp(1, 4);
         let mut values = attribute.read_f32s(mesh.num_points(), width);
         if storage.normalized && attribute.data_type() != draco_core::DataType::Float32 {
-            let one = full_scale(storage.component_type);
+            let one = storage.component_type.full_scale();
             values.iter_mut().for_each(|value| *value = (*value / one).max(-1.0));
         }
         attributes.push(Attribute { name: name.clone(), array: Array { width, storage, values } });
     }
     Ok(Decoded { corners: mesh.faces().iter().flatten().map(|point| point.0).collect(), attributes })
-}
-
-fn full_scale(component_type: ComponentType) -> f32 {
-    match component_type {
-        ComponentType::I8 => i8::MAX.into(),
-        ComponentType::U8 => u8::MAX.into(),
-        ComponentType::I16 => i16::MAX.into(),
-        ComponentType::U16 => u16::MAX.into(),
-        ComponentType::I32 | ComponentType::U32 | ComponentType::F32 | ComponentType::F64 => 1.0,
-    }
 }

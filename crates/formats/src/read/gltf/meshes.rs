@@ -174,12 +174,9 @@ fn classes_of(mesh: &Mesh) -> SmallVec<[usize; 2]> {
 /// A file can name the same data any number of times, so what it comes to is limited.
 fn check_size(file: Gltf, distinct: &[Distinct], hierarchy: &Hierarchy) -> Result<(), Error> {
     let document = file.document;
-    let count = |index: Option<&usize>| {
-        index.and_then(|&index| document.accessors.get(index)).map_or(0, |accessor| accessor.count)
-    };
-    let vertices_of = |primitive: &Primitive| count(primitive.attributes.get("POSITION"));
+    let vertices_of = |primitive: &Primitive| document.count_of(primitive.attributes.get("POSITION"));
     let corners_of = |primitive: &Primitive| {
-        primitive.indices.as_ref().map_or(vertices_of(primitive), |index| count(Some(index)))
+        primitive.indices.as_ref().map_or(vertices_of(primitive), |index| document.count_of(Some(index)))
     };
     // Each posed node has a mesh of its own.
     let stated_nodes =

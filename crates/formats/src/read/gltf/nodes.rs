@@ -6,7 +6,6 @@ use pluck_model::asset::MeshData;
 use pluck_model::component::{Instancing, NodeTrs, OtherScene};
 use pluck_model::json;
 use pluck_model::model::{Node, ProblemKind};
-use pluck_model::node_id::NodeId;
 use serde_json::Value;
 
 use super::instances::Instances;
@@ -15,6 +14,7 @@ use super::{Gltf, extensions, schema};
 use crate::Error;
 use crate::read::limits::MAX_NODES;
 use crate::read::problems::Problems;
+use crate::read::rigging::id_of;
 
 pub(super) struct Hierarchy {
     /// The root first, and all in hierarchy order.
@@ -34,14 +34,10 @@ pub(super) struct Placed {
 }
 
 impl Hierarchy {
-    pub(super) fn id_of(place: usize) -> NodeId {
-        NodeId(place as u32 + 1)
-    }
-
     pub(super) fn into_nodes(self, meshes: &[Option<BuiltMesh>]) -> Vec<Node> {
         let finish = |(place, Placed { node, mesh, .. }): (usize, Placed)| Node {
             shape: mesh.and_then(|mesh| Some(meshes[mesh].as_ref()?.shape.clone())),
-            id: Some(Self::id_of(place)),
+            id: Some(id_of(place)),
             ..node
         };
         self.placed.into_iter().enumerate().map(finish).collect()
@@ -134,7 +130,7 @@ impl Placer<'_> {
     fn add_other_scene(&mut self, scene: &Value, index: usize) -> Result<(), Error> {
         let place_of = |root: usize| self.hierarchy.places.get(root).copied().flatten();
         let mut roots = self.roots_of(scene);
-        let shared = roots.iter().filter_map(|&root| place_of(root)).map(Hierarchy::id_of).collect();
+        let shared = roots.iter().filter_map(|&root| place_of(root)).map(id_of).collect();
         roots.retain(|&root| place_of(root).is_none());
         let name = scene["name"]
             .as_str()

@@ -30,6 +30,13 @@ pub(super) struct Document {
     pub extras: Value,
 }
 
+impl Document {
+    /// How many elements an accessor states. One that doesn't exist has none.
+    pub fn count_of(&self, accessor: Option<&usize>) -> usize {
+        accessor.and_then(|&index| self.accessors.get(index)).map_or(0, |stated| stated.count)
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Accessor {

@@ -2,7 +2,6 @@
 
 use pluck_model::json;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::Gltf;
 use super::buffers::is_data;
@@ -17,9 +16,8 @@ pub(super) fn losses(file: Gltf, used_images: &FxHashSet<usize>, lookup: &mut Lo
             lookup.note_unused(uri, None);
         }
     }
-    let lights = |extensions: &Value| json::index(&extensions["KHR_lights_punctual"]["light"]);
     let used_cameras = document.nodes.iter().filter_map(|node| node.camera).collect();
-    let used_lights = document.nodes.iter().filter_map(|node| lights(&node.extensions)).collect();
+    let used_lights = document.nodes.iter().filter_map(super::components::light_index).collect();
     let lists = [
         ("cameras", &document.cameras, &used_cameras),
         ("lights", &document.extensions["KHR_lights_punctual"]["lights"], &used_lights),

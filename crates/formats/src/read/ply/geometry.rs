@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::row::Row;
 use super::splats::Chunks;
 use crate::Error;
-use crate::read::limits::{MAX_CORNERS, MAX_POLYGON_CORNERS, MAX_VERTICES};
+use crate::read::limits::{MAX_POLYGON_CORNERS, MAX_VERTICES};
 use crate::read::renumber::Renumbering;
 use crate::read::{Source, colors, number};
 
@@ -81,13 +81,7 @@ impl Geometry {
     }
 
     pub(super) fn check_limits(&self, source: &Source) -> Result<(), Error> {
-        if self.data.positions.len() > MAX_VERTICES {
-            Err(source.past_limit(MAX_VERTICES, "vertices"))
-        } else if self.corners.len() > MAX_CORNERS {
-            Err(source.past_limit(MAX_CORNERS, "corners"))
-        } else {
-            Ok(())
-        }
+        source.check_mesh_size(self.data.positions.len(), self.corners.len())
     }
 
     /// Takes one row. The error is the message of a problem.

@@ -95,7 +95,7 @@ struct RowBuilder {
 impl RowBuilder {
     /// Takes words until the row is complete, and returns whether it is.
     fn fill<'a>(&mut self, table: &Table, words: &mut impl Iterator<Item = &'a [u8]>) -> bool {
-        let mut numbers = words.map(|word| number::parse(word).map_or(f64::NAN, |number| number.value));
+        let mut numbers = words.map(number::parse_or_nan);
         for property in table.definition.properties.values().skip(self.row.columns()) {
             let missing = match property.data_type {
                 PropertyType::Scalar(_) => Some(1),

@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 
 use super::charset::{self, Charset};
 use super::files::Input;
-use super::limits::{MAX_CORNERS, MAX_VERTICES};
 use super::problems::Problems;
 use super::{Source, colors, number, sniff, up, zeros};
 use crate::Error;
@@ -71,11 +70,8 @@ struct Solid {
 impl Solid {
     /// Adds a facet of three or more vertices. Returns whether they are usable.
     fn push(&mut self, vertices: &[DVec3], source: &Source) -> Result<bool, Error> {
-        if self.data.positions.len() > MAX_VERTICES {
-            return Err(source.past_limit(MAX_VERTICES, "vertices"));
-        } else if self.data.corners.len() > MAX_CORNERS {
-            return Err(source.past_limit(MAX_CORNERS, "corners"));
-        } else if !vertices.iter().all(|&vertex| number::is_usable(vertex)) {
+        source.check_mesh_size(self.data.positions.len(), self.data.corners.len())?;
+        if !vertices.iter().all(|&vertex| number::is_usable(vertex)) {
             return Ok(false);
         }
         let weld = |&vertex: &DVec3| {

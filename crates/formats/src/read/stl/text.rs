@@ -65,8 +65,9 @@ impl Reader<'_> {
                 text.len() < 1024 && !text.windows(10).any(|part| part.eq_ignore_ascii_case(b"outer loop"))
             };
             if is("vertex") {
-                let numbers: [_; 3] = std::array::from_fn(|_| words.next().and_then(number::parse));
-                self.facet.push(numbers.map(|number| number.map_or(f64::NAN, |number| number.value)).into());
+                let numbers: [_; 3] =
+                    std::array::from_fn(|_| words.next().map_or(f64::NAN, number::parse_or_nan));
+                self.facet.push(numbers.into());
                 (self.is_open, self.line) = (true, line);
                 if self.facet.len() > MAX_POLYGON_CORNERS {
                     return Err(self.source.past_limit(MAX_POLYGON_CORNERS, "corners in one facet"));

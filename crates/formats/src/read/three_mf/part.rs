@@ -299,8 +299,7 @@ fn vertex(tag: &Tag) -> DVec3 {
     let mut position = DVec3::NAN;
     for (name, value) in tag.raw_attributes() {
         if let &[axis @ b'x'..=b'z'] = name {
-            position[usize::from(axis - b'x')] =
-                number::parse(value.trim_ascii()).map_or(f64::NAN, |read| read.value);
+            position[usize::from(axis - b'x')] = number::parse_or_nan(value.trim_ascii());
         }
     }
     position

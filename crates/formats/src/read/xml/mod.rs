@@ -143,8 +143,7 @@ impl Tag<'_> {
 
 /// A list of numbers. A word that is none gives NaN, so that the others keep their places.
 pub(super) fn numbers(text: &str) -> impl Iterator<Item = f64> {
-    text.split_ascii_whitespace()
-        .map(|word| number::parse(word.as_bytes()).map_or(f64::NAN, |read| read.value))
+    text.split_ascii_whitespace().map(|word| number::parse_or_nan(word.as_bytes()))
 }
 
 /// An unknown entity stays as it is written.

@@ -12,12 +12,11 @@ use rustc_hash::FxHashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::xml::{element, escaped};
+use super::xml::{DECLARATION, element, escaped};
 use super::{Sizes, plain_meshes};
 use crate::output::Job;
 use crate::read::bcf::DETAILS;
 
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 /// The schema wants an author, and the user's login is not ours to give away.
 const NOBODY: &str = "Pluck";
 

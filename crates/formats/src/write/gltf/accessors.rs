@@ -206,15 +206,6 @@ pub(super) fn bytes_of(array: &Array, stride: usize, rounding: Rounding) -> Cow<
 }
 
 fn push_integer(bytes: &mut Vec<u8>, value: f32, Storage { component_type, normalized }: Storage) {
-    let scaled = |one: f32| if normalized { value * one } else { value }.round();
-    match component_type {
-        ComponentType::I8 => bytes.extend((scaled(127.0) as i8).to_le_bytes()),
-        ComponentType::U8 => bytes.push(scaled(255.0) as u8),
-        ComponentType::I16 => bytes.extend((scaled(32_767.0) as i16).to_le_bytes()),
-        ComponentType::U16 => bytes.extend((scaled(65_535.0) as u16).to_le_bytes()),
-        ComponentType::U32 => bytes.extend((value as u32).to_le_bytes()),
-        ComponentType::I32 => bytes.extend((value as i32).to_le_bytes()),
-        ComponentType::F64 => bytes.extend(f64::from(value).to_le_bytes()),
-        ComponentType::F32 => bytes.extend(value.to_le_bytes()),
-    }
+    let scaled = if normalized { value * component_type.full_scale() } else { value };
+    component_type.put(if component_type.size() < 4 { scaled.round() } else { value }.into(), bytes);
 }

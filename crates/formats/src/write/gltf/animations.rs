@@ -12,14 +12,7 @@ use super::buffers::Usage;
 use super::document::Document;
 use super::placement::Placement;
 use super::rounding::Rounding;
-use crate::material::gltf::list_of;
-
-/// One of the file's nodes, cameras, lights, meshes or materials.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Target {
-    pub owner: Owner,
-    pub index: usize,
-}
+use crate::material::gltf::{Target, list_of};
 
 #[derive(Default)]
 pub(super) struct Animations {

@@ -36,7 +36,7 @@ pub(super) fn add(collider: &Collider, node: &mut Value, options: &ExportOptions
 
 /// No node has it as its mesh, so a program that knows no colliders shows nothing of it.
 fn add_mesh(mesh: &ColliderMesh, document: &mut Document) -> usize {
-    let points = Array::of_floats(3, mesh.points().iter().flat_map(|point| point.to_array()).collect());
+    let points = Array::of_vectors::<3>(mesh.points().iter().copied());
     let positions = document.accessors.add(&points, Usage::Positions, Rounding::None);
     let indices =
         document.accessors.add_indices(mesh.triangles().as_flattened(), points.len(), Usage::Triangles);

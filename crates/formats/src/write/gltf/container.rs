@@ -12,11 +12,11 @@ use serde_json::{Value, json};
 
 use super::buffers::Packed;
 use super::document::{Document, WrittenImage, find_extensions};
-use crate::ErrorKind;
 use crate::output::{Job, Staged, link_target};
 use crate::write::Sizes;
 use crate::write::export::Export;
 use crate::write::side_files::{SideFiles, file_stem, head_of, numbered_name};
+use crate::{ErrorKind, GENERATOR};
 
 const ESCAPED_IN_URIS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 /// The buffers are listed within this many bytes of the start of a `.gltf` that Pluck wrote.
@@ -138,7 +138,7 @@ fn buffer_of_last_export(path: &Path, stem: &str) -> Option<String> {
     let head = head_of(path, HEAD);
     let mut asset =
         serde_json::Deserializer::from_slice(head.strip_prefix(br#"{"asset":"#)?).into_iter::<Value>();
-    asset.next()?.ok()?["generator"].as_str().filter(|generator| generator.starts_with("Pluck "))?;
+    asset.next()?.ok().filter(crate::is_ours)?;
     let rest = head[br#"{"asset":"#.len() + asset.byte_offset()..].strip_prefix(br#","buffers":"#)?;
     let buffers = serde_json::Deserializer::from_slice(rest).into_iter::<Value>().next()?.ok()?;
     let name = percent_decode_str(buffers[0]["uri"].as_str()?).decode_utf8().ok()?;
@@ -151,16 +151,13 @@ fn buffer_of_last_export(path: &Path, stem: &str) -> Option<String> {
 /// The start of the JSON, which is where marks are looked for.
 fn asset_json(document: &Document, marks: Vec<String>) -> String {
     let mut asset = Value::from(document.asset.clone());
-    (asset["version"], asset["generator"]) =
-        ("2.0".into(), format!("Pluck {}", env!("CARGO_PKG_VERSION")).into());
+    asset["version"] = "2.0".into();
+    asset["generator"] = GENERATOR.into();
     if !marks.is_empty() {
         match asset.get("extras").is_none_or(Value::is_object) {
             true => asset["extras"]["marks"] = marks.into(),
             // The file's own extras leave no room for them.
-            false => {
-                asset["generator"] =
-                    format!("Pluck {} ({})", env!("CARGO_PKG_VERSION"), marks.join(", ")).into()
-            }
+            false => asset["generator"] = format!("{GENERATOR} ({})", marks.join(", ")).into(),
         }
     }
     format!(r#"{{"asset":{asset}"#)

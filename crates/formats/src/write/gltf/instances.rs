@@ -72,21 +72,12 @@ pub(super) fn add(layout: &Layout, owner: usize, document: &mut Document) -> Opt
         attributes[name] = document.accessors.add(&array, Usage::Other, Rounding::None).into();
     };
     let transforms = || instances.iter().map(|&instance| &layout.placements[instance].trs);
-    add(
-        "TRANSLATION",
-        Array::of_floats(3, transforms().flat_map(|trs| trs.translation.as_vec3().to_array()).collect()),
-    );
+    add("TRANSLATION", Array::of_vectors::<3>(transforms().map(|trs| trs.translation.as_vec3())));
     if transforms().any(|trs| trs.rotation != NodeTrs::IDENTITY.rotation) {
-        add(
-            "ROTATION",
-            Array::of_floats(4, transforms().flat_map(|trs| trs.rotation.as_quat().to_array()).collect()),
-        );
+        add("ROTATION", Array::of_vectors::<4>(transforms().map(|trs| trs.rotation.as_quat())));
     }
     if transforms().any(|trs| trs.scale != NodeTrs::IDENTITY.scale) {
-        add(
-            "SCALE",
-            Array::of_floats(3, transforms().flat_map(|trs| trs.scale.as_vec3().to_array()).collect()),
-        );
+        add("SCALE", Array::of_vectors::<3>(transforms().map(|trs| trs.scale.as_vec3())));
     }
     for attribute in &instancing.attributes {
         let values =

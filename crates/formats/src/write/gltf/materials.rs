@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::animations::{Target, keyframes_digest};
+use super::animations::keyframes_digest;
 use super::document::Document;
 use super::recipe::{Recipe, is_usable};
 use super::textures::Textures;
+use crate::material::gltf::Target;
 use crate::material::{gltf, phong};
 use crate::output::Job;
 use crate::write::export::Export;

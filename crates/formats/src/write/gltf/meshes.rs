@@ -11,13 +11,14 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::animations::{Target, keyframes_digest};
+use super::animations::keyframes_digest;
 use super::document::Document;
 use super::layout::Layout;
 use super::materials::{Materials, User};
 use super::primitives::{Geometry, Needs};
 use super::skins;
 use super::vertices::{Vertices, WrittenPrimitive};
+use crate::material::gltf::Target;
 use crate::output::Job;
 
 /// Meshes are converted this many at a time, between looks at the cancel flag.

@@ -6,11 +6,12 @@ use pluck_model::component::{
 };
 use serde_json::{Value, json};
 
-use super::animations::{Target, keyframes_digest};
+use super::animations::keyframes_digest;
 use super::document::Document;
 use super::layout::{Layout, Role};
 use super::meshes::WrittenMesh;
 use super::{colliders, instances, skins};
+use crate::material::gltf::Target;
 use crate::output::Job;
 
 const VISIBILITY: &str = "KHR_node_visibility";

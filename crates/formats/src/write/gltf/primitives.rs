@@ -252,18 +252,16 @@ fn turn_tangents(array: &mut Array, linear: &DMat3, sign: f32) {
 }
 
 fn collect<const N: usize>(vertices: &[ShadedVertex], vector: impl Fn(&ShadedVertex) -> [f32; N]) -> Array {
-    Array::of_floats(N, vertices.iter().map(vector).collect::<Vec<_>>().into_flattened())
+    Array::of_vectors::<N>(vertices.iter().map(vector))
 }
 
 /// The vectors of `vertices`, with zeros for those that have none. `None` if none has one.
 fn present(array: &Array, vertices: &[ShadedVertex]) -> Option<Array> {
     vertices.iter().find_map(|vertex| array.get(vertex.position as usize))?;
     let mut selected = array.select(vertices.iter().map(|vertex| vertex.position as usize));
-    selected
-        .values
-        .chunks_exact_mut(array.width)
-        .filter(|vector| vector[0] == Array::ABSENT)
-        .for_each(|vector| vector.fill(0.0));
+    for vector in selected.values.chunks_exact_mut(array.width).filter(|vector| vector[0] == Array::ABSENT) {
+        vector.fill(0.0);
+    }
     Some(selected)
 }
 

@@ -145,14 +145,10 @@ impl<'a> Recipe<'a> {
                 color
             });
         };
+        let is_same_picture =
+            |map: &TextureMap| map.image == coverage.image && Layout::of(map) == Layout::of(coverage);
         match color {
-            Some(color)
-                if channel == 3
-                    && color.map.image == coverage.image
-                    && Layout::of(color.map) == Layout::of(coverage) =>
-            {
-                Some(color)
-            }
+            Some(color) if channel == 3 && is_same_picture(color.map) => Some(color),
             Some(color) if color.map.summary().is_some() => {
                 Some(with_alpha(color, Channel::Of(coverage, channel)))
             }
@@ -214,8 +210,8 @@ impl<'a> Recipe<'a> {
             sizes.max_by_key(|&(width, height)| u64::from(width) * u64::from(height)).unwrap_or_default();
         let mut texels = match pixels.size() == (width, height) {
             _ if self.is_white => RgbaImage::from_pixel(width, height, [255; 4].into()),
-            true => images::copy_of(pixels),
-            false => resize(&images::texels(pixels), width, height, FilterType::Triangle),
+            true => pixels.texels().clone(),
+            false => resize(pixels.texels(), width, height, FilterType::Triangle),
         };
         for (place, channel) in self.channels.iter().enumerate() {
             match *channel {

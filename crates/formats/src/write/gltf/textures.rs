@@ -101,8 +101,5 @@ impl Textures {
 /// A PNG in place of an image that the export's engine can't read.
 fn readable(image: Arc<Image>, options: &ExportOptions) -> io::Result<Arc<Image>> {
     let extension = ImageKind::of(image.bytes()).and_then(ImageKind::extension);
-    match extension.filter(|extension| !options.allows(extension)).and_then(|_| image.decoded()) {
-        Some(pixels) => images::png(images::stem(&image), images::copy_of(&pixels)),
-        None => Ok(image),
-    }
+    if extension.is_none_or(|name| options.allows(name)) { Ok(image) } else { images::as_png(&image) }
 }

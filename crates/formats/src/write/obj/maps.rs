@@ -118,13 +118,9 @@ impl MapStatements {
         let is_for_gpus = |image: &&Arc<Image>| {
             map.remainder.gltf.is_some() && ImageKind::of(image.bytes()) == Some(ImageKind::Ktx2)
         };
-        if let Some((image, pixels)) =
-            map.image.as_ref().filter(is_for_gpus).and_then(|image| Some((image, image.decoded()?)))
-        {
+        if let Some(image) = map.image.as_ref().filter(is_for_gpus).filter(|image| image.summary().is_ok()) {
             let conversion = Conversion { digest: image.digest(), channel: None };
-            map.image = Some(
-                self.convert(conversion, || images::png(images::stem(image), images::copy_of(&pixels)))?,
-            );
+            map.image = Some(self.convert(conversion, || images::as_png(image))?);
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
         .transpose()?;
 
     let header = |length| {
-        let mut header = format!("# Exported by Pluck {}\n", env!("CARGO_PKG_VERSION"));
+        let mut header = format!("# Exported by {}\n", crate::GENERATOR);
         header.extend(library_file.iter().map(|file| format!("mtllib {}\n", file.name)));
         header.extend(export.marks(length).iter().map(|mark| format!("# {mark}\n")));
         header

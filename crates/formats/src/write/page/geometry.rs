@@ -139,10 +139,7 @@ fn instance(world: DAffine3, node: u32) -> [f32; 13] {
 
 fn for_browsers(image: &Arc<Image>) -> io::Result<Arc<Image>> {
     let is_known = [&b"\x89PNG"[..], b"\xff\xd8"].iter().any(|start| image.bytes().starts_with(start));
-    match image.decoded().filter(|_| !is_known) {
-        Some(pixels) => images::png(images::stem(image), images::copy_of(&pixels)),
-        None => Ok(image.clone()),
-    }
+    if is_known { Ok(image.clone()) } else { images::as_png(image) }
 }
 
 struct Source<'a> {

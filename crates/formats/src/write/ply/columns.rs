@@ -139,36 +139,24 @@ impl Columns {
         for &Vertex { position, color } in vertices {
             let index = position as usize;
             row.clear();
-            object
-                .world_position(position)
-                .to_array()
-                .into_iter()
-                .for_each(|part| put(part, self.position_type, &mut row));
+            for part in object.world_position(position).to_array() {
+                self.position_type.put(part, &mut row);
+            }
             if self.has_normals {
                 let own = data.normals.get(index).copied().unwrap_or_default();
                 let normal = turn.map_or(own, |turn| (turn * own.as_dvec3()).normalize_or_zero().as_vec3());
                 row.extend(normal.to_array().map(f32::to_le_bytes).as_flattened());
             }
             if self.has_uvs {
-                row.extend(
-                    data.uvs
-                        .get(index)
-                        .copied()
-                        .unwrap_or_default()
-                        .to_array()
-                        .map(f32::to_le_bytes)
-                        .as_flattened(),
-                );
+                let uv = data.uvs.get(index).copied().unwrap_or_default();
+                row.extend(uv.to_array().map(f32::to_le_bytes).as_flattened());
             }
             if self.has_colors {
                 row.extend(color);
             }
             for (field, array) in self.fields.iter().zip(&arrays) {
-                put(
-                    array.and_then(|array| array.number(index, field.which)).unwrap_or(f64::NAN),
-                    field.kind,
-                    &mut row,
-                );
+                let number = array.and_then(|array| array.number(index, field.which));
+                field.kind.put(number.unwrap_or(f64::NAN), &mut row);
             }
             output.write_all(&row)?;
         }
@@ -182,20 +170,6 @@ fn has_few_digits(position: DVec3) -> bool {
         f64::from(part as f32) == part || ryu::Buffer::new().format(part as f32).parse() == Ok(part)
     };
     position.to_array().into_iter().all(fits)
-}
-
-/// A gap is NaN, which becomes 0 as an integer.
-fn put(number: f64, kind: ComponentType, row: &mut Vec<u8>) {
-    match kind {
-        ComponentType::I8 => row.extend((number as i8).to_le_bytes()),
-        ComponentType::U8 => row.push(number as u8),
-        ComponentType::I16 => row.extend((number as i16).to_le_bytes()),
-        ComponentType::U16 => row.extend((number as u16).to_le_bytes()),
-        ComponentType::I32 => row.extend((number as i32).to_le_bytes()),
-        ComponentType::U32 => row.extend((number as u32).to_le_bytes()),
-        ComponentType::F32 => row.extend((number as f32).to_le_bytes()),
-        ComponentType::F64 => row.extend(number.to_le_bytes()),
-    }
 }
 
 pub(super) fn type_name(kind: ComponentType) -> &'static str {

@@ -80,7 +80,7 @@ fn for_each_object(
 
 fn header(export: &Export, columns: &Columns, marks: &str, vertex_count: u64, triangle_count: u64) -> String {
     let mut header = String::from("ply\nformat binary_little_endian 1.0\n");
-    header += format!("comment Exported by Pluck {} {marks}", env!("CARGO_PKG_VERSION")).trim_end();
+    header += format!("comment Exported by {} {marks}", crate::GENERATOR).trim_end();
     let mut known = rustc_hash::FxHashSet::default();
     let comments = export.components::<Comments>();
     for line in comments.filter(|comments| known.insert(&comments.0)).flat_map(|comments| &comments.0) {

@@ -20,10 +20,9 @@ use self::properties::Properties;
 use super::Sizes;
 use super::export::Export;
 use super::plain_meshes::{self, Feature, Object};
-use super::xml::escaped;
+use super::xml::{DECLARATION, escaped};
 use crate::output::Job;
 
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 const CONTENT_TYPES: &str = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
 <Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>

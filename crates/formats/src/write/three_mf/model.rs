@@ -13,12 +13,11 @@ use pluck_model::geometry::inverse_of;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::DECLARATION;
 use super::pieces::Piece;
 use super::properties::{MATERIALS_ID, Properties, hexadecimal};
 use crate::output::Job;
 use crate::write::plain_meshes::{Object, color_bytes, material_color};
-use crate::write::xml::escaped;
+use crate::write::xml::{DECLARATION, escaped};
 
 const CORE: &str = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02";
 const MATERIAL: &str = "http://schemas.microsoft.com/3dmanufacturing/material/2015/02";
@@ -48,7 +47,7 @@ pub(super) fn write(
         output,
         r#"{DECLARATION}<model unit="millimeter" xml:lang="en-US" xmlns="{CORE}" xmlns:m="{MATERIAL}">"#
     )?;
-    writeln!(output, r#"<metadata name="Application">Pluck {}</metadata>"#, env!("CARGO_PKG_VERSION"))?;
+    writeln!(output, r#"<metadata name="Application">{}</metadata>"#, crate::GENERATOR)?;
     for (name, text) in metadata {
         let lines: Vec<_> = text.lines().map(escaped).collect();
         writeln!(output, r#"<metadata name="{name}">{}</metadata>"#, lines.join("\n"))?;

@@ -109,9 +109,8 @@ impl Texture {
         let with_tint = tint.and_then(|tint| images::recolored(image, |texel| tinted(texel, tint.into())));
         let image = with_tint.as_ref().unwrap_or(image);
         let is_jpeg = image.bytes().starts_with(b"\xff\xd8\xff");
-        let pixels = (!is_jpeg && !image.bytes().starts_with(b"\x89PNG")).then(|| image.decoded()).flatten();
-        let image =
-            pixels.map_or(Ok(image.clone()), |pixels| images::png("texture", images::copy_of(&pixels)))?;
+        let is_allowed = is_jpeg || image.bytes().starts_with(b"\x89PNG");
+        let image = if is_allowed { image.clone() } else { images::as_png(image)? };
         let part = format!("3D/Textures/texture{number}.{}", if is_jpeg { "jpg" } else { "png" });
         Ok(Self { part, image, wraps })
     }
