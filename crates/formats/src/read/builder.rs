@@ -17,7 +17,6 @@ use smallvec::SmallVec;
 
 use super::Source;
 use super::limits::{MAX_PLACED_PRIMITIVES, node_allowance};
-use super::lookup::Lookup;
 use super::polygons::Polygons;
 use super::problems::Problems;
 use super::rigging::{self, Joint};
@@ -55,7 +54,7 @@ impl<'a> ModelBuilder<'a> {
             source,
             nodes: vec![Node::new(source.name(), None, None)],
             problems: Problems::default(),
-            textures: Textures::new(Lookup::beside(source)),
+            textures: Textures::beside(source),
             shapes: vec![None],
             meshes: Vec::new(),
             placed_primitives: 0,

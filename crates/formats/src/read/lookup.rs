@@ -63,6 +63,7 @@ enum Wanted {
 }
 
 /// Searches round one model, within its [`Reach`], and lists each folder at most once.
+#[derive(Default)]
 pub(super) struct Lookup {
     pub(super) storage: Storage,
     reach: Reach,
@@ -130,13 +131,7 @@ impl Lookup {
             storage,
             home: home.to_owned(),
             linked_home,
-            usual: None,
-            model_stem: String::new(),
-            listings: FxHashMap::default(),
-            side_files: BTreeMap::new(),
-            denied: BTreeMap::new(),
-            namesakes: BTreeMap::new(),
-            relocated: FxHashMap::default(),
+            ..Self::default()
         }
     }
 

@@ -68,6 +68,7 @@ const GENERAL_NAMES: &[&str] = &[
     "shared",
 ];
 
+#[derive(Default)]
 pub(super) struct Reach {
     /// The model's folder, and that of the file which the model is a link to. Links are resolved.
     homes: Vec<PathBuf>,

@@ -20,8 +20,8 @@ use crate::{Error, ErrorKind};
 ///
 /// Returns each material that gained an image, paired with its repaired copy.
 pub fn locate_textures(materials: &[Arc<Material>], folder: &Path) -> Vec<(Arc<Material>, Arc<Material>)> {
-    let mut textures =
-        Textures { is_users_choice: true, ..Textures::new(Lookup::within(folder, subfolders(folder))) };
+    let lookup = Lookup::within(folder, subfolders(folder));
+    let mut textures = Textures { lookup, is_users_choice: true, ..Textures::default() };
     let mut repairs = Vec::new();
     for old in distinct(materials) {
         let mut repaired = Material::clone(old);
@@ -84,6 +84,7 @@ impl Mention<'_> {
 }
 
 /// The images of one model.
+#[derive(Default)]
 pub(super) struct Textures {
     pub(super) lookup: Lookup,
     /// Whether each image is to follow its own file, since no model leads to that.
@@ -96,15 +97,8 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    pub(super) fn new(lookup: Lookup) -> Self {
-        Self {
-            lookup,
-            is_users_choice: false,
-            by_file: FxHashMap::default(),
-            by_mention: FxHashMap::default(),
-            drawn: Vec::new(),
-            drawn_addresses: FxHashSet::default(),
-        }
+    pub(super) fn beside(source: &Source) -> Self {
+        Self { lookup: Lookup::beside(source), ..Self::default() }
     }
 
     /// Gives `map` the image that its path names, or reports why not.

@@ -28,6 +28,7 @@ const MAX_STEM_BYTES: usize = 120;
 /// A larger file is not read to see whether it is one of the textures.
 const MAX_COMPARED_BYTES: u64 = 1 << 30;
 
+#[derive(Default)]
 pub(super) struct SideFiles {
     folder: PathBuf,
     /// What the folder holds, by name in lower case, since many disks ignore case.
@@ -63,15 +64,7 @@ impl SideFiles {
         let folder = folder_of(model_path);
         let names = fs::read_dir(&folder).into_iter().flatten().flatten();
         let names = names.filter_map(|entry| entry.file_name().into_string().ok());
-        Self {
-            present: names.map(|name| (name.to_lowercase(), name)).collect(),
-            taken: FxHashSet::default(),
-            reserved: FxHashSet::default(),
-            series: FxHashMap::default(),
-            new_files: Vec::new(),
-            open_files: Vec::new(),
-            folder,
-        }
+        Self { present: names.map(|name| (name.to_lowercase(), name)).collect(), folder, ..Self::default() }
     }
 
     pub(super) fn path_of(&self, name: &str) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What is remembered of an image once its texels have been let go.
 
 /// The size of an image, and what kind of picture it holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ImageSummary {
     size: (u32, u32),
     lowest_alpha: u8,
@@ -46,6 +46,7 @@ impl ImageSummary {
 }
 
 /// Takes an image's texels in order, in any portions.
+#[derive(Default)]
 pub(super) struct Summarizer {
     summary: ImageSummary,
     /// Only alpha is looked at in every texel.
@@ -61,20 +62,10 @@ pub(super) struct Summarizer {
 impl Summarizer {
     pub fn new(size: (u32, u32)) -> Self {
         Self {
-            summary: ImageSummary {
-                size,
-                lowest_alpha: 255,
-                highest_alpha: 0,
-                is_grey: true,
-                translucent: [false; 4],
-                thumbnail: Vec::new(),
-            },
+            summary: ImageSummary { size, lowest_alpha: 255, is_grey: true, ..ImageSummary::default() },
             // An odd stride visits every column sooner or later.
             stride: ((size.0 as usize * size.1 as usize) >> 16) | 1,
-            until_next_sample: 0,
-            count: 0,
-            present: [0; 4],
-            partial: [0; 4],
+            ..Self::default()
         }
     }
 

@@ -14,6 +14,7 @@ use crate::read::xml::{self, Element};
 /// More indices for each corner than this is no real file's.
 const MAX_STRIDE: usize = 256;
 
+#[derive(Default)]
 pub(super) struct Geometry {
     pub polygons: Polygons,
     /// For each material slot, the symbol that an instance binds a material to.
@@ -46,6 +47,7 @@ struct Layout {
     channels: [Option<Channel>; 4],
 }
 
+#[derive(Default)]
 struct MeshReader<'a> {
     /// Its `<source>` and `<vertices>` elements, by their ids.
     parts: FxHashMap<Cow<'a, str>, Element<'a>>,
@@ -67,16 +69,9 @@ pub(super) fn read(
     has_linear_colors: bool,
     uv_sets: &UvSets,
 ) -> Geometry {
-    let parts = mesh.children().filter_map(|part| Some((part.attribute("id")?, part)));
-    let mut reader = MeshReader {
-        parts: parts.collect(),
-        vertices: mesh.child("vertices"),
-        loaded: FxHashMap::default(),
-        slots: FxHashMap::default(),
-        transform,
-        has_linear_colors,
-        geometry: Geometry { polygons: Polygons::default(), symbols: Vec::new(), has_further_uvs: false },
-    };
+    let parts = mesh.children().filter_map(|part| Some((part.attribute("id")?, part))).collect();
+    let vertices = mesh.child("vertices");
+    let mut reader = MeshReader { parts, vertices, transform, has_linear_colors, ..MeshReader::default() };
     const KINDS: [&str; 7] =
         ["triangles", "polylist", "polygons", "tristrips", "trifans", "lines", "linestrips"];
     let primitives: Vec<_> = mesh.children().filter(|child| KINDS.contains(&child.name())).collect();

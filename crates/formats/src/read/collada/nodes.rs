@@ -45,6 +45,7 @@ impl Placed<'_> {
 }
 
 /// What a `<node>` says. It is worked out once, however often the node is instanced.
+#[derive(Default)]
 struct NodeContent<'a> {
     name: Arc<str>,
     local: DAffine3,
@@ -175,13 +176,8 @@ impl<'a> SceneReader<'a, '_, '_> {
     }
 
     fn content(&mut self, element: Element<'a>) -> NodeContent<'a> {
-        let mut content = NodeContent {
-            name: label(element).as_deref().unwrap_or("Node").into(),
-            local: DAffine3::IDENTITY,
-            shapes: Vec::new(),
-            lights_and_cameras: Vec::new(),
-            children: Vec::new(),
-        };
+        let name = label(element).as_deref().unwrap_or("Node").into();
+        let mut content = NodeContent { name, ..NodeContent::default() };
         for child in element.children() {
             let mut instanced = |kind| self.file.instanced(kind, child, self.builder);
             match child.name() {

@@ -41,7 +41,6 @@ use self::materials::Materials;
 use self::schema::Document;
 use super::files::{self, Input};
 use super::limits::MAX_GLTF_BYTES;
-use super::lookup::Lookup;
 use super::problems::Problems;
 use super::textures::Textures;
 use super::{Source, io_error, is_worth_opening};
@@ -54,7 +53,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     let mut problems = Problems::default();
     let colliders = Colliders::take(&mut document);
     let extensions = Extensions::sort_out(&mut document, source, &mut problems)?;
-    let mut textures = Textures::new(Lookup::beside(source));
+    let mut textures = Textures::beside(source);
     let buffers = Buffers::load(&document, binary_chunk, source, &mut textures.lookup, &mut problems);
     let file = Gltf { document: &document, buffers: &buffers, source };
     if cut_off::is_cut_off(file) {

@@ -32,7 +32,6 @@ use pluck_model::model::{Model, ProblemKind};
 use self::contents::Contents;
 use super::charset::{self, Charset};
 use super::last_line::LastLine;
-use super::lookup::Lookup;
 use super::problems::Problems;
 use super::textures::Textures;
 use super::{Source, sniff, up, zeros};
@@ -69,7 +68,7 @@ pub(crate) fn read(
         problems.note(ProblemKind::Malformed, source.path, None, message);
     }
     faults.report(source, &node_of_part, &mut problems);
-    let mut textures = Textures::new(Lookup::beside(source));
+    let mut textures = Textures::beside(source);
     let users = pool.spans.iter().map(|span| (span.material, node_of_part[span.part as usize]));
     let materials = palette.resolve(users, source, charset, &mut textures, &mut problems)?;
     meshes::distribute(pool, &node_of_part, &materials, &mut nodes, source)?;

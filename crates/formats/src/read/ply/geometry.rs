@@ -18,6 +18,7 @@ use crate::read::{Source, colors, number};
 const BAD_INDEX: &str = "a face or edge names a vertex that the file doesn't have; it is left out";
 const BAD_POSITION: &str = "a vertex is not a usable position; what uses it is left out";
 
+#[derive(Default)]
 pub(super) struct Geometry {
     /// One for each of the header's elements.
     layouts: Vec<Layout>,
@@ -69,14 +70,9 @@ impl Geometry {
             layouts,
             texture_count: header.textures.len(),
             data,
-            corners: Vec::new(),
-            faces: Vec::new(),
-            corner_uvs: Vec::new(),
-            face_colors: Vec::new(),
-            edges: Vec::new(),
-            chunks: Chunks::default(),
             fields: Fields::of(header),
             keeps_loose_vertices: header.comments.iter().any(|line| line.starts_with(SIGNATURE)),
+            ..Self::default()
         })
     }
 

@@ -29,7 +29,6 @@ use self::rows::Mismatch;
 use self::text::{Ending, RowEnd};
 use super::files::Input;
 use super::last_line::LastLine;
-use super::lookup::Lookup;
 use super::problems::Problems;
 use super::textures::{Mention, Textures};
 use super::{Source, io_error, up, zeros};
@@ -63,7 +62,7 @@ pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     }
 
     let mesh = source.mesh(data)?;
-    let mut textures = Textures::new(Lookup::beside(source));
+    let mut textures = Textures::beside(source);
     let materials = header.textures.iter().take(mesh.material_slots()).map(|(path, line)| {
         let mention = Mention { file: source.path, line: Some(*line), node: OBJECT };
         let mut map = TextureMap::new(MapSlot::Color, path, None);

@@ -20,6 +20,7 @@ use crate::{Error, ErrorKind};
 const BINARY_START: &[u8] = b"PXR-USDC";
 
 /// The files of one stage.
+#[derive(Default)]
 pub(super) struct Layers {
     lookup: Lookup,
     /// What each path means, by the layer that states it.
@@ -45,17 +46,8 @@ struct Question {
 
 impl Layers {
     pub(super) fn new(lookup: Lookup, root: PathBuf, bytes: Vec<u8>) -> Self {
-        Self {
-            lookup,
-            answers: FxHashMap::default(),
-            found: FxHashSet::from_iter([root.clone()]),
-            contents: FxHashMap::from_iter([(root, bytes)]),
-            new_bytes: 0,
-            refusals: Vec::new(),
-            denials: Vec::new(),
-            has_splines: false,
-            material_x_files: BTreeSet::new(),
-        }
+        let found = FxHashSet::from_iter([root.clone()]);
+        Self { lookup, found, contents: FxHashMap::from_iter([(root, bytes)]), ..Self::default() }
     }
 
     /// Adds the layers that have been opened to what the limits go by.

@@ -35,7 +35,7 @@ struct Key {
     has_bounds: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Accessor {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,15 +59,11 @@ struct Accessor {
 impl Accessor {
     fn new(storage: Storage, width: usize, count: usize) -> Self {
         Self {
-            buffer_view: None,
-            byte_offset: None,
             component_type: storage.component_type as u32,
             normalized: storage.normalized,
             count,
             kind: ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4"),
-            min: Vec::new(),
-            max: Vec::new(),
-            sparse: None,
+            ..Self::default()
         }
     }
 

@@ -25,6 +25,7 @@ pub(super) struct User {
     pub is_from_gltf: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Materials {
     descriptions: FxHashMap<*const Material, Value>,
     /// By address, and by whether it is whitened.
@@ -58,12 +59,7 @@ impl Materials {
             }
             descriptions.insert(Arc::as_ptr(original), json);
         }
-        let mut this = Self {
-            descriptions,
-            indices: FxHashMap::default(),
-            distinct: FxHashMap::default(),
-            variants: Vec::new(),
-        };
+        let mut this = Self { descriptions, ..Self::default() };
         for variant in export.gltf_files().into_iter().flat_map(|file| &file.variants) {
             this.variant_index(variant.clone());
         }

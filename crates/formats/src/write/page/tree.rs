@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::rounded;
 use crate::write::export::Export;
 
+#[derive(Default)]
 pub(super) struct Tree<'a> {
     /// One for each of the export's entries. Those that hold no object have no box, and the page doesn't list them.
     pub nodes: Vec<Value>,
@@ -26,13 +27,7 @@ impl<'a> Tree<'a> {
         let boxes = Export::content_bounds(&export.entries, |shape, world| {
             shape.mesh.bounds_after(&(*page_from_world * *world))
         });
-        let mut tree = Self {
-            nodes: Vec::new(),
-            texts: Vec::new(),
-            numbers: FxHashMap::default(),
-            by_id: FxHashMap::default(),
-            by_ifc_id: FxHashMap::default(),
-        };
+        let mut tree = Self::default();
         for (index, (entry, bounds)) in export.entries.iter().zip(boxes).enumerate() {
             let (node, parent) = (entry.node, entry.parent.map_or(-1, |parent| parent as i64));
             if bounds.is_empty() {

@@ -95,16 +95,13 @@ fn start_tag(piece: &Piece, id: usize) -> String {
 }
 
 /// Distinct values, in the order in which they were first seen.
+#[derive(Default)]
 struct Numbered<T> {
     values: Vec<T>,
     numbers: FxHashMap<T, usize>,
 }
 
 impl<T: Copy + Eq + Hash> Numbered<T> {
-    fn new() -> Self {
-        Self { values: Vec::new(), numbers: FxHashMap::default() }
-    }
-
     fn number(&mut self, value: T) -> usize {
         *self.numbers.entry(value).or_insert_with(|| {
             self.values.push(value);
@@ -123,6 +120,7 @@ enum Paint {
 }
 
 /// An object's own groups of properties.
+#[derive(Default)]
 struct Groups {
     colors: Numbered<[u8; 4]>,
     /// By a texture's id. The coordinates are bits.
@@ -137,8 +135,7 @@ impl Groups {
         if let (Some(id), Some(map), Some(_)) =
             (usage.texture_id, material.color_map(), data.corner_uv(corners[0]))
         {
-            let (group, transform) =
-                (self.uvs.entry(id).or_insert_with(Numbered::new), map.layout.image_from_mesh());
+            let (group, transform) = (self.uvs.entry(id).or_default(), map.layout.image_from_mesh());
             let further = data.further_uvs(map.uv_set());
             let uv = |corner: usize| {
                 let of_set = further.as_ref().map(|uvs| uvs(data.corners[corner]));
@@ -165,7 +162,7 @@ fn write_mesh_object(
     output: &mut impl Write,
     job: &Job,
 ) -> io::Result<()> {
-    let mut groups = Groups { colors: Numbered::new(), uvs: Default::default() };
+    let mut groups = Groups::default();
     let (mut paints, mut positions, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
     for &part in &piece.parts {
         job.report_progress(0.0)?;
@@ -180,11 +177,9 @@ fn write_mesh_object(
     let colors_id = *next_id;
     if !groups.colors.values.is_empty() {
         writeln!(output, r#"<m:colorgroup id="{colors_id}">"#)?;
-        groups
-            .colors
-            .values
-            .iter()
-            .try_for_each(|&color| writeln!(output, r#"<m:color color="{}"/>"#, hexadecimal(color)))?;
+        for &color in &groups.colors.values {
+            writeln!(output, r#"<m:color color="{}"/>"#, hexadecimal(color))?;
+        }
         writeln!(output, "</m:colorgroup>")?;
         *next_id += 1;
     }
@@ -231,7 +226,7 @@ fn write_mesh_object(
 
 /// Equal positions become one vertex, since 3MF tells by the indices whether a mesh is closed.
 fn welded(object: Object) -> (Vec<DVec3>, Vec<[usize; 3]>) {
-    let (mesh, mut vertices) = (object.mesh(), Numbered::new());
+    let (mesh, mut vertices) = (object.mesh(), Numbered::<[u64; 3]>::default());
     let mut numbers = vec![None; mesh.data().positions.len()];
     let mut triangles = Vec::with_capacity(mesh.triangle_count() as usize);
     for triangle in 0..mesh.triangle_count() {
