@@ -64,19 +64,9 @@ fn drawn_images(model: &Model) -> Vec<&Image> {
 pub(super) fn read_file(path: &Path, assets: &mut Assets, progress: &Progress) -> Result<ProjectFile, Fault> {
     let archive = Archive::open(path, progress)?;
     match read_version(&archive)? {
-        version @ ..3 => {
-            read_contents(&archive, path, assets, Version { number: version, restore: version_2::restore })
-        }
-        version => {
-            read_contents(&archive, path, assets, Version { number: version, restore: materials::restore })
-        }
+        version @ ..3 => read_contents(&archive, path, assets, version, version_2::restore),
+        version => read_contents(&archive, path, assets, version, materials::restore),
     }
-}
-
-/// How a version holds materials.
-struct Version<M> {
-    number: u64,
-    restore: Restore<M>,
 }
 
 /// Makes the materials from their records and the images. It may bring the sources up to date.
@@ -86,14 +76,15 @@ fn read_contents<M: DeserializeOwned + Send + Sync>(
     archive: &Archive,
     path: &Path,
     assets: &mut Assets,
-    version: Version<M>,
+    version: u64,
+    restore: Restore<M>,
 ) -> Result<ProjectFile, Fault> {
     let text = archive.read(SCENE_ENTRY, |input| input.rest())?;
     // The description is one thread's work, so the others start on the meshes without it.
     let block_count = (0..).take_while(|&block| archive.has(&mesh_entry(block))).count();
     let blocks = (0..block_count).into_par_iter().with_max_len(1).map(|block| read_block(archive, block));
     let (described, blocks) = rayon::join(
-        || read_description(archive, &text, path, assets, version),
+        || read_description(archive, &text, path, assets, version, restore),
         || blocks.collect::<Result<Vec<_>, _>>(),
     );
     let (description, blocks) = (described?, blocks?);
@@ -124,7 +115,8 @@ fn read_description<'a, M: DeserializeOwned + Sync>(
     text: &'a [u8],
     path: &Path,
     assets: &mut Assets,
-    version: Version<M>,
+    version: u64,
+    restore: Restore<M>,
 ) -> Result<Description<'a, M>, Fault> {
     let parsed = str::from_utf8(text).map_err(|error| error.to_string());
     let parsed = parsed.and_then(|text| serde_json::from_str(text).map_err(|error| error.to_string()));
@@ -147,11 +139,10 @@ fn read_description<'a, M: DeserializeOwned + Sync>(
     });
     assets.images.extend(images.collect::<Result<Vec<_>, Fault>>()?);
     let sources = description.sources.par_iter().enumerate().map(|(index, record)| {
-        archive.read(&source_entry(index), |input| record.read(input, &folder, version.number))
+        archive.read(&source_entry(index), |input| record.read(input, &folder, version))
     });
     let mut sources = sources.collect::<Result<Vec<_>, _>>()?;
-    let materials =
-        (version.restore)(std::mem::take(&mut description.materials), &assets.images, &mut sources)?;
+    let materials = restore(std::mem::take(&mut description.materials), &assets.images, &mut sources)?;
     let shared = |material: Material| {
         if material == *Material::plain() {
             Material::plain()

@@ -3,6 +3,7 @@
 mod curve;
 mod tolerances;
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -308,5 +309,13 @@ pub(super) fn attach(model: &mut Model, baked: impl IntoIterator<Item = Baked>) 
             node.components.insert(GltfNode { is_switched_off: true, ..details });
         }
         node.components.insert(animation);
+    }
+}
+
+/// Reports the animated things that no clip has, if there are any.
+pub(super) fn note_left_out(names: &[impl Borrow<str>], source: &Source, problems: &mut Problems) {
+    if !names.is_empty() {
+        let message = format!("the animation of these is left out: {:.200}", names.join(", "));
+        problems.note(ProblemKind::Unsupported, source.path, None, message);
     }
 }

@@ -96,10 +96,9 @@ pub(super) fn add_clips(
 
     let by_id = |curves: &[&'_ Curve]| {
         let mut places = FxHashMap::<String, Vec<usize>>::default();
-        curves
-            .iter()
-            .enumerate()
-            .for_each(|(place, curve)| places.entry(curve.id.clone()).or_default().push(place));
+        for (place, curve) in curves.iter().enumerate() {
+            places.entry(curve.id.clone()).or_default().push(place);
+        }
         places
     };
     let all = by_id(&curves.iter().collect::<Vec<_>>());
@@ -126,10 +125,7 @@ pub(super) fn add_clips(
     let varies = |curve: &&Curve| curve.sampler.keys.len() > 1 && !used.contains(&curve.index);
     let lost: Vec<_> =
         curves.iter().filter(varies).map(|curve| format!("{}/{}", curve.id, curve.sid)).collect();
-    if !lost.is_empty() {
-        let message = format!("the animation of these is left out: {:.200}", lost.join(", "));
-        problems.note(ProblemKind::Unsupported, source.path, None, message);
-    }
+    baking::note_left_out(&lost, source, problems);
     Ok(())
 }
 

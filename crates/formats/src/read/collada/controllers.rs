@@ -75,7 +75,7 @@ impl<'a> Controlled<'a> {
     ) -> Option<()> {
         let input = |semantic| sources::input(morph.child("targets")?, semantic, morph);
         let (targets, weights) = (input("MORPH_TARGET")?, input("MORPH_WEIGHT")?);
-        let is_relative = morph.attribute("method").is_some_and(|method| method == "RELATIVE");
+        let is_relative = morph.says("method", "RELATIVE");
         let (mut names, mut all) = (Vec::new(), Vec::new());
         for id in targets.names() {
             let target = file.find("geometry", id)?;

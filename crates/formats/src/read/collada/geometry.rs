@@ -89,15 +89,13 @@ impl<'a> MeshReader<'a> {
         let mut inputs: Vec<_> = primitive.children_named("input").collect();
         let bound = primitive.attribute("material").and_then(|symbol| uv_sets.get(&*symbol).copied());
         let is_bound = |input: &Element| {
-            bound.is_some()
-                && input.integer("set") == bound
-                && input.attribute("semantic").as_deref() == Some("TEXCOORD")
+            bound.is_some() && input.integer("set") == bound && input.says("semantic", "TEXCOORD")
         };
         inputs.sort_by_key(|input| (!is_bound(input), input.integer("set")));
         for input in inputs {
             let offset = (input.integer("offset").unwrap_or(0) as usize).min(MAX_STRIDE);
             layout.stride = layout.stride.max(offset + 1);
-            if input.attribute("semantic").as_deref() != Some("VERTEX") {
+            if !input.says("semantic", "VERTEX") {
                 self.add_input(input, offset, &mut layout);
                 continue;
             }
@@ -292,11 +290,11 @@ fn add_polygon_with_holes(rings: &[Vec<Corner>], slot: u32, polygons: &mut Polyg
     let across = normal.any_orthonormal_vector();
     let flat: Vec<_> =
         offsets.iter().map(|at| DVec2::new(at.dot(across), at.dot(normal.cross(across)))).collect();
-    let mut hole_starts = vec![rings[0].len() as u32];
-    rings[1..]
-        .iter()
-        .for_each(|ring| hole_starts.push(hole_starts[hole_starts.len() - 1] + ring.len() as u32));
-    hole_starts.pop();
+    let (mut hole_starts, mut end) = (Vec::new(), 0);
+    for ring in &rings[..rings.len() - 1] {
+        end += ring.len() as u32;
+        hole_starts.push(end);
+    }
     for triangle in pluck_model::asset::polygon::triangulate(&flat, &hole_starts) {
         polygons.add_face(&triangle.map(|index| corners[index as usize]), slot, Smoothing::Unstated);
     }

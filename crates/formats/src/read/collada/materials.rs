@@ -165,8 +165,7 @@ impl<'a> Materials<'a> {
 }
 
 fn parameter<'a>(effect: Element<'a>, sid: &str) -> Option<Element<'a>> {
-    let mut parameters = effect.descendants().filter(|element| element.name() == "newparam");
-    parameters.find(|parameter| parameter.attribute("sid").as_deref() == Some(sid))
+    effect.descendants().find(|element| element.name() == "newparam" && element.says("sid", sid))
 }
 
 /// A shader, and the places where its parameters get their values.
@@ -188,8 +187,7 @@ impl<'a> Inputs<'a> {
         let Some(sid) = holder.child("param").and_then(|param| param.attribute("ref")) else {
             return numbers_in(holder);
         };
-        let set =
-            self.instance.children_named("setparam").find(|set| set.attribute("ref").as_ref() == Some(&sid));
+        let set = self.instance.children_named("setparam").find(|set| set.says("ref", &sid));
         numbers_in(set.or_else(|| parameter(self.effect, &sid))?)
     }
 

@@ -82,14 +82,10 @@ pub(super) fn add_scene<'a>(
         |library, name| file.root.children_named(library).flat_map(move |list| list.children_named(name));
     let geometries: Vec<_> = in_libraries("library_geometries", "geometry").collect();
     let parse = |element: &Element| {
+        let mesh = element.child("mesh")?;
         Some((
             element.index,
-            geometry::read(
-                element.child("mesh")?,
-                DAffine3::IDENTITY,
-                file.has_linear_colors,
-                &UvSets::new(),
-            ),
+            geometry::read(mesh, DAffine3::IDENTITY, file.has_linear_colors, &UvSets::new()),
         ))
     };
     let parsed = geometries.par_iter().filter_map(parse).collect();
@@ -127,11 +123,7 @@ impl<'a> SceneReader<'a, '_, '_> {
             return Err(self.builder.source.past_limit(MAX_NESTING, "levels of nodes"));
         }
         if !self.ancestors.insert(element.index) {
-            self.report(
-                element,
-                ProblemKind::Malformed,
-                "a node instances itself; that instance is left out",
-            );
+            self.malformed(element, "a node instances itself; that instance is left out");
             return Ok(());
         }
         let content =
@@ -193,11 +185,7 @@ impl<'a> SceneReader<'a, '_, '_> {
                 kind if transforms::KINDS.contains(&kind) => {
                     match transforms::of(kind, &Vec::from_iter(xml::numbers(child.text()).take(16))) {
                         Some(step) => content.local *= step,
-                        None => self.report(
-                            child,
-                            ProblemKind::Malformed,
-                            "a transform lacks numbers; it is ignored",
-                        ),
+                        None => self.malformed(child, "a transform lacks numbers; it is ignored"),
                     }
                 }
                 _ => {}
@@ -222,7 +210,7 @@ impl<'a> SceneReader<'a, '_, '_> {
             // Without a binding, the symbol may be the material's own id.
             let found = self.file.find("material", url.map_or(symbol, |url| url));
             if let (None, Some(url)) = (found, url) {
-                self.report(instance, ProblemKind::Malformed, &format!("material {url:.200} doesn't exist"));
+                self.malformed(instance, &format!("material {url:.200} doesn't exist"));
             }
             found.map_or_else(Material::plain, |material| self.materials.get(material, self.builder))
         };
@@ -242,14 +230,13 @@ impl<'a> SceneReader<'a, '_, '_> {
     fn bound_uv_set(&self, binding: Element<'a>) -> Option<(String, u32)> {
         let name = self.materials.uv_name(self.file.find("material", &binding.attribute("target")?)?)?;
         let mut inputs = binding.children_named("bind_vertex_input");
-        let set =
-            inputs.find(|input| input.attribute("semantic").as_ref() == Some(&name))?.integer("input_set")?;
+        let set = inputs.find(|input| input.says("semantic", &name))?.integer("input_set")?;
         (set > 0).then_some((binding.attribute("symbol")?.into_owned(), set))
     }
 
     fn add_mesh(&mut self, target: Element<'a>, uv_sets: &UvSets) -> Option<AddedMesh> {
         let Some(controlled) = Controlled::of(target, self.file) else {
-            self.report(target, ProblemKind::Malformed, "a controller leads to no geometry; it is left out");
+            self.malformed(target, "a controller leads to no geometry; it is left out");
             return None;
         };
         let (element, bind_shape) = (controlled.geometry, controlled.bind_shape);
@@ -334,6 +321,10 @@ impl<'a> SceneReader<'a, '_, '_> {
                     .malformed(Some(*node), "a joint of a skin is missing; the mesh is in its bind pose"),
             }
         }
+    }
+
+    fn malformed(&mut self, element: Element, message: &str) {
+        self.report(element, ProblemKind::Malformed, message);
     }
 
     /// It concerns the node that is about to be added.

@@ -20,9 +20,7 @@ impl<'a> Source<'a> {
 }
 
 pub(super) fn input_element<'a>(parent: Element<'a>, semantic: &str) -> Option<Element<'a>> {
-    parent
-        .children_named("input")
-        .find(|input| input.attribute("semantic").is_some_and(|own| own == semantic))
+    parent.children_named("input").find(|input| input.says("semantic", semantic))
 }
 
 /// The id that an attribute of `element` refers to.
@@ -33,8 +31,5 @@ pub(super) fn referred_id(element: Element, attribute: &str) -> Option<String> {
 /// The source that one of `parent`'s inputs names, among the children of `holder`.
 pub(super) fn input<'a>(parent: Element<'a>, semantic: &str, holder: Element<'a>) -> Option<Source<'a>> {
     let id = referred_id(input_element(parent, semantic)?, "source")?;
-    holder
-        .children_named("source")
-        .find(|source| source.attribute("id").is_some_and(|own| own == id))
-        .map(Source)
+    holder.children_named("source").find(|source| source.says("id", &id)).map(Source)
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{DQuat, DVec3};
 use pluck_model::asset::Clip;
 use pluck_model::component::{Lens, NodeTrs};
-use pluck_model::model::{Model, ProblemKind};
+use pluck_model::model::Model;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use ufbx::InheritMode;
@@ -200,13 +200,8 @@ pub(super) fn add_clips(
         let plans: Vec<_> = scene.nodes.iter().map(|node| KeyTimes::of(node, curves)).collect();
         let bake = |(number, times): (usize, &KeyTimes)| {
             source.check_cancelled()?;
-            Ok(times.bake(
-                &scene.nodes[number],
-                &scene.anim_stacks[stack].anim,
-                placed[number],
-                &baker,
-                &take,
-            ))
+            let anim = &scene.anim_stacks[stack].anim;
+            Ok(times.bake(&scene.nodes[number], anim, placed[number], &baker, &take))
         };
         let all: Vec<_> = plans.par_iter().enumerate().skip(1).map(bake).collect::<Result<_, Error>>()?;
         baked.extend(all.into_iter().flatten());
@@ -222,15 +217,7 @@ pub(super) fn add_clips(
     let curves = takes.iter().flat_map(|curves| curves.by_element.values().flatten());
     let lost: BTreeSet<_> =
         curves.filter(|(name, curve)| varies(curve) && !kept.contains(name)).map(|&(name, _)| name).collect();
-    if !lost.is_empty() {
-        let names = Vec::from_iter(lost).join(", ");
-        problems.note(
-            ProblemKind::Unsupported,
-            source.path,
-            None,
-            format!("the animation of these is left out: {names:.200}"),
-        );
-    }
+    baking::note_left_out(&Vec::from_iter(lost), source, problems);
     Ok(())
 }
 

@@ -34,11 +34,11 @@ struct VariantsKey {
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(file: Gltf<'a>, channels: &mut Channels) -> Self {
+    pub(super) fn new(file: Gltf<'a>, channels: &mut Channels, textures: Textures) -> Self {
         let name = |variant: &Value| variant["name"].as_str().unwrap_or_default().to_owned();
         Self {
             file,
-            maps: Maps::new(file),
+            maps: Maps::new(file, textures),
             made: vec![None; json::elements(&file.document.materials).len()],
             with_variants: FxHashMap::default(),
             variant_names: variants(file).iter().map(name).collect(),
@@ -50,15 +50,13 @@ impl<'a> Materials<'a> {
         &mut self,
         primitive: &Primitive,
         node: Option<usize>,
-        textures: &mut Textures,
         problems: &mut Problems,
     ) -> Arc<Material> {
         let mention = Mention { file: self.file.source.path, line: None, node };
-        let usual = primitive
-            .material
-            .map_or_else(Material::plain, |index| self.get(index, mention, textures, problems));
+        let usual =
+            primitive.material.map_or_else(Material::plain, |index| self.get(index, mention, problems));
         for map in usual.drawn_maps() {
-            textures.will_draw(map, mention);
+            self.maps.textures.will_draw(map, mention);
         }
         let mappings = &primitive.extensions["KHR_materials_variants"]["mappings"];
         if json::elements(mappings).is_empty() {
@@ -71,8 +69,8 @@ impl<'a> Materials<'a> {
         let mut variants = Vec::new();
         for mapping in json::elements(mappings) {
             let Some(index) = json::index(&mapping["material"]) else { continue };
-            let material = self.get(index, mention, textures, problems);
-            material.drawn_maps().for_each(|map| textures.will_draw(map, mention));
+            let material = self.get(index, mention, problems);
+            material.drawn_maps().for_each(|map| self.maps.textures.will_draw(map, mention));
             let names = json::elements(&mapping["variants"])
                 .iter()
                 .filter_map(|number| self.variant_names.get(json::index(number)?));
@@ -87,36 +85,22 @@ impl<'a> Materials<'a> {
         (unused > 0).then(|| format!("materials that nothing uses are left out ({unused})"))
     }
 
-    fn get(
-        &mut self,
-        index: usize,
-        mention: Mention,
-        textures: &mut Textures,
-        problems: &mut Problems,
-    ) -> Arc<Material> {
+    fn get(&mut self, index: usize, mention: Mention, problems: &mut Problems) -> Arc<Material> {
         match self.made.get(index) {
             Some(Some(known)) => known.clone(),
             Some(None) => {
-                let material = Arc::new(self.make(index, mention, textures, problems));
+                let material = Arc::new(self.make(index, mention, problems));
                 self.made[index].insert(material).clone()
             }
             None => {
-                problems.add(
-                    mention
-                        .problem(ProblemKind::Malformed, "a mesh names a material that doesn't exist".into()),
-                );
+                let message = "a mesh names a material that doesn't exist".into();
+                problems.add(mention.problem(ProblemKind::Malformed, message));
                 Material::plain()
             }
         }
     }
 
-    fn make(
-        &mut self,
-        index: usize,
-        mention: Mention,
-        textures: &mut Textures,
-        problems: &mut Problems,
-    ) -> Material {
+    fn make(&mut self, index: usize, mention: Mention, problems: &mut Problems) -> Material {
         let stated = &self.file.document.materials[index];
         let name = stated["name"].as_str().filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("Material {}", index + 1), str::to_owned);
@@ -125,7 +109,7 @@ impl<'a> Materials<'a> {
         let mut material = gltf::read(name, json);
         material.channels = self.channels.remove(&index).unwrap_or_default();
         for Reference { slot, json } in references {
-            match self.maps.read(&slot, &json, mention, textures, problems) {
+            match self.maps.read(&slot, &json, mention, problems) {
                 Ok((map, stated)) => gltf::add_map(&mut material, map, stated),
                 Err(cause) => problems
                     .add(mention.problem(ProblemKind::Malformed, format!("a texture is left out: {cause}"))),

@@ -18,7 +18,6 @@ use super::{Gltf, draco, extensions};
 use crate::Error;
 use crate::read::limits::MAX_CORNERS;
 use crate::read::problems::Problems;
-use crate::read::textures::Textures;
 
 pub(super) struct BuiltMesh {
     pub shape: Shape,
@@ -58,7 +57,6 @@ pub(super) fn build(
     file: Gltf,
     hierarchy: &Hierarchy,
     materials: &mut Materials,
-    textures: &mut Textures,
     problems: &mut Problems,
 ) -> Result<Vec<Option<BuiltMesh>>, Error> {
     let Gltf { document, source, .. } = file;
@@ -87,8 +85,7 @@ pub(super) fn build(
             continue;
         };
         let primitives = geometry.slot_primitives.iter().map(|&primitive| &mesh.primitives[primitive]);
-        let used =
-            primitives.clone().map(|primitive| materials.of_primitive(primitive, node, textures, problems));
+        let used = primitives.clone().map(|primitive| materials.of_primitive(primitive, node, problems));
         let shape = Shape::new(Arc::clone(built), used);
         let mut primitive_json: Vec<_> = primitives.map(carried_json).collect();
         if primitive_json.iter().all(JsonMap::is_empty) {

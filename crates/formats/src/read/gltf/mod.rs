@@ -64,17 +64,15 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
 
     let mut channels = Channels::read(file, &mut problems);
     let mut hierarchy = nodes::place(file, &mut problems)?;
-    let mut materials = Materials::new(file, &mut channels);
-    let meshes = meshes::build(file, &hierarchy, &mut materials, &mut textures, &mut problems)?;
+    let mut materials = Materials::new(file, &mut channels, textures);
+    let meshes = meshes::build(file, &hierarchy, &mut materials, &mut problems)?;
     components::attach(file, &mut hierarchy, &meshes, &channels, &colliders, &mut problems);
 
     let mut losses = extensions.into_losses();
-    losses.extend(channels.losses().into_iter().chain(materials.losses()).chain(meshes::losses(
-        file,
-        &hierarchy,
-        colliders.meshes(),
-    )));
-    losses.extend(unused::losses(file, &materials.maps.used_images, &mut textures.lookup));
+    losses.extend(channels.losses());
+    losses.extend(materials.losses());
+    losses.extend(meshes::losses(file, &hierarchy, colliders.meshes()));
+    losses.extend(unused::losses(file, &materials.maps.used_images, &mut materials.maps.textures.lookup));
     let mut model = Model::of(hierarchy.into_nodes(&meshes));
     if !model.nodes.iter().any(is_worth_opening) {
         return Err(source.nothing_to_show(problems, "its scene has no meshes"));
@@ -84,7 +82,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     }
     components::describe_file(file, &mut model.nodes[0]);
     model.pose_meshes();
-    model.files = textures.finish(source, &mut problems)?;
+    model.files = materials.maps.textures.finish(source, &mut problems)?;
     model.problems = problems.into_list(source.path);
     (model.up, model.metres_per_unit) = (Some(UpAxis::Y), Some(1.0));
     Ok(model)

@@ -16,15 +16,18 @@ use crate::read::textures::{Mention, Textures};
 /// Makes each embedded image once, when a material first needs it.
 pub(super) struct Maps<'a> {
     file: Gltf<'a>,
+    /// The images that are files of their own.
+    pub textures: Textures,
     embedded: Vec<Option<Arc<Image>>>,
     image_bytes_left: usize,
     pub used_images: FxHashSet<usize>,
 }
 
 impl<'a> Maps<'a> {
-    pub(super) fn new(file: Gltf<'a>) -> Self {
+    pub(super) fn new(file: Gltf<'a>, textures: Textures) -> Self {
         let embedded = vec![None; json::elements(&file.document.images).len()];
-        Self { file, embedded, image_bytes_left: file.buffers.allowance(), used_images: FxHashSet::default() }
+        let image_bytes_left = file.buffers.allowance();
+        Self { file, textures, embedded, image_bytes_left, used_images: FxHashSet::default() }
     }
 
     /// The error completes "a texture is left out: ".
@@ -33,7 +36,6 @@ impl<'a> Maps<'a> {
         slot: &str,
         reference: &Value,
         mention: Mention,
-        textures: &mut Textures,
         problems: &mut Problems,
     ) -> Result<(TextureMap, GltfMap), &'static str> {
         let document = self.file.document;
@@ -55,7 +57,7 @@ impl<'a> Maps<'a> {
         for source in
             std::iter::once(texture).chain(in_extensions).filter_map(|owner| json::index(&owner["source"]))
         {
-            found.push(self.map_of_image(source, mention, textures, problems)?);
+            found.push(self.map_of_image(source, mention, problems)?);
             let image = &document.images[source];
             stated.image.extend(extensions::carried(&image["extensions"], &image["extras"]));
         }
@@ -71,7 +73,6 @@ impl<'a> Maps<'a> {
         &mut self,
         index: usize,
         mention: Mention,
-        textures: &mut Textures,
         problems: &mut Problems,
     ) -> Result<TextureMap, &'static str> {
         let stated = self.file.document.images.get(index).ok_or("its image doesn't exist")?;
@@ -79,7 +80,7 @@ impl<'a> Maps<'a> {
         if let Some(uri) = stated["uri"].as_str().filter(|uri| !is_data(uri)) {
             let mut map =
                 TextureMap::new(None, percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), None);
-            textures.attach(&mut map, mention, problems);
+            self.textures.attach(&mut map, mention, problems);
             return Ok(map);
         }
         let image = self.embedded(index, stated)?;

@@ -29,28 +29,21 @@ impl Links {
     pub(super) fn of(file: &File) -> Self {
         let related = |class: &str, owner: &str| pairs(file, class, "RelatedObjects", owner);
         let mut parents = One::from_iter(related("IfcRelNests", "RelatingObject"));
-        parents.extend(pairs(
-            file,
-            "IfcRelContainedInSpatialStructure",
-            "RelatedElements",
-            "RelatingStructure",
-        ));
+        let contained =
+            pairs(file, "IfcRelContainedInSpatialStructure", "RelatedElements", "RelatingStructure");
+        parents.extend(contained);
         // A part of an assembly stays with it, even if a storey lists it too.
         let parts = related("IfcRelAggregates", "RelatingObject");
         parents.extend(parts.iter().copied());
         let elements = file.ids_of("IfcElement");
         let axes = ["UAxes", "VAxes", "WAxes"].map(|axes| pairs(file, "IfcGrid", axes, "ObjectPlacement"));
+        let voids = pairs(file, "IfcRelVoidsElement", "RelatingBuildingElement", "RelatedOpeningElement");
         Self {
             parents,
             wholes: parts.into_iter().filter(|(_, whole)| elements.binary_search(whole).is_ok()).collect(),
             types: related("IfcRelDefinesByType", "RelatingType").into_iter().collect(),
             materials: related("IfcRelAssociatesMaterial", "RelatingMaterial").into_iter().collect(),
-            openings: gathered(pairs(
-                file,
-                "IfcRelVoidsElement",
-                "RelatingBuildingElement",
-                "RelatedOpeningElement",
-            )),
+            openings: gathered(voids),
             sets: gathered(related("IfcRelDefinesByProperties", "RelatingPropertyDefinition")),
             classifications: gathered(related("IfcRelAssociatesClassification", "RelatingClassification")),
             grids: axes.into_iter().flatten().collect(),
@@ -71,12 +64,12 @@ impl Links {
 }
 
 /// What `read` gives for each entity of a class, in the order of their ids.
-pub(super) fn from_each<T: Send>(
+pub(super) fn from_each<T: Send, I: IntoIterator<Item = T>>(
     file: &File,
     class: &str,
-    read: impl Fn(&Entity) -> Vec<T> + Sync,
+    read: impl Fn(&Entity) -> I + Sync,
 ) -> Vec<T> {
-    let of_one = |id: u32| file.reader().entity(id).map(|entity| read(&entity)).unwrap_or_default();
+    let of_one = |id: u32| file.reader().entity(id).map(|entity| read(&entity)).into_iter().flatten();
     file.ids_of(class).into_par_iter().flat_map_iter(of_one).collect()
 }
 
@@ -87,7 +80,7 @@ pub(super) fn pairs(file: &File, class: &str, from: &str, to: &str) -> Vec<(u32,
     from_each(file, class, |relation| {
         let targets = relation.ids(to);
         let with_targets = |id: u32| targets.iter().take(MAX_TARGETS).map(move |&target| (id, target));
-        relation.ids(from).into_iter().flat_map(with_targets).collect()
+        relation.ids(from).into_iter().flat_map(with_targets).collect::<Vec<_>>()
     })
 }
 

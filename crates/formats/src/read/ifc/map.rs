@@ -27,14 +27,9 @@ pub(super) struct MapConversion {
 impl MapConversion {
     /// A site's latitude and longitude place nothing.
     pub(super) fn of(file: &File, units: &Units) -> Option<Self> {
-        let stated = from_each(file, "IfcCoordinateOperation", |operation| {
-            Vec::from_iter(Self::stated(operation, units))
-        });
-        stated.into_iter().next().or_else(|| {
-            from_each(file, "IfcPropertySet", |set| Vec::from_iter(Self::in_properties(set)))
-                .into_iter()
-                .next()
-        })
+        let stated = from_each(file, "IfcCoordinateOperation", |operation| Self::stated(operation, units));
+        let agreed = || from_each(file, "IfcPropertySet", Self::in_properties).into_iter().next();
+        stated.into_iter().next().or_else(agreed)
     }
 
     fn stated(operation: &Entity, units: &Units) -> Option<Self> {
@@ -43,15 +38,12 @@ impl MapConversion {
         let mut conversion = match operation.class() {
             "IfcRigidOperation" => {
                 target.as_ref()?;
-                let origin = DVec3::new(
-                    number("FirstCoordinate")?,
-                    number("SecondCoordinate")?,
-                    number("Height").unwrap_or(0.0),
-                );
-                Self {
-                    origin,
-                    ..Self::from_numbers(|name| ["Eastings", "Northings"].contains(&name).then_some(0.0))?
-                }
+                Self::from_numbers(|name| match name {
+                    "Eastings" => number("FirstCoordinate"),
+                    "Northings" => number("SecondCoordinate"),
+                    "OrthogonalHeight" => number("Height"),
+                    _ => None,
+                })?
             }
             _ => Self::from_numbers(number)?,
         };
@@ -123,7 +115,7 @@ impl MapConversion {
 
 /// The angle in degrees from the project's Y axis anticlockwise to north, if the file states one.
 pub(super) fn true_north(file: &File) -> Option<f64> {
-    let stated = |context: &Entity| Vec::from_iter(direction(context, "TrueNorth").ok().flatten());
+    let stated = |context: &Entity| direction(context, "TrueNorth").ok().flatten();
     let north = *from_each(file, "IfcGeometricRepresentationContext", stated).first()?;
     Some((DVec2::Y.angle_to(north.truncate()).to_degrees() * 1e6).round() / 1e6 + 0.0)
         .filter(|angle| angle.is_finite())

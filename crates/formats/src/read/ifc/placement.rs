@@ -21,6 +21,11 @@ pub(super) fn point(point: &Entity) -> Result<DVec3> {
     vector(members(point.value("Coordinates"))).ok_or_else(|| point.fault("has no usable coordinates"))
 }
 
+/// The point in an attribute, or the origin.
+pub(super) fn point_at(owner: &Entity, name: &str) -> Result<DVec3> {
+    owner.optional(name)?.map_or(Ok(DVec3::ZERO), |stated| point(&stated))
+}
+
 pub(super) fn points(owner: &Entity, name: &str) -> Result<Vec<DVec3>> {
     owner.ids(name).into_iter().map(|id| point(&owner.follow(id)?)).collect()
 }
@@ -41,10 +46,7 @@ pub(super) fn axes(z: DVec3, x: Option<DVec3>) -> DMat3 {
 /// Any `IfcPlacement` with a plain point.
 pub(super) fn frame(placement: &Entity) -> Result<DAffine3> {
     let turn = axes(direction(placement, "Axis")?.unwrap_or(DVec3::Z), direction(placement, "RefDirection")?);
-    Ok(DAffine3::from_mat3_translation(
-        turn,
-        placement.optional("Location")?.map_or(Ok(DVec3::ZERO), |origin| point(&origin))?,
-    ))
+    Ok(DAffine3::from_mat3_translation(turn, point_at(placement, "Location")?))
 }
 
 /// The placement in an attribute, or none.
@@ -64,7 +66,7 @@ pub(super) fn operator(operator: &Entity) -> Result<DAffine3> {
     }
     let scale = operator.optional_number("Scale").unwrap_or(1.0);
     let [y, z] = ["Scale2", "Scale3"].map(|name| operator.optional_number(name).unwrap_or(scale));
-    let origin = operator.optional("LocalOrigin")?.map_or(Ok(DVec3::ZERO), |origin| point(&origin))?;
+    let origin = point_at(operator, "LocalOrigin")?;
     Ok(DAffine3::from_mat3_translation(turn * DMat3::from_diagonal(DVec3::new(scale, y, z)), origin))
 }
 

@@ -5,7 +5,7 @@ use pluck_mesh::cad::{Curve, Profile, offset, rounded};
 
 use super::Shaper;
 use super::file::{Entity, Result};
-use super::placement::{frame_at, operator, point};
+use super::placement::{frame_at, operator, point_at};
 
 /// A corner's X and Y, and the radius that rounds it.
 type Corner = [f64; 3];
@@ -81,7 +81,7 @@ impl Shaper<'_> {
     }
 
     fn cross_profile(&self, profile: &Entity) -> Result<Vec<DVec3>> {
-        let mut path = vec![profile.optional("OffsetPoint")?.map_or(Ok(DVec3::ZERO), |start| point(&start))?];
+        let mut path = vec![point_at(profile, "OffsetPoint")?];
         for (width, slope) in profile.numbers("Widths")?.into_iter().zip(profile.numbers("Slopes")?) {
             let way = DVec2::from_angle(slope * self.units.radians);
             let length = if profile.flag("HorizontalWidths") { width / way.x.abs().max(1e-6) } else { width };

@@ -95,7 +95,7 @@ impl Description {
 impl<'a> Describer<'a> {
     pub(super) fn new(file: &File, links: &'a Links, units: &'a Units) -> Self {
         let mut describer = Self { links, units, sets: FxHashMap::default() };
-        let read = |set: &Entity| Vec::from_iter(describer.set(set).map(|read| (set.id, Arc::new(read))));
+        let read = |set: &Entity| describer.set(set).map(|read| (set.id, Arc::new(read)));
         describer.sets = from_each(file, "IfcPropertySetDefinition", read).into_iter().collect();
         describer
     }
@@ -169,13 +169,8 @@ impl<'a> Describer<'a> {
             "IfcPropertyEnumeratedValue" => add("", value("EnumerationValues")),
             "IfcPropertyListValue" => add("", value("ListValues")),
             "IfcPropertyReferenceValue" => {
-                add(
-                    "",
-                    member
-                        .get("PropertyReference")
-                        .ok()
-                        .and_then(|named| Some((named.text("Name")?.into(), None))),
-                );
+                let name = member.get("PropertyReference").ok().and_then(|named| named.text("Name"));
+                add("", name.map(|name| (name.into(), None)));
             }
             "IfcPropertyBoundedValue" => {
                 add("", value("SetPointValue"));

@@ -41,18 +41,17 @@ pub(super) struct Styles {
 
 impl Styles {
     pub(super) fn of(file: &File) -> Self {
-        let of_items = from_each(file, "IfcStyledItem", |styled| {
-            Vec::from_iter(styled.id_at("Item").zip(surface_style(styled)))
-        });
+        let of_items =
+            from_each(file, "IfcStyledItem", |styled| styled.id_at("Item").zip(surface_style(styled)));
         let of_materials = from_each(file, "IfcMaterialDefinitionRepresentation", |definition| {
             let style = definition
                 .each("Representations")
                 .find_map(|shown| shown.each("Items").find_map(|item| surface_style(&item)));
-            Vec::from_iter(definition.id_at("RepresentedMaterial").zip(style))
+            definition.id_at("RepresentedMaterial").zip(style)
         });
         let by_target = |class: &str, name: &str| {
             from_each(file, class, |owner| {
-                owner.ids(name).into_iter().map(|target| (target, owner.id)).collect()
+                owner.ids(name).into_iter().map(|target| (target, owner.id)).collect::<Vec<_>>()
             })
         };
         let mut surfaces = FxHashMap::from_iter(of_materials);

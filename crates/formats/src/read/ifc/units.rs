@@ -44,18 +44,17 @@ impl Units {
             .and_then(|id| self.named.get(&id).cloned())
             .or_else(|| self.project.unit_for_measure(measure));
         let Some(unit) = unit else { return (value, None) };
-        let (factor, symbol) = match measure_unit(measure) {
-            Some(MeasureUnit::Typed { unit_type: "LENGTHUNIT", .. }) => {
-                (unit.si_scale, PropertyUnits::METRES[0])
-            }
-            Some(MeasureUnit::Typed { unit_type: "AREAUNIT", .. }) => {
-                (unit.si_scale, PropertyUnits::METRES[1])
-            }
-            Some(MeasureUnit::Typed { unit_type: "VOLUMEUNIT", .. }) => {
-                (unit.si_scale, PropertyUnits::METRES[2])
-            }
-            Some(MeasureUnit::Typed { unit_type: "MASSUNIT", .. }) => (unit.si_scale, "kg"),
-            Some(MeasureUnit::Typed { unit_type: "PLANEANGLEUNIT", .. }) => (unit.si_scale.to_degrees(), "°"),
+        let kind = if let Some(MeasureUnit::Typed { unit_type, .. }) = measure_unit(measure) {
+            unit_type
+        } else {
+            ""
+        };
+        let (factor, symbol) = match kind {
+            "LENGTHUNIT" => (unit.si_scale, PropertyUnits::METRES[0]),
+            "AREAUNIT" => (unit.si_scale, PropertyUnits::METRES[1]),
+            "VOLUMEUNIT" => (unit.si_scale, PropertyUnits::METRES[2]),
+            "MASSUNIT" => (unit.si_scale, "kg"),
+            "PLANEANGLEUNIT" => (unit.si_scale.to_degrees(), "°"),
             // A plain number with a length for its unit is not known to be one.
             _ if PropertyUnits::METRES.contains(&&*unit.symbol) || unit.symbol.is_empty() => {
                 return (value, None);

@@ -34,6 +34,12 @@ pub(super) struct Occurrence {
     pub look: Option<Look>,
 }
 
+impl Occurrence {
+    pub fn unmoved(&part: &usize) -> Self {
+        Self { part, placement: DAffine3::IDENTITY, name: None, look: None }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Assembly {
     pub parts: Vec<Part>,
@@ -182,10 +188,8 @@ impl<'a> Links<'a> {
     /// The part that has a representation. One that no product has becomes a part of its own.
     fn part_with(&mut self, representation: &Entity) -> usize {
         self.parts.get(&representation.id).copied().unwrap_or_else(|| {
-            let part = self.add_part(
-                representation.id,
-                Part { name: representation.part("REPRESENTATION", 0).text(0), ..Part::default() },
-            );
+            let name = representation.part("REPRESENTATION", 0).text(0);
+            let part = self.add_part(representation.id, Part { name, ..Part::default() });
             self.representations[part].push(representation.id);
             self.spread(part, representation.id);
             part
@@ -206,10 +210,8 @@ impl<'a> Links<'a> {
     /// A frame of a representation, with its origin in metres.
     fn frame_in(&mut self, representation: u64, placement: &Entity) -> Result<DAffine3> {
         let frame = frame(placement)?;
-        Ok(DAffine3 {
-            translation: frame.translation * self.units_of(representation).unwrap_or(Units::USUAL).metres,
-            ..frame
-        })
+        let metres = self.units_of(representation).unwrap_or(Units::USUAL).metres;
+        Ok(DAffine3 { translation: frame.translation * metres, ..frame })
     }
 
     fn add_items(&mut self, placings: &FxHashMap<u64, u64>, of_usages: &FxHashMap<u64, u64>) {
@@ -233,10 +235,9 @@ impl<'a> Links<'a> {
                 .flat_map(|(_, ids)| ids)
                 .collect();
             shapes.sort_unstable();
-            shapes
-                .into_iter()
-                .filter_map(|&id| file.entity(id).ok())
-                .for_each(|shape| _ = self.part_with(&shape));
+            for shape in shapes.into_iter().filter_map(|&id| file.entity(id).ok()) {
+                self.part_with(&shape);
+            }
         }
 
         // The mapped items that have placed a part, and the pairs of parts that they are between.
@@ -287,13 +288,8 @@ impl<'a> Links<'a> {
                     let placement = record
                         .follow(relationship)
                         .and_then(|relationship| self.placement_by(&relationship, part));
-                    self.place(
-                        parent,
-                        part,
-                        placement,
-                        name,
-                        [relationship, record.id].into_iter().chain(own_shape),
-                    );
+                    let ids = [relationship, record.id].into_iter().chain(own_shape);
+                    self.place(parent, part, placement, name, ids);
                 }
                 (None, Some((shape, item))) if !mapped.contains(&item.id) => {
                     _ = self.add_mapped(parent, shape, &item, name)

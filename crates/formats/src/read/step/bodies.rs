@@ -7,10 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::DAffine3;
 use pluck_model::asset::{CornerIndices, Element, ExactShape, MeshData, Smoothing};
 use pluck_model::geometry::Aabb;
+use pluck_model::model::Problem;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::entity::{Entity, Fault, Result};
+use super::entity::{Entity, Result};
 use super::file::File;
 use super::precision::precision_of;
 use super::shaper::{Shaper, work_allowance};
@@ -19,6 +20,7 @@ use super::styles::{Look, Styles};
 use super::units::Units;
 use crate::Error;
 use crate::read::Source;
+use crate::read::builder::MeshId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -40,11 +42,11 @@ pub(super) struct Wanted {
 pub(super) struct Body {
     pub name: Option<String>,
     /// `None` if nothing of it could be built.
-    pub mesh: Option<MeshData>,
+    pub mesh: Option<MeshId>,
     /// For each of the mesh's material slots.
     pub looks: Vec<Option<Look>>,
     pub is_hidden: bool,
-    pub faults: Vec<Fault>,
+    pub problems: Vec<Problem>,
 }
 
 impl Kind {
@@ -75,14 +77,14 @@ fn is_a_bounded_surface(entity: &Entity) -> bool {
         })
 }
 
-/// Builds them on all cores, in a unit of `metres`.
+/// Builds them on all cores, in a unit of `metres`. Each comes with the mesh that is still to be added.
 pub(super) fn build_all(
     file: &File,
     styles: &Styles,
     wanted: &[Wanted],
     metres: f64,
     source: &Source,
-) -> std::result::Result<Vec<Body>, Error> {
+) -> std::result::Result<Vec<(Body, MeshData)>, Error> {
     let (spent, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let build = |wanted_one: &Wanted| {
         let (work, faults) = (&Cell::new(0), &RefCell::default());
@@ -99,7 +101,7 @@ pub(super) fn build_all(
         let body = file
             .entity(wanted_one.item)
             .and_then(|item| shaper.body(&item, wanted_one, wanted_one.units.metres / metres));
-        let body = shaper.or_note(body).unwrap_or_default();
+        let (body, mesh) = shaper.or_note(body).unwrap_or_default();
         let allowance = work_allowance(file.record_count());
         if spent.fetch_add(work.get(), Relaxed) + work.get() > allowance {
             return Err(source.past_limit(
@@ -108,13 +110,14 @@ pub(super) fn build_all(
             ));
         }
         source.report_progress(0.2 + 0.6 * (done.fetch_add(1, Relaxed) + 1) as f32 / wanted.len() as f32)?;
-        Ok(Body { faults: faults.take(), ..body })
+        let problems = faults.take().into_iter().map(|fault| file.problem(fault, source.path)).collect();
+        Ok((Body { problems, ..body }, mesh))
     };
     wanted.par_iter().with_max_len(1).map(build).collect()
 }
 
 impl<'a> Shaper<'a> {
-    fn body(&'a self, item: &Entity<'a>, wanted: &Wanted, scale: f64) -> Result<Body> {
+    fn body(&'a self, item: &Entity<'a>, wanted: &Wanted, scale: f64) -> Result<(Body, MeshData)> {
         let owners = [item.id, wanted.representation];
         let (mut mesh, looks) = match wanted.kind {
             Kind::Solid => self.joined(self.solid(item)?, owners),
@@ -142,13 +145,7 @@ impl<'a> Shaper<'a> {
         }
         let is_hidden = owners.iter().any(|&id| self.styles.is_hidden(id));
         let name = item.part("REPRESENTATION_ITEM", 0).text(0);
-        Ok(Body {
-            name,
-            mesh: Some(mesh).filter(|mesh| !mesh.positions.is_empty()),
-            looks,
-            is_hidden,
-            faults: Vec::new(),
-        })
+        Ok((Body { name, looks, is_hidden, ..Body::default() }, mesh))
     }
 
     /// Its outside, and then its voids, which look inward.
@@ -190,10 +187,8 @@ impl<'a> Shaper<'a> {
         order.sort_by_key(|&(slot, ..)| slot);
 
         let corners = 3 * order.iter().map(|(_, _, mesh, _)| mesh.triangles.len()).sum::<usize>();
-        let (mut data, mut corner_normals) = (
-            MeshData { corners: Vec::with_capacity(corners), ..MeshData::default() },
-            Vec::with_capacity(corners),
-        );
+        let mut data = MeshData { corners: Vec::with_capacity(corners), ..MeshData::default() };
+        let mut corner_normals = Vec::with_capacity(corners);
         let mut numbers: Vec<_> =
             sheets.iter().map(|sheet| vec![u32::MAX; sheet.mesh.points.len()]).collect();
         for (group, &(slot, sheet, mesh, _)) in (1..).zip(&order) {
@@ -214,11 +209,8 @@ impl<'a> Shaper<'a> {
             }
             data.normals.extend(mesh.normals.iter().map(|normal| normal.normalize_or(glam::Vec3::Z)));
             let is_exact = sheets[sheet].chord > 0.0 || !mesh.normals.is_empty();
-            data.extend_runs(
-                data.face_count() as u32,
-                slot,
-                if is_exact { Smoothing::Group(group) } else { Smoothing::Unstated },
-            );
+            let smoothing = if is_exact { Smoothing::Group(group) } else { Smoothing::Unstated };
+            data.extend_runs(data.face_count() as u32, slot, smoothing);
         }
         if !data.normals.is_empty() {
             data.corner_normals = CornerIndices::Own(corner_normals);

@@ -1,7 +1,9 @@
 //! The records of an exchange file (ISO 10303-21). Each is parsed only when it is asked for.
 
 use std::ops::Range;
+use std::path::Path;
 
+use pluck_model::model::{Problem, ProblemKind};
 use rustc_hash::FxHashMap;
 
 use super::entity::{Entity, Fault, Result, Value};
@@ -87,8 +89,10 @@ impl File {
         self.records.binary_search_by_key(&id, |record| record.id).ok().map(|index| &self.records[index])
     }
 
-    pub fn line_of(&self, id: u64) -> Option<u64> {
-        self.record(id).map(|record| record.line.into())
+    /// A fault as a problem of the file at `path`, on the line of its record.
+    pub fn problem(&self, fault: Fault, path: &Path) -> Problem {
+        let line = self.record(fault.entity).map(|record| record.line.into());
+        Problem::new(ProblemKind::Malformed, path, line, fault.cause)
     }
 
     pub fn entity(&self, id: u64) -> Result<Entity<'_>> {

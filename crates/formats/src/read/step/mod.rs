@@ -27,20 +27,19 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use glam::DAffine3;
+use bodies::Body;
 use pluck_model::camera::UpAxis;
 use pluck_model::model::{Convention, Model, Problem, ProblemKind};
 use rustc_hash::FxHashMap;
 
 use self::assembly::{Assembly, Occurrence, Part};
-use self::entity::Fault;
 use self::file::File;
-use self::nodes::Body;
 use self::styles::Styles;
 use self::units::Units;
 use super::builder::ModelBuilder;
 use super::files::Input;
 use super::lookup::Lookup;
+use super::problems::Problems;
 use super::{Source, archive, charset, io_error, limits, sniff};
 use crate::{Error, ErrorKind};
 
@@ -79,28 +78,18 @@ impl Library {
         let metres = *self.metres.get_or_insert(assembly.metres.unwrap_or(Units::USUAL.metres));
         let bodies = bodies::build_all(&file, &styles, &assembly.bodies, metres, source)?;
 
-        let problem_of = |fault: Fault| {
-            Problem::new(ProblemKind::Malformed, source.path, file.line_of(fault.entity), fault.cause)
-        };
         for &line in &file.stray_lines {
-            builder.problems.add(Problem::new(
-                ProblemKind::Malformed,
-                source.path,
-                Some(line),
-                "a statement is no record, and is left out",
-            ));
+            let message = "a statement is no record, and is left out";
+            builder.problems.add(Problem::new(ProblemKind::Malformed, source.path, Some(line), message));
         }
-        std::mem::take(&mut assembly.faults)
-            .into_iter()
-            .for_each(|fault| builder.problems.add(problem_of(fault)));
-        for (kind, remark) in remarks(&file, &assembly) {
-            builder.problems.note(kind, source.path, None, remark);
+        for fault in assembly.faults.drain(..) {
+            builder.problems.add(file.problem(fault, source.path));
         }
+        note_remarks(&file, &assembly, source.path, &mut builder.problems);
         let (first_part, first_body) = (self.parts.len(), self.bodies.len());
-        for bodies::Body { name, mesh, looks, is_hidden, faults } in bodies {
-            let (mesh, problems) =
-                (mesh.map(|mesh| builder.add_mesh(mesh)), faults.into_iter().map(problem_of).collect());
-            self.bodies.push(Body { name, mesh, looks, is_hidden, problems });
+        for (body, data) in bodies {
+            let mesh = (!data.positions.is_empty()).then(|| builder.add_mesh(data));
+            self.bodies.push(Body { mesh, ..body });
         }
         for mut part in assembly.parts {
             part.bodies.iter_mut().for_each(|body| *body += first_body);
@@ -122,12 +111,8 @@ impl Library {
             let lookup: &mut Lookup = &mut builder.textures.lookup;
             let Some(path) = lookup.find(&stated, Some(&named_in)) else {
                 let cause = lookup.why_missing(&stated, Some(&named_in));
-                builder.problems.note(
-                    ProblemKind::MissingFile,
-                    &named_in,
-                    None,
-                    format!("part {stated:.200} {cause}"),
-                );
+                let message = format!("part {stated:.200} {cause}");
+                builder.problems.note(ProblemKind::MissingFile, &named_in, None, message);
                 continue;
             };
             let identity = source.storage.identity(&path);
@@ -136,13 +121,8 @@ impl Library {
                     Err(error) if [ErrorKind::Cancelled, ErrorKind::TooLarge].contains(&error.kind) => {
                         return Err(error);
                     }
-                    Err(error) => {
-                        builder.problems.add(Problem::new(
-                            ProblemKind::Malformed,
-                            &path,
-                            error.line,
-                            error.message,
-                        ));
+                    Err(Error { line, message, .. }) => {
+                        builder.problems.add(Problem::new(ProblemKind::Malformed, &path, line, message));
                         Vec::new()
                     }
                     Ok(roots) => roots,
@@ -150,9 +130,7 @@ impl Library {
                 known.insert(identity.clone(), roots);
             }
             self.parts[part].is_a_stand_in = known[&identity].len() == 1;
-            let unmoved =
-                |&part: &usize| Occurrence { part, placement: DAffine3::IDENTITY, name: None, look: None };
-            self.parts[part].children = known[&identity].iter().map(unmoved).collect();
+            self.parts[part].children = known[&identity].iter().map(Occurrence::unmoved).collect();
         }
         Ok(())
     }
@@ -200,33 +178,22 @@ fn text_of(input: Input, source: &Source) -> Result<Vec<u8>, Error> {
 }
 
 /// What the file has and the scene won't, and what had to be assumed.
-fn remarks(file: &File, assembly: &Assembly) -> Vec<(ProblemKind, &'static str)> {
-    let is_a_note = |class: &[u8]| {
-        [
-            &b"DIMENSIONAL_SIZE"[..],
-            b"DIMENSIONAL_LOCATION",
-            b"GEOMETRIC_TOLERANCE",
-            b"DRAUGHTING_CALLOUT",
-            b"ANNOTATION_OCCURRENCE",
-        ]
-        .contains(&class)
-    };
-    let remarks = [
-        (
-            assembly.metres.is_none() && !assembly.bodies.is_empty(),
-            ProblemKind::Repaired,
-            "it states no unit, and is taken to be in millimetres",
-        ),
-        (
-            assembly.curve_sets > 0,
-            ProblemKind::Unsupported,
-            "its sketches and construction curves are not shown",
-        ),
-        (
-            file.classes().any(|(class, _)| is_a_note(class)),
-            ProblemKind::Unsupported,
-            "its dimensions, tolerances and notes are not shown",
-        ),
+fn note_remarks(file: &File, assembly: &Assembly, path: &Path, problems: &mut Problems) {
+    const NOTES: [&[u8]; 5] = [
+        b"DIMENSIONAL_SIZE",
+        b"DIMENSIONAL_LOCATION",
+        b"GEOMETRIC_TOLERANCE",
+        b"DRAUGHTING_CALLOUT",
+        b"ANNOTATION_OCCURRENCE",
     ];
-    remarks.into_iter().filter(|&(holds, ..)| holds).map(|(_, kind, remark)| (kind, remark)).collect()
+    let mut note = |kind, remark: &str| problems.note(kind, path, None, remark);
+    if assembly.metres.is_none() && !assembly.bodies.is_empty() {
+        note(ProblemKind::Repaired, "it states no unit, and is taken to be in millimetres");
+    }
+    if assembly.curve_sets > 0 {
+        note(ProblemKind::Unsupported, "its sketches and construction curves are not shown");
+    }
+    if file.classes().any(|(class, _)| NOTES.contains(&class)) {
+        note(ProblemKind::Unsupported, "its dimensions, tolerances and notes are not shown");
+    }
 }

@@ -8,19 +8,11 @@ use pluck_model::model::Problem;
 use rustc_hash::FxHashMap;
 
 use super::assembly::{Occurrence, Part};
+use super::bodies::Body;
 use super::styles::Look;
 use crate::Error;
-use crate::read::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
+use crate::read::builder::{ModelBuilder, PendingShape, ROOT};
 use crate::read::limits::{MAX_NESTING, node_allowance};
-
-pub(super) struct Body {
-    pub name: Option<String>,
-    pub mesh: Option<MeshId>,
-    /// For each of the mesh's material slots.
-    pub looks: Vec<Option<Look>>,
-    pub is_hidden: bool,
-    pub problems: Vec<Problem>,
-}
 
 struct Unfolder<'a, 'b> {
     parts: &'a [Part],
@@ -50,10 +42,7 @@ pub(super) fn add_all(
     if total > allowance {
         return Err(source.past_limit(allowance, "objects and groups, with all instances"));
     }
-    let roots: Vec<_> = roots
-        .iter()
-        .map(|&part| Occurrence { part, placement: DAffine3::IDENTITY, name: None, look: None })
-        .collect();
+    let roots: Vec<_> = roots.iter().map(Occurrence::unmoved).collect();
     let mut unfolder = Unfolder {
         parts,
         bodies,

@@ -101,6 +101,6 @@ fn why_left_out(kind: &str) -> Option<&'static str> {
 }
 
 fn setting(owner: Element, key: &str) -> Option<String> {
-    let entry = owner.children().find(|entry| entry.attribute("key").as_deref() == Some(key))?;
+    let entry = owner.children().find(|entry| entry.says("key", key))?;
     entry.attribute("value").map(String::from).filter(|value| !value.is_empty())
 }

@@ -32,7 +32,7 @@ pub(super) fn read_camera(prim: &PrimAt, metres: f64) -> SceneCamera {
     let clipping = Clipping { near: near * metres, far: far * metres };
     let width = prim.number("horizontalAperture").unwrap_or(20.955);
     let height = prim.number("verticalAperture").unwrap_or(15.2908);
-    if prim.text("projection").is_some_and(|projection| projection == "orthographic") {
+    if prim.says("projection", "orthographic") {
         // Apertures are in tenths of the stage's unit.
         return orthographic_camera(width * metres / 20.0, height * metres / 20.0, clipping);
     }

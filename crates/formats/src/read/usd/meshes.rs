@@ -61,7 +61,7 @@ pub(super) fn shape_of(
     let subsets = if kind == "Mesh" { material_subsets(prim) } else { Vec::new() };
     let of_subsets = subsets.iter().map(|(subset, own)| {
         let above = inherited.bindings.material_of(subset.prim.path()).filter(|binding| binding.is_strong);
-        above.map(|binding| &binding.material).or(own.as_ref())
+        above.map(|binding| &binding.material).or(Some(own))
     });
     let own = inherited.bindings.material_of(prim.prim.path()).map(|binding| &binding.material);
     let bound: Vec<_> =
@@ -154,11 +154,11 @@ fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
 }
 
 /// The subsets that have a material, each with that.
-fn material_subsets(mesh: &PrimAt) -> Vec<(PrimAt, Option<Path>)> {
+fn material_subsets(mesh: &PrimAt) -> Vec<(PrimAt, Path)> {
     let subsets = mesh.children().into_iter().filter(|child| child.kind() == "GeomSubset");
     let bound = |subset: PrimAt| {
         let (_, material) = bound_material(&subset, subset.property_names())?;
-        Some((subset, Some(material)))
+        Some((subset, material))
     };
     subsets.filter_map(bound).collect()
 }
@@ -267,7 +267,7 @@ impl Geometry {
     fn add_faces(
         &mut self,
         prim: &PrimAt,
-        subsets: &[(PrimAt, Option<Path>)],
+        subsets: &[(PrimAt, Path)],
         are_tiled: &[bool],
     ) -> Option<&'static str> {
         let (counts, points) = (prim.indices("faceVertexCounts"), prim.indices("faceVertexIndices"));
@@ -277,7 +277,7 @@ impl Geometry {
             let faces = subset.indices("indices").into_iter().filter(|&face| (face as usize) < counts.len());
             faces.for_each(|face| slots[face as usize] = slot);
         }
-        let is_left_handed = prim.text("orientation").is_some_and(|hand| hand == "leftHanded");
+        let is_left_handed = prim.says("orientation", "leftHanded");
         let is_subdivided =
             prim.text("subdivisionScheme").is_some_and(|scheme| scheme == "catmullClark" || scheme == "loop");
         let smoothing = if is_subdivided { Smoothing::Group(1) } else { Smoothing::Unstated };
@@ -326,7 +326,7 @@ impl Geometry {
     }
 
     fn add_curves(&mut self, prim: &PrimAt) -> Option<&'static str> {
-        let is_closed = prim.text("wrap").is_some_and(|wrap| wrap == "periodic");
+        let is_closed = prim.says("wrap", "periodic");
         let mut first = 0_u32;
         for (curve, count) in prim.indices("curveVertexCounts").into_iter().enumerate() {
             let points = first..first.saturating_add(count).min(self.point_count);

@@ -20,7 +20,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use openusd::pcp;
-use openusd::sdf::Value;
 use openusd::usd::{Stage, TimeCode};
 use pluck_model::camera::UpAxis;
 use pluck_model::model::{Convention, Model, Problem, ProblemKind};
@@ -54,8 +53,7 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
 
     let stated = |key: &str| stage.stage_metadata(key).ok().flatten();
     let unit = stated("metersPerUnit").as_ref().and_then(values::number);
-    let is_z_up =
-        stated("upAxis").as_ref().and_then(|axis: &Value| values::text(axis)).is_some_and(|axis| axis == "Z");
+    let is_z_up = stated("upAxis").as_ref().and_then(values::text).is_some_and(|axis| axis == "Z");
     let convention = Convention::new(
         unit.filter(|&unit| Convention::is_sound_unit(unit)).unwrap_or(DEFAULT_METRES_PER_UNIT),
         if is_z_up { UpAxis::Z } else { UpAxis::Y },

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DQuat};
 use openusd::sdf::Path;
 use openusd::usd::Stage;
 use pluck_model::asset::Clip;
@@ -193,8 +193,7 @@ impl Mover {
                 if !times.is_empty() {
                     track.add_matrices(&times, |time| local_of(&timeline.at(time), kind));
                 }
-                let is_visible =
-                    |time| timeline.at(time).text("visibility").is_none_or(|state| state != "invisible");
+                let is_visible = |time| !timeline.at(time).says("visibility", "invisible");
                 track.add_visibility(&timeline.times(|name| name == "visibility"), is_visible);
                 let times = timeline.times(|name| is_kept(kind, name) && !is_kept("", name));
                 if !times.is_empty() {
@@ -237,17 +236,12 @@ fn local_of(prim: &PrimAt, kind: &str) -> Option<DAffine3> {
 
 /// Those of a point instancer's points.
 pub(super) fn instance_transforms(instancer: &PrimAt) -> Vec<NodeTrs> {
-    let scales = instancer.vectors("scales");
     let mut rotations = instancer.rotations("orientationsf");
     if rotations.is_empty() {
         rotations = instancer.rotations("orientations");
     }
-    let of_point = |(index, translation): (usize, DVec3)| NodeTrs {
-        translation,
-        rotation: rotations.get(index).copied().filter(|turn| turn.is_finite()).unwrap_or(DQuat::IDENTITY),
-        scale: scales.get(index).copied().unwrap_or(DVec3::ONE),
-    };
-    instancer.vectors("positions").into_iter().enumerate().map(of_point).collect()
+    rotations.iter_mut().filter(|turn| !turn.is_finite()).for_each(|turn| *turn = DQuat::IDENTITY);
+    instancer.transforms("positions", &rotations)
 }
 
 /// A prim that can be asked about any time, in seconds.
@@ -268,11 +262,8 @@ impl Timeline {
         let names =
             prim.property_names().iter().filter(|name| is_kept(&kind, name) && prim.is_animated(name));
         let seconds = |name: &str| {
-            prim.sample_times(name)
-                .into_iter()
-                .map(|code| code / rate)
-                .filter(|time| time.is_finite())
-                .collect()
+            let all = prim.sample_times(name).into_iter().map(|code| code / rate);
+            all.filter(|time| time.is_finite()).collect()
         };
         let samples: Vec<_> = names.map(|name| (name.clone(), seconds(name))).collect();
         (!samples.is_empty()).then(|| Self {
@@ -284,12 +275,8 @@ impl Timeline {
     }
 
     fn times(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<f64> {
-        self.samples
-            .iter()
-            .filter(|(name, _)| is_wanted(name))
-            .flat_map(|(_, times)| times)
-            .copied()
-            .collect()
+        let wanted = self.samples.iter().filter(|(name, _)| is_wanted(name));
+        wanted.flat_map(|(_, times)| times).copied().collect()
     }
 
     fn at(&self, seconds: f64) -> PrimAt {
@@ -298,10 +285,7 @@ impl Timeline {
     }
 
     fn transforms(&self, seconds: f64, read: fn(&PrimAt) -> Vec<NodeTrs>) -> Rc<[NodeTrs]> {
-        self.transforms
-            .borrow_mut()
-            .entry(seconds.to_bits())
-            .or_insert_with(|| read(&self.at(seconds)).into())
-            .clone()
+        let mut known = self.transforms.borrow_mut();
+        known.entry(seconds.to_bits()).or_insert_with(|| read(&self.at(seconds)).into()).clone()
     }
 }

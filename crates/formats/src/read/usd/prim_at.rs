@@ -7,6 +7,7 @@ use glam::{DAffine3, DQuat, DVec3, Vec2};
 use openusd::sdf::{Path, Specifier, Value};
 use openusd::tf::Token;
 use openusd::usd::{AttributeQuery, Prim, Stage, TimeCode};
+use pluck_model::component::NodeTrs;
 use rustc_hash::FxHashMap;
 
 use super::values::{matrices, number, numbers, text};
@@ -51,17 +52,15 @@ impl PrimAt {
         let fields = prim.stage().root_layer().data().list_fields(prim.path());
         let is_plain =
             fields.is_some_and(|fields| !fields.iter().any(|field| COMPOSING.contains(&field.as_str())));
-        Self { prim, time, is_plain, names: OnceCell::new(), queries: None }
+        Self { is_plain, ..Self::new(prim, time) }
+    }
+
+    fn new(prim: Prim, time: TimeCode) -> Self {
+        Self { prim, time, is_plain: false, names: OnceCell::new(), queries: None }
     }
 
     pub(super) fn at(&self, path: Path) -> Self {
-        Self {
-            prim: self.prim.stage().prim(path),
-            time: self.time,
-            is_plain: false,
-            names: OnceCell::new(),
-            queries: None,
-        }
+        Self::new(self.prim.stage().prim(path), self.time)
     }
 
     pub(super) fn for_sampling(&self) -> Self {
@@ -141,13 +140,8 @@ impl PrimAt {
 
     pub(super) fn children(&self) -> Vec<Self> {
         if !self.is_plain {
-            return self
-                .prim
-                .children()
-                .unwrap_or_default()
-                .iter()
-                .map(|child| self.at(child.path().clone()))
-                .collect();
+            let children = self.prim.children().unwrap_or_default();
+            return children.iter().map(|child| self.at(child.path().clone())).collect();
         }
         let path_of = |name: Token| self.prim.path().append_path(name.as_str()).ok();
         let paths = self.stated_names("primChildren").into_iter().filter_map(path_of);
@@ -194,6 +188,22 @@ impl PrimAt {
 
     pub(super) fn text(&self, name: &str) -> Option<String> {
         text(&self.value(name)?)
+    }
+
+    /// Whether an attribute has this text.
+    pub(super) fn says(&self, name: &str, text: &str) -> bool {
+        self.text(name).is_some_and(|own| own == text)
+    }
+
+    /// A transform for each of the `translations`. What it lacks of the others changes nothing.
+    pub(super) fn transforms(&self, translations: &str, rotations: &[DQuat]) -> Vec<NodeTrs> {
+        let scales = self.vectors("scales");
+        let of_one = |(index, translation): (usize, DVec3)| NodeTrs {
+            translation,
+            rotation: rotations.get(index).copied().unwrap_or(DQuat::IDENTITY),
+            scale: scales.get(index).copied().unwrap_or(DVec3::ONE),
+        };
+        self.vectors(translations).into_iter().enumerate().map(of_one).collect()
     }
 
     pub(super) fn texts(&self, name: &str) -> Vec<String> {

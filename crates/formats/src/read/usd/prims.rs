@@ -156,7 +156,7 @@ impl<'a> StageReader<'a> {
         let inherited = &self.inherit(prim, names, inherited);
         let local = self.local_transform(prim, &kind, parent);
         let node = self.builder.add_node(prim.name(), parent, local)?;
-        self.builder.nodes[node].hidden = prim.text("visibility").is_some_and(|state| state == "invisible");
+        self.builder.nodes[node].hidden = prim.says("visibility", "invisible");
         let properties = self.properties(prim, names);
         self.builder.set_properties(node, properties);
         if kind != "SkelAnimation"

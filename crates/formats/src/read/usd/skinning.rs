@@ -1,6 +1,6 @@
 //! Skeletons, and the skins and blend shapes of the meshes that are bound to them.
 
-use glam::{DAffine3, DQuat, DVec3};
+use glam::DAffine3;
 use pluck_model::component::NodeTrs;
 use pluck_model::geometry::inverse_of;
 use rustc_hash::FxHashMap;
@@ -71,11 +71,8 @@ impl Skeleton {
         let mut joints: Vec<_> = if own_order.is_empty() {
             (0..self.names.len()).map(joint).collect::<Option<_>>()?
         } else {
-            own_order
-                .iter()
-                .filter_map(|name| places.get(&**name))
-                .map(|&own| joint(own))
-                .collect::<Option<_>>()?
+            let known = own_order.iter().filter_map(|name| places.get(&**name));
+            known.map(|&own| joint(own)).collect::<Option<_>>()?
         };
         joints.push(Joint { node, inverse_bind: to_bind_pose });
         Some(joints)
@@ -84,13 +81,7 @@ impl Skeleton {
 
 /// The transforms that a `SkelAnimation` gives its joints.
 pub(super) fn joint_transforms(animation: &PrimAt) -> Vec<NodeTrs> {
-    let (turns, scales) = (animation.rotations("rotations"), animation.vectors("scales"));
-    let of_joint = |(index, translation): (usize, DVec3)| NodeTrs {
-        translation,
-        rotation: turns.get(index).copied().unwrap_or(DQuat::IDENTITY),
-        scale: scales.get(index).copied().unwrap_or(DVec3::ONE),
-    };
-    animation.vectors("translations").into_iter().enumerate().map(of_joint).collect()
+    animation.transforms("translations", &animation.rotations("rotations"))
 }
 
 pub(super) fn skeleton_of(mesh: &PrimAt) -> Option<PrimAt> {
@@ -135,7 +126,7 @@ pub(super) fn add_skin(
         }
     }
     rigging.tie_the_rest_to(count);
-    if bound.text("primvars:skel:skinningMethod").is_some_and(|method| method == "dualQuaternion") {
+    if bound.says("primvars:skel:skinningMethod", "dualQuaternion") {
         rigging.dual_shares = vec![1.0; point_count];
     }
     Some(())

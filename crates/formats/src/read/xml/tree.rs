@@ -83,6 +83,11 @@ impl<'a> Element<'a> {
         self.entry().tag.attribute(name)
     }
 
+    /// Whether an attribute has this value.
+    pub fn says(self, name: &str, value: &str) -> bool {
+        self.attribute(name).is_some_and(|own| own == value)
+    }
+
     pub fn integer(self, name: &str) -> Option<u32> {
         self.entry().tag.integer(name)
     }

@@ -106,12 +106,9 @@ fn files_of(model: &Model) -> String {
         .iter()
         .filter(|node| node.parent.is_none() && node.name.contains('.') && !node.components.is_annotation());
     let entry = |root: &pluck_model::model::Node| {
-        let project = root
-            .components
-            .get::<Properties>()
-            .and_then(|properties| properties.text("GlobalId"))
-            .filter(|id| is_ifc_id(id));
-        let project = project.map(|id| format!(" IfcProject=\"{id}\"")).unwrap_or_default();
+        let id = root.components.get::<Properties>().and_then(|properties| properties.text("GlobalId"));
+        let project =
+            id.filter(|id| is_ifc_id(id)).map(|id| format!(" IfcProject=\"{id}\"")).unwrap_or_default();
         format!("<File{project}>\n{}</File>\n", element("Filename", &root.name))
     };
     roots.take(100).map(entry).collect()
@@ -148,14 +145,10 @@ fn topic(finding: &Finding, findings: &Findings) -> String {
                 .collect(),
             "CreationDate" => vec![date_or_now(stated)],
             "CreationAuthor" => vec![stated.unwrap_or(NOBODY).into()],
-            "Index" => {
-                stated.filter(|index| index.parse::<i32>().is_ok()).into_iter().map(String::from).collect()
-            }
-            _ => stated
-                .filter(|value| !name.ends_with("Date") || is_date(value))
-                .into_iter()
-                .map(String::from)
-                .collect(),
+            "Index" => Vec::from_iter(stated.filter(|index| index.parse::<i32>().is_ok()).map(String::from)),
+            _ => Vec::from_iter(
+                stated.filter(|value| !name.ends_with("Date") || is_date(value)).map(String::from),
+            ),
         };
         text.extend(values.iter().map(|value| element(name, value)));
         if name == "ReferenceLink" {
