@@ -6,7 +6,7 @@ use pluck_core::format::{self, IncrementalProject, Progress};
 use pluck_core::glam::DVec3;
 use pluck_core::model::{Model, Node};
 
-use crate::write::round_trip;
+use crate::files::round_trip;
 
 fn comment(document: &mut Document, text: Option<&str>) {
     let (nodes, comments) = (document.scene().nodes(), text.map(|text| Comments(vec![text.into()])));

@@ -8,7 +8,7 @@ use pluck_core::document::Document;
 use pluck_core::glam::DVec3;
 use pluck_core::model::{Convention, Model};
 
-use crate::write::{open, round_trip, save};
+use crate::files::{open, round_trip, save};
 
 /// A triangle that is 1, 2 and 3 units long in X, Y and Z.
 fn collada(path: &Path, metres: f64, up: &str, scale: f64) -> Model {

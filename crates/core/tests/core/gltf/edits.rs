@@ -61,12 +61,8 @@ fn a_scene_keeps_the_nodes_that_it_shares_or_the_export_says_why_not() {
     let mut document = document();
     document.execute(document.plan_import(read(figure()))).unwrap();
     let wings = |exported: &Exported| {
-        exported.json["scenes"][1]["nodes"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|node| exported.name_of(node).to_owned())
-            .collect::<Vec<_>>()
+        let nodes = exported.json["scenes"][1]["nodes"].as_array().unwrap();
+        nodes.iter().map(|node| exported.name_of(node).to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(wings(&Exported::of_scene(&document)), ["Lamp", "Prop"]);
     select(&mut document, &["Lamp"]);
@@ -253,7 +249,7 @@ fn after_any_edits_an_export_has_nothing_dangling_and_looks_as_the_scene_does() 
             _ = document.execute(plan);
         }
         let edited = document.scene().visible_part(&document.scene().nodes());
-        let exported = Exported::of(&crate::write::round_trip(&edited, "a.pluck"));
+        let exported = Exported::of(&round_trip(&edited, "a.pluck"));
         let back = open(&exported.path());
         assert!(back.problems.is_empty(), "seed {seed}: {:?}", back.problems);
         let size = corners(&edited, "").iter().map(|corner| corner.length()).fold(1.0, f64::max);

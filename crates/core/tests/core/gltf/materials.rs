@@ -6,32 +6,19 @@ use fastrand::Rng;
 use pluck_core::asset::{AlphaMode, ColorFactor, Factor, MapSlot, Material, MaterialChange};
 use pluck_core::document::Document;
 use pluck_core::glam::DVec3;
-use tempfile::TempDir;
 
-use super::{Exported, document, node, select};
+use super::{Exported, document, select};
+use crate::files::*;
+use crate::models::*;
 use crate::scenes::{self, find, panel, textured};
-use crate::write::{open, save};
-
-const COLORS: [ColorFactor; 5] = [
-    ColorFactor::Base,
-    ColorFactor::Emission,
-    ColorFactor::Specular,
-    ColorFactor::Sheen,
-    ColorFactor::Attenuation,
-];
 
 fn material_of(document: &Document, name: &str) -> Arc<Material> {
     document.scene().shape(find(document.scene(), name)).unwrap().material(0).clone()
 }
 
 fn edit(document: &mut Document, name: &str, change: MaterialChange) {
-    document
-        .execute(document.plan_material_change(
-            document.scene().nodes(),
-            &[material_of(document, name)],
-            &change,
-        ))
-        .unwrap();
+    let material = material_of(document, name);
+    document.execute(document.plan_material_change(document.scene().nodes(), &[material], &change)).unwrap();
 }
 
 fn random_change(rng: &mut Rng) -> MaterialChange {
@@ -39,7 +26,7 @@ fn random_change(rng: &mut Rng) -> MaterialChange {
     let slots: Vec<_> = MapSlot::ALL.iter().filter(|&&slot| slot != MapSlot::Opacity).collect();
     match rng.u8(..8) {
         0 | 1 => MaterialChange::Factor(*rng.choice(Factor::ALL).unwrap(), rng.f32() * 1.2),
-        2 => MaterialChange::Color(rng.choice(COLORS).unwrap(), [rng.f32(), rng.f32(), rng.f32()]),
+        2 => MaterialChange::Color(rng.choice(ColorFactor::ALL).unwrap(), [rng.f32(), rng.f32(), rng.f32()]),
         3 => MaterialChange::DoubleSided(rng.bool()),
         4 => MaterialChange::Unlit(rng.bool()),
         5 => MaterialChange::AlphaMode(
@@ -52,7 +39,7 @@ fn random_change(rng: &mut Rng) -> MaterialChange {
 #[test]
 fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb() {
     for seed in 0..60 {
-        let (mut rng, folder) = (Rng::with_seed(seed), TempDir::new().unwrap());
+        let mut rng = Rng::with_seed(seed);
         let mut document = if seed % 2 == 0 {
             document()
         } else {
@@ -60,10 +47,8 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
         };
         (0..12).for_each(|_| edit(&mut document, "Body", random_change(&mut rng)));
         let (model, edited) = (document.scene().to_model(), material_of(&document, "Body"));
-        let [project, glb] = ["a.pluck", "a.glb"].map(|name| {
-            save(&model, &folder.path().join(name));
-            node(&open(&folder.path().join(name)), "Body").shape.as_ref().unwrap().material(0).clone()
-        });
+        let [project, glb] =
+            ["a.pluck", "a.glb"].map(|name| shape(&round_trip(&model, name), "Body").material(0).clone());
         assert_eq!(project, edited, "seed {seed}");
 
         let is_idle = |factor| match factor {
@@ -74,7 +59,7 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
         for &factor in Factor::ALL.iter().filter(|&&factor| !is_idle(factor)) {
             assert!((glb.factor(factor) - edited.factor(factor)).abs() < 1e-5, "seed {seed}: {factor:?}");
         }
-        for color in COLORS {
+        for color in ColorFactor::ALL {
             let [ours, theirs] =
                 [&edited, &glb].map(|material| glam::Vec3::from(material.color_of(color).linear()));
             assert!(ours.abs_diff_eq(theirs, 1e-5), "seed {seed}: {color:?}");
@@ -88,17 +73,15 @@ fn edited_materials_come_back_whole_from_a_project_and_look_the_same_from_a_glb(
 
 #[test]
 fn mtl_keeps_metal_roughness_and_coat_and_says_what_it_cannot() {
-    let (mut document, folder) = (
-        scenes::document([panel("Body", 1.0, DVec3::ZERO, Material::named("oak"))]),
-        TempDir::new().unwrap(),
-    );
+    let mut document = scenes::document([panel("Body", 1.0, DVec3::ZERO, Material::named("oak"))]);
+    let folder = Folder::new();
     let kept = [Factor::Metallic, Factor::Roughness, Factor::Clearcoat];
     for factor in kept.into_iter().chain([Factor::Iridescence]) {
         edit(&mut document, "Body", MaterialChange::Factor(factor, 0.9));
         edit(&mut document, "Body", MaterialChange::Factor(factor, 0.25));
     }
-    let notes = save(&document.scene().to_model(), &folder.path().join("a.obj")).notes;
-    let back = material_of(&Document::new(open(&folder.path().join("a.obj"))), "Body");
+    let notes = folder.save(&document.scene().to_model(), "a.obj").notes;
+    let back = material_of(&Document::new(folder.open("a.obj")), "Body");
     assert_eq!(kept.map(|factor| back.factor(factor)), [0.25; 3]);
     assert_eq!(notes, ["MTL files can't hold KHR_materials_iridescence"]);
 }
@@ -160,12 +143,11 @@ fn an_edit_reaches_all_users_or_the_selection_and_merging_joins_only_what_is_the
 
 #[test]
 fn a_grey_roughness_map_leaves_the_metal_of_a_gltf_material_as_it_was() {
-    let (mut document, folder) = (document(), TempDir::new().unwrap());
+    let mut document = document();
     let mut exported_texel = |slot, texel: Option<[u8; 4]>| {
         let image = texel.and_then(|texel| textured(|_, _| texel).maps.remove(0).image);
         edit(&mut document, "Body", MaterialChange::Map(slot, image));
-        save(&document.scene().to_model(), &folder.path().join("a.glb"));
-        let back = material_of(&Document::new(open(&folder.path().join("a.glb"))), "Body");
+        let back = material_of(&Document::new(round_trip(&document.scene().to_model(), "a.glb")), "Body");
         back.map(MapSlot::Roughness).unwrap().map.decoded().unwrap().rgba()[1..3].to_vec()
     };
     assert_eq!(exported_texel(MapSlot::Roughness, Some([0, 10, 200, 255])), [10, 200]);

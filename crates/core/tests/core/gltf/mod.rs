@@ -13,14 +13,14 @@ use pluck_core::document::{Combine, Document};
 use pluck_core::glam::DVec3;
 use pluck_core::model::{Model, Node};
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::figure::{Gltf, figure};
+use crate::files::*;
+use crate::models::*;
 use crate::scenes::find;
-use crate::write::{open, save};
 
 fn read(file: Gltf) -> Model {
-    open(&file.write(TempDir::new().unwrap().path()))
+    open(&file.write(Folder::new().top()))
 }
 
 fn document() -> Document {
@@ -32,22 +32,18 @@ fn select(document: &mut Document, names: &[&str]) {
     document.select(ids, Combine::Replace);
 }
 
-fn node<'a>(model: &'a Model, name: &str) -> &'a Node {
-    model.nodes.iter().find(|node| &*node.name == name).unwrap()
-}
-
 /// A `.gltf` export, under the name that the figure has.
 struct Exported {
-    folder: TempDir,
+    folder: Folder,
     json: Value,
     notes: Vec<String>,
 }
 
 impl Exported {
     fn of(model: &Model) -> Self {
-        let folder = TempDir::new().unwrap();
-        let notes = save(model, &folder.path().join("figure.gltf")).notes;
-        Self { json: json_at(&folder.path().join("figure.gltf")), folder, notes }
+        let folder = Folder::new();
+        let notes = folder.save(model, "figure.gltf").notes;
+        Self { json: json_at(&folder.path("figure.gltf")), folder, notes }
     }
 
     fn of_scene(document: &Document) -> Self {
@@ -55,7 +51,7 @@ impl Exported {
     }
 
     fn path(&self) -> PathBuf {
-        self.folder.path().join("figure.gltf")
+        self.folder.path("figure.gltf")
     }
 
     fn list(&self, key: &str) -> &[Value] {
@@ -72,10 +68,8 @@ impl Exported {
 
     /// Of an accessor of floats.
     fn last_vector(&self, accessor: &Value, width: usize) -> Value {
-        let (accessor, bytes) = (
-            &self.json["accessors"][index(accessor)],
-            std::fs::read(self.folder.path().join("figure.bin")).unwrap(),
-        );
+        let accessor = &self.json["accessors"][index(accessor)];
+        let bytes = std::fs::read(self.folder.path("figure.bin")).unwrap();
         let start = index(&self.json["bufferViews"][index(&accessor["bufferView"])]["byteOffset"])
             + index(&accessor["byteOffset"]);
         let last = &bytes[start + (index(&accessor["count"]) - 1) * width * 4..][..width * 4];
@@ -88,18 +82,16 @@ impl Exported {
         for animation in self.list("animations") {
             for channel in animation["channels"].as_array().unwrap() {
                 let path = channel["target"]["path"].as_str().unwrap();
-                let Some(width) = [("translation", 3), ("scale", 3), ("rotation", 4)]
-                    .iter()
-                    .find(|known| known.0 == path)
-                    .map(|known| known.1)
-                else {
-                    continue;
+                let width = match path {
+                    "translation" | "scale" => 3,
+                    "rotation" => 4,
+                    _ => continue,
                 };
                 let output = &animation["samplers"][index(&channel["sampler"])]["output"];
                 json["nodes"][index(&channel["target"]["node"])][path] = self.last_vector(output, width);
             }
         }
-        let path = self.folder.path().join("end.gltf");
+        let path = self.folder.path("end.gltf");
         std::fs::write(&path, json.to_string()).unwrap();
         open(&path)
     }
@@ -117,12 +109,7 @@ fn index(value: &Value) -> usize {
 fn corners(model: &Model, name: &str) -> Vec<DVec3> {
     let placed =
         model.nodes.iter().zip(model.world_transforms()).filter(|(node, _)| node.name.starts_with(name));
-    let meshes = placed.filter_map(|(node, world)| Some((node.shape.as_ref()?.mesh.clone(), world)));
-    let of_mesh = |(mesh, world): (std::sync::Arc<pluck_core::asset::Mesh>, pluck_core::glam::DAffine3)| {
-        let local = (0..mesh.primitive_count()).flat_map(|primitive| mesh.primitive_positions(primitive));
-        local.map(|corner| world.transform_point3(corner)).collect::<Vec<_>>()
-    };
-    meshes.flat_map(of_mesh).collect()
+    placed.filter_map(|(node, world)| Some(corners_of(node.shape.as_ref()?, world))).flatten().collect()
 }
 
 #[track_caller]

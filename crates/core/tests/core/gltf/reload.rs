@@ -2,17 +2,11 @@ use std::fs;
 
 use pluck_core::component::{Light, Properties, Skin};
 use pluck_core::document::MeshOperation;
-use pluck_core::format::{self, Progress};
+use pluck_core::format;
 use pluck_core::glam::DAffine3;
 use serde_json::json;
 
 use super::*;
-
-fn import(path: &Path) -> Model {
-    let mut model = open(path);
-    model.remember_source();
-    model
-}
 
 /// Returns what was added, removed, changed and doubtful.
 fn reload(document: &mut Document) -> [Vec<String>; 4] {
@@ -31,8 +25,8 @@ fn has_changed(document: &Document) -> bool {
 
 #[test]
 fn components_follow_the_file_unless_they_were_edited_and_copies_keep_their_own_joints() {
-    let folder = TempDir::new().unwrap();
-    let mut document = Document::new(import(&figure().write(folder.path())));
+    let folder = Folder::new();
+    let mut document = Document::new(import(&figure().write(folder.top())));
     select(&mut document, &["Body"]);
     document.execute(document.plan_duplicate()).unwrap();
     document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Z))).unwrap();
@@ -48,7 +42,7 @@ fn components_follow_the_file_unless_they_were_edited_and_copies_keep_their_own_
     // A node in front of the joints, so that the file numbers them differently.
     file.json["nodes"].as_array_mut().unwrap().push(json!({ "name": "First" }));
     file.json["scenes"][0]["nodes"].as_array_mut().unwrap().insert(0, json!(11));
-    file.write(folder.path());
+    file.write(folder.top());
     let [_, _, changed, doubtful] = reload(&mut document);
     assert_eq!(changed, ["Lamp", "Spawn"]);
     assert!(matches!(&doubtful[..], [only] if only.starts_with("Face: its properties")), "{doubtful:?}");
@@ -70,8 +64,8 @@ fn write_texture(path: PathBuf, side: u32) {
 
 #[test]
 fn a_library_or_texture_that_changes_or_turns_up_is_noticed_and_reaches_split_pieces() {
-    let folder = TempDir::new().unwrap();
-    let path = |name: &str| folder.path().join(name);
+    let folder = Folder::new();
+    let path = |name: &str| folder.path(name);
     fs::write(path("a.obj"), TWO_PIECES).unwrap();
     let mut document = Document::new(import(&path("a.obj")));
     assert!(!has_changed(&document) && document.problems().len() == 1);
@@ -90,51 +84,43 @@ fn a_library_or_texture_that_changes_or_turns_up_is_noticed_and_reaches_split_pi
         assert!(has_changed(&Document::new(open(&path("a.pluck")))));
         assert_eq!(reload(&mut document)[2].len(), 2);
         let materials = document.scene().materials_of(&document.scene().nodes());
-        assert_eq!(
-            materials
-                .iter()
-                .map(|material| material.color_map().unwrap().decoded().unwrap().size())
-                .collect::<Vec<_>>(),
-            [(side, side)]
-        );
+        let sizes = materials.iter().map(|material| material.color_map().unwrap().decoded().unwrap().size());
+        assert_eq!(Vec::from_iter(sizes), [(side, side)]);
         assert_eq!(document.problems(), []);
     }
 }
 
 #[test]
 fn a_texture_that_was_located_is_no_problem_after_a_reload() {
-    let (folder, elsewhere) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    fs::write(folder.path().join("a.obj"), TWO_PIECES).unwrap();
-    fs::write(folder.path().join("a.mtl"), "newmtl Oak\nmap_Kd oak.png\n").unwrap();
-    write_texture(elsewhere.path().join("oak.png"), 4);
-    let mut document = Document::new(import(&folder.path().join("a.obj")));
+    let folder = Folder::new().with("a.obj", TWO_PIECES).with("a.mtl", "newmtl Oak\nmap_Kd oak.png\n");
+    let elsewhere = Folder::new();
+    write_texture(elsewhere.path("oak.png"), 4);
+    let mut document = Document::new(import(&folder.path("a.obj")));
     let found =
-        format::locate_textures(&document.scene().materials_of(&document.scene().nodes()), elsewhere.path());
+        format::locate_textures(&document.scene().materials_of(&document.scene().nodes()), elsewhere.top());
     document.execute(document.plan_found_textures(&found)).unwrap();
-    fs::write(folder.path().join("a.obj"), TWO_PIECES.replace("v 6 0 0", "v 6.5 0 0")).unwrap();
+    fs::write(folder.path("a.obj"), TWO_PIECES.replace("v 6 0 0", "v 6.5 0 0")).unwrap();
     assert_eq!((reload(&mut document)[2].len(), document.problems()), (1, &[][..]));
 }
 
 #[test]
 fn a_project_names_no_folder_above_its_own() {
-    let folder = TempDir::new().unwrap();
-    save(&import(&figure().write(folder.path())), &folder.path().join("a.pluck"));
-    let name = folder.path().file_name().unwrap().as_encoded_bytes();
-    assert!(!fs::read(folder.path().join("a.pluck")).unwrap().windows(name.len()).any(|bytes| bytes == name));
-    assert!(!has_changed(&Document::new(open(&folder.path().join("a.pluck")))));
+    let folder = Folder::new();
+    folder.save(&import(&figure().write(folder.top())), "a.pluck");
+    let name = folder.top().file_name().unwrap().as_encoded_bytes();
+    assert!(!fs::read(folder.path("a.pluck")).unwrap().windows(name.len()).any(|bytes| bytes == name));
+    assert!(!has_changed(&Document::new(folder.open("a.pluck"))));
 }
 
 /// The released Pluck made the project from the figure, which it read only the meshes of.
 #[test]
 fn a_version_1_project_reloads_and_gains_what_it_lacked() {
-    let folder = TempDir::new().unwrap();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1-figure.pluck");
-    fs::copy(fixture, folder.path().join("a.pluck")).unwrap();
+    let folder = Folder::new();
+    fs::copy(fixture("version-1-figure.pluck"), folder.path("a.pluck")).unwrap();
     let mut file = figure();
     file.node("Face")["translation"] = json!([-4, 0, 0]);
-    let path = file.write(folder.path());
-    let mut document =
-        Document::new(format::read(&folder.path().join("a.pluck"), &Progress::default()).unwrap());
+    let path = file.write(folder.top());
+    let mut document = Document::new(try_open(&folder.path("a.pluck")).unwrap());
     let gained = vec!["Knee", "Lamp", "Eye", "Spawn", "Prop"];
     assert_eq!(reload(&mut document), [gained, vec![], vec!["Body", "Face"], vec![]]);
     assert_same_points(&corners(&document.scene().to_model(), ""), &corners(&open(&path), ""), 1e-9);

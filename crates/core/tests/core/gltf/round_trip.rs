@@ -6,7 +6,6 @@ use pluck_core::geometry::Aabb;
 use serde_json::json;
 
 use super::*;
-use crate::write::round_trip;
 
 #[test]
 fn meshes_are_where_their_joints_and_morph_weights_put_them() {
@@ -141,11 +140,11 @@ fn a_map_position_stays_in_cesium_rtc() {
 
 #[test]
 fn extras_of_any_depth_that_opens_can_be_saved_and_opened_again() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let with_depth = |depth: usize| {
         let mut file = figure();
         file.json["materials"][1]["extras"] = (0..depth).fold(json!(1), |inner, _| json!([inner]));
-        format::read(&file.write(folder.path()), &Progress::default())
+        try_open(&file.write(folder.top()))
     };
     let deepest = with_depth(97).unwrap();
     assert_eq!(round_trip(&deepest, "a.pluck").nodes, deepest.nodes);
@@ -168,8 +167,7 @@ fn a_material_that_needs_tangents_gets_them_along_its_texture() {
 
 #[test]
 fn the_version_2_fixture_holds_the_whole_figure() {
-    let mut saved =
-        open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-2-figure.pluck"));
+    let mut saved = open(&fixture("version-2-figure.pluck"));
     saved.nodes.iter_mut().for_each(|node| node.origin = None);
     // Images are compared by what is said of them, since another PNG encoder may give other bytes.
     assert_eq!(Exported::of(&saved).json, Exported::of(&read(figure())).json);
@@ -187,17 +185,12 @@ fn joint_weights_are_made_to_add_up_to_one() {
 }
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(key, member)| pointers(member, format!("{at}/{key}"), found));
-    value
-        .as_array()
-        .into_iter()
-        .flatten()
-        .enumerate()
-        .for_each(|(index, element)| pointers(element, format!("{at}/{index}"), found));
+    for (key, member) in value.as_object().into_iter().flatten() {
+        pointers(member, format!("{at}/{key}"), found);
+    }
+    for (index, element) in value.as_array().into_iter().flatten().enumerate() {
+        pointers(element, format!("{at}/{index}"), found);
+    }
     found.push(at);
 }
 
@@ -219,7 +212,7 @@ fn whatever_stands_anywhere_in_the_json_a_file_that_opens_can_be_written_and_ope
         json!({}),
         json!(true),
     ];
-    let (folder, mut places, mut opened) = (TempDir::new().unwrap(), Vec::new(), 0);
+    let (folder, mut places, mut opened) = (Folder::new(), Vec::new(), 0);
     pointers(&figure().json, String::new(), &mut places);
     places.pop();
     let compressed = format::ExportOptions { meshopt: true, ..Default::default() };
@@ -229,7 +222,7 @@ fn whatever_stands_anywhere_in_the_json_a_file_that_opens_can_be_written_and_ope
             let place = file.json.pointer_mut(&places[rng.usize(..places.len())]);
             place.into_iter().for_each(|place| *place = odd[rng.usize(..odd.len())].clone());
         }
-        let Ok(model) = format::read(&file.write(folder.path()), &Progress::default()) else { continue };
+        let Ok(model) = try_open(&file.write(folder.top())) else { continue };
         let model = Document::new(model).scene().to_model();
         let (name, options) = [
             ("a.glb", Default::default()),
@@ -237,8 +230,8 @@ fn whatever_stands_anywhere_in_the_json_a_file_that_opens_can_be_written_and_ope
             ("a.obj", Default::default()),
             ("a.pluck", Default::default()),
         ][seed as usize % 4];
-        if format::write(&model, &folder.path().join(name), &options, &Progress::default()).is_ok() {
-            let back = format::read(&folder.path().join(name), &Progress::default());
+        if format::write(&model, &folder.path(name), &options, &Progress::default()).is_ok() {
+            let back = try_open(&folder.path(name));
             assert!(back.is_ok(), "seed {seed}: {back:?}");
             opened += 1;
         }

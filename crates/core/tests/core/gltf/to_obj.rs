@@ -3,30 +3,27 @@
 use std::fs;
 use std::sync::Arc;
 
-use pluck_core::asset::{Image, MapSlot, Material, Shape, TextureMap};
+use pluck_core::asset::{Image, MapSlot, Shape};
 use pluck_core::ops::Solid;
 
 use super::*;
-use crate::write::{file_names, solid};
+use crate::scenes::solid;
 
 fn fault(path: &str) -> Model {
-    open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/faults").join(path))
+    open(&data_file("faults").join(path))
 }
 
 /// The model read back, and the text of the file with this ending.
 fn as_obj(model: &Model, ending: &str) -> (Model, String) {
-    let folder = TempDir::new().unwrap();
-    save(model, &folder.path().join("a.obj"));
-    (
-        open(&folder.path().join("a.obj")),
-        fs::read_to_string(folder.path().join("a").with_extension(ending)).unwrap(),
-    )
+    let folder = Folder::new();
+    folder.save(model, "a.obj");
+    (folder.open("a.obj"), fs::read_to_string(folder.path("a").with_extension(ending)).unwrap())
 }
 
 #[test]
 fn what_obj_cannot_hold_is_listed_and_meshes_keep_their_pose() {
-    let (model, folder) = (read(figure()), TempDir::new().unwrap());
-    let notes = save(&model, &folder.path().join("a.obj")).notes.join("\n");
+    let (model, folder) = (read(figure()), Folder::new());
+    let notes = folder.save(&model, "a.obj").notes.join("\n");
     for loss in [
         "animations",
         "skins",
@@ -41,7 +38,7 @@ fn what_obj_cannot_hold_is_listed_and_meshes_keep_their_pose() {
     ] {
         assert!(notes.contains(loss), "{loss} is not in {notes}");
     }
-    assert_same_points(&corners(&open(&folder.path().join("a.obj")), "Body"), &corners(&model, "Body"), 1e-9);
+    assert_same_points(&corners(&folder.open("a.obj"), "Body"), &corners(&model, "Body"), 1e-9);
 }
 
 #[test]
@@ -60,7 +57,7 @@ fn maps_have_the_statements_that_other_programs_look_for_and_pluck_reads_them_on
         assert!(library.contains(statement), "{statement} is not in {library}");
     }
     assert!(!library.contains("-clamp"));
-    let material = back.nodes[1].shape.as_ref().unwrap().material(0);
+    let material = shape_of(&back, 1).material(0);
     assert!(
         material.color_map().unwrap().layout.is_clamped() && material.own_map(MapSlot::Opacity).is_none()
     );
@@ -76,14 +73,8 @@ fn every_vertex_has_six_numbers_or_every_vertex_three() {
             text.lines().filter(|line| line.starts_with("v ")).all(|line| line.split(' ').count() == 7),
             "{text}"
         );
-        let colors = |model: &Model| {
-            model
-                .nodes
-                .iter()
-                .flat_map(|node| &node.shape)
-                .map(|shape| shape.mesh.data().colors.clone())
-                .collect::<Vec<_>>()
-        };
+        let colors =
+            |model: &Model| shapes(model).map(|shape| shape.mesh.data().colors.clone()).collect::<Vec<_>>();
         assert_eq!(colors(&back), colors(&model));
     }
 }
@@ -91,20 +82,15 @@ fn every_vertex_has_six_numbers_or_every_vertex_three() {
 #[test]
 fn textures_of_one_name_each_get_a_file_and_a_second_export_finds_them_again() {
     let object = |number: u32| {
-        let mut material = Material::named(format!("m{number}"));
-        material.insert_map(TextureMap::new(
-            MapSlot::Color,
-            "",
-            Some(Arc::new(Image::new("diffuse.png", number.to_le_bytes().into()))),
-        ));
+        let image = Arc::new(Image::new("diffuse.png", number.to_le_bytes().into()));
+        let material = with_color_map(&format!("m{number}"), "", image);
         Node::new("Cube", None, Some(Shape::new(solid(Solid::Cube).mesh, [Arc::new(material)])))
     };
-    let folder = TempDir::new().unwrap();
-    save(&Model::of((0..30).map(object).collect()), &folder.path().join("a.obj"));
-    save(&Model::of((0..30).rev().map(object).collect()), &folder.path().join("a.obj"));
-    assert_eq!(file_names(folder.path()).len(), 32);
-    let back = open(&folder.path().join("a.obj"));
-    let image =
-        back.nodes[1].shape.as_ref().unwrap().material(0).color_map().unwrap().image.as_ref().unwrap();
+    let folder = Folder::new();
+    folder.save(&Model::of((0..30).map(object).collect()), "a.obj");
+    folder.save(&Model::of((0..30).rev().map(object).collect()), "a.obj");
+    assert_eq!(file_names(folder.top()).len(), 32);
+    let back = folder.open("a.obj");
+    let image = shape_of(&back, 1).material(0).color_map().unwrap().image.as_ref().unwrap();
     assert_eq!(image.bytes(), 29_u32.to_le_bytes());
 }

@@ -2,7 +2,7 @@ use pluck_core::component::{Measurement, MeasurementKind, Pivot};
 use pluck_core::copies::{doubles, same_shape};
 
 use super::*;
-use crate::write::{open, save};
+use crate::files::{open, save};
 
 #[test]
 fn copies_are_found_however_they_are_turned_and_near_misses_are_not() {

@@ -7,7 +7,8 @@ use pluck_core::camera::UpAxis;
 use pluck_core::glam::{DAffine3, DVec3, Vec3};
 use pluck_core::ops::{self, Solid};
 
-use crate::write::{random, solid, volume};
+use crate::scenes::solid;
+use crate::write::{random, volume};
 
 const STILL: DAffine3 = DAffine3::IDENTITY;
 

@@ -8,7 +8,6 @@ use pluck_core::glam::DQuat;
 
 use super::*;
 use crate::figure::figure;
-use crate::write::{open, save};
 
 const ARMS: [&str; 3] = ["arm.fbx", "arm.usda", "arm.dae"];
 
@@ -42,14 +41,10 @@ fn key_counts(model: &Model, name: &str) -> Vec<usize> {
 #[test]
 fn each_format_gives_the_same_motion_and_keeps_it_through_a_project_and_a_glb() {
     for name in ARMS {
-        let (model, folder) = (read_as(name, sample(name)).unwrap(), Folder::new());
+        let model = read_as(name, sample(name)).unwrap();
         assert_problems(&model, &[]);
         assert_eq!(key_counts(&model, "Elbow"), [2], "{name}: straight keys are kept as they are");
-        let through = |file: &str| {
-            save(&model, &folder.path(file));
-            open(&folder.path(file))
-        };
-        for model in [&model, &through("a.pluck"), &through("a.glb")] {
+        for model in [&model, &round_trip(&model, "a.pluck"), &round_trip(&model, "a.glb")] {
             assert_eq!(model.clips().iter().map(|clip| clip.seconds).collect::<Vec<_>>(), [1.0], "{name}");
             for seconds in times() {
                 assert!(
@@ -96,7 +91,7 @@ fn a_dual_quaternion_skin_keeps_its_volume_and_is_a_loss_in_gltf() {
     assert!(tip(&linear, 1.0).abs_diff_eq(DVec3::new(-1.0, 2.0, 0.0), 1e-5));
     assert!(tip(&dual, 1.0).abs_diff_eq(true_tip(0.5, 1.0), 1e-5));
     let folder = Folder::new();
-    let notes = |model| save(model, &folder.path("a.glb")).notes.concat().to_lowercase();
+    let notes = |model| folder.save(model, "a.glb").notes.concat().to_lowercase();
     assert!(notes(&dual).contains("dual quaternion") && !notes(&linear).contains("dual"));
 }
 
@@ -112,11 +107,7 @@ fn unsound_keys_and_missing_joints_are_problems() {
         ("arm.usda", "jointIndices = [0, 0, 1]", "jointIndices = [0, 0, 7]", "skeleton"),
     ] {
         let model = changed(name, from, to);
-        assert!(
-            model.problems.iter().any(|own| own.message.contains(words)),
-            "{name} with {to}: {:?}",
-            model.problems
-        );
+        assert_a_problem(&model, words);
         assert!(times().all(|seconds| tip(&model, seconds).is_finite()), "{name} with {to}");
     }
 }
@@ -128,8 +119,8 @@ fn the_keys_of_a_gltf_file_are_sorted_and_those_that_are_no_numbers_go() {
     let places = file.floats(&[[0.0, 0.0, 2.0], [9.0; 3], [0.0; 3]]);
     file.json["animations"][0]["samplers"][0] = serde_json::json!({ "input": times, "output": places });
     let folder = Folder::new();
-    let mut model = open(&file.write(folder.0.path()));
-    assert!(model.problems.iter().any(|own| own.message.contains("out of order")), "{:?}", model.problems);
+    let mut model = open(&file.write(folder.top()));
+    assert_a_problem(&model, "out of order");
     let moment = model.clips()[0].at(0.25);
     fix_at(&mut model, moment);
     assert_eq!(node(&model, "Hip").local.translation, DVec3::Z / 2.0);

@@ -18,13 +18,10 @@ fn the_model_opens_with_its_side_files_and_nothing_is_written() {
         ("../../pack/odd/place/tile.png", &tile()),
     ];
     let folder = Folder::new().with("in/a.zip", zipped(&entries));
-    let model = folder.read("in/a.zip").unwrap();
+    let model = folder.open("in/a.zip");
     assert!(has_image(first_shape(&model)) && &*model.nodes[0].name == "chair.obj");
     assert_problems(&model, &[]);
-    assert_eq!(
-        [folder.path(""), folder.path("in")].map(|path| crate::write::file_names(&path).len()),
-        [1, 1]
-    );
+    assert_eq!([folder.path(""), folder.path("in")].map(|path| file_names(&path).len()), [1, 1]);
 }
 
 #[test]
@@ -33,7 +30,7 @@ fn a_model_in_an_archive_reaches_nothing_on_the_disk() {
     for stated in ["../tile.png".into(), folder.path("tile.png").display().to_string()] {
         fs::write(folder.path("a.zip"), zipped(&[("a.obj", MODEL), ("tile.mtl", &library(&stated))]))
             .unwrap();
-        assert_problems(&folder.read("a.zip").unwrap(), &[(Some(2), "looked in the archive")]);
+        assert_problems(&folder.open("a.zip"), &[(Some(2), "looked in the archive")]);
     }
 }
 
@@ -47,12 +44,11 @@ fn of_several_models_the_likeliest_opens_and_a_path_names_any_other() {
         format::models_in_archive(&folder.path("a.zip")),
         ["a.zip/b/c.dae", "a.zip/b/c.obj"].map(|name| folder.path(name))
     );
-    assert_problems(&folder.read("a.zip").unwrap(), &[(None, "also holds")]);
-    let mut model = folder.read("a.zip/b/c.obj").unwrap();
+    assert_problems(&folder.open("a.zip"), &[(None, "also holds")]);
+    let model = import(&folder.path("a.zip/b/c.obj"));
     assert_problems(&model, &[]);
     assert_refused(folder.read("a.zip/b/d.obj"), "no such file");
 
-    model.remember_source();
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert!(source.change().is_none());
     let _kept = folder.with("a.zip", zipped(&[("b/c.obj", MODEL)]));

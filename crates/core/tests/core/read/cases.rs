@@ -16,18 +16,10 @@ fn every_case_gives_what_it_expects() {
     assert!(folders.len() >= 39);
     for folder in folders {
         let expected: Value = serde_json::from_slice(&fs::read(folder.join("expect.json")).unwrap()).unwrap();
-        let found = facts(format::read(&folder.join("scene.obj"), &Progress::default()));
+        let found = facts(try_open(&folder.join("scene.obj")));
         for (key, value) in expected.as_object().unwrap().iter().filter(|(key, _)| *key != "why") {
-            assert!(agree(value, &found[key]), "{folder:?}: {key} is {}, not {value}", found[key]);
+            assert!(agree(value, &found[key], 1e-8), "{folder:?}: {key} is {}, not {value}", found[key]);
         }
-    }
-}
-
-fn agree(expected: &Value, found: &Value) -> bool {
-    match (expected, found) {
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)),
-        (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-8,
-        _ => expected == found,
     }
 }
 
@@ -35,7 +27,7 @@ fn facts(outcome: Result<Model, Error>) -> Value {
     let Ok(model) = outcome else { return json!({ "outcome": "refused", "objects": 0, "triangles": 0 }) };
     let bounds = shapes(&model).fold(Aabb::EMPTY, |bounds, shape| bounds.union(shape.mesh.bounds()));
     let names = model.nodes.iter().filter(|node| node.shape.is_some()).map(|node| &*node.name);
-    let maps = shapes(&model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps.iter());
+    let maps = model.materials().flat_map(|material| material.maps.iter());
     let images: HashSet<_> = maps.filter_map(|map| map.image.as_ref().map(Arc::as_ptr)).collect();
     let shaded = ShadedMesh::new(&first_shape(&model).mesh, false).vertices;
     let vertices: HashSet<_> =

@@ -5,12 +5,12 @@ use e57::{E57Writer, Quaternion, Record, RecordValue, Transform, Translation};
 use super::*;
 
 fn points(model: &Model) -> Vec<[f64; 3]> {
-    let placed = model.nodes.iter().zip(model.world_transforms());
-    let all = placed.flat_map(|(node, world)| {
-        let positions = node.shape.iter().flat_map(|shape| &shape.mesh.data().positions);
-        positions.map(move |&point| ((world.transform_point3(point) * 1e6).round() / 1e6).to_array())
-    });
-    all.collect()
+    let mut points = Vec::new();
+    for (shape, world) in placed_shapes(model) {
+        let rounded = |&point| ((world.transform_point3(point) * 1e6).round() / 1e6).to_array();
+        points.extend(shape.mesh.data().positions.iter().map(rounded));
+    }
+    points
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn each_scan_of_a_ptx_has_its_pose_and_no_point_where_nothing_came_back() {
 
 #[test]
 fn an_e57_scan_has_its_name_pose_and_colours_and_a_cut_off_one_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.e57");
+    let folder = Folder::new();
+    let path = folder.path("a.e57");
     let mut file = E57Writer::from_file(&path, "file").unwrap();
     let place = [Record::CARTESIAN_X_F64, Record::CARTESIAN_Y_F64, Record::CARTESIAN_Z_F64];
     let colour = [Record::COLOR_RED_U8, Record::COLOR_GREEN_U8, Record::COLOR_BLUE_U8];

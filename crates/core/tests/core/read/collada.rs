@@ -112,7 +112,7 @@ fn a_gazebo_model_is_z_up_and_finds_the_textures_that_a_script_would_give_it() {
         .with("meshes/a.dae", &text)
         .with("a.dae", &text)
         .with("materials/textures/glass_diffuse.png", tile());
-    let (inside, outside) = (folder.read("meshes/a.dae").unwrap(), folder.read("a.dae").unwrap());
+    let (inside, outside) = (folder.open("meshes/a.dae"), folder.open("a.dae"));
     assert_eq!((inside.up, has_image(shape(&inside, "Pane"))), (Some(UpAxis::Z), true));
     assert_eq!((outside.up, has_image(shape(&outside, "Pane"))), (Some(UpAxis::Y), false));
     assert_problems(

@@ -5,11 +5,7 @@ use super::*;
 #[track_caller]
 fn assert_cut_off(name: &str, contents: impl AsRef<[u8]>) -> Model {
     let model = read_as(name, contents).unwrap();
-    assert!(
-        model.problems.iter().any(|problem| problem.message.contains("cut off")),
-        "{:#?}",
-        model.problems
-    );
+    assert_a_problem(&model, "cut off");
     model
 }
 
@@ -40,7 +36,7 @@ fn zeros_within_a_text_are_reported() {
         &obj(format!("{QUAD}{hole}\n{}f 1 2 3\n", padded("v ", 20))),
         &[(Some(5), "zero bytes stand in place")],
     );
-    let stl = String::from_utf8(sample("text.stl")).unwrap().replacen('\n', &format!("\n{hole}"), 1);
+    let stl = sample_text("text.stl").replacen('\n', &format!("\n{hole}"), 1);
     assert_problems(&read_as("a.stl", stl).unwrap(), &[(Some(2), "zero bytes stand in place")]);
 }
 
@@ -73,7 +69,7 @@ fn zeros_are_no_rows() {
 
 #[test]
 fn a_text_stl_file_needs_its_endsolid() {
-    let text = String::from_utf8(sample("text.stl")).unwrap();
+    let text = sample_text("text.stl");
     let second = text.find("solid Right").unwrap();
     for end in second + "solid".len()..text.rfind("endsolid").unwrap() + "endsolid".len() {
         assert_cut_off("a.stl", &text[..end]);
@@ -135,11 +131,11 @@ fn a_text_ply_file_may_be_cut_off_in_its_last_row() {
 
 #[test]
 fn a_gltf_buffer_whose_download_left_zeros_is_a_problem() {
-    let ball = crate::write::solid(pluck_core::ops::Solid::Sphere);
+    let ball = crate::scenes::solid(pluck_core::ops::Solid::Sphere);
     let (folder, model) = (Folder::new(), Model::of(vec![Node::new("Ball", None, Some(ball))]));
     for (name, holder) in [("a.glb", "a.glb"), ("a.gltf", "a.bin")] {
-        crate::write::save(&model, &folder.path(name));
-        assert_problems(&folder.read(name).unwrap(), &[]);
+        folder.save(&model, name);
+        assert_problems(&folder.open(name), &[]);
         let mut bytes = fs::read(folder.path(holder)).unwrap();
         for tenths in (3..10).rev() {
             let start = bytes.len() * tenths / 10;

@@ -7,12 +7,11 @@ use pluck_core::document::Document;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::write::{open, round_trip, save};
 
 fn facts(model: &Model) -> Value {
     let document = Document::new(model.clone());
     let (scene, bounds) = (document.scene(), document.scene().bounds());
-    let maps = shapes(model).flat_map(|shape| &shape.materials).flat_map(|material| material.maps.iter());
+    let maps = model.materials().flat_map(|material| material.maps.iter());
     let images: HashSet<_> = maps.filter_map(|map| map.image.as_ref().map(|image| image.bytes())).collect();
     json!({
         "objects": scene.totals().objects,
@@ -23,14 +22,6 @@ fn facts(model: &Model) -> Value {
         "textures_found": images.len(),
         "problems": !model.problems.is_empty(),
     })
-}
-
-fn agree(expected: &Value, found: &Value) -> bool {
-    match (expected, found) {
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b)),
-        (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 1e-3,
-        _ => expected == found,
-    }
 }
 
 #[test]
@@ -46,7 +37,7 @@ fn every_fault_is_read_and_written_right() {
                 facts(&copy).as_object().unwrap().iter().filter(|(key, _)| is_original || *key != "problems")
             {
                 assert!(
-                    expected.get(key).is_none_or(|value| agree(value, found)),
+                    expected.get(key).is_none_or(|value| agree(value, found, 1e-3)),
                     "{scene:?}: {key} is {found}"
                 );
             }
@@ -57,7 +48,7 @@ fn every_fault_is_read_and_written_right() {
 fn material_of(header: &str, library: &str) -> Material {
     let text = format!("{header}mtllib a.mtl\n{QUAD}usemtl glassSG\nf 1 2 3\nusemtl solid\nf 1 3 4\n");
     let folder = Folder::new().with("a.obj", text).with("a.mtl", format!("{library}\nnewmtl solid\n"));
-    Material::clone(first_shape(&folder.read("a.obj").unwrap()).material(0))
+    Material::clone(first_shape(&folder.open("a.obj")).material(0))
 }
 
 #[test]
@@ -75,14 +66,14 @@ fn blenders_colours_are_linear_and_stay_so_in_every_export() {
     );
 
     let (model, folder) = (open(&data_file("faults/mtl-blender-pbr/scene.obj")), Folder::new());
-    save(&round_trip(&model, "a.obj"), &folder.path("a.gltf"));
+    folder.save(&round_trip(&model, "a.obj"), "a.gltf");
     let json: Value = serde_json::from_slice(&fs::read(folder.path("a.gltf")).unwrap()).unwrap();
     for (key, value) in [
         ("baseColorFactor", json!([0.214, 0.214, 0.214, 1])),
         ("roughnessFactor", json!(0.5)),
         ("metallicFactor", json!(1)),
     ] {
-        assert!(agree(&value, &json["materials"][0]["pbrMetallicRoughness"][key]), "{json}");
+        assert!(agree(&value, &json["materials"][0]["pbrMetallicRoughness"][key], 1e-3), "{json}");
     }
 }
 

@@ -62,7 +62,7 @@ fn a_turned_texture_keeps_its_turn_but_an_obj_has_it_in_the_coordinates() {
     assert!(
         map.layout.image_from_mesh().transform_point2(first_mesh(&model).uvs[1]).abs_diff_eq(turned, 1e-6)
     );
-    assert!(first_mesh(&crate::write::round_trip(&model, "a.obj")).uvs[1].abs_diff_eq(turned, 1e-6));
+    assert!(first_mesh(&round_trip(&model, "a.obj")).uvs[1].abs_diff_eq(turned, 1e-6));
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn a_points_fields_reach_a_ply_file() {
         (point.intensity, point.return_number, point.point_source_id) = (700 + index, 2, 60_000 * index);
     });
     let folder = Folder::new().with("a.las", bytes);
-    crate::write::save(&folder.read("a.las").unwrap(), &folder.path("a.ply"));
+    folder.save(&folder.open("a.las"), "a.ply");
     let ply = fs::read(folder.path("a.ply")).unwrap();
     let columns = "property ushort intensity\nproperty uchar return_number\nproperty ushort point_source_id\nend_header";
     assert!(String::from_utf8_lossy(&ply).contains(columns));

@@ -3,7 +3,7 @@
 use pluck_core::asset::{Color, Factor, MapSlot, Material, MaterialChange, Wrap};
 
 use super::*;
-use crate::write::{cubes_in, round_trip};
+use crate::write::cubes_in;
 
 fn png(texels: &[[u8; 4]]) -> Vec<u8> {
     crate::write::random::image("a.png", texels).bytes().to_vec()
@@ -17,6 +17,10 @@ fn only_material(model: &Model) -> Material {
     Material::clone(&first_shape(model).materials[0])
 }
 
+fn exported(material: &Material, name: &str) -> Material {
+    only_material(&round_trip(&cubes_in([material.clone()]), name))
+}
+
 fn of_library(statements: &str) -> Material {
     let folder = Folder::new()
         .with("a.obj", format!("mtllib a.mtl\nusemtl a\n{QUAD}f 1 2 3"))
@@ -28,18 +32,11 @@ fn of_library(statements: &str) -> Material {
 fn black_beside_a_texture_is_a_habit_in_a_file_and_black_in_an_edit() {
     let mut material = of_library("Kd 0 0 0\nmap_Kd t.png");
     assert_eq!(material.color, Color::WHITE);
-    assert_eq!(
-        only_material(&round_trip(&cubes_in([material.clone()]), "a.obj")).remainder,
-        material.remainder
-    );
+    assert_eq!(exported(&material, "a.obj").remainder, material.remainder);
     for grey in [0.0, 0.5] {
         material.change(&MaterialChange::Color(pluck_core::asset::ColorFactor::Base, [grey; 3]));
         for name in ["a.obj", "a.glb", "a.pluck"] {
-            assert_eq!(
-                only_material(&round_trip(&cubes_in([material.clone()]), name)).color,
-                Color::Srgb([grey; 3]),
-                "{name}"
-            );
+            assert_eq!(exported(&material, name).color, Color::Srgb([grey; 3]), "{name}");
         }
     }
 }
@@ -48,11 +45,7 @@ fn black_beside_a_texture_is_a_habit_in_a_file_and_black_in_an_edit() {
 fn strong_emission_keeps_its_hue_in_every_export() {
     let material = of_library("Ke 10 2 0.5");
     for name in ["a.obj", "a.glb"] {
-        assert_eq!(
-            only_material(&round_trip(&cubes_in([material.clone()]), name)).glow(),
-            [10.0, 2.0, 0.5],
-            "{name}"
-        );
+        assert_eq!(exported(&material, name).glow(), [10.0, 2.0, 0.5], "{name}");
     }
 }
 
@@ -158,8 +151,7 @@ mod usd {
         let gloss =
             read("roughness", "float4 inputs:scale = (-1, -1, -1, 1)\nfloat4 inputs:bias = (1, 1, 1, 0)");
         assert_eq!(first_texel(&gloss, MapSlot::Roughness)[0], 204);
-        let exported = only_material(&round_trip(&cubes_in([read("occlusion", "")]), "a.glb"));
-        assert_eq!(first_texel(&exported, MapSlot::Occlusion)[0], 51);
+        assert_eq!(first_texel(&exported(&read("occlusion", ""), "a.glb"), MapSlot::Occlusion)[0], 51);
     }
 
     #[test]
@@ -182,8 +174,7 @@ mod usd {
             "uniform token info:id = \"UsdPrimvarReader_float3\"\nstring inputs:varname = \"Col\"",
             "color4f[] primvars:Col = [(1, 0, 0, 1), (0, 1, 0, 1)] (interpolation = \"uniform\")",
         );
-        let mesh = first_mesh(&model);
-        assert_eq!([0, 3].map(|corner| mesh.colors[mesh.corners[corner] as usize][1]), [0.0, 1.0]);
+        assert_eq!(colors_at(&model, [0, 3]).map(|color| color[1]), [0.0, 1.0]);
     }
 
     #[test]

@@ -18,7 +18,7 @@ fn material(library: &str) -> Arc<Material> {
 }
 
 fn colors(model: &Model) -> Vec<[f32; 3]> {
-    shapes(model).flat_map(|shape| &shape.materials).map(|material| material.color.srgb()).collect()
+    model.materials().map(|material| material.color.srgb()).collect()
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn names_match_exactly_first_and_loosely_second() {
         .map(|name| format!("usemtl {name}\nf 1 2 3\n"));
     let folder =
         Folder::new().with("a.mtl", library).with("a.obj", format!("mtllib a.mtl\n{QUAD}{}", uses.concat()));
-    let model = folder.read("a.obj").unwrap();
+    let model = folder.open("a.obj");
     assert_eq!(colors(&model), [0.2, 0.3, 0.4, 0.8, 0.8].map(|grey| [grey; 3]));
     assert_problems(&model, &[(Some(12), "\"Material #3\" is not defined")]);
 }

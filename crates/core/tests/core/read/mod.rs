@@ -39,50 +39,23 @@ mod usd;
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use pluck_core::asset::{MeshData, Shape};
 use pluck_core::format::{self, Error, Progress};
 use pluck_core::glam::DVec3;
-use pluck_core::model::{Model, Node};
+use pluck_core::model::{Model, Node, Problem};
+use serde_json::Value;
+
+use crate::files::*;
+use crate::models::*;
 
 /// The corners of a rectangle of area 2.
 const QUAD: &str = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 0 1 0\n";
 
-/// A scratch folder.
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), contents).unwrap();
-        self
-    }
-
-    fn read(&self, name: &str) -> Result<Model, Error> {
-        format::read(&self.path(name), &Progress::default())
-    }
-}
-
-fn read_as(name: &str, contents: impl AsRef<[u8]>) -> Result<Model, Error> {
-    Folder::new().with(name, contents).read(name)
-}
-
 fn obj(text: impl AsRef<[u8]>) -> Model {
     read_as("scene.obj", text).unwrap()
-}
-
-fn data_file(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
 }
 
 fn sample(name: &str) -> Vec<u8> {
@@ -107,21 +80,7 @@ pub fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-#[track_caller]
-fn node<'a>(model: &'a Model, name: &str) -> &'a Node {
-    model
-        .nodes
-        .iter()
-        .find(|node| *node.name == *name)
-        .unwrap_or_else(|| panic!("no {name} in {:?}", outline(model)))
-}
-
-#[track_caller]
-fn shape<'a>(model: &'a Model, name: &str) -> &'a Shape {
-    node(model, name).shape.as_ref().unwrap()
-}
-
-fn property(node: &Node, name: &str) -> serde_json::Value {
+fn property(node: &Node, name: &str) -> Value {
     let properties = node.components.get::<pluck_core::component::Properties>();
     properties.and_then(|properties| properties.get(name)).cloned().unwrap_or_default()
 }
@@ -150,50 +109,42 @@ fn has_image(shape: &Shape) -> bool {
     shape.materials.iter().any(|material| material.color_map().is_some_and(|map| map.summary().is_some()))
 }
 
-fn tile() -> Vec<u8> {
-    fs::read(data_file("cases/crlf/tile.png")).unwrap()
+/// The colours at some corners of the first mesh.
+fn colors_at<const N: usize>(model: &Model, corners: [usize; N]) -> [[f32; 4]; N] {
+    let mesh = first_mesh(model);
+    corners.map(|corner| mesh.colors[mesh.corners[corner] as usize])
 }
 
-fn shapes(model: &Model) -> impl Iterator<Item = &Shape> {
-    model.nodes.iter().filter_map(|node| node.shape.as_ref())
-}
-
-fn first_shape(model: &Model) -> &Shape {
-    shapes(model).next().unwrap()
-}
-
-fn first_mesh(model: &Model) -> &MeshData {
-    first_shape(model).mesh.data()
-}
-
-fn triangles(model: &Model) -> u32 {
-    shapes(model).map(|shape| shape.mesh.triangle_count()).sum()
+/// Whether two values are equal, but for numbers that differ by less than `tolerance`.
+fn agree(expected: &Value, found: &Value, tolerance: f64) -> bool {
+    match (expected, found) {
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| agree(a, b, tolerance))
+        }
+        (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < tolerance,
+        _ => expected == found,
+    }
 }
 
 fn area(model: &Model) -> f64 {
-    let placed = model.nodes.iter().zip(model.world_transforms());
-    placed.filter_map(|(node, world)| Some(node.shape.as_ref()?.mesh.area(&world))).sum()
-}
-
-/// Each node below the root as `Group/Object`, followed by `:` and its triangles if it has a shape.
-fn outline(model: &Model) -> Vec<String> {
-    let describe = |node: usize| {
-        let count = model.nodes[node].shape.as_ref().map(|shape| format!(":{}", shape.mesh.triangle_count()));
-        model.path(node)[1..].join("/") + &count.unwrap_or_default()
-    };
-    (1..model.nodes.len()).map(describe).collect()
+    placed_shapes(model).map(|(shape, world)| shape.mesh.area(&world)).sum()
 }
 
 /// Asserts the line and some words of each problem.
 #[track_caller]
 fn assert_problems(model: &Model, expected: &[(Option<u64>, &str)]) {
-    let matches = model.problems.len() == expected.len()
-        && model
-            .problems
-            .iter()
-            .zip(expected)
-            .all(|(problem, (line, words))| problem.line == *line && problem.message.contains(words));
+    let fits = |(problem, (line, words)): (&Problem, &(Option<u64>, &str))| {
+        problem.line == *line && problem.message.contains(words)
+    };
+    let matches = model.problems.len() == expected.len() && model.problems.iter().zip(expected).all(fits);
     assert!(matches, "expected {expected:?}, found {:#?}", model.problems);
+}
+
+/// Asserts some words of any one problem.
+#[track_caller]
+fn assert_a_problem(model: &Model, words: &str) {
+    let has_one = model.problems.iter().any(|problem| problem.message.contains(words));
+    assert!(has_one, "expected {words:?}, found {:#?}", model.problems);
 }
 
 #[track_caller]

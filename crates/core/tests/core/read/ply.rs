@@ -29,7 +29,7 @@ fn text_and_both_byte_orders_agree() {
 
 #[test]
 fn respelled_text_is_the_same() {
-    let text = String::from_utf8(sample("text.ply")).unwrap();
+    let text = sample_text("text.ply");
     let plain = read_as("a.ply", &text).unwrap();
     for text in [
         text.replace('\n', "\r"),
@@ -72,11 +72,7 @@ fn faces_may_come_first_and_have_colours() {
         "element face 2\nproperty list uchar int vertex_index\nproperty uchar red\nproperty uchar green\nproperty uchar blue\nelement vertex 4\n{XYZ}"
     );
     let model = ply(&header, &format!("3 0 1 2 255 0 0\n3 0 2 3 0 51 0\n{CORNERS}"));
-    let mesh = first_mesh(&model);
-    assert_eq!(
-        [0, 3].map(|corner| mesh.colors[mesh.corners[corner] as usize]),
-        [[1.0, 0.0, 0.0, 1.0], [0.0, 0.2, 0.0, 1.0]]
-    );
+    assert_eq!(colors_at(&model, [0, 3]), [[1.0, 0.0, 0.0, 1.0], [0.0, 0.2, 0.0, 1.0]]);
 }
 
 #[test]

@@ -30,17 +30,14 @@ fn ordinary_layouts_are_reached_and_all_else_only_if_it_is_trusted() {
             Folder::new().with(place, tile()).with("work/textures/a", ""),
             &format!("{keyword} {stated}"),
         );
-        let model = folder.read("work/chair/scene.obj").unwrap();
+        let model = folder.open("work/chair/scene.obj");
         assert_eq!(images(&model), usize::from(is_reached), "{keyword} {stated}");
         if !is_reached {
             assert_problems(&model, &[(Some(2), "--trust")]);
         }
-        let trusted = [folder.path(place).parent().unwrap().to_owned()];
-        let model = format::read_with(
-            &folder.path("work/chair/scene.obj"),
-            &format::ReadOptions { trusted: trusted.to_vec(), ..Default::default() },
-            &Progress::default(),
-        );
+        let trusted = vec![folder.path(place).parent().unwrap().to_owned()];
+        let options = format::ReadOptions { trusted, ..Default::default() };
+        let model = format::read_with(&folder.path("work/chair/scene.obj"), &options, &Progress::default());
         assert_eq!(images(&model.unwrap()), 1, "{keyword} {stated}");
     }
 }
@@ -58,7 +55,7 @@ fn a_link_counts_as_the_file_that_it_leads_to() {
     let folder = with_maps(Folder::new().with("photos/me.png", tile()), "map_Kd oak.png\nmap_d maps/me.png");
     std::os::unix::fs::symlink(folder.path("photos/me.png"), folder.path("work/chair/oak.png")).unwrap();
     std::os::unix::fs::symlink(folder.path("photos"), folder.path("work/chair/maps")).unwrap();
-    assert_eq!(images(&folder.read("work/chair/scene.obj").unwrap()), 0);
+    assert_eq!(images(&folder.open("work/chair/scene.obj")), 0);
 }
 
 #[test]
@@ -78,13 +75,13 @@ fn no_document_is_taken_for_a_buffer() {
     let folder = folder.with("model/near.gltf", gltf("notes.txt")).with("model/own.gltf", gltf("a.bin"));
     assert_refused(folder.read("model/far.gltf"), "outside the model's folder");
     assert_refused(folder.read("model/near.gltf"), "doesn't end in .bin");
-    assert_eq!(triangles(&folder.read("model/own.gltf").unwrap()), 1);
+    assert_eq!(triangles(&folder.open("model/own.gltf")), 1);
 }
 
 #[test]
 fn a_namesake_from_elsewhere_is_reported() {
     let folder = with_maps(Folder::new().with("work/chair/diffuse.png", tile()), "map_Kd seat/diffuse.png");
-    assert_problems(&folder.read("work/chair/scene.obj").unwrap(), &[(None, "is used in its place")]);
+    assert_problems(&folder.open("work/chair/scene.obj"), &[(None, "is used in its place")]);
 }
 
 #[cfg(feature = "usd")]

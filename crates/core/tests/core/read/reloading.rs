@@ -7,15 +7,11 @@ use super::*;
 /// `after` differs from `before` in some geometry, but not in its number of objects.
 fn follows_the_file(name: &str, before: &[u8], after: &[u8]) {
     let folder = Folder::new().with(name, before).with("tile.png", tile());
-    let read = |folder: &Folder| {
-        let mut model = folder.read(name).unwrap();
-        model.remember_source();
-        model
-    };
+    let read = |folder: &Folder| import(&folder.path(name));
     let mut edited = read(&folder);
     edited.transform_roots(DAffine3::from_translation(DVec3::X * 1000.0));
-    crate::write::save(&edited, &folder.path("a.pluck"));
-    let project = folder.read("a.pluck").unwrap();
+    folder.save(&edited, "a.pluck");
+    let project = folder.open("a.pluck");
     assert_eq!((outline(&project), project.convention()), (outline(&edited), edited.convention()), "{name}");
     let source = project.nodes[0].origin.as_ref().unwrap().source();
 
@@ -66,10 +62,9 @@ fn the_formats_of_libraries_are_reloaded() {
 #[test]
 fn ifc_elements_that_swap_places_keep_their_own_edits() {
     let folder = Folder::new().with("a.ifc", sample("hut.ifc"));
-    let mut edited = folder.read("a.ifc").unwrap();
-    edited.remember_source();
+    let mut edited = import(&folder.path("a.ifc"));
     edited.nodes.iter_mut().filter(|node| &*node.name == "Stool").for_each(|node| node.name = "Mine".into());
-    let project = crate::write::round_trip(&edited, "a.pluck");
+    let project = round_trip(&edited, "a.pluck");
 
     let swapped =
         sample_text("hut.ifc").replace("#8,#47", "#X,#47").replace("#52,#47", "#8,#47").replace("#X", "#52");

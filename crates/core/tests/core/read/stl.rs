@@ -15,7 +15,7 @@ fn each_solid_is_a_welded_object_in_double_precision() {
 
 #[test]
 fn respelled_text_is_the_same() {
-    let text = String::from_utf8(sample("text.stl")).unwrap();
+    let text = sample_text("text.stl");
     let plain = read_as("a.stl", &text).unwrap();
     for text in [
         text.replace('\n', "\r"),
@@ -34,7 +34,7 @@ fn respelled_text_is_the_same() {
 
 #[test]
 fn faulty_text_keeps_its_sound_facets() {
-    let text = String::from_utf8(sample("text.stl")).unwrap();
+    let text = sample_text("text.stl");
     let model = read_as("a.stl", text.replace("vertex 0 1 0", "vertex 0 nan 0")).unwrap();
     assert_eq!(triangles(&model), 2);
     assert_problems(&model, &[(Some(13), "not a usable position")]);
@@ -47,11 +47,7 @@ fn faulty_text_keeps_its_sound_facets() {
 fn a_binary_file_may_start_with_solid_and_have_colours() {
     let model = read_as("plate.stl", sample("binary.stl")).unwrap();
     assert_eq!((outline(&model), area(&model)), (vec!["plate:2".to_owned()], 2.0));
-    let mesh = first_mesh(&model);
-    assert_eq!(
-        [0, 3].map(|corner| mesh.colors[mesh.corners[corner] as usize]),
-        [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]
-    );
+    assert_eq!(colors_at(&model, [0, 3]), [[1.0, 0.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]);
 }
 
 #[test]
@@ -75,9 +71,7 @@ fn a_magics_facet_without_bits_is_black_unless_all_are() {
         for (at, bits) in [132, 182].into_iter().zip(attributes) {
             bytes[at..at + 2].copy_from_slice(&bits.to_le_bytes());
         }
-        let model = read_as("a.stl", bytes).unwrap();
-        let mesh = first_mesh(&model);
-        [0, 3].map(|corner| mesh.colors[mesh.corners[corner] as usize])
+        colors_at(&read_as("a.stl", bytes).unwrap(), [0, 3])
     };
     let [black, red, green] = [[0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]];
     assert_eq!(colors([0, 31]), [black, red]);

@@ -11,7 +11,7 @@ use super::*;
 fn read_with(folder: Folder, maps: &str) -> (Folder, Model) {
     let folder = folder.with("model/scene.obj", format!("mtllib scene.mtl\n{QUAD}usemtl m\nf 1 2 3\n"));
     let folder = folder.with("model/scene.mtl", format!("newmtl m\n{maps}\n"));
-    let model = folder.read("model/scene.obj").unwrap();
+    let model = folder.open("model/scene.obj");
     (folder, model)
 }
 

@@ -31,8 +31,10 @@ fn materials_colours_and_textures_are_kept() {
         (shape.materials[0].color.srgb(), shape.materials[1].opacity),
         ([1.0, 0.0, 0.0], 128.0 / 255.0)
     );
-    let color = |corner: usize| mesh.colors[mesh.corners[corner] as usize];
-    assert_eq!([0, 6, 7].map(color), [MeshData::NO_COLOR, [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]);
+    assert_eq!(
+        colors_at(&model, [0, 6, 7]),
+        [MeshData::NO_COLOR, [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0]]
+    );
     assert!(
         has_image(shape) && mesh.corner_uv(10).is_some_and(|uv| uv.y == 0.5) && mesh.corner_uv(0).is_none()
     );

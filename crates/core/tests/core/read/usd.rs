@@ -53,11 +53,10 @@ fn references_and_payloads_find_their_own_textures_and_are_watched() {
         .with("top.usda", top)
         .with("parts/yard.usda", sample("yard.usda"))
         .with("parts/packed.usdz", package);
-    let mut model = folder.read("top.usda").unwrap();
+    let model = import(&folder.path("top.usda"));
     assert_eq!((shapes(&model).count(), shapes(&model).filter(|shape| has_image(shape)).count()), (7, 3));
     assert_problems(&model, &[(None, "variants"), (None, "example.invalid"), (None, "lost.usda")]);
 
-    model.remember_source();
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert!(source.change().is_none());
     let _kept = folder.with("parts/yard.usda", "#usda 1.0\n");
@@ -100,9 +99,7 @@ fn a_textures_placing_and_wrapping_are_kept_also_through_glb_and_a_project() {
         float2 inputs:in.connect"#;
     let text = sample_text("yard.usda").replace("float2 inputs:st.connect", placing);
     let model = Folder::new().with("a.usda", text).with("tile.png", tile()).read("a.usda").unwrap();
-    for model in
-        [crate::write::round_trip(&model, "a.glb"), crate::write::round_trip(&model, "a.pluck"), model]
-    {
+    for model in [round_trip(&model, "a.glb"), round_trip(&model, "a.pluck"), model] {
         let map = first_shape(&model).materials[0].color_map().unwrap();
         assert!(
             map.layout
@@ -161,7 +158,7 @@ fn cycles_are_cut_and_deep_text_is_refused() {
             int[] protoIndices = [0]
             point3f[] positions = [(0, 0, 0)] }"#,
     );
-    assert!(model.problems.iter().any(|problem| problem.message.contains("instances itself")));
+    assert_a_problem(&model, "instances itself");
     assert!(
         model.problems.iter().any(|problem| problem.message.to_lowercase().contains("cycle")),
         "{:?}",

@@ -38,7 +38,7 @@ fn a_deletion_lasts_through_several_reloads_and_a_save() {
     scene.nodes.remove(2);
     let reloaded = reload(&scene, rebuilt_room());
     assert_eq!(summary(&reloaded), "+ - ~Table ?Lamp");
-    let reopened = crate::write::round_trip(&reloaded.model, "a.pluck");
+    let reopened = round_trip(&reloaded.model, "a.pluck");
     assert_eq!(paths(&reload(&reopened, room()).model), ["room.obj", "Table", "Rug"]);
 }
 

@@ -3,14 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::write::{open, save};
 use Solid::*;
-
-fn import(path: &Path) -> Model {
-    let mut model = open(path);
-    model.remember_source();
-    model
-}
 
 fn write_room(path: &Path, lamp: Solid) {
     save(&file(&[("Table", at(Cube, 0.0)), ("Lamp", at(lamp, 5.0)), ("Rug", at(Plane, 10.0))]), path);
@@ -26,8 +19,8 @@ fn rework(path: &Path, addition: &str) {
 #[test]
 fn only_a_change_by_someone_else_is_offered() {
     for name in ["room.obj", "room.glb"] {
-        let folder = tempfile::tempdir().unwrap();
-        let (path, project) = (folder.path().join(name), folder.path().join("a.pluck"));
+        let folder = Folder::new();
+        let (path, project) = (folder.path(name), folder.path("a.pluck"));
         write_room(&path, Sphere);
         let scene = import(&path);
         assert_eq!((source(&scene).path(), source(&scene).change()), (&*path, None));
@@ -52,8 +45,8 @@ fn only_a_change_by_someone_else_is_offered() {
 
 #[test]
 fn a_source_is_found_after_it_moved_with_the_project_and_through_a_link() {
-    let top = tempfile::tempdir().unwrap();
-    let at = |name| top.path().join(name);
+    let top = Folder::new();
+    let at = |name| top.path(name);
     ["old/models", "old/scenes"].into_iter().for_each(|folder| fs::create_dir_all(at(folder)).unwrap());
     write_room(&at("old/models/room.obj"), Sphere);
     save(&import(&at("old/models/room.obj")), &at("old/scenes/a.pluck"));
@@ -69,8 +62,8 @@ fn a_source_is_found_after_it_moved_with_the_project_and_through_a_link() {
 #[test]
 fn edits_are_not_applied_twice_after_an_export_over_the_source() {
     for reworked in [false, true] {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("room.obj");
+        let folder = Folder::new();
+        let path = folder.path("room.obj");
         write_room(&path, Sphere);
         let mut scene = import(&path);
         let mut copy = scene.nodes[1].clone();
@@ -98,8 +91,8 @@ fn edits_are_not_applied_twice_after_an_export_over_the_source() {
 
 #[test]
 fn a_turn_on_the_spot_is_not_applied_twice_either() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("room.obj");
+    let folder = Folder::new();
+    let path = folder.path("room.obj");
     fs::write(&path, "o Wedge\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nf 1 2 3\n").unwrap();
     let mut scene = import(&path);
     scene.nodes[1].local = DAffine3::from_rotation_z(std::f64::consts::PI);

@@ -12,7 +12,9 @@ use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node, Source};
 use pluck_core::ops::{self, Solid};
 
-use crate::write::solid;
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 fn shift(x: f64, y: f64) -> DAffine3 {
     DAffine3::from_translation(DVec3::new(x, y, 0.0))
@@ -45,11 +47,6 @@ fn file(objects: &[(&str, Shape)]) -> Model {
         nodes.push(Node::new(name, Some(parent), Some(Shape::new(Arc::new(copy), materials))));
     }
     imported(Model::of(nodes))
-}
-
-fn imported(mut model: Model) -> Model {
-    model.remember_source();
-    model
 }
 
 fn source(scene: &Model) -> &Arc<Source> {
@@ -105,10 +102,8 @@ fn paths(model: &Model) -> Vec<String> {
 
 /// The middle of each object in the world, to three places.
 fn centers(model: &Model) -> Vec<[f64; 2]> {
-    let placed = model.nodes.iter().zip(model.world_transforms());
-    let centers = placed.filter_map(|(node, world)| {
-        Some(world.transform_point3(node.shape.as_ref()?.mesh.bounds().center()))
-    });
+    let centers =
+        placed_shapes(model).map(|(shape, world)| world.transform_point3(shape.mesh.bounds().center()));
     centers.map(|center| ((center * 1e3).round() / 1e3).truncate().to_array()).collect()
 }
 
@@ -118,8 +113,4 @@ fn summary(reloaded: &Reloaded) -> String {
     let [added, removed, changed] =
         [&reloaded.added, &reloaded.removed, &reloaded.changed].map(|names| names.join(","));
     format!("+{added} -{removed} ~{changed} ?{}", doubtful.join(","))
-}
-
-fn shape_of(model: &Model, node: usize) -> &Shape {
-    model.nodes[node].shape.as_ref().unwrap()
 }

@@ -7,25 +7,23 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pluck_core::asset::{MapSlot, Material, Shape, TextureMap};
+use pluck_core::asset::Shape;
 use pluck_core::format::{self, ErrorKind, Progress, WRITE_ENDINGS};
 use pluck_core::glam::{DAffine3, DVec3};
 use pluck_core::model::{Model, Node};
 use pluck_core::ops::{self, Solid};
 
-use super::{file_names, open, random, save, solid};
+use super::random;
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 const TARGET: &str = "PLUCK_TEST_TARGET";
 const CHILD: [&str; 4] = ["write::atomic::child_writes", "--exact", "--ignored", "--nocapture"];
 
 /// Each version has other geometry, another material and another texture.
 fn version(number: u8) -> Model {
-    let mut material = Material::named("Paint");
-    material.insert_map(TextureMap::new(
-        MapSlot::Color,
-        "",
-        Some(random::image("paint.png", &[[number; 4]])),
-    ));
+    let material = with_color_map("Paint", "", random::image("paint.png", &[[number; 4]]));
     let placed =
         |x: u8| ops::join(&[(solid(Solid::Sphere), DAffine3::from_translation(DVec3::X * f64::from(x)))]);
     let ball = |x| Shape::new(placed(x).unwrap().mesh, [Arc::new(material.clone())]);
@@ -47,7 +45,7 @@ fn child_writes() {
     let versions = [version(2), version(1)];
     for model in versions.iter().cycle().take(500) {
         println!("writing");
-        if let Err(error) = format::write(model, &target, &Default::default(), &Progress::default()) {
+        if let Err(error) = try_save(model, &target) {
             return println!("failed: {error}");
         }
     }
@@ -57,8 +55,8 @@ fn child_writes() {
 fn a_process_that_is_killed_leaves_one_version_whole() {
     let mut rng = fastrand::Rng::with_seed(3);
     for ending in endings_with_geometry().filter(|&ending| ending != "html") {
-        let folder = tempfile::tempdir().unwrap();
-        let target = folder.path().join(format!("a.{ending}"));
+        let folder = Folder::new();
+        let target = folder.path(&format!("a.{ending}"));
         let versions = [1, 2].map(|number| {
             save(&version(number), &target);
             open(&target)
@@ -78,8 +76,8 @@ fn a_process_that_is_killed_leaves_one_version_whole() {
 
 #[test]
 fn an_export_after_a_crash_during_the_handover_of_its_library_tidies_up() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
+    let folder = Folder::new();
+    let at = |name| folder.path(name);
     save(&version(1), &at("a.obj"));
     let before = open(&at("a.obj"));
     fs::copy(at("a.mtl"), at("a.mt1")).unwrap();
@@ -88,7 +86,7 @@ fn an_export_after_a_crash_during_the_handover_of_its_library_tidies_up() {
     assert!(open(&at("a.obj")) == before);
 
     save(&version(2), &at("a.obj"));
-    assert_eq!(file_names(folder.path()), ["a.mt2", "a.mtl", "a.obj", "paint-2.png", "paint.png"]);
+    assert_eq!(file_names(folder.top()), ["a.mt2", "a.mtl", "a.obj", "paint-2.png", "paint.png"]);
     assert!(fs::read_to_string(at("a.obj")).unwrap().contains("\nmtllib a.mtl\n"));
 }
 
@@ -96,10 +94,10 @@ fn an_export_after_a_crash_during_the_handover_of_its_library_tidies_up() {
 #[test]
 fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
     for ending in endings_with_geometry() {
-        let folder = tempfile::tempdir().unwrap();
-        let target = folder.path().join(format!("a.{ending}"));
+        let folder = Folder::new();
+        let target = folder.path(&format!("a.{ending}"));
         save(&version(1), &target);
-        let before = contents(folder.path());
+        let before = contents(folder.top());
         for blocks in [0, 1, 7, 60] {
             let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
             let mut command = Command::new("sh");
@@ -112,7 +110,7 @@ fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
             let said = String::from_utf8_lossy(&output.stdout);
             assert!(said.contains("too large") && said.contains("the previous file is unchanged"), "{said}");
             assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-            assert!(contents(folder.path()) == before, "{ending} at {blocks} blocks");
+            assert!(contents(folder.top()) == before, "{ending} at {blocks} blocks");
         }
     }
 }
@@ -120,24 +118,24 @@ fn a_disk_that_fills_part_way_changes_nothing_and_says_so() {
 #[test]
 fn a_cancelled_write_changes_nothing() {
     for ending in &*WRITE_ENDINGS {
-        let folder = tempfile::tempdir().unwrap();
-        let (target, progress) = (folder.path().join(format!("a.{ending}")), Progress::default());
+        let folder = Folder::new();
+        let (target, progress) = (folder.path(&format!("a.{ending}")), Progress::default());
         format::write(&version(1), &target, &Default::default(), &progress).unwrap();
         assert_eq!(progress.fraction(), 1.0);
-        let before = contents(folder.path());
+        let before = contents(folder.top());
         progress.cancel();
         assert_eq!(
             format::write(&version(2), &target, &Default::default(), &progress).unwrap_err().kind,
             ErrorKind::Cancelled
         );
-        assert!(contents(folder.path()) == before);
+        assert!(contents(folder.top()) == before);
     }
 }
 
 #[test]
 fn targets_that_must_not_be_replaced_are_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
+    let folder = Folder::new();
+    let at = |name| folder.path(name);
     fs::create_dir(at("folder.obj")).unwrap();
     fs::write(at("kept.pluck"), "old").unwrap();
     let writable = fs::metadata(at("kept.pluck")).unwrap().permissions();
@@ -147,11 +145,10 @@ fn targets_that_must_not_be_replaced_are_refused() {
     for (name, cause) in
         [("folder.obj", "a folder"), ("kept.pluck", "read-only"), ("no/a.glb", "there is no folder")]
     {
-        let error =
-            format::write(&version(1), &at(name), &Default::default(), &Progress::default()).unwrap_err();
+        let error = try_save(&version(1), &at(name)).unwrap_err();
         assert!(error.kind == ErrorKind::Io && error.message.contains(cause), "{error}");
     }
-    assert_eq!(file_names(folder.path()), ["folder.obj", "kept.pluck"]);
+    assert_eq!(file_names(folder.top()), ["folder.obj", "kept.pluck"]);
     fs::set_permissions(at("kept.pluck"), writable).unwrap();
 }
 
@@ -159,8 +156,8 @@ fn targets_that_must_not_be_replaced_are_refused() {
 #[test]
 fn links_and_permissions_are_respected() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
+    let folder = Folder::new();
+    let at = |name| folder.path(name);
     let mode = |name| fs::metadata(at(name)).unwrap().permissions().mode() & 0o777;
     symlink("real.pluck", at("link.pluck")).unwrap();
     fs::write(at("usual"), "").unwrap();
@@ -175,20 +172,20 @@ fn links_and_permissions_are_respected() {
 
 #[test]
 fn what_an_old_crash_left_is_cleared_away() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let days_ago = |days: u64| SystemTime::now() - Duration::from_secs(days * 86_400);
     for (name, days) in [(".pluck-saving-old.tmp", 2), (".pluck-saving-new.tmp", 0), ("theirs.tmp", 2)] {
-        fs::File::create(folder.path().join(name)).unwrap().set_modified(days_ago(days)).unwrap();
+        fs::File::create(folder.path(name)).unwrap().set_modified(days_ago(days)).unwrap();
     }
-    save(&version(1), &folder.path().join("a.pluck"));
-    assert_eq!(file_names(folder.path()), [".pluck-saving-new.tmp", "a.pluck", "theirs.tmp"]);
+    folder.save(&version(1), "a.pluck");
+    assert_eq!(file_names(folder.top()), [".pluck-saving-new.tmp", "a.pluck", "theirs.tmp"]);
 }
 
 #[cfg(unix)]
 #[test]
 fn an_obj_exported_through_a_link_has_its_library_beside_the_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
+    let folder = Folder::new();
+    let at = |name| folder.path(name);
     ["links", "real"].into_iter().for_each(|name| fs::create_dir(at(name)).unwrap());
     std::os::unix::fs::symlink("../real/room.obj", at("links/latest.obj")).unwrap();
     save(&version(1), &at("links/latest.obj"));
@@ -196,7 +193,7 @@ fn an_obj_exported_through_a_link_has_its_library_beside_the_file() {
     assert_eq!(file_names(&at("real")), ["paint.png", "room.mtl", "room.obj"]);
     for path in ["links/latest.obj", "real/room.obj"] {
         let back = open(&at(path));
-        let material = back.nodes.iter().find_map(|node| node.shape.as_ref()).unwrap().material(0);
+        let material = first_shape(&back).material(0);
         assert!(back.problems.is_empty() && material.color_map().unwrap().decoded().is_some(), "{path}");
     }
 }
@@ -205,12 +202,12 @@ fn an_obj_exported_through_a_link_has_its_library_beside_the_file() {
 #[test]
 fn other_files_are_written_as_carefully_as_models() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
+    let folder = Folder::new();
+    let at = |name| folder.path(name);
     symlink("real.png", at("link.png")).unwrap();
     format::write_bytes(b"first", &at("link.png")).unwrap();
     fs::set_permissions(at("real.png"), fs::Permissions::from_mode(0o444)).unwrap();
     assert!(format::write_bytes(b"second", &at("link.png")).unwrap_err().message.contains("read-only"));
     assert!(at("link.png").is_symlink() && fs::read(at("real.png")).unwrap() == b"first");
-    assert_eq!(file_names(folder.path()).len(), 2);
+    assert_eq!(file_names(folder.top()).len(), 2);
 }

@@ -5,13 +5,14 @@ use pluck_core::glam::{DAffine3, DQuat, DVec3, Vec2};
 use pluck_core::model::{Model, Node};
 use pluck_core::ops::{self, Solid};
 
-use super::{counterparts, cubes_in, random, round_trip, solid, volume};
+use super::{counterparts, cubes_in, random, volume};
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 /// The corners of all primitives, in the world.
 fn corners(model: &Model, node: usize) -> Vec<DVec3> {
-    let (mesh, world) = (&model.nodes[node].shape.as_ref().unwrap().mesh, model.world_transforms()[node]);
-    let corners = (0..mesh.primitive_count()).flat_map(|primitive| mesh.primitive_positions(primitive));
-    corners.map(|corner| world.transform_point3(corner)).collect()
+    corners_of(shape_of(model, node), model.world_transforms()[node]).collect()
 }
 
 /// How far any corner of either model is from the nearest one of its counterpart.
@@ -30,9 +31,7 @@ fn worst_error(model: &Model, back: &Model) -> f64 {
 }
 
 fn placed(name: &str, parent: Option<usize>, shape: Option<&Shape>, local: DAffine3) -> Node {
-    let mut node = Node::new(name, parent, shape.cloned());
-    node.local = local;
-    node
+    Node { local, ..Node::new(name, parent, shape.cloned()) }
 }
 
 fn material_after_export(material: Material) -> Arc<Material> {
@@ -48,12 +47,7 @@ fn any_model_keeps_its_nesting_and_geometry() {
         assert!(worst_error(&model, &back) < 1e-4, "seed {seed}");
         for (node, copy) in counterparts(&model, &back) {
             assert_eq!(back.path(copy).len(), model.path(node).len() + 1);
-            let mut names = model
-                .path(node)
-                .into_iter()
-                .zip(&back.path(copy)[1..])
-                .map(|(a, b)| (a, *b))
-                .collect::<Vec<_>>();
+            let mut names: Vec<_> = model.path(node).into_iter().zip(back.path(copy).split_off(1)).collect();
             names.retain(|(name, _)| !name.is_empty());
             assert!(names.iter().all(|(before, after)| before == after), "seed {seed}: {names:?}");
             let counts = |node: &Node| {
@@ -80,10 +74,7 @@ fn transforms_and_shared_meshes_survive() {
     ]);
     let back = round_trip(&model, "a.glb");
     assert!(model.nodes.iter().zip(&back.nodes[1..]).all(|(a, b)| a.local.abs_diff_eq(b.local, 1e-4)));
-    assert!(Arc::ptr_eq(
-        &back.nodes[2].shape.as_ref().unwrap().mesh,
-        &back.nodes[3].shape.as_ref().unwrap().mesh
-    ));
+    assert!(Arc::ptr_eq(&shape_of(&back, 2).mesh, &shape_of(&back, 3).mesh));
 }
 
 #[test]
@@ -121,7 +112,7 @@ fn shear_and_flattening_are_baked_with_faces_outward() {
     ]);
     let back = round_trip(&model, "a.glb");
     assert!(worst_error(&model, &back) < 1e-6);
-    assert!((volume(back.nodes[2].shape.as_ref().unwrap(), &back.world_transforms()[2]) - 6.0).abs() < 1e-5);
+    assert!((volume(shape_of(&back, 2), &back.world_transforms()[2]) - 6.0).abs() < 1e-5);
 }
 
 #[test]
@@ -150,12 +141,7 @@ fn colours_and_texture_layouts_survive() {
 
 #[test]
 fn other_image_formats_become_png_and_take_the_opacity_map_as_alpha() {
-    let mut material = Material::named("Leaf");
-    material.insert_map(TextureMap::new(
-        MapSlot::Color,
-        "",
-        Some(random::image("leaf.tga", &[[0, 200, 0, 255]])),
-    ));
+    let mut material = with_color_map("Leaf", "", random::image("leaf.tga", &[[0, 200, 0, 255]]));
     let mask = random::image("mask.bmp", &[[255; 4], [0, 0, 0, 255]]);
     material.insert_map(TextureMap::new(MapSlot::Opacity, "", Some(mask)));
     let back = material_after_export(material);
@@ -167,9 +153,8 @@ fn other_image_formats_become_png_and_take_the_opacity_map_as_alpha() {
 
 #[test]
 fn alpha_that_meant_nothing_does_not_hide_glass() {
-    let mut material = Material::named("Glass");
+    let mut material = with_color_map("Glass", "", random::image("a.png", &[[9, 9, 9, 0]]));
     material.opacity = 0.5;
-    material.insert_map(TextureMap::new(MapSlot::Color, "", Some(random::image("a.png", &[[9, 9, 9, 0]]))));
     assert_eq!(
         material_after_export(material).color_map().unwrap().decoded().unwrap().rgba(),
         [9, 9, 9, 255]

@@ -17,28 +17,14 @@ use std::sync::Arc;
 
 use pluck_core::asset::{Material, Shape};
 use pluck_core::camera::UpAxis;
-use pluck_core::format::{self, ErrorKind, Progress, Written};
+use pluck_core::format::{self, ErrorKind, Progress};
 use pluck_core::glam::DAffine3;
 use pluck_core::model::{Model, Node};
 use pluck_core::ops::Solid;
 
-pub fn save(model: &Model, path: &Path) -> Written {
-    format::write(model, path, &Default::default(), &Progress::default()).unwrap()
-}
-
-pub fn open(path: &Path) -> Model {
-    format::read(path, &Progress::default()).unwrap()
-}
-
-pub fn round_trip(model: &Model, name: &str) -> Model {
-    let folder = tempfile::tempdir().unwrap();
-    save(model, &folder.path().join(name));
-    open(&folder.path().join(name))
-}
-
-pub fn solid(solid: Solid) -> Shape {
-    Shape::new(Arc::new(solid.mesh(UpAxis::Y)), [])
-}
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 /// The volume that the faces enclose: negative if they look inward.
 pub fn volume(shape: &Shape, world: &DAffine3) -> f64 {
@@ -53,13 +39,6 @@ pub fn volume(shape: &Shape, world: &DAffine3) -> f64 {
 pub fn cubes_in(materials: impl IntoIterator<Item = Material>) -> Model {
     let cube = |material| Shape::new(solid(Solid::Cube).mesh, [Arc::new(material)]);
     Model::of(materials.into_iter().map(|material| Node::new("Cube", None, Some(cube(material)))).collect())
-}
-
-pub fn file_names(folder: &Path) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
 }
 
 /// The indices of the nodes that an export holds.
@@ -82,15 +61,13 @@ fn counterparts(model: &Model, back: &Model) -> Vec<(usize, usize)> {
 
 #[test]
 fn the_ending_chooses_the_format_in_any_case() {
-    let (folder, model) = (tempfile::tempdir().unwrap(), cubes_in([Material::named("Oak")]));
+    let (folder, model) = (Folder::new(), cubes_in([Material::named("Oak")]));
     for (name, start) in [("a.PLUCK", "PK"), ("a.Obj", "# Exported"), ("a.GLB", "glTF")] {
-        save(&model, &folder.path().join(name));
-        assert!(std::fs::read(folder.path().join(name)).unwrap().starts_with(start.as_bytes()));
+        folder.save(&model, name);
+        assert!(std::fs::read(folder.path(name)).unwrap().starts_with(start.as_bytes()));
     }
     for name in ["a.fbx", "a"] {
-        let error =
-            format::write(&model, &folder.path().join(name), &Default::default(), &Progress::default())
-                .unwrap_err();
+        let error = try_save(&model, &folder.path(name)).unwrap_err();
         assert_eq!(error.kind, ErrorKind::Unsupported);
         assert!(error.message.contains(".pluck, .glb, .gltf"));
     }
@@ -98,19 +75,17 @@ fn the_ending_chooses_the_format_in_any_case() {
 
 #[test]
 fn an_export_of_nothing_or_of_unusable_coordinates_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let (mut hidden, mut far) = (cubes_in([Material::named("")]), cubes_in([Material::named("")]));
     hidden.nodes[0].hidden = true;
     far.nodes[0].local.translation.x = f64::INFINITY;
     for (model, cause) in [(hidden, "no visible geometry"), (far, "Cube lies more than")] {
         for name in ["a.obj", "a.glb"] {
-            let error =
-                format::write(&model, &folder.path().join(name), &Default::default(), &Progress::default())
-                    .unwrap_err();
+            let error = try_save(&model, &folder.path(name)).unwrap_err();
             assert!(error.message.contains(cause), "{error}");
         }
     }
-    assert!(file_names(folder.path()).is_empty());
+    assert!(file_names(folder.top()).is_empty());
 }
 
 #[test]

@@ -10,7 +10,10 @@ use pluck_core::model::{Model, Node};
 use pluck_core::ops::{self, Solid};
 
 use super::random::{self, AWKWARD_NAMES};
-use super::{counterparts, cubes_in, file_names, open, round_trip, save, solid, volume};
+use super::{counterparts, cubes_in, volume};
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 /// A material without what an export may respell.
 fn look(material: &Material) -> Material {
@@ -55,14 +58,11 @@ fn contents(shape: &Shape) -> Vec<String> {
 }
 
 fn textured(name: &str, texel: [u8; 4]) -> Material {
-    let mut material = Material::named("Wood");
-    material.insert_map(TextureMap::new(MapSlot::Color, name, Some(random::image(name, &[texel]))));
-    material
+    with_color_map("Wood", name, random::image(name, &[texel]))
 }
 
 fn texels(model: &Model) -> Vec<Vec<u8>> {
-    let maps =
-        model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| shape.material(0).color_map());
+    let maps = shapes(model).flat_map(|shape| shape.material(0).color_map());
     maps.map(|map| map.decoded().unwrap().rgba().to_vec()).collect()
 }
 
@@ -74,20 +74,20 @@ fn any_model_keeps_its_nesting_geometry_and_materials() {
         for (node, copy) in counterparts(&model, &back) {
             assert_eq!(back.path(copy)[1..], model.path(node), "seed {seed}");
             let baked = ops::join(&[(model.nodes[node].shape.clone().unwrap(), worlds[node])]).unwrap();
-            assert_eq!(contents(back.nodes[copy].shape.as_ref().unwrap()), contents(&baked), "seed {seed}");
+            assert_eq!(contents(shape_of(&back, copy)), contents(&baked), "seed {seed}");
         }
     }
 }
 
 #[test]
 fn an_unmoved_object_keeps_its_numbers_and_its_file_gains_no_level() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let body = "v 84912.123456789 4470001.001 -0\nv 0.1 1e-7 3\nv 1 2 0.30000000000000004\nv 5 5 5\ns 2\nf 1 2 3 4\n";
-    fs::write(folder.path().join("in.obj"), format!("o Plot\n{body}")).unwrap();
-    save(&open(&folder.path().join("in.obj")), &folder.path().join("out.obj"));
-    let text = fs::read_to_string(folder.path().join("out.obj")).unwrap();
+    fs::write(folder.path("in.obj"), format!("o Plot\n{body}")).unwrap();
+    folder.save(&folder.open("in.obj"), "out.obj");
+    let text = fs::read_to_string(folder.path("out.obj")).unwrap();
     assert_eq!(text.split_once('\n').unwrap().1, format!("# pluck:node 1 \"Plot\"\no Plot\n{body}"));
-    assert_eq!(file_names(folder.path()), ["in.obj", "out.obj"]);
+    assert_eq!(file_names(folder.top()), ["in.obj", "out.obj"]);
 }
 
 #[test]
@@ -113,14 +113,8 @@ fn a_mirrored_object_faces_outward() {
     let shape = round_trip(&Model::of(vec![node]), "a.obj").nodes[1].shape.clone().unwrap();
     assert!(volume(&shape, &DAffine3::IDENTITY) > 1.0);
     let data = shape.mesh.data();
-    assert!(
-        (0..data.corners.len()).all(|c| data
-            .corner_normal(c)
-            .unwrap()
-            .as_dvec3()
-            .dot(data.corner_position(c))
-            > 0.4)
-    );
+    let looks_out = |c| data.corner_normal(c).unwrap().as_dvec3().dot(data.corner_position(c)) > 0.4;
+    assert!((0..data.corners.len()).all(looks_out));
 }
 
 #[test]
@@ -128,8 +122,8 @@ fn no_name_injects_a_statement_or_a_path() {
     for name in
         AWKWARD_NAMES.into_iter().chain(["/etc/passwd", "run.sh", ".profile", "..", "newmtl x", "csh rm"])
     {
-        let top = tempfile::tempdir().unwrap();
-        let folder = top.path().join("a/b");
+        let top = Folder::new();
+        let folder = top.path("a/b");
         fs::create_dir_all(&folder).unwrap();
         let mut material = Material::named(name);
         let mut map = TextureMap::new(None, name, Some(Arc::new(Image::new(name, b"text".to_vec()))));
@@ -146,7 +140,7 @@ fn no_name_injects_a_statement_or_a_path() {
         model.nodes[0].name = name.into();
         save(&model, &folder.join("x.obj"));
 
-        assert_eq!((file_names(top.path()).len(), file_names(&top.path().join("a")).len()), (1, 1));
+        assert_eq!((file_names(top.top()).len(), file_names(&top.path("a")).len()), (1, 1));
         let mut files = file_names(&folder);
         files.retain(|file| !["x.obj", "x.mtl"].contains(&&**file));
         assert!(
@@ -160,11 +154,8 @@ fn no_name_injects_a_statement_or_a_path() {
                     && !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{2028}')
             );
             let escapes = |line: &str| [" /", "../", ":"].iter().any(|part| line.contains(part));
-            assert!(
-                !text
-                    .lines()
-                    .any(|line| (line.starts_with("norm") || line.starts_with("map_")) && escapes(line))
-            );
+            let is_a_map = |line: &str| line.starts_with("norm") || line.starts_with("map_");
+            assert!(!text.lines().any(|line| is_a_map(line) && escapes(line)));
             let mut keywords: Vec<_> =
                 text.lines().filter_map(|line| line.split_whitespace().next()).collect();
             keywords.dedup();
@@ -178,28 +169,26 @@ fn no_name_injects_a_statement_or_a_path() {
 
 #[test]
 fn materials_and_textures_that_share_a_name_stay_apart() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let model =
         cubes_in([textured("oak.png", [1; 4]), textured("OAK.PNG", [2; 4]), textured("con.png", [3; 4])]);
-    save(&model, &folder.path().join("my room.obj"));
-    assert_eq!(file_names(folder.path()), ["OAK-2.PNG", "_con.png", "my room.obj", "my_room.mtl", "oak.png"]);
-    let back = open(&folder.path().join("my room.obj"));
+    folder.save(&model, "my room.obj");
+    assert_eq!(file_names(folder.top()), ["OAK-2.PNG", "_con.png", "my room.obj", "my_room.mtl", "oak.png"]);
+    let back = folder.open("my room.obj");
     assert_eq!(texels(&back), texels(&model));
-    let names = back.nodes.iter().flat_map(|node| &node.shape).map(|shape| &*shape.material(0).name);
+    let names = shapes(&back).map(|shape| &*shape.material(0).name);
     assert_eq!(Vec::from_iter(names), ["Wood", "Wood-2", "Wood-3"]);
 }
 
 #[test]
 fn other_peoples_files_are_left_alone_and_our_own_are_reused() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name| folder.path().join(name);
-    fs::write(at("a.mtl"), "newmtl theirs").unwrap();
-    fs::write(at("Oak.png"), "theirs").unwrap();
+    let folder = Folder::new().with("a.mtl", "newmtl theirs").with("Oak.png", "theirs");
+    let at = |name| folder.path(name);
     let mut material = textured("oak.png", [9; 4]);
     for red in [0.25, 0.5] {
         material.color = Color::Srgb([red, 0.8, 0.8]);
         save(&cubes_in([material.clone()]), &at("a.obj"));
-        assert_eq!(file_names(folder.path()), ["Oak.png", "a-2.mtl", "a.mtl", "a.obj", "oak-2.png"]);
+        assert_eq!(file_names(folder.top()), ["Oak.png", "a-2.mtl", "a.mtl", "a.obj", "oak-2.png"]);
         assert_eq!(look(open(&at("a.obj")).nodes[1].shape.as_ref().unwrap().material(0)), look(&material));
     }
     assert_eq!(
@@ -210,9 +199,8 @@ fn other_peoples_files_are_left_alone_and_our_own_are_reused() {
 
 #[test]
 fn a_missing_texture_stays_missing_and_is_noted() {
-    let (folder, mut lost) = (tempfile::tempdir().unwrap(), Material::named("Lost"));
-    lost.insert_map(TextureMap::new(MapSlot::Color, "C:\\maps\\oak.png", None));
-    let notes = save(&cubes_in([lost, textured("oak.png", [1; 4])]), &folder.path().join("a.obj")).notes;
+    let (folder, lost) = (Folder::new(), with_color_map("Lost", "C:\\maps\\oak.png", None));
+    let notes = folder.save(&cubes_in([lost, textured("oak.png", [1; 4])]), "a.obj").notes;
     assert!(notes.len() == 1 && notes[0].contains("oak.png is missing"), "{notes:?}");
-    assert_eq!(open(&folder.path().join("a.obj")).problems.len(), 1);
+    assert_eq!(folder.open("a.obj").problems.len(), 1);
 }

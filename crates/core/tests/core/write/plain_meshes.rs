@@ -2,24 +2,15 @@
 
 use std::sync::Arc;
 
-use pluck_core::asset::{Color, Image, MapSlot, TextureMap};
+use pluck_core::asset::{Color, Image};
 use pluck_core::glam::DVec3;
 
 use super::*;
 
 const ENDINGS: [&str; 3] = ["stl", "ply", "3mf"];
 
-fn objects(model: &Model) -> Vec<(&Shape, DAffine3)> {
-    model
-        .nodes
-        .iter()
-        .zip(model.world_transforms())
-        .filter_map(|(node, world)| Some((node.shape.as_ref()?, world)))
-        .collect()
-}
-
 pub fn bounds(model: &Model) -> pluck_core::geometry::Aabb {
-    objects(model).iter().map(|(shape, world)| shape.mesh.bounds_after(world)).collect()
+    placed_shapes(model).map(|(shape, world)| shape.mesh.bounds_after(&world)).collect()
 }
 
 /// A cube, a stretched copy, a mirrored copy and a hidden one.
@@ -37,47 +28,41 @@ fn cubes() -> Model {
 
 #[test]
 fn visible_triangles_come_back_in_their_places_and_face_outward() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for ending in ENDINGS {
-        let path = folder.path().join("a").with_extension(ending);
+        let path = folder.path("a").with_extension(ending);
         let preview = format::preview(&cubes(), &path, &Default::default(), &Progress::default()).unwrap();
         assert_eq!(save(&cubes(), &path), preview);
         assert_eq!(preview.sizes.total(), path.metadata().unwrap().len());
 
         let back = open(&path);
         assert_eq!(back.problems, []);
-        let triangles: u32 = objects(&back).iter().map(|(shape, _)| shape.mesh.triangle_count()).sum();
-        let enclosed: f64 = objects(&back).iter().map(|(shape, world)| volume(shape, world)).sum();
+        let triangles = triangles(&back);
+        let enclosed: f64 = placed_shapes(&back).map(|(shape, world)| volume(shape, &world)).sum();
         assert!(triangles == 36 && (enclosed - 6.0).abs() < 1e-9, "{ending}: {triangles}, {enclosed}");
     }
     let back = round_trip(&cubes(), "a.3mf");
     assert_eq!(&*back.nodes[1].name, "<a> & \"0\" ");
-    assert!(Arc::ptr_eq(&objects(&back)[0].0.mesh, &objects(&back)[1].0.mesh));
+    assert!(Arc::ptr_eq(&first_shape(&back).mesh, &shapes(&back).nth(1).unwrap().mesh));
 }
 
 #[test]
 fn colours_and_textures_are_kept_where_they_can_be_and_noted_where_not() {
-    let tile =
-        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/crlf/tile.png")).unwrap();
-    let (mut red, mut tiled) = (Material::named("Red"), Material::named("Tiled"));
+    let mut red = Material::named("Red");
+    let mut tiled = with_color_map("Tiled", "tile.png", Arc::new(Image::new("tile.png", tile())));
     red.color = Color::Srgb([1.0, 0.0, 0.0]);
     tiled.color = Color::WHITE;
-    tiled.insert_map(TextureMap::new(
-        MapSlot::Color,
-        "tile.png",
-        Some(Arc::new(Image::new("tile.png", tile.clone()))),
-    ));
     let model = cubes_in([red, tiled]);
 
     let back = round_trip(&model, "a.3mf");
-    let [(plain, _), (textured, _)] = objects(&back)[..] else { panic!() };
+    let [plain, textured] = Vec::from_iter(shapes(&back))[..] else { panic!() };
     assert_eq!((&*plain.materials[0].name, plain.materials[0].color.srgb()), ("Red", [1.0, 0.0, 0.0]));
-    assert_eq!(textured.materials[0].color_map().unwrap().image.as_ref().unwrap().bytes(), tile);
-    assert_eq!(objects(&round_trip(&model, "a.ply"))[0].0.mesh.data().colors[0], [1.0, 0.0, 0.0, 1.0]);
+    assert_eq!(textured.materials[0].color_map().unwrap().image.as_ref().unwrap().bytes(), tile());
+    assert_eq!(first_mesh(&round_trip(&model, "a.ply")).colors[0], [1.0, 0.0, 0.0, 1.0]);
 
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     assert_eq!(
-        save(&model, &folder.path().join("a.stl")).notes,
+        folder.save(&model, "a.stl").notes,
         ["the STL file leaves out separate objects, colours, textures"]
     );
 }
@@ -86,10 +71,10 @@ fn colours_and_textures_are_kept_where_they_can_be_and_noted_where_not() {
 fn map_coordinates_keep_their_digits_or_are_moved_to_the_origin() {
     let mut model = cubes();
     model.transform_roots(DAffine3::from_translation(DVec3::X * 5_400_000.123));
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for (name, moved) in [("a.ply", 0.0), ("a.stl", -5_399_998.0), ("a.3mf", -5_399_998.0)] {
-        let losses = save(&model, &folder.path().join(name)).losses;
-        let back = bounds(&open(&folder.path().join(name)));
+        let losses = folder.save(&model, name).losses;
+        let back = bounds(&folder.open(name));
         assert!((back.center().x - 5_400_000.123 - moved).abs() < 1e-6, "{name}: {back:?}");
         assert!((back.size().x - 3.0).abs() < 1e-6, "{name}: {back:?}");
         assert_eq!(
@@ -102,12 +87,11 @@ fn map_coordinates_keep_their_digits_or_are_moved_to_the_origin() {
 
 #[test]
 fn an_export_over_its_source_is_not_offered_for_reloading() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for ending in ENDINGS {
-        let path = folder.path().join("a").with_extension(ending);
+        let path = folder.path("a").with_extension(ending);
         save(&cubes_in([Material::named("")]), &path);
-        let mut model = open(&path);
-        model.remember_source();
+        let model = import(&path);
         let source = model.nodes[0].origin.as_ref().unwrap().source().clone();
         save(&Model::merged(vec![model, cubes()]), &path);
         assert!(source.change().is_none() && open(&path).problems.is_empty(), "{ending}");

@@ -23,8 +23,8 @@ fn scan(shift: f32) -> Vec<u8> {
 
 #[test]
 fn a_moved_scan_keeps_every_field_to_the_bit_even_through_a_project() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scan.ply");
+    let folder = Folder::new();
+    let path = folder.path("scan.ply");
     std::fs::write(&path, [&b"ply\nformat binary_little_endian 1.0\n"[..], &scan(0.0)].concat()).unwrap();
     let mut model = open(&path);
     assert_eq!(model.problems, []);
@@ -33,14 +33,14 @@ fn a_moved_scan_keeps_every_field_to_the_bit_even_through_a_project() {
         assert_eq!(save(&model, &path).losses, [""; 0]);
         assert!(std::fs::read(&path).unwrap().ends_with(&scan(1.0)));
     }
-    assert_eq!(save(&model, &folder.path().join("a.glb")).losses.len(), 1);
-    assert!(save(&model, &folder.path().join("a.obj")).losses[0].contains("further vertex attributes"));
+    assert_eq!(folder.save(&model, "a.glb").losses.len(), 1);
+    assert!(folder.save(&model, "a.obj").losses[0].contains("further vertex attributes"));
 }
 
 #[test]
 fn what_a_ply_file_cannot_take_back_is_a_loss() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.ply");
+    let folder = Folder::new();
+    let path = folder.path("a.ply");
     let text = "ply\nformat ascii 1.0\nelement vertex 4\nproperty double x\nproperty double y\nproperty double z\n\
         element face 1\nproperty list uchar int vertex_indices\nproperty float quality\nend_header\n\
         0.123456789012 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3 0.5\n";

@@ -32,13 +32,13 @@ fn stl_is_in_millimetres_with_z_up_and_comes_back_at_its_size() {
 
 #[test]
 fn another_unit_and_up_axis_can_be_asked_for() {
-    let (folder, mut options) = (tempfile::tempdir().unwrap(), ExportOptions::default());
+    let (folder, mut options) = (Folder::new(), ExportOptions::default());
     (options.metres_per_unit, options.up) = (Some(0.01), Some(UpAxis::Y));
     for name in ["a.stl", "a.obj", "a.ply"] {
-        format::write(&post(), &folder.path().join(name), &options, &Progress::default()).unwrap();
-        assert_size(&open(&folder.path().join(name)), [2.0, 10.0, 3.0]);
+        format::write(&post(), &folder.path(name), &options, &Progress::default()).unwrap();
+        assert_size(&folder.open(name), [2.0, 10.0, 3.0]);
     }
-    assert_eq!(open(&folder.path().join("a.stl")).up, Some(UpAxis::Y));
+    assert_eq!(folder.open("a.stl").up, Some(UpAxis::Y));
 }
 
 #[test]
@@ -56,8 +56,8 @@ fn what_belongs_together_is_one_build_item_with_named_parts() {
         )
     };
     let (beside, above, touching) = ([3.0, 0.0, 0.0], [3.0, 0.0, 2.0], [1.0, 0.0, 0.0]);
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.3mf");
+    let folder = Folder::new();
+    let path = folder.path("a.3mf");
     for (is_grouped, offset, items) in
         [(false, beside, 2), (true, beside, 1), (false, above, 1), (false, touching, 1)]
     {

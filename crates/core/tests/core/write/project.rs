@@ -1,10 +1,8 @@
 use std::io::{Cursor, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use pluck_core::asset::{
-    AlphaMode, Color, Factor, MapSlot, Material, Primitive, Remainder, Smoothing, TextureMap,
-};
+use pluck_core::asset::{AlphaMode, Color, Factor, Material, Mesh, Primitive, Remainder, Shape, Smoothing};
 use pluck_core::camera::{UpAxis, Viewpoint};
 use pluck_core::document::{Document, Select};
 use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
@@ -14,13 +12,12 @@ use pluck_core::ops::Solid;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{cubes_in, open, random, round_trip, save, solid};
+use super::{cubes_in, random};
+use crate::files::*;
+use crate::models::*;
+use crate::scenes::solid;
 
 type Entries = Vec<(String, Vec<u8>)>;
-
-pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
-}
 
 pub fn unpacked(path: &Path) -> Entries {
     let mut zip = ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
@@ -42,17 +39,11 @@ fn packed(entries: &Entries, method: CompressionMethod) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-fn read_bytes(bytes: &[u8]) -> Result<Model, Error> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.pluck"), bytes).unwrap();
-    format::read(&folder.path().join("a.pluck"), &Progress::default())
-}
-
 /// Why the fixture is refused once `change` has been made to one entry.
 fn refusal(entry: &str, change: impl FnOnce(&mut Vec<u8>)) -> Error {
     let mut entries = unpacked(&fixture("version-1.pluck"));
     change(&mut entries.iter_mut().find(|(name, _)| name == entry).unwrap().1);
-    read_bytes(&packed(&entries, CompressionMethod::Deflated)).unwrap_err()
+    read_as("a.pluck", packed(&entries, CompressionMethod::Deflated)).unwrap_err()
 }
 
 fn replacing(from: &'static str, to: &'static str) -> impl FnOnce(&mut Vec<u8>) {
@@ -93,17 +84,12 @@ fn any_model_comes_back_equal_and_shared_alike() {
 fn an_empty_scene_and_one_of_many_blocks_come_back() {
     assert_eq!(round_trip(&Model::default(), "a.pluck"), Model::default());
     let sphere = solid(Solid::Sphere).mesh;
-    let copy = |_| {
-        pluck_core::asset::Shape::new(
-            Arc::new(pluck_core::asset::Mesh::new(sphere.data().clone()).unwrap()),
-            [],
-        )
-    };
+    let copy = |_| Shape::new(Arc::new(Mesh::new(sphere.data().clone()).unwrap()), []);
     let model = Model::of((0..150).map(copy).map(|shape| Node::new("Ball", None, Some(shape))).collect());
-    let folder = tempfile::tempdir().unwrap();
-    save(&model, &folder.path().join("a.pluck"));
-    assert!(unpacked(&folder.path().join("a.pluck")).iter().any(|(name, _)| name == "meshes/2.bin"));
-    assert_eq!(open(&folder.path().join("a.pluck")), model);
+    let folder = Folder::new();
+    folder.save(&model, "a.pluck");
+    assert!(unpacked(&folder.path("a.pluck")).iter().any(|(name, _)| name == "meshes/2.bin"));
+    assert_eq!(folder.open("a.pluck"), model);
 }
 
 #[test]
@@ -119,8 +105,7 @@ fn numbers_that_json_lacks_do_not_make_a_project_unreadable() {
 
 #[test]
 fn a_missing_texture_is_a_problem_again() {
-    let mut material = Material::named("Oak");
-    material.insert_map(TextureMap::new(MapSlot::Color, "maps/oak.png", None));
+    let material = with_color_map("Oak", "maps/oak.png", None);
     let problems = round_trip(&cubes_in([Material::named("Plain"), material]), "a.pluck").problems;
     assert_eq!(problems.len(), 1);
     assert_eq!((problems[0].kind, problems[0].node), (ProblemKind::MissingTexture, Some(1)));
@@ -146,7 +131,7 @@ fn version_1_opens_whole() {
     assert_eq!((model.up, viewpoint.camera.eye), (Some(UpAxis::Z), DVec3::new(1.0, 2.0, 3.0)));
     assert_eq!(viewpoint.cut.unwrap().section().unwrap().position, 0.5);
 
-    let [floor, wire, copy] = [1, 2, 3].map(|node| model.nodes[node].shape.as_ref().unwrap());
+    let [floor, wire, copy] = [1, 2, 3].map(|node| shape_of(&model, node));
     assert!(Arc::ptr_eq(&floor.mesh, &copy.mesh));
     let data = floor.mesh.data();
     assert_eq!(data.positions[2], DVec3::new(500_001.001, 4_500_001.0, 0.0));
@@ -169,8 +154,7 @@ fn the_fingerprints_of_version_1_still_match_their_file() {
     let model = open(&fixture("version-1.pluck"));
     let source = model.nodes[0].origin.as_ref().unwrap().source();
     assert_eq!(source.path(), std::path::absolute(fixture("room.obj")).unwrap());
-    let mut fresh = open(source.path());
-    fresh.remember_source();
+    let fresh = import(source.path());
     let reloaded = crate::reload::with_changes(&model, source, fresh);
     assert_eq!(reloaded.kept, [0, 1, 2, 3].map(Some));
     assert_eq!([reloaded.changed, reloaded.doubtful], [[""; 0]; 2]);
@@ -183,7 +167,7 @@ fn the_fingerprints_of_version_1_still_match_their_file() {
 fn a_project_that_another_tool_has_compressed_opens() {
     let path = fixture("version-1.pluck");
     assert_eq!(
-        read_bytes(&packed(&unpacked(&path), CompressionMethod::Deflated)).unwrap().nodes,
+        read_as("a.pluck", packed(&unpacked(&path), CompressionMethod::Deflated)).unwrap().nodes,
         open(&path).nodes
     );
 }
@@ -215,7 +199,7 @@ fn refusals_give_the_cause() {
         (refusal("sources/0.bin", |bytes| bytes.push(0)), ErrorKind::Invalid, "more data"),
         (refusal("sources/0.bin", huge_count(20)), ErrorKind::Invalid, "a count is larger"),
         (
-            read_bytes(&std::fs::read(fixture("version-1.pluck")).unwrap()[..900]).unwrap_err(),
+            read_as("a.pluck", &std::fs::read(fixture("version-1.pluck")).unwrap()[..900]).unwrap_err(),
             ErrorKind::Invalid,
             "cut short",
         ),
@@ -231,7 +215,7 @@ fn a_damaged_archive_is_refused_or_read_as_it_was() {
     for _ in 0..800 {
         let mut damaged = bytes.clone();
         damaged[rng.usize(..bytes.len())] = rng.u8(..);
-        if let Ok(model) = read_bytes(&damaged) {
+        if let Ok(model) = read_as("a.pluck", &damaged) {
             assert_eq!(model.nodes, whole.nodes);
         }
     }
@@ -240,15 +224,14 @@ fn a_damaged_archive_is_refused_or_read_as_it_was() {
 #[test]
 fn entries_that_lie_behind_sound_checksums_never_panic() {
     let (entries, mut rng) = (unpacked(&fixture("version-1.pluck")), fastrand::Rng::with_seed(2));
-    let mut fresh = open(&fixture("room.obj"));
-    fresh.remember_source();
+    let fresh = import(&fixture("room.obj"));
     let mut refused = 0;
     for _ in 0..800 {
         let mut entries = entries.clone();
         let (name, bytes) = rng.choice(entries.iter_mut()).unwrap();
         let (at, is_text) = (rng.usize(..bytes.len()), name.ends_with(".json"));
         bytes[at] = if is_text { rng.u8(b'0'..=b'9') } else { rng.choice([0, 1, 2, 0x7f, 0xff]).unwrap() };
-        match read_bytes(&packed(&entries, CompressionMethod::Stored)) {
+        match read_as("a.pluck", packed(&entries, CompressionMethod::Stored)) {
             Err(_) => refused += 1,
             Ok(model) => {
                 let source = model.nodes.iter().find_map(|node| node.origin.as_ref()).unwrap().source();
@@ -273,8 +256,8 @@ fn version_2_opens_with_its_ids_and_passes_on_components_that_are_unknown() {
 
     document.select_by(Select::All);
     document.execute(document.plan_duplicate()).unwrap();
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.pluck");
+    let folder = Folder::new();
+    let path = folder.path("a.pluck");
     save(&document.scene().to_model(), &path);
     assert_eq!(
         entry_text(&path, "scene.json").matches(r#""components":{"from_the_future":[1,"a"]}"#).count(),
@@ -289,7 +272,8 @@ fn ids_that_no_scene_could_use_are_replaced() {
         let mut entries = unpacked(&fixture("version-2.pluck"));
         let text = &mut entries.iter_mut().find(|(name, _)| name == "scene.json").unwrap().1;
         *text = str::from_utf8(text).unwrap().replace("\"id\":7", &format!("\"id\":{id}")).into_bytes();
-        let document = Document::new(read_bytes(&packed(&entries, CompressionMethod::Stored)).unwrap());
+        let document =
+            Document::new(read_as("a.pluck", packed(&entries, CompressionMethod::Stored)).unwrap());
         assert_eq!(Vec::from_iter(document.scene().nodes().iter().map(|id| id.index())), [1, 2, 3, 4]);
     }
 }
@@ -297,7 +281,7 @@ fn ids_that_no_scene_could_use_are_replaced() {
 #[test]
 fn a_materials_id_follows_its_content_and_never_changes() {
     let model = open(&fixture("version-1.pluck"));
-    let oak = model.nodes[1].shape.as_ref().unwrap().material(0);
+    let oak = shape_of(&model, 1).material(0);
     let mut other = Material::clone(oak);
     // Scripts name materials by this. A new field must leave it alone while it has its default.
     assert_eq!(AssetId::of_version_2_material(&other).to_string(), "8da6804ba7bcd1b021bc3a0f9cb606ac");
@@ -309,8 +293,8 @@ fn a_materials_id_follows_its_content_and_never_changes() {
 
 #[test]
 fn a_save_replaces_only_the_version_that_it_knows() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.pluck");
+    let folder = Folder::new();
+    let path = folder.path("a.pluck");
     let [ours, theirs] = ["Ours", "Not ours"].map(|name| cubes_in([Material::named(name)]));
     let save_over = |known| format::save_project(&ours, &path, Replace::Only(known), &Progress::default());
     let first = save_over(None).unwrap();
@@ -321,7 +305,7 @@ fn a_save_replaces_only_the_version_that_it_knows() {
     for known in [second, None] {
         assert_eq!(save_over(known).unwrap_err().kind, ErrorKind::Changed);
     }
-    assert_eq!((open(&path), super::file_names(folder.path())), (theirs, vec!["a.pluck".to_owned()]));
+    assert_eq!((open(&path), file_names(folder.top())), (theirs, vec!["a.pluck".to_owned()]));
     std::fs::remove_file(&path).unwrap();
     assert!(save_over(second).is_ok());
 }

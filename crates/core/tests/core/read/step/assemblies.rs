@@ -39,7 +39,7 @@ fn the_sample_has_its_tree_its_colours_and_shared_meshes() {
     let names: Vec<_> = (1..model.nodes.len()).map(|node| model.path(node)[1..].join("/")).collect();
     assert_eq!(names, ["hinge", "hinge/knuckle", "hinge/knuckle", "hinge/pin"]);
     assert_eq!(model.metres_per_unit, Some(0.001));
-    let [one, other] = [2, 3].map(|node| model.nodes[node].shape.as_ref().unwrap());
+    let [one, other] = [2, 3].map(|node| shape_of(&model, node));
     assert!(Arc::ptr_eq(&one.mesh, &other.mesh));
     let looks: Vec<_> =
         one.materials.iter().map(|material| (&*material.name, material.color.srgb())).collect();
@@ -94,10 +94,7 @@ fn one_occurrence_has_a_colour_of_its_own_and_a_part_its_properties() {
         file.add(format!("PROPERTY_DEFINITION_REPRESENTATION({owner},{representation})"));
     }
     let model = sound(&file.text());
-    assert_eq!(
-        [2, 3].map(|node| &*model.nodes[node].shape.as_ref().unwrap().materials[0].name),
-        ["No colour", "green"]
-    );
+    assert_eq!([2, 3].map(|node| &*shape_of(&model, node).materials[0].name), ["No colour", "green"]);
     assert_eq!(
         (property(&model.nodes[3], "Material"), property(&model.nodes[3], "mass")),
         ("Bob's 钢".into(), 0.25.into())
@@ -123,8 +120,8 @@ fn parts_come_from_other_files_also_in_a_zip() {
     let (top, hinge) = (naming("parts/hinge.stp"), hinge());
     let folder = Folder::new().with("top.stp", &top).with("parts/hinge.stp", &hinge);
     let packed = zipped(&[("parts/hinge.stp", hinge.as_bytes()), ("top.stp", top.as_bytes())]);
-    for model in [folder.read("top.stp").unwrap(), read_as("all.zip", packed).unwrap()] {
-        assert_eq!(model.nodes.iter().filter(|node| node.shape.is_some()).count(), 6);
+    for model in [folder.open("top.stp"), read_as("all.zip", packed).unwrap()] {
+        assert_eq!(shapes(&model).count(), 6);
         assert_box(&model, "pin", [-4.125, -4.125, 0.0], [54.125, 4.125, 30.0]);
         assert_eq!(model.problems, []);
     }
@@ -214,15 +211,14 @@ fn cut_off_files_circles_and_absurd_counts_are_refused() {
         let id = line.split_once('=').unwrap().0;
         let model =
             read_as("a.stp", text.replace(line, &format!("{id}={};", curve.replace('@', id)))).unwrap();
-        assert!(model.problems.iter().any(|problem| problem.message.contains(id)), "{:?}", model.problems);
+        assert_a_problem(&model, id);
     }
 }
 
 #[test]
 fn a_project_keeps_the_exact_faces() {
-    let (model, folder) = (sound(&hinge()), Folder::new());
-    format::write(&model, &folder.path("a.pluck"), &Default::default(), &Progress::default()).unwrap();
-    let mesh = shape(&folder.read("a.pluck").unwrap(), "knuckle").mesh.clone();
+    let model = sound(&hinge());
+    let mesh = shape(&round_trip(&model, "a.pluck"), "knuckle").mesh.clone();
     assert!(mesh.data().exact.is_some() && mesh.data() == shape(&model, "knuckle").mesh.data());
 }
 

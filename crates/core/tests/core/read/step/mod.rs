@@ -27,8 +27,7 @@ fn solid(mut file: Writer, faces: &[String]) -> Model {
 /// That of its first object, which must be closed, look outward and cross itself nowhere.
 #[track_caller]
 fn volume(model: &Model) -> f64 {
-    let mesh = &model.nodes.iter().find_map(|node| node.shape.as_ref()).unwrap().mesh;
-    let faults = Faults::of(mesh);
+    let faults = Faults::of(&first_shape(model).mesh);
     for kind in [
         FaultKind::Hole,
         FaultKind::Flipped,
@@ -38,8 +37,7 @@ fn volume(model: &Model) -> f64 {
     ] {
         assert_eq!(faults.count(kind), 0, "{kind:?}");
     }
-    let cone = |[a, b, c]: [DVec3; 3]| a.dot(b.cross(c)) / 6.0;
-    (0..mesh.triangle_count()).map(|triangle| cone(mesh.primitive_positions(triangle))).sum()
+    crate::write::volume(first_shape(model), &Default::default())
 }
 
 #[track_caller]
