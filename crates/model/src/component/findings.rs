@@ -118,7 +118,7 @@ impl Model {
 
     /// Whether it is only a file of issues, which has no say in a scene's unit or up axis.
     pub fn is_only_findings(&self) -> bool {
-        matches!(&self.nodes[..], [only] if only.components.get::<Findings>().is_some())
+        matches!(&self.nodes[..], [only] if only.components.has::<Findings>())
     }
 }
 

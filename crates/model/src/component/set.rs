@@ -52,7 +52,7 @@ impl Components {
 
     /// Whether a node that the file hid is to be exported as hidden, and not left out.
     pub fn is_hidden_by_file(&self) -> bool {
-        self.get::<super::OtherScene>().is_some()
+        self.has::<super::OtherScene>()
             || self.get::<super::GltfNode>().is_some_and(|node| node.is_switched_off)
     }
 
@@ -63,16 +63,12 @@ impl Components {
 
     /// Whether the node is a measurement, a saved view or a list of findings.
     pub fn is_annotation(&self) -> bool {
-        self.get::<super::Measurement>().is_some()
-            || self.get::<super::SavedView>().is_some()
-            || self.get::<super::Findings>().is_some()
+        self.has::<super::Measurement>() || self.has::<super::SavedView>() || self.has::<super::Findings>()
     }
 
     /// Whether the node's own origin and axes say something, as a light's do.
     pub fn has_a_direction(&self) -> bool {
-        self.get::<super::Light>().is_some()
-            || self.get::<super::SceneCamera>().is_some()
-            || self.get::<super::Collider>().is_some()
+        self.has::<super::Light>() || self.has::<super::SceneCamera>() || self.has::<super::Collider>()
     }
 
     /// Each component's key, and a digest of its value.

@@ -30,8 +30,8 @@ impl Model {
     pub fn pose_meshes(&mut self) {
         let is_deformed = |Node { shape, components, .. }: &Node| {
             shape.as_ref().is_some_and(|shape| shape.mesh.is_posed())
-                || components.get::<Skin>().is_some()
-                || components.get::<MorphWeights>().is_some()
+                || components.has::<Skin>()
+                || components.has::<MorphWeights>()
         };
         if !self.nodes.iter().any(is_deformed) {
             return;

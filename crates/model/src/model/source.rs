@@ -214,7 +214,7 @@ impl Model {
         let digests = mesh_digests(self.nodes.iter().flat_map(|node| &node.shape).map(|shape| &shape.mesh));
         let (mut materials, mut numbers) = (Vec::new(), FxHashMap::default());
         // A glTF file may be an export of Pluck's own, which the reload must tell by its geometry.
-        let is_gltf = self.nodes.first().is_some_and(|root| root.components.get::<GltfFile>().is_some());
+        let is_gltf = self.nodes.first().is_some_and(|root| root.components.has::<GltfFile>());
         let items = self.nodes.iter().map(|node| {
             let used = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
                 *numbers.entry(Arc::as_ptr(material)).or_insert_with(|| {

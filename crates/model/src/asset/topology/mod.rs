@@ -21,7 +21,7 @@ use crate::hash::hash_number;
 
 const NONE: u32 = u32::MAX;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Topology {
     /// For each position, the one that stands for its vertex.
     pub vertex_of: Vec<u32>,
@@ -75,10 +75,9 @@ impl Topology {
             faces.resize(end as usize, face);
         }
         let vertex_of = OpenEdges::with_junctions(mesh).vertex_of;
-        let is_proper = (0..data.face_count()).map(|face| edges_of(data, &vertex_of, face).nth(2).is_some());
-        let is_proper = is_proper.collect();
-        let mut topology =
-            Self { vertex_of, duplicates: Vec::new(), is_proper, next_on_edge: Vec::new(), faces };
+        let has_three_edges = |face| edges_of(data, &vertex_of, face).nth(2).is_some();
+        let is_proper = (0..data.face_count()).map(has_three_edges).collect();
+        let mut topology = Self { vertex_of, is_proper, faces, ..Self::default() };
         topology.link_edges(data);
         topology.find_duplicates(data);
         if !topology.duplicates.is_empty() {

@@ -57,8 +57,7 @@ impl Merge<'_> {
                 is_reshaped[parent] |= is_reshaped[index];
             }
         }
-        let fitted =
-            nodes.iter().filter(|node| node.origin.is_none() && node.components.get::<Collider>().is_some());
+        let fitted = nodes.iter().filter(|node| node.origin.is_none() && node.components.has::<Collider>());
         for owner in fitted.filter_map(|node| node.parent).filter(|&owner| is_reshaped[owner]) {
             self.doubt(owner, "its shape has changed, but not its collider; fit that again");
         }

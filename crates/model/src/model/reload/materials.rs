@@ -112,14 +112,8 @@ impl<'a> MaterialMerger<'a> {
         changes
     }
 
-    /// Applies `changes` to those materials of `shape` that are still as in `current`. Says if any was.
-    pub(super) fn follow_untouched(
-        &mut self,
-        current: &'a Shape,
-        shape: &mut Shape,
-        changes: &Changes,
-    ) -> bool {
-        let mut any = false;
+    /// Applies `changes` to those materials of `shape` that are still as in `current`.
+    pub(super) fn follow_untouched(&mut self, current: &'a Shape, shape: &mut Shape, changes: &Changes) {
         for (old, material) in
             current.materials.iter().zip(&mut shape.materials).filter(|(old, now)| Arc::ptr_eq(old, now))
         {
@@ -127,10 +121,8 @@ impl<'a> MaterialMerger<'a> {
             let renamed = || changes.by_name.get(changes.names_by_lineage.get(&print.lineage())?);
             if let Some(Change { was, now, stated }) = changes.by_name.get(&print.name()).or_else(renamed) {
                 *material = self.merge(old, was, stated, now);
-                any |= !Arc::ptr_eq(old, material);
             }
         }
-        any
     }
 
     /// Whether a material of the scene is the file's, perhaps edited, and not one that was assigned in its place.
