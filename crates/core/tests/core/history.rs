@@ -12,8 +12,8 @@ use pluck_core::geometry::{Axis, about};
 use pluck_core::ops::Solid;
 use pluck_core::scene::{NodeId, Scene};
 
+use crate::files::round_trip;
 use crate::scenes::*;
-use crate::write::round_trip;
 
 /// Selects a few nodes at random, and plans an edit of them.
 pub fn random_plan(rng: &mut Rng, document: &mut Document) -> Planned {

@@ -9,10 +9,10 @@ use pluck_core::ops::Solid;
 use pluck_core::pick::{Picker, SnapKind};
 use pluck_core::scene::Scene;
 
+use crate::files::round_trip;
 use crate::history::random_plan;
 use crate::measuring::{Faces, box_faces, inside_out, shape_of};
 use crate::scenes::*;
-use crate::write::round_trip;
 
 fn of_faces(name: &str, faces: Faces) -> Node {
     object(name, shape_of(&faces), DAffine3::IDENTITY)
