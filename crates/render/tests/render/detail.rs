@@ -174,6 +174,24 @@ fn the_resting_picture_equals_the_one_without_levels_of_detail() {
 }
 
 #[test]
+fn a_large_window_gets_its_occlusion_in_bands_that_show_no_seam() {
+    let document = document(town(20, DVec3::ZERO));
+    let frame = Frame { shadows: true, occlusion: true, ..Frame::default() };
+    let calls_for = |size: UVec2| {
+        let view = View::new(*whole_view(&document).camera(), size, document.scene().bounds());
+        let (mut window, mut calls) = (renderer(), 0);
+        while calls == 0 || window.wants_another_frame() {
+            window.refine(document.scene(), &view, &frame, detail(2000));
+            calls += 1;
+        }
+        assert!(window.read_back().wait().unwrap() == exact(&mut renderer(), &document, &view, &frame));
+        calls
+    };
+    let further_calls = calls_for(PICTURE * 6) - calls_for(PICTURE);
+    assert_eq!(further_calls, if renderer().gpu().is_software() { 2 } else { 0 });
+}
+
+#[test]
 fn a_scene_within_the_budget_loses_nothing_and_is_refined_at_once() {
     let (document, mut renderer) = (document([plain_terrain(30)]), renderer());
     let (view, frame) = (whole_view(&document), Frame::default());

@@ -225,6 +225,48 @@ fn references_with_different_time_offsets_have_their_own_meshes() {
 }
 
 #[test]
+fn instances_differ_by_their_arcs_and_variants_wherever_they_are_stated() {
+    let instance = |name: &str, x: u32, arcs: &str| {
+        format!(
+            "def Xform \"{name}\" (instanceable = true\n{arcs}) {{
+                double3 xformOp:translate = ({x}, 0, 0)
+                uniform token[] xformOpOrder = [\"xformOp:translate\"]
+                over \"Body\" {{ double size = 50 }}
+            }}\n"
+        )
+    };
+    let parts = [
+        instance("Small", 0, "references = </Part>"),
+        instance("Large", 10, "references = </Part>\nvariants = { string size = \"large\" }"),
+        instance("SmallToo", 20, "references = </Part>"),
+        instance("Other", 30, "references = </Spare>"),
+        instance("Heir", 40, "references = </Part>\ninherits = </Spare>"),
+    ];
+    let kinds = r#"class "Part" (variants = { string size = "small" }
+            prepend variantSets = "size") {
+            variantSet "size" = {
+                "small" { def Cube "Body" { double size = 2 } }
+                "large" { def Cube "Body" { double size = 4 } }
+            }
+        }
+        class "Spare" { def Cube "Body" { double size = 6 } }"#;
+    for top in ["def \"Row\" {ALL}", "class \"Kit\" {ALL}\ndef \"Row\" (references = </Kit>) {}"] {
+        let model = stage(&format!("{kinds}\n{}", top.replace("ALL", &parts.concat())));
+        for (name, x, half) in [
+            ("Small", 0.0, 1.0),
+            ("Large", 10.0, 2.0),
+            ("SmallToo", 20.0, 1.0),
+            ("Other", 30.0, 3.0),
+            ("Heir", 40.0, 3.0),
+        ] {
+            assert_box(&model, name, [x - half, -half, -half], [x + half, half, half]);
+        }
+        let all: Vec<_> = shapes(&model).collect();
+        assert!(Arc::ptr_eq(&all[0].mesh, &all[2].mesh));
+    }
+}
+
+#[test]
 fn inactive_instances_are_left_out_and_stronger_layers_edit_that_list() {
     let model = stage(
         r#"class PointInstancer "Base" (inactiveIds = [5, 6]) {
