@@ -5,14 +5,6 @@ pub(crate) fn rgba([r, g, b]: [u8; 3], alpha: f32) -> Vec4 {
     (Vec3::new(r.into(), g.into(), b.into()) / 255.0).extend(alpha)
 }
 
-pub(crate) fn linear_from_srgb(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-pub(crate) fn srgb_from_linear(value: f32) -> f32 {
-    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
-}
-
 /// Passes leave colours multiplied by their alpha, and image files don't want that.
 pub(crate) fn unpremultiply(image: &mut image::RgbaImage) {
     for image::Rgba([red, green, blue, alpha]) in

@@ -2,7 +2,9 @@
 //! the resource that was being made.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use pluck_model::sync::lock;
 
 use crate::Gpu;
 
@@ -88,7 +90,7 @@ impl Errors {
 
     pub fn record(&self, error: GpuError) {
         self.first.get_or_init(|| error.clone());
-        self.unreported.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+        lock(&self.unreported).get_or_insert(error);
     }
 
     /// Call once for each allocation.
@@ -114,7 +116,7 @@ impl Gpu {
     /// Blocks until all that was submitted is done. Fails if a frame has since the last call.
     pub fn finish(&self) -> Result<(), GpuError> {
         self.poll(wgpu::PollType::wait_indefinitely())?;
-        self.errors.unreported.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        lock(&self.errors.unreported).take().map_or(Ok(()), Err)
     }
 
     /// For tests: after `sound` more buffers and textures, the device refuses the next `count`.

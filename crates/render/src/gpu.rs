@@ -1,16 +1,20 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
+use glam::UVec2;
+use wgpu::{BindGroupEntry, BufferUsages, TexelCopyTextureInfo, Texture, TextureFormat, TextureUsages};
+
 use crate::adapters::{self, AdapterSearch};
 use crate::errors::{Errors, GpuError};
 use crate::passes::pipeline::PipelineStore;
+use crate::targets::{extent, texture_descriptor};
 
 /// A device, set up the same way for the window, the command line and the tests. Cheap to clone.
 #[derive(Clone)]
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
-    pub(crate) depth_format: wgpu::TextureFormat,
+    pub(crate) depth_format: TextureFormat,
     pub(crate) antialiasing: Antialiasing,
     pub(crate) is_software: bool,
     /// A software adapter's anisotropic filter takes minutes.
@@ -69,9 +73,9 @@ impl Gpu {
     pub fn new(adapter: &wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let errors = Errors::of(&device);
         let depth_format = if device.features().contains(wgpu::Features::DEPTH32FLOAT_STENCIL8) {
-            wgpu::TextureFormat::Depth32FloatStencil8
+            TextureFormat::Depth32FloatStencil8
         } else {
-            wgpu::TextureFormat::Depth24PlusStencil8
+            TextureFormat::Depth24PlusStencil8
         };
         let info = adapter.get_info();
         let is_software = counts_as_software(&info);
@@ -79,9 +83,8 @@ impl Gpu {
         let is_opengl = info.backend == wgpu::Backend::Gl;
         let antialiasing =
             if is_software || is_opengl { Antialiasing::Filter } else { Antialiasing::Multisample };
-        let name = adapters::name_of(&info);
         // OpenGL takes depth from -1 to 1, which throws away the digits that reversing it would gain.
-        let has_coarse_depth = is_opengl || depth_format != wgpu::TextureFormat::Depth32FloatStencil8;
+        let has_coarse_depth = is_opengl || depth_format != TextureFormat::Depth32FloatStencil8;
         Self {
             device,
             queue,
@@ -93,7 +96,7 @@ impl Gpu {
             pipelines: Arc::default(),
             largest_submission: Arc::default(),
             is_opengl,
-            name,
+            name: adapters::name_of(&info),
             errors,
         }
     }
@@ -150,29 +153,18 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.create_buffer(label, bytes, usage | wgpu::BufferUsages::COPY_DST, false)
+    pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
+        self.create_buffer(label, bytes, usage | BufferUsages::COPY_DST, false)
     }
 
     /// One that is written through its mapping, and then unmapped. Only some adapters can do without staging.
-    pub(crate) fn mapped_buffer(
-        &self,
-        label: &str,
-        bytes: usize,
-        mut usage: wgpu::BufferUsages,
-    ) -> wgpu::Buffer {
+    pub(crate) fn mapped_buffer(&self, label: &str, bytes: usize, mut usage: BufferUsages) -> wgpu::Buffer {
         let is_direct = self.device.features().contains(wgpu::Features::MAPPABLE_PRIMARY_BUFFERS);
-        usage.set(wgpu::BufferUsages::MAP_WRITE, is_direct);
+        usage.set(BufferUsages::MAP_WRITE, is_direct);
         self.create_buffer(label, bytes, usage, true)
     }
 
-    fn create_buffer(
-        &self,
-        label: &str,
-        bytes: usize,
-        usage: wgpu::BufferUsages,
-        is_mapped: bool,
-    ) -> wgpu::Buffer {
+    fn create_buffer(&self, label: &str, bytes: usize, usage: BufferUsages, is_mapped: bool) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size: if self.errors.is_failure_due() { 1 << 62 } else { bytes.max(4) as u64 },
@@ -181,51 +173,54 @@ impl Gpu {
         })
     }
 
-    pub(crate) fn buffer_with(
-        &self,
-        label: &str,
-        contents: &[u8],
-        usage: wgpu::BufferUsages,
-    ) -> wgpu::Buffer {
+    pub(crate) fn buffer_with(&self, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
         let buffer = self.buffer(label, contents.len(), usage);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
     }
 
     pub(crate) fn uniform(&self, label: &str, value: &impl bytemuck::NoUninit) -> wgpu::Buffer {
-        self.buffer_with(label, bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
+        self.buffer_with(label, bytemuck::bytes_of(value), BufferUsages::UNIFORM)
     }
 
-    pub(crate) fn texture(&self, mut descriptor: wgpu::TextureDescriptor) -> wgpu::Texture {
+    pub(crate) fn texture(&self, mut descriptor: wgpu::TextureDescriptor) -> Texture {
         if self.errors.is_failure_due() {
-            descriptor.usage = wgpu::TextureUsages::empty();
+            descriptor.usage = TextureUsages::empty();
         }
         self.device.create_texture(&descriptor)
     }
 
-    /// Writes whole rows of one level, from row `top` down.
-    pub(crate) fn write_rows<T: bytemuck::Pod>(
+    /// A texture that the CPU writes and shaders read.
+    pub(crate) fn data_texture(
         &self,
-        texture: &wgpu::Texture,
-        mip_level: u32,
-        top: u32,
+        label: &str,
+        size: UVec2,
+        format: TextureFormat,
+        levels: u32,
+    ) -> Texture {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let descriptor = texture_descriptor(label, size, format, usage);
+        self.texture(wgpu::TextureDescriptor { mip_level_count: levels, ..descriptor })
+    }
+
+    /// Writes whole rows of one level, from row `top` down.
+    pub(crate) fn write_rows<T: bytemuck::Pod>(&self, texture: &Texture, level: u32, top: u32, texels: &[T]) {
+        let width = (texture.width() >> level).max(1) as usize;
+        let band_rows = (self.page_bytes() / (width * size_of::<T>()).next_multiple_of(256)).max(1);
+        for (band, y) in texels.chunks(band_rows * width).zip((top..).step_by(band_rows)) {
+            self.write_texels(texels_from(texture, level, UVec2::new(0, y)), width, band);
+        }
+    }
+
+    /// Writes a rectangle of this width.
+    pub(crate) fn write_texels<T: bytemuck::Pod>(
+        &self,
+        to: TexelCopyTextureInfo,
+        width: usize,
         texels: &[T],
     ) {
-        let width = (texture.width() >> mip_level).max(1);
-        let row_bytes = width as usize * size_of::<T>();
-        let band_rows = (self.page_bytes() / row_bytes.next_multiple_of(256)).max(1);
-        for (band, y) in texels.chunks(band_rows * width as usize).zip((top..).step_by(band_rows)) {
-            self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo {
-                    mip_level,
-                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                    ..texture.as_image_copy()
-                },
-                bytemuck::cast_slice(band),
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes as u32), ..Default::default() },
-                wgpu::Extent3d { width, height: band.len() as u32 / width, depth_or_array_layers: 1 },
-            );
-        }
+        let size = extent(UVec2::new(width as u32, (texels.len() / width) as u32));
+        self.queue.write_texture(to, bytemuck::cast_slice(texels), rows_of(width * size_of::<T>()), size);
     }
 
     /// Binds `resources` in order, from binding 0.
@@ -235,17 +230,22 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
-        let entries = resources
-            .into_iter()
-            .zip(0..)
-            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
-        let entries: Vec<_> = entries.collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(label),
-            layout,
-            entries: &entries,
-        })
+        let entries =
+            resources.into_iter().zip(0..).map(|(resource, binding)| BindGroupEntry { binding, resource });
+        let entries = &entries.collect::<Vec<_>>();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries })
     }
+}
+
+/// Where a copy to or from one level of a texture starts.
+pub(crate) fn texels_from(texture: &Texture, mip_level: u32, corner: UVec2) -> TexelCopyTextureInfo<'_> {
+    let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
+    TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() }
+}
+
+/// Texels in a buffer, in rows of this many bytes.
+pub(crate) fn rows_of(bytes: usize) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { bytes_per_row: Some(bytes as u32), ..Default::default() }
 }
 
 /// `PLUCK_AS_HARDWARE` has a software adapter take a graphics card's path, so that tests can.

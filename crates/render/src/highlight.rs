@@ -5,7 +5,7 @@ use pluck_mesh::face_set::FaceSet;
 use pluck_scene::scene::NodeId;
 
 /// Faces, lines and dots in one colour, drawn over the scene.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Highlight {
     /// The object that it follows, and in whose own space it is. Without one, it is in the world.
     pub object: Option<NodeId>,
@@ -24,14 +24,7 @@ pub struct Highlight {
 impl Highlight {
     /// One with nothing in it yet.
     pub fn new(object: Option<NodeId>, color: [u8; 4]) -> Self {
-        Self {
-            object,
-            color,
-            faces: Arc::default(),
-            triangles: Vec::new(),
-            lines: Vec::new(),
-            dots: Vec::new(),
-        }
+        Self { object, color, ..Self::default() }
     }
 }
 

@@ -1,10 +1,10 @@
 //! The bind group layouts that the mirror and the passes share.
 
 use glam::UVec2;
-use wgpu::{BindingType, SamplerBindingType, ShaderStages};
+use wgpu::{BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
 
 use crate::Gpu;
-use crate::targets::{HDR, attachment};
+use crate::targets::{DEPTH, HDR, attachment};
 
 /// With the six that other groups bind, this makes the sixteen textures that every device allows.
 pub(crate) const MAX_MATERIAL_TEXTURES: usize = 10;
@@ -25,34 +25,33 @@ pub(crate) struct Layouts {
     pub integers: wgpu::BindGroupLayout,
     /// Linear, and clamped.
     pub sampler: wgpu::Sampler,
+    pub environment_sampler: wgpu::Sampler,
+    pub shadow_sampler: wgpu::Sampler,
     /// Stands in for a texture that a shader declares and doesn't read.
     pub blank: wgpu::TextureView,
+    /// Stands in for the shadow map.
+    pub no_shadows: wgpu::TextureView,
 }
 
 pub(crate) const UNIFORM: BindingType = uniform(false);
-pub(crate) const INTEGERS: BindingType = BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Uint,
-    view_dimension: wgpu::TextureViewDimension::D2,
-    multisampled: false,
-};
+pub(crate) const INTEGERS: BindingType = texture_of(TextureSampleType::Uint, false);
 pub(crate) const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
 
 impl Layouts {
     pub fn new(gpu: &Gpu) -> Self {
         let (image, texels) = (texture(true, false), texture(false, false));
-        let shadow_map = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
+        let shadow_map = texture_of(TextureSampleType::Depth, false);
+        let comparison = BindingType::Sampler(SamplerBindingType::Comparison);
+        let lighting = [UNIFORM, image, SAMPLER, image, shadow_map, comparison];
+        let linear = wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
         };
-        let lighting = [
-            UNIFORM,
-            image,
-            SAMPLER,
-            image,
-            shadow_map,
-            BindingType::Sampler(SamplerBindingType::Comparison),
-        ];
+        let mipmapped = wgpu::SamplerDescriptor { mipmap_filter: wgpu::MipmapFilterMode::Linear, ..linear };
+        let repeating = wgpu::SamplerDescriptor { address_mode_u: wgpu::AddressMode::Repeat, ..mipmapped };
+        let comparing =
+            wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..linear };
         let layout = |label, types: &[BindingType]| layout(gpu, label, types);
         Self {
             view: layout("view", &[UNIFORM, texels]),
@@ -65,14 +64,11 @@ impl Layouts {
             uniform: layout("uniform", &[UNIFORM]),
             source: layout("source", &[texels]),
             integers: layout("integers", &[INTEGERS]),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some("source"),
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            }),
+            sampler: gpu.device.create_sampler(&mipmapped),
+            environment_sampler: gpu.device.create_sampler(&repeating),
+            shadow_sampler: gpu.device.create_sampler(&comparing),
             blank: attachment(gpu, "blank", UVec2::ONE, HDR),
+            no_shadows: attachment(gpu, "no shadows", UVec2::ONE, DEPTH),
         }
     }
 
@@ -82,10 +78,6 @@ impl Layouts {
 
     pub fn bind_source(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
         gpu.bind("source", &self.source, [wgpu::BindingResource::TextureView(texture)])
-    }
-
-    pub fn bind_integers(&self, gpu: &Gpu, texture: &wgpu::TextureView) -> wgpu::BindGroup {
-        gpu.bind("integers", &self.integers, [wgpu::BindingResource::TextureView(texture)])
     }
 
     pub fn bind_uniform(&self, gpu: &Gpu, label: &str, value: &impl bytemuck::NoUninit) -> wgpu::BindGroup {
@@ -99,18 +91,15 @@ const fn uniform(has_dynamic_offset: bool) -> BindingType {
 
 pub(crate) fn layout(gpu: &Gpu, label: &str, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = ShaderStages::VERTEX_FRAGMENT;
-    let entries = types.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility,
-        ty,
-        count: None,
-    });
-    let entries: Vec<_> = entries.collect();
-    gpu.device
-        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
+    let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = &types.iter().zip(0..).map(entry).collect::<Vec<_>>();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
 }
 
 pub(crate) fn texture(filterable: bool, multisampled: bool) -> BindingType {
-    let sample_type = wgpu::TextureSampleType::Float { filterable };
+    texture_of(TextureSampleType::Float { filterable }, multisampled)
+}
+
+const fn texture_of(sample_type: TextureSampleType, multisampled: bool) -> BindingType {
     BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled }
 }

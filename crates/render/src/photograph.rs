@@ -71,7 +71,8 @@ impl Photograph {
     /// whole. If the scene has changed since the last call, it starts again.
     pub fn advance(&mut self, renderer: &mut Renderer, scene: &Scene) -> Result<Option<RgbaImage>, GpuError> {
         self.try_to_advance(renderer, scene).or_else(|error| {
-            (self.progress, self.failures) = (None, self.failures + 1);
+            self.progress = None;
+            self.failures += 1;
             if self.failures < MAX_FAILURES { Ok(None) } else { Err(error) }
         })
     }
@@ -91,14 +92,11 @@ impl Photograph {
         renderer: &mut Renderer,
         scene: &Scene,
     ) -> Result<Option<RgbaImage>, GpuError> {
-        let mut progress = match self.progress.take().filter(|progress| progress.revision == scene.revision())
-        {
-            Some(progress) => progress,
-            None => match self.start(renderer, scene)? {
-                Some(progress) => progress,
-                None => return Ok(None),
-            },
-        };
+        self.progress.take_if(|progress| progress.revision != scene.revision());
+        if self.progress.is_none() {
+            self.progress = self.start(renderer, scene)?;
+        }
+        let Some(mut progress) = self.progress.take() else { return Ok(None) };
         if let Some(texels) = progress.reading.as_mut().and_then(Pending::try_take).transpose()?
             && let Some(tile) = progress.tiles.pop()
         {
@@ -111,9 +109,8 @@ impl Photograph {
         };
         if progress.reading.is_none() {
             let subject = Subject { area: self.drawn_area(tile), ..self.subject(renderer, scene) };
-            progress.reading = Some(renderer.run(subject, TextureWait::Skip, |stage, drawing, work| {
-                let drawn =
-                    progress.picture.update(stage, &self.frame, Effort::Tile, &mut drawing.painter, work);
+            progress.reading = Some(renderer.run(subject, TextureWait::Skip, |stage, drawing| {
+                let drawn = progress.picture.update(stage, &self.frame, Effort::Tile, &mut drawing.painter);
                 let drawn = drawn.expect("a tile waits for all that it needs");
                 Pending::of_texture(stage.gpu, stage.gpu.encoder("tile"), drawn.texture(), |bytes| bytes)
             })?);
@@ -130,7 +127,7 @@ impl Photograph {
         let side = side.min(renderer.gpu().max_side()) >> self.failures.saturating_sub(1);
         let tiles = self.tiles(side);
         let subject = self.subject(renderer, scene);
-        let picture = renderer.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {
+        let picture = renderer.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing| {
             if stage.mirror.materials.textures.is_loading() {
                 return None;
             }
@@ -139,8 +136,7 @@ impl Photograph {
                 let shrunk =
                     self.view.size().as_dvec2() * f64::from(side) / f64::from(self.view.size().max_element());
                 let size = shrunk.as_uvec2().clamp(UVec2::ONE, UVec2::splat(side));
-                picture.overview =
-                    Some(picture::overview(stage, &self.frame, size, &mut drawing.painter, work));
+                picture.overview = Some(picture::overview(stage, &self.frame, size, &mut drawing.painter));
             }
             Some(picture)
         })?;
@@ -155,12 +151,8 @@ impl Photograph {
     }
 
     fn subject<'a>(&'a self, renderer: &Renderer, scene: &'a Scene) -> Subject<'a> {
-        let may_multisample = renderer.multisamples(UVec2::ONE);
-        Subject {
-            may_multisample,
-            frame: Some(&self.frame),
-            ..Subject::new(scene, &self.view, self.frame.up)
-        }
+        let subject = Subject::new(scene, &self.view, self.frame.up);
+        Subject { may_multisample: renderer.multisamples(UVec2::ONE), frame: Some(&self.frame), ..subject }
     }
 
     fn tiles(&self, side: u32) -> Vec<PixelRect> {

@@ -4,6 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::UVec2;
 
+use crate::gpu::{rows_of, texels_from};
+use crate::targets::{extent, size_of_texture};
 use crate::{Gpu, GpuError};
 
 /// An answer that the GPU is still working on.
@@ -12,9 +14,11 @@ pub struct Pending<T> {
     gpu: Gpu,
     bands: Vec<Band>,
     row_bytes: usize,
-    error: Option<GpuError>,
-    decode: Option<Box<dyn FnOnce(Vec<u8>) -> T + Send>>,
+    /// `None` once the answer has been given.
+    decode: Option<Result<Decode<T>, GpuError>>,
 }
+
+type Decode<T> = Box<dyn FnOnce(Vec<u8>) -> T + Send>;
 
 /// Some rows of a texture, on their way back.
 struct Band {
@@ -30,23 +34,16 @@ impl<T> Pending<T> {
         texture: &wgpu::Texture,
         decode: impl FnOnce(Vec<u8>) -> T + Send + 'static,
     ) -> Self {
-        let size = UVec2::new(texture.width(), texture.height());
+        let size = size_of_texture(texture);
         let row_bytes = size.x as usize * 4;
         let stride = padded(row_bytes);
         let band_rows = (gpu.page_bytes() / stride).max(1);
         let bands = (0..size.y).step_by(band_rows).map(|top| {
             let height = (size.y - top).min(band_rows as u32);
             let buffer = gpu.buffer("read-back", stride * height as usize, wgpu::BufferUsages::MAP_READ);
-            let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride as u32), ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: top, z: 0 },
-                    ..texture.as_image_copy()
-                },
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                wgpu::Extent3d { width: size.x, height, depth_or_array_layers: 1 },
-            );
+            let from = texels_from(texture, 0, UVec2::new(0, top));
+            let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: rows_of(stride) };
+            encoder.copy_texture_to_buffer(from, to, extent(size.with_y(height)));
             Band { buffer, mapped: Arc::default() }
         });
         let bands: Vec<_> = bands.collect();
@@ -55,7 +52,7 @@ impl<T> Pending<T> {
             let mapped = band.mapped.clone();
             band.buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = mapped.set(result));
         }
-        Self { gpu: gpu.clone(), bands, row_bytes, error: None, decode: Some(Box::new(decode)) }
+        Self { gpu: gpu.clone(), bands, row_bytes, decode: Some(Ok(Box::new(decode))) }
     }
 
     /// An answer that needed no GPU work.
@@ -63,17 +60,11 @@ impl<T> Pending<T> {
     where
         T: Send + 'static,
     {
-        Self {
-            gpu: gpu.clone(),
-            bands: Vec::new(),
-            row_bytes: 4,
-            error: None,
-            decode: Some(Box::new(|_| answer)),
-        }
+        Self { gpu: gpu.clone(), bands: Vec::new(), row_bytes: 4, decode: Some(Ok(Box::new(|_| answer))) }
     }
 
     pub(crate) fn failed(gpu: &Gpu, error: GpuError) -> Self {
-        Self { gpu: gpu.clone(), bands: Vec::new(), row_bytes: 4, error: Some(error), decode: None }
+        Self { gpu: gpu.clone(), bands: Vec::new(), row_bytes: 4, decode: Some(Err(error)) }
     }
 
     /// The answer if it has come, without waiting. It is given once.
@@ -81,11 +72,8 @@ impl<T> Pending<T> {
         if let Err(error) = self.gpu.poll(wgpu::PollType::Poll) {
             return Some(Err(error));
         }
-        if let Some(error) = self.error.take() {
-            return Some(Err(error));
-        }
         let decode = self.decode.take_if(|_| self.bands.iter().all(|band| band.mapped.get().is_some()))?;
-        Some(self.bytes().map(decode))
+        Some(decode.and_then(|decode| self.bytes().map(decode)))
     }
 
     /// Blocks until the answer comes.
@@ -93,7 +81,7 @@ impl<T> Pending<T> {
     /// # Panics
     /// If [`Self::try_take`] has already given it.
     pub fn wait(mut self) -> Result<T, GpuError> {
-        assert!(self.decode.is_some() || self.error.is_some(), "the answer was already taken");
+        assert!(self.decode.is_some(), "the answer was already taken");
         loop {
             if !self.bands.is_empty() {
                 self.gpu.poll(wgpu::PollType::wait_indefinitely())?;

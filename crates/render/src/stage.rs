@@ -60,10 +60,7 @@ impl Stage<'_> {
 
 /// Holds all that can show in `crop`. A dot or a line reaches beyond where its vertices project.
 pub(crate) fn culling_frustum(scene: &Scene, view: &View, crop: PixelRect) -> Frustum {
-    let margin = if scene.totals().strokes > 0 {
-        (view.widest_dot() * view.scale_factor() / 2.0).ceil() as i32
-    } else {
-        0
-    };
+    let widest = if scene.totals().strokes > 0 { view.widest_dot() } else { 0.0 };
+    let margin = (widest * view.scale_factor() / 2.0).ceil() as i32;
     view.frustum(PixelRect { min: crop.min - margin, max: crop.max + margin })
 }

@@ -3,10 +3,11 @@
 //! With glass and a selection, a pixel takes 81 bytes, and 157 with multisampling. So a large picture
 //! does without samples, and draws its glass in bands.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::{IVec2, UVec2};
 use pluck_model::camera::PixelRect;
+use pluck_model::sync::lock;
 use rustc_hash::FxHashMap;
 use wgpu::{LoadOp, TextureFormat, TextureUsages, TextureView};
 
@@ -127,24 +128,21 @@ impl Targets {
     pub fn bytes(&self) -> usize {
         let bytes = |view: &TextureView| {
             let texture = view.texture();
-            let texels =
-                texture.width() as usize * texture.height() as usize * texture.sample_count() as usize;
+            let texels = pixels_in(size_of_texture(texture)) as usize * texture.sample_count() as usize;
             texels * texture.format().block_copy_size(None).unwrap_or(8) as usize
         };
-        self.made.lock().unwrap_or_else(PoisonError::into_inner).values().map(bytes).sum()
+        lock(&self.made).values().map(bytes).sum()
     }
 
     pub fn get(&self, target: Target) -> TextureView {
-        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut made = lock(&self.made);
         made.entry(target).or_insert_with(|| self.make(target)).clone()
     }
 
     fn make(&self, target: Target) -> TextureView {
         let (gpu, label) = (&self.gpu, format!("{target:?}"));
-        let has_samples =
-            matches!(target, Target::Scene | Target::Slots | Target::DepthAndStencil | Target::Samples);
         let mut descriptor = attachment_descriptor(&label, self.size, target.format(gpu));
-        if has_samples {
+        if matches!(target, Target::Scene | Target::Slots | Target::DepthAndStencil | Target::Samples) {
             descriptor.sample_count = gpu.samples();
         }
         if target.is_of_glass() {
@@ -174,13 +172,8 @@ impl Targets {
         let (load, stencil) = if clears { (CLEAR, LoadOp::Clear(0)) } else { (LoadOp::Load, LoadOp::Load) };
         let (color, depth) = (self.get(target), self.get(Target::DepthAndStencil));
         let samples = (self.gpu.samples() > 1).then(|| self.get(Target::Samples));
-        let attachment = match &samples {
-            Some(samples) => wgpu::RenderPassColorAttachment {
-                resolve_target: Some(&color),
-                ..color_attachment(samples, load)
-            },
-            None => color_attachment(&color, load),
-        };
+        let mut attachment = color_attachment(samples.as_ref().unwrap_or(&color), load);
+        attachment.resolve_target = samples.is_some().then_some(&color);
         begin_pass_with(encoder, label, [attachment], Some((&depth, LoadOp::Load)), stencil)
     }
 }
@@ -205,7 +198,7 @@ pub(crate) fn texture_descriptor(
 ) -> wgpu::TextureDescriptor<'_> {
     wgpu::TextureDescriptor {
         label: Some(label),
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        size: extent(size),
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -213,6 +206,14 @@ pub(crate) fn texture_descriptor(
         usage,
         view_formats: &[],
     }
+}
+
+pub(crate) fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+pub(crate) fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
+    UVec2::new(texture.width(), texture.height())
 }
 
 pub(crate) fn color_attachment(

@@ -72,25 +72,28 @@ impl Mesh {
     }
 }
 
+impl MeshData {
+    /// The positions at the ends of each side of these faces, the lower first.
+    pub fn sides_of(&self, faces: impl Iterator<Item = usize>) -> impl Iterator<Item = [u32; 2]> {
+        let polygons = faces.map(|face| &self.corners[self.face(face)]);
+        let ends = polygons.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
+        ends.map(|(&from, &to)| [from.min(to), from.max(to)])
+    }
+}
+
+/// Sorts the sides of some faces, and gives their border: the sides that come only once.
+pub fn unshared<T: Copy + Ord>(sides: &mut [T]) -> impl Iterator<Item = T> {
+    sides.sort_unstable();
+    sides.chunk_by(T::eq).filter(|same| same.len() == 1).map(|only| only[0])
+}
+
 fn edges_of(data: &MeshData) -> Vec<ExactEdge> {
     // The sides that only one polygon of a face has, with the faces that have each.
     let (mut sides, mut own) = (Vec::new(), Vec::new());
     for (face, (_, polygons)) in data.runs().enumerate() {
         own.clear();
-        for corners in polygons.map(|polygon| &data.corners[data.face(polygon)]) {
-            own.extend(
-                corners
-                    .iter()
-                    .zip(corners.iter().cycle().skip(1))
-                    .map(|(&from, &to)| u64::from(from.min(to)) << 32 | u64::from(from.max(to))),
-            );
-        }
-        own.sort_unstable();
-        sides.extend(
-            own.chunk_by(|one, next| one == next)
-                .filter(|same| same.len() == 1)
-                .map(|only| (only[0], face as u32)),
-        );
+        own.extend(data.sides_of(polygons).map(|[low, high]| u64::from(low) << 32 | u64::from(high)));
+        sides.extend(unshared(&mut own).map(|side| (side, face as u32)));
     }
     sides.sort_unstable();
     let between = |same: &[(u64, u32)]| {

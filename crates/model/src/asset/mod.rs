@@ -49,7 +49,7 @@ pub use array::{Array, Attribute, ComponentType, Storage};
 pub use color::{Color, linear_from_srgb, srgb_from_linear};
 pub use deformers::{Deformers, DualQuaternion, Offset, Reach};
 pub use exact::{ExactShape, ExactSurface};
-pub use exact_edges::{ExactEdge, ExactFace};
+pub use exact_edges::{ExactEdge, ExactFace, unshared};
 pub use factor::{ColorFactor, Factor, Factors};
 pub use image_summary::ImageSummary;
 pub use keyframes::{KeyValue, interpolate};

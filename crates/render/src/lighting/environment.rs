@@ -75,7 +75,8 @@ impl Environment {
         for (patch, texel) in panorama.patches().zip(&panorama.texels) {
             mean += texel.max_element() * patch.solid_angle / (4.0 * PI);
             if texel.max_element() > peak {
-                (peak, peak_direction) = (texel.max_element(), patch.direction);
+                peak = texel.max_element();
+                peak_direction = patch.direction;
             }
         }
         let (mut strength, mut direction) = (Vec3::ZERO, Vec3::ZERO);

@@ -19,8 +19,9 @@ use glam::{Mat3, Mat4, UVec2, Vec3, Vec4};
 use pluck_model::camera::{Side, UpAxis};
 use wgpu::BindingResource::{Sampler, TextureView};
 
+use crate::layouts::Layouts;
 use crate::stage::Stage;
-use crate::targets::{DEPTH, HDR, attachment, texture_descriptor};
+use crate::targets::HDR;
 use crate::{Background, Frame, Gpu};
 
 /// So many of the scene's own lights cast shadows. `lighting.wgsl` has the same number.
@@ -65,7 +66,12 @@ impl Lighting {
         self.environment.clone().unwrap_or_else(Environment::studio)
     }
 
-    pub(crate) fn world_from_environment(&self, up: UpAxis) -> Mat3 {
+    /// The columns of a matrix, as shaders take them.
+    pub(crate) fn environment_from_world(&self, up: UpAxis) -> [Vec4; 3] {
+        [0, 1, 2].map(|column| self.world_from_environment(up).row(column).extend(0.0))
+    }
+
+    fn world_from_environment(&self, up: UpAxis) -> Mat3 {
         Mat3::from_cols(Vec3::X, up.unit().as_vec3(), Side::Front.direction(up).as_vec3())
             * Mat3::from_rotation_y(self.turn_degrees.to_radians())
     }
@@ -123,13 +129,11 @@ struct Uniform {
 }
 
 /// What stays on the GPU from picture to picture.
+#[derive(Default)]
 pub(crate) struct LightTextures {
     environment: Option<(Arc<Environment>, wgpu::TextureView)>,
     backdrop: Option<(Arc<Environment>, wgpu::TextureView)>,
     brdf_table: Option<wgpu::TextureView>,
-    no_shadows: wgpu::TextureView,
-    environment_sampler: wgpu::Sampler,
-    shadow_sampler: wgpu::Sampler,
 }
 
 /// The light of one picture, ready to be bound as group 3.
@@ -142,34 +146,9 @@ pub(crate) struct Light {
     environment: wgpu::TextureView,
     brdf_table: wgpu::TextureView,
     shadow_map: wgpu::TextureView,
-    environment_sampler: wgpu::Sampler,
-    shadow_sampler: wgpu::Sampler,
 }
 
 impl LightTextures {
-    pub fn new(gpu: &Gpu) -> Self {
-        let linear = wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        };
-        Self {
-            environment: None,
-            backdrop: None,
-            brdf_table: None,
-            no_shadows: attachment(gpu, "no shadows", UVec2::ONE, DEPTH),
-            environment_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..linear.clone()
-            }),
-            shadow_sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                compare: Some(wgpu::CompareFunction::GreaterEqual),
-                ..linear
-            }),
-        }
-    }
-
     pub fn light(
         &mut self,
         stage: &Stage,
@@ -182,25 +161,24 @@ impl LightTextures {
         self.environment.take_if(|(uploaded, _)| *uploaded != environment);
         if is_glossy && self.environment.is_none() {
             let levels = environment.levels();
-            let texels = levels.iter().map(|level| &level.texels[..]);
+            let texels: Vec<_> = levels.iter().map(|level| &level.texels[..]).collect();
             self.environment =
-                Some((environment.clone(), upload(gpu, "environment", levels[0].size, texels)));
+                Some((environment.clone(), upload(gpu, "environment", levels[0].size, &texels)));
             let size = UVec2::splat(brdf_table::SIDE);
-            self.brdf_table
-                .get_or_insert_with(|| upload(gpu, "BRDF table", size, [&brdf_table::TABLE[..]].into_iter()));
+            self.brdf_table.get_or_insert_with(|| upload(gpu, "BRDF table", size, &[&brdf_table::TABLE]));
         }
 
         let shows_panorama = frame.background == Background::Panorama;
         self.backdrop.take_if(|(uploaded, _)| *uploaded != environment);
         if shows_panorama && self.backdrop.is_none() {
             let backdrop = environment.backdrop(gpu.max_side());
-            let texture = upload(gpu, "panorama", backdrop.size, [&backdrop.texels[..]].into_iter());
+            let texture = upload(gpu, "panorama", backdrop.size, &[&backdrop.texels]);
             self.backdrop = Some((environment.clone(), texture));
         }
 
-        let (turn, share) = (frame.lighting.world_from_environment(frame.up), frame.lighting.surroundings);
+        let share = frame.lighting.surroundings;
         let uniform = Uniform {
-            environment_from_world: [0, 1, 2].map(|column| turn.row(column).extend(0.0)),
+            environment_from_world: frame.lighting.environment_from_world(frame.up),
             irradiance: environment.irradiance.map(|weight| (weight * share).extend(0.0)),
             sun_direction: frame.lighting.sun_direction(frame.up).extend(0.0),
             sun_strength: (environment.sun_strength * share).extend(share),
@@ -220,16 +198,14 @@ impl LightTextures {
             uniform: gpu.uniform("lighting", &uniform),
             environment: self.environment.as_ref().map_or(blank, |(_, texture)| texture).clone(),
             brdf_table: self.brdf_table.as_ref().unwrap_or(blank).clone(),
-            shadow_map: shadows.map_or_else(|| self.no_shadows.clone(), |shadows| shadows.map),
-            environment_sampler: self.environment_sampler.clone(),
-            shadow_sampler: self.shadow_sampler.clone(),
+            shadow_map: shadows.map_or_else(|| stage.layouts.no_shadows.clone(), |shadows| shadows.map),
         }
     }
 }
 
 impl Light {
     pub fn bind(&self, stage: &Stage) -> wgpu::BindGroup {
-        stage.gpu.bind("lighting", &stage.layouts.lighting, self.resources())
+        stage.gpu.bind("lighting", &stage.layouts.lighting, self.resources(stage.layouts))
     }
 
     /// With the depths between which a layer of glass lies, and the corner of its band.
@@ -240,36 +216,26 @@ impl Light {
         previous: &wgpu::TextureView,
         band: &wgpu::Buffer,
     ) -> wgpu::BindGroup {
-        let resources = self.resources().into_iter().chain([
-            TextureView(solid),
-            TextureView(previous),
-            band.as_entire_binding(),
-        ]);
+        let of_glass = [TextureView(solid), TextureView(previous), band.as_entire_binding()];
+        let resources = self.resources(stage.layouts).into_iter().chain(of_glass);
         stage.gpu.bind("glass lighting", &stage.layouts.glass_lighting, resources)
     }
 
-    fn resources(&self) -> [wgpu::BindingResource<'_>; 6] {
+    fn resources<'a>(&'a self, layouts: &'a Layouts) -> [wgpu::BindingResource<'a>; 6] {
         [
             self.uniform.as_entire_binding(),
             TextureView(&self.environment),
-            Sampler(&self.environment_sampler),
+            Sampler(&layouts.environment_sampler),
             TextureView(&self.brdf_table),
             TextureView(&self.shadow_map),
-            Sampler(&self.shadow_sampler),
+            Sampler(&layouts.shadow_sampler),
         ]
     }
 }
 
-fn upload<'a>(
-    gpu: &Gpu,
-    label: &str,
-    size: UVec2,
-    levels: impl ExactSizeIterator<Item = &'a [Vec3]>,
-) -> wgpu::TextureView {
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let descriptor = texture_descriptor(label, size, HDR, usage);
-    let texture = gpu.texture(wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..descriptor });
-    for (texels, level) in levels.zip(0..) {
+fn upload(gpu: &Gpu, label: &str, size: UVec2, levels: &[&[Vec3]]) -> wgpu::TextureView {
+    let texture = gpu.data_texture(label, size, HDR, levels.len() as u32);
+    for (texels, level) in levels.iter().zip(0..) {
         let to_half = |part: f32| half::f16::from_f32(part.min(half::f16::MAX.to_f32())).to_bits();
         let halves: Vec<_> = texels.iter().map(|texel| texel.extend(1.0).to_array().map(to_half)).collect();
         gpu.write_rows(&texture, level, 0, &halves);

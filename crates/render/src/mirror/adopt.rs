@@ -33,18 +33,17 @@ impl Mirror {
     pub(super) fn adopt(&mut self, gpu: &Gpu, scene: &Scene, nodes: &[NodeId]) {
         let mut newcomers = Vec::with_capacity(nodes.len());
         scene.for_objects(nodes.iter().copied(), |node, shape, placement| {
-            let (world, bounds, visible) = (placement.world, placement.bounds, placement.visible);
             let object = Object {
                 node,
                 mesh: self.mesh_of(node, &shape.mesh).clone(),
                 center: glam::DVec3::ZERO,
                 deformer: None,
                 materials: shape.materials.clone(),
-                visible,
+                visible: placement.visible,
                 tangent_uv_set: self.tangent_uv_set(&shape.materials),
                 in_scene: true,
-                world,
-                bounds,
+                world: placement.world,
+                bounds: placement.bounds,
                 pieces: SmallVec::new(),
             };
             let materials =
@@ -63,12 +62,7 @@ impl Mirror {
         self.mark_instances(&mut newcomers);
         // Slots keep the hierarchy's order, so that an edit of many objects runs through memory in
         // order. Instances of one mesh get consecutive slots, which one draw can cover.
-        newcomers.sort_by_cached_key(|new| {
-            (
-                new.is_instance,
-                if new.is_instance { new.object.vertices_key() } else { VerticesKey::default() },
-            )
-        });
+        newcomers.sort_by_cached_key(|new| new.is_instance.then(|| new.object.vertices_key()));
         let region: Aabb = newcomers.iter().map(|newcomer| newcomer.object.bounds).collect();
         let first_slot = self.objects.len() as u32 + 1;
         let (mut materials, mut instances, mut owners) =
@@ -84,7 +78,9 @@ impl Mirror {
             }
             self.slots.resize(self.slots.len().max(new.object.node.index() + 1), 0);
             self.slots[new.object.node.index()] = slot;
-            self.clouds.extend(new.object.mesh.is_cloud().then_some(slot));
+            if new.object.mesh.is_cloud() {
+                self.clouds.push(slot);
+            }
             self.objects.push(new.object);
             materials.push(new.materials);
             self.publish(slot);
@@ -133,10 +129,8 @@ impl Mirror {
             .collect();
         let mut users = FxHashMap::<VerticesKey, (usize, bool)>::default();
         for new in &candidates {
-            users
-                .entry(new.object.vertices_key())
-                .or_insert((0, self.shareable.contains_key(&new.object.vertices_key())))
-                .0 += 1;
+            let key = new.object.vertices_key();
+            users.entry(key).or_insert((0, self.shareable.contains_key(&key))).0 += 1;
         }
         for new in &mut candidates {
             let (count, has_vertices) = users.entry(new.object.vertices_key()).or_default();
@@ -152,33 +146,21 @@ impl Mirror {
         let (objects, page_bytes) = (&self.objects, gpu.page_bytes());
         let pack = |slot: u32| {
             let object = &objects[slot as usize - 1];
-            pack::pack(
-                object.packed_mesh(),
-                slot,
-                object.deformer.as_ref(),
-                object.tangent_uv_set,
-                page_bytes,
-            )
-            .into_iter()
-            .map(move |packed| (slot, packed))
+            let (mesh, deformer) = (object.packed_mesh(), object.deformer.as_ref());
+            let parts = pack::pack(mesh, slot, deformer, object.tangent_uv_set, page_bytes);
+            parts.into_iter().map(move |packed| (slot, packed))
         };
         let meshes: Vec<_> = slots.into_par_iter().flat_map_iter(pack).collect();
-        self.uploaded_bytes += meshes
-            .iter()
-            .map(|(_, mesh)| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..]))
-            .sum::<usize>();
+        for (_, mesh) in &meshes {
+            self.uploaded_bytes += size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..]);
+        }
         let placed = pages::upload(gpu, &mut self.pages, &mut self.problems, &meshes, |slot, part| {
             (part.primitive, material_of(slot, part.material))
         });
         self.pieces.reserve(placed.len());
         for Placed { slot, page, part, elements } in placed {
-            let style = Style::new(
-                self.object(slot),
-                &part,
-                page,
-                material_of(slot, part.material),
-                self.widens_points,
-            );
+            let material = material_of(slot, part.material);
+            let style = Style::new(self.object(slot), &part, page, material, self.widens_points);
             self.add_piece(Piece { slot, part, style, elements, is_instance: false });
         }
     }
@@ -187,17 +169,10 @@ impl Mirror {
         let original = |slot: u32| self.shareable[&self.object(slot).vertices_key()];
         let mut pieces = Vec::new();
         for users in slots.chunk_by(|&a, &b| original(a) == original(b)) {
-            for piece in
-                self.object(original(users[0])).pieces.iter().map(|&piece| &self.pieces[piece as usize])
-            {
+            for piece @ Piece { part, style, .. } in self.pieces_at(original(users[0])) {
                 pieces.extend(users.iter().map(|&slot| {
-                    let style = Style::new(
-                        self.object(slot),
-                        &piece.part,
-                        piece.style.page,
-                        material_of(slot, piece.part.material),
-                        self.widens_points,
-                    );
+                    let material = material_of(slot, part.material);
+                    let style = Style::new(self.object(slot), part, style.page, material, self.widens_points);
                     Piece { slot, style, is_instance: true, ..piece.clone() }
                 }));
             }

@@ -4,11 +4,12 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use glam::UVec2;
 use pluck_model::asset::Image;
+use pluck_model::sync::lock;
 
 use super::mipmaps::{Encoding, Mipmapper, Slice};
 
@@ -50,14 +51,16 @@ struct Queue {
     threads: usize,
 }
 
-impl Decoders {
-    pub fn new() -> Self {
+impl Default for Decoders {
+    fn default() -> Self {
         let (sender, receiver) = sync_channel(WAITING_SLICES);
         Self { shared: Arc::default(), sender, receiver: Mutex::new(receiver) }
     }
+}
 
+impl Decoders {
     pub fn start(&self, job: Job) {
-        let mut queue = self.shared.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = lock(&self.shared.queue);
         queue.jobs.push_back(job);
         if queue.threads < rayon::current_num_threads().min(MAX_THREADS) {
             queue.threads += 1;
@@ -71,14 +74,14 @@ impl Decoders {
     }
 
     pub fn receive(&self, timeout: Duration) -> Option<Message> {
-        self.receiver.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(timeout).ok()
+        lock(&self.receiver).recv_timeout(timeout).ok()
     }
 }
 
 impl Shared {
     /// A thread that gets none must end.
     fn next_job(&self) -> Option<Job> {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = lock(&self.queue);
         let job = queue.jobs.pop_front();
         queue.threads -= usize::from(job.is_none());
         job

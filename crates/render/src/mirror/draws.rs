@@ -100,11 +100,8 @@ impl Draw {
     }
 
     pub fn triangles(&self) -> usize {
-        if self.style.primitive == Primitive::Triangle {
-            self.elements.len() / 3 * self.instances.len()
-        } else {
-            0
-        }
+        let is_face = self.style.primitive == Primitive::Triangle;
+        if is_face { self.elements.len() / 3 * self.instances.len() } else { 0 }
     }
 }
 
@@ -117,11 +114,10 @@ impl Mirror {
     /// The draws for everything in `frustum`, solid things first.
     pub fn draws(&self, frustum: Option<&Frustum>) -> Vec<Draw> {
         let mut list = DrawList::default();
-        let in_view: Vec<_> = (self.objects.iter())
-            .map(|object| {
-                frustum.map_or(object.in_scene, |frustum| object.visible && frustum.touches(&object.bounds))
-            })
-            .collect();
+        let is_in_view = |object: &Object| {
+            frustum.map_or(object.in_scene, |frustum| object.visible && frustum.touches(&object.bounds))
+        };
+        let in_view: Vec<_> = self.objects.iter().map(is_in_view).collect();
         for piece in &self.pieces {
             if in_view[piece.slot as usize - 1] {
                 self.cull(piece, frustum, PICTURE_GRAIN, |draw| list.push(draw));
@@ -244,12 +240,15 @@ pub(super) struct DrawList {
 
 impl DrawList {
     pub fn push(&mut self, draw: Draw) {
-        let reach = (draw.elements.end, draw.instances.end);
-        match self.continued_by(&draw) {
-            Some(last) => (last.elements.end, last.instances.end) = reach,
-            None => self.draws.push(draw),
+        let (element_end, instance_end) = (draw.elements.end, draw.instances.end);
+        if let Some(last) = self.continued_by(&draw) {
+            last.elements.end = element_end;
+            last.instances.end = instance_end;
+        } else {
+            self.draws.push(draw);
         }
-        (self.element_reach, self.instance_reach) = reach;
+        self.element_reach = element_end;
+        self.instance_reach = instance_end;
     }
 
     /// Notes a piece that is collapsed or out of view, and so may be drawn along with its neighbours.
@@ -260,7 +259,8 @@ impl DrawList {
                 + u64::from(draw.instances.end - last.instances.end) * last.elements.len() as u64
         };
         if self.continued_by(&draw).is_some_and(|last| wasted(last) <= u64::from(BRIDGE)) {
-            (self.element_reach, self.instance_reach) = (draw.elements.end, draw.instances.end);
+            self.element_reach = draw.elements.end;
+            self.instance_reach = draw.instances.end;
         }
     }
 

@@ -28,11 +28,11 @@ pub(crate) struct MapSource {
 
 impl MapLayout {
     pub fn has(&self, slot: MapSlot) -> bool {
-        self.texture_count > 0
-            && MapSlot::ALL
-                .iter()
-                .zip(&self.sources)
-                .any(|(&other, source)| other == slot && source.is_some())
+        self.texture_count > 0 && self.source_of(slot).is_some()
+    }
+
+    fn source_of(&self, slot: MapSlot) -> Option<MapSource> {
+        self.sources[MapSlot::ALL.iter().position(|&other| other == slot)?]
     }
 
     /// The same bindings, of which only these slots are read.
@@ -128,8 +128,7 @@ impl MaterialMaps {
     }
 
     pub(super) fn texture_of(&self, slot: MapSlot) -> Option<TextureKey> {
-        let source = self.layout.sources[MapSlot::ALL.iter().position(|&other| other == slot)?]?;
-        Some(self.bindings[usize::from(source.texture)].texture)
+        Some(self.bindings[usize::from(self.layout.source_of(slot)?.texture)].texture)
     }
 
     pub(super) fn textures(&self) -> impl Iterator<Item = TextureKey> {

@@ -59,6 +59,7 @@ struct UniformBuffer {
     bind_group: wgpu::BindGroup,
 }
 
+#[derive(Default)]
 pub(crate) struct Materials {
     pub textures: Textures,
     /// Changes whenever a material looks different without the scene having changed.
@@ -77,18 +78,8 @@ pub(crate) struct Materials {
 
 impl Materials {
     pub fn new(gpu: &Gpu, texture_budget: usize) -> Self {
-        Self {
-            textures: Textures::new(texture_budget),
-            revision: 0,
-            entries: Vec::new(),
-            free: Vec::new(),
-            by_address: FxHashMap::default(),
-            unsent: Vec::new(),
-            animated: Vec::new(),
-            buffers: Vec::new(),
-            per_buffer: (gpu.page_bytes() / STRIDE).min(MAX_PER_BUFFER),
-            shared: SharedBindings::default(),
-        }
+        let per_buffer = (gpu.page_bytes() / STRIDE).min(MAX_PER_BUFFER);
+        Self { textures: Textures::new(texture_budget), per_buffer, ..Self::default() }
     }
 
     pub fn get(&self, index: u32) -> &GpuMaterial {
@@ -114,8 +105,13 @@ impl Materials {
 
     /// Binds a material's numbers as group 1.
     pub fn bind(&self, pass: &mut wgpu::RenderPass, index: u32) {
-        let (buffer, place) = (index as usize / self.per_buffer, index as usize % self.per_buffer);
-        pass.set_bind_group(1, &self.buffers[buffer].bind_group, &[(place * STRIDE) as u32]);
+        let (buffer, offset) = self.place_of(index);
+        pass.set_bind_group(1, &buffer.bind_group, &[offset as u32]);
+    }
+
+    /// The buffer that holds a material's numbers, and where they start in it.
+    fn place_of(&self, index: u32) -> (&UniformBuffer, usize) {
+        (&self.buffers[index as usize / self.per_buffer], index as usize % self.per_buffer * STRIDE)
     }
 
     /// The number of `material`. A new one can be drawn after [`Self::upload`].
@@ -166,11 +162,8 @@ impl Materials {
         self.textures.plan(gpu, problems);
         while self.buffers.len() * self.per_buffer < self.entries.len() {
             let buffer = gpu.buffer("materials", self.per_buffer * STRIDE, wgpu::BufferUsages::UNIFORM);
-            let one = wgpu::BufferBinding {
-                buffer: &buffer,
-                offset: 0,
-                size: wgpu::BufferSize::new(STRIDE as u64),
-            };
+            let size = wgpu::BufferSize::new(STRIDE as u64);
+            let one = wgpu::BufferBinding { buffer: &buffer, offset: 0, size };
             let bind_group = gpu.bind("materials", &layouts.material, [wgpu::BindingResource::Buffer(one)]);
             self.buffers.push(UniformBuffer { buffer, bind_group });
         }
@@ -180,12 +173,8 @@ impl Materials {
         // Each write takes a staging buffer, so neighbours go together.
         for run in unsent.chunk_by(|&a, &b| b == a + 1 && !(b as usize).is_multiple_of(self.per_buffer)) {
             let uniforms: Vec<_> = run.iter().map(|&index| self.get(index).uniform()).collect();
-            let (buffer, place) = (run[0] as usize / self.per_buffer, run[0] as usize % self.per_buffer);
-            gpu.queue.write_buffer(
-                &self.buffers[buffer].buffer,
-                (place * STRIDE) as u64,
-                bytemuck::cast_slice(&uniforms),
-            );
+            let (UniformBuffer { buffer, .. }, offset) = self.place_of(run[0]);
+            gpu.queue.write_buffer(buffer, offset as u64, bytemuck::cast_slice(&uniforms));
         }
         for index in unsent {
             if let Some(material) = &mut self.entries[index as usize] {

@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use glam::UVec2;
-
-use crate::color::linear_from_srgb;
+use pluck_model::asset::linear_from_srgb;
 
 /// Rows are handed on once they fill about this much.
 const SLICE_BYTES: usize = 1 << 20;
@@ -32,6 +31,7 @@ pub(super) struct Mipmapper {
     weighs_by_alpha: bool,
 }
 
+#[derive(Default)]
 struct Level {
     size: UVec2,
     rows_seen: u32,
@@ -46,18 +46,9 @@ pub(super) fn level_size(size: UVec2, level: u32) -> UVec2 {
 
 impl Mipmapper {
     pub fn new(size: UVec2, skipped: u32, encoding: Encoding, weighs_by_alpha: bool) -> Self {
-        let level = |level| Level {
-            size: level_size(size, level),
-            rows_seen: 0,
-            upper_row: Vec::new(),
-            unsent: Vec::new(),
-        };
-        Self {
-            levels: (0..=size.max_element().ilog2()).map(level).collect(),
-            skipped,
-            encoding,
-            weighs_by_alpha,
-        }
+        let level = |level| Level { size: level_size(size, level), ..Level::default() };
+        let levels = (0..=size.max_element().ilog2()).map(level).collect();
+        Self { levels, skipped, encoding, weighs_by_alpha }
     }
 
     /// Takes the image's next rows.

@@ -59,6 +59,7 @@ pub(crate) enum Upload {
     Gradually,
 }
 
+#[derive(Default)]
 pub(crate) struct Mirror {
     pub materials: Materials,
     /// `None` for one that was freed, or that the device refused.
@@ -121,7 +122,7 @@ pub(crate) struct Object {
 }
 
 /// Equal for objects that can use the same vertices.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct VerticesKey {
     mesh_address: usize,
     tangent_uv_set: Option<u32>,
@@ -165,32 +166,7 @@ struct Piece {
 
 impl Mirror {
     pub fn new(gpu: &Gpu, texture_budget: usize) -> Self {
-        Self {
-            materials: Materials::new(gpu, texture_budget),
-            problems: Vec::new(),
-            pages: Vec::new(),
-            origin: DVec3::ZERO,
-            layout_revision: 0,
-            membership_revision: 0,
-            pose_revision: 0,
-            uploaded_bytes: 0,
-            objects: chunks::Chunks::default(),
-            slots: Vec::new(),
-            waiting: Vec::new(),
-            pieces: Vec::new(),
-            shareable: FxHashMap::default(),
-            table: Table::new(gpu),
-            records: Default::default(),
-            colored: None,
-            painted: Vec::new(),
-            clouds: Vec::new(),
-            widens_points: false,
-            touched: Vec::new(),
-            packing: 0,
-            revision: Revision::default(),
-            packed_draws: 0,
-            swept_materials: 0,
-        }
+        Self { materials: Materials::new(gpu, texture_budget), table: Table::new(gpu), ..Self::default() }
     }
 
     /// Does no work for any object unless the scene has changed or the camera has gone far.
@@ -305,6 +281,10 @@ impl Mirror {
         &self.objects[slot as usize - 1]
     }
 
+    fn pieces_at(&self, slot: u32) -> impl Iterator<Item = &Piece> {
+        self.object(slot).pieces.iter().map(|&piece| &self.pieces[piece as usize])
+    }
+
     /// Every slot with its object, dead and hidden ones too.
     pub fn objects(&self) -> impl Iterator<Item = (u32, &Object)> {
         (1..).zip(self.objects.iter())
@@ -331,9 +311,8 @@ impl Mirror {
         let (mut newcomers, mut present, mut restyled) =
             (std::mem::take(&mut self.waiting), IdSet::default(), 0);
         scene.for_objects(changed.iter().copied(), |node, shape, placement| {
-            let slot = self
-                .slot_of(node)
-                .filter(|&slot| self.object(slot).can_show(self.mesh_of(node, &shape.mesh), scene));
+            let mesh = self.mesh_of(node, &shape.mesh);
+            let slot = self.slot_of(node).filter(|&slot| self.object(slot).can_show(mesh, scene));
             let Some(slot) = slot else { return newcomers.push(node) };
             let has_same_materials = self
                 .object(slot)
@@ -342,9 +321,8 @@ impl Mirror {
                 .zip(&shape.materials)
                 .all(|(old, new)| Arc::ptr_eq(old, new));
             if !has_same_materials
-                && self
-                    .tangent_uv_set(&shape.materials)
-                    .is_some_and(|set| Some(set) != self.object(slot).tangent_uv_set)
+                && let Some(set) = self.tangent_uv_set(&shape.materials)
+                && self.object(slot).tangent_uv_set != Some(set)
             {
                 return newcomers.push(node);
             }
@@ -356,9 +334,11 @@ impl Mirror {
             }
             let object = &mut self.objects[slot as usize - 1];
             let was_mirrored = object.is_mirrored();
-            (object.world, object.bounds) = (placement.world, placement.bounds);
+            object.world = placement.world;
+            object.bounds = placement.bounds;
             self.membership_revision += u64::from(!object.in_scene);
-            (object.in_scene, object.visible) = (true, placement.visible);
+            object.in_scene = true;
+            object.visible = placement.visible;
             if !has_same_materials || object.is_mirrored() != was_mirrored {
                 object.materials.clone_from(&shape.materials);
                 for &piece in &object.pieces {
@@ -375,7 +355,8 @@ impl Mirror {
         for &node in changed.iter().filter(|&&node| !present.contains(node)) {
             if let Some(slot) = self.slot_of(node) {
                 let object = &mut self.objects[slot as usize - 1];
-                (object.in_scene, object.visible) = (false, false);
+                object.in_scene = false;
+                object.visible = false;
                 self.publish(slot);
                 buried = true;
             }
@@ -439,12 +420,9 @@ impl Mirror {
 
     fn is_mostly_dead(&self) -> bool {
         let weight = |object: &Object| i64::from(object.mesh.primitive_count()) + 16;
-        self.objects
-            .iter()
-            .filter(|object| !object.pieces.is_empty())
-            .map(|object| if object.in_scene { -weight(object) } else { weight(object) })
-            .sum::<i64>()
-            > TOLERATED_DEAD
+        let held = self.objects.iter().filter(|object| !object.pieces.is_empty());
+        let dead = held.map(|object| if object.in_scene { -weight(object) } else { weight(object) });
+        dead.sum::<i64>() > TOLERATED_DEAD
     }
 
     fn repack(&mut self, gpu: &Gpu, scene: &Scene) {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::deform::Deformer;
+use crate::passes::pipeline::buffer_of;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -61,18 +62,13 @@ impl Vertex {
             OWN[5],
             wgpu::VertexAttribute { shader_location: 7, ..OWN[5] },
         ];
-        let layout = |stride: usize, attributes| wgpu::VertexBufferLayout {
-            array_stride: stride as u64,
-            step_mode,
-            attributes,
-        };
         let own = &WITH_STAND_INS[usize::from(extra.further_uvs)..8 - usize::from(extra.tangents)];
-        let mut layouts = vec![layout(size_of::<Self>(), own)];
+        let mut layouts = vec![buffer_of::<Self>(step_mode, own)];
         if extra.further_uvs {
-            layouts.push(layout(size_of::<[f32; 2]>(), &FURTHER_UVS));
+            layouts.push(buffer_of::<[f32; 2]>(step_mode, &FURTHER_UVS));
         }
         if extra.tangents {
-            layouts.push(layout(size_of::<Tangent>(), &TANGENTS));
+            layouts.push(buffer_of::<Tangent>(step_mode, &TANGENTS));
         }
         layouts
     }
@@ -198,11 +194,8 @@ impl<'a> Packer<'a> {
         let (low, high) = corners.fold((u32::MAX, 0), |(low, high), index| (low.min(index), high.max(index)));
         // Mostly they lie together, and can be taken as a block.
         if self.mesh.count(Primitive::Point) == 0 && ((high - low) as usize) < primitives.len() * 2 {
-            let block = Packed {
-                vertices: (low..=high).map(|index| self.vertex(index)).collect(),
-                ..Packed::default()
-            };
-            return self.fill(block, primitives, |_, index| index - low);
+            let vertices = (low..=high).map(|index| self.vertex(index)).collect();
+            return self.fill(Packed { vertices, ..Packed::default() }, primitives, |_, index| index - low);
         }
         let mut renumbered = FxHashMap::default();
         self.fill(Packed::default(), primitives, |vertices, index| {

@@ -3,11 +3,12 @@
 //! Each batch of new meshes fills pages of its own. Within a page the indices are sorted by
 //! material, so the objects that share one lie end to end and take one draw.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pluck_model::asset::{Part, Primitive};
 
-use super::pack::{Packed, Tangent, Vertex};
+use super::pack::Packed;
 use crate::{DrawingProblem, Gpu};
 
 pub(crate) struct Page {
@@ -86,27 +87,13 @@ fn fill_page<K: Ord>(
     }
     parts.sort_by_cached_key(|pending| rank(pending.slot, pending.part));
 
-    let mut vertices = Filler::new(
-        gpu,
-        "pooled vertices",
-        vertex_count as usize * size_of::<Vertex>(),
-        wgpu::BufferUsages::VERTEX,
-    );
-    meshes.iter().for_each(|(_, mesh)| vertices.push(bytemuck::cast_slice(&mesh.vertices)));
+    let vertices = vertex_buffer(gpu, "pooled vertices", meshes, |mesh| Cow::from(&mesh.vertices));
     let uv_sets = meshes.iter().map(|(_, mesh)| mesh.further_uvs.len()).max().unwrap_or(0);
-    let further_uvs = (1..=uv_sets).map(|set| {
-        let bytes = vertex_count as usize * size_of::<[f32; 2]>();
-        let mut uvs = Filler::new(gpu, "pooled texture coordinates", bytes, wgpu::BufferUsages::VERTEX);
-        meshes.iter().for_each(|(_, mesh)| uvs.push(bytemuck::cast_slice(&mesh.uvs_of_set(set))));
-        uvs.finish()
-    });
-    let further_uvs = further_uvs.collect();
-    let tangents = meshes.iter().any(|(_, mesh)| !mesh.tangents.is_empty()).then(|| {
-        let bytes = vertex_count as usize * size_of::<Tangent>();
-        let mut tangents = Filler::new(gpu, "pooled tangents", bytes, wgpu::BufferUsages::VERTEX);
-        meshes.iter().for_each(|(_, mesh)| tangents.push(bytemuck::cast_slice(&mesh.tangents_or_zeros())));
-        tangents.finish()
-    });
+    let uvs_of = |set| vertex_buffer(gpu, "pooled texture coordinates", meshes, |mesh| mesh.uvs_of_set(set));
+    let further_uvs = (1..=uv_sets).map(uvs_of).collect();
+    let has_tangents = meshes.iter().any(|(_, mesh)| !mesh.tangents.is_empty());
+    let tangents =
+        has_tangents.then(|| vertex_buffer(gpu, "pooled tangents", meshes, Packed::tangents_or_zeros));
     let mut indices = Filler::new(gpu, "pooled indices", index_count * 4, wgpu::BufferUsages::INDEX);
     let mut scratch = Vec::new();
     for PendingPart { slot, mesh, first_vertex, part, own } in parts {
@@ -123,7 +110,20 @@ fn fill_page<K: Ord>(
         };
         placed.push(Placed { slot, page, part: part.clone(), elements: start..start + own.len() as u32 });
     }
-    Page { vertices: vertices.finish(), further_uvs, tangents, indices: indices.finish() }
+    Page { vertices, further_uvs, tangents, indices: indices.finish() }
+}
+
+/// One attribute of all the meshes' vertices, end to end.
+fn vertex_buffer<T: bytemuck::Pod>(
+    gpu: &Gpu,
+    label: &str,
+    meshes: &[(u32, Packed)],
+    values_of: impl Fn(&Packed) -> Cow<'_, [T]>,
+) -> wgpu::Buffer {
+    let count: usize = meshes.iter().map(|(_, mesh)| mesh.vertices.len()).sum();
+    let mut filler = Filler::new(gpu, label, count * size_of::<T>(), wgpu::BufferUsages::VERTEX);
+    meshes.iter().for_each(|(_, mesh)| filler.push(bytemuck::cast_slice(&values_of(mesh))));
+    filler.finish()
 }
 
 /// Writes a new buffer from front to back, through its mapping.

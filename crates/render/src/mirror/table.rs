@@ -10,7 +10,7 @@ use std::ops::Range;
 use glam::{DAffine3, DVec3, UVec2};
 
 use crate::Gpu;
-use crate::targets::texture_descriptor;
+use crate::gpu::texels_from;
 
 /// `passes/common.wgsl` has the same number.
 const SLOTS_PER_ROW: usize = 512;
@@ -70,7 +70,8 @@ impl Table {
     }
 
     pub fn clear_heap(&mut self) {
-        (self.heap, self.changed_in_heap) = Default::default();
+        self.heap = Vec::new();
+        self.changed_in_heap = Vec::new();
     }
 
     pub fn set(&mut self, slot: u32, transform: Option<DAffine3>, origin: DVec3) {
@@ -100,10 +101,8 @@ impl Table {
         if outgrown {
             self.rows_for_slots = (height + height / 2).max(1);
             let size = UVec2::new(WIDTH as u32, self.rows_for_slots + heap_rows);
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let descriptor =
-                texture_descriptor("object table", size, wgpu::TextureFormat::Rgba32Float, usage);
-            self.view = Some(gpu.texture(descriptor).create_view(&Default::default()));
+            let texture = gpu.data_texture("object table", size, wgpu::TextureFormat::Rgba32Float, 1);
+            self.view = Some(texture.create_view(&Default::default()));
         }
         if (std::mem::take(&mut self.has_new_colors) || outgrown) && !self.colors.is_empty() {
             self.colors.truncate(self.slots.len());
@@ -141,30 +140,13 @@ impl Table {
     /// Writes part of one row, or whole rows.
     fn write(&self, gpu: &Gpu, first: usize, count: usize) -> usize {
         let corner = UVec2::new((first % SLOTS_PER_ROW * 3) as u32, (first / SLOTS_PER_ROW) as u32);
-        self.write_texels(
-            gpu,
-            corner,
-            count.min(SLOTS_PER_ROW) * 3,
-            self.slots[first..first + count].as_flattened(),
-        )
+        let texels = self.slots[first..first + count].as_flattened();
+        self.write_texels(gpu, corner, count.min(SLOTS_PER_ROW) * 3, texels)
     }
 
     fn write_texels(&self, gpu: &Gpu, corner: UVec2, width: usize, texels: &[[f32; 4]]) -> usize {
         let Some(view) = &self.view else { return 0 };
-        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
-        gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() },
-            bytemuck::cast_slice(texels),
-            wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some((width * size_of::<[f32; 4]>()) as u32),
-                ..Default::default()
-            },
-            wgpu::Extent3d {
-                width: width as u32,
-                height: (texels.len() / width) as u32,
-                depth_or_array_layers: 1,
-            },
-        );
+        gpu.write_texels(texels_from(view.texture(), 0, corner), width, texels);
         size_of_val(texels)
     }
 }

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2, Vec3};
-use pluck_model::asset::Image;
+use pluck_model::asset::{Image, linear_from_srgb};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decoders::{Decoders, Job, Message};
 use super::mipmaps::{Encoding, level_size};
-use crate::color::linear_from_srgb;
-use crate::targets::texture_descriptor;
+use crate::targets::size_of_texture;
 use crate::{DrawingProblem, Gpu};
 
 pub(crate) const DEFAULT_BUDGET: usize = 1 << 30;
@@ -61,6 +60,7 @@ struct Upload {
     _ticket: Arc<u64>,
 }
 
+#[derive(Default)]
 pub(crate) struct Textures {
     budget: usize,
     entries: FxHashMap<TextureKey, Entry>,
@@ -74,19 +74,12 @@ pub(crate) struct Textures {
 
 impl Textures {
     pub fn new(budget: usize) -> Self {
-        Self {
-            budget,
-            entries: FxHashMap::default(),
-            uploads: FxHashMap::default(),
-            decoders: Decoders::new(),
-            jobs_started: 0,
-            needs_plan: false,
-            reduced_count: 0,
-        }
+        Self { budget, ..Self::default() }
     }
 
     pub fn set_budget(&mut self, budget: usize) {
-        (self.budget, self.needs_plan) = (budget, true);
+        self.budget = budget;
+        self.needs_plan = true;
     }
 
     pub fn has_new(&self) -> bool {
@@ -142,11 +135,8 @@ impl Textures {
         }
         let max_side = gpu.max_side();
         let total = |max_texels| -> usize {
-            let sizes = self
-                .entries
-                .values()
-                .map(|entry| level_size(entry.size, entry.levels_to_skip(max_texels, max_side)));
-            sizes.map(bytes_with_mipmaps).sum()
+            let size = |entry: &Entry| level_size(entry.size, entry.levels_to_skip(max_texels, max_side));
+            self.entries.values().map(size).map(bytes_with_mipmaps).sum()
         };
         let max_texels =
             (0..32).rev().map(|power| 1 << power).find(|&texels| total(texels) <= self.budget).unwrap_or(1);
@@ -187,26 +177,16 @@ impl Textures {
             && let Some(timeout) = deadline.checked_duration_since(Instant::now())
             && let Some(Message { job, slice }) = self.decoders.receive(timeout)
         {
-            match slice {
-                Some(slice) => {
-                    if let Some(texture) = self.texture_of(gpu, job, problems) {
-                        gpu.write_rows(&texture, slice.level, slice.top, &slice.texels);
-                        bytes += size_of_val(&slice.texels[..]);
-                        self.keep_if_small(
-                            job,
-                            level_size(UVec2::new(texture.width(), texture.height()), slice.level),
-                            slice.texels,
-                        );
-                    }
-                }
-                None => {
-                    if let Some(upload) = self.uploads.remove(&job)
-                        && let Some(entry) = self.entries.get_mut(&upload.key)
-                    {
-                        entry.shown = upload.texture.map(|texture| texture.create_view(&Default::default()));
-                        has_news = true;
-                    }
-                }
+            if let Some(slice) = slice {
+                let Some(texture) = self.texture_of(gpu, job, problems) else { continue };
+                gpu.write_rows(&texture, slice.level, slice.top, &slice.texels);
+                bytes += size_of_val(&slice.texels[..]);
+                self.keep_if_small(job, level_size(size_of_texture(&texture), slice.level), slice.texels);
+            } else if let Some(upload) = self.uploads.remove(&job)
+                && let Some(entry) = self.entries.get_mut(&upload.key)
+            {
+                entry.shown = upload.texture.map(|texture| texture.create_view(&Default::default()));
+                has_news = true;
             }
         }
         self.plan(gpu, problems);
@@ -238,8 +218,9 @@ impl Textures {
             match gpu.attempt(|| create(gpu, entry.image.name(), size, upload.key.encoding)) {
                 Ok(texture) => upload.texture = Some(texture),
                 Err(error) => {
-                    (entry.failures, entry.skipped_levels, self.needs_plan) =
-                        (entry.failures + 1, None, true);
+                    entry.failures += 1;
+                    entry.skipped_levels = None;
+                    self.needs_plan = true;
                     if entry.failures == MAX_FAILURES {
                         problems.push(DrawingProblem::TextureLost(entry.image.name().into(), error));
                     }
@@ -279,9 +260,5 @@ fn create(gpu: &Gpu, label: &str, size: UVec2, encoding: Encoding) -> wgpu::Text
         Encoding::Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
         Encoding::Linear => wgpu::TextureFormat::Rgba8Unorm,
     };
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    gpu.texture(wgpu::TextureDescriptor {
-        mip_level_count: size.max_element().ilog2() + 1,
-        ..texture_descriptor(label, size, format, usage)
-    })
+    gpu.data_texture(label, size, format, size.max_element().ilog2() + 1)
 }

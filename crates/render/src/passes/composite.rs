@@ -11,11 +11,8 @@ pub(crate) fn copy(
     source: &wgpu::TextureView,
 ) {
     let spec = || {
-        let spec = PipelineSpec::new(
-            gpu,
-            &[SCREEN, include_str!("composite.wgsl")],
-            ("cover_screen", "copy_fragment"),
-        );
+        let sources = [SCREEN, include_str!("composite.wgsl")];
+        let spec = PipelineSpec::new(gpu, &sources, ("cover_screen", "copy_fragment"));
         PipelineSpec { targets: vec![targets::COLOR.into()], ..spec }.binding(&[None, Some(&layouts.source)])
     };
     let Some(pipeline) = stage.pipeline("copy", spec) else { return };
@@ -31,16 +28,8 @@ pub(crate) fn smooth(
     [source, target]: [&wgpu::TextureView; 2],
     only_glass: Option<&wgpu::TextureView>,
 ) {
-    let draw = ScreenDraw {
-        shaders: &[include_str!("smooth.wgsl")],
-        entry_point: "smooth_fragment",
-        switches: &[("ONLY_GLASS", only_glass.is_some())],
-        inputs: &[
-            Input::Filtered(source),
-            Input::Sampler,
-            Input::Filtered(only_glass.unwrap_or(&stage.layouts.blank)),
-        ],
-        ..Default::default()
-    };
-    draw.draw(encoder, stage, target);
+    let glass = only_glass.unwrap_or(&stage.layouts.blank);
+    let inputs = [Input::Filtered(source), Input::Sampler, Input::Filtered(glass)];
+    let draw = ScreenDraw::new(&[include_str!("smooth.wgsl")], "smooth_fragment", &inputs);
+    ScreenDraw { switches: &[("ONLY_GLASS", only_glass.is_some())], ..draw }.draw(encoder, stage, target);
 }

@@ -37,14 +37,6 @@ pub(crate) struct GlassPass<'a> {
     pub refracts: bool,
 }
 
-/// Where one pass over the glass draws, and behind which layer.
-struct Sweep<'a, const N: usize> {
-    purpose: Purpose,
-    colors: [&'a TextureView; N],
-    depths: Option<&'a TextureView>,
-    previous: &'a TextureView,
-}
-
 impl GlassPass<'_> {
     /// The part of a pass over the whole picture that lies in one band, if any does.
     pub fn in_band(&self, band: PixelRect) -> Option<Self> {
@@ -61,34 +53,20 @@ impl GlassPass<'_> {
 
         let refraction = self.refracts.then(|| target(Target::Refraction));
         if let Some(refraction) = &refraction {
-            let sweep = Sweep {
-                purpose: Purpose::Refraction,
-                colors: [refraction],
-                depths: None,
-                previous: &previous,
-            };
-            self.record(recording, sweep);
+            self.sweep(recording, Purpose::Refraction, [refraction], None, &previous);
         }
         let (layer_light, layer_depth) = (target(Target::LayerLight), target(Target::LayerOpticalDepth));
         for layer in 0..=self.peeled_layers {
             let depths = (layer < self.peeled_layers).then(|| target(Target::PeelDepths(layer % 2)));
-            let sweep = Sweep {
-                purpose: if depths.is_some() { Purpose::GlassLayer } else { Purpose::DeeperGlass },
-                colors: [&layer_light, &layer_depth],
-                depths: depths.as_ref(),
-                previous: &previous,
-            };
-            self.record(recording, sweep);
+            let purpose = if depths.is_some() { Purpose::GlassLayer } else { Purpose::DeeperGlass };
+            self.sweep(recording, purpose, [&layer_light, &layer_depth], depths.as_ref(), &previous);
             previous = depths.unwrap_or(previous);
 
             let inputs = [&layer_depth, &layer_light, &optical_depth].map(Input::Texels);
             let add = |entry_point, inputs| ScreenDraw {
-                shaders: &[include_str!("glass.wgsl")],
-                entry_point,
-                inputs,
                 area: Some(self.area),
                 adds: true,
-                ..Default::default()
+                ..ScreenDraw::new(&[include_str!("glass.wgsl")], entry_point, inputs)
             };
             let encoder = &mut recording.encoder;
             add("add_light_fragment", &inputs).draw(encoder, self.stage, &light);
@@ -97,24 +75,28 @@ impl GlassPass<'_> {
         Glass { light, optical_depth, refraction }
     }
 
-    fn record<const N: usize>(&self, recording: &mut Recording, sweep: Sweep<N>) {
+    /// One pass over the glass that lies behind the depths of `previous`.
+    fn sweep<const N: usize>(
+        &self,
+        recording: &mut Recording,
+        purpose: Purpose,
+        colors: [&TextureView; N],
+        depths: Option<&TextureView>,
+        previous: &TextureView,
+    ) {
         let (size, corner) = (self.targets.size.as_vec2(), self.band.min);
         let band = self.stage.gpu.uniform("band", &corner.extend(0).extend(0));
-        let lighting = self.light.bind_for_glass(
-            self.stage,
-            &self.targets.get(Target::SolidDepths),
-            sweep.previous,
-            &band,
-        );
+        let solid = self.targets.get(Target::SolidDepths);
+        let lighting = self.light.bind_for_glass(self.stage, &solid, previous, &band);
         recording.draw(self.draws, |encoder, portion| {
-            let colors = sweep.colors.map(|view| color_attachment(view, portion.load(CLEAR)));
-            let depths = sweep.depths.map(|view| (view, portion.load(LoadOp::Clear(0.0))));
+            let colors = colors.map(|view| color_attachment(view, portion.load(CLEAR)));
+            let depths = depths.map(|view| (view, portion.load(LoadOp::Clear(0.0))));
             let mut pass = begin_pass(encoder, "glass", colors, depths);
             pass.set_bind_group(0, self.stage.view_bindings, &[]);
             pass.set_bind_group(3, &lighting, &[]);
             pass.set_viewport(0.0, -corner.y as f32, size.x, size.y, 0.0, 1.0);
             scissor(&mut pass, self.area);
-            Recorder::new(self.stage, sweep.purpose).shaded(self.shading).draw(&mut pass, portion.draws);
+            Recorder::new(self.stage, purpose).shaded(self.shading).draw(&mut pass, portion.draws);
         });
     }
 }
@@ -131,13 +113,7 @@ pub(crate) fn backdrop(encoder: &mut wgpu::CommandEncoder, stage: &Stage, target
             0 => ("backdrop_fragment", vec![Input::Texels(&source)]),
             _ => ("halve_fragment", vec![Input::Filtered(&source), Input::Sampler]),
         };
-        let draw = ScreenDraw {
-            shaders: &[include_str!("backdrop.wgsl")],
-            entry_point,
-            inputs: &inputs,
-            ..Default::default()
-        };
-        draw.draw(encoder, stage, &level);
+        ScreenDraw::new(&[include_str!("backdrop.wgsl")], entry_point, &inputs).draw(encoder, stage, &level);
         source = level;
     }
     whole

@@ -30,12 +30,9 @@ pub(crate) fn draw(pass: &mut wgpu::RenderPass, stage: &Stage, frame: &Frame, gr
             .binding(&[Some(&layouts.view), Some(&layouts.uniform)])
     };
     let Some(pipeline) = stage.pipeline("grid", spec) else { return };
+    let uniform = placement(view, mirror.origin, frame, ground);
     pass.set_pipeline(&pipeline);
-    pass.set_bind_group(
-        1,
-        &layouts.bind_uniform(gpu, "grid", &placement(view, mirror.origin, frame, ground)),
-        &[],
-    );
+    pass.set_bind_group(1, &layouts.bind_uniform(gpu, "grid", &uniform), &[]);
     pass.draw(0..4, 0..1);
 }
 
@@ -65,14 +62,12 @@ fn placement(view: &View, origin: DVec3, frame: &Frame, ground: f64) -> Uniform 
         None if camera.is_orthographic() => 0.9999,
         None => 0.998,
     };
+    let brightness = if frame.background.is_dark() { 0.84 } else { 0.1 };
     Uniform {
         center: (center - origin).extend(1.0).as_vec4(),
         sides: sides.map(|axis| (DVec3::AXES[axis] * radius).extend(0.0).as_vec4()),
         cells: (in_cells - coarse_line).extend(radius / cell).extend(1.0 - (level - level.floor())).as_vec4(),
-        origin: (-coarse_line)
-            .extend(depth_scale)
-            .extend(if frame.background.is_dark() { 0.84 } else { 0.1 })
-            .as_vec4(),
+        origin: (-coarse_line).extend(depth_scale).extend(brightness).as_vec4(),
         colors: sides.map(|axis| rgba(AXIS_COLORS[axis], 0.7)),
     }
 }

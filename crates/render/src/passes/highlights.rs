@@ -1,7 +1,7 @@
 //! Highlighted faces, lines and dots, as sketches for the line pass.
 
 use pluck_mesh::face_set::FaceSet;
-use pluck_model::asset::Mesh;
+use pluck_model::asset::{Mesh, unshared};
 use wgpu::PrimitiveTopology::{LineList, PointList, TriangleList};
 
 use super::lines::{DepthMode, Pen, Sketch};
@@ -73,17 +73,10 @@ impl HighlightSketches {
             triangles.map(|corners| corners.map(|corner| data.corners[corner as usize])).collect();
         self.faces.indexed(pen, &data.positions, &triangles);
         if has_edges {
-            let polygons = faces().map(|face| &data.corners[data.face(face)]);
-            let edges = polygons.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-            let mut edges: Vec<_> = edges.map(|(&from, &to)| [from.min(to), from.max(to)]).collect();
+            let mut edges: Vec<_> = data.sides_of(faces()).collect();
             // A CAD model's face is one, so only its outline shows.
             if data.exact.is_some() {
-                edges.sort_unstable();
-                edges = edges
-                    .chunk_by(|one, next| one == next)
-                    .filter(|same| same.len() == 1)
-                    .map(|only| only[0])
-                    .collect();
+                edges = unshared(&mut edges).collect();
             }
             self.edges.indexed(solid(pen), &data.positions, &edges);
         }

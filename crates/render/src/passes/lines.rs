@@ -7,7 +7,7 @@ use pluck_model::geometry::Aabb;
 use rustc_hash::FxHashMap;
 use wgpu::{CompareFunction, PrimitiveTopology};
 
-use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, depth_test};
+use super::pipeline::{COMMON, IN_FRONT, PipelineSpec, buffer_of, depth_test};
 use crate::Gpu;
 use crate::mirror::{Mirror, Object};
 use crate::stage::Stage;
@@ -213,11 +213,7 @@ fn spec(
     let is_cut = matches!(depth_mode, DepthMode::InFrontAndCut | DepthMode::BehindAndCut);
     PipelineSpec {
         constants: vec![("OPACITY", opacity), ("SECTION", f64::from(is_cut))],
-        vertices: vec![wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &ATTRIBUTES,
-        }],
+        vertices: vec![buffer_of::<Vertex>(wgpu::VertexStepMode::Vertex, &ATTRIBUTES)],
         topology,
         depth_stencil: Some(depth_test(gpu, compare, false)),
         ..PipelineSpec::new(gpu, &[COMMON, include_str!("lines.wgsl")], ("line_vertex", "line_fragment"))

@@ -62,12 +62,8 @@ pub(crate) fn all_normals(gpu: &Gpu, mirror: &Mirror) -> Sketch {
     let mut sketch = Sketch::new(gpu, LineList);
     let faces: usize = mirror.objects().map(|(_, object)| object.mesh.data().face_count()).sum();
     for (slot, object) in mirror.objects() {
-        normals(
-            &mut sketch,
-            Pen::on_object(slot, object, color_of(Overlay::Normals, 230)),
-            &object.mesh,
-            faces / MAX_NORMALS + 1,
-        );
+        let pen = Pen::on_object(slot, object, color_of(Overlay::Normals, 230));
+        normals(&mut sketch, pen, &object.mesh, faces / MAX_NORMALS + 1);
     }
     sketch.finish()
 }
@@ -95,9 +91,8 @@ fn normals(sketch: &mut Sketch, pen: Pen, mesh: &Mesh, stride: usize) {
 pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overlays) -> Sketch {
     let mut sketch = Sketch::new(gpu, LineList);
     if overlays.contains(Overlay::Octree) {
-        scene.octree().cubes().for_each(|cube| {
-            sketch.box_edges(Pen::in_world(mirror, color_of(Overlay::Octree, 150)), cube.corners())
-        });
+        let pen = Pen::in_world(mirror, color_of(Overlay::Octree, 150));
+        scene.octree().cubes().for_each(|cube| sketch.box_edges(pen, cube.corners()));
     }
     if overlays.contains(Overlay::Aabb) {
         let pen = Pen::in_world(mirror, color_of(Overlay::Aabb, 200));
@@ -105,10 +100,8 @@ pub(crate) fn volumes(gpu: &Gpu, mirror: &Mirror, scene: &Scene, overlays: Overl
     }
     if overlays.contains(Overlay::Obb) {
         for (slot, object) in mirror.objects().filter(|(_, object)| object.visible) {
-            sketch.box_edges(
-                Pen::on_object(slot, object, color_of(Overlay::Obb, 220)),
-                object.mesh.fitted_box().corners(),
-            );
+            let pen = Pen::on_object(slot, object, color_of(Overlay::Obb, 220));
+            sketch.box_edges(pen, object.mesh.fitted_box().corners());
         }
     }
     sketch.finish()
@@ -168,10 +161,8 @@ pub(crate) fn pick_ray(gpu: &Gpu, mirror: &Mirror, scene: &Scene, frame: &Frame)
     let mut sketch = Sketch::new(gpu, LineList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Ray)) {
         let beyond = trace.ray.origin.distance(scene.bounds().center()) + scene.bounds().diagonal();
-        let (pen, end) = (
-            Pen::in_world(mirror, color_of(Overlay::Ray, 255)),
-            trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance)),
-        );
+        let pen = Pen::in_world(mirror, color_of(Overlay::Ray, 255));
+        let end = trace.ray.at(trace.hit.map_or(beyond, |hit| hit.distance));
         sketch.line(pen, trace.ray.origin, end);
         // Seen from where it was cast, the ray is a single point. So it runs in a funnel that ends where it does.
         let (across, length) = (trace.ray.direction.any_orthonormal_pair(), end.distance(trace.ray.origin));
@@ -199,9 +190,8 @@ pub(crate) fn visited_cells(gpu: &Gpu, mirror: &Mirror, frame: &Frame) -> Sketch
     ];
     let mut sketch = Sketch::new(gpu, TriangleList);
     if let Some(trace) = frame.trace.as_ref().filter(|_| frame.overlays.contains(Overlay::Visited)) {
-        trace.cells.iter().for_each(|cube| {
-            sketch.shape(Pen::in_world(mirror, color_of(Overlay::Visited, 22)), &cube.corners(), &FACES)
-        });
+        let pen = Pen::in_world(mirror, color_of(Overlay::Visited, 22));
+        trace.cells.iter().for_each(|cube| sketch.shape(pen, &cube.corners(), &FACES));
     }
     sketch.finish()
 }
@@ -224,11 +214,8 @@ pub(crate) fn cursor_sphere(gpu: &Gpu, mirror: &Mirror, view: &View, frame: &Fra
             let shine = (light.powi(16) * 150.0) as u8 + 20;
             let corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
                 .map(|(r, s)| center + outward(ring + r, sector + s) * radius);
-            sketch.shape(
-                Pen::in_world(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]),
-                &corners,
-                &[0, 1, 2, 0, 2, 3],
-            );
+            let pen = Pen::in_world(mirror, [(130.0 + 125.0 * light) as u8, shine, shine, 255]);
+            sketch.shape(pen, &corners, &[0, 1, 2, 0, 2, 3]);
         }
     }
     sketch.finish()

@@ -40,14 +40,9 @@ fn write_depths(
     let depth_only =
         wgpu::TextureViewDescriptor { aspect: wgpu::TextureAspect::DepthOnly, ..Default::default() };
     let samples = targets.get(Target::DepthAndStencil).texture().create_view(&depth_only);
-    let draw = ScreenDraw {
-        shaders: &[include_str!("depth.wgsl")],
-        entry_point,
-        inputs: &[Input::Texels(&samples)],
-        ..Default::default()
-    };
-    draw.draw(encoder, stage, &targets.get(Target::SolidDepths));
-    targets.get(Target::SolidDepths)
+    let (inputs, depths) = ([Input::Texels(&samples)], targets.get(Target::SolidDepths));
+    ScreenDraw::new(&[include_str!("depth.wgsl")], entry_point, &inputs).draw(encoder, stage, &depths);
+    depths
 }
 
 /// Returns the share of light that is left at each pixel. `whole_depths` are those of the whole picture.
@@ -77,18 +72,10 @@ pub(crate) fn draw(
         if index > 0 {
             recording.pause();
         }
-        ScreenDraw { area: (bands.len() > 1).then_some(band), ..find }.draw(
-            &mut recording.encoder,
-            stage,
-            &noisy,
-        );
+        let area = (bands.len() > 1).then_some(band);
+        ScreenDraw { area, ..find }.draw(&mut recording.encoder, stage, &noisy);
     }
-    let blur = ScreenDraw {
-        shaders: SHADERS,
-        entry_point: "blur_fragment",
-        inputs: &[Input::Texels(&noisy)],
-        ..Default::default()
-    };
-    blur.draw(&mut recording.encoder, stage, &blurred);
+    let inputs = [Input::Texels(&noisy)];
+    ScreenDraw::new(SHADERS, "blur_fragment", &inputs).draw(&mut recording.encoder, stage, &blurred);
     blurred
 }

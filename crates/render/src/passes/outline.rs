@@ -48,20 +48,11 @@ pub(crate) fn draw(
     area: PixelRect,
 ) {
     let &Stage { gpu, layouts, view, .. } = stage;
-    let spec = || {
-        PipelineSpec::new(gpu, SOURCES, ("cover_screen", "outline_fragment")).binding(&[
-            None,
-            Some(&layouts.source),
-            Some(&layouts.uniform),
-        ])
-    };
+    let groups = [None, Some(&layouts.source), Some(&layouts.uniform)];
+    let spec = || PipelineSpec::new(gpu, SOURCES, ("cover_screen", "outline_fragment")).binding(&groups);
     let Some(pipeline) = stage.pipeline("outline", spec) else { return };
-    let sizes = Vec4::new(
-        (style.width * view.scale_factor()) as f32,
-        stage.mirror.shows_a_cloud().into(),
-        style.rounds_covers.into(),
-        0.0,
-    );
+    let width = (style.width * view.scale_factor()) as f32;
+    let sizes = Vec4::new(width, stage.mirror.shows_a_cloud().into(), style.rounds_covers.into(), 0.0);
     let uniform = [rgba(style.color, style.opacity), sizes];
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(1, &layouts.bind_source(gpu, &targets.get(Target::Mask)), &[]);

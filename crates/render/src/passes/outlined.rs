@@ -12,7 +12,7 @@ use super::screen::scene_texture;
 use crate::layouts;
 use crate::mirror::Mirror;
 use crate::stage::Stage;
-use crate::targets::{ID, Target, Targets, texture_descriptor};
+use crate::targets::{ID, Target, Targets};
 
 /// Drawing more primitives than this again, only for their outline, would make hovering slow.
 pub(crate) const MOST_REDRAWN: usize = 200_000;
@@ -46,8 +46,7 @@ impl Outlined {
                 words[slot as usize / 32] |= 1 << (slot % 32);
             }
             let size = UVec2::new(WORDS_PER_ROW as u32, (words.len() / WORDS_PER_ROW) as u32);
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let texture = gpu.texture(texture_descriptor("outlined slots", size, ID, usage));
+            let texture = gpu.data_texture("outlined slots", size, ID, 1);
             gpu.write_rows(&texture, 0, 0, &words);
             texture.create_view(&Default::default())
         })

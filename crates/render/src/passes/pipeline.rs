@@ -2,11 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::JoinHandle;
 
+use pluck_model::sync::lock;
 use rustc_hash::FxHashMap;
-use wgpu::{BlendComponent, BlendFactor, BlendState, CompareFunction};
+use wgpu::{BlendComponent, BlendFactor, BlendState, CompareFunction, VertexBufferLayout};
 
 use crate::Gpu;
 use crate::stage::Stage;
@@ -27,7 +28,7 @@ pub(crate) struct PipelineSpec {
     pub entry_points: (&'static str, &'static str),
     pub constants: Vec<(&'static str, f64)>,
     pub layouts: Vec<Option<wgpu::BindGroupLayout>>,
-    pub vertices: Vec<wgpu::VertexBufferLayout<'static>>,
+    pub vertices: Vec<VertexBufferLayout<'static>>,
     pub topology: wgpu::PrimitiveTopology,
     pub cull_mode: Option<wgpu::Face>,
     pub targets: Vec<wgpu::ColorTargetState>,
@@ -41,10 +42,6 @@ pub(crate) struct PipelineStore {
     modules: Mutex<FxHashMap<String, Arc<OnceLock<wgpu::ShaderModule>>>>,
     pipelines: Mutex<FxHashMap<u64, Arc<OnceLock<wgpu::RenderPipeline>>>>,
     builders: Mutex<Vec<JoinHandle<()>>>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl PipelineStore {
@@ -171,6 +168,14 @@ impl PipelineSpec {
             cache: None,
         })
     }
+}
+
+/// A buffer with one `T` for each vertex or instance.
+pub(crate) fn buffer_of<T>(
+    step_mode: wgpu::VertexStepMode,
+    attributes: &[wgpu::VertexAttribute],
+) -> VertexBufferLayout<'_> {
+    VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
 }
 
 /// Depth is reversed, so this passes what is at least as near as what was drawn before.

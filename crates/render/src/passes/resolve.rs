@@ -10,12 +10,13 @@
 //! A dense cloud has no normals to light. Its tags give it eye-dome shading, which darkens slopes and steps.
 
 use glam::Vec4;
+use pluck_model::asset::linear_from_srgb;
 use pluck_model::camera::PixelRect;
 use wgpu::TextureView;
 
 use super::glass::Glass;
 use super::screen::{Input, ScreenDraw};
-use crate::color::{linear_from_srgb, rgba};
+use crate::color::rgba;
 use crate::stage::Stage;
 use crate::{Background, Frame};
 
@@ -47,21 +48,11 @@ pub(crate) fn draw(
         Background::Panorama => [Vec4::W; 2],
         Background::Transparent => [Vec4::ZERO; 2],
     };
-    let turn = frame.lighting.world_from_environment(frame.up);
-    let [x, y, z] = [0, 1, 2].map(|column| turn.row(column).extend(0.0));
+    let [x, y, z] = frame.lighting.environment_from_world(frame.up);
     let exposure = frame.lighting.exposure.clamp(-30.0, 30.0).exp2();
     let band_top = layers.band.map_or(0.0, |band| band.min.y as f32);
-    let settings = stage.gpu.uniform(
-        "resolve",
-        &[
-            top,
-            bottom,
-            x,
-            y,
-            z,
-            Vec4::new(exposure, frame.mode.is_lit().into(), band_top, frame.lighting.surroundings),
-        ],
-    );
+    let numbers = Vec4::new(exposure, frame.mode.is_lit().into(), band_top, frame.lighting.surroundings);
+    let settings = stage.gpu.uniform("resolve", &[top, bottom, x, y, z, numbers]);
     let refraction =
         layers.glass.and_then(|glass| glass.refraction.as_ref()).filter(|_| layers.backdrop.is_some());
     let or_blank = |view: Option<_>| view.unwrap_or(&stage.layouts.blank);

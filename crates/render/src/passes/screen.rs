@@ -42,7 +42,11 @@ pub(crate) struct ScreenDraw<'a> {
     pub adds: bool,
 }
 
-impl ScreenDraw<'_> {
+impl<'a> ScreenDraw<'a> {
+    pub fn new(shaders: &'a [&'a str], entry_point: &'static str, inputs: &'a [Input<'a>]) -> Self {
+        Self { shaders, entry_point, inputs, ..Self::default() }
+    }
+
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, stage: &Stage, target: &TextureView) {
         let spec = || self.spec(stage, target.texture().format());
         let Some(pipeline) = stage.pipeline((self.entry_point, self.switches), spec) else { return };
@@ -77,17 +81,13 @@ impl ScreenDraw<'_> {
             Input::Uniform(_) => layouts::UNIFORM,
         });
         let inputs = layouts::layout(gpu, self.entry_point, &types.collect::<Vec<_>>());
+        let groups = [Some(&layouts.view), Some(&inputs), None, self.lighting.map(|_| &layouts.lighting)];
         PipelineSpec {
             constants: constants(self.switches),
             targets: vec![wgpu::ColorTargetState { blend: self.adds.then_some(ADD), ..format.into() }],
             depth_stencil: None,
             samples: 1,
-            ..PipelineSpec::new(gpu, &sources, ("cover_screen", self.entry_point)).binding(&[
-                Some(&layouts.view),
-                Some(&inputs),
-                None,
-                self.lighting.map(|_| &layouts.lighting),
-            ])
+            ..PipelineSpec::new(gpu, &sources, ("cover_screen", self.entry_point)).binding(&groups)
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::globals::Globals;
 use crate::lighting::{Caster, FileLight, LightMap, MAX_CASTERS, Shadows};
 use crate::recording::{Portion, Receipt, Recording};
 use crate::stage::Stage;
-use crate::targets::{DEPTH, attachment, begin_pass};
+use crate::targets::{DEPTH, attachment, begin_pass, size_of_texture};
 use crate::{Frame, ViewMode, Work};
 
 /// The texture is a grid of square cells, one for each light and each of the sun's maps.
@@ -107,7 +107,7 @@ impl ShadowPass {
         let size = UVec2::new(cells.min(COLUMNS), cells.div_ceil(COLUMNS)) * side;
         let corner_of = |cell: usize| UVec2::new(cell as u32 % COLUMNS, cell as u32 / COLUMNS) * side;
         let old = self.0.take().filter(|old| !old.is_lent).map(|old| old.shadows.map);
-        let old = old.filter(|map| UVec2::new(map.texture().width(), map.texture().height()) == size);
+        let old = old.filter(|map| size_of_texture(map.texture()) == size);
         let map = old.unwrap_or_else(|| attachment(stage.gpu, "shadow map", size, DEPTH));
         begin_pass(&mut recording.encoder, "no shadows yet", [], Some((&map, LoadOp::Clear(0.0))));
 
@@ -118,12 +118,8 @@ impl ShadowPass {
                 atlas.draw(atlas.view_from_afar(key.sun.as_dvec3(), sphere, whole, side), corner_of(index));
             let half = (UVec2::splat(side).as_vec2() / size.as_vec2()) / 2.0;
             shadow_from_world[index..].fill(drawn.map_from_world);
-            parts[index..].fill(Vec4::new(
-                (2 * index + 1) as f32 * half.x,
-                half.x,
-                half.y,
-                drawn.texel_size.x,
-            ));
+            let middle = (2 * index + 1) as f32 * half.x;
+            parts[index..].fill(Vec4::new(middle, half.x, half.y, drawn.texel_size.x));
         }
         let mut lights: [[LightMap; 6]; MAX_CASTERS] = bytemuck::Zeroable::zeroed();
         for (index, &caster) in key.casters.iter().enumerate() {
@@ -185,18 +181,16 @@ impl Atlas<'_> {
         let (stage @ &Stage { gpu, layouts, mirror, .. }, view) = (self.stage, view.with_cut(self.key.cut));
         let globals = gpu.uniform("light", &Globals::new(&view, view.rect(), mirror.origin, self.frame.up));
         let (bindings, side) = (layouts.bind_view(gpu, &globals, mirror.table()), view.size().x as f32);
-        self.recording.draw(
-            &mirror.draws(Some(&view.frustum(view.rect()))),
-            |encoder, Portion { draws, .. }| {
-                let mut pass = begin_pass(encoder, "shadows", [], Some((self.map, LoadOp::Load)));
-                pass.set_viewport(corner.x as f32, corner.y as f32, side, side, 0.0, 1.0);
-                pass.set_bind_group(0, &bindings, &[]);
-                let (solid, glass) =
-                    if self.key.is_glass_solid { (draws, &[][..]) } else { mirror.split_at_glass(draws) };
-                Recorder::new(stage, Purpose::Shadow).draw(&mut pass, solid);
-                Recorder::new(stage, Purpose::GlassShadow).draw(&mut pass, glass);
-            },
-        );
+        let in_view = mirror.draws(Some(&view.frustum(view.rect())));
+        self.recording.draw(&in_view, |encoder, Portion { draws, .. }| {
+            let mut pass = begin_pass(encoder, "shadows", [], Some((self.map, LoadOp::Load)));
+            pass.set_viewport(corner.x as f32, corner.y as f32, side, side, 0.0, 1.0);
+            pass.set_bind_group(0, &bindings, &[]);
+            let (solid, glass) =
+                if self.key.is_glass_solid { (draws, &[][..]) } else { mirror.split_at_glass(draws) };
+            Recorder::new(stage, Purpose::Shadow).draw(&mut pass, solid);
+            Recorder::new(stage, Purpose::GlassShadow).draw(&mut pass, glass);
+        });
 
         let [min, max] = [corner, corner + view.size()].map(|texel| texel.as_dvec2() / self.size.as_dvec2());
         let half = (max - min) / 2.0;

@@ -26,8 +26,9 @@ pub(crate) fn draw(
     let (&Stage { gpu, layouts, .. }, image) = (stage, targets.get(Target::Splats));
     debug_assert_eq!(splats.size, targets.size);
     gpu.write_rows(image.texture(), 0, 0, &splats.texels);
+    let texels = gpu.bind("splats", &layouts.integers, [wgpu::BindingResource::TextureView(&image)]);
     pass.set_pipeline(&pipeline);
-    pass.set_bind_group(1, &layouts.bind_integers(gpu, &image), &[]);
+    pass.set_bind_group(1, &texels, &[]);
     pass.draw(0..3, 0..1);
 }
 
@@ -40,15 +41,11 @@ fn spec(&Stage { gpu, layouts, .. }: &Stage, SplatLook { look, is_occluded }: Sp
         ("OBJECT_COLOR", matches!(look, Look::ObjectColor | Look::FlatObjectColor)),
         ("X_RAY", look == Look::XRay),
     ];
+    let groups = [Some(&layouts.view), Some(&layouts.integers), None, Some(&layouts.lighting)];
     PipelineSpec {
         constants: constants(&switches),
         targets: color_targets(Purpose::Solid),
         depth_stencil: Some(depth_test(gpu, IN_FRONT, true)),
-        ..PipelineSpec::new(gpu, &sources, ("cover_screen", "splat_fragment")).binding(&[
-            Some(&layouts.view),
-            Some(&layouts.integers),
-            None,
-            Some(&layouts.lighting),
-        ])
+        ..PipelineSpec::new(gpu, &sources, ("cover_screen", "splat_fragment")).binding(&groups)
     }
 }

@@ -1,6 +1,5 @@
 //! The edges of polygons, within a fixed amount of memory.
 
-use pluck_model::asset::Mesh;
 use rayon::prelude::*;
 use wgpu::PrimitiveTopology::LineList;
 
@@ -23,18 +22,11 @@ pub(crate) fn sketch(gpu: &Gpu, mirror: &Mirror, color: [u8; 4]) -> Sketch {
     for (slot, object) in mirror.live_objects() {
         let (pen, data) = (Pen::on_object(slot, object, color), object.mesh.data());
         let first_face = faces_before.next_multiple_of(stride) - faces_before;
-        sketch.indexed(pen, &data.positions, &edges(&object.mesh, first_face, stride));
+        let mut edges: Vec<_> = data.sides_of((first_face..data.face_count()).step_by(stride)).collect();
+        edges.par_sort_unstable();
+        edges.dedup();
+        sketch.indexed(pen, &data.positions, &edges);
         faces_before += data.face_count();
     }
     sketch.finish()
-}
-
-fn edges(mesh: &Mesh, first_face: usize, stride: usize) -> Vec<[u32; 2]> {
-    let data = mesh.data();
-    let faces = (first_face..data.face_count()).step_by(stride).map(|face| &data.corners[data.face(face)]);
-    let pairs = faces.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-    let mut edges: Vec<_> = pairs.map(|(&a, &b)| [a.min(b), a.max(b)]).collect();
-    edges.par_sort_unstable();
-    edges.dedup();
-    edges
 }

@@ -14,12 +14,6 @@ pub(crate) use stencil::StencilPass;
 use pluck_model::camera::{PixelRect, View};
 
 fn shift_viewport(pass: &mut wgpu::RenderPass, view: &View, crop: PixelRect) {
-    pass.set_viewport(
-        -crop.min.x as f32,
-        -crop.min.y as f32,
-        view.size().x as f32,
-        view.size().y as f32,
-        0.0,
-        1.0,
-    );
+    let (corner, size) = (-crop.min, view.size().as_vec2());
+    pass.set_viewport(corner.x as f32, corner.y as f32, size.x, size.y, 0.0, 1.0);
 }

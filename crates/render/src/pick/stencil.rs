@@ -67,27 +67,21 @@ impl StencilPass {
             return Pending::ready(gpu, Picked::default());
         }
 
+        let sources = [SCREEN, include_str!("stencil.wgsl")];
         let number = stage.pipeline("stencil to number", || PipelineSpec {
             targets: vec![targets::ID.into()],
             depth_stencil: Some(stencil_test(gpu, wgpu::CompareFunction::Equal)),
             samples: 1,
-            ..PipelineSpec::new(
-                gpu,
-                &[SCREEN, include_str!("stencil.wgsl")],
-                ("cover_with_number", "number_fragment"),
-            )
+            ..PipelineSpec::new(gpu, &sources, ("cover_with_number", "number_fragment"))
         });
         let mut recording = Recording::new(stage, Effort::Whole);
         for (batch, earlier) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
             let (numbers, depth) =
                 if earlier == 0 { (CLEAR, LoadOp::Clear(0.0)) } else { (LoadOp::Load, LoadOp::Load) };
             recording.spend(batch.iter().flat_map(|(_, draws)| draws).map(Draw::cost).sum());
-            let mut pass = begin_pass(
-                &mut recording.encoder,
-                "stencil batch",
-                [color_attachment(&self.numbers, numbers)],
-                Some((&self.depth, depth)),
-            );
+            let colors = [color_attachment(&self.numbers, numbers)];
+            let mut pass =
+                begin_pass(&mut recording.encoder, "stencil batch", colors, Some((&self.depth, depth)));
             shift_viewport(&mut pass, view, crop);
             pass.set_bind_group(0, view_bindings, &[]);
             let mut recorder = Recorder::new(stage, Purpose::StencilPick);

@@ -9,7 +9,7 @@ use crate::passes::{composite, exact_edges, grid, markers, wireframe};
 use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
-use crate::{DrawingProblem, Frame, Overlay, Overlays, ViewMode, Work};
+use crate::{DrawingProblem, Frame, Overlay, Overlays, ViewMode};
 
 pub(super) struct Guides<'a> {
     pub stage: &'a Stage<'a>,
@@ -22,7 +22,7 @@ pub(super) struct Guides<'a> {
 
 impl Guides<'_> {
     /// Leaves `source` with the guides on it in [`Target::Shaded`].
-    pub fn draw(&self, recording: &mut Recording, painter: &mut Painter, source: Target, work: &mut Work) {
+    pub fn draw(&self, recording: &mut Recording, painter: &mut Painter, source: Target) {
         let (stage, mut backs) = (self.stage, &[][..]);
         if self.frame.overlays.contains(Overlay::Backfaces) {
             backs = stage.mirror.split_at_glass(self.draws).0;
@@ -36,18 +36,18 @@ impl Guides<'_> {
             pass.set_bind_group(0, stage.view_bindings, &[]);
             Recorder::new(stage, Purpose::BackFaces).draw(&mut pass, portion.draws);
             if portion.is_last {
-                self.draw_lines(&mut pass, painter, work);
+                self.draw_lines(&mut pass, painter);
             }
         });
     }
 
-    fn draw_lines(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter, work: &mut Work) {
+    fn draw_lines(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter) {
         let (stage @ &Stage { gpu, scene, view, mirror, .. }, frame) = (self.stage, self.frame);
         if let Some(ground) = frame.ground {
             grid::draw(pass, stage, frame, ground);
         }
         if !self.is_reduced {
-            self.draw_overlays(pass, painter, work);
+            self.draw_overlays(pass, painter);
         }
         cut::draw_lines(pass, stage, frame.background.is_dark());
         lines::draw(pass, stage, &markers::guides(gpu, mirror, scene, view, frame), DepthMode::InFront);
@@ -58,7 +58,7 @@ impl Guides<'_> {
         }
     }
 
-    fn draw_overlays(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter, work: &mut Work) {
+    fn draw_overlays(&self, pass: &mut wgpu::RenderPass, painter: &mut Painter) {
         let (&Stage { gpu, scene, mirror, .. }, frame) = (self.stage, self.frame);
         let layout = mirror.shapes_revision();
         let color = self.wireframe_color();
@@ -71,7 +71,7 @@ impl Guides<'_> {
             wireframe::sketch(gpu, mirror, color.unwrap_or_default())
         };
         if let Some(edges) = painter.wireframe.get_if(key, make) {
-            work.wireframe_bytes = edges.bytes();
+            painter.work.wireframe_bytes = edges.bytes();
             if frame.mode == ViewMode::Wireframe {
                 lines::draw(pass, self.stage, edges, DepthMode::BehindAndCut);
             }

@@ -15,7 +15,7 @@ use crate::passes::outlined::Outlined;
 use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::Target;
-use crate::{ACCENT, Frame, Highlights, Work};
+use crate::{ACCENT, Frame, Highlights};
 
 const SELECTED: OutlineStyle = OutlineStyle { color: ACCENT, opacity: 1.0, width: 2.0, rounds_covers: true };
 const HOVERED: OutlineStyle =
@@ -59,7 +59,6 @@ impl Picture {
         stage: &Stage,
         frame: &Frame,
         painter: &mut Painter,
-        work: &mut Work,
     ) -> Target {
         let &Stage { gpu, scene, mirror, .. } = stage;
         let highlights = sketches_of(&mut self.highlights, stage, &frame.highlights);
@@ -99,7 +98,7 @@ impl Picture {
                     .collect(),
             };
             layer.lay(recording, stage, &self.targets, [Target::Shaded, Target::Selected]);
-            work.selection_passes += 1;
+            painter.work.selection_passes += 1;
         }
         Target::Selected
     }

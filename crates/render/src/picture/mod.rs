@@ -29,7 +29,7 @@ use crate::passes::layer::PictureContent;
 use crate::recording::{Recording, Slices};
 use crate::stage::Stage;
 use crate::targets::{Target, Targets};
-use crate::{Antialiasing, Frame, Gpu, Highlights, Overlay, ViewMode, Work};
+use crate::{Antialiasing, Frame, Gpu, Highlights, Overlay, ViewMode};
 
 type Nodes = Arc<Vec<NodeId>>;
 
@@ -119,7 +119,6 @@ impl Picture {
         frame: &Frame,
         effort: Effort,
         painter: &mut Painter,
-        work: &mut Work,
     ) -> Option<wgpu::TextureView> {
         let gpu = stage.gpu;
         if !self.targets.suits(gpu, stage.area.size()) {
@@ -131,7 +130,7 @@ impl Picture {
         let reshade = self.shaded.changes_to(ShadingKey::of(stage, frame, effort));
         if reshade {
             self.shadings += 1;
-            self.shade(stage, frame, effort, painter, work);
+            self.shade(stage, frame, effort, painter);
             if !stage.is_complete() {
                 self.shaded = Cached::default();
                 return None;
@@ -144,24 +143,18 @@ impl Picture {
             Effort::Whole | Effort::Tile | Effort::Draft(_) => usize::MAX,
         };
         self.slices.submit(gpu, due);
-        (work.draws, work.triangles) = (self.draws, self.triangles);
-        work.is_reduced = self.content == PictureContent::LevelsOfDetail;
+        painter.work.draws = self.draws;
+        painter.work.triangles = self.triangles;
+        painter.work.is_reduced = self.content == PictureContent::LevelsOfDetail;
 
         if self.is_finished() && self.finished.changes_to((self.shadings, frame.clone())) {
-            self.draw_layers(stage, frame, effort, painter, work);
+            self.draw_layers(stage, frame, effort, painter);
         }
         (self.is_finished() && stage.is_complete()).then(|| self.targets.get(self.latest))
     }
 
     /// Lays the selection and what follows the pointer over the shaded scene, and smooths the edges.
-    fn draw_layers(
-        &mut self,
-        stage: &Stage,
-        frame: &Frame,
-        effort: Effort,
-        painter: &mut Painter,
-        work: &mut Work,
-    ) {
+    fn draw_layers(&mut self, stage: &Stage, frame: &Frame, effort: Effort, painter: &mut Painter) {
         let gpu = stage.gpu;
         let mut recording = Recording::new(stage, Effort::Whole);
         let is_draft = matches!(effort, Effort::Draft(_));
@@ -172,7 +165,7 @@ impl Picture {
         } else {
             gpu.antialiasing == Antialiasing::Filter && !frame.is_draft
         };
-        let source = self.show_selection(&mut recording, stage, frame, painter, work);
+        let source = self.show_selection(&mut recording, stage, frame, painter);
         let route = Route {
             source,
             target: if is_filtered { Target::Unfiltered } else { Target::Output },
@@ -190,18 +183,11 @@ impl Picture {
             return;
         }
         recording.finish().submit(gpu, usize::MAX);
-        work.pictures += 1;
+        painter.work.pictures += 1;
     }
 
     /// Records the slices of the shaded scene.
-    fn shade(
-        &mut self,
-        stage: &Stage,
-        frame: &Frame,
-        effort: Effort,
-        painter: &mut Painter,
-        work: &mut Work,
-    ) {
+    fn shade(&mut self, stage: &Stage, frame: &Frame, effort: Effort, painter: &mut Painter) {
         let (targets, frustum) = (&self.targets, stage.frustum());
         let reduced =
             effort.budget().and_then(|budget| stage.lod.reduce(stage.mirror, stage.view, &frustum, budget));
@@ -210,7 +196,8 @@ impl Picture {
             Some(reduced) => (reduced.draws, reduced.splats),
             None => (stage.mirror.draws(Some(&frustum)), None),
         };
-        (self.draws, self.triangles) = (draws.len(), draws.iter().map(|draw| draw.triangles()).sum());
+        self.draws = draws.len();
+        self.triangles = draws.iter().map(|draw| draw.triangles()).sum();
         self.content = match frame.mode {
             _ if is_reduced => PictureContent::LevelsOfDetail,
             ViewMode::XRay if !frame.overlays.contains(Overlay::Ids) => PictureContent::NoSolids,
@@ -223,11 +210,11 @@ impl Picture {
         let mut recording = Recording::new(stage, effort);
         let passes =
             ScenePasses::new(stage, frame, targets, &draws).with_splats(splats.as_ref(), is_occluded);
-        let finished = passes.draw(&mut recording, painter, self.overview.as_ref(), work);
+        let finished = passes.draw(&mut recording, painter, self.overview.as_ref());
         let guides = Guides { stage, frame, targets, draws: &draws, is_reduced };
-        guides.draw(&mut recording, painter, finished, work);
+        guides.draw(&mut recording, painter, finished);
         self.slices = recording.finish();
-        work.scene_passes += u64::from(stage.is_complete());
+        painter.work.scene_passes += u64::from(stage.is_complete());
     }
 }
 
@@ -238,16 +225,10 @@ fn draft_of(frame: &Frame, is_reduced: bool) -> Frame {
 }
 
 /// Draws the stage's whole view at `size`, as far as its tiles will need that.
-pub(crate) fn overview(
-    stage: &Stage,
-    frame: &Frame,
-    size: UVec2,
-    painter: &mut Painter,
-    work: &mut Work,
-) -> Overview {
+pub(crate) fn overview(stage: &Stage, frame: &Frame, size: UVec2, painter: &mut Painter) -> Overview {
     let (targets, draws) = (Targets::new(stage.gpu, size), stage.mirror.draws(Some(&stage.frustum())));
     let mut recording = Recording::new(stage, Effort::Tile);
-    let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut recording, painter, work);
+    let overview = ScenePasses::new(stage, frame, &targets, &draws).overview(&mut recording, painter);
     recording.finish().submit(stage.gpu, usize::MAX);
     overview
 }
@@ -266,14 +247,12 @@ impl ShadingKey {
             hover_highlights: Highlights::default(),
             ..frame.clone()
         };
-        let (materials, layout) = (stage.mirror.materials.revision, stage.mirror.layout_revision);
-        let (budget, levels) = (effort.budget(), effort.budget().map(|_| stage.lod.revision()));
         Self {
             revision: stage.scene.revision(),
-            materials,
-            layout,
-            budget,
-            levels,
+            materials: stage.mirror.materials.revision,
+            layout: stage.mirror.layout_revision,
+            budget: effort.budget(),
+            levels: effort.budget().map(|_| stage.lod.revision()),
             view: *stage.view,
             area: stage.area,
             frame,

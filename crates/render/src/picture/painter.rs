@@ -8,12 +8,15 @@ use crate::lighting::LightTextures;
 use crate::passes::lines::Sketch;
 use crate::passes::outlined::Outlined;
 use crate::passes::shadow::ShadowPass;
-use crate::{DrawingProblem, Gpu, Overlays};
+use crate::{DrawingProblem, Overlays, Work};
 
 /// What pictures of any size share: light, and lines that follow the scene.
+#[derive(Default)]
 pub(crate) struct Painter {
     /// What its owner has yet to hear of.
     pub problems: Vec<DrawingProblem>,
+    /// The counts so far, including those of the painters before it.
+    pub work: Work,
     pub(super) light_textures: LightTextures,
     pub(super) shadows: ShadowPass,
     pub(super) selected: Cached<OutlinedKey, Outlined>,
@@ -60,20 +63,7 @@ pub(super) struct BoxesKey {
 }
 
 impl Painter {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            problems: Vec::new(),
-            light_textures: LightTextures::new(gpu),
-            shadows: ShadowPass::default(),
-            selected: Cached::default(),
-            hovered: Cached::default(),
-            boxes: Cached::default(),
-            wireframe: Cached::default(),
-            exact_edges: Cached::default(),
-            normals: Cached::default(),
-            volumes: Cached::default(),
-            colliders: Cached::default(),
-            bones: Cached::default(),
-        }
+    pub fn new(work: Work) -> Self {
+        Self { work, ..Self::default() }
     }
 }

@@ -13,7 +13,7 @@ use crate::passes::{composite, occlusion, resolve};
 use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::targets::{CLEAR, Target, Targets, begin_pass_with, color_attachment};
-use crate::{Frame, Overlay, ViewMode, Work};
+use crate::{Frame, Overlay, ViewMode};
 
 /// The layers of glass that are kept apart. On a software adapter each pass over much glass takes as
 /// long as the scene, so there it gets fewer.
@@ -73,10 +73,9 @@ impl<'a> ScenePasses<'a> {
         recording: &mut Recording,
         painter: &mut Painter,
         overview: Option<&Overview>,
-        work: &mut Work,
     ) -> Target {
         let (stage, targets) = (self.stage, self.targets);
-        let light = self.draw_solid(recording, painter, work);
+        let light = self.draw_solid(recording, painter);
         recording.pause();
         let is_occluded = self.has_occlusion() || light.has_shadows;
         let depths = (is_occluded || !self.glass.is_empty())
@@ -120,11 +119,11 @@ impl<'a> ScenePasses<'a> {
     }
 
     /// The targets may be smaller than the stage's area.
-    pub fn overview(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Overview {
+    pub fn overview(&self, recording: &mut Recording, painter: &mut Painter) -> Overview {
         if !self.has_occlusion() && !self.refracts() {
             return Overview::default();
         }
-        self.draw_solid(recording, painter, work);
+        self.draw_solid(recording, painter);
         let (stage, targets, encoder) = (self.stage, self.targets, &mut recording.encoder);
         Overview {
             depths: self.has_occlusion().then(|| occlusion::copy_depths(encoder, stage, targets)),
@@ -154,16 +153,14 @@ impl<'a> ScenePasses<'a> {
         }
     }
 
-    fn draw_solid(&self, recording: &mut Recording, painter: &mut Painter, work: &mut Work) -> Light {
+    fn draw_solid(&self, recording: &mut Recording, painter: &mut Painter) -> Light {
         let (stage, frame) = (self.stage, self.frame);
         let wants_shadows = frame.shadows && frame.mode.is_lit();
-        let lights = if self.look == Look::Material {
-            lighting::brightest(stage, &frame.lighting)
-        } else {
-            Vec::new()
-        };
-        let shadows =
-            wants_shadows.then(|| painter.shadows.draw(recording, stage, frame, &lights, work)).flatten();
+        let shows_materials = self.look == Look::Material;
+        let lights = if shows_materials { lighting::brightest(stage, &frame.lighting) } else { Vec::new() };
+        let shadows = wants_shadows
+            .then(|| painter.shadows.draw(recording, stage, frame, &lights, &mut painter.work))
+            .flatten();
         let is_glossy = [self.solid, self.glass]
             .iter()
             .any(|draws| self.shows_any(draws, |material| material.features.glossy));

@@ -90,14 +90,12 @@ impl Renderer {
     /// What has been done so far.
     pub fn work(&self) -> Work {
         let Some(Resident { mirror, .. }) = &self.resident else { return self.work };
+        let target_bytes = |drawing: &Drawing| drawing.picture.bytes() + drawing.draft.bytes();
         Work {
             uploaded_bytes: self.work.uploaded_bytes + mirror.uploaded_bytes,
             texture_bytes: mirror.materials.textures.bytes(),
             material_buffers: mirror.materials.buffer_count(),
-            target_bytes: self
-                .drawing
-                .as_ref()
-                .map_or(0, |drawing| drawing.picture.bytes() + drawing.draft.bytes()),
+            target_bytes: self.drawing.as_ref().map_or(0, target_bytes),
             pipelines: self.gpu.pipelines.len(),
             largest_submission: self.gpu.largest_submission.load(std::sync::atomic::Ordering::Relaxed),
             ..self.work
@@ -108,7 +106,9 @@ impl Renderer {
     /// largest are drawn smaller.
     pub fn set_texture_budget(&mut self, bytes: usize) {
         self.texture_budget = bytes;
-        self.resident.iter_mut().for_each(|resident| resident.mirror.materials.textures.set_budget(bytes));
+        if let Some(resident) = &mut self.resident {
+            resident.mirror.materials.textures.set_budget(bytes);
+        }
     }
 
     /// Makes calls go on without the textures that are not ready, as a window needs. Draw again while
@@ -222,7 +222,7 @@ impl Renderer {
 
     /// Names the object at one pixel, by the stencil buffer.
     pub fn pick(&mut self, scene: &Scene, view: &View, pixel: IVec2) -> Pending<Picked> {
-        let picked = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing, _| {
+        let picked = self.run(self.subject(scene, view), TextureWait::Skip, |stage, drawing| {
             let stencil = drawing.stencil.get_or_insert_with(|| StencilPass::new(stage.gpu));
             stencil.pick(stage, pixel)
         });
@@ -231,8 +231,7 @@ impl Renderer {
 
     /// Names the object at every pixel of `rect`.
     pub fn id_image(&mut self, scene: &Scene, view: &View, rect: PixelRect) -> Pending<IdImage> {
-        let ids =
-            self.run(self.subject(scene, view), TextureWait::Skip, |stage, _, _| render_ids(stage, rect));
+        let ids = self.run(self.subject(scene, view), TextureWait::Skip, |stage, _| render_ids(stage, rect));
         ids.unwrap_or_else(|error| Pending::failed(&self.gpu, error))
     }
 
@@ -243,13 +242,11 @@ impl Renderer {
         frame: &Frame,
         effort: Effort,
     ) -> Result<(), GpuError> {
-        (self.up, self.is_refining) = (frame.up, false);
+        self.up = frame.up;
+        self.is_refining = false;
         let frame = self.affordable(frame);
-        let view = &if self.serves_a_window && self.resolution < 1.0 {
-            scaled(scene, view, self.resolution)
-        } else {
-            *view
-        };
+        let is_shrunk = self.serves_a_window && self.resolution < 1.0;
+        let view = &if is_shrunk { scaled(scene, view, self.resolution) } else { *view };
         let builds_elsewhere = self.serves_a_window && !self.gpu.is_software && self.gpu.allows_threads();
         let subject = Subject {
             may_multisample: !matches!(effort, Effort::Draft(_)) && self.multisamples(view.size()),
@@ -259,18 +256,20 @@ impl Renderer {
             frame: Some(&frame),
             ..self.subject(scene, view)
         };
-        let finished = self.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing, work| {
+        let finished = self.run(subject, TextureWait::TakeWhatIsReady, |stage, drawing| {
             let lacks_objects = matches!(effort, Effort::InSlices(_)) && stage.mirror.is_uploading();
             if lacks_objects || (builds_elsewhere && stage.gpu.pipelines.is_building()) {
                 return None;
             }
             let picture =
                 if matches!(effort, Effort::Draft(_)) { &mut drawing.draft } else { &mut drawing.picture };
-            picture.update(stage, &frame, effort, &mut drawing.painter, work)
+            picture.update(stage, &frame, effort, &mut drawing.painter)
         })?;
-        match finished {
-            Some(texture) => (self.output, self.failures_in_a_row) = (Some(texture), 0),
-            None => self.is_refining = true,
+        if finished.is_some() {
+            self.output = finished;
+            self.failures_in_a_row = 0;
+        } else {
+            self.is_refining = true;
         }
         Ok(())
     }
@@ -300,18 +299,19 @@ impl Renderer {
         &mut self,
         subject: Subject,
         if_streaming: TextureWait,
-        task: impl FnOnce(&Stage, &mut Drawing, &mut Work) -> T,
+        task: impl FnOnce(&Stage, &mut Drawing) -> T,
     ) -> Result<T, GpuError> {
         self.update(subject, self.texture_wait(if_streaming))?;
         let (gpu, resident) = (&self.gpu, self.resident.as_ref().expect("the update has succeeded"));
         let result = gpu.attempt(|| {
             let drawing = self.drawing.get_or_insert_with(|| Drawing {
-                painter: Painter::new(gpu),
+                painter: Painter::new(self.work),
                 picture: Picture::new(gpu),
                 draft: Picture::new(gpu),
                 stencil: None,
             });
-            let value = task(&resident.stage(subject), drawing, &mut self.work);
+            let value = task(&resident.stage(subject), drawing);
+            self.work = drawing.painter.work;
             self.problems.append(&mut drawing.painter.problems);
             value
         });

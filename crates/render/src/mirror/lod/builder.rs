@@ -2,9 +2,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 use pluck_model::asset::{Mesh, Primitive};
+use pluck_model::sync::lock;
 
 use super::cloud::Cloud;
 use super::clusters::{self, Cluster};
@@ -86,7 +87,7 @@ impl Builder {
 
     /// What is ready. With `wait_for`, it blocks while any job of that quality or less is not.
     pub fn take(&mut self, wait_for: Option<Quality>) -> Option<Finished> {
-        let receiver = self.receiver.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let receiver = lock(&self.receiver);
         let waits = wait_for.is_some_and(|quality| self.pending[..=quality as usize].iter().any(|&n| n > 0));
         let finished = if waits { receiver.recv().ok() } else { receiver.try_recv().ok() }?;
         self.pending[finished.quality as usize] -= 1;

@@ -84,11 +84,8 @@ pub(super) fn rough(mesh: &Mesh) -> Cluster<Packed> {
     let (center, radius, all) = (Vec3::ZERO, mesh.bounds().diagonal() as f32 / 2.0, 0..mesh.triangle_count());
     let whole = Cluster { center, radius, content: Content::Exact { triangles: all.len(), runs: vec![all] } };
     let surface = pack::pack_triangles(mesh, &shaded, &mut triangles);
-    Cluster {
-        center,
-        radius,
-        content: Content::Simplified { surface, boxes: Vec::new(), error, children: vec![whole] },
-    }
+    let content = Content::Simplified { surface, boxes: Vec::new(), error, children: vec![whole] };
+    Cluster { center, radius, content }
 }
 
 /// `None` once `is_wanted` has returned false.
@@ -108,7 +105,8 @@ pub(super) fn tree(mesh: &Mesh, is_wanted: &(dyn Fn() -> bool + Sync)) -> Option
     for (place, &triangle) in (0..).zip(&order) {
         for vertex in shaded.primitive_vertices(mesh, triangle) {
             let [first, last] = &mut users[welded.position[vertex as usize] as usize];
-            (*first, *last) = (place.min(*first), place);
+            *first = place.min(*first);
+            *last = place;
         }
     }
     let triangles = order.iter().map(|&number| triangle_of(mesh, &shaded, number));
@@ -195,10 +193,8 @@ impl TreeBuilder<'_> {
         own.sort_unstable();
         let triangle = |&number: &u32| {
             let Triangle { vertices, material } = triangle_of(self.mesh, self.shaded, number);
-            Triangle {
-                vertices: vertices.map(|vertex| self.welded.position_and_uv[vertex as usize]),
-                material,
-            }
+            let vertices = vertices.map(|vertex| self.welded.position_and_uv[vertex as usize]);
+            Triangle { vertices, material }
         };
         let triangles: Vec<_> = own.iter().map(triangle).collect();
         let vertices = triangles.iter().flat_map(|triangle| triangle.vertices);

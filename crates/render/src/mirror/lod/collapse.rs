@@ -21,14 +21,14 @@ pub(super) struct Collapsed {
 pub(super) struct Patch<'a> {
     mesh: &'a Mesh,
     shaded: &'a ShadedMesh,
-    sources: Vec<Source>,
+    sources: Vec<MeshVertex>,
     positions: Vec<Vec3>,
     locks: Vec<bool>,
     indices: Vec<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Source {
+struct MeshVertex {
     vertex: u32,
     material: u32,
 }
@@ -44,7 +44,7 @@ impl<'a> Patch<'a> {
         let mut indices = Vec::with_capacity(triangles.len() * 3);
         for &Triangle { vertices, material } in triangles {
             indices.extend(vertices.map(|vertex| {
-                let source = Source { vertex, material };
+                let source = MeshVertex { vertex, material };
                 *numbers.entry(source).or_insert_with(|| {
                     sources.push(source);
                     sources.len() as u32 - 1
@@ -65,12 +65,14 @@ impl<'a> Patch<'a> {
         let is_far_off = |indices: &[u32]| indices.len() / 3 > target * 3 / 2;
         let (mut indices, mut error) = self.collapse_edges(&self.indices, target, Seams::Keep);
         if is_far_off(&indices) {
-            let across_seams = self.collapse_edges(&indices, target, Seams::Cross);
-            (indices, error) = (across_seams.0, error + across_seams.1);
+            let (kept, added) = self.collapse_edges(&indices, target, Seams::Cross);
+            indices = kept;
+            error += added;
         }
         if is_far_off(&indices) {
-            let merged = simplifier::merge_vertices(&indices, &self.positions, &self.locks, target);
-            (indices, error) = (merged.0, error + merged.1);
+            let (kept, added) = simplifier::merge_vertices(&indices, &self.positions, &self.locks, target);
+            indices = kept;
+            error += added;
         }
         let triangle = |corners: &[u32; 3]| Triangle {
             vertices: corners.map(|corner| self.sources[corner as usize].vertex),

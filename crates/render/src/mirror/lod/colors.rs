@@ -4,10 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3};
-use pluck_model::asset::{MapSlot, Material, Mesh, Part, Primitive};
+use pluck_model::asset::{MapSlot, Material, Mesh, Part, Primitive, linear_from_srgb, srgb_from_linear};
 use rustc_hash::FxHasher;
 
-use crate::color::{linear_from_srgb, srgb_from_linear};
 use crate::mirror::textures::Thumbnail;
 use crate::mirror::{Materials, Mirror, Object};
 
@@ -59,7 +58,8 @@ pub(super) fn mean_of(mirror: &Mirror, object: &Object, only_slot: Option<u32>) 
         }
         let weight =
             if object.pieces.len() == 1 || only_slot.is_some() { 1.0 } else { weight_of(mesh, &piece.part) };
-        (sum, weights) = (sum + color * weight, weights + weight);
+        sum += color * weight;
+        weights += weight;
         is_unlit &= mirror.materials.get(piece.style.material).features.unlit;
     }
     let kind = match mesh.triangle_count() {

@@ -90,7 +90,9 @@ impl Levels {
             if quality == Quality::Rough {
                 self.builder.start(&mesh, Quality::Final);
             }
-            (levels.quality, levels.cloud, levels.surfaces) = (Some(quality), cloud, Vec::new());
+            levels.quality = Some(quality);
+            levels.cloud = cloud;
+            levels.surfaces = Vec::new();
             let mut set_aside = |surface| {
                 packed.push((owners.len() as u32, surface));
                 owners.push(Owner { address, quality, surface: levels.surfaces.len() });

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::{Mesh, ShadedMesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,35 +53,31 @@ impl<'a> LooseParts<'a> {
         welded: &[u32],
         triangles: impl Iterator<Item = Triangle> + Clone,
     ) -> Self {
-        let mut links = welded.to_vec();
-        for triangle in triangles.clone() {
-            let roots = triangle.vertices.map(|vertex| root_of(&mut links, vertex));
-            let lowest = roots.into_iter().fold(u32::MAX, u32::min);
-            roots.into_iter().for_each(|root| links[root as usize] = lowest);
+        let mut sets = UnionFind::with_parents(welded.to_vec());
+        for Triangle { vertices: [a, b, c], .. } in triangles.clone() {
+            sets.union(a, b);
+            sets.union(a, c);
         }
         let mut found = Self { mesh, shaded, part_of: Vec::new(), parts: Vec::new() };
-        let mut roots = triangles.clone().map(|triangle| root_of(&mut links, triangle.vertices[0]));
+        let mut roots = triangles.clone().map(|triangle| sets.find(triangle.vertices[0]));
         if roots.next().is_none_or(|first| roots.all(|root| root == first)) {
             return found;
         }
 
         let mut numbers = FxHashMap::default();
-        found.part_of = vec![0; links.len()];
+        found.part_of = vec![0; welded.len()];
         for (triangle, place) in triangles.zip(0..) {
             let (area, corners) = (found.area_of(&triangle), found.corners_of(&triangle));
-            let number = *numbers.entry(root_of(&mut links, triangle.vertices[0])).or_insert_with(|| {
-                found.parts.push(Part {
-                    corners: [corners[0]; 2],
-                    area: 0.0,
-                    places: [place; 2],
-                    sample: triangle,
-                });
+            let number = *numbers.entry(sets.find(triangle.vertices[0])).or_insert_with(|| {
+                let (corners, places) = ([corners[0]; 2], [place; 2]);
+                found.parts.push(Part { corners, area: 0.0, places, sample: triangle });
                 found.parts.len() as u32 - 1
             });
             triangle.vertices.into_iter().for_each(|vertex| found.part_of[vertex as usize] = number);
             let part = &mut found.parts[number as usize];
             part.corners = bounds_of(corners.into_iter().chain(part.corners));
-            (part.area, part.places[1]) = (part.area + area, place);
+            part.area += area;
+            part.places[1] = place;
         }
         found
     }
@@ -97,9 +94,9 @@ impl<'a> LooseParts<'a> {
         }
         let number_of = |triangle: &Triangle| self.part_of[triangle.vertices[0] as usize];
         let mut areas: FxHashMap<_, _> = before.iter().map(|triangle| (number_of(triangle), 0.0)).collect();
-        after
-            .iter()
-            .for_each(|triangle| *areas.entry(number_of(triangle)).or_default() += self.area_of(triangle));
+        for triangle in after.iter() {
+            *areas.entry(number_of(triangle)).or_default() += self.area_of(triangle);
+        }
         areas.retain(|&number, area| {
             let part = &self.parts[number as usize];
             *area < part.area * LEAST_AREA_KEPT && part.places.iter().all(|place| places.contains(place))
@@ -129,13 +126,4 @@ impl<'a> LooseParts<'a> {
         let [a, b, c] = self.corners_of(triangle);
         (b - a).cross(c - a).length() / 2.0
     }
-}
-
-/// Each link leads to a lower vertex, or to itself. The way is shortened as it is walked.
-fn root_of(links: &mut [u32], mut vertex: u32) -> u32 {
-    while links[vertex as usize] != vertex {
-        links[vertex as usize] = links[links[vertex as usize] as usize];
-        vertex = links[vertex as usize];
-    }
-    vertex
 }

@@ -18,7 +18,7 @@ use super::splat::{self, PlacedCloud, PlacedParts, Splats};
 use super::stand_ins::StandIn;
 use super::{Lod, colors};
 use crate::mirror::draws::{DrawList, PICTURE_GRAIN};
-use crate::mirror::{Draw, Mirror, Piece, Style};
+use crate::mirror::{Draw, Mirror, Style};
 
 /// What a further draw costs, in triangles.
 const DRAW_COST: usize = 24;
@@ -66,13 +66,8 @@ impl Lod {
         }
         groups.sort_unstable_by(|(_, a), (_, b)| a.nearest.total_cmp(&b.nearest));
 
-        let selector = Selector {
-            lod: self,
-            mirror,
-            projector: &projector,
-            point_size: view.point_size() as f32,
-            groups: &groups,
-        };
+        let point_size = view.point_size() as f32;
+        let selector = Selector { lod: self, mirror, projector: &projector, point_size, groups: &groups };
         let errors: Vec<_> = (0..ERROR_STEPS).map(|step| LEAST_ERROR * (step as f32 / 2.0).exp2()).collect();
         let too_small = errors[..errors.len() - 1].partition_point(|&error| !selector.fits(error, budget));
         let mut choices = Vec::new();
@@ -83,14 +78,8 @@ impl Lod {
 
         let clouds: Vec<_> = choices.iter().flat_map(|choice| selector.placed_cloud(choice)).collect();
         let box_error = errors[too_small].min(LARGEST_BOX_ERROR);
-        let splats = splat::draw(
-            &projector,
-            &self.stand_ins,
-            &groups,
-            box_error,
-            &clouds,
-            &selector.placed_parts(&choices),
-        );
+        let parts = selector.placed_parts(&choices);
+        let splats = splat::draw(&projector, &self.stand_ins, &groups, box_error, &clouds, &parts);
         Some(Reduced { draws: selector.draws(&choices, frustum), splats })
     }
 }
@@ -261,7 +250,7 @@ impl<'a> Selector<'a> {
             mirror.cull(&mirror.pieces[piece as usize], Some(frustum), PICTURE_GRAIN, |draw| list.push(draw));
         }
         for runs in exact.chunk_by(|a, b| a.0 == b.0) {
-            for piece in self.pieces_of(runs[0].0) {
+            for piece in self.mirror.pieces_at(runs[0].0) {
                 let own = &piece.part.range;
                 let from_here = &runs[runs.partition_point(|(_, run)| run.end <= own.start)..];
                 for (_, run) in from_here.iter().take_while(|(_, run)| run.start < own.end) {
@@ -273,12 +262,8 @@ impl<'a> Selector<'a> {
         mirror.with_glass_last(list)
     }
 
-    fn pieces_of(&self, slot: u32) -> impl Iterator<Item = &Piece> {
-        self.mirror.object(slot).pieces.iter().map(|&piece| &self.mirror.pieces[piece as usize])
-    }
-
     fn simplified_draw(&self, slot: u32, run: &Run) -> Option<Draw> {
-        let like = self.pieces_of(slot).find(|piece| {
+        let like = self.mirror.pieces_at(slot).find(|piece| {
             piece.part.primitive == Primitive::Triangle && piece.part.material == run.material_slot
         })?;
         let style = Style { page: run.page, is_simplified: true, ..like.style };

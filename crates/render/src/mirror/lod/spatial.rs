@@ -1,11 +1,11 @@
 //! The box round some points, and splitting them in space.
 
 use glam::Vec3;
+use pluck_model::geometry::longest_axis;
 
 /// Splits `items` at their median, across the longest side of the box round them.
 pub(super) fn halves<T>(items: &mut [T], place: impl Fn(&T) -> Vec3) -> [&mut [T]; 2] {
-    let [low, high] = bounds_of(items.iter().step_by(61).map(&place));
-    let (axis, half) = ((high - low).max_position(), items.len() / 2);
+    let (axis, half) = (longest_axis(items.iter().step_by(61).map(&place)), items.len() / 2);
     items.select_nth_unstable_by(half, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
     items.split_at_mut(half).into()
 }

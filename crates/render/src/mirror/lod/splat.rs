@@ -4,9 +4,10 @@
 //! once all pixels round it hold something nearer.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use glam::{Affine3A, IVec2, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use pluck_model::sync::lock;
 
 use super::cloud::{Chunk, Cloud};
 use super::colors::Color;
@@ -82,6 +83,7 @@ pub(super) fn draw(
     parts: &[PlacedParts],
 ) -> Option<Splats> {
     let mut batches = Vec::new();
+    let mut add = |seen, things| batches.push(Batch { seen, area: Area::around(projector, &seen), things });
     for &(group, seen) in groups {
         let suffices = |member: &StandIn| {
             projector
@@ -90,29 +92,17 @@ pub(super) fn draw(
         };
         let whole = &stand_ins.groups[group];
         if whole.largest_error <= box_error * seen.pixel || stand_ins.members_of(group).any(suffices) {
-            batches.push(Batch {
-                seen,
-                area: Area::around(projector, &seen),
-                things: Things::Boxes { group },
-            });
+            add(seen, Things::Boxes { group });
         }
     }
     for PlacedParts { seen, boxes } in parts {
-        batches.push(Batch {
-            seen: *seen,
-            area: Area::around(projector, seen),
-            things: Things::Parts(boxes),
-        });
+        add(*seen, Things::Parts(boxes));
     }
     for cloud in clouds {
         for chunk in &cloud.cloud.chunks {
             let center = cloud.world_from_mesh.transform_point3(chunk.center);
             let Some(seen) = projector.visible_sphere(center, chunk.radius * cloud.scale) else { continue };
-            batches.push(Batch {
-                seen,
-                area: Area::around(projector, &seen),
-                things: Things::Points { cloud, chunk },
-            });
+            add(seen, Things::Points { cloud, chunk });
         }
     }
     if batches.is_empty() {
@@ -144,7 +134,7 @@ fn for_each_band(projector: &Projector, texels: &mut [Texel], draw: impl Fn(&mut
     let (width, rows) = (projector.size.x as usize, (projector.size.y as usize).div_ceil(threads * 2));
     let bands = Mutex::new(texels.chunks_mut(rows * width).zip((0..).step_by(rows)));
     let work = || {
-        let next = || bands.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || lock(&bands).next();
         while let Some((texels, top)) = next() {
             let end = IVec2::new(width as i32, top + (texels.len() / width) as i32);
             draw(&mut Band { projector, area: Area { start: IVec2::new(0, top), end }, texels });

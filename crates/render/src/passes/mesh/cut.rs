@@ -10,7 +10,7 @@ use pluck_scene::scene::NodeId;
 use super::Purpose;
 use super::pipelines::{color_targets, depth_stencil};
 use crate::mirror::{CutLine, FillVertex};
-use crate::passes::pipeline::{COMMON, IN_FRONT, PipelineSpec, constants, depth_test};
+use crate::passes::pipeline::{COMMON, IN_FRONT, PipelineSpec, buffer_of, constants, depth_test};
 use crate::stage::Stage;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,21 +74,13 @@ fn pipeline(stage @ &Stage { gpu, layouts, .. }: &Stage, variant: Variant) -> Op
     };
     stage.pipeline(("section", variant), || match variant.fill {
         None => PipelineSpec {
-            vertices: vec![wgpu::VertexBufferLayout {
-                array_stride: size_of::<CutLine>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &LINE,
-            }],
+            vertices: vec![buffer_of::<CutLine>(wgpu::VertexStepMode::Instance, &LINE)],
             topology: wgpu::PrimitiveTopology::TriangleStrip,
             depth_stencil: Some(depth_test(gpu, IN_FRONT, false)),
             ..common(("line_vertex", "line_fragment"))
         },
         Some(purpose) => PipelineSpec {
-            vertices: vec![wgpu::VertexBufferLayout {
-                array_stride: size_of::<FillVertex>() as u64,
-                step_mode: wgpu::VertexStepMode::Vertex,
-                attributes: &FILL,
-            }],
+            vertices: vec![buffer_of::<FillVertex>(wgpu::VertexStepMode::Vertex, &FILL)],
             cull_mode: Some(wgpu::Face::Back),
             targets: color_targets(purpose),
             depth_stencil: depth_stencil(gpu, purpose),

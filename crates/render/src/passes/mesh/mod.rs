@@ -48,11 +48,8 @@ impl<'a> Recorder<'a> {
         for Draw { style, elements, instances } in draws {
             let material = mirror.materials.get(style.material);
             let Some(page) = self.stage.page(style) else { continue };
-            let further_uvs = material
-                .maps
-                .further_uv_set
-                .checked_sub(1)
-                .and_then(|index| page.further_uvs.get(index as usize));
+            let further_set = material.maps.further_uv_set.checked_sub(1);
+            let further_uvs = further_set.and_then(|index| page.further_uvs.get(index as usize));
             let available =
                 ExtraAttributes { further_uvs: further_uvs.is_some(), tangents: page.tangents.is_some() };
             let Some(variant) = Variant::of(self.request, style, material, available) else { continue };

@@ -1,7 +1,8 @@
 //! Builds the shader and the pipeline for a variant.
 
 use pluck_model::asset::Primitive;
-use wgpu::{ColorTargetState, ColorWrites, CompareFunction, PrimitiveTopology, StencilOperation};
+use wgpu::StencilOperation::{Invert, Keep, Replace};
+use wgpu::{ColorTargetState, ColorWrites, CompareFunction, PrimitiveTopology};
 
 use super::maps;
 use super::variant::{Look, Purpose, Variant, Varyings};
@@ -131,24 +132,14 @@ pub(crate) fn color_targets(purpose: Purpose) -> Vec<ColorTargetState> {
 pub(super) fn depth_stencil(gpu: &Gpu, purpose: Purpose) -> Option<wgpu::DepthStencilState> {
     let mut state = depth_test(gpu, IN_FRONT, !matches!(purpose, Purpose::BackFaces | Purpose::Silhouette));
     let rule = |compare, depth_fail_op, pass_op| {
-        stencil_rule(wgpu::StencilFaceState {
-            compare,
-            fail_op: StencilOperation::Keep,
-            depth_fail_op,
-            pass_op,
-        })
+        stencil_rule(wgpu::StencilFaceState { compare, fail_op: Keep, depth_fail_op, pass_op })
     };
     match purpose {
         Purpose::DeeperGlass | Purpose::Refraction => return None,
         Purpose::GlassLayer | Purpose::Shadow | Purpose::GlassShadow => state.format = DEPTH,
         // Inverting lifts the value out of the test's reach, so "seen" is never overwritten.
-        Purpose::Silhouette => {
-            state.stencil =
-                rule(CompareFunction::GreaterEqual, StencilOperation::Replace, StencilOperation::Invert)
-        }
-        Purpose::StencilPick => {
-            state.stencil = rule(CompareFunction::Always, StencilOperation::Keep, StencilOperation::Replace)
-        }
+        Purpose::Silhouette => state.stencil = rule(CompareFunction::GreaterEqual, Replace, Invert),
+        Purpose::StencilPick => state.stencil = rule(CompareFunction::Always, Keep, Replace),
         Purpose::Solid | Purpose::DepthOnly | Purpose::BackFaces | Purpose::Ids => {}
     }
     Some(state)
