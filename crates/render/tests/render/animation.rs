@@ -1,25 +1,12 @@
 //! Meshes that the GPU deforms, against the same poses as plain meshes.
 
-use std::path::Path;
-
 use fastrand::Rng;
-use glam::DVec3;
-use image::RgbaImage;
-use pluck_core::camera::{Camera, View};
 use pluck_core::clips::showing;
-use pluck_core::document::Document;
-use pluck_core::format::{self, Progress};
-use pluck_render::{Frame, Overlay, Renderer};
 use serde_json::json;
 
 use crate::figure::{Gltf, figure};
 use crate::picking::assert_methods_agree;
-use crate::scenes::*;
-use crate::{is_near, renderer};
-
-fn open(path: &Path) -> Document {
-    Document::new(format::read(path, &Progress::default()).unwrap())
-}
+use crate::*;
 
 fn opened(mut file: Gltf) -> Document {
     file.json["materials"][0]["doubleSided"] = true.into();
@@ -44,15 +31,12 @@ fn show(document: &mut Document, seconds: f64, is_moving: bool) {
 }
 
 fn view(document: &Document) -> View {
-    View::new(
-        Camera::looking_at(DVec3::new(1.5, 2.0, 5.5), DVec3::new(0.3, 1.6, 0.0)),
-        SIZE,
-        document.scene().bounds(),
-    )
+    let camera = Camera::looking_at(DVec3::new(1.5, 2.0, 5.5), DVec3::new(0.3, 1.6, 0.0));
+    View::new(camera, SIZE, document.scene().bounds())
 }
 
 fn picture(renderer: &mut Renderer, document: &Document, frame: &Frame) -> RgbaImage {
-    renderer.capture(document.scene(), &view(document), frame).wait().unwrap()
+    shot(renderer, document, &view(document), frame)
 }
 
 fn differing(one: &RgbaImage, other: &RgbaImage) -> usize {
@@ -63,9 +47,8 @@ fn differing(one: &RgbaImage, other: &RgbaImage) -> usize {
 #[test]
 fn in_mid_clip_the_picture_is_that_of_the_frozen_pose_and_picks_follow_it() {
     for mut document in [opened(figure()), arm_with_dual_quaternions()] {
-        let (mut playing, mut rng, mut frame, mut compared) =
-            (renderer(), Rng::with_seed(3), Frame::default(), 0);
-        frame.shadows = true;
+        let (mut playing, mut rng, mut compared) = (renderer(), Rng::with_seed(3), 0);
+        let frame = Frame { shadows: true, ..Frame::default() };
         let mut last = picture(&mut playing, &document, &frame);
         for (seconds, is_moving) in [(0.3, true), (0.6, true), (0.9, false), (0.1, false)] {
             show(&mut document, seconds, is_moving);
@@ -136,8 +119,7 @@ fn colours_lights_and_visibility_follow_their_pointers() {
 
 #[test]
 fn the_skeleton_shows_through_its_skin() {
-    let (mut renderer, document, mut frame) = (renderer(), opened(figure()), Frame::default());
-    let plain = picture(&mut renderer, &document, &frame);
-    frame.overlays.toggle(Overlay::Skeleton);
-    assert!(differing(&plain, &picture(&mut renderer, &document, &frame)) > 15);
+    let (mut renderer, document) = (renderer(), opened(figure()));
+    let plain = picture(&mut renderer, &document, &Frame::default());
+    assert!(differing(&plain, &picture(&mut renderer, &document, &with_overlay(Overlay::Skeleton))) > 15);
 }

@@ -1,30 +1,24 @@
 //! Drafts with levels of detail, and the exact picture that follows them in slices.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
-use glam::{DAffine3, DVec2, DVec3, UVec2, Vec2};
-use image::RgbaImage;
-use pluck_core::asset::{CornerIndices, Element, Material, Mesh, MeshData, Shape, Smoothing};
-use pluck_core::camera::{Camera, Projection, Section, UpAxis, View};
-use pluck_core::document::{Combine, Document};
+use glam::{DVec2, Vec2};
+use pluck_core::asset::{CornerIndices, Element, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::camera::{Projection, Section, UpAxis};
+use pluck_core::document::Combine;
 use pluck_core::geometry::Axis;
 use pluck_core::model::Node;
 use pluck_core::ops::{self, Solid};
-use pluck_render::{ACCENT, BACKGROUND, Detail, Frame, Renderer, ViewMode};
+use pluck_render::{ACCENT, BACKGROUND, Detail, ViewMode};
 
 use crate::figure::figure;
-use crate::scenes::*;
-use crate::{at, is_near, material, renderer};
+use crate::*;
 
 const PICTURE: UVec2 = UVec2::new(160, 120);
 const RED: [f32; 3] = [0.9, 0.1, 0.1];
 const BLUE: [f32; 3] = [0.1, 0.1, 0.9];
 
 fn detail(primitives: usize) -> Detail {
-    let mut detail = Detail::default();
-    (detail.primitives, detail.slice) = (primitives, 4000);
-    detail
+    Detail { primitives, slice: 4000, ..Detail::default() }
 }
 
 fn hill(x: u32, z: u32, side: u32) -> DVec3 {
@@ -39,11 +33,8 @@ fn terrain(side: u32, materials: [Material; 2]) -> Shape {
     for (x, z) in (0..side).flat_map(|z| (0..side).map(move |x| (x, z))) {
         let first = data.positions.len() as u32;
         data.positions.extend([(0, 0), (0, 1), (1, 1), (1, 0)].map(|(dx, dz)| hill(x + dx, z + dz, side)));
-        data.push_face(
-            &[first, first + 1, first + 2, first + 3],
-            u32::from(z * 3 / side == 1),
-            Smoothing::Off,
-        );
+        let stripe = u32::from(z * 3 / side == 1);
+        data.push_face(&[first, first + 1, first + 2, first + 3], stripe, Smoothing::Off);
     }
     data.uvs = data.positions.iter().map(|at| Vec2::new(at.x as f32, at.z as f32) / 10.0 + 0.5).collect();
     data.corner_uvs = CornerIndices::SameAsPosition;
@@ -73,7 +64,7 @@ fn cloud(side: u32) -> Node {
     let color = |at: &DVec3| if at.x < 0.0 { [0.9, 0.1, 0.1, 1.0] } else { [0.1, 0.1, 0.9, 1.0] };
     data.colors = data.positions.iter().map(color).collect();
     data.points.push(Element { material: 0, positions: (0..side * side).collect() });
-    object("cloud", Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)
+    object("cloud", unpainted(Mesh::new(data).unwrap()), DAffine3::IDENTITY)
 }
 
 fn view_of(document: &Document, camera: Camera) -> View {
@@ -82,10 +73,6 @@ fn view_of(document: &Document, camera: Camera) -> View {
 
 fn whole_view(document: &Document) -> View {
     view_of(document, Camera::framing(document.scene().bounds(), UpAxis::Y, 4.0 / 3.0))
-}
-
-fn without_contours() -> Frame {
-    Frame { contours: false, ..Frame::default() }
 }
 
 /// Once all objects are uploaded and all levels built.
@@ -105,8 +92,14 @@ fn draft(
     picture
 }
 
-fn exact(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame) -> RgbaImage {
-    renderer.capture(document.scene(), view, frame).wait().unwrap()
+/// Refines until the picture is whole, and returns the number of calls.
+fn refine(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame, detail: Detail) -> u32 {
+    let mut calls = 0;
+    while calls == 0 || renderer.wants_another_frame() {
+        renderer.refine(document.scene(), view, frame, detail);
+        calls += 1;
+    }
+    calls
 }
 
 fn mean_difference(one: &RgbaImage, other: &RgbaImage) -> f64 {
@@ -139,17 +132,14 @@ fn the_resting_picture_equals_the_one_without_levels_of_detail() {
     model.nodes.extend(town(8, DVec3::splat(-8.0)).into_iter().chain([cloud(70)]));
     let (mut document, mut rng) = (Document::new(model), Rng::with_seed(1));
     let (mut window, mut reference) = (renderer(), renderer());
-    let mut frame = Frame::default();
-    (frame.shadows, frame.occlusion, frame.ground) = (true, true, Some(-9.0));
+    let mut frame = Frame { shadows: true, occlusion: true, ground: Some(-9.0), ..Frame::default() };
     frame.selected = Arc::new(document.scene().nodes().into_iter().step_by(7).collect());
 
     for &mode in ViewMode::ALL {
         frame.mode = mode;
         let mut camera = *whole_view(&document).camera();
         document.select([find(document.scene(), "terrain")], Combine::Replace);
-        document
-            .execute(document.plan_transform("Move", DAffine3::from_translation(vector(&mut rng, 1.0))))
-            .unwrap();
+        move_selection(&mut document, vector(&mut rng, 1.0));
         // A picture that is given up, with its shadows half drawn, must leave nothing behind.
         for _ in 0..2 {
             window.refine(document.scene(), &view_of(&document, camera), &frame, detail(2000));
@@ -159,16 +149,10 @@ fn the_resting_picture_equals_the_one_without_levels_of_detail() {
         draft(&mut window, &document, &view, &frame, detail(2000));
         assert!(window.work().is_reduced);
 
-        let mut calls = 0;
-        while calls == 0 || window.wants_another_frame() {
-            window.refine(document.scene(), &view, &frame, detail(2000));
-            calls += 1;
-        }
+        let calls = refine(&mut window, &document, &view, &frame, detail(2000));
         assert!((4..100).contains(&calls), "{calls} calls for {mode:?}");
-        assert!(
-            window.read_back().wait().unwrap() == exact(&mut reference, &document, &view, &frame),
-            "{mode:?}"
-        );
+        let refined = window.read_back().wait().unwrap();
+        assert!(refined == shot(&mut reference, &document, &view, &frame), "{mode:?}");
     }
     window.gpu().finish().unwrap();
 }
@@ -214,7 +198,7 @@ fn a_large_mesh_keeps_to_the_budget_and_shows_no_crack_from_anywhere() {
             let drafted = draft(&mut renderer, &document, &view, &frame, detail(budget));
             let work = renderer.work();
             assert!(work.is_reduced && (1..=budget).contains(&work.triangles), "{work:?}");
-            let truth = exact(&mut renderer, &document, &view, &frame);
+            let truth = shot(&mut renderer, &document, &view, &frame);
             assert_eq!(holes(&drafted, &truth), 0, "side {side}, turn {turn}");
             assert!(mean_difference(&drafted, &truth) < 5.0, "side {side}, turn {turn}");
         }
@@ -229,7 +213,7 @@ fn a_huge_mesh_has_a_rough_level_for_its_first_draft() {
     renderer.draw_draft(document.scene(), &view, &frame, Detail::default());
     assert!(renderer.work().triangles <= Detail::default().primitives);
     let drafted = renderer.read_back().wait().unwrap();
-    assert!(mean_difference(&drafted, &exact(&mut renderer, &document, &view, &frame)) < 2.0);
+    assert!(mean_difference(&drafted, &shot(&mut renderer, &document, &view, &frame)) < 2.0);
 }
 
 #[test]
@@ -242,7 +226,7 @@ fn levels_keep_their_texture_and_are_shared_by_moved_and_mirrored_copies() {
     let (mut renderer, view, frame) = (renderer(), whole_view(&document), without_contours());
     let drafted = draft(&mut renderer, &document, &view, &frame, detail(1500));
     assert!((1..=1500).contains(&renderer.work().triangles));
-    assert!(mean_difference(&drafted, &exact(&mut renderer, &document, &view, &frame)) < 1.5);
+    assert!(mean_difference(&drafted, &shot(&mut renderer, &document, &view, &frame)) < 1.5);
 }
 
 /// Whether something of this colour shows within a pixel of where `point` is.
@@ -271,11 +255,9 @@ fn no_building_blinks_out_and_boxes_follow_edits() {
         assert_eq!(renderer.work().triangles, 0);
         let mut places: Vec<_> = towers.iter().map(|&id| place(&document, id)).collect();
         places.retain(|&place| view.rect().contains(view.project(place).unwrap().floor().as_ivec2()));
-        assert!(
-            places.len() > 350 && places.iter().all(|&place| shows(&drafted, &view, place, 0)),
-            "turn {turn}"
-        );
-        assert!(mean_difference(&drafted, &exact(&mut renderer, &document, &view, &frame)) < 4.0);
+        assert!(places.len() > 350, "turn {turn}");
+        assert!(places.iter().all(|&place| shows(&drafted, &view, place, 0)), "turn {turn}");
+        assert!(mean_difference(&drafted, &shot(&mut renderer, &document, &view, &frame)) < 4.0);
     }
 
     let sky = FAR_AWAY + DVec3::new(38.0, 60.0, 38.0);
@@ -286,9 +268,8 @@ fn no_building_blinks_out_and_boxes_follow_edits() {
     };
     assert_eq!(colors_in_the_sky(&document, view), [false, false]);
     document.select([lifted], Combine::Replace);
-    document
-        .execute(document.plan_transform("Move", DAffine3::from_translation(sky - place(&document, lifted))))
-        .unwrap();
+    let offset = sky - place(&document, lifted);
+    move_selection(&mut document, offset);
     assert_eq!(colors_in_the_sky(&document, view), [true, false]);
     document.execute(plan_color(&document, [0.1, 0.9, 0.1])).unwrap();
     assert_eq!(colors_in_the_sky(&document, view), [false, true]);
@@ -326,8 +307,8 @@ fn a_box_takes_its_colour_from_its_own_part_of_an_atlas() {
     let atlas = Arc::new(textured(|_, y| if y < 32 { [230, 20, 20, 255] } else { [20, 230, 20, 255] }));
     let piece = |x: f64, v: f32| {
         let mut data = solid(Solid::Cube).mesh.data().clone();
-        (data.uvs, data.corner_uvs) =
-            (vec![Vec2::new(0.5, v); data.positions.len()], CornerIndices::SameAsPosition);
+        data.uvs = vec![Vec2::new(0.5, v); data.positions.len()];
+        data.corner_uvs = CornerIndices::SameAsPosition;
         let shape = Shape::new(Arc::new(Mesh::new(data).unwrap()), [atlas.clone()]);
         object("piece", shape, DAffine3::from_translation(DVec3::X * x))
     };
@@ -345,7 +326,7 @@ fn a_dense_cloud_is_thinned_without_holes_and_shows_its_relief() {
         (view_of(&document, Camera::looking_at(DVec3::new(0.0, 14.0, 5.0), DVec3::ZERO)), without_contours());
     let drafted = draft(&mut renderer, &document, &view, &frame, detail(1000));
     assert_eq!(renderer.work().draws, 0);
-    let flat = exact(&mut renderer, &document, &view, &frame);
+    let flat = shot(&mut renderer, &document, &view, &frame);
     let (holes, difference) = (holes(&drafted, &flat), mean_difference(&drafted, &flat));
     assert!(holes < 30 && difference < 4.0, "{holes} holes, and {difference} off");
 
@@ -354,7 +335,7 @@ fn a_dense_cloud_is_thinned_without_holes_and_shows_its_relief() {
         reds.sort_unstable();
         reds[reds.len() * 9 / 10] - reds[reds.len() / 10]
     };
-    assert!(reds(&flat) <= 1 && reds(&exact(&mut renderer, &document, &view, &Frame::default())) >= 8);
+    assert!(reds(&flat) <= 1 && reds(&shot(&mut renderer, &document, &view, &Frame::default())) >= 8);
 }
 
 #[test]
@@ -362,12 +343,10 @@ fn a_heavy_selection_gets_the_same_outline_without_being_drawn_again() {
     let outline_of = |side: u32, is_draft: bool| {
         let document = document([plain_terrain(side), plain_panel("other", 1.0, 9.0)]);
         let view = view_of(&document, Camera::looking_at(DVec3::new(0.0, 22.0, 6.0), DVec3::ZERO));
-        let mut frame = without_contours();
-        frame.selected = Arc::new(vec![find(document.scene(), "terrain")]);
-        frame.boxes = false;
+        let frame = Frame { contours: false, boxes: false, ..selecting(&document, "terrain") };
         let picture = match is_draft {
             true => draft(&mut renderer(), &document, &view, &frame, detail(1000)),
-            false => exact(&mut renderer(), &document, &view, &frame),
+            false => shot(&mut renderer(), &document, &view, &frame),
         };
         let pixels = picture.enumerate_pixels().map(|(x, y, _)| (x, y));
         pixels.filter(|&(x, y)| is_near(at(&picture, x, y), ACCENT, 40)).collect::<Vec<_>>()
@@ -386,34 +365,27 @@ fn many_new_objects_are_uploaded_over_several_drafts_unless_a_pick_needs_them() 
     [&mut patient, &mut picking].into_iter().for_each(|renderer| renderer.upload(document.scene(), &view));
     document.select(document.scene().nodes(), Combine::Replace);
     document.execute(document.plan_duplicate()).unwrap();
-    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::Y * 30.0))).unwrap();
+    move_selection(&mut document, DVec3::Y * 30.0);
 
     picking.draw_draft(document.scene(), &view, &frame, detail(1000));
     assert!(picking.is_uploading() && picking.wants_another_frame());
     let last = *document.selection().ids().last().unwrap();
     let top = document.scene().placement(last).bounds.center();
     let close = view_of(&document, Camera::looking_at(top + DVec3::new(0.1, 6.0, 0.0), top));
-    assert_eq!(
-        picking.pick(document.scene(), &close, PICTURE.as_ivec2() / 2).wait().unwrap().object,
-        Some(last)
-    );
+    let picked = picking.pick(document.scene(), &close, PICTURE.as_ivec2() / 2).wait().unwrap();
+    assert_eq!(picked.object, Some(last));
 
-    let mut quick = detail(1000);
-    quick.slice = 500_000;
-    patient.refine(document.scene(), &close, &frame, quick);
-    while patient.wants_another_frame() {
-        patient.refine(document.scene(), &close, &frame, quick);
-    }
-    assert!(patient.read_back().wait().unwrap() == exact(&mut renderer(), &document, &close, &frame));
+    refine(&mut patient, &document, &close, &frame, Detail { slice: 500_000, ..detail(1000) });
+    assert!(patient.read_back().wait().unwrap() == shot(&mut renderer(), &document, &close, &frame));
 }
 
 #[test]
 fn whichever_allocation_of_a_draft_fails_the_exact_picture_comes() {
     let document =
         document([plain_terrain(30)].into_iter().chain(town(3, DVec3::Z * -40.0)).collect::<Vec<_>>());
-    let (view, gpu, mut frame) = (whole_view(&document), crate::limited_gpu(|_| {}), Frame::default());
+    let (view, gpu, mut frame) = (whole_view(&document), own_gpu(), Frame::default());
     frame.selected = Arc::new(document.scene().nodes());
-    let wanted = exact(&mut Renderer::new(gpu.clone()), &document, &view, &frame);
+    let wanted = shot(&mut Renderer::new(gpu.clone()), &document, &view, &frame);
     let (mut renderer, mut sound) = (Renderer::new(gpu.clone()), 0);
     loop {
         // Another scene, so that all of it is uploaded again.
@@ -428,10 +400,7 @@ fn whichever_allocation_of_a_draft_fails_the_exact_picture_comes() {
         }
         let is_geometry_lost = |problem: &_| matches!(problem, pluck_render::DrawingProblem::GeometryLost(_));
         assert!(!renderer.take_problems().iter().any(is_geometry_lost));
-        renderer.refine(copy.scene(), &view, &frame, detail(300));
-        while renderer.wants_another_frame() {
-            renderer.refine(copy.scene(), &view, &frame, detail(300));
-        }
+        refine(&mut renderer, &copy, &view, &frame, detail(300));
         assert!(renderer.read_back().wait().unwrap() == wanted, "after {sound}");
         sound += 1;
     }
@@ -451,14 +420,13 @@ fn the_draft_of_a_playing_figure_is_simplified_and_in_its_pose() {
     let attributes = serde_json::json!({ "POSITION": file.floats(&corners), "WEIGHTS_0": file.floats(&weights), "JOINTS_0": joints });
     file.json["meshes"][0]["primitives"][0] = serde_json::json!({ "attributes": attributes, "material": 1 });
     let folder = tempfile::tempdir().unwrap();
-    let model = pluck_core::format::read(&file.write(folder.path()), &Default::default()).unwrap();
-    let (mut renderer, mut document) = (renderer(), Document::new(model));
+    let (mut renderer, mut document) = (renderer(), open(&file.write(folder.path())));
     let view = view_of(&document, Camera::looking_at(DVec3::new(5.0, 2.5, 4.0), DVec3::new(1.0, 1.8, 1.5)));
-    let at_rest = exact(&mut renderer, &document, &view, &without_contours());
+    let at_rest = shot(&mut renderer, &document, &view, &without_contours());
 
     document.show(Some(pluck_core::clips::showing(document.scene().clips()[0].at(0.9), true)));
     let rough = draft(&mut renderer, &document, &view, &without_contours(), detail(1500));
     assert!(renderer.work().is_reduced && (100..1500).contains(&renderer.work().triangles));
-    let posed = exact(&mut renderer, &document, &view, &without_contours());
+    let posed = shot(&mut renderer, &document, &view, &without_contours());
     assert!(mean_difference(&rough, &posed) * 5.0 < mean_difference(&at_rest, &posed));
 }

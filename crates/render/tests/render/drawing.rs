@@ -1,26 +1,12 @@
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec3, IVec2};
-use image::RgbaImage;
-use pluck_core::asset::{
-    Color, Element, FaceRun, Material, MaterialChange, Mesh, MeshData, Shape, Smoothing,
-};
-use pluck_core::camera::{Camera, Side, UpAxis, View};
-use pluck_core::document::{Combine, Document, Planned};
+use glam::IVec2;
+use pluck_core::asset::{Element, FaceRun, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::camera::{Side, UpAxis};
+use pluck_core::document::{Combine, Planned};
 use pluck_core::ops::Solid;
 use pluck_core::pick::{Method, Picker};
-use pluck_render::{ACCENT, Antialiasing, BACKGROUND, Frame, Overlay, Renderer, ViewMode};
+use pluck_render::{ACCENT, BACKGROUND, ViewMode};
 
-use crate::scenes::*;
-use crate::{at, gpu, is_near, renderer, straight};
-
-fn shot(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame) -> RgbaImage {
-    renderer.capture(document.scene(), view, frame).wait().unwrap()
-}
-
-fn selecting(document: &Document, name: &str) -> Frame {
-    Frame { selected: Arc::new(vec![find(document.scene(), name)]), ..Frame::default() }
-}
+use crate::*;
 
 #[test]
 fn a_grey_model_is_lit_from_every_side_and_its_faces_differ() {
@@ -50,31 +36,18 @@ fn textures_are_upright_and_as_bright_as_the_same_plain_colour() {
         (false, true) => [0, 255, 0, 255],
         _ => [128, 128, 128, 255],
     });
-    let mut grey = Material::named("grey");
-    grey.color = Color::Srgb([128.0 / 255.0; 3]);
-    let picture = straight(
-        &document([
-            panel("map", 8.0, DVec3::ZERO, quarters),
-            panel("grey", 2.0, DVec3::new(2.0, -2.0, 1.0), grey),
-        ]),
-        &Frame::default(),
-    );
+    let grey = panel("grey", 2.0, DVec3::new(2.0, -2.0, 1.0), material([128.0 / 255.0; 3], &[]));
+    let picture = straight(&document([panel("map", 8.0, DVec3::ZERO, quarters), grey]), &Frame::default());
     assert!(at(&picture, 30, 30)[0] > 200 && at(&picture, 70, 30)[1] > 200 && at(&picture, 70, 30)[0] < 50);
     assert!(is_near(at(&picture, 30, 70), at(&picture, 70, 70), 2));
 }
 
 #[test]
 fn glass_blends_with_what_is_behind_it() {
-    let colored = |color, opacity| {
-        let mut material = Material::named("colour");
-        material.color = Color::Srgb(color);
-        material.opacity = opacity;
-        material
-    };
-    let nodes = [
-        panel("glass", 4.0, DVec3::Z, colored([0.0, 0.0, 1.0], 0.5)),
-        panel("wall", 8.0, DVec3::ZERO, colored([1.0, 0.0, 0.0], 1.0)),
-    ];
+    let mut blue = material([0.0, 0.0, 1.0], &[]);
+    blue.opacity = 0.5;
+    let wall = panel("wall", 8.0, DVec3::ZERO, material([1.0, 0.0, 0.0], &[]));
+    let nodes = [panel("glass", 4.0, DVec3::Z, blue), wall];
     let [red, _, blue] = at(&straight(&document(nodes), &Frame::default()), 50, 50);
     assert!(red > 90 && blue > 90 && red.abs_diff(blue) < 10);
 }
@@ -85,14 +58,13 @@ fn edges_are_smoothed_and_outlined_by_either_method() {
     tilted.local *= DAffine3::from_rotation_z(0.3);
     let document = document([tilted]);
     for method in [Antialiasing::Filter, Antialiasing::Multisample] {
-        let (mut renderer, view) =
-            (Renderer::new(gpu().with_antialiasing(method)), straight_view(document.scene()));
-        let picture = shot(&mut renderer, &document, &view, &Frame::default());
+        let mut renderer = renderer_with(method);
+        let picture = straight_with(&mut renderer, &document, &Frame::default());
         let between = picture
             .pixels()
             .filter(|pixel| (BACKGROUND[0] + 15..at(&picture, 50, 50)[0] - 15).contains(&pixel[0]));
         assert!(between.count() > 100, "{method:?}");
-        let picture = shot(&mut renderer, &document, &view, &selecting(&document, "tilted"));
+        let picture = straight_with(&mut renderer, &document, &selecting(&document, "tilted"));
         assert!(picture.pixels().filter(|pixel| pixel[0] > 220 && pixel[2] < 90).count() > 250, "{method:?}");
     }
 }
@@ -105,10 +77,8 @@ fn the_outline_has_an_even_width_and_follows_holes() {
     let picture = straight(&document, &frame);
     let outlined = |x: i32, y: i32| is_near(at(&picture, (50 + x) as u32, (50 + y) as u32), ACCENT, 30);
     for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
-        assert_eq!(
-            (0..45).filter(|&step| outlined(dx * step, dy * step)).collect::<Vec<_>>(),
-            [14, 15, 31, 32]
-        );
+        let steps: Vec<_> = (0..45).filter(|&step| outlined(dx * step, dy * step)).collect();
+        assert_eq!(steps, [14, 15, 31, 32]);
     }
     assert_eq!(at(&picture, 50, 50), BACKGROUND);
     frame.outline = false;
@@ -127,8 +97,8 @@ fn every_overlay_draws_something_of_its_own() {
         .map(|x| picker.trace(IVec2::new(x, 90), Method::Ray))
         .find(|trace| trace.hit.is_some())
         .unwrap();
-    let mut frame = Frame::default();
-    (frame.cursor_point, frame.trace) = (trace.hit.map(|hit| hit.point), Some(Arc::new(trace)));
+    let cursor_point = trace.hit.map(|hit| hit.point);
+    let mut frame = Frame { cursor_point, trace: Some(Arc::new(trace)), ..Frame::default() };
     let mut pictures = vec![shot(&mut renderer, &document, &view, &frame)];
     for &overlay in
         Overlay::ALL.iter().filter(|overlay| ![Overlay::Stats, Overlay::Skeleton].contains(overlay))
@@ -138,49 +108,35 @@ fn every_overlay_draws_something_of_its_own() {
         assert!(!pictures.contains(&picture), "{overlay:?}");
         pictures.push(picture);
     }
-    (frame.overlays, frame.ground) = (Default::default(), Some(0.0));
+    frame.overlays = Default::default();
+    frame.ground = Some(0.0);
     assert!(!pictures.contains(&shot(&mut renderer, &document, &view, &frame)), "the grid");
 }
 
 #[test]
 fn back_faces_are_tinted_and_a_mirror_makes_none() {
     let cube = |shape: Shape, x: f64, mirror: f64| {
-        object(
-            "cube",
-            shape,
-            DAffine3::from_translation(DVec3::X * x) * DAffine3::from_scale(DVec3::new(mirror, 2.0, 2.0)),
-        )
+        let scale = DAffine3::from_scale(DVec3::new(mirror, 2.0, 2.0));
+        object("cube", shape, DAffine3::from_translation(DVec3::X * x) * scale)
     };
     let flipped = pluck_core::ops::flip_faces(&solid(Solid::Cube));
-    let mut frame = Frame::default();
-    frame.overlays.toggle(Overlay::Backfaces);
-    let picture = straight(
-        &document([
-            cube(solid(Solid::Cube), -3.0, 2.0),
-            cube(solid(Solid::Cube), 0.0, -2.0),
-            cube(flipped, 3.0, 2.0),
-        ]),
-        &frame,
-    );
-    assert_eq!(
-        [20, 50, 80].map(|x| at(&picture, x, 50)[0] > at(&picture, x, 50)[1] + 50),
-        [false, false, true]
-    );
+    let cubes =
+        [cube(solid(Solid::Cube), -3.0, 2.0), cube(solid(Solid::Cube), 0.0, -2.0), cube(flipped, 3.0, 2.0)];
+    let picture = straight(&document(cubes), &with_overlay(Overlay::Backfaces));
+    let is_tinted = |x| at(&picture, x, 50)[0] > at(&picture, x, 50)[1] + 50;
+    assert_eq!([20, 50, 80].map(is_tinted), [false, false, true]);
 }
 
 #[test]
 fn a_millimetre_looks_the_same_ten_thousand_kilometres_out() {
     let picture = |offset: DVec3| {
-        let baked = pluck_core::ops::join(&[(
-            solid(Solid::Sphere),
-            DAffine3::from_translation(offset) * DAffine3::from_scale(DVec3::splat(1e-3)),
-        )]);
+        let place = DAffine3::from_translation(offset) * DAffine3::from_scale(DVec3::splat(1e-3));
+        let baked = pluck_core::ops::join(&[(solid(Solid::Sphere), place)]);
         let document = document([object("bead", baked.unwrap(), DAffine3::IDENTITY)]);
         let bounds = document.scene().bounds();
         let view = View::new(Camera::framing(bounds, UpAxis::Y, 1.0), SIZE, bounds);
         // Contours follow a number that is hashed from a mesh's coordinates, so they differ a little.
-        let frame = Frame { contours: false, ..Frame::default() };
-        shot(&mut renderer(), &document, &view, &frame)
+        shot(&mut renderer(), &document, &view, &without_contours())
     };
     let (near, far) = (picture(DVec3::ZERO), picture(DVec3::splat(1e7)));
     assert_ne!(at(&near, 60, 45), BACKGROUND);
@@ -194,12 +150,9 @@ fn contours_part_what_has_one_tone_and_leave_a_plane_alone() {
     slope.local *= DAffine3::from_rotation_x(0.6);
     let document = document([slope, plain_panel("wall", 6.1, 0.0), plain_panel("window", 2.1, 0.0)]);
     for method in [Antialiasing::Filter, Antialiasing::Multisample] {
-        let (mut renderer, mut frame) = (Renderer::new(gpu().with_antialiasing(method)), Frame::default());
-        let mut look =
-            |frame: &Frame| shot(&mut renderer, &document, &straight_view(document.scene()), frame);
-        let lined = look(&frame);
-        frame.contours = false;
-        let plain = look(&frame);
+        let mut renderer = renderer_with(method);
+        let lined = straight_with(&mut renderer, &document, &Frame::default());
+        let plain = straight_with(&mut renderer, &document, &without_contours());
         let darkened = |x, y| !is_near(at(&lined, x, y), at(&plain, x, y), 10);
         assert_eq!((30..70).filter(|&x| darkened(x, 50)).collect::<Vec<_>>(), [39, 60], "{method:?}");
         assert!(!(0..101).any(|y| darkened(5, y)), "{method:?}");
@@ -213,9 +166,8 @@ fn a_material_edit_changes_the_picture_of_the_selection_alone_and_undo_brings_it
     nodes[1].shape = nodes[0].shape.clone();
     let (mut renderer, mut document) = (renderer(), document(nodes));
     let view = straight_view(document.scene());
-    let picture = |renderer: &mut Renderer, document: &Document| {
-        renderer.capture(document.scene(), &view, &Frame::default()).wait().unwrap()
-    };
+    let picture =
+        |renderer: &mut Renderer, document: &Document| shot(renderer, document, &view, &Frame::default());
     let before = picture(&mut renderer, &document);
     document.select([find(document.scene(), "-2")], Combine::Replace);
     let mut edited = |plan: fn(&Document) -> Planned| {
@@ -237,25 +189,19 @@ fn a_material_edit_changes_the_picture_of_the_selection_alone_and_undo_brings_it
 
 #[test]
 fn each_view_mode_looks_different_and_only_x_ray_sees_through() {
-    let red = crate::material([0.9, 0.1, 0.1], &[]);
+    let red = material([0.9, 0.1, 0.1], &[]);
     let mut document = document([panel("wall", 8.0, DVec3::ZERO, red), plain_panel("behind", 2.0, -1.0)]);
-    let in_mode = |document: &Document, mode| {
-        let frame = Frame { mode, ..Frame::default() };
-        straight(document, &frame)
-    };
+    let in_mode = |document: &Document, mode| straight(document, &Frame { mode, ..Frame::default() });
     let pictures: Vec<_> = ViewMode::ALL.iter().map(|&mode| in_mode(&document, mode)).collect();
     let [_, clay, unlit, wireframe, ..] = &pictures[..] else { panic!() };
     assert!((0..pictures.len()).all(|index| !pictures[..index].contains(&pictures[index])));
     assert!(is_near(at(unlit, 30, 30), [230, 26, 26], 1) && at(wireframe, 30, 30) == BACKGROUND);
     assert!(at(clay, 30, 30)[1] > 180);
 
-    document.execute(document.plan_hidden(vec![find(document.scene(), "behind")], true)).unwrap();
+    hide(&mut document, "behind");
     for (&mode, before) in ViewMode::ALL.iter().zip(&pictures) {
-        assert_eq!(
-            in_mode(&document, mode)[(50, 50)] != before[(50, 50)],
-            mode == ViewMode::XRay,
-            "{mode:?}"
-        );
+        let has_changed = in_mode(&document, mode)[(50, 50)] != before[(50, 50)];
+        assert_eq!(has_changed, mode == ViewMode::XRay, "{mode:?}");
     }
 }
 
@@ -279,11 +225,10 @@ fn contours_leave_coincident_faces_and_points_alone() {
     let (mut rng, mut cloud) = (fastrand::Rng::with_seed(1), MeshData::default());
     cloud.positions = (0..3000).map(|_| vector(&mut rng, 4.0)).collect();
     cloud.points.push(Element { material: 0, positions: (0..3000).collect() });
-    let cloud = object("cloud", Shape::new(Arc::new(Mesh::new(cloud).unwrap()), []), DAffine3::IDENTITY);
+    let cloud = object("cloud", unpainted(Mesh::new(cloud).unwrap()), DAffine3::IDENTITY);
 
-    let without = Frame { contours: false, ..Frame::default() };
     for document in [document(walls), document([cloud])] {
-        assert!(straight(&document, &Frame::default()) == straight(&document, &without));
+        assert!(straight(&document, &Frame::default()) == straight(&document, &without_contours()));
     }
 }
 
@@ -299,10 +244,8 @@ fn the_colours_of_tiny_triangles_stay_within_those_of_their_vertices() {
         }
     }
     data.face_runs.push(FaceRun { end: data.face_count() as u32, material: 0, smoothing: Smoothing::Off });
-    let document =
-        document([object("scan", Shape::new(Arc::new(Mesh::new(data).unwrap()), []), DAffine3::IDENTITY)]);
+    let document = document([object("scan", unpainted(Mesh::new(data).unwrap()), DAffine3::IDENTITY)]);
     let frame = Frame { mode: ViewMode::Unlit, ..Frame::default() };
-    let mut renderer = Renderer::new(gpu().with_antialiasing(Antialiasing::Multisample));
-    let picture = shot(&mut renderer, &document, &straight_view(document.scene()), &frame);
+    let picture = straight_with(&mut renderer_with(Antialiasing::Multisample), &document, &frame);
     assert!(picture.pixels().all(|pixel| (101..=154).contains(&pixel[0])));
 }

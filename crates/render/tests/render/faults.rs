@@ -1,34 +1,19 @@
 //! The files in `core/tests/faults` look right, and picks follow the picture.
 
-use std::path::Path;
-
 use fastrand::Rng;
-use glam::{DAffine3, DVec3, IVec2, UVec2};
-use pluck_core::camera::{Camera, View};
-use pluck_core::document::{Combine, Document};
-use pluck_core::format::{self, Progress};
+use glam::IVec2;
+use pluck_core::document::Combine;
 use pluck_core::pick::Picker;
 use pluck_core::scene::Scene;
-use pluck_render::{Frame, Gpu, Renderer};
 use serde_json::json;
 
 use crate::fault_folders::{self, Fault};
 use crate::picking::assert_methods_agree;
-use crate::renderer;
-use crate::scenes::{find, random_view};
-
-fn open(path: &Path) -> Document {
-    Document::new(format::read(path, &Progress::default()).unwrap())
-}
+use crate::*;
 
 fn fault(name: &str) -> Document {
-    open(
-        &fault_folders::all()
-            .into_iter()
-            .find(|fault| fault.scene.parent().unwrap().ends_with(name))
-            .unwrap()
-            .scene,
-    )
+    let is_it = |fault: &Fault| fault.scene.parent().unwrap().ends_with(name);
+    open(&fault_folders::all().into_iter().find(is_it).unwrap().scene)
 }
 
 /// 64 pixels that show the square from -1 to 1.
@@ -62,11 +47,8 @@ fn every_fault_shows_the_colours_that_it_expects_and_all_picks_agree() {
                 "{path:?} shows {found:?}"
             );
             let picked = renderer.pick(scene, &view, IVec2::splat(32)).wait().unwrap().object;
-            assert_eq!(
-                picked,
-                Picker::new(scene, &view).ray(IVec2::splat(32)).map(|hit| hit.object),
-                "{path:?}"
-            );
+            let hit = Picker::new(scene, &view).ray(IVec2::splat(32));
+            assert_eq!(picked, hit.map(|hit| hit.object), "{path:?}");
             assert!(pixel["picks"].as_str().is_none_or(|name| picked == Some(find(scene, name))), "{path:?}");
             pixels += 1;
         }
@@ -100,15 +82,12 @@ fn white_vertices_are_as_bright_as_nearly_white_ones() {
 
 #[test]
 fn a_far_wall_hides_what_is_just_behind_it_even_with_24_bits_of_depth() {
-    let adapter = Gpu::headless_adapter().unwrap();
-    let mut descriptor = Gpu::device_descriptor(&adapter);
-    descriptor.required_features.remove(wgpu::Features::DEPTH32FLOAT_STENCIL8);
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let coarse = limited_gpu(|device| device.required_features.remove(wgpu::Features::DEPTH32FLOAT_STENCIL8));
     let document = fault("obj-far-wall");
     let scene = document.scene();
     let view =
         View::new(Camera::looking_at(DVec3::ZERO, DVec3::Z * -2.0), UVec2::new(640, 360), scene.bounds());
-    for mut renderer in [renderer(), Renderer::new(Gpu::new(&adapter, device, queue))] {
+    for mut renderer in [renderer(), Renderer::new(coarse)] {
         let ids = renderer.id_image(scene, &view, view.rect()).wait().unwrap();
         assert!((290..350).all(|x| ids.at(IVec2::new(x, 170)) == Some(find(scene, "Wall"))));
         assert_eq!(ids.at(IVec2::new(320, 359)), Some(find(scene, "Ground")));
@@ -119,7 +98,7 @@ fn a_far_wall_hides_what_is_just_behind_it_even_with_24_bits_of_depth() {
 fn a_map_uses_its_own_set_of_coordinates_and_its_rotation_and_unlit_is_unshaded() {
     let folder = tempfile::tempdir().unwrap();
     let texel = |x, _| image::Rgba(if x == 0 { [255, 0, 0, 255] } else { [0; 4] });
-    image::RgbaImage::from_fn(2, 1, texel).save(folder.path().join("a.png")).unwrap();
+    RgbaImage::from_fn(2, 1, texel).save(folder.path().join("a.png")).unwrap();
     let floats = [
         [-9.0, -9.0, 0.0, 9.0, -9.0, 0.0, 0.0, 9.0, 0.0_f32].as_slice(),
         &[0.75; 6],

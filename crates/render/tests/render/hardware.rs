@@ -1,18 +1,11 @@
 //! What matters on a graphics card: samples, the size of submissions, memory, and pipelines.
 
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec3, UVec2};
-use image::RgbaImage;
 use pluck_core::asset::Shape;
-use pluck_core::camera::{Camera, View};
-use pluck_core::document::Document;
 use pluck_core::model::Node;
 use pluck_core::ops::Solid;
-use pluck_render::{Antialiasing, Detail, Frame, Renderer};
+use pluck_render::Detail;
 
-use crate::scenes::*;
-use crate::{at, gpu, is_near, limited_gpu, material};
+use crate::*;
 
 fn sign(name: &str, side: f64, z: f64) -> Node {
     let mut red = material([1.0, 0.0, 0.0], &[]);
@@ -20,22 +13,14 @@ fn sign(name: &str, side: f64, z: f64) -> Node {
     panel(name, side, DVec3::Z * z, red)
 }
 
-fn multisampled(document: &Document, view: &View) -> RgbaImage {
-    let mut renderer = Renderer::new(gpu().with_antialiasing(Antialiasing::Multisample));
-    renderer.capture(document.scene(), view, &Frame::default()).wait().unwrap()
-}
-
 #[test]
 fn a_sign_a_millimetre_off_a_wall_shows_on_its_own_side_from_any_angle() {
     for (gap, shows) in [(0.001, true), (-0.001, false)] {
         let document = document([plain_panel("wall", 4.0, 0.0), sign("sign", 2.0, gap)]);
         for eye in [[4.0, 0.0, 1.5], [-4.0, 0.0, 1.5], [0.0, 4.0, 1.5], [0.0, -4.0, 1.5]] {
-            let view = View::new(
-                Camera::looking_at(eye.into(), DVec3::ZERO),
-                UVec2::splat(101),
-                document.scene().bounds(),
-            );
-            let [red, green, _] = at(&multisampled(&document, &view), 50, 50);
+            let (mut renderer, view) =
+                (renderer_with(Antialiasing::Multisample), view_from(&document, eye.into(), 101));
+            let [red, green, _] = at(&shot(&mut renderer, &document, &view, &Frame::default()), 50, 50);
             assert_eq!(red / 2 > green, shows, "from {eye:?}");
         }
     }
@@ -44,14 +29,11 @@ fn a_sign_a_millimetre_off_a_wall_shows_on_its_own_side_from_any_angle() {
 #[test]
 fn the_edge_of_a_cut_out_is_smoothed() {
     let mut leaf = leaf();
-    leaf.change(&pluck_core::asset::MaterialChange::AlphaMode(pluck_core::asset::AlphaMode::Cutout(0.5)));
+    leaf.change(&MaterialChange::AlphaMode(pluck_core::asset::AlphaMode::Cutout(0.5)));
     let mut tilted = panel("leaf", 14.0, DVec3::ZERO, leaf);
     tilted.local *= DAffine3::from_rotation_z(0.3);
-    let document = document([tilted]);
-    let mut renderer = Renderer::new(gpu().with_antialiasing(Antialiasing::Multisample));
-    let frame = Frame { contours: false, ..Frame::default() };
-    let picture =
-        renderer.capture(document.scene(), &straight_view(document.scene()), &frame).wait().unwrap();
+    let mut renderer = renderer_with(Antialiasing::Multisample);
+    let picture = straight_with(&mut renderer, &document([tilted]), &without_contours());
     let (hole, green) = (at(&picture, 50, 50)[1], at(&picture, 2, 50)[1]);
     let between = picture.pixels().filter(|pixel| (hole + 15..green - 15).contains(&pixel[1])).count();
     assert!(between > 120, "{between}");
@@ -63,13 +45,10 @@ fn many_objects_behind_each_other_are_drawn_in_several_submissions() {
     let place = |number: u32| DAffine3::from_translation(DVec3::Z * f64::from(number) * -1e-5);
     let cubes = (0..4000).map(|number| object("cube", Shape::new(Arc::clone(&cube.mesh), []), place(number)));
     let document = document(cubes.collect::<Vec<_>>());
-    let camera = Camera::looking_at(DVec3::Z * 0.2, DVec3::ZERO);
-    let view = View::new(
-        Camera { projection: pluck_core::camera::Projection::Perspective { fov_degrees: 20.0 }, ..camera },
-        UVec2::splat(512),
-        document.scene().bounds(),
-    );
-    let mut renderer = Renderer::new(limited_gpu(|_| {}));
+    let mut camera = Camera::looking_at(DVec3::Z * 0.2, DVec3::ZERO);
+    camera.projection = pluck_core::camera::Projection::Perspective { fov_degrees: 20.0 };
+    let view = View::new(camera, UVec2::splat(512), document.scene().bounds());
+    let mut renderer = Renderer::new(own_gpu());
     renderer.draw(document.scene(), &view, &Frame::default());
     let work = renderer.work();
     assert!(work.triangles == 48_000 && work.largest_submission < 24_000, "{work:?}");
@@ -81,10 +60,9 @@ fn a_picture_of_4k_stays_within_its_memory_and_has_all_of_its_glass() {
         document([plain_panel("wall", 9.0, -1.0), sign("glass", 8.0, 0.0), plain_panel("bar", 1.0, 1.0)]);
     let (scene, small) = (document.scene(), straight_view(document.scene()));
     let view = View::new(*small.camera(), UVec2::new(3300, 2070), scene.bounds());
-    let selected = Arc::new(vec![find(scene, "bar")]);
-    let frame =
-        Frame { occlusion: true, selected, hovered: Arc::new(vec![find(scene, "wall")]), ..Frame::default() };
-    let mut renderer = Renderer::new(gpu().with_antialiasing(Antialiasing::Multisample));
+    let hovered = Arc::new(vec![find(scene, "wall")]);
+    let frame = Frame { occlusion: true, hovered, ..selecting(&document, "bar") };
+    let mut renderer = renderer_with(Antialiasing::Multisample);
     renderer.draw_draft(scene, &view, &frame, Detail::FOR_HARDWARE);
     let picture = renderer.capture(scene, &view, &frame).wait().unwrap();
     assert!(renderer.work().target_bytes < 550_000_000, "{}", renderer.work().target_bytes);
@@ -99,8 +77,8 @@ fn a_picture_of_4k_stays_within_its_memory_and_has_all_of_its_glass() {
 #[test]
 fn a_window_comes_to_the_same_picture_and_the_next_file_builds_no_pipeline() {
     let document = document([plain_panel("wall", 4.0, 0.0), sign("sign", 2.0, 1.0)]);
-    let (gpu, scene, view) = (limited_gpu(|_| {}), document.scene(), straight_view(document.scene()));
-    let frame = Frame { shadows: true, selected: Arc::new(vec![find(scene, "sign")]), ..Frame::default() };
+    let (gpu, scene, view) = (own_gpu(), document.scene(), straight_view(document.scene()));
+    let frame = Frame { shadows: true, ..selecting(&document, "sign") };
     let mut window = Renderer::new(gpu.clone());
     window.serve_a_window();
     window.draw(scene, &view, &frame);

@@ -1,13 +1,9 @@
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec3};
 use pluck_core::document::Select;
 use pluck_core::face_set::FaceSet;
 use pluck_core::ops::Solid;
-use pluck_render::{Frame, Highlight};
+use pluck_render::Highlight;
 
-use crate::scenes::*;
-use crate::{at, renderer};
+use crate::*;
 
 fn is_red(color: [u8; 3]) -> bool {
     color[0] > 200 && color[1] < 90
@@ -19,24 +15,23 @@ fn highlights_follow_their_object_are_covered_by_it_and_need_no_new_shading() {
         document([object("Cube", solid(Solid::Cube), DAffine3::from_scale(DVec3::splat(2.0)))]);
     let (cube, mut renderer) = (find(document.scene(), "Cube"), renderer());
     let with_face = |face: u32| {
-        let (mut highlight, mut frame) = (Highlight::new(Some(cube), [255, 0, 0, 255]), Frame::default());
+        let mut highlight = Highlight::new(Some(cube), [255, 0, 0, 255]);
         highlight.faces = Arc::new(FaceSet::new(vec![face], Vec::new()));
         highlight.dots = vec![DVec3::Y * 1.5];
         highlight.lines = vec![[DVec3::new(-1.0, -1.5, 0.0), DVec3::new(1.0, -1.5, 0.0)]];
-        frame.highlights = [highlight].into_iter().collect();
-        frame
+        Frame { highlights: [highlight].into_iter().collect(), ..Frame::default() }
     };
     let (front, back, view) = (with_face(0), with_face(1), straight_view(document.scene()));
-    let picture = renderer.capture(document.scene(), &view, &front).wait().unwrap();
+    let picture = shot(&mut renderer, &document, &view, &front);
     assert!([[53, 52], [52, 22], [60, 80]].iter().all(|&[x, y]| is_red(at(&picture, x, y))));
     let shadings = renderer.work().scene_passes;
     for frame in [back, with_face(99)] {
-        assert!(!is_red(at(&renderer.capture(document.scene(), &view, &frame).wait().unwrap(), 53, 52)));
+        assert!(!is_red(at(&shot(&mut renderer, &document, &view, &frame), 53, 52)));
     }
     assert_eq!(renderer.work().scene_passes, shadings);
 
     document.select_by(Select::All);
-    document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::X * 3.0))).unwrap();
-    let picture = renderer.capture(document.scene(), &view, &front).wait().unwrap();
+    move_selection(&mut document, DVec3::X * 3.0);
+    let picture = shot(&mut renderer, &document, &view, &front);
     assert!(is_red(at(&picture, 83, 52)) && !is_red(at(&picture, 53, 52)));
 }

@@ -1,20 +1,16 @@
 //! Shadows, occlusion, and lights from files.
 
 use std::io::Cursor;
-use std::sync::Arc;
 
-use glam::{DAffine3, DVec2, DVec3, UVec2, Vec3};
-use pluck_core::asset::MaterialChange;
-use pluck_core::camera::{Camera, UpAxis, View};
+use glam::DVec2;
+use pluck_core::camera::UpAxis;
 use pluck_core::component::Light;
-use pluck_core::document::Document;
 use pluck_core::model::Node;
 use pluck_core::ops::Solid;
-use pluck_render::{BACKGROUND, Background, Environment, Frame};
+use pluck_render::{BACKGROUND, Background};
 use serde_json::json;
 
-use crate::scenes::*;
-use crate::{at, renderer, straight};
+use crate::*;
 
 /// A slab that floats three units over the ground, with or without a floor there. Z is up.
 fn floating_slab(has_floor: bool) -> Document {
@@ -23,16 +19,19 @@ fn floating_slab(has_floor: bool) -> Document {
     document([floor, plain_panel("slab", 2.0, 3.0)])
 }
 
+/// A file's light that shines down from this height.
+fn lamp(height: f64, light: serde_json::Value) -> Node {
+    let mut lamp = Node::new("lamp", None, None);
+    lamp.local.translation = DVec3::Z * height;
+    lamp.components.insert(serde_json::from_value::<Light>(light).unwrap());
+    lamp
+}
+
 /// The sun stands 45 degrees up towards -X.
 fn sunny() -> Frame {
     let sun = Vec3::new(-1.0, 1.0, 0.0).normalize();
-    let mut frame = Frame::default();
     let sky = |way: Vec3| Vec3::splat(if way.dot(sun) > 0.999 { 400.0 } else { 0.2 });
-    frame.lighting.environment = Some(Arc::new(Environment::from_fn(sky)));
-    frame.up = UpAxis::Z;
-    frame.shadows = true;
-    frame.contours = false;
-    frame
+    lit_by(Frame { up: UpAxis::Z, shadows: true, ..without_contours() }, sky)
 }
 
 #[test]
@@ -61,7 +60,7 @@ fn an_orbit_keeps_the_shadow_map_and_an_edit_does_not() {
         renderer.work().shadow_passes
     };
     assert_eq!([passes(&document), passes(&document)], [1, 1]);
-    document.execute(document.plan_hidden(vec![find(document.scene(), "slab")], true)).unwrap();
+    hide(&mut document, "slab");
     assert_eq!(passes(&document), 2);
 }
 
@@ -70,15 +69,9 @@ fn occlusion_darkens_a_corner_and_leaves_open_ground_alone() {
     let floor = object("floor", solid(Solid::Plane), DAffine3::from_scale(DVec3::splat(40.0)));
     let block = object("block", solid(Solid::Cube), DAffine3::from_translation(DVec3::Y * 0.5));
     let document = document([floor, block]);
-    let view = View::new(
-        Camera::looking_at(DVec3::new(0.0, 3.0, 5.0), DVec3::ZERO),
-        UVec2::splat(300),
-        document.scene().bounds(),
-    );
-    let [plain, occluded] = [false, true].map(|occlusion| {
-        let frame = Frame { occlusion, ..Frame::default() };
-        renderer().capture(document.scene(), &view, &frame).wait().unwrap()
-    });
+    let view = view_from(&document, DVec3::new(0.0, 3.0, 5.0), 300);
+    let [plain, occluded] = [false, true]
+        .map(|occlusion| shot(&mut renderer(), &document, &view, &Frame { occlusion, ..Frame::default() }));
     let darkening = |z: f64| {
         let UVec2 { x, y } = view.project(DVec3::Z * z).unwrap().as_uvec2();
         at(&plain, x, y)[0] - at(&occluded, x, y)[0]
@@ -89,22 +82,16 @@ fn occlusion_darkens_a_corner_and_leaves_open_ground_alone() {
 #[test]
 fn a_files_spot_lights_its_cone_and_one_in_daylight_units_is_dimmed() {
     let picture = |intensity: f64, ignore: bool| {
-        let mut lamp = Node::new("lamp", None, None);
-        lamp.local.translation = DVec3::Z * 4.0;
         let spot = json!({ "type": "spot", "color": [1, 0, 0], "intensity": intensity, "spot": { "outerConeAngle": 0.5 } });
-        lamp.components.insert(serde_json::from_value::<Light>(spot).unwrap());
-        let mut frame = Frame::default();
-        frame.lighting.environment = Some(Arc::new(Environment::from_fn(|_| Vec3::ZERO)));
+        let mut frame = lit_by(Frame::default(), |_| Vec3::ZERO);
         frame.lighting.file_lights = !ignore;
-        straight(&document([panel("wall", 10.0, DVec3::ZERO, crate::material([1.0; 3], &[])), lamp]), &frame)
+        let wall = panel("wall", 10.0, DVec3::ZERO, material([1.0; 3], &[]));
+        straight(&document([wall, lamp(4.0, spot)]), &frame)
     };
     // Half of full white: 0.5 pi lux, from four units away.
     let lit = picture(8.0 * std::f64::consts::PI, false);
-    assert!(
-        crate::is_near(at(&lit, 50, 50), [188, 0, 0], 2) && at(&lit, 75, 50) == [0; 3],
-        "{:?}",
-        at(&lit, 50, 50)
-    );
+    let middle = at(&lit, 50, 50);
+    assert!(is_near(middle, [188, 0, 0], 2) && at(&lit, 75, 50) == [0; 3], "{middle:?}");
     assert!(matches!(at(&picture(1e6, false), 50, 50), [200..=255, 0..60, _]));
     assert_eq!(at(&picture(25.0, true), 50, 50), [0; 3]);
 }
@@ -122,14 +109,10 @@ fn a_panorama_is_read_from_either_format_or_refused_with_its_cause() {
     for format in [image::ImageFormat::Hdr, image::ImageFormat::OpenExr] {
         let mut frame = Frame::default();
         frame.lighting.environment = Some(Arc::new(Environment::read(&file(32, format)).unwrap()));
-        let picture = straight(
-            &document([object("ball", solid(Solid::Sphere), DAffine3::from_scale(DVec3::splat(9.0)))]),
-            &frame,
-        );
-        assert!(
-            at(&picture, 50, 12)[0] > at(&picture, 50, 12)[2] + 80
-                && at(&picture, 50, 88)[2] > at(&picture, 50, 88)[0] + 80
-        );
+        let ball = object("ball", solid(Solid::Sphere), DAffine3::from_scale(DVec3::splat(9.0)));
+        let picture = straight(&document([ball]), &frame);
+        let [top, bottom] = [12, 88].map(|y| at(&picture, 50, y));
+        assert!(top[0] > top[2] + 80 && bottom[2] > bottom[0] + 80);
         assert!(Environment::read(&file(16, format)).unwrap_err().to_string().contains("twice as wide"));
         let whole = file(32, format);
         assert!(Environment::read(&whole[..whole.len() / 2]).is_err());
@@ -148,30 +131,26 @@ fn glass_casts_a_shadow_and_hides_contours_as_far_as_it_is_opaque() {
     let [solid, nearly, half, clear] = [1.0, 0.99, 0.5, 0.0].map(shade);
     assert!(solid == nearly && half > solid + 15 && clear > half + 15, "{solid} {nearly} {half} {clear}");
 
-    let mut veil = crate::material([0.8; 3], &[]);
+    let mut veil = material([0.8; 3], &[]);
     veil.opacity = 0.99;
-    let picture = straight(
-        &document([plain_panel("behind", 2.0, 0.0), panel("veil", 8.0, DVec3::Z, veil)]),
-        &Frame::default(),
-    );
-    assert!((30..70).all(|x| crate::is_near(at(&picture, x, 50), at(&picture, 50, 50), 2)));
+    let veiled = document([plain_panel("behind", 2.0, 0.0), panel("veil", 8.0, DVec3::Z, veil)]);
+    let picture = straight(&veiled, &Frame::default());
+    assert!((30..70).all(|x| is_near(at(&picture, x, 50), at(&picture, 50, 50), 2)));
 }
 
 #[test]
 fn each_kind_of_a_files_light_casts_a_shadow() {
     // The slab is half-way down from the light, so a lamp's shadow of it is twice as wide as it is.
     for (kind, half_width) in [("point", 20), ("spot", 20), ("directional", 10)] {
-        let mut lamp = Node::new("lamp", None, None);
-        lamp.local.translation = DVec3::Z * 6.0;
         let intensity = if kind == "directional" { 1.5 } else { 60.0 };
         let mut light = json!({ "type": kind, "intensity": intensity });
         if kind == "spot" {
             light["spot"] = json!({ "innerConeAngle": 0.9, "outerConeAngle": 1.0 });
         }
-        lamp.components.insert(serde_json::from_value::<Light>(light).unwrap());
         let mut frame = Frame { shadows: true, contours: false, up: UpAxis::Z, ..Frame::default() };
         frame.lighting.surroundings = 0.0;
-        let document = document([plain_panel("floor", 10.0, 0.0), plain_panel("slab", 2.0, 3.0), lamp]);
+        let document =
+            document([plain_panel("floor", 10.0, 0.0), plain_panel("slab", 2.0, 3.0), lamp(6.0, light)]);
         let picture = straight(&document, &frame);
         // The slab itself covers 10 pixels to each side.
         for offset in (12..45).filter(|offset: &u32| offset.abs_diff(half_width) > 2) {
@@ -194,16 +173,11 @@ fn a_lower_sun_casts_a_longer_shadow() {
 #[test]
 fn the_panorama_or_a_gradient_is_the_background() {
     let document = document([plain_panel("speck", 0.1, 0.0)]);
-    let view = View::new(
-        Camera::looking_at(DVec3::Z * 9.0, DVec3::ZERO),
-        UVec2::splat(100),
-        document.scene().bounds(),
-    );
+    let view = view_from(&document, DVec3::Z * 9.0, 100);
     let corners = |background| {
-        let mut frame = Frame { background, ..Frame::default() };
         let sky = |way: Vec3| Vec3::new(f32::from(way.y > 0.0), 0.0, f32::from(way.x > 0.0)) * 0.5;
-        frame.lighting.environment = Some(Arc::new(Environment::from_fn(sky)));
-        let picture = renderer().capture(document.scene(), &view, &frame).wait().unwrap();
+        let frame = lit_by(Frame { background, ..Frame::default() }, sky);
+        let picture = shot(&mut renderer(), &document, &view, &frame);
         [(0, 0), (99, 0), (0, 99), (99, 99)].map(|(x, y)| at(&picture, x, y).map(|channel| channel > 128))
     };
     let (black, red, blue, both) =

@@ -21,12 +21,16 @@ mod sections;
 mod textures;
 mod work;
 
-use std::sync::LazyLock;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
+use glam::{DAffine3, DVec3, UVec2, Vec3};
 use image::RgbaImage;
 use pluck_core::asset::{Color, Factor, Material, MaterialChange};
+use pluck_core::camera::{Camera, View};
 use pluck_core::document::Document;
-use pluck_render::{Frame, Gpu, Renderer};
+use pluck_render::{Antialiasing, Environment, Frame, Gpu, Overlay, Renderer};
+use scenes::*;
 
 fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the GPU tests need an adapter"));
@@ -37,17 +41,68 @@ fn renderer() -> Renderer {
     Renderer::new(gpu())
 }
 
-/// A device of its own, with lower limits.
-fn limited_gpu(limit: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
+fn renderer_with(antialiasing: Antialiasing) -> Renderer {
+    Renderer::new(gpu().with_antialiasing(antialiasing))
+}
+
+/// A device that no other test uses, which asks for other limits or features.
+fn limited_gpu(limit: impl FnOnce(&mut wgpu::DeviceDescriptor)) -> Gpu {
     let adapter = Gpu::headless_adapter().unwrap();
     let mut descriptor = Gpu::device_descriptor(&adapter);
-    limit(&mut descriptor.required_limits);
+    limit(&mut descriptor);
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
     Gpu::new(&adapter, device, queue)
 }
 
+/// A device that no other test uses.
+fn own_gpu() -> Gpu {
+    limited_gpu(|_| {})
+}
+
+fn open(path: &Path) -> Document {
+    Document::new(pluck_core::format::read(path, &Default::default()).unwrap())
+}
+
+fn hide(document: &mut Document, name: &str) {
+    document.execute(document.plan_hidden(vec![find(document.scene(), name)], true)).unwrap();
+}
+
+fn move_selection(document: &mut Document, offset: DVec3) {
+    document.execute(document.plan_transform("Move", DAffine3::from_translation(offset))).unwrap();
+}
+
+/// Through a square picture of `side` pixels.
+fn view_from(document: &Document, eye: DVec3, side: u32) -> View {
+    View::new(Camera::looking_at(eye, DVec3::ZERO), UVec2::splat(side), document.scene().bounds())
+}
+
+fn without_contours() -> Frame {
+    Frame { contours: false, ..Frame::default() }
+}
+
+fn with_overlay(overlay: Overlay) -> Frame {
+    Frame { overlays: [overlay].into_iter().collect(), ..Frame::default() }
+}
+
+fn selecting(document: &Document, name: &str) -> Frame {
+    Frame { selected: Arc::new(vec![find(document.scene(), name)]), ..Frame::default() }
+}
+
+fn lit_by(mut frame: Frame, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Frame {
+    frame.lighting.environment = Some(Arc::new(Environment::from_fn(radiance)));
+    frame
+}
+
+fn shot(renderer: &mut Renderer, document: &Document, view: &View, frame: &Frame) -> RgbaImage {
+    renderer.capture(document.scene(), view, frame).wait().unwrap()
+}
+
+fn straight_with(renderer: &mut Renderer, document: &Document, frame: &Frame) -> RgbaImage {
+    shot(renderer, document, &straight_view(document.scene()), frame)
+}
+
 fn straight(document: &Document, frame: &Frame) -> RgbaImage {
-    renderer().capture(document.scene(), &scenes::straight_view(document.scene()), frame).wait().unwrap()
+    straight_with(&mut renderer(), document, frame)
 }
 
 fn at(picture: &RgbaImage, x: u32, y: u32) -> [u8; 3] {

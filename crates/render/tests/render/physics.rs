@@ -1,23 +1,14 @@
 //! Scenes whose right picture follows from physics.
 
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec3, Vec3};
-use pluck_core::asset::Factor;
 use pluck_core::asset::Factor::*;
-use pluck_core::asset::{ColorFactor, Material, MaterialChange, Shape};
+use pluck_core::asset::{ColorFactor, Shape};
 use pluck_core::model::Node;
 use pluck_core::ops::{self, Solid};
-use pluck_render::{Environment, Frame};
 
-use crate::scenes::*;
-use crate::{at, is_near, material, straight};
+use crate::*;
 
-fn lit_by(radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Frame {
-    let mut frame = Frame::default();
-    frame.lighting.environment = Some(Arc::new(Environment::from_fn(radiance)));
-    frame.contours = false;
-    frame
+fn in_the_dark() -> Frame {
+    lit_by(without_contours(), |_| Vec3::ZERO)
 }
 
 fn ball(material: Material) -> Node {
@@ -41,11 +32,9 @@ fn srgb(linear: f32) -> u8 {
 
 #[test]
 fn white_surfaces_vanish_in_a_white_furnace() {
-    let furnace = lit_by(|_| Vec3::splat(0.5));
-    let sheen = changed(
-        material([1.0; 3], &[(SheenRoughness, 0.5)]),
-        MaterialChange::Color(ColorFactor::Sheen, [1.0; 3]),
-    );
+    let furnace = lit_by(without_contours(), |_| Vec3::splat(0.5));
+    let mut sheen = material([1.0; 3], &[(SheenRoughness, 0.5)]);
+    sheen.change(&MaterialChange::Color(ColorFactor::Sheen, [1.0; 3]));
     let factors: [&[(Factor, f32)]; 7] = [
         &[],
         &[(Roughness, 0.0)],
@@ -65,8 +54,9 @@ fn white_surfaces_vanish_in_a_white_furnace() {
 
 #[test]
 fn a_mirror_shows_the_environment_and_turns_with_it() {
-    let mut frame =
-        lit_by(|way| 0.5 * Vec3::new((way.x > 0.7).into(), (way.y > 0.7).into(), (way.z > 0.7).into()));
+    let mut frame = lit_by(without_contours(), |way| {
+        0.5 * Vec3::new((way.x > 0.7).into(), (way.y > 0.7).into(), (way.z > 0.7).into())
+    });
     let document = document([ball(material([1.0; 3], &[(Metallic, 1.0), (Roughness, 0.0)]))]);
     let on = srgb(0.5);
     // At 45 degrees round the ball, the view is turned by a right angle.
@@ -83,15 +73,12 @@ fn a_mirror_shows_the_environment_and_turns_with_it() {
 
 #[test]
 fn each_stop_doubles_the_light_and_a_glow_whitens_without_changing_hue() {
-    let mut frame = lit_by(|_| Vec3::splat(0.25));
+    let mut frame = lit_by(without_contours(), |_| Vec3::splat(0.25));
     frame.lighting.exposure = 1.0;
-    assert!(is_near(
-        at(&straight(&document([ball(material([1.0; 3], &[]))]), &frame), 50, 50),
-        [srgb(0.46); 3],
-        1
-    ));
+    let picture = straight(&document([ball(material([1.0; 3], &[]))]), &frame);
+    assert!(is_near(at(&picture, 50, 50), [srgb(0.46); 3], 1));
 
-    let dark = lit_by(|_| Vec3::ZERO);
+    let dark = in_the_dark();
     let glows = [0.5, 4.0, 64.0].map(|strength| {
         let lamp = material([0.0; 3], &[(EmissionStrength, strength)]);
         let lamp = changed(lamp, MaterialChange::Color(ColorFactor::Emission, [1.0, 0.0, 0.0]));
@@ -118,7 +105,7 @@ fn glass_is_right_in_any_order_of_objects_and_of_triangles() {
         pane([0.0, 1.0, 0.0], DVec3::ZERO, -0.5),
         pane([0.0, 0.0, 1.0], DVec3::Z * -3.0, 0.0),
     ];
-    let mut frame = lit_by(|_| Vec3::ZERO);
+    let mut frame = in_the_dark();
     frame.mode = pluck_render::ViewMode::Unlit;
     let [first, second, third] = [0.5, 0.25, 0.125].map(srgb);
     for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
@@ -141,36 +128,23 @@ fn any_number_of_panes_lets_through_the_product_of_their_colours() {
     let panes = (0..20).map(|index| panel("pane", 8.0, DVec3::Z * f64::from(index) * 0.1, tint.clone()));
     let nodes: Vec<_> = panes.chain([backlight("wall", 20.0, DVec3::NEG_Z, [1.0; 3])]).collect();
     let wanted = tint.color_of(ColorFactor::Base).linear().map(|part| srgb(part.powi(20)));
-    let seen = at(&straight(&document(nodes), &lit_by(|_| Vec3::ZERO)), 50, 50);
+    let seen = at(&straight(&document(nodes), &in_the_dark()), 50, 50);
     assert!(is_near(seen, wanted, 2), "{seen:?} for {wanted:?}");
 }
 
 #[test]
 fn a_body_of_glass_absorbs_by_its_thickness_and_shifts_what_is_behind() {
     let slab = |thickness: f32, turn: f64| {
-        let glass = material(
-            [1.0; 3],
-            &[
-                (Transmission, 1.0),
-                (Roughness, 0.0),
-                (Specular, 0.0),
-                (Thickness, thickness / 8.0),
-                (AttenuationDistance, 2.0),
-            ],
-        );
-        let mut slab = panel(
-            "slab",
-            8.0,
-            DVec3::ZERO,
-            changed(glass, MaterialChange::Color(ColorFactor::Attenuation, [1.0, 0.735, 1.0])),
-        );
+        let clear = [(Transmission, 1.0), (Roughness, 0.0), (Specular, 0.0)];
+        let body = [(Thickness, thickness / 8.0), (AttenuationDistance, 2.0)];
+        let mut glass = material([1.0; 3], &[&clear[..], &body].concat());
+        glass.change(&MaterialChange::Color(ColorFactor::Attenuation, [1.0, 0.735, 1.0]));
+        let mut slab = panel("slab", 8.0, DVec3::ZERO, glass);
         slab.local = DAffine3::from_rotation_y(turn) * slab.local;
         // Below the tone mapping's knee, and with its edge in the middle.
         let wall = backlight("wall", 20.0, DVec3::new(-10.0, 0.0, -6.0), [0.85; 3]);
-        straight(
-            &document([slab, wall, backlight("dark", 40.0, DVec3::Z * -7.0, [0.0; 3])]),
-            &lit_by(|_| Vec3::ZERO),
-        )
+        let dark = backlight("dark", 40.0, DVec3::Z * -7.0, [0.0; 3]);
+        straight(&document([slab, wall, dark]), &in_the_dark())
     };
     let green_share = |thickness| {
         let [red, green, _] =
@@ -180,13 +154,13 @@ fn a_body_of_glass_absorbs_by_its_thickness_and_shifts_what_is_behind() {
     assert!((green_share(2.0) - 0.5).abs() < 0.04 && (green_share(4.0) - 0.25).abs() < 0.05);
 
     // Snell: 45 degrees become 28.1, and four units along that way are 1.16 aside.
-    let edge = |picture: image::RgbaImage| (25..75).find(|&x| at(&picture, x, 50)[0] < 100).unwrap();
+    let edge = |picture: RgbaImage| (25..75).find(|&x| at(&picture, x, 50)[0] < 100).unwrap();
     assert!(edge(slab(4.0, std::f64::consts::FRAC_PI_4)).abs_diff(edge(slab(4.0, 0.0))).abs_diff(12) <= 1);
 }
 
 #[test]
 fn a_film_colours_a_grey_surface_by_its_thickness_and_sheen_lights_the_rim() {
-    let even = lit_by(|_| Vec3::splat(2.0));
+    let even = lit_by(without_contours(), |_| Vec3::splat(2.0));
     let film = |nanometres| {
         let film = material(
             [0.0; 3],
@@ -198,10 +172,8 @@ fn a_film_colours_a_grey_surface_by_its_thickness_and_sheen_lights_the_rim() {
     let (blue, red) = (film(452.0 * 0.75 / 2.0), film(615.0 * 0.75 / 2.0));
     assert!(blue[2] > blue[0] + 40 && red[0] > red[2] + 40, "{blue:?} {red:?}");
 
-    let velvet = changed(
-        material([0.0; 3], &[(Specular, 0.0), (SheenRoughness, 0.4)]),
-        MaterialChange::Color(ColorFactor::Sheen, [0.0, 0.0, 1.0]),
-    );
+    let mut velvet = material([0.0; 3], &[(Specular, 0.0), (SheenRoughness, 0.4)]);
+    velvet.change(&MaterialChange::Color(ColorFactor::Sheen, [0.0, 0.0, 1.0]));
     let picture = straight(&document([ball(velvet)]), &even);
     assert!(at(&picture, 8, 50)[2] > at(&picture, 50, 50)[2] + 60 && at(&picture, 8, 50)[0] < 10);
 }

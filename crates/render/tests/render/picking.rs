@@ -1,16 +1,13 @@
 use fastrand::Rng;
-use glam::{DAffine3, DVec3, IVec2};
-use pluck_core::asset::{Material, MaterialChange};
-use pluck_core::camera::{Camera, PixelRect, Section, View};
-use pluck_core::document::{Combine, Document, Planned};
+use glam::IVec2;
+use pluck_core::camera::{PixelRect, Section};
+use pluck_core::document::{Combine, Planned};
 use pluck_core::geometry::Axis;
 use pluck_core::ops;
 use pluck_core::pick::{Picker, Region};
 use pluck_core::scene::Scene;
-use pluck_render::Renderer;
 
-use crate::renderer;
-use crate::scenes::*;
+use crate::*;
 
 /// The id image must equal the ray wherever the ray has the same answer all round, and the stencil
 /// must equal the id image everywhere. Returns how many pixels with an object were compared.
@@ -19,11 +16,8 @@ pub fn assert_methods_agree(renderer: &mut Renderer, scene: &Scene, view: &View,
         (renderer.id_image(scene, view, view.rect()).wait().unwrap(), Picker::new(scene, view));
     let compared = (0..40).filter(|_| {
         let pixel = random_pixel(rng);
-        assert_eq!(
-            renderer.pick(scene, view, pixel).wait().unwrap().object,
-            ids.at(pixel),
-            "stencil at {pixel}"
-        );
+        let picked = renderer.pick(scene, view, pixel).wait().unwrap();
+        assert_eq!(picked.object, ids.at(pixel), "stencil at {pixel}");
         let by_ray = |pixel| picker.ray(pixel).map(|hit| hit.object);
         let is_inside = PixelRect::around(pixel, 1).pixels().all(|near| by_ray(near) == by_ray(pixel));
         assert!(!is_inside || ids.at(pixel) == by_ray(pixel), "ray at {pixel}");
@@ -46,12 +40,8 @@ fn stencil_ids_and_ray_agree_on_turned_mirrored_and_stretched_objects() {
             position: scene.bounds().center().x,
             keep_above: rng.bool(),
         });
-        compared += assert_methods_agree(
-            &mut renderer,
-            scene,
-            &random_view(&mut rng, scene).with_cut(section.map(open_cut)),
-            &mut rng,
-        );
+        let view = random_view(&mut rng, scene).with_cut(section.map(open_cut));
+        compared += assert_methods_agree(&mut renderer, scene, &view, &mut rng);
     }
     assert!(compared > 80, "only {compared} pixels were compared");
 }
@@ -74,10 +64,8 @@ fn the_mirror_follows_edits_and_undo() {
         let picture = |renderer: &mut Renderer| {
             let ids = renderer.id_image(document.scene(), &view, view.rect()).wait().unwrap();
             // An unmoved copy ties with its original, so only the presence of something is compared.
-            view.rect()
-                .pixels()
-                .map(|pixel| ids.at(pixel).map(|id| document.scene().placement(id).bounds))
-                .collect::<Vec<_>>()
+            let bounds_at = |pixel| ids.at(pixel).map(|id| document.scene().placement(id).bounds);
+            view.rect().pixels().map(bounds_at).collect::<Vec<_>>()
         };
         assert!(picture(&mut renderer) == picture(&mut crate::renderer()));
     };
@@ -106,19 +94,12 @@ fn boxes_and_lassos_take_what_the_id_image_shows() {
         let path: Vec<_> = (0..6).map(|_| random_pixel(&mut rng).as_dvec2()).collect();
         let rect = PixelRect::spanning(random_pixel(&mut rng), random_pixel(&mut rng));
         for region in [Region::rect(&view, rect).unwrap(), Region::lasso(&view, &path).unwrap()] {
-            let mut expected: Vec<_> = view
-                .rect()
-                .pixels()
-                .filter(|&pixel| region.contains(pixel))
-                .filter_map(|pixel| whole.at(pixel))
-                .collect();
+            let inside = view.rect().pixels().filter(|&pixel| region.contains(pixel));
+            let mut expected: Vec<_> = inside.filter_map(|pixel| whole.at(pixel)).collect();
             expected.sort();
             expected.dedup();
-            assert_eq!(
-                renderer.id_image(scene, &view, region.bounds()).wait().unwrap().objects_in(&region),
-                expected,
-                "seed {seed}"
-            );
+            let part = renderer.id_image(scene, &view, region.bounds()).wait().unwrap();
+            assert_eq!(part.objects_in(&region), expected, "seed {seed}");
             let through = Picker::new(scene, &view).through(&region);
             assert!(expected.iter().all(|id| through.contains(id)), "seed {seed}");
             taken += expected.len();
@@ -138,21 +119,16 @@ fn the_stencil_is_right_on_both_sides_of_a_batch() {
         );
         let picked =
             renderer.pick(document.scene(), &straight_view(document.scene()), MIDDLE).wait().unwrap();
-        assert_eq!(
-            (names(document.scene(), picked.object), picked.candidates),
-            (vec![front.to_string()], count as usize)
-        );
+        assert_eq!(names(document.scene(), picked.object), [front.to_string()]);
+        assert_eq!(picked.candidates, count as usize);
     }
 }
 
 fn seen(renderer: &mut Renderer, document: &Document, view: &View, pixel: IVec2) -> String {
     let scene = document.scene();
     let object = renderer.pick(scene, view, pixel).wait().unwrap().object;
-    assert_eq!(
-        object,
-        renderer.id_image(scene, view, view.rect()).wait().unwrap().at(pixel),
-        "ids at {pixel}"
-    );
+    let ids = renderer.id_image(scene, view, view.rect()).wait().unwrap();
+    assert_eq!(object, ids.at(pixel), "ids at {pixel}");
     assert_eq!(object, Picker::new(scene, view).ray(pixel).map(|hit| hit.object), "ray at {pixel}");
     names(scene, object).concat()
 }
@@ -173,7 +149,7 @@ fn holes_glass_hiding_locking_and_the_section_hold_on_the_gpu() {
     assert_eq!(row(&document, &view), ["glass", "wall", "leaf"]);
     let cut = view.with_cut(Some(open_cut(Section { axis: Axis::Z, position: 1.5, keep_above: false })));
     assert_eq!(row(&document, &cut), ["glass", "wall", "wall"]);
-    document.execute(document.plan_hidden(vec![find(document.scene(), "glass")], true)).unwrap();
+    hide(&mut document, "glass");
     document.execute(document.plan_locked(vec![find(document.scene(), "leaf")], true)).unwrap();
     assert_eq!(row(&document, &view), ["wall", "wall", "leaf"], "a locked object still blocks the view");
 }
@@ -199,10 +175,8 @@ fn of_two_surfaces_in_one_plane_the_smaller_wins_from_every_angle() {
     let mut rng = Rng::with_seed(9);
     let slant = DAffine3::from_translation(DVec3::new(40.0, -7.0, 3.0)) * DAffine3::from_rotation_y(0.4);
     let baked = |name, side: f64| {
-        let shape = ops::join(&[(
-            plain_panel(name, 1.0, 0.0).shape.unwrap(),
-            slant * DAffine3::from_scale(DVec3::splat(side)),
-        )]);
+        let square = plain_panel(name, 1.0, 0.0).shape.unwrap();
+        let shape = ops::join(&[(square, slant * DAffine3::from_scale(DVec3::splat(side)))]);
         object(name, shape.unwrap(), DAffine3::IDENTITY)
     };
     let (mut renderer, document) =

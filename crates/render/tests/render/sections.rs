@@ -1,13 +1,10 @@
 use fastrand::Rng;
-use glam::{DAffine3, DVec3};
 use pluck_core::camera::{Cut, CutShape};
-use pluck_core::document::Document;
 use pluck_core::ops::Solid;
-use pluck_render::{Background, Frame};
+use pluck_render::Background;
 
 use crate::picking::assert_methods_agree;
-use crate::scenes::*;
-use crate::{at, is_near, renderer};
+use crate::*;
 
 #[test]
 fn stencil_ids_and_ray_agree_on_the_fills_of_planes_and_boxes() {
@@ -31,12 +28,10 @@ fn a_plan_shows_a_solid_as_a_fill_and_a_wall_of_no_thickness_as_a_line() {
     let block = object("Block", solid(Solid::Cube), DAffine3::from_scale(DVec3::splat(4.0)));
     let upright = DAffine3::from_translation(DVec3::Y * 3.0) * DAffine3::from_scale(DVec3::splat(6.0));
     let document = document([block, object("Sheet", solid(Solid::Plane), upright)]);
-    let (scene, mut frame) = (document.scene(), Frame::default());
-    frame.background = Background::Color([255; 3]);
-    frame.section_frame = false;
+    let frame = Frame { background: Background::Color([255; 3]), section_frame: false, ..Frame::default() };
+    let view = straight_view(document.scene());
     let mut cut = Cut::filled(CutShape::plane(DVec3::ZERO, DVec3::NEG_Z));
-    let picture =
-        |cut| renderer().capture(scene, &straight_view(scene).with_cut(Some(cut)), &frame).wait().unwrap();
+    let picture = |cut| shot(&mut renderer(), &document, &view.with_cut(Some(cut)), &frame);
 
     let filled = picture(cut);
     assert!(is_near(at(&filled, 50, 50), [84, 87, 94], 3), "{:?}", at(&filled, 50, 50));

@@ -1,12 +1,9 @@
-use std::sync::Arc;
+use glam::Vec2;
+use pluck_core::asset::{MapSlot, Mesh};
+use pluck_core::document::Combine;
+use pluck_render::DrawingProblem;
 
-use glam::{DAffine3, DVec3, Vec2};
-use pluck_core::asset::{Factor, MapSlot, Material, MaterialChange, Mesh};
-use pluck_core::document::{Combine, Document};
-use pluck_render::{DrawingProblem, Frame};
-
-use crate::scenes::*;
-use crate::{at, is_near, material, renderer, straight};
+use crate::*;
 
 fn with_map(mut material: Material, slot: MapSlot, texel: [u8; 4]) -> Material {
     material.change(&MaterialChange::Map(slot, textured(|_, _| texel).maps.remove(0).image));
@@ -23,9 +20,9 @@ fn ten_panels() -> Document {
 #[test]
 fn past_the_budget_textures_are_drawn_smaller_with_a_notice() {
     let (mut renderer, document) = (renderer(), ten_panels());
-    let draw = |renderer: &mut pluck_render::Renderer| {
-        let picture = renderer.capture(document.scene(), &straight_view(document.scene()), &Frame::default());
-        (picture.wait().unwrap(), renderer.work().texture_bytes, renderer.take_problems())
+    let draw = |renderer: &mut Renderer| {
+        let picture = straight_with(renderer, &document, &Frame::default());
+        (picture, renderer.work().texture_bytes, renderer.take_problems())
     };
     let (whole, bytes, problems) = draw(&mut renderer);
     assert!(bytes > 10 * 64 * 64 * 4 && problems.is_empty());
@@ -40,10 +37,8 @@ fn a_window_draws_before_the_textures_have_come_and_ends_on_the_same_picture() {
     let (mut renderer, document, frame) = (renderer(), ten_panels(), Frame::default());
     let (scene, view) = (document.scene(), straight_view(document.scene()));
     renderer.stream_textures();
-    assert!(
-        renderer.pick(scene, &view, MIDDLE + 3).wait().unwrap().object.is_some()
-            && renderer.wants_another_frame()
-    );
+    assert!(renderer.pick(scene, &view, MIDDLE + 3).wait().unwrap().object.is_some());
+    assert!(renderer.wants_another_frame());
     while renderer.wants_another_frame() {
         renderer.draw(scene, &view, &frame);
     }
@@ -80,8 +75,8 @@ fn a_normal_map_tilts_as_the_surface_would_whatever_the_uvs_or_the_handedness() 
         let shape = panel.shape.as_mut().unwrap();
         let mut data = shape.mesh.data().clone();
         data.uvs.iter_mut().for_each(|uv| *uv = change_uv(*uv));
-        (data.normals, data.corner_normals) =
-            (vec![glam::Vec3::Z; data.positions.len()], pluck_core::asset::CornerIndices::SameAsPosition);
+        data.normals = vec![Vec3::Z; data.positions.len()];
+        data.corner_normals = pluck_core::asset::CornerIndices::SameAsPosition;
         shape.mesh = Arc::new(Mesh::new(data).unwrap());
         panel.local = local * panel.local;
 
@@ -90,10 +85,9 @@ fn a_normal_map_tilts_as_the_surface_would_whatever_the_uvs_or_the_handedness() 
         let view = straight_view(document.scene());
         renderer.upload(document.scene(), &view);
         document.select(document.scene().nodes(), Combine::Replace);
-        document
-            .execute(document.plan_material(with_map(material([0.8; 3], &[]), MapSlot::Normal, texel).into()))
-            .unwrap();
-        at(&renderer.capture(document.scene(), &view, &Frame::default()).wait().unwrap(), 50, 50)
+        let mapped = with_map(material([0.8; 3], &[]), MapSlot::Normal, texel);
+        document.execute(document.plan_material(mapped.into())).unwrap();
+        at(&shot(&mut renderer, &document, &view, &Frame::default()), 50, 50)
     };
     let (flat, right, up, same) = ([128, 128, 255, 255], [204, 128, 230, 255], [128, 204, 230, 255], |uv| uv);
     let (angle, still) = (0.6_f64.asin(), DAffine3::IDENTITY);

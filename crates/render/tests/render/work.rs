@@ -1,27 +1,21 @@
 //! Counts of work, which pin what makes large scenes quick.
 
-use std::sync::Arc;
-
-use glam::{DAffine3, DVec2, DVec3};
-use pluck_core::asset::{FaceRun, Material, Mesh, MeshData, Shape, Smoothing};
-use pluck_core::camera::{Camera, UpAxis, View};
-use pluck_core::document::{Combine, Document};
+use glam::DVec2;
+use pluck_core::asset::{FaceRun, Mesh, MeshData, Shape, Smoothing};
+use pluck_core::camera::UpAxis;
+use pluck_core::document::Combine;
 use pluck_core::ops::Solid;
-use pluck_render::{DrawingProblem, Frame, Overlay, Renderer, Work};
+use pluck_render::{DrawingProblem, Work};
 
-use crate::renderer;
-use crate::scenes::*;
+use crate::*;
 
 /// 4,096 cubes, each with a mesh of its own, in four materials.
 fn crowd() -> (Document, Camera) {
     let materials = ["a", "b", "c", "d"].map(|name| Arc::new(Material::named(name)));
     let cube = |i: usize| {
         let shape = Shape::new(solid(Solid::Cube).mesh, [materials[i * 7 % 4].clone()]);
-        object(
-            &i.to_string(),
-            shape,
-            DAffine3::from_translation(DVec3::new((i % 64) as f64, 0.0, (i / 64) as f64) * 2.0),
-        )
+        let place = DVec3::new((i % 64) as f64, 0.0, (i / 64) as f64) * 2.0;
+        object(&i.to_string(), shape, DAffine3::from_translation(place))
     };
     let document = document((0..4096).map(cube).collect::<Vec<_>>());
     let camera = Camera::framing(document.scene().bounds(), UpAxis::Y, 1.0);
@@ -39,16 +33,11 @@ fn draws_follow_materials_and_culling_leaves_little() {
     let (mut renderer, (mut document, camera), frame) = (renderer(), crowd(), Frame::default());
     let work = draw(&mut renderer, &document, camera, &frame);
     assert_eq!((work.draws, work.triangles), (4, 4096 * 12));
-    let close = draw(
-        &mut renderer,
-        &document,
-        Camera::looking_at(DVec3::new(20.0, 12.0, 20.1), DVec3::new(20.0, 0.0, 20.0)),
-        &frame,
-    );
+    let near = Camera::looking_at(DVec3::new(20.0, 12.0, 20.1), DVec3::new(20.0, 0.0, 20.0));
+    let close = draw(&mut renderer, &document, near, &frame);
     assert!(close.draws <= 16 && close.triangles < 4096, "{close:?}");
-    document
-        .execute(document.plan_hidden(document.scene().nodes().into_iter().step_by(3).collect(), true))
-        .unwrap();
+    let every_third = document.scene().nodes().into_iter().step_by(3).collect();
+    document.execute(document.plan_hidden(every_third, true)).unwrap();
     assert_eq!(draw(&mut renderer, &document, camera, &frame).draws, 4);
 }
 
@@ -79,13 +68,11 @@ fn one_edit_uploads_one_transform() {
     };
     document.select([find(document.scene(), "100")], Combine::Replace);
     for moves in [true, false] {
-        document
-            .execute(if moves {
-                document.plan_transform("Move", DAffine3::from_translation(DVec3::Y))
-            } else {
-                document.plan_delete()
-            })
-            .unwrap();
+        if moves {
+            move_selection(&mut document, DVec3::Y);
+        } else {
+            document.execute(document.plan_delete()).unwrap();
+        }
         assert_eq!(upload(&document), 48);
         document.undo();
         assert_eq!(upload(&document), 48);
@@ -97,27 +84,22 @@ fn one_edit_uploads_one_transform() {
 #[test]
 fn a_shared_mesh_is_uploaded_once_and_instanced() {
     let ball = solid(Solid::Sphere);
-    let mut document = document(
-        (0..200)
-            .map(|i| object("ball", ball.clone(), DAffine3::from_translation(DVec3::X * f64::from(i))))
-            .collect::<Vec<_>>(),
-    );
+    let copy = |i: u8| object("ball", ball.clone(), DAffine3::from_translation(DVec3::X * f64::from(i)));
+    let mut document = document((0..200).map(copy).collect::<Vec<_>>());
     let (mut renderer, camera) = (renderer(), Camera::framing(document.scene().bounds(), UpAxis::Y, 1.0));
     let work = draw(&mut renderer, &document, camera, &Frame::default());
     assert_eq!((work.draws, work.triangles), (2, 200 * ball.mesh.triangle_count() as usize));
     assert!(work.uploaded_bytes < 100_000, "{work:?}");
     document.select(document.scene().nodes().into_iter().take(10), Combine::Replace);
     document.execute(document.plan_duplicate()).unwrap();
-    assert_eq!(
-        draw(&mut renderer, &document, camera, &Frame::default()).uploaded_bytes - work.uploaded_bytes,
-        10 * 48
-    );
+    let after = draw(&mut renderer, &document, camera, &Frame::default());
+    assert_eq!(after.uploaded_bytes - work.uploaded_bytes, 10 * 48);
 }
 
 #[test]
 fn preparing_a_scene_submits_nothing() {
     // On a device of its own, so that no other test's submissions are counted.
-    let (mut renderer, (document, camera)) = (Renderer::new(crate::limited_gpu(|_| {})), crowd());
+    let (mut renderer, (document, camera)) = (Renderer::new(own_gpu()), crowd());
     let view = View::new(camera, SIZE, document.scene().bounds());
     let submission = |renderer: &Renderer| {
         let index = format!("{:?}", renderer.gpu().queue().submit([]));
@@ -140,7 +122,7 @@ fn heap(triangles: u32) -> Shape {
         ..MeshData::default()
     };
     data.face_runs.push(FaceRun { end: triangles, material: 0, smoothing: Smoothing::Off });
-    Shape::new(Arc::new(Mesh::new(data).unwrap()), [])
+    unpainted(Mesh::new(data).unwrap())
 }
 
 #[test]
@@ -174,10 +156,9 @@ fn deleting_a_huge_object_uploads_nothing_of_the_others_and_undo_brings_it_back(
 
 #[test]
 fn the_wireframe_of_a_huge_scene_is_thinned() {
-    let (shape, mut frame) = (heap(50_000), Frame::default());
+    let (shape, frame) = (heap(50_000), with_overlay(Overlay::Wireframe));
     let document =
         document((0..60).map(|_| object("heap", shape.clone(), DAffine3::IDENTITY)).collect::<Vec<_>>());
-    frame.overlays.toggle(Overlay::Wireframe);
     let mut renderer = renderer();
     let work = draw(&mut renderer, &document, Camera::looking_at(DVec3::Z, DVec3::Z * 2.0), &frame);
     assert!(work.wireframe_bytes > 0 && renderer.take_problems() == [DrawingProblem::WireframeThinned(2)]);
