@@ -288,6 +288,12 @@ impl Settings {
         }
     }
 
+    pub fn open_panel(&mut self, name: &str) {
+        if !self.shows(name) {
+            self.toggle_panel(name);
+        }
+    }
+
     pub fn is_on(&self, switch: Switch) -> bool {
         match switch {
             Switch::MultiSelect => self.multi_select,

@@ -15,22 +15,15 @@ pub struct Amount {
 
 impl Amount {
     pub fn of(step: &Step, lengths: Lengths) -> Option<Self> {
-        if let Some(Move(offset)) = step.get() {
-            return Some(Self {
-                name: "Moved by",
-                value: offset.length() * lengths.factor,
-                suffix: lengths.suffix(),
-            });
-        }
-        if let Some(Rotate { degrees, .. }) = step.get() {
-            return Some(Self { name: "Turned by", value: degrees.abs(), suffix: "°".into() });
-        }
-        let Scale { factors, .. } = step.get()?;
-        Some(Self {
-            name: "Scaled by",
-            value: factors[(factors - 1.0).abs().max_position()],
-            suffix: String::new(),
-        })
+        let (name, value, suffix) = if let Some(Move(offset)) = step.get() {
+            ("Moved by", offset.length() * lengths.factor, lengths.suffix())
+        } else if let Some(Rotate { degrees, .. }) = step.get() {
+            ("Turned by", degrees.abs(), "°".into())
+        } else {
+            let Scale { factors, .. } = step.get()?;
+            ("Scaled by", factors[(factors - 1.0).abs().max_position()], String::new())
+        };
+        Some(Self { name, value, suffix })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The axes in the corner. A click on one looks along it, and a drag orbits.
 
-use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, FontId, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use pluck_core::camera::{Camera, Side};
 
 use super::navigate;
@@ -16,7 +16,7 @@ pub fn show(ui: &Ui, camera: &mut Camera, state: &ActionContext, actions: &mut V
     let sky = state.session.viewpoint.up;
     float(ui, "axes", Align2::RIGHT_TOP, vec2(-10.0, 10.0), |ui| {
         let (rect, ball) = ui.allocate_exact_size(egui::Vec2::splat(2.0 * (ARM + TIP + 3.0)), Sense::DRAG);
-        ball.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Pane, true, "Orbit"));
+        ball.widget_info(|| WidgetInfo::labeled(Role::Pane, true, "Orbit"));
         if ball.dragged() && ball.drag_delta() != egui::Vec2::ZERO {
             camera.orbit(navigate::radians(ball.drag_delta()), sky);
         }
@@ -30,14 +30,9 @@ pub fn show(ui: &Ui, camera: &mut Camera, state: &ActionContext, actions: &mut V
             let (axis, is_positive) = (direction.abs().max_position(), direction.element_sum() > 0.0);
             let at = rect.center() + vec2(direction.dot(right) as f32, -direction.dot(up) as f32) * ARM;
             let name = format!("{}{}", if is_positive { "" } else { "-" }, ["X", "Y", "Z"][axis]);
-            let tip = ui.interact(
-                Rect::from_center_size(at, egui::Vec2::splat(2.0 * TIP)),
-                ui.scope_id().with(side),
-                Sense::CLICK,
-            );
-            tip.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Look from {name}"))
-            });
+            let area = Rect::from_center_size(at, egui::Vec2::splat(2.0 * TIP));
+            let tip = ui.interact(area, ui.scope_id().with(side), Sense::CLICK);
+            tip.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Look from {name}")));
             let color = theme::AXES[axis]
                 .lerp_to_gamma(theme::VIEWPORT, (direction.dot(forward) as f32 * 0.4).max(0.0));
             let rim = if tip.hovered() { Color32::WHITE } else { color };
@@ -51,10 +46,8 @@ pub fn show(ui: &Ui, camera: &mut Camera, state: &ActionContext, actions: &mut V
             if state.with_tooltip(tip, Verb::LookFrom(side)).clicked() {
                 // The tip that faces the viewer covers its opposite, so a second click goes there.
                 let opposite = SIDES.into_iter().find(|other| other.direction(sky) == -direction);
-                actions.push(
-                    Verb::LookFrom(opposite.filter(|_| direction.dot(forward) < -0.9999).unwrap_or(side))
-                        .into(),
-                );
+                let side = opposite.filter(|_| direction.dot(forward) < -0.9999).unwrap_or(side);
+                actions.push(Verb::LookFrom(side).into());
             }
         }
     });

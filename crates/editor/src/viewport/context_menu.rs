@@ -53,17 +53,13 @@ impl ContextMenu {
         actions: &mut Vec<Action>,
     ) -> Self {
         let (picker, method) = (Picker::new(state.session.scene(), view), state.settings.method);
-        let front = picker.settle(
-            picker.first(pixel, method),
-            pixel,
-            state.settings.pick_radius * view.scale_factor(),
-        );
+        let radius = state.settings.pick_radius * view.scale_factor();
+        let front = picker.settle(picker.first(pixel, method), pixel, radius);
         let mut hits = picker.all(pixel, method);
         hits.extend(front.filter(|_| hits.is_empty()));
         let is_on_selection = hits.iter().any(|hit| state.session.selected().objects.contains(&hit.object));
         if let Some(hit) = front.filter(|_| !is_on_selection && state.session.faces().is_empty()) {
-            let how = if state.settings.multi_select { Combine::Add } else { Combine::Replace };
-            actions.extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
+            select(hit.object, state.settings.multi_select, actions);
         }
         Self { at, hits, is_new: true }
     }
@@ -76,8 +72,7 @@ impl ContextMenu {
         hovered: &mut Option<NodeId>,
         actions: &mut Vec<Action>,
     ) -> bool {
-        let (scene, selection) = (state.session.scene(), state.session.document().selection());
-        self.hits.retain(|hit| scene.contains(hit.object));
+        self.hits.retain(|hit| state.session.scene().contains(hit.object));
         let mut is_open = true;
         let popup = Popup::new(ui.scope_id().with("context menu"), ui.ctx().clone(), self.at, ui.layer_id())
             .kind(egui::PopupKind::Menu)
@@ -97,47 +92,41 @@ impl ContextMenu {
                 );
             }
             let row_height = ui.spacing().interact_size.y;
-            egui::ScrollArea::vertical().max_height(9.5 * (row_height + 1.0)).show_rows(
-                ui,
-                row_height,
-                self.hits.len(),
-                |ui, rows| {
-                    for hit in &self.hits[rows] {
-                        let (name, is_locked) =
-                            (scene.name(hit.object), scene.placement(hit.object).flags.locked);
-                        let tint = if selection.contains(hit.object) { theme::ACCENT } else { theme::WEAK };
-                        let icon = theme::icon(if is_locked { Icon::Lock } else { Icon::Box }).color(tint);
-                        let button = Button::new((icon, printable(&name).into_owned().atom_shrink(true)))
-                            .shortcut_text(state.session.lengths().length(hit.distance))
-                            .truncate();
-                        let row = ui.add_enabled(!is_locked, button);
-                        row.widget_info(|| {
-                            egui::WidgetInfo::labeled(
-                                egui::Role::Button,
-                                !is_locked,
-                                format!("Select {name}"),
-                            )
-                        });
-                        *hovered = row.hovered().then_some(hit.object).or(*hovered);
-                        if row.clicked() {
-                            let adds = state.settings.multi_select
-                                || ui.input(|input| gesture::adds(input.modifiers));
-                            let how = if adds { Combine::Add } else { Combine::Replace };
-                            actions
-                                .extend([Action::Select(vec![hit.object], how), Action::Reveal(hit.object)]);
-                        }
-                    }
-                },
-            );
+            let list = egui::ScrollArea::vertical().max_height(9.5 * (row_height + 1.0));
+            list.show_rows(ui, row_height, self.hits.len(), |ui, rows| {
+                for hit in &self.hits[rows] {
+                    *hovered = row(ui, hit, state, actions).then_some(hit.object).or(*hovered);
+                }
+            });
             if !self.hits.is_empty() {
                 ui.separator();
             }
-            state.menu_sections(
-                ui,
-                if state.session.faces().is_empty() { &VERBS } else { &FACE_VERBS },
-                actions,
-            );
+            let verbs = if state.session.faces().is_empty() { &VERBS } else { &FACE_VERBS };
+            state.menu_sections(ui, verbs, actions);
         });
         std::mem::take(&mut self.is_new) || is_open
     }
+}
+
+/// Returns whether it is under the pointer.
+fn row(ui: &mut Ui, hit: &Hit, state: &ActionContext, actions: &mut Vec<Action>) -> bool {
+    let (scene, selection) = (state.session.scene(), state.session.document().selection());
+    let (name, is_locked) = (scene.name(hit.object), scene.placement(hit.object).flags.locked);
+    let tint = if selection.contains(hit.object) { theme::ACCENT } else { theme::WEAK };
+    let icon = theme::icon(if is_locked { Icon::Lock } else { Icon::Box }).color(tint);
+    let button = Button::new((icon, printable(&name).into_owned().atom_shrink(true)))
+        .shortcut_text(state.session.lengths().length(hit.distance))
+        .truncate();
+    let row = ui.add_enabled(!is_locked, button);
+    row.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, !is_locked, format!("Select {name}")));
+    if row.clicked() {
+        let adds = state.settings.multi_select || ui.input(|input| gesture::adds(input.modifiers));
+        select(hit.object, adds, actions);
+    }
+    row.hovered()
+}
+
+fn select(object: NodeId, adds: bool, actions: &mut Vec<Action>) {
+    let how = if adds { Combine::Add } else { Combine::Replace };
+    actions.extend([Action::Select(vec![object], how), Action::Reveal(object)]);
 }

@@ -63,7 +63,8 @@ impl Drag {
             }
         };
         if let Some((step, target)) = moved {
-            (self.step, self.target) = (Some(step), target);
+            self.step = Some(step);
+            self.target = target;
         }
     }
 

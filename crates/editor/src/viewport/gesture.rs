@@ -90,14 +90,12 @@ impl Gesture {
     ) -> Option<Intent> {
         match (event, &mut *self) {
             (&Event::PointerButton { pos, button, pressed: true, modifiers }, Self::Idle) if is_ours(pos) => {
-                let grabs = button == PointerButton::Primary && !modifiers.alt && is_handle(pos);
-                let paints = button == PointerButton::Primary && !modifiers.alt && tool == Tool::Brush;
-                let hold = match (grabs, paints) {
-                    (true, _) => Hold::Handle,
-                    (_, true) => Hold::Region(
-                        vec![pos],
-                        if modifiers.command { Combine::Subtract } else { Combine::Add },
-                    ),
+                let uses_tool = button == PointerButton::Primary && !modifiers.alt;
+                let grabs = uses_tool && is_handle(pos);
+                let how = if modifiers.command { Combine::Subtract } else { Combine::Add };
+                let hold = match tool {
+                    _ if grabs => Hold::Handle,
+                    Tool::Brush if uses_tool => Hold::Region(vec![pos], how),
                     _ => Hold::Pressed(pos, modifiers),
                 };
                 *self = Self::Held(button, hold);
@@ -136,13 +134,8 @@ impl Gesture {
                 painter.extend(egui::Shape::dashed_line(&[last, first], stroke, 4.0, 4.0));
             }
             [first, .., last] => {
-                painter.rect(
-                    Rect::from_two_pos(first, last),
-                    0,
-                    theme::ACCENT.gamma_multiply(0.1),
-                    stroke,
-                    egui::StrokeKind::Middle,
-                );
+                let fill = theme::ACCENT.gamma_multiply(0.1);
+                painter.rect(Rect::from_two_pos(first, last), 0, fill, stroke, egui::StrokeKind::Middle);
             }
             _ => {}
         }

@@ -13,7 +13,7 @@ use transform_gizmo::{
     GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoResult, GizmoVisuals,
 };
 
-use super::snapping::{Snapper, Target, TargetKind, rounded_to};
+use super::snapping::{Snapper, Target, rounded_to};
 use crate::action::{ActionContext, Tool};
 use crate::theme;
 
@@ -26,12 +26,12 @@ const SNAP_SCALE: f64 = 0.1;
 pub struct Gizmo {
     handles: transform_gizmo::Gizmo,
     /// `None` while there are no handles to show.
-    placement: Option<Placement>,
+    placement: Option<HandlePlacement>,
     drag: Option<Drag>,
 }
 
 #[derive(Clone, Copy)]
-struct Placement {
+struct HandlePlacement {
     pivot: DVec3,
     axes: DQuat,
     /// Scene units to one of the gizmo's.
@@ -55,23 +55,17 @@ impl Gizmo {
     pub fn place(&mut self, &Snapper { state, screen, view, is_on: snaps }: &Snapper) {
         let tool = state.tool;
         let selected = state.session.selected();
+        let is_fixed = selected.is_locked || selected.is_annotation;
         let modes = match tool {
-            _ if state.session.document().selection().is_empty()
-                || selected.is_locked
-                || selected.is_annotation =>
-            {
-                None
-            }
+            _ if is_fixed || state.session.document().selection().is_empty() => None,
             Tool::Move => Some(GizmoMode::all_translate()),
             Tool::Rotate => Some(GizmoMode::all_rotate()),
             Tool::Scale => Some(GizmoMode::all_scale()),
             _ => None,
         };
         let axes = if state.settings.local_axes { selected.axes } else { DQuat::IDENTITY };
-        let (pivot, axes) = self
-            .placement
-            .filter(|_| self.drag.is_some())
-            .map_or((selected.pivot, axes), |held| (held.pivot, held.axes));
+        let held = self.placement.filter(|_| self.drag.is_some());
+        let (pivot, axes) = held.map_or((selected.pivot, axes), |held| (held.pivot, held.axes));
         let (camera, depth) = (view.camera(), view.depth_of(pivot));
         let Some(modes) = modes.filter(|_| depth > 0.0) else {
             *self = Self::default();
@@ -82,7 +76,7 @@ impl Gizmo {
         let hub = screen.place(view, pivot).unwrap_or_default();
         let per_point =
             [view.axes()[0], -view.axes()[1]].map(|way| way * height / f64::from(screen.rect.height()));
-        self.placement = Some(Placement { pivot, axes, unit, tool, hub, per_point });
+        self.placement = Some(HandlePlacement { pivot, axes, unit, tool, hub, per_point });
 
         let [_, up, forward] = view.axes().map(|axis| math::DVec3::from(axis.to_array()));
         let eye =
@@ -128,27 +122,17 @@ impl Gizmo {
     pub fn hover(&mut self, at: Option<Pos2>) {
         if let Some(placement) = self.placement.filter(|_| self.drag.is_none()) {
             let cursor_pos = at.map_or((0.0, 0.0), |at| (at.x, at.y));
-            self.handles.update(
-                GizmoInteraction {
-                    cursor_pos,
-                    hovered: at.is_some_and(|at| !placement.is_on_hub(at)),
-                    drag_started: false,
-                    dragging: false,
-                },
-                &[placement.pose()],
-            );
+            let hovered = at.is_some_and(|at| !placement.is_on_hub(at));
+            let interaction = GizmoInteraction { cursor_pos, hovered, drag_started: false, dragging: false };
+            self.handles.update(interaction, &[placement.pose()]);
         }
     }
 
     pub fn grab(&mut self, at: Pos2, &Snapper { state, is_on, .. }: &Snapper) {
         if let Some(placement) = self.placement {
             let (pose, from_hub) = (placement.pose(), placement.is_on_hub(at).then_some(at));
-            let interaction = GizmoInteraction {
-                cursor_pos: (at.x, at.y),
-                hovered: from_hub.is_none(),
-                drag_started: true,
-                dragging: true,
-            };
+            let (cursor_pos, hovered) = ((at.x, at.y), from_hub.is_none());
+            let interaction = GizmoInteraction { cursor_pos, hovered, drag_started: true, dragging: true };
             self.handles.update(interaction, &[pose]);
             // The centre is what a step takes anyway, so a script then suits moved objects too.
             let is_centre = || {
@@ -228,7 +212,7 @@ impl Gizmo {
     }
 }
 
-impl Placement {
+impl HandlePlacement {
     fn is_on_hub(self, at: Pos2) -> bool {
         self.tool != Tool::Rotate && at.distance(self.hub) <= HUB
     }
@@ -257,7 +241,7 @@ impl Placement {
         let is_free = offset.abs().cmpgt(DVec3::splat(offset.length() * 1e-4));
         let point =
             DVec3::select(is_free, rounded_to(origin + offset, snapper.state.snap_step(origin)), origin);
-        (point - origin, Target { point, kind: TargetKind::Grid, object: None, normal: None })
+        (point - origin, Target::on_grid(point))
     }
 
     /// The pivot comes level with what the pointer snaps to, along the axes that the handle frees.
@@ -278,20 +262,15 @@ impl Placement {
             snapper.on_object(at, is_hub && settings.surfaces, |id| !snapper.is_selected(id))
         {
             let way = target.point - self.pivot;
-            return (
-                Move(if is_hub { way } else { axes * (axes.transpose() * way * free) }).into(),
-                Some(target),
-            );
+            let way = if is_hub { way } else { axes * (axes.transpose() * way * free) };
+            return (Move(way).into(), Some(target));
         }
         let step = snapper.state.snap_step(self.pivot);
         if !settings.grid || self.axes != DQuat::IDENTITY {
             return (Move(axes * rounded_to(offset, step)).into(), None);
         }
         let way = (rounded_to(self.pivot + offset, step) - self.pivot) * free;
-        (
-            Move(way).into(),
-            Some(Target { point: self.pivot + way, kind: TargetKind::Grid, object: None, normal: None }),
-        )
+        (Move(way).into(), Some(Target::on_grid(self.pivot + way)))
     }
 
     fn scale(self, factors: DVec3, about: About, snapper: &Snapper) -> Step {

@@ -31,7 +31,7 @@ const MOST_MARKS: usize = 500_000;
 #[derive(Default)]
 pub struct Highlighter {
     lasting: Highlights,
-    source: Source,
+    source: HighlightSource,
     hover: Highlights,
     hovered: Option<ObjectFaces>,
     hover_dot: Option<Pos2>,
@@ -39,7 +39,7 @@ pub struct Highlighter {
 
 /// All that the lasting ones depend on. What is shared counts by its address.
 #[derive(Default, PartialEq)]
-struct Source {
+struct HighlightSource {
     faces: u64,
     faults: Option<FaultSource>,
     focus: Option<FocusSource>,
@@ -67,7 +67,7 @@ impl Highlighter {
         let focus = session.focused_finding();
         let changes = session.colouring().and_then(|colouring| colouring.changes.as_ref());
         let line_count = session.meeting_lines().map_or(0, |lines| lines.len());
-        let source = Source {
+        let source = HighlightSource {
             faces: session.faces().revision,
             faults: session.faults().map(|report| FaultSource {
                 report: Arc::as_ptr(report),
@@ -111,12 +111,8 @@ impl Highlighter {
     pub fn paint(&self, painter: &Painter) {
         if let Some(at) = self.hover_dot {
             let [red, green, blue, _] = HOVERED;
-            painter.circle(
-                at,
-                TINY / 2.0 + 0.5,
-                Color32::from_rgb(red, green, blue),
-                (1.0, Color32::from_black_alpha(160)),
-            );
+            let rim = (1.0, Color32::from_black_alpha(160));
+            painter.circle(at, TINY / 2.0 + 0.5, Color32::from_rgb(red, green, blue), rim);
         }
     }
 }
@@ -134,9 +130,7 @@ fn place_if_tiny(faces: &ObjectFaces, session: &Session, screen: &Screen, view: 
 }
 
 fn of_faces(faces: &ObjectFaces, colour: [u8; 4]) -> Highlight {
-    let mut highlight = Highlight::new(Some(faces.object), colour);
-    highlight.faces = faces.set.clone();
-    highlight
+    Highlight { faces: faces.set.clone(), ..Highlight::new(Some(faces.object), colour) }
 }
 
 /// Those of the selected objects, or with none selected those of all.
@@ -179,13 +173,12 @@ fn of_kind(checked: &Checked, info: &KindInfo) -> Option<Highlight> {
 fn of_focus(session: &Session, list: &List, finding: &Finding) -> Highlight {
     let mut highlight = Highlight::new(None, CLASH);
     highlight.lines = session.meeting_lines().map(|lines| lines.to_vec()).unwrap_or_default();
-    highlight
-        .lines
-        .extend(finding.views.first().into_iter().flat_map(|view| view.transformed(&list.world).lines));
+    if let Some(view) = finding.views.first() {
+        highlight.lines.extend(view.transformed(&list.world).lines);
+    }
     // A hidden object, such as a room, shows as its box.
-    for placement in
-        nodes_of(session.scene(), &finding.subjects).into_iter().map(|id| session.scene().placement(id))
-    {
+    for id in nodes_of(session.scene(), &finding.subjects) {
+        let placement = session.scene().placement(id);
         if placement.flags.hidden && !placement.bounds.is_empty() {
             let corners = placement.bounds.corners();
             highlight.lines.extend(Aabb::EDGES.map(|ends| ends.map(|end| corners[end])));

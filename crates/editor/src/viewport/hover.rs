@@ -39,8 +39,7 @@ impl Viewport {
         let view = self.screen.view(state.session, state.session.viewpoint.camera);
         let marks_a_point = (self.tool.takes_points() && self.tool != Tool::Stamp)
             || (self.tool == Tool::Move && !state.session.selected().objects.is_empty());
-        let screen = self.screen;
-        let snapper = pointer::snapper(ui, state, &screen, &view);
+        let snapper = pointer::snapper(ui, state, &self.screen, &view);
         self.points.hover(&snapper, resting.filter(|_| marks_a_point));
         self.stamp.hover(&snapper, resting.filter(|_| self.tool == Tool::Stamp));
         let resting = resting.map(|at| self.screen.pixel(at));

@@ -18,21 +18,12 @@ pub fn paint_modes(painter: &Painter, session: &Session) {
     let rect = painter.clip_rect();
     if session.scene().is_isolating() {
         let lift = if session.viewpoint.cut.is_some() { 66.0 } else { 12.0 };
-        theme::paint_tag(
-            painter,
-            rect.left_bottom() + vec2(12.0, -lift),
-            Align2::LEFT_BOTTOM,
-            "Isolated: press / to return".into(),
-        );
+        let at = rect.left_bottom() + vec2(12.0, -lift);
+        theme::paint_tag(painter, at, Align2::LEFT_BOTTOM, "Isolated: press / to return".into());
     }
     if painter.ctx().input(|input| !input.raw.hovered_files.is_empty()) {
-        painter.rect(
-            rect.shrink(8.0),
-            8,
-            Color32::from_black_alpha(90),
-            (2.0, theme::ACCENT),
-            egui::StrokeKind::Inside,
-        );
+        let veil = Color32::from_black_alpha(90);
+        painter.rect(rect.shrink(8.0), 8, veil, (2.0, theme::ACCENT), egui::StrokeKind::Inside);
         let words = if session.scene().is_empty() { "Drop to open" } else { "Drop to add to the scene" };
         theme::paint_tag(painter, rect.center(), Align2::CENTER_CENTER, words.into());
     }

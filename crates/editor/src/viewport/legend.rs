@@ -23,25 +23,20 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
     let room = ui.max_rect().height() - if session.viewpoint.cut.is_some() { 160.0 } else { 80.0 };
     let offset = if room < 200.0 { vec2(-116.0, 10.0) } else { vec2(-10.0, 112.0) };
     let tallest = (room - offset.y).max(2.0 * ROW);
+    let from_right = Layout::right_to_left(Align::Center);
     float(ui, "legend", Align2::RIGHT_TOP, offset, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(8, 6)).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
-            ui.allocate_ui_with_layout(vec2(WIDTH, 26.0), Layout::right_to_left(Align::Center), |ui| {
-                if theme::icon_button(ui, Icon::X, "End the colouring", false)
-                    .on_hover_text("Show the materials again")
-                    .clicked()
-                {
+            ui.allocate_ui_with_layout(vec2(WIDTH, 26.0), from_right, |ui| {
+                let end = theme::icon_button(ui, Icon::X, "End the colouring", false);
+                if end.on_hover_text("Show the materials again").clicked() {
                     actions.push(Action::run(ColourBy(None)));
                 }
                 let title =
                     Button::new(RichText::new(printable(&colouring.title)).strong()).frame(false).truncate();
-                if ui
-                    .with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title))
-                    .inner
-                    .on_hover_text("Colour by something else")
-                    .clicked()
-                {
+                let title = ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(title)).inner;
+                if title.on_hover_text("Colour by something else").clicked() {
                     actions.push(Verb::ColourBy.into());
                 }
             });
@@ -49,20 +44,14 @@ pub fn show(ui: &Ui, session: &Session, actions: &mut Vec<Action>) {
                 slider(ui, session, actions);
             }
             let height = tallest.min(colouring.entries.len() as f32 * ROW);
-            egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show_rows(
-                ui,
-                ROW,
-                colouring.entries.len(),
-                |ui, rows| {
-                    for entry in &colouring.entries[rows] {
-                        ui.allocate_ui_with_layout(
-                            vec2(WIDTH, ROW),
-                            Layout::right_to_left(Align::Center),
-                            |ui| row(ui, entry, session, actions),
-                        );
-                    }
-                },
-            );
+            let list = egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+            list.show_rows(ui, ROW, colouring.entries.len(), |ui, rows| {
+                for entry in &colouring.entries[rows] {
+                    ui.allocate_ui_with_layout(vec2(WIDTH, ROW), from_right, |ui| {
+                        row(ui, entry, session, actions)
+                    });
+                }
+            });
         });
     });
 }
@@ -87,30 +76,22 @@ fn slider(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
 fn row(ui: &mut Ui, entry: &Entry, session: &Session, actions: &mut Vec<Action>) {
     let (label, is_shown) = (printable(&entry.label), entry.is_shown(session.scene()));
     let objects = || entry.objects.iter().copied().filter(|&id| session.scene().contains(id)).collect();
-    let eye = ui.add_visible(
-        entry.count.is_none(),
-        Button::new(
-            theme::icon(if is_shown { Icon::Eye } else { Icon::EyeOff }).size(13.0).color(theme::WEAK),
-        )
-        .frame(false),
-    );
-    eye.widget_info(|| {
-        WidgetInfo::labeled(Role::Button, true, format!("{} {label}", if is_shown { "Hide" } else { "Show" }))
-    });
+    let (icon, verb, change) = if is_shown {
+        (Icon::Eye, "Hide", Visibility::Hide)
+    } else {
+        (Icon::EyeOff, "Show", Visibility::Show)
+    };
+    let eye = Button::new(theme::icon(icon).size(13.0).color(theme::WEAK)).frame(false);
+    let eye = ui.add_visible(entry.count.is_none(), eye);
+    eye.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{verb} {label}")));
     if eye.clicked() {
-        actions.push(Action::RunOn(
-            objects(),
-            if is_shown { Visibility::Hide } else { Visibility::Show }.into(),
-        ));
+        actions.push(Action::RunOn(objects(), change.into()));
     }
     ui.label(RichText::new(grouped(entry.count.unwrap_or(entry.objects.len()))).small().color(theme::FAINT));
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         let (swatch, _) = ui.allocate_exact_size(vec2(14.0, 14.0), Sense::hover());
-        ui.painter().rect_filled(
-            swatch,
-            3,
-            swatch_colour(entry).gamma_multiply(if is_shown { 1.0 } else { 0.3 }),
-        );
+        let colour = swatch_colour(entry).gamma_multiply(if is_shown { 1.0 } else { 0.3 });
+        ui.painter().rect_filled(swatch, 3, colour);
         let words = RichText::new(&*label).color(if is_shown { theme::TEXT } else { theme::FAINT });
         let name = ui.add(Button::new(words).frame(false).truncate());
         name.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Select {label}")));

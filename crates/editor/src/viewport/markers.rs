@@ -3,7 +3,7 @@
 //! They are drawn over the picture, and take the clicks that land on them. Joints show only with
 //! the skeleton or while they are selected, so that they don't get in the way of their figure.
 
-use egui::{Align2, Color32, Painter, Pos2, Stroke};
+use egui::{Color32, Painter, Pos2, Stroke};
 use glam::{DAffine3, DVec3};
 use pluck_core::camera::View;
 use pluck_core::component::{Collider, Lens, LightKind};
@@ -62,11 +62,8 @@ impl Markers {
             }
             let placement = scene.placement(id);
             let point = placement.world.translation;
-            let is_cut_away = view.cutting_planes().any(|plane| plane.side(point) < 0.0);
-            if let Some(at) = screen
-                .place(view, point)
-                .filter(|&at| placement.visible && !is_cut_away && screen.rect.contains(at))
-            {
+            let shows = placement.visible && !view.cutting_planes().any(|plane| plane.side(point) < 0.0);
+            if let Some(at) = screen.place(view, point).filter(|&at| shows && screen.rect.contains(at)) {
                 self.shown.push(Shown { id, kind, at, is_locked: placement.flags.locked });
             }
         }
@@ -92,11 +89,8 @@ impl Markers {
     /// What a click takes. Of several at one place, it is the one after that which is selected.
     pub fn at(&self, pointer: Pos2, session: &Session) -> Option<NodeId> {
         let reach = |shown: &Shown| if shown.kind == NodeKind::Joint { 2.0 * JOINT_RADIUS } else { RADIUS };
-        let mut under: Vec<_> = self
-            .shown
-            .iter()
-            .filter(|shown| !shown.is_locked && shown.at.distance(pointer) <= reach(shown))
-            .collect();
+        let is_under = |shown: &&Shown| !shown.is_locked && shown.at.distance(pointer) <= reach(shown);
+        let mut under: Vec<_> = self.shown.iter().filter(is_under).collect();
         under.sort_by(|a, b| a.at.distance(pointer).total_cmp(&b.at.distance(pointer)));
         let selected = under.iter().position(|shown| session.document().selection().ids() == [shown.id]);
         under.get(selected.map_or(0, |selected| (selected + 1) % under.len())).map(|shown| shown.id)
@@ -140,13 +134,7 @@ impl Markers {
             }
             let rim = if is_selected || hovered == Some(id) { color } else { theme::LINE };
             painter.circle(at, RADIUS, theme::BAR.gamma_multiply(0.85), Stroke::new(1.0, rim));
-            painter.text(
-                at,
-                Align2::CENTER_CENTER,
-                theme::icon_of(kind).unicode(),
-                theme::icon_font(12.0),
-                color,
-            );
+            theme::paint_icon(painter, at, theme::icon_of(kind), 12.0, color);
         }
     }
 }
@@ -161,11 +149,8 @@ fn unscaled(world: &DAffine3, point: DVec3) -> DVec3 {
 fn true_reach(session: &Session, id: NodeId) -> Vec<[DVec3; 2]> {
     let (scene, world) = (session.scene(), session.scene().placement(id).world);
     if let Some(collider) = scene.component::<Collider>(id) {
-        return collider
-            .edges()
-            .into_iter()
-            .map(|ends| ends.map(|end| world.transform_point3(end)))
-            .collect();
+        let in_world = |ends: [DVec3; 2]| ends.map(|end| world.transform_point3(end));
+        return collider.edges().into_iter().map(in_world).collect();
     }
     let Some(light) = scene.shown_light(id) else { return Vec::new() };
     let range = light.range.map(|metres| metres / session.document().metres_per_unit().unwrap_or(1.0));

@@ -123,13 +123,21 @@ impl Viewport {
     /// Forgets all that belonged to the scene before.
     pub fn start_afresh(&mut self, renderer: Option<Renderer>) {
         self.surface.start_afresh(renderer);
-        (self.gesture, self.picking, self.gizmo, self.points, self.markers) = Default::default();
-        (self.drag, self.measurements, self.highlighter, self.stamp) = Default::default();
+        self.gesture = Gesture::Idle;
+        self.picking = Picking::default();
+        self.gizmo = Gizmo::default();
+        self.points = Points::default();
+        self.markers = Markers::default();
+        self.drag = None;
+        self.measurements = Measurements::default();
+        self.highlighter = Highlighter::default();
+        self.stamp = Default::default();
         self.leave_tool();
         if self.tool == Tool::Stamp {
             self.set_tool(Tool::Box);
         }
-        (self.menu, self.marker_hover) = (None, None);
+        self.menu = None;
+        self.marker_hover = None;
     }
 
     pub fn gpu(&self) -> &Gpu {

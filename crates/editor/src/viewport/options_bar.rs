@@ -43,12 +43,8 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
         session.last_step().and_then(Step::get::<Array>).copied().filter(|_| !state.tool.takes_points());
     let fix = fix_options::adjustable(session).filter(|_| !state.tool.takes_points());
     let has_faces = state.tool == Tool::Brush || (state.picks_faces() && state.tool.only_selects());
-    if !(state.tool.has_handles()
-        || has_faces
-        || array.is_some()
-        || fix.is_some()
-        || state.tool.takes_points())
-    {
+    let tool_has_options = state.tool.has_handles() || state.tool.takes_points() || has_faces;
+    if !tool_has_options && array.is_none() && fix.is_none() {
         return false;
     }
     // The axis widget has the right-hand corner.
@@ -69,10 +65,8 @@ pub fn show(ui: &Ui, state: &ActionContext, points: &mut Points, out: &mut Outpu
             false
         };
         ui.set_max_width(width);
-        theme::card()
-            .inner_margin(egui::Margin::symmetric(6, 3))
-            .show(ui, |ui| ui.horizontal_wrapped(bar).inner)
-            .inner
+        let card = theme::card().inner_margin(egui::Margin::symmetric(6, 3));
+        card.show(ui, |ui| ui.horizontal_wrapped(bar).inner).inner
     })
 }
 
@@ -111,8 +105,7 @@ fn array_options(ui: &mut Ui, state: &ActionContext, Array { count, layout }: Ar
     let with_count = move |wanted: f64| amend_array(wanted.round().clamp(1.0, MOST) as u32, layout);
     caption(ui, "Count");
     let count_button = |ui: &mut Ui, icon, name, change: f64, out: &mut Output| {
-        let is_clicked = theme::icon_button(ui, icon, name, false).clicked();
-        if is_clicked {
+        if theme::icon_button(ui, icon, name, false).clicked() {
             out.actions.push(with_count(f64::from(count) + change));
         }
     };
@@ -142,10 +135,8 @@ fn spacing(ui: &mut Ui, state: &ActionContext, count: u32, offset: DVec3, out: &
     let own_size = state.session.selected().bounds.size() - offset.abs() * f64::from(count - 1);
     for axis in Axis::ALL {
         let (index, name) = (axis.index(), format!("Side by side along {axis:?}"));
-        let letter = ui.add(
-            egui::Button::new(RichText::new(format!("{axis:?}")).color(theme::AXES[index]))
-                .frame_when_inactive(false),
-        );
+        let letter = RichText::new(format!("{axis:?}")).color(theme::AXES[index]);
+        let letter = ui.add(egui::Button::new(letter).frame_when_inactive(false));
         letter.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
         if letter.on_hover_text(format!("{name}; again for the other way")).clicked() {
             out.actions.push(spaced(axis.unit() * own_size * if offset[index] > 0.0 { -1.0 } else { 1.0 }));
@@ -199,11 +190,8 @@ fn point_options(ui: &mut Ui, state: &ActionContext, points: &mut Points, out: &
         ui.add_enabled(points.pair_count > 1, egui::Checkbox::new(&mut points.stays_in_place, "In place"))
             .on_hover_text("Turns the selection where it stands, as to square it to a street");
         let mut refines = points.refines(state);
-        if ui
-            .checkbox(&mut refines, "Refine")
-            .on_hover_text("Then fits the selection to the surfaces of all else")
-            .changed()
-        {
+        let checkbox = ui.checkbox(&mut refines, "Refine");
+        if checkbox.on_hover_text("Then fits the selection to the surfaces of all else").changed() {
             points.wants_refining = Some(refines);
         }
     }

@@ -22,14 +22,8 @@ pub fn show(ui: &Ui, state: &ActionContext) {
                 for (overlay, [red, green, blue]) in shown {
                     let swatch = ui.allocate_exact_size(vec2(14.0, 4.0), Sense::hover()).0;
                     ui.painter().rect_filled(swatch, 2.0, Color32::from_rgb(red, green, blue));
-                    ui.label(
-                        RichText::new(format!(
-                            "{}: {}",
-                            state.label(Verb::Overlay(overlay)),
-                            meaning(overlay)
-                        ))
-                        .small(),
-                    );
+                    let name = state.label(Verb::Overlay(overlay));
+                    ui.label(RichText::new(format!("{name}: {}", meaning(overlay))).small());
                     ui.end_row();
                 }
             });

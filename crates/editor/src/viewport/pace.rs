@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pluck_core::camera::View;
-use pluck_core::scene::Revision;
+use pluck_core::scene::{Revision, Scene};
 use pluck_render::{Detail, Lighting, Work};
 
 use super::throttle::{Throttle, TimedFrame};
@@ -33,14 +33,10 @@ enum Motion {
 
 pub(super) struct Moment<'a> {
     pub context: &'a egui::Context,
+    pub scene: &'a Scene,
     pub view: &'a View,
-    pub revision: Revision,
     pub lighting: &'a Lighting,
     pub is_loading: bool,
-    /// Whether a clip plays.
-    pub is_playing: bool,
-    /// Of the whole scene.
-    pub primitives: usize,
     /// What the renderer has done up to this frame.
     pub work: Work,
 }
@@ -59,14 +55,11 @@ impl Pace {
         Self { view: None, dragged: None, motion: Motion::AtRest, throttle, moved_at: None, frame_time: None }
     }
 
-    pub fn plan(
-        &mut self,
-        Moment { context, view, revision, lighting, is_loading, is_playing, primitives, work }: Moment,
-    ) -> Plan {
+    pub fn plan(&mut self, Moment { context, scene, view, lighting, is_loading, work }: Moment) -> Plan {
         let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
-        let dragged = Some((revision, lighting.clone()));
-        let is_dragged =
-            std::mem::replace(&mut self.dragged, dragged.clone()) != dragged && (is_down || is_playing);
+        let dragged = Some((scene.revision(), lighting.clone()));
+        let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged
+            && (is_down || scene.is_moving());
         let is_first = self.view.is_none();
         let has_moved = self.view.replace(*view) != Some(*view) || is_dragged;
 
@@ -80,7 +73,7 @@ impl Pace {
             self.moved_at = Some(now);
             context.request_repaint();
         }
-        let Some(detail) = self.throttle.detail(primitives) else { return Plan::Exact };
+        let Some(detail) = self.throttle.detail(scene.totals().primitives()) else { return Plan::Exact };
 
         self.motion = match self.motion {
             // Nothing has moved yet, so the exact picture needn't wait for a rest.

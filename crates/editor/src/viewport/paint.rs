@@ -6,7 +6,7 @@ use egui::Ui;
 use pluck_core::camera::Camera;
 use pluck_core::scene::{NodeId, Revision, Scene};
 use pluck_core::workspace::{FilePreview, Session, ground_height};
-use pluck_render::{Frame, Overlay};
+use pluck_render::{Frame, Lighting, Overlay};
 
 use super::drag::Drag;
 use super::{Viewport, labels};
@@ -37,10 +37,9 @@ impl HoverOutline {
 impl Viewport {
     /// In place of [`Self::paint`].
     pub fn paint_preview(&mut self, ui: &Ui, preview: &FilePreview, settings: &Settings) {
-        let (scene, mut frame) = (preview.document.scene(), Frame::default());
-        (frame.up, frame.ground) = (preview.up, settings.grid.then(|| ground_height(scene, preview.up)));
-        let camera =
-            preview.camera.unwrap_or_else(|| Camera::framing(scene.bounds(), preview.up, self.aspect()));
+        let (scene, up) = (preview.document.scene(), preview.up);
+        let frame = Frame { up, ground: settings.grid.then(|| ground_height(scene, up)), ..Frame::default() };
+        let camera = preview.camera.unwrap_or_else(|| Camera::framing(scene.bounds(), up, self.aspect()));
         let view = self.screen.view_of(scene.bounds(), camera);
         self.surface.paint_preview(&ui.painter_at(self.screen.rect), self.screen.rect, scene, &view, &frame);
     }
@@ -57,12 +56,9 @@ impl Viewport {
         frame.outline &= !state.picks_faces();
         frame.boxes &=
             !(settings.shows("faults") || session.focused_finding().is_some()) || state.picks_faces();
-        (frame.highlights, frame.hover_highlights) =
-            (self.highlighter.lasting(state), self.highlighter.of_hover(session, &screen, &view));
-
-        if let Some(ghost) = self.stamp.ghost() {
-            frame.hover_highlights = ghost;
-        }
+        frame.highlights = self.highlighter.lasting(state);
+        let under_pointer = self.highlighter.of_hover(session, &screen, &view);
+        frame.hover_highlights = self.stamp.ghost().unwrap_or(under_pointer);
 
         let painter = ui.painter_at(screen.rect);
         self.surface.paint(&painter, screen.rect, scene, &view, frame.clone());
@@ -75,23 +71,19 @@ impl Viewport {
             painter.circle_stroke(at, settings.brush_radius, (3.0, egui::Color32::from_black_alpha(130)));
             painter.circle_stroke(at, settings.brush_radius, (1.2, theme::ACCENT));
         }
-        self.measurements.paint(
-            Canvas { painter: &painter, view: &view, rect: screen.rect },
-            session,
-            hovered,
-        );
+        let canvas = Canvas { painter: &painter, view: &view, rect: screen.rect };
+        self.measurements.paint(canvas, session, hovered);
         if self.drag.as_ref().is_none_or(Drag::is_of_a_handle) {
             self.gizmo.paint(&painter);
         }
         self.points.paint(&painter, &screen, &view, state);
-        self.drag.iter().for_each(|drag| drag.paint(&painter, &screen, &view, session.lengths()));
+        if let Some(drag) = &self.drag {
+            drag.paint(&painter, &screen, &view, session.lengths());
+        }
         if settings.overlays.contains(Overlay::Stats) {
             let (frame_time, work) = (self.surface.frame_time(ui.ctx()), self.surface.renderer.work());
-            Statistics { frame_time, work, pick: self.picking.last_cost }.paint(
-                &painter,
-                screen.rect,
-                self.gpu().name(),
-            );
+            let statistics = Statistics { frame_time, work, pick: self.picking.last_cost };
+            statistics.paint(&painter, screen.rect, self.gpu().name());
         }
         labels::paint_modes(&painter, session);
         if let Some((id, prefix)) = self.hover_label().filter(|&(id, _)| scene.contains(id)) {
@@ -112,31 +104,38 @@ impl Viewport {
 
     /// What the viewport draws at rest, less the hover.
     pub fn frame(&self, session: &Session, settings: &Settings) -> Frame {
-        let mut frame = Frame {
+        Frame {
             up: session.viewpoint.up,
             ground: settings.grid.then_some(session.ground),
+            grid_step: settings.snapping.step_in(session).or(self.stamp.step),
+            // Round selected faces, their objects' outlines would only mislead.
+            selected: if session.faces().is_empty() {
+                session.selected().objects.clone()
+            } else {
+                Arc::default()
+            },
+            active: session.document().selection().active(),
+            colors: session.colouring().map(|colouring| colouring.colours.clone()),
+            boxes: settings.boxes,
+            outline: settings.outline,
+            contours: settings.contours,
+            mode: settings.mode,
+            occlusion: settings.occlusion,
+            shadows: settings.shadows,
+            lighting: Lighting {
+                environment: self.environment.clone(),
+                exposure: settings.exposure,
+                turn_degrees: settings.light_turn,
+                file_lights: settings.file_lights,
+                sun_height: settings.sun_height,
+                surroundings: settings.surroundings,
+                metres_per_unit: session.document().metres_per_unit().unwrap_or(1.0),
+            },
+            overlays: settings.overlays,
+            colliders: settings.colliders,
+            cursor_point: self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit)),
+            trace: self.picking.trace.clone(),
             ..Frame::default()
-        };
-        // Round selected faces, their objects' outlines would only mislead.
-        if session.faces().is_empty() {
-            frame.selected = session.selected().objects.clone();
         }
-        frame.active = session.document().selection().active();
-        frame.colors = session.colouring().map(|colouring| colouring.colours.clone());
-        frame.boxes = settings.boxes;
-        frame.outline = settings.outline;
-        frame.contours = settings.contours;
-        (frame.mode, frame.occlusion, frame.shadows) = (settings.mode, settings.occlusion, settings.shadows);
-        frame.lighting.environment = self.environment.clone();
-        (frame.lighting.exposure, frame.lighting.turn_degrees) = (settings.exposure, settings.light_turn);
-        frame.lighting.file_lights = settings.file_lights;
-        (frame.lighting.sun_height, frame.lighting.surroundings) =
-            (settings.sun_height, settings.surroundings);
-        frame.lighting.metres_per_unit = session.document().metres_per_unit().unwrap_or(1.0);
-        frame.grid_step = settings.snapping.step_in(session).or(self.stamp.step);
-        (frame.overlays, frame.colliders) = (settings.overlays, settings.colliders);
-        frame.cursor_point = self.picking.cursor_point.filter(|_| settings.overlays.contains(Overlay::Hit));
-        frame.trace = self.picking.trace.clone();
-        frame
     }
 }

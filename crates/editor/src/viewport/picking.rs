@@ -118,12 +118,8 @@ impl Picking {
     /// `time` is in seconds. A double click frames what its first click has selected.
     pub fn click(&mut self, view: View, pixel: IVec2, adds: bool, time: f64) {
         let is_near = |last: IVec2| (last - pixel).as_dvec2().length() <= SAME_SPOT * view.scale_factor();
-        if self
-            .clicked
-            .replace((time, pixel))
-            .is_some_and(|(then, last)| time - then < DOUBLE_CLICK && is_near(last))
-            && !adds
-        {
+        let before = self.clicked.replace((time, pixel));
+        if before.is_some_and(|(then, last)| time - then < DOUBLE_CLICK && is_near(last)) && !adds {
             return self.queue.push_back(Request::Frame);
         }
         self.queue.push_back(Request::Click { view, pixel, adds, probe: None });
@@ -150,10 +146,8 @@ impl Picking {
 
     /// The object under the cursor, if a lock keeps a click from taking it.
     pub fn blocked_by(&self) -> Option<NodeId> {
-        self.under_cursor?
-            .exact
-            .filter(|_| self.hovered.is_some() && self.hovered().is_none())
-            .map(|hit| hit.object)
+        let is_refused = self.hovered.is_some() && self.hovered().is_none();
+        self.under_cursor?.exact.filter(|_| is_refused).map(|hit| hit.object)
     }
 
     pub fn is_stepping(&self) -> bool {
@@ -181,15 +175,13 @@ impl Picking {
         {
             self.queue.push_front(request);
         }
-        match cursor {
-            Some(Cursor { view, pixel, adds }) => {
-                self.hover(renderer, state, Question::new(view, pixel, state), adds)
-            }
-            None => {
-                (self.hover_probe, self.under_cursor, self.hovered, self.cursor_point) =
-                    (None, None, None, None)
-            }
+        if let Some(Cursor { view, pixel, adds }) = cursor {
+            return self.hover(renderer, state, Question::new(view, pixel, state), adds);
         }
+        self.hover_probe = None;
+        self.under_cursor = None;
+        self.hovered = None;
+        self.cursor_point = None;
     }
 
     /// Returns whether the request is done with.
@@ -213,20 +205,16 @@ impl Picking {
                         .answer(scene, &mut self.last_cost)
                 };
                 let Some(exact) = known.or_else(ask) else { return false };
-                let hit = self.choose(state, question, exact, *adds).hit;
+                let (hit, how) = (self.choose(state, question, exact, *adds).hit, click_combination(*adds));
                 if state.picks_faces() {
                     let faces = hit.and_then(|hit| Picker::new(scene, view).face_or_point_at(*pixel, &hit));
-                    actions.push(pick_faces(
-                        |_| faces.into_iter().collect(),
-                        click_combination(*adds),
-                        state,
-                    ));
+                    actions.push(pick_faces(|_| faces.into_iter().collect(), how, state));
                     return true;
                 }
                 let object = hit.map(|hit| hit.object);
                 self.trace = Some(Arc::new(Picker::new(scene, view).trace(*pixel, question.method)));
                 self.last_click = object.map(|object| (question, object));
-                actions.push(Action::Select(object.into_iter().collect(), click_combination(*adds)));
+                actions.push(Action::Select(object.into_iter().collect(), how));
                 actions.extend(object.map(Action::Reveal));
             }
             Request::Marker { node, adds } if scene.contains(*node) => {
@@ -254,11 +242,8 @@ impl Picking {
                         // The renderer tells of the error, and the selection stays as it was.
                         let Ok(image) = image else { return true };
                         if state.picks_faces() {
-                            actions.push(pick_faces(
-                                picker.faces_seen(region, move |pixel| image.at(pixel)),
-                                *how,
-                                state,
-                            ));
+                            let seen = picker.faces_seen(region, move |pixel| image.at(pixel));
+                            actions.push(pick_faces(seen, *how, state));
                             return true;
                         }
                         image.objects_in(region)
@@ -308,11 +293,11 @@ impl Picking {
     }
 
     fn take_hover_answer(&mut self, scene: &Scene) {
-        if let Some(exact) =
-            self.hover_probe.as_mut().and_then(|probe| probe.answer(scene, &mut self.last_cost))
+        if let Some(probe) = &mut self.hover_probe
+            && let Some(exact) = probe.answer(scene, &mut self.last_cost)
         {
-            self.under_cursor =
-                self.hover_probe.take().map(|probe| Answer { question: probe.question, exact });
+            self.under_cursor = Some(Answer { question: probe.question, exact });
+            self.hover_probe = None;
         }
     }
 

@@ -60,11 +60,12 @@ impl Viewport {
             }
             view = screen.view(session, camera);
         }
-        if let Some((drag, at)) = self.drag.as_mut().zip(dragged_to) {
-            drag.move_to(at, &mut self.gizmo, &snapper(ui, state, &screen, &view));
-        }
         if let Some(at) = dragged_to {
-            self.stamp.extend_row(&snapper(ui, state, &screen, &view), at);
+            let snapper = snapper(ui, state, &screen, &view);
+            if let Some(drag) = &mut self.drag {
+                drag.move_to(at, &mut self.gizmo, &snapper);
+            }
+            self.stamp.extend_row(&snapper, at);
         }
         if matches!(self.gesture, Gesture::Idle) {
             out.actions.extend(self.stamp.take_row().map(Action::run));
@@ -106,14 +107,14 @@ impl Viewport {
                 self.drag = Some(Drag::new(Held::Handle, at, state.grid_origin()));
             }
             Intent::Pull(from, to) => {
-                actions.extend(
-                    self.measurements
-                        .at(from, state.session)
-                        .map(|id| Action::Select(vec![id], Combine::Replace)),
-                );
+                if let Some(id) = self.measurements.at(from, state.session) {
+                    actions.push(Action::Select(vec![id], Combine::Replace));
+                }
                 self.drag =
                     self.held_at(from, snapper).map(|held| Drag::new(held, from, state.grid_origin()));
-                self.drag.iter_mut().for_each(|drag| drag.move_to(to, &mut self.gizmo, snapper));
+                if let Some(drag) = &mut self.drag {
+                    drag.move_to(to, &mut self.gizmo, snapper);
+                }
             }
             Intent::Navigate(_) | Intent::Drag(_) => {}
         }
@@ -134,11 +135,10 @@ impl Viewport {
         out.actions
             .extend(self.drag.as_mut().and_then(|drag| drag.take_change(lengths)).map(Action::Preview));
         if let Some(drag) = self.drag.take_if(|_| is_released || is_entered) {
-            match drag.fault(lengths) {
-                Some(cause) => out
-                    .actions
-                    .extend([Action::Abort, Action::Notify(format!("{cause} Nothing was changed."))]),
-                None => out.actions.extend(is_entered.then_some(Action::Commit)),
+            if let Some(cause) = drag.fault(lengths) {
+                out.actions.extend([Action::Abort, Action::Notify(format!("{cause} Nothing was changed."))]);
+            } else if is_entered {
+                out.actions.push(Action::Commit);
             }
             self.gesture.ignore_until_release();
         }

@@ -101,29 +101,22 @@ impl Points {
 
     fn target(&self, snapper: &Snapper, at: Pos2) -> Option<Target> {
         let (session, plain) = (snapper.state.session, Snapper { is_on: false, ..*snapper });
-        let ground = session.selected().pivot;
-        let ground =
-            ground + session.viewpoint.up.unit() * (session.ground - ground.dot(session.viewpoint.up.unit()));
+        let (pivot, sky) = (session.selected().pivot, session.viewpoint.up.unit());
+        let ground = pivot + sky * (session.ground - pivot.dot(sky));
+        let on_any = |snapper: &Snapper| snapper.on_object(at, true, |_| true);
         let or_plane = |found: Option<Target>, through| found.or_else(|| snapper.on_plane(at, through));
         match snapper.state.tool {
             Tool::Move => snapper.on_selection(at),
             Tool::LayFlat => plain.on_selection(at),
-            Tool::SectionAtFace | Tool::Walk => plain.on_object(at, true, |_| true),
-            Tool::Measure if snapper.state.settings.measurement == MeasurementKind::Gap => {
-                plain.on_object(at, true, |_| true)
-            }
-            Tool::Measure => snapper.on_object(at, true, |_| true),
-            Tool::Add(_) => {
-                or_plane(snapper.on_object(at, true, |_| true), session.viewpoint.up.unit() * session.ground)
-            }
+            Tool::SectionAtFace | Tool::Walk => on_any(&plain),
+            Tool::Measure if snapper.state.settings.measurement == MeasurementKind::Gap => on_any(&plain),
+            Tool::Measure => on_any(snapper),
+            Tool::Add(_) => or_plane(on_any(snapper), sky * session.ground),
             Tool::MatchPoints if self.clicked.len().is_multiple_of(2) => {
                 snapper.on_object(at, true, |id| snapper.is_selected(id))
             }
             Tool::MatchPoints => or_plane(snapper.on_object(at, true, |id| !snapper.is_selected(id)), ground),
-            _ => or_plane(
-                snapper.on_object(at, true, |_| true),
-                self.clicked.first().map_or(ground, |first| first.point),
-            ),
+            _ => or_plane(on_any(snapper), self.clicked.first().map_or(ground, |first| first.point)),
         }
     }
 
@@ -243,8 +236,8 @@ impl Points {
     }
 
     pub fn paint(&self, painter: &Painter, screen: &Screen, view: &View, state: &ActionContext) {
-        let points: Vec<_> =
-            self.clicked.iter().copied().chain(self.next()).map(|target| target.point).collect();
+        let targets: Vec<_> = self.clicked.iter().copied().chain(self.next()).collect();
+        let mut points: Vec<_> = targets.iter().map(|target| target.point).collect();
         let (kind, lengths) = (state.settings.measurement, state.session.lengths());
         let canvas = Canvas { painter, view, rect: screen.rect };
         if state.tool == Tool::MatchPoints {
@@ -252,21 +245,15 @@ impl Points {
                 let places: Vec<_> = pair.iter().filter_map(|&point| screen.place(view, point)).collect();
                 painter.extend(egui::Shape::dashed_line(&places, (1.5, theme::ACCENT), 6.0, 4.0));
                 for at in places.into_iter().take(self.clicked.len() + 2 - 2 * number) {
-                    theme::paint_tag(
-                        painter,
-                        at + egui::vec2(-8.0, -8.0),
-                        egui::Align2::RIGHT_BOTTOM,
-                        number.to_string(),
-                    );
+                    let corner = at + egui::vec2(-8.0, -8.0);
+                    theme::paint_tag(painter, corner, egui::Align2::RIGHT_BOTTOM, number.to_string());
                 }
             }
         } else if state.tool == Tool::ArraySpacing
             || (state.tool == Tool::Measure && kind != MeasurementKind::Gap)
         {
             let kind = if points.len() == 2 { MeasurementKind::Distance } else { kind };
-            let mut points = points;
             points.dedup();
-            let targets: Vec<_> = self.clicked.iter().copied().chain(self.next()).collect();
             let plane = faced_section(state.session)
                 .filter(|_| state.tool == Tool::Measure)
                 .map(|cut| cut.planes()[0]);
@@ -315,12 +302,8 @@ fn measurement(session: &Session, kind: MeasurementKind, clicked: &[Target], dir
         on: object.and_then(|id| describe(session.scene(), &[id]).parse().ok()),
     };
     let points = clicked.iter().zip(objects).map(point).collect();
-    Action::run(Measure {
-        kind,
-        points,
-        section: faced_section(session),
-        along: direction.way(kind, clicked, session),
-    })
+    let along = direction.way(kind, clicked, session);
+    Action::run(Measure { kind, points, section: faced_section(session), along })
 }
 
 /// The selected group that an object is in, or else the object.

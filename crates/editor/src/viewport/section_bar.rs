@@ -53,10 +53,8 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
                 state.tool_button(ui, Verb::LookAtSection, Icon::Scan, out.actions);
                 state.tool_button(ui, Verb::Crop, Icon::Crop, out.actions);
                 state.tool_button(ui, Verb::ExportSection, Icon::FileOutput, out.actions);
-                if theme::icon_button(ui, Icon::X, "End the section", false)
-                    .on_hover_text("End the section")
-                    .clicked()
-                {
+                let end = theme::icon_button(ui, Icon::X, "End the section", false);
+                if end.on_hover_text("End the section").clicked() {
                     out.actions.push(Verb::Section.into());
                 }
             })
@@ -67,11 +65,8 @@ pub fn show(ui: &Ui, state: &ActionContext, out: &mut Output) {
 fn axes(ui: &mut Ui, session: &Session, cut: Cut, out: &mut Output) {
     for axis in Axis::ALL {
         let is_chosen = cut.section().is_some_and(|section| section.axis == axis);
-        let label = RichText::new(format!("{axis:?}")).color(if is_chosen {
-            theme::TEXT
-        } else {
-            theme::AXES[axis.index()]
-        });
+        let colour = if is_chosen { theme::TEXT } else { theme::AXES[axis.index()] };
+        let label = RichText::new(format!("{axis:?}")).color(colour);
         let (words, choice) = (format!("Cut across {axis:?}"), ui.selectable_label(is_chosen, label));
         choice.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, &words));
         if choice.on_hover_text(words).clicked() {
@@ -92,10 +87,8 @@ fn storeys(ui: &mut Ui, session: &Session, aspect: f64, out: &mut Output) {
     ui.menu_button("Storey", |ui| {
         let (scene, up) = (session.scene(), session.viewpoint.up);
         for storey in building::storeys(session.document(), up).iter().rev() {
-            if ui
-                .selectable_label(session.viewpoint.cut == Some(storey.cut), printable(&storey.name))
-                .clicked()
-            {
+            let is_shown = session.viewpoint.cut == Some(storey.cut);
+            if ui.selectable_label(is_shown, printable(&storey.name)).clicked() {
                 let camera = building::camera_facing(scene, &storey.cut, -up.unit(), up, aspect);
                 out.actions.extend([Action::SetCut(storey.cut), Action::SetCamera(camera)]);
             }
@@ -128,12 +121,8 @@ fn position(ui: &mut Ui, session: &Session, cut: Cut, thickness: Option<f64>, ou
     }
 
     let (lengths, suffix) = (session.lengths(), session.lengths().suffix());
-    let field = NumberField::new(
-        "Section position",
-        position * lengths.factor,
-        reach * lengths.factor / 200.0,
-        &suffix,
-    );
+    let speed = reach * lengths.factor / 200.0;
+    let field = NumberField::new("Section position", position * lengths.factor, speed, &suffix);
     let width = if middle.abs() + reach < 1e4 { 76.0 } else { 112.0 };
     out.number(ui, field, width, move |shown| place(shown / lengths.factor, plane.normal));
     if thickness.is_some() {
@@ -174,7 +163,8 @@ impl Slice {
 
     fn cut(self, like: Cut, scene: Aabb) -> Cut {
         let Aabb { mut min, mut max } = scene.grown(scene.diagonal() * 0.05);
-        (min[self.axis.index()], max[self.axis.index()]) = (self.top - self.thickness, self.top);
+        min[self.axis.index()] = self.top - self.thickness;
+        max[self.axis.index()] = self.top;
         like.with_shape(CutShape::Box { min, max })
     }
 }
@@ -195,11 +185,7 @@ fn thickness(ui: &mut Ui, session: &Session, cut: Cut, slice: Option<Slice>, out
             thickness: (shown / lengths.factor).clamp(bounds.diagonal() * 1e-6, bounds.diagonal() / 11.0),
             ..slice
         };
-        out.number(
-            ui,
-            NumberField::new("Thickness of the slice", shown, shown / 50.0, &suffix),
-            70.0,
-            move |shown| Action::SetCut(thicker(shown).cut(cut, bounds)),
-        );
+        let field = NumberField::new("Thickness of the slice", shown, shown / 50.0, &suffix);
+        out.number(ui, field, 70.0, move |shown| Action::SetCut(thicker(shown).cut(cut, bounds)));
     }
 }

@@ -68,11 +68,8 @@ impl Snapper<'_> {
         })?;
         let point = self.state.level_on_grid(target.point, self.state.snap_step(target.point));
         let [here, there] = [target.point, point].map(|point| self.screen.place(self.view, point));
-        (f64::from(here?.distance(there?)) <= RADIUS).then_some(Target {
-            point,
-            kind: TargetKind::Grid,
-            ..target
-        })
+        let is_near = f64::from(here?.distance(there?)) <= RADIUS;
+        is_near.then_some(Target { point, kind: TargetKind::Grid, ..target })
     }
 
     /// A point of the selection that is not behind something else.
@@ -98,19 +95,15 @@ impl Snapper<'_> {
             point = rounded_to(point, self.state.snap_step(through));
         }
         point[normal.max_position()] = through[normal.max_position()];
-        Some(Target {
-            point,
-            kind: if snaps { TargetKind::Grid } else { TargetKind::Free },
-            object: None,
-            normal: None,
-        })
+        let kind = if snaps { TargetKind::Grid } else { TargetKind::Free };
+        Some(Target { kind, ..Target::on_grid(point) })
     }
 
     /// The move that takes a piece's `origin` to the grid, for a level drag of its point `from`.
     pub fn along_grid(&self, origin: DVec3, from: DVec3, at: Pos2) -> Option<(DVec3, Target)> {
         let way = Self { is_on: false, ..*self }.on_plane(at, from)?.point - from;
         let point = self.state.level_on_grid(origin + way, self.state.snap_step(origin));
-        Some((point - origin, Target { point, kind: TargetKind::Grid, object: None, normal: None }))
+        Some((point - origin, Target::on_grid(point)))
     }
 
     pub fn is_selected(&self, id: NodeId) -> bool {
@@ -130,6 +123,10 @@ pub fn rounded_to(vector: DVec3, step: f64) -> DVec3 {
 }
 
 impl Target {
+    pub fn on_grid(point: DVec3) -> Self {
+        Self { point, kind: TargetKind::Grid, object: None, normal: None }
+    }
+
     /// A square for a vertex, a triangle for a midpoint, a target for a centre, a cross for the grid, and otherwise a ring.
     pub fn paint(&self, painter: &Painter, screen: &Screen, view: &View, is_named: bool) {
         let Some(at) = screen.place(view, self.point) else { return };

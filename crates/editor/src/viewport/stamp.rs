@@ -123,13 +123,10 @@ impl Stamp {
             state.chosen_step().unwrap_or_else(|| step_for(size, up.axis().index(), state.snap_step(point))),
         );
         let point = rounded_to(point, 10_f64.powf(step.log10().floor() - 6.0));
+        let snaps = snapper.is_on && state.settings.snapping.grid;
         Some(StampPiece {
             path: piece.path.clone(),
-            at: if snapper.is_on && state.settings.snapping.grid {
-                state.level_on_grid(point, step)
-            } else {
-                point
-            },
+            at: if snaps { state.level_on_grid(point, step) } else { point },
             degrees: self.degrees,
             count: 1,
             spacing: DVec3::ZERO,
@@ -141,7 +138,8 @@ impl Stamp {
         if next != self.next {
             let ghost =
                 next.as_ref().zip(session.held_piece()).map(|(next, piece)| ghost_of(next, piece, session));
-            (self.ghost, self.next) = (ghost.into_iter().collect(), next);
+            self.ghost = ghost.into_iter().collect();
+            self.next = next;
         }
     }
 }

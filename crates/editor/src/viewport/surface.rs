@@ -113,18 +113,8 @@ impl Surface {
             context.request_repaint();
             return show(painter, rect, shown.picture.clone(), view);
         }
-        let (revision, is_loading) = (scene.revision(), self.renderer.is_loading());
-        let primitives = scene.totals().primitives();
-        let moment = Moment {
-            context,
-            view,
-            revision,
-            lighting: &frame.lighting,
-            is_loading,
-            is_playing: scene.is_moving(),
-            primitives,
-            work,
-        };
+        let is_loading = self.renderer.is_loading();
+        let moment = Moment { context, scene, view, lighting: &frame.lighting, is_loading, work };
         let picture = match self.pace.plan(moment) {
             Plan::Exact => self.renderer.draw(scene, view, &frame).clone(),
             Plan::Draft(detail) => self.renderer.draw_draft(scene, view, &frame, detail).clone(),
@@ -145,7 +135,7 @@ impl Surface {
                 micros.store(start.elapsed().as_micros() as u64, Ordering::Relaxed)
             });
         }
-        let outline = scene.outline_revision();
+        let (revision, outline) = (scene.revision(), scene.outline_revision());
         self.shown = Some(Shown { picture: picture.clone(), revision, outline, is_outdated: false });
         show(painter, rect, picture, view);
     }

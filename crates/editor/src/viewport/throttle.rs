@@ -74,9 +74,9 @@ impl Throttle {
         let Some(detail) = &mut self.detail else {
             if self.slow_frames == SLOW_FRAMES {
                 // Doing without shadows and occlusion may be enough.
-                let mut detail = Detail::default();
-                detail.primitives = detail.primitives.max(frame.work.triangles);
-                (self.detail, self.slow_frames) = (Some(detail), 0);
+                let primitives = Detail::default().primitives.max(frame.work.triangles);
+                self.detail = Some(Detail { primitives, ..Detail::default() });
+                self.slow_frames = 0;
             }
             return;
         };
@@ -189,15 +189,10 @@ mod tests {
     fn detail_comes_back_when_frames_get_cheaper() {
         let mut throttle = Throttle::new(true);
         orbit(&mut throttle, 30, 1000.0, 1000.0);
-        assert_eq!(
-            throttle.detail(TRIANGLES).map(|detail| (detail.resolution, detail.primitives)),
-            Some((0.5, FEWEST_PRIMITIVES))
-        );
+        let least = throttle.detail(TRIANGLES).unwrap();
+        assert_eq!((least.resolution, least.primitives), (0.5, FEWEST_PRIMITIVES));
         orbit(&mut throttle, 100, 0.5, 1.0);
-        assert!(
-            throttle
-                .detail(TRIANGLES)
-                .is_some_and(|detail| detail.resolution == 1.0 && detail.primitives >= TRIANGLES)
-        );
+        let most = throttle.detail(TRIANGLES).unwrap();
+        assert!(most.resolution == 1.0 && most.primitives >= TRIANGLES);
     }
 }

@@ -32,11 +32,8 @@ impl App {
         theme::install(context);
         context.add_plugin(bidi::ReadingOrder);
         large_shapes::install(graphics);
-        Self {
-            editor: Editor::new(context, graphics, settings, desktop, launch),
-            title: String::new(),
-            zoom: Zoom::default(),
-        }
+        let editor = Editor::new(context, graphics, settings, desktop, launch);
+        Self { editor, title: String::new(), zoom: Zoom::default() }
     }
 
     /// Actions are performed within the pass that queued them, so a second pass can't repeat or lose one.
@@ -54,12 +51,8 @@ impl App {
             editor.lay_out_viewport(ui);
             let has_dialog = editor.has_dialog();
             let state = ActionContext::new(&editor.workspace, &editor.settings, editor.viewport.tool());
-            editor.viewport.interact(
-                ui,
-                &state,
-                has_dialog,
-                &mut Output { input: &mut editor.input, actions: &mut actions },
-            );
+            let out = &mut Output { input: &mut editor.input, actions: &mut actions };
+            editor.viewport.interact(ui, &state, has_dialog, out);
             if !has_dialog && !editor.is_in_a_brief_job() {
                 panels::welcome(ui, &state, editor.lacks_drops, &mut actions);
             }

@@ -1,6 +1,6 @@
 //! What the actions for findings do.
 
-use pluck_core::camera::Camera;
+use pluck_core::camera::{Camera, Cut, CutShape};
 use pluck_core::component::FindingKind;
 use pluck_core::document::Combine;
 use pluck_core::finding::{Finding, FindingView};
@@ -15,9 +15,7 @@ use crate::panels::tab_of;
 
 impl Editor {
     pub(super) fn open_findings(&mut self, kind: FindingKind) {
-        if !self.settings.shows(tab_of(kind)) {
-            self.settings.toggle_panel(tab_of(kind));
-        }
+        self.settings.open_panel(tab_of(kind));
     }
 
     pub(super) fn show_finding(&mut self, id: String, isolates: bool) {
@@ -26,11 +24,8 @@ impl Editor {
         session.focus_on(Some(id));
         // The other version is drawn whole, and would cover it.
         session.other_share = 0.0;
-        let Some((list, finding)) =
-            session.focused_finding().map(|(list, finding)| (list.clone(), finding.clone()))
-        else {
-            return;
-        };
+        let Some((list, finding)) = session.focused_finding() else { return };
+        let (list, finding) = (list.clone(), finding.clone());
         let nodes = findings::nodes_of(session.scene(), &finding.subjects);
         let shown = match finding.views_in(&list.world, session.viewpoint.up).first() {
             Some(view) if !finding.views.is_empty() => self.go_to_view(view, &nodes),
@@ -60,7 +55,8 @@ impl Editor {
         if !own.is_empty() && depth > 0.0 {
             camera.focus_at(depth);
         }
-        (session.viewpoint.camera, session.viewpoint.cut) = (camera, cut);
+        session.viewpoint.camera = camera;
+        session.viewpoint.cut = cut;
         if view.camera.is_none() && !own.is_empty() {
             self.frame(own);
         }
@@ -81,7 +77,8 @@ impl Editor {
             session.viewpoint.camera =
                 Camera { projection: session.viewpoint.camera.projection, ..view.camera? };
         }
-        self.frame(place.bounds().transformed(&list.world));
+        let around = place.bounds().transformed(&list.world);
+        self.frame(around);
 
         let (scene, seen, point) =
             (self.workspace.session.scene(), self.viewport_view(), list.world.transform_point3(place.point));
@@ -93,13 +90,9 @@ impl Editor {
         let is_always_covered = matches!(list.findings.kind, FindingKind::Clash | FindingKind::Deviation);
         if list.findings.kind == FindingKind::Deviation {
             // The rest of the scan would cover it too.
-            let around = place.bounds().transformed(&list.world);
             let slab = scene.bounds_of(nodes).grown(around.diagonal() * 0.03);
-            let cut = pluck_core::camera::Cut::filled(pluck_core::camera::CutShape::Box {
-                min: slab.min,
-                max: slab.max,
-            });
-            self.workspace.session.viewpoint.cut = Some(cut);
+            let shape = CutShape::Box { min: slab.min, max: slab.max };
+            self.workspace.session.viewpoint.cut = Some(Cut::filled(shape));
             self.finding_has_cut = true;
         }
         ((is_covered || is_always_covered) && !nodes.is_empty())

@@ -89,8 +89,8 @@ impl Editor {
             } else {
                 up
             };
-            (camera.eye, camera.up) =
-                (camera.target + (from + slant * 0.3).normalize() * camera.focus_distance(), up);
+            camera.eye = camera.target + (from + slant * 0.3).normalize() * camera.focus_distance();
+            camera.up = up;
         }
         self.frame(bounds);
     }

@@ -64,22 +64,13 @@ impl Notices {
                 format!("Imported: {}, probably {}", extent(size), difference(guess, scenes))
             }
             _ if assumes_unit => {
-                format!(
-                    "Imported: {}. The scene is taken to be in {}.",
-                    lengths.extent(size),
-                    scenes.unit.symbol
-                )
+                let unit = scenes.unit.symbol;
+                format!("Imported: {}. The scene is taken to be in {unit}.", lengths.extent(size))
             }
             _ => format!("Imported: {}", lengths.extent(size)),
         };
-        let selection = session.document().selection().revision();
-        self.import = Some(ImportNotice {
-            message,
-            selection,
-            state: session.document().state(),
-            guess,
-            offset_to_scene,
-        });
+        let (selection, state) = (session.document().selection().revision(), session.document().state());
+        self.import = Some(ImportNotice { message, selection, state, guess, offset_to_scene });
     }
 
     /// The likely unit and up axis of the import that is being spoken of.
@@ -138,11 +129,8 @@ impl Notices {
                 }
             };
             banner(Icon::RefreshCw, &message, &mut |ui| {
-                if ui
-                    .add(theme::primary_button("Reload"))
-                    .on_hover_text("Your edits are kept, and you can undo it")
-                    .clicked()
-                {
+                let reload = ui.add(theme::primary_button("Reload"));
+                if reload.on_hover_text("Your edits are kept, and you can undo it").clicked() {
                     actions.push(Verb::Reload.into());
                 }
                 if ui.button("Ignore").clicked() {
@@ -161,16 +149,11 @@ impl Notices {
                 .pivot(Align2::CENTER_BOTTOM)
                 .fixed_pos(at)
                 .interactable(false);
-            let text = ui.painter().layout(
-                message.clone(),
-                egui::FontId::proportional(13.5),
-                theme::TEXT,
-                ui.max_rect().width() - 80.0,
-            );
+            let (font, width) = (egui::FontId::proportional(13.5), ui.max_rect().width() - 80.0);
+            let text = ui.painter().layout(message.clone(), font, theme::TEXT, width);
             toast.show(ui.ctx(), |ui| theme::card().show(ui, |ui| ui.label(text)));
-            ui.ctx().request_repaint_after(Duration::from_secs_f64(
-                (since.unwrap_or(now) + TOAST_SECONDS - now).max(0.0) + 0.05,
-            ));
+            let left = (since.unwrap_or(now) + TOAST_SECONDS - now).max(0.0);
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(left + 0.05));
         }
     }
 }

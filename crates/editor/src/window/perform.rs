@@ -158,10 +158,7 @@ impl Editor {
             return;
         }
         let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
-        if !state.allows(verb) {
-            return;
-        }
-        if self.handle_on_faces(verb) {
+        if !state.allows(verb) || self.handle_on_faces(verb) {
             return;
         }
         let state = ActionContext::new(&self.workspace, &self.settings, self.viewport.tool());
@@ -299,7 +296,8 @@ impl Editor {
             Verb::LoadEnvironment => workspace.request(FileRequest::Choose(Purpose::Environment)),
             Verb::StudioLight => {
                 workspace.jobs.cancel(Lane::Client);
-                (self.settings.environment, self.viewport.environment) = (None, None);
+                self.settings.environment = None;
+                self.viewport.environment = None;
                 self.settings.sun_height = None;
             }
             Verb::Overlay(overlay) => self.settings.overlays.toggle(overlay),
@@ -384,14 +382,12 @@ impl Editor {
     fn copy_script(&mut self) {
         let history = self.workspace.session.history();
         let missing = history.entries()[..history.done()].iter().filter(|entry| !entry.has_step()).count();
-        let warning = if missing > 0 {
-            format!(". It has no step for {}", counted(missing, "edit"))
-        } else {
-            String::new()
-        };
+        let mut notice = format!("Copied a script of {} for pluck edit", counted(history.done(), "edit"));
+        if missing > 0 {
+            notice += &format!(". It has no step for {}", counted(missing, "edit"));
+        }
         self.context.copy_text(history.script());
-        self.notices
-            .toast(format!("Copied a script of {} for pluck edit{warning}", counted(history.done(), "edit")));
+        self.notices.toast(notice);
     }
 
     /// A new solid stands on the surface in the middle of the view, at a round size that suits the zoom.

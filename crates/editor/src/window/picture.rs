@@ -43,7 +43,8 @@ struct FilmJob {
 
 impl Editor {
     pub(super) fn request_picture(&mut self, request: PictureRequest) {
-        (self.settings.picture, self.picture_request) = (request.settings, Some(request));
+        self.settings.picture = request.settings;
+        self.picture_request = Some(request);
         if request.to_clipboard {
             self.start_picture(None);
         } else {
@@ -63,11 +64,10 @@ impl Editor {
             self.picture_request.and_then(|request| request.film).map(|own| own.film(session.playback()));
         let moment = session.scene().moment();
         self.workspace.transport(Transport::Show(moment));
+        let camera = self.workspace.session.viewpoint.camera;
         match (path, film) {
-            (None, _) => self.photograph(self.workspace.session.viewpoint.camera, Destination::Clipboard),
-            (Some(path), None) => {
-                self.photograph(self.workspace.session.viewpoint.camera, Destination::File(path))
-            }
+            (None, _) => self.photograph(camera, Destination::Clipboard),
+            (Some(path), None) => self.photograph(camera, Destination::File(path)),
             (Some(path), Some(film)) => match new_paths(&film, path) {
                 Ok(paths) => {
                     let writer = FilmWriter::new(&film, paths.clone());
@@ -124,9 +124,12 @@ impl Editor {
         let (session, shown) = (&self.workspace.session, self.viewport_view());
         let mut frame = self.viewport.frame(session, &self.settings);
         frame.background = request.settings.behind();
-        (frame.mode, frame.occlusion, frame.shadows) = (request.mode, request.occlusion, request.shadows);
+        frame.mode = request.mode;
+        frame.occlusion = request.occlusion;
+        frame.shadows = request.shadows;
         frame.contours = request.contours;
-        (frame.section_frame, frame.colliders) = (request.grid, false);
+        frame.section_frame = request.grid;
+        frame.colliders = false;
         if let Some(list) = session.colouring().and_then(|colouring| colouring.changes.as_ref()) {
             frame.highlights = std::iter::once(crate::finding_pictures::ghosts(list)).collect();
         }
@@ -141,10 +144,8 @@ impl Editor {
         // Dots and outlines keep their share of the picture.
         let scale_factor = (shown.scale_factor() * f64::from(size.y) / f64::from(shown.size().y)).max(1.0);
         let view = View::new(camera, size, session.scene().bounds());
-        (
-            view.with_cut(shown.cut()).with_point_size(shown.point_size()).with_scale_factor(scale_factor),
-            frame,
-        )
+        let view = view.with_cut(shown.cut()).with_point_size(shown.point_size());
+        (view.with_scale_factor(scale_factor), frame)
     }
 
     fn photograph(&mut self, camera: Camera, destination: Destination) {
@@ -153,13 +154,8 @@ impl Editor {
         let size = request.settings.size.map_or(self.viewport_view().size(), UVec2::from);
         let (view, frame) = self.compose(request, camera, size);
         let readings = if request.measurements { session.readings() } else { &Readings::default() };
-        let stamp = Stamp::new(
-            session,
-            readings,
-            session.colouring().map(|colouring| &**colouring),
-            &view,
-            frame.background,
-        );
+        let colouring = session.colouring().map(|colouring| &**colouring);
+        let stamp = Stamp::new(session, readings, colouring, &view, frame.background);
         let photograph = Photograph::new(session.scene(), &view, frame, request.settings.supersampling);
         self.picture = Some(PictureJob { photograph, stamp, destination });
     }
@@ -191,11 +187,8 @@ impl Editor {
             Destination::Clipboard => {
                 let size = [image.width() as usize, image.height() as usize];
                 self.context.copy_image(egui::ColorImage::from_rgba_unmultiplied(size, &image));
-                self.notices.toast(format!(
-                    "Copied a picture of {} × {} pixels",
-                    grouped(size[0]),
-                    grouped(size[1])
-                ));
+                let [width, height] = size.map(grouped);
+                self.notices.toast(format!("Copied a picture of {width} × {height} pixels"));
             }
         }
     }

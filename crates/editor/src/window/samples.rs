@@ -6,22 +6,21 @@ use pluck_core::steps::CompareWith;
 use pluck_core::workspace::FileRequest;
 
 use super::editor::Editor;
+use crate::action::Action;
 use crate::job::Job;
 
 impl Editor {
     pub(super) fn open_sample(&mut self, job: Job) {
-        let written = self
-            .samples_folder
-            .as_deref()
-            .ok_or_else(|| std::io::Error::other("this system names no folder for a program's data"));
-        match written.and_then(|folder| job.write_sample(folder)) {
+        let no_folder = || std::io::Error::other("this system names no folder for a program's data");
+        let folder = self.samples_folder.as_deref().ok_or_else(no_folder);
+        match folder.and_then(|folder| job.write_sample(folder)) {
             Ok(files) => {
                 self.workspace.request(FileRequest::Open(vec![files[0].clone()]));
                 self.opening_sample = Some((job, files));
             }
-            Err(error) => self.perform(vec![crate::action::Action::Notify(format!(
-                "The sample could not be written: {error}."
-            ))]),
+            Err(error) => {
+                self.perform(vec![Action::Notify(format!("The sample could not be written: {error}."))])
+            }
         }
     }
 
@@ -32,20 +31,15 @@ impl Editor {
             return;
         }
         self.settings.job = Some(job);
-        let mut open_panel = |name: &str| {
-            if !self.settings.shows(name) {
-                self.settings.toggle_panel(name);
-            }
-        };
         match job {
             Job::Building | Job::Machine => {}
             Job::Printing => {
-                open_panel("faults");
+                self.settings.open_panel("faults");
                 let everything = self.workspace.session.scene().children(None).to_vec();
                 self.workspace.select(everything, pluck_core::document::Combine::Replace);
             }
             Job::Level => {
-                open_panel("shelf");
+                self.settings.open_panel("shelf");
                 self.settings.shelf = self.settings.shelf.take().or(files[1].parent().map(PathBuf::from));
             }
             Job::Comparing => {

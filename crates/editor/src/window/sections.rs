@@ -9,8 +9,7 @@ pub(super) fn toggle_plane(session: &mut Session) {
     let axis = session.viewpoint.up.axis();
     let section =
         Section { axis, position: session.scene().bounds().center()[axis.index()], keep_above: false };
-    let cut = session.viewpoint.cut.xor(Some(Cut::filled(CutShape::Axis(section))));
-    session.viewpoint.cut = cut;
+    session.viewpoint.cut = session.viewpoint.cut.xor(Some(Cut::filled(CutShape::Axis(section))));
 }
 
 /// A little larger than the selection or the scene, so that it cuts nothing of that yet.
@@ -27,9 +26,9 @@ pub(super) fn fit_box(session: &mut Session) {
 }
 
 pub(super) fn toggle_fill(session: &mut Session) {
-    let mut cut = session.viewpoint.cut;
-    cut.iter_mut().for_each(|cut| cut.is_filled ^= true);
-    session.viewpoint.cut = cut;
+    if let Some(cut) = &mut session.viewpoint.cut {
+        cut.is_filled ^= true;
+    }
 }
 
 /// Looks straight at the cut, or at the side of a box that is most nearly in front, and frames it.

@@ -21,13 +21,8 @@ pub(super) struct Window {
 impl Window {
     pub fn open(file: &Path) -> anyhow::Result<Self> {
         let (context, graphics) = (egui::Context::default(), headless_graphics()?);
-        let app = App::new(
-            &context,
-            &graphics,
-            Default::default(),
-            Default::default(),
-            Launch::new(vec![file.to_owned()], Default::default(), None),
-        );
+        let launch = Launch::new(vec![file.to_owned()], Default::default(), None);
+        let app = App::new(&context, &graphics, Default::default(), Default::default(), launch);
         let mut window = Self { app, context, opened: Instant::now() };
         window.settle()?;
         let scene = window.app.editor.workspace.session.scene();
@@ -85,10 +80,8 @@ impl Window {
     /// The UI thread's mean time for the frame that asks what is under the pointer and the one that shows it.
     pub fn hover(&mut self, step: u8) -> anyhow::Result<Duration> {
         let (viewport, step) = (&self.app.editor.viewport, f32::from(step));
-        let (gpu, to) = (
-            viewport.gpu().clone(),
-            viewport.screen().rect.center() + egui::Vec2::angled(step) * step * 0.75,
-        );
+        let gpu = viewport.gpu().clone();
+        let to = viewport.screen().rect.center() + egui::Vec2::angled(step) * step * 0.75;
         let mut spent = Duration::ZERO;
         for events in [vec![Event::PointerMoved(to)], Vec::new()] {
             spent += on_this_thread(|| self.frame(events));
@@ -103,20 +96,12 @@ fn on_this_thread(work: impl FnOnce()) -> Duration {
     let cpu_time = || {
         // The scheduler brings the count up to date when a thread yields.
         std::thread::yield_now();
-        std::fs::read_to_string("/proc/thread-self/schedstat")
-            .ok()?
-            .split(' ')
-            .next()?
-            .parse()
-            .ok()
-            .map(Duration::from_nanos)
+        let counts = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+        counts.split(' ').next()?.parse().ok().map(Duration::from_nanos)
     };
     let (before, start) = (cpu_time(), Instant::now());
     work();
     let elapsed = start.elapsed();
-    before
-        .zip(cpu_time())
-        .map(|(before, after)| after - before)
-        .filter(|spent| !spent.is_zero())
-        .unwrap_or(elapsed)
+    let spent = before.zip(cpu_time()).map(|(before, after)| after - before);
+    spent.filter(|spent| !spent.is_zero()).unwrap_or(elapsed)
 }

@@ -44,19 +44,17 @@ type Figures = BTreeMap<&'static str, f64>;
 pub fn run(arguments: &Arguments) -> anyhow::Result<Figures> {
     super::platform::memory::return_it_at_once();
     let (mut window, mut sample) = (Window::open(&arguments.file)?, Window::open(&arguments.sample)?);
+    let mut figures = Figures::new();
     if arguments.at_4k {
-        let mut figures = Figures::new();
         viewing(&mut window.app.editor, UVec2::new(3840, 2160), &mut figures)?;
         return Ok(figures);
     }
     if arguments.playing {
-        let mut figures = Figures::new();
         playing(&mut window.app.editor, &mut figures)?;
         return Ok(figures);
     }
     let moves = (0..201).map(|step| Ok((window.hover(step)?, sample.hover(step)?)));
     let moves = moves.collect::<anyhow::Result<Vec<_>>>()?;
-    let mut figures = Figures::new();
     figures.insert("hover_frame", median(moves.len(), |step| Ok(moves[step].0))?);
     figures.insert("frame_on_the_sample", median(moves.len(), |step| Ok(moves[step].1))?);
     for (name, level) in [("object_hover", Level::Objects), ("face_hover", Level::Faces)] {
@@ -88,11 +86,9 @@ fn timed<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<Duration
 
 /// All of the geometry, with the effects that the window keeps while the camera moves.
 fn moving_frame(editor: &Editor) -> Frame {
-    let (session, mut frame) = (&editor.workspace.session, Frame::default());
-    (frame.up, frame.ground) = (session.viewpoint.up, Some(session.ground));
-    frame.is_draft = editor.viewport.gpu().is_software();
-    (frame.shadows, frame.occlusion) = (!frame.is_draft, !frame.is_draft);
-    frame
+    let (session, is_draft) = (&editor.workspace.session, editor.viewport.gpu().is_software());
+    let (up, ground) = (session.viewpoint.up, Some(session.ground));
+    Frame { up, ground, is_draft, shadows: !is_draft, occlusion: !is_draft, ..Frame::default() }
 }
 
 fn playing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
@@ -143,11 +139,8 @@ fn viewing(editor: &mut Editor, size: UVec2, figures: &mut Figures) -> anyhow::R
     ensure!(!pixels.is_empty(), "nothing shows in the picture");
     let stencil = median(pixels.len(), |i| {
         timed(|| {
-            Ok(renderer
-                .pick(scene, &view, pixels[i])
-                .wait()?
-                .object
-                .map(|object| picker.on_object(pixels[i], object)))
+            let picked = renderer.pick(scene, &view, pixels[i]).wait()?;
+            Ok(picked.object.map(|object| picker.on_object(pixels[i], object)))
         })
     });
     figures.insert("stencil_pick", stencil?);
@@ -164,11 +157,8 @@ fn viewing(editor: &mut Editor, size: UVec2, figures: &mut Figures) -> anyhow::R
 }
 
 fn editing(editor: &mut Editor, figures: &mut Figures) -> anyhow::Result<()> {
-    let view = View::new(
-        editor.workspace.session.viewpoint.camera,
-        PICTURE,
-        editor.workspace.session.scene().bounds(),
-    );
+    let session = &editor.workspace.session;
+    let view = View::new(session.viewpoint.camera, PICTURE, session.scene().bounds());
     let mut perform = |action: Action| {
         editor.viewport.gpu().finish()?;
         timed(|| {

@@ -31,14 +31,8 @@ fn drag(window: &mut Window) -> anyhow::Result<f64> {
     let (session, screen) = (&window.app.editor.workspace.session, window.app.editor.viewport.screen());
     let (view, pivot) = (screen.view(session, session.viewpoint.camera), session.selected().pivot);
     let start = screen.place(&view, pivot).context("the selection is behind the camera")?;
-    let button = |pos, pressed| {
-        vec![Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: Default::default(),
-        }]
-    };
+    let (button, modifiers) = (PointerButton::Primary, Default::default());
+    let button = |pos, pressed| vec![Event::PointerButton { pos, button, pressed, modifiers }];
     window.whole_frame(vec![Event::PointerMoved(start)])?;
     window.whole_frame(button(start, true))?;
     let place = |step: usize| start + vec2(10.0 + 2.0 * step as f32, 0.0);

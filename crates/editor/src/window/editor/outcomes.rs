@@ -1,6 +1,6 @@
 //! How the window follows what happens in the workspace.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pluck_core::camera::Camera;
@@ -41,7 +41,8 @@ impl Editor {
                 self.panels = OptionalPanels::new(self.viewport.gpu());
                 self.picture = None;
                 self.hierarchy = Hierarchy::opened_to_branches(session.scene());
-                (self.notices, self.inspector) = Default::default();
+                self.notices = Default::default();
+                self.inspector = Default::default();
                 self.settings.level = Level::Objects;
                 self.chooser.note_new_scene();
                 self.start_sample();
@@ -63,16 +64,12 @@ impl Editor {
             }
             Outcome::WantsPicture(path) => self.start_picture(Some(path)),
             Outcome::WantsEnvironment(path) => load_environment(&mut self.workspace, path),
-            // A path that is not Unicode can't be stored, and would take all other settings down with it.
-            Outcome::WantsShelf(folder) => {
-                self.settings.shelf = Some(folder.to_string_lossy().into_owned().into())
-            }
+            Outcome::WantsShelf(folder) => self.settings.shelf = Some(storable(&folder)),
             Outcome::PieceTaken => self.take_up_stamp(),
             Outcome::ClientWork(Ok(made)) => {
                 let Ok(Panorama { environment, path }) = made.downcast().map(|made| *made) else { return };
                 self.viewport.environment = Some(environment);
-                // A path that is not Unicode can't be stored, and would take all other settings down with it.
-                self.settings.environment = Some(path.to_string_lossy().into_owned().into());
+                self.settings.environment = Some(storable(&path));
             }
             Outcome::ClientWork(Err(error)) => {
                 self.settings.environment.take_if(|_| self.viewport.environment.is_none());
@@ -98,6 +95,11 @@ impl Editor {
             self.frame(bounds);
         }
     }
+}
+
+/// A path that is not Unicode can't be stored, and would take all other settings down with it.
+fn storable(path: &Path) -> PathBuf {
+    path.to_string_lossy().into_owned().into()
 }
 
 struct Panorama {
