@@ -3,6 +3,7 @@
 mod error;
 mod image_kind;
 mod images;
+mod lists;
 mod material;
 mod originals;
 mod output;

@@ -16,6 +16,7 @@ use super::archive::Archive;
 use super::binary::{Fault, entry_of};
 use super::description::{Description, IdRun, Manifest, NodeRecord};
 use super::*;
+use crate::lists::KeyedList;
 use crate::output::folder_of;
 use crate::{Error, ErrorKind};
 
@@ -258,20 +259,19 @@ impl Assets {
 
 /// One problem for each texture that was missing when the project was saved.
 fn missing_textures(model: &Model, path: &Path) -> Vec<Problem> {
-    let (mut seen, mut places, mut problems) = (FxHashSet::default(), FxHashMap::default(), Vec::new());
+    let (mut seen, mut problems) = (FxHashSet::default(), KeyedList::default());
     for (node, shape) in
         model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
     {
         let materials = shape.materials.iter().filter(|material| seen.insert(Arc::as_ptr(material)));
         for map in materials.flat_map(|material| &material.maps).filter(|map| map.image.is_none()) {
-            let place = *places.entry(&map.path).or_insert_with(|| {
+            let place = problems.index_with(&map.path, |_| {
                 let message = format!("texture {} was not found when the model was imported", map.path);
                 let problem = Problem::new(ProblemKind::MissingTexture, path, None, message);
-                problems.push(Problem { node: Some(node), count: 0, ..problem });
-                problems.len() - 1
+                Problem { node: Some(node), count: 0, ..problem }
             });
-            problems[place].count += 1;
+            problems.values[place].count += 1;
         }
     }
-    problems
+    problems.values
 }

@@ -21,6 +21,7 @@ use super::open::check_hierarchy;
 use super::sources::SourceRecord;
 use super::unfailing::Unfailing;
 use super::*;
+use crate::lists::batches;
 use crate::output::{Job, Staged, Synced, folder_of};
 use crate::{Error, ErrorKind};
 
@@ -114,7 +115,7 @@ pub(super) fn stage(contents: Contents, numbering: &mut Numbering, job: &mut Job
     let materials =
         materials.new.iter().map(|material| MaterialRecord::of(material, |image| images.number(image)));
     let materials = materials.collect();
-    let (blocks, folder) = (blocks(&meshes.new), folder_of(job.path));
+    let (blocks, folder) = (batches(&meshes.new, BLOCK_BYTES, |mesh| mesh.byte_size()), folder_of(job.path));
     let file_of = |(index, image): (usize, &Arc<Image>)| {
         image.file().map(|file| (index, FileRecord::of(&file.path, file.stamp, &folder)))
     };
@@ -213,15 +214,6 @@ fn node_record<'a>(node: &'a Node, numbering: &mut Numbering, job: &mut Job) -> 
         origin: node.origin.as_ref().map(|origin| [numbering.sources.number(&origin.source), origin.item]),
         components: node.components.clone(),
     }
-}
-
-fn blocks(meshes: &[Arc<Mesh>]) -> Vec<&[Arc<Mesh>]> {
-    let mut bytes = 0;
-    let closes_block = |mesh: &Arc<Mesh>| {
-        bytes = if bytes >= BLOCK_BYTES { 0 } else { bytes } + mesh.byte_size();
-        bytes >= BLOCK_BYTES
-    };
-    meshes.split_inclusive(closes_block).collect()
 }
 
 /// A camera that is not a number would be written as `null` and make the file unreadable.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::limits::{MAX_INFLUENCES, MAX_MORPH_OFFSETS};
+use crate::lists::KeyedList;
 
 /// All lists are by the file's own numbers of the positions.
 #[derive(Default)]
@@ -176,15 +177,12 @@ fn vectors(name: &str, vectors: impl Iterator<Item = Vec3>) -> Attribute {
 /// Positions that share a normal may turn apart, so each gets its own.
 fn part_normals(data: &mut MeshData) {
     let CornerIndices::Own(indices) = &mut data.corner_normals else { return };
-    let (mut known, mut normals) = (FxHashMap::default(), Vec::new());
+    let mut normals = KeyedList::default();
     for (index, &position) in indices.iter_mut().zip(&data.corners) {
         let Some(&normal) = data.normals.get(*index as usize) else { continue };
-        *index = *known.entry((position, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
-            normals.push(normal);
-            normals.len() as u32 - 1
-        });
+        *index = normals.index_with((position, normal.to_array().map(f32::to_bits)), |_| normal) as u32;
     }
-    data.normals = normals;
+    data.normals = normals.values;
 }
 
 /// A morph target has one normal for each position, so a position is repeated at a crease.

@@ -8,6 +8,7 @@ use pluck_model::asset::{Smoothing, srgb_from_linear};
 use pluck_model::geometry::normal_matrix;
 use rustc_hash::FxHashMap;
 
+use crate::lists::KeyedList;
 use crate::read::polygons::{ABSENT, Corner, Polygons};
 use crate::read::xml::{self, Element};
 
@@ -18,7 +19,7 @@ const MAX_STRIDE: usize = 256;
 pub(super) struct Geometry {
     pub polygons: Polygons,
     /// For each material slot, the symbol that an instance binds a material to.
-    pub symbols: Vec<String>,
+    pub symbols: KeyedList<String>,
     pub has_further_uvs: bool,
 }
 
@@ -53,7 +54,6 @@ struct MeshReader<'a> {
     parts: FxHashMap<Cow<'a, str>, Element<'a>>,
     vertices: Option<Element<'a>>,
     loaded: FxHashMap<(usize, Semantic), Channel>,
-    slots: FxHashMap<String, u32>,
     transform: DAffine3,
     has_linear_colors: bool,
     geometry: Geometry,
@@ -176,11 +176,7 @@ impl<'a> MeshReader<'a> {
 
     fn add_primitive(&mut self, primitive: Element, layout: &Layout) {
         let symbol = primitive.attribute("material").unwrap_or_default().into_owned();
-        let symbols = &mut self.geometry.symbols;
-        let slot = *self.slots.entry(symbol).or_insert_with_key(|symbol| {
-            symbols.push(symbol.clone());
-            symbols.len() as u32 - 1
-        });
+        let slot = self.geometry.symbols.index_of(symbol) as u32;
         let polygons = &mut self.geometry.polygons;
         for list in primitive.children_named("p") {
             add_list(primitive, layout.corners(list), slot, polygons);

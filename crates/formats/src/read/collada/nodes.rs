@@ -259,11 +259,8 @@ impl<'a> SceneReader<'a, '_, '_> {
         let deformers =
             (target.name() == "controller").then(|| Arc::new(controlled.add_to(&mut polygons, self.file)));
         let line = (!polygons.faults.is_empty()).then(|| mesh.line());
-        Some(AddedMesh {
-            id: self.builder.add_polygons(polygons, self.builder.nodes.len(), line)?,
-            symbols,
-            deformers,
-        })
+        let id = self.builder.add_polygons(polygons, self.builder.nodes.len(), line)?;
+        Some(AddedMesh { id, symbols: symbols.values, deformers })
     }
 
     /// Call it once all nodes are there.

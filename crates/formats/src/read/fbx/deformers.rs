@@ -4,6 +4,7 @@ use glam::DAffine3;
 use rustc_hash::FxHashMap;
 
 use super::{affine, vector};
+use crate::lists::KeyedList;
 use crate::read::rigging::{Rigging, in_between_weights};
 
 /// The first skin is the one that counts.
@@ -22,16 +23,15 @@ pub(super) struct StatedJoint<'a> {
 
 /// The joints of a skin, and for each cluster the number of its joint. A bone is listed once.
 pub(super) fn joints_of(skin: &ufbx::SkinDeformer) -> (Vec<StatedJoint<'_>>, Vec<Option<usize>>) {
-    let (mut joints, mut numbers, mut known) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut joints = KeyedList::default();
+    let mut numbers = Vec::new();
     for cluster in &skin.clusters {
         numbers.push(cluster.bone_node.as_deref().map(|bone| {
-            *known.entry(bone.element.typed_id).or_insert_with(|| {
-                joints.push(StatedJoint { bone, inverse_bind: affine(&cluster.geometry_to_bone) });
-                joints.len() - 1
-            })
+            let inverse_bind = affine(&cluster.geometry_to_bone);
+            joints.index_with(bone.element.typed_id, |_| StatedJoint { bone, inverse_bind })
         }));
     }
-    (joints, numbers)
+    (joints.values, numbers)
 }
 
 /// Whether some vertex has no joint. It stays with the mesh's own node, which is then the last joint.

@@ -13,6 +13,7 @@ use super::accessor::{Accessor, finite};
 use super::draco::{self, Decoded};
 use super::schema::Primitive;
 use crate::Error;
+use crate::lists::KeyedList;
 use crate::read::number;
 use crate::read::renumber::Renumbering;
 
@@ -111,9 +112,8 @@ impl<'a> Vertices<'a> {
 #[derive(Default)]
 struct Builder {
     data: MeshData,
-    slot_primitives: Vec<usize>,
-    /// By the primitive's class.
-    slots: FxHashMap<usize, u32>,
+    /// The class of the primitives in each material slot.
+    slots: KeyedList<usize>,
     renumbering: Renumbering,
     faults: Vec<String>,
 }
@@ -146,10 +146,7 @@ impl Builder {
         corners.iter_mut().for_each(|index| *index += first as u32);
         self.add_attributes(&vertices, first, positions.count);
 
-        let material = *self.slots.entry(class).or_insert_with(|| {
-            self.slot_primitives.push(class);
-            self.slot_primitives.len() as u32 - 1
-        });
+        let material = self.slots.index_of(class) as u32;
         let data = &mut self.data;
         match width {
             1 => data.points.push(Element { material, positions: corners.into() }),
@@ -240,7 +237,7 @@ impl Builder {
     }
 
     fn finish(self, file: Gltf) -> Result<Geometry, Error> {
-        let Self { mut data, slot_primitives, faults, .. } = self;
+        let Self { mut data, slots, faults, .. } = self;
         let count = data.positions.len();
         if !data.normals.is_empty() {
             data.normals.resize(count, Vec3::ZERO);
@@ -257,6 +254,6 @@ impl Builder {
             attribute.array.pad_to(count);
         }
         let mesh = (count > 0).then(|| file.source.mesh(data)).transpose()?;
-        Ok(Geometry { mesh, slot_primitives, faults })
+        Ok(Geometry { mesh, slot_primitives: slots.values, faults })
     }
 }

@@ -16,6 +16,7 @@ use super::nodes::Hierarchy;
 use super::schema::{Attributes, Mesh, Primitive};
 use super::{Gltf, draco, extensions};
 use crate::Error;
+use crate::lists::KeyedList;
 use crate::read::limits::MAX_CORNERS;
 use crate::read::problems::Problems;
 
@@ -127,7 +128,7 @@ fn find_distinct<'a>(
     file: Gltf<'a>,
     first_nodes: &[Option<usize>],
 ) -> (Vec<Distinct<'a>>, Vec<Option<usize>>) {
-    let (mut distinct, mut known) = (Vec::new(), FxHashMap::default());
+    let mut distinct = KeyedList::default();
     let mut number_of = |mesh: &'a Mesh, first_node: usize| {
         let classes = classes_of(mesh);
         let key = |(primitive, &class): (&'a Primitive, &usize)| PrimitiveKey {
@@ -139,14 +140,11 @@ fn find_distinct<'a>(
             class,
         };
         let keys: Vec<_> = mesh.primitives.iter().zip(&classes).map(key).collect();
-        *known.entry(keys).or_insert_with(|| {
-            distinct.push(Distinct { mesh, classes, first_node });
-            distinct.len() - 1
-        })
+        distinct.index_with(keys, |_| Distinct { mesh, classes, first_node })
     };
     let meshes = file.document.meshes.iter().zip(first_nodes);
     let numbers = meshes.map(|(mesh, node)| Some(number_of(mesh, (*node)?))).collect();
-    (distinct, numbers)
+    (distinct.values, numbers)
 }
 
 /// For each primitive, the index of the first that it can share a material slot with.

@@ -13,6 +13,7 @@ use super::file::File;
 use super::properties::Description;
 use super::styles::{Look, Styles};
 use super::units::Units;
+use crate::lists::KeyedList;
 
 #[derive(Default)]
 pub(super) struct Part {
@@ -242,7 +243,7 @@ impl<'a> Links<'a> {
 
         // The mapped items that have placed a part, and the pairs of parts that they are between.
         let (mut mapped, mut pairs, mut bodies) =
-            (FxHashSet::default(), FxHashSet::default(), FxHashMap::default());
+            (FxHashSet::default(), FxHashSet::default(), KeyedList::default());
         let mut part = 0;
         while part < self.assembly.parts.len() {
             let (mut items, mut seen) = (Vec::new(), FxHashSet::default());
@@ -264,14 +265,11 @@ impl<'a> Links<'a> {
                 items.retain(|item| item.kind != Kind::Triangles);
             }
             for item in items {
-                let body = *bodies.entry(item.item).or_insert_with(|| {
-                    self.assembly.bodies.push(item);
-                    self.assembly.bodies.len() - 1
-                });
-                self.assembly.parts[part].bodies.push(body);
+                self.assembly.parts[part].bodies.push(bodies.index_with(item.item, |_| item));
             }
             part += 1;
         }
+        self.assembly.bodies = bodies.values;
 
         for record in file.all(USAGES) {
             let usage = record.part("PRODUCT_DEFINITION_RELATIONSHIP", 0);

@@ -19,6 +19,7 @@ use super::shells::{Sheet, is_a_face};
 use super::styles::{Look, Styles};
 use super::units::Units;
 use crate::Error;
+use crate::lists::KeyedList;
 use crate::read::Source;
 use crate::read::builder::MeshId;
 
@@ -170,16 +171,13 @@ impl<'a> Shaper<'a> {
 
     /// One mesh with a smoothing group for each face, and the look of each of its slots.
     fn joined(&self, sheets: Vec<Sheet>, owners: [u64; 2]) -> (MeshData, Vec<Option<Look>>) {
-        let (mut looks, mut slots, mut order) = (Vec::new(), FxHashMap::default(), Vec::new());
+        let (mut looks, mut order) = (KeyedList::default(), Vec::new());
         for (index, sheet) in sheets.iter().enumerate() {
             for (mesh, source) in
                 sheet.mesh.faces.iter().zip(&sheet.faces).filter(|(mesh, _)| !mesh.triangles.is_empty())
             {
                 let look = self.styles.look_of(source.ids.into_iter().chain(owners));
-                let slot = *slots.entry(look).or_insert_with(|| {
-                    looks.push(look.cloned());
-                    looks.len() as u32 - 1
-                });
+                let slot = looks.index_with(look, |_| look.cloned()) as u32;
                 order.push((slot, index, mesh, source.exact));
             }
         }
@@ -222,7 +220,7 @@ impl<'a> Shaper<'a> {
             data.exact =
                 Some(ExactShape { surfaces: order.iter().map(|&(.., exact)| exact).collect(), chord }.into());
         }
-        (data, looks)
+        (data, looks.values)
     }
 
     fn lines(&self, set: &Entity) -> MeshData {

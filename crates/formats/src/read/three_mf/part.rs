@@ -12,6 +12,7 @@ use pluck_model::model::ProblemKind;
 use rustc_hash::FxHashMap;
 
 use crate::Error;
+use crate::lists::KeyedList;
 use crate::read::polygons::ABSENT;
 use crate::read::problems::Problems;
 use crate::read::xml::{self, Document, Event, Tag};
@@ -54,16 +55,13 @@ impl Mesh {
         if range.len() == self.triangles.len() {
             return Cow::Borrowed(self);
         }
-        let mut piece = Self { positions: Vec::new(), triangles: self.triangles[range].to_vec() };
-        let mut places = FxHashMap::default();
-        for corner in piece.triangles.iter_mut().flat_map(|triangle| &mut triangle.positions) {
+        let mut triangles = self.triangles[range].to_vec();
+        let mut positions = KeyedList::default();
+        for corner in triangles.iter_mut().flat_map(|triangle| &mut triangle.positions) {
             let Some(&position) = self.positions.get(*corner as usize) else { continue };
-            *corner = *places.entry(*corner).or_insert_with(|| {
-                piece.positions.push(position);
-                piece.positions.len() as u32 - 1
-            });
+            *corner = positions.index_with(*corner, |_| position) as u32;
         }
-        Cow::Owned(piece)
+        Cow::Owned(Self { positions: positions.values, triangles })
     }
 }
 

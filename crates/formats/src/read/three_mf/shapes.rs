@@ -8,6 +8,7 @@ use pluck_model::asset::{AlphaMode, Color, MapSlot, Material, Smoothing};
 use rustc_hash::FxHashMap;
 
 use super::part::{Mesh, Object, Part, PropertyGroup};
+use crate::lists::KeyedList;
 use crate::read::builder::{ModelBuilder, PendingShape};
 use crate::read::polygons::{ABSENT, Corner, Polygons};
 
@@ -85,15 +86,12 @@ pub(super) fn add(
 
     polygons.positions.clone_from(&mesh.positions);
     let is_see_through = polygons.colors.iter().any(|color| color[3] < 1.0 && color[3] > 0.0);
-    let (mut slots, mut materials) = (FxHashMap::default(), smallvec::SmallVec::new());
+    let mut slots = KeyedList::default();
     for (corners, look) in faces {
-        let slot = *slots.entry(look).or_insert_with(|| {
-            materials.push(material(look, is_see_through, part, node, builder));
-            materials.len() as u32 - 1
-        });
-        polygons.add_face(&corners, slot, Smoothing::Unstated);
+        let slot = slots.index_with(look, |_| material(look, is_see_through, part, node, builder));
+        polygons.add_face(&corners, slot as u32, Smoothing::Unstated);
     }
-    Some(PendingShape { mesh: builder.add_polygons(polygons, node, None)?, materials })
+    Some(PendingShape { mesh: builder.add_polygons(polygons, node, None)?, materials: slots.values.into() })
 }
 
 fn push<T: Copy>(list: &mut Vec<T>, value: Option<&T>) -> u32 {

@@ -1,14 +1,14 @@
 //! Buffer views. Data of one kind shares one, which keeps the JSON short and compresses well.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
+
+use crate::lists::KeyedList;
 
 const VERTEX_TARGET: u32 = 34962;
 const INDEX_TARGET: u32 = 34963;
 
 /// What data is for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
     Triangles,
     /// The indices of lines and points.
@@ -22,14 +22,14 @@ pub(super) enum Usage {
 }
 
 /// How meshopt's decoder makes numbers of the bytes.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Filter {
     None,
     Octahedral,
     Exponential,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct ViewKind {
     pub usage: Usage,
     /// The bytes of one element.
@@ -56,10 +56,7 @@ pub(super) struct Place {
 }
 
 #[derive(Default)]
-pub(super) struct Views {
-    list: Vec<View>,
-    by_kind: BTreeMap<ViewKind, usize>,
-}
+pub(super) struct Views(KeyedList<ViewKind, View>);
 
 /// The views as a file holds them.
 #[derive(Default)]
@@ -76,22 +73,19 @@ pub(super) struct Packed {
 
 impl Views {
     pub(super) fn append(&mut self, kind: ViewKind, bytes: &[u8]) -> Place {
-        let view = *self.by_kind.entry(kind).or_insert_with(|| {
-            self.list.push(View { kind, bytes: Vec::new() });
-            self.list.len() - 1
-        });
-        let stored = &mut self.list[view].bytes;
+        let view = self.0.index_with(kind, |_| View { kind, bytes: Vec::new() });
+        let stored = &mut self.0.values[view].bytes;
         stored.extend_from_slice(bytes);
         Place { view, offset: stored.len() - bytes.len() }
     }
 
     pub(super) fn length(&self) -> usize {
-        self.list.iter().map(|view| view.bytes.len()).sum()
+        self.0.values.iter().map(|view| view.bytes.len()).sum()
     }
 
     pub(super) fn pack(self, is_compressed: bool) -> std::io::Result<Packed> {
         let mut packed = Packed::default();
-        for view in self.list {
+        for view in self.0.values {
             let View { kind, bytes } = &view;
             let mut json = json!({ "buffer": 0, "byteOffset": packed.length, "byteLength": bytes.len() });
             if kind.is_for_vertices() {

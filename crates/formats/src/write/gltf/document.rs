@@ -17,7 +17,7 @@ use crate::xmp::Packets;
 pub(super) struct Document {
     pub nodes: List,
     pub meshes: List,
-    pub materials: List,
+    pub materials: DistinctList,
     pub animations: List,
     /// The channels that are still to become animations.
     pub clips: Animations,
@@ -60,7 +60,7 @@ impl Document {
         [
             ("nodes", &self.nodes),
             ("meshes", &self.meshes),
-            ("materials", &self.materials),
+            ("materials", &self.materials.list),
             ("textures", &self.textures.list),
             ("samplers", &self.samplers.list),
             ("cameras", &self.cameras.list),

@@ -13,6 +13,7 @@ use super::animations::keyframes_digest;
 use super::document::Document;
 use super::recipe::{Recipe, is_usable};
 use super::textures::Textures;
+use crate::lists::KeyedList;
 use crate::material::gltf::Target;
 use crate::material::{gltf, phong};
 use crate::output::Job;
@@ -30,9 +31,8 @@ pub(super) struct Materials {
     descriptions: FxHashMap<*const Material, Value>,
     /// By address, and by whether it is whitened.
     indices: FxHashMap<(*const Material, bool), usize>,
-    /// By JSON and the digest of its keyframes, so that identical ones are one.
-    distinct: FxHashMap<(Value, u64), usize>,
-    variants: Vec<Value>,
+    /// The list for `KHR_materials_variants`. Variants of several files that have one name are one.
+    pub variants: KeyedList<Value>,
 }
 
 impl Materials {
@@ -66,17 +66,8 @@ impl Materials {
         Ok(this)
     }
 
-    /// The list for `KHR_materials_variants`.
-    pub(super) fn variants(&self) -> &[Value] {
-        &self.variants
-    }
-
-    /// Variants of several files that have one name are one.
     fn variant_index(&mut self, variant: Value) -> usize {
-        self.variants.iter().position(|known| known["name"] == variant["name"]).unwrap_or_else(|| {
-            self.variants.push(variant);
-            self.variants.len() - 1
-        })
+        self.variants.index_with(variant["name"].clone(), |_| variant)
     }
 
     /// Gives a primitive its material, and those of its variants.
@@ -126,9 +117,8 @@ impl Materials {
                     .rsplit_once("Texture/")
                     .is_none_or(|(slot, _)| json.pointer(&format!("/{slot}Texture")).is_some())
             });
-            let key = (json, keyframes_digest(&channels, Owner::Material));
             let index =
-                *self.distinct.entry(key).or_insert_with_key(|(json, _)| document.materials.push(json));
+                document.materials.index_of_animated(json, keyframes_digest(&channels, Owner::Material));
             document.clips.add(&channels, Target { owner: Owner::Material, index });
             index
         })

@@ -18,6 +18,7 @@ use super::materials::{Materials, User};
 use super::primitives::{Geometry, Needs};
 use super::skins;
 use super::vertices::{Vertices, WrittenPrimitive};
+use crate::lists::KeyedList;
 use crate::material::gltf::Target;
 use crate::output::Job;
 
@@ -117,7 +118,7 @@ pub(super) fn add(
 
 /// The distinct geometries, and which of them each entry's node has.
 fn find_geometries<'a>(layout: &'a Layout, job: &mut Job) -> (Vec<Geometry<'a>>, Vec<Option<usize>>) {
-    let (mut geometries, mut known) = (Vec::new(), FxHashMap::default());
+    let mut geometries = KeyedList::default();
     let mut number_of = |entry: usize| {
         let shape = layout.node(entry).and(layout.mesh_owner(entry).shape)?;
         let (mut mesh, mut baked) = (shape.mesh.at_rest(), &layout.placements[entry].baked);
@@ -135,13 +136,10 @@ fn find_geometries<'a>(layout: &'a Layout, job: &mut Job) -> (Vec<Geometry<'a>>,
             baked: baked.to_cols_array().map(f64::to_bits),
             needs: shape.materials.iter().map(|material| Needs::of(material)).collect(),
         };
-        Some(*known.entry(key).or_insert_with_key(|key| {
-            geometries.push(Geometry { mesh, baked, needs: key.needs.clone() });
-            geometries.len() - 1
-        }))
+        Some(geometries.index_with(key, |key| Geometry { mesh, baked, needs: key.needs.clone() }))
     };
     let numbers = (0..layout.entries.len()).map(&mut number_of).collect();
-    (geometries, numbers)
+    (geometries.values, numbers)
 }
 
 /// The mesh's extras, extensions and weights, with those of each slot as `primitives`.

@@ -53,7 +53,7 @@ fn build(export: &Export, job: &mut Job) -> io::Result<Document> {
     let meshes = meshes::add(&layout, &mut materials, &mut document, job)?;
     nodes::add(&layout, &meshes, &mut document, job);
     std::mem::take(&mut document.clips).add_to(&mut document);
-    file_details::add(export, materials.variants(), &mut document, job);
+    file_details::add(export, &materials.variants.values, &mut document, job);
     if job.options.meshopt {
         job.note(
             "compression rounds each mesh to 1/16,000 of its size, and keyframes to as much of their range",

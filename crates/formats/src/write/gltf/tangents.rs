@@ -2,6 +2,7 @@
 
 use pluck_model::asset::{MapSlot, Material, MeshData, ShadedVertex, TextureMap, corner_tangents};
 
+use crate::lists::KeyedList;
 use crate::material::gltf;
 
 /// The set of texture coordinates that a material needs tangents along. A reader makes its own only
@@ -28,14 +29,11 @@ pub(super) fn generate(
     indices: &mut [u32],
 ) -> Vec<[f32; 4]> {
     let of_corners = corner_tangents(data, set, vertices, indices);
-    let (shared, mut tangents, mut known) =
-        (std::mem::take(vertices), Vec::new(), rustc_hash::FxHashMap::default());
+    let mut distinct = KeyedList::default();
     for (index, tangent) in indices.iter_mut().zip(of_corners) {
-        *index = *known.entry((*index, tangent.map(f32::to_bits))).or_insert_with(|| {
-            vertices.push(shared[*index as usize]);
-            tangents.push(tangent);
-            tangents.len() as u32 - 1
-        });
+        let key = (*index, tangent.map(f32::to_bits));
+        *index = distinct.index_with(key, |_| (vertices[*index as usize], tangent)) as u32;
     }
-    tangents
+    *vertices = distinct.values.iter().map(|&(vertex, _)| vertex).collect();
+    distinct.values.into_iter().map(|(_, tangent)| tangent).collect()
 }

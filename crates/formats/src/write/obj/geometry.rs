@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::library::Library;
 use super::text::{push_numbers, quoted, statement_name};
+use crate::lists::batches;
 use crate::output::Job;
 use crate::write::export::{Entry, Export};
 
@@ -29,9 +30,10 @@ pub(super) fn write(export: &Export, library: &Library, out: &mut impl Write, jo
     let objects = objects(export);
     let passages: Vec<_> = objects.iter().flat_map(Object::passages).collect();
     let (mut done, mut bytes) = (0, 0);
-    for batch in groups(&passages, BATCH_LINES) {
+    let lines = |passage: &Passage| passage.range.len();
+    for batch in batches(&passages, BATCH_LINES, lines) {
         job.report_progress(0.95 * done as f32 / passages.len() as f32)?;
-        let texts = groups(batch, PASSAGE_LINES).into_par_iter().map(|group| {
+        let texts = batches(batch, PASSAGE_LINES, lines).into_par_iter().map(|group| {
             let mut text = Vec::new();
             group.iter().for_each(|passage| passage.push(&mut text, library));
             text
@@ -43,15 +45,6 @@ pub(super) fn write(export: &Export, library: &Library, out: &mut impl Write, jo
         done += batch.len();
     }
     Ok(bytes)
-}
-
-fn groups<'a, 'b>(passages: &'a [Passage<'b>], size: usize) -> Vec<&'a [Passage<'b>]> {
-    let mut lines = 0;
-    let closes_group = |passage: &Passage| {
-        lines = if lines >= size { 0 } else { lines } + passage.range.len();
-        lines >= size
-    };
-    passages.split_inclusive(closes_group).collect()
 }
 
 /// A node, with what the statements before it have set up.

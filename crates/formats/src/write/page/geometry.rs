@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::Arrays;
+use crate::lists::KeyedList;
 use crate::output::Job;
 use crate::write::export::Export;
 use crate::write::plain_meshes::{color_bytes, material_color, tinted};
@@ -56,18 +57,15 @@ pub(super) fn add(
     arrays: &mut Arrays,
     job: &mut Job,
 ) -> io::Result<(Vec<Value>, Vec<Value>)> {
-    let mut users = Vec::<(&Shape, Vec<u32>)>::new();
-    let mut places = FxHashMap::default();
+    let mut users = KeyedList::<_, (&Shape, Vec<u32>)>::default();
     for (index, shape) in
         export.entries.iter().enumerate().filter_map(|(index, entry)| Some((index as u32, entry.shape?)))
     {
         let key = (Arc::as_ptr(&shape.mesh), shape.materials.iter().map(Arc::as_ptr).collect::<Vec<_>>());
-        let place = *places.entry(key).or_insert_with(|| {
-            users.push((shape, Vec::new()));
-            users.len() - 1
-        });
-        users[place].1.push(index);
+        let place = users.index_with(key, |_| (shape, Vec::new()));
+        users.values[place].1.push(index);
     }
+    let users = users.values;
     let points: usize =
         users.iter().map(|(shape, nodes)| shape.mesh.count(Primitive::Point) * nodes.len()).sum();
     let point_step = points.div_ceil(MOST_POINTS).max(1);
@@ -75,7 +73,7 @@ pub(super) fn add(
         job.remark(format!("the page has one in {point_step} of the {points} points"));
     }
     let world_of = |node: u32| *page_from_world * export.entries[node as usize].world;
-    let (mut pooled, mut all) = (Vec::new(), Vec::new());
+    let (mut pooled, mut all) = (KeyedList::default(), Vec::new());
     for (number, some) in users.chunks(1024).enumerate() {
         job.report_progress(0.5 * (number * 1024) as f32 / users.len() as f32)?;
         let shade = |(shape, _): &(&Shape, _)| {
@@ -91,16 +89,16 @@ pub(super) fn add(
                 continue;
             }
             let (mut own, from_centre) =
-                (Vec::new(), DAffine3::from_translation(shape.mesh.bounds().center()));
+                (KeyedList::default(), DAffine3::from_translation(shape.mesh.bounds().center()));
             source.add_to(&mut own, &from_centre.inverse(), 0);
             let instances: Vec<_> =
                 nodes.iter().map(|&node| instance(world_of(node) * from_centre, node)).collect();
             let instances = arrays.add(&instances);
-            all.extend(own.into_iter().map(|batch| (batch, instances.clone())));
+            all.extend(own.values.into_iter().map(|batch| (batch, instances.clone())));
         }
     }
     let once = arrays.add(&[instance(DAffine3::IDENTITY, 0)]);
-    all.extend(pooled.into_iter().map(|batch| (batch, once.clone())));
+    all.extend(pooled.values.into_iter().map(|batch| (batch, once.clone())));
 
     let (mut numbers, mut images, mut batches) = (FxHashMap::default(), Vec::new(), Vec::new());
     for ((style, batch), instances) in all {
@@ -149,7 +147,7 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn add_to(&self, batches: &mut Vec<(Style, Batch)>, world: &DAffine3, node: u32) {
+    fn add_to(&self, batches: &mut KeyedList<Style, (Style, Batch)>, world: &DAffine3, node: u32) {
         for part in self.shape.mesh.parts() {
             let material = self.shape.material(part.material);
             let image = material
@@ -164,11 +162,9 @@ impl Source<'_> {
                 is_cut_out: material.cutoff().is_some(),
                 is_one_sided: self.shape.is_one_sided(part.material),
             };
-            let place = batches.iter().rposition(|(known, _)| *known == style).unwrap_or_else(|| {
-                batches.push((style, Batch { image: image.cloned(), ..Batch::default() }));
-                batches.len() - 1
-            });
-            self.add_part(&mut batches[place].1, part, world, node);
+            let place =
+                batches.index_with(style, |_| (style, Batch { image: image.cloned(), ..Batch::default() }));
+            self.add_part(&mut batches.values[place].1, part, world, node);
         }
     }
 

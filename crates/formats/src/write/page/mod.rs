@@ -75,7 +75,7 @@ pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
         "origin": origin,
         "metresPerUnit": model.metres_per_unit,
         "nodes": tree.nodes,
-        "texts": tree.texts,
+        "texts": tree.texts.values,
         "batches": batches,
         "images": images,
         "views": notes.views(),

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::rounded;
+use crate::lists::KeyedList;
 use crate::write::export::Export;
 
 #[derive(Default)]
@@ -16,8 +17,7 @@ pub(super) struct Tree<'a> {
     /// One for each of the export's entries. Those that hold no object have no box, and the page doesn't list them.
     pub nodes: Vec<Value>,
     /// The names and values of properties, each once.
-    pub texts: Vec<String>,
-    numbers: FxHashMap<String, usize>,
+    pub texts: KeyedList<String>,
     by_id: FxHashMap<NodeId, usize>,
     by_ifc_id: FxHashMap<&'a str, usize>,
 }
@@ -77,15 +77,8 @@ impl<'a> Tree<'a> {
                 (_, Some(number), Some(unit)) => format!("{} {unit}", number as f32),
                 _ => value.to_string(),
             };
-            numbers.extend([set.to_owned(), name.to_owned(), text].map(|text| self.number_of(text)));
+            numbers.extend([set.to_owned(), name.to_owned(), text].map(|text| self.texts.index_of(text)));
         }
         numbers
-    }
-
-    fn number_of(&mut self, text: String) -> usize {
-        *self.numbers.entry(text).or_insert_with_key(|text| {
-            self.texts.push(text.clone());
-            self.texts.len() - 1
-        })
     }
 }

@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 
 use super::pieces::Piece;
 use super::properties::{MATERIALS_ID, Properties, hexadecimal};
+use crate::lists::KeyedList;
 use crate::output::Job;
 use crate::write::plain_meshes::{Object, color_bytes, material_color};
 use crate::write::xml::{DECLARATION, escaped};
@@ -94,22 +95,6 @@ fn start_tag(piece: &Piece, id: usize) -> String {
     format!(r#"<object id="{id}" type="model" name="{}""#, escaped(name))
 }
 
-/// Distinct values, in the order in which they were first seen.
-#[derive(Default)]
-struct Numbered<T> {
-    values: Vec<T>,
-    numbers: FxHashMap<T, usize>,
-}
-
-impl<T: Copy + Eq + Hash> Numbered<T> {
-    fn number(&mut self, value: T) -> usize {
-        *self.numbers.entry(value).or_insert_with(|| {
-            self.values.push(value);
-            self.values.len() - 1
-        })
-    }
-}
-
 /// Where a triangle's corners get their colours.
 #[derive(Clone, Copy, PartialEq)]
 enum Paint {
@@ -122,9 +107,9 @@ enum Paint {
 /// An object's own groups of properties.
 #[derive(Default)]
 struct Groups {
-    colors: Numbered<[u8; 4]>,
+    colors: KeyedList<[u8; 4]>,
     /// By a texture's id. The coordinates are bits.
-    uvs: BTreeMap<usize, Numbered<[u32; 2]>>,
+    uvs: BTreeMap<usize, KeyedList<[u32; 2]>>,
 }
 
 impl Groups {
@@ -142,14 +127,14 @@ impl Groups {
                 transform.transform_point2(of_set.or(data.corner_uv(corner)).unwrap_or_default())
             };
             let finite = |part: f32| if part.is_finite() { part.to_bits() } else { 0 };
-            return Paint::Uvs(id, corners.map(|corner| group.number(uv(corner).to_array().map(finite))));
+            return Paint::Uvs(id, corners.map(|corner| group.index_of(uv(corner).to_array().map(finite))));
         }
         let colors = corners.map(|corner| object.vertex_color(data.corners[corner], material));
         if colors == [None; 3] {
             return Paint::Material(usage.index);
         }
         Paint::Colors(
-            colors.map(|color| self.colors.number(color_bytes(color.unwrap_or(material_color(material))))),
+            colors.map(|color| self.colors.index_of(color_bytes(color.unwrap_or(material_color(material))))),
         )
     }
 }
@@ -226,14 +211,14 @@ fn write_mesh_object(
 
 /// Equal positions become one vertex, since 3MF tells by the indices whether a mesh is closed.
 fn welded(object: Object) -> (Vec<DVec3>, Vec<[usize; 3]>) {
-    let (mesh, mut vertices) = (object.mesh(), Numbered::<[u64; 3]>::default());
+    let (mesh, mut vertices) = (object.mesh(), KeyedList::<[u64; 3]>::default());
     let mut numbers = vec![None; mesh.data().positions.len()];
     let mut triangles = Vec::with_capacity(mesh.triangle_count() as usize);
     for triangle in 0..mesh.triangle_count() {
         let mut indices = object.corners(triangle).map(|corner| {
             let position = mesh.data().corners[corner];
             let bits = || (object.world_position(position) + 0.0).to_array().map(f64::to_bits);
-            *numbers[position as usize].get_or_insert_with(|| vertices.number(bits()))
+            *numbers[position as usize].get_or_insert_with(|| vertices.index_of(bits()))
         });
         // A triangle may not name a vertex twice, so a flat one gets a copy.
         for corner in 1..3 {
