@@ -48,6 +48,11 @@ impl ImageKind {
         }
     }
 
+    /// Whether a texture names some kind of image through this extension.
+    pub fn is_extension(name: &str) -> bool {
+        Self::ALL.iter().any(|kind| kind.extension() == Some(name))
+    }
+
     /// The extension through which a texture names such an image, unless every reader knows it.
     pub fn extension(self) -> Option<&'static str> {
         match self {

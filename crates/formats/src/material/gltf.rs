@@ -215,6 +215,11 @@ pub fn write(material: &Material) -> Value {
     json
 }
 
+/// The workflow in which glTF states a material, since it has none with separate maps.
+pub fn workflow_of(material: &Material) -> Workflow {
+    if material.workflow == Workflow::SeparateMaps { Workflow::MetalRoughness } else { material.workflow }
+}
+
 /// Adds a map that has only its path and its images yet, to the slots that `stated` serves.
 pub fn add_map(material: &mut Material, mut map: TextureMap, stated: GltfMap) {
     map.layout = layout(&stated);
@@ -225,16 +230,12 @@ pub fn add_map(material: &mut Material, mut map: TextureMap, stated: GltfMap) {
     map.slot =
         slots.into_iter().find(|&slot| is_at(slot, material.workflow)).or(fallback.then_some(MapSlot::Color));
     map.strength = stated.reference.get(strength_key(&map)).and_then(json::number).unwrap_or(1.0);
-    let packed = if material.workflow == Workflow::SeparateMaps {
-        Workflow::MetalRoughness
-    } else {
-        material.workflow
-    };
+
     map.remainder.gltf = Some(Box::new(stated));
     if map.slot != Some(MapSlot::Roughness) {
         return material.insert_map(map);
     }
-    for &(slot, channel) in packed.packed_slots() {
+    for &(slot, channel) in workflow_of(material).packed_slots() {
         material.insert_map(TextureMap { slot: Some(slot), channel: Some(channel), ..map.clone() });
     }
 }

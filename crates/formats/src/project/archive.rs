@@ -78,12 +78,9 @@ impl<'a> Archive<'a> {
             );
             return Err(Fault { kind: ErrorKind::TooLarge, message });
         }
-        let reached = crate::error::report_progress(
-            self.progress,
-            0.95 * before as f32 / self.length as f32,
-            self.path,
-        );
-        reached.map_err(|error| Fault { kind: error.kind, message: error.message })
+        let fraction = 0.95 * before as f32 / self.length as f32;
+        let reached = crate::error::report_progress(self.progress, fraction, self.path);
+        reached.map_err(|error| Fault::new(error.kind, error.message))
     }
 }
 

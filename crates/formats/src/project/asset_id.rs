@@ -45,28 +45,15 @@ impl AssetId {
         Self::of_bytes(|out| write!(out, "{} {}", image.digest(), image.name()))
     }
 
-    fn of_bytes(write: impl FnOnce(&mut Digest) -> io::Result<()>) -> Self {
-        let mut digest = Digest(Xxh3Default::new());
+    fn of_bytes(write: impl FnOnce(&mut Xxh3Default) -> io::Result<()>) -> Self {
+        let mut digest = Xxh3Default::new();
         write(&mut digest).expect("a digest takes any bytes");
-        Self(digest.0.digest128())
+        Self(digest.digest128())
     }
 }
 
 impl fmt::Display for AssetId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
-    }
-}
-
-struct Digest(Xxh3Default);
-
-impl Write for Digest {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -16,8 +16,12 @@ pub(super) struct Fault {
 }
 
 impl Fault {
+    pub(super) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
-        Self { kind: ErrorKind::Invalid, message: format!("the project is damaged: {cause}") }
+        Self::new(ErrorKind::Invalid, format!("the project is damaged: {cause}"))
     }
 }
 
@@ -25,7 +29,7 @@ impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         match error.raw_os_error() {
             Some(_) if error.kind() != io::ErrorKind::InvalidInput => {
-                Self { kind: ErrorKind::Io, message: format!("could not be read: {error}") }
+                Self::new(ErrorKind::Io, format!("could not be read: {error}"))
             }
             _ => Self::damaged(error),
         }
@@ -70,10 +74,8 @@ impl<'a> Input<'a> {
             return Ok(list);
         }
         let list = usize::try_from(count).ok().and_then(|count| bytemuck::try_zeroed_vec(count).ok());
-        let mut list = list.ok_or_else(|| Fault {
-            kind: ErrorKind::TooLarge,
-            message: "there is not enough memory to open the project".into(),
-        })?;
+        let too_large = || Fault::new(ErrorKind::TooLarge, "there is not enough memory to open the project");
+        let mut list = list.ok_or_else(too_large)?;
         self.reader.read_exact(bytemuck::cast_slice_mut(&mut list))?;
         Ok(list)
     }

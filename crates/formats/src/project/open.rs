@@ -9,7 +9,7 @@ use pluck_model::model::{Convention, Model, Node, Origin, Problem, ProblemKind, 
 use pluck_model::node_id::NodeId;
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 
 use super::archive::Archive;
@@ -162,11 +162,10 @@ fn read_description<'a, M: DeserializeOwned + Sync>(
 }
 
 fn read_version(archive: &Archive) -> Result<u64, Fault> {
-    let foreign = || Fault {
-        kind: ErrorKind::Invalid,
-        message: format!(
-            "this is a zip archive but not a Pluck project: it has no {MANIFEST_ENTRY} of Pluck's"
-        ),
+    let foreign = || {
+        let message =
+            format!("this is a zip archive but not a Pluck project: it has no {MANIFEST_ENTRY} of Pluck's");
+        Fault { kind: ErrorKind::Invalid, message }
     };
     if !archive.has(MANIFEST_ENTRY) {
         return Err(foreign());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 use pluck_model::asset::{
-    Array, Attribute, MapSlot, Material, MeshData, Shape, SharedAssets, Storage, TextureMap,
+    Array, Attribute, Element, MapSlot, Material, MeshData, Shape, SharedAssets, Storage, TextureMap,
 };
 use pluck_model::component::{GltfNode, MorphWeights, Properties, Skin};
 #[cfg(feature = "usd")]
@@ -169,6 +169,13 @@ impl<'a> ModelBuilder<'a> {
         Ok(())
     }
 
+    /// Gives a node all the positions of `data` as points.
+    pub(super) fn set_cloud(&mut self, node: usize, mut data: MeshData) -> Result<(), Error> {
+        data.points.push(Element { material: 0, positions: (0..data.positions.len() as u32).collect() });
+        let mesh = self.add_mesh(data);
+        self.set_shape(node, PendingShape { mesh, materials: SmallVec::new() })
+    }
+
     pub(super) fn set_properties(&mut self, node: usize, properties: JsonMap) {
         if !properties.is_empty() {
             self.nodes[node].components.insert(Properties(properties.into()));
@@ -185,13 +192,11 @@ impl<'a> ModelBuilder<'a> {
         if self.shapes[node].as_ref().is_none_or(|shape| self.mesh(shape.mesh).morph_targets.is_empty()) {
             return;
         }
-        let usable = |&weight: &f64| if (weight as f32).is_finite() { weight as f32 } else { 0.0 };
+        let mesh = weights.iter().copied().map(super::number::finite).collect();
         let mut details = GltfNode::default();
         details.name_targets(names);
         self.nodes[node].components.insert(details);
-        self.nodes[node]
-            .components
-            .insert(MorphWeights { mesh: weights.iter().map(usable).collect(), node: Vec::new() });
+        self.nodes[node].components.insert(MorphWeights { mesh, node: Vec::new() });
     }
 
     /// A map with the image that `stated` names. `named_in` is the file that states it.

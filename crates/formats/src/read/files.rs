@@ -76,6 +76,6 @@ pub(super) fn listable(folder: &Path) -> &Path {
 }
 
 /// In lower case.
-pub(super) fn ending(path: &Path) -> String {
+pub(crate) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

@@ -40,8 +40,6 @@ pub(super) const MAX_LISTED_PROBLEMS: usize = 1000;
 pub(super) const MAX_HEADER_BYTES: u64 = 1 << 20;
 /// Levels of JSON in a glTF file. A project holds its extras some levels deeper, and can have 128.
 pub(super) const MAX_JSON_DEPTH: usize = 100;
-/// Bytes in a glTF or GLB file, and in each of its buffers.
-pub(super) const MAX_GLTF_BYTES: u64 = 16 << 30;
 
 /// How many corners, instances or image bytes a glTF file may make of `bytes` of data. It can
 /// name the same data any number of times, so a tiny file could otherwise fill the memory.
@@ -49,7 +47,8 @@ pub(super) fn gltf_allowance(bytes: usize) -> usize {
     bytes.saturating_mul(16).saturating_add(1 << 22)
 }
 
-/// Bytes in a file that is parsed in memory: FBX, IFC, COLLADA, a 3MF part or a USD layer.
+/// Bytes in a file that is parsed in memory: glTF or one of its buffers, FBX, IFC, COLLADA, a 3MF part or a
+/// USD layer.
 pub(super) const MAX_DOCUMENT_BYTES: u64 = 16 << 30;
 /// Levels of XML elements, of brackets in USD text, and of nodes that hold or name each other.
 pub(super) const MAX_NESTING: usize = 1000;

@@ -28,7 +28,7 @@ mod lights_and_cameras;
 mod limits;
 mod lookup;
 mod mtl;
-mod number;
+pub(crate) mod number;
 pub(crate) mod obj;
 mod partial;
 pub(crate) mod ply;

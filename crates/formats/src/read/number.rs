@@ -2,7 +2,7 @@
 //!
 //! That includes decimal commas and Fortran's `1.5D+02`. `nan` and `1.#QNAN` are read as unusable values.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use pluck_model::asset::MeshData;
 
 /// A number, and whether it was spelled with a comma.
@@ -50,6 +50,18 @@ pub(super) fn parse_finite(word: &str) -> Option<f32> {
 #[inline]
 pub(super) fn is_usable(position: DVec3) -> bool {
     position.abs().cmple(DVec3::splat(MeshData::MAX_COORDINATE)).all()
+}
+
+/// `number` as an `f32`, or 0 if that can't hold it.
+#[inline]
+pub(super) fn finite(number: f64) -> f32 {
+    if (number as f32).is_finite() { number as f32 } else { 0.0 }
+}
+
+/// `vector` in single precision, or zero if that can't hold it.
+#[inline]
+pub(crate) fn finite_vector(vector: DVec3) -> Vec3 {
+    if vector.as_vec3().is_finite() { vector.as_vec3() } else { Vec3::ZERO }
 }
 
 /// An amount of light that is usable, and may be brighter than white.

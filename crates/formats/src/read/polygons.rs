@@ -177,6 +177,19 @@ impl Polygons {
     }
 }
 
+/// The triangles of a strip, all wound as its first.
+pub(super) fn strip_triangles<T: Copy>(strip: &[T]) -> impl Iterator<Item = [T; 3]> {
+    strip
+        .array_windows()
+        .enumerate()
+        .map(|(step, &[a, b, c])| if step % 2 == 0 { [a, b, c] } else { [b, a, c] })
+}
+
+/// The triangles of a fan round its first corner.
+pub(super) fn fan_triangles<T: Copy>(fan: &[T]) -> impl Iterator<Item = [T; 3]> {
+    fan.array_windows().skip(1).map(|&[b, c]| [fan[0], b, c])
+}
+
 /// `sources` is empty, or has a number for each position.
 fn drop_unused_positions(data: &mut MeshData, sources: &mut Vec<u32>) {
     // Lines and points wait behind the faces, so that all are renumbered together.

@@ -6,7 +6,6 @@ use pluck_model::asset::{
 };
 use pluck_model::component::Skin;
 use pluck_model::node_id::NodeId;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::limits::{MAX_INFLUENCES, MAX_MORPH_OFFSETS};

@@ -64,7 +64,7 @@ pub fn preview(
 
 fn run(model: &Model, options: ExportOptions, mut job: Job) -> Result<Written, Error> {
     let path = job.path;
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let ending = crate::read::files::ending(path);
     let unsupported = |message: &str| Err(Error::new(ErrorKind::Unsupported, path, message));
     if !WRITE_ENDINGS.contains(&&*ending) {
         let endings = WRITE_ENDINGS.join(", .");

@@ -142,12 +142,8 @@ impl Reader<'_> {
         for (name, what) in [("BimSnippet", "snippets"), ("DocumentReference", "documents")] {
             if topic.descendants().any(|one| one.name().starts_with(name) && one.children().next().is_some())
             {
-                self.problems.note(
-                    ProblemKind::Unsupported,
-                    self.source.path,
-                    None,
-                    format!("the {what} of its topics are not kept"),
-                );
+                let message = format!("the {what} of its topics are not kept");
+                self.problems.note(ProblemKind::Unsupported, self.source.path, None, message);
             }
         }
         let views = self.views(markup, folder, &id)?;
@@ -183,22 +179,14 @@ impl Reader<'_> {
         if is_implied {
             listed.push((None, ["viewpoint.bcfv".into(), "snapshot.png".into()]));
         }
+        let files = self.zip.names_in(folder).unwrap_or_default();
         let mut views = Vec::new();
         for (id, names) in listed {
             let [camera, picture] = names.map(|name| {
-                let known = self
-                    .zip
-                    .names_in(folder)
-                    .unwrap_or_default()
-                    .iter()
-                    .find(|own| own.eq_ignore_ascii_case(&name));
+                let known = files.iter().find(|own| own.eq_ignore_ascii_case(&name));
                 if known.is_none() && !name.is_empty() && !is_implied {
-                    self.problems.note(
-                        ProblemKind::Malformed,
-                        self.source.path,
-                        None,
-                        format!("a topic's file is missing: {name:.80}"),
-                    );
+                    let message = format!("a topic's file is missing: {name:.80}");
+                    self.problems.note(ProblemKind::Malformed, self.source.path, None, message);
                 }
                 known.map(|name| folder.join(name))
             });
@@ -241,12 +229,8 @@ fn details_of(markup: Element, topic: Element) -> Vec<Detail> {
             _ => {}
         }
     }
-    for name in markup
-        .child("Header")
-        .into_iter()
-        .flat_map(Element::descendants)
-        .filter(|one| one.name() == "Filename")
-    {
+    let in_header = markup.child("Header").into_iter().flat_map(Element::descendants);
+    for name in in_header.filter(|one| one.name() == "Filename") {
         add("File", name.text());
     }
     details

@@ -6,10 +6,10 @@ pub(super) mod shading;
 pub(crate) mod text;
 
 use glam::{DAffine3, DVec3};
-use pluck_model::asset::{Attribute, ComponentType, Element, MeshData};
+use pluck_model::asset::{Attribute, ComponentType, MeshData};
 
 use self::shading::{Shading, Tones};
-use super::builder::{ModelBuilder, PendingShape, ROOT};
+use super::builder::{ModelBuilder, ROOT};
 use crate::Error;
 
 /// The points that a scanner took from one place.
@@ -27,6 +27,10 @@ struct Scan {
 }
 
 impl Scan {
+    fn tones(&self) -> Tones<'_> {
+        Tones { positions: &self.positions, intensities: &self.intensities, pose: self.pose }
+    }
+
     fn append(&mut self, other: &mut Self) {
         self.positions.append(&mut other.positions);
         self.colors.append(&mut other.colors);
@@ -44,17 +48,12 @@ fn add_scans(mut scans: Vec<Scan>, builder: &mut ModelBuilder) -> Result<(), Err
             scan.colors = Vec::new();
         }
     }
-    let tones = |scan| -> Tones {
-        let &Scan { ref positions, ref intensities, pose, .. } = scan;
-        Tones { positions, intensities, pose }
-    };
-    let shading =
-        Shading::of(&scans.iter().filter(|scan| scan.colors.is_empty()).map(tones).collect::<Vec<_>>());
+    let without_colors = scans.iter().filter(|scan| scan.colors.is_empty());
+    let shading = Shading::of(&without_colors.map(Scan::tones).collect::<Vec<_>>());
     let is_alone = scans.len() == 1;
     for (mut scan, number) in scans.into_iter().zip(1..) {
         if scan.colors.is_empty() {
-            let Scan { positions, intensities, pose, .. } = &scan;
-            scan.colors = shading.colors(&Tones { positions, intensities, pose: *pose });
+            scan.colors = shading.colors(&scan.tones());
         } else {
             super::colors::settle(&mut scan.colors);
         }
@@ -63,7 +62,6 @@ fn add_scans(mut scans: Vec<Scan>, builder: &mut ModelBuilder) -> Result<(), Err
         let node = builder.add_node(name, ROOT, scan.pose)?;
         let mut data = MeshData { positions: scan.positions, colors: scan.colors, ..MeshData::default() };
         data.positions.shrink_to_fit();
-        data.points.push(Element { material: 0, positions: (0..data.positions.len() as u32).collect() });
         if !scan.intensities.is_empty() {
             let mut field = Attribute::field("intensity", ComponentType::F32);
             field.array.values = scan.intensities;
@@ -73,8 +71,7 @@ fn add_scans(mut scans: Vec<Scan>, builder: &mut ModelBuilder) -> Result<(), Err
             (data.normals, data.corner_normals) =
                 (scan.normals, pluck_model::asset::CornerIndices::SameAsPosition);
         }
-        let mesh = builder.add_mesh(data);
-        builder.set_shape(node, PendingShape { mesh, materials: Default::default() })?;
+        builder.set_cloud(node, data)?;
     }
     Ok(())
 }

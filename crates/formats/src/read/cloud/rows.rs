@@ -3,7 +3,7 @@
 //! Numbers stand between blanks, semicolons or commas, and may have decimal commas. Without a heading,
 //! intensity, colour and normal are told apart by their ranges.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use smallvec::SmallVec;
 
 use super::Scan;
@@ -116,15 +116,10 @@ impl Columns {
 
     /// `row` has [`Self::count`] numbers.
     pub(super) fn add(&self, row: &[f64], scan: &mut Scan) {
-        let triple = |first: usize| {
-            Some(DVec3::from_slice(&row[first..]).as_vec3())
-                .filter(|triple| triple.is_finite())
-                .unwrap_or(Vec3::ZERO)
-        };
+        let triple = |first: usize| number::finite_vector(DVec3::from_slice(&row[first..]));
         scan.positions.push(self.position(row));
         if let Some(column) = self.intensity {
-            scan.intensities
-                .push(Some(row[column] as f32).filter(|intensity| intensity.is_finite()).unwrap_or(0.0));
+            scan.intensities.push(number::finite(row[column]));
         }
         if let Some(first) = self.color {
             scan.colors.push(triple(first).extend(1.0).to_array());

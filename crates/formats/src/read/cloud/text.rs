@@ -49,14 +49,13 @@ pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
         }
         let lines: Vec<_> = text::lines(block).collect();
         reader.add_lines(&lines, line)?;
-        (line, bytes) = (line + lines.len() as u64, bytes + block.len() as u64);
+        line += lines.len() as u64;
+        bytes += block.len() as u64;
         source.report_bytes_read(bytes)?;
     }
     if is_cut_short {
-        reader.malformed(
-            line - 1,
-            "its last number has fewer digits than the others; the file may be cut off".into(),
-        );
+        reader
+            .malformed(line - 1, "its last number has fewer digits than the others; the file may be cut off");
     }
     reader.close_scan(line - 1);
     add_scans(reader.scans, &mut reader.builder)?;
@@ -131,7 +130,7 @@ impl Reader<'_> {
     fn take_other_line(&mut self, lines: &[&[u8]], number: u64) -> bool {
         let line = text::trim(lines[0]);
         if zeros::has_run(lines[0]) {
-            self.malformed(number, zeros::ZERO_RUN.into());
+            self.malformed(number, zeros::ZERO_RUN);
             return true;
         }
         let separator = self.separator.or_else(|| Separator::of(line));
@@ -159,7 +158,7 @@ impl Reader<'_> {
             }
             (Some(columns), _) if row.len() == columns.count => {
                 self.open.rows += 1;
-                self.malformed(number, "a point has an unusable position; it is left out".into());
+                self.malformed(number, "a point has an unusable position; it is left out");
             }
             (columns, _) => {
                 let expected = columns.map_or(3, |columns| columns.count);
@@ -199,16 +198,16 @@ impl Reader<'_> {
         }
         match pose_in(&open.header) {
             Some(pose) => open.scan.pose = pose,
-            None if self.is_ptx && open.rows > 0 => self.malformed(
-                last_line,
-                "a scan's header has no usable matrix, so it may be out of place".into(),
-            ),
+            None if self.is_ptx && open.rows > 0 => {
+                self.malformed(last_line, "a scan's header has no usable matrix, so it may be out of place")
+            }
             None => {}
         }
         self.scans.push(open.scan);
     }
 
-    fn malformed(&mut self, line: u64, message: String) {
+    fn malformed(&mut self, line: u64, message: impl Into<String>) {
+        let message = message.into();
         let problem = Problem::new(ProblemKind::Malformed, self.builder.source.path, Some(line), &message);
         self.builder.problems.add_under(message.split(':').next().unwrap_or_default(), problem);
     }

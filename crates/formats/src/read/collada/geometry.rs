@@ -9,7 +9,7 @@ use pluck_model::geometry::normal_matrix;
 use rustc_hash::FxHashMap;
 
 use crate::lists::KeyedList;
-use crate::read::polygons::{ABSENT, Corner, Polygons};
+use crate::read::polygons::{ABSENT, Corner, Polygons, fan_triangles, strip_triangles};
 use crate::read::xml::{self, Element};
 
 /// More indices for each corner than this is no real file's.
@@ -255,12 +255,12 @@ fn add_run(kind: &str, corners: &[Corner], slot: u32, polygons: &mut Polygons) {
     let mut add_face = |face: &[Corner]| polygons.add_face(face, slot, Smoothing::Unstated);
     match kind {
         "polygons" => add_face(corners),
-        "trifans" => corners.windows(2).skip(1).for_each(|edge| add_face(&[corners[0], edge[0], edge[1]])),
+        "trifans" => fan_triangles(corners).for_each(|triangle| add_face(&triangle)),
         "tristrips" => {
-            for (number, &[a, b, c]) in corners.array_windows().enumerate() {
+            for [a, b, c] in strip_triangles(corners) {
                 // Strips are joined by triangles that repeat a corner.
                 if a.position != b.position && b.position != c.position && a.position != c.position {
-                    add_face(&if number % 2 == 0 { [a, b, c] } else { [b, a, c] });
+                    add_face(&[a, b, c]);
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! Skins and blend shapes.
 
 use glam::DAffine3;
-use rustc_hash::FxHashMap;
 
 use super::{affine, vector};
 use crate::lists::KeyedList;

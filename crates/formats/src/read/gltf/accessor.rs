@@ -4,6 +4,7 @@ use pluck_model::asset::{Array, ComponentType, Storage};
 
 use super::Gltf;
 use super::schema::{self, AccessorKind, DataPlace};
+use crate::read::number::finite;
 
 /// An accessor whose bounds were checked.
 pub(super) struct Accessor<'a> {
@@ -115,11 +116,6 @@ impl<'a> Accessor<'a> {
         }
         self.base.map_or([0.0, 0.0, 0.0, f64::from(self.width < 4)], |base| base.get(index))
     }
-}
-
-/// `part` as an `f32`, or 0 if that can't hold it.
-pub(super) fn finite(part: f64) -> f32 {
-    if (part as f32).is_finite() { part as f32 } else { 0.0 }
 }
 
 impl<'a> Elements<'a> {

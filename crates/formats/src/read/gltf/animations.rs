@@ -18,7 +18,8 @@ use crate::read::problems::Problems;
 #[derive(Default)]
 pub(super) struct Channels {
     by_target: FxHashMap<Target, Vec<Channel>>,
-    without_target: usize,
+    /// How many change nothing that Pluck knows.
+    pub without_target: usize,
 }
 
 enum Soundness {
@@ -92,13 +93,6 @@ impl Channels {
     pub(super) fn take_for_materials(&mut self) -> FxHashMap<usize, Vec<Channel>> {
         let taken = self.by_target.extract_if(|target, _| target.owner == Owner::Material);
         taken.map(|(target, channels)| (target.index, channels)).collect()
-    }
-
-    pub(super) fn losses(&self) -> Option<String> {
-        let count = self.without_target;
-        (count > 0).then(|| {
-            format!("animation channels that change nothing that Pluck knows are left out ({count})")
-        })
     }
 }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::meshopt::Compressed;
 use super::schema::Document;
-use crate::read::limits::{MAX_GLTF_BYTES, gltf_allowance};
+use crate::read::limits::{MAX_DOCUMENT_BYTES, gltf_allowance};
 use crate::read::lookup::Lookup;
 use crate::read::problems::Problems;
 use crate::read::{Source, files, zeros};
@@ -51,7 +51,7 @@ impl<'a> Buffers<'a> {
                 if let Some(&place) = by_file.get(&path) {
                     return Ok(place);
                 }
-                let bytes = source.storage.read_whole(&path, MAX_GLTF_BYTES);
+                let bytes = source.storage.read_whole(&path, MAX_DOCUMENT_BYTES);
                 let bytes = bytes.map_err(|error| format!("buffer {uri} could not be read: {error}"))?;
                 by_file.insert(path, contents.len());
                 bytes

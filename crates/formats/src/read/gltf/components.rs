@@ -19,7 +19,7 @@ use super::meshes::BuiltMesh;
 use super::nodes::{self, Hierarchy, Placed};
 use super::{Gltf, extensions, materials, schema};
 use crate::read::problems::Problems;
-use crate::read::rigging;
+use crate::read::{number, rigging};
 
 pub(super) fn attach(
     file: Gltf,
@@ -98,9 +98,7 @@ fn add_details(file: Gltf, stated: &schema::Node, placed: &mut Placed, built: Op
 
 fn add_morph_weights(file: Gltf, placed: &mut Placed, own: &[f32]) {
     let Some(mesh) = placed.mesh.map(|mesh| &file.document.meshes[mesh]) else { return };
-    let usable = |weights: &[f32]| {
-        weights.iter().map(|&weight| if weight.is_finite() { weight } else { 0.0 }).collect()
-    };
+    let usable = |weights: &[f32]| weights.iter().map(|&weight| number::finite(weight.into())).collect();
     if !mesh.weights.is_empty() || !own.is_empty() {
         placed.node.components.insert(MorphWeights { mesh: usable(&mesh.weights), node: usable(own) });
     }

@@ -102,11 +102,9 @@ impl Extensions {
             let mut bytes_left = gltf_allowance(source.size as usize);
             let largest = packets.iter().map(|packet| packet.to_string().len()).max().unwrap_or(0);
             for_all(document, |extensions, _| {
-                bytes_left = bytes_left.saturating_sub(if extensions.contains_key(xmp::EXTENSION) {
-                    largest
-                } else {
-                    0
-                });
+                if extensions.contains_key(xmp::EXTENSION) {
+                    bytes_left = bytes_left.saturating_sub(largest);
+                }
                 xmp::resolve(extensions, if bytes_left > 0 { &packets } else { &[] });
             });
             if bytes_left == 0 {
@@ -137,7 +135,7 @@ impl Extensions {
         if matches!(place, Place::Mesh | Place::Data) {
             self.on_geometry.insert(name.to_owned());
         }
-        if name != xmp::EXTENSION && (place == Place::Data || has_references(value, place)) {
+        if name != xmp::EXTENSION && (place == Place::Data || refers_by(value, place, &is_reference_key)) {
             self.lost.insert(name.to_owned());
         }
     }
@@ -178,7 +176,7 @@ impl Extensions {
 }
 
 fn is_read(name: &str) -> bool {
-    READ.contains(&name) || ImageKind::ALL.iter().any(|kind| kind.extension() == Some(name))
+    READ.contains(&name) || ImageKind::is_extension(name)
 }
 
 /// The members `extras` and `extensions` of an owner, without the extensions that are read.
@@ -240,10 +238,6 @@ fn for_all(document: &mut Document, mut visit: impl FnMut(&mut JsonMap, Place)) 
 /// Whether `member`, under `key`, is a material's reference to a texture.
 pub(super) fn is_texture_reference(key: &str, member: &Value) -> bool {
     key.ends_with("Texture") && member.get("index").is_some()
-}
-
-fn has_references(value: &Value, place: Place) -> bool {
-    refers_by(value, place, &is_reference_key)
 }
 
 /// Whether `value` names a file, or holds integers under a key that `is_reference`.

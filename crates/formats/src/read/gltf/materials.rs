@@ -21,7 +21,8 @@ use crate::read::textures::{Mention, Textures};
 pub(super) struct Materials<'a> {
     file: Gltf<'a>,
     pub maps: Maps<'a>,
-    made: Vec<Option<Arc<Material>>>,
+    /// By the file's numbers. Those that nothing has used are `None`.
+    pub made: Vec<Option<Arc<Material>>>,
     with_variants: FxHashMap<VariantsKey, Arc<Material>>,
     variant_names: Vec<String>,
     channels: FxHashMap<usize, Vec<Channel>>,
@@ -78,11 +79,6 @@ impl<'a> Materials<'a> {
         }
         let material = Material { variants, ..Material::clone(&usual) };
         self.with_variants.entry(key).or_insert(Arc::new(material)).clone()
-    }
-
-    pub(super) fn losses(&self) -> Option<String> {
-        let unused = self.made.iter().filter(|material| material.is_none()).count();
-        (unused > 0).then(|| format!("materials that nothing uses are left out ({unused})"))
     }
 
     fn get(&mut self, index: usize, mention: Mention, problems: &mut Problems) -> Arc<Material> {

@@ -6,15 +6,15 @@ use glam::{DVec3, Vec2, Vec3};
 use pluck_model::asset::{
     Attribute, CornerIndices, Element, FaceRun, Mesh, MeshData, Smoothing, srgb_from_linear,
 };
-use rustc_hash::FxHashMap;
 
 use super::Gltf;
-use super::accessor::{Accessor, finite};
+use super::accessor::Accessor;
 use super::draco::{self, Decoded};
 use super::schema::Primitive;
 use crate::Error;
 use crate::lists::KeyedList;
-use crate::read::number;
+use crate::read::number::{self, finite};
+use crate::read::polygons::fan_triangles;
 use crate::read::renumber::Renumbering;
 
 /// The attributes that [`MeshData`] has fields for.
@@ -73,9 +73,7 @@ impl Mode {
                 };
                 (order.array_windows().enumerate().flat_map(wound).collect(), 3)
             }
-            Self::TriangleFan => {
-                (order.array_windows().skip(1).flat_map(|&[b, c]| [order[0], b, c]).collect(), 3)
-            }
+            Self::TriangleFan => (fan_triangles(&order).flatten().collect(), 3),
         }
     }
 }

@@ -97,18 +97,6 @@ pub(super) fn build(
     Ok(meshes)
 }
 
-pub(super) fn losses(
-    file: Gltf,
-    hierarchy: &Hierarchy,
-    of_colliders: impl Iterator<Item = usize>,
-) -> Option<String> {
-    let (users, of_colliders) =
-        (first_nodes(file, hierarchy), of_colliders.collect::<std::collections::BTreeSet<_>>());
-    let unused =
-        (0..users.len()).filter(|mesh| users[*mesh].is_none() && !of_colliders.contains(mesh)).count();
-    (unused > 0).then(|| format!("meshes that no node uses are left out ({unused})"))
-}
-
 fn carried_json(primitive: &Primitive) -> JsonMap {
     extensions::carried(&primitive.extensions, &primitive.extras)
 }

@@ -39,16 +39,14 @@ use self::colliders::Colliders;
 use self::extensions::Extensions;
 use self::materials::Materials;
 use self::schema::Document;
-use super::files::{self, Input};
-use super::limits::MAX_GLTF_BYTES;
+use super::files::Input;
 use super::problems::Problems;
 use super::textures::Textures;
-use super::{Source, io_error, is_worth_opening};
+use super::{Source, is_worth_opening};
 use crate::Error;
 
 pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
-    let bytes = files::read_up_to(file, source.size, MAX_GLTF_BYTES)
-        .map_err(|error| io_error(source.path, &error))?;
+    let bytes = source.bytes(file)?;
     let (mut document, binary_chunk) = container::parse(&bytes, source)?;
     let mut problems = Problems::default();
     let colliders = Colliders::take(&mut document);
@@ -69,10 +67,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     components::attach(file, &mut hierarchy, &meshes, &channels, &colliders, &mut problems);
 
     let mut losses = extensions.into_losses();
-    losses.extend(channels.losses());
-    losses.extend(materials.losses());
-    losses.extend(meshes::losses(file, &hierarchy, colliders.meshes()));
-    losses.extend(unused::losses(file, &materials.maps.used_images, &mut materials.maps.textures.lookup));
+    losses.extend(unused::losses(file, &hierarchy, &channels, &colliders, &mut materials));
     let mut model = Model::of(hierarchy.into_nodes(&meshes));
     if !model.nodes.iter().any(is_worth_opening) {
         return Err(source.nothing_to_show(problems, "its scene has no meshes"));

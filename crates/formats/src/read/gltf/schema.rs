@@ -24,7 +24,6 @@ pub(super) struct Document {
     pub samplers: Value,
     pub skins: Value,
     pub textures: Value,
-    pub extensions_used: Value,
     pub extensions_required: Value,
     pub extensions: Value,
     pub extras: Value,

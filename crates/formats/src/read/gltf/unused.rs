@@ -1,34 +1,44 @@
-//! Reports the cameras, lights and images that nothing in a file uses, since the scene won't have them.
+//! Reports what a file has and nothing in it uses, since the scene won't have them.
 
 use pluck_model::json;
 use rustc_hash::FxHashSet;
 
 use super::Gltf;
+use super::animations::Channels;
 use super::buffers::is_data;
-use crate::read::lookup::Lookup;
+use super::colliders::Colliders;
+use super::materials::Materials;
+use super::nodes::Hierarchy;
 
-/// `used_images` are those that a material of the scene has.
-pub(super) fn losses(file: Gltf, used_images: &FxHashSet<usize>, lookup: &mut Lookup) -> Vec<String> {
-    let document = file.document;
+pub(super) fn losses(
+    file: Gltf,
+    hierarchy: &Hierarchy,
+    channels: &Channels,
+    colliders: &Colliders,
+    materials: &mut Materials,
+) -> Vec<String> {
+    let (document, used_images) = (file.document, &materials.maps.used_images);
     for (index, image) in json::elements(&document.images).iter().enumerate() {
         if let Some(uri) = image["uri"].as_str().filter(|uri| !used_images.contains(&index) && !is_data(uri))
         {
-            lookup.note_unused(uri, None);
+            materials.maps.textures.lookup.note_unused(uri, None);
         }
     }
     let used_cameras = document.nodes.iter().filter_map(|node| node.camera).collect();
     let used_lights = document.nodes.iter().filter_map(super::components::light_index).collect();
-    let lists = [
-        ("cameras", &document.cameras, &used_cameras),
-        ("lights", &document.extensions["KHR_lights_punctual"]["lights"], &used_lights),
-        ("images", &document.images, used_images),
+    let used_meshes: FxHashSet<_> =
+        hierarchy.placed.iter().filter_map(|placed| placed.mesh).chain(colliders.meshes()).collect();
+    let unused =
+        |count: usize, used: &FxHashSet<usize>| (0..count).filter(|index| !used.contains(index)).count();
+    let lights = json::elements(&document.extensions["KHR_lights_punctual"]["lights"]);
+    let counts = [
+        ("animation channels that change nothing that Pluck knows", channels.without_target),
+        ("materials that nothing uses", materials.made.iter().filter(|made| made.is_none()).count()),
+        ("meshes that no node uses", unused(document.meshes.len(), &used_meshes)),
+        ("cameras that nothing uses", unused(json::elements(&document.cameras).len(), &used_cameras)),
+        ("lights that nothing uses", unused(lights.len(), &used_lights)),
+        ("images that nothing uses", unused(json::elements(&document.images).len(), used_images)),
     ];
-    let mut losses = Vec::new();
-    for (things, list, used) in lists {
-        let count = (0..json::elements(list).len()).filter(|index| !used.contains(index)).count();
-        if count > 0 {
-            losses.push(format!("{things} that nothing uses are left out ({count})"));
-        }
-    }
-    losses
+    let lost = counts.into_iter().filter(|&(_, count)| count > 0);
+    lost.map(|(things, count)| format!("{things} are left out ({count})")).collect()
 }

@@ -86,7 +86,7 @@ impl Shaper<'_> {
             // A point can't be in the wrong unit, so it is trusted before a parameter.
             (Some(id), _) => Ok(basis.locate(point(&trimmed.follow(id)?)?)),
             (None, Some(parameter)) => Ok(parameter * unit),
-            (None, None) => Err(trimmed.fault(format_args!("has no usable {name}"))),
+            (None, None) => Err(trimmed.lacks(name)),
         };
         let ends = [end("Trim1")?, end("Trim2")?];
         Ok(basis.between(ends, trimmed.flag("SenseAgreement")))

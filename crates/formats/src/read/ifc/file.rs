@@ -189,7 +189,7 @@ impl<'a> Entity<'a> {
         self.attributes().find(|&(known, _)| known == name).map_or(&Token::Null, |(_, value)| value)
     }
 
-    fn lacks(&self, name: &str) -> Fault {
+    pub(super) fn lacks(&self, name: &str) -> Fault {
         self.fault(format_args!("has no usable {name}"))
     }
 

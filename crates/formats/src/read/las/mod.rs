@@ -12,13 +12,13 @@ use std::io::BufReader;
 
 use glam::{DAffine3, DVec3, Vec3};
 use las::{LazParallelism, PointData, Reader, ReaderOptions};
-use pluck_model::asset::{Element, MeshData};
+use pluck_model::asset::MeshData;
 use pluck_model::camera::UpAxis;
 use pluck_model::model::{Convention, Model};
 use rayon::prelude::*;
 
 use self::fields::{Fields, Record};
-use super::builder::{ModelBuilder, PendingShape, ROOT};
+use super::builder::{ModelBuilder, ROOT};
 use super::cloud::shading::{Shading, Tones};
 use super::files::Input;
 use super::limits::point_allowance;
@@ -85,24 +85,17 @@ pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
 
     let is_alone = clouds.len() == 1;
     for (class, cloud) in clouds {
-        let node = builder.add_node(
-            if is_alone { source.stem() } else { class_name(class) },
-            ROOT,
-            DAffine3::IDENTITY,
-        )?;
+        let name = if is_alone { source.stem() } else { class_name(class) };
+        let node = builder.add_node(name, ROOT, DAffine3::IDENTITY)?;
         if class > 0 {
             builder.set_properties(node, [("Classification".to_owned(), class.into())].into_iter().collect());
         }
-        let points = Element { material: 0, positions: (0..cloud.positions.len() as u32).collect() };
         let colors = cloud.colors(brightest, &shading);
-        let mesh = builder.add_mesh(MeshData {
-            positions: cloud.positions,
-            colors,
-            attributes: fields.take_class(class),
-            points: vec![points],
-            ..MeshData::default()
-        });
-        builder.set_shape(node, PendingShape { mesh, materials: Default::default() })?;
+        let attributes = fields.take_class(class);
+        builder.set_cloud(
+            node,
+            MeshData { positions: cloud.positions, colors, attributes, ..MeshData::default() },
+        )?;
     }
     builder.finish(Convention::new(units.ground, UpAxis::Z), "it has no points")
 }

@@ -57,8 +57,8 @@ pub(super) fn for_each_row(
                 return Ok(Some(Mismatch { line: None, message }));
             }
         }
-        for extended in &table.extended {
-            row.convert(extended.column, |stand_in| extended.kind.value(stand_in));
+        for (&column, kind) in &table.extended {
+            row.convert(column, |stand_in| kind.value(stand_in));
         }
         visit(place.element, &row, None)?;
         if place.index % 4096 == 0 {

@@ -54,7 +54,7 @@ impl Fields {
                 self.left_out.push(format!("{}.{name}", table.name));
                 continue;
             };
-            let extended = table.extended.iter().find(|extended| extended.column == column).map(|it| it.kind);
+            let extended = table.extended.get(&column).copied();
             let kind =
                 if extended == Some(ExtendedType::Float16) { ComponentType::F32 } else { type_of(stated) };
             let is_long_integer = matches!(extended, Some(ExtendedType::Int64 | ExtendedType::Uint64));

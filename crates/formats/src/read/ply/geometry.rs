@@ -12,6 +12,7 @@ use super::row::Row;
 use super::splats::Chunks;
 use crate::Error;
 use crate::read::limits::{MAX_POLYGON_CORNERS, MAX_VERTICES};
+use crate::read::polygons::strip_triangles;
 use crate::read::renumber::Renumbering;
 use crate::read::{Source, colors, number};
 
@@ -87,11 +88,7 @@ impl Geometry {
                 let data = &mut self.data;
                 let position = row.vector(position);
                 data.positions.push(position);
-                data.normals.extend(normal.map(|columns| {
-                    Some(row.vector(columns).as_vec3())
-                        .filter(|normal| normal.is_finite())
-                        .unwrap_or_default()
-                }));
+                data.normals.extend(normal.map(|columns| number::finite_vector(row.vector(columns))));
                 data.uvs.extend(uv.map(|columns| finite_uv(columns.map(|column| row.scalar(column)))));
                 data.colors.extend(color.map(|color| color.in_row(row)));
                 self.fields.take(row);
@@ -126,11 +123,8 @@ impl Geometry {
             Layout::Strips { indices } => {
                 let mut outcome = Ok(());
                 for strip in row.list(indices).unwrap_or_default().split(|&index| index < 0.0) {
-                    for (step, &[a, b, c]) in strip.array_windows().enumerate() {
-                        if a != b && b != c && a != c {
-                            outcome = outcome
-                                .and(self.push_face(&if step % 2 == 0 { [a, b, c] } else { [b, a, c] }, 0));
-                        }
+                    for triangle in strip_triangles(strip).filter(|[a, b, c]| a != b && b != c && a != c) {
+                        outcome = outcome.and(self.push_face(&triangle, 0));
                     }
                 }
                 return outcome;

@@ -1,5 +1,6 @@
 //! The header. It is tidied for ply-rs-bw, which refuses a file for one odd comment or name.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, Read};
 
 use ply_rs_bw::parser::{Parser, Reader};
@@ -34,12 +35,7 @@ pub(super) struct Table {
     /// Its properties follow `columns`, under made-up names.
     pub(super) definition: ElementDef,
     /// The columns for which `definition` has a stand-in type.
-    pub(super) extended: Vec<ExtendedColumn>,
-}
-
-pub(super) struct ExtendedColumn {
-    pub(super) column: usize,
-    pub(super) kind: ExtendedType,
+    pub(super) extended: BTreeMap<usize, ExtendedType>,
 }
 
 impl Header {
@@ -108,7 +104,7 @@ impl Tidied {
                     columns: Vec::new(),
                     stated_names: Vec::new(),
                     definition: ElementDef::new(String::new()),
-                    extended: Vec::new(),
+                    extended: BTreeMap::new(),
                 });
                 format!("element e{number} {count}")
             }
@@ -142,7 +138,7 @@ impl Tidied {
         let extended = ExtendedType::named(kind);
         if let Some(table) = self.tables.last_mut() {
             let column = table.columns.len();
-            table.extended.extend(extended.map(|kind| ExtendedColumn { column, kind }));
+            table.extended.extend(extended.map(|kind| (column, kind)));
             table.columns.push(name.to_ascii_lowercase());
             table.stated_names.push(name.to_owned());
         }

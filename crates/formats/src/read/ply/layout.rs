@@ -157,9 +157,8 @@ enum Scale {
 
 impl Scale {
     fn of(table: &Table, column: usize) -> Self {
-        let extended = table.extended.iter().find(|extended| extended.column == column);
         let declared = table.definition.properties.values().nth(column).map(|property| &property.data_type);
-        match (extended.map(|extended| extended.kind), declared) {
+        match (table.extended.get(&column), declared) {
             (Some(ExtendedType::Float16), _) => Self::Float,
             (None, Some(PropertyType::Scalar(ScalarType::Float | ScalarType::Double))) => Self::Float,
             (_, Some(PropertyType::Scalar(ScalarType::Char | ScalarType::UChar))) => Self::Byte,

@@ -354,9 +354,8 @@ impl<'a> Links<'a> {
         ids: impl IntoIterator<Item = u64>,
     ) {
         let placement = placement.unwrap_or_else(|fault| {
-            self.assembly
-                .faults
-                .push(Fault { cause: format!("a part stays at its origin, since {}", fault.cause), ..fault });
+            let cause = format!("a part stays at its origin, since {}", fault.cause);
+            self.assembly.faults.push(Fault { cause, ..fault });
             DAffine3::IDENTITY
         });
         let look = self.styles.look_of_occurrence(ids).cloned();

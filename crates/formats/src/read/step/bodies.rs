@@ -9,7 +9,6 @@ use pluck_model::asset::{CornerIndices, Element, ExactShape, MeshData, Smoothing
 use pluck_model::geometry::Aabb;
 use pluck_model::model::Problem;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::entity::{Entity, Result};
 use super::file::File;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::entity::{Entity, Result, Value};
 use super::shaper::Shaper;
 use super::shells::{FaceSource, Sheet};
+use crate::read::polygons::{fan_triangles, strip_triangles};
 
 impl Shaper<'_> {
     /// A tessellated solid or shell, or a lone set of triangles.
@@ -57,13 +58,10 @@ fn triangles(item: &Entity, points: std::ops::Range<u32>) -> Result<FaceMesh> {
     let mut triangles = Vec::new();
     // A triangle is a strip of one.
     for strip in item.value(first + 1).members() {
-        for (index, &[a, b, c]) in indices(strip, vertices.len())?.array_windows().enumerate() {
-            triangles.push(if index % 2 == 0 { [a, b, c] } else { [b, a, c] });
-        }
+        triangles.extend(strip_triangles(&indices(strip, vertices.len())?));
     }
     for fan in item.value(first + 2).members() {
-        let fan = indices(fan, vertices.len())?;
-        triangles.extend(fan.array_windows().skip(1).map(|&[b, c]| [fan[0], b, c]));
+        triangles.extend(fan_triangles(&indices(fan, vertices.len())?));
     }
     let normal = |value: Value| value.vector().and_then(DVec3::try_normalize).map(|normal| normal.as_vec3());
     let normals: Option<Vec<Vec3>> = item.value(3).members().map(normal).collect();

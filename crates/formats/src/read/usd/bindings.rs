@@ -24,17 +24,19 @@ pub(super) struct Binding {
 pub(super) struct Bindings(Vec<Binding>);
 
 impl Bindings {
-    /// Adds the prim's own. `names` are those of its properties.
-    pub(super) fn add(&mut self, prim: &PrimAt, names: &[String]) {
+    /// Adds the prim's own.
+    pub(super) fn add(&mut self, prim: &PrimAt) {
         let binding = |name: &str, material, members| {
             let is_strong =
                 prim.metadata(name, "bindMaterialAs").is_some_and(|rule| rule.starts_with("stronger"));
             Binding { material, is_strong, members }
         };
-        if let Some((name, material)) = bound_material(prim, names) {
+        if let Some((name, material)) = bound_material(prim) {
             self.0.push(binding(&name, material, None));
         }
-        for name in names.iter().rev().filter(|name| name.starts_with("material:binding:collection:")) {
+        for name in
+            prim.property_names().iter().rev().filter(|name| name.starts_with("material:binding:collection:"))
+        {
             let targets = prim.targets(name);
             let collection = targets.iter().find_map(is_collection_api_path);
             let members = collection.and_then(|(owner, name)| {
@@ -63,9 +65,9 @@ impl Bindings {
 }
 
 /// The relationship that binds the prim's own material, and that material.
-pub(super) fn bound_material(prim: &PrimAt, names: &[String]) -> Option<(String, Path)> {
+pub(super) fn bound_material(prim: &PrimAt) -> Option<(String, Path)> {
     let mut stated = PURPOSES.iter().filter_map(|purpose| {
-        names.iter().find(|name| name.strip_prefix("material:binding") == Some(purpose))
+        prim.property_names().iter().find(|name| name.strip_prefix("material:binding") == Some(purpose))
     });
     stated.find_map(|name| Some((name.clone(), prim.targets(name).into_iter().next()?)))
 }

@@ -64,7 +64,7 @@ impl Materials {
                     .read(material.name()),
             )
         };
-        self.surfaces.entry((material.prim.path().clone(), tile)).or_insert_with(read).clone()
+        self.surfaces.entry((material.path().clone(), tile)).or_insert_with(read).clone()
     }
 
     /// For geometry without a material, which may have a colour.
@@ -150,7 +150,7 @@ impl SurfaceReader<'_, '_> {
 
     /// The defaults are the specification's.
     fn read(mut self, name: &str) -> Surface {
-        let texture_of = |input| self.input(input).shader().map(|shader| shader.prim.path().clone());
+        let texture_of = |input| self.input(input).shader().map(|shader| shader.path().clone());
         let has_opacity_texture = texture_of("opacity").is_some();
         // The colour map's own alpha needs no map of its own.
         let is_alpha_of_color = texture_of("opacity") == texture_of("diffuseColor")

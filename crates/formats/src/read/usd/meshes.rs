@@ -49,7 +49,6 @@ struct Tile {
 pub(super) fn shape_of(
     prim: &PrimAt,
     kind: &str,
-    names: &[String],
     inherited: &Inherited,
     node: usize,
     reader: &mut StageReader,
@@ -60,10 +59,10 @@ pub(super) fn shape_of(
     // Slot 0 is for the faces that are in no subset.
     let subsets = if kind == "Mesh" { material_subsets(prim) } else { Vec::new() };
     let of_subsets = subsets.iter().map(|(subset, own)| {
-        let above = inherited.bindings.material_of(subset.prim.path()).filter(|binding| binding.is_strong);
+        let above = inherited.bindings.material_of(subset.path()).filter(|binding| binding.is_strong);
         above.map(|binding| &binding.material).or(Some(own))
     });
-    let own = inherited.bindings.material_of(prim.prim.path()).map(|binding| &binding.material);
+    let own = inherited.bindings.material_of(prim.path()).map(|binding| &binding.material);
     let bound: Vec<_> =
         std::iter::once(own).chain(of_subsets).map(|path| path.map(|path| prim.at(path.clone()))).collect();
     let surfaces: Vec<_> = bound
@@ -72,11 +71,11 @@ pub(super) fn shape_of(
         .collect();
 
     let wanted_uvs = surfaces.iter().flatten().find_map(|surface| surface.uv_name.clone());
-    let uv_name = uv_primvar(prim, names, wanted_uvs);
+    let uv_name = uv_primvar(prim, wanted_uvs);
     // A material takes the place of the display colour, unless it reads that.
     let shows_colors = surfaces.iter().flatten().all(|surface| surface.color_name.is_some());
     let read_name = surfaces.iter().flatten().find_map(|surface| surface.color_name.as_deref());
-    let color_name = read_name.filter(|&name| names.iter().any(|own| own == name)).unwrap_or(DISPLAY_COLOR);
+    let color_name = read_name.filter(|&name| prim.has(name)).unwrap_or(DISPLAY_COLOR);
     let own_colors = if shows_colors || read_name.is_some() { prim.colors(color_name) } else { Vec::new() };
     let has_vertex_colors = shows_colors && own_colors.len() > 1;
     let are_tiled: Vec<_> =
@@ -84,14 +83,10 @@ pub(super) fn shape_of(
     let key = MeshKey {
         specs: match prim.composed() {
             Some(composed) => composed.prim_stack().unwrap_or_default(),
-            None => vec![(prim.prim.stage().root_layer().identifier().to_owned(), prim.prim.path().clone())],
+            None => vec![(prim.prim.stage().root_layer().identifier().to_owned(), prim.path().clone())],
         },
-        time_shifts: if names.iter().any(|name| prim.is_animated(name)) {
-            time_shifts(prim)
-        } else {
-            Vec::new()
-        },
-        posed: inherited.skinned_by.as_ref().map(|_| prim.prim.path().clone()),
+        time_shifts: time_shifts(prim),
+        posed: inherited.skinned_by.as_ref().map(|_| prim.path().clone()),
         uv_name: uv_name.clone(),
         color_name: has_vertex_colors.then(|| color_name.into()),
         are_tiled: are_tiled.clone(),
@@ -148,6 +143,9 @@ pub(super) fn shape_of(
 }
 
 fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
+    if !prim.property_names().iter().any(|name| prim.is_animated(name)) {
+        return Vec::new();
+    }
     let Ok(graph) = prim.prim.prim_index().graph() else { return Vec::new() };
     let shifts = graph.nodes().map(|node| node.map_to_root().time_offset());
     shifts.map(|shift| [shift.offset.to_bits(), shift.scale.to_bits()]).collect()
@@ -156,21 +154,20 @@ fn time_shifts(prim: &PrimAt) -> Vec<[u64; 2]> {
 /// The subsets that have a material, each with that.
 fn material_subsets(mesh: &PrimAt) -> Vec<(PrimAt, Path)> {
     let subsets = mesh.children().into_iter().filter(|child| child.kind() == "GeomSubset");
-    let bound = |subset: PrimAt| {
-        let (_, material) = bound_material(&subset, subset.property_names())?;
-        Some((subset, material))
-    };
-    subsets.filter_map(bound).collect()
+    subsets.filter_map(|subset| bound_material(&subset).map(|(_, material)| (subset, material))).collect()
 }
 
 /// The one that the material reads, or else the usual one, or else any.
-fn uv_primvar(prim: &PrimAt, names: &[String], wanted: Option<String>) -> Option<String> {
+fn uv_primvar(prim: &PrimAt, wanted: Option<String>) -> Option<String> {
     let usual = wanted.into_iter().chain(["st".into()]).map(|name| format!("primvars:{name}"));
     let is_uv = |name: &&String| {
         let kind = || prim.prim.attribute(name.as_str()).type_name().ok().flatten();
         name.starts_with("primvars:") && kind().is_some_and(|kind| kind.as_str().starts_with("texCoord2"))
     };
-    usual.into_iter().find(|name| names.contains(name)).or_else(|| names.iter().find(is_uv).cloned())
+    usual
+        .into_iter()
+        .find(|name| prim.has(name))
+        .or_else(|| prim.property_names().iter().find(is_uv).cloned())
 }
 
 /// Which of a primvar's values each corner has.

@@ -30,7 +30,7 @@ pub(super) const INSTANCE_VALUES: [&str; 4] = ["positions", "orientations", "ori
 /// A node that has more to it than its shape. These are dealt with once all nodes are there.
 #[derive(Clone)]
 pub(super) struct Mover {
-    pub node: usize,
+    node: usize,
     /// How far the node comes after the one that it is a copy of.
     shift: usize,
     prim: PrimAt,
@@ -97,7 +97,7 @@ impl Movers {
         let mut skeletons = FxHashMap::default();
         for Mover { node, shift, prim, role } in &self.0 {
             if let Role::Skeleton(skeleton) = role {
-                skeletons.insert((prim.prim.path().clone(), *shift), (*node, skeleton));
+                skeletons.insert((prim.path().clone(), *shift), (*node, skeleton));
             }
         }
         for Mover { node, shift, prim, role } in &self.0 {
@@ -109,7 +109,7 @@ impl Movers {
             }
             let Role::Skinned(bound) = role else { continue };
             let joints = skinning::skeleton_of(prim).and_then(|skeleton| {
-                let copy = |shift| skeletons.get(&(skeleton.prim.path().clone(), shift));
+                let copy = |shift| skeletons.get(&(skeleton.path().clone(), shift));
                 let &(skeleton_node, skeleton) = copy(*shift).or_else(|| copy(0))?;
                 skeleton.joints_for(&prim.at(bound.clone()), skeleton_node)
             });
@@ -139,7 +139,7 @@ impl Movers {
                 Role::Skinned(_) => return None,
             };
             timelines
-                .entry(prim.prim.path().clone())
+                .entry(prim.path().clone())
                 .or_insert_with(|| Timeline::of(&prim, rate).map(Rc::new))
                 .clone()
         };

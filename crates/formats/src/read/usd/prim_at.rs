@@ -124,6 +124,10 @@ impl PrimAt {
         paths.take_while(|path| *path != Path::abs_root()).map(|path| self.at(path))
     }
 
+    pub(super) fn path(&self) -> &Path {
+        self.prim.path()
+    }
+
     pub(super) fn name(&self) -> &str {
         self.prim.path().name().unwrap_or_default()
     }
@@ -159,7 +163,7 @@ impl PrimAt {
         })
     }
 
-    fn has(&self, property: &str) -> bool {
+    pub(super) fn has(&self, property: &str) -> bool {
         self.property_names().iter().any(|name| name == property)
     }
 

@@ -46,6 +46,21 @@ pub(super) struct Inherited {
     pub skinned_by: Option<Path>,
 }
 
+impl Inherited {
+    /// With what `prim` adds to it.
+    fn at(&self, prim: &PrimAt) -> Self {
+        let mut own = self.clone();
+        own.bindings.add(prim);
+        if prim.has(meshes::DISPLAY_COLOR) {
+            own.colored_by = Some(prim.path().clone());
+        }
+        if prim.has(skinning::JOINT_INDICES) {
+            own.skinned_by = Some(prim.path().clone());
+        }
+        own
+    }
+}
+
 /// A prototype, and what its instance hands down.
 #[derive(PartialEq, Eq, Hash)]
 struct InstanceKey {
@@ -138,7 +153,7 @@ impl<'a> StageReader<'a> {
         inherited: &Inherited,
     ) -> Result<(), Error> {
         self.layers.borrow_mut().count_bytes(self.builder.source);
-        let (kind, path) = (prim.kind(), prim.prim.path());
+        let (kind, path) = (prim.kind(), prim.path());
         let is_part_of_another = ["Material", "Shader", "NodeGraph", "GeomSubset"].contains(&&*kind);
         if is_part_of_another || !prim.is_active() {
             return Ok(());
@@ -152,13 +167,13 @@ impl<'a> StageReader<'a> {
             return Ok(());
         }
 
-        let names = prim.property_names();
-        let inherited = &self.inherit(prim, names, inherited);
+        let inherited = &inherited.at(prim);
         let local = self.local_transform(prim, &kind, parent);
         let node = self.builder.add_node(prim.name(), parent, local)?;
         self.builder.nodes[node].hidden = prim.says("visibility", "invisible");
-        let properties = self.properties(prim, names);
+        let properties = self.properties(prim);
         self.builder.set_properties(node, properties);
+        let names = prim.property_names();
         if kind != "SkelAnimation"
             && names.iter().any(|name| motion::is_kept(&kind, name) && prim.is_animated(name))
         {
@@ -168,12 +183,12 @@ impl<'a> StageReader<'a> {
             let skeleton = skinning::Skeleton::add(prim, node, &mut self.builder)?;
             self.movers.add(node, prim, Role::Skeleton(skeleton.into()));
         }
-        if let Some(shape) = meshes::shape_of(prim, &kind, names, inherited, node, self) {
+        if let Some(shape) = meshes::shape_of(prim, &kind, inherited, node, self) {
             self.builder.set_shape(node, shape)?;
             self.object_count += 1;
         }
         lights_and_cameras::attach(prim, &kind, self.convention, node, &mut self.builder);
-        self.report_losses(prim, &kind, names, node);
+        self.report_losses(prim, &kind, node);
         if kind == "PointInstancer" {
             // Its children are its prototypes, which show only at its points.
             instancer::add_instances(prim, node, inherited, self)?;
@@ -208,7 +223,7 @@ impl<'a> StageReader<'a> {
         let key = prototype.map(|prototype| InstanceKey {
             prototype,
             material: bindings
-                .material_of(prim.prim.path())
+                .material_of(prim.path())
                 .map(|binding| (binding.material.clone(), binding.is_strong)),
             colored_by: colored_by.clone(),
             skinned_by: skinned_by.clone(),
@@ -236,18 +251,6 @@ impl<'a> StageReader<'a> {
         Ok(())
     }
 
-    fn inherit(&mut self, prim: &PrimAt, names: &[String], inherited: &Inherited) -> Inherited {
-        let mut own = inherited.clone();
-        own.bindings.add(prim, names);
-        if names.iter().any(|name| name == meshes::DISPLAY_COLOR) {
-            own.colored_by = Some(prim.prim.path().clone());
-        }
-        if names.iter().any(|name| name == skinning::JOINT_INDICES) {
-            own.skinned_by = Some(prim.prim.path().clone());
-        }
-        own
-    }
-
     fn local_transform(&mut self, prim: &PrimAt, kind: &str, parent: usize) -> DAffine3 {
         let Some(Transform { matrix: local, ignores_parents }) = Transform::of(prim, kind) else {
             self.builder.malformed(Some(self.builder.nodes.len()), "a transform is faulty; it is ignored");
@@ -262,12 +265,12 @@ impl<'a> StageReader<'a> {
     }
 
     /// Its custom data, and its custom attributes.
-    fn properties(&mut self, prim: &PrimAt, names: &[String]) -> JsonMap {
+    fn properties(&mut self, prim: &PrimAt) -> JsonMap {
         let data = prim.custom_data().and_then(|data| values::as_json(&data, 0));
         let mut properties = if let Some(Json::Object(members)) = data { members } else { JsonMap::new() };
         let is_own = |name: &&String| !name.starts_with("xformOp") && !name.starts_with("primvars:");
         let is_custom = |name: &&String| prim.is_custom(name);
-        for name in names.iter().filter(is_own).filter(is_custom) {
+        for name in prim.property_names().iter().filter(is_own).filter(is_custom) {
             let Some(value) = prim.value(name) else { continue };
             let plain_name = name.strip_prefix("userProperties:").unwrap_or(name);
             match values::as_json(&value, 0) {
@@ -278,22 +281,18 @@ impl<'a> StageReader<'a> {
         properties
     }
 
-    fn report_losses(&mut self, prim: &PrimAt, kind: &str, names: &[String], node: usize) {
-        for name in names.iter().filter(|name| !motion::is_kept(kind, name) && prim.is_animated(name)) {
-            self.builder.unsupported(
-                None,
-                format!("the animation of {name:.100} is left out; it stays as it starts"),
-            );
+    fn report_losses(&mut self, prim: &PrimAt, kind: &str, node: usize) {
+        let names = prim.property_names().iter();
+        for name in names.filter(|name| !motion::is_kept(kind, name) && prim.is_animated(name)) {
+            let message = format!("the animation of {name:.100} is left out; it stays as it starts");
+            self.builder.unsupported(None, message);
         }
         let chosen = prim.composed().and_then(|prim| prim.variant_sets().get_all_variant_selections().ok());
         if chosen.is_some_and(|chosen| !chosen.is_empty()) {
             self.builder.unsupported(None, "variants that are not selected are left out");
         }
-        match kind {
-            "NurbsPatch" | "Volume" | "TetMesh" | "GenerativeProcedural" | "SpatialAudio" => {
-                self.builder.unsupported(Some(node), format!("prims of the type {kind} are left out"))
-            }
-            _ => {}
+        if matches!(kind, "NurbsPatch" | "Volume" | "TetMesh" | "GenerativeProcedural" | "SpatialAudio") {
+            self.builder.unsupported(Some(node), format!("prims of the type {kind} are left out"));
         }
     }
 }

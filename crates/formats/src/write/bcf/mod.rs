@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use self::viewpoint::within;
 use super::xml::{DECLARATION, element, escaped};
 use super::{Sizes, plain_meshes};
 use crate::output::Job;
@@ -119,11 +120,9 @@ fn values_of<'a>(finding: &'a Finding, name: &'a str) -> impl Iterator<Item = &'
 }
 
 fn header(finding: &Finding, own_files: &str) -> String {
-    let stated: String = values_of(finding, "File")
-        .map(|name| format!("<File>\n{}</File>\n", element("Filename", name)))
-        .collect();
-    let files = if stated.is_empty() { own_files } else { &stated };
-    if files.is_empty() { String::new() } else { format!("<Header>\n{files}</Header>\n") }
+    let stated: String =
+        values_of(finding, "File").map(|name| within("File", element("Filename", name))).collect();
+    within("Header", if stated.is_empty() { own_files.into() } else { stated })
 }
 
 fn topic(finding: &Finding, findings: &Findings) -> String {

@@ -42,7 +42,7 @@ pub(super) fn text(view: &FindingView, job: &mut Job) -> String {
 }
 
 /// The schema allows no empty lists.
-fn within(name: &str, content: String) -> String {
+pub(super) fn within(name: &str, content: String) -> String {
     if content.is_empty() { content } else { format!("<{name}>\n{content}</{name}>\n") }
 }
 

@@ -7,6 +7,7 @@ use pluck_model::asset::{Array, ComponentType, Storage};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::buffers::{Filter, Place, Usage, ViewKind, Views};
 use super::document::List;
@@ -81,10 +82,6 @@ impl Accessor {
 }
 
 impl Accessors {
-    pub(super) fn new(is_compressed: bool) -> Self {
-        Self { is_compressed, ..Self::default() }
-    }
-
     /// `array` must have been [rounded](Rounding::apply). Positions get their bounds.
     pub(super) fn add(&mut self, array: &Array, usage: Usage, rounding: Rounding) -> usize {
         self.add_array(array, usage, rounding, usage == Usage::Positions)
@@ -106,7 +103,7 @@ impl Accessors {
         let accessor = || Accessor::new(array.storage, array.width, array.len());
         let bytes = bytes_of(array, view.stride, rounding);
         let key =
-            Key { digest: digest_of(&bytes), view, storage: array.storage, width: array.width, has_bounds };
+            Key { digest: xxh3_128(&bytes), view, storage: array.storage, width: array.width, has_bounds };
         self.share(key, array.len(), |views| {
             let accessor = accessor().at(views.append(view, &bytes));
             if has_bounds { accessor.with_bounds_of(array) } else { accessor }
@@ -125,7 +122,7 @@ impl Accessors {
             Storage::plain(component_type),
             ViewKind { usage, stride: component_type.size(), filter: Filter::None },
         );
-        let key = Key { digest: digest_of(bytes), view, storage, width: 1, has_bounds: false };
+        let key = Key { digest: xxh3_128(bytes), view, storage, width: 1, has_bounds: false };
         self.share(key, indices.len(), |views| {
             Accessor::new(storage, 1, indices.len()).at(views.append(view, bytes))
         })
@@ -143,7 +140,7 @@ impl Accessors {
         let view = |stride| ViewKind { usage: Usage::SparseMorph, stride, filter: Filter::None };
         let (has_bounds, width) = (usage == Usage::Positions, offsets.width);
         let key = Key {
-            digest: digest_of(cast_slice(&offsets.values)),
+            digest: xxh3_128(cast_slice(&offsets.values)),
             view: view(4),
             storage: Storage::FLOAT,
             width,
@@ -175,10 +172,6 @@ impl Accessors {
         self.known.insert(key, index);
         index
     }
-}
-
-fn digest_of(bytes: &[u8]) -> u128 {
-    xxhash_rust::xxh3::xxh3_128(bytes)
 }
 
 pub(super) fn bytes_of(array: &Array, stride: usize, rounding: Rounding) -> Cow<'_, [u8]> {

@@ -51,10 +51,6 @@ pub(super) struct WrittenImage {
 }
 
 impl Document {
-    pub(super) fn new(is_compressed: bool) -> Self {
-        Self { accessors: Accessors::new(is_compressed), ..Self::default() }
-    }
-
     /// The lists that refer to no buffer, with their keys.
     pub(super) fn lists(&self) -> [(&'static str, &List); 9] {
         [

@@ -4,6 +4,7 @@ use pluck_model::json::{self, JsonMap};
 use serde_json::Value;
 
 use super::document::Document;
+use crate::image_kind::ImageKind;
 use crate::output::Job;
 use crate::write::export::Export;
 use crate::xmp;
@@ -34,9 +35,9 @@ pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, 
         for key in merge(&mut document.root, &root, "") {
             job.note(format!("the files disagree on {key}; only the first one's is kept, so whatever refers to another's is wrong"));
         }
-        document
-            .required_if_used
-            .extend(file.required.iter().filter(|name| !is_decided_afresh(name)).cloned());
+        // The export's own images decide whether their extensions are required.
+        let required = file.required.iter().filter(|name| !ImageKind::is_extension(name));
+        document.required_if_used.extend(required.cloned());
     }
     if copyrights.len() > 1 {
         document.asset.insert("copyright".into(), copyrights.join("; ").into());
@@ -59,11 +60,6 @@ pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, 
     if let Some(shapes) = document.shapes.to_json() {
         *document.root_extension("OMI_physics_shape", "shapes") = shapes;
     }
-}
-
-/// Whether the export's own images decide if an extension is required.
-fn is_decided_afresh(name: &str) -> bool {
-    crate::image_kind::ImageKind::ALL.iter().any(|kind| kind.extension() == Some(name))
 }
 
 /// Adds the members that `into` lacks. Returns the keys on which the two disagree, but for `ignored`.

@@ -46,7 +46,8 @@ use super::export::Export;
 use crate::output::Job;
 
 fn build(export: &Export, job: &mut Job) -> io::Result<Document> {
-    let mut document = Document::new(job.options.meshopt);
+    let mut document = Document::default();
+    document.accessors.is_compressed = job.options.meshopt;
     file_details::add_packets(export, &mut document);
     let layout = Layout::of(export, job);
     let mut materials = Materials::of(export, &mut document, job)?;

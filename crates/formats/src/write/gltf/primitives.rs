@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::rounding::Rounding;
 use super::tangents;
 use super::vertices::{Column, UNUSED, Vertices};
+use crate::read::number::finite_vector;
 
 /// A mesh with a transform in its vertices.
 pub(super) struct Geometry<'a> {
@@ -158,11 +159,7 @@ impl Vertices {
                         _ => linear / size,
                     };
                     for offset in offsets.values.chunks_exact_mut(3) {
-                        let turned = (matrix * Vec3::from_slice(offset).as_dvec3()).as_vec3();
-                        Some(turned)
-                            .filter(|turned| turned.is_finite())
-                            .unwrap_or_default()
-                            .write_to_slice(offset);
+                        finite_vector(matrix * Vec3::from_slice(offset).as_dvec3()).write_to_slice(offset);
                     }
                 }
                 columns.push(Column::new(name, offsets));

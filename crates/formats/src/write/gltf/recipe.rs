@@ -76,11 +76,7 @@ impl Layout {
 impl<'a> Recipe<'a> {
     /// All that a material needs.
     pub(super) fn all(material: &'a Material) -> Vec<Self> {
-        let workflow = if material.workflow == Workflow::SeparateMaps {
-            Workflow::MetalRoughness
-        } else {
-            material.workflow
-        };
+        let workflow = gltf::workflow_of(material);
         let mut recipes: Vec<_> =
             [Self::base_color(material), Self::packed(material, workflow)].into_iter().flatten().collect();
         for map in &material.maps {

@@ -198,11 +198,10 @@ impl Source<'_> {
             let is_kept = |&point: &u32| {
                 (pluck_model::hash::hash_number(point) as usize).is_multiple_of(self.point_step)
             };
-            return part
-                .range
-                .clone()
-                .filter(is_kept)
-                .for_each(|point| _ = add_vertex(batch, self.shaded.primitive_vertices(mesh, point)[0]));
+            for point in part.range.clone().filter(is_kept) {
+                add_vertex(batch, self.shaded.primitive_vertices(mesh, point)[0]);
+            }
+            return;
         }
         let mut numbers = FxHashMap::default();
         for primitive in part.range.clone() {

@@ -89,12 +89,9 @@ fn header(export: &Export, columns: &Columns, marks: &str, vertex_count: u64, tr
         header += &line.replace(char::is_control, " ");
     }
     header += &format!("\nelement vertex {vertex_count}\n");
-    header.extend(
-        columns
-            .all()
-            .into_iter()
-            .map(|(name, kind)| format!("property {} {name}\n", columns::type_name(kind))),
-    );
+    for (name, kind) in columns.all() {
+        header += &format!("property {} {name}\n", columns::type_name(kind));
+    }
     if triangle_count > 0 {
         header += &format!("element face {triangle_count}\nproperty list uchar int vertex_indices\n");
     }
