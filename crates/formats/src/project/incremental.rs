@@ -193,7 +193,8 @@ impl Version {
             order.push(id);
         }
         self.nodes.extend(changed);
-        (self.order, self.header) = (order, model);
+        self.order = order;
+        self.header = model;
         Ok(true)
     }
 

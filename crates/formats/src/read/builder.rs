@@ -290,7 +290,6 @@ impl<'a> ModelBuilder<'a> {
         for problem in &mut model.problems {
             problem.node = problem.node.filter(|&node| node < model.nodes.len());
         }
-        (model.up, model.metres_per_unit) = (Some(convention.up), Some(convention.metres_per_unit));
-        Ok(model)
+        Ok(Model { up: Some(convention.up), metres_per_unit: Some(convention.metres_per_unit), ..model })
     }
 }

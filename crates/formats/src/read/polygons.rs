@@ -119,7 +119,8 @@ impl Polygons {
             }
         };
         let mut data = self.data;
-        (data.corner_uvs, data.corner_normals) = (own(self.corner_uvs), own(self.corner_normals));
+        data.corner_uvs = own(self.corner_uvs);
+        data.corner_normals = own(self.corner_normals);
         if data.corner_uvs != CornerIndices::None {
             data.uvs = self.uvs.into_iter().map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }).collect();
         }

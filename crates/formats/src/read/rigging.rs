@@ -212,7 +212,8 @@ fn part_positions(data: &mut MeshData, sources: &mut Vec<u32>) {
         normals[*position as usize] = normal;
         variants[first].push(*position);
     }
-    (data.normals, data.corner_normals) = (normals, CornerIndices::SameAsPosition);
+    data.normals = normals;
+    data.corner_normals = CornerIndices::SameAsPosition;
 }
 
 /// The mean normal of the faces round each position, once the positions have moved.
@@ -234,7 +235,7 @@ fn normals_after(data: &MeshData, moved_by: impl Fn(usize) -> Vec3) -> Vec<Vec3>
 /// The weights of the shapes of one slider at `value`. `stops` has the value at which each is reached, rising.
 /// Between two stops, or one and 0, the shapes are mixed. Past the ends the last stretch goes on.
 pub(super) fn in_between_weights(stops: &[f64], value: f64) -> Vec<f64> {
-    let mut all: Vec<_> = stops.iter().copied().zip((0..).map(Some)).collect();
+    let mut all: Vec<_> = stops.iter().copied().zip((0_usize..).map(Some)).collect();
     if !stops.contains(&0.0) {
         all.insert(stops.partition_point(|&stop| stop < 0.0), (0.0, None));
     }
@@ -244,7 +245,9 @@ pub(super) fn in_between_weights(stops: &[f64], value: f64) -> Vec<f64> {
         let [(low, before), (high, after)] = [all[next - 1], all[next]];
         let share = if high > low { (value - low) / (high - low) } else { 1.0 };
         for (shape, weight) in [(before, 1.0 - share), (after, share)] {
-            shape.inspect(|&shape: &usize| weights[shape] = weight);
+            if let Some(shape) = shape {
+                weights[shape] = weight;
+            }
         }
     }
     weights

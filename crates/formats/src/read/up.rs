@@ -82,7 +82,8 @@ impl Facing {
                 let [a, b, c] = mesh.primitive_positions(triangle);
                 let normal = (b - a).cross(c - a) * stride as f64;
                 let area = normal.length();
-                (net, total) = (net + normal, total + area);
+                net += normal;
+                total += area;
                 square += normal.map(|part| if part.abs() > 0.9995 * area { area } else { 0.0 });
             }
         }

@@ -48,7 +48,8 @@ pub(super) fn converted<'a>(model: &'a Model, ending: &str, job: &mut Job) -> Co
         model.transform_roots(own.transform_to(target));
         scale_orthographic_cameras(model);
         model.metres_per_unit = stated.or(assumed).map(|_| target.metres_per_unit);
-        (model.up, model.viewpoint) = (Some(target.up), None);
+        model.up = Some(target.up);
+        model.viewpoint = None;
     }
     model
 }

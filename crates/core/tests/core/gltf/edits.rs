@@ -81,7 +81,8 @@ fn each_piece_of_a_split_keeps_what_the_file_said_of_its_primitive_and_a_join_wa
     let mut second = file.json["meshes"][2]["primitives"][0].clone();
     second["attributes"]["POSITION"] =
         file.floats(&[[5.0, 0.0, 0.0], [6.0, 0.0, 0.0], [5.0, 1.0, 0.0]]).into();
-    (second["extras"], file.json["meshes"][2]["primitives"][0]["extras"]) = (json!("second"), json!("first"));
+    second["extras"] = json!("second");
+    file.json["meshes"][2]["primitives"][0]["extras"] = json!("first");
     file.json["meshes"][2]["primitives"].as_array_mut().unwrap().push(second);
     *file.node("Lamp") = json!({ "name": "Pair", "mesh": 2 });
     let mut document = Document::new(read(file));
@@ -213,8 +214,8 @@ fn a_new_colour_and_opacity_change_nothing_else_of_a_material() {
     document.execute(crate::scenes::plan_color(&document, [1.0, 0.0, 0.0])).unwrap();
     document.execute(crate::scenes::plan_look(&document, MaterialChange::Opacity(0.5))).unwrap();
     let mut expected = figure().json["materials"][0].clone();
-    (expected["pbrMetallicRoughness"]["baseColorFactor"], expected["alphaMode"]) =
-        (json!([1.0, 0.0, 0.0, 0.5]), json!("BLEND"));
+    expected["pbrMetallicRoughness"]["baseColorFactor"] = json!([1.0, 0.0, 0.0, 0.5]);
+    expected["alphaMode"] = json!("BLEND");
     assert_eq!(Exported::of_scene(&document).json["materials"][0], expected);
 }
 

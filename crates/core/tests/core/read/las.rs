@@ -144,7 +144,9 @@ fn feet_are_found_however_they_are_stated() {
 #[test]
 fn a_points_fields_reach_a_ply_file() {
     let bytes = cloud(2, false, "", |point, index| {
-        (point.intensity, point.return_number, point.point_source_id) = (700 + index, 2, 60_000 * index);
+        point.intensity = 700 + index;
+        point.return_number = 2;
+        point.point_source_id = 60_000 * index;
     });
     let folder = Folder::new().with("a.las", bytes);
     folder.save(&folder.open("a.las"), "a.ply");

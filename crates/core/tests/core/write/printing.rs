@@ -11,8 +11,7 @@ use super::*;
 fn post() -> Model {
     let mut model = cubes_in([Material::named("")]);
     model.nodes[0].local = DAffine3::from_scale(DVec3::new(0.02, 0.1, 0.03));
-    (model.metres_per_unit, model.up) = (Some(1.0), Some(UpAxis::Y));
-    model
+    Model { metres_per_unit: Some(1.0), up: Some(UpAxis::Y), ..model }
 }
 
 #[track_caller]
@@ -32,8 +31,8 @@ fn stl_is_in_millimetres_with_z_up_and_comes_back_at_its_size() {
 
 #[test]
 fn another_unit_and_up_axis_can_be_asked_for() {
-    let (folder, mut options) = (Folder::new(), ExportOptions::default());
-    (options.metres_per_unit, options.up) = (Some(0.01), Some(UpAxis::Y));
+    let folder = Folder::new();
+    let options = ExportOptions { metres_per_unit: Some(0.01), up: Some(UpAxis::Y), ..Default::default() };
     for name in ["a.stl", "a.obj", "a.ply"] {
         format::write(&post(), &folder.path(name), &options, &Progress::default()).unwrap();
         assert_size(&folder.open(name), [2.0, 10.0, 3.0]);

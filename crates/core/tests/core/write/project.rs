@@ -98,7 +98,8 @@ fn numbers_that_json_lacks_do_not_make_a_project_unreadable() {
     material.color = Color::Srgb([0.8, f32::NAN, 0.8]);
     material.factors[Factor::Roughness] = f32::INFINITY;
     let (mut model, mut viewpoint) = (cubes_in([material]), Viewpoint::default());
-    (model.nodes[0].local.translation.x, viewpoint.camera.eye.x) = (f64::NAN, f64::NAN);
+    model.nodes[0].local.translation.x = f64::NAN;
+    viewpoint.camera.eye.x = f64::NAN;
     model.viewpoint = Some(viewpoint);
     assert_eq!(round_trip(&model, "a.pluck"), cubes_in([Material::named("Odd")]));
 }

@@ -44,7 +44,9 @@ pub fn model(seed: u64) -> Model {
             Shape::new(pick(rng, &meshes), used)
         });
         let mut node = Node::new(pick(rng, &AWKWARD_NAMES), lineage.last().copied(), shape);
-        (node.local, node.hidden, node.locked) = (transform(rng), index > 0 && rng.u8(..6) == 0, rng.bool());
+        node.local = transform(rng);
+        node.hidden = index > 0 && rng.u8(..6) == 0;
+        node.locked = rng.bool();
         nodes.push(node);
         lineage.push(index);
     }
@@ -104,12 +106,11 @@ pub fn mesh(rng: &mut Rng) -> Mesh {
         };
         data.colors = (0..data.positions.len()).map(color).collect();
     }
-    let (uvs, normals);
-    (uvs, data.corner_uvs) = corner_indices(rng, &data);
-    (normals, data.corner_normals) = corner_indices(rng, &data);
+    let (uvs, corner_uvs) = corner_indices(rng, &data);
+    let (normals, corner_normals) = corner_indices(rng, &data);
     data.uvs = (0..uvs).map(|_| Vec2::new(rng.f32(), rng.f32())).collect();
     data.normals = (0..normals).map(|_| vector(rng).normalize().as_vec3()).collect();
-    Mesh::new(data).unwrap()
+    Mesh::new(MeshData { corner_uvs, corner_normals, ..data }).unwrap()
 }
 
 /// The number of entries, and the corners' indices.
@@ -162,7 +163,8 @@ fn map(rng: &mut Rng, slot: Option<MapSlot>, keyword: &str, images: &[Arc<Image>
     let mut map = TextureMap::new(slot, pick(rng, &["maps/oak.png", "lost map.jpg"]), image);
     map.remainder.keyword = keyword.into();
     if rng.bool() {
-        (map.layout.scale, map.layout.offset) = (Vec2::new(2.0, 0.5), Vec2::new(rng.f32(), rng.f32()));
+        map.layout.scale = Vec2::new(2.0, 0.5);
+        map.layout.offset = Vec2::new(rng.f32(), rng.f32());
         map.layout.wraps = [pick(rng, &[Wrap::Repeat, Wrap::Clamp]); 2];
         map.strength = 0.5;
         map.remainder.options = "-mm 0 1".into();

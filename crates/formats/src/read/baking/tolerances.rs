@@ -26,7 +26,8 @@ pub(super) fn of(model: &Model, animated: &[usize]) -> Vec<Tolerance> {
     for (index, node) in nodes.iter().enumerate() {
         let Some(mesh) = node.shape.as_ref().map(|shape| &shape.mesh) else { continue };
         let bounds = mesh.loose_bounds().transformed(&worlds[index]);
-        (geometry, moved[index]) = (geometry.union(bounds), moved[index].union(bounds));
+        geometry = geometry.union(bounds);
+        moved[index] = moved[index].union(bounds);
         let Some(skin) = node.components.get::<Skin>() else { continue };
         for (number, (id, own)) in skin.joints.iter().zip(&mesh.reach().joints).enumerate() {
             let joint = id.index() - 1;

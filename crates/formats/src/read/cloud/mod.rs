@@ -68,8 +68,8 @@ fn add_scans(mut scans: Vec<Scan>, builder: &mut ModelBuilder) -> Result<(), Err
             data.attributes.push(field);
         }
         if !scan.normals.is_empty() {
-            (data.normals, data.corner_normals) =
-                (scan.normals, pluck_model::asset::CornerIndices::SameAsPosition);
+            data.normals = scan.normals;
+            data.corner_normals = pluck_model::asset::CornerIndices::SameAsPosition;
         }
         builder.set_cloud(node, data)?;
     }

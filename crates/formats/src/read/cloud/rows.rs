@@ -87,7 +87,8 @@ impl Columns {
         let mut next = 3;
         // Leica's order, which most programs follow, has the intensity before the colour.
         if count % 3 == 1 && (count == 4 || is_color(4) || !is_color(3)) {
-            (columns.intensity, next) = (Some(3), 4);
+            columns.intensity = Some(3);
+            next = 4;
         }
         while next + 3 <= count {
             if columns.normal.is_none() && is_normal(next) {

@@ -152,8 +152,8 @@ impl Reader<'_> {
                 self.open.header.push(row);
             }
             (None, Some(separator)) if row.len() >= 3 => {
-                (self.separator, self.open.columns) =
-                    (Some(separator), Some(self.columns_of(lines, row.len(), separator)));
+                self.separator = Some(separator);
+                self.open.columns = Some(self.columns_of(lines, row.len(), separator));
                 return false;
             }
             (Some(columns), _) if row.len() == columns.count => {

@@ -39,7 +39,8 @@ impl<'a> Controlled<'a> {
             if element.name() == "geometry" {
                 return Some(Self { geometry: element, bind_shape, skin, morph });
             }
-            (skin, morph) = (skin.or(element.child("skin")), morph.or(element.child("morph")));
+            skin = skin.or(element.child("skin"));
+            morph = morph.or(element.child("morph"));
             let control = element.child("skin").or(element.child("morph"))?;
             let stated = control.child("bind_shape_matrix").and_then(Element::numbers::<16>);
             bind_shape *= stated.map_or(DAffine3::IDENTITY, |rows| matrix(&rows));
@@ -91,7 +92,8 @@ impl<'a> Controlled<'a> {
         deformers.weights = weights.numbers();
         deformers.weights.resize(names.len(), 0.0);
         deformers.weights_id = weights.0.attribute("id").unwrap_or_default().into_owned();
-        (deformers.target_names, polygons.rigging.targets) = (names, all);
+        deformers.target_names = names;
+        polygons.rigging.targets = all;
         Some(())
     }
 }

@@ -243,8 +243,10 @@ fn add_faces(
         face.clear();
         face.extend(corners.by_ref().take(count));
         if face.len() < count {
-            let fault = "a list of indices ends in the middle of a face, which is left out";
-            return polygons.faults.extend((!face.is_empty()).then_some(fault));
+            if !face.is_empty() {
+                polygons.faults.insert("a list of indices ends in the middle of a face, which is left out");
+            }
+            return;
         }
         polygons.add_face(&face, slot, Smoothing::Unstated);
     }

@@ -38,7 +38,9 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let document = Document::new(&bytes, source.path);
     let tree = Tree::parse(&document, source)?;
     let mut builder = ModelBuilder::new(source);
-    tree.fault.iter().for_each(|fault| builder.problems.add(fault.clone()));
+    if let Some(fault) = &tree.fault {
+        builder.problems.add(fault.clone());
+    }
     let Some(root) = tree.root().filter(|root| root.name().eq_ignore_ascii_case("COLLADA")) else {
         return Err(source.nothing_to_show(builder.problems, "it is not a COLLADA document"));
     };

@@ -158,7 +158,8 @@ impl<'a> SceneReader<'a, '_, '_> {
         self.builder.set_shape(node, shape.clone())?;
         if let (Some(own), Some(placed)) = (deformers, self.placed.last_mut()) {
             self.builder.set_morphs(node, own.target_names.clone(), &own.weights);
-            (placed.deformers, placed.skeletons) = (deformers.clone(), skeletons.clone());
+            placed.deformers = deformers.clone();
+            placed.skeletons = skeletons.clone();
         }
         Ok(())
     }
@@ -308,9 +309,9 @@ impl<'a> SceneReader<'a, '_, '_> {
             };
             match joints.iter().map(joint).collect::<Option<Vec<_>>>() {
                 Some(mut joints) => {
-                    joints.extend(
-                        has_loose_vertices.then_some(Joint { node: *node, inverse_bind: DAffine3::IDENTITY }),
-                    );
+                    if *has_loose_vertices {
+                        joints.push(Joint { node: *node, inverse_bind: DAffine3::IDENTITY });
+                    }
                     self.builder.set_skin(*node, &joints);
                 }
                 None => self

@@ -40,7 +40,8 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let mut root = affine(&scene.root_node.node_to_world);
     if scene.settings.axes.up == CoordinateAxis::PositiveZ {
         let z_up = Convention { up: UpAxis::Z, ..convention };
-        (root, convention) = (convention.transform_to(z_up) * root, z_up);
+        root = convention.transform_to(z_up) * root;
+        convention = z_up;
     }
     if root.is_finite() {
         builder.nodes[ROOT].local = without_rounding(root);
@@ -185,7 +186,9 @@ impl<'a> SceneReader<'a> {
             if let Some(own) = &stated.mesh {
                 let weights = deformers::weights(own, |slider| slider.weight);
                 self.builder.set_morphs(node, deformers::target_names(own), &weights);
-                self.skinned.extend(deformers::skin_of(own).map(|_| (stated, mesh)));
+                if deformers::skin_of(own).is_some() {
+                    self.skinned.push((stated, mesh));
+                }
             }
         }
         if let Some(camera) = &stated.camera {

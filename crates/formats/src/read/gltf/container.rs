@@ -40,9 +40,9 @@ pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(Document, O
                     tidy(found);
                 }
             }
-            json.as_object_mut()
-                .into_iter()
-                .for_each(|members| members.retain(|_, member| !member.is_null()));
+            if let Some(members) = json.as_object_mut() {
+                members.retain(|_, member| !member.is_null());
+            }
             serde_json::from_value(json).map_err(|_| damaged(first_error))?
         }
     };

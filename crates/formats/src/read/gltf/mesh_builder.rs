@@ -64,7 +64,9 @@ impl Mode {
             Self::Lines => (order, 2),
             Self::Triangles => (order, 3),
             Self::LineStrip | Self::LineLoop => {
-                order.extend(order.first().copied().filter(|_| self == Self::LineLoop && order.len() > 2));
+                if self == Self::LineLoop && order.len() > 2 {
+                    order.push(order[0]);
+                }
                 (order.windows(2).flatten().copied().collect(), 2)
             }
             Self::TriangleStrip => {

@@ -79,8 +79,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
     model.pose_meshes();
     model.files = materials.maps.textures.finish(source, &mut problems)?;
     model.problems = problems.into_list(source.path);
-    (model.up, model.metres_per_unit) = (Some(UpAxis::Y), Some(1.0));
-    Ok(model)
+    Ok(Model { up: Some(UpAxis::Y), metres_per_unit: Some(1.0), ..model })
 }
 
 /// A parsed file with its data.

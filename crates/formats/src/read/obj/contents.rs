@@ -37,8 +37,20 @@ pub(super) struct Contents {
     smoothing: Smoothing,
     primitive: Option<Primitive>,
     /// From which position on each part and material was current, until the first element.
-    vertex_owners: Vec<(u32, u32, u32)>,
+    vertex_owners: Vec<VertexOwner>,
     sampler: Sampler,
+}
+
+#[derive(Clone, Copy)]
+struct VertexOwner {
+    first_position: u32,
+    part: u32,
+    material: u32,
+}
+
+impl VertexOwner {
+    /// That of the vertices before any statement.
+    const FIRST: Self = Self { first_position: 0, part: Outline::DEFAULT_PART, material: 0 };
 }
 
 impl Contents {
@@ -75,27 +87,28 @@ impl Contents {
     /// Makes a cloud of each object's vertices, for a file that has no elements.
     pub(super) fn show_vertices_as_points(&mut self) {
         let data = &mut self.pool.data;
-        (data.corners, data.face_ends) = Default::default();
-        (data.corner_uvs, data.corner_normals) = Default::default();
+        data.corners = Vec::new();
+        data.face_ends = Vec::new();
+        data.corner_uvs = CornerIndices::None;
+        data.corner_normals = CornerIndices::None;
         let mut owners = self.vertex_owners.iter().peekable();
-        let (mut start, mut part, mut material) = (0, Outline::DEFAULT_PART, 0);
+        let (mut start, mut owner) = (0, VertexOwner::FIRST);
         while (start as usize) < self.pool.data.positions.len() {
-            while let Some(&owner) = owners.next_if(|owner| owner.0 <= start) {
-                (_, part, material) = owner;
+            while let Some(&next) = owners.next_if(|next| next.first_position <= start) {
+                owner = next;
             }
             let data = &mut self.pool.data;
-            let end = owners.peek().map_or(data.positions.len() as u32, |owner| owner.0);
+            let end = owners.peek().map_or(data.positions.len() as u32, |next| next.first_position);
             let (before, element) = (data.corners.len(), data.face_ends.len() as u32);
             data.corners.extend((start..end).filter(|&index| !data.positions[index as usize].is_nan()));
             if data.corners.len() > before {
                 data.face_ends.push(data.corners.len() as u32);
-                let (smoothing, primitive) = (Smoothing::Unstated, Primitive::Point);
                 self.pool.push_span(Span {
                     elements: element..element + 1,
-                    part,
-                    material,
-                    smoothing,
-                    primitive,
+                    part: owner.part,
+                    material: owner.material,
+                    smoothing: Smoothing::Unstated,
+                    primitive: Primitive::Point,
                 });
             }
             start = end;
@@ -139,10 +152,10 @@ impl Contents {
                 self.faults.add(fault, count, line, self.outline.current(), || excerpt(text));
             }
         }
-        let owner = (positions, self.outline.current(), self.material);
-        let last = self.vertex_owners.last().map_or((Outline::DEFAULT_PART, 0), |last| (last.1, last.2));
-        if self.pool.spans.is_empty() && last != (owner.1, owner.2) {
-            self.vertex_owners.push(owner);
+        let (part, material) = (self.outline.current(), self.material);
+        let last = self.vertex_owners.last().unwrap_or(&VertexOwner::FIRST);
+        if self.pool.spans.is_empty() && (last.part, last.material) != (part, material) {
+            self.vertex_owners.push(VertexOwner { first_position: positions, part, material });
         }
     }
 

@@ -120,10 +120,12 @@ fn cut_out(pool: &Pool, spans: &[Span], renumbering: &mut Renumbering) -> (MeshD
             Some(CornerIndices::Own(own))
         };
         if let Some(indices) = own(&all.corner_uvs, renumbering) {
-            (data.corner_uvs, data.uvs) = (indices, renumbering.select(&all.uvs));
+            data.corner_uvs = indices;
+            data.uvs = renumbering.select(&all.uvs);
         }
         if let Some(indices) = own(&all.corner_normals, renumbering) {
-            (data.corner_normals, data.normals) = (indices, renumbering.select(&all.normals));
+            data.corner_normals = indices;
+            data.normals = renumbering.select(&all.normals);
         }
     }
 

@@ -153,7 +153,8 @@ impl Outline {
         let mut node_of_part = vec![None; self.parts.len()];
         let mut next_free = vec![0; self.parts.len()];
         let mut part_of_node = vec![ROOT; sizes[ROOT as usize].unwrap_or(1) as usize];
-        (node_of_part[0], next_free[0]) = (Some(0), 1);
+        node_of_part[0] = Some(0);
+        next_free[0] = 1;
         for (index, part) in self.parts.iter().enumerate().skip(1) {
             let parent = part.parent as usize;
             match sizes[index] {
@@ -161,8 +162,10 @@ impl Outline {
                 Some(0) => node_of_part[index] = node_of_part[parent],
                 Some(size) => {
                     let node = next_free[parent];
-                    (node_of_part[index], part_of_node[node as usize]) = (Some(node), index as u32);
-                    (next_free[parent], next_free[index]) = (node + size, node + 1);
+                    node_of_part[index] = Some(node);
+                    part_of_node[node as usize] = index as u32;
+                    next_free[parent] = node + size;
+                    next_free[index] = node + 1;
                 }
             }
         }
@@ -190,7 +193,8 @@ impl Outline {
             let Some(mut size) = sizes[index] else { continue };
             if let (Kind::Object | Kind::Nested, (1, only)) = (part.kind, groups[index]) {
                 size -= 1;
-                (sizes[index], sizes[only as usize]) = (Some(size), Some(0));
+                sizes[index] = Some(size);
+                sizes[only as usize] = Some(0);
             }
             let parent = part.parent as usize;
             *sizes[parent].get_or_insert(1) += size;

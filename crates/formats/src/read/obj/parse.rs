@@ -64,7 +64,9 @@ impl<'a> Line<'a> {
             joined.truncate(joined.iter().rposition(|&byte| !is_blank(byte)).map_or(0, |last| last + 1));
             joined.push(b' ');
             joined.extend_from_slice(&next.text);
-            (line.height, line.is_ended, *text) = (line.height + 1, next.is_ended, rest);
+            line.height += 1;
+            line.is_ended = next.is_ended;
+            *text = rest;
         }
         line
     }

@@ -231,7 +231,7 @@ impl Geometry {
         }
 
         let MeshData { positions, colors, normals, mut uvs, .. } = self.data;
-        (data.positions, data.colors, data.normals) = (positions, colors, normals);
+        let mut data = MeshData { positions, colors, normals, ..data };
         renumbering.retain(&mut data.positions);
         renumbering.retain(&mut data.colors);
         renumbering.retain(&mut data.normals);
@@ -243,7 +243,8 @@ impl Geometry {
         if !data.uvs.is_empty() {
             data.corner_uvs = CornerIndices::Own((0..data.uvs.len() as u32).collect());
         } else if !uvs.is_empty() {
-            (data.uvs, data.corner_uvs) = (uvs, CornerIndices::SameAsPosition);
+            data.uvs = uvs;
+            data.corner_uvs = CornerIndices::SameAsPosition;
         }
         if data.normals.iter().any(|normal| normal.length_squared() > 0.0) {
             data.corner_normals = CornerIndices::SameAsPosition;

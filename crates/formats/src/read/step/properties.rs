@@ -94,9 +94,11 @@ fn unit_of(unit: &Entity) -> Option<(f64, String)> {
     for (named, power) in elements {
         let size = units::size_of(&named)?;
         if named.is_a("MASS_UNIT") {
-            (factor, masses) = (factor * (size / 1000.0).powf(power), masses + power);
+            factor *= (size / 1000.0).powf(power);
+            masses += power;
         } else if named.is_a("LENGTH_UNIT") {
-            (factor, lengths) = (factor * size.powf(power), lengths + power);
+            factor *= size.powf(power);
+            lengths += power;
         } else {
             return None;
         }

@@ -68,7 +68,8 @@ impl Reader<'_> {
                 let numbers: [_; 3] =
                     std::array::from_fn(|_| words.next().map_or(f64::NAN, number::parse_or_nan));
                 self.facet.push(numbers.into());
-                (self.is_open, self.line) = (true, line);
+                self.is_open = true;
+                self.line = line;
                 if self.facet.len() > MAX_POLYGON_CORNERS {
                     return Err(self.source.past_limit(MAX_POLYGON_CORNERS, "corners in one facet"));
                 }
@@ -80,7 +81,8 @@ impl Reader<'_> {
                 // Some exporters write "end solid".
                 let starts = is("solid") && !follows_end;
                 if starts {
-                    (self.is_open, self.line) = (true, line);
+                    self.is_open = true;
+                    self.line = line;
                 }
                 if names_the_rest() {
                     self.solid.name = if starts { first_word(text).1.to_vec() } else { Vec::new() };

@@ -115,7 +115,8 @@ fn follow(prim: &PrimAt, property: &str) -> Input {
         input = prim.value(&property).map_or(input, Input::Value);
         let connections = prim.prim.attribute(property.as_str()).connections().unwrap_or_default();
         let Some((owner, name)) = connections.first().and_then(Path::split_property) else { break };
-        (prim, property) = (prim.at(owner), name.to_owned());
+        prim = prim.at(owner);
+        property = name.to_owned();
         if let Some(output) = property.strip_prefix("outputs:").filter(|_| prim.kind() == "Shader") {
             return Input::Shader { shader: prim, output: output.into() };
         }

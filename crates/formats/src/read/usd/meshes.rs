@@ -99,7 +99,9 @@ pub(super) fn shape_of(
         if let Some(bound) = inherited.skinned_by.clone().filter(|_| count > 0) {
             is_skinned =
                 skinning::add_skin(prim, &prim.at(bound), count, &mut geometry.polygons.rigging).is_some();
-            geometry.polygons.faults.extend((!is_skinned).then_some(skinning::FAULTY));
+            if !is_skinned {
+                geometry.polygons.faults.insert(skinning::FAULTY);
+            }
         }
         let loss = match kind {
             "Mesh" => geometry.add_faces(prim, &subsets, &are_tiled),
@@ -329,7 +331,9 @@ impl Geometry {
             let points = first..first.saturating_add(count).min(self.point_count);
             first = points.end;
             let mut corners: Vec<_> = points.map(|point| self.corner(curve, point as usize, point)).collect();
-            corners.extend(corners.first().copied().filter(|_| is_closed));
+            if is_closed && let Some(&start) = corners.first() {
+                corners.push(start);
+            }
             self.polygons.add_line(&corners, 0);
         }
         Some("curves are shown as thin lines through their control points")

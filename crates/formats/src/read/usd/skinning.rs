@@ -46,7 +46,9 @@ impl Skeleton {
             .collect();
         if let Some(animation) = animation_of(prim) {
             for (name, trs) in animation.texts("joints").iter().zip(joint_transforms(&animation)) {
-                places.get(&**name).inspect(|&&joint| locals[joint] = trs.affine());
+                if let Some(&joint) = places.get(&**name) {
+                    locals[joint] = trs.affine();
+                }
             }
         }
         let (mut offsets, mut pending) = (vec![0; names.len()], roots);

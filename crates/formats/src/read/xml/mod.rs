@@ -75,7 +75,8 @@ impl<'a> Document<'a> {
     ) -> Result<Option<Problem>, Error> {
         let mut reader = Reader::from_str(&self.text);
         let config = reader.config_mut();
-        (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
+        config.allow_dangling_amp = true;
+        config.expand_empty_elements = true;
         let (mut depth, mut next_report) = (0, 0);
         let fault = |offset, cause: &str| {
             let message = format!("the XML is damaged, so the rest is left out: {cause:.200}");

@@ -60,7 +60,8 @@ impl<'a> Tree<'a> {
         })?;
         for index in open {
             // Its last number may be cut short.
-            (entries[index].end, entries[index].text) = (entries.len(), Cow::Borrowed(""));
+            entries[index].end = entries.len();
+            entries[index].text = Cow::Borrowed("");
         }
         Ok(Self { document, entries, fault })
     }

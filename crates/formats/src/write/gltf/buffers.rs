@@ -89,16 +89,18 @@ impl Views {
             let View { kind, bytes } = &view;
             let mut json = json!({ "buffer": 0, "byteOffset": packed.length, "byteLength": bytes.len() });
             if kind.is_for_vertices() {
-                (json["target"], json["byteStride"]) = (VERTEX_TARGET.into(), kind.stride.into());
+                json["target"] = VERTEX_TARGET.into();
+                json["byteStride"] = kind.stride.into();
             } else if matches!(kind.usage, Usage::Triangles | Usage::Strokes) {
                 json["target"] = INDEX_TARGET.into();
             }
             let is_mesh = kind.usage != Usage::Other;
             let mut piece = match if is_compressed { compress(&view)? } else { None } {
                 Some((piece, mut extension)) => {
-                    (extension["byteOffset"], extension["byteLength"]) =
-                        (packed.length.into(), piece.len().into());
-                    (json["buffer"], json["byteOffset"]) = (1.into(), packed.unpacked_length.into());
+                    extension["byteOffset"] = packed.length.into();
+                    extension["byteLength"] = piece.len().into();
+                    json["buffer"] = 1.into();
+                    json["byteOffset"] = packed.unpacked_length.into();
                     json["extensions"]["EXT_meshopt_compression"] = extension;
                     packed.unpacked_length += bytes.len().next_multiple_of(4);
                     piece

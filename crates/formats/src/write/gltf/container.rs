@@ -171,7 +171,9 @@ fn json_after_asset(
 ) -> String {
     let mut text = String::new();
     let mut buffers = vec![json!({ "byteLength": packed.length })];
-    buffer_file.inspect(|name| buffers[0]["uri"] = uri_of(name).into());
+    if let Some(name) = buffer_file {
+        buffers[0]["uri"] = uri_of(name).into();
+    }
     let mut required = document.required.clone();
     if packed.unpacked_length > 0 {
         buffers.push(json!({ "byteLength": packed.unpacked_length, "extensions": { "EXT_meshopt_compression": { "fallback": true } } }));
@@ -182,7 +184,8 @@ fn json_after_asset(
     }
 
     let mut top = Value::from(document.root.clone());
-    (top["scene"], top["scenes"]) = (0.into(), document.scenes.clone().into());
+    top["scene"] = 0.into();
+    top["scenes"] = document.scenes.clone().into();
     let mut used = document.extensions_in_lists();
     used.extend(required.iter().cloned());
     images.iter().chain([&top]).for_each(|owner| find_extensions(owner, &mut used));

@@ -12,9 +12,9 @@ use crate::xmp;
 /// Comes first, so that the packets of one file keep their numbers.
 pub(super) fn add_packets(export: &Export, document: &mut Document) {
     for extensions in export.gltf_files().iter().filter_map(|file| file.root.get("extensions")) {
-        json::elements(&extensions[xmp::EXTENSION]["packets"])
-            .iter()
-            .for_each(|packet| _ = document.packets.index_of(packet));
+        for packet in json::elements(&extensions[xmp::EXTENSION]["packets"]) {
+            document.packets.index_of(packet);
+        }
     }
 }
 
@@ -24,9 +24,9 @@ pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, 
     for file in &files {
         copyrights.extend(file.copyright().filter(|copyright| !copyrights.contains(copyright)));
         let mut root = file.root.clone();
-        root.get_mut("extensions")
-            .and_then(Value::as_object_mut)
-            .map(|extensions| extensions.remove(xmp::EXTENSION));
+        if let Some(Value::Object(extensions)) = root.get_mut("extensions") {
+            extensions.remove(xmp::EXTENSION);
+        }
         let mut conflicts = merge(&mut document.asset, &file.asset, "copyright");
         conflicts.extend(merge(&mut scene, &file.scene, "name"));
         for key in conflicts {
@@ -70,7 +70,8 @@ fn merge(into: &mut JsonMap, from: &JsonMap, ignored: &str) -> Vec<String> {
             (Value::Object(known), Value::Object(more)) if key == "extras" || key == "extensions" => {
                 conflicts.extend(merge(known, more, ""))
             }
-            (known, _) => conflicts.extend((known != member && key != ignored).then(|| key.clone())),
+            (known, _) if known != member && key != ignored => conflicts.push(key.clone()),
+            _ => {}
         }
     }
     conflicts

@@ -131,7 +131,7 @@ impl Placement {
         };
         let origin = DAffine3::from_translation(origin);
         let wanted = local * origin;
-        (placement.trs, placement.remainder) = match NodeTrs::of(&wanted, like, ROUNDED_SHEAR) {
+        let (trs, remainder) = match NodeTrs::of(&wanted, like, ROUNDED_SHEAR) {
             Some(trs) => (tidied(trs), origin.inverse()),
             None => {
                 let roughly = NodeTrs::of(&wanted, like, f64::INFINITY)
@@ -140,7 +140,7 @@ impl Placement {
                 (trs, trs.affine().inverse() * local)
             }
         };
-        Self { baked: placement.remainder, world: parent.world * placement.trs.affine(), ..placement }
+        Self { trs, remainder, baked: remainder, world: parent.world * trs.affine(), ..placement }
     }
 
     fn rounded(entry: &Entry, parent: &Self, mesh: Option<(&Mesh, MeshUse)>, content: Aabb) -> Self {

@@ -83,7 +83,8 @@ impl Textures {
         {
             let index = *self.indices.entry(image.digest()).or_insert_with(|| {
                 let mut json = stated.clone();
-                (json["name"], json["mimeType"]) = (image.name().into(), kind.mime_type().into());
+                json["name"] = image.name().into();
+                json["mimeType"] = kind.mime_type().into();
                 document.packets.number(&mut json);
                 document.images.push(WrittenImage { image: image.clone(), json });
                 document.images.len() - 1

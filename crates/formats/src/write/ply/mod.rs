@@ -25,9 +25,12 @@ pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let columns = Columns::of(model, &export, job);
     use Feature::*;
     let mut lacking = vec![Names, Textures, Shading, Lines, Polygons, Properties];
-    lacking.extend(
-        [(!columns.has_normals).then_some(Normals), (!columns.has_uvs).then_some(Uvs)].into_iter().flatten(),
-    );
+    if !columns.has_normals {
+        lacking.push(Normals);
+    }
+    if !columns.has_uvs {
+        lacking.push(Uvs);
+    }
     plain_meshes::note_losses("PLY", &lacking, &export, job);
     conventions::note_unit("PLY", model, job);
 

@@ -54,8 +54,12 @@ pub(crate) fn write(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let (pieces, metadata) = (Pieces::of(&export, model.is_from("3mf")), Metadata::of(&export));
     let mut lacking =
         vec![Feature::Shading, Feature::Normals, Feature::Lines, Feature::Points, Feature::Fields];
-    lacking.extend(pieces.lacks_groups.then_some(Feature::Groups));
-    lacking.extend(metadata.lacks_some.then_some(Feature::Properties));
+    if pieces.lacks_groups {
+        lacking.push(Feature::Groups);
+    }
+    if metadata.lacks_some {
+        lacking.push(Feature::Properties);
+    }
     plain_meshes::note_losses("3MF", &lacking, &export, job);
     if model.metres_per_unit.is_none() {
         job.remark("the scene states no unit, so its numbers are written as millimetres");

@@ -73,11 +73,9 @@ pub(super) fn write(
             writeln!(output, "{}><components>{component}</components></object>", start_tag(piece, next_id))?;
         } else {
             write_mesh_object(piece, &mut next_id, properties, output, job)?;
-            first_users.extend(
-                inverse_of(&world)
-                    .filter(|_| is_alone)
-                    .map(|from_world| (key, FirstUser { id: next_id, from_world })),
-            );
+            if is_alone && let Some(from_world) = inverse_of(&world) {
+                first_users.insert(key, FirstUser { id: next_id, from_world });
+            }
         }
         items.push(next_id);
         next_id += 1;
