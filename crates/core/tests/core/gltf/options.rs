@@ -65,7 +65,7 @@ fn meshopt_keeps_a_small_motion_far_from_the_origin() {
     let animation = &exported.json["animations"][0];
     let channels = animation["channels"].as_array().unwrap();
     let channel = channels.iter().find(|channel| channel["target"]["path"] == "translation").unwrap();
-    let sampler = &animation["samplers"][channel["sampler"].as_u64().unwrap() as usize];
+    let sampler = &animation["samplers"][index(&channel["sampler"])];
     let last = exported.last_vector(&sampler["output"], 3);
     assert!((last[1].as_f64().unwrap() - 0.1).abs() < 2e-3, "{last}");
 }

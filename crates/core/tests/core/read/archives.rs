@@ -1,5 +1,3 @@
-use pluck_core::format::ErrorKind;
-
 use super::*;
 
 const MODEL: &[u8] = b"mtllib Tile.MTL\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n";

@@ -1,11 +1,9 @@
 //! Every folder in `tests/cases` gives what its `expect.json` says.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use pluck_core::asset::ShadedMesh;
 use pluck_core::geometry::Aabb;
-use serde_json::{Value, json};
 
 use super::*;
 

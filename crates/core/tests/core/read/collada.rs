@@ -1,8 +1,5 @@
 use pluck_core::asset::Primitive;
-use pluck_core::camera::UpAxis;
 use pluck_core::component::{Lens, Light, SceneCamera};
-use pluck_core::format::ErrorKind;
-use pluck_core::model::Convention;
 
 use super::*;
 

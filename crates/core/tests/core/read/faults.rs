@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use pluck_core::asset::Material;
 use pluck_core::document::Document;
-use serde_json::{Value, json};
 
 use super::*;
 

@@ -1,5 +1,4 @@
 use base64::Engine;
-use pluck_core::camera::UpAxis;
 use pluck_core::component::{Lens, Light, LightKind, SceneCamera};
 
 use super::*;
@@ -79,7 +78,7 @@ fn an_embedded_texture_needs_no_file() {
 #[test]
 fn a_skinned_mesh_in_a_binary_file_is_in_its_pose() {
     let mut model = read_as("flag.fbx", sample("flag.fbx")).unwrap();
-    model.convert_to(pluck_core::model::Convention::GLTF);
+    model.convert_to(Convention::GLTF);
     assert_box(&model, "Flag", [0.0; 3], [1.0, 3.0, 0.0]);
     assert_problems(&model, &[]);
 }

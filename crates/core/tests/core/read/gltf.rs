@@ -1,11 +1,7 @@
 //! glTF and GLB. Most tests change one thing in `samples/scene.gltf`.
 
-use std::sync::Arc;
-
 use pluck_core::asset::{AlphaMode, Primitive};
-use pluck_core::format::ErrorKind;
-use pluck_core::glam::{DVec3, Vec2};
-use serde_json::{Value, json};
+use pluck_core::glam::Vec2;
 
 use super::*;
 

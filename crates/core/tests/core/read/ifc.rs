@@ -1,8 +1,3 @@
-use pluck_core::camera::UpAxis;
-use pluck_core::format::ErrorKind;
-use pluck_core::model::Convention;
-use serde_json::json;
-
 use super::*;
 
 const WALL: &str = "壁 1";

@@ -1,7 +1,5 @@
 //! Material libraries.
 
-use std::sync::Arc;
-
 use pluck_core::asset::{Factor, MapSlot, Material, Remainder};
 use pluck_core::glam::Vec2;
 

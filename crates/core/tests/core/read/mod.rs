@@ -43,10 +43,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pluck_core::asset::{MeshData, Shape};
-use pluck_core::format::{self, Error, Progress};
+use pluck_core::camera::UpAxis;
+use pluck_core::format::{self, Error, ErrorKind, Progress};
 use pluck_core::glam::DVec3;
-use pluck_core::model::{Model, Node, Problem};
-use serde_json::Value;
+use pluck_core::model::{Convention, Model, Node, Problem};
+use serde_json::{Value, json};
 
 use crate::files::*;
 use crate::models::*;

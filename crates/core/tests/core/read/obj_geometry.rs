@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use pluck_core::asset::{CornerIndices, Primitive, Smoothing};
-use pluck_core::glam::{DVec3, Vec2, Vec3};
+use pluck_core::glam::{Vec2, Vec3};
 
 use super::*;
 

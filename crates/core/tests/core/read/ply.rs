@@ -1,7 +1,7 @@
 //! PLY.
 
 use pluck_core::asset::Primitive;
-use pluck_core::glam::{DVec3, Vec2, Vec3};
+use pluck_core::glam::{Vec2, Vec3};
 
 use super::*;
 

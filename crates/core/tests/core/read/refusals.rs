@@ -1,7 +1,5 @@
 //! Files with nothing to show, and files past the limits.
 
-use pluck_core::format::ErrorKind;
-
 use super::*;
 
 #[test]

@@ -1,7 +1,5 @@
 //! STL.
 
-use pluck_core::glam::DVec3;
-
 use super::*;
 
 #[test]

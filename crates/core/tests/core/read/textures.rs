@@ -1,7 +1,6 @@
 //! Finding and decoding textures.
 
 use std::io::Cursor;
-use std::sync::Arc;
 
 use pluck_core::model::ProblemKind;
 

@@ -1,7 +1,3 @@
-use pluck_core::camera::UpAxis;
-use pluck_core::format::ErrorKind;
-use pluck_core::model::Convention;
-
 use super::*;
 
 pub fn package(model: &str) -> Vec<u8> {

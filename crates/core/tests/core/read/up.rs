@@ -1,7 +1,5 @@
 //! The guess at the up axis.
 
-use pluck_core::camera::UpAxis;
-
 use super::*;
 
 /// A tetrahedron, moved by `offset`.

@@ -1,7 +1,4 @@
 use pluck_core::asset::{Factor, Wrap};
-use pluck_core::camera::UpAxis;
-use pluck_core::format::ErrorKind;
-use pluck_core::model::Convention;
 
 use super::*;
 

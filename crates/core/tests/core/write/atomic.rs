@@ -2,21 +2,15 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pluck_core::asset::Shape;
-use pluck_core::format::{self, ErrorKind, Progress, WRITE_ENDINGS};
-use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{Model, Node};
-use pluck_core::ops::{self, Solid};
+use pluck_core::format::WRITE_ENDINGS;
+use pluck_core::glam::DVec3;
+use pluck_core::ops;
 
-use super::random;
-use crate::files::*;
-use crate::models::*;
-use crate::scenes::solid;
+use super::*;
 
 const TARGET: &str = "PLUCK_TEST_TARGET";
 const CHILD: [&str; 4] = ["write::atomic::child_writes", "--exact", "--ignored", "--nocapture"];

@@ -1,14 +1,8 @@
-use std::sync::Arc;
+use pluck_core::asset::{AlphaMode, Color, Layout, MapSlot, Primitive, TextureMap, Wrap};
+use pluck_core::glam::{DQuat, DVec3, Vec2};
+use pluck_core::ops;
 
-use pluck_core::asset::{AlphaMode, Color, Layout, MapSlot, Material, Primitive, Shape, TextureMap, Wrap};
-use pluck_core::glam::{DAffine3, DQuat, DVec3, Vec2};
-use pluck_core::model::{Model, Node};
-use pluck_core::ops::{self, Solid};
-
-use super::{counterparts, cubes_in, random, volume};
-use crate::files::*;
-use crate::models::*;
-use crate::scenes::solid;
+use super::*;
 
 /// The corners of all primitives, in the world.
 fn corners(model: &Model, node: usize) -> Vec<DVec3> {
@@ -35,7 +29,7 @@ fn placed(name: &str, parent: Option<usize>, shape: Option<&Shape>, local: DAffi
 }
 
 fn material_after_export(material: Material) -> Arc<Material> {
-    round_trip(&cubes_in([material]), "a.glb").nodes[1].shape.as_ref().unwrap().material(0).clone()
+    shape_of(&round_trip(&cubes_in([material]), "a.glb"), 1).material(0).clone()
 }
 
 #[test]

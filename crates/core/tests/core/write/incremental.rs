@@ -1,21 +1,16 @@
 //! Projects that are saved as changes.
 
 use std::fs;
-use std::path::Path;
-use std::sync::Arc;
 
 use fastrand::Rng;
-use pluck_core::asset::{Material, Shape};
 use pluck_core::document::{Combine, Document, Planned, Select};
-use pluck_core::format::{IncrementalProject, Progress};
-use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{Model, Node};
-use pluck_core::ops::Solid;
+use pluck_core::format::IncrementalProject;
+use pluck_core::glam::DVec3;
 
 use super::project::unpacked;
-use crate::files::*;
+use super::*;
 use crate::history::random_plan;
-use crate::scenes::{leaf, random_model, solid};
+use crate::scenes::{leaf, random_model};
 
 fn write(project: &mut IncrementalProject, document: &Document) {
     project.write(document.scene().to_model(), &Progress::default()).unwrap();

@@ -1,19 +1,14 @@
 use std::fs;
-use std::sync::Arc;
 
 use pluck_core::asset::{
-    AlphaMode, Color, Image, MapRemainder, MapSlot, Material, Mesh, MeshData, Phong, Primitive, Remainder,
-    Shape, Smoothing, TextureMap,
+    AlphaMode, Color, Image, MapRemainder, MapSlot, Mesh, MeshData, Phong, Primitive, Remainder, Smoothing,
+    TextureMap,
 };
-use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{Model, Node};
-use pluck_core::ops::{self, Solid};
+use pluck_core::glam::DVec3;
+use pluck_core::ops;
 
-use super::random::{self, AWKWARD_NAMES};
-use super::{counterparts, cubes_in, volume};
-use crate::files::*;
-use crate::models::*;
-use crate::scenes::solid;
+use super::random::AWKWARD_NAMES;
+use super::*;
 
 /// A material without what an export may respell.
 fn look(material: &Material) -> Material {
@@ -189,7 +184,7 @@ fn other_peoples_files_are_left_alone_and_our_own_are_reused() {
         material.color = Color::Srgb([red, 0.8, 0.8]);
         save(&cubes_in([material.clone()]), &at("a.obj"));
         assert_eq!(file_names(folder.top()), ["Oak.png", "a-2.mtl", "a.mtl", "a.obj", "oak-2.png"]);
-        assert_eq!(look(open(&at("a.obj")).nodes[1].shape.as_ref().unwrap().material(0)), look(&material));
+        assert_eq!(look(shape_of(&open(&at("a.obj")), 1).material(0)), look(&material));
     }
     assert_eq!(
         [fs::read(at("a.mtl")).unwrap(), fs::read(at("Oak.png")).unwrap()],

@@ -1,7 +1,5 @@
 //! STL, PLY and 3MF.
 
-use std::sync::Arc;
-
 use pluck_core::asset::{Color, Image};
 use pluck_core::glam::DVec3;
 

@@ -50,5 +50,5 @@ fn what_a_ply_file_cannot_take_back_is_a_loss() {
         matches!(&losses[..], [read, written] if read.contains("face.quality") && written.contains("polygons")),
         "{losses:?}"
     );
-    assert_eq!(open(&path).nodes[1].shape.as_ref().unwrap().mesh.data().positions[0].x, 0.123_456_789_012);
+    assert_eq!(shape_of(&open(&path), 1).mesh.data().positions[0].x, 0.123_456_789_012);
 }

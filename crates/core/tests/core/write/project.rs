@@ -1,21 +1,15 @@
 use std::io::{Cursor, Read, Write};
-use std::path::Path;
-use std::sync::Arc;
 
-use pluck_core::asset::{AlphaMode, Color, Factor, Material, Mesh, Primitive, Remainder, Shape, Smoothing};
-use pluck_core::camera::{UpAxis, Viewpoint};
+use pluck_core::asset::{AlphaMode, Color, Factor, Mesh, Primitive, Remainder, Smoothing};
+use pluck_core::camera::Viewpoint;
 use pluck_core::document::{Document, Select};
-use pluck_core::format::{self, AssetId, Error, ErrorKind, Progress, Replace};
-use pluck_core::glam::{DAffine3, DVec3};
-use pluck_core::model::{Model, Node, ProblemKind, Stamp};
-use pluck_core::ops::Solid;
+use pluck_core::format::{AssetId, Error, Replace};
+use pluck_core::glam::DVec3;
+use pluck_core::model::{ProblemKind, Stamp};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{cubes_in, random};
-use crate::files::*;
-use crate::models::*;
-use crate::scenes::solid;
+use super::*;
 
 type Entries = Vec<(String, Vec<u8>)>;
 

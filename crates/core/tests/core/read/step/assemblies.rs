@@ -1,6 +1,5 @@
 //! Trees, units, colours, properties, other files, and files that must be refused.
 
-use pluck_core::format::ErrorKind;
 use pluck_core::glam::DQuat;
 use pluck_core::model::ProblemKind;
 
