@@ -13,7 +13,7 @@ use pluck_model::model::{Model, Node, ProblemKind};
 use super::Source;
 use super::limits::{MAX_IMAGE_BYTES, MAX_LIBRARY_BYTES};
 use super::problems::Problems;
-use super::xml::{Document, Element, Tree};
+use super::xml::{Element, Tree, XmlFile};
 use super::zip_archive::ZipArchive;
 use crate::Error;
 
@@ -103,7 +103,7 @@ impl Reader<'_> {
     ) -> Result<Option<T>, Error> {
         let Some(bytes) = self.bytes(entry, MAX_LIBRARY_BYTES) else { return Ok(None) };
         let path = self.source.path.join(entry);
-        let document = Document::new(&bytes, &path);
+        let document = XmlFile::new(&bytes, &path);
         let tree = Tree::parse(&document, self.source)?;
         if let Some(fault) = tree.fault.clone() {
             self.problems.add(fault);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::nodes::Placed;
 use super::sampler::Sampler;
-use super::sources::{self, Source as Values};
+use super::sources::{self, Values};
 use super::{File, label, transforms};
 use crate::Error;
 use crate::read::Source;

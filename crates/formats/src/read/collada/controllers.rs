@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4};
 
 use super::geometry::{self, UvSets};
-use super::sources::{self, Source};
+use super::sources::{self, Values};
 use super::{File, label};
 use crate::read::polygons::Polygons;
 use crate::read::xml::{self, Element};
@@ -101,7 +101,7 @@ impl<'a> Controlled<'a> {
 fn add_skin(skin: Element, polygons: &mut Polygons, deformers: &mut Deformers) -> Option<()> {
     let (joints, table) = (skin.child("joints")?, skin.child("vertex_weights")?);
     let names: Vec<_> = sources::input(joints, "JOINT", skin)?.names().collect();
-    let binds = sources::input(joints, "INV_BIND_MATRIX", skin).map(Source::numbers).unwrap_or_default();
+    let binds = sources::input(joints, "INV_BIND_MATRIX", skin).map(Values::numbers).unwrap_or_default();
     let weights = sources::input(table, "WEIGHT", skin)?.numbers();
     let offset_of = |input: Element| input.integer("offset").unwrap_or(0).min(255) as usize;
     let [joint_offset, weight_offset] =

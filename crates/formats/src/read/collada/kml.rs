@@ -9,7 +9,7 @@ use pluck_model::json::JsonMap;
 use pluck_model::model::{Convention, Model, Problem, ProblemKind};
 
 use crate::read::limits::MAX_LIBRARY_BYTES;
-use crate::read::xml::{Document, Element, Tree};
+use crate::read::xml::{Element, Tree, XmlFile};
 use crate::read::zip_archive::ZipArchive;
 use crate::read::{Source, files};
 
@@ -18,7 +18,7 @@ pub(in crate::read) fn place_by_kml(model: &mut Model, zip: &ZipArchive, entry: 
     let Some(name) = zip.files().into_iter().find(|entry| files::ending(entry) == "kml") else { return };
     let path = source.path.join(name);
     let bytes = source.storage.read_whole(&path, MAX_LIBRARY_BYTES).unwrap_or_default();
-    let document = Document::new(&bytes, &path);
+    let document = XmlFile::new(&bytes, &path);
     let Some(tree) = Tree::parse(&document, source).ok().filter(|tree| tree.fault.is_none()) else {
         let message = "it can't be read, so the model is not scaled or turned by it";
         return model.problems.push(Problem::new(ProblemKind::Malformed, &path, None, message));

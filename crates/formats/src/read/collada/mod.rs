@@ -29,13 +29,13 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{ModelBuilder, ROOT};
 use super::files::Input;
-use super::xml::{Document, Element, Tree};
+use super::xml::{Element, Tree, XmlFile};
 use super::{Source, number};
 use crate::Error;
 
 pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let bytes = source.bytes(input)?;
-    let document = Document::new(&bytes, source.path);
+    let document = XmlFile::new(&bytes, source.path);
     let tree = Tree::parse(&document, source)?;
     let mut builder = ModelBuilder::new(source);
     if let Some(fault) = &tree.fault {

@@ -5,7 +5,7 @@ use pluck_model::asset::interpolate;
 use pluck_model::component::NodeTrs;
 
 use super::controllers::matrix;
-use super::sources::Source;
+use super::sources::Values;
 
 pub(super) struct Sampler {
     /// Rising.
@@ -32,11 +32,11 @@ enum Kind {
 
 impl Sampler {
     /// `input` finds the source of a semantic.
-    pub(super) fn read<'a>(input: impl Fn(&str) -> Option<Source<'a>>) -> Option<Self> {
+    pub(super) fn read<'a>(input: impl Fn(&str) -> Option<Values<'a>>) -> Option<Self> {
         let times = input("INPUT")?.numbers();
         let [values, before, after] = ["OUTPUT", "IN_TANGENT", "OUT_TANGENT"]
-            .map(|own| input(own).map(Source::numbers).unwrap_or_default());
-        let kinds: Vec<_> = input("INTERPOLATION").into_iter().flat_map(Source::names).collect();
+            .map(|own| input(own).map(Values::numbers).unwrap_or_default());
+        let kinds: Vec<_> = input("INTERPOLATION").into_iter().flat_map(Values::names).collect();
         if times.is_empty() || values.len() < times.len() {
             return None;
         }

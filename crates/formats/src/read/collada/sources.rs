@@ -3,9 +3,9 @@
 use crate::read::xml::{self, Element};
 
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a>(pub Element<'a>);
+pub(super) struct Values<'a>(pub Element<'a>);
 
-impl<'a> Source<'a> {
+impl<'a> Values<'a> {
     fn text(self) -> &'a str {
         self.0.children().find(|child| child.name().ends_with("_array")).map_or("", Element::text)
     }
@@ -29,7 +29,7 @@ pub(super) fn referred_id(element: Element, attribute: &str) -> Option<String> {
 }
 
 /// The source that one of `parent`'s inputs names, among the children of `holder`.
-pub(super) fn input<'a>(parent: Element<'a>, semantic: &str, holder: Element<'a>) -> Option<Source<'a>> {
+pub(super) fn input<'a>(parent: Element<'a>, semantic: &str, holder: Element<'a>) -> Option<Values<'a>> {
     let id = referred_id(input_element(parent, semantic)?, "source")?;
-    holder.children_named("source").find(|source| source.says("id", &id)).map(Source)
+    holder.children_named("source").find(|source| source.says("id", &id)).map(Values)
 }

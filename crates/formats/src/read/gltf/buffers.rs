@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::meshopt::Compressed;
-use super::schema::Document;
+use super::schema::GltfJson;
 use crate::read::limits::{MAX_DOCUMENT_BYTES, gltf_allowance};
 use crate::read::lookup::Lookup;
 use crate::read::problems::Problems;
@@ -20,7 +20,7 @@ use crate::read::{Source, files, zeros};
 const BUFFER_ENDINGS: &[&str] = &["bin", "glbin", "glbuf", "glb", "drc", "buf", "data", "dat", "raw", ""];
 
 pub(super) struct Buffers<'a> {
-    document: &'a Document,
+    document: &'a GltfJson,
     contents: Vec<Cow<'a, [u8]>>,
     /// For each buffer, its place in `contents`. Buffers that name one file share it.
     places: Vec<Option<usize>>,
@@ -30,7 +30,7 @@ pub(super) struct Buffers<'a> {
 
 impl<'a> Buffers<'a> {
     pub(super) fn load(
-        document: &'a Document,
+        document: &'a GltfJson,
         binary_chunk: Option<&'a [u8]>,
         source: &Source,
         lookup: &mut Lookup,

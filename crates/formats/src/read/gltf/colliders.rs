@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::Gltf;
 use super::accessor::Accessor;
-use super::schema::Document;
+use super::schema::GltfJson;
 
 const BODY: &str = "OMI_physics_body";
 const SHAPE: &str = "OMI_physics_shape";
@@ -36,7 +36,7 @@ pub(super) struct Colliders {
 
 impl Colliders {
     /// Takes them out of `document`, if all of them are understood.
-    pub(super) fn take(document: &mut Document) -> Self {
+    pub(super) fn take(document: &mut GltfJson) -> Self {
         let mut colliders = Self::take_extensions(document);
         if crate::is_ours(&document.asset) {
             colliders.take_extras(document);
@@ -44,7 +44,7 @@ impl Colliders {
         colliders
     }
 
-    fn take_extras(&mut self, document: &mut Document) {
+    fn take_extras(&mut self, document: &mut GltfJson) {
         for (index, node) in document.nodes.iter_mut().enumerate() {
             let Ok(collider) = Collider::deserialize(&node.extras["collider"]) else { continue };
             self.users.insert(index, self.shapes.len());
@@ -54,7 +54,7 @@ impl Colliders {
         }
     }
 
-    fn take_extensions(document: &mut Document) -> Self {
+    fn take_extensions(document: &mut GltfJson) -> Self {
         let Some(colliders) = Self::of(document).filter(|found| !found.users.is_empty()) else {
             return Self::default();
         };
@@ -69,7 +69,7 @@ impl Colliders {
         colliders
     }
 
-    fn of(document: &Document) -> Option<Self> {
+    fn of(document: &GltfJson) -> Option<Self> {
         let shapes: Vec<_> = json::elements(&document.extensions[SHAPE]["shapes"])
             .iter()
             .map(shape_of)

@@ -3,14 +3,14 @@
 use serde_json::Value;
 use serde_json::error::Category;
 
-use super::schema::Document;
+use super::schema::GltfJson;
 use crate::read::Source;
 use crate::read::charset::narrowed_bytes;
 use crate::read::limits::MAX_JSON_DEPTH;
 use crate::{Error, ErrorKind};
 
 /// The document, and the binary chunk if the file is a GLB that has one.
-pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(Document, Option<&'a [u8]>), Error> {
+pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(GltfJson, Option<&'a [u8]>), Error> {
     let is_glb = bytes.starts_with(b"glTF");
     let (text, binary_chunk) = if is_glb { split_glb(bytes, source)? } else { (bytes, None) };
     let text = narrowed_bytes(text);
@@ -29,7 +29,7 @@ pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(Document, O
     if nesting_depth(text) > MAX_JSON_DEPTH {
         return Err(source.past_limit(MAX_JSON_DEPTH, "levels of JSON"));
     }
-    let document = match serde_json::from_str::<Document>(text) {
+    let document = match serde_json::from_str::<GltfJson>(text) {
         Ok(document) => document,
         Err(first_error) => {
             // The slower way takes the last of two equal keys, as JavaScript does.

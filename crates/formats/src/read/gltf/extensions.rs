@@ -14,7 +14,7 @@ use pluck_model::json::{self, JsonMap};
 use pluck_model::model::ProblemKind;
 use serde_json::Value;
 
-use super::schema::Document;
+use super::schema::GltfJson;
 use crate::image_kind::ImageKind;
 use crate::read::Source;
 use crate::read::limits::gltf_allowance;
@@ -83,7 +83,7 @@ pub(super) struct Extensions {
 impl Extensions {
     /// Takes those that can't travel out of `document`. Refuses a file whose geometry needs one.
     pub(super) fn sort_out(
-        document: &mut Document,
+        document: &mut GltfJson,
         source: &Source,
         problems: &mut Problems,
     ) -> Result<Self, Error> {
@@ -141,7 +141,7 @@ impl Extensions {
     }
 
     /// Adds those that refer to a list which a lost one has at the top, as `shape` does to `shapes`.
-    fn lose_dependents(&mut self, document: &mut Document) {
+    fn lose_dependents(&mut self, document: &mut GltfJson) {
         let of_lost = self.lost.iter().filter_map(|name| document.extensions[name].as_object()).flatten();
         let lists: Vec<_> =
             of_lost.filter(|(_, member)| member.is_array()).map(|(key, _)| key.to_lowercase()).collect();
@@ -206,7 +206,7 @@ pub(super) fn unread(extensions: &Value) -> JsonMap {
 }
 
 /// Calls `visit` with every `extensions` object in the file.
-fn for_all(document: &mut Document, mut visit: impl FnMut(&mut JsonMap, Place)) {
+fn for_all(document: &mut GltfJson, mut visit: impl FnMut(&mut JsonMap, Place)) {
     let mut at = |extensions: &mut Value, place: Place| {
         if let Some(members) = extensions.as_object_mut() {
             visit(members, place);
@@ -227,7 +227,7 @@ fn for_all(document: &mut Document, mut visit: impl FnMut(&mut JsonMap, Place)) 
     document.buffer_views.iter_mut().for_each(|view| at(&mut view.extensions, Place::Data));
     document.buffers.iter_mut().for_each(|buffer| at(&mut buffer.extensions, Place::Data));
 
-    let Document { asset, scenes, animations, cameras, samplers, skins, textures, materials, images, .. } =
+    let GltfJson { asset, scenes, animations, cameras, samplers, skins, textures, materials, images, .. } =
         document;
     for owners in [asset, scenes, animations, cameras, samplers, skins, textures, images] {
         json::for_extensions(owners, &mut |extensions| visit(extensions, Place::Other));

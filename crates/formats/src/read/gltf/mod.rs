@@ -38,7 +38,7 @@ use self::buffers::Buffers;
 use self::colliders::Colliders;
 use self::extensions::Extensions;
 use self::materials::Materials;
-use self::schema::Document;
+use self::schema::GltfJson;
 use super::files::Input;
 use super::problems::Problems;
 use super::textures::Textures;
@@ -85,7 +85,7 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
 /// A parsed file with its data.
 #[derive(Clone, Copy)]
 struct Gltf<'a> {
-    document: &'a Document,
+    document: &'a GltfJson,
     buffers: &'a Buffers<'a>,
     source: &'a Source<'a>,
 }

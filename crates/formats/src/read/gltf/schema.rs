@@ -8,7 +8,7 @@ use serde_json::Value;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Document {
+pub(super) struct GltfJson {
     pub asset: Value,
     pub accessors: Vec<Accessor>,
     pub buffers: Vec<Buffer>,
@@ -29,7 +29,7 @@ pub(super) struct Document {
     pub extras: Value,
 }
 
-impl Document {
+impl GltfJson {
     /// How many elements an accessor states. One that doesn't exist has none.
     pub fn count_of(&self, accessor: Option<&usize>) -> usize {
         accessor.and_then(|&index| self.accessors.get(index)).map_or(0, |stated| stated.count)

@@ -41,15 +41,15 @@ const SIGNATURE: &str = "comment Exported by Pluck";
 
 pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
     let header = Header::read(&mut BufReader::new((&mut file).take(source.size)), source)?;
-    let mut body = Body::read(&mut file, &header, RowEnd::Line, source)?;
+    let mut body = RowsRead::read(&mut file, &header, RowEnd::Line, source)?;
     if !body.is_sound() && header.encoding == Encoding::Ascii {
         // The format lets rows share and span lines. Only an exact fit shows that a file does so.
-        let unlined = Body::read(&mut file, &header, RowEnd::LastValue, source)?;
+        let unlined = RowsRead::read(&mut file, &header, RowEnd::LastValue, source)?;
         if unlined.is_sound() || (unlined.mismatch.is_none() && body.mismatch.is_some()) {
             body = unlined;
         }
     }
-    let Body { geometry, mut problems, mismatch } = body;
+    let RowsRead { geometry, mut problems, mismatch } = body;
     if let Some(Mismatch { line, message }) = mismatch {
         problems.add(malformed(source, line, &message));
     }
@@ -87,13 +87,13 @@ pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
 }
 
 /// What the rows hold.
-struct Body {
+struct RowsRead {
     geometry: Geometry,
     problems: Problems,
     mismatch: Option<Mismatch>,
 }
 
-impl Body {
+impl RowsRead {
     fn is_sound(&self) -> bool {
         self.mismatch.is_none() && self.problems.is_empty()
     }

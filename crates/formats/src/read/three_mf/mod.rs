@@ -13,11 +13,11 @@ use pluck_model::camera::UpAxis;
 use pluck_model::model::{Convention, Model, ProblemKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::part::{Object, Part, Placement};
+use self::part::{Object, ObjectUse, Part};
 use self::slicers::{SlicerObject, SlicerPart, SlicerProject};
 use super::builder::{ModelBuilder, PendingShape, ROOT};
 use super::limits::{MAX_DOCUMENT_BYTES, MAX_LIBRARY_BYTES, MAX_NESTING};
-use super::xml::{Document, Element, Tree};
+use super::xml::{Element, Tree, XmlFile};
 use super::zip_archive::ZipArchive;
 use super::{Source, files, io_error};
 use crate::{Error, ErrorKind};
@@ -70,7 +70,7 @@ pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
         // A file that is cut off loses its build first.
         reader.builder.malformed(None, "it has no build items, so each mesh is shown where it was modelled");
         for (&object, _) in root.objects.iter().filter(|(_, object)| object.mesh.is_some()) {
-            let placement = Placement { object, part: None, transform: DAffine3::IDENTITY, is_printed: true };
+            let placement = ObjectUse { object, part: None, transform: DAffine3::IDENTITY, is_printed: true };
             reader.add_object(&placement, &root, ROOT, None)?;
         }
     }
@@ -108,12 +108,12 @@ impl Package<'_> {
         let bytes =
             source.storage.read_whole(path, MAX_DOCUMENT_BYTES).map_err(|error| io_error(path, &error))?;
         let part =
-            part::read(&Document::new(&bytes, path), self.parts.len(), source, &mut self.builder.problems)?;
+            part::read(&XmlFile::new(&bytes, path), self.parts.len(), source, &mut self.builder.problems)?;
         Ok(self.parts.entry(path.to_owned()).or_insert(Rc::new(part)).clone())
     }
 
     /// The part that holds the placed object. `None` if it is missing or damaged, which is reported.
-    fn part_of(&mut self, placement: &Placement, named_in: &Rc<Part>) -> Result<Option<Rc<Part>>, Error> {
+    fn part_of(&mut self, placement: &ObjectUse, named_in: &Rc<Part>) -> Result<Option<Rc<Part>>, Error> {
         let Some(name) = &placement.part else { return Ok(Some(named_in.clone())) };
         let cause = match self.locate(name).map(|path| self.part(&path)) {
             Some(Ok(part)) => return Ok(Some(part)),
@@ -129,7 +129,7 @@ impl Package<'_> {
     /// `as_part` is what a slicer says of it, if it is a component.
     fn add_object(
         &mut self,
-        placement: &Placement,
+        placement: &ObjectUse,
         named_in: &Rc<Part>,
         parent: usize,
         as_part: Option<&SlicerPart>,
@@ -233,7 +233,7 @@ impl Package<'_> {
 fn in_part<T>(name: &str, source: &Source, look: impl FnOnce(Element) -> Option<T>) -> Option<T> {
     let path = source.path.join(name);
     let bytes = source.storage.read_whole(&path, MAX_LIBRARY_BYTES).ok()?;
-    look(Tree::parse(&Document::new(&bytes, &path), source).ok()?.root()?)
+    look(Tree::parse(&XmlFile::new(&bytes, &path), source).ok()?.root()?)
 }
 
 fn stated_root(source: &Source) -> Option<String> {

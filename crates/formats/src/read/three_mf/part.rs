@@ -15,7 +15,7 @@ use crate::Error;
 use crate::lists::KeyedList;
 use crate::read::polygons::ABSENT;
 use crate::read::problems::Problems;
-use crate::read::xml::{self, Document, Event, Tag};
+use crate::read::xml::{self, Event, Tag, XmlFile};
 use crate::read::{Source, number};
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(super) struct Part {
     pub objects: BTreeMap<u32, Object>,
     pub groups: FxHashMap<u32, PropertyGroup>,
     pub textures: FxHashMap<u32, Texture>,
-    pub build: Vec<Placement>,
+    pub build: Vec<ObjectUse>,
 }
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub(super) struct Object {
     pub entry: u32,
     pub is_of_other_type: bool,
     pub mesh: Option<Mesh>,
-    pub components: Vec<Placement>,
+    pub components: Vec<ObjectUse>,
 }
 
 #[derive(Clone, Default)]
@@ -74,7 +74,7 @@ pub(super) struct Triangle {
 }
 
 /// A build item or a component.
-pub(super) struct Placement {
+pub(super) struct ObjectUse {
     pub object: u32,
     /// The name of the part that has the object, if that is another.
     pub part: Option<String>,
@@ -108,7 +108,7 @@ pub(super) struct Texture {
 }
 
 struct PartReader<'a> {
-    document: &'a Document<'a>,
+    document: &'a XmlFile<'a>,
     problems: &'a mut Problems,
     part: Part,
     depth: usize,
@@ -130,7 +130,7 @@ struct Metadata {
 }
 
 pub(super) fn read(
-    document: &Document,
+    document: &XmlFile,
     number: usize,
     source: &Source,
     problems: &mut Problems,
@@ -242,7 +242,7 @@ impl PartReader<'_> {
         };
         let list = self.object.as_mut().map_or(&mut self.part.build, |open| &mut open.object.components);
         let is_printed = tag.attribute("printable").as_deref() != Some("0");
-        list.push(Placement { object, part: tag.attribute("path").map(String::from), transform, is_printed });
+        list.push(ObjectUse { object, part: tag.attribute("path").map(String::from), transform, is_printed });
     }
 
     fn read_property(&mut self, tag: &Tag) {

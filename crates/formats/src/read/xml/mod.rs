@@ -18,7 +18,7 @@ use super::{Source, number};
 use crate::Error;
 
 /// The text of one XML file.
-pub(super) struct Document<'a> {
+pub(super) struct XmlFile<'a> {
     pub path: &'a Path,
     text: Cow<'a, str>,
     line_ends: OnceLock<Vec<usize>>,
@@ -38,7 +38,7 @@ pub(super) struct Tag<'a> {
     pub offset: usize,
 }
 
-impl<'a> Document<'a> {
+impl<'a> XmlFile<'a> {
     pub(super) fn new(bytes: &'a [u8], path: &'a Path) -> Self {
         let narrowed = charset::narrowed_bytes(bytes);
         if let Cow::Borrowed(bytes) = narrowed

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use pluck_model::model::{Problem, ProblemKind};
 
-use super::{Document, Event, Tag, numbers};
+use super::{Event, Tag, XmlFile, numbers};
 use crate::Error;
 use crate::read::Source;
 use crate::read::limits::element_allowance;
 
 pub(in crate::read) struct Tree<'a> {
-    document: &'a Document<'a>,
+    document: &'a XmlFile<'a>,
     /// In the file's order.
     entries: Vec<Entry<'a>>,
     pub fault: Option<Problem>,
@@ -31,7 +31,7 @@ pub(in crate::read) struct Element<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn parse(document: &'a Document<'a>, source: &Source) -> Result<Self, Error> {
+    pub fn parse(document: &'a XmlFile<'a>, source: &Source) -> Result<Self, Error> {
         let allowance = element_allowance(document.text.len());
         let (mut entries, mut open) = (Vec::<Entry>::new(), Vec::new());
         let fault = document.for_each_event(source, |event| {

@@ -84,26 +84,26 @@ impl Object<'_> {
     }
 
     fn passages(&self) -> impl Iterator<Item = Passage<'_>> {
-        let sections = self.data().into_iter().flat_map(|data| {
+        let kinds = self.data().into_iter().flat_map(|data| {
             [
-                (Section::Positions, data.positions.len()),
-                (Section::Uvs, data.uvs.len()),
-                (Section::Normals, data.normals.len()),
-                (Section::Faces, data.face_count()),
-                (Section::Lines, data.lines.len()),
-                (Section::Points, data.points.len()),
+                (LineKind::Positions, data.positions.len()),
+                (LineKind::Uvs, data.uvs.len()),
+                (LineKind::Normals, data.normals.len()),
+                (LineKind::Faces, data.face_count()),
+                (LineKind::Lines, data.lines.len()),
+                (LineKind::Points, data.points.len()),
             ]
         });
-        std::iter::once((Section::Name, 1)).chain(sections).flat_map(move |(section, count)| {
+        std::iter::once((LineKind::Name, 1)).chain(kinds).flat_map(move |(kind, count)| {
             let ranges =
                 (0..count).step_by(PASSAGE_LINES).map(move |start| start..count.min(start + PASSAGE_LINES));
-            ranges.map(move |range| Passage { object: self, section, range })
+            ranges.map(move |range| Passage { object: self, kind, range })
         })
     }
 }
 
 #[derive(Clone, Copy)]
-enum Section {
+enum LineKind {
     Name,
     Positions,
     Uvs,
@@ -115,7 +115,7 @@ enum Section {
 
 struct Passage<'a> {
     object: &'a Object<'a>,
-    section: Section,
+    kind: LineKind,
     range: Range<usize>,
 }
 
@@ -124,19 +124,19 @@ impl Passage<'_> {
         let Some((shape, data)) = self.object.entry.shape.zip(self.object.data()) else {
             return self.push_name(out);
         };
-        match self.section {
-            Section::Name => self.push_name(out),
-            Section::Positions => self.push_positions(out, data),
-            Section::Uvs => {
+        match self.kind {
+            LineKind::Name => self.push_name(out),
+            LineKind::Positions => self.push_positions(out, data),
+            LineKind::Uvs => {
                 for uv in &data.uvs[self.range.clone()] {
                     push_numbers(out, "vt", &uv.to_array());
                     out.push(b'\n');
                 }
             }
-            Section::Normals => self.push_normals(out, data),
-            Section::Faces => self.push_faces(out, data, shape, library),
-            Section::Lines => self.push_elements(out, b'l', &data.lines, shape, library),
-            Section::Points => self.push_elements(out, b'p', &data.points, shape, library),
+            LineKind::Normals => self.push_normals(out, data),
+            LineKind::Faces => self.push_faces(out, data, shape, library),
+            LineKind::Lines => self.push_elements(out, b'l', &data.lines, shape, library),
+            LineKind::Points => self.push_elements(out, b'p', &data.points, shape, library),
         }
     }
 

@@ -83,14 +83,14 @@ pub(super) fn add(
             )
         };
         for ((shape, nodes), shaded) in some.iter().zip(some.par_iter().map(shade).collect::<Vec<_>>()) {
-            let source = Source { shape, shaded: &shaded, point_step };
+            let drawn = ShadedShape { shape, shaded: &shaded, point_step };
             if (nodes.len() - 1) * shaded.vertices.len() < WORTH_INSTANCING {
-                nodes.iter().for_each(|&node| source.add_to(&mut pooled, &world_of(node), node));
+                nodes.iter().for_each(|&node| drawn.add_to(&mut pooled, &world_of(node), node));
                 continue;
             }
             let (mut own, from_centre) =
                 (KeyedList::default(), DAffine3::from_translation(shape.mesh.bounds().center()));
-            source.add_to(&mut own, &from_centre.inverse(), 0);
+            drawn.add_to(&mut own, &from_centre.inverse(), 0);
             let instances: Vec<_> =
                 nodes.iter().map(|&node| instance(world_of(node) * from_centre, node)).collect();
             let instances = arrays.add(&instances);
@@ -140,13 +140,13 @@ fn for_browsers(image: &Arc<Image>) -> io::Result<Arc<Image>> {
     if is_known { Ok(image.clone()) } else { images::as_png(image) }
 }
 
-struct Source<'a> {
+struct ShadedShape<'a> {
     shape: &'a Shape,
     shaded: &'a ShadedMesh,
     point_step: usize,
 }
 
-impl Source<'_> {
+impl ShadedShape<'_> {
     fn add_to(&self, batches: &mut KeyedList<Style, (Style, Batch)>, world: &DAffine3, node: u32) {
         for part in self.shape.mesh.parts() {
             let material = self.shape.material(part.material);
