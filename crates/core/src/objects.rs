@@ -73,7 +73,7 @@ pub fn counted(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Vec<No
 pub fn tight_bounds(scene: &Scene, nodes: impl IntoIterator<Item = NodeId>) -> Aabb {
     let mut bounds = Aabb::EMPTY;
     scene.for_objects(nodes, |_, shape, placement| {
-        if !(bounds.contains(placement.bounds.min) && bounds.contains(placement.bounds.max)) {
+        if !bounds.encloses(&placement.bounds) {
             bounds = bounds.union(shape.mesh.bounds_after(&placement.world));
         }
     });

@@ -10,6 +10,8 @@ use pluck_model::component::{Collider, ColliderMesh};
 use pluck_model::geometry::{Aabb, Obb};
 use rustc_hash::FxHashMap;
 
+use crate::measure::PlacedMesh;
+
 /// Physics engines slow down on larger hulls, and some refuse them.
 const MOST_HULL_CORNERS: usize = 250;
 /// A flat thing's collider is this thick, as a share of its diagonal.
@@ -34,11 +36,8 @@ pub struct Fitted {
 /// Each mesh comes with its transform into the space of the result. `None` if there is nothing of that
 /// kind to fit: all is one point, or a mesh is wanted and there are no faces. For a character, `up` is the way
 /// to the sky in that space.
-pub fn fit(kind: ColliderKind, meshes: &[(Arc<Mesh>, DAffine3)], up: Option<DVec3>) -> Option<Fitted> {
-    let placed = |(mesh, transform): &(Arc<Mesh>, DAffine3)| {
-        mesh.data().positions.iter().map(|&position| transform.transform_point3(position)).collect::<Vec<_>>()
-    };
-    let mut points: Vec<_> = meshes.iter().flat_map(placed).collect();
+pub fn fit(kind: ColliderKind, meshes: &[PlacedMesh], up: Option<DVec3>) -> Option<Fitted> {
+    let mut points: Vec<_> = meshes.iter().flat_map(PlacedMesh::positions).collect();
     let bounds = Aabb::of_points(points.iter().copied());
     if bounds.is_empty() || bounds.diagonal() == 0.0 {
         return None;
@@ -158,9 +157,9 @@ pub fn hull(points: &[DVec3]) -> Option<ColliderMesh> {
 
 /// `points` are the positions of all the meshes, in place. Seams of texture and shading are closed, since they
 /// would hold the simplifier back.
-fn simplified(meshes: &[(Arc<Mesh>, DAffine3)], points: &[DVec3], most: u32) -> Option<ColliderMesh> {
+fn simplified(meshes: &[PlacedMesh], points: &[DVec3], most: u32) -> Option<ColliderMesh> {
     let (mut data, mut numbers, mut first) = (MeshData::default(), FxHashMap::default(), 0);
-    for (mesh, transform) in meshes {
+    for PlacedMesh { mesh, world } in meshes {
         for triangle in 0..mesh.triangle_count() {
             let mut corners = mesh.primitive_indices(triangle).map(|index| {
                 let point = points[first + index as usize];
@@ -169,7 +168,7 @@ fn simplified(meshes: &[(Arc<Mesh>, DAffine3)], points: &[DVec3], most: u32) -> 
                     data.positions.len() as u32 - 1
                 })
             });
-            if transform.matrix3.determinant() < 0.0 {
+            if world.matrix3.determinant() < 0.0 {
                 corners.reverse();
             }
             if (0..3).all(|corner| corners[corner] != corners[(corner + 1) % 3]) {

@@ -16,11 +16,10 @@ impl<T> NearMap<T> {
 
     /// The value of the nearest key within reach. Without one, `point` becomes a key.
     pub fn get_or_insert_with(&mut self, point: DVec3, value: impl FnOnce() -> T) -> &mut T {
-        let index = self.grid.nearest(point).unwrap_or_else(|| {
-            self.grid.push(point);
+        let index = self.grid.find_or_push(point);
+        if index == self.values.len() {
             self.values.push(value());
-            self.values.len() - 1
-        });
+        }
         &mut self.values[index]
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, BoxTree, nearest_on_triangle};
+use pluck_model::geometry::{Aabb, BoxTree, area_of, nearest_on_triangle, normal_of};
 
 use crate::measure::PlacedMesh;
 
@@ -59,20 +59,6 @@ impl PlacedMesh {
 /// Of the cones from `middle` to the triangles. It is negative if they look inward.
 pub(crate) fn signed_volume(triangles: impl Iterator<Item = [DVec3; 3]>, middle: DVec3) -> f64 {
     triangles.map(|[a, b, c]| (a - middle).dot((b - a).cross(c - a)) / 6.0).sum()
-}
-
-/// Each corner of a ring with the one after it, and the last with the first.
-pub(crate) fn sides_of<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
-}
-
-/// A unit vector, or zero if the triangle has no area.
-pub(crate) fn normal_of([a, b, c]: [DVec3; 3]) -> DVec3 {
-    (b - a).cross(c - a).normalize_or_zero()
-}
-
-pub(crate) fn area_of([a, b, c]: [DVec3; 3]) -> f64 {
-    (b - a).cross(c - a).length() / 2.0
 }
 
 impl Surface {

@@ -13,6 +13,7 @@ use super::pairing::partners;
 use crate::asset::{Channel, Clip, Interpolation, Owner};
 use crate::component::{Animation, GltfNode, NodeTrs, Skin};
 use crate::document::NodeBetween;
+use crate::geometry::median;
 use crate::model::{Convention, ListedClip, Model};
 use crate::scene::{IdSet, NodeId, Scene};
 
@@ -224,9 +225,7 @@ impl Proportions {
         let all = joints.iter().map(|pair| (pair.own.translation, pair.stated.translation));
         let bones: Vec<_> =
             all.filter(|(own, stated)| (own.length() / stated.length()).is_normal()).collect();
-        let mut ratios: Vec<_> = bones.iter().map(|(own, stated)| own.length() / stated.length()).collect();
-        ratios.sort_by(f64::total_cmp);
-        let ratio = ratios.get(ratios.len() / 2).copied();
+        let ratio = median(bones.iter().map(|(own, stated)| own.length() / stated.length()));
         let share = |holds: &dyn Fn(DVec3, DVec3) -> bool| {
             bones.iter().filter(|&&(own, stated)| holds(own, stated)).count() as f64
                 / bones.len().max(1) as f64

@@ -77,7 +77,7 @@ impl Obstacles {
 }
 
 fn sides_of(rings: &[Vec<DVec2>]) -> impl Iterator<Item = Segment> {
-    rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]))
+    rings.iter().flat_map(|ring| crate::geometry::sides_of(ring))
 }
 
 /// How far to the right of a point each side is that passes level with it.

@@ -53,9 +53,7 @@ fn square(z: DVec3, x: DVec3) -> Option<DMat3> {
 }
 
 fn axes_of_largest_face(Object { shape, world, .. }: &Object) -> impl Iterator<Item = DMat3> + use<> {
-    let doubled_area = |&[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).length_squared();
-    let triangles = (0..shape.mesh.triangle_count()).map(|triangle| shape.mesh.primitive_positions(triangle));
-    let largest = triangles.max_by(|a, b| doubled_area(a).total_cmp(&doubled_area(b))).unwrap_or_default();
-    let [a, b, c] = largest.map(|corner| world.transform_vector3(corner));
+    let largest = shape.mesh.largest_triangle().map(|triangle| shape.mesh.primitive_positions(triangle));
+    let [a, b, c] = largest.unwrap_or_default().map(|corner| world.transform_vector3(corner));
     [b - a, c - b, a - c].into_iter().filter_map(move |side| square((b - a).cross(c - a), side))
 }

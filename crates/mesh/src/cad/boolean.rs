@@ -9,12 +9,11 @@ use glam::DAffine3;
 use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error, MeshGLP, OpType};
 use pluck_model::asset::{Mesh, Smoothing};
-use pluck_model::geometry::{Aabb, BoxTree};
+use pluck_model::geometry::{Aabb, BoxTree, normal_of};
 use rustc_hash::FxHashMap;
 
 use super::{Facets, Paint, Precision, Triangle, sheet};
 use crate::ops::{self, Tally};
-use crate::surface::normal_of;
 
 /// `body` without what the cutters hold. New faces get the body's paint. A body that is open is cut as
 /// a surface. `None` if a cutter that reaches it is no solid.

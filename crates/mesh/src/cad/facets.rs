@@ -3,12 +3,12 @@
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 use pluck_model::asset::topology::Sheets;
 use pluck_model::asset::{CornerIndices, Mesh, MeshData, Smoothing, weld};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, sides_of};
 use rustc_hash::FxHashMap;
 
 use super::{FaceMesh, Precision, polygon};
 use crate::near_map::NearMap;
-use crate::surface::{sides_of, signed_volume};
+use crate::surface::signed_volume;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facets {

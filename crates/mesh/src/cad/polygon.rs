@@ -2,11 +2,10 @@
 //! neighbouring faces edge for edge.
 
 use glam::{DVec2, DVec3};
+use pluck_model::geometry::sides_of;
 use pluck_model::hash::{hash_number, hash_point};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
-
-use crate::surface::sides_of;
 
 /// Twice the area, which is negative if the ring runs clockwise.
 pub(super) fn doubled_area(ring: &[DVec2]) -> f64 {

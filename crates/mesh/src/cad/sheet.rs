@@ -3,10 +3,9 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, Frustum, Plane};
+use pluck_model::geometry::{Aabb, Frustum, Plane, normal_of};
 
 use super::{Facets, Precision, Triangle};
-use crate::surface::normal_of;
 
 /// What of `sheet` lies outside `solid`, or with `keeps_inside` what lies within it.
 pub(super) fn clipped(sheet: &Facets, solid: &Facets, keeps_inside: bool, precision: Precision) -> Facets {

@@ -3,12 +3,11 @@
 use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
-use pluck_model::geometry::{Aabb, Ray, distance_to_triangle, inverse_of};
+use pluck_model::geometry::{Aabb, Ray, area_vector, distance_to_triangle, inverse_of, normal_of};
 use smallvec::SmallVec;
 
 use super::depth::Hull;
 use crate::measure::PlacedMesh;
-use crate::surface::normal_of;
 
 /// A mesh of up to this many triangles is gone through whole.
 pub(super) const SMALL: u32 = 128;
@@ -168,11 +167,11 @@ impl<'a> Body<'a> {
         let (mesh, mut crossings, mut grazes) = (&self.placed.mesh, SmallVec::<[Crossing; 8]>::new(), false);
         mesh.prepare_for_rays();
         mesh.for_triangles_near(ray, |triangle| {
-            let corners @ [a, b, c] = mesh.primitive_positions(triangle);
+            let corners = mesh.primitive_positions(triangle);
             let (_, weights) = ray.meets_triangle(corners).filter(|&(distance, _)| distance > 0.0)?;
             grazes |= weights.min_element() < 1e-8;
             crossings
-                .push(Crossing { triangle, sense: (b - a).cross(c - a).dot(ray.direction).signum() as i32 });
+                .push(Crossing { triangle, sense: area_vector(corners).dot(ray.direction).signum() as i32 });
             None
         });
         // Most rays go in and out again, which spares finding out whether the mesh is closed.

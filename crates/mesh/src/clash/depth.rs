@@ -6,7 +6,7 @@
 //! volume that they share is, by a sample of the places where they meet.
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, distance_to_triangle};
+use pluck_model::geometry::{Aabb, distance_to_triangle, normal_of};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -41,7 +41,7 @@ impl Hull {
         let vertices: SmallVec<_> = placed.positions().collect();
         let (mut normals, mut edges) = (Directions::new(), Directions::new());
         for corners in (0..body.triangle_count()).map(|triangle| placed.corners(triangle)) {
-            let normal = crate::surface::normal_of(corners);
+            let normal = normal_of(corners);
             let (low, high) = span(&vertices, corners[0], normal);
             // Rounding tilts a small face, which then cuts through far vertices.
             if (-low).min(high) > slack.max(1e-3 * (high - low)) {

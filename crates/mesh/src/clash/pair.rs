@@ -197,8 +197,7 @@ impl<'a> Pair<'a> {
         }
         inner.find_in(&outer.bounds, |triangle| {
             // A loose part has all of its triangles in the other's box, or is not inside it.
-            let may_be_inside = touch
-                || (outer.bounds.contains(triangle.bounds.min) && outer.bounds.contains(triangle.bounds.max));
+            let may_be_inside = touch || outer.bounds.encloses(&triangle.bounds);
             may_be_inside.then(|| triangle.inner_point()).filter(is_buried)
         })
     }

@@ -5,11 +5,11 @@
 //! follows the number of triangles and not the tolerance.
 
 use glam::DVec3;
-use pluck_model::geometry::distance_to_triangle;
+use pluck_model::geometry::{distance_to_triangle, normal_of, sides_of};
 use pluck_model::progress::Progress;
 use smallvec::SmallVec;
 
-use crate::surface::{Surface, normal_of, sides_of};
+use crate::surface::Surface;
 
 /// Convex.
 pub(super) type Polygon = SmallVec<[DVec3; 8]>;

@@ -1,13 +1,13 @@
 //! Where two versions of an object differ, and by how much.
 
 use glam::DVec3;
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, area_of, normal_of};
 use pluck_model::progress::Progress;
 
 use super::cover::for_pieces_off;
 use super::relation::is_a_large_cloud;
 use crate::measure::PlacedMesh;
-use crate::surface::{Surface, normal_of};
+use crate::surface::Surface;
 
 /// Up to this many triangles are searched without a tree, since most points are settled by the first few.
 const SMALL: usize = 400;
@@ -65,8 +65,7 @@ impl Difference {
 
     /// Towards the side that the largest piece faces.
     pub fn facing(&self) -> DVec3 {
-        let area = |triangle: &[DVec3; 3]| crate::surface::area_of(*triangle);
-        let largest = self.pieces.iter().flatten().max_by(|a, b| area(a).total_cmp(&area(b)));
+        let largest = self.pieces.iter().flatten().max_by(|&&a, &&b| area_of(a).total_cmp(&area_of(b)));
         largest.map_or(DVec3::ZERO, |&triangle| normal_of(triangle))
     }
 

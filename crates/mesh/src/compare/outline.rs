@@ -1,9 +1,8 @@
 //! A few figures of an object that no division of its faces changes.
 
 use glam::DVec3;
+use pluck_model::geometry::area_of;
 use pluck_model::model::Candidate;
-
-use crate::surface::area_of;
 
 #[derive(Clone, Copy)]
 pub(super) struct Outline {

@@ -202,10 +202,7 @@ impl<'a> Pairing<'a> {
         let judge = self.judge;
         let mut shapes = PointGrid::new(4e-3);
         for new in self.unpaired(1) {
-            let signature = judge.outlines[1][new].signature();
-            if shapes.nearest(signature).is_none() {
-                shapes.push(signature);
-            }
+            shapes.find_or_push(judge.outlines[1][new].signature());
         }
         let classes = self.classes(|side, index| {
             Some((

@@ -1,7 +1,7 @@
 //! The move that most objects share, as when a model is exported with another origin.
 
 use glam::DVec3;
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, median};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -40,15 +40,10 @@ pub(super) fn find(judge: &Judge) -> Option<DVec3> {
     let [old_bounds, new_bounds] = judge.versions.map(bounds_of);
     // Far apart, even a few alike are more likely shifted than carried there one by one.
     let is_most = moves.len() * step * 2 > fewer || (moves.len() >= 3 && !old_bounds.overlaps(&new_bounds));
-    let median = |axis: usize| {
-        let mut parts: Vec<_> = moves.iter().map(|step| step[axis]).collect();
-        let middle = parts.len() / 2;
-        *parts.select_nth_unstable_by(middle, f64::total_cmp).1
-    };
+    let usual = |axis: usize| median(moves.iter().map(|step| step[axis])).unwrap_or(0.0);
     // One object among others has moved by itself.
     let is_shared = moves.len() > 1 || old.len().max(new.len()) == 1;
-    let shift =
-        (is_most && is_shared && moves.len() > staying).then(|| DVec3::from([0, 1, 2].map(median)))?;
+    let shift = (is_most && is_shared && moves.len() > staying).then(|| DVec3::from([0, 1, 2].map(usual)))?;
     (shift.length() > judge.tolerance).then_some(shift)
 }
 

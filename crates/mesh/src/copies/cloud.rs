@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pluck_model::geometry::{Aabb, PointGrid};
+use pluck_model::geometry::{Aabb, PointGrid, outer_product};
 
 use crate::measure::PlacedMesh;
 
@@ -51,20 +51,13 @@ impl<'a> Cloud<'a> {
         (salient.len() >= 3).then(|| Self::of_positions(placed, positions))
     }
 
-    fn of_positions(placed: &'a PlacedMesh, positions: impl ExactSizeIterator<Item = DVec3>) -> Self {
+    fn of_positions(placed: &'a PlacedMesh, positions: impl Iterator<Item = DVec3>) -> Self {
         let (mesh, rounding) = (&placed.mesh, placed.rounding());
         let (middle, size) = (mesh.bounds().center(), (placed.world.matrix3 * mesh.bounds().size()).length());
         let mut grid = PointGrid::new((1.8 * rounding).min(size * 1e-4).max(size * 1e-6));
-        let (mut points, mut point_of) = (Vec::new(), Vec::with_capacity(positions.len()));
-        for position in positions {
-            let point = placed.world.matrix3 * (position - middle);
-            let number = grid.nearest(point).unwrap_or_else(|| {
-                grid.push(point);
-                points.push(point);
-                points.len() - 1
-            });
-            point_of.push(number as u32);
-        }
+        let number = |position: DVec3| grid.find_or_push(placed.world.matrix3 * (position - middle)) as u32;
+        let point_of = positions.map(number).collect();
+        let mut points = grid.into_points();
 
         let count = points.len() as f64;
         let mean = points.iter().sum::<DVec3>() / count;
@@ -101,7 +94,7 @@ impl<'a> Cloud<'a> {
 
 /// The sum of each point times its own transpose.
 pub(super) fn second_moments(points: &[DVec3]) -> DMat3 {
-    points.iter().map(|&point| DMat3::from_cols(point * point.x, point * point.y, point * point.z)).sum()
+    points.iter().copied().map(outer_product).sum()
 }
 
 pub(super) fn trace(matrix: &DMat3) -> f64 {

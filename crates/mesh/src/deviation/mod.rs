@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{DAffine3, DVec3};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, area_of};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ use self::grid::Grid;
 use self::shortlist::Shortlist;
 use self::verdict::Sample;
 use crate::measure::PlacedMesh;
-use crate::surface::{Nearest, Surface, area_of, samples};
+use crate::surface::{Nearest, Surface, samples};
 
 /// Points are shared out among the cores in runs of this many.
 const RUN: usize = 1 << 14;

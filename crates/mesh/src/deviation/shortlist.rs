@@ -1,9 +1,9 @@
 //! The few faces that can be nearest to any of some neighbouring points.
 
 use glam::{DVec3, Vec3, Vec4};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, normal_of};
 
-use crate::surface::{Surface, normal_of};
+use crate::surface::Surface;
 
 /// Fewer points don't repay the list, and with more faces the tree is quicker.
 const FEWEST_POINTS: usize = 6;

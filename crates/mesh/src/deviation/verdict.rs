@@ -5,10 +5,10 @@
 //! and furniture always stands in front, so the rearmost layer of some weight is the object.
 
 use glam::{DVec3, Vec3};
+use pluck_model::geometry::area_of;
 use rustc_hash::FxHashMap;
 
 use crate::measure::PlacedMesh;
-use crate::surface::area_of;
 
 /// A side needs this many points in its layer.
 const FEWEST_POINTS: usize = 8;

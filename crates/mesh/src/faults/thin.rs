@@ -2,10 +2,8 @@
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::{Ray, inverse_of};
+use pluck_model::geometry::{Ray, inverse_of, normal_of};
 use rayon::prelude::*;
-
-use crate::surface::normal_of;
 
 /// The faces behind which, within `thickness` in the world, the solid ends at a face that looks about the
 /// opposite way, in order. So the two sides of a blunt edge make no thin wall.

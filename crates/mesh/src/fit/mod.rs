@@ -9,7 +9,7 @@ mod solve;
 mod target;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, about, median};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 
@@ -120,17 +120,12 @@ impl Search<'_> {
             }
             let [turn, step];
             ([turn, step], free_ways) = equations.solve();
-            let turned = pluck_model::geometry::about(
-                centre,
-                glam::DMat3::from_quat(DQuat::from_scaled_axis(turn / size)),
-            );
+            let turned = about(centre, glam::DMat3::from_quat(DQuat::from_scaled_axis(turn / size)));
             motion = DAffine3::from_translation(step) * turned * motion;
 
-            let mut distances: Vec<_> = contacts.iter().map(|contact| contact.distance.abs()).collect();
-            let middle = distances.len() / 2;
+            let usual = median(contacts.iter().map(|contact| contact.distance.abs())).unwrap_or(0.0);
             // Three standard deviations of the noise.
-            let noise =
-                (4.5 * *distances.select_nth_unstable_by(middle, f64::total_cmp).1).max(self.reach * 1e-7);
+            let noise = (4.5 * usual).max(self.reach * 1e-7);
             let change = turn.length() + step.length();
             if width <= noise * 1.01 && change < width * 1e-3 {
                 break;

@@ -1,7 +1,7 @@
 //! What is fitted to, as a plane near any point.
 
 use glam::{DMat3, DVec3};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, median, outer_product};
 use rayon::prelude::*;
 
 use crate::measure::PlacedMesh;
@@ -56,10 +56,8 @@ impl Target {
             });
             gap
         };
-        let mut gaps: Vec<_> =
-            points.iter().step_by(points.len() / 500 + 1).map(gap_at).filter(|gap| gap.is_finite()).collect();
-        gaps.sort_by(f64::total_cmp);
-        let spacing = gaps.get(gaps.len() / 2).copied().unwrap_or(0.0);
+        let gaps = points.iter().step_by(points.len() / 500 + 1).map(gap_at).filter(|gap| gap.is_finite());
+        let spacing = median(gaps).unwrap_or(0.0);
         let normal_at = |&point: &DVec3| {
             let (mut arms, reach) = (Vec::new(), 6.0 * spacing);
             surface.for_each_within(point, reach, |found| {
@@ -89,9 +87,13 @@ fn normal_of_points(points: &[DVec3]) -> DVec3 {
         return DVec3::ZERO;
     }
     let mean = points.iter().sum::<DVec3>() / points.len() as f64;
-    let outer = |arm: DVec3| DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
-    let [x, y, z] =
-        points.iter().map(|&point| outer(point - mean)).sum::<DMat3>().to_cols_array_2d().map(DVec3::from);
+
+    let [x, y, z] = points
+        .iter()
+        .map(|&point| outer_product(point - mean))
+        .sum::<DMat3>()
+        .to_cols_array_2d()
+        .map(DVec3::from);
     // The columns of the inverse are all but along that direction, and the longest is the surest.
     let columns = [y.cross(z), z.cross(x), x.cross(y)];
     columns

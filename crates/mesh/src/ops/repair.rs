@@ -70,9 +70,7 @@ fn drop_fins(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (mut small, large): (Vec<_>, Vec<_>) = (0..faces_of.len()).partition(is_small);
     let body: Aabb = large.iter().map(|&sheet| sheets.list[sheet].bounds).collect();
     let reach = body.grown(body.diagonal() * 0.015);
-    small.retain(|&sheet| {
-        reach.contains(sheets.list[sheet].bounds.min) && reach.contains(sheets.list[sheet].bounds.max)
-    });
+    small.retain(|&sheet| reach.encloses(&sheets.list[sheet].bounds));
     small.sort_by(|&a, &b| sheets.list[a].area.total_cmp(&sheets.list[b].area));
 
     let mut fins = FxHashSet::<usize>::default();

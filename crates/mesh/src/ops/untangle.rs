@@ -5,11 +5,11 @@
 
 use glam::DVec3;
 use pluck_model::asset::open_edges::{Edge, undirected};
+use pluck_model::geometry::normal_of;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::faults::is_flat;
-use crate::surface::normal_of;
 
 /// Triangles whose corners are of any type.
 pub(super) struct Untangler<'a, T> {

@@ -7,7 +7,7 @@
 use glam::DVec3;
 
 use super::{Mesh, Part, Primitive};
-use crate::geometry::Ray;
+use crate::geometry::{Ray, area_vector};
 
 const SAMPLES: usize = 8;
 /// Parts are paired with each other only in meshes that have at most this many.
@@ -27,11 +27,11 @@ impl Moments {
     fn of(mesh: &Mesh, part: &Part) -> Self {
         let (mut sums, centre) = (Self::default(), mesh.bounds().center());
         for triangle in part.range.clone() {
-            let [a, b, c] = mesh.primitive_positions(triangle);
-            let normal = (b - a).cross(c - a);
+            let corners = mesh.primitive_positions(triangle);
+            let normal = area_vector(corners);
             sums = sums.plus(Self {
                 area_vector: normal,
-                volume: normal.dot(a - centre),
+                volume: normal.dot(corners[0] - centre),
                 area: normal.abs().element_sum(),
             });
         }
@@ -83,8 +83,8 @@ fn has_back(mesh: &Mesh, triangle: u32) -> bool {
     // Off centre, so that it is not on the other diagonal of a quad.
     let ray = Ray { origin: a * 0.23 + b * 0.31 + c * 0.46 + normal * reach, direction: -normal };
     (0..mesh.triangle_count()).any(|other| {
-        let corners @ [a, b, c] = mesh.primitive_positions(other);
-        (b - a).cross(c - a).dot(normal) < 0.0
+        let corners = mesh.primitive_positions(other);
+        area_vector(corners).dot(normal) < 0.0
             && ray.meets_triangle(corners).is_some_and(|(distance, _)| (0.0..2.0 * reach).contains(&distance))
     })
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::{ExactSurface, Mesh, MeshData, Smoothing};
-use crate::geometry::{Aabb, circle_centre};
+use crate::geometry::{Aabb, circle_centre, sides_of};
 
 /// Where two of the model's faces meet, or where one ends.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use super::shells::Shells;
 use super::topology::Topology;
 use super::triangulate::Triangulator;
 use super::{ExactEdge, MeshData, Reach};
-use crate::geometry::{Aabb, Obb};
+use crate::geometry::{Aabb, Obb, area_vector, median};
 
 /// Checked geometry, cut into primitives that can be drawn and picked.
 ///
@@ -324,10 +324,9 @@ impl Mesh {
                 .filter(|&gap| gap > 0.0)
                 .fold(f64::MAX, f64::min)
         };
-        let mut gaps: Vec<_> = sample.iter().step_by(sample.len() / 64 + 1).map(gap).collect();
-        gaps.sort_by(f64::total_cmp);
+        let gap = median(sample.iter().step_by(sample.len() / 64 + 1).map(gap)).unwrap_or(0.0);
         // Among random points, the nearest is half as far as in a grid of as many.
-        (2.0 * (gaps[gaps.len() / 2] / step as f64).sqrt()).min(self.bounds().diagonal())
+        (2.0 * (gap / step as f64).sqrt()).min(self.bounds().diagonal())
     }
 
     /// The least side, in screen points, of the square that shows each point. Dense clouds get small dots.
@@ -401,19 +400,18 @@ impl Mesh {
         self.shells.get_or_init(|| Box::new(Shells::of(self)))
     }
 
+    pub fn largest_triangle(&self) -> Option<u32> {
+        let size = |triangle| (triangle, area_vector(self.primitive_positions(triangle)).length_squared());
+        (0..self.triangle_count).map(size).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(triangle, _)| triangle)
+    }
+
     /// A box turned to fit the geometry, since OBJ files bake rotations into their coordinates.
     /// The first call takes time in line with the number of positions.
     pub fn fitted_box(&self) -> Obb {
         **self.fitted_box.get_or_init(|| {
-            let doubled_area = |&triangle: &u32| {
-                let [a, b, c] = self.primitive_positions(triangle);
-                (b - a).cross(c - a).length_squared()
-            };
-            let largest =
-                (0..self.triangle_count).map(|t| (t, doubled_area(&t))).max_by(|a, b| a.1.total_cmp(&b.1));
             let samples =
                 [0, self.triangle_count.saturating_sub(1)].into_iter().filter(|_| self.triangle_count > 12);
-            let frames = largest.map(|(triangle, _)| triangle).into_iter().chain(samples);
+            let frames = self.largest_triangle().into_iter().chain(samples);
             Box::new(Obb::fit(
                 &self.data().positions,
                 self.bounds(),

@@ -7,6 +7,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Mesh, MeshData, weld};
+use crate::geometry::median;
 use crate::hash::hash_number;
 
 /// The vertices of an edge, the lower first.
@@ -46,11 +47,8 @@ impl OpenEdges {
 /// Rounding, but well below the usual length of `edges`, so that a fine mesh keeps its detail.
 pub fn tolerance_among<'a>(mesh: &Mesh, edges: impl Iterator<Item = &'a Edge>) -> f64 {
     let at = |vertex: u32| mesh.data().positions[vertex as usize];
-    let mut lengths: Vec<_> = edges.map(|&[from, to]| at(from).distance(at(to))).collect();
-    let half = lengths.len() / 2;
-    let median =
-        if lengths.is_empty() { 0.0 } else { *lengths.select_nth_unstable_by(half, f64::total_cmp).1 };
-    weld::rounding_in(mesh).min(median / 20.0)
+    let usual = median(edges.map(|&[from, to]| at(from).distance(at(to)))).unwrap_or(0.0);
+    weld::rounding_in(mesh).min(usual / 20.0)
 }
 
 /// The edges of one face in its own direction, less those of no length.

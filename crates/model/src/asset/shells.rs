@@ -96,8 +96,7 @@ impl ClosedShell {
         self.is_oriented
             && larger.is_oriented
             && self.volume.signum() != larger.volume.signum()
-            && larger.bounds.contains(self.bounds.min)
-            && larger.bounds.contains(self.bounds.max)
+            && larger.bounds.encloses(&self.bounds)
     }
 }
 

@@ -70,6 +70,12 @@ impl Aabb {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
+    /// Whether all of `other` is in the box.
+    #[inline]
+    pub fn encloses(&self, other: &Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
     /// This box with `margin` added on every side.
     #[inline]
     pub fn grown(&self, margin: f64) -> Self {

@@ -3,6 +3,7 @@
 mod aabb;
 mod box_tree;
 mod closest;
+mod corners;
 mod frustum;
 mod obb;
 mod point_grid;
@@ -12,6 +13,7 @@ mod transform;
 pub use aabb::{Aabb, longest_axis};
 pub use box_tree::BoxTree;
 pub use closest::{closest, distance_to_triangle, nearer, nearest_on_triangle};
+pub use corners::{area_of, area_vector, median, normal_of, outer_product, sides_of};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub use point_grid::PointGrid;

@@ -62,6 +62,18 @@ impl PointGrid {
         nearest
     }
 
+    /// The number of the nearest point within reach. If there is none, `point` is added.
+    pub fn find_or_push(&mut self, point: DVec3) -> usize {
+        self.nearest(point).unwrap_or_else(|| {
+            self.push(point);
+            self.points.len() - 1
+        })
+    }
+
+    pub fn into_points(self) -> Vec<DVec3> {
+        self.points
+    }
+
     fn cell_of(&self, point: DVec3) -> [i64; 3] {
         ((point - self.points[0]) / (8.0 * self.reach) + 0.5).to_array().map(|place| place.floor() as i64)
     }

@@ -7,7 +7,7 @@
 
 use glam::{DAffine3, DVec3, Vec2};
 use pluck_model::asset::Shape;
-use pluck_model::geometry::{Ray, inverse_of};
+use pluck_model::geometry::{Ray, area_vector, inverse_of, normal_of};
 
 use crate::scene::{NodeId, Scene};
 
@@ -49,10 +49,9 @@ fn first_hit(
     let mut nearest: Option<TriangleHit> = None;
     let mut test = |ray: &Ray, triangle, corners: [DVec3; 3]| {
         let (distance, weights) = ray.meets_triangle(corners)?;
-        let [a, b, c] = corners;
         let slot = shape.mesh.part_of(triangle).material;
         let is_culled = || {
-            sides == Sides::Drawn && (b - a).cross(c - a).dot(ray.direction) > 0.0 && shape.is_one_sided(slot)
+            sides == Sides::Drawn && area_vector(corners).dot(ray.direction) > 0.0 && shape.is_one_sided(slot)
         };
         let hit = distance >= near
             && distance <= nearest.map_or(far, |hit| hit.distance)
@@ -115,8 +114,8 @@ pub fn obstacle(scene: &Scene, ray: &Ray, reach: f64, accept: impl Fn(NodeId) ->
         let (Some(shape), world) = (scene.shape(object), scene.placement(object).world) else { return far };
         let hit = first_hit(&shape, &world, ray, (0.0, far), Sides::Both).filter(|_| accept(object));
         let Some(TriangleHit { distance, triangle }) = hit else { return far };
-        let [a, b, c] = shape.mesh.primitive_positions(triangle).map(|corner| world.transform_point3(corner));
-        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let normal =
+            normal_of(shape.mesh.primitive_positions(triangle).map(|corner| world.transform_point3(corner)));
         nearest = Some(Obstacle { distance, normal: normal * -normal.dot(ray.direction).signum() });
         distance
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec2};
 use pluck_mesh::face_set::FaceSet;
 use pluck_model::asset::Primitive;
-use pluck_model::geometry::{Aabb, Frustum, distance_to_triangle, normal_matrix};
+use pluck_model::geometry::{Aabb, Frustum, area_vector, distance_to_triangle, normal_matrix};
 
 use super::{Hit, Picker, cast};
 use crate::scene::NodeId;
@@ -65,12 +65,12 @@ impl Picker<'_> {
         let mut touched = Vec::new();
         mesh.for_ranges_in(0..mesh.primitive_count(), &near.in_local(&world), 1, |range| {
             for primitive in range {
-                let corners @ [a, b, c] =
+                let corners =
                     mesh.primitive_positions(primitive).map(|corner| world.transform_point3(corner));
                 let is_touched = Aabb::of_points(corners).distance_to(hit.point) <= slack
                     && distance_to_triangle(hit.point, corners) <= slack;
                 let lean =
-                    (b - a).cross(c - a).try_normalize().map_or(-2.0, |normal| normal.dot(ray.direction));
+                    area_vector(corners).try_normalize().map_or(-2.0, |normal| normal.dot(ray.direction));
                 if is_touched {
                     touched.push((primitive, lean));
                 }

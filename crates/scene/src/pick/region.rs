@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use pluck_model::camera::{PixelRect, View};
-use pluck_model::geometry::Frustum;
+use pluck_model::geometry::{Frustum, sides_of};
 use smallvec::SmallVec;
 
 use super::Picker;
@@ -120,8 +120,8 @@ fn add_run(runs: &mut Runs, (first, last): (i32, i32)) {
 
 /// Where a closed path crosses the height `y`, and whether downwards (1) or upwards (-1).
 fn crossings(path: &[DVec2], y: f64) -> impl Iterator<Item = (f64, i32)> {
-    let edges = path.iter().zip(path.iter().cycle().skip(1)).filter(move |(a, b)| (a.y <= y) != (b.y <= y));
-    edges.map(move |(a, b)| (a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y), if a.y < b.y { 1 } else { -1 }))
+    let edges = sides_of(path).filter(move |[a, b]| (a.y <= y) != (b.y <= y));
+    edges.map(move |[a, b]| (a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y), if a.y < b.y { 1 } else { -1 }))
 }
 
 fn wound_runs(path: &[DVec2], y: f64) -> Runs {

@@ -7,6 +7,7 @@ use super::values::Value;
 use super::version::Abilities;
 use crate::asset::{ColorFactor, Factor, MapSlot, Material, Shape};
 use crate::compare::{Candidate, Relation};
+use crate::geometry::area_of;
 use crate::model::Model;
 use crate::syntax::hexadecimal;
 use crate::text::{bytes_of_colour, decimal};
@@ -117,7 +118,7 @@ impl<'a> Materials<'a> {
                     .mesh
                     .primitive_positions(primitive)
                     .map(|corner| placed.world.transform_point3(corner) - placed.bounds.center());
-                let area = (b - a).cross(c - a).length() / 2.0;
+                let area = area_of([a, b, c]);
                 patches[index].area += area;
                 patches[index].moment += (a + b + c) / 3.0 * area;
             }

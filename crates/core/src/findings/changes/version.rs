@@ -191,8 +191,8 @@ impl Version {
         let mut sizes = PointGrid::new(0.01);
         for candidate in fixed.candidates.iter().step_by(fixed.candidates.len() / 20_000 + 1) {
             let size = signature(candidate.bounds);
-            if size.is_finite() && sizes.nearest(size).is_none() {
-                sizes.push(size);
+            if size.is_finite() {
+                sizes.find_or_push(size);
             }
         }
         let samples = self.candidates.iter().step_by(self.candidates.len() / 200 + 1);

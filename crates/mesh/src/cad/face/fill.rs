@@ -1,13 +1,13 @@
 //! Filling a face's outline with triangles that follow its surface.
 
 use glam::{DVec2, DVec3};
+use pluck_model::geometry::sides_of;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::outline::Outline;
 use super::{Corner, FaceMesh, Maker, Outcome, area_of, bounds_of};
 use crate::cad::{polygon, tangles};
-use crate::surface::sides_of;
 
 /// How often points are added where triangles stray from the surface.
 const MAX_REFINEMENTS: usize = 4;

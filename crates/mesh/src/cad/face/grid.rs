@@ -2,9 +2,9 @@
 //! follow the surface well.
 
 use glam::DVec2;
+use pluck_model::geometry::sides_of;
 
 use crate::cad::{Precision, Surface};
-use crate::surface::sides_of;
 
 /// No face gets more cells.
 const MAX_CELLS: usize = 1 << 20;

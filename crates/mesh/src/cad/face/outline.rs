@@ -4,11 +4,11 @@
 //! and if that is a hole's, on from the top of that hole, until it reaches the upper rim.
 
 use glam::DVec2;
+use pluck_model::geometry::sides_of;
 
 use super::rims::Rim;
 use super::{Corner, Maker, area_of, bounds_of};
 use crate::cad::surface::{Pole, with};
-use crate::surface::sides_of;
 
 pub(super) struct Outline {
     /// The outer one, and then the holes.

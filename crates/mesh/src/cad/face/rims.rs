@@ -1,11 +1,11 @@
 //! Laying a face's rims flat, by the parameters of its surface.
 
 use glam::DVec2;
+use pluck_model::geometry::sides_of;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Corner, Maker};
 use crate::cad::surface::with;
-use crate::surface::sides_of;
 
 pub(super) struct Rim {
     pub corners: Vec<Corner>,

@@ -2,11 +2,11 @@
 
 use glam::DVec3;
 use pluck_model::asset::open_edges::undirected;
+use pluck_model::geometry::sides_of;
 use rustc_hash::FxHashMap;
 
 use super::MeshedShell;
 use crate::cad::Precision;
-use crate::surface::sides_of;
 
 /// One triangle's side.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,10 +4,9 @@
 //! through the rim and through points of the faces just outside.
 
 use glam::{DVec2, DVec3};
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, sides_of};
 
 use super::cap::{Frame, is_within_flat};
-use crate::surface::sides_of;
 
 /// The work grows with the cube of the points that the spline passes through.
 const MOST_SUPPORTS: usize = 60;

@@ -6,9 +6,8 @@
 
 use glam::{DMat3, DVec2, DVec3};
 use pluck_model::asset::{open_edges, polygon};
+use pluck_model::geometry::sides_of;
 use rustc_hash::FxHashMap;
-
-use crate::surface::sides_of;
 
 /// Caps to choose from, the best first, as indices into `points`. The rims follow each other there,
 /// and have these lengths.

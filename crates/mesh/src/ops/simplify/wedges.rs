@@ -6,10 +6,10 @@
 use glam::{DVec3, Vec2, Vec3};
 use pluck_model::asset::topology::Topology;
 use pluck_model::asset::{FaceRun, Mesh, MeshData};
+use pluck_model::geometry::normal_of;
 use rustc_hash::FxHashMap;
 
 use crate::ops::seams::merged_positions;
-use crate::surface::normal_of;
 
 const END: u32 = u32::MAX;
 

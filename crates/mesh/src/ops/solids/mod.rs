@@ -104,7 +104,7 @@ pub fn make_solid(
             (0..closed.data().face_count()).map(|face| closed.data().face_bounds(face)).collect();
         let reached = Aabb::of_points(soup.faces.iter().flat_map(|face| soup.positions(face)))
             .grown(before.diagonal() * 0.015);
-        reached.contains(before.min) && reached.contains(before.max)
+        reached.encloses(&before)
     };
     let goes_on = &stage(goes_on, 0.4..1.0);
     let soup = match settle_or_shake(start, Rule::Enclosed { keeps_cavities: true }, goes_on) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use pluck_model::asset::Mesh;
+use pluck_model::geometry::normal_of;
 use rayon::prelude::*;
 
 use super::cells::Rule;
@@ -14,7 +15,7 @@ use super::settle::settle;
 use super::soup::{Face, Soup};
 use super::{Boolean, GoesOn, NoSolid, operand, stage};
 use crate::ops::Tally;
-use crate::surface::{Surface, normal_of};
+use crate::surface::Surface;
 
 /// How many cells the longest side of a wrapping has.
 const WRAPPING_CELLS: f64 = 256.0;

@@ -9,7 +9,7 @@ use pluck_model::asset::three_of;
 use pluck_model::asset::topology::{for_each_bucket, islands_of_faces};
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
-use pluck_model::geometry::Aabb;
+use pluck_model::geometry::{Aabb, area_vector};
 use rustc_hash::FxHashMap;
 
 use crate::crossing::Triangles;
@@ -117,8 +117,7 @@ impl Soup {
 
     /// Twice as long as the face is large.
     pub fn area_vector(&self, face: &Face) -> DVec3 {
-        let [a, b, c] = self.positions(face);
-        (b - a).cross(c - a)
+        area_vector(self.positions(face))
     }
 
     /// Of the cone from the middle of the mesh to a face.

@@ -219,8 +219,7 @@ impl Sheets {
             let reach = outer.bounds.grown(outer.bounds.diagonal() * 0.02);
             (outer.is_solid() || (is_open && outer.gap_area < outer.area))
                 && outer.volume.abs() > inner.volume.abs()
-                && reach.contains(inner.bounds.min)
-                && reach.contains(inner.bounds.max)
+                && reach.encloses(&inner.bounds)
         };
         // One way may lead out through a gap. A thin shell's sides may cross, but share their middle.
         let direction = DVec3::new(0.5377, 0.6142, 0.5776);

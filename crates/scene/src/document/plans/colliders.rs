@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluck_mesh::collider::{self, ColliderKind};
-use pluck_model::asset::Mesh;
+use pluck_mesh::measure::PlacedMesh;
 use pluck_model::camera::UpAxis;
 use pluck_model::component::{Collider, Component, Skin};
 use pluck_model::geometry::{Trs, inverse_of};
@@ -21,7 +21,7 @@ use crate::scene::{Edit, IdSet, NodeId, Record, Scene, Slot};
 /// A sphere is then round however the node is stretched.
 struct Contents {
     own_from_space: DAffine3,
-    meshes: Vec<(Arc<Mesh>, DAffine3)>,
+    meshes: Vec<PlacedMesh>,
     /// The way to the sky, if they are a character's.
     up: Option<DVec3>,
 }
@@ -34,7 +34,8 @@ impl Contents {
         let (space_from_world, mut meshes) = (space.inverse(), Vec::new());
         scene.for_objects(scene.subtrees(&[id]), |_, shape, placement| {
             if !placement.flags.hidden || scene.placement(id).flags.hidden {
-                meshes.push((shape.mesh.clone(), space_from_world * placement.world));
+                meshes
+                    .push(PlacedMesh { mesh: shape.mesh.clone(), world: space_from_world * placement.world });
             }
         });
         let has_a_skin = scene.subtrees(&[id]).into_iter().any(|id| scene.has::<Skin>(id));
@@ -46,9 +47,9 @@ impl Contents {
     fn key(&self) -> Vec<i64> {
         let rounded = |part: f64| (part * 1e8).round() as i64;
         let mut key = Vec::from(self.up.unwrap_or_default().to_array().map(rounded));
-        for (mesh, transform) in &self.meshes {
+        for PlacedMesh { mesh, world } in &self.meshes {
             key.push(Arc::as_ptr(mesh).addr() as i64);
-            key.extend(transform.to_cols_array().map(rounded));
+            key.extend(world.to_cols_array().map(rounded));
         }
         key
     }

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3, IVec3};
 use rustc_hash::FxHashMap;
 
 use crate::camera::Camera;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, outer_product};
 
 /// Neighbours share a cell of a grid that has this many along the scene's diagonal.
 const CELLS: f64 = 100.0;
@@ -63,10 +63,6 @@ impl Moments {
         let longest = candidates.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
         (longest.length() > 1e-9).then(|| longest.normalize())
     }
-}
-
-fn outer_product(vector: DVec3) -> DMat3 {
-    DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }
 
 #[cfg(test)]
