@@ -85,10 +85,7 @@ fn reduce_to_one_root(model: &mut Model) -> DVec3 {
     let (root, origin) = (&model.nodes[0], model.nodes[0].local.translation);
     let is_wrapper = root.shape.is_none() && root.components.keys().all(|key| key == GltfFile::KEY);
     // Keyframes and joints need a node above them that can be moved.
-    let is_still = model
-        .nodes
-        .iter()
-        .all(|node| node.components.get::<Animation>().is_none() && node.components.get::<Skin>().is_none());
+    let is_still = !model.has::<Animation>() && !model.has::<Skin>();
     if is_wrapper && is_still && count_under(Some(0)) == 1 {
         let root = model.nodes.remove(0);
         for node in &mut model.nodes {

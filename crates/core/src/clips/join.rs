@@ -97,8 +97,7 @@ pub(crate) fn join(
         }
     }
 
-    let animated =
-        model.nodes.iter().zip(is_paired).filter(|(node, _)| node.components.get::<Animation>().is_some());
+    let animated = model.nodes.iter().zip(is_paired).filter(|(node, _)| node.components.has::<Animation>());
     let left_out = animated.filter(|&(_, is_paired)| !is_paired).map(|(node, _)| node.name.clone()).collect();
     let (paired, joints): (IdSet, _) = (pairs.iter().map(|pair| pair.node).collect(), scene.joints());
     let is_unmoved = |&joint: &NodeId| {
@@ -112,13 +111,13 @@ pub(crate) fn join(
 
 /// The nodes that have keyframes, and the joints. A joint without keyframes still has a pose to give.
 fn moving_nodes(model: &Model) -> Vec<usize> {
-    let skins = model.nodes.iter().filter_map(|node| node.components.get::<Skin>());
+    let skins = model.components::<Skin>();
     let joints: IdSet = skins.flat_map(Skin::joints).copied().collect();
     let mut moves: Vec<bool> = Vec::with_capacity(model.nodes.len());
     for node in &model.nodes {
         let is_joint =
             node.id.is_some_and(|id| joints.contains(id)) || node.parent.is_some_and(|parent| moves[parent]);
-        moves.push(node.components.get::<Animation>().is_some() || (is_joint && node.shape.is_none()));
+        moves.push(node.components.has::<Animation>() || (is_joint && node.shape.is_none()));
     }
     (0..moves.len()).filter(|&node| moves[node]).collect()
 }

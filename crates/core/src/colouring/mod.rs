@@ -127,10 +127,8 @@ impl Colouring {
 pub(crate) fn is_only_of_rooms(name: &str, document: &Document, up: UpAxis) -> bool {
     let (scene, rooms) = (document.scene(), building::rooms(document.scene()));
     let has_it = |nodes: &[NodeId]| values_of(&Subjects::of(document, nodes, Hidden::All), name, up).is_ok();
-    let is_other = |id: &NodeId| scene.shape(*id).is_some() && rooms.binary_search(id).is_err();
-    !rooms.is_empty()
-        && has_it(&rooms)
-        && !has_it(&scene.nodes().into_iter().filter(is_other).collect::<Vec<_>>())
+    let others = || Vec::from_iter(scene.objects().into_iter().filter(|id| rooms.binary_search(id).is_err()));
+    !rooms.is_empty() && has_it(&rooms) && !has_it(&others())
 }
 
 impl Lengths {

@@ -81,7 +81,7 @@ fn as_seen_in(document: &Document, view: &FindingView) -> Document {
     let mut copy = document.clone();
     if view.isolates || !view.exceptions.is_empty() {
         let shown = shown_in(document.scene(), view);
-        let mut hidden = document.scene().objects_where(document.scene().nodes(), |_, _| true);
+        let mut hidden = document.scene().objects();
         hidden.retain(|&id| !shown.contains(id));
         _ = copy.execute(document.plan_hidden(hidden, true));
     }
@@ -91,8 +91,7 @@ fn as_seen_in(document: &Document, view: &FindingView) -> Document {
 /// The objects that a view leaves in sight.
 pub fn shown_in(scene: &Scene, view: &FindingView) -> IdSet {
     let exceptions: IdSet = scene.subtrees(&nodes_of(scene, &view.exceptions)).into_iter().collect();
-    let objects = scene.objects_where(scene.nodes(), |_, _| true);
-    objects.into_iter().filter(|&id| exceptions.contains(id) == view.isolates).collect()
+    scene.objects().into_iter().filter(|&id| exceptions.contains(id) == view.isolates).collect()
 }
 
 /// A small scene of one finding.

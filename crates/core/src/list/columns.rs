@@ -287,7 +287,7 @@ impl Catalogue {
 
 /// The heading of every column that a list of the scene's objects could have.
 pub fn headings(document: &Document) -> Vec<String> {
-    let objects = document.scene().objects_where(document.scene().nodes(), |_, _| true);
+    let objects = document.scene().objects();
     Catalogue::of(&[Subjects::of(document, &objects, Hidden::All)]).headings()
 }
 

@@ -95,7 +95,7 @@ impl Session {
     pub(super) fn model_with_findings(&self, only_chosen: bool) -> Model {
         let (mut model, lists) =
             (self.snapshot(), if only_chosen { &self.findings.chosen } else { self.findings() });
-        for node in model.nodes.iter_mut().filter(|node| node.components.get::<Findings>().is_some()) {
+        for node in model.nodes.iter_mut().filter(|node| node.components.has::<Findings>()) {
             let chosen = lists.iter().find(|list| list.node == node.id);
             node.components.insert_shared(chosen.map(|list| list.findings.clone()).unwrap_or_default());
         }

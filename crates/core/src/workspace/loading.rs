@@ -23,9 +23,7 @@ pub struct MergedFiles {
 
 /// The view, the unit and the up axis come from the first file. A file of only clips is for the others' characters.
 pub fn merge(mut models: Vec<Model>) -> MergedFiles {
-    let is_a_character = |model: &Model| {
-        !model.is_only_clips() && model.nodes.iter().any(|node| node.components.get::<Skin>().is_some())
-    };
+    let is_a_character = |model: &Model| !model.is_only_clips() && model.has::<Skin>();
     let has_a_character = models.len() > 1 && models.iter().any(is_a_character);
     let motions: Vec<_> = models.extract_if(.., |model| has_a_character && model.is_only_clips()).collect();
     let mut merged = merge_scenes(models);

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use clap::ValueHint;
 use pluck_core::camera::UpAxis;
 use pluck_core::format::{self, ExportOptions, Originals, Written};
-use pluck_core::model::Model;
+use pluck_core::model::{Convention, Model};
 use pluck_core::text::{byte_size, counted, file_name};
 use pluck_core::units::{self, Unit};
 use pluck_core::workspace::{self, Reader};
@@ -96,7 +96,7 @@ fn read_merged(
         let Some(unit) = unit.filter(|_| model.metres_per_unit.is_none()) else { continue };
         let stated = up.or(z_up_to_y_up.then_some(UpAxis::Z));
         let up = stated.unwrap_or_else(|| model.up_axis());
-        (model.metres_per_unit, model.up, model.viewpoint) = (Some(unit.metres()), Some(up), None);
+        model.set_convention(Convention::new(unit.metres(), up));
         if stated.is_none() {
             terminal::note(format_args!("{} is taken to be {up:?} up; see --up", file_name(file)));
         }

@@ -185,9 +185,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
 
 fn subjects(path: &Path, model: Model, query: Option<&Query>, counts_hidden: bool) -> Subjects {
     let document = Document::new(model);
-    let scene = document.scene();
-    let all = || scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect();
-    let nodes = query.map_or_else(all, |query| query.find(&document).nodes);
+    let nodes = query.map_or_else(|| document.scene().objects(), |query| query.find(&document).nodes);
     let hidden = if counts_hidden { Hidden::All } else { query.map_or(Hidden::None, Hidden::found_by) };
     let subjects = Subjects::of(&document, &nodes, hidden);
     if subjects.hidden_left_out > 0 {
@@ -199,11 +197,9 @@ fn subjects(path: &Path, model: Model, query: Option<&Query>, counts_hidden: boo
 
 /// The names of the views, and each measurement's with its reading.
 fn annotations(model: &Model) -> (Vec<&str>, Vec<Measured>) {
-    let is_view = |node: &&Node| {
-        node.components.get::<SavedView>().is_some() || node.components.get::<SceneCamera>().is_some()
-    };
+    let is_view = |node: &&Node| node.components.has::<SavedView>() || node.components.has::<SceneCamera>();
     let views = model.nodes.iter().filter(is_view).map(|node| &*node.name).collect();
-    if !model.nodes.iter().any(|node| node.components.get::<Measurement>().is_some()) {
+    if !model.has::<Measurement>() {
         return (views, Vec::new());
     }
     let document = Document::new(model.clone());

@@ -4,7 +4,7 @@
 //! and mesh, and not only into the root.
 
 use glam::DAffine3;
-use pluck_model::component::{Animation, Collider, Light, MorphWeights, SceneCamera, Skin};
+use pluck_model::component::{MorphWeights, Skin};
 use pluck_model::model::{Model, Node, Source};
 use pluck_model::node_id::NodeId;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,8 +30,7 @@ pub(super) fn follow(fresh: &mut Model, source: &Source) {
 
 /// Moves `change` from the roots' transforms into the meshes. Nothing moves in the world.
 fn push_down(model: &mut Model, change: DAffine3) {
-    let skins = model.nodes.iter().filter_map(|node| node.components.get::<Skin>());
-    let joints: FxHashSet<NodeId> = skins.flat_map(Skin::joints).copied().collect();
+    let joints: FxHashSet<NodeId> = model.components::<Skin>().flat_map(Skin::joints).copied().collect();
     let (mut is_changed, mut meshes) = (Vec::<bool>::new(), FxHashMap::default());
     for node in &mut model.nodes {
         let is_reached = node.parent.is_none_or(|parent| is_changed[parent]);
@@ -59,10 +58,5 @@ fn push_down(model: &mut Model, change: DAffine3) {
 }
 
 fn depends_on_its_space(Node { components, .. }: &Node) -> bool {
-    components.get::<Animation>().is_some()
-        || components.get::<Skin>().is_some()
-        || components.get::<MorphWeights>().is_some()
-        || components.get::<Light>().is_some()
-        || components.get::<SceneCamera>().is_some()
-        || components.get::<Collider>().is_some()
+    components.needs_its_origin() || components.has::<MorphWeights>()
 }

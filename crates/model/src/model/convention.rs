@@ -57,8 +57,14 @@ impl Model {
     pub fn convert_to(&mut self, target: Convention) {
         let Some(own) = self.convention().filter(|&own| own != target) else { return };
         self.transform_roots(own.transform_to(target));
-        (self.metres_per_unit, self.up, self.viewpoint) =
-            (Some(target.metres_per_unit), Some(target.up), None);
+        self.set_convention(target);
+    }
+
+    /// Says what the coordinates mean, without changing them. A saved view is dropped.
+    pub fn set_convention(&mut self, convention: Convention) {
+        self.metres_per_unit = Some(convention.metres_per_unit);
+        self.up = Some(convention.up);
+        self.viewpoint = None;
     }
 
     /// Moves everything in the world.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use hecs::Component;
-use pluck_model::asset::Shape;
+use pluck_model::asset::{Shape, distinct};
 use pluck_model::component::Components;
 use pluck_model::model::Origin;
 use rustc_hash::FxHashSet;
@@ -258,11 +258,7 @@ impl Edit {
     /// Roughly how much memory the edit keeps alive beside `scene`, to which it can be applied.
     pub(crate) fn byte_size(&self, scene: &Scene) -> usize {
         fn held_meshes<'a>(shapes: impl Iterator<Item = &'a Shape>) -> usize {
-            let mut seen = FxHashSet::default();
-            shapes
-                .filter(|shape| seen.insert(Arc::as_ptr(&shape.mesh)))
-                .map(|shape| shape.mesh.byte_size())
-                .sum()
+            distinct(shapes.map(|shape| &shape.mesh)).map(|mesh| mesh.byte_size()).sum()
         }
         let is_in_use = |id: NodeId, shape: &Shape| {
             scene.contains(id) && scene.shape(id).is_some_and(|now| Arc::ptr_eq(&now.mesh, &shape.mesh))

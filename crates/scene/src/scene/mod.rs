@@ -178,6 +178,15 @@ impl Scene {
         self.subtrees(&self.children(None))
     }
 
+    /// These nodes and all above them, each once and in hierarchy order.
+    pub fn with_ancestors(&self, nodes: Vec<NodeId>) -> Vec<NodeId> {
+        let mut wanted = IdSet::default();
+        for id in nodes {
+            self.self_and_ancestors(id).all(|id| wanted.insert(id));
+        }
+        self.nodes().into_iter().filter(|&id| wanted.contains(id)).collect()
+    }
+
     /// Each of `tops` followed by all that it contains, in hierarchy order.
     pub fn subtrees(&self, tops: &[NodeId]) -> Vec<NodeId> {
         let mut query = self.world.query::<&Links>();
@@ -305,6 +314,11 @@ impl Scene {
                 visit(id, shape, placement);
             }
         }
+    }
+
+    /// Every node that has a shape, in hierarchy order.
+    pub fn objects(&self) -> Vec<NodeId> {
+        self.objects_where(self.nodes(), |_, _| true)
     }
 
     /// Those of `ids` that are objects in the scene, and that pass `test`.

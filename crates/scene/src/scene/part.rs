@@ -16,11 +16,7 @@ impl Scene {
         for (_, skin) in self.skins().into_iter().filter(|&(id, _)| chosen.contains(id)) {
             wanted.extend(self.joints_of(&skin));
         }
-        let mut needed = IdSet::default();
-        for id in wanted {
-            self.self_and_ancestors(id).all(|id| needed.insert(id));
-        }
-        let ids: Vec<_> = self.nodes().into_iter().filter(|&id| needed.contains(id)).collect();
+        let ids = self.with_ancestors(wanted);
         let mut model = self.model_of(&ids);
         for (node, id) in model.nodes.iter_mut().zip(ids) {
             node.shape.take_if(|_| !chosen.contains(id));

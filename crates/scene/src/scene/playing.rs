@@ -6,11 +6,11 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluck_model::asset::{Material, Moment, Owner, Shape};
+use pluck_model::asset::{Material, Moment, Owner, Shape, distinct};
 use pluck_model::component::{Animation, Light, MorphWeights, Motion, SceneCamera};
 use pluck_model::geometry::Aabb;
 use pluck_model::model::ListedClip;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::components::{Flags, Local};
 use super::{NodeId, Revision, Scene};
@@ -59,9 +59,8 @@ impl Scene {
         let mut query = self.world.query::<(&NodeId, &Arc<Animation>)>();
         let mut animations: Vec<_> = query.iter().collect();
         animations.sort_by_key(|&(id, _)| id);
-        let (materials, mut seen) = (self.animated_materials(), FxHashSet::default());
-        animations.retain(|(_, animation)| seen.insert(Arc::as_ptr(animation)));
-        let of_nodes = animations.iter().flat_map(|(_, animation)| &animation.channels);
+        let materials = self.animated_materials();
+        let of_nodes = distinct(animations.into_iter().map(|(_, own)| own)).flat_map(|own| &own.channels);
         ListedClip::all_of(of_nodes.chain(materials.iter().flat_map(|material| &material.channels)))
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::DAffine3;
-use pluck_model::asset::{Image, Material, Shape};
+use pluck_model::asset::{Image, Material, Shape, distinct};
 use pluck_model::component::GltfFile;
-use pluck_model::model::{Model, Node, Source};
+use pluck_model::model::{Model, Node, Origin, Source};
 use rustc_hash::FxHashSet;
 
 use super::components::{Imported, Links, Local, Name};
@@ -56,18 +56,15 @@ impl Scene {
 
     /// The distinct files that nodes were imported from.
     pub fn sources(&self) -> Vec<Arc<Source>> {
-        let mut seen = FxHashSet::default();
         let mut origins = self.world.query::<&Imported>();
-        let sources = origins.iter().flat_map(|imported| &imported.0).map(|origin| origin.source());
-        sources.filter(|source| seen.insert(Arc::as_ptr(source))).cloned().collect()
+        distinct(origins.iter().flat_map(|imported| &imported.0).map(Origin::source)).cloned().collect()
     }
 
     /// The distinct images that follow files of their own.
     pub fn chosen_images(&self) -> Vec<Arc<Image>> {
-        let (mut seen, mut shapes) = (FxHashSet::default(), self.world.query::<&Shape>());
+        let mut shapes = self.world.query::<&Shape>();
         let maps = shapes.iter().flat_map(|shape| &shape.materials).flat_map(|material| &material.maps);
-        let images = maps.flat_map(|map| &map.image).filter(|image| image.file().is_some());
-        images.filter(|image| seen.insert(Arc::as_ptr(image))).cloned().collect()
+        distinct(maps.flat_map(|map| &map.image).filter(|image| image.file().is_some())).cloned().collect()
     }
 
     /// All that each of `ids` is.

@@ -31,10 +31,7 @@ struct Patch<'a> {
 
 impl<'a> Materials<'a> {
     pub fn of(models: [&'a Model; 2], able: &'a Abilities) -> Self {
-        let names = models.map(|model| {
-            let used = model.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials);
-            used.map(|material| &*material.name).collect()
-        });
+        let names = models.map(|model| model.materials().map(|material| &*material.name).collect());
         Self { models, able, names }
     }
 

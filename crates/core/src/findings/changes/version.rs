@@ -62,8 +62,7 @@ fn is_marker(model: &Model, index: usize) -> bool {
     let is_of_a_building =
         components.get::<Properties>().is_some_and(|properties| properties.ifc_class().is_some());
     let is_empty = is_leaf && parent.is_some() && !is_of_a_building && !components.is_annotation();
-    shape.is_none()
-        && (is_empty || components.get::<Light>().is_some() || components.get::<SceneCamera>().is_some())
+    shape.is_none() && (is_empty || components.has::<Light>() || components.has::<SceneCamera>())
 }
 
 /// Git hands over an old OBJ file without its library.
@@ -98,7 +97,7 @@ impl Abilities {
                         .flat_map(|shape| &shape.materials)
                         .any(|material| !material.name.is_empty() || !material.maps.is_empty())
                 }),
-            properties: holds(&|node| node.shape.is_some() && node.components.get::<Properties>().is_some()),
+            properties: holds(&|node| node.shape.is_some() && node.components.has::<Properties>()),
             markers: is_one_format || both_have(&is_marker),
             rooms: holds(&|node| node.components.is_room()),
         }

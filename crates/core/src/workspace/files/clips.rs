@@ -103,14 +103,14 @@ pub(in crate::workspace) fn add_to_model(model: &mut Model, document: &mut Docum
 
 /// The figures of the selected skins, or without any the whole scene. In hierarchy order.
 fn scope(target: &Target) -> Vec<NodeId> {
-    let (scene, mut chosen) = (target.scene(), IdSet::default());
+    let scene = target.scene();
     let selected: IdSet = target.selected.objects.iter().copied().collect();
     let skins: Vec<_> = scene.skins().into_iter().filter(|&(id, _)| selected.contains(id)).collect();
-    let tops: IdSet = skins.iter().flat_map(|(id, skin)| skin.joints.iter().chain([id])).copied().collect();
-    for id in scene.subtrees(&scene.outermost(&tops)) {
-        scene.self_and_ancestors(id).all(|id| chosen.insert(id));
+    if skins.is_empty() {
+        return scene.nodes();
     }
-    scene.nodes().into_iter().filter(|&id| skins.is_empty() || chosen.contains(id)).collect()
+    let tops: IdSet = skins.iter().flat_map(|(id, skin)| skin.joints.iter().chain([id])).copied().collect();
+    scene.with_ancestors(scene.subtrees(&scene.outermost(&tops)))
 }
 
 fn listed(names: &[Arc<str>]) -> String {

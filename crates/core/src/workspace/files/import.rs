@@ -53,8 +53,7 @@ impl Workspace {
         if !into_empty_scene && states_any {
             for model in &mut models {
                 model.convert_to(target);
-                (model.metres_per_unit, model.up, model.viewpoint) =
-                    (Some(target.metres_per_unit), Some(target.up), None);
+                model.set_convention(target);
             }
         }
         let model = merge(models).model;

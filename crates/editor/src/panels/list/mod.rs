@@ -157,9 +157,7 @@ impl ListPanel {
                 }
                 Listed::Query(query, _) => Arc::new(query.find(session.document()).nodes),
                 Listed::Selection(_) => session.selected().counted.clone(),
-                Listed::Scene(_) => {
-                    Arc::new(scene.nodes().into_iter().filter(|&id| scene.shape(id).is_some()).collect())
-                }
+                Listed::Scene(_) => Arc::new(scene.objects()),
             };
             self.source = Some(source);
         }

@@ -25,7 +25,7 @@ impl<'a> MaterialMerger<'a> {
         new_prints: &'a [MaterialPrint],
     ) -> Self {
         let (mut printer, mut known) = (MaterialPrinter::default(), FxHashMap::default());
-        for material in current.nodes.iter().flat_map(|node| &node.shape).flat_map(|shape| &shape.materials) {
+        for material in current.materials() {
             known.entry(printer.print(material)).or_insert_with(|| material.clone());
         }
         let old_names = old_prints.iter().map(MaterialPrint::name).collect();

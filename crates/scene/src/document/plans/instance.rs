@@ -148,7 +148,7 @@ fn edits(scene: &Scene, replacements: Vec<Replacement>) -> [Edit; 3] {
             let pivot = inverse.transform_point3(scene.pivot(id));
             // A file's pivot that is still the origin needs no record, which an export would report as lost.
             let is_origin = pivot.length() <= shape.shape.mesh.bounds().diagonal() * 1e-6;
-            if !is_origin || old.get::<Pivot>().is_some() {
+            if !is_origin || old.has::<Pivot>() {
                 new.insert(Pivot(pivot));
             }
         }

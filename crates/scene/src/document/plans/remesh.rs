@@ -53,6 +53,6 @@ fn reshape(shapes: &[(NodeId, Shape)], operation: fn(&Shape) -> Shape) -> [Edit;
     let distinct: FxHashMap<_, _> = shapes.iter().map(|(_, shape)| (key(shape), shape)).collect();
     let meshes: FxHashMap<_, _> =
         distinct.into_par_iter().map(|(key, shape)| (key, operation(shape).mesh)).collect();
-    let reshaped = |shape: &Shape| Shape::new(meshes[&key(shape)].clone(), shape.materials.iter().cloned());
+    let reshaped = |shape: &Shape| shape.with_mesh(meshes[&key(shape)].clone());
     [Edit::Shapes(shapes.iter().map(|(id, shape)| (*id, Some(reshaped(shape)))).collect())]
 }
