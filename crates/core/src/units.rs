@@ -106,8 +106,11 @@ pub struct Lengths {
 }
 
 impl Lengths {
+    /// Numbers as they are, without a unit.
+    pub const BARE: Self = Self { unit: None, factor: 1.0 };
+
     pub fn new(metres_per_unit: Option<f64>, system: System) -> Self {
-        let Some(metres) = metres_per_unit else { return Self { unit: None, factor: 1.0 } };
+        let Some(metres) = metres_per_unit else { return Self::BARE };
         let (own, is_small) = (Unit::of_length(metres), metres < 0.1);
         let unit = match (system, own) {
             (System::Scene, Some(own)) => own,

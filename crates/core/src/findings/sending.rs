@@ -12,7 +12,7 @@ use crate::document::Document;
 use crate::finding::Finding;
 use crate::format::Progress;
 use crate::model::Model;
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 /// The formats that hold findings.
 pub const ENDINGS: [&str; 2] = ["bcf", "html"];
@@ -49,7 +49,7 @@ fn with_painted_scan(mut model: Model) -> Model {
         return model;
     }
     let (up, document) = (model.up_axis(), Document::new(model.clone()));
-    let lengths = Lengths::new(model.metres_per_unit, System::Scene);
+    let lengths = Lengths::of(&document);
     let colouring =
         Colouring::of_view(BY_DEVIATIONS, &document, &List::all_of(&document, up), up, lengths, None);
     for Painted { object, mesh, .. } in colouring.colours.painted() {

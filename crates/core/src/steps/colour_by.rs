@@ -4,7 +4,7 @@ use crate::building;
 use crate::colouring::{Colouring, is_only_of_rooms};
 use crate::findings::List;
 use crate::step::prelude::*;
-use crate::units::{Lengths, System};
+use crate::units::Lengths;
 
 /// Without a name, the materials show again.
 pub struct ColourBy(pub Option<String>);
@@ -36,7 +36,7 @@ impl Operation for ColourBy {
         let (document, up, mut effect) = (target.document, target.up(None), Effect::default());
         let is_of_findings = |name: &str| Colouring::list_named(name, &List::all_of(document, up)).is_some();
         if let Some(name) = self.0.as_deref().filter(|name| !is_of_findings(name)) {
-            Colouring::by(name, document, up, Lengths::new(None, System::Scene))?;
+            Colouring::by(name, document, up, Lengths::BARE)?;
         }
         // Rooms come and go with a colouring that is only of them.
         let is_of_rooms = |name: Option<&str>| name.is_some_and(|name| is_only_of_rooms(name, document, up));

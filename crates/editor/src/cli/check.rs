@@ -16,7 +16,7 @@ use pluck_core::model::Model;
 use pluck_core::objects::{Objects, in_hierarchy_order};
 use pluck_core::scene::Scene;
 use pluck_core::text::{lineage, triple};
-use pluck_core::units::{Lengths, System};
+use pluck_core::units::Lengths;
 use pluck_core::workspace::Reader;
 use serde::Serialize;
 use serde::ser::SerializeMap;
@@ -219,9 +219,7 @@ fn print_clashes(
     let mut text = format!("{}\n", printable(file));
     for clash in list {
         let [first, second] = report.ids_of(clash).map(|id| lineage(&scene.path(id)));
-        let gap = amount_text(clash, Lengths::new(None, System::Scene))
-            .map(|amount| format!(", {amount}"))
-            .unwrap_or_default();
+        let gap = amount_text(clash, Lengths::BARE).map(|amount| format!(", {amount}")).unwrap_or_default();
         writeln!(text, "  {first}  {}  {second}  at {}{gap}", kind_word(clash), triple(clash.point, ", "))?;
     }
     terminal::print(&format!("{text}  {}\n", report.summary()))

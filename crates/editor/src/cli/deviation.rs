@@ -13,7 +13,7 @@ use pluck_core::list::{csv_of, number_cell};
 use pluck_core::model::Model;
 use pluck_core::scene::NodeId;
 use pluck_core::text::{grouped, lineage};
-use pluck_core::units::{Lengths, System};
+use pluck_core::units::Lengths;
 use pluck_core::workspace::Reader;
 use serde::Serialize;
 
@@ -102,7 +102,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
 }
 
 fn describe(found: &Deviations, document: &Document) -> Result<String, std::fmt::Error> {
-    let (mut text, lengths) = (String::new(), Lengths::new(document.metres_per_unit(), System::Scene));
+    let (mut text, lengths) = (String::new(), Lengths::of(document));
     for (&id, reading) in
         found.model.ids.iter().zip(&found.readings).filter(|(_, reading)| reading.verdict == Verdict::Off)
     {

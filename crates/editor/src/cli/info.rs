@@ -15,7 +15,7 @@ use pluck_core::model::{Model, Node};
 use pluck_core::query::Query;
 use pluck_core::scene::IdSet;
 use pluck_core::text::{counted, decimal, grouped, lineage, triple};
-use pluck_core::units::{Lengths, System, Unit};
+use pluck_core::units::{Lengths, Unit};
 use pluck_core::workspace::Reader;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -145,10 +145,7 @@ pub fn run(arguments: &Arguments, reader: &Reader) -> anyhow::Result<ExitCode> {
             listed.push(subjects(path, model, query.as_ref(), arguments.hidden));
             continue;
         }
-        let items = match &query {
-            Some(query) => Some(found_items(&model, query)),
-            None => arguments.list.then(|| all_items(&model)),
-        };
+        let items = (arguments.list || query.is_some()).then(|| items(&model, query.as_ref()));
         let facts = Facts::of(path, &model, items, arguments.hidden);
         if arguments.json {
             terminal::print_json(&facts)
@@ -203,7 +200,7 @@ fn annotations(model: &Model) -> (Vec<&str>, Vec<Measured>) {
         return (views, Vec::new());
     }
     let document = Document::new(model.clone());
-    let lengths = Lengths::new(model.metres_per_unit, System::Scene);
+    let lengths = Lengths::of(&document);
     let measured = |(id, reading): (_, &Reading)| Measured {
         name: document.scene().name(id),
         reading: reading.text(lengths),
@@ -215,32 +212,22 @@ fn own_triangles(node: &Node) -> usize {
     node.shape.as_ref().map_or(0, |shape| shape.mesh.triangle_count() as usize)
 }
 
-fn all_items(model: &Model) -> Vec<Item<'_>> {
-    let hidden = model.inherited_hidden();
-    let objects = model.nodes.iter().enumerate().filter(|(_, node)| node.shape.is_some());
-    objects
-        .map(|(index, node)| Item {
-            name: &node.name,
-            path: model.path(index),
-            triangles: own_triangles(node),
-            hidden: hidden[index],
-        })
-        .collect()
-}
-
 /// In hierarchy order. A group counts the triangles of all that it holds and doesn't hide.
-fn found_items<'a>(model: &'a Model, query: &Query) -> Vec<Item<'a>> {
+fn items<'a>(model: &'a Model, query: Option<&Query>) -> Vec<Item<'a>> {
     let mut held: Vec<_> = model.nodes.iter().map(own_triangles).collect();
     for (index, node) in model.nodes.iter().enumerate().rev() {
         if let Some(parent) = node.parent.filter(|_| !node.hidden) {
             held[parent] += held[index];
         }
     }
-    let document = Document::new(model.clone());
-    let found: IdSet = query.find(&document).nodes.into_iter().collect();
+    let is_found = query.map(|query| {
+        let document = Document::new(model.clone());
+        let found: IdSet = query.find(&document).nodes.into_iter().collect();
+        Vec::from_iter(document.scene().nodes().into_iter().map(|id| found.contains(id)))
+    });
     let (mut items, hidden) = (Vec::new(), model.inherited_hidden());
-    for (index, (id, node)) in document.scene().nodes().into_iter().zip(&model.nodes).enumerate() {
-        if found.contains(id) {
+    for (index, node) in model.nodes.iter().enumerate() {
+        if is_found.as_ref().map_or(node.shape.is_some(), |is_found| is_found[index]) {
             let triangles = if node.shape.is_some() { own_triangles(node) } else { held[index] };
             items.push(Item { name: &node.name, path: model.path(index), triangles, hidden: hidden[index] });
         }

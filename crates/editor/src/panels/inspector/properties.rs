@@ -10,7 +10,7 @@ use pluck_core::list::properties::{self as table, as_text, members};
 use pluck_core::scene::NodeId;
 use pluck_core::steps::{SetProperty, parse_json};
 use pluck_core::text::grouped;
-use pluck_core::units::{Lengths, System};
+use pluck_core::units::Lengths;
 use pluck_core::workspace::Session;
 use serde_json::{Map, Value};
 
@@ -33,7 +33,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, active: NodeId, mixed: &Mixed
     let metres_per_unit = session.document().metres_per_unit();
     let (properties, is_alone) = (table::in_unit(scene, active, metres_per_unit), ids.len() == 1);
     let units = scene.component::<PropertyUnits>(active).unwrap_or_default();
-    let lengths = Lengths::new(metres_per_unit, System::Scene);
+    let lengths = Lengths::of(session.document());
     let unit_of = |set: &str, name: &str| match (units.power_of(set, name), lengths.unit) {
         (power @ 1.., Some(unit)) => format!("{}{}", unit.symbol, ["", "²", "³"][power as usize - 1]),
         _ => units.symbol_of(set, name).unwrap_or_default().to_owned(),

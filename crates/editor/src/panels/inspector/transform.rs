@@ -8,7 +8,7 @@ use pluck_core::geometry::{Axis, scales_of};
 use pluck_core::quantity;
 use pluck_core::step::Step;
 use pluck_core::steps::{Adjust, MoveTo, Resize};
-use pluck_core::units::{Lengths, System, Unit};
+use pluck_core::units::{Lengths, Unit};
 use pluck_core::workspace::Session;
 
 use super::mixed::Mixed;
@@ -118,7 +118,7 @@ impl Fields {
         let lengths = match field {
             Some(Field::Position) => position_lengths(session),
             None => session.lengths(),
-            _ => Lengths { unit: None, factor: 1.0 },
+            _ => Lengths::BARE,
         };
         let step = move |change, value: f64| match field {
             Some(field) => Step::from(Adjust { field, axis, change }),
@@ -133,7 +133,7 @@ impl Fields {
             suffix: &if field == Some(Field::Rotation) { "°".into() } else { lengths.suffix() },
         };
         // A pasted point is one of the world, in the scene's own unit, as Copy point gives it.
-        let in_scene = Lengths::new(session.document().metres_per_unit(), System::Scene);
+        let in_scene = Lengths::of(session.document());
         let on_text = match field {
             Some(Field::Position) => {
                 let suffix = if in_scene.factor == 1.0 { in_scene.suffix() } else { String::new() };

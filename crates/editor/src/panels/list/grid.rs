@@ -192,7 +192,7 @@ impl Span {
 /// By the heading and the first rows.
 fn width_of(table: &Table, index: usize) -> f32 {
     let column = &table.columns[index];
-    let plain = Lengths { unit: None, factor: 1.0 };
+    let plain = Lengths::BARE;
     let cells = table.rows.iter().take(200).filter_map(|row| row.cell(index));
     let longest = cells.map(|cell| text_of(cell, column, plain).chars().count()).max().unwrap_or(0);
     // With room for a unit and for the arrow.
