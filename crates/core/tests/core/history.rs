@@ -189,7 +189,7 @@ fn history_stores_differences_and_keeps_to_its_budget() {
     assert!(document.history_bytes() < 500);
 
     document.set_history_budget(1_000_000);
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     (0..20).for_each(|_| document.execute(nudge(&document)).unwrap());
     assert!(document.history_bytes() <= 1_000_000);
     assert_eq!(std::iter::from_fn(|| document.undo().then_some(())).count(), 12);
@@ -199,7 +199,7 @@ fn history_stores_differences_and_keeps_to_its_budget() {
 fn a_replaced_mesh_counts_towards_the_budget_whoever_else_holds_it() {
     let ball = solid(Solid::Sphere);
     let mut document = document([object("ball", ball.clone(), DAffine3::IDENTITY)]);
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     document.execute(plan_look(&document, MaterialChange::Opacity(0.5))).unwrap();
     assert!(document.history_bytes() < 500);
     document.execute(document.plan_remesh(MeshOperation::FlipFaces)).unwrap();

@@ -133,7 +133,7 @@ fn dropping_rests_on_the_nearest_surface_below_and_lifts_what_has_sunk() {
 fn selection_rules_and_material_edits_take_the_right_objects() {
     let mut document = cubes(&["a", "b", "c", "hidden"]);
     let by = |document: &mut Document, rule| {
-        document.select_by(rule);
+        document.select(document.found_by(rule), Combine::Replace);
         names(document.scene(), document.selection().ids().iter().copied()).join(" ")
     };
     document.execute(document.plan_hidden(vec![find(document.scene(), "hidden")], true)).unwrap();
@@ -184,7 +184,7 @@ fn a_very_deep_hierarchy_overflows_no_stack() {
 fn a_flattened_node_does_not_stop_a_move() {
     let flat = DAffine3::from_scale(DVec3::new(1.0, 0.0, 1.0));
     let mut document = document([object("flat", solid(Solid::Cube), flat), plain_panel("panel", 1.0, 0.0)]);
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     document.execute(document.plan_transform("Move", DAffine3::from_translation(DVec3::X * 4.0))).unwrap();
     assert_eq!(document.scene().bounds().center(), DVec3::X * 4.0);
 }

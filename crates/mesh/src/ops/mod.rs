@@ -26,7 +26,7 @@ pub use join::join;
 pub use normals::recompute_normals;
 pub use primitives::Solid;
 pub use solids::{Boolean, GoesOn, NoSolid, combine, halves, hollow, make_solid};
-pub use split::{loose_pieces, material_pieces, split_by_material, split_loose};
+pub use split::{loose_pieces, material_pieces};
 pub use tally::Tally;
 pub use transform::{flip_faces, transformed};
 

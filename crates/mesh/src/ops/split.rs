@@ -11,10 +11,6 @@ use pluck_model::asset::weld::first_occurrences;
 
 /// The parts that don't touch each other. Positions with equal coordinates count as touching, and
 /// points that touch no face or line stay together.
-pub fn split_loose(shape: &Shape) -> Vec<Shape> {
-    loose_pieces(shape).into_iter().map(|piece| piece.shape).collect()
-}
-
 pub fn loose_pieces(shape: &Shape) -> Vec<Derived> {
     let data = shape.mesh.at_rest().data();
     let mut islands = UnionFind::with_parents(first_occurrences(&data.positions));
@@ -32,10 +28,6 @@ pub fn loose_pieces(shape: &Shape) -> Vec<Derived> {
 }
 
 /// One shape for each material in use. Slots that use the same material stay together.
-pub fn split_by_material(shape: &Shape) -> Vec<Shape> {
-    material_pieces(shape).into_iter().map(|piece| piece.shape).collect()
-}
-
 pub fn material_pieces(shape: &Shape) -> Vec<Derived> {
     let mut firsts = rustc_hash::FxHashMap::default();
     let slots = shape.materials.iter().enumerate();

@@ -30,7 +30,7 @@ fn highlights_follow_their_object_are_covered_by_it_and_need_no_new_shading() {
     }
     assert_eq!(renderer.work().scene_passes, shadings);
 
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     move_selection(&mut document, DVec3::X * 3.0);
     let picture = shot(&mut renderer, &document, &view, &front);
     assert!(is_red(at(&picture, 83, 52)) && !is_red(at(&picture, 53, 52)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pluck_model::asset::Shape;
 use rustc_hash::FxHashSet;
 
-use super::{Combine, Document, Selection};
+use super::{Combine, Document};
 use crate::scene::{IdSet, NodeId};
 
 /// A rule that gives a new selection.
@@ -30,10 +30,6 @@ impl Document {
     pub fn select(&mut self, ids: impl IntoIterator<Item = NodeId>, how: Combine) {
         let ids = ids.into_iter().filter(|&id| self.scene.contains(id)).collect();
         self.selection = self.selection.combined(ids, how);
-    }
-
-    pub fn select_by(&mut self, rule: Select) {
-        self.selection = Selection::of(self.found_by(rule));
     }
 
     /// The selection that a rule would give.

@@ -1,5 +1,6 @@
 use pluck_core::component::{Measurement, MeasurementKind, Pivot};
 use pluck_core::copies::{doubles, same_shape};
+use pluck_core::document::Combine;
 
 use super::*;
 use crate::files::{open, save};
@@ -142,7 +143,7 @@ fn instances_share_a_mesh_and_nothing_that_shows_changes() {
     let anchors = [MAP, DVec3::ZERO].map(|point| document.scene().anchor(point, Some(third)));
     let measurement = Measurement::new(MeasurementKind::Distance, anchors.into());
     document.execute(document.plan_measurement("span", measurement)).unwrap();
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
 
     let before = looks(&document);
     let done = document.plan_instances(&Progress::default()).unwrap();
@@ -176,7 +177,7 @@ fn sharing_adds_no_pivot_where_a_files_origin_stays() {
     let path = folder.path().join("cubes.glb");
     save(&document([copy(0.0), copy(5.0)]).scene().to_model(), &path);
     let mut document = Document::new(open(&path));
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     let done = document.plan_instances(&Progress::default()).unwrap();
     assert_eq!(done.tally.meshes, [2, 1]);
     document.execute(Ok(done.plan)).unwrap();

@@ -1,5 +1,5 @@
 use pluck_core::camera::{Cut, CutShape};
-use pluck_core::document::{Refusal, TriangleBudget};
+use pluck_core::document::{Combine, Refusal, TriangleBudget};
 use pluck_core::geometry::{Frustum, Plane};
 use pluck_core::ops::Solid;
 
@@ -233,7 +233,7 @@ fn a_crop_follows_transforms_cuts_lines_and_points_and_removes_what_is_outside()
         strokes("line", &zigzag, true),
         strokes("dots", &zigzag, false),
     ]);
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     let below = |height: f64| Cut::filled(CutShape::plane(DVec3::Y * height, DVec3::NEG_Y));
     assert_eq!(
         document.plan_fix(MeshFix::Crop(below(-5.0)), &Progress::default()).err(),
@@ -301,7 +301,7 @@ fn objects_that_shared_a_mesh_still_do_and_cancelled_work_gives_nothing() {
     let with_material =
         |name| object(name, Shape::new(open.clone(), [Arc::new(Material::named(name))]), DAffine3::IDENTITY);
     let mut document = document(["it", "other"].map(with_material));
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     let cancelled = Progress::default();
     cancelled.cancel();
     assert_eq!(document.plan_fix(MeshFix::Repair, &cancelled).err(), Some(Refusal::Cancelled));

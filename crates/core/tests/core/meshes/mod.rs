@@ -14,7 +14,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{DAffine3, DQuat, DVec3, IVec3, Vec2};
 use pluck_core::asset::{CornerIndices, Material, Mesh, MeshData, Shape, Smoothing};
-use pluck_core::document::{Document, MeshFix, Select};
+use pluck_core::document::{Combine, Document, MeshFix, Select};
 use pluck_core::format::Progress;
 use pluck_core::measure::PlacedMesh;
 use pluck_core::ops::Tally;
@@ -95,7 +95,7 @@ fn with_attributes(faces: &Faces) -> Shape {
 
 fn holding(shape: Shape) -> Document {
     let mut document = document([object("it", shape, DAffine3::IDENTITY)]);
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     document
 }
 

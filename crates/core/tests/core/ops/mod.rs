@@ -70,14 +70,18 @@ fn unwelded(whole: &Shape) -> Shape {
     shape(data)
 }
 
+fn loose_shapes(shape: &Shape) -> Vec<Shape> {
+    ops::loose_pieces(shape).into_iter().map(|piece| piece.shape).collect()
+}
+
 #[test]
 fn splitting_joining_and_flipping_twice_lose_nothing() {
     for seed in 0..200 {
         let shapes = [random_shape(seed), random_shape(seed + 1000)];
         let (joined, all) =
             (ops::join(&shapes.clone().map(|shape| (shape, STILL))).unwrap(), contents(&shapes));
-        assert_eq!(contents(&ops::split_loose(&joined)), all, "seed {seed}");
-        let by_material = ops::split_by_material(&joined);
+        assert_eq!(contents(&loose_shapes(&joined)), all, "seed {seed}");
+        let by_material = Vec::from_iter(ops::material_pieces(&joined).into_iter().map(|piece| piece.shape));
         assert_eq!(contents(&by_material), all, "seed {seed}");
         assert!(by_material.iter().all(|piece| piece.materials.len() == 1));
         assert_eq!(ops::flip_faces(&ops::flip_faces(&joined)), joined);
@@ -89,7 +93,7 @@ fn splitting_joining_and_flipping_twice_lose_nothing() {
 fn loose_parts_are_joined_by_equal_coordinates() {
     let cube = unwelded(&solid(Solid::Cube));
     let lump = ops::join(&[0.0, 5.0, 1.0].map(|x| (cube.clone(), along_x(x)))).unwrap();
-    let triangles: Vec<_> = ops::split_loose(&lump).iter().map(|piece| piece.mesh.triangle_count()).collect();
+    let triangles: Vec<_> = loose_shapes(&lump).iter().map(|piece| piece.mesh.triangle_count()).collect();
     assert_eq!(triangles, [24, 12]);
 }
 
@@ -99,9 +103,8 @@ fn a_point_cloud_stays_one_part() {
         MeshData { positions: (0..50).map(|x| DVec3::X * f64::from(x + 9)).collect(), ..MeshData::default() };
     data.points.push(Element { material: 0, positions: (0..50).collect() });
     let cloud = shape(data);
-    assert!(Arc::ptr_eq(&ops::split_loose(&cloud)[0].mesh, &cloud.mesh));
-    let pieces =
-        ops::split_loose(&ops::join(&[(solid(Solid::Cube), STILL), (cloud.clone(), STILL)]).unwrap());
+    assert!(Arc::ptr_eq(&loose_shapes(&cloud)[0].mesh, &cloud.mesh));
+    let pieces = loose_shapes(&ops::join(&[(solid(Solid::Cube), STILL), (cloud.clone(), STILL)]).unwrap());
     assert_eq!(contents(&pieces[1..]), contents(&[cloud]));
     assert_eq!(pieces.len(), 2);
 }
@@ -120,7 +123,7 @@ fn parts_are_shaded_as_before_when_their_number_of_faces_changes() {
     let mut data = many.mesh.data().clone();
     data.face_runs.iter_mut().for_each(|run| run.smoothing = Smoothing::Unstated);
     let fine = shape(data);
-    assert!(is_smooth(&fine) && ops::split_loose(&fine).iter().all(is_smooth));
+    assert!(is_smooth(&fine) && loose_shapes(&fine).iter().all(is_smooth));
 }
 
 #[test]

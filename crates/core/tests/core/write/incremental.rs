@@ -77,7 +77,7 @@ fn a_save_writes_only_what_has_changed() {
 fn the_folder_is_tidied_once_the_changes_outweigh_the_project() {
     let (folder, mut document) = (Folder::new(), Document::new(random_model(0, 3000)));
     let mut project = IncrementalProject::new(folder.top());
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     for _ in 0..12 {
         nudge(&mut document);
         write(&mut project, &document);
@@ -90,7 +90,7 @@ fn the_folder_is_tidied_once_the_changes_outweigh_the_project() {
 fn stale_changes_are_ignored_and_damaged_ones_are_reported() {
     let (folder, mut document) = (Folder::new(), Document::new(random_model(0, 3)));
     let changes = folder.path("changes-1.pluck");
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     let mut save_twice = || {
         let mut project = IncrementalProject::new(folder.top());
         nudge(&mut document);

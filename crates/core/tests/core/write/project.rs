@@ -2,7 +2,7 @@ use std::io::{Cursor, Read, Write};
 
 use pluck_core::asset::{AlphaMode, Color, Factor, Mesh, Primitive, Remainder, Smoothing};
 use pluck_core::camera::Viewpoint;
-use pluck_core::document::{Document, Select};
+use pluck_core::document::{Combine, Document, Select};
 use pluck_core::format::{AssetId, Error, Replace};
 use pluck_core::glam::DVec3;
 use pluck_core::model::{ProblemKind, Stamp};
@@ -249,7 +249,7 @@ fn version_2_opens_with_its_ids_and_passes_on_components_that_are_unknown() {
     assert_eq!(ids, [1, 7, 8, 3]);
     assert_eq!(document.scene().to_model().nodes[2], open(&fixture("version-1.pluck")).nodes[2]);
 
-    document.select_by(Select::All);
+    document.select(document.found_by(Select::All), Combine::Replace);
     document.execute(document.plan_duplicate()).unwrap();
     let folder = Folder::new();
     let path = folder.path("a.pluck");
