@@ -43,6 +43,11 @@ impl PlacedMesh {
         self.mesh.primitive_positions(primitive).map(|corner| self.world.transform_point3(corner))
     }
 
+    /// The corners of each triangle, in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..self.mesh.triangle_count()).map(|triangle| self.corners(triangle))
+    }
+
     /// Its positions in the world.
     pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = DVec3> {
         self.mesh.data().positions.iter().map(|&position| self.world.transform_point3(position))
@@ -147,8 +152,7 @@ pub(crate) fn samples(meshes: &[PlacedMesh], count: usize) -> Vec<DVec3> {
     let each = surfaces.iter().map(|placed| placed.mesh.area(&placed.world)).sum::<f64>() / count as f64;
     let mut owed = 0.5;
     for placed in surfaces.into_iter().filter(|_| each > 0.0) {
-        for corners @ [a, b, c] in (0..placed.mesh.triangle_count()).map(|triangle| placed.corners(triangle))
-        {
+        for corners @ [a, b, c] in placed.triangles() {
             owed += area_of(corners) / each;
             while owed >= 1.0 {
                 // Multiples of these two numbers fill a square evenly, and its far half is folded back.

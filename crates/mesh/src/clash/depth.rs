@@ -40,7 +40,7 @@ impl Hull {
         let (placed, slack) = (body.placed, 3.0 * body.rounding + 1e-6 * body.bounds.diagonal());
         let vertices: SmallVec<_> = placed.positions().collect();
         let (mut normals, mut edges) = (Directions::new(), Directions::new());
-        for corners in (0..body.triangle_count()).map(|triangle| placed.corners(triangle)) {
+        for corners in placed.triangles() {
             let normal = normal_of(corners);
             let (low, high) = span(&vertices, corners[0], normal);
             // Rounding tilts a small face, which then cuts through far vertices.

@@ -21,8 +21,7 @@ impl Outline {
         };
         let from_middle = |position: DVec3| candidate.world.transform_point3(position) - middle;
         let (mut area, mut first, mut second) = (0.0, DVec3::ZERO, 0.0);
-        for triangle in 0..mesh.triangle_count() {
-            let corners @ [a, b, c] = mesh.primitive_positions(triangle).map(from_middle);
+        for corners @ [a, b, c] in mesh.triangles().map(|corners| corners.map(from_middle)) {
             let (own, sum) = (area_of(corners), a + b + c);
             area += own;
             first += sum * own / 3.0;

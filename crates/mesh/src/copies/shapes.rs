@@ -86,8 +86,8 @@ fn lies_on(one: &PlacedMesh, motion: &DAffine3, other: &PlacedMesh, reach: f64) 
         is_on
     };
     let moved = *motion * one.world;
-    (0..one.mesh.triangle_count()).all(|triangle| {
-        let [a, b, c] = one.mesh.primitive_positions(triangle).map(|corner| moved.transform_point3(corner));
+    one.mesh.triangles().all(|corners| {
+        let [a, b, c] = corners.map(|corner| moved.transform_point3(corner));
         [(a + b + c) / 3.0, a, b, c].into_iter().all(is_on_other)
     })
 }

@@ -82,8 +82,7 @@ fn has_back(mesh: &Mesh, triangle: u32) -> bool {
     let reach = TOLERANCE * mesh.bounds().diagonal();
     // Off centre, so that it is not on the other diagonal of a quad.
     let ray = Ray { origin: a * 0.23 + b * 0.31 + c * 0.46 + normal * reach, direction: -normal };
-    (0..mesh.triangle_count()).any(|other| {
-        let corners = mesh.primitive_positions(other);
+    mesh.triangles().any(|corners| {
         area_vector(corners).dot(normal) < 0.0
             && ray.meets_triangle(corners).is_some_and(|(distance, _)| (0.0..2.0 * reach).contains(&distance))
     })

@@ -400,6 +400,12 @@ impl Mesh {
         self.shells.get_or_init(|| Box::new(Shells::of(self)))
     }
 
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..self.triangle_count).map(|triangle| self.primitive_positions(triangle))
+    }
+
+    /// The last of them, if several are as large.
     pub fn largest_triangle(&self) -> Option<u32> {
         let size = |triangle| (triangle, area_vector(self.primitive_positions(triangle)).length_squared());
         (0..self.triangle_count).map(size).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(triangle, _)| triangle)

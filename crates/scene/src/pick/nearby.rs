@@ -6,7 +6,7 @@
 use glam::{DVec2, DVec3, IVec2};
 use pluck_model::asset::{Part, Primitive, Shape};
 use pluck_model::camera::{PixelRect, View};
-use pluck_model::geometry::{Frustum, Plane};
+use pluck_model::geometry::{Frustum, Plane, sides_of};
 
 use super::{Hit, Picker};
 use crate::scene::NodeId;
@@ -173,8 +173,7 @@ impl Picker<'_> {
 
     /// The point on the edges of a clipped primitive that shows nearest to `cursor`.
     pub(super) fn closest_on(&self, object: NodeId, corners: &[DVec3], cursor: DVec2) -> Option<Approach> {
-        closest((0..corners.len()).filter_map(|i| {
-            let (from, to) = (corners[i], corners[(i + 1) % corners.len()]);
+        closest(sides_of(corners).filter_map(|[from, to]| {
             let (start, end) = (self.view.project(from)? - cursor, self.view.project(to)? - cursor);
             let along = end - start;
             let on_screen = (-start.dot(along) / along.length_squared().max(1e-30)).clamp(0.0, 1.0);

@@ -83,9 +83,7 @@ impl Diff {
                 other.filter(|other| other.mesh.triangle_count() as usize <= MOST_DETAILED)
             {
                 other.world = laid_over * other.world;
-                finding.ghost = keep(&Vec::from_iter(
-                    (0..other.mesh.triangle_count()).map(|triangle| other.corners(triangle)),
-                ));
+                finding.ghost = keep(&Vec::from_iter(other.triangles()));
             }
         }
         let around = with_surroundings(bounds, if bounds.diagonal() > 0.0 { Aabb::EMPTY } else { whole });

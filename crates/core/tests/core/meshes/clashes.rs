@@ -16,7 +16,7 @@ fn all_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 fn triangles(placed: &PlacedMesh) -> Vec<[DVec3; 3]> {
-    (0..placed.mesh.triangle_count()).map(|triangle| placed.corners(triangle)).collect()
+    placed.triangles().collect()
 }
 
 /// Whether an edge of one pierces the other, or a corner of it is inside, for meshes in no special position.

@@ -117,7 +117,7 @@ fn shape_in(document: &Document) -> Shape {
 /// once each way, by its exact coordinates.
 fn solid_volume(mesh: &Mesh) -> Option<f64> {
     let (mut edges, mut volume, middle) = (HashMap::<_, u32>::new(), 0.0, mesh.bounds().center());
-    for corners @ [a, b, c] in (0..mesh.triangle_count()).map(|triangle| mesh.primitive_positions(triangle)) {
+    for corners @ [a, b, c] in mesh.triangles() {
         volume += (a - middle).dot((b - a).cross(c - a)) / 6.0;
         let [a, b, c] = corners.map(|corner| (corner + 0.0).to_array().map(f64::to_bits));
         [[a, b], [b, c], [c, a]].into_iter().for_each(|edge| *edges.entry(edge).or_default() += 1);

@@ -41,7 +41,7 @@ impl<'a> Likeness<'a> {
             reach: old.bounds().size().max_element() * (0.008 / share).min(0.15),
             is_closed,
             volume,
-            signed_volume: signed_volume(triangles(old), old.bounds().center()),
+            signed_volume: signed_volume(old.triangles(), old.bounds().center()),
             volume_tolerance: volume * (0.03 / share).min(0.4) + 1e-6 * area.powf(1.5),
         }
     }
@@ -99,13 +99,15 @@ impl<'a> Likeness<'a> {
             let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
             if longest > self.reach { (2.0 * longest / self.reach).ceil().min(MOST_STEPS) as u32 } else { 0 }
         };
-        let mut long: FxHashMap<_, _> = triangles(mesh)
+        let mut long: FxHashMap<_, _> = mesh
+            .triangles()
             .filter(|&corners| steps_for(corners) > 0)
             .map(|corners| (key_of(corners), corners))
             .collect();
         // A search among long, slanting triangles is slow, and one that has stayed needs none.
         if !long.is_empty() {
-            triangles(other)
+            other
+                .triangles()
                 .filter(|&corners| steps_for(corners) > 0)
                 .for_each(|corners| _ = long.remove(&key_of(corners)));
         }
@@ -148,10 +150,6 @@ fn comes_near(mesh: &Mesh, point: DVec3, reach: f64) -> bool {
         !is_near
     });
     is_near
-}
-
-fn triangles(mesh: &Mesh) -> impl Iterator<Item = [DVec3; 3]> {
-    (0..mesh.triangle_count()).map(|triangle| mesh.primitive_positions(triangle))
 }
 
 fn is_closed(mesh: &Mesh) -> bool {

@@ -4,7 +4,7 @@
 //! the triangles is spent there.
 
 use glam::Vec3;
-use pluck_model::geometry::{Aabb, BoxTree};
+use pluck_model::geometry::{Aabb, BoxTree, sides_of};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -134,5 +134,5 @@ impl Restorer<'_> {
 }
 
 fn fan(middle: u32, ring: &[u32]) -> impl Iterator<Item = Triangle> {
-    (0..ring.len()).map(move |index| [ring[index], ring[(index + 1) % ring.len()], middle])
+    sides_of(ring).map(move |[from, to]| [from, to, middle])
 }
