@@ -72,7 +72,7 @@ impl ClashRequest {
 impl ClashReport {
     pub fn summary(&self) -> String {
         let count = self.clashes.list.len();
-        let found = if count == 1 { "1 clash".into() } else { format!("{} clashes", grouped(count)) };
+        let found = counted_clashes(count);
         match (count, self.clashes.is_capped) {
             (_, true) => format!("The search stopped at its limit, with {found}. There may be more"),
             (0, _) => "No clashes".into(),
@@ -123,6 +123,10 @@ impl ClashReport {
             finding.subjects.iter().filter_map(|subject| subject.node.filter(|&node| scene.contains(node)));
         !self.clashes.is_capped && nodes.all(|node| self.searched.binary_search(&node).is_ok())
     }
+}
+
+pub fn counted_clashes(count: usize) -> String {
+    if count == 1 { "1 clash".into() } else { format!("{} clashes", grouped(count)) }
 }
 
 /// Such as `0.03 m deep` or `gap 0.1 m`.

@@ -3,5 +3,5 @@
 mod clashes;
 mod faults;
 
-pub use clashes::{ClashReport, ClashRequest, amount_text, kind_word};
+pub use clashes::{ClashReport, ClashRequest, amount_text, counted_clashes, kind_word};
 pub use faults::{Checked, FaultReport, KINDS, KindInfo};

@@ -47,15 +47,10 @@ impl Session {
 
     /// The top-level nodes that lie far from the first.
     pub(super) fn far_roots(&self) -> (Vec<NodeId>, Aabb) {
-        let (scene, mut far, mut near) = (self.scene(), Vec::new(), Aabb::EMPTY);
-        for &root in scene.children(None).iter() {
-            let bounds = scene.bounds_of(&scene.subtrees(&[root]));
-            match offset_to_scene(bounds, near, self.viewpoint.up) {
-                Some(_) => far.push(root),
-                None => near = near.union(bounds),
-            }
-        }
-        (far, near)
+        let (scene, tops) = (self.scene(), self.scene().children(None));
+        let roots = tops.iter().map(|&root| (root, scene.bounds_of(&scene.subtrees(&[root]))));
+        let (far, near) = far_among(roots, self.viewpoint.up);
+        (far.into_iter().map(|(root, _)| root).collect(), near)
     }
 }
 
@@ -71,6 +66,18 @@ pub(super) fn offset_to_scene(import: Aabb, rest: Aabb, up: UpAxis) -> Option<DV
     Some(offset)
 }
 
+/// The roots that lie far from those before them, each with its way there, and the box of the others.
+fn far_among<T>(roots: impl Iterator<Item = (T, Aabb)>, up: UpAxis) -> (Vec<(T, DVec3)>, Aabb) {
+    let (mut far, mut near) = (Vec::new(), Aabb::EMPTY);
+    for (root, bounds) in roots {
+        match offset_to_scene(bounds, near, up) {
+            Some(offset) => far.push((root, offset)),
+            None => near = near.union(bounds),
+        }
+    }
+    (far, near)
+}
+
 /// A warning for each file of a merged model that lies far from those before it.
 pub fn far_files(model: &Model) -> Vec<String> {
     let (mut roots, worlds) = (Vec::<(&str, Aabb)>::new(), model.world_transforms());
@@ -82,14 +89,8 @@ pub fn far_files(model: &Model) -> Vec<String> {
             *bounds = bounds.union(shape.mesh.bounds().transformed(world));
         }
     }
-    let (mut warnings, mut near) = (Vec::new(), Aabb::EMPTY);
-    for (name, bounds) in roots {
-        match offset_to_scene(bounds, near, model.up_axis()) {
-            Some(offset) => warnings.push(far_warning(name, offset)),
-            None => near = near.union(bounds),
-        }
-    }
-    warnings
+    let (far, _) = far_among(roots.into_iter(), model.up_axis());
+    far.into_iter().map(|(name, offset)| far_warning(name, offset)).collect()
 }
 
 pub fn far_warning(subject: &str, offset: DVec3) -> String {

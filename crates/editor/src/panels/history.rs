@@ -6,7 +6,7 @@ use pluck_core::workspace::History;
 
 use crate::action::{Action, ActionContext, Verb};
 use crate::panels::{Panel, PanelInfo, Place};
-use crate::theme::{self, Icon};
+use crate::theme::{self};
 use crate::widgets::{Output, at_right_end, scroll_to_row};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -35,9 +35,7 @@ impl Panel for HistoryPanel {
             ui.add_space(6.0);
             ui.label(theme::caption("History"));
             at_right_end(ui, |ui| {
-                if theme::icon_button(ui, Icon::X, "Close the history", false).clicked() {
-                    actions.push(Verb::Panel("history").into());
-                }
+                super::close_button(ui, "Close the history", "history", actions);
                 state.button(ui, egui::Button::new("Copy as script"), Verb::CopyScript, actions);
             });
         });

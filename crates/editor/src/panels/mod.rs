@@ -24,6 +24,7 @@ pub use hierarchy::{Hierarchy, Rows};
 pub use inspector::Inspector;
 pub use materials::MaterialsPanel;
 pub use menu_bar::menu_bar;
+use optional::close_button;
 pub use optional::{OptionalPanels, Panel, PanelInfo, Place};
 pub use status_bar::status_bar;
 pub use tabs::tabs;

@@ -6,7 +6,8 @@ use egui::{Margin, Ui};
 use pluck_render::Gpu;
 
 use super::PANELS;
-use crate::action::{Action, ActionContext};
+use crate::action::{Action, ActionContext, Verb};
+use crate::theme::{self, Icon};
 use crate::widgets::Output;
 
 /// With less room than this, a tab scrolls as a whole. It would otherwise draw over what is below it.
@@ -113,5 +114,12 @@ impl OptionalPanels {
                 .show(ui, |ui| panel.show(ui, state, out));
         }
         any
+    }
+}
+
+/// The cross in a panel's header. `panel` is the panel's name.
+pub(super) fn close_button(ui: &mut egui::Ui, label: &str, panel: &'static str, actions: &mut Vec<Action>) {
+    if theme::icon_button(ui, Icon::X, label, false).clicked() {
+        actions.push(Verb::Panel(panel).into());
     }
 }

@@ -31,9 +31,7 @@ impl Panel for ProblemsPanel {
         ui.horizontal(|ui| {
             ui.label(theme::caption("Problems"));
             at_right_end(ui, |ui| {
-                if theme::icon_button(ui, Icon::X, "Close the problems", false).clicked() {
-                    actions.push(Verb::Panel("problems").into());
-                }
+                super::close_button(ui, "Close the problems", "problems", actions);
                 if state.allows(Verb::LocateTextures) {
                     state.bind(ui.button("Locate folder…"), Verb::LocateTextures, actions);
                 }

@@ -19,7 +19,7 @@ use self::table::Table;
 use super::cells::ROW_HEIGHT;
 use super::{Panel, PanelInfo, Place};
 use crate::action::{Action, ActionContext, Verb};
-use crate::theme::{self, Icon};
+use crate::theme::{self};
 use crate::widgets::{Output, at_right_end, left_by, plain_field};
 
 const PLACE: Place = Place::Bottom { area: "findings", height: 290.0 };
@@ -204,9 +204,7 @@ fn header(ui: &mut Ui, open: &'static str, out: &mut Output, controls: impl FnOn
             }
         }
         at_right_end(ui, |ui| {
-            if theme::icon_button(ui, Icon::X, "Close the findings", false).clicked() {
-                out.actions.push(Verb::Panel(open).into());
-            }
+            super::close_button(ui, "Close the findings", open, out.actions);
             controls(ui, out);
         });
     };

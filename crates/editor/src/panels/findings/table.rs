@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use pluck_core::checks::counted_clashes;
 use pluck_core::component::{FindingKind, Findings};
 use pluck_core::finding::{Age, Finding, Subject};
 use pluck_core::findings::{List, is_current};
@@ -197,8 +198,7 @@ fn by_element(clashes: &[&Arc<Finding>]) -> Vec<Row> {
     for group in placed.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
         let ((_, index), first) = group[0];
         let element = &first.subjects[index];
-        let count =
-            if group.len() == 1 { "1 clash".into() } else { format!("{} clashes", grouped(group.len())) };
+        let count = counted_clashes(group.len());
         let parts = [&*element.name, &element.ifc_id, &count].into_iter().filter(|part| !part.is_empty());
         rows.push(Row::Heading(parts.collect::<Vec<_>>().join("   ·   ")));
         rows.extend(group.iter().map(|&((_, index), clash)| Row::Finding {

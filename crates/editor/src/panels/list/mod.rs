@@ -15,9 +15,9 @@ use pluck_core::scene::{NodeId, Revision};
 use pluck_core::text::{counted, grouped};
 use pluck_core::workspace::{FileRequest, ListRequest, Session};
 
-use crate::action::{Action, ActionContext, Verb};
+use crate::action::{Action, ActionContext};
 use crate::panels::{Panel, PanelInfo, Place};
-use crate::theme::{self, Icon};
+use crate::theme::{self};
 use crate::widgets::{Output, at_right_end, plain_field};
 
 pub(super) const PANEL: PanelInfo = PanelInfo {
@@ -116,9 +116,7 @@ impl ListPanel {
     fn controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.label(theme::caption("List"));
         at_right_end(ui, |ui| {
-            if theme::icon_button(ui, Icon::X, "Close the list", false).clicked() {
-                actions.push(Verb::Panel("list").into());
-            }
+            super::close_button(ui, "Close the list", "list", actions);
             if ui.add_enabled(self.grid.is_some(), egui::Button::new("Save CSV…")).clicked() {
                 actions.extend(
                     self.grid.as_ref().map(|grid| Action::File(FileRequest::ChooseFor("csv", grid.csv()))),
