@@ -22,7 +22,11 @@ pub struct Storey {
 
 fn nodes_where(scene: &Scene, holds: impl Fn(&Properties) -> bool) -> Vec<NodeId> {
     let mut nodes = Vec::new();
-    scene.for_components(|id, properties: &Properties, _| nodes.extend(holds(properties).then_some(id)));
+    scene.for_components(|id, properties: &Properties, _| {
+        if holds(properties) {
+            nodes.push(id);
+        }
+    });
     nodes.sort_unstable();
     nodes
 }

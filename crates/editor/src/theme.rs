@@ -94,9 +94,12 @@ fn paint(visuals: &mut egui::Visuals) {
         (&mut widgets.open, HOVER),
     ];
     for (state, fill) in states {
-        (state.bg_fill, state.weak_bg_fill) = (fill.lerp_to_gamma(FAINT, 0.4), fill);
+        state.bg_fill = fill.lerp_to_gamma(FAINT, 0.4);
+        state.weak_bg_fill = fill;
         state.fg_stroke.color = if fill == HOVER { Color32::WHITE } else { TEXT };
-        (state.bg_stroke, state.corner_radius, state.expansion) = (Stroke::NONE, CornerRadius::same(4), 0.0);
+        state.bg_stroke = Stroke::NONE;
+        state.corner_radius = CornerRadius::same(4);
+        state.expansion = 0.0;
     }
 }
 

@@ -118,7 +118,8 @@ fn fit_capsule(points: &[DVec3], thinnest: f64) -> Fitted {
     let (mut bottom, mut top) = (f64::INFINITY, f64::NEG_INFINITY);
     for point in along {
         let cap = (radius * radius - point.with_y(0.0).distance_squared(axis)).max(0.0).sqrt();
-        (bottom, top) = (bottom.min(point.y + cap), top.max(point.y - cap));
+        bottom = bottom.min(point.y + cap);
+        top = top.max(point.y - cap);
     }
     Fitted {
         collider: Collider::Capsule { radius, height: (top - bottom).max(0.0) + 2.0 * radius },

@@ -63,7 +63,9 @@ pub(super) fn lines(
     let mut by_pen = vec![Vec::new(); pens.len()];
     for Stretch { ends, pen, .. } in merged(stretches, cover.slack) {
         // Shorter ones are what the margins leave at corners.
-        by_pen[pen].extend((ends[0].distance(ends[1]) > 4.0 * cover.slack).then_some(ends));
+        if ends[0].distance(ends[1]) > 4.0 * cover.slack {
+            by_pen[pen].push(ends);
+        }
     }
     pens.into_iter()
         .map(|(pen, index)| (pen, std::mem::take(&mut by_pen[index])))

@@ -99,7 +99,9 @@ pub(super) fn labels(projection: &Projection) -> Vec<Label> {
         let properties = scene.component::<Properties>(id)?;
         let long_name = properties.text("LongName").filter(|&name| !room.name.contains(name));
         let mut lines = vec![long_name.map_or(room.name.to_string(), |name| format!("{} {name}", room.name))];
-        lines.extend(projection.is_plan().then(|| area_text(floor_area(projection, id), projection)));
+        if projection.is_plan() {
+            lines.push(area_text(floor_area(projection, id), projection));
+        }
         Some(Label { at, room: width, lines, outlines: room.outlines })
     };
     building::rooms(scene).into_iter().filter_map(label).collect()

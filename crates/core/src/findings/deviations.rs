@@ -274,13 +274,16 @@ pub fn with_scan(model: Model, mut scan: Model) -> (Model, usize, Option<String>
             if let own = share(&guess)
                 && own > best.max(0.5)
             {
-                (frame, best) = (guess, own);
+                frame = guess;
+                best = own;
             }
         }
     }
     let note = frame.note(file_of(&scan));
     scan.transform_roots(frame.transform);
-    (scan.metres_per_unit, scan.up, scan.viewpoint) = (model.metres_per_unit, Some(model.up_axis()), None);
+    scan.metres_per_unit = model.metres_per_unit;
+    scan.up = Some(model.up_axis());
+    scan.viewpoint = None;
     let first = model.nodes.len();
     (Model::merged(vec![model, scan]), first, note)
 }

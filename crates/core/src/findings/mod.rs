@@ -81,7 +81,8 @@ fn world_from_project(document: &Document, up: UpAxis) -> DAffine3 {
 pub fn subject_of(scene: &Scene, node: NodeId) -> Subject {
     let path = scene.path(node);
     let mut subject = subject_at(&path, scene.component::<Properties>(node).as_deref());
-    (subject.node, subject.stamp) = (Some(node), stamp_of(&scene.placement(node).bounds));
+    subject.node = Some(node);
+    subject.stamp = stamp_of(&scene.placement(node).bounds);
     subject
 }
 
@@ -200,8 +201,9 @@ pub(crate) fn carried_over(
             }
             continue;
         };
-        (finding.id, finding.comments, finding.details) =
-            (old.id.clone(), old.comments.clone(), old.details.clone());
+        finding.id = old.id.clone();
+        finding.comments = old.comments.clone();
+        finding.details = old.details.clone();
         finding.age =
             if is_repeated { old.age } else { Some(if was_found(old) { Age::Lasting } else { Age::New }) };
         if was_found(old) {

@@ -17,7 +17,9 @@ pub fn csv(lists: &[List]) -> anyhow::Result<Vec<u8>> {
     let [paths, ids] = ["path", "id"].map(|what| [one, other].map(|role| format!("{role}_{what}")));
     let mut headings: Vec<_> = [one, other, "kind", amount, "x", "y", "z"].map(String::from).into();
     headings.extend(paths);
-    headings.extend((kind == Some(FindingKind::Clash)).then(|| "depth".into()));
+    if kind == Some(FindingKind::Clash) {
+        headings.push("depth".into());
+    }
     headings.extend(ids);
     headings.extend(["title", "description", "status", "age", "comments", "id"].map(String::from));
     let rows =

@@ -218,7 +218,9 @@ impl Catalogue {
             return self.for_a_schedule();
         }
         let mut names: Vec<_> = OWN[..ALWAYS].iter().map(|&(name, ..)| name).collect();
-        names.extend(self.has_hidden.then_some("hidden"));
+        if self.has_hidden {
+            names.push("hidden");
+        }
         if self.is_of_a_building || takes_all {
             names.extend(["storey", "length", "width", "height"]);
         }

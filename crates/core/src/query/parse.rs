@@ -86,7 +86,8 @@ impl Written {
         let (mut bare, mut quoted, mut span) = (String::new(), None, words[0].span.clone());
         while let Some(word) = words.split_off_first() {
             bare.push_str(word.bare);
-            (quoted, span.end) = (word.quoted.clone(), word.span.end);
+            quoted = word.quoted.clone();
+            span.end = word.span.end;
             let head = bare.trim_start_matches('-');
             let is_key = KEYS.contains(&&*head.trim_end_matches(OPERATOR_SIGNS).to_lowercase());
             let next_is_operator = words.first().is_some_and(|next| next.bare.starts_with(OPERATOR_SIGNS));

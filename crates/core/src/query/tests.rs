@@ -27,7 +27,8 @@ fn cafe() -> Document {
     ];
     nodes[4].local = DAffine3::from_scale(DVec3::new(3.0, 0.1, 1.0));
     nodes[6].local = DAffine3::from_rotation_z(0.8);
-    (nodes[3].hidden, nodes[5].locked) = (true, true);
+    nodes[3].hidden = true;
+    nodes[5].locked = true;
     Document::new(Model::of(nodes))
 }
 

@@ -113,7 +113,9 @@ fn hidden_in(scene: &Scene) -> Vec<NodeId> {
     scene.walk_nodes(|node| {
         let is_hidden =
             if node.placement.flags.hidden { scene.flags(node.id).hidden } else { !node.placement.visible };
-        hidden.extend(is_hidden.then_some(node.id));
+        if is_hidden {
+            hidden.push(node.id);
+        }
         true
     });
     hidden

@@ -72,7 +72,8 @@ impl Session {
     /// Has this list kept up to date, or with `None` no list.
     pub fn want_list(&mut self, request: Option<ListRequest>) {
         if request.is_none() {
-            (self.analysis.list, self.analysis.list_of) = (None, None);
+            self.analysis.list = None;
+            self.analysis.list_of = None;
         }
         self.analysis.wanted_list = request;
     }
@@ -195,7 +196,8 @@ impl Figures {
     fn of(parts: impl Iterator<Item = Measured>, selection: u64) -> Self {
         let (mut along_axes, mut in_world, mut sum) = (Aabb::EMPTY, Aabb::EMPTY, Sum::default());
         for part in parts {
-            (along_axes, in_world) = (along_axes.union(part.along_axes), in_world.union(part.in_world));
+            along_axes = along_axes.union(part.along_axes);
+            in_world = in_world.union(part.in_world);
             sum = sum + part.sum;
         }
         Self { size: along_axes.size(), size_in_world: in_world.size(), sum, selection }

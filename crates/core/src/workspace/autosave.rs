@@ -96,7 +96,8 @@ impl OwnFolder {
         if original != self.offer.original {
             write_json(ORIGINAL_STAMP, serde_json::to_vec(&None::<Stamp>))?;
             write_json(ORIGINAL, serde_json::to_vec(&original))?;
-            (self.offer.original, self.offer.stamp) = (original, None);
+            self.offer.original = original;
+            self.offer.stamp = None;
         }
         self.project.write(model, progress)?;
         if stamp != self.offer.stamp {
@@ -188,7 +189,9 @@ impl Workspace {
         let (session, autosave) = (&self.session, &mut self.autosave);
         let is_new = session.has_unsaved_work() && autosave.written != Some(session.document.state());
         let Some(root) = autosave.root.clone().filter(|_| is_new) else { return };
-        (autosave.due, autosave.written, autosave.is_in_use) = (None, Some(session.document.state()), true);
+        autosave.due = None;
+        autosave.written = Some(session.document.state());
+        autosave.is_in_use = true;
         let (own, model, file) = (autosave.own.clone(), session.snapshot(), session.file.clone());
         let work = move |progress: &Progress| {
             let mut own = lock(&own);
@@ -234,7 +237,9 @@ impl Workspace {
 
     fn replace_autosave_folder(&mut self, offer: Option<RecoveryOffer>) {
         let autosave = &mut self.autosave;
-        (autosave.is_in_use, autosave.written, autosave.due) = (offer.is_some(), None, None);
+        autosave.is_in_use = offer.is_some();
+        autosave.written = None;
+        autosave.due = None;
         let own = autosave.own.clone();
         self.jobs.add_chore(Lane::Autosave, move || {
             let mut own = lock(&own);

@@ -38,13 +38,15 @@ impl Workspace {
         self.session.checks.wants_faults = is_wanted;
         if !is_wanted {
             self.jobs.cancel(Lane::Check);
-            (self.session.checks.faults, self.session.checks.faults_of) = (None, None);
+            self.session.checks.faults = None;
+            self.session.checks.faults_of = None;
         }
     }
 
     pub fn set_least_wall(&mut self, thickness: Option<f64>) {
         self.jobs.cancel(Lane::Check);
-        (self.session.checks.least_wall, self.session.checks.faults_of) = (thickness, None);
+        self.session.checks.least_wall = thickness;
+        self.session.checks.faults_of = None;
     }
 
     pub(super) fn check_meshes(&mut self) {

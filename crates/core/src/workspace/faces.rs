@@ -124,7 +124,9 @@ impl FaceSelection {
             *self = Self::new(scene, kept);
         }
 
-        (self.area, self.bounds, self.measured_at) = (0.0, Aabb::EMPTY, now);
+        self.area = 0.0;
+        self.bounds = Aabb::EMPTY;
+        self.measured_at = now;
         let mut exact = Vec::new();
         for (ObjectFaces { object, set }, mesh) in
             self.list.iter().zip(self.meshes.iter().filter_map(Weak::upgrade))
@@ -153,7 +155,8 @@ impl FaceSelection {
                     *old = Arc::new(old.without(&faces.set))
                 }
                 Some(old) => *old = Arc::new(old.union(&faces.set)),
-                None => list.extend((how != Combine::Subtract).then_some(faces)),
+                None if how == Combine::Subtract => {}
+                None => list.push(faces),
             }
         }
         list
@@ -266,7 +269,8 @@ impl Workspace {
             Some(HoverAnswer { spread, scene: revision, faces: spread_on(&mesh, request.faces, spread) })
         };
         if is_quick {
-            (self.session.face_hover.answer, self.session.face_hover.is_due) = (work(), false);
+            self.session.face_hover.answer = work();
+            self.session.face_hover.is_due = false;
         } else if self.is_free_to_analyse() {
             self.session.face_hover.is_due = false;
             self.analyse_later(work, |session, answer| session.face_hover.answer = answer);

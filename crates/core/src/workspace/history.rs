@@ -135,7 +135,8 @@ impl History {
     ) {
         let label = document.undo_label().unwrap_or_default();
         if !uses_selection && !lead_in.selecting.is_empty() {
-            (lead_in.selecting, lead_in.state.selection) = (Vec::new(), None);
+            lead_in.selecting = Vec::new();
+            lead_in.state.selection = None;
         }
         let mut afterwards = lead_in.state;
         if selects {

@@ -103,7 +103,10 @@ impl Playback {
         self.is_dragged = false;
         match request {
             Transport::Choose(clip) => self.moment = clip.map(|clip| Moment { clip, seconds: 0.0 }),
-            Transport::Show(moment) => (self.moment, self.is_playing) = (moment, false),
+            Transport::Show(moment) => {
+                self.moment = moment;
+                self.is_playing = false;
+            }
             Transport::Seek { seconds, is_dragged } => {
                 self.go_to(|_| seconds);
                 self.is_dragged = is_dragged;

@@ -85,7 +85,8 @@ impl Selected {
             Arc::new(objects::counted(scene, self.objects.iter().copied()))
         };
         if counted != self.counted {
-            (self.counts, self.counted) = (Counts::of(scene, counted.iter().copied()), counted);
+            self.counts = Counts::of(scene, counted.iter().copied());
+            self.counted = counted;
         }
         self.bounds = scene.bounds_of(&self.counted);
         let without_objects = selection.ids().iter().filter(|_| self.objects.is_empty());

@@ -109,7 +109,8 @@ impl Session {
         let mut viewpoint = saved_view.unwrap_or_default();
         let needs_framing = saved_view.is_none() && !scene.is_empty();
         if needs_framing {
-            (viewpoint.up, viewpoint.camera) = (up, Camera::framing(scene.framed_bounds(), up, 1.0));
+            viewpoint.up = up;
+            viewpoint.camera = Camera::framing(scene.framed_bounds(), up, 1.0);
         }
         let start =
             file.as_ref().map_or("New scene".into(), |file| format!("Opened {}", file_name(&file.path)));
@@ -232,13 +233,15 @@ impl Session {
 
     /// Says of a part of the scene what its coordinates mean.
     pub(super) fn with_convention(&self, mut model: Model) -> Model {
-        (model.up, model.metres_per_unit) = (Some(self.viewpoint.up), self.document.metres_per_unit());
+        model.up = Some(self.viewpoint.up);
+        model.metres_per_unit = self.document.metres_per_unit();
         model
     }
 
     /// Changes no coordinates, and leaves the camera alone.
     pub fn set_up_axis(&mut self, up: UpAxis) {
-        (self.viewpoint.up, self.ground) = (up, ground_height(self.scene(), up));
+        self.viewpoint.up = up;
+        self.ground = ground_height(self.scene(), up);
     }
 
     /// All that a project file holds. Meshes are shared, so this is quick enough for the UI thread.

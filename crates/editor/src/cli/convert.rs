@@ -121,7 +121,8 @@ fn scale_and_turn(
         return;
     }
     let (from, scale) = (if *z_up_to_y_up { UpAxis::Z } else { UpAxis::Y }, scale.unwrap_or(1.0));
-    (model.up, model.viewpoint) = (Some(if *z_up_to_y_up { UpAxis::Y } else { model.up_axis() }), None);
+    model.up = Some(if *z_up_to_y_up { UpAxis::Y } else { model.up_axis() });
+    model.viewpoint = None;
     model.transform_roots(units::conversion(scale, from, UpAxis::Y));
 
     // Someone who gives the factor between STL's numbers and metres doesn't want it twice.

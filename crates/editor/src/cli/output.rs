@@ -147,13 +147,15 @@ impl Output {
             Some(EngineName::Bevy) => ExportOptions::for_engine(Engine::Bevy),
             Some(EngineName::Web) => ExportOptions::for_engine(Engine::Web),
         };
-        (options.max_texture_size, options.meshopt) = (self.max_texture_size, self.meshopt);
+        options.max_texture_size = self.max_texture_size;
+        options.meshopt = self.meshopt;
         options.texture_format = match self.texture_format {
             None => options.texture_format,
             Some(Format::Webp) => TextureFormat::Webp,
             Some(Format::Jpeg) => TextureFormat::Jpeg,
         };
-        (options.metres_per_unit, options.up) = (self.out_unit.map(Unit::metres), self.out_up);
+        options.metres_per_unit = self.out_unit.map(Unit::metres);
+        options.up = self.out_up;
         let ending = self.ending();
         let wrong = |cause: String| Err(WrongUsage(format!("{}: {cause}", self.path.display())));
         match ending {

@@ -268,7 +268,8 @@ fn draw(
     let start = Instant::now();
     let picture = renderer.draw(scene, &view, &frame).clone();
     renderer.gpu().finish()?;
-    (statistics.frame_time, statistics.work) = (start.elapsed(), renderer.work());
+    statistics.frame_time = start.elapsed();
+    statistics.work = renderer.work();
     statistics.stamp(renderer.gpu(), &picture);
     Ok(renderer.capture(scene, &view, &frame).wait()?)
 }

@@ -249,7 +249,9 @@ fn outlook(ui: &mut Ui, preview: Option<&ExportPreview>, session: &Session, acti
     if written.notes.iter().any(|note| note.starts_with(format::NO_SOLID))
         && ui.button("Make it solid").clicked()
     {
-        actions.extend((!options.selection_only).then(|| Action::run(SelectBy(Select::All))));
+        if !options.selection_only {
+            actions.push(Action::run(SelectBy(Select::All)));
+        }
         actions.push(Action::run(MakeSolid(None)));
     }
     if losses.is_empty() {

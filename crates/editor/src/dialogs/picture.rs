@@ -165,13 +165,15 @@ impl PictureDialog {
                 for (choice, name) in BACKGROUNDS {
                     if ui.radio(settings.backdrop.is_none() && settings.background == choice, name).clicked()
                     {
-                        (settings.background, settings.backdrop) = (choice, None);
+                        settings.background = choice;
+                        settings.backdrop = None;
                     }
                 }
                 if let Some(colour) =
                     colour_swatch(ui, "Background colour", Some(settings.background.unwrap_or([255; 3])))
                 {
-                    (settings.background, settings.backdrop) = (Some(colour), None);
+                    settings.background = Some(colour);
+                    settings.backdrop = None;
                 }
             });
             ui.horizontal(|ui| choose_backdrop(ui, &mut settings.backdrop));

@@ -49,7 +49,8 @@ fn fill(picture: &mut RgbaImage, atlas: &ColorImage, corners: [Vertex; 3], scale
             let [top, bottom] = if edge[0].y < edge[1].y { edge } else { [edge[1], edge[0]] };
             if (top.y..bottom.y).contains(&y) {
                 let x = top.x + (bottom.x - top.x) * (y - top.y) / (bottom.y - top.y);
-                (left, right) = (left.min(x), right.max(x));
+                left = left.min(x);
+                right = right.max(x);
             }
         }
         for column in pixels(left, right, picture.width()) {

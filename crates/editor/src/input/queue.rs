@@ -117,10 +117,14 @@ impl EventQueue {
 
     fn note(&mut self, event: &Event, now: f64) {
         match *event {
-            Event::PointerMoved(to) => (self.pointer, self.gone_since) = (to, None),
+            Event::PointerMoved(to) => {
+                self.pointer = to;
+                self.gone_since = None;
+            }
             Event::PointerGone => self.gone_since = Some(now),
             Event::PointerButton { pos, button, pressed, .. } => {
-                (self.pointer, self.gone_since) = (pos, None);
+                self.pointer = pos;
+                self.gone_since = None;
                 self.buttons_down.retain(|&down| down != button);
                 if pressed {
                     self.buttons_down.push(button);
@@ -141,7 +145,8 @@ impl EventQueue {
             |button| Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE };
         events.extend(self.buttons_down.drain(..).map(release));
         events.extend(self.gone_since.take().map(|_| Event::PointerGone));
-        (self.lost_release, self.is_settling) = (true, true);
+        self.lost_release = true;
+        self.is_settling = true;
     }
 }
 

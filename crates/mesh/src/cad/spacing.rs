@@ -117,7 +117,8 @@ impl Curves<'_> {
             for probe in between.clone() {
                 let distance = (stations[probe].point - start).reject_from_normalized(way).length();
                 if distance > farthest {
-                    (worst, farthest) = (Some(probes[probe]), distance);
+                    worst = Some(probes[probe]);
+                    farthest = distance;
                 }
             }
         }

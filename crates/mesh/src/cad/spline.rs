@@ -76,9 +76,11 @@ impl Knots {
                 let rate = basis.shares[index] / (to - from);
                 basis.shares[index] = share_carried + rate * (to - at);
                 basis.slopes[index] = slope_carried - rate * degree as f64;
-                (share_carried, slope_carried) = (rate * (at - from), rate * degree as f64);
+                share_carried = rate * (at - from);
+                slope_carried = rate * degree as f64;
             }
-            (basis.shares[round], basis.slopes[round]) = (share_carried, slope_carried);
+            basis.shares[round] = share_carried;
+            basis.slopes[round] = slope_carried;
         }
         basis
     }

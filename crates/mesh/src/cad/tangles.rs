@@ -45,7 +45,8 @@ pub(super) fn fill(rings: &[Vec<DVec2>], further: &[DVec2]) -> Filled {
             let is_shorter = points[a as usize].distance(points[c as usize])
                 < points[b as usize].distance(points[d as usize]);
             filled.triangles.extend(if is_shorter { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] });
-            (sides[one], sides[other]) = ([a, d], [c, b]);
+            sides[one] = [a, d];
+            sides[other] = [c, b];
         }
         if pairs.is_empty() {
             break;

@@ -50,7 +50,8 @@ impl<'a> Pair<'a> {
             if one.bounds.gap_to(&other.bounds) < reach {
                 let points @ [from, to] = closest(one.corners, other.corners);
                 if from.distance(to) < reach {
-                    (nearest, reach) = (Some(points), from.distance(to) * (1.0 - 1e-9));
+                    nearest = Some(points);
+                    reach = from.distance(to) * (1.0 - 1e-9);
                 }
             }
             (reach > self.tolerance || nearest.is_none()).then_some(reach)

@@ -96,7 +96,8 @@ impl Difference {
             }
             last = nearest.triangle;
             if nearest.distance > self.distance {
-                (self.distance, self.point) = (nearest.distance, point);
+                self.distance = nearest.distance;
+                self.point = point;
             }
         }
     }

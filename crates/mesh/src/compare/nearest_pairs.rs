@@ -22,7 +22,8 @@ pub(super) fn of(points: [&[DVec3]; 2]) -> Vec<[usize; 2]> {
             tree.for_each_within(points[0][index], least, |other| {
                 let distance = points[1][right[other as usize]].distance(points[0][index]);
                 if distance < least {
-                    (least, nearest) = (distance, other as usize);
+                    least = distance;
+                    nearest = other as usize;
                 }
                 least
             });

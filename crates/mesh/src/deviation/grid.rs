@@ -44,7 +44,9 @@ impl Grid {
         cells.iter().for_each(|&cell| next[cell as usize] += 1);
         let mut total = 0;
         for count in &mut next {
-            (*count, total) = (total, total + *count);
+            let start = total;
+            total += *count;
+            *count = start;
         }
         let mut order = vec![0; positions.len()];
         for (&cell, index) in cells.iter().zip(0..) {

@@ -118,8 +118,8 @@ impl Search<'_> {
                 let weight = (1.0 + (distance / width).powi(2)).powi(-2);
                 equations.add([((point - centre) / size).cross(*normal), *normal], -distance, weight);
             }
-            let [turn, step];
-            ([turn, step], free_ways) = equations.solve();
+            let ([turn, step], free) = equations.solve();
+            free_ways = free;
             let turned = about(centre, glam::DMat3::from_quat(DQuat::from_scaled_axis(turn / size)));
             motion = DAffine3::from_translation(step) * turned * motion;
 

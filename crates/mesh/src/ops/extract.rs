@@ -117,7 +117,8 @@ fn keep_smooth(data: &mut MeshData) {
         })
     });
     if curved {
-        (data.normals, data.corner_normals) = (normals, indices);
+        data.normals = normals;
+        data.corner_normals = indices;
     }
 }
 

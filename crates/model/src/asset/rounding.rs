@@ -44,7 +44,8 @@ fn decimals_of(values: &[f64]) -> Option<i32> {
     let (mut decimals, mut step) = (0, 1.0);
     for &value in values {
         while !is_multiple(value, step) {
-            (decimals, step) = (decimals + 1, step / 10.0);
+            decimals += 1;
+            step /= 10.0;
             if decimals > MOST_DECIMALS {
                 return None;
             }

@@ -86,7 +86,8 @@ impl Camera {
         for point in points {
             let offset = point - start;
             let (across, depth) = (DVec2::new(offset.dot(right), offset.dot(up)), offset.dot(forward));
-            (low, high) = (low.min(across + slopes * depth), high.max(across - slopes * depth));
+            low = low.min(across + slopes * depth);
+            high = high.max(across - slopes * depth);
             bounds = bounds.union(Aabb { min: point, max: point });
         }
         if bounds.is_empty() || bounds.diagonal() == 0.0 {

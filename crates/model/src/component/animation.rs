@@ -158,7 +158,8 @@ impl NodeTrs {
         let mut axes = [0, 1, 2].map(|axis| (linear.col(axis) / scale[axis]).normalize_or_zero());
         if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
             let mirrored = DVec3::new(axes[0].x, axes[1].y, axes[2].z).min_position();
-            (axes[mirrored], scale[mirrored]) = (-axes[mirrored], -scale[mirrored]);
+            axes[mirrored] = -axes[mirrored];
+            scale[mirrored] = -scale[mirrored];
         }
         fill_flattened_axes(&mut axes);
         let turn = glam::DMat3::from_cols(axes[0], axes[1], axes[2]);

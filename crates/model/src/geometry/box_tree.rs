@@ -92,7 +92,8 @@ impl BoxTree {
                 if further.1 <= limit {
                     pending.push(further);
                 }
-                (index, own_gap) = nearer;
+                index = nearer.0;
+                own_gap = nearer.1;
             }
         }
     }

@@ -43,7 +43,8 @@ pub fn nearest_on_triangle(point: DVec3, triangle: [DVec3; 3]) -> DVec3 {
             let on_edge = from.lerp(to, share.clamp(0.0, 1.0));
             is_over = false;
             if on_edge.length_squared() < least {
-                (nearest, least) = (on_edge, on_edge.length_squared());
+                nearest = on_edge;
+                least = on_edge.length_squared();
             }
         }
     }

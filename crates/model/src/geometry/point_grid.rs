@@ -44,7 +44,8 @@ impl PointGrid {
         let mut consider = |number: usize| {
             let distance = self.points[number].distance_squared(point);
             if distance <= limit {
-                (nearest, limit) = (Some(number), distance);
+                nearest = Some(number);
+                limit = distance;
             }
         };
         if self.cells.is_empty() {

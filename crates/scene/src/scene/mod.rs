@@ -328,7 +328,11 @@ impl Scene {
         test: impl Fn(&Shape, &Placement) -> bool,
     ) -> Vec<NodeId> {
         let mut found = Vec::new();
-        self.for_objects(ids, |id, shape, placement| found.extend(test(shape, placement).then_some(id)));
+        self.for_objects(ids, |id, shape, placement| {
+            if test(shape, placement) {
+                found.push(id);
+            }
+        });
         found
     }
 

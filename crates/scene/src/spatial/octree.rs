@@ -164,7 +164,9 @@ impl Octree {
     fn build(&mut self, entries: Vec<Entry>) {
         let bounds: Aabb = entries.iter().map(|(_, bounds)| *bounds).collect();
         self.cells.clear();
-        (self.len, self.updates_since_build, self.bounds) = (entries.len(), 0, bounds);
+        self.len = entries.len();
+        self.updates_since_build = 0;
+        self.bounds = bounds;
         if !entries.is_empty() {
             // Sorting small keys, and not whole entries, keeps the work in the cache.
             let key = |(index, (_, bounds)): (usize, &Entry)| Key {

@@ -70,8 +70,8 @@ impl Diff {
             Triangles::of(kept)
         };
         if let Some(difference) = &change.difference {
-            (finding.ghost, finding.marks) =
-                (keep(&difference.pieces[1 - own]), keep(&difference.pieces[own]));
+            finding.ghost = keep(&difference.pieces[1 - own]);
+            finding.marks = keep(&difference.pieces[own]);
             point = difference.point;
             if !difference.bounds().is_empty() && difference.bounds().diagonal() < bounds.diagonal() / 4.0 {
                 bounds = with_surroundings(difference.bounds(), bounds).grown(difference.bounds().diagonal());

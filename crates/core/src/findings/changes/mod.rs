@@ -154,7 +154,8 @@ impl Diff {
 
         let mut is_paired = self.versions.each_ref().map(|version| vec![false; version.nodes.len()]);
         for (pair, _) in pairs {
-            (is_paired[0][pair.old], is_paired[1][pair.new]) = (true, true);
+            is_paired[0][pair.old] = true;
+            is_paired[1][pair.new] = true;
         }
         let alone = |side: usize| {
             self.versions[side].nodes.iter().zip(&is_paired[side]).filter(|(_, is_paired)| !**is_paired)
@@ -164,7 +165,8 @@ impl Diff {
         let rank =
             |change: &Change| Finding::COLOURS.iter().position(|(kind, _)| change.kinds.contains(kind));
         changes.sort_by_cached_key(|change| (rank(change), change.nodes[1], change.nodes[0]));
-        (self.changes, self.unchanged) = (changes, unchanged);
+        self.changes = changes;
+        self.unchanged = unchanged;
     }
 
     fn measure_differences(&mut self, with_pieces: bool, progress: &Progress) {

@@ -171,8 +171,8 @@ impl Version {
         if transform != DAffine3::IDENTITY {
             self.model.transform_roots(transform);
             for candidate in &mut self.candidates {
-                (candidate.world, candidate.bounds) =
-                    (transform * candidate.world, candidate.bounds.transformed(&transform));
+                candidate.world = transform * candidate.world;
+                candidate.bounds = candidate.bounds.transformed(&transform);
             }
         }
     }
@@ -209,7 +209,8 @@ impl Version {
                 || !fixed.model.is_from(format_of(&self.model))
                 || guess.factor.ln().abs() > 3.0;
             if is_plausible && share(&guess) > best_share {
-                (best, best_share) = (guess, share(&guess));
+                best = guess;
+                best_share = share(&guess);
             }
         }
         best

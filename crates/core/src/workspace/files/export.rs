@@ -77,7 +77,8 @@ impl ExportOptions {
             crate::clips::fix_at(&mut model, moment);
         }
         if let Some(assumed) = self.assumed.filter(|_| model.metres_per_unit.is_none()) {
-            (model.metres_per_unit, model.up) = (Some(assumed.metres_per_unit), Some(assumed.up));
+            model.metres_per_unit = Some(assumed.metres_per_unit);
+            model.up = Some(assumed.up);
         }
         PlannedExport { model, options: self, objects_in_scene: scene.totals().objects }
     }

@@ -143,7 +143,8 @@ fn the_script_of_any_history_gives_the_same_scene() {
         }
         let [ours, theirs] = [&bench, &again].map(|bench| without_origins(renumbered(bench)));
         assert!(ours == theirs, "seed {seed}: {steps:#?}");
-        (compared, edits) = (compared + 1, edits + bench.workspace.session.history().done());
+        compared += 1;
+        edits += bench.workspace.session.history().done();
     }
     assert!(compared > 80 && edits > 800, "only {compared} scripts, with {edits} edits");
 }

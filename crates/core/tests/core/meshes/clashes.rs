@@ -66,7 +66,8 @@ fn clashes_of_solids_in_any_position_are_those_that_brute_force_finds() {
         };
         let within: Vec<_> = all_pairs(16).filter(is_near).collect();
         assert_eq!(pairs(&meshes, 0.25), within, "seed {seed}");
-        (clashing, near) = (clashing + expected.len(), near + within.len());
+        clashing += expected.len();
+        near += within.len();
     }
     assert!(clashing > 100 && near > clashing + 40, "{clashing} {near}");
 }
@@ -80,7 +81,9 @@ fn shapes_on_one_grid_clash_only_if_they_share_a_cube() {
             for _ in 0..rng.usize(..14) {
                 let next = cells[rng.usize(..cells.len())]
                     + IVec3::AXES[rng.usize(..3)] * if rng.bool() { 1 } else { -1 };
-                cells.extend((!cells.contains(&next)).then_some(next));
+                if !cells.contains(&next) {
+                    cells.push(next);
+                }
             }
             cells
         };

@@ -133,8 +133,8 @@ fn a_face_that_is_turned_keeps_a_normal_that_points_outward() {
     let mut data = mesh_of(&faces).data().clone();
     // The first face's normals went with its corners, and the second's stayed right.
     let normal = |(index, at): (usize, &DVec3)| at.normalize().as_vec3() * if index < 4 { -1.0 } else { 1.0 };
-    (data.normals, data.corner_normals) =
-        (data.positions.iter().enumerate().map(normal).collect(), CornerIndices::SameAsPosition);
+    data.normals = data.positions.iter().enumerate().map(normal).collect();
+    data.corner_normals = CornerIndices::SameAsPosition;
     let mut document = holding(unpainted(Mesh::new(data).unwrap()));
     assert_eq!(fix(&mut document, MeshFix::Orient).flipped_faces, 2);
     let mesh = shape_in(&document).mesh;

@@ -87,8 +87,8 @@ fn with_attributes(faces: &Faces) -> Shape {
         let corners: Vec<_> = face.iter().map(&mut number).collect();
         data.push_face(&corners, u32::from(index * 2 >= faces.len()), Smoothing::Off);
     }
-    (data.uvs, data.corner_uvs) =
-        (data.positions.iter().map(|&at| uv_at(at)).collect(), CornerIndices::SameAsPosition);
+    data.uvs = data.positions.iter().map(|&at| uv_at(at)).collect();
+    data.corner_uvs = CornerIndices::SameAsPosition;
     data.colors = data.positions.iter().map(|at| [at.x as f32 / 10.0 + 0.5, 0.0, 0.0, 1.0]).collect();
     Shape::new(Arc::new(Mesh::new(data).unwrap()), ["a", "b"].map(|name| Arc::new(Material::named(name))))
 }

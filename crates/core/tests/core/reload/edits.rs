@@ -21,8 +21,11 @@ fn paint(color: [f32; 3], roughness: f32) -> Material {
 #[test]
 fn moves_names_flags_groups_and_order_are_kept() {
     let [root, mut table, mut lamp, rug] = room().nodes.try_into().unwrap();
-    (table.name, table.parent, table.local) = ("Desk".into(), Some(3), shift(0.0, 2.0));
-    (lamp.parent, lamp.locked) = (Some(3), true);
+    table.name = "Desk".into();
+    table.parent = Some(3);
+    table.local = shift(0.0, 2.0);
+    lamp.parent = Some(3);
+    lamp.locked = true;
     let added = Node::new("Added", Some(0), Some(at(Cube, 30.0)));
     let scene = Model::of(vec![root, rug, added, Node::new("Office", None, None), lamp, table]);
     let reloaded = reload(&scene, rebuilt_room());
@@ -46,7 +49,8 @@ fn a_deletion_lasts_through_several_reloads_and_a_save() {
 fn duplicates_follow_their_original_and_share_its_mesh() {
     let mut scene = room();
     let mut copy = scene.nodes[1].clone();
-    (copy.name, copy.local) = ("Table copy".into(), shift(0.0, 3.0));
+    copy.name = "Table copy".into();
+    copy.local = shift(0.0, 3.0);
     scene.nodes.push(copy);
     let model = reload(&scene, rebuilt_room()).model;
     assert!(Arc::ptr_eq(&shape_of(&model, 1).mesh, &shape_of(&model, 4).mesh));
@@ -79,7 +83,8 @@ fn a_removed_object_leaves_a_group_for_what_the_user_put_in_it() {
 fn additions_go_into_every_copy_of_their_group_and_move_with_it() {
     let mut scene = file(&[("Set/Chair", at(Cube, 0.0))]);
     let (mut group, mut chair) = (scene.nodes[1].clone(), scene.nodes[2].clone());
-    (group.local, chair.parent) = (shift(0.0, 4.0), Some(3));
+    group.local = shift(0.0, 4.0);
+    chair.parent = Some(3);
     scene.nodes.extend([group, chair]);
     let reloaded = reload(&scene, file(&[("Set/Chair", at(Cube, 0.0)), ("Set/Stool", at(Sphere, 2.0))]));
     assert_eq!(summary(&reloaded), "+Stool,Stool - ~ ?");
@@ -99,7 +104,8 @@ fn the_files_moves_and_regrouping_add_to_the_users() {
     let mut regrouped = objects.clone();
     regrouped[1].0 = "B/Ball";
     let mut fresh = file(&regrouped);
-    (fresh.nodes[3].local, fresh.nodes[4].local) = (shift(100.0, 0.0), shift(0.0, 10.0));
+    fresh.nodes[3].local = shift(100.0, 0.0);
+    fresh.nodes[4].local = shift(0.0, 10.0);
     let model = reload(&scene, imported(fresh)).model;
     assert_eq!(paths(&model), ["room.obj", "A", "A/Box", "B", "B/Ball", "B/Can", "B/Mat"]);
     assert_eq!(centers(&model), [[0.0, 0.0], [103.0, 11.0], [106.0, 0.0], [109.0, 0.0]]);

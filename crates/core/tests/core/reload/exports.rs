@@ -67,10 +67,12 @@ fn edits_are_not_applied_twice_after_an_export_over_the_source() {
         write_room(&path, Sphere);
         let mut scene = import(&path);
         let mut copy = scene.nodes[1].clone();
-        (copy.name, copy.local) = ("Table copy".into(), shift(0.0, 9.0));
+        copy.name = "Table copy".into();
+        copy.local = shift(0.0, 9.0);
         scene.nodes.extend([copy, Node::new("Mine", None, Some(at(Cylinder, -7.0)))]);
         scene.nodes[0].local = DAffine3::from_scale(DVec3::splat(2.0));
-        (scene.nodes[2].local, scene.nodes[3].hidden) = (shift(0.0, 3.0), true);
+        scene.nodes[2].local = shift(0.0, 3.0);
+        scene.nodes[3].hidden = true;
         save(&scene, &path);
         if reworked {
             rework(&path, "");

@@ -40,7 +40,8 @@ fn an_unedited_scene_gets_all_the_geometry_of_any_new_file() {
 fn an_insertion_that_renumbers_the_rest_does_not_move_edits_to_other_objects() {
     let mut scene =
         file(&[("G1/Mesh1", at(Cube, 0.0)), ("G2/Mesh2", at(Cube, 5.0)), ("G3/Mesh3", at(Cube, 10.0))]);
-    (scene.nodes[3].local, scene.nodes[6].hidden) = (shift(0.0, 7.0), true);
+    scene.nodes[3].local = shift(0.0, 7.0);
+    scene.nodes[6].hidden = true;
     let fresh = file(&[
         ("G1/Mesh1", at(Cube, -5.0)),
         ("G2/Mesh2", at(Cube, 0.0)),

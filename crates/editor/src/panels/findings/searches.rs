@@ -112,7 +112,9 @@ impl Search {
             self.title.clear();
             // A remark is of the view as it is, with whatever a finding has set aside.
             actions.extend(kind.map(|_| Action::LeaveFinding));
-            actions.extend(self.refusal.is_none().then_some(Action::Run(step)));
+            if self.refusal.is_none() {
+                actions.push(Action::Run(step));
+            }
         }
     }
 

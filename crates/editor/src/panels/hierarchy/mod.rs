@@ -65,7 +65,8 @@ impl Hierarchy {
     }
 
     pub fn reveal(&mut self, id: NodeId) {
-        (self.to_reveal, self.anchor) = (Some(id), Some(id));
+        self.to_reveal = Some(id);
+        self.anchor = Some(id);
     }
 
     pub fn focus_search(&mut self) {
@@ -262,7 +263,8 @@ impl Hierarchy {
             };
             if let Some(id) = next {
                 actions.push(self.select(id, Modifiers { shift: modifiers.shift, ..Modifiers::NONE }, false));
-                (self.to_reveal, active) = (next, next);
+                self.to_reveal = next;
+                active = next;
             }
         }
     }

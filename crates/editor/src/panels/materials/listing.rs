@@ -66,7 +66,8 @@ impl Listing {
                 if entry.last_user.replace(node) != Some(node) {
                     entry.users += 1;
                     if selected.contains(node) {
-                        (entry.selected_users, entry.slot_ref) = (entry.selected_users + 1, slot_ref);
+                        entry.selected_users += 1;
+                        entry.slot_ref = slot_ref;
                     }
                 }
             }

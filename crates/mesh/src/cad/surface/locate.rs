@@ -30,7 +30,8 @@ impl Surface {
             let place = self.descend(start, point);
             let miss = self.at(place).distance_squared(point);
             if miss < least {
-                (best, least) = (place, miss);
+                best = place;
+                least = miss;
             }
             if least < starts[tried - 1].0 * 1e-6 {
                 break;

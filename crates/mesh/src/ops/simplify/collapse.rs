@@ -93,7 +93,8 @@ impl<'a> Collapser<'a> {
         // A texture in many small islands leaves nothing to collapse but across its seams.
         if triangles.len() > self.target + self.target / 10 && self.wedges.has_seams() && goes_on(0.85) {
             let across = pass(&triangles, SimplifyOptions::Permissive);
-            (triangles, error) = (across.triangles, error.max(across.error));
+            triangles = across.triangles;
+            error = error.max(across.error);
         }
         self.error = error;
         triangles

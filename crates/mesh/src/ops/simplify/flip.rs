@@ -56,8 +56,10 @@ impl Flipper<'_> {
         let mut is_flipped = vec![false; triangles.len()];
         for (&Quad { corners: [a, b, c, d], triangles: [one, other] }, _) in worthwhile {
             if !is_flipped[one] && !is_flipped[other] && edges.insert(edge([c, d])) {
-                (triangles[one], triangles[other]) = ([a, d, c], [b, c, d]);
-                (is_flipped[one], is_flipped[other]) = (true, true);
+                triangles[one] = [a, d, c];
+                triangles[other] = [b, c, d];
+                is_flipped[one] = true;
+                is_flipped[other] = true;
             }
         }
         is_flipped.contains(&true)

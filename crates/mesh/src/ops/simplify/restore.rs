@@ -75,7 +75,8 @@ impl Restorer<'_> {
             };
             let mut new = fan(stray.wedge, &ring);
             for (number, triangle) in old.into_iter().zip(&mut new) {
-                (triangles[number], is_split[number]) = (triangle, true);
+                triangles[number] = triangle;
+                is_split[number] = true;
             }
             triangles.extend(new);
             used.insert(self.wedges.vertex(stray.wedge));

@@ -109,7 +109,8 @@ fn parts(soup: &Soup, walls: &[Wall], cells: &[Cell]) -> FxHashMap<u32, Part> {
         part.is_sound_cavity &=
             !face.is_fresh && wall.cells.map(|cell| cell == part.outer_cell) == [false, true];
         if area > largest_areas[name as usize] {
-            (largest_areas[name as usize], part.largest_wall) = (area, number);
+            largest_areas[name as usize] = area;
+            part.largest_wall = number;
         }
     }
     parts

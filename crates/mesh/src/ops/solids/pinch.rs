@@ -99,6 +99,7 @@ fn part_points(soup: &mut Soup, corners: &[(usize, u32)], distance: f64) {
     let points: FxHashMap<_, _> = pulls.into_iter().map(point_for).collect();
     for &(corner, fan) in corners {
         let face = &mut soup.faces[corner / 3];
-        (face.corners[corner % 3], face.is_fresh) = (points[&fan], true);
+        face.corners[corner % 3] = points[&fan];
+        face.is_fresh = true;
     }
 }

@@ -33,7 +33,9 @@ pub(super) fn close_cracks(soup: &mut Soup) {
         let upwards = sides.iter().filter(runs_upwards).count();
         let surplus = sides.iter().filter(|side| runs_upwards(side) == (upwards * 2 > sides.len()));
         unpaired.extend(surplus.take((upwards * 2).abs_diff(sides.len())).copied());
-        open.extend((sides.len() == 1).then_some(sides[0]));
+        if sides.len() == 1 {
+            open.push(sides[0]);
+        }
     });
     let mut rims = UnionFind::new(soup.points.len());
     unpaired.iter().map(|&side| soup.corners_from(side)).for_each(|[from, to, _]| rims.union(from, to));
@@ -41,7 +43,9 @@ pub(super) fn close_cracks(soup: &mut Soup) {
     for side in unpaired {
         let [from, to, _] = soup.corners_from(side);
         let face = Face { corners: [to, from, rims.find(from)], is_fresh: true, ..soup.faces[side.face()] };
-        soup.faces.extend((cracks.contains(&face.corners[2]) && face.has_three_corners()).then_some(face));
+        if cracks.contains(&face.corners[2]) && face.has_three_corners() {
+            soup.faces.push(face);
+        }
     }
 }
 

@@ -28,7 +28,8 @@ pub fn islands_of_faces(data: &MeshData, topology: &Topology) -> Vec<u32> {
     let island_of = |face: usize| {
         let number = &mut numbers[sets.find(first_vertex(face)) as usize];
         if *number == u32::MAX {
-            (*number, count) = (count, count + 1);
+            *number = count;
+            count += 1;
         }
         *number
     };

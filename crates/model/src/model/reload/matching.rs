@@ -95,8 +95,11 @@ impl<'a> Matching<'a> {
     }
 
     pub(super) fn pair(&mut self, old: usize, new: usize, doubtful: bool) {
-        (self.new_of[old], self.old_of[new], self.doubtful[new]) = (Some(new), Some(old), doubtful);
-        (self.free[0][old], self.free[1][new]) = (false, false);
+        self.new_of[old] = Some(new);
+        self.old_of[new] = Some(old);
+        self.doubtful[new] = doubtful;
+        self.free[0][old] = false;
+        self.free[1][new] = false;
     }
 
     /// Takes a new item that is accounted for otherwise out of the later passes.

@@ -264,7 +264,8 @@ impl Merge<'_> {
             self.doubt(node, &format!("it is taken to be {} in the file", now.name));
         }
         let draft = &mut self.drafts[node];
-        (draft.node.shape, draft.node.local) = (shape, local);
+        draft.node.shape = shape;
+        draft.node.local = local;
         if self.baked.is_found && now.geometry.is_none() && self.holders[new].is_empty() {
             // The group's edits are in the file's coordinates now, and must not reach later additions.
             draft.world = Some(versions.new.worlds[new]);
@@ -301,7 +302,8 @@ impl Merge<'_> {
         } else {
             let draft = &mut self.drafts[node];
             draft.node.shape = None;
-            (draft.node.origin, draft.is_removed) = (None, true);
+            draft.node.origin = None;
+            draft.is_removed = true;
         }
     }
 

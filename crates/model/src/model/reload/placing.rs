@@ -70,7 +70,8 @@ impl Merge<'_> {
         let mut node = self.versions.fresh.nodes[new].clone();
         node.shape =
             node.shape.map(|shape| self.materials.added_shape(&shape, &self.versions.new.items[new]));
-        (node.parent, node.local) = (parent, transform * node.local);
+        node.parent = parent;
+        node.local = transform * node.local;
         let world = self.baked.is_found.then(|| self.versions.new.worlds[new]);
         self.holders[new].push(self.drafts.len());
         // An export repeats the user's own groups, which must not come back as empty twins.
@@ -93,7 +94,8 @@ impl Merge<'_> {
             {
                 let draft = &mut self.drafts[holder];
                 draft.node.local = with_edits(before.local, was.local(), versions.new.items[new].local());
-                (draft.node.parent, draft.rank) = (Some(self.holders[parent][0]), rank);
+                draft.node.parent = Some(self.holders[parent][0]);
+                draft.rank = rank;
             }
         }
     }

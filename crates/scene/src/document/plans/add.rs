@@ -53,7 +53,8 @@ impl Document {
             let (mut copy, offset) = (Model::of(piece.nodes.clone()), all.nodes.len());
             copy.assign_ids(piece.nodes.iter().map(|_| fresh_id()));
             let root = &mut copy.nodes[0];
-            (root.name, root.local) = (names.claim(&root.name), sound(*place * root.local)?);
+            root.name = names.claim(&root.name);
+            root.local = sound(*place * root.local)?;
             let shifted = |node: Node| Node { parent: node.parent.map(|parent| parent + offset), ..node };
             all.nodes.extend(copy.nodes.into_iter().map(shifted));
         }

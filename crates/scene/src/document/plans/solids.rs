@@ -88,7 +88,9 @@ impl Document {
             let mut near = Vec::new();
             tree.for_each_near(&body.bounds, |number| {
                 let number = number as usize;
-                near.extend(cutters[number].bounds.overlaps(&body.bounds).then_some(number));
+                if cutters[number].bounds.overlaps(&body.bounds) {
+                    near.push(number);
+                }
                 true
             });
             near.sort_unstable();

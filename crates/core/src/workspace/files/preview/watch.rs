@@ -63,7 +63,8 @@ impl PreviewSlot {
             if count != shown_count && (is_complete || shown_at.elapsed() > INTERVAL) {
                 let sample = format::sample_so_far(progress);
                 self.show(sample.and_then(|sample| FilePreview::sampling(&sample, 1)), wake);
-                (shown_count, shown_at) = (count, Instant::now());
+                shown_count = count;
+                shown_at = Instant::now();
             }
         }
     }
