@@ -182,6 +182,22 @@ fn a_motion_that_is_opened_with_its_character_joins_it() {
 }
 
 #[test]
+fn two_motions_that_are_opened_with_their_character_both_join_it() {
+    let first = arm();
+    let throw = std::fs::read_to_string(write_motion(&first)).unwrap();
+    first.write("Wave.fbx", throw.replace("a: 0,-90", "a: 0,-45"));
+    for files in [["arm.fbx", "Throw.fbx", "Wave.fbx"], ["Throw.fbx", "arm.fbx", "Wave.fbx"]] {
+        let mut bench = first.another(&files);
+        assert_eq!(bench.outline(), "arm.fbx, .Arm, .Shoulder, ..Elbow");
+        assert_eq!(listed(&bench), ["Bend 1.00", "Throw 1.00", "Wave 1.00"]);
+        bench.attempt("pose Throw at 1");
+        assert_tip(&bench, DVec3::new(1.0, 1.0, 0.0));
+        bench.attempt("pose Wave at 1");
+        assert_tip(&bench, DVec3::new(1.0, 1.0, 0.0).normalize() + DVec3::Y);
+    }
+}
+
+#[test]
 fn clips_whose_names_are_taken_are_numbered() {
     let mut bench = arm();
     let (motion, both) = (write_motion(&bench), bench.path("both.glb"));
