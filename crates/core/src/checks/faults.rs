@@ -135,8 +135,7 @@ impl FaultReport {
         let found = new.into_par_iter().map(|(key, placed)| {
             let least = least_wall.map(|thickness| LeastWall { thickness, world: placed.world });
             let goes_on = progress.advance_to(done.fetch_add(size(placed), Relaxed) as f32 / work as f32);
-            let faults =
-                goes_on.then(|| Faults::with_walls(&placed.mesh, least, &|| !progress.is_cancelled()))?;
+            let faults = goes_on.then(|| Faults::of(&placed.mesh, least, &|| !progress.is_cancelled()))?;
             (!progress.is_cancelled()).then(|| (key, Arc::new(faults)))
         });
         known.extend(found.collect::<Option<Vec<_>>>()?);

@@ -45,8 +45,6 @@ const LEVEL_OBJECTS: [(&str, LevelObject); 5] = [
 ];
 
 impl LevelObject {
-    pub const ALL: [Self; 5] = [Self::PointLight, Self::SpotLight, Self::Sun, Self::Camera, Self::Empty];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::PointLight => "Point light",

@@ -73,13 +73,9 @@ pub struct LeastWall {
 }
 
 impl Faults {
-    /// Takes time in line with the number of corners.
-    pub fn of(mesh: &Mesh) -> Self {
-        Self::with_walls(mesh, None, &|| true)
-    }
-
-    /// Thin walls are looked for too, if there is a `least` one. The list is incomplete once `goes_on` is false.
-    pub fn with_walls(mesh: &Mesh, least: Option<LeastWall>, goes_on: &(dyn Fn() -> bool + Sync)) -> Self {
+    /// Takes time in line with the number of corners. Thin walls are looked for too, if there is a `least` one.
+    /// The list is incomplete once `goes_on` is false.
+    pub fn of(mesh: &Mesh, least: Option<LeastWall>, goes_on: &(dyn Fn() -> bool + Sync)) -> Self {
         let (data, topology) = (mesh.data(), &*mesh.topology());
         let (sheets, crossing) =
             rayon::join(|| Sheets::of(mesh, topology), || crossing_faces(mesh, topology, goes_on));

@@ -88,12 +88,8 @@ fn normal_of_points(points: &[DVec3]) -> DVec3 {
     }
     let mean = points.iter().sum::<DVec3>() / points.len() as f64;
 
-    let [x, y, z] = points
-        .iter()
-        .map(|&point| outer_product(point - mean))
-        .sum::<DMat3>()
-        .to_cols_array_2d()
-        .map(DVec3::from);
+    let spread: DMat3 = points.iter().map(|&point| outer_product(point - mean)).sum();
+    let [x, y, z] = spread.to_cols_array_2d().map(DVec3::from);
     // The columns of the inverse are all but along that direction, and the longest is the surest.
     let columns = [y.cross(z), z.cross(x), x.cross(y)];
     columns

@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec2, DVec3, DVec4, IVec2, UVec2};
 
-use super::{Camera, Cut, Section};
+use super::{Camera, Cut};
 use crate::asset::Mesh;
 use crate::geometry::{Aabb, Frustum, Plane, Ray};
 
@@ -100,11 +100,6 @@ impl View {
     /// Pixels to a point. Dots and outlines grow with it.
     pub fn scale_factor(&self) -> f64 {
         self.scale_factor
-    }
-
-    /// The section plane, if there is one across an axis.
-    pub fn section(&self) -> Option<Section> {
-        self.cut?.section()
     }
 
     /// The section, if there is one.

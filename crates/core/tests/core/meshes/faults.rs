@@ -5,7 +5,7 @@ use super::*;
 
 /// Holes, flipped, duplicate, degenerate, non-manifold and specks; and whether it is watertight.
 pub fn counts(mesh: &Mesh) -> ([usize; 6], bool) {
-    let faults = Faults::of(mesh);
+    let faults = Faults::of(mesh, None, &|| true);
     (
         [Hole, Flipped, Duplicate, Degenerate, NonManifold, Speck].map(|kind| faults.count(kind)),
         faults.is_watertight,
@@ -98,7 +98,7 @@ fn vertices_that_differ_by_rounding_are_one_but_a_real_gap_is_a_hole() {
 fn holes_that_touch_at_a_vertex_are_two_and_each_knows_its_place() {
     let mut faces = torus(12, 8, 0.0);
     let gone = [faces.remove(9 + 9), faces.remove(9)];
-    let faults = Faults::of(&mesh_of(&faces));
+    let faults = Faults::of(&mesh_of(&faces), None, &|| true);
     assert_eq!(faults.list.iter().map(|fault| fault.edges.len()).collect::<Vec<_>>(), [4, 4]);
     for face in gone {
         let outward = (face[1] - face[0]).cross(face[2] - face[0]).normalize();

@@ -242,7 +242,7 @@ fn a_hollow_solid_has_walls_of_the_thickness_and_a_thin_one_is_refused() {
 
     let thin = |thickness: f64, scale: f64| {
         let least = LeastWall { thickness, world: DAffine3::from_scale(DVec3::splat(scale)) };
-        Faults::with_walls(&hollow, Some(least), &|| true).count(FaultKind::Thin)
+        Faults::of(&hollow, Some(least), &|| true).count(FaultKind::Thin)
     };
     assert!(thin(0.45, 1.0) == 0 && thin(0.6, 1.0) >= 12 && thin(0.6, 2.0) == 0);
 }
@@ -268,7 +268,8 @@ fn halves_are_closed_and_add_up() {
 #[test]
 fn faces_that_cross_are_counted_and_those_that_touch_are_not() {
     let crossing = |other: Faces| {
-        Faults::of(&mesh_of(&[block([0.0; 3], [2.0; 3]), other].concat())).count(FaultKind::Crossing)
+        Faults::of(&mesh_of(&[block([0.0; 3], [2.0; 3]), other].concat()), None, &|| true)
+            .count(FaultKind::Crossing)
     };
     assert_eq!(crossing(block([0.3, 0.5, 1.0], [1.5, 1.4, 3.0])), 5);
     assert_eq!(crossing(block([0.3, 0.5, 2.0], [1.5, 1.4, 3.0])), 0);

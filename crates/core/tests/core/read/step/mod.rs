@@ -27,7 +27,7 @@ fn solid(mut file: Writer, faces: &[String]) -> Model {
 /// That of its first object, which must be closed, look outward and cross itself nowhere.
 #[track_caller]
 fn volume(model: &Model) -> f64 {
-    let faults = Faults::of(&first_shape(model).mesh);
+    let faults = Faults::of(&first_shape(model).mesh, None, &|| true);
     for kind in [
         FaultKind::Hole,
         FaultKind::Flipped,
