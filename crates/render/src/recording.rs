@@ -93,7 +93,9 @@ impl Recording {
             if cost > 0 && cost + draw.cost() > most {
                 self.spend(cost);
                 record(&mut self.encoder, Portion { draws: &portion, is_first, is_last: false });
-                (portion, cost, is_first) = (Vec::new(), 0, false);
+                portion.clear();
+                cost = 0;
+                is_first = false;
             }
             cost += draw.cost();
             portion.push(draw);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+use super::open_edges::undirected;
 use super::{ExactSurface, Mesh, MeshData, Smoothing};
 use crate::geometry::{Aabb, circle_centre, sides_of};
 
@@ -75,9 +76,7 @@ impl Mesh {
 impl MeshData {
     /// The positions at the ends of each side of these faces, the lower first.
     pub fn sides_of(&self, faces: impl Iterator<Item = usize>) -> impl Iterator<Item = [u32; 2]> {
-        let polygons = faces.map(|face| &self.corners[self.face(face)]);
-        let ends = polygons.flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-        ends.map(|(&from, &to)| [from.min(to), from.max(to)])
+        faces.flat_map(|face| sides_of(&self.corners[self.face(face)])).map(undirected)
     }
 }
 

@@ -16,6 +16,7 @@ impl UnionFind {
     }
 
     /// The position that stands for the set of `position`.
+    #[inline]
     pub fn find(&mut self, mut position: u32) -> u32 {
         loop {
             let parent = self.parents[position as usize];
@@ -27,6 +28,7 @@ impl UnionFind {
         }
     }
 
+    #[inline]
     pub fn union(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b) as usize] = a.min(b);

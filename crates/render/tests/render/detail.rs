@@ -168,7 +168,7 @@ fn a_large_window_gets_its_occlusion_in_bands_that_show_no_seam() {
             window.refine(document.scene(), &view, &frame, detail(2000));
             calls += 1;
         }
-        assert!(window.read_back().wait().unwrap() == exact(&mut renderer(), &document, &view, &frame));
+        assert!(window.read_back().wait().unwrap() == shot(&mut renderer(), &document, &view, &frame));
         calls
     };
     let further_calls = calls_for(PICTURE * 6) - calls_for(PICTURE);

@@ -1,4 +1,4 @@
-use pluck_core::document::Select;
+use pluck_core::document::{Combine, Select};
 use pluck_core::face_set::FaceSet;
 use pluck_core::ops::Solid;
 use pluck_render::Highlight;
