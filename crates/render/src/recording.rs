@@ -16,7 +16,7 @@ use crate::targets::Targets;
 
 /// A software adapter keeps some 300 bytes for each triangle of a pass. Short passes use that memory
 /// again, and take up to a third longer, so the frames of a moving view don't have them.
-const PASS_OF_A_SLICE: usize = 32_768;
+const PASS_OF_A_SLICE: usize = 16_384;
 const PASS_OF_A_TILE: usize = 250_000;
 /// The pixels of a slow pass over the screen that one slice draws.
 const PIXELS_OF_A_SLICE: u64 = 300_000;
