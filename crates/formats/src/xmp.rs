@@ -31,9 +31,7 @@ impl Packets {
     /// Puts numbers in place of the packets of `owner` and of all that is in it.
     pub(super) fn number(&mut self, owner: &mut Value) {
         json::for_extensions(owner, &mut |extensions| {
-            if let Some(packet) =
-                extensions.get_mut(EXTENSION).and_then(|extension| extension.get_mut("packet"))
-            {
+            if let Some(packet) = extensions.get_mut(EXTENSION).and_then(|own| own.get_mut("packet")) {
                 *packet = self.index_of(packet).into();
             }
         });

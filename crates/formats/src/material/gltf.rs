@@ -136,9 +136,8 @@ pub fn read_factors(material: &mut Material, json: &Value) {
 
 /// Writes those of the values that [`read_factors`] takes in which `after` differs from `before`.
 pub fn write_factors(json: &mut Value, before: &Material, after: &Material) {
-    for (factor, pointer) in
-        FACTORS.into_iter().filter(|&(factor, _)| before.factor(factor) != after.factor(factor))
-    {
+    let changed = FACTORS.into_iter().filter(|&(factor, _)| before.factor(factor) != after.factor(factor));
+    for (factor, pointer) in changed {
         let value = after.factor(factor);
         match factor {
             Factor::Roughness if after.workflow == Workflow::SpecularGlossiness => {

@@ -94,11 +94,8 @@ impl IncrementalProject {
         let (path, mut numbering) = (self.folder.join(Self::BASE_FILE), Numbering::default());
         let series = RandomState::new().hash_one(&path);
         let bytes = Job::new(&path, progress).run(|job| {
-            write_file(
-                Contents { series: Some(series), ..Contents::whole(&model, job)? },
-                &mut numbering,
-                job,
-            )
+            let contents = Contents { series: Some(series), ..Contents::whole(&model, job)? };
+            write_file(contents, &mut numbering, job)
         })?;
         // Until they are gone, their series tells a reader that they are stale.
         let stale: Vec<_> = change_files(&self.folder).collect();
@@ -111,11 +108,8 @@ impl IncrementalProject {
         let bytes = Job::new(&change_file(&self.folder, change_files), progress).run(|job| {
             save::check_model(&model, job)?;
             let (nodes, order) = (changed_nodes(&model, &before.model), Some(id_runs(&model)));
-            write_file(
-                Contents { model: &model, nodes, series: Some(before.series), order },
-                &mut before.numbering,
-                job,
-            )
+            let contents = Contents { model: &model, nodes, series: Some(before.series), order };
+            write_file(contents, &mut before.numbering, job)
         })?;
         Ok(OnDisk { model, change_files, room: before.room.saturating_sub(bytes), ..before })
     }

@@ -153,9 +153,8 @@ fn read_description<'a, M: DeserializeOwned + Sync>(
     };
     assets.materials.extend(materials.into_iter().map(shared));
     assets.sources.extend(sources.into_iter().map(Arc::new));
-    if assets.sources.iter().map(|source| source.reading).collect::<FxHashSet<_>>().len()
-        < assets.sources.len()
-    {
+    let readings: FxHashSet<_> = assets.sources.iter().map(|source| source.reading).collect();
+    if readings.len() < assets.sources.len() {
         return Err(Fault::damaged("a source is listed twice"));
     }
     Ok(description)
@@ -259,9 +258,9 @@ impl Assets {
 /// One problem for each texture that was missing when the project was saved.
 fn missing_textures(model: &Model, path: &Path) -> Vec<Problem> {
     let (mut seen, mut problems) = (FxHashSet::default(), KeyedList::default());
-    for (node, shape) in
-        model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.shape.as_ref()?)))
-    {
+    let shapes =
+        model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, node.shape.as_ref()?)));
+    for (node, shape) in shapes {
         let materials = shape.materials.iter().filter(|material| seen.insert(Arc::as_ptr(material)));
         for map in materials.flat_map(|material| &material.maps).filter(|map| map.image.is_none()) {
             let place = problems.index_with(&map.path, |_| {

@@ -42,14 +42,10 @@ fn first_readers() -> u32 {
 impl SourceRecord {
     /// `folder` is the project's, and is absolute.
     pub(super) fn of(source: &Source, folder: &Path) -> Self {
+        let side_files = source.file.side_files.iter();
         Self {
             file: FileRecord::of(source.path(), source.file.stamp, folder),
-            side_files: source
-                .file
-                .side_files
-                .iter()
-                .map(|file| FileRecord::of(&file.path, file.stamp, folder))
-                .collect(),
+            side_files: side_files.map(|file| FileRecord::of(&file.path, file.stamp, folder)).collect(),
             readers: source.readers,
             convention: source.convention,
             left_out: source.file.left_out.clone(),

@@ -435,13 +435,10 @@ fn without_file_scheme(address: &str) -> &str {
 fn is_remote(path: &str) -> bool {
     const AUTOMOUNTS: [&str; 5] = ["net", "afs", "smb", "Network", "??"];
     let scheme = path.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+    let top = path.split('/').find(|step| !matches!(*step, "" | "." | ".."));
     path.starts_with("//")
         || scheme.is_some_and(|scheme| ["http", "https", "ftp", "smb", "nfs", "file"].contains(&&*scheme))
-        || (path.starts_with('/')
-            && path
-                .split('/')
-                .find(|step| !matches!(*step, "" | "." | ".."))
-                .is_some_and(|top| AUTOMOUNTS.contains(&top)))
+        || (path.starts_with('/') && top.is_some_and(|top| AUTOMOUNTS.contains(&top)))
 }
 
 /// Whether Windows takes the name for a device, in whichever folder it stands.

@@ -121,9 +121,8 @@ impl Rigging {
         let mut stated = vec![Vec3::ZERO; sources.iter().max().map_or(0, |&last| last as usize + 1)];
         for target in &self.targets {
             stated.fill(Vec3::ZERO);
-            for &(position, offset) in
-                target.iter().filter(|(_, offset)| offset.abs().cmplt(Vec3::splat(1e15)).all())
-            {
+            let sound = target.iter().filter(|(_, offset)| offset.abs().cmplt(Vec3::splat(1e15)).all());
+            for &(position, offset) in sound {
                 if let Some(sum) = stated.get_mut(position as usize) {
                     *sum += offset;
                 }

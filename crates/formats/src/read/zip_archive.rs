@@ -101,10 +101,7 @@ impl ZipArchive {
             approve(size)?;
             let mut bytes = Vec::new();
             bytes.try_reserve_exact(size as usize + 1)?;
-            input
-                .take(size + 1)
-                .read_to_end(&mut bytes)
-                .map_err(|error| damaged(format!("its entry in the archive is damaged ({error})")))?;
+            input.take(size + 1).read_to_end(&mut bytes).map_err(damaged_entry)?;
             if bytes.len() as u64 != size {
                 return Err(damaged("its entry in the archive has another size than it states".into()));
             }
@@ -125,15 +122,15 @@ impl ZipArchive {
     ) -> io::Result<T> {
         let index = *self.files.get(entry).ok_or(io::ErrorKind::NotFound)?;
         let mut zip = lock(&self.zip);
+        let unsupported = |why: &str| {
+            io::Error::new(io::ErrorKind::Unsupported, format!("{why}; unpack the archive first"))
+        };
         let mut file = zip.by_index(index).map_err(|error| match error {
-            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-                io::Error::new(io::ErrorKind::Unsupported, "it needs a password; unpack the archive first")
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => unsupported("it needs a password"),
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+                unsupported("it is compressed in a way that Pluck doesn't read")
             }
-            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => io::Error::new(
-                io::ErrorKind::Unsupported,
-                "it is compressed in a way that Pluck doesn't read; unpack the archive first",
-            ),
-            error => damaged(format!("its entry in the archive is damaged ({error})")),
+            error => damaged_entry(error),
         })?;
         let size = file.size();
         read(&mut file, size)
@@ -193,6 +190,10 @@ fn check_stated_entry_count(input: &mut Input) -> io::Result<()> {
 fn too_many_entries() -> io::Error {
     let message = format!("it has more than {MAX_ARCHIVE_ENTRIES} entries, which is the limit");
     io::Error::new(io::ErrorKind::FileTooLarge, message)
+}
+
+fn damaged_entry(cause: impl std::fmt::Display) -> io::Error {
+    damaged(format!("its entry in the archive is damaged ({cause})"))
 }
 
 fn damaged(message: String) -> io::Error {

@@ -146,31 +146,28 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
     let (objects, materials) = (Object::all_of(export), export.materials());
     let any_mesh = |test: &dyn Fn(&Mesh) -> bool| objects.iter().any(|object| test(object.mesh()));
     let any_material = |test: &dyn Fn(&Material) -> bool| materials.iter().any(|material| test(material));
-    let describe = |feature: &Feature| match feature {
-        Feature::Names => (objects.len() > 1).then_some("separate objects"),
-        Feature::Groups => Some("groups"),
-        Feature::Colors => (any_material(&|own| *own != *Material::plain())
-            || any_mesh(&|mesh| !mesh.data().colors.is_empty()))
-        .then_some("colours"),
-        Feature::Textures => any_material(&|own| own.color_map().is_some()).then_some("textures"),
-        Feature::Shading => any_material(&has_shading).then_some("more of a material than its colour"),
-        Feature::Normals => {
-            any_mesh(&|mesh| mesh.data().corner_normals != CornerIndices::None).then_some("normals")
-        }
-        Feature::Uvs => (any_mesh(&|mesh| !mesh.data().uvs.is_empty())
-            && !any_material(&|own| own.color_map().is_some()))
-        .then_some("texture coordinates"),
-        Feature::Polygons => any_mesh(&|mesh| mesh.triangle_count() as usize > mesh.data().face_count())
-            .then_some("polygons (they are cut into triangles)"),
-        Feature::Fields => {
-            any_mesh(&|mesh| mesh.data().attributes.iter().any(|own| own.field_name().is_some()))
-                .then_some("the further fields of points")
-        }
-        Feature::Properties => export.has::<Properties>().then_some("properties"),
-        Feature::Lines => any_mesh(&|mesh| mesh.count(Primitive::Line) > 0).then_some("lines"),
-        Feature::Points => any_mesh(&|mesh| mesh.count(Primitive::Point) > 0).then_some("points"),
+    let has_textures = || any_material(&|own| own.color_map().is_some());
+    let has_colors = || {
+        any_material(&|own| *own != *Material::plain()) || any_mesh(&|mesh| !mesh.data().colors.is_empty())
     };
-    let mut lost: Vec<_> = lacking.iter().filter_map(describe).collect();
+    let has_polygons = |mesh: &Mesh| mesh.triangle_count() as usize > mesh.data().face_count();
+    let has_fields = |mesh: &Mesh| mesh.data().attributes.iter().any(|own| own.field_name().is_some());
+    let describe = |feature: &Feature| match feature {
+        Feature::Names => (objects.len() > 1, "separate objects"),
+        Feature::Groups => (true, "groups"),
+        Feature::Colors => (has_colors(), "colours"),
+        Feature::Textures => (has_textures(), "textures"),
+        Feature::Shading => (any_material(&has_shading), "more of a material than its colour"),
+        Feature::Normals => (any_mesh(&|mesh| mesh.data().corner_normals != CornerIndices::None), "normals"),
+        Feature::Uvs => {
+            (any_mesh(&|mesh| !mesh.data().uvs.is_empty()) && !has_textures(), "texture coordinates")
+        }
+        Feature::Polygons => (any_mesh(&has_polygons), "polygons (they are cut into triangles)"),
+        Feature::Fields => (any_mesh(&has_fields), "the further fields of points"),
+        Feature::Properties => (export.has::<Properties>(), "properties"),
+        Feature::Lines => (any_mesh(&|mesh| mesh.count(Primitive::Line) > 0), "lines"),
+        Feature::Points => (any_mesh(&|mesh| mesh.count(Primitive::Point) > 0), "points"),
+    };
     let of_gltf = [
         (export.has::<Animation>(), "animations"),
         (export.has::<Skin>(), "skins"),
@@ -178,7 +175,8 @@ pub(super) fn note_losses(format: &str, lacking: &[Feature], export: &Export, jo
         (export.has::<Light>(), "lights"),
         (export.shapes().any(|shape| !shape.mesh.at_rest().data().morph_targets.is_empty()), "morph targets"),
     ];
-    lost.extend(of_gltf.into_iter().filter(|&(is_present, _)| is_present).map(|(_, things)| things));
+    let all = lacking.iter().map(describe).chain(of_gltf);
+    let lost: Vec<_> = all.filter(|&(is_present, _)| is_present).map(|(_, things)| things).collect();
     if !lost.is_empty() {
         job.note(format!("the {format} file leaves out {}", lost.join(", ")));
     }

@@ -126,9 +126,9 @@ impl Record {
             }
         }
         if let Some(LinearColors { color, emission }) = self.linear {
-            for (own, stated, shown) in
-                [(&mut material.color, color, self.color), (&mut material.emission, emission, self.emission)]
-            {
+            let colors =
+                [(&mut material.color, color, self.color), (&mut material.emission, emission, self.emission)];
+            for (own, stated, shown) in colors {
                 if Color::Linear(stated).srgb() != shown {
                     *own = Color::Srgb(shown);
                 }

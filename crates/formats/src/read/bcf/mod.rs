@@ -52,13 +52,8 @@ pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
     if topics.is_empty() && !markups.is_empty() {
         return Err(source.nothing_to_show(reader.problems, "none of its topics can be read"));
     }
-    let order = |topic: &Finding| {
-        (
-            topic.detail("Index").and_then(|index| index.parse::<i64>().ok()),
-            topic.detail("CreationDate").map(String::from),
-        )
-    };
-    topics.sort_by_cached_key(order);
+    let index = |topic: &Finding| topic.detail("Index")?.parse::<i64>().ok();
+    topics.sort_by_cached_key(|topic| (index(topic), topic.detail("CreationDate").map(String::from)));
     let mut root = Node::new(source.name(), None, None);
     root.components.insert(Findings {
         list: topics.into_iter().map(Arc::new).collect(),
@@ -146,17 +141,13 @@ impl Reader<'_> {
                 self.problems.note(ProblemKind::Unsupported, self.source.path, None, message);
             }
         }
+        let comments = comments.iter().enumerate().map(comment);
         let views = self.views(markup, folder, &id)?;
         Ok(Some(Finding {
             title: text_of(topic, "Title"),
             description: text_of(topic, "Description"),
             status: status.or(last_status).unwrap_or(Finding::STATUSES[0].into()),
-            comments: comments
-                .iter()
-                .enumerate()
-                .map(comment)
-                .filter(|comment| !comment.text.is_empty())
-                .collect(),
+            comments: comments.filter(|comment| !comment.text.is_empty()).collect(),
             subjects: views.first().map(|view| view.selected.clone()).unwrap_or_default(),
             details: details_of(markup, topic),
             views,
@@ -190,20 +181,17 @@ impl Reader<'_> {
                 }
                 known.map(|name| folder.join(name))
             });
-            let mut view = match &camera {
-                Some(entry) => self
-                    .with_xml(entry, |reader, root| Ok(viewpoint::read(root, &mut reader.problems)))?
-                    .unwrap_or_default(),
-                None => FindingView::default(),
-            };
-            view.picture = picture
-                .and_then(|entry| self.bytes(&entry, MAX_IMAGE_BYTES))
-                .map(|bytes| Picture(bytes.into()));
+            let mut view = FindingView::default();
+            if let Some(entry) = &camera {
+                let read =
+                    self.with_xml(entry, |reader, root| Ok(viewpoint::read(root, &mut reader.problems)))?;
+                view = read.unwrap_or_default();
+            }
+            let picture = picture.and_then(|entry| self.bytes(&entry, MAX_IMAGE_BYTES));
+            view.picture = picture.map(|bytes| Picture(bytes.into()));
             if view != FindingView::default() {
-                views.push(FindingView {
-                    id: id.unwrap_or_else(|| id_from(&format!("{topic} view {}", views.len()))),
-                    ..view
-                });
+                view.id = id.unwrap_or_else(|| id_from(&format!("{topic} view {}", views.len())));
+                views.push(view);
             }
         }
         Ok(views)

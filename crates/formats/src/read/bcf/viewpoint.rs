@@ -24,11 +24,10 @@ pub(super) fn read(root: Element, problems: &mut Problems) -> FindingView {
     for element in root.descendants() {
         match element.name() {
             // Its direction is to the side that is cut away.
-            "ClippingPlane" => view.planes.extend(
-                vector(element, "Location")
-                    .zip(direction(element, "Direction"))
-                    .map(|(point, away)| [point, -away]),
-            ),
+            "ClippingPlane" => {
+                let plane = vector(element, "Location").zip(direction(element, "Direction"));
+                view.planes.extend(plane.map(|(point, away)| [point, -away]));
+            }
             "Line" => view
                 .lines
                 .extend(vector(element, "StartPoint").zip(vector(element, "EndPoint")).map(<[_; 2]>::from)),
@@ -60,11 +59,8 @@ fn camera(stated: Element) -> Option<Camera> {
     let projection = if stated.name() == "OrthogonalCamera" {
         Projection::Orthographic { height: positive_or(number("ViewToWorldScale").unwrap_or(0.0), 10.0) }
     } else {
-        Projection::Perspective {
-            fov_degrees: number("FieldOfView")
-                .filter(|degrees| (1.0..179.0).contains(degrees))
-                .unwrap_or(60.0),
-        }
+        let degrees = number("FieldOfView").filter(|degrees| (1.0..179.0).contains(degrees));
+        Projection::Perspective { fov_degrees: degrees.unwrap_or(60.0) }
     };
     let eye = vector(stated, "CameraViewPoint")?;
     let up = direction(stated, "CameraUpVector").unwrap_or(DVec3::Z);

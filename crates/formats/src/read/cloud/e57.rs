@@ -74,11 +74,8 @@ fn read_scan(
                 }
                 scan.positions.push(DVec3::new(x, y, z));
                 if has_color {
-                    scan.colors.push(
-                        point
-                            .color
-                            .map_or(MeshData::NO_COLOR, |color| [color.red, color.green, color.blue, 1.0]),
-                    );
+                    let color = point.color.map(|color| [color.red, color.green, color.blue, 1.0]);
+                    scan.colors.push(color.unwrap_or(MeshData::NO_COLOR));
                 }
                 if has_intensity {
                     scan.intensities.push(
@@ -89,10 +86,8 @@ fn read_scan(
         }
     }
     if let Some(fault) = fault {
-        builder.malformed(
-            None,
-            format!("only {read} of a scan's {} points can be read: {fault}", cloud.records),
-        );
+        let message = format!("only {read} of a scan's {} points can be read: {fault}", cloud.records);
+        builder.malformed(None, message);
     }
     Ok(scan)
 }

@@ -42,15 +42,8 @@ impl Shading {
         let intensities = clouds.iter().flat_map(|cloud| cloud.intensities.iter().step_by(step));
         let heights =
             clouds.iter().flat_map(|cloud| cloud.positions.iter().step_by(step).map(|&at| cloud.height(at)));
-        Self {
-            intensities: Range::of(
-                intensities
-                    .filter(|&&intensity| intensity != Array::ABSENT)
-                    .map(|&intensity| intensity.into())
-                    .collect(),
-            ),
-            heights: Range::of(heights.collect()),
-        }
+        let stated = intensities.filter(|&&own| own != Array::ABSENT).map(|&own| own.into());
+        Self { intensities: Range::of(stated.collect()), heights: Range::of(heights.collect()) }
     }
 
     pub(in crate::read) fn colors(&self, cloud: &Tones) -> Vec<[f32; 4]> {

@@ -180,10 +180,8 @@ impl Reader<'_> {
         let named = Columns::named(&self.heading, separator).filter(|named| named.count == count);
         let columns = named.unwrap_or_else(|| Columns::guessed(&rows.collect::<Vec<_>>()));
         if !columns.are_all_used() {
-            self.builder.unsupported(
-                None,
-                "of its columns, only the position, intensity, colour and normal are kept",
-            );
+            let message = "of its columns, only the position, intensity, colour and normal are kept";
+            self.builder.unsupported(None, message);
         }
         columns
     }
@@ -191,10 +189,8 @@ impl Reader<'_> {
     fn close_scan(&mut self, last_line: u64) {
         let mut open = std::mem::take(&mut self.open);
         if let Some(stated) = open.stated_rows(self.is_ptx).filter(|&stated| open.rows < stated) {
-            self.malformed(
-                last_line,
-                format!("a scan has {} of its {stated} points; the file may be cut off", open.rows),
-            );
+            let message = format!("a scan has {} of its {stated} points; the file may be cut off", open.rows);
+            self.malformed(last_line, message);
         }
         match pose_in(&open.header) {
             Some(pose) => open.scan.pose = pose,

@@ -81,9 +81,8 @@ pub(super) fn add_clips(
         elements.iter().filter_map(|&part| Some((part.attribute("id")?.into_owned(), part))).collect();
     let channels: Vec<_> = elements.into_iter().filter(|element| element.name() == "channel").collect();
     let mut curves = Vec::new();
-    for (channel, curve) in
-        channels.iter().zip(channels.par_iter().map(|&own| Curve::read(own, &parts)).collect::<Vec<_>>())
-    {
+    let read: Vec<_> = channels.par_iter().map(|&own| Curve::read(own, &parts)).collect();
+    for (channel, curve) in channels.iter().zip(read) {
         match curve {
             Some(curve) => curves.push(curve),
             None => problems

@@ -27,9 +27,7 @@ pub(super) fn texture_by_name(material: &str, builder: &mut ModelBuilder) -> Opt
     let name = format!("{}_diffuse.png", stem.to_lowercase());
     builder.textures.lookup.find_image(&name, None)?;
     let node = builder.nodes.len();
-    builder.malformed(
-        Some(node),
-        format!("material {material:.200} names no texture; {name} is used, by its name"),
-    );
+    let message = format!("material {material:.200} names no texture; {name} is used, by its name");
+    builder.malformed(Some(node), message);
     Some(builder.map(MapSlot::Color, &name, builder.source.path, node))
 }

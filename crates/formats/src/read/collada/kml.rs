@@ -26,10 +26,8 @@ pub(in crate::read) fn place_by_kml(model: &mut Model, zip: &ZipArchive, entry: 
     let all = tree.root().into_iter().flat_map(Element::descendants);
     let placings: Vec<_> = all.filter(|element| element.name() == "Model").collect();
     let names_entry = |placing: &&Element| {
-        placing
-            .child("Link")
-            .and_then(|link| link.child("href"))
-            .is_some_and(|link| entry.ends_with(link.text()))
+        let link = placing.child("Link").and_then(|link| link.child("href"));
+        link.is_some_and(|link| entry.ends_with(link.text()))
     };
     let Some(&placing) = placings.iter().find(names_entry).or(placings.first()) else { return };
     if placings.len() > 1 {

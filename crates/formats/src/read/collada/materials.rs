@@ -88,15 +88,13 @@ impl<'a> Materials<'a> {
         let is_textured = color_map.as_ref().is_some_and(|map| map.image.is_some());
         // SketchUp gives its edges a constant shader whose only colour is the transparent one.
         let base_color = color(base).or(color("transparent").filter(|_| is_unlit));
+        let shininess = inputs.value("shininess").and_then(Element::number);
         let terms = Phong {
             color: if is_textured { [1.0; 3] } else { base_color.unwrap_or([0.8; 3]).map(unit_interval) },
             emission: color("emission").filter(|_| !is_unlit).unwrap_or_default().map(brightness),
             is_linear: self.file.has_linear_colors,
             specular: color("specular").unwrap_or_default().map(unit_interval),
-            shininess: inputs
-                .value("shininess")
-                .and_then(Element::number)
-                .map_or(0.0, |number| number.clamp(0.0, 1000.0) as f32),
+            shininess: shininess.map_or(0.0, |number| number.clamp(0.0, 1000.0) as f32),
             statements: Vec::new(),
         };
         let maps = [color_map, opacity_map].into_iter().chain(further_maps).flatten().collect();

@@ -83,10 +83,8 @@ pub(super) fn add_scene<'a>(
     let geometries: Vec<_> = in_libraries("library_geometries", "geometry").collect();
     let parse = |element: &Element| {
         let mesh = element.child("mesh")?;
-        Some((
-            element.index,
-            geometry::read(mesh, DAffine3::IDENTITY, file.has_linear_colors, &UvSets::new()),
-        ))
+        let parsed = geometry::read(mesh, DAffine3::IDENTITY, file.has_linear_colors, &UvSets::new());
+        Some((element.index, parsed))
     };
     let parsed = geometries.par_iter().filter_map(parse).collect();
     builder.source.report_progress(0.7)?;
@@ -216,14 +214,12 @@ impl<'a> SceneReader<'a, '_, '_> {
             found.map_or_else(Material::plain, |material| self.materials.get(material, self.builder))
         };
         let shape = PendingShape { mesh: mesh.id, materials: mesh.symbols.iter().map(material).collect() };
+        let roots = instance.children_named("skeleton");
         Some(NamedShape {
             name: label(target).as_deref().unwrap_or("Object").into(),
             shape,
             deformers: mesh.deformers.clone(),
-            skeletons: instance
-                .children_named("skeleton")
-                .map(|root| root.text().trim_start_matches('#').into())
-                .collect(),
+            skeletons: roots.map(|root| root.text().trim_start_matches('#').into()).collect(),
         })
     }
 
@@ -269,16 +265,16 @@ impl<'a> SceneReader<'a, '_, '_> {
         let skinned =
             self.placed.iter().filter(|own| own.deformers.as_ref().is_some_and(|own| !own.joints.is_empty()));
         let skinned: Vec<_> = skinned.collect();
+        if skinned.is_empty() {
+            return;
+        }
         // A joint is named by its sid. Some exporters give its id or its name.
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for (placed, element) in
-            self.placed.iter().filter(|_| !skinned.is_empty()).filter_map(|own| Some((own, own.element?)))
-        {
+        for placed in &self.placed {
+            let Some(element) = placed.element else { continue };
             for key in ["sid", "id", "name"] {
-                by_name
-                    .entry((key, element.attribute(key).unwrap_or_default()))
-                    .or_default()
-                    .push(placed.node);
+                let name = element.attribute(key).unwrap_or_default();
+                by_name.entry((key, name)).or_default().push(placed.node);
             }
         }
         for Placed { node, deformers, skeletons, .. } in skinned {
@@ -307,17 +303,15 @@ impl<'a> SceneReader<'a, '_, '_> {
             let joint = |(name, inverse_bind): &(String, DAffine3)| {
                 Some(Joint { node: find(name)?, inverse_bind: *inverse_bind })
             };
-            match joints.iter().map(joint).collect::<Option<Vec<_>>>() {
-                Some(mut joints) => {
-                    if *has_loose_vertices {
-                        joints.push(Joint { node: *node, inverse_bind: DAffine3::IDENTITY });
-                    }
-                    self.builder.set_skin(*node, &joints);
-                }
-                None => self
-                    .builder
-                    .malformed(Some(*node), "a joint of a skin is missing; the mesh is in its bind pose"),
+            let Some(mut joints) = joints.iter().map(joint).collect::<Option<Vec<_>>>() else {
+                let message = "a joint of a skin is missing; the mesh is in its bind pose";
+                self.builder.malformed(Some(*node), message);
+                continue;
+            };
+            if *has_loose_vertices {
+                joints.push(Joint { node: *node, inverse_bind: DAffine3::IDENTITY });
             }
+            self.builder.set_skin(*node, &joints);
         }
     }
 

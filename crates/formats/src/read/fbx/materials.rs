@@ -52,19 +52,15 @@ impl Materials {
         let is_pbr = stated.features.pbr.enabled;
         // A physical material that has switched a map off still names it in the classic terms.
         let mut map = |slot: Option<MapSlot>, choices: &[&MaterialMap]| {
-            let choice = choices
-                .iter()
-                .find(|choice| choice.texture.is_some())
-                .filter(|choice| choice.texture_enabled)?;
-            self.map(slot, choice.texture.as_deref()?, node, builder)
+            let choice = choices.iter().find(|choice| choice.texture.is_some())?;
+            let texture = choice.texture.as_deref().filter(|_| choice.texture_enabled)?;
+            self.map(slot, texture, node, builder)
         };
         let normals = Some(MapSlot::Normal);
+        let opacities = [&pbr.opacity, &classic.transparency_factor, &classic.transparency_color];
         let maps = [
             map(Some(MapSlot::Color), &[&pbr.base_color, &classic.diffuse_color]),
-            map(
-                Some(MapSlot::Opacity),
-                &[&pbr.opacity, &classic.transparency_factor, &classic.transparency_color],
-            ),
+            map(Some(MapSlot::Opacity), &opacities),
             map(normals, &[&pbr.normal_map, &classic.normal_map])
                 .or_else(|| map(normals, &[&classic.bump]).map(phong::as_bump)),
             map(Some(MapSlot::Emission), &[&pbr.emission_color, &classic.emission_color]),
@@ -85,17 +81,13 @@ impl Materials {
         let is_textured = maps.iter().any(|map| map.slot == Some(MapSlot::Color) && map.image.is_some());
         let strength = number(&pbr.emission_factor).unwrap_or(1.0);
         let highlight = number(&classic.specular_factor).unwrap_or(1.0);
+        let base_color = color(&pbr.base_color).unwrap_or([0.8; 3]);
+        let specular = color(&classic.specular_color).unwrap_or_default();
         let terms = Phong {
-            color: if is_textured {
-                [1.0; 3]
-            } else {
-                color(&pbr.base_color).unwrap_or([0.8; 3]).map(unit_interval)
-            },
+            color: if is_textured { [1.0; 3] } else { base_color.map(unit_interval) },
             emission: color(&pbr.emission_color).unwrap_or_default().map(|part| brightness(part * strength)),
             is_linear: is_pbr,
-            specular: color(&classic.specular_color)
-                .unwrap_or_default()
-                .map(|part| unit_interval(part * highlight)),
+            specular: specular.map(|part| unit_interval(part * highlight)),
             shininess: number(&classic.specular_exponent).unwrap_or(0.0).clamp(0.0, 1000.0),
             statements: Vec::new(),
         };
@@ -118,10 +110,8 @@ impl Materials {
         builder: &mut ModelBuilder,
     ) -> Option<TextureMap> {
         if texture.file_textures.len() != 1 {
-            builder.unsupported(
-                Some(node),
-                "of a layered or procedural texture, at most the first image is kept",
-            );
+            let message = "of a layered or procedural texture, at most the first image is kept";
+            builder.unsupported(Some(node), message);
         }
         let file = texture.file_textures.first()?;
         let mut map = match (self.embedded.get(&file_key(file)), stated_path(file)) {

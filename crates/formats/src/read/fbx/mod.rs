@@ -65,10 +65,9 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     reader.builder.set_unused_colors_aside();
     reader.builder.finish_with_clips(convention, "it has no meshes and no animation", |model, problems| {
         if takes.is_empty() {
-            Ok(())
-        } else {
-            takes::add_clips(&scene, &takes, &reader.placed, source, model, problems)
+            return Ok(());
         }
+        takes::add_clips(&scene, &takes, &reader.placed, source, model, problems)
     })
 }
 

@@ -53,13 +53,11 @@ impl<'a> Curves<'a> {
         let of_stack = |stack: &'a ufbx::AnimStack| {
             let mut by_element = FxHashMap::<_, Vec<_>>::default();
             for property in stack.layers.iter().flat_map(|layer| &layer.anim_props) {
-                for curve in
-                    property.anim_value.curves.iter().flatten().filter(|own| !own.keyframes.is_empty())
-                {
-                    by_element
-                        .entry(property.element.element_id)
-                        .or_default()
-                        .push((&*property.prop_name, &**curve));
+                let keyed =
+                    property.anim_value.curves.iter().flatten().filter(|own| !own.keyframes.is_empty());
+                for curve in keyed {
+                    let of_element = by_element.entry(property.element.element_id).or_default();
+                    of_element.push((&*property.prop_name, &**curve));
                 }
             }
             (!by_element.is_empty()).then_some(Self { stack, by_element })

@@ -58,11 +58,10 @@ impl Colliders {
         let Some(colliders) = Self::of(document).filter(|found| !found.users.is_empty()) else {
             return Self::default();
         };
-        let owners =
-            document.nodes.iter_mut().map(|node| &mut node.extensions).chain([&mut document.extensions]);
-        owners
-            .filter_map(Value::as_object_mut)
-            .for_each(|own| own.retain(|name, _| name != BODY && name != SHAPE));
+        let of_nodes = document.nodes.iter_mut().map(|node| &mut node.extensions);
+        for extensions in of_nodes.chain([&mut document.extensions]).filter_map(Value::as_object_mut) {
+            extensions.retain(|name, _| name != BODY && name != SHAPE);
+        }
         if let Some(required) = document.extensions_required.as_array_mut() {
             required.retain(|name| name != BODY && name != SHAPE);
         }
@@ -135,9 +134,8 @@ fn shape_of(stated: &Value) -> Option<Shape> {
 
 fn mesh_of(file: Gltf, mesh: usize) -> Option<ColliderMesh> {
     let (mut points, mut corners) = (Vec::new(), Vec::new());
-    for primitive in
-        file.document.meshes.get(mesh)?.primitives.iter().filter(|own| own.mode.is_none_or(|mode| mode == 4))
-    {
+    let primitives = &file.document.meshes.get(mesh)?.primitives;
+    for primitive in primitives.iter().filter(|own| own.mode.is_none_or(|mode| mode == 4)) {
         let positions = Accessor::new(file, *primitive.attributes.get("POSITION")?, 3).ok()?;
         let indices = primitive.indices.map(|indices| Accessor::new(file, indices, 1)).transpose().ok()?;
         let count = indices.as_ref().map_or(positions.count, |indices| indices.count);

@@ -23,22 +23,13 @@ pub(super) fn is_cut_off(file: Gltf) -> bool {
     let mut primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let mut samplers =
         json::elements(&document.animations).iter().flat_map(|clip| json::elements(&clip["samplers"]));
+    let mut instancings = document.nodes.iter().map(|node| &node.extensions["EXT_mesh_gpu_instancing"]);
     let mut matrices =
         json::elements(&document.skins).iter().map(|skin| json::index(&skin["inverseBindMatrices"]));
     primitives.any(|primitive| tails.spoil(primitive))
-        || document
-            .nodes
-            .iter()
-            .any(|node| tails.spoil_instances(&node.extensions["EXT_mesh_gpu_instancing"]))
+        || instancings.any(|instancing| tails.spoil_instances(instancing))
         || matrices.any(|accessor| tails.zeros_in(accessor) >= 1)
-        || samplers.any(|sampler| {
-            let output = json::index(&sampler["output"]);
-            let is_turn = output
-                .and_then(|index| document.accessors.get(index))
-                .is_some_and(|it| it.kind as usize == 4);
-            // A spline's last value is followed by a tangent, which may be 0.
-            tails.zeros_in(json::index(&sampler["input"])) >= 2 || (is_turn && tails.zeros_in(output) >= 2)
-        })
+        || samplers.any(|sampler| tails.spoil_sampler(sampler))
 }
 
 struct Tails<'a> {
@@ -61,6 +52,14 @@ impl Tails<'_> {
             Some(stated.count.saturating_sub(bytes_before.div_ceil(stride)))
         };
         count().unwrap_or(0)
+    }
+
+    fn spoil_sampler(&self, sampler: &Value) -> bool {
+        let output = json::index(&sampler["output"]);
+        let values = output.and_then(|index| self.file.document.accessors.get(index));
+        let is_turn = values.is_some_and(|values| values.kind as usize == 4);
+        // A spline's last value is followed by a tangent, which may be 0.
+        self.zeros_in(json::index(&sampler["input"])) >= 2 || (is_turn && self.zeros_in(output) >= 2)
     }
 
     fn spoil(&self, primitive: &Primitive) -> bool {

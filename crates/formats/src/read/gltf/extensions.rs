@@ -219,11 +219,9 @@ fn for_all(document: &mut GltfJson, mut visit: impl FnMut(&mut JsonMap, Place)) 
         at(&mut mesh.extensions, Place::Mesh);
         mesh.primitives.iter_mut().for_each(|primitive| at(&mut primitive.extensions, Place::Mesh));
     }
-    document
-        .accessors
-        .iter_mut()
-        .flat_map(|accessor| &mut accessor.extensions)
-        .for_each(|found| at(found, Place::Data));
+    for found in document.accessors.iter_mut().flat_map(|accessor| &mut accessor.extensions) {
+        at(found, Place::Data);
+    }
     document.buffer_views.iter_mut().for_each(|view| at(&mut view.extensions, Place::Data));
     document.buffers.iter_mut().for_each(|buffer| at(&mut buffer.extensions, Place::Data));
 
@@ -245,10 +243,8 @@ fn refers_by(value: &Value, place: Place, is_reference: &dyn Fn(&str) -> bool) -
     match value {
         Value::Array(elements) => elements.iter().any(|element| refers_by(element, place, is_reference)),
         Value::Object(members) => members.iter().any(|(key, member)| {
-            if key == "extras"
-                || key == "extensions"
-                || (place == Place::Material && is_texture_reference(key, member))
-            {
+            let is_understood = place == Place::Material && is_texture_reference(key, member);
+            if key == "extras" || key == "extensions" || is_understood {
                 return false;
             }
             let names_a_file = key == "uri" && member.as_str().is_some_and(|uri| !uri.contains(':'));

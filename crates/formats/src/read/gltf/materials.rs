@@ -154,9 +154,8 @@ fn take_references(value: &mut Value, pointer: &str, found: &mut Vec<Reference>)
             true
         }),
         Value::Array(elements) => {
-            for (index, element) in
-                elements.iter_mut().enumerate().filter(|(_, element)| !element.is_number())
-            {
+            let nested = elements.iter_mut().enumerate().filter(|(_, element)| !element.is_number());
+            for (index, element) in nested {
                 take_references(element, &format!("{pointer}/{index}"), found);
             }
         }

@@ -187,13 +187,12 @@ impl Builder {
     fn add_attributes<'a>(&mut self, vertices: &Vertices<'a>, first: usize, count: usize) {
         let Self { data, renumbering, faults, .. } = self;
         let mut checked = |accessor: Option<Result<Accessor<'a>, &'static str>>| {
-            match accessor? {
+            let cause = match accessor? {
                 Ok(accessor) if accessor.count >= count => return Some(accessor),
-                Ok(_) => {
-                    faults.push("an attribute of a mesh is ignored: it is shorter than the positions".into())
-                }
-                Err(cause) => faults.push(format!("an attribute of a mesh is ignored: {cause}")),
-            }
+                Ok(_) => "it is shorter than the positions",
+                Err(cause) => cause,
+            };
+            faults.push(format!("an attribute of a mesh is ignored: {cause}"));
             None
         };
         if let Some(normals) = checked(vertices.attribute("NORMAL", 3)) {
@@ -217,12 +216,8 @@ impl Builder {
         }
         for name in vertices.primitive.attributes.keys().filter(|name| !OWN_FIELDS.contains(&&***name)) {
             if let Some(accessor) = checked(vertices.attribute(name, 1)) {
-                Attribute::append(
-                    &mut data.attributes,
-                    name,
-                    first,
-                    &accessor.to_array(renumbering.in_use()),
-                );
+                let array = accessor.to_array(renumbering.in_use());
+                Attribute::append(&mut data.attributes, name, first, &array);
             }
         }
         let targets = &vertices.primitive.targets;

@@ -66,9 +66,9 @@ pub(super) fn place(file: Gltf, problems: &mut Problems) -> Result<Hierarchy, Er
     let (scenes, default) = (json::elements(&document.scenes), default_scene(file));
     let roots = default.map_or_else(|| placer.unplaced_roots(), |default| placer.roots_of(&scenes[default]));
     placer.add_trees(roots, 0)?;
-    for (index, scene) in
-        scenes.iter().enumerate().filter(|&(index, _)| default.is_some_and(|default| default != index))
-    {
+    let others =
+        scenes.iter().enumerate().filter(|&(index, _)| default.is_some_and(|default| default != index));
+    for (index, scene) in others {
         placer.add_other_scene(scene, index)?;
     }
     let outside = placer.unplaced_roots();

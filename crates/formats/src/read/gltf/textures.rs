@@ -54,9 +54,9 @@ impl<'a> Maps<'a> {
         let mut found = Vec::new();
         let in_extensions =
             ImageKind::ALL.iter().filter_map(|kind| Some(&texture["extensions"][kind.extension()?]));
-        for source in
-            std::iter::once(texture).chain(in_extensions).filter_map(|owner| json::index(&owner["source"]))
-        {
+        let sources =
+            std::iter::once(texture).chain(in_extensions).filter_map(|owner| json::index(&owner["source"]));
+        for source in sources {
             found.push(self.map_of_image(source, mention, problems)?);
             let image = &document.images[source];
             stated.image.extend(extensions::carried(&image["extensions"], &image["extras"]));

@@ -174,9 +174,8 @@ impl Shaper<'_> {
         stations.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut sections = Vec::new();
         for [(from, start), (to, end)] in stations.array_windows() {
-            for stop in
-                self.stops_of(&curve, &[], [*from, *to]).into_iter().skip(usize::from(!sections.is_empty()))
-            {
+            let stops = self.stops_of(&curve, &[], [*from, *to]);
+            for stop in stops.into_iter().skip(usize::from(!sections.is_empty())) {
                 body.spend(start.len() / 4)?;
                 let along = self.frame_along(&curve, stop);
                 let level =
@@ -212,14 +211,12 @@ fn heading_of(curve: &Entity, length: f64) -> Result<impl Fn(f64) -> f64 + use<>
         |name: &str| curve.optional_number(name).filter(|&term| term != 0.0).map_or(0.0, f64::recip);
     let (cosine, sine) = (inverse("CosineTerm"), inverse("SineTerm"));
     Ok(move |distance: f64| {
-        let stated = terms
-            .iter()
-            .zip(1..)
-            .filter_map(|(term, power)| Some((term.filter(|&term| term != 0.0)?, power)));
-        let powers = stated
-            .map(|(term, power)| term.signum() * (distance / term.abs()).powi(power) / f64::from(power));
+        let stated = terms.iter().zip(1..).filter_map(|(term, power)| Some(((*term)?, power)));
+        let turn = |(term, power): (f64, i32)| {
+            term.signum() * (distance / term.abs()).powi(power) / f64::from(power)
+        };
+        let of_powers: f64 = stated.filter(|&(term, _)| term != 0.0).map(turn).sum();
         let share = if length == 0.0 { 0.0 } else { distance / length };
-        powers.sum::<f64>() + cosine * length / PI * (PI * share).sin()
-            - sine * length / TAU * (TAU * share).cos()
+        of_powers + cosine * length / PI * (PI * share).sin() - sine * length / TAU * (TAU * share).cos()
     })
 }

@@ -137,19 +137,20 @@ impl Shaper<'_> {
         let Some(inverse) = inverse_of(placement) else { return cutters };
         let wholes = self.links.lineage(product.id, &self.links.wholes);
         for &id in wholes.flat_map(|id| self.links.openings.get(&id)).flatten() {
-            self.or_note(product.follow(id).and_then(|opening| {
-                // An opening that is given only for reference is already cut.
-                let groups = representations(&opening)?;
-                let cutting =
-                    groups.first().into_iter().flatten().filter(|shape| identifier(shape) != "reference");
-                let pieces: Vec<_> = cutting.flat_map(|representation| self.pieces(representation)).collect();
-                opening.spend(pieces.iter().map(Piece::triangle_count).sum::<usize>() / 8)?;
-                let transform = inverse * self.placement_of(&opening)?;
-                cutters.extend(pieces.iter().map(|piece| (id, piece.placed(&transform).turned_outward())));
-                Ok(())
-            }));
+            let solids = product.follow(id).and_then(|opening| self.solids_of_opening(&opening, inverse));
+            cutters.extend(self.or_note(solids).into_iter().flatten().map(|solid| (id, solid)));
         }
         cutters
+    }
+
+    fn solids_of_opening(&self, opening: &Entity, element_from_world: DAffine3) -> Result<Vec<Facets>> {
+        // An opening that is given only for reference is already cut.
+        let groups = representations(opening)?;
+        let cutting = groups.first().into_iter().flatten().filter(|shape| identifier(shape) != "reference");
+        let pieces: Vec<_> = cutting.flat_map(|representation| self.pieces(representation)).collect();
+        opening.spend(pieces.iter().map(Piece::triangle_count).sum::<usize>() / 8)?;
+        let transform = element_from_world * self.placement_of(opening)?;
+        Ok(pieces.iter().map(|piece| piece.placed(&transform).turned_outward()).collect())
     }
 
     /// Of the items that can be built.

@@ -25,10 +25,8 @@ impl Shaper<'_> {
             "IfcLine" => {
                 let step = curve.get("Dir")?;
                 let way = direction(&step, "Orientation")?.ok_or_else(|| step.fault("has no direction"))?;
-                return Ok(Curve::line(
-                    point(&curve.get("Pnt")?)?,
-                    way * step.positive("Magnitude").unwrap_or(1.0),
-                ));
+                let start = point(&curve.get("Pnt")?)?;
+                return Ok(Curve::line(start, way * step.positive("Magnitude").unwrap_or(1.0)));
             }
             "IfcCircle" => return ellipse(curve.positive("Radius")?, curve.positive("Radius")?),
             "IfcEllipse" => return ellipse(curve.positive("SemiAxis1")?, curve.positive("SemiAxis2")?),

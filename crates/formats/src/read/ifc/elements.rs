@@ -146,18 +146,13 @@ impl Factory<'_> {
         }
         let of_material = || {
             let parts = constituents(&product.follow(self.links.material_of(product.id)?).ok()?, &[]);
-            parts
-                .iter()
-                .filter_map(|part| part.material)
-                .map(|id| self.styles.paint_of(id))
-                .find(|paint| paint.id != 0)
+            let materials = parts.iter().filter_map(|part| part.material);
+            materials.map(|id| self.styles.paint_of(id)).find(|paint| paint.id != 0)
         };
         let needs_paint = body.paint.id == 0 && mesh.paints.contains(&Paint::default());
+        let translation = body.placement.translation * self.units.metres;
         Ok(Solid {
-            placement: DAffine3 {
-                translation: body.placement.translation * self.units.metres,
-                ..body.placement
-            },
+            placement: DAffine3 { translation, ..body.placement },
             paint: if needs_paint { of_material().unwrap_or_default() } else { body.paint },
             mesh,
             layer: body.layer,

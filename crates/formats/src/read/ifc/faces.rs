@@ -99,13 +99,8 @@ impl Shaper<'_> {
             map.get("TexCoords")?.rows("TexCoordsList", |row| Some(vector(row)?.truncate().as_vec2()))?;
         let mut rows = map.rows("TexCoordIndex", |row| indices(row, uvs.len()))?;
         for face in map.list("TexCoordIndices")? {
-            rows.push(
-                members(face.value("TexCoordIndex"))
-                    .iter()
-                    .filter_map(number)
-                    .map(|index| (index - 1.0) as u32)
-                    .collect(),
-            );
+            let from_one = members(face.value("TexCoordIndex")).iter().filter_map(number);
+            rows.push(from_one.map(|index| (index - 1.0) as u32).collect());
         }
         if rows.is_empty() {
             rows = faces.iter().map(|rings| rings[0].clone()).collect();

@@ -201,10 +201,8 @@ impl Hierarchy<'_, '_> {
             let Some(fault) = element.faults.first() else {
                 // An assembly's own shape is often just an axis.
                 if !self.entries.contains_key(&element.id) {
-                    self.builder.unsupported(
-                        None,
-                        format!("an {class} has only lines, text or a box; it is left out"),
-                    );
+                    let message = format!("an {class} has only lines, text or a box; it is left out");
+                    self.builder.unsupported(None, message);
                 }
                 continue;
             };
@@ -215,18 +213,16 @@ impl Hierarchy<'_, '_> {
             let message = format!("the {class}{name} ({id:.30}) {outcome}: {}", fault.cause);
             let problem = Problem::new(ProblemKind::Unsupported, path, None, message);
             let start = self.file.start_of(fault.entity).or(self.file.start_of(element.id)).unwrap_or(0);
-            problems
-                .entry(start)
-                .or_default()
-                .push(Problem { node: self.objects.get(&element.id).copied(), ..problem });
+            let node = self.objects.get(&element.id).copied();
+            problems.entry(start).or_default().push(Problem { node, ..problem });
         }
         let (mut line, mut counted_to) = (1, 0);
         for (start, problems) in problems {
             line += self.file.line_breaks_in(counted_to..start);
             counted_to = start;
-            problems
-                .into_iter()
-                .for_each(|problem| self.builder.problems.add(Problem { line: Some(line), ..problem }));
+            for problem in problems {
+                self.builder.problems.add(Problem { line: Some(line), ..problem });
+            }
         }
     }
 }

@@ -72,11 +72,9 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     // An elevation counts from the building's own zero, which may stand anywhere.
     let level_of = |storey: &Entity| {
         let placed = placement::of_local_chain(storey).map(|placement| placement.translation.z);
-        placed
-            .filter(|&level| level != 0.0)
-            .or(storey.optional_number("Elevation"))
-            .or(placed)
-            .map(|level| level * units.metres)
+        let level =
+            placed.filter(|&level| level != 0.0).or(storey.optional_number("Elevation")).or(placed)?;
+        Some(level * units.metres)
     };
     hierarchy::add_all(&file, &links, &describer, &elements, level_of, description, &mut builder)?;
     builder.finish(Convention::new(1.0, UpAxis::Z), "none of its elements has a body")

@@ -18,17 +18,15 @@ impl Shaper<'_> {
         };
         let rings = match profile.class() {
             "IfcCompositeProfileDef" => {
-                let parts: Result<Vec<_>> =
-                    profile.list("Profiles")?.iter().map(|part| self.profiles(part)).collect();
-                return Some(parts?.concat())
-                    .filter(|all| !all.is_empty())
-                    .ok_or_else(|| profile.fault("has no parts"));
+                let mut pieces = Vec::new();
+                for part in profile.list("Profiles")? {
+                    pieces.extend(self.profiles(&part)?);
+                }
+                return if pieces.is_empty() { Err(profile.fault("has no parts")) } else { Ok(pieces) };
             }
             "IfcDerivedProfileDef" => {
-                return Ok(moved(
-                    self.profiles(&profile.get("ParentProfile")?)?,
-                    operator(&profile.get("Operator")?)?,
-                ));
+                let parent = self.profiles(&profile.get("ParentProfile")?)?;
+                return Ok(moved(parent, operator(&profile.get("Operator")?)?));
             }
             "IfcMirroredProfileDef" => {
                 let mirror = DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0));
@@ -113,9 +111,8 @@ impl Shaper<'_> {
                 return Ok(self.disc(DVec2::new(size("SemiAxis1")?, size("SemiAxis2")?), 0.0));
             }
             "IfcCircleHollowProfileDef" => {
-                return Ok(
-                    self.disc(DVec2::splat(size("Radius")?), 1.0 - size("WallThickness")? / size("Radius")?)
-                );
+                let radius = size("Radius")?;
+                return Ok(self.disc(DVec2::splat(radius), 1.0 - size("WallThickness")? / radius));
             }
             "IfcRectangleProfileDef" | "IfcRoundedRectangleProfileDef" => {
                 vec![rectangle(half("XDim")?, half("YDim")?, or_zero("RoundingRadius"))]
@@ -138,26 +135,24 @@ impl Shaper<'_> {
             }
             "IfcIShapeProfileDef" | "IfcAsymmetricIShapeProfileDef" => {
                 let (y, web) = (half("OverallDepth")?, half("WebThickness")?);
-                let plain =
-                    ["OverallWidth", "FlangeThickness", "FilletRadius", "FlangeEdgeRadius", "FlangeSlope"];
                 // From the outer face inward, with Y counted from that face.
                 let flange = |side: &str| {
-                    let sided = ["Width", "Thickness", "FilletRadius", "EdgeRadius", "Slope"]
-                        .map(|name| format!("{side}Flange{name}"));
-                    let stated = |index: usize| {
-                        profile.optional_number(&sided[index]).or(profile.optional_number(plain[index]))
+                    let stated = |name: &str, for_both: &str| {
+                        let own = profile.optional_number(&format!("{side}Flange{name}"));
+                        own.or(profile.optional_number(for_both))
                     };
-                    let thickness = stated(1).or(profile.optional_number("BottomFlangeThickness"));
-                    let (width, thickness) =
-                        stated(0).zip(thickness).ok_or_else(|| profile.fault("has no usable flange"))?;
-                    let rise =
-                        (width / 2.0 - web) / 2.0 * (stated(4).unwrap_or(0.0) * self.units.radians).tan();
-                    let (fillet, edge) = (stated(2).unwrap_or(0.0), stated(3).unwrap_or(0.0));
-                    Ok([
-                        [width / 2.0, 0.0, 0.0],
-                        [width / 2.0, thickness - rise, edge],
-                        [web, thickness + rise, fillet],
-                    ])
+                    let width = stated("Width", "OverallWidth");
+                    let thickness = stated("Thickness", "FlangeThickness")
+                        .or(profile.optional_number("BottomFlangeThickness"));
+                    let (Some(width), Some(thickness)) = (width, thickness) else {
+                        return Err(profile.fault("has no usable flange"));
+                    };
+                    let angle = stated("Slope", "FlangeSlope").unwrap_or(0.0) * self.units.radians;
+                    let rise = (width / 2.0 - web) / 2.0 * angle.tan();
+                    let edge = stated("EdgeRadius", "FlangeEdgeRadius").unwrap_or(0.0);
+                    let fillet = stated("FilletRadius", "FilletRadius").unwrap_or(0.0);
+                    let tip = [width / 2.0, thickness - rise, edge];
+                    Ok([[width / 2.0, 0.0, 0.0], tip, [web, thickness + rise, fillet]])
                 };
                 let bottom = flange("Bottom")?.map(|[x, inward, radius]| [x, inward - y, radius]);
                 let top = flange("Top")?.map(|[x, inward, radius]| [x, y - inward, radius]);

@@ -157,11 +157,9 @@ impl<'a> Describer<'a> {
         let Some(own_name) = member.text("Name") else { return };
         let name = format!("{prefix}{own_name}");
         let mut add = |suffix: &str, stated: Option<(Value, Option<String>)>| {
-            set.members.extend(stated.map(|(value, unit)| Property {
-                name: format!("{name}{suffix}"),
-                value,
-                unit,
-            }));
+            if let Some((value, unit)) = stated {
+                set.members.push(Property { name: format!("{name}{suffix}"), value, unit });
+            }
         };
         let value = |attribute: &str| self.value(member, member.value(attribute), None);
         match member.class() {
@@ -187,10 +185,10 @@ impl<'a> Describer<'a> {
             }
             _ => {
                 for part in member.each("HasProperties").chain(member.each("HasQuantities")) {
-                    if part.text("Name").is_some_and(|name| name == "Width") {
-                        set.layers.extend(
-                            part.optional_number("LengthValue").map(|width| (own_name.clone(), width)),
-                        );
+                    if part.text("Name").is_some_and(|name| name == "Width")
+                        && let Some(width) = part.optional_number("LengthValue")
+                    {
+                        set.layers.push((own_name.clone(), width));
                     }
                     self.add_member(&part, &format!("{name}: "), set);
                 }
@@ -207,10 +205,8 @@ impl<'a> Describer<'a> {
             Token::List(_) => {
                 let (mut values, units): (Vec<_>, Vec<_>) =
                     members(token).iter().filter_map(|member| self.value(owner, member, measure)).unzip();
-                return Some((
-                    if values.len() == 1 { values.pop()? } else { values.into() },
-                    units.into_iter().next()?,
-                ));
+                let value = if values.len() == 1 { values.pop()? } else { values.into() };
+                return Some((value, units.into_iter().next()?));
             }
             Token::String(raw) => owner.decoded(raw).into(),
             Token::Enum(b"T") => true.into(),

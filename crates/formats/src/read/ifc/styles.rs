@@ -131,11 +131,8 @@ fn texture_map(texture: &Entity, builder: &mut ModelBuilder) -> Option<TextureMa
         Some(url) => builder.map(MapSlot::Color, &url, builder.source.path, ROOT),
         None => {
             let ending = texture.text("RasterFormat").unwrap_or("png".into()).to_ascii_lowercase();
-            let name = format!(
-                "texture-{}.{}",
-                texture.id,
-                if ending.chars().all(char::is_alphanumeric) { &ending } else { "png" }
-            );
+            let ending = if ending.chars().all(char::is_alphanumeric) { &ending } else { "png" };
+            let name = format!("texture-{}.{ending}", texture.id);
             let bytes = binary(texture.value("RasterCode")).or_else(|| png_of_pixels(texture))?;
             TextureMap::new(MapSlot::Color, &name, Some(Arc::new(Image::new(&name, bytes))))
         }

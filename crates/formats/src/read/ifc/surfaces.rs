@@ -22,14 +22,14 @@ impl Shaper<'_> {
             "IfcCylindricalSurface" => {
                 about_z(Curve::line(origin + axes.x_axis * surface.positive("Radius")?, axes.z_axis))
             }
-            "IfcSphericalSurface" => about_z(Curve {
-                span: [-FRAC_PI_2, FRAC_PI_2],
-                ..circle(origin, surface.positive("Radius")?)
-            }),
-            "IfcToroidalSurface" => about_z(circle(
-                origin + axes.x_axis * surface.positive("MajorRadius")?,
-                surface.positive("MinorRadius")?,
-            )),
+            "IfcSphericalSurface" => {
+                let meridian = circle(origin, surface.positive("Radius")?);
+                about_z(Curve { span: [-FRAC_PI_2, FRAC_PI_2], ..meridian })
+            }
+            "IfcToroidalSurface" => {
+                let centre = origin + axes.x_axis * surface.positive("MajorRadius")?;
+                about_z(circle(centre, surface.positive("MinorRadius")?))
+            }
             "IfcSurfaceOfLinearExtrusion" => {
                 let way = direction(surface, "ExtrudedDirection")?.unwrap_or(DVec3::Z);
                 let depth = surface.optional_number("Depth").filter(|&depth| depth != 0.0).unwrap_or(1.0);
@@ -37,11 +37,8 @@ impl Shaper<'_> {
             }
             "IfcSurfaceOfRevolution" => {
                 let axis = frame(&surface.get("AxisPosition")?)?;
-                Surface::revolved(
-                    self.swept_curve(surface)?,
-                    origin + axes * axis.translation,
-                    axes * axis.z_axis,
-                )
+                let pivot = origin + axes * axis.translation;
+                Surface::revolved(self.swept_curve(surface)?, pivot, axes * axis.z_axis)
             }
             _ if surface.is_a("IfcBSplineSurface") => self.spline_surface(surface)?,
             _ if surface.is_a("IfcBoundedSurface") => self.surface(&surface.get("BasisSurface")?)?,

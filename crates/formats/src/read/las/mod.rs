@@ -141,10 +141,8 @@ fn read_clouds(
         source.report_bytes_read((source.size as f64 * done as f64 / count as f64) as u64)?;
     }
     if done < stated {
-        builder.malformed(
-            None,
-            format!("only {done} of its {stated} points can be read; the file may be cut off"),
-        );
+        let message = format!("only {done} of its {stated} points can be read; the file may be cut off");
+        builder.malformed(None, message);
     }
     Ok((0..=u8::MAX).zip(clouds).filter(|(_, cloud)| !cloud.positions.is_empty()).collect())
 }

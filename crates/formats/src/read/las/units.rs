@@ -56,10 +56,8 @@ pub(super) fn of(header: &Header, builder: &mut ModelBuilder) -> Units {
         from_geotiff(header).or(from_wkt(&wkt))
     };
     if system.is_in_degrees {
-        builder.unsupported(
-            None,
-            "its positions are in degrees, which are not projected; export it in a map projection",
-        );
+        let message = "its positions are in degrees, which are not projected; export it in a map projection";
+        builder.unsupported(None, message);
     } else if let (Some(name), None) = (&system.name, system.ground) {
         builder.unsupported(None, format!("it doesn't state the unit of {name:.200}; metres are used"));
     }

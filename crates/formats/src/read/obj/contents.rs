@@ -186,9 +186,8 @@ impl Contents {
             return;
         }
         let mut start = 0;
-        for (element, (&end, &line)) in
-            (first_element..).zip(chunk.element_ends.iter().zip(&chunk.element_lines))
-        {
+        let ends_and_lines = chunk.element_ends.iter().zip(&chunk.element_lines);
+        for (element, (&end, &line)) in (first_element..).zip(ends_and_lines) {
             let within = |list: &Vec<u32>| start.min(list.len())..list.len().min(end as usize);
             if lists().any(|(list, entries)| strays(&list[within(list)], entries)) {
                 self.doubtful_lines.push((element, self.lines + u64::from(line) + 1));

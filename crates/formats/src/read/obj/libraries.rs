@@ -99,9 +99,8 @@ impl MaterialLibraries {
 
     /// Tells `lookup` of the maps of the definitions that no face uses.
     pub(super) fn note_unused(&self, is_used: impl Fn(usize) -> bool, lookup: &mut Lookup) {
-        for (_, (definition, library)) in
-            self.definitions.iter().enumerate().filter(|&(index, _)| !is_used(index))
-        {
+        let unused = self.definitions.iter().enumerate().filter(|&(index, _)| !is_used(index));
+        for (_, (definition, library)) in unused {
             for (map, _) in &definition.maps {
                 lookup.note_unused(&map.path, Some(&self.paths[*library]));
             }

@@ -101,10 +101,9 @@ fn cut_out(pool: &Pool, spans: &[Span], renumbering: &mut Renumbering) -> (MeshD
     let is_cloud = spans.iter().all(|span| span.primitive == Primitive::Point);
     if is_cloud && all.normals.len() == all.positions.len() {
         data.normals = renumbering.select(&all.normals);
-        data.normals
-            .iter_mut()
-            .filter(|normal| normal.is_nan())
-            .for_each(|normal| *normal = glam::Vec3::ZERO);
+        for normal in data.normals.iter_mut().filter(|normal| normal.is_nan()) {
+            *normal = glam::Vec3::ZERO;
+        }
         data.corner_normals = CornerIndices::SameAsPosition;
     }
     if face_count > 0 {
@@ -160,9 +159,8 @@ fn simplify(data: &mut MeshData) {
     if data.colors.iter().all(|&color| color == MeshData::NO_COLOR) {
         data.colors = Vec::new();
     }
-    for (indices, entries) in
-        [(&mut data.corner_uvs, data.uvs.len()), (&mut data.corner_normals, data.normals.len())]
-    {
+    let lists = [(&mut data.corner_uvs, data.uvs.len()), (&mut data.corner_normals, data.normals.len())];
+    for (indices, entries) in lists {
         match indices {
             _ if entries == 0 => *indices = CornerIndices::None,
             CornerIndices::Own(list) if entries == data.positions.len() && *list == data.corners => {

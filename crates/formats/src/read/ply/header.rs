@@ -148,16 +148,13 @@ impl Tidied {
     fn parse(self, bytes: u64, source: &Source) -> Result<Header, Error> {
         let parsed = Parser::<DefaultElement>::new().read_header(&mut Reader::new(self.text.as_bytes()));
         let parsed = parsed.map_err(|error| {
-            match error.line().and_then(|line| Some((line, self.lines.get(line.checked_sub(1)?)?))) {
-                Some((line, text)) => Error {
-                    line: Some(line as u64),
-                    ..source.invalid(format!(
-                        "{} is not a line that a PLY header can have here",
-                        excerpt(text.as_bytes())
-                    ))
-                },
-                None => source.invalid("its header has no \"format\" line"),
-            }
+            let stated = error.line().and_then(|line| Some((line, self.lines.get(line.checked_sub(1)?)?)));
+            let Some((line, text)) = stated else {
+                return source.invalid("its header has no \"format\" line");
+            };
+            let message =
+                format!("{} is not a line that a PLY header can have here", excerpt(text.as_bytes()));
+            Error { line: Some(line as u64), ..source.invalid(message) }
         })?;
         let tables = self.tables.into_iter().zip(parsed.elements.into_values());
         Ok(Header {

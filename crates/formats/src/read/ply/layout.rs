@@ -38,19 +38,17 @@ impl Layout {
             "vertex" if one(&["x"]).is_none() => one(&["packed_position"])
                 .map(|position| Self::PackedVertex { position, color: one(&["packed_color"]) }),
             "chunk" => {
-                bounds(["min_x", "min_y", "min_z"], ["max_x", "max_y", "max_z"]).map(|position| Self::Chunk {
-                    position,
-                    color: bounds(["min_r", "min_g", "min_b"], ["max_r", "max_g", "max_b"]),
-                })
+                let position = bounds(["min_x", "min_y", "min_z"], ["max_x", "max_y", "max_z"]);
+                let color = bounds(["min_r", "min_g", "min_b"], ["max_r", "max_g", "max_b"]);
+                position.map(|position| Self::Chunk { position, color })
             }
             "vertex" | "vertices" | "point" => {
+                let uv_names =
+                    [["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]];
                 columns(table, &[["x", "y", "z"]]).map(|position| Self::Vertex {
                     position,
                     normal: columns(table, &[["nx", "ny", "nz"], ["normal_x", "normal_y", "normal_z"]]),
-                    uv: columns(
-                        table,
-                        &[["s", "t"], ["u", "v"], ["texture_u", "texture_v"], ["texture_s", "texture_t"]],
-                    ),
+                    uv: columns(table, &uv_names),
                     color: Color::of(table),
                 })
             }

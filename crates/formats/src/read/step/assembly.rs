@@ -403,12 +403,8 @@ impl<'a> Links<'a> {
         if roots.is_empty() {
             roots.extend(parts.iter().position(|part| !part.children.is_empty()));
         }
-        let shapes: Vec<_> = roots
-            .iter()
-            .flat_map(|&root| &self.representations[root])
-            .chain(self.representations.iter().flatten())
-            .copied()
-            .collect();
+        let of_roots = roots.iter().flat_map(|&root| &self.representations[root]);
+        let shapes: Vec<_> = of_roots.chain(self.representations.iter().flatten()).copied().collect();
         self.assembly.metres =
             shapes.into_iter().find_map(|shape| self.units_of(shape)).map(|units| units.metres);
 
@@ -416,13 +412,11 @@ impl<'a> Links<'a> {
         let Assembly { parts, bodies, curve_sets, .. } = &mut self.assembly;
         if bodies.iter().any(|body| body.kind != Kind::Curves) {
             let mut kept = 0..;
-            let numbers: Vec<_> = bodies
-                .iter()
-                .map(|body| if body.kind == Kind::Curves { None } else { kept.next() })
-                .collect();
-            parts.iter_mut().for_each(|part| {
-                part.bodies = part.bodies.iter().filter_map(|&body| numbers[body]).collect()
-            });
+            let renumber = |body: &Wanted| if body.kind == Kind::Curves { None } else { kept.next() };
+            let numbers: Vec<_> = bodies.iter().map(renumber).collect();
+            for part in parts {
+                part.bodies = part.bodies.iter().filter_map(|&body| numbers[body]).collect();
+            }
             bodies.retain(|body| body.kind != Kind::Curves);
             *curve_sets = numbers.len() - bodies.len();
         }

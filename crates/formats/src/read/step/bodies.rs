@@ -104,10 +104,8 @@ pub(super) fn build_all(
         let (body, mesh) = shaper.or_note(body).unwrap_or_default();
         let allowance = work_allowance(file.record_count());
         if spent.fetch_add(work.get(), Relaxed) + work.get() > allowance {
-            return Err(source.past_limit(
-                allowance,
-                "records to read, since its bodies name the same ones over and over",
-            ));
+            let what = "records to read, since its bodies name the same ones over and over";
+            return Err(source.past_limit(allowance, what));
         }
         source.report_progress(0.2 + 0.6 * (done.fetch_add(1, Relaxed) + 1) as f32 / wanted.len() as f32)?;
         let problems = faults.take().into_iter().map(|fault| file.problem(fault, source.path)).collect();
@@ -172,9 +170,9 @@ impl<'a> Shaper<'a> {
     fn joined(&self, sheets: Vec<Sheet>, owners: [u64; 2]) -> (MeshData, Vec<Option<Look>>) {
         let (mut looks, mut order) = (KeyedList::default(), Vec::new());
         for (index, sheet) in sheets.iter().enumerate() {
-            for (mesh, source) in
-                sheet.mesh.faces.iter().zip(&sheet.faces).filter(|(mesh, _)| !mesh.triangles.is_empty())
-            {
+            let meshed =
+                sheet.mesh.faces.iter().zip(&sheet.faces).filter(|(mesh, _)| !mesh.triangles.is_empty());
+            for (mesh, source) in meshed {
                 let look = self.styles.look_of(source.ids.into_iter().chain(owners));
                 let slot = looks.index_with(look, |_| look.cloned()) as u32;
                 order.push((slot, index, mesh, source.exact));

@@ -42,9 +42,9 @@ impl Description {
             }
         }
         for designation in file.all(&["MATERIAL_DESIGNATION"]) {
-            designation
-                .ids(1)
-                .for_each(|owner| all.entry(owner).or_default().state("Material", designation.text(0)));
+            for owner in designation.ids(1) {
+                all.entry(owner).or_default().state("Material", designation.text(0));
+            }
         }
         all
     }

@@ -15,9 +15,9 @@ pub(super) fn unescaped(text: &str) -> String {
                 after.get(2..4).and_then(|digits| characters(digits, 2)).map(|meant| (meant, 4))
             }
             [b'X', width @ (b'2' | b'4'), b'\\', ..] => {
-                after[3..].split_once(r"\X0\").and_then(|(digits, _)| {
-                    Some((characters(digits, if *width == b'2' { 4 } else { 8 })?, digits.len() + 7))
-                })
+                let digits_each = if *width == b'2' { 4 } else { 8 };
+                let digits = after[3..].split_once(r"\X0\").map(|(digits, _)| digits);
+                digits.and_then(|digits| Some((characters(digits, digits_each)?, digits.len() + 7)))
             }
             [b'S', b'\\', low @ 0..0x80, ..] => Some((page.decode(&[low | 0x80]).0.into_owned(), 3)),
             [b'P', part @ b'A'..=b'I', b'\\', ..] => {

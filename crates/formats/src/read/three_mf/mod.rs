@@ -57,9 +57,8 @@ pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
             || !(is_slicers || is_usual || *entry == Path::new("[Content_Types].xml"))
     };
     if let Some(entry) = zip.files().into_iter().find(is_attachment) {
-        reader
-            .builder
-            .unsupported(None, format!("attached files, such as {}, are not kept", entry.display()));
+        let message = format!("attached files, such as {}, are not kept", entry.display());
+        reader.builder.unsupported(None, message);
     }
     for item in &root.build {
         reader.add_object(item, &root, ROOT, None)?;

@@ -164,10 +164,8 @@ impl PartReader<'_> {
                 let (triangle, is_painted) = triangle(tag);
                 mesh.triangles.push(triangle);
                 if is_painted {
-                    self.unsupported(
-                        tag,
-                        "colours, supports and seams that were painted in a slicer are not kept",
-                    );
+                    let message = "colours, supports and seams that were painted in a slicer are not kept";
+                    self.unsupported(tag, message);
                 }
             }
             (b"mesh", Some(object)) => object.mesh = Some(Mesh::default()),

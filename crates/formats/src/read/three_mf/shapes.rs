@@ -63,24 +63,27 @@ pub(super) fn add(
     let mut faces = Vec::with_capacity(properties.len());
     for (triangle, property) in mesh.triangles.iter().zip(&properties) {
         let mut corners = triangle.positions.map(Corner::at);
-        let look =
-            property.map_or(Look::Plain, |Property { group, entries }| match part.groups.get(&group) {
-                Some(PropertyGroup::Colors(colors)) if !has_one_color => {
-                    for (corner, entry) in corners.iter_mut().zip(entries) {
-                        let take = || push(&mut polygons.colors, colors.get(entry as usize));
-                        corner.color = *places.entry((group, entry)).or_insert_with(take);
-                    }
-                    Look::VertexColors
+        let Some(Property { group, entries }) = *property else {
+            faces.push((corners, Look::Plain));
+            continue;
+        };
+        let look = match part.groups.get(&group) {
+            Some(PropertyGroup::Colors(colors)) if !has_one_color => {
+                for (corner, entry) in corners.iter_mut().zip(entries) {
+                    let take = || push(&mut polygons.colors, colors.get(entry as usize));
+                    corner.color = *places.entry((group, entry)).or_insert_with(take);
                 }
-                Some(PropertyGroup::Uvs { texture, uvs }) => {
-                    for (corner, entry) in corners.iter_mut().zip(entries) {
-                        let take = || push(&mut polygons.uvs, uvs.get(entry as usize));
-                        corner.uv = *places.entry((group, entry)).or_insert_with(take);
-                    }
-                    Look::Texture(*texture)
+                Look::VertexColors
+            }
+            Some(PropertyGroup::Uvs { texture, uvs }) => {
+                for (corner, entry) in corners.iter_mut().zip(entries) {
+                    let take = || push(&mut polygons.uvs, uvs.get(entry as usize));
+                    corner.uv = *places.entry((group, entry)).or_insert_with(take);
                 }
-                _ => Look::Entry { group, entry: entries[0] },
-            });
+                Look::Texture(*texture)
+            }
+            _ => Look::Entry { group, entry: entries[0] },
+        };
         faces.push((corners, look));
     }
 

@@ -34,9 +34,8 @@ impl Bindings {
         if let Some((name, material)) = bound_material(prim) {
             self.0.push(binding(&name, material, None));
         }
-        for name in
-            prim.property_names().iter().rev().filter(|name| name.starts_with("material:binding:collection:"))
-        {
+        let is_by_collection = |name: &&String| name.starts_with("material:binding:collection:");
+        for name in prim.property_names().iter().rev().filter(is_by_collection) {
             let targets = prim.targets(name);
             let collection = targets.iter().find_map(is_collection_api_path);
             let members = collection.and_then(|(owner, name)| {

@@ -37,9 +37,8 @@ pub(super) fn add_instances(
             continue;
         }
         let (Some(path), Some(transform)) = (prototypes.get(choice as usize), transforms.get(index)) else {
-            reader
-                .builder
-                .malformed(Some(parent), "an instance lacks its prototype or its position; it is left out");
+            let message = "an instance lacks its prototype or its position; it is left out";
+            reader.builder.malformed(Some(parent), message);
             continue;
         };
         let prototype = instancer.at(path.clone());

@@ -53,16 +53,12 @@ impl Materials {
             let Some(shader) = shaders.find(|shader| shader_id(shader).contains("UsdPreviewSurface")) else {
                 let lack =
                     if material.kind().is_empty() { "doesn't exist" } else { "has no preview surface" };
-                builder.unsupported(
-                    Some(node),
-                    format!("material {:.200} {lack}, so it is left out", material.name()),
-                );
+                let message = format!("material {:.200} {lack}, so it is left out", material.name());
+                builder.unsupported(Some(node), message);
                 return None;
             };
-            Some(
-                SurfaceReader { shader, node, builder, tile, uv_name: None, is_tiled: false }
-                    .read(material.name()),
-            )
+            let reader = SurfaceReader { shader, node, builder, tile, uv_name: None, is_tiled: false };
+            Some(reader.read(material.name()))
         };
         self.surfaces.entry((material.path().clone(), tile)).or_insert_with(read).clone()
     }
@@ -154,8 +150,12 @@ impl SurfaceReader<'_, '_> {
         let texture_of = |input| self.input(input).shader().map(|shader| shader.path().clone());
         let has_opacity_texture = texture_of("opacity").is_some();
         // The colour map's own alpha needs no map of its own.
-        let is_alpha_of_color = texture_of("opacity") == texture_of("diffuseColor")
-            && matches!(self.input("opacity"), Input::Shader { shader, output } if output == "a" && Range::of(&shader, "a").is_a_factor());
+        let is_alpha_of_color = match self.input("opacity") {
+            Input::Shader { shader, output } if texture_of("opacity") == texture_of("diffuseColor") => {
+                output == "a" && Range::of(&shader, "a").is_a_factor()
+            }
+            _ => false,
+        };
         let inputs = [
             (MapSlot::Color, "diffuseColor"),
             (MapSlot::Opacity, "opacity"),
@@ -200,10 +200,8 @@ impl SurfaceReader<'_, '_> {
             _ => AlphaMode::Opaque,
         };
         let color_name = self.input("diffuseColor").shader().filter(is_primvar_reader).map(|reader| {
-            format!(
-                "primvars:{}",
-                follow(&reader, "inputs:varname").text().as_deref().unwrap_or("displayColor")
-            )
+            let name = follow(&reader, "inputs:varname").text();
+            format!("primvars:{}", name.as_deref().unwrap_or("displayColor"))
         });
         Surface { material: Arc::new(material), uv_name: self.uv_name, color_name, is_tiled: self.is_tiled }
     }

@@ -40,15 +40,10 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     let layers =
         Rc::new(RefCell::new(Layers::new(Lookup::beside(source), root.clone(), source.bytes(input)?)));
     let opened = Stage::builder().resolver(Resolver(layers.clone())).open(&root.to_string_lossy());
-    let stage = opened.map_err(|error| {
-        let cause = layers.borrow_mut().take_faults().into_iter().next();
-        let cause =
-            cause.map(
-                |fault| if fault.file == root { Error { file: source.path.into(), ..fault } } else { fault },
-            );
-        cause.unwrap_or_else(|| {
-            source.invalid(format!("it can't be read as USD: {:.300}", format!("{error:#}")))
-        })
+    let stage = opened.map_err(|error| match layers.borrow_mut().take_faults().into_iter().next() {
+        Some(fault) if fault.file == root => Error { file: source.path.into(), ..fault },
+        Some(fault) => fault,
+        None => source.invalid(format!("it can't be read as USD: {:.300}", format!("{error:#}"))),
     })?;
 
     let stated = |key: &str| stage.stage_metadata(key).ok().flatten();

@@ -65,13 +65,10 @@ impl Layers {
                 && let Err(error) = parser.parse()
             {
                 let line = parser.last_error_highlight().map(|place| place.line as u64);
-                let message = format!(
-                    "it can't be read as USD: {:.300}",
-                    error
-                        .root_cause()
-                        .to_string()
-                        .replace("Logos error: ()", "a character or a number that is not understood")
-                );
+                let cause = error.root_cause().to_string();
+                let cause =
+                    cause.replace("Logos error: ()", "a character or a number that is not understood");
+                let message = format!("it can't be read as USD: {cause:.300}");
                 faults.push(Error { line, ..Error::new(ErrorKind::Invalid, path, message) });
             }
         }
@@ -84,18 +81,14 @@ impl Layers {
             builder.problems.note(ProblemKind::MissingFile, builder.source.path, None, message);
         }
         for file in &self.material_x_files {
-            builder.unsupported(
-                None,
-                format!(
-                    "{file:.200} is a MaterialX file, which Pluck doesn't read; its materials are left out"
-                ),
+            let message = format!(
+                "{file:.200} is a MaterialX file, which Pluck doesn't read; its materials are left out"
             );
+            builder.unsupported(None, message);
         }
         if self.has_splines {
-            builder.unsupported(
-                None,
-                "values that are given as splines are left out, so things may be misplaced",
-            );
+            let message = "values that are given as splines are left out, so things may be misplaced";
+            builder.unsupported(None, message);
         }
         builder.textures.lookup.take_over(&mut self.lookup);
     }
@@ -116,12 +109,8 @@ impl Layers {
         if files::ending(&path) != "usdz" {
             return Some(path);
         }
-        let package = self
-            .lookup
-            .storage
-            .mount(&path)
-            .map_err(|error| self.refusals.push(io_error(&path, &error)))
-            .ok()?;
+        let mounted = self.lookup.storage.mount(&path);
+        let package = mounted.map_err(|error| self.refusals.push(io_error(&path, &error))).ok()?;
         let entry = if inner.is_empty() { archive::first_usd_layer(&package)? } else { Path::new(&inner) };
         package.has_file(entry).then(|| path.join(entry))
     }

@@ -147,10 +147,9 @@ impl Slider {
     pub(super) fn all_of(mesh: &PrimAt) -> Vec<Self> {
         let slider = |(name, path)| {
             let prim = mesh.at(path);
-            let names = prim
-                .property_names()
-                .iter()
-                .filter(|name| name.starts_with("inbetweens:") && name.matches(':').count() == 1);
+            let is_in_between =
+                |name: &&String| name.starts_with("inbetweens:") && name.matches(':').count() == 1;
+            let names = prim.property_names().iter().filter(is_in_between);
             let in_betweens = names.filter_map(|name| Some((prim.number_of(name, "weight")?, name.clone())));
             let mut stops: Vec<_> =
                 in_betweens.filter(|&(weight, _)| weight != 0.0 && weight != 1.0).collect();

@@ -135,6 +135,10 @@ fn topic(finding: &Finding, findings: &Findings) -> String {
     );
     for name in DETAILS {
         let stated = finding.detail(name);
+        let is_valid = |value: &&str| match name {
+            "Index" => value.parse::<i32>().is_ok(),
+            _ => !name.ends_with("Date") || is_date(value),
+        };
         let values: Vec<String> = match name {
             "ReferenceLink" => values_of(finding, name).map(String::from).collect(),
             "Labels" => values_of(finding, name)
@@ -144,10 +148,7 @@ fn topic(finding: &Finding, findings: &Findings) -> String {
                 .collect(),
             "CreationDate" => vec![date_or_now(stated)],
             "CreationAuthor" => vec![stated.unwrap_or(NOBODY).into()],
-            "Index" => Vec::from_iter(stated.filter(|index| index.parse::<i32>().is_ok()).map(String::from)),
-            _ => Vec::from_iter(
-                stated.filter(|value| !name.ends_with("Date") || is_date(value)).map(String::from),
-            ),
+            _ => stated.into_iter().filter(is_valid).map(String::from).collect(),
         };
         text.extend(values.iter().map(|value| element(name, value)));
         if name == "ReferenceLink" {

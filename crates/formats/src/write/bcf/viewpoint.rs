@@ -17,6 +17,7 @@ pub(super) fn text(view: &FindingView, job: &mut Job) -> String {
     let tints = tints
         .map(|tint| (tint.colour.to_uppercase(), components(&tint.subjects)))
         .filter(|(_, members)| !members.is_empty());
+    let colors = tints.map(|(colour, members)| format!("<Color Color=\"{colour}\">\n{members}</Color>\n"));
     let line =
         |&[start, end]: &[DVec3; 2]| within("Line", vector("StartPoint", start) + &vector("EndPoint", end));
     let plane = |&[point, normal]: &[DVec3; 2]| {
@@ -26,12 +27,7 @@ pub(super) fn text(view: &FindingView, job: &mut Job) -> String {
         format!("<VisualizationInfo Guid=\"{}\">\n<Components>\n", guid(&view.id)),
         within("Selection", components(&view.selected)),
         format!("<Visibility DefaultVisibility=\"{}\">\n{visibility}</Visibility>\n", !view.isolates),
-        within(
-            "Coloring",
-            tints
-                .map(|(colour, members)| format!("<Color Color=\"{colour}\">\n{members}</Color>\n"))
-                .collect(),
-        ),
+        within("Coloring", colors.collect()),
         "</Components>\n".into(),
         view.camera.map(|own| camera(own, job)).unwrap_or_default(),
         within("Lines", view.lines.iter().map(line).collect()),

@@ -150,16 +150,16 @@ fn moved_values(
         }
         ("rotation", 4) if trs.rotation != rest.rotation => {
             let turn: DQuat = trs.unit_rotation() * rest.unit_rotation().inverse();
-            vectors.for_each(|vector| {
-                (turn * Quat::from_slice(vector).as_dquat()).as_quat().write_to_slice(vector)
-            });
+            for vector in vectors {
+                (turn * Quat::from_slice(vector).as_dquat()).as_quat().write_to_slice(vector);
+            }
         }
         ("scale", 3) if trs.scale != rest.scale || *moved_by != glam::DMat3::IDENTITY => {
             let evenly = DVec3::splat(moved_by.determinant().cbrt());
             let factor = DVec3::select(rest.scale.cmpeq(DVec3::ZERO), evenly, trs.scale / rest.scale);
-            vectors.for_each(|vector| {
-                (Vec3::from_slice(vector).as_dvec3() * factor).as_vec3().write_to_slice(vector)
-            });
+            for vector in vectors {
+                (Vec3::from_slice(vector).as_dvec3() * factor).as_vec3().write_to_slice(vector);
+            }
         }
         _ => return None,
     }

@@ -40,10 +40,8 @@ pub fn write_glb(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     let json_length = (asset_json(&document, export.marks(0)).len() + body.len()).next_multiple_of(4);
     let total = 20 + json_length + if packed.length > 0 { 8 + packed.length } else { 0 };
     let too_large = |_| {
-        job.refusal(
-            ErrorKind::TooLarge,
-            "the scene needs more than the 4 GiB that a GLB can hold; a .gltf can hold it",
-        )
+        let message = "the scene needs more than the 4 GiB that a GLB can hold; a .gltf can hold it";
+        job.refusal(ErrorKind::TooLarge, message)
     };
     let word = |length: usize| u32::try_from(length).map(u32::to_le_bytes).map_err(too_large);
     let header = [*b"glTF", 2u32.to_le_bytes(), word(total)?, word(json_length)?, *b"JSON"].concat();
@@ -108,12 +106,11 @@ pub fn write_gltf(model: &Model, job: &mut Job) -> io::Result<Sizes> {
     staged.write_all(body.as_bytes())?;
     let synced = staged.sync()?;
     job.report_progress(1.0)?;
-    let obsolete = buffer_of_last_export(&model_path, &stem)
-        .filter(|name| {
-            *name != buffer
-                && !files.is_named_by_another(&model_path, "bin", &format!("\"{}\"", uri_of(name)))
-        })
-        .map(|name| files.path_of(&name));
+    let is_shared =
+        |name: &str| files.is_named_by_another(&model_path, "bin", &format!("\"{}\"", uri_of(name)));
+    let last_buffer = buffer_of_last_export(&model_path, &stem);
+    let obsolete =
+        last_buffer.filter(|name| *name != buffer && !is_shared(name)).map(|name| files.path_of(&name));
     files.commit_with(synced)?;
     _ = obsolete.map(std::fs::remove_file);
     Ok(sizes)

@@ -49,11 +49,11 @@ fn instancing_of<'a>(entry: &Entry<'a>) -> Option<&'a Instancing> {
 fn is_plain(entry: &Entry, Instancing { stem, attributes }: &Instancing) -> bool {
     let components = &entry.node.components;
     let number = entry.node.name.strip_prefix(stem.as_str()).and_then(|rest| rest.strip_prefix(' '));
+    let property_count = components.get::<Properties>().map_or(0, |properties| properties.iter().count());
     entry.shape.is_some()
         && number.is_some_and(|number| number.parse::<u32>().is_ok())
         && components.keys().all(|key| key == Properties::KEY || key == MorphWeights::KEY)
-        && components.get::<Properties>().map_or(0, |properties| properties.iter().count())
-            == attributes.len()
+        && property_count == attributes.len()
         && attributes.iter().all(|attribute| value_of(entry, attribute).is_some())
 }
 

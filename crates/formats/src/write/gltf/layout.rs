@@ -48,10 +48,8 @@ impl<'a> Layout<'a> {
         let entries = &export.entries[..];
         let mut is_from_gltf: Vec<bool> = Vec::with_capacity(entries.len());
         for entry in entries {
-            is_from_gltf.push(
-                entry.node.components.has::<GltfFile>()
-                    || entry.parent.is_some_and(|parent| is_from_gltf[parent]),
-            );
+            let is_within_gltf = entry.parent.is_some_and(|parent| is_from_gltf[parent]);
+            is_from_gltf.push(is_within_gltf || entry.node.components.has::<GltfFile>());
         }
         let role = |entry: &Entry| match entry.node.components.get::<OtherScene>() {
             Some(_) if entry.node.hidden && entry.shape.is_none() => Role::OtherScene,

@@ -85,9 +85,8 @@ impl Materials {
         }
         let mut mappings: Vec<(usize, Vec<usize>)> = Vec::new();
         let mut mapped = FxHashSet::default();
-        for Variant { name, material } in
-            material.named_variants().filter(|variant| mapped.insert(&variant.name))
-        {
+        let unmapped = material.named_variants().filter(|variant| mapped.insert(&variant.name));
+        for Variant { name, material } in unmapped {
             let (material, variant) =
                 (self.index(material, false, document), self.variant_index(json!({ "name": name })));
             match mappings.iter_mut().find(|(known, _)| *known == material) {
@@ -112,10 +111,8 @@ impl Materials {
             let mut channels = material.channels.clone();
             // A texture that is left out takes the keyframes of its transform with it.
             channels.retain(|channel| {
-                channel
-                    .property
-                    .rsplit_once("Texture/")
-                    .is_none_or(|(slot, _)| json.pointer(&format!("/{slot}Texture")).is_some())
+                let in_texture = channel.property.rsplit_once("Texture/");
+                in_texture.is_none_or(|(slot, _)| json.pointer(&format!("/{slot}Texture")).is_some())
             });
             let index =
                 document.materials.index_of_animated(json, keyframes_digest(&channels, Owner::Material));
@@ -134,10 +131,8 @@ fn note_losses(material: &Material, recipes: &[Recipe], job: &mut Job) {
             }
             (_, Some(MapSlot::Opacity)) if is_usable(map) => {}
             (_, None) if map.remainder.gltf.is_none() => {
-                job.note(format!(
-                    "glTF has nothing like {}, so such maps are left out",
-                    map.remainder.keyword
-                ));
+                let keyword = &map.remainder.keyword;
+                job.note(format!("glTF has nothing like {keyword}, so such maps are left out"));
             }
             (Some(image), _) => {
                 let cause = image.summary().err().unwrap_or("it has no use");

@@ -125,10 +125,8 @@ fn find_geometries<'a>(layout: &'a Layout, job: &mut Job) -> (Vec<Geometry<'a>>,
         if skins::is_written(layout, entry) || layout.instances.contains_key(&entry) {
             baked = &DAffine3::IDENTITY;
         } else if layout.entries[entry].node.components.has::<Skin>() {
-            job.note(format!(
-                "the joints of {} are not exported with it, so it is fixed in its pose",
-                layout.entries[entry].node.name
-            ));
+            let name = &layout.entries[entry].node.name;
+            job.note(format!("the joints of {name} are not exported with it, so it is fixed in its pose"));
             mesh = &shape.mesh;
         }
         let key = GeometryKey {

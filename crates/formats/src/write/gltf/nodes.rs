@@ -81,9 +81,9 @@ fn add_scenes(
     let has_wrapper =
         document.nodes.count > layout.roles.iter().filter(|role| matches!(role, Role::Node(_))).count();
     document.scenes.push(scene(json!({}), roots));
-    for (index, entry) in
-        layout.entries.iter().enumerate().filter(|&(index, _)| layout.roles[index] == Role::OtherScene)
-    {
+    let other_scenes =
+        layout.entries.iter().enumerate().filter(|&(index, _)| layout.roles[index] == Role::OtherScene);
+    for (index, entry) in other_scenes {
         let Some(OtherScene { json: Some(members), shared }) = entry.node.components.get() else { continue };
         let shared = shared.iter().filter_map(|id| layout.places.get(id).copied());
         let (still_roots, nested): (Vec<_>, Vec<_>) =

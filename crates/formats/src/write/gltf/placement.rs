@@ -118,10 +118,8 @@ impl Placement {
             if let Some(trs) = moved_evenly(rest, &moved) {
                 return Self { trs, world: parent.world * local, ..placement };
             }
-            job.note(format!(
-                "{} was stretched unevenly, which its keyframes can follow only roughly",
-                entry.node.name
-            ));
+            let name = &entry.node.name;
+            job.note(format!("{name} was stretched unevenly, which its keyframes can follow only roughly"));
             like = Some(rest.scale);
         }
         let origin = if components.needs_its_origin() {

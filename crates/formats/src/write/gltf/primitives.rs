@@ -57,9 +57,8 @@ impl Vertices {
             this.add_targets(geometry, &vertices);
             if is_compressed {
                 // One step for all parts, so that no crack opens between them.
-                this.compress(Rounding::for_range(
-                    geometry.mesh.bounds().transformed(geometry.baked).size().max_element() as f32,
-                ));
+                let size = geometry.mesh.bounds().transformed(geometry.baked).size();
+                this.compress(Rounding::for_range(size.max_element() as f32));
             }
             this
         };
@@ -91,11 +90,11 @@ impl Vertices {
             self.attributes.push(Column::new("COLOR_0", array));
         }
         for Attribute { name, array } in &data.attributes {
-            if !self.has(name) && name != Deformers::DUAL_SHARE {
-                self.attributes.extend(
-                    further_attribute(name, array, vertices, &baked.matrix3)
-                        .map(|array| Column::new(name, array)),
-                );
+            if !self.has(name)
+                && name != Deformers::DUAL_SHARE
+                && let Some(array) = further_attribute(name, array, vertices, &baked.matrix3)
+            {
+                self.attributes.push(Column::new(name, array));
             }
         }
 
@@ -133,9 +132,9 @@ impl Vertices {
             let total: f32 = sets.iter().flat_map(|array| array.get(vertex)).flatten().sum();
             if total.is_normal() && (total - 1.0).abs() > f32::EPSILON {
                 for array in &mut sets {
-                    array.values[vertex * array.width..][..array.width]
-                        .iter_mut()
-                        .for_each(|weight| *weight /= total);
+                    for weight in &mut array.values[vertex * array.width..][..array.width] {
+                        *weight /= total;
+                    }
                 }
             }
         }

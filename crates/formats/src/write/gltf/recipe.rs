@@ -77,26 +77,26 @@ impl<'a> Recipe<'a> {
     /// All that a material needs.
     pub(super) fn all(material: &'a Material) -> Vec<Self> {
         let workflow = gltf::workflow_of(material);
-        let mut recipes: Vec<_> =
-            [Self::base_color(material), Self::packed(material, workflow)].into_iter().flatten().collect();
-        for map in &material.maps {
-            let stated = map.remainder.gltf.as_ref();
-            recipes.extend(match map.slot {
-                None => stated.and_then(|stated| Self::unchanged(&stated.slot, map)),
-                Some(MapSlot::Color | MapSlot::Opacity | MapSlot::Metallic) => None,
-                Some(slot) if workflow.packed_slots().iter().any(|&(packed, _)| packed == slot) => None,
-                Some(MapSlot::Normal) if stated.is_none() && material.has_height_map() => None,
-                Some(slot) => Self::unchanged(gltf::map_pointer(slot, workflow), map).map(|mut recipe| {
-                    if let Some(channel) =
-                        map.channel.filter(|&own| own != slot.usual_channel() && !slot.holds_colors())
-                    {
-                        recipe.channels[slot.usual_channel()] = Some(Channel::Of(map, channel));
-                    }
-                    recipe
-                }),
-            });
+        let combined = [Self::base_color(material), Self::packed(material, workflow)].into_iter().flatten();
+        let single = material.maps.iter().filter_map(|map| Self::single(map, material, workflow));
+        combined.chain(single).collect()
+    }
+
+    /// The recipe for a map that has a texture to itself. `None` if it is combined with others, or left out.
+    fn single(map: &'a TextureMap, material: &Material, workflow: Workflow) -> Option<Self> {
+        let stated = map.remainder.gltf.as_ref();
+        let Some(slot) = map.slot else { return Self::unchanged(&stated?.slot, map) };
+        let is_combined = matches!(slot, MapSlot::Color | MapSlot::Opacity | MapSlot::Metallic)
+            || workflow.packed_slots().iter().any(|&(packed, _)| packed == slot);
+        if is_combined || (slot == MapSlot::Normal && stated.is_none() && material.has_height_map()) {
+            return None;
         }
-        recipes
+        let mut recipe = Self::unchanged(gltf::map_pointer(slot, workflow), map)?;
+        if let Some(channel) = map.channel.filter(|&own| own != slot.usual_channel() && !slot.holds_colors())
+        {
+            recipe.channels[slot.usual_channel()] = Some(Channel::Of(map, channel));
+        }
+        Some(recipe)
     }
 
     /// The one image of the two slots that the workflow packs.
@@ -135,24 +135,17 @@ impl<'a> Recipe<'a> {
             // The image's alpha means nothing, and must not count when the material blends.
             let blends = material.opacity < 1.0 || material.alpha_mode == AlphaMode::Blend;
             let color = color?;
-            return Some(if blends && color.map.summary().is_some_and(|image| !image.is_opaque()) {
-                with_alpha(color, Channel::Full)
-            } else {
-                color
-            });
+            let hides_alpha = blends && color.map.summary().is_some_and(|image| !image.is_opaque());
+            return Some(if hides_alpha { with_alpha(color, Channel::Full) } else { color });
         };
         let is_same_picture =
             |map: &TextureMap| map.image == coverage.image && Layout::of(map) == Layout::of(coverage);
-        match color {
-            Some(color) if channel == 3 && is_same_picture(color.map) => Some(color),
-            Some(color) if color.map.summary().is_some() => {
-                Some(with_alpha(color, Channel::Of(coverage, channel)))
-            }
-            _ => Some(with_alpha(
-                Self { is_white: true, ..Self::unchanged(slot, coverage)? },
-                Channel::Of(coverage, channel),
-            )),
-        }
+        let without_alpha = match color {
+            Some(color) if channel == 3 && is_same_picture(color.map) => return Some(color),
+            Some(color) if color.map.summary().is_some() => color,
+            _ => Self { is_white: true, ..Self::unchanged(slot, coverage)? },
+        };
+        Some(with_alpha(without_alpha, Channel::Of(coverage, channel)))
     }
 
     fn unchanged(slot: &str, map: &'a TextureMap) -> Option<Self> {

@@ -12,10 +12,10 @@ pub(super) fn set_needed_by(material: &Material) -> Option<u32> {
         return None;
     }
     let is_directed = |map: &&TextureMap| {
+        let pointer = map.remainder.gltf.as_ref().map_or("", |gltf| &gltf.slot);
         map.slot == Some(MapSlot::ClearcoatNormal)
-            || map.remainder.gltf.as_ref().is_some_and(|gltf| {
-                gltf.slot.ends_with("NormalTexture") || gltf.slot.ends_with("anisotropyTexture")
-            })
+            || pointer.ends_with("NormalTexture")
+            || pointer.ends_with("anisotropyTexture")
     };
     let is_anisotropic = gltf::stated(material)["extensions"]["KHR_materials_anisotropy"].is_object();
     material.maps.iter().find(is_directed).map(TextureMap::uv_set).or(is_anisotropic.then_some(0))

@@ -46,9 +46,8 @@ impl Textures {
                 let shrunk = images::shrunk(&whole, &options)?;
                 Ok((!Arc::ptr_eq(&whole, &shrunk), readable(shrunk, &options)?))
             };
-            for (recipe, (is_shrunk, image)) in
-                batch.iter().zip(batch.par_iter().map(make).collect::<io::Result<Vec<_>>>()?)
-            {
+            let of_batch = batch.par_iter().map(make).collect::<io::Result<Vec<_>>>()?;
+            for (recipe, (is_shrunk, image)) in batch.iter().zip(of_batch) {
                 shrunk_count += usize::from(is_shrunk);
                 this.made.insert(recipe.key(), image);
             }
@@ -78,9 +77,9 @@ impl Textures {
         let is_as_it_was = main.digest() == recipe.image.digest();
         let alternatives = map.alternatives.iter().filter(|_| is_as_it_was && self.has_alternatives);
         let mut last_extension = None;
-        for (image, kind) in
-            alternatives.chain([&main]).filter_map(|image| Some((image, ImageKind::of(image.bytes())?)))
-        {
+        let known =
+            alternatives.chain([&main]).filter_map(|image| Some((image, ImageKind::of(image.bytes())?)));
+        for (image, kind) in known {
             let index = *self.indices.entry(image.digest()).or_insert_with(|| {
                 let mut json = stated.clone();
                 json["name"] = image.name().into();

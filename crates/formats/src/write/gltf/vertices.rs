@@ -69,9 +69,8 @@ impl Vertices {
         let mut digests = vec![0_u128; count];
         for Column { array, rounding, .. } in self.attributes.iter().chain(self.targets.iter().flatten()) {
             let stride = (array.width * array.storage.component_type.size()).next_multiple_of(4);
-            for (digest, bytes) in
-                digests.iter_mut().zip(bytes_of(array, stride, *rounding).chunks_exact(stride))
-            {
+            let stored = bytes_of(array, stride, *rounding);
+            for (digest, bytes) in digests.iter_mut().zip(stored.chunks_exact(stride)) {
                 *digest = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, *digest as u64) ^ (*digest >> 64);
             }
         }

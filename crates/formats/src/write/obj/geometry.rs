@@ -244,13 +244,12 @@ impl Passage<'_> {
             if material.replace(element.material) != Some(element.material) {
                 push_material(out, shape, element.material, library);
             }
-            for positions in
-                element.positions.chunks(if keyword == b'p' { POINTS_PER_LINE } else { usize::MAX })
-            {
+            let per_line = if keyword == b'p' { POINTS_PER_LINE } else { usize::MAX };
+            for positions in element.positions.chunks(per_line) {
                 out.push(keyword);
-                positions
-                    .iter()
-                    .for_each(|&position| push_index(out, b' ', self.object.firsts[0], Some(position)));
+                for &position in positions {
+                    push_index(out, b' ', self.object.firsts[0], Some(position));
+                }
                 out.push(b'\n');
             }
         }

@@ -17,25 +17,19 @@ pub(super) fn note(model: &Model, export: &Export, job: &mut Job) {
     let is_hidden_by_file =
         |node: &pluck_model::model::Node| node.hidden && node.components.is_hidden_by_file();
     let has_file_details = |file: &&GltfFile| !file.asset.is_empty() || !file.root.is_empty();
+    let has_animated_material = materials.iter().any(|material| !material.channels.is_empty());
+    let has_custom_data = export.components().any(GltfNode::has_custom_data);
+    let mut attributes = meshes.iter().flat_map(|mesh| &mesh.data().attributes);
     let kinds = [
-        (
-            "animations",
-            export.has::<Animation>() || materials.iter().any(|material| !material.channels.is_empty()),
-        ),
+        ("animations", export.has::<Animation>() || has_animated_material),
         ("skins (meshes keep their pose)", export.has::<Skin>()),
         ("morph targets", meshes.iter().any(|mesh| !mesh.data().morph_targets.is_empty())),
         ("cameras", export.has::<SceneCamera>()),
         ("lights", export.has::<Light>()),
-        (
-            "custom properties",
-            export.has::<Properties>() || export.components().any(GltfNode::has_custom_data),
-        ),
+        ("custom properties", export.has::<Properties>() || has_custom_data),
         ("material variants", materials.iter().any(|material| !material.variants.is_empty())),
         ("other scenes or switched-off nodes", model.nodes.iter().any(is_hidden_by_file)),
-        (
-            "further vertex attributes",
-            meshes.iter().any(|mesh| mesh.data().attributes.iter().any(|attribute| !attribute.is_for_skin())),
-        ),
+        ("further vertex attributes", attributes.any(|attribute| !attribute.is_for_skin())),
         ("the file's copyright or extras", files.iter().any(has_file_details)),
     ];
     let lost: Vec<_> =

@@ -7,7 +7,7 @@ use std::io;
 use std::sync::Arc;
 
 use glam::{DAffine3, Vec2, Vec3, Vec4};
-use pluck_model::asset::{Image, Mesh, Part, Primitive, ShadedMesh, Shape};
+use pluck_model::asset::{Factor, Image, Mesh, Part, Primitive, ShadedMesh, Shape};
 use pluck_model::geometry::normal_matrix;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -58,9 +58,9 @@ pub(super) fn add(
     job: &mut Job,
 ) -> io::Result<(Vec<Value>, Vec<Value>)> {
     let mut users = KeyedList::<_, (&Shape, Vec<u32>)>::default();
-    for (index, shape) in
-        export.entries.iter().enumerate().filter_map(|(index, entry)| Some((index as u32, entry.shape?)))
-    {
+    let shapes =
+        export.entries.iter().enumerate().filter_map(|(index, entry)| Some((index as u32, entry.shape?)));
+    for (index, shape) in shapes {
         let key = (Arc::as_ptr(&shape.mesh), shape.materials.iter().map(Arc::as_ptr).collect::<Vec<_>>());
         let place = users.index_with(key, |_| (shape, Vec::new()));
         users.values[place].1.push(index);
@@ -77,10 +77,8 @@ pub(super) fn add(
     for (number, some) in users.chunks(1024).enumerate() {
         job.report_progress(0.5 * (number * 1024) as f32 / users.len() as f32)?;
         let shade = |(shape, _): &(&Shape, _)| {
-            ShadedMesh::new(
-                &shape.mesh,
-                shape.materials.iter().any(|material| material.color_map().is_some()),
-            )
+            let is_textured = shape.materials.iter().any(|material| material.color_map().is_some());
+            ShadedMesh::new(&shape.mesh, is_textured)
         };
         for ((shape, nodes), shaded) in some.iter().zip(some.par_iter().map(shade).collect::<Vec<_>>()) {
             let drawn = ShadedShape { shape, shaded: &shaded, point_step };
@@ -157,8 +155,7 @@ impl ShadedShape<'_> {
             let style = Style {
                 primitive: part.primitive,
                 image: image.map(|image| Arc::as_ptr(image).addr()),
-                is_blended: material.blends()
-                    || material.factor(pluck_model::asset::Factor::Transmission) > 0.5,
+                is_blended: material.blends() || material.factor(Factor::Transmission) > 0.5,
                 is_cut_out: material.cutoff().is_some(),
                 is_one_sided: self.shape.is_one_sided(part.material),
             };
@@ -171,25 +168,22 @@ impl ShadedShape<'_> {
     fn add_part(&self, batch: &mut Batch, part: &Part, world: &DAffine3, node: u32) {
         let (mesh, material) = (&*self.shape.mesh, self.shape.material(part.material));
         let mut color = material_color(material);
-        color[3] *= 1.0 - 0.7 * material.factor(pluck_model::asset::Factor::Transmission);
-        let (turn, precedence) =
-            (normal_matrix(&world.matrix3), (mesh.precedence() / Mesh::MAX_PRECEDENCE * 127.0) as i8);
+        color[3] *= 1.0 - 0.7 * material.factor(Factor::Transmission);
+        let turn = normal_matrix(&world.matrix3);
+        let precedence = (mesh.precedence() / Mesh::MAX_PRECEDENCE * 127.0) as i8;
         let uv_transform =
             material.color_map().filter(|_| batch.image.is_some()).map(|map| map.layout.image_from_mesh());
         let add_vertex = |batch: &mut Batch, index: u32| {
             let vertex = self.shaded.vertices[index as usize];
-            batch
-                .positions
-                .push(world.transform_point3(mesh.data().positions[vertex.position as usize]).as_vec3());
-            let [x, y, z] = ((turn * vertex.normal.as_dvec3()).normalize_or_zero() * 127.0)
-                .to_array()
-                .map(|part| part.round() as i8);
+            let position = mesh.data().positions[vertex.position as usize];
+            batch.positions.push(world.transform_point3(position).as_vec3());
+            let normal = (turn * vertex.normal.as_dvec3()).normalize_or_zero();
+            let [x, y, z] = (normal * 127.0).to_array().map(|part| part.round() as i8);
             batch.normals.push([x, y, z, precedence]);
             let own = mesh.data().colors.get(vertex.position as usize).filter(|own| own[3] >= 0.0);
-            let tint = if material.name.is_empty() && own.is_some() { Vec4::ONE } else { color.into() };
-            batch.colors.push(color_bytes(
-                own.map_or(color, |&own| tinted(own.into(), tint).with_w(color[3]).into()),
-            ));
+            let tint = if material.name.is_empty() { Vec4::ONE } else { color.into() };
+            let shown = own.map_or(color, |&own| tinted(own.into(), tint).with_w(color[3]).into());
+            batch.colors.push(color_bytes(shown));
             batch.uvs.extend(uv_transform.map(|transform| transform.transform_point2(vertex.uv)));
             batch.nodes.push(node);
             batch.nodes.len() as u32 - 1

@@ -1,6 +1,6 @@
 //! A page's views and findings.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, DVec4};
 use pluck_model::camera::{Camera, Cut, Projection};
 use pluck_model::component::{Findings, SavedView};
 use pluck_model::finding::{Finding, FindingView, Triangles};
@@ -23,14 +23,10 @@ impl Notes<'_> {
             Some((node, node.components.get::<SavedView>()?.transformed(&(self.page_from_world * world))))
         });
         let view = |(node, view): (&pluck_model::model::Node, SavedView)| {
-            let planes: Vec<_> = view
-                .cut
-                .iter()
-                .flat_map(Cut::planes)
-                .map(|plane| plane.normal.extend(plane.offset))
-                .collect();
+            let planes = view.cut.iter().flat_map(Cut::planes);
+            let planes: Vec<_> = planes.map(|plane| plane.normal.extend(plane.offset)).collect();
             let hidden: Vec<_> = view.hidden.iter().filter_map(|&node| self.tree.index_of(node)).collect();
-            json!({ "name": node.name, "camera": camera(&view.camera), "planes": planes, "isolates": false, "exceptions": hidden })
+            view_json(&node.name, &view.camera, &planes, false, &hidden)
         };
         saved.map(view).collect()
     }
@@ -39,11 +35,9 @@ impl Notes<'_> {
         let lists =
             self.model.findings().into_iter().filter(|(findings, _)| **findings != Findings::default());
         let list = |(findings, world): (&Findings, DAffine3)| {
-            let found: Vec<_> = findings
-                .list
-                .iter()
-                .map(|finding| self.finding(finding, &(self.page_from_world * world), arrays))
-                .collect();
+            let page_from_list = self.page_from_world * world;
+            let found: Vec<_> =
+                findings.list.iter().map(|finding| self.finding(finding, &page_from_list, arrays)).collect();
             let kinds = Finding::COLOURS
                 .into_iter()
                 .filter(|&entry| findings.list.iter().any(|finding| finding.colour() == Some(entry)));
@@ -61,9 +55,7 @@ impl Notes<'_> {
                 view.planes.iter().map(|&[point, normal]| normal.extend(-point.dot(normal))).collect();
             let exceptions = self.tree.indices_of(&view.exceptions);
             let isolates = view.isolates && !exceptions.is_empty();
-            Some(
-                json!({ "name": "", "camera": camera(&view.camera?), "planes": planes, "isolates": isolates, "exceptions": exceptions }),
-            )
+            Some(view_json("", &view.camera?, &planes, isolates, &exceptions))
         };
         let mut corners = |triangles: &Triangles| {
             arrays.add(&Vec::from_iter(triangles.placed(*page_from_list).flatten().map(DVec3::as_vec3)))
@@ -72,13 +64,15 @@ impl Notes<'_> {
         let ids = finding.subjects.iter().filter(|subject| !subject.ifc_id.is_empty()).take(4);
         let mut ids: Vec<_> = ids.map(|subject| &subject.ifc_id).collect();
         ids.dedup();
+        let comments: Vec<_> =
+            finding.comments.iter().map(|comment| [&comment.author, &comment.date, &comment.text]).collect();
         json!({
             "title": finding.title,
             "description": finding.description,
             "status": finding.status,
             "age": finding.age,
             "ids": ids,
-            "comments": finding.comments.iter().map(|comment| [&comment.author, &comment.date, &comment.text]).collect::<Vec<_>>(),
+            "comments": comments,
             "colour": finding.colour().map(|(_, colour)| colour),
             "nodes": self.tree.indices_of(&finding.subjects),
             "view": views.first().and_then(view),
@@ -88,6 +82,10 @@ impl Notes<'_> {
             "marks": marks,
         })
     }
+}
+
+fn view_json(name: &str, from: &Camera, planes: &[DVec4], isolates: bool, exceptions: &[usize]) -> Value {
+    json!({ "name": name, "camera": camera(from), "planes": planes, "isolates": isolates, "exceptions": exceptions })
 }
 
 fn camera(camera: &Camera) -> Value {

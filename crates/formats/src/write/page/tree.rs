@@ -50,10 +50,8 @@ impl<'a> Tree<'a> {
 
     pub fn indices_of(&self, subjects: &[Subject]) -> Vec<usize> {
         let index = |subject: &Subject| {
-            subject
-                .node
-                .and_then(|node| self.index_of(node))
-                .or(self.by_ifc_id.get(&*subject.ifc_id).copied())
+            let by_node = subject.node.and_then(|node| self.index_of(node));
+            by_node.or(self.by_ifc_id.get(&*subject.ifc_id).copied())
         };
         let mut indices: Vec<_> = subjects.iter().filter_map(index).collect();
         indices.dedup();

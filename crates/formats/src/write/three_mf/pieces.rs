@@ -25,13 +25,11 @@ impl<'a> Pieces<'a> {
         let (mut list, mut piece_of, mut lacks_groups) = (Vec::<Piece>::new(), Vec::new(), false);
         for entry in entries {
             let parent = entry.parent.map(|parent| &entries[parent]);
-            let inherited: Option<usize> = entry.parent.and_then(|parent| piece_of[parent]);
-            let piece = inherited.or_else(|| {
-                (!entry.stands_for_a_file()).then(|| {
-                    list.push(Piece { name: &entry.node.name, parts: Vec::new() });
-                    list.len() - 1
-                })
-            });
+            let mut piece: Option<usize> = entry.parent.and_then(|parent| piece_of[parent]);
+            if piece.is_none() && !entry.stands_for_a_file() {
+                piece = Some(list.len());
+                list.push(Piece { name: &entry.node.name, parts: Vec::new() });
+            }
             piece_of.push(piece);
             let surface = entry.shape.filter(|shape| shape.mesh.triangle_count() > 0);
             if let Some((piece, shape)) = piece.zip(surface) {
