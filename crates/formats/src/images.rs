@@ -22,7 +22,7 @@ pub(crate) fn stem(image: &Image) -> &str {
     image.name().rsplit_once('.').map_or(image.name(), |(stem, _)| stem)
 }
 
-/// The same picture as a PNG. One that can't be decoded stays as it is.
+/// Converts an image to PNG. One that can't be decoded stays as it is.
 pub(crate) fn as_png(image: &Arc<Image>) -> io::Result<Arc<Image>> {
     image.decoded().map_or(Ok(image.clone()), |pixels| png(stem(image), pixels.texels().clone()))
 }
@@ -85,7 +85,7 @@ pub(crate) fn shrunk(image: &Arc<Image>, options: &ExportOptions) -> io::Result<
     Ok(if must_change || encoded.bytes().len() < image.bytes().len() { encoded } else { image.clone() })
 }
 
-/// As a PNG if `wanted` can't hold it, or Pluck can't write that.
+/// Encodes the texels as `wanted`, or as a PNG if that can't hold them or Pluck can't write it.
 fn encode(stem: &str, texels: RgbaImage, wanted: ImageKind) -> io::Result<Arc<Image>> {
     let named = |kind: ImageKind, bytes| Ok(Arc::new(Image::new(format!("{stem}.{}", kind.ending()), bytes)));
     if wanted == ImageKind::Webp

@@ -16,7 +16,7 @@ use same_file::is_same_file;
 #[derive(Clone, Default)]
 pub struct Originals {
     sources: Vec<Arc<Source>>,
-    /// Those that no source stands for.
+    /// The files that were read and that no source stands for.
     files: Vec<FileRead>,
     /// A texture that the user has chosen or located may be known only by its bytes.
     images: Vec<Arc<Image>>,
@@ -25,7 +25,7 @@ pub struct Originals {
 }
 
 impl Originals {
-    /// Those of one model.
+    /// The originals of one model.
     pub fn of(model: &Model) -> Self {
         let mut originals = Self::default();
         originals.add(model);

@@ -213,7 +213,7 @@ pub struct Written {
     pub as_read: Material,
 }
 
-/// As its file stated it, with whatever has been edited since.
+/// The material as its file stated it, with whatever has been edited since.
 pub fn write(material: &Material) -> Written {
     let is_from_gltf = matches!(material.remainder, Remainder::Gltf(_));
     let read_back = |phong: &Phong, with_habits: bool| {

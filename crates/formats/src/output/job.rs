@@ -15,7 +15,7 @@ pub(crate) struct Job<'a> {
     pub progress: &'a Progress,
     notes: Vec<String>,
     notes_left_out: usize,
-    /// Those of the notes that are no loss.
+    /// The notes that report no loss.
     remarks: Vec<String>,
 }
 

@@ -148,7 +148,7 @@ pub(crate) fn link_target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a link that leads round in a circle"))
 }
 
-/// As far as the user and the file system allow: neither is a reason not to save.
+/// Gives `file` the owner and permissions of `existing`, where allowed. A refusal is no reason not to save.
 fn inherit(file: &File, existing: &Metadata) {
     #[cfg(unix)]
     {

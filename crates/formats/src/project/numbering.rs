@@ -66,7 +66,7 @@ impl Asset for Source {
 
 /// Numbers assets of one type, in the order of first use.
 pub(super) struct Numbered<T> {
-    /// Those that the current file must hold.
+    /// The assets that the current file must hold.
     pub new: Vec<Arc<T>>,
     by_key: FxHashMap<u64, u32>,
     in_earlier_files: FxHashMap<AssetId, u32>,

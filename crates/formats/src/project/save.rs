@@ -80,7 +80,7 @@ pub(super) struct Contents<'a> {
 pub(super) struct ListedNode<'a> {
     pub node: &'a Node,
     pub id: NodeId,
-    /// As [`NodeRecord::parent`] states it.
+    /// The parent, as [`NodeRecord::parent`] states it.
     pub parent: Option<u32>,
 }
 

@@ -70,7 +70,7 @@ pub(super) struct Lookup {
     home: PathBuf,
     /// If the model is a symbolic link, the folder of the file that it leads to.
     linked_home: Option<PathBuf>,
-    /// Those of the usual folders that exist.
+    /// The usual folders that exist.
     usual: Option<Vec<PathBuf>>,
     model_stem: String,
     listings: FxHashMap<PathBuf, FxHashMap<String, OsString>>,

@@ -62,12 +62,12 @@ impl ZipArchive {
         }
     }
 
-    /// Absolute.
+    /// The archive's absolute path.
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
-    /// In the archive's order.
+    /// The paths of the files, in the archive's order.
     pub(super) fn files(&self) -> Vec<&Path> {
         let mut files: Vec<_> = self.files.iter().collect();
         files.sort_by_key(|&(_, index)| index);

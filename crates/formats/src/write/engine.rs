@@ -64,7 +64,7 @@ const WEB: &[&str] = &[
 impl Engine {
     pub const ALL: [Self; 3] = [Self::Godot, Self::Bevy, Self::Web];
 
-    /// The program's.
+    /// The program's name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Godot => "Godot",

@@ -148,7 +148,7 @@ pub fn write_bytes(bytes: &[u8], path: &Path) -> Result<(), Error> {
 pub struct Written {
     /// What the user should know of the file. They may hold any text from the model.
     pub notes: Vec<String>,
-    /// Those of the notes that name something which the model or its files have, and the export lacks.
+    /// The notes that name something which the model or its files have, and the export lacks.
     pub losses: Vec<String>,
     /// How many of the model's objects are left out as hidden. No note says that.
     pub hidden_objects: usize,

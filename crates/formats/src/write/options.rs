@@ -5,7 +5,7 @@ use pluck_model::camera::UpAxis;
 use super::Engine;
 
 /// The unit and the up axis of OBJ, STL and PLY, which state none, and ways to make glTF smaller.
-/// Those lose some detail, so all are off by default.
+/// The latter lose some detail, so all are off by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ExportOptions {
     /// The unit to write in, if the model knows its own. The default is millimetres for STL, and else

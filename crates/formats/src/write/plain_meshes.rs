@@ -32,7 +32,7 @@ impl<'a> Object<'a> {
         export.entries.iter().filter_map(|entry| Some(Self { entry, shape: entry.shape? })).collect()
     }
 
-    /// Those that have triangles. Without any, the export is refused.
+    /// The objects that have triangles. Without any, the export is refused.
     pub(super) fn surfaces_of(export: &'a Export, format: &str, job: &mut Job) -> io::Result<Vec<Self>> {
         let mut objects = Self::all_of(export);
         objects.retain(|object| object.mesh().triangle_count() > 0);

@@ -35,12 +35,12 @@ pub(super) struct SideFiles {
     present: FxHashMap<String, String>,
     /// The names that this export has given out, in lower case.
     taken: FxHashSet<String>,
-    /// Those of missing textures, in lower case, with and without their endings.
+    /// The names of missing textures, in lower case, with and without their endings.
     reserved: FxHashSet<String>,
     /// By the first name of each, in lower case.
     series: FxHashMap<String, Series>,
     new_files: Vec<NewFile<Synced>>,
-    /// Those that are written, and have yet to wait for the disk.
+    /// The files that are written, and have yet to wait for the disk.
     open_files: Vec<NewFile<Staged>>,
 }
 
@@ -116,7 +116,7 @@ impl SideFiles {
         if self.open_files.len() == MOST_OPEN_FILES { self.sync_open_files() } else { Ok(()) }
     }
 
-    /// All wait at the same time, so that the disk can serve them with one flush.
+    /// Syncs all open files at the same time, so that the disk can serve them with one flush.
     fn sync_open_files(&mut self) -> io::Result<()> {
         let sync = |NewFile { path, file, digest }: NewFile<Staged>| {
             Ok(NewFile { file: file.sync().map_err(|error| about(&path, &error))?, path, digest })

@@ -2,7 +2,7 @@
 
 pub(super) const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
-/// For an attribute's value.
+/// Escapes text for an attribute's value.
 pub(super) fn escaped(text: &str) -> String {
     let is_forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     quick_xml::escape::escape(text.replace(is_forbidden, " ")).into_owned()

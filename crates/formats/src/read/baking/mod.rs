@@ -161,7 +161,7 @@ impl Track<'_> {
         });
     }
 
-    /// It changes only at `times`.
+    /// Adds keys for the node's visibility, which changes only at `times`.
     pub(super) fn add_visibility(&mut self, times: &[f64], is_visible_at: impl Fn(f64) -> bool) {
         let (times, is_visible) = (self.usable(times), !self.baker.model.nodes[self.node].hidden);
         let key = |&time: &f64| Key { time, value: KeyValue::from_elem(f64::from(is_visible_at(time)), 1) };
@@ -216,7 +216,7 @@ impl Track<'_> {
         ((self.take.end - self.take.start) * 1e-6).max(1e-4)
     }
 
-    /// Those within the take, rising, with its start and its end.
+    /// The times within the take, rising, with its start and its end.
     fn usable(&self, times: &[f64]) -> Vec<f64> {
         let (&Take { start, end, .. }, margin) = (self.take, self.shortest() / 4.0);
         let mut usable: Vec<_> =

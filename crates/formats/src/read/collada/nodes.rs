@@ -37,7 +37,7 @@ pub(super) struct Placed<'a> {
 }
 
 impl Placed<'_> {
-    /// Those by which an animation can name it.
+    /// The ids by which an animation can name the node or its morph weights.
     pub(super) fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let weights = self.deformers.iter().map(|deformers| deformers.weights_id.as_str().into());
         self.element.and_then(|element| element.attribute("id")).into_iter().chain(weights)

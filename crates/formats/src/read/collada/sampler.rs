@@ -8,7 +8,7 @@ use super::controllers::matrix;
 use super::sources::Values;
 
 pub(super) struct Sampler {
-    /// Rising.
+    /// The keys, in order of time.
     pub keys: Vec<Key>,
     /// Whether the file's keys were in order, and finite.
     pub is_sound: bool,

@@ -222,7 +222,7 @@ pub(super) fn add_clips(
 /// When each thing about a node has keys, in one take.
 struct KeyTimes {
     transform: Vec<f64>,
-    /// Of the scales that it is exempt from, or takes on.
+    /// The key times of the scales that the node is exempt from, or takes on.
     other_scales: Vec<f64>,
     visibility: Vec<f64>,
     weights: Vec<f64>,

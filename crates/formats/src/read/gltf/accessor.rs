@@ -19,7 +19,7 @@ pub(super) struct Accessor<'a> {
 /// The elements that are replaced.
 struct Sparse<'a> {
     count: usize,
-    /// They rise.
+    /// The indices of the replaced elements, in rising order.
     indices: Elements<'a>,
     values: Elements<'a>,
 }
@@ -61,7 +61,7 @@ impl<'a> Accessor<'a> {
         Ok(Self { count, width, storage, base, sparse: stated.sparse.as_deref().map(sparse).transpose()? })
     }
 
-    /// For what was decompressed.
+    /// An accessor for an array that was decompressed.
     pub(super) fn of_array(array: &'a Array) -> Self {
         let (bytes, width) = (bytemuck::cast_slice(&array.values), array.width);
         let base = Some(Elements { bytes, stride: 4 * width, storage: Storage::FLOAT, width });

@@ -22,7 +22,7 @@ const SHAPE: &str = "OMI_physics_shape";
 
 enum Shape {
     Plain(Collider),
-    /// With the index of a mesh.
+    /// The convex hull of the mesh with this index.
     Hull(usize),
     Mesh(usize),
 }

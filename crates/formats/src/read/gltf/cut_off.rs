@@ -34,7 +34,7 @@ pub(super) fn is_cut_off(file: Gltf) -> bool {
 
 struct Tails<'a> {
     file: Gltf<'a>,
-    /// For each buffer.
+    /// For each buffer that ends in a long run of zeros, where that starts.
     starts: Vec<Option<usize>>,
 }
 

@@ -66,9 +66,9 @@ const REFERENCE_WORDS: [&str; 21] = [
 enum Place {
     /// Here the references to textures are understood, whatever the extension.
     Material,
-    /// It may say how to read the geometry.
+    /// An extension here may say how to read the geometry.
     Mesh,
-    /// It is on an accessor or a buffer, which an export doesn't keep.
+    /// An accessor or a buffer, which an export doesn't keep.
     Data,
     Other,
 }
@@ -159,7 +159,7 @@ impl Extensions {
         });
     }
 
-    /// One that stands nowhere may still change what the core schema means.
+    /// An extension that stands nowhere may still change what the core schema means.
     fn may_concern_geometry(&self, name: &str) -> bool {
         let lower = name.to_lowercase();
         let concerns_looks =

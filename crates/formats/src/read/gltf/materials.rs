@@ -134,7 +134,7 @@ pub(super) fn variants(file: Gltf) -> Vec<Value> {
 
 /// A material's reference to a texture.
 struct Reference {
-    /// Where it stood.
+    /// The JSON pointer to where the reference stood.
     slot: String,
     json: Value,
 }

@@ -50,7 +50,7 @@ pub(super) struct Accessor {
     pub extensions: Option<Box<Value>>,
 }
 
-/// With the number of components.
+/// An accessor's `type`. Each variant's value is its number of components.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) enum AccessorKind {

@@ -44,7 +44,7 @@ pub(super) struct Mapped {
 pub(super) struct Piece {
     facets: Arc<Facets>,
     transform: DAffine3,
-    /// For its triangles that have none.
+    /// The paint of the triangles that have none of their own.
     paint: Paint,
 }
 
@@ -54,7 +54,7 @@ pub(super) struct Body {
     pub pieces: Vec<Piece>,
     /// The representation map, if the body is just that.
     pub map: Option<u32>,
-    /// For the triangles that have none.
+    /// The paint of the triangles that have none of their own.
     pub paint: Paint,
     pub layer: Option<u32>,
 }
@@ -81,7 +81,7 @@ impl Shaper<'_> {
         result.map_err(|fault| self.faults.borrow_mut().push(fault)).ok()
     }
 
-    /// One that gives arcs of every size the same sides.
+    /// A shaper that gives arcs of every size the same sides.
     pub(super) fn with_fixed_sides(&self) -> Self {
         Self { precision: Precision { chord: f64::INFINITY, ..self.precision }, ..*self }
     }
@@ -153,7 +153,7 @@ impl Shaper<'_> {
         Ok(pieces.iter().map(|piece| piece.placed(&transform).turned_outward()).collect())
     }
 
-    /// Of the items that can be built.
+    /// The pieces of those of a representation's items that can be built.
     fn pieces(&self, representation: &Entity) -> Vec<Piece> {
         let of_item = |id: u32| {
             let item = representation.follow(id)?;
@@ -200,7 +200,7 @@ fn identifier(representation: &Entity) -> String {
         .to_ascii_lowercase()
 }
 
-/// Those that could be an element's body, the best first. Each group together is one whole body.
+/// The representations that could be an element's body, the best first. Each group is one whole body.
 fn representations<'a>(product: &Entity<'a>) -> Result<Vec<Vec<Entity<'a>>>> {
     let Some(shape) = product.optional("Representation")? else { return Ok(Vec::new()) };
     let mut ranked = Vec::new();

@@ -52,7 +52,7 @@ impl Shaper<'_> {
         Curve::polyline(line).ok_or_else(|| curve.fault("has no length"))
     }
 
-    /// Its parameter counts the points.
+    /// The line through `points`, with a parameter that counts them.
     pub(super) fn through(&self, points: &[DVec3]) -> Polyline {
         let mut line = Polyline::default();
         points.array_windows::<2>().for_each(|side| line.extend(side, 1.0, self.precision));

@@ -24,7 +24,7 @@ use super::units::Units;
 use crate::Error;
 use crate::read::Source;
 
-/// In metres.
+/// How closely shapes are followed, with lengths in metres.
 const PRECISION: Precision =
     Precision { chord: 1e-3, gap: 5e-5, turn: std::f64::consts::TAU / 16.0, keeps_areas: true };
 
@@ -39,7 +39,7 @@ pub(super) struct Element {
 pub(super) struct Solid {
     pub placement: DAffine3,
     pub mesh: Arc<SharedMesh>,
-    /// For the slot that has no paint.
+    /// The paint of the material slot that has none of its own.
     pub paint: Paint,
     pub layer: Option<u32>,
 }
@@ -47,7 +47,7 @@ pub(super) struct Solid {
 pub(super) struct SharedMesh {
     /// Taken by the first element that adds it to the model.
     pub data: Mutex<MeshData>,
-    /// The same for meshes that are alike to a micrometre, whatever their paints.
+    /// A digest shared by meshes that are alike to a micrometre, whatever their paints.
     pub digest: u128,
     pub paints: Vec<Paint>,
     pub bounds: Aabb,
@@ -60,7 +60,7 @@ struct Factory<'a> {
     styles: Styles,
     maps: Mutex<FxHashMap<u32, Arc<Mapped>>>,
     alignments: Mutex<FxHashMap<u32, Arc<Curve>>>,
-    /// Of the representation maps that are whole bodies.
+    /// The meshes of the representation maps that are whole bodies.
     meshes: Mutex<FxHashMap<u32, Arc<SharedMesh>>>,
     triangles: AtomicUsize,
     source: &'a Source<'a>,

@@ -91,7 +91,7 @@ impl Shaper<'_> {
         Ok(if set.word("Closed") == b"T" { body.turned_outward() } else { body })
     }
 
-    /// Those of each face's outline, or none.
+    /// The texture coordinates of each face's outline. Empty if the set has none.
     fn texture_coordinates(&self, set: &Entity, faces: &[Vec<Vec<u32>>]) -> Result<Vec<Vec<Vec2>>> {
         let Some(&id) = self.styles.texture_maps.get(&set.id) else { return Ok(Vec::new()) };
         let map = set.follow(id)?;

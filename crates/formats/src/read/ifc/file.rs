@@ -91,7 +91,7 @@ impl<'a> File<'a> {
         memchr::memchr_iter(b'\n', &self.bytes[range]).count() as u64
     }
 
-    /// For the library's own look-ups.
+    /// A decoder for the library's own look-ups.
     pub(super) fn decoder(&self) -> EntityDecoder<'a> {
         EntityDecoder::with_arc_index(self.bytes, self.index.clone())
     }
@@ -217,7 +217,7 @@ impl<'a> Entity<'a> {
         self.id_at(name).map(|id| self.follow(id)).transpose()
     }
 
-    /// Of a list, or the one that stands in its place.
+    /// The ids in a list, or the single id that stands in its place.
     pub(super) fn ids(&self, name: &str) -> Vec<u32> {
         members(self.value(name)).iter().filter_map(reference).collect()
     }
@@ -290,7 +290,7 @@ pub(super) fn number(value: &Token) -> Option<f64> {
     .filter(|number| number.abs() <= MeshData::MAX_COORDINATE)
 }
 
-/// Those of a list, also of one with a type round it. Any other value is its own only member.
+/// The members of a list, also of one with a type round it. Any other value is its own only member.
 pub(super) fn members<'t, 'a>(value: &'t Token<'a>) -> &'t [Token<'a>] {
     match value {
         Token::List(members) => members,

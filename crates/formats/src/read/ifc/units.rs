@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use super::file::File;
 
 pub(super) struct Units {
-    /// In one unit of length.
+    /// The metres in one unit of length.
     pub metres: f64,
-    /// In one unit of angle.
+    /// The radians in one unit of angle.
     pub radians: f64,
     project: ProjectUnits,
-    /// Those that a single property can name, by their ids.
+    /// The units that a single property can name, by their ids.
     named: FxHashMap<u32, ResolvedUnit>,
 }
 

@@ -15,7 +15,7 @@ const fn field(name: &'static str, kind: ComponentType, read: fn(&[u8]) -> f64) 
     Field { name, kind, read }
 }
 
-/// Of the formats 0 to 5.
+/// The fields of the point formats 0 to 5.
 const OLDER: [Field; 11] = [
     field("intensity", U16, |record| short(record, 12)),
     field("classification", U8, |record| bits(record[15], 0, 5)),
@@ -31,7 +31,7 @@ const OLDER: [Field; 11] = [
 ];
 const OLDER_TIME: Field = field("gps_time", F64, |record| double(record, 20));
 
-/// Of the formats from 6 on.
+/// The fields of the point formats from 6 on.
 const EXTENDED: [Field; 14] = [
     field("intensity", U16, |record| short(record, 12)),
     field("classification", U8, |record| f64::from(record[16])),

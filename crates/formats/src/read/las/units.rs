@@ -20,7 +20,7 @@ const USER_DEFINED: u16 = 32767;
 const FOOT: f64 = 0.3048;
 const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
-/// In metres.
+/// The lengths of a file's units, in metres.
 pub(super) struct Units {
     pub ground: f64,
     pub height: f64,

@@ -20,7 +20,7 @@ pub(super) struct VertexRun {
 
 #[derive(Default)]
 pub(super) struct Sampler {
-    /// Those that the file had named when a colour was first wanted.
+    /// The libraries that the file had named when a colour was first wanted.
     libraries: Option<MaterialLibraries>,
     colors: FxHashMap<u32, [f32; 3]>,
 }

@@ -79,7 +79,7 @@ impl Header {
 struct Tidied {
     text: String,
     lines: Vec<String>,
-    /// Their definitions are still empty.
+    /// The tables so far, whose definitions are still empty.
     tables: Vec<Table>,
     is_text: bool,
     textures: Vec<(String, u64)>,

@@ -146,9 +146,9 @@ const BYTES_IN_16_BITS: f32 = 257.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Scale {
     Byte,
-    /// To 65,535, or only to 255, as when converted from 8-bit LAS.
+    /// Integers that run to 65,535, or only to 255, as when converted from 8-bit LAS.
     WideInteger,
-    /// To 1 or to 255.
+    /// Floats that run to 1 or to 255.
     Float,
     Splat,
 }

@@ -60,7 +60,7 @@ struct Links<'a> {
     assembly: Assembly,
     /// By the record of a product's definition, and of each representation.
     parts: FxHashMap<u64, usize>,
-    /// Of each part.
+    /// The records of each part's representations.
     representations: Vec<Vec<u64>>,
     /// The representations that are one shape with each.
     joined: FxHashMap<u64, Vec<u64>>,

@@ -122,7 +122,7 @@ impl Shaper<'_> {
         }
     }
 
-    /// Those that a list names.
+    /// The points that a list names.
     pub(super) fn points(&self, owner: &Entity, list: Value) -> Result<Vec<DVec3>> {
         let named =
             |value: Value| point(&owner.follow(value.id().ok_or_else(|| owner.fault("lacks a point"))?)?);

@@ -35,7 +35,7 @@ impl<'a> Value<'a> {
             .try_fold(0, |id, digit| digit.is_ascii_digit().then(|| id * 10 + u64::from(digit - b'0')))
     }
 
-    /// One that can be a coordinate, be it bare or in a measure.
+    /// The number, bare or in a measure, if it is small enough to be a coordinate.
     pub fn number(self) -> Option<f64> {
         let number = crate::read::number::parse(self.untyped().0)?.value;
         (number.abs() <= MeshData::MAX_COORDINATE).then_some(number)
@@ -49,7 +49,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Those of a list. Any other value is its own only member.
+    /// The members of a list. Any other value is its own only member.
     pub fn members(self) -> Members<'a> {
         match self.untyped().0 {
             [b'(', within @ .., b')'] => Members(within),
@@ -213,7 +213,7 @@ impl<'a> Entity<'a> {
         self.id_at(place).map(|id| self.follow(id)).transpose()
     }
 
-    /// Of a list, or the one that stands in its place.
+    /// The ids in a list, or the single id that stands in its place.
     pub fn ids(&self, place: usize) -> impl Iterator<Item = u64> + use<'a> {
         self.value(place).members().filter_map(Value::id)
     }

@@ -23,7 +23,7 @@ impl Description {
         self.values.extend(text.map(|text| (name.to_owned(), text.into())));
     }
 
-    /// Those of each product definition that has any.
+    /// The properties of each product definition that has any.
     pub fn of_definitions(file: &File) -> FxHashMap<u64, Self> {
         let mut all = FxHashMap::<u64, Self>::default();
         for link in file.all(&["PROPERTY_DEFINITION_REPRESENTATION"]) {

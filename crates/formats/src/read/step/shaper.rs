@@ -14,7 +14,7 @@ pub(super) struct Shaper<'a> {
     pub styles: &'a Styles,
     pub units: Units,
     pub fineness: Fineness,
-    /// For a body of about this one's size.
+    /// The precision that suits the size of the body being built.
     pub precision: Precision,
     pub progress: &'a Progress,
     pub work: &'a Cell<usize>,

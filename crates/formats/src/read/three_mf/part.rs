@@ -301,7 +301,7 @@ fn vertex(tag: &Tag) -> DVec3 {
     position
 }
 
-/// Also says whether a slicer has painted it.
+/// Reads a triangle, and whether a slicer has painted it.
 fn triangle(tag: &Tag) -> (Triangle, bool) {
     let mut triangle = Triangle { positions: [ABSENT; 3], group: ABSENT, entries: [ABSENT; 3] };
     let mut is_painted = false;

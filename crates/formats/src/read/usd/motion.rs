@@ -49,7 +49,7 @@ pub(super) enum Role {
     Instance(usize),
 }
 
-/// In the order of their nodes.
+/// The stage's movers, in the order of their nodes.
 #[derive(Default)]
 pub(super) struct Movers(Vec<Mover>);
 
@@ -70,7 +70,7 @@ impl Movers {
         self.0.push(Mover { node, shift: 0, prim: prim.clone(), role });
     }
 
-    /// Those of `nodes` have been copied, to `shift` further on.
+    /// Copies the movers of `nodes`, which have been copied to `shift` further on.
     pub(super) fn copy(&mut self, nodes: &Range<usize>, shift: usize) {
         let [first, end] = [nodes.start, nodes.end].map(|node| self.0.partition_point(|own| own.node < node));
         let copy = |own: &Mover| Mover { node: own.node + shift, shift: own.shift + shift, ..own.clone() };
@@ -234,7 +234,7 @@ fn local_of(prim: &PrimAt, kind: &str) -> Option<DAffine3> {
     Some(parent.map_or(Some(DAffine3::IDENTITY), |parent| inverse_of(&world_of(&parent)))? * matrix)
 }
 
-/// Those of a point instancer's points.
+/// The transforms of a point instancer's points.
 pub(super) fn instance_transforms(instancer: &PrimAt) -> Vec<NodeTrs> {
     let mut rotations = instancer.rotations("orientationsf");
     if rotations.is_empty() {

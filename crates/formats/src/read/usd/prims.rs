@@ -47,7 +47,7 @@ pub(super) struct Inherited {
 }
 
 impl Inherited {
-    /// With what `prim` adds to it.
+    /// What is inherited, together with what `prim` adds.
     fn at(&self, prim: &PrimAt) -> Self {
         let mut own = self.clone();
         own.bindings.add(prim);
@@ -65,7 +65,7 @@ impl Inherited {
 #[derive(PartialEq, Eq, Hash)]
 struct InstanceKey {
     prototype: Prototype,
-    /// With whether it wins over those within.
+    /// The bound material, and whether it wins over bindings within the prototype.
     material: Option<(Path, bool)>,
     colored_by: Option<Path>,
     skinned_by: Option<Path>,

@@ -16,7 +16,7 @@ pub(super) struct Prototype(Vec<Site>);
 struct Site {
     arc: ArcType,
     layer: LayerId,
-    /// With the variants that are selected.
+    /// The prim's path, with the variants that are selected.
     path: Path,
     /// The bits of the offset and the scale.
     timing: [u64; 2],

@@ -32,9 +32,9 @@ pub(super) struct Layers {
     refusals: Vec<Error>,
     /// Why layers that are there were not read.
     denials: Vec<String>,
-    /// The library passes over these.
+    /// Whether a layer has splines, which the library passes over.
     has_splines: bool,
-    /// As they are stated.
+    /// The paths of MaterialX files, as they are stated.
     pub material_x_files: BTreeSet<String>,
 }
 

@@ -9,7 +9,7 @@ use super::prim_at::PrimAt;
 use crate::read::polygons::{Corner, Polygons};
 
 const SEGMENTS: u32 = 32;
-/// In a quarter of a circle.
+/// The number of rings in a quarter of a circle.
 const RINGS: u32 = 8;
 
 /// `None` if the prim is of another kind.

@@ -26,7 +26,7 @@ pub(super) struct XmlFile<'a> {
 
 pub(super) enum Event<'a> {
     Start(Tag<'a>),
-    /// Also follows a tag that closes itself.
+    /// The end of an element, even of one whose tag closes itself.
     End,
     Text(Cow<'a, str>),
 }

@@ -27,7 +27,7 @@ pub(super) struct Document {
     pub cameras: DistinctList,
     pub lights: DistinctList,
     pub skins: DistinctList,
-    /// Of colliders.
+    /// The shapes of colliders.
     pub shapes: DistinctList,
     /// By their accessors of positions and indices.
     pub collider_meshes: FxHashMap<[usize; 2], usize>,
@@ -40,7 +40,7 @@ pub(super) struct Document {
     pub root: JsonMap,
     /// The extensions without which the file can't be read.
     pub required: BTreeSet<String>,
-    /// Those that are required if they are used.
+    /// The extensions that are required if they are used.
     pub required_if_used: BTreeSet<String>,
 }
 

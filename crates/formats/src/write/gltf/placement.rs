@@ -40,7 +40,7 @@ pub(super) struct Placement {
     pub moved_by: DMat3,
     /// Whether it has a glTF node's origin and digits. Its children then have too.
     is_exact: bool,
-    /// As a reader will compute it.
+    /// The world transform, as a reader will compute it.
     world: DAffine3,
 }
 

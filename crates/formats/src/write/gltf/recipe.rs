@@ -53,7 +53,7 @@ struct ChannelKey {
     place: usize,
     /// The image's digest and its channel, unless it is full.
     source: Option<(u128, usize)>,
-    /// Of the recipe's map, and of the source's.
+    /// The layouts of the recipe's map and of the source's.
     layouts: [Layout; 2],
 }
 

@@ -87,7 +87,7 @@ pub(super) fn write(
     Ok(items)
 }
 
-/// Without its closing bracket.
+/// The start tag of a piece's object, without its closing bracket.
 fn start_tag(piece: &Piece, id: usize) -> String {
     let name = if let [only] = &piece.parts[..] { &only.entry.node.name } else { piece.name };
     format!(r#"<object id="{id}" type="model" name="{}""#, escaped(name))
@@ -98,7 +98,7 @@ fn start_tag(piece: &Piece, id: usize) -> String {
 enum Paint {
     Material(usize),
     Colors([usize; 3]),
-    /// With the texture's id.
+    /// The texture's id, and the entry of each corner.
     Uvs(usize, [usize; 3]),
 }
 
