@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use manifold_rust::linalg::Vec3;
 use manifold_rust::manifold::Manifold;
 use pluck_model::asset::{Mesh, MeshData, Smoothing};
 use pluck_model::component::{Collider, ColliderMesh};
 use pluck_model::geometry::{Aabb, Obb};
+use pluck_model::lists::{greatest_by, push_indexed};
 use rustc_hash::FxHashMap;
 
+use crate::crossing::exact_input;
 use crate::measure::PlacedMesh;
 
 /// Physics engines slow down on larger hulls, and some refuse them.
@@ -82,9 +83,7 @@ fn ball_round(points: &[DVec3]) -> (DVec3, f64) {
     let mut centre = Aabb::of_points(points.iter().copied()).center();
     let mut best = (centre, f64::INFINITY);
     for step in 2..100 {
-        let further =
-            |a: &&DVec3, b: &&DVec3| a.distance_squared(centre).total_cmp(&b.distance_squared(centre));
-        let furthest = points.iter().max_by(further).copied().unwrap_or(centre);
+        let furthest = *greatest_by(points, |point| point.distance_squared(centre)).unwrap_or(&centre);
         if furthest.distance(centre) < best.1 {
             best = (centre, furthest.distance(centre));
         }
@@ -142,14 +141,14 @@ fn small_hull(points: &[DVec3], thinnest: f64) -> Option<ColliderMesh> {
         let height = 1.0 - (2 * index + 1) as f64 / MOST_HULL_CORNERS as f64;
         let across = glam::DVec2::from_angle(index as f64 * 2.399_963) * (1.0 - height * height).sqrt();
         let way = across.extend(height) / proportions;
-        whole.points().iter().map(|point| point.as_dvec3()).max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))
+        greatest_by(whole.points().iter().map(|point| point.as_dvec3()), |point| point.dot(way))
     };
     hull(&(0..MOST_HULL_CORNERS).filter_map(outermost).collect::<Vec<_>>())
 }
 
 /// The convex hull. `None` if the points span no surface.
 pub fn hull(points: &[DVec3]) -> Option<ColliderMesh> {
-    let points: Vec<_> = points.iter().map(|point| Vec3::new(point.x, point.y, point.z)).collect();
+    let points: Vec<_> = points.iter().copied().map(exact_input).collect();
     let mesh = Manifold::hull(&points).get_mesh_gl(-1);
     let corners =
         mesh.vert_properties.chunks_exact(mesh.num_prop.max(3) as usize).map(glam::Vec3::from_slice);
@@ -164,10 +163,8 @@ fn simplified(meshes: &[PlacedMesh], points: &[DVec3], most: u32) -> Option<Coll
         for triangle in 0..mesh.triangle_count() {
             let mut corners = mesh.primitive_indices(triangle).map(|index| {
                 let point = points[first + index as usize];
-                *numbers.entry((point.as_vec3() + 0.0).to_array().map(f32::to_bits)).or_insert_with(|| {
-                    data.positions.push(point);
-                    data.positions.len() as u32 - 1
-                })
+                let bits = (point.as_vec3() + 0.0).to_array().map(f32::to_bits);
+                *numbers.entry(bits).or_insert_with(|| push_indexed(&mut data.positions, point))
             });
             if world.matrix3.determinant() < 0.0 {
                 corners.reverse();
@@ -182,10 +179,8 @@ fn simplified(meshes: &[PlacedMesh], points: &[DVec3], most: u32) -> Option<Coll
     let (mesh, corners) = fewer_triangles(&whole, most)?;
     let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
     let mut number = |index: u32| {
-        *numbers.entry(index).or_insert_with(|| {
-            points.push(mesh.data().positions[index as usize].as_vec3());
-            points.len() as u32 - 1
-        })
+        let point = mesh.data().positions[index as usize].as_vec3();
+        *numbers.entry(index).or_insert_with(|| push_indexed(&mut points, point))
     };
     let triangles = corners.into_iter().map(|triangle| triangle.map(&mut number)).collect();
     ColliderMesh::new(points, triangles)

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use glam::DVec3;
 use pluck_model::geometry::{Aabb, BoxTree, area_of, nearest_on_triangle, normal_of};
+use pluck_model::lists::one_in_each;
 
 use crate::measure::PlacedMesh;
 
@@ -143,10 +144,7 @@ pub(crate) fn samples(meshes: &[PlacedMesh], count: usize) -> Vec<DVec3> {
     let step =
         clouds.iter().map(|placed| placed.mesh.data().positions.len()).sum::<usize>().div_ceil(count).max(1);
     for placed in clouds {
-        // Scanners write row by row, and even steps could stay in one column.
-        let runs = placed.mesh.data().positions.chunks(step).zip(0_u64..);
-        let taken =
-            runs.map(|(run, number)| run[pluck_model::hash::hash_number(number) as usize % run.len()]);
+        let taken = one_in_each(&placed.mesh.data().positions, step);
         samples.extend(taken.map(|position| placed.world.transform_point3(position)));
     }
     let each = surfaces.iter().map(|placed| placed.mesh.area(&placed.world)).sum::<f64>() / count as f64;

@@ -8,6 +8,7 @@ pub mod finding;
 pub mod geometry;
 pub mod hash;
 pub mod json;
+pub mod lists;
 pub mod model;
 pub mod node_id;
 pub mod progress;

@@ -10,6 +10,7 @@ use manifold_rust::manifold::Manifold;
 use manifold_rust::types::{Error, MeshGLP, OpType};
 use pluck_model::asset::{Mesh, Smoothing};
 use pluck_model::geometry::{Aabb, BoxTree, normal_of};
+use pluck_model::lists::push_indexed;
 use rustc_hash::FxHashMap;
 
 use super::{Facets, Paint, Precision, Triangle, sheet};
@@ -119,10 +120,7 @@ impl Looks {
                 Smoothing::Group(group) => (triangle.paint, Smoothing::Group(group ^ groups)),
                 smoothing => (triangle.paint, smoothing),
             };
-            *self.numbers.entry(look).or_insert_with(|| {
-                self.list.push(look);
-                self.list.len() as u32 - 1
-            })
+            *self.numbers.entry(look).or_insert_with(|| push_indexed(&mut self.list, look))
         };
         let mut import = |body: &Facets| {
             let solid = Manifold::from_mesh_glp(&MeshGLP::<f64, u32> {

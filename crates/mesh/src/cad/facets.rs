@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec2};
 use pluck_model::asset::topology::Sheets;
 use pluck_model::asset::{CornerIndices, Mesh, MeshData, Smoothing, weld};
 use pluck_model::geometry::{Aabb, sides_of};
+use pluck_model::lists::{greatest_by, push_indexed};
 use rustc_hash::FxHashMap;
 
 use super::{FaceMesh, Precision, polygon};
@@ -52,7 +53,7 @@ impl Facets {
             return self.push([a, b, c], smoothing);
         }
         let normals = rings.iter().map(|ring| polygon::normal_of(&self.points, ring));
-        let largest = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let largest = greatest_by(normals, DVec3::length_squared);
         let (Some(&first), Some(largest)) = (rings.iter().flatten().next(), largest) else { return };
         // A face without area still joins the edges of its neighbours.
         let normal = largest.normalize_or(DVec3::Z);
@@ -192,10 +193,7 @@ impl Facets {
         let (mut paints, mut slots, mut looks) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
         let mut order = Vec::with_capacity(self.triangles.len());
         for (index, &Triangle { paint, smoothing, .. }) in self.triangles.iter().enumerate() {
-            let slot = *slots.entry(paint).or_insert_with(|| {
-                paints.push(paint);
-                paints.len() as u32 - 1
-            });
+            let slot = *slots.entry(paint).or_insert_with(|| push_indexed(&mut paints, paint));
             let count = looks.len() as u32;
             order.push((slot, *looks.entry(smoothing).or_insert(count + 1), index));
         }

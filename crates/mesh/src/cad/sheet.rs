@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, Frustum, Plane, normal_of};
+use pluck_model::geometry::{Aabb, Frustum, Plane, mean_of, normal_of};
 
 use super::{Facets, Precision, Triangle};
 
@@ -20,7 +20,7 @@ pub(super) fn clipped(sheet: &Facets, solid: &Facets, keeps_inside: bool, precis
         }
         for piece in pieces {
             // A piece that lies in the solid's surface goes with what is behind it.
-            let middle = piece.iter().sum::<DVec3>() / piece.len() as f64 - normal * 2.0 * precision.gap;
+            let middle = mean_of(&piece) - normal * 2.0 * precision.gap;
             if (is_near && holds(&faces, middle)) == keeps_inside {
                 let first = kept.add_points(piece.iter().copied());
                 let fan = (first + 2..first + piece.len() as u32).map(|corner| [first, corner - 1, corner]);

@@ -4,7 +4,7 @@
 //! more. So a crossing is confirmed where it happens.
 
 use glam::DVec3;
-use pluck_model::geometry::{Frustum, Plane};
+use pluck_model::geometry::{Frustum, Plane, mean_of};
 
 pub(crate) use super::body::Triangle;
 
@@ -31,8 +31,7 @@ pub(crate) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
         if is_in_one_plane
             || shared.iter().all(|&point| (point - other.corners[0]).dot(other.normal).abs() <= tolerance)
         {
-            let middle = shared.iter().sum::<DVec3>() / shared.len() as f64;
-            return Some(if shared.len() >= 3 { Contact::Flat(middle) } else { Contact::Slight });
+            return Some(if shared.len() >= 3 { Contact::Flat(mean_of(&shared)) } else { Contact::Slight });
         }
     }
     let Some(way) = one.normal.cross(other.normal).try_normalize() else { return Some(Contact::Slight) };

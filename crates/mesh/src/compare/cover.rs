@@ -5,7 +5,7 @@
 //! follows the number of triangles and not the tolerance.
 
 use glam::DVec3;
-use pluck_model::geometry::{distance_to_triangle, normal_of, sides_of};
+use pluck_model::geometry::{distance_to_triangle, mean_of, normal_of, sides_of};
 use pluck_model::progress::Progress;
 use smallvec::SmallVec;
 
@@ -60,7 +60,7 @@ pub(super) fn for_pieces_off(
 
 /// A triangle of `other` that some of `polygon` lies on.
 fn probe(polygon: &[DVec3], other: &Surface, reach: f64) -> Option<[DVec3; 3]> {
-    let middle = polygon.iter().sum::<DVec3>() / polygon.len() as f64;
+    let middle = mean_of(polygon);
     let near_corners =
         || polygon.iter().find_map(|corner| other.nearest(corner.lerp(middle, 0.05), reach / 4.0));
     let found = other.nearest(middle, reach).or_else(near_corners)?;

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pluck_model::geometry::{Aabb, area_of, normal_of};
+use pluck_model::lists::greatest_by;
 use pluck_model::progress::Progress;
 
 use super::cover::for_pieces_off;
@@ -65,8 +66,7 @@ impl Difference {
 
     /// Towards the side that the largest piece faces.
     pub fn facing(&self) -> DVec3 {
-        let largest = self.pieces.iter().flatten().max_by(|&&a, &&b| area_of(a).total_cmp(&area_of(b)));
-        largest.map_or(DVec3::ZERO, |&triangle| normal_of(triangle))
+        greatest_by(self.pieces.iter().flatten().copied(), area_of).map_or(DVec3::ZERO, normal_of)
     }
 
     fn look_at(&mut self, points: impl Iterator<Item = DVec3>, other: &Surface) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 use pluck_model::geometry::{Aabb, inverse_of};
+use pluck_model::lists::greatest_by;
 use pluck_model::model::Candidate;
 use pluck_model::progress::Progress;
 
@@ -171,13 +172,9 @@ fn turn_by_vertices(one: &PlacedMesh, other: &PlacedMesh) -> Option<DAffine3> {
     if positions.len() != other.mesh.data().positions.len() {
         return None;
     }
-    let furthest = |distance: &dyn Fn(DVec3) -> f64| {
-        (0..positions.len()).max_by(|&a, &b| {
-            distance(positions[a] - positions[0]).total_cmp(&distance(positions[b] - positions[0]))
-        })
-    };
-    let second = furthest(&DVec3::length_squared)?;
-    let third = furthest(&|arm| arm.cross(positions[second] - positions[0]).length_squared())?;
+    let arm = |index: usize| positions[index] - positions[0];
+    let second = greatest_by(0..positions.len(), |index| arm(index).length_squared())?;
+    let third = greatest_by(0..positions.len(), |index| arm(index).cross(arm(second)).length_squared())?;
     let frame = |placed: &PlacedMesh| {
         let [a, b, c] = [0, second, third]
             .map(|index| placed.world.transform_point3(placed.mesh.data().positions[index]));

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec3};
-use pluck_model::geometry::{Aabb, PointGrid, outer_product};
+use pluck_model::geometry::{Aabb, PointGrid, mean_of, outer_product};
 
 use crate::measure::PlacedMesh;
 
@@ -59,11 +59,10 @@ impl<'a> Cloud<'a> {
         let point_of = positions.map(number).collect();
         let mut points = grid.into_points();
 
-        let count = points.len() as f64;
-        let mean = points.iter().sum::<DVec3>() / count;
+        let mean = mean_of(&points);
         points.iter_mut().for_each(|point| *point -= mean);
         let moments = second_moments(&points);
-        let radius = (trace(&moments) / count).sqrt();
+        let radius = (trace(&moments) / points.len() as f64).sqrt();
         Self {
             placed,
             centroid: placed.world.transform_point3(middle) + mean,

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::{Ray, inverse_of, normal_of};
+use pluck_model::geometry::{Ray, inverse_of, mean_of, normal_of};
 use rayon::prelude::*;
 
 /// The faces behind which, within `thickness` in the world, the solid ends at a face that looks about the
@@ -17,8 +17,7 @@ pub(super) fn thin_faces(mesh: &Mesh, world: &DAffine3, thickness: f64, is_flipp
     };
     let is_thin = |&triangle: &u32| {
         let (corners, normal) = (mesh.primitive_positions(triangle), outward(triangle));
-        let (middle, direction) =
-            (corners.iter().sum::<DVec3>() / 3.0, local_from_world.transform_vector3(-normal));
+        let (middle, direction) = (mean_of(&corners), local_from_world.transform_vector3(-normal));
         // A large triangle may be thin at one end only.
         let is_large =
             |corner: &&DVec3| world.transform_vector3(**corner - middle).length() > 2.0 * thickness;

@@ -9,7 +9,7 @@ mod solve;
 mod target;
 
 use glam::{DAffine3, DQuat, DVec3};
-use pluck_model::geometry::{Aabb, about, median};
+use pluck_model::geometry::{Aabb, about, mean_of, median};
 use pluck_model::progress::Progress;
 use rayon::prelude::*;
 
@@ -165,7 +165,7 @@ impl Search<'_> {
     /// How many points fit. A room is scanned from within and a thing from without, so a tie goes to the
     /// place at which the faces agree on that.
     fn score(&self, motion: &DAffine3, width: f64) -> f64 {
-        let centre = motion.transform_point3(self.points.iter().sum::<DVec3>() / self.points.len() as f64);
+        let centre = motion.transform_point3(mean_of(self.points));
         let reach = width.max(self.target.spacing * 3.0);
         let contacts = self
             .points

@@ -1,6 +1,7 @@
 //! Least squares for a small turn and move.
 
 use glam::DVec3;
+use pluck_model::lists::greatest_by;
 
 /// A way of moving that holds less than this share of the whole is left alone.
 const LEAST_HOLD: f64 = 2e-5;
@@ -25,7 +26,7 @@ impl Equations {
     pub fn solve(self) -> ([DVec3; 2], usize) {
         let (mut rows, mut free) = (self.rows, Vec::from_iter(0..6));
         let least = LEAST_HOLD * (0..6).map(|way| rows[way][way]).sum::<f64>();
-        while let Some(way) = free.iter().copied().max_by(|&a, &b| rows[a][a].total_cmp(&rows[b][b]))
+        while let Some(way) = greatest_by(free.iter().copied(), |way| rows[way][way])
             && rows[way][way] > least
         {
             free.retain(|&other| other != way);

@@ -1,7 +1,8 @@
 //! What is fitted to, as a plane near any point.
 
 use glam::{DMat3, DVec3};
-use pluck_model::geometry::{Aabb, median, outer_product};
+use pluck_model::geometry::{Aabb, mean_of, median, outer_product};
+use pluck_model::lists::greatest_by;
 use rayon::prelude::*;
 
 use crate::measure::PlacedMesh;
@@ -86,15 +87,11 @@ fn normal_of_points(points: &[DVec3]) -> DVec3 {
     if points.len() < 5 {
         return DVec3::ZERO;
     }
-    let mean = points.iter().sum::<DVec3>() / points.len() as f64;
+    let mean = mean_of(points);
 
     let spread: DMat3 = points.iter().map(|&point| outer_product(point - mean)).sum();
     let [x, y, z] = spread.to_cols_array_2d().map(DVec3::from);
     // The columns of the inverse are all but along that direction, and the longest is the surest.
-    let columns = [y.cross(z), z.cross(x), x.cross(y)];
-    columns
-        .into_iter()
-        .max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
-        .unwrap_or_default()
-        .normalize_or_zero()
+    let longest = greatest_by([y.cross(z), z.cross(x), x.cross(y)], DVec3::length_squared);
+    longest.unwrap_or_default().normalize_or_zero()
 }

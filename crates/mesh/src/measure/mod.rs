@@ -11,6 +11,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
 use pluck_model::geometry::{Aabb, closest, nearer, scales_of};
+use pluck_model::lists::greatest_by;
 
 /// The most primitives in a box that is not divided.
 const LEAF: usize = 4;
@@ -53,9 +54,7 @@ pub fn closest_points(one: &[PlacedMesh], other: &[PlacedMesh]) -> Option<[DVec3
         }
         let nodes = [0, 1].map(|side| &trees[side].nodes[pair[side]]);
         let divisible = (0..2).filter(|&side| nodes[side].items.len() > LEAF);
-        let larger =
-            divisible.max_by(|&a, &b| nodes[a].bounds.diagonal().total_cmp(&nodes[b].bounds.diagonal()));
-        let Some(side) = larger else {
+        let Some(side) = greatest_by(divisible, |side| nodes[side].bounds.diagonal()) else {
             for first in &trees[0].items[nodes[0].items.clone()] {
                 for second in &trees[1].items[nodes[1].items.clone()] {
                     let found = closest(trees[0].corners(first), trees[1].corners(second));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
 use pluck_model::asset::{Array, Attribute, ComponentType, CornerIndices, FaceRun, Mesh, MeshData};
+use pluck_model::lists::push_indexed;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -259,10 +260,7 @@ fn entry_for<T>(value: Option<T>, position: u32, entries: &mut Vec<T>, indices: 
     match (indices, value) {
         (CornerIndices::SameAsPosition, _) => position,
         (_, None) => ABSENT,
-        (_, Some(value)) => {
-            entries.push(value);
-            entries.len() as u32 - 1
-        }
+        (_, Some(value)) => push_indexed(entries, value),
     }
 }
 
@@ -279,6 +277,5 @@ fn set_entry<T>(
         return own;
     }
     detach_from_positions(indices, corners);
-    entries.push(value);
-    entries.len() as u32 - 1
+    push_indexed(entries, value)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use pluck_model::asset::{Element, Material, MeshData, Shape};
+use pluck_model::lists::push_indexed;
 
 use super::edit::MeshEdit;
 use super::extract::{Derived, Piece};
@@ -34,11 +35,9 @@ pub fn flip_chosen(shape: &Shape, set: &FaceSet) -> Option<Derived> {
 
 /// Faces and points keep their numbers.
 pub fn assign_material(shape: &Shape, set: &FaceSet, material: &Arc<Material>) -> Option<Derived> {
-    let (old, mut materials) = (shape.mesh.at_rest().data(), shape.materials.clone());
-    let slot = materials.iter().position(|used| Arc::ptr_eq(used, material)).unwrap_or_else(|| {
-        materials.push(material.clone());
-        materials.len() - 1
-    }) as u32;
+    let (old, mut materials) = (shape.mesh.at_rest().data(), shape.materials.to_vec());
+    let known = materials.iter().position(|used| Arc::ptr_eq(used, material));
+    let slot = known.map_or_else(|| push_indexed(&mut materials, material.clone()), |slot| slot as u32);
 
     let mut data = old.clone();
     data.face_runs.clear();
@@ -51,7 +50,7 @@ pub fn assign_material(shape: &Shape, set: &FaceSet, material: &Arc<Material>) -
     }
     let in_slot = points_where(old, set, true).into_iter().map(|set| Element { material: slot, ..set });
     data.points = points_where(old, set, false).into_iter().chain(in_slot).collect();
-    Derived::of(data, &Shape { mesh: shape.mesh.clone(), materials })
+    Derived::of(data, &Shape { mesh: shape.mesh.clone(), materials: materials.into() })
 }
 
 fn points_where(data: &MeshData, set: &FaceSet, is_member: bool) -> Vec<Element> {

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::DAffine3;
 use pluck_model::asset::shading::FINE_MESH_FACES;
 use pluck_model::asset::{Attribute, CornerIndices, Element, Mesh, MeshData, Shape, Smoothing};
+use pluck_model::lists::push_indexed;
 use rustc_hash::FxHashMap;
 
 use super::transform::baked;
@@ -29,10 +30,9 @@ pub fn join(parts: &[(Shape, DAffine3)]) -> Option<Shape> {
     let (mut materials, mut known) = (Vec::new(), FxHashMap::default());
     for (shape, transform) in parts {
         let slots = shape.materials.iter().map(|material| {
-            *known.entry(Arc::as_ptr(material)).or_insert_with(|| {
-                materials.push(material.clone());
-                materials.len() as u32 - 1
-            })
+            *known
+                .entry(Arc::as_ptr(material))
+                .or_insert_with(|| push_indexed(&mut materials, material.clone()))
         });
         let mut part = baked(shape.mesh.data(), transform);
         if fine && part.face_count() < FINE_MESH_FACES {

@@ -6,6 +6,7 @@
 use glam::Vec3;
 use pluck_model::asset::shading::CREASE_COSINE;
 use pluck_model::asset::{CornerIndices, MeshData, Shape};
+use pluck_model::lists::push_indexed;
 
 use pluck_model::asset::weld::first_occurrences;
 
@@ -50,12 +51,9 @@ pub(super) fn creased_normals(data: &MeshData) -> (Vec<Vec3>, CornerIndices) {
             let smooth = neighbours.filter(|other| other.normal.dot(wedge.normal) >= CREASE_COSINE);
             let sum: Vec3 = smooth.map(|other| other.normal * other.angle).sum();
             let normal = sum.normalize_or(wedge.normal);
-            let mut recent = (0..normals.len()).rev().take(NEIGHBOURS);
-            let index = recent.find(|&index| normals[index] == normal).unwrap_or_else(|| {
-                normals.push(normal);
-                normals.len() - 1
-            });
-            indices[wedge.corner as usize] = index as u32;
+            let mut recent = (0..normals.len() as u32).rev().take(NEIGHBOURS);
+            let known = recent.find(|&index| normals[index as usize] == normal);
+            indices[wedge.corner as usize] = known.unwrap_or_else(|| push_indexed(&mut normals, normal));
         }
     }
     (normals, CornerIndices::Own(indices))

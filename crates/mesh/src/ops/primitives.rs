@@ -3,6 +3,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec3, Vec2};
 use pluck_model::asset::{CornerIndices, Mesh, MeshData, Smoothing};
 use pluck_model::camera::UpAxis;
+use pluck_model::lists::push_indexed;
 
 const SEGMENTS: u32 = 32;
 const RINGS: u32 = 16;
@@ -125,12 +126,10 @@ fn push(data: &mut MeshData, corners: impl IntoIterator<Item = (u32, Vec2)>, smo
     let (positions, uvs): (Vec<_>, Vec<_>) = corners.into_iter().unzip();
     data.push_face(&positions, 0, smoothing);
     for uv in uvs {
-        let index = data.uvs.iter().position(|&known| known == uv).unwrap_or_else(|| {
-            data.uvs.push(uv);
-            data.uvs.len() - 1
-        });
+        let known = data.uvs.iter().position(|&known| known == uv);
+        let index = known.map_or_else(|| push_indexed(&mut data.uvs, uv), |index| index as u32);
         if let CornerIndices::Own(indices) = &mut data.corner_uvs {
-            indices.push(index as u32);
+            indices.push(index);
         }
     }
 }

@@ -6,6 +6,7 @@
 use glam::DVec3;
 use pluck_model::asset::open_edges::{Edge, undirected};
 use pluck_model::geometry::normal_of;
+use pluck_model::lists::greatest_by;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -78,7 +79,7 @@ impl<T: Copy> Untangler<'_, T> {
             (is_free && diagonal[0] != diagonal[1]).then_some((numbers, [[c, a, d], [d, b, c]]))
         });
         let flatness = |[one, other]: [[T; 3]; 2]| normal(one).dot(normal(other));
-        let Some((numbers, flipped)) = flips.max_by(|a, b| flatness(a.1).total_cmp(&flatness(b.1))) else {
+        let Some((numbers, flipped)) = greatest_by(flips, |(_, flipped)| flatness(flipped)) else {
             return false;
         };
         for (number, triangle) in numbers.into_iter().zip(flipped) {

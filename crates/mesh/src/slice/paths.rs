@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use pluck_model::hash::hash_point;
+use pluck_model::lists::greatest_by;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -91,8 +92,7 @@ fn straightened(path: &[DVec3], tolerance: f64) -> Vec<DVec3> {
 
 fn straightened_ring(mut ring: Vec<DVec3>, tolerance: f64) -> Vec<DVec3> {
     // The point that is furthest from any other is a corner, and so a safe place to start.
-    let distance = |&index: &usize| ring[index].distance_squared(ring[0]);
-    let corner = (0..ring.len()).max_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    let corner = greatest_by(0..ring.len(), |index| ring[index].distance_squared(ring[0])).unwrap_or(0);
     ring.rotate_left(corner);
     ring.push(ring[0]);
     let mut ring = straightened(&ring, tolerance);

@@ -13,6 +13,7 @@ use super::topology::Topology;
 use super::triangulate::Triangulator;
 use super::{ExactEdge, MeshData, Reach};
 use crate::geometry::{Aabb, Obb, area_vector, median};
+use crate::lists::{greatest_by, one_in_each};
 
 /// Checked geometry, cut into primitives that can be drawn and picked.
 ///
@@ -314,9 +315,7 @@ impl Mesh {
         const SAMPLES: usize = 3000;
         let positions = &self.data().positions;
         let step = positions.len().div_ceil(SAMPLES);
-        let runs = positions.chunks(step).zip(0_u64..);
-        let sample: Vec<_> =
-            runs.map(|(run, number)| run[crate::hash::hash_number(number) as usize % run.len()]).collect();
+        let sample: Vec<_> = one_in_each(positions, step).collect();
         let gap = |&point: &DVec3| {
             sample
                 .iter()
@@ -407,8 +406,8 @@ impl Mesh {
 
     /// The last of them, if several are as large.
     pub fn largest_triangle(&self) -> Option<u32> {
-        let size = |triangle| (triangle, area_vector(self.primitive_positions(triangle)).length_squared());
-        (0..self.triangle_count).map(size).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(triangle, _)| triangle)
+        let size = |triangle| area_vector(self.primitive_positions(triangle)).length_squared();
+        greatest_by(0..self.triangle_count, size)
     }
 
     /// A box turned to fit the geometry, since OBJ files bake rotations into their coordinates.

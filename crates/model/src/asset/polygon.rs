@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, HierarchyHintGenerator, Point2, Triangulation};
 
 use crate::hash::hash_number;
+use crate::lists::push_indexed;
 
 /// Up to here ear clipping is the quicker way.
 const MOST_CLIPPED_CORNERS: usize = 2000;
@@ -106,10 +107,9 @@ fn distinct_vertices_and_edges(points: &[DVec2], edges: &[[usize; 2]]) -> (Vec<V
     let visits = points.iter().zip(0..).map(|(place, corner)| {
         // Adding zero makes -0 and 0 the same bits.
         let position = spade::mitigate_underflow(Point2::new(place.x + 0.0, place.y + 0.0));
-        *by_place.entry([position.x, position.y].map(f64::to_bits)).or_insert_with(|| {
-            vertices.push(Vertex { position, corner });
-            vertices.len() - 1
-        })
+        let bits = [position.x, position.y].map(f64::to_bits);
+        *by_place.entry(bits).or_insert_with(|| push_indexed(&mut vertices, Vertex { position, corner }))
+            as usize
     });
     let visits: Vec<_> = visits.collect();
     (vertices, edges.iter().map(|edge| edge.map(|end| visits[end])).filter(|[from, to]| from != to).collect())

@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Section;
 use crate::geometry::{Aabb, Axis, Plane, inverse_of};
+use crate::lists::greatest_by;
 
 /// A section of any shape.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,10 +66,7 @@ impl Cut {
 
     /// Its plane, or the side of its box, through which one looks most squarely in this direction.
     pub fn plane_facing(&self, forward: DVec3) -> Plane {
-        let planes = self.planes().into_iter();
-        planes
-            .max_by(|a, b| a.normal.dot(forward).total_cmp(&b.normal.dot(forward)))
-            .expect("every cut has a plane")
+        greatest_by(self.planes(), |plane| plane.normal.dot(forward)).expect("every cut has a plane")
     }
 
     /// Its box, or a sheet of its plane that spans `bounds`, in the order of [`Aabb::corners`].

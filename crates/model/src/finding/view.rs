@@ -11,6 +11,7 @@ use super::{Finding, Subject, id_from};
 use crate::camera::{Camera, Cut, CutShape, UpAxis};
 use crate::geometry::Aabb;
 use crate::json::is_default;
+use crate::lists::greatest_by;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,8 +71,7 @@ impl FindingView {
             return Some(Cut::filled(CutShape::Box { min: min.min(max), max }));
         }
         let forward = self.camera.unwrap_or_default().axes()[2];
-        let &[point, normal] =
-            self.planes.iter().max_by(|a, b| a[1].dot(forward).total_cmp(&b[1].dot(forward)))?;
+        let &[point, normal] = greatest_by(&self.planes, |[_, normal]| normal.dot(forward))?;
         Some(Cut::filled(CutShape::plane(point, normal)))
     }
 

@@ -24,6 +24,12 @@ pub fn sides_of<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
+/// The mean of the points. It is no number if there are none.
+#[inline]
+pub fn mean_of(points: &[DVec3]) -> DVec3 {
+    points.iter().sum::<DVec3>() / points.len() as f64
+}
+
 /// A vector times its own transpose.
 #[inline]
 pub fn outer_product(vector: DVec3) -> DMat3 {

@@ -13,7 +13,7 @@ mod transform;
 pub use aabb::{Aabb, longest_axis};
 pub use box_tree::BoxTree;
 pub use closest::{closest, distance_to_triangle, nearer, nearest_on_triangle};
-pub use corners::{area_of, area_vector, median, normal_of, outer_product, sides_of};
+pub use corners::{area_of, area_vector, mean_of, median, normal_of, outer_product, sides_of};
 pub use frustum::{Containment, Frustum, Plane};
 pub use obb::Obb;
 pub use point_grid::PointGrid;
@@ -48,7 +48,7 @@ impl Axis {
 }
 
 /// The centre of the circle through the origin and two points. It is no number if the three are in a row.
-pub fn circle_centre(one: glam::DVec3, other: glam::DVec3) -> glam::DVec3 {
+pub fn circle_centre(one: DVec3, other: DVec3) -> DVec3 {
     let normal = one.cross(other);
     (other * one.length_squared() - one * other.length_squared()).cross(normal)
         / (2.0 * normal.length_squared())

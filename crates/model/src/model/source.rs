@@ -19,6 +19,7 @@ use super::material_print::MaterialPrint;
 use super::{Convention, FileRead, Model, Node, SideFile};
 use crate::component::{GltfFile, Properties};
 use crate::geometry::Aabb;
+use crate::lists::push_indexed;
 
 /// An export's marks are looked for in this many bytes at its start.
 const MARKED_HEAD: u64 = 1 << 18;
@@ -217,10 +218,8 @@ impl Model {
         let is_gltf = self.nodes.first().is_some_and(|root| root.components.has::<GltfFile>());
         let items = self.nodes.iter().map(|node| {
             let used = node.shape.iter().flat_map(|shape| &shape.materials).map(|material| {
-                *numbers.entry(Arc::as_ptr(material)).or_insert_with(|| {
-                    materials.push(material.clone());
-                    materials.len() as u32 - 1
-                })
+                let add = || push_indexed(&mut materials, material.clone());
+                *numbers.entry(Arc::as_ptr(material)).or_insert_with(add)
             });
             Item {
                 name: node.name.clone(),

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use pluck_model::geometry::sides_of;
+use pluck_model::lists::greatest_by;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
@@ -145,11 +146,11 @@ impl Maker<'_> {
 
 /// The longest side of each triangle that has no area, as where two arcs touch and their first sides lie in line.
 fn sides_of_slivers(triangles: &[[u32; 3]], cells: &[DVec2], corners: &[Corner]) -> Option<Vec<[u32; 2]>> {
-    let length = |side: &[u32; 2]| cells[side[0] as usize].distance_squared(cells[side[1] as usize]);
+    let length = |side: [u32; 2]| cells[side[0] as usize].distance_squared(cells[side[1] as usize]);
     let sliver = |triangle: &[u32; 3]| {
-        let longest = sides_of(triangle).max_by(|one, other| length(one).total_cmp(&length(other)))?;
+        let longest = greatest_by(sides_of(triangle), length)?;
         let area = polygon::doubled_area(&triangle.map(|vertex| cells[vertex as usize]));
-        (area.abs() < length(&longest) * 1e-7).then(|| longest.map(|end| corners[end as usize].point))
+        (area.abs() < length(longest) * 1e-7).then(|| longest.map(|end| corners[end as usize].point))
     };
     Some(Vec::from_iter(triangles.iter().filter_map(sliver))).filter(|sides| !sides.is_empty())
 }

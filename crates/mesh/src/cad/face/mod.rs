@@ -11,6 +11,7 @@ mod rims;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use pluck_model::geometry::Aabb;
+use pluck_model::lists::greatest_by;
 
 use self::outline::Outline;
 use super::surface::corners_of;
@@ -110,7 +111,7 @@ impl FaceMesh {
     pub fn flat(points: &[DVec3], rims: &[Vec<u32>], precision: Precision) -> Self {
         let rims = || rims.iter().filter(|rim| rim.len() > 2);
         let normals = rims().map(|rim| polygon::normal_of(points, rim));
-        let Some(normal) = normals.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else {
+        let Some(normal) = greatest_by(normals, DVec3::length_squared) else {
             return Self::default();
         };
         let z = normal.normalize_or(DVec3::Z);

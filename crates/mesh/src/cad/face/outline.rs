@@ -5,6 +5,7 @@
 
 use glam::DVec2;
 use pluck_model::geometry::sides_of;
+use pluck_model::lists::greatest_by;
 
 use super::rims::Rim;
 use super::{Corner, Maker, area_of, bounds_of};
@@ -34,9 +35,7 @@ impl Band {
     }
 
     fn top_of(self, corners: &[Corner]) -> usize {
-        (0..corners.len())
-            .max_by(|&a, &b| self.height(&corners[a]).total_cmp(&self.height(&corners[b])))
-            .unwrap_or(0)
+        greatest_by(0..corners.len(), |index| self.height(&corners[index])).unwrap_or(0)
     }
 
     /// The whole turns that bring `place` nearest to `near`.
@@ -98,25 +97,24 @@ impl Maker<'_> {
             return Some(self.surface.ranges[axis]);
         };
         let spans: Vec<_> = holes.iter().map(|hole| bounds_of(&hole.corners).map(|end| end[axis])).collect();
-        let room = |start: &f64| {
+        let room = |start: f64| {
             let beside = |&[low, high]: &[f64; 2]| {
                 let past = (start - low).rem_euclid(period);
                 (past - (high - low)).min(period - past)
             };
             spans.iter().map(beside).fold(f64::INFINITY, f64::min)
         };
-        let start =
-            (0..64).map(|step| period * f64::from(step) / 64.0).max_by(|a, b| room(a).total_cmp(&room(b)))?;
-        (room(&start) > 0.0).then_some([start, start + period])
+        let start = greatest_by((0..64).map(|step| period * f64::from(step) / 64.0), room)?;
+        (room(start) > 0.0).then_some([start, start + period])
     }
 
     /// The pole that closes a face whose only rim goes round the surface.
     fn pole_beside(&mut self, rim: &Rim) -> Option<Rim> {
         let (along, start) = (rim.shift.abs().max_position(), rim.corners[0].place);
         let to_left =
-            |pole: &&Pole| rim.shift.perp_dot(with(start, 1 - along, pole.level) - start) * self.sense();
+            |pole: &Pole| rim.shift.perp_dot(with(start, 1 - along, pole.level) - start) * self.sense();
         let poles = self.surface.poles.iter().filter(|pole| pole.along == along);
-        let pole = *poles.max_by(|a, b| to_left(a).total_cmp(&to_left(b)))?;
+        let pole = *greatest_by(poles, to_left)?;
         Some(self.pole_as_rim(pole, -rim.shift))
     }
 

@@ -8,6 +8,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::OnceLock;
 
 use glam::{DAffine3, DMat3, DVec2, DVec3};
+use pluck_model::lists::greatest_by;
 
 use super::{Curve, Form, Polyline, Precision, SplineSurface};
 
@@ -66,7 +67,7 @@ impl Surface {
     /// u starts where the curve lies.
     pub fn revolved(curve: Curve, origin: DVec3, axis: DVec3) -> Self {
         let outwards = [0.5, 0.2, 0.8].map(|share| (curve.at_share(share) - origin).reject_from(axis));
-        let x = outwards.into_iter().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let x = greatest_by(outwards, DVec3::length).unwrap_or_default();
         let z = axis.normalize();
         let x = x.normalize_or(z.any_orthonormal_vector());
         let frame = DAffine3::from_mat3_translation(DMat3::from_cols(x, z.cross(x), z), origin);

@@ -5,6 +5,7 @@
 
 use glam::{DVec2, DVec3};
 use pluck_model::geometry::{Aabb, sides_of};
+use pluck_model::lists::greatest_by;
 
 use super::cap::{Frame, is_within_flat};
 
@@ -94,8 +95,7 @@ fn terms(supports: &[DVec3], place: DVec2) -> impl Iterator<Item = f64> {
 fn solve(mut rows: Vec<Vec<f64>>) -> Option<Vec<f64>> {
     let count = rows.len();
     for column in 0..count {
-        let best =
-            (column..count).max_by(|&a, &b| rows[a][column].abs().total_cmp(&rows[b][column].abs()))?;
+        let best = greatest_by(column..count, |row| rows[row][column].abs())?;
         rows.swap(column, best);
         let pivot: Vec<_> = rows[column][column..].iter().map(|term| term / rows[column][column]).collect();
         for row in &mut rows {

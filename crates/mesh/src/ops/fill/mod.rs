@@ -9,7 +9,8 @@ use glam::DVec3;
 use pluck_model::asset::open_edges::{Edge, edges_of, undirected};
 use pluck_model::asset::topology::{Border, BorderEdge, Sheets, Topology};
 use pluck_model::asset::{FaceRun, Mesh, MeshData, Smoothing};
-use pluck_model::geometry::{Aabb, BoxTree, Plane, distance_to_triangle};
+use pluck_model::geometry::{Aabb, BoxTree, Plane, distance_to_triangle, mean_of};
+use pluck_model::lists::greatest_by;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tally;
@@ -136,7 +137,7 @@ impl Rim {
 
     fn is_wanted(&self, wanted: Wanted, topology: &Topology, sheets: &Sheets) -> bool {
         let own_sheets = self.edges.iter().map(|edge| sheets.sheet_of(topology.face_of(edge.to)));
-        let Some(sheet) = own_sheets.max_by(|a, b| a.area.total_cmp(&b.area)) else { return false };
+        let Some(sheet) = greatest_by(own_sheets, |sheet| sheet.area) else { return false };
         let cap_area = self.normal.length() / 2.0;
         let is_flattish = sheet.area_vector.length() >= 0.8 * sheet.area;
         let spans_it =
@@ -298,8 +299,7 @@ impl Filler<'_> {
         let (corners, run) = self.corners_for(&[rim]);
         let ends = [corners[0], corners[corners.len() / 2]];
         let position = self.edit.position_between(ends.map(|end| end.position), 0.5);
-        self.edit.data.positions[position as usize] =
-            rim.points.iter().sum::<DVec3>() / rim.points.len() as f64;
+        self.edit.data.positions[position as usize] = mean_of(&rim.points);
         let middle = self.edit.corner_between(ends, 0.5, position);
         for (index, &corner) in corners.iter().enumerate() {
             self.edit.add_face(&[corner, corners[(index + 1) % corners.len()], middle], run);

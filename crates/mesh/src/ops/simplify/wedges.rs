@@ -7,6 +7,7 @@ use glam::{DVec3, Vec2, Vec3};
 use pluck_model::asset::topology::Topology;
 use pluck_model::asset::{FaceRun, Mesh, MeshData};
 use pluck_model::geometry::normal_of;
+use pluck_model::lists::greatest_by;
 use rustc_hash::FxHashMap;
 
 use crate::ops::seams::merged_positions;
@@ -119,9 +120,8 @@ impl CornerChooser<'_> {
         let fit = |corner: usize| data.corner_normal(corner).unwrap_or(Vec3::ZERO).dot(normal);
         triangle.map(|wedge| {
             let choices = self.choices.get(&wedge).into_iter().flatten().copied();
-            choices
-                .max_by(|&a, &b| fit(a).total_cmp(&fit(b)))
-                .unwrap_or(list[wedge as usize].first_corner as usize)
+            let best = greatest_by(choices, |corner| fit(corner).into());
+            best.unwrap_or(list[wedge as usize].first_corner as usize)
         })
     }
 }

@@ -5,6 +5,7 @@
 
 use glam::{DVec3, UVec3};
 use pluck_model::geometry::{Aabb, Ray};
+use pluck_model::lists::push_indexed;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -94,8 +95,7 @@ impl Grid {
                     *known.entry(ends).or_insert_with(|| {
                         // Clear of the ends, or triangles would shrink to nothing there.
                         let share = (at(from) / (at(from) - at(to))).clamp(0.02, 0.98);
-                        level.points.push(self.point(from).lerp(self.point(to), share.into()));
-                        level.points.len() as u32 - 1
+                        push_indexed(&mut level.points, self.point(from).lerp(self.point(to), share.into()))
                     })
                 };
                 let ring: &[[usize; 2]] = match corners.iter().filter(|&&corner| at(corner) > 0.0).count() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::normal_of;
+use pluck_model::geometry::{mean_of, normal_of};
 use rayon::prelude::*;
 
 use super::cells::Rule;
@@ -68,7 +68,7 @@ pub(super) fn wrap(mesh: &Mesh, goes_on: GoesOn, tally: &mut Tally) -> Result<So
     };
     let soup = attempt(&level.simplified(grid.cell / 8.0)).or_else(|_| attempt(&level.triangles))?;
     let distance = |face: &Face| {
-        let middle = soup.positions(face).iter().sum::<DVec3>() / 3.0;
+        let middle = mean_of(&soup.positions(face));
         surface.nearest(middle, f64::INFINITY).map_or(0.0, |nearest| nearest.distance)
     };
     tally.is_wrapped = true;
@@ -86,7 +86,7 @@ fn faces_like(soup: &mut Soup, surface: &Surface, level: &Level, triangles: &[[u
     soup.points.extend(&level.points);
     let face = |triangle: &[u32; 3]| {
         let corners = triangle.map(|corner| level.points[corner as usize]);
-        let nearest = surface.nearest(corners.iter().sum::<DVec3>() / 3.0, f64::INFINITY)?;
+        let nearest = surface.nearest(mean_of(&corners), f64::INFINITY)?;
         let like = soup.faces[nearest.triangle as usize];
         let is_opposed = normal_of(corners).dot(soup.area_vector(&like)) < 0.0;
         let face = Face::new(triangle.map(|corner| first + corner), like.source);

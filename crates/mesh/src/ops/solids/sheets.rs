@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use pluck_model::asset::topology::{Border, BorderEdge, EdgeKind, Sheets};
 use pluck_model::asset::{FaceRun, Mesh, Smoothing};
+use pluck_model::lists::greatest_by;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ops::Tally;
@@ -18,7 +19,7 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, topology);
-    let (number, sheet) = sheets.list.iter().enumerate().max_by(|a, b| a.1.area.total_cmp(&b.1.area))?;
+    let (number, sheet) = greatest_by(sheets.list.iter().enumerate(), |(_, sheet)| sheet.area)?;
     let axis = sheet.area_vector.abs().max_position();
     let up = DVec3::AXES[axis] * sheet.area_vector[axis].signum();
     let is_most = sheet.area > 0.5 * sheets.list.iter().map(|sheet| sheet.area).sum::<f64>();
@@ -34,17 +35,14 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
     {
         return Some(mesh.clone());
     }
-    let is_its = |border: &Border| {
+    let is_its = |border: &&Border| {
         border.is_loop && sheets.number_of(topology.face_of(border.edges[0].name)) == number
     };
     let side = |edge: &BorderEdge| data.corner_position(edge.from).distance(data.corner_position(edge.to));
     let length = |border: &Border| border.edges.iter().map(side).sum::<f64>();
-    let rim = Border::all(data, topology, &sheets)
-        .into_iter()
-        .filter(is_its)
-        .max_by(|a, b| length(a).total_cmp(&length(b)));
+    let borders = Border::all(data, topology, &sheets);
     let lowest = sheet.bounds.min.dot(up).min(sheet.bounds.max.dot(up));
-    let Some(rim) = rim else { return Some(mesh.clone()) };
+    let Some(rim) = greatest_by(borders.iter().filter(is_its), length) else { return Some(mesh.clone()) };
     // A dome that stands on all of its rim, and on nothing else, needs only a cap.
     let is_low =
         |&vertex: &u32| data.positions[vertex as usize].dot(up) <= lowest + sheet.bounds.diagonal() * 1e-3;

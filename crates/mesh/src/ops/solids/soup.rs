@@ -10,6 +10,7 @@ use pluck_model::asset::topology::{for_each_bucket, islands_of_faces};
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::asset::weld::first_occurrences;
 use pluck_model::geometry::{Aabb, area_vector};
+use pluck_model::lists::push_indexed;
 use rustc_hash::FxHashMap;
 
 use crate::crossing::Triangles;
@@ -168,8 +169,7 @@ impl Soup {
     }
 
     pub fn add_point(&mut self, point: DVec3) -> u32 {
-        self.points.push(point);
-        self.points.len() as u32 - 1
+        push_indexed(&mut self.points, point)
     }
 
     /// The ends of a side in its face's order, and the face's third corner.

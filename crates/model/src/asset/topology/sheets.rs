@@ -10,6 +10,7 @@ use super::{EdgeKind, NONE, Topology};
 use crate::asset::Mesh;
 use crate::asset::union_find::UnionFind;
 use crate::geometry::{Aabb, Ray};
+use crate::lists::greatest_by;
 
 /// A sheet is nearly closed if its gaps come to less than this share of its area. A cube without
 /// one side has 0.2, and half a sphere 0.5.
@@ -230,10 +231,7 @@ impl Sheets {
         ];
         let outers =
             rays.iter().flat_map(|ray| self.crossed_oddly(mesh, ray)).filter(|&outer| outer != number);
-        outers
-            .map(|outer| &self.list[outer])
-            .filter(holds)
-            .max_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()))
+        greatest_by(outers.map(|outer| &self.list[outer]).filter(holds), |outer| outer.volume.abs())
     }
 
     /// The sheets that a ray passes through an odd number of times.

@@ -11,7 +11,7 @@ use super::Versions;
 use super::matching::Matching;
 use super::nearby::{self, SAME, mismatch};
 use crate::asset::Mesh;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, mean_of};
 use crate::model::Source;
 
 pub(super) struct Baked {
@@ -135,7 +135,7 @@ struct Extent {
 impl Extent {
     fn of((mesh, world): (&Mesh, &DAffine3)) -> Self {
         let positions = &mesh.data().positions;
-        let local_mean = positions.iter().sum::<DVec3>() / positions.len() as f64;
+        let local_mean = mean_of(positions);
         Self {
             bounds: Aabb::of_points(positions.iter().map(|&position| world.transform_point3(position))),
             mean: world.transform_point3(local_mean),
