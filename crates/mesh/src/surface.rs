@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use glam::DVec3;
-use pluck_model::geometry::{Aabb, BoxTree, area_of, nearest_on_triangle, normal_of};
+use pluck_model::geometry::{Aabb, BoxTree, area_of, nearest_on_triangle};
 use pluck_model::lists::one_in_each;
 
 use crate::measure::PlacedMesh;
@@ -31,35 +31,6 @@ pub(crate) struct Nearest {
     pub triangle: u32,
     pub point: DVec3,
     pub distance: f64,
-}
-
-impl PlacedMesh {
-    pub fn bounds(&self) -> Aabb {
-        self.mesh.bounds_after(&self.world)
-    }
-
-    /// The corners of a primitive in the world.
-    #[inline]
-    pub fn corners(&self, primitive: u32) -> [DVec3; 3] {
-        self.mesh.primitive_positions(primitive).map(|corner| self.world.transform_point3(corner))
-    }
-
-    /// The corners of each triangle, in the world.
-    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        (0..self.mesh.triangle_count()).map(|triangle| self.corners(triangle))
-    }
-
-    /// Its positions in the world.
-    pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = DVec3> {
-        self.mesh.data().positions.iter().map(|&position| self.world.transform_point3(position))
-    }
-
-    /// A triangle's unit normal: out of the solid, if it is part of one.
-    pub(crate) fn outward(&self, triangle: u32) -> DVec3 {
-        let turns = self.mesh.winding_of(triangle) == Some(-1);
-        let sign = if turns == (self.world.matrix3.determinant() < 0.0) { 1.0 } else { -1.0 };
-        normal_of(self.corners(triangle)) * sign
-    }
 }
 
 /// Of the cones from `middle` to the triangles. It is negative if they look inward.

@@ -43,8 +43,14 @@ impl Triangle {
         self.corners[0] * 0.29 + self.corners[1] * 0.33 + self.corners[2] * 0.38
     }
 
+    /// How far `point` is in front of its plane.
+    #[inline]
+    pub fn height_of(&self, point: DVec3) -> f64 {
+        (point - self.corners[0]).dot(self.normal)
+    }
+
     pub fn is_within(&self, distance: f64, point: DVec3) -> bool {
-        if (point - self.corners[0]).dot(self.normal).abs() > distance {
+        if self.height_of(point).abs() > distance {
             return false;
         }
         distance_to_triangle(point, self.corners) <= distance
@@ -106,8 +112,7 @@ impl<'a> Body<'a> {
 
     /// Whether all of it is in front of a triangle's plane or, if `sign` is -1, behind it.
     pub fn is_on_side(&self, triangle: &Triangle, sign: f64, tolerance: f64) -> bool {
-        let height = |position: DVec3| (position - triangle.corners[0]).dot(triangle.normal);
-        self.placed.positions().all(|position| height(position) * sign >= -tolerance)
+        self.placed.positions().all(|position| triangle.height_of(position) * sign >= -tolerance)
     }
 
     /// A point on each of its loose parts.

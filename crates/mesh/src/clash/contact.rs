@@ -28,9 +28,7 @@ pub(crate) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
     let is_in_one_plane = our_heights == DVec3::ZERO || their_heights == DVec3::ZERO;
     if is_in_one_plane || one.normal.dot(other.normal).abs() > 0.99 {
         let shared = Frustum::new(inner_sides(other, 2.0 * tolerance)).clip(&one.corners);
-        if is_in_one_plane
-            || shared.iter().all(|&point| (point - other.corners[0]).dot(other.normal).abs() <= tolerance)
-        {
+        if is_in_one_plane || shared.iter().all(|&point| other.height_of(point).abs() <= tolerance) {
             return Some(if shared.len() >= 3 { Contact::Flat(mean_of(&shared)) } else { Contact::Slight });
         }
     }
@@ -57,7 +55,7 @@ pub(crate) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
 
 /// Of a triangle's corners over another's plane. `None` if all are on one side.
 fn heights(triangle: &Triangle, base: &Triangle, tolerance: f64) -> Option<DVec3> {
-    let heights = DVec3::from(triangle.corners.map(|corner| (corner - base.corners[0]).dot(base.normal)));
+    let heights = DVec3::from(triangle.corners.map(|corner| base.height_of(corner)));
     let meets = heights.min_element() <= tolerance && heights.max_element() >= -tolerance;
     meets.then(|| heights.map(|height| if height.abs() <= tolerance { 0.0 } else { height }))
 }

@@ -32,24 +32,14 @@ pub fn instances(meshes: &[PlacedMesh], progress: &Progress) -> Vec<Option<Insta
         let clouds: Vec<_> = class.par_iter().map(|&index| Cloud::of(&meshes[index])).collect();
         let signatures: Vec<_> = clouds.iter().map(Cloud::signature).collect();
         let (tree, mut candidates) = (BoxTree::of(&signatures), Vec::new());
-        let for_each_later_like = |place: usize, visit: &mut dyn FnMut(usize) -> bool| {
-            tree.for_each_near(&signatures[place], |other| {
-                let other = other as usize;
-                let is_like = other > place
-                    && signatures[place].overlaps(&signatures[other])
-                    && clouds[place].may_be_like(&clouds[other]);
-                !is_like || visit(other)
-            });
+        let is_later_like = |place: usize, other: usize| {
+            other > place
+                && signatures[place].overlaps(&signatures[other])
+                && clouds[place].may_be_like(&clouds[other])
         };
         // Most have no copy. Finding that out takes all cores, and the tree's own order suits the cache.
-        let has_later_like = |&place: &usize| {
-            let mut has_one = false;
-            for_each_later_like(place, &mut |_| {
-                has_one = true;
-                false
-            });
-            has_one
-        };
+        let has_later_like =
+            |&place: &usize| tree.any_near(&signatures[place], |other| is_later_like(place, other as usize));
         let mut places: Vec<_> =
             tree.order().par_iter().map(|&place| place as usize).filter(has_later_like).collect();
         places.sort_unstable();
@@ -61,8 +51,9 @@ pub fn instances(meshes: &[PlacedMesh], progress: &Progress) -> Vec<Option<Insta
                 continue;
             }
             candidates.clear();
-            for_each_later_like(place, &mut |other| {
-                if found[class[other]].is_none() {
+            tree.for_each_near(&signatures[place], |other| {
+                let other = other as usize;
+                if is_later_like(place, other) && found[class[other]].is_none() {
                     candidates.push(other);
                 }
                 true

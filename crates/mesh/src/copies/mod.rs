@@ -65,16 +65,10 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
 
         let tree = BoxTree::of(&clouds.iter().map(Cloud::signature).collect::<Vec<_>>());
         let is_copy = |&index: &usize| {
-            let Some(cloud) = (!progress.is_cancelled()).then(|| vertices.of(&candidates[index])).flatten()
-            else {
-                return false;
-            };
-            let mut is_copy = false;
-            tree.for_each_near(&cloud.signature(), |model| {
-                is_copy = vertices.are_alike(&clouds[model as usize], &cloud);
-                !is_copy
-            });
-            is_copy
+            let cloud = if progress.is_cancelled() { None } else { vertices.of(&candidates[index]) };
+            cloud.is_some_and(|cloud| {
+                tree.any_near(&cloud.signature(), |model| vertices.are_alike(&clouds[model as usize], &cloud))
+            })
         };
         for (number, some) in open.chunks(4096).enumerate() {
             progress.advance_to((pass as f32 + (number * 4096) as f32 / open.len() as f32) / 2.0);
@@ -97,8 +91,8 @@ pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
         (0..meshes.len()).map(|index| Aabb::of_points([bounds[index].min]).grown(reaches[index])).collect();
     let tree = BoxTree::of(&corners);
     let is_double = |index: usize| {
-        let (own_clouds, mut is_double) = ([const { OnceCell::new() }; 2], false);
-        tree.for_each_near(&corners[index], |other| {
+        let own_clouds = [const { OnceCell::new() }; 2];
+        tree.any_near(&corners[index], |other| {
             let other = other as usize;
             let is_on_it = |vertices: Vertices| {
                 let own = own_clouds[vertices as usize].get_or_init(|| vertices.of(&meshes[index]));
@@ -107,10 +101,8 @@ pub fn doubles(meshes: &[PlacedMesh]) -> Vec<bool> {
             };
             let is_near = corners[other].overlaps(&corners[index])
                 && bounds[other].max.abs_diff_eq(bounds[index].max, reaches[other] + reaches[index]);
-            is_double = other < index && is_near && Vertices::BOTH.into_iter().any(is_on_it);
-            !is_double
-        });
-        is_double
+            other < index && is_near && Vertices::BOTH.into_iter().any(is_on_it)
+        })
     };
     (0..meshes.len()).into_par_iter().map(is_double).collect()
 }

@@ -77,13 +77,11 @@ pub(super) fn area(placed: &PlacedMesh) -> f64 {
 fn lies_on(one: &PlacedMesh, motion: &DAffine3, other: &PlacedMesh, reach: f64) -> bool {
     let Some(other_from_world) = inverse_of(&other.world) else { return false };
     let is_on_other = |point: DVec3| {
-        let (near, mut is_on) = (Aabb::of_points([point]).grown(reach), false);
-        other.mesh.for_triangles_in(&near.transformed(&other_from_world), |triangle| {
+        let near = Aabb::of_points([point]).grown(reach);
+        other.mesh.any_triangle_in(&near.transformed(&other_from_world), |triangle| {
             let corners = other.corners(triangle);
-            is_on = Aabb::of_points(corners).overlaps(&near) && distance_to_triangle(point, corners) <= reach;
-            !is_on
-        });
-        is_on
+            Aabb::of_points(corners).overlaps(&near) && distance_to_triangle(point, corners) <= reach
+        })
     };
     let moved = *motion * one.world;
     one.mesh.triangles().all(|corners| {

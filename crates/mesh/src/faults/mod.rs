@@ -137,7 +137,7 @@ pub fn why_no_solid(mesh: &Mesh, goes_on: &(dyn Fn() -> bool + Sync)) -> Option<
     let topology = mesh.topology();
     if !surplus.is_empty() {
         Some("has flipped faces")
-    } else if !topology.duplicates.is_empty() || topology.non_manifold_edges().next().is_some() {
+    } else if !topology.duplicates.is_empty() || topology.has_non_manifold_edges() {
         Some("has edges with more than two faces")
     } else {
         (!crossing_faces(mesh, &topology, goes_on).is_empty()).then_some("has faces that cross")

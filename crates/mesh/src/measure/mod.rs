@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 use pluck_model::asset::Mesh;
-use pluck_model::geometry::{Aabb, closest, nearer, scales_of};
+use pluck_model::geometry::{Aabb, closest, nearer, normal_of, scales_of};
 use pluck_model::lists::greatest_by;
 
 /// The most primitives in a box that is not divided.
@@ -25,6 +25,33 @@ pub struct PlacedMesh {
 }
 
 impl PlacedMesh {
+    pub fn bounds(&self) -> Aabb {
+        self.mesh.bounds_after(&self.world)
+    }
+
+    /// The corners of a primitive in the world.
+    #[inline]
+    pub fn corners(&self, primitive: u32) -> [DVec3; 3] {
+        self.mesh.primitive_positions(primitive).map(|corner| self.world.transform_point3(corner))
+    }
+
+    /// The corners of each triangle, in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..self.mesh.triangle_count()).map(|triangle| self.corners(triangle))
+    }
+
+    /// Its positions in the world.
+    pub(crate) fn positions(&self) -> impl DoubleEndedIterator<Item = DVec3> {
+        self.mesh.data().positions.iter().map(|&position| self.world.transform_point3(position))
+    }
+
+    /// A triangle's unit normal: out of the solid, if it is part of one.
+    pub(crate) fn outward(&self, triangle: u32) -> DVec3 {
+        let turns = self.mesh.winding_of(triangle) == Some(-1);
+        let sign = if turns == (self.world.matrix3.determinant() < 0.0) { 1.0 } else { -1.0 };
+        normal_of(self.corners(triangle)) * sign
+    }
+
     /// The step to which its file has rounded its coordinates, in the world.
     pub(crate) fn rounding(&self) -> f64 {
         self.mesh.rounding() * self.stretch()

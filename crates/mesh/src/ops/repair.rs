@@ -56,12 +56,12 @@ pub(super) fn without_inner_walls(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option
 /// Drops the scraps that stand on an edge which has its two faces without them, as a scanner leaves them.
 fn drop_fins(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
-    if topology.non_manifold_edges().next().is_none() || topology.open_edges().next().is_none() {
+    if !topology.has_non_manifold_edges() || !topology.has_open_edges() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, &topology);
     let mut faces_of = vec![Vec::new(); sheets.list.len()];
-    for face in (0..data.face_count()).filter(|&face| topology.is_proper[face]) {
+    for face in topology.proper_faces() {
         faces_of[sheets.number_of(face)].push(face);
     }
     let area: f64 = sheets.list.iter().map(|sheet| sheet.area).sum();
@@ -154,13 +154,12 @@ fn inner_walls(data: &MeshData, topology: &Topology, sheets: &Sheets) -> FxHashS
 /// one rim, which look opposite ways.
 fn drop_opposed_flat_sheets(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
-    if topology.non_manifold_edges().next().is_none() {
+    if !topology.has_non_manifold_edges() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, &topology);
-    let faces = || (0..data.face_count()).filter(|&face| topology.is_proper[face]);
     let (mut rims, mut needed) = (vec![Vec::new(); sheets.list.len()], FxHashSet::default());
-    for face in faces().filter(|&face| sheets.sheet_of(face).is_flat()) {
+    for face in topology.proper_faces().filter(|&face| sheets.sheet_of(face).is_flat()) {
         for corner in data.face(face) {
             match topology.others_on_edge(corner).take(3).count() {
                 1 => {}
@@ -182,8 +181,8 @@ fn drop_opposed_flat_sheets(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<M
             None => _ = unpaired.insert(rim, sheet),
         }
     }
-    let sides: Vec<_> =
-        faces().filter(|&face| walls.contains(&sheets.number_of(face))).map(|face| face as u32).collect();
+    let sides = topology.proper_faces().filter(|&face| walls.contains(&sheets.number_of(face)));
+    let sides: Vec<_> = sides.map(|face| face as u32).collect();
     tally.duplicate_faces += sides.len();
     without_faces(mesh, sides)
 }

@@ -18,6 +18,7 @@ const PIXELS_AT_ONCE: u64 = 32 << 20;
 const BAND_ROWS: u32 = 64;
 
 /// An image file: its original bytes, decoded when needed.
+#[derive(Default)]
 pub struct Image {
     name: String,
     bytes: Vec<u8>,
@@ -35,14 +36,7 @@ impl Image {
 
     /// `name` is a file name without folders. Its ending tells the format where the bytes don't.
     pub fn new(name: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self {
-            name: name.into(),
-            bytes,
-            summary: OnceLock::new(),
-            cached: CacheEntry::default(),
-            file: None,
-            digest: OnceLock::new(),
-        }
+        Self { name: name.into(), bytes, ..Self::default() }
     }
 
     /// The file name.

@@ -71,6 +71,16 @@ impl Mesh {
         }
     }
 
+    /// Whether `test` holds for any triangle near `bounds`.
+    pub fn any_triangle_in(&self, bounds: &Aabb, mut test: impl FnMut(u32) -> bool) -> bool {
+        let mut is_found = false;
+        self.for_triangles_in(bounds, |triangle| {
+            is_found = test(triangle);
+            !is_found
+        });
+        is_found
+    }
+
     fn for_ranges(
         &self,
         wanted: Range<u32>,

@@ -57,10 +57,7 @@ impl Cut {
             CutShape::Plane { point, normal } => {
                 smallvec![Plane::through(point, normal.normalize_or(DVec3::NEG_Y))]
             }
-            CutShape::Box { min, max } => DVec3::AXES
-                .into_iter()
-                .flat_map(|axis| [Plane::through(min, axis), Plane::through(max, -axis)])
-                .collect(),
+            CutShape::Box { min, max } => Plane::sides_of(Aabb { min, max }).collect(),
         }
     }
 

@@ -98,16 +98,14 @@ impl BoxTree {
         }
     }
 
-    /// Whether any box is near `bounds`.
-    pub fn reaches(&self, bounds: &Aabb) -> bool {
-        let mut is_any = false;
-        if !self.tree.nodes.is_empty() {
-            self.for_each_near(bounds, |_| {
-                is_any = true;
-                false
-            });
-        }
-        is_any
+    /// Whether `test` holds for any box near `bounds`.
+    pub fn any_near(&self, bounds: &Aabb, mut test: impl FnMut(u32) -> bool) -> bool {
+        let mut is_found = false;
+        self.for_each_near(bounds, |number| {
+            is_found = test(number);
+            !is_found
+        });
+        is_found
     }
 
     /// Offers the boxes near `bounds` to `visit`, until that returns false.

@@ -18,6 +18,11 @@ impl Plane {
         Self { normal, offset: -normal.dot(point) }
     }
 
+    /// The six planes that have a box inside them.
+    pub fn sides_of(Aabb { min, max }: Aabb) -> impl Iterator<Item = Self> {
+        DVec3::AXES.into_iter().flat_map(move |axis| [Self::through(min, axis), Self::through(max, -axis)])
+    }
+
     /// The nearest point of the plane.
     pub fn project(&self, point: DVec3) -> DVec3 {
         point - self.normal * self.side(point) / self.normal.length_squared()
@@ -67,8 +72,7 @@ impl Frustum {
     }
 
     pub fn of_box(bounds: &Aabb) -> Self {
-        let sides = |axis: DVec3| [Plane::through(bounds.min, axis), Plane::through(bounds.max, -axis)];
-        Self::new(DVec3::AXES.into_iter().flat_map(sides))
+        Self::new(Plane::sides_of(*bounds))
     }
 
     /// The same volume in an object's own space.

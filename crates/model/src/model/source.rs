@@ -87,11 +87,6 @@ impl Source {
         self.file.side_files.iter().map(|file| &*file.path)
     }
 
-    /// Whether it names a file that it was not allowed to reach.
-    pub fn was_denied_a_file(&self) -> bool {
-        self.file.was_denied_a_file
-    }
-
     /// The version now on disk, if it is worth reloading. If side files have changed, it stands
     /// for them too.
     ///

@@ -101,7 +101,7 @@ impl Workspace {
     /// Lets scenes use the folder's files until the program ends, and reads again those that were denied one.
     pub(super) fn trust(&mut self, folder: PathBuf) {
         let mut denied = self.session.scene().sources();
-        denied.retain(|source| source.was_denied_a_file());
+        denied.retain(|source| source.file.was_denied_a_file);
         if denied.is_empty() {
             self.outcomes
                 .push(Outcome::Notice(format!("Scenes may now use the files in {}", file_name(&folder))));

@@ -44,12 +44,12 @@ pub(super) enum Wanted {
 pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), &*mesh.topology());
     let cut_loops = match wanted {
-        Wanted::Cut(plane, reach) if topology.non_manifold_edges().next().is_some() => {
+        Wanted::Cut(plane, reach) if topology.has_non_manifold_edges() => {
             Border::of_cut(data, topology, &plane, reach)
         }
         _ => None,
     };
-    if cut_loops.as_ref().map_or_else(|| topology.open_edges().next().is_none(), Vec::is_empty) {
+    if cut_loops.as_ref().map_or_else(|| !topology.has_open_edges(), Vec::is_empty) {
         return Some(mesh.clone());
     }
     let (sheets, has_touching_solids) = (Sheets::by_majority(mesh, topology), cut_loops.is_some());

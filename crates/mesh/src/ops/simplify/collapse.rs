@@ -108,7 +108,7 @@ impl<'a> Collapser<'a> {
     /// Puts back old vertices at `spots`, in each round those that are less far off. Returns whether there were any.
     pub fn refine(&self, triangles: &mut Vec<Triangle>, spots: &[Aabb], round: usize) -> bool {
         let (wedges, tree, before) = (self.wedges, BoxTree::of(spots), triangles.len());
-        let is_at_a_spot = |&wedge: &u32| tree.reaches(&Aabb::of_points([wedges.position(wedge)]));
+        let is_at_a_spot = |&wedge: &u32| tree.any_near(&Aabb::of_points([wedges.position(wedge)]), |_| true);
         let samples: Vec<_> = (0..wedges.list.len() as u32).into_par_iter().filter(is_at_a_spot).collect();
         let restorer = Restorer { wedges, positions: &self.vertices.positions };
         let strays = restorer.strays(triangles, &samples, self.error * 0.7_f32.powi(round as i32));

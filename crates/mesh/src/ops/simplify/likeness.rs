@@ -34,7 +34,7 @@ pub(super) struct Likeness<'a> {
 impl<'a> Likeness<'a> {
     /// For keeping `share` of the triangles.
     pub fn of(old: &'a Mesh, share: f64) -> Self {
-        let (is_closed, area) = (is_closed(old), old.area(&DAffine3::IDENTITY));
+        let (is_closed, area) = (!old.topology().has_open_edges(), old.area(&DAffine3::IDENTITY));
         let volume = enclosed_volume(old, is_closed);
         Self {
             old,
@@ -53,7 +53,7 @@ impl<'a> Likeness<'a> {
     }
 
     pub fn keeps_the_volume(&self, new: &Mesh) -> bool {
-        let has_opened = self.is_closed && !is_closed(new);
+        let has_opened = self.is_closed && new.topology().has_open_edges();
         let is_near = || (enclosed_volume(new, self.is_closed) - self.volume).abs() <= self.volume_tolerance;
         !has_opened && (self.volume == 0.0 || is_near())
     }
@@ -84,7 +84,7 @@ impl<'a> Likeness<'a> {
             let before =
                 crossing_faces_near(self.old, &Vec::from_iter(faces.iter().map(|&face| round(new, face))));
             let before = BoxTree::of(&Vec::from_iter(before.into_iter().map(|face| round(self.old, face))));
-            faces.retain(|&face| !before.reaches(&round(new, face)));
+            faces.retain(|&face| !before.any_near(&round(new, face), |_| true));
         }
         faces
     }
@@ -144,19 +144,11 @@ fn key_of(corners: [DVec3; 3]) -> u128 {
 }
 
 fn comes_near(mesh: &Mesh, point: DVec3, reach: f64) -> bool {
-    let mut is_near = false;
-    mesh.for_triangles_in(&Aabb::of_points([point]).grown(reach), |triangle| {
-        is_near = distance_to_triangle(point, mesh.primitive_positions(triangle)) <= reach;
-        !is_near
-    });
-    is_near
+    let is_near = |triangle| distance_to_triangle(point, mesh.primitive_positions(triangle)) <= reach;
+    mesh.any_triangle_in(&Aabb::of_points([point]).grown(reach), is_near)
 }
 
-fn is_closed(mesh: &Mesh) -> bool {
-    mesh.topology().open_edges().next().is_none()
-}
-
-/// Of an open mesh, that of the sheets which are nearly closed.
+/// The volume within. For an open mesh, only the sheets that are nearly closed count.
 fn enclosed_volume(mesh: &Mesh, is_closed: bool) -> f64 {
     is_closed.then(|| mesh.volume(&DAffine3::IDENTITY)).flatten().unwrap_or_else(|| {
         let sheets = Sheets::by_majority(mesh, &mesh.topology()).list;

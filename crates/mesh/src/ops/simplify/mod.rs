@@ -45,7 +45,7 @@ pub fn simplify(mesh: &Arc<Mesh>, share: f64, goes_on: GoesOn) -> Option<Arc<Mes
     let closed = close_seams(mesh, &mut Tally::default())?;
     let topology = closed.topology();
     // Dropping one side of a wall between two solids would leave neither closed.
-    let has_walls = topology.open_edges().next().is_none() && topology.non_manifold_edges().next().is_some();
+    let has_walls = !topology.has_open_edges() && topology.has_non_manifold_edges();
     let closed = if has_walls { without_inner_walls(&closed, &mut Tally::default())? } else { closed };
     let closed = without_unseen_duplicates(&closed)?;
     let wedges = Wedges::of(&closed, &closed.topology());
@@ -108,7 +108,7 @@ fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<Triangle>) -> Opti
     if topology.duplicates.is_empty() {
         drop_back_to_back(&mut triangles, vertex);
     }
-    if topology.duplicates.is_empty() && topology.non_manifold_edges().next().is_none() {
+    if topology.duplicates.is_empty() && !topology.has_non_manifold_edges() {
         let position = |wedge| wedges.position(wedge);
         Untangler { vertex: &vertex, position: &position, is_taken: &|_| false }.run(&mut triangles);
     }
@@ -128,8 +128,7 @@ fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<Triangle>) -> Opti
 /// They would hold their edges still, or tear the surface. A back that may show stays.
 fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
-    let (is_closed, material) =
-        (topology.open_edges().next().is_none(), |face: u32| data.run_of(face as usize).material);
+    let (is_closed, material) = (!topology.has_open_edges(), |face: u32| data.run_of(face as usize).material);
     let unseen = topology
         .duplicates
         .iter()

@@ -196,10 +196,7 @@ fn press_flush_faces(soup: &mut Soup, pairs: &[[u32; 2]], reach: f64) -> FxHashM
             return None;
         };
         let gap = |of: &Triangle, base: &Triangle| {
-            of.corners
-                .iter()
-                .map(|&corner| (corner - base.corners[0]).dot(base.normal).abs())
-                .fold(0.0, f64::max)
+            of.corners.iter().map(|&corner| base.height_of(corner).abs()).fold(0.0, f64::max)
         };
         let gap = gap(&one, &other).min(gap(&other, &one)).min(reach);
         (gap > 0.0).then_some((pair[1], other.normal, gap * 1.01 + reach / 512.0))

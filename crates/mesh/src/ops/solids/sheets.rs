@@ -15,7 +15,7 @@ use crate::ops::edit::{Corner, MeshEdit};
 /// `thickness` below its lowest point. The bottom is left as a hole.
 pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), &*mesh.topology());
-    if topology.open_edges().next().is_none() {
+    if !topology.has_open_edges() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, topology);
@@ -23,9 +23,7 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
     let axis = sheet.area_vector.abs().max_position();
     let up = DVec3::AXES[axis] * sheet.area_vector[axis].signum();
     let is_most = sheet.area > 0.5 * sheets.list.iter().map(|sheet| sheet.area).sum::<f64>();
-    let faces = || {
-        (0..data.face_count()).filter(|&face| topology.is_proper[face] && sheets.number_of(face) == number)
-    };
+    let faces = || topology.proper_faces().filter(|&face| sheets.number_of(face) == number);
     let rise = |face: usize| {
         data.face_normal(data.face(face)).dot(up) * if sheets.is_flipped[face] { -0.5 } else { 0.5 }
     };
@@ -69,16 +67,13 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
 /// Each sheet that is still open gets a back, `thickness` behind it, and walls round its rim.
 pub(super) fn thickened(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), &*mesh.topology());
-    if topology.open_edges().next().is_none() {
+    if !topology.has_open_edges() {
         return Some(mesh.clone());
     }
     let sheets = Sheets::by_majority(mesh, topology);
     let open: FxHashSet<_> =
         topology.open_edges().map(|corner| sheets.number_of(topology.face_of(corner))).collect();
-    let faces = || {
-        (0..data.face_count())
-            .filter(|&face| topology.is_proper[face] && open.contains(&sheets.number_of(face)))
-    };
+    let faces = || topology.proper_faces().filter(|&face| open.contains(&sheets.number_of(face)));
     let key = |corner: usize| (sheets.number_of(topology.face_of(corner)), topology.vertex(data, corner));
     let mut normals = FxHashMap::<_, DVec3>::default();
     for face in faces() {

@@ -9,6 +9,7 @@ use glam::Vec3;
 use image::RgbaImage;
 
 use super::Size;
+use crate::asset::srgb_from_linear;
 
 /// What the channels of an image are known to hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,8 +21,9 @@ pub(super) enum Content {
 }
 
 /// The sRGB byte for each of 2¹⁶ steps of linear light. A power for each sample is far slower.
-static SRGB: LazyLock<Vec<u8>> =
-    LazyLock::new(|| (0..=u16::MAX).map(|step| to_byte(to_srgb(f32::from(step) / 65_535.0))).collect());
+static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    (0..=u16::MAX).map(|step| to_byte(srgb_from_linear(f32::from(step) / 65_535.0))).collect()
+});
 
 /// `texel` gives the RGBA values at each index, row by row.
 pub(super) fn to_rgba8(size: Size, content: Content, texel: impl Fn(usize) -> [f32; 4]) -> RgbaImage {
@@ -46,10 +48,6 @@ pub(super) fn to_byte(value: f32) -> u8 {
 pub(super) fn unpremultiplied([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
     let divisor = if alpha > 0.0 { alpha.min(1.0) } else { 1.0 };
     [red / divisor, green / divisor, blue / divisor, alpha]
-}
-
-fn to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// Whether nearly all texels are unit vectors, which on average point straight out of the surface.

@@ -129,6 +129,18 @@ impl Topology {
         std::iter::successors(next(&corner), next)
     }
 
+    pub fn proper_faces(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.is_proper.len()).filter(|&face| self.is_proper[face])
+    }
+
+    pub fn has_open_edges(&self) -> bool {
+        self.open_edges().next().is_some()
+    }
+
+    pub fn has_non_manifold_edges(&self) -> bool {
+        self.non_manifold_edges().next().is_some()
+    }
+
     pub fn open_edges(&self) -> impl Iterator<Item = usize> {
         (0..self.next_on_edge.len()).filter(|&corner| self.next_on_edge[corner] as usize == corner)
     }
@@ -196,8 +208,7 @@ impl Topology {
             higher_vertex: u32,
             corner: u32,
         }
-        let corners =
-            (0..data.face_count()).filter(|&face| self.is_proper[face]).flat_map(|face| data.face(face));
+        let corners = self.proper_faces().flat_map(|face| data.face(face));
         let keyed = corners.filter_map(|corner| {
             let [lower, higher_vertex] = undirected(self.edge(data, corner));
             (lower != higher_vertex).then_some((lower, Use { higher_vertex, corner: corner as u32 }))

@@ -81,7 +81,7 @@ impl Sheets {
         sheets.cover_gaps(mesh, topology, &rims);
         let turns = turns(&sheets, mesh);
         if turns.contains(&true) {
-            for face in (0..count).filter(|&face| topology.is_proper[face]) {
+            for face in topology.proper_faces() {
                 sheets.is_flipped[face] ^= turns[sheets.sheet_of[face] as usize];
             }
         }
@@ -142,7 +142,7 @@ impl Sheets {
 
     fn measure(&mut self, mesh: &Mesh, topology: &Topology) {
         let (data, middle) = (mesh.data(), mesh.bounds().center());
-        for face in (0..data.face_count()).filter(|&face| topology.is_proper[face]) {
+        for face in topology.proper_faces() {
             let (corners, sign) = (data.face(face), if self.is_flipped[face] { -1.0 } else { 1.0 });
             let normal = data.face_normal(corners.clone()) * (sign / 2.0);
             let (sheet, area) = (&mut self.list[self.sheet_of[face] as usize], normal.length());
