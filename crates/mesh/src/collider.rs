@@ -67,10 +67,8 @@ fn tight_box(points: &[DVec3]) -> Obb {
 
 fn fit_box(points: &[DVec3], thinnest: f64) -> Fitted {
     let Obb { frame, bounds } = tight_box(points);
-    Fitted {
-        collider: Collider::Box { size: bounds.size().max(DVec3::splat(thinnest)) },
-        place: frame * DAffine3::from_translation(bounds.center()),
-    }
+    let collider = Collider::Box { size: bounds.size().max(DVec3::splat(thinnest)) };
+    Fitted { collider, place: frame * DAffine3::from_translation(bounds.center()) }
 }
 
 fn fit_sphere(points: &[DVec3]) -> Fitted {

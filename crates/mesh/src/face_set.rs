@@ -67,9 +67,8 @@ impl FaceSet {
         let mut faces = Vec::new();
         for &face in &self.faces {
             if faces.last().is_none_or(|&last| last < face) {
-                let whole = mesh
-                    .exact_face(face as usize)
-                    .map_or(face as usize..face as usize + 1, |whole| whole.polygons);
+                let alone = face as usize..face as usize + 1;
+                let whole = mesh.exact_face(face as usize).map_or(alone, |whole| whole.polygons);
                 faces.extend(whole.map(|polygon| polygon as u32));
             }
         }
@@ -125,11 +124,9 @@ impl FaceSet {
     /// The box round it after `transform`.
     pub fn bounds(&self, mesh: &Mesh, transform: &DAffine3) -> Aabb {
         let data = mesh.data();
-        let positions =
-            self.faces.iter().flat_map(|&face| &data.corners[data.face(face as usize)]).chain(&self.points);
-        Aabb::of_points(
-            positions.map(|&position| transform.transform_point3(data.positions[position as usize])),
-        )
+        let corners = self.faces.iter().flat_map(|&face| &data.corners[data.face(face as usize)]);
+        let positions = corners.chain(&self.points).map(|&position| data.positions[position as usize]);
+        Aabb::of_points(positions.map(|position| transform.transform_point3(position)))
     }
 
     /// Takes time in line with the whole mesh. Only [`Spread::Invert`] changes the points.

@@ -99,11 +99,8 @@ impl Tree {
         members.sort_by_cached_key(|&member| bounds.z_order(triangles[member as usize][0]));
         let round =
             |group: &[u32]| Aabb::of_points(group.iter().flat_map(|&member| triangles[member as usize]));
-        Self {
-            boxes: BoxTree::new(bounds, members.chunks(members_per_box).map(round)),
-            members,
-            members_per_box,
-        }
+        let boxes = BoxTree::new(bounds, members.chunks(members_per_box).map(round));
+        Self { boxes, members, members_per_box }
     }
 }
 

@@ -155,12 +155,8 @@ fn mended(body: &Facets) -> Option<Facets> {
     mesh.volume(&DAffine3::IDENTITY)?;
     let mesh = ops::repair(&mesh, &|_| true, &mut Tally::default())?;
     let triangle = |number: u32| {
-        let run = mesh.data().run_of(mesh.face_of(number));
-        Triangle {
-            corners: mesh.primitive_indices(number),
-            paint: paints[run.material as usize],
-            smoothing: run.smoothing,
-        }
+        let (run, corners) = (mesh.data().run_of(mesh.face_of(number)), mesh.primitive_indices(number));
+        Triangle { corners, paint: paints[run.material as usize], smoothing: run.smoothing }
     };
     let triangles = (0..mesh.triangle_count()).map(triangle).collect();
     Some(Facets { points: mesh.data().positions.clone(), triangles, uvs: Vec::new() }.welded())

@@ -196,10 +196,8 @@ impl Curve {
             if !step.is_finite() || step.abs() < (last - first) * 1e-12 {
                 break;
             }
-            let mut tries = [1.0, 0.3, 0.05]
-                .into_iter()
-                .map(|share| allowed(at + step * share))
-                .map(|next| (next, self.with_tangent(next)));
+            let tries = [1.0, 0.3, 0.05].into_iter().map(|share| allowed(at + step * share));
+            let mut tries = tries.map(|next| (next, self.with_tangent(next)));
             match tries.find(|(_, [next, _])| next.distance_squared(point) < on.distance_squared(point)) {
                 Some(better) => (at, [on, tangent]) = better,
                 None => break,
@@ -223,23 +221,18 @@ impl Curve {
         let [start, end] = self.span;
         let is_at = |point: DVec3, parameter: f64| self.at(parameter).distance(point) <= precision.gap * 4.0;
         // If it already has just those ends, they say more than the sense does.
-        let span = match (is_at(from, start) && is_at(to, end), is_at(from, end) && is_at(to, start)) {
-            (true, true) if !is_forward => [end, start],
-            (true, _) => [start, end],
-            (false, true) => [end, start],
-            (false, false) if from == to && self.cycle().is_none() => {
-                if is_forward {
-                    [start, end]
-                } else {
-                    [end, start]
-                }
-            }
+        let runs_with_it = match (is_at(from, start) && is_at(to, end), is_at(from, end) && is_at(to, start))
+        {
+            (true, false) => true,
+            (false, true) => false,
+            (true, true) => is_forward,
+            (false, false) if from == to && self.cycle().is_none() => is_forward,
             (false, false) => {
                 let stops = [self.locate(from), self.locate(to)];
                 return self.between(stops, is_forward);
             }
         };
-        Self { span, ..self }
+        Self { span: if runs_with_it { [start, end] } else { [end, start] }, ..self }
     }
 
     /// As a polyline whose parameter is the distance along it.

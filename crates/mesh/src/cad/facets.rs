@@ -179,10 +179,7 @@ impl Facets {
             self.uvs.resize(self.triangles.len() + other.triangles.len(), Default::default());
         }
         let first = self.add_points(other.points.iter().copied());
-        let moved = |triangle: &Triangle| Triangle {
-            corners: triangle.corners.map(|corner| corner + first),
-            ..*triangle
-        };
+        let moved = |own: &Triangle| Triangle { corners: own.corners.map(|corner| corner + first), ..*own };
         self.triangles.extend(other.triangles.iter().map(moved));
     }
 

@@ -7,6 +7,8 @@ use pluck_model::hash::{hash_number, hash_point};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
+pub(super) type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
 /// Twice the area, which is negative if the ring runs clockwise.
 pub(super) fn doubled_area(ring: &[DVec2]) -> f64 {
     ring.array_windows().map(|[one, next]| (one - ring[0]).perp_dot(next - ring[0])).sum()
@@ -82,9 +84,7 @@ pub(super) fn fill_exactly(rings: &[Vec<DVec2>], further: &[DVec2]) -> Option<Ve
         }
     }
     let (edges, mut is_crossed) = (borders.into_iter().collect(), false);
-    let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(points, edges, |_| {
-        is_crossed = true
-    });
+    let mesh = Delaunay::try_bulk_load_cdt(points, edges, |_| is_crossed = true);
     let mesh = mesh.ok().filter(|mesh| !is_crossed && mesh.num_inner_faces() > 0)?;
 
     // Each border that is crossed on the way from outside changes the side.

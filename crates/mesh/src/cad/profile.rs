@@ -22,10 +22,8 @@ impl Profile {
 
     /// From 0 to 1 along both axes.
     pub fn square() -> Self {
-        Self {
-            rings: vec![vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y]],
-            triangles: vec![[0, 1, 2], [0, 2, 3]],
-        }
+        let ring = vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
+        Self { rings: vec![ring], triangles: vec![[0, 1, 2], [0, 2, 3]] }
     }
 
     /// What lies within the first ring and outside the others. Rings that cross can leave several

@@ -159,9 +159,8 @@ pub(super) fn within(values: &[f64], period: Option<f64>, [low, high]: [f64; 2])
     let mut within = vec![low];
     for shift in shifts {
         let first = values.partition_point(|value| value + shift <= low + margin);
-        within.extend(
-            values[first..].iter().map(|value| value + shift).take_while(|&value| value < high - margin),
-        );
+        let shifted = values[first..].iter().map(|value| value + shift);
+        within.extend(shifted.take_while(|&value| value < high - margin));
     }
     within.dedup_by(|next, kept| *next - *kept < margin);
     within.push(high);

@@ -30,9 +30,8 @@ impl Knots {
 
     /// Knots at whole numbers. Those at the ends count `end_count` times, and the others `inner_count` times.
     pub fn even(degree: usize, [end_count, inner_count]: [usize; 2], points: usize) -> Option<Self> {
-        let inner = (points + degree.min(MAX_DEGREE) + 1)
-            .checked_sub(end_count.checked_mul(2)?)?
-            .checked_div(inner_count)?;
+        let total = points + degree.min(MAX_DEGREE) + 1;
+        let inner = total.checked_sub(end_count.checked_mul(2)?)?.checked_div(inner_count)?;
         let counts =
             [vec![end_count as f64], vec![inner_count as f64; inner], vec![end_count as f64]].concat();
         let distinct: Vec<_> = (0..counts.len()).map(|knot| knot as f64).collect();

@@ -1,6 +1,6 @@
 //! Bodies that a profile leaves as it moves: from section to section, round an axis, or along a path.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use pluck_model::asset::Smoothing;
 
 use super::{Facets, Precision, Profile, arc};
@@ -114,10 +114,7 @@ pub fn frames_along(
         x = leaning.filter(|leaning| leaning.length() > 1e-6).unwrap_or(carried).normalize();
         let (bend, stretch) = ((after - before).normalize_or_zero(), z.dot(before).max(0.2).recip() - 1.0);
         let stretched = |axis: DVec3| axis + bend * bend.dot(axis) * stretch;
-        frames.push(DAffine3::from_mat3_translation(
-            DMat3::from_cols(stretched(x), stretched(z.cross(x)), z),
-            point,
-        ));
+        frames.push(DAffine3::from_cols(stretched(x), stretched(z.cross(x)), z, point));
         x = DQuat::from_rotation_arc(z, ways[index.min(ways.len() - 1)]) * x;
     }
     if is_closed {

@@ -6,9 +6,9 @@
 use glam::DVec2;
 use pluck_model::hash::hash_number;
 use rustc_hash::FxHashMap;
-use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+use spade::{Point2, Triangulation};
 
-use super::polygon::cross;
+use super::polygon::{Delaunay, cross};
 
 const MAX_ROUNDS: usize = 64;
 
@@ -29,9 +29,8 @@ pub(super) fn fill(rings: &[Vec<DVec2>], further: &[DVec2]) -> Filled {
     // After a shake, no two points are one and no three in a row.
     let reach = points.iter().map(|point| point.abs().max_element()).fold(1e-30, f64::max) * 1e-10;
     for (number, point) in (0_u64..).zip(&mut points) {
-        *point +=
-            DVec2::from([0, 1].map(|axis| hash_number(2 * number + axis) as f64 / u64::MAX as f64 + 0.01))
-                * reach;
+        let share = |axis: u64| hash_number(2 * number + axis) as f64 / u64::MAX as f64 + 0.01;
+        *point += DVec2::new(share(0), share(1)) * reach;
     }
 
     let mut filled = Filled { triangles: Vec::new(), crossing: Vec::new() };
@@ -86,12 +85,9 @@ fn by_winding(points: &[DVec2], sides: &[[u32; 2]]) -> Option<Vec<[u32; 3]>> {
         *flows.entry([to, from]).or_default() -= 1;
     }
     let borders: Vec<_> = flows.iter().filter(|(_, flow)| **flow > 0).map(|(&side, _)| side).collect();
-    let (vertices, count, mut is_crossed) =
-        (points.iter().map(|point| Point2::new(point.x, point.y)).collect(), borders.len(), false);
-    let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(vertices, borders, |_| {
-        is_crossed = true
-    })
-    .ok()?;
+    let vertices = points.iter().map(|point| Point2::new(point.x, point.y)).collect();
+    let (count, mut is_crossed) = (borders.len(), false);
+    let mesh = Delaunay::try_bulk_load_cdt(vertices, borders, |_| is_crossed = true).ok()?;
     if is_crossed || mesh.num_vertices() != points.len() || mesh.num_constraints() != count {
         return None;
     }

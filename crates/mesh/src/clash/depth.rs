@@ -61,10 +61,8 @@ impl Hull {
     }
 
     fn least_move(&self, other: &Self) -> f64 {
-        let across = self
-            .edges
-            .iter()
-            .flat_map(|ours| other.edges.iter().filter_map(|theirs| ours.cross(*theirs).try_normalize()));
+        let pairs = self.edges.iter().flat_map(|ours| other.edges.iter().map(move |theirs| (ours, theirs)));
+        let across = pairs.filter_map(|(ours, theirs)| ours.cross(*theirs).try_normalize());
         let directions =
             self.normals.iter().chain(&other.normals).copied().chain(across.take(MOST_CROSSINGS));
         least_move([&self.vertices, &other.vertices], directions)
@@ -178,14 +176,11 @@ impl Pair<'_> {
         depths.push(self.depth_of_point(1 - side, middle, most));
         if let Some(outward) = own.outward(triangle) {
             let start = middle - outward * self.tolerance;
-            let chord = own
-                .exit(start, -outward)
-                .zip(other.exit(start, -outward))
-                .map(|(ours, theirs)| ours.min(theirs));
-            let centre = chord.map(|chord| middle - outward * (chord + self.tolerance) / 2.0);
-            let radius = centre
-                .map(|centre| self.depth_of_point(0, centre, most).min(self.depth_of_point(1, centre, most)));
-            depths.extend(radius.map(|radius| 2.0 * radius));
+            if let Some((ours, theirs)) = own.exit(start, -outward).zip(other.exit(start, -outward)) {
+                let centre = middle - outward * (ours.min(theirs) + self.tolerance) / 2.0;
+                let radius = self.depth_of_point(0, centre, most).min(self.depth_of_point(1, centre, most));
+                depths.push(2.0 * radius);
+            }
         }
         depths
     }

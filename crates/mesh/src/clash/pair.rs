@@ -63,9 +63,8 @@ impl<'a> Pair<'a> {
         const MOST: usize = 20_000;
         let mut lines = Vec::new();
         self.for_triangle_pairs(self.tolerance, |one, other| {
-            if let Some(Contact::Crossing(line) | Contact::Edge(line)) =
-                contact::between(one, other, self.tolerance)
-            {
+            let contact = contact::between(one, other, self.tolerance);
+            if let Some(Contact::Crossing(line) | Contact::Edge(line)) = contact {
                 lines.push(line);
             }
             (lines.len() < MOST).then_some(self.tolerance)
@@ -179,9 +178,8 @@ impl<'a> Pair<'a> {
             });
         }
         let lies_on_the_other = |wing: &&Wing| {
-            wings
-                .iter()
-                .any(|other| other.side != wing.side && (other.angle - wing.angle).cos() > SAME_ANGLE.cos())
+            let mut others = wings.iter().filter(|other| other.side != wing.side);
+            others.any(|other| (other.angle - wing.angle).cos() > SAME_ANGLE.cos())
         };
         let mut clear: Vec<_> = wings.iter().filter(|wing| !lies_on_the_other(wing)).collect();
         clear.sort_by(|a, b| a.angle.total_cmp(&b.angle));

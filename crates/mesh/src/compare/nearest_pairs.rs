@@ -34,10 +34,9 @@ pub(super) fn of(points: [&[DVec3]; 2]) -> Vec<[usize; 2]> {
         const TAKEN: usize = usize::MAX;
         for (_, ours, theirs) in wishes {
             if right[theirs] != TAKEN {
-                pairs.push([
-                    std::mem::replace(&mut left[ours], TAKEN),
-                    std::mem::replace(&mut right[theirs], TAKEN),
-                ]);
+                pairs.push([left[ours], right[theirs]]);
+                left[ours] = TAKEN;
+                right[theirs] = TAKEN;
             }
         }
         left.retain(|&index| index != TAKEN);

@@ -25,9 +25,8 @@ impl Outline {
             let (own, sum) = (area_of(corners), a + b + c);
             area += own;
             first += sum * own / 3.0;
-            second += (sum.length_squared() + a.length_squared() + b.length_squared() + c.length_squared())
-                * own
-                / 12.0;
+            let squares = sum.length_squared() + a.length_squared() + b.length_squared() + c.length_squared();
+            second += squares * own / 12.0;
         }
         let mut weight = area;
         if area == 0.0 {
@@ -38,11 +37,8 @@ impl Outline {
             }
         }
         let mean = first / weight;
-        Self {
-            area,
-            centroid: middle + mean,
-            radius: (second / weight - mean.length_squared()).max(0.0).sqrt(),
-        }
+        let radius = (second / weight - mean.length_squared()).max(0.0).sqrt();
+        Self { area, centroid: middle + mean, radius }
     }
 
     /// Whether the two could be one shape, of which each point may be `reach` out.

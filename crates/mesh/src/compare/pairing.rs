@@ -41,12 +41,8 @@ impl<'a> Pairing<'a> {
     /// `None` if the work was cancelled.
     pub fn run(judge: &'a Judge<'a>, known: &[Pair]) -> Option<Vec<(Pair, Option<Relation>)>> {
         let [old, new] = judge.versions;
-        let mut pairing = Self {
-            judge,
-            pairs: vec![None; new.len()],
-            is_old_paired: vec![false; old.len()],
-            are_ids_kept: false,
-        };
+        let (pairs, is_old_paired) = (vec![None; new.len()], vec![false; old.len()]);
+        let mut pairing = Self { judge, pairs, is_old_paired, are_ids_kept: false };
         known.iter().for_each(|&pair| pairing.pair(pair, None));
         // Some exporters give copies one id.
         pairing.pair_unique(|candidate| candidate.identity, |_| true);
@@ -57,10 +53,8 @@ impl<'a> Pairing<'a> {
             pairing.pairs.iter().flatten().filter(has_its_id).count() * 2 > old.len().min(new.len());
         pairing.pair_in_order(|side, index| {
             let bounds = if side == 0 { judge.old_bounds(index) } else { new[index].bounds };
-            (
-                [bounds.min, bounds.max].map(|corner| corner.to_array().map(f64::to_bits)),
-                judge.versions[side][index].path,
-            )
+            let bits = [bounds.min, bounds.max].map(|corner| corner.to_array().map(f64::to_bits));
+            (bits, judge.versions[side][index].path)
         });
         pairing.pair_unchanged();
         judge.progress.advance_to(0.4).then_some(())?;
@@ -147,9 +141,8 @@ impl<'a> Pairing<'a> {
 
     /// Pairs those that are in step, which needs no table, and then those that have one key.
     fn pair_in_order<K: Hash + Eq>(&mut self, key: impl Fn(usize, usize) -> K) {
-        for index in (0..self.pairs.len().min(self.is_old_paired.len()))
-            .filter(|&index| key(0, index) == key(1, index))
-        {
+        let count = self.pairs.len().min(self.is_old_paired.len());
+        for index in (0..count).filter(|&index| key(0, index) == key(1, index)) {
             self.pair(Pair { old: index, new: index, is_guess: false }, None);
         }
         for [old, new] in self.classes(|side, index| Some(key(side, index))) {
@@ -205,27 +198,19 @@ impl<'a> Pairing<'a> {
             shapes.find_or_push(judge.outlines[1][new].signature());
         }
         let classes = self.classes(|side, index| {
-            Some((
-                key(&judge.versions[side][index])?,
-                shapes.nearest(judge.outlines[side][index].signature())?,
-            ))
+            let key = key(&judge.versions[side][index])?;
+            Some((key, shapes.nearest(judge.outlines[side][index].signature())?))
         });
         let nearest = |class: &[Class; 2]| {
             let places = [0, 1].map(|side| {
                 let shift = if side == 0 { judge.shift } else { DVec3::ZERO };
-                class[side]
-                    .iter()
-                    .map(|&index| judge.outlines[side][index].centroid + shift)
-                    .collect::<Vec<_>>()
+                Vec::from_iter(class[side].iter().map(|&index| judge.outlines[side][index].centroid + shift))
             });
             let pairs = nearest_pairs::of([&places[0], &places[1]]);
             pairs.into_iter().map(|[old, new]| [class[0][old], class[1][new]]).collect::<Vec<_>>()
         };
-        let found: Vec<_> = classes
-            .par_iter()
-            .flat_map(nearest)
-            .map(|pair @ [old, new]| (pair, judge.relation(old, new)))
-            .collect();
+        let related = |pair @ [old, new]: [usize; 2]| (pair, judge.relation(old, new));
+        let found: Vec<_> = classes.par_iter().flat_map(nearest).map(related).collect();
         for (pair, relation) in found.into_iter().filter(|&(_, relation)| relation != Relation::Reshaped) {
             self.pair(self.guess(pair), Some(relation));
         }

@@ -111,9 +111,8 @@ impl Judge<'_> {
         let by = after.bounds.center() - self.old_bounds(old).center();
         let turns =
             [before, after].map(|candidate| candidate.world.to_scale_rotation_translation().1.normalize());
-        let degrees = Some(turns[0].angle_between(turns[1]).to_degrees())
-            .filter(|&degrees| degrees > 0.01)
-            .unwrap_or(0.0);
+        let degrees = turns[0].angle_between(turns[1]).to_degrees();
+        let degrees = if degrees > 0.01 { degrees } else { 0.0 };
         if !before.bounds.size().abs_diff_eq(after.bounds.size(), 2.0 * self.tolerance) {
             Relation::Reshaped
         } else if by.length() > self.tolerance || degrees > 0.0 {
@@ -152,8 +151,8 @@ pub(super) fn corner_gap(one: &Aabb, other: &Aabb) -> f64 {
 /// Whether the two have the same primitives in the same order.
 fn has_the_same_vertices(one: &PlacedMesh, other: &PlacedMesh, reach: f64) -> bool {
     let is_the_same = |primitive: u32| {
-        let pairs = one.corners(primitive).into_iter().zip(other.corners(primitive));
-        pairs.into_iter().all(|(ours, theirs)| ours.distance_squared(theirs) <= reach * reach)
+        let mut pairs = one.corners(primitive).into_iter().zip(other.corners(primitive));
+        pairs.all(|(ours, theirs)| ours.distance_squared(theirs) <= reach * reach)
     };
     (Arc::ptr_eq(&one.mesh, &other.mesh) && one.world == other.world)
         || (one.mesh.primitive_count() == other.mesh.primitive_count()

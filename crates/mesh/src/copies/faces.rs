@@ -64,21 +64,15 @@ impl<'a> Comparer<'a> {
     /// original's space to the copy's.
     pub fn slots(&self, partners: &[u32], linear: &DMat3) -> Option<Vec<u32>> {
         let [ours, theirs] = [self.original, self.copy].map(|cloud| &cloud.placed.mesh);
-        let slots = vec![None; ours.material_slots()];
-        let mut trial = Trial {
-            partners,
-            linear: *linear,
-            for_normals: normal_matrix(linear),
-            slots,
-            groups: FxHashMap::default(),
-        };
+        let (slots, groups) = (vec![None; ours.material_slots()], FxHashMap::default());
+        let mut trial =
+            Trial { partners, linear: *linear, for_normals: normal_matrix(linear), slots, groups };
         let mut is_taken = vec![false; theirs.primitive_count() as usize];
         for element in elements(ours) {
             let points = positions(ours, element).into_iter().map(|at| self.partner(&trial, at));
-            let candidates = self.by_points.get(&digest_of(points))?;
-            let (number, _) = candidates
-                .iter()
-                .find(|&&(number, other)| !is_taken[number] && self.is_same(element, other, &mut trial))?;
+            let mut free =
+                self.by_points.get(&digest_of(points))?.iter().filter(|&&(number, _)| !is_taken[number]);
+            let (number, _) = free.find(|&&(_, other)| self.is_same(element, other, &mut trial))?;
             is_taken[*number] = true;
         }
         Some(trial.slots.into_iter().map(Option::unwrap_or_default).collect())
@@ -149,9 +143,8 @@ impl<'a> Comparer<'a> {
         let normal = data.face_normal(corners.clone()).normalize_or_zero();
         let first = data.corner_position(corners.start);
         let heights = corners.map(|corner| (data.corner_position(corner) - first).dot(normal));
-        heights
-            .map(|height| (world.matrix3 * normal * height).length())
-            .all(|height| height <= 2.0 * tolerance)
+        let mut in_world = heights.map(|height| (world.matrix3 * normal * height).length());
+        in_world.all(|height| height <= 2.0 * tolerance)
     }
 
     fn is_same_position(&self, position: u32, other: u32, trial: &Trial) -> bool {

@@ -147,9 +147,7 @@ impl ByRadius {
     fn rarest(&self, tolerance: f64, leverage: impl Fn(usize) -> f64) -> usize {
         let most = self.0.iter().map(|entry| leverage(entry.point)).fold(0.0, f64::max);
         let strong = self.0.iter().rev().filter(|entry| leverage(entry.point) >= 0.7 * most);
-        strong
-            .take(2000)
-            .min_by_key(|entry| self.near(entry.radius, tolerance).len())
-            .map_or(0, |entry| entry.point)
+        let rarest = strong.take(2000).min_by_key(|entry| self.near(entry.radius, tolerance).len());
+        rarest.map_or(0, |entry| entry.point)
     }
 }

@@ -54,10 +54,8 @@ pub fn same_shape(models: &[PlacedMesh], candidates: &[PlacedMesh], progress: &P
             (-slack..=slack).any(|step| keys.contains(&[first + step, second]))
         };
         let of_models: FxHashSet<_> = models.par_iter().map(|model| key(model)).collect();
-        let open = (0..candidates.len())
-            .into_par_iter()
-            .filter(|&index| !answers[index])
-            .map(|index| (index, key(&candidates[index])));
+        let open = (0..candidates.len()).into_par_iter().filter(|&index| !answers[index]);
+        let open = open.map(|index| (index, key(&candidates[index])));
         let (open, of_open): (Vec<_>, FxHashSet<_>) =
             open.filter(|&(_, key)| is_among(&of_models, key)).unzip();
         let needed = models.par_iter().filter(|model| is_among(&of_open, key(model)));

@@ -60,12 +60,8 @@ pub(crate) fn crossing_faces_near(mesh: &Mesh, boxes: &[pluck_model::geometry::A
         let visit = |triangles: std::ops::Range<u32>| {
             is_chosen[triangles.start as usize..triangles.end as usize].fill(true)
         };
-        mesh.for_ranges_in(
-            0..mesh.triangle_count(),
-            &pluck_model::geometry::Frustum::of_box(bounds),
-            1,
-            visit,
-        );
+        let frustum = pluck_model::geometry::Frustum::of_box(bounds);
+        mesh.for_ranges_in(0..mesh.triangle_count(), &frustum, 1, visit);
     }
     crossing_among(mesh, &mesh.topology(), &is_chosen, &|| true)
 }

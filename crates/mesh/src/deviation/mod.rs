@@ -70,11 +70,8 @@ impl<'a> Gauge<'a> {
             let count = if placed.bounds().overlaps(&near) { placed.mesh.triangle_count() } else { 0 };
             (0..count).filter_map(move |triangle| {
                 let corners = placed.corners(triangle);
-                let face = Face {
-                    object: object as u32,
-                    area: area_of(corners) as f32,
-                    outward: placed.outward(triangle).as_vec3(),
-                };
+                let (area, outward) = (area_of(corners) as f32, placed.outward(triangle).as_vec3());
+                let face = Face { object: object as u32, area, outward };
                 (face.area > 0.0 && Aabb::of_points(corners).overlaps(&near)).then_some((corners, face))
             })
         };
@@ -117,11 +114,8 @@ impl<'a> Gauge<'a> {
         let (meshes, clouds): (Vec<_>, Vec<_>) =
             scan.iter().cloned().partition(|placed| placed.mesh.triangle_count() > 0);
         let spread = samples(&meshes, POINTS_OF_A_MESH);
-        let lists: Vec<_> = clouds
-            .iter()
-            .map(|cloud| (&cloud.mesh.data().positions, cloud.world))
-            .chain([(&spread, DAffine3::IDENTITY)])
-            .collect();
+        let of_clouds = clouds.iter().map(|cloud| (&cloud.mesh.data().positions, cloud.world));
+        let lists: Vec<_> = of_clouds.chain([(&spread, DAffine3::IDENTITY)]).collect();
         let vote = |point: DVec3, found: Option<Nearest>| {
             let Some(found) = found else { return Vote { face: NONE, class: class_of(f32::NAN) as u8 } };
             // A point beside a face says nothing of where that is.
@@ -143,9 +137,8 @@ impl<'a> Gauge<'a> {
             }
         }
         let mut samples = vec![Vec::new(); self.model.len()];
-        for (object, sample) in
-            measured.iter().flat_map(|measured| self.samples_of(measured, &of_objects)).flatten()
-        {
+        let runs = measured.iter().flat_map(|measured| self.samples_of(measured, &of_objects));
+        for (object, sample) in runs.flatten() {
             samples[object].push(sample);
         }
         let read = |(placed, samples): (&PlacedMesh, Vec<Sample>)| {
@@ -165,10 +158,8 @@ impl<'a> Gauge<'a> {
             (lot < chances[object as usize]).then(|| {
                 let point = measured.world.transform_point3(measured.positions[index as usize]);
                 let nearest = self.surface.on_triangle(vote.face, point);
-                (
-                    object as usize,
-                    Sample { foot: nearest.point, outward, distance: self.signed(point, nearest) },
-                )
+                let distance = self.signed(point, nearest);
+                (object as usize, Sample { foot: nearest.point, outward, distance })
             })
         };
         let runs = measured.order.par_chunks(RUN).zip(measured.results.par_chunks(RUN));

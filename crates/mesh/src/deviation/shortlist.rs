@@ -90,9 +90,8 @@ impl Fences {
         for (lane, corners @ [a, b, c]) in triangles.enumerate() {
             let normal = normal_of(corners);
             let beside = |from: DVec3, to: DVec3| (from, (to - from).cross(normal).normalize_or_zero());
-            for (planes, (point, normal)) in
-                planes.iter_mut().zip([(a, normal), beside(a, b), beside(b, c), beside(c, a)])
-            {
+            let fences = [(a, normal), beside(a, b), beside(b, c), beside(c, a)];
+            for (planes, (point, normal)) in planes.iter_mut().zip(fences) {
                 (0..3).for_each(|axis| planes.normals[axis][lane] = normal[axis] as f32);
                 planes.offsets[lane] = -point.dot(normal) as f32;
             }

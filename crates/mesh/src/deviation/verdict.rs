@@ -68,13 +68,8 @@ impl Verdict {
 
 impl Reading {
     pub(super) fn of(placed: &PlacedMesh, mut samples: Vec<Sample>, tolerance: f64, reach: f64) -> Self {
-        let unseen = Self {
-            verdict: Verdict::Unseen,
-            offset: None,
-            seen: 0.0,
-            point: placed.bounds().center(),
-            facing: DVec3::ZERO,
-        };
+        let point = placed.bounds().center();
+        let unseen = Self { verdict: Verdict::Unseen, offset: None, seen: 0.0, point, facing: DVec3::ZERO };
         if samples.len() < FEWEST_POINTS {
             return unseen;
         }
@@ -93,9 +88,8 @@ impl Reading {
         let share = (seen / areas.iter().sum::<f64>()).min(1.0);
         sides.sort_by(|a, b| a.median.distance.abs().total_cmp(&b.median.distance.abs()));
         let is_off = sides.iter().map(|side| side.area_beyond_tolerance).sum::<f64>() > seen / 2.0;
-        match weighted_median(sides.iter().map(|side| (side.median, side.area)))
-            .filter(|_| share >= LEAST_SEEN)
-        {
+        let typical = weighted_median(sides.iter().map(|side| (side.median, side.area)));
+        match typical.filter(|_| share >= LEAST_SEEN) {
             None => Self { seen: share, ..unseen },
             Some(typical) => Self {
                 verdict: if is_off { Verdict::Off } else { Verdict::AsBuilt },
@@ -141,21 +135,16 @@ impl Side {
             samples.iter().map(|sample| cell_area / counts[&cell_of(sample)]).collect::<Vec<_>>()
         };
         let layer = rearmost_layer(samples, &weights(samples), (tolerance / 2.0).max(reach / 200.0))?;
-        let weighted = || layer.iter().copied().zip(weights(layer));
-        let weighted: Vec<_> = weighted().collect();
+        let weighted: Vec<_> = layer.iter().copied().zip(weights(layer)).collect();
         let covered: f64 = weighted.iter().map(|&(_, weight)| weight).sum();
         let median = weighted_median(weighted.iter().copied())?;
         let is_far = median.distance > (5.0 * tolerance).min(reach / 4.0);
-        if layer.len() < FEWEST_POINTS
-            || covered < area * if is_far { LEAST_COVER_IF_FAR } else { LEAST_COVER }
-        {
+        let least_cover = if is_far { LEAST_COVER_IF_FAR } else { LEAST_COVER };
+        if layer.len() < FEWEST_POINTS || covered < area * least_cover {
             return None;
         }
-        let beyond: f64 = weighted
-            .iter()
-            .filter(|(sample, _)| sample.distance.abs() > tolerance)
-            .map(|&(_, weight)| weight)
-            .sum();
+        let off = weighted.iter().filter(|(sample, _)| sample.distance.abs() > tolerance);
+        let beyond: f64 = off.map(|&(_, weight)| weight).sum();
         let seen = covered.min(area);
         Some(Self { area: seen, area_beyond_tolerance: seen * beyond / covered, median })
     }
@@ -173,11 +162,8 @@ fn rearmost_layer<'a>(samples: &'a [Sample], weights: &[f64], step: f64) -> Opti
     for members in samples.chunk_by(|a, b| number_of(a) == number_of(b)) {
         let start = bins.last().map_or(0, |bin| bin.members.end);
         let range = start..start + members.len();
-        bins.push(Bin {
-            number: number_of(&members[0]),
-            weight: weights[range.clone()].iter().sum(),
-            members: range,
-        });
+        let weight = weights[range.clone()].iter().sum();
+        bins.push(Bin { number: number_of(&members[0]), weight, members: range });
     }
     let heaviest = bins.iter().map(|bin| bin.weight).fold(0.0, f64::max);
     let total = weights.iter().sum::<f64>();

@@ -96,18 +96,14 @@ impl Faults {
         }
         let is_open = list.iter().any(|fault| matches!(fault.kind, FaultKind::Hole | FaultKind::NonManifold));
         if sheets.list.len() > 1 {
-            list.extend(
-                specks(mesh, topology, None)
-                    .into_iter()
-                    .map(|faces| finder.of_faces(FaultKind::Speck, faces)),
-            );
+            for faces in specks(mesh, topology, None) {
+                list.push(finder.of_faces(FaultKind::Speck, faces));
+            }
         }
         list.extend(finder.patches(FaultKind::Crossing, crossing));
         if let Some(LeastWall { thickness, world }) = least.filter(|_| goes_on()) {
-            list.extend(
-                finder
-                    .patches(FaultKind::Thin, thin::thin_faces(mesh, &world, thickness, &sheets.is_flipped)),
-            );
+            let thin = thin::thin_faces(mesh, &world, thickness, &sheets.is_flipped);
+            list.extend(finder.patches(FaultKind::Thin, thin));
         }
         Self { list, is_watertight: !is_open && !sheets.list.is_empty() }
     }

@@ -25,9 +25,8 @@ pub fn specks(mesh: &Mesh, topology: &Topology, limit: Option<f64>) -> Vec<Vec<u
 
     let boxes: Vec<_> = small.iter().map(|&island| bounds[island].grown(largest * 1e-5)).collect();
     let (tree, mut is_loose) = (BoxTree::of(&boxes), is_small.clone());
-    for triangle in
-        (0..mesh.triangle_count()).filter(|&triangle| !is_small[island_of[mesh.face_of(triangle)] as usize])
-    {
+    let is_of_a_large_part = |&triangle: &u32| !is_small[island_of[mesh.face_of(triangle)] as usize];
+    for triangle in (0..mesh.triangle_count()).filter(is_of_a_large_part) {
         let corners = mesh.primitive_positions(triangle);
         tree.for_each_near(&Aabb::of_points(corners), |near| {
             let is_loose = &mut is_loose[small[near as usize]];

@@ -94,10 +94,8 @@ struct Settled {
 
 impl Search<'_> {
     fn contacts(&self, motion: &DAffine3, reach: f64) -> Vec<Contact> {
-        self.points
-            .par_iter()
-            .filter_map(|&point| self.target.contact(motion.transform_point3(point), reach))
-            .collect()
+        let contact = |&point: &DVec3| self.target.contact(motion.transform_point3(point), reach);
+        self.points.par_iter().filter_map(contact).collect()
     }
 
     fn settle(&self, mut motion: DAffine3, mut width: f64) -> Result<Settled, NoFit> {
@@ -146,11 +144,8 @@ impl Search<'_> {
         for _ in 0..4 {
             let along =
                 |direction: DVec3| normals.iter().filter(|normal| normal.dot(direction).abs() > 0.95).count();
-            let Some(direction) =
-                normals.iter().step_by(normals.len() / 32 + 1).copied().max_by_key(|&normal| along(normal))
-            else {
-                break;
-            };
+            let some = normals.iter().step_by(normals.len() / 32 + 1).copied();
+            let Some(direction) = some.max_by_key(|&normal| along(normal)) else { break };
             normals.retain(|normal| normal.dot(direction).abs() < 0.9);
             starts.extend((-SLIDES..=SLIDES).map(|steps| {
                 DAffine3::from_translation(direction * step * f64::from(steps)) * settled.motion
@@ -167,10 +162,8 @@ impl Search<'_> {
     fn score(&self, motion: &DAffine3, width: f64) -> f64 {
         let centre = motion.transform_point3(mean_of(self.points));
         let reach = width.max(self.target.spacing * 3.0);
-        let contacts = self
-            .points
-            .iter()
-            .filter_map(|&point| self.target.contact(motion.transform_point3(point), reach));
+        let moved = self.points.iter().map(|&point| motion.transform_point3(point));
+        let contacts = moved.filter_map(|point| self.target.contact(point, reach));
         let (mut count, mut facing) = (0.0, 0.0);
         for contact in contacts.filter(|contact| contact.distance.abs() <= width) {
             count += 1.0;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pluck_model::asset::topology::Sheets;
 use pluck_model::asset::{Element, Mesh, MeshData};
-use pluck_model::geometry::Plane;
+use pluck_model::geometry::{Plane, sides_of};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -57,9 +57,8 @@ impl Cutter {
     fn cut(mesh: &Mesh, plane: &Plane, snap: f64) -> Option<Arc<Mesh>> {
         let (data, mut edit) = (mesh.data(), MeshEdit::new(mesh));
         let mut sides: Vec<_> = data.positions.iter().map(|&position| plane.side(position)).collect();
-        for (side, position) in
-            sides.iter_mut().zip(&mut edit.data.positions).filter(|(side, _)| side.abs() <= snap)
-        {
+        let vertices = sides.iter_mut().zip(&mut edit.data.positions);
+        for (side, position) in vertices.filter(|(side, _)| side.abs() <= snap) {
             *position -= plane.normal * std::mem::take(side);
         }
         let mut cutter = Self { edit, sides, crossings: FxHashMap::default() };
@@ -86,9 +85,8 @@ impl Cutter {
         }
         let (data, topology) = (mesh.data(), mesh.topology());
         let sheets = Sheets::of(mesh, &topology);
-        for &face in
-            faces.iter().filter(|&&face| topology.is_proper[face] && sheets.sheet_of(face).is_solid())
-        {
+        let is_of_a_solid = |&&face: &&usize| topology.is_proper[face] && sheets.sheet_of(face).is_solid();
+        for &face in faces.iter().filter(is_of_a_solid) {
             if (data.face_normal(data.face(face)).dot(plane.normal) > 0.0) != sheets.is_flipped[face] {
                 self.edit.drop_face(face);
             }
@@ -107,8 +105,7 @@ impl Cutter {
         self.edit.drop_face(face);
         for piece in pieces {
             let mut kept = Polygon::new();
-            for (index, &from) in piece.iter().enumerate() {
-                let to = piece[(index + 1) % piece.len()];
+            for [from, to] in sides_of(&piece) {
                 let [from_side, to_side] = [from, to].map(|end| self.sides[end.position as usize]);
                 if from_side >= 0.0 {
                     kept.push(from);

@@ -104,12 +104,11 @@ impl MeshEdit {
         }
         for (place, corner) in corners.zip(polygon) {
             self.data.corners[place] = corner.position;
-            for (indices, index) in
-                [(&mut self.data.corner_uvs, corner.uv), (&mut self.data.corner_normals, corner.normal)]
-            {
-                if let CornerIndices::Own(indices) = indices {
-                    indices[place] = index;
-                }
+            if let CornerIndices::Own(indices) = &mut self.data.corner_uvs {
+                indices[place] = corner.uv;
+            }
+            if let CornerIndices::Own(indices) = &mut self.data.corner_normals {
+                indices[place] = corner.normal;
             }
         }
     }
@@ -165,15 +164,12 @@ impl MeshEdit {
             return triangle[same];
         }
         let normal = (b - a).cross(c - a);
-        let weights = DVec3::from(
-            [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).cross(to - point).dot(normal)),
-        );
-        let weights = weights.max(DVec3::splat(f64::MIN_POSITIVE));
+        let weight = |from: DVec3, to: DVec3| (from - point).cross(to - point).dot(normal);
+        let weights =
+            DVec3::new(weight(b, c), weight(c, a), weight(a, b)).max(DVec3::splat(f64::MIN_POSITIVE));
         let mut mixed = triangle[0];
-        for (corner, share) in [
-            (triangle[1], weights.y / (weights.x + weights.y)),
-            (triangle[2], weights.z / weights.element_sum()),
-        ] {
+        let shares = [weights.y / (weights.x + weights.y), weights.z / weights.element_sum()];
+        for (&corner, share) in triangle[1..].iter().zip(shares) {
             let position = self.position_between([mixed.position, corner.position], share);
             mixed = self.corner_between([mixed, corner], share, position);
         }
@@ -192,9 +188,8 @@ impl MeshEdit {
                 data.tangents_mut().map(|array| &mut array.values[corner.position as usize * 4..][..4]);
             if let Some(tangent) = tangent.filter(|tangent| tangent[0] != Array::ABSENT) {
                 let across = Vec3::from_slice(tangent).reject_from(normal);
-                across
-                    .normalize_or(normal.normalize_or(Vec3::Z).any_orthonormal_vector())
-                    .write_to_slice(tangent);
+                let fallback = normal.normalize_or(Vec3::Z).any_orthonormal_vector();
+                across.normalize_or(fallback).write_to_slice(tangent);
                 tangent[3] *= old.dot(normal).signum();
             }
         })

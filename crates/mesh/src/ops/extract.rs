@@ -64,10 +64,9 @@ impl Piece {
         let corners = self.faces.iter().flat_map(|&face| whole.face(face as usize));
         let stroked =
             self.lines.iter().chain(&self.points).flat_map(|element| element.positions.iter().copied());
-        let positions = Used::of(
-            corners.clone().map(|corner| whole.corners[corner]).chain(stroked),
-            whole.positions.len(),
-        );
+        let used = corners.clone().map(|corner| whole.corners[corner]).chain(stroked);
+        let positions = Used::of(used, whole.positions.len());
+        let targets = whole.morph_targets.iter().map(|target| positions.pick_attributes(target));
         let renumbered = |element: &Element| Element {
             material: element.material,
             positions: element.positions.iter().map(|&position| positions.place(position)).collect(),
@@ -78,11 +77,7 @@ impl Piece {
             lines: self.lines.iter().map(renumbered).collect(),
             points: self.points.iter().map(renumbered).collect(),
             attributes: positions.pick_attributes(&whole.attributes),
-            morph_targets: whole
-                .morph_targets
-                .iter()
-                .map(|target| positions.pick_attributes(target))
-                .collect(),
+            morph_targets: targets.collect(),
             exact: whole.exact.clone(),
             ..MeshData::default()
         };

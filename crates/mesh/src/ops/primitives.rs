@@ -78,11 +78,8 @@ fn sphere(data: &mut MeshData) {
         let (next, smooth) = (segment + 1, Smoothing::Group(1));
         push(data, [pole(south, 0.0), at(next, 1), at(segment, 1)], smooth);
         for ring in 1..RINGS - 1 {
-            push(
-                data,
-                [at(segment, ring), at(next, ring), at(next, ring + 1), at(segment, ring + 1)],
-                smooth,
-            );
+            let quad = [at(segment, ring), at(next, ring), at(next, ring + 1), at(segment, ring + 1)];
+            push(data, quad, smooth);
         }
         push(data, [at(segment, RINGS - 1), at(next, RINGS - 1), pole(north, 1.0)], smooth);
     }

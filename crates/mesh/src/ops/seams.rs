@@ -117,9 +117,9 @@ fn snap(mesh: &Arc<Mesh>, vertex_of: &[u32], dropped: Vec<u32>, tally: &mut Tall
     moved.iter().for_each(|&position| edit.data.positions[position] = target(position));
     for face in shrunk {
         let mut polygon = edit.polygon(face);
-        polygon.dedup_by_key(|corner| vertex_of[corner.position as usize]);
-        if vertex_of[polygon[0].position as usize] == vertex_of[polygon[polygon.len() - 1].position as usize]
-        {
+        let vertex = |corner: Corner| vertex_of[corner.position as usize];
+        polygon.dedup_by_key(|corner| vertex(*corner));
+        if vertex(polygon[0]) == vertex(polygon[polygon.len() - 1]) {
             polygon.pop();
         }
         if dropped.binary_search(&(face as u32)).is_err() {

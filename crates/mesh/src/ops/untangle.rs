@@ -64,9 +64,8 @@ impl<T: Copy> Untangler<'_, T> {
         let running = |number: u32, [from, to]: [u32; 2]| {
             let turned =
                 |steps: usize| [0, 1, 2].map(|corner| triangles[number as usize][(corner + steps) % 3]);
-            (0..3)
-                .map(turned)
-                .find(|turned| (self.vertex)(turned[0]) == from && (self.vertex)(turned[1]) == to)
+            let runs_that_way = |&[a, b, _]: &[T; 3]| (self.vertex)(a) == from && (self.vertex)(b) == to;
+            (0..3).map(turned).find(runs_that_way)
         };
         let normal = |triangle: [T; 3]| normal_of(triangle.map(self.position));
         let on_edge = users.get(&edge).cloned().unwrap_or_default();

@@ -39,12 +39,8 @@ pub struct Moment {
 impl Clip {
     /// The clip with this place in the file of this name. Its own name may be empty.
     pub fn new(file_name: &str, index: usize, name: &str) -> Self {
-        let clip = Self {
-            file: xxhash_rust::xxh3::xxh3_64(file_name.as_bytes()),
-            index,
-            is_added: false,
-            json: JsonMap::new(),
-        };
+        let file = xxhash_rust::xxh3::xxh3_64(file_name.as_bytes());
+        let clip = Self { file, index, is_added: false, json: JsonMap::new() };
         if name.is_empty() { clip } else { clip.named(name) }
     }
 

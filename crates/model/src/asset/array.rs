@@ -217,11 +217,8 @@ pub(super) fn widened(array: &Array, width: usize) -> Vec<f32> {
         return array.values.clone();
     }
     let padding = (array.width..width).map(|place| f32::from(place == 3));
-    array
-        .values
-        .chunks_exact(array.width)
-        .flat_map(|vector| vector.iter().copied().chain(padding.clone()))
-        .collect()
+    let vectors = array.values.chunks_exact(array.width);
+    vectors.flat_map(|vector| vector.iter().copied().chain(padding.clone())).collect()
 }
 
 fn checked_width<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {

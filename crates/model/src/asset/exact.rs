@@ -93,10 +93,8 @@ impl ExactSurface {
     pub fn height_of(self, point: DVec3) -> f64 {
         // Out from the axis, and along it.
         let in_section = |origin: DVec3, axis: DVec3| {
-            DVec2::new(
-                (point - origin).reject_from_normalized(axis).length(),
-                (point - origin).dot(axis).abs(),
-            )
+            let offset = point - origin;
+            DVec2::new(offset.reject_from_normalized(axis).length(), offset.dot(axis).abs())
         };
         match self {
             Self::Cylinder { origin, axis, radius } => in_section(origin, axis).x - radius,

@@ -39,28 +39,24 @@ impl Mesh {
     /// The model's face that a polygon is part of, if the mesh is from a CAD model.
     pub fn exact_face(&self, polygon: usize) -> Option<ExactFace> {
         let data = self.data();
-        let (exact, run) =
-            (data.exact.as_ref()?, data.face_runs.partition_point(|run| run.end as usize <= polygon));
+        let exact = data.exact.as_ref()?;
+        let run = data.face_runs.partition_point(|run| run.end as usize <= polygon);
         let Smoothing::Group(group) = data.face_runs.get(run)?.smoothing else { return None };
-        let polygons = run.checked_sub(1).map_or(0, |before| data.face_runs[before].end as usize)
-            ..data.face_runs[run].end as usize;
+        let start = run.checked_sub(1).map_or(0, |before| data.face_runs[before].end);
+        let polygons = start as usize..data.face_runs[run].end as usize;
         let stated = *exact.surfaces.get((group as usize).checked_sub(1)?)?;
 
         let samples =
             || polygons.clone().step_by(polygons.len().div_ceil(16)).map(|polygon| data.face(polygon));
         // An edit may have moved it off its surface.
-        let is_on_it = samples()
-            .flatten()
-            .all(|corner| stated.height_of(data.corner_position(corner)).abs() <= 4.0 * exact.chord);
+        let is_near = |corner| stated.height_of(data.corner_position(corner)).abs() <= 4.0 * exact.chord;
+        let surface = if samples().flatten().all(is_near) { stated } else { ExactSurface::Freeform };
         let rise = |corners: Range<usize>| {
-            let (point, step) = (
-                data.corner_position(corners.start),
-                data.face_normal(corners).normalize_or_zero() * exact.chord,
-            );
+            let point = data.corner_position(corners.start);
+            let step = data.face_normal(corners).normalize_or_zero() * exact.chord;
             stated.height_of(point + step) - stated.height_of(point)
         };
-        let (surface, is_hollow) =
-            (if is_on_it { stated } else { ExactSurface::Freeform }, samples().map(rise).sum::<f64>() < 0.0);
+        let is_hollow = samples().map(rise).sum::<f64>() < 0.0;
         Some(ExactFace { polygons, surface, is_hollow })
     }
 
@@ -107,11 +103,8 @@ fn edges_of(data: &MeshData) -> Vec<ExactEdge> {
             let points: Vec<_> =
                 positions.iter().map(|&position| data.positions[position as usize]).collect();
             let centre = centre_of(&points);
-            edges.push(ExactEdge {
-                positions,
-                centre,
-                bounds: Aabb::of_points(points.into_iter().chain(centre)),
-            });
+            let bounds = Aabb::of_points(points.into_iter().chain(centre));
+            edges.push(ExactEdge { positions, centre, bounds });
         }
     }
     edges
@@ -146,9 +139,8 @@ fn chains_of(sides: impl Iterator<Item = [u32; 2]> + Clone) -> Vec<Vec<u32>> {
 fn centre_of(points: &[DVec3]) -> Option<DVec3> {
     let count = Some(points.len()).filter(|&count| count >= 4)?;
     // A file's vertices may be less exact than its circles, so the ends count least.
-    let [first, second, third] =
-        if count < 6 { [0, 1, count - 1] } else { [1, 1 + count / 3, 2 * count / 3] }
-            .map(|index| points[index]);
+    let chosen = if count < 6 { [0, 1, count - 1] } else { [1, 1 + count / 3, 2 * count / 3] };
+    let [first, second, third] = chosen.map(|index| points[index]);
     let (one, other) = (second - first, third - first);
     let normal = one.cross(other);
     let centre = first + circle_centre(one, other);

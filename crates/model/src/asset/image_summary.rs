@@ -79,15 +79,12 @@ impl Summarizer {
         const SIDE: usize = ImageSummary::THUMBNAIL_SIDE;
         let (width, height) = (summary.size.0 as usize, summary.size.1 as usize);
         for cell in summary.thumbnail.len()..SIDE * SIDE {
-            let (row, column) =
-                ((cell / SIDE * 2 + 1) * height / (2 * SIDE), (cell % SIDE * 2 + 1) * width / (2 * SIDE));
+            let row = (cell / SIDE * 2 + 1) * height / (2 * SIDE);
+            let column = (cell % SIDE * 2 + 1) * width / (2 * SIDE);
             // In an image that is lower than the thumbnail, a row comes again after it has passed.
             let again = || summary.thumbnail.get(cell.checked_sub(SIDE)?);
-            let Some(&texel) =
-                (row * width + column).checked_sub(self.count).map_or_else(again, |index| texels.get(index))
-            else {
-                break;
-            };
+            let index = (row * width + column).checked_sub(self.count);
+            let Some(&texel) = index.map_or_else(again, |index| texels.get(index)) else { break };
             summary.thumbnail.push(texel);
         }
         self.count += texels.len();

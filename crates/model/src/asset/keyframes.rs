@@ -184,10 +184,8 @@ impl<'a> Curve<'a> {
             return KeyValue::from_elem(0.0, self.width);
         };
         let (square, arriving) = (share * share, 6.0 * (share - share * share) / span);
-        self.hermite(
-            next,
-            [-arriving, 3.0 * square - 4.0 * share + 1.0, 3.0 * square - 2.0 * share, arriving],
-        )
+        let leaving = 3.0 * square - 4.0 * share + 1.0;
+        self.hermite(next, [-arriving, leaving, 3.0 * square - 2.0 * share, arriving])
     }
 
     /// How far `seconds` is through the stretch that ends at the keyframe `next`, and how long that is.

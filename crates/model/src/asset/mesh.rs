@@ -208,13 +208,8 @@ impl Mesh {
     /// With several slots, the first call takes time in line with the number of faces.
     #[inline]
     pub fn has_backs(&self, slot: u32) -> bool {
-        self.parts.len() > 1
-            && self
-                .rest()
-                .slots_with_backs
-                .get_or_init(|| super::backs::slots_with_backs(self.rest()))
-                .binary_search(&slot)
-                .is_ok()
+        let find = || super::backs::slots_with_backs(self.rest());
+        self.parts.len() > 1 && self.rest().slots_with_backs.get_or_init(find).binary_search(&slot).is_ok()
     }
 
     /// The geometry as the file stated it, in the pose that any joints and morph targets give it.
@@ -317,11 +312,8 @@ impl Mesh {
         let step = positions.len().div_ceil(SAMPLES);
         let sample: Vec<_> = one_in_each(positions, step).collect();
         let gap = |&point: &DVec3| {
-            sample
-                .iter()
-                .map(|other| other.distance_squared(point))
-                .filter(|&gap| gap > 0.0)
-                .fold(f64::MAX, f64::min)
+            let gaps = sample.iter().map(|other| other.distance_squared(point));
+            gaps.filter(|&gap| gap > 0.0).fold(f64::MAX, f64::min)
         };
         let gap = median(sample.iter().step_by(sample.len() / 64 + 1).map(gap)).unwrap_or(0.0);
         // Among random points, the nearest is half as far as in a grid of as many.
@@ -417,11 +409,8 @@ impl Mesh {
             let samples =
                 [0, self.triangle_count.saturating_sub(1)].into_iter().filter(|_| self.triangle_count > 12);
             let frames = self.largest_triangle().into_iter().chain(samples);
-            Box::new(Obb::fit(
-                &self.data().positions,
-                self.bounds(),
-                frames.map(|t| self.primitive_positions(t)),
-            ))
+            let frames = frames.map(|triangle| self.primitive_positions(triangle));
+            Box::new(Obb::fit(&self.data().positions, self.bounds(), frames))
         })
     }
 

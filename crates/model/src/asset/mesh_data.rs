@@ -135,6 +135,7 @@ impl MeshData {
 
     /// A copy without morph targets, joints and weights.
     pub fn without_deformers(&self) -> Self {
+        let attributes = self.attributes.iter().filter(|attribute| !attribute.is_for_skin());
         Self {
             positions: self.positions.clone(),
             colors: self.colors.clone(),
@@ -147,12 +148,7 @@ impl MeshData {
             face_runs: self.face_runs.clone(),
             lines: self.lines.clone(),
             points: self.points.clone(),
-            attributes: self
-                .attributes
-                .iter()
-                .filter(|attribute| !attribute.is_for_skin())
-                .cloned()
-                .collect(),
+            attributes: attributes.cloned().collect(),
             morph_targets: Vec::new(),
             exact: self.exact.clone(),
         }
@@ -168,11 +164,8 @@ impl MeshData {
     #[inline]
     pub fn face_normal(&self, corners: Range<usize>) -> DVec3 {
         let first = self.corner_position(corners.start);
-        (corners.start + 1..corners.end - 1)
-            .map(|corner| {
-                (self.corner_position(corner) - first).cross(self.corner_position(corner + 1) - first)
-            })
-            .sum()
+        let arm = |corner: usize| self.corner_position(corner) - first;
+        (corners.start + 1..corners.end - 1).map(|corner| arm(corner).cross(arm(corner + 1))).sum()
     }
 
     /// Says what is inconsistent, if anything is.
@@ -180,25 +173,16 @@ impl MeshData {
         let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
         let placed =
             |indices: &[u32]| indices.iter().max().is_none_or(|&i| (i as usize) < self.positions.len());
-        require(
-            self.corners.len().max(self.positions.len()) < u32::MAX as usize,
-            "it has too many vertices",
-        )?;
-        require(
-            self.positions.iter().all(|p| p.abs().cmple(DVec3::splat(Self::MAX_COORDINATE)).all()),
-            "a position is not a usable number",
-        )?;
-        require(
-            self.colors.is_empty() || self.colors.len() == self.positions.len(),
-            "colours and positions differ in number",
-        )?;
+        let vertices = self.corners.len().max(self.positions.len());
+        require(vertices < u32::MAX as usize, "it has too many vertices")?;
+        require(self.positions.iter().copied().all(Self::is_in_range), "a position is not a usable number")?;
+        let colors_fit = self.colors.is_empty() || self.colors.len() == self.positions.len();
+        require(colors_fit, "colours and positions differ in number")?;
         let covers_positions = |Attribute { array, .. }: &Attribute| {
             (1..=4).contains(&array.width) && array.values.len() == array.width * self.positions.len()
         };
-        require(
-            self.all_attributes().all(covers_positions),
-            "an attribute and the positions differ in number",
-        )?;
+        let attributes_fit = self.all_attributes().all(covers_positions);
+        require(attributes_fit, "an attribute and the positions differ in number")?;
         require(placed(&self.corners), "a face names a missing position")?;
         require(self.corner_uvs.fits(self.uvs.len(), self), "a face names a missing texture coordinate")?;
         require(self.corner_normals.fits(self.normals.len(), self), "a face names a missing normal")?;
@@ -212,17 +196,19 @@ impl MeshData {
         require(whole, "a face has fewer than three corners")?;
         let covered = self.face_runs.iter().try_fold(0, |start, run| (run.end > start).then_some(run.end));
         require(covered == Some(self.face_count() as u32), "the runs of faces don't cover the faces")?;
-        require(
-            self.lines.iter().all(|line| line.positions.len() >= 2 && placed(&line.positions)),
-            "a line is broken",
-        )?;
-        require(
-            self.points.iter().all(|set| !set.positions.is_empty() && placed(&set.positions)),
-            "a point is broken",
-        )?;
+        let is_sound =
+            |element: &Element, fewest| element.positions.len() >= fewest && placed(&element.positions);
+        require(self.lines.iter().all(|line| is_sound(line, 2)), "a line is broken")?;
+        require(self.points.iter().all(|set| is_sound(set, 1)), "a point is broken")?;
         let elements = self.lines.iter().chain(&self.points).map(|element| element.material);
         let mut slots = self.face_runs.iter().map(|run| run.material).chain(elements);
         require(slots.all(|slot| slot < Self::MAX_MATERIAL_SLOTS), "it has too many materials")
+    }
+
+    /// Whether each coordinate is a number within [`Self::MAX_COORDINATE`].
+    #[inline]
+    pub(crate) fn is_in_range(point: DVec3) -> bool {
+        point.abs().cmple(DVec3::splat(Self::MAX_COORDINATE)).all()
     }
 
     /// No coordinate is larger, so that squares of distances still fit an `f32`.
@@ -263,9 +249,8 @@ impl CornerIndices {
             Self::None => true,
             Self::SameAsPosition => entries == data.positions.len(),
             Self::Own(indices) => {
-                indices.len() == data.corners.len()
-                    && indices.iter().map(|index| index.wrapping_add(1)).max().unwrap_or(0) as usize
-                        <= entries
+                let needed = indices.iter().map(|index| index.wrapping_add(1)).max().unwrap_or(0);
+                indices.len() == data.corners.len() && needed as usize <= entries
             }
         }
     }

@@ -31,9 +31,8 @@ pub fn triangulate(points: &[DVec2], holes: &[u32]) -> Vec<[u32; 3]> {
             let area: f64 =
                 ring.array_windows().map(|[one, next]| (one - ring[0]).perp_dot(next - ring[0])).sum();
             let sides = (start..end).zip((start..end).cycle().skip(1));
-            edges.extend(
-                sides.map(|(from, to)| if (area > 0.0) == (start == 0) { [from, to] } else { [to, from] }),
-            );
+            let has_inside_on_left = (area > 0.0) == (start == 0);
+            edges.extend(sides.map(|(from, to)| if has_inside_on_left { [from, to] } else { [to, from] }));
         }
         triangulate_within(points, &edges, &mut indices);
     }

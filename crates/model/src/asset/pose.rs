@@ -129,9 +129,8 @@ impl Mesh {
             return rest.clone();
         }
         let loose_bounds = rest.reach().bounds_in(&pose);
-        let is_in_range = |corner: DVec3| corner.abs().cmple(DVec3::splat(MeshData::MAX_COORDINATE)).all();
         // A pose that sends vertices out of range is not shown.
-        if !(is_in_range(loose_bounds.min) && is_in_range(loose_bounds.max)) {
+        if !(MeshData::is_in_range(loose_bounds.min) && MeshData::is_in_range(loose_bounds.max)) {
             return rest.clone();
         }
         Arc::new(rest.in_posed_form(Posed { rest: rest.clone(), pose, loose_bounds, form: OnceLock::new() }))

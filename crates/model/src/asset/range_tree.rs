@@ -61,11 +61,8 @@ impl RangeTree {
             match self.levels[level].get(index).filter(|_| start < end).map(&test) {
                 None | Some(Containment::Outside) => {}
                 Some(Containment::Partial) if level > 0 && width > u64::from(grain) => {
-                    pending.extend(
-                        (0..FAN_OUT as usize)
-                            .rev()
-                            .map(|child| (level - 1, index * FAN_OUT as usize + child)),
-                    );
+                    let children = index * FAN_OUT as usize..(index + 1) * FAN_OUT as usize;
+                    pending.extend(children.rev().map(|child| (level - 1, child)));
                 }
                 Some(_) => visit(start..end),
             }

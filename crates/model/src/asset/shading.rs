@@ -174,9 +174,8 @@ impl MadeNormals {
         let (mut newest, mut older) = (Vec::new(), Vec::new());
         let mut unit_area = None;
         for (run, faces) in data.runs().filter(|(run, _)| is_smoothed(run.smoothing, data)) {
-            for corners in
-                faces.map(|face| data.face(face)).filter(|corners| !has_normals(data, corners.clone()))
-            {
+            let faces = faces.map(|face| data.face(face));
+            for corners in faces.filter(|corners| !has_normals(data, corners.clone())) {
                 let normal = data.face_normal(corners.clone());
                 if normal == glam::DVec3::ZERO {
                     continue;

@@ -86,9 +86,8 @@ fn turned_harmonics(turn: &DMat3) -> [[f64; HARMONICS]; HARMONICS] {
         (0.861_136_311_594_052_6, 0.347_854_845_137_453_8),
     ];
     let mut mixture = [[0.0; HARMONICS]; HARMONICS];
-    for (height, weight) in
-        RINGS.into_iter().flat_map(|(height, weight)| [(height, weight), (-height, weight)])
-    {
+    let rings = RINGS.into_iter().flat_map(|(height, weight)| [(height, weight), (-height, weight)]);
+    for (height, weight) in rings {
         for step in 0..8 {
             let (sine, cosine) = (TAU * f64::from(step) / 8.0).sin_cos();
             let radius = (1.0 - height * height).sqrt();

@@ -53,9 +53,8 @@ impl Triangulator {
             return;
         }
         let end = out.len() + count - 2;
-        out.extend(
-            polygon::triangulate(flat, &[]).into_iter().map(|corners| corners.map(|corner| first + corner)),
-        );
+        let triangles = polygon::triangulate(flat, &[]);
+        out.extend(triangles.into_iter().map(|corners| corners.map(|corner| first + corner)));
         // Corners that repeat or lie on a straight edge may be dropped; flat triangles keep the count.
         out.resize(end, [first; 3]);
     }

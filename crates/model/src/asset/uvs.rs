@@ -30,9 +30,8 @@ pub fn with_leading_uvs(data: &MeshData, shape: &Shape) -> Option<MeshData> {
         let turned = (map.layout.rotation != 0.0).then(|| map.layout.image_from_mesh());
         for corner in faces.flat_map(|face| data.face(face)) {
             let position = data.corners[corner];
-            let uv = further
-                .as_ref()
-                .map_or_else(|| data.corner_uv(corner).unwrap_or_default(), |uvs| uvs(position));
+            let first_set = || data.corner_uv(corner).unwrap_or_default();
+            let uv = further.as_ref().map_or_else(first_set, |uvs| uvs(position));
             changed.uvs[position as usize] = turned.map_or(uv, |turned| turned.transform_point2(uv));
         }
     }

@@ -52,12 +52,8 @@ impl Camera {
 
     /// A perspective camera with Y up.
     pub fn looking_at(eye: DVec3, target: DVec3) -> Self {
-        Self {
-            eye,
-            target,
-            up: DVec3::Y,
-            projection: Projection::Perspective { fov_degrees: Self::DEFAULT_FOV },
-        }
+        let projection = Projection::Perspective { fov_degrees: Self::DEFAULT_FOV };
+        Self { eye, target, up: DVec3::Y, projection }
     }
 
     /// Unit vectors to the right, up and forward. A useless `up` is replaced.

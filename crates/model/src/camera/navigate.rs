@@ -132,9 +132,8 @@ impl Camera {
     /// Scales the view by `factor` (below 1 is closer), while `anchor` stays on the same pixel.
     pub fn zoom(&mut self, factor: f64, anchor: DVec3) {
         let extent = self.height_at(self.focus_distance());
-        if (factor < 1.0 && extent * factor < self.closest_focus())
-            || (factor > 1.0 && extent * factor > 1e15)
-        {
+        let is_too_close = factor < 1.0 && extent * factor < self.closest_focus();
+        if is_too_close || (factor > 1.0 && extent * factor > 1e15) {
             return;
         }
         if self.is_orthographic() {

@@ -35,16 +35,8 @@ impl View {
         } else {
             (focus * 1e-3, f64::INFINITY)
         };
-        Self {
-            camera,
-            size: size.max(UVec2::ONE),
-            scale_factor: 1.0,
-            cut: None,
-            point_size: 1.0,
-            axes,
-            near,
-            far,
-        }
+        let size = size.max(UVec2::ONE);
+        Self { camera, size, scale_factor: 1.0, cut: None, point_size: 1.0, axes, near, far }
     }
 
     /// The depth of the near plane.
@@ -218,10 +210,8 @@ impl PixelRect {
 
     /// The square that reaches `reach` pixels to each side of `pixel`.
     pub fn around(pixel: IVec2, reach: i32) -> Self {
-        Self {
-            min: pixel.saturating_sub(IVec2::splat(reach)),
-            max: pixel.saturating_add(IVec2::splat(reach)),
-        }
+        let reach = IVec2::splat(reach);
+        Self { min: pixel.saturating_sub(reach), max: pixel.saturating_add(reach) }
     }
 
     /// Width and height.

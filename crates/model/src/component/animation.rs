@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use serde_json::Value;
 
-use crate::asset::{Channel, Moment, Owner};
+use crate::asset::{Channel, MeshData, Moment, Owner};
 use crate::geometry::{inverse_of, scales_of};
 use crate::json;
 
@@ -68,9 +68,8 @@ impl Animation {
         moment: Moment,
     ) -> T {
         let mut saved = thing.clone().into();
-        for (channel, value) in
-            Channel::values_at(&self.channels, moment).filter(|(own, _)| own.owner == owner)
-        {
+        let playing = Channel::values_at(&self.channels, moment);
+        for (channel, value) in playing.filter(|(own, _)| own.owner == owner) {
             *json::member_mut(&mut saved, &format!("/{}", channel.property)) = json::of_numbers(&value);
         }
         saved.into()
@@ -91,11 +90,8 @@ impl Motion {
     /// The transform of a node that has `local` while no clip plays. `None` if it has that now.
     pub fn local(&self, animation: &Animation, local: &DAffine3) -> Option<DAffine3> {
         let moved = animation.moved_to(local) * self.trs?.unflattened();
-        moved
-            .to_cols_array()
-            .iter()
-            .all(|part| part.abs() <= crate::asset::MeshData::MAX_COORDINATE)
-            .then_some(moved)
+        let columns = [moved.x_axis, moved.y_axis, moved.z_axis, moved.translation];
+        columns.into_iter().all(MeshData::is_in_range).then_some(moved)
     }
 
     /// All weights of a mesh that has `own` while no clip plays.
@@ -164,11 +160,8 @@ impl NodeTrs {
         fill_flattened_axes(&mut axes);
         let turn = glam::DMat3::from_cols(axes[0], axes[1], axes[2]);
         let is_turn = (turn.transpose() * turn).abs_diff_eq(glam::DMat3::IDENTITY, tolerance);
-        let parts = || Self {
-            translation: transform.translation,
-            rotation: DQuat::from_mat3(&turn).normalize(),
-            scale,
-        };
+        let rotation = || DQuat::from_mat3(&turn).normalize();
+        let parts = || Self { translation: transform.translation, rotation: rotation(), scale };
         (is_turn && transform.is_finite() && scale.is_finite()).then(parts)
     }
 }

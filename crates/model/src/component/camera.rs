@@ -46,18 +46,13 @@ impl SceneCamera {
         match projection {
             Projection::Perspective { fov_degrees } => {
                 let near = if self.near > 0.0 { self.near } else { Self::default().near };
-                Self {
-                    lens: Lens::Perspective { angle: fov_degrees.to_radians(), aspect_ratio },
-                    near,
-                    ..self
-                }
+                let lens = Lens::Perspective { angle: fov_degrees.to_radians(), aspect_ratio };
+                Self { lens, near, ..self }
             }
             Projection::Orthographic { height } => {
                 let half_height = height * scale / 2.0;
-                let lens = Lens::Orthographic {
-                    half_width: half_height * aspect_ratio.unwrap_or(16.0 / 9.0),
-                    half_height,
-                };
+                let half_width = half_height * aspect_ratio.unwrap_or(16.0 / 9.0);
+                let lens = Lens::Orthographic { half_width, half_height };
                 // glTF allows no orthographic camera without a far limit.
                 Self { lens, far: self.far.or(Some(self.near + 4000.0)), ..self }
             }
@@ -85,10 +80,8 @@ impl From<Value> for SceneCamera {
             let [half_width, half_height] = ["xmag", "ymag"].map(|key| number(key).unwrap_or(1.0).abs());
             Lens::Orthographic { half_width, half_height }
         } else {
-            Lens::Perspective {
-                angle: number("yfov").unwrap_or(0.8).clamp(1e-3, 3.1),
-                aspect_ratio: number("aspectRatio"),
-            }
+            let angle = number("yfov").unwrap_or(0.8).clamp(1e-3, 3.1);
+            Lens::Perspective { angle, aspect_ratio: number("aspectRatio") }
         };
         Self { lens, near: number("znear").unwrap_or(0.01), far: number("zfar"), remainder: rest }
     }

@@ -102,10 +102,9 @@ impl Model {
             return Vec::new();
         }
         let (worlds, project) = (self.world_transforms(), self.world_from_project());
-        lists
-            .into_iter()
-            .map(|(index, list)| (list, if list.is_in_project_space { project } else { worlds[index] }))
-            .collect()
+        let world_of =
+            |index: usize, list: &Findings| if list.is_in_project_space { project } else { worlds[index] };
+        lists.into_iter().map(|(index, list)| (list, world_of(index, list))).collect()
     }
 
     /// See [`Findings::world_from_project`].

@@ -74,13 +74,8 @@ impl Properties {
             return self.with(name, value);
         }
         let mut changed = self.clone();
-        let sets = changed
-            .0
-            .as_object_mut()
-            .into_iter()
-            .flat_map(JsonMap::values_mut)
-            .filter_map(Value::as_object_mut);
-        for set in sets {
+        let members = changed.0.as_object_mut().into_iter().flat_map(JsonMap::values_mut);
+        for set in members.filter_map(Value::as_object_mut) {
             if set.remove(name).is_some() {
                 set.extend(value.clone().map(|value| (name.to_owned(), value)));
             }

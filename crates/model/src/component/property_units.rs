@@ -28,9 +28,7 @@ impl PropertyUnits {
     /// 1 for a length, 2 for an area, 3 for a volume, and 0 for any other property.
     pub fn power_of(&self, set: &str, name: &str) -> i32 {
         let symbol = self.symbol_of(set, name);
-        symbol
-            .and_then(|symbol| Self::METRES.iter().position(|known| *known == symbol))
-            .map_or(0, |index| index as i32 + 1)
+        Self::METRES.iter().position(|&known| Some(known) == symbol).map_or(0, |index| index as i32 + 1)
     }
 }
 

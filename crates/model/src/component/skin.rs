@@ -43,11 +43,8 @@ impl Skin {
         world: &DAffine3,
         world_of: impl Fn(NodeId) -> Option<DAffine3>,
     ) -> Option<Pose> {
-        let mut pose = Pose {
-            weights,
-            world: world.matrix3,
-            joints: Vec::with_capacity(skin.map_or(0, |skin| skin.joints.len())),
-        };
+        let joints = Vec::with_capacity(skin.map_or(0, |skin| skin.joints.len()));
+        let mut pose = Pose { weights, world: world.matrix3, joints };
         if let Some(skin) = skin {
             let node_from_world = inverse_of(world)?;
             for (index, &joint) in skin.joints.iter().enumerate() {

@@ -24,10 +24,8 @@ impl BoxTree {
     /// `bounds` holds all of `boxes`, which are numbered from 0.
     pub fn new(bounds: Aabb, boxes: impl Iterator<Item = Aabb>) -> Self {
         let (center, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
-        let boxes: Vec<_> = boxes
-            .zip(0..)
-            .map(|(bounds, number)| jittered(in_unit_cube(&bounds, center, scale), number))
-            .collect();
+        let in_cube = |(bounds, number)| jittered(in_unit_cube(&bounds, center, scale), number);
+        let boxes: Vec<_> = boxes.zip(0..).map(in_cube).collect();
         let tree = build_bvh2(&boxes, obvhs::BvhBuildParams::fastest_build(), &mut Default::default());
         Self { tree, center, scale }
     }
@@ -52,14 +50,11 @@ impl BoxTree {
         if !(origin.is_finite() && direction.is_finite()) {
             return;
         }
-        self.tree.ray_traverse(
-            obvhs::ray::Ray::new_inf(origin, direction),
-            &mut RayHit::none(),
-            |_, place| {
-                let hit = test(self.tree.primitive_indices[place]);
-                hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
-            },
-        );
+        let in_cube = obvhs::ray::Ray::new_inf(origin, direction);
+        self.tree.ray_traverse(in_cube, &mut RayHit::none(), |_, place| {
+            let hit = test(self.tree.primitive_indices[place]);
+            hit.map_or(f32::INFINITY, |distance| ((distance - start) * speed + PADDING) as f32)
+        });
     }
 
     /// Offers the boxes within `reach` of `point` to `visit`, roughly the nearest first. That returns the
@@ -80,9 +75,8 @@ impl BoxTree {
             while own_gap <= limit {
                 let node = &nodes[index as usize];
                 if node.is_leaf() {
-                    for &member in
-                        &self.tree.primitive_indices[node.first_index as usize..][..node.prim_count as usize]
-                    {
+                    let members = &self.tree.primitive_indices[node.first_index as usize..];
+                    for &member in &members[..node.prim_count as usize] {
                         limit = in_cube(visit(member));
                     }
                     break;

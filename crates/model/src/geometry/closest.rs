@@ -18,10 +18,8 @@ pub fn closest(one: [DVec3; 3], other: [DVec3; 3]) -> Pair {
         best = edge_and_face(edge, other).into_iter().fold(best, nearer);
     }
     for edge in edges(other) {
-        best = edge_and_face(edge, one)
-            .map(|[on_edge, on_face]| [on_face, on_edge])
-            .into_iter()
-            .fold(best, nearer);
+        let found = edge_and_face(edge, one).map(|[on_edge, on_face]| [on_face, on_edge]);
+        best = found.into_iter().fold(best, nearer);
     }
     best
 }

@@ -17,10 +17,8 @@ pub(super) fn mesh_digests<'a>(meshes: impl Iterator<Item = &'a Arc<Mesh>>) -> F
     let mut seen = FxHashSet::default();
     let distinct: Vec<_> =
         meshes.filter(|mesh| Arc::strong_count(mesh) == 1 || seen.insert(Arc::as_ptr(mesh))).collect();
-    distinct
-        .into_par_iter()
-        .map(|mesh| (Arc::as_ptr(mesh).addr(), mesh_digest(mesh.at_rest().data())))
-        .collect()
+    let digest = |mesh: &Arc<Mesh>| (Arc::as_ptr(mesh).addr(), mesh_digest(mesh.at_rest().data()));
+    distinct.into_par_iter().map(digest).collect()
 }
 
 fn mesh_digest(data: &MeshData) -> u64 {

@@ -81,9 +81,8 @@ impl MaterialValue {
                 }
             }
             Self::ChosenImages => {
-                for image in
-                    material.maps.iter().flat_map(|map| &map.image).filter(|image| image.file().is_some())
-                {
+                let images = material.maps.iter().flat_map(|map| &map.image);
+                for image in images.filter(|image| image.file().is_some()) {
                     digest.add(&[image.digest()]);
                 }
             }
@@ -175,11 +174,8 @@ impl MaterialPrint {
     /// What a material still has in common with its file's after a change of name, and another
     /// material hardly ever has.
     pub(super) fn lineage(&self) -> u64 {
-        let telling = [
-            MaterialValue::Rest,
-            MaterialValue::Map(MapSlot::Color),
-            MaterialValue::Color(ColorFactor::Base),
-        ];
+        use MaterialValue::{Color, Map, Rest};
+        let telling = [Rest, Map(MapSlot::Color), Color(ColorFactor::Base)];
         telling.into_iter().map(|value| self.get(value)).find(|&digest| digest != USUAL).unwrap_or(USUAL)
     }
 }

@@ -73,13 +73,8 @@ impl Model {
         if models.iter().any(|model| model.metres_per_unit.is_some()) {
             metres_per_unit.get_or_insert(1.0);
         }
-        let mut all = Self {
-            up,
-            viewpoint,
-            metres_per_unit,
-            colour_by: models[0].colour_by.clone(),
-            ..Self::default()
-        };
+        let colour_by = models[0].colour_by.clone();
+        let mut all = Self { up, viewpoint, metres_per_unit, colour_by, ..Self::default() };
         for mut model in models {
             if let Some(target) = all.convention() {
                 model.convert_to(target);

@@ -96,9 +96,8 @@ impl Maker<'_> {
                 divided.extend(between().map(|place| Corner { place, ..from }));
             } else if let Some(there) = made.get(&[to.point, from.point]) {
                 let shift = to.place - there[0].place;
-                divided.extend(
-                    there[1..].iter().rev().map(|corner| Corner { place: corner.place + shift, ..*corner }),
-                );
+                let shifted = |corner: &Corner| Corner { place: corner.place + shift, ..*corner };
+                divided.extend(there[1..].iter().rev().map(shifted));
             } else if seams.contains(&[from.point, to.point]) {
                 let start = divided.len() - 1;
                 divided.extend(between().map(|place| self.add_corner(place)));

@@ -183,10 +183,8 @@ impl Maker<'_> {
         let (mut known, mut ring) = (NearMap::new(self.face.precision.gap), Vec::new());
         for place in places {
             let position = self.surface.at(place);
-            ring.push(Corner {
-                point: *known.get_or_insert_with(position, || self.add_point(position)),
-                place,
-            });
+            let point = *known.get_or_insert_with(position, || self.add_point(position));
+            ring.push(Corner { point, place });
         }
         Outline { rings: vec![ring], seams: Vec::new() }
     }

@@ -50,15 +50,10 @@ impl Maker<'_> {
         let (mut round, mut closed): (Vec<_>, Vec<_>) =
             rims.into_iter().partition(|rim| rim.shift != DVec2::ZERO);
         closed.sort_by(|a, b| area_of(&b.corners).abs().total_cmp(&area_of(&a.corners).abs()));
-        let has_only_holes = match closed.first() {
-            Some(largest) => {
-                self.face.is_sense_sure
-                    && self.surface.is_closed()
-                    && area_of(&largest.corners) * self.sense() < 0.0
-                    && !self.has_seam(largest)
-            }
-            None => true,
-        };
+        let has_only_holes = closed.first().is_none_or(|largest| {
+            let is_backwards = area_of(&largest.corners) * self.sense() < 0.0;
+            self.face.is_sense_sure && self.surface.is_closed() && is_backwards && !self.has_seam(largest)
+        });
         let mut outline = match (round.pop(), round.pop(), &self.surface.poles[..]) {
             _ if !round.is_empty() => return None,
             (Some(one), Some(other), _) => self.band(one, other, &mut closed)?,
@@ -149,9 +144,8 @@ impl Maker<'_> {
             wrong.shift = -wrong.shift;
         }
         let band = Band { round: lower.shift, up: with(DVec2::ZERO, across, way) };
-        for hole in
-            holes.iter_mut().filter(|hole| area_of(&hole.corners) * band.round.perp_dot(band.up) > 0.0)
-        {
+        let handedness = band.round.perp_dot(band.up);
+        for hole in holes.iter_mut().filter(|hole| area_of(&hole.corners) * handedness > 0.0) {
             hole.corners.reverse();
         }
 
@@ -200,11 +194,8 @@ impl Maker<'_> {
             let nearest = self.surface.unwrapped(middle(&ring), middle(outer)) - middle(&ring);
             let periods = DVec2::from(self.surface.periods.map(Option::unwrap_or_default));
             let turns = [[0.0, 0.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
-            shift = turns
-                .into_iter()
-                .map(|turns| nearest + periods * DVec2::from(turns))
-                .find(|&shift| is_within(shift))
-                .unwrap_or(nearest);
+            let shifts = turns.map(|turns| nearest + periods * DVec2::from(turns));
+            shift = shifts.into_iter().find(|&shift| is_within(shift)).unwrap_or(nearest);
         }
         if area_of(&ring) * area_of(outer) > 0.0 && is_within(shift) {
             ring.reverse();
@@ -245,9 +236,8 @@ fn sight_from(foot: Corner, band: Band, upper: &Rim, holes: &[Rim]) -> Option<Si
         return Some(Sighting { hole: None, corner: 0 }).filter(|_| upper.corners.len() == 1);
     };
     let end_of = |side: usize| sides[side].1[0];
-    let mut order: Vec<_> = (0..sides.len())
-        .filter(|&side| end_of(side).y > 0.0 && end_of(side).y <= ceiling * (1.0 + 1e-6))
-        .collect();
+    let is_in_reach = |&side: &usize| end_of(side).y > 0.0 && end_of(side).y <= ceiling * (1.0 + 1e-6);
+    let mut order: Vec<_> = (0..sides.len()).filter(is_in_reach).collect();
     order.sort_by(|&a, &b| end_of(a).x.abs().total_cmp(&end_of(b).x.abs()));
     let is_clear = |&side: &usize| {
         let line = [DVec2::ZERO, end_of(side) * (1.0 - 1e-9)];

@@ -98,10 +98,9 @@ impl Shell {
         let mut pending: Vec<_> = (0..self.faces.len()).collect();
         for round in 0..=MAX_REFINEMENTS {
             let sample = |&edge: &usize| {
-                let sides = if round == 0 {
-                    1 + usize::from(touching.contains(&edge))
-                } else {
-                    2 * (chains[edge].len() - 1)
+                let sides = match round {
+                    0 => 1 + usize::from(touching.contains(&edge)),
+                    _ => 2 * (chains[edge].len() - 1),
                 };
                 self.inner_points(&self.edges[edge], precision, round, sides)
             };

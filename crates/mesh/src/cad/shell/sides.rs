@@ -23,10 +23,9 @@ impl MeshedShell {
         for (face, mesh) in (0..).zip(&self.faces) {
             // The points within a face are its alone.
             let has_rims = mesh.vertices.iter().any(|&point| point < mesh.first_own);
+            let may_be_shared = |&[from, to]: &[u32; 2]| !has_rims || from.max(to) < mesh.first_own;
             for corners in mesh.corners() {
-                for [from, to] in
-                    sides_of(&corners).filter(|&[from, to]| !has_rims || from.max(to) < mesh.first_own)
-                {
+                for [from, to] in sides_of(&corners).filter(may_be_shared) {
                     sides.push(Side { ends: undirected([from, to]), face, is_rising: from < to });
                 }
             }

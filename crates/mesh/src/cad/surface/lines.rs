@@ -45,16 +45,11 @@ impl Surface {
             let [point, u, v] = self.with_tangents(place);
             let tangents = [u, v].map(|way| way.normalize_or_zero());
             let normal = u.cross(v).normalize_or_zero();
-            let is_at_pole = self
-                .poles
-                .iter()
-                .any(|pole| pole.along != axis && (pole.level - at).abs() < (to - from) * 1e-6);
+            let mut poles = self.poles.iter().filter(|pole| pole.along != axis);
+            let is_at_pole = poles.any(|pole| (pole.level - at).abs() < (to - from) * 1e-6);
             let is_sure = !is_at_pole && tangents[0].cross(tangents[1]).length() > 1e-2;
-            Station {
-                point: point + normal * self.offset,
-                tangent: tangents[axis],
-                normal: normal * f64::from(is_sure),
-            }
+            let point = point + normal * self.offset;
+            Station { point, tangent: tangents[axis], normal: normal * f64::from(is_sure) }
         };
         Curves { count, station, breaks }.stops([from, to], precision)
     }

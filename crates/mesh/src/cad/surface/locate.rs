@@ -52,10 +52,9 @@ impl Surface {
             Shape::Spline { .. } => true,
         };
         let miss = if is_searched { self.at(near).distance(point) } else { 0.0 };
-        let afresh = (miss > allowed)
-            .then(|| self.locate(point))
-            .filter(|&place| self.at(place).distance(point) < miss * 0.5);
-        self.unwrapped(afresh.unwrap_or(near), before)
+        let afresh = (miss > allowed).then(|| self.locate(point));
+        let better = afresh.filter(|&place| self.at(place).distance(point) < miss * 0.5);
+        self.unwrapped(better.unwrap_or(near), before)
     }
 
     fn locate_from(&self, start: Option<DVec2>, point: DVec3) -> DVec2 {

@@ -96,18 +96,13 @@ impl Surface {
                 }
             }
             _ => {
-                let widest = [0.2, 0.5, 0.8]
-                    .map(|share| curve.at_share(share).x.abs())
-                    .into_iter()
-                    .fold(0.0, f64::max);
+                let radii = [0.2, 0.5, 0.8].map(|share| curve.at_share(share).x.abs());
+                let widest = radii.into_iter().fold(0.0, f64::max);
                 levels.extend(curve.span.into_iter().filter(|&end| curve.at(end).x.abs() <= widest * 1e-4));
             }
         }
-        let pole = |level: f64| Pole {
-            point: frame.transform_point3(DVec3::Z * curve.at(level).z),
-            along: 0,
-            level,
-        };
+        let on_axis = |level: f64| frame.transform_point3(DVec3::Z * curve.at(level).z);
+        let pole = |level: f64| Pole { point: on_axis(level), along: 0, level };
         let (poles, ranges) = (levels.into_iter().map(pole).collect(), [[0.0, TAU], curve.span]);
         Self { poles, ..Self::new(Shape::Revolved { curve, frame }, ranges, [Some(TAU), period]) }
     }
@@ -156,16 +151,12 @@ impl Surface {
     /// that runs through itself.
     pub fn other_sheet(&self) -> Option<Self> {
         let Shape::Revolved { curve, frame } = &self.shape else { return None };
-        let curve = match curve.form {
-            Form::Ellipse { .. } => &Curve {
-                span: if self.handedness() > 0.0 { [0.0, TAU] } else { [TAU, 0.0] },
-                ..curve.clone()
-            },
-            _ => curve,
-        };
+        let mut curve = curve.clone();
+        if let Form::Ellipse { .. } = curve.form {
+            curve.span = if self.handedness() > 0.0 { [0.0, TAU] } else { [TAU, 0.0] };
+        }
         let half_turn = DAffine3::from_scale(DVec3::new(-1.0, -1.0, 1.0));
-        (!self.poles.is_empty())
-            .then(|| Self::turned(curve.clone().transformed(&half_turn), *frame * half_turn))
+        (!self.poles.is_empty()).then(|| Self::turned(curve.transformed(&half_turn), *frame * half_turn))
     }
 
     /// The same sphere, with its poles away from the points. `None` for any other surface.
@@ -201,12 +192,8 @@ impl Surface {
             ways.into_iter().map(|way| frame.matrix3 * glam::IVec3::from(way).as_dvec3().normalize());
         let least = |one: &DVec3, other: &DVec3| nearness(*one).total_cmp(&nearness(*other));
         let z = axes.clone().find(|&axis| nearness(axis) < 0.8).or_else(|| axes.by_ref().min_by(least))?;
-        let x_axis = frame
-            .x_axis
-            .reject_from_normalized(z)
-            .try_normalize()
-            .filter(|_| frame.x_axis.dot(z).abs() < 0.9)
-            .unwrap_or(frame.y_axis);
+        let across = frame.x_axis.reject_from_normalized(z).try_normalize();
+        let x_axis = across.filter(|_| frame.x_axis.dot(z).abs() < 0.9).unwrap_or(frame.y_axis);
         let mut sphere = Self::ring(DAffine3::from_cols(x_axis, z.cross(x_axis), z, middle), 0.0, radius);
         if x.cross(y).y * self.handedness() > 0.0 {
             sphere.ranges[1].reverse();
@@ -263,11 +250,8 @@ impl Surface {
                 let ([point, tangent], (sin, cos)) = (curve.with_tangent(place.y), place.x.sin_cos());
                 let out = frame.x_axis * cos + frame.y_axis * sin;
                 let round = frame.y_axis * cos - frame.x_axis * sin;
-                [
-                    frame.translation + out * point.x + frame.z_axis * point.z,
-                    round * point.x,
-                    out * tangent.x + frame.z_axis * tangent.z,
-                ]
+                let placed = frame.translation + out * point.x + frame.z_axis * point.z;
+                [placed, round * point.x, out * tangent.x + frame.z_axis * tangent.z]
             }
             Shape::Spline { spline, .. } => {
                 let wrapped = |axis: usize| match (self.periods[axis], self.ranges[axis]) {
@@ -343,19 +327,15 @@ fn in_one_plane(curve: Curve) -> Curve {
         }
         _ => from.min(to) + (to - from).abs() * index as f64 / SIDES as f64,
     };
-    let is_in_it = |point: DVec3| {
-        point.y.abs()
-            <= point.x.abs() * 1e-4 + curve.at(from).distance(curve.at(from + (to - from) / PI)) * 1e-4
-    };
+    let size = curve.at(from).distance(curve.at(from + (to - from) / PI));
+    let is_in_it = |point: DVec3| point.y.abs() <= point.x.abs() * 1e-4 + size * 1e-4;
     if (0..=SIDES).step_by(SIDES / 4).all(|index| is_in_it(curve.at(stop(index)))) {
         return curve;
     }
     let stops: Vec<_> = (0..=SIDES).map(stop).collect();
-    let points = stops
-        .iter()
-        .map(|&stop| curve.at(stop))
-        .map(|point| DVec3::new(point.truncate().length(), 0.0, point.z));
-    Curve { form: Form::Polyline(Polyline { points: points.collect(), stops }), span: curve.span }
+    let turned_in = |point: DVec3| DVec3::new(point.truncate().length(), 0.0, point.z);
+    let points = stops.iter().map(|&stop| turned_in(curve.at(stop))).collect();
+    Curve { form: Form::Polyline(Polyline { points, stops }), span: curve.span }
 }
 
 /// `place` with one parameter changed.

@@ -16,10 +16,8 @@ impl Surface {
 
         let [[first, first_normal], [second, second_normal], [third, _]] =
             [0.1, 0.4, 0.7].map(|share| station(share, share));
-        let Some(axis) = Some(first_normal.cross(second_normal))
-            .filter(|across| across.length() > 1e-6)
-            .map(DVec3::normalize)
-        else {
+        let across = first_normal.cross(second_normal);
+        let Some(axis) = (across.length() > 1e-6).then(|| across.normalize()) else {
             let is_flat = all.all(|[point, _]| (point - first).dot(first_normal).abs() <= precision.gap);
             return if is_flat { ExactSurface::Plane } else { ExactSurface::Freeform };
         };

@@ -52,11 +52,10 @@ pub(super) fn points_within(rim: &[DVec3], beside: &[DVec3], frame: &Frame) -> V
     let points: Vec<_> =
         places.into_iter().map(|place| place.extend(spline.height(place / size) * size)).collect();
     let is_plausible = |point: &DVec3| bounds.distance_to(*point) < size / 2.0;
-    if points.iter().all(is_plausible) {
-        points.into_iter().map(|point| frame.world(point)).collect()
-    } else {
-        Vec::new()
+    if !points.iter().all(is_plausible) {
+        return Vec::new();
     }
+    points.into_iter().map(|point| frame.world(point)).collect()
 }
 
 struct Spline {
@@ -70,10 +69,8 @@ impl Spline {
     fn through(supports: Vec<DVec3>) -> Option<Self> {
         const SLACK: f64 = 1e-5;
         let count = supports.len();
-        let mut rows: Vec<Vec<f64>> = supports
-            .iter()
-            .map(|point| terms(&supports, point.truncate()).chain([point.z]).collect())
-            .collect();
+        let equation = |point: &DVec3| terms(&supports, point.truncate()).chain([point.z]).collect();
+        let mut rows: Vec<Vec<f64>> = supports.iter().map(equation).collect();
         (0..count).for_each(|own| rows[own][own] += SLACK);
         for term in count..count + 3 {
             rows.push(rows[..count].iter().map(|row| row[term]).chain([0.0; 4]).collect());

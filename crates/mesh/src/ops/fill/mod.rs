@@ -9,7 +9,7 @@ use glam::DVec3;
 use pluck_model::asset::open_edges::{Edge, edges_of, undirected};
 use pluck_model::asset::topology::{Border, BorderEdge, Sheets, Topology};
 use pluck_model::asset::{FaceRun, Mesh, MeshData, Smoothing};
-use pluck_model::geometry::{Aabb, BoxTree, Plane, distance_to_triangle, mean_of};
+use pluck_model::geometry::{Aabb, BoxTree, Plane, distance_to_triangle, mean_of, sides_of};
 use pluck_model::lists::greatest_by;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -82,9 +82,8 @@ pub(super) fn fill(mesh: &Arc<Mesh>, wanted: Wanted, tally: &mut Tally) -> Optio
     }
     let taken = edges_between(&rims, data, topology);
     let mut filler = Filler { edit: MeshEdit::new(mesh), topology, sheets: &sheets, taken };
-    for face in
-        (0..data.face_count()).filter(|&face| !flaps.is_empty() && flaps.contains(&sheets.number_of(face)))
-    {
+    let is_of_a_flap = |&face: &usize| !flaps.is_empty() && flaps.contains(&sheets.number_of(face));
+    for face in (0..data.face_count()).filter(is_of_a_flap) {
         filler.edit.drop_face(face);
         tally.dangling_faces += 1;
     }
@@ -130,9 +129,8 @@ impl Rim {
     /// Whether all of `points` are in its plane.
     fn is_level_with(&self, points: &[DVec3]) -> bool {
         let Some(normal) = self.normal.try_normalize() else { return false };
-        points
-            .iter()
-            .all(|&point| (point - self.points[0]).dot(normal).abs() <= self.bounds.diagonal() * 1e-3)
+        let tolerance = self.bounds.diagonal() * 1e-3;
+        points.iter().all(|&point| (point - self.points[0]).dot(normal).abs() <= tolerance)
     }
 
     fn is_wanted(&self, wanted: Wanted, topology: &Topology, sheets: &Sheets) -> bool {
@@ -184,9 +182,8 @@ fn nested(rims: &[Rim]) -> Vec<Vec<&Rim>> {
     let size = |rim: usize| rims[rim].normal.length();
     let mut order: Vec<_> = (0..rims.len()).collect();
     order.sort_by(|&a, &b| size(b).total_cmp(&size(a)));
-    let tree = BoxTree::of(
-        &rims.iter().map(|rim| rim.bounds.grown(rim.bounds.diagonal() * 1e-3)).collect::<Vec<_>>(),
-    );
+    let boxes: Vec<_> = rims.iter().map(|rim| rim.bounds.grown(rim.bounds.diagonal() * 1e-3)).collect();
+    let tree = BoxTree::of(&boxes);
     let mut groups = vec![Vec::new(); rims.len()];
     for inner in order {
         let mut tightest: Option<usize> = None;
@@ -301,8 +298,8 @@ impl Filler<'_> {
         let position = self.edit.position_between(ends.map(|end| end.position), 0.5);
         self.edit.data.positions[position as usize] = mean_of(&rim.points);
         let middle = self.edit.corner_between(ends, 0.5, position);
-        for (index, &corner) in corners.iter().enumerate() {
-            self.edit.add_face(&[corner, corners[(index + 1) % corners.len()], middle], run);
+        for [from, to] in sides_of(&corners) {
+            self.edit.add_face(&[from, to, middle], run);
         }
     }
 
@@ -316,8 +313,8 @@ impl Filler<'_> {
             !self.sheets.is_flipped[face] && lean > 0.5
         });
         let has_seam = rims.iter().any(|rim| {
-            let mut pairs = rim.edges.iter().zip(rim.edges.iter().cycle().skip(1));
-            pairs.any(|(edge, next)| edit.data.corner_uv(edge.from) != edit.data.corner_uv(next.to))
+            sides_of(&rim.edges)
+                .any(|[edge, next]| edit.data.corner_uv(edge.from) != edit.data.corner_uv(next.to))
         });
 
         let mut corners: Vec<_> = edges().map(|edge| edit.corner(edge.to)).collect();

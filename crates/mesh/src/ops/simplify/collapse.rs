@@ -66,9 +66,8 @@ impl<'a> Collapser<'a> {
                     return Vec::new();
                 }
                 let options = SimplifyOptions::LockBorder | SimplifyOptions::Sparse;
-                vertices
-                    .simplify(piece, (piece.len() as f64 * share) as usize, PIECE_ERROR, options)
-                    .triangles
+                let target = (piece.len() as f64 * share) as usize;
+                vertices.simplify(piece, target, PIECE_ERROR, options).triangles
             };
             thinned =
                 vertices.pieces(&mut old_triangles).into_par_iter().map(thin).collect::<Vec<_>>().concat();
@@ -84,11 +83,8 @@ impl<'a> Collapser<'a> {
         let pass = |triangles: &[Triangle], options| {
             self.vertices.simplify(triangles, self.target - 2 * self.restored(), self.largest_error, options)
         };
-        let start = if self.thinned.is_empty() || self.largest_error < PIECE_ERROR {
-            &self.old_triangles
-        } else {
-            &self.thinned
-        };
+        let starts_afresh = self.thinned.is_empty() || self.largest_error < PIECE_ERROR;
+        let start = if starts_afresh { &self.old_triangles } else { &self.thinned };
         let Collapsed { mut triangles, mut error } = pass(start, SimplifyOptions::None);
         // A texture in many small islands leaves nothing to collapse but across its seams.
         if triangles.len() > self.target + self.target / 10 && self.wedges.has_seams() && goes_on(0.85) {
@@ -169,9 +165,8 @@ impl Vertices {
         error: f32,
         options: SimplifyOptions,
     ) -> Collapsed {
-        let Ok(positions) =
-            VertexDataAdapter::new(bytemuck::cast_slice(&self.positions), size_of::<Vec3>(), 0)
-        else {
+        let bytes = bytemuck::cast_slice(&self.positions);
+        let Ok(positions) = VertexDataAdapter::new(bytes, size_of::<Vec3>(), 0) else {
             return Collapsed { triangles: triangles.to_vec(), error: 0.0 };
         };
         let mut reached = 0.0;

@@ -40,10 +40,8 @@ impl Flipper<'_> {
             return false;
         }
         let middle = |[from, to]: [u32; 2]| self.position(from).midpoint(self.position(to)).as_dvec3();
-        let probes: Vec<_> = quads
-            .iter()
-            .flat_map(|&Quad { corners: [a, b, c, d], .. }| [middle([a, b]), middle([c, d])])
-            .collect();
+        let diagonals = quads.iter().flat_map(|&Quad { corners: [a, b, c, d], .. }| [[a, b], [c, d]]);
+        let probes: Vec<_> = diagonals.map(middle).collect();
         let Some(distances) = self.distances(&probes, error * REACH) else { return false };
         let mut worthwhile: Vec<_> = (quads.iter().zip(distances.as_chunks().0))
             .filter(|&(_, &[now, then])| now > error && then < now * GAIN)

@@ -99,17 +99,12 @@ impl<'a> Likeness<'a> {
             let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
             if longest > self.reach { (2.0 * longest / self.reach).ceil().min(MOST_STEPS) as u32 } else { 0 }
         };
-        let mut long: FxHashMap<_, _> = mesh
-            .triangles()
-            .filter(|&corners| steps_for(corners) > 0)
-            .map(|corners| (key_of(corners), corners))
-            .collect();
+        let is_long = |&corners: &[DVec3; 3]| steps_for(corners) > 0;
+        let keyed = mesh.triangles().filter(is_long).map(|corners| (key_of(corners), corners));
+        let mut long: FxHashMap<_, _> = keyed.collect();
         // A search among long, slanting triangles is slow, and one that has stayed needs none.
         if !long.is_empty() {
-            other
-                .triangles()
-                .filter(|&corners| steps_for(corners) > 0)
-                .for_each(|corners| _ = long.remove(&key_of(corners)));
+            other.triangles().filter(is_long).for_each(|corners| _ = long.remove(&key_of(corners)));
         }
         let within = long.into_values().flat_map(|corners @ [a, b, c]| {
             let steps = steps_for(corners);

@@ -128,7 +128,8 @@ fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<Triangle>) -> Opti
 /// They would hold their edges still, or tear the surface. A back that may show stays.
 fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
-    let (is_closed, material) = (!topology.has_open_edges(), |face: u32| data.run_of(face as usize).material);
+    let is_closed = !topology.has_open_edges();
+    let material = |face: u32| data.run_of(face as usize).material;
     let unseen = topology
         .duplicates
         .iter()

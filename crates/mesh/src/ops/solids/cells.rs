@@ -157,9 +157,8 @@ fn windings_round(
 /// The windings of all cells, from those of some. `None` if two ways to a cell disagree.
 fn spread(walls: &[Wall], cell_count: usize, mut pending: Vec<(u32, Windings)>) -> Option<Vec<Windings>> {
     let mut doors = vec![Vec::new(); cell_count];
-    for ([before, behind], steps) in
-        walls.iter().map(|wall| (wall.cells, wall.steps)).collect::<FxHashSet<_>>()
-    {
+    let distinct: FxHashSet<_> = walls.iter().map(|wall| (wall.cells, wall.steps)).collect();
+    for ([before, behind], steps) in distinct {
         doors[before as usize].push((behind, steps.map(i32::from)));
         doors[behind as usize].push((before, steps.map(|step| -i32::from(step))));
     }
@@ -168,11 +167,10 @@ fn spread(walls: &[Wall], cell_count: usize, mut pending: Vec<(u32, Windings)>) 
         match found[cell as usize].replace(windings) {
             Some(known) if known != windings => return None,
             Some(_) => {}
-            None => pending.extend(
-                doors[cell as usize]
-                    .iter()
-                    .map(|&(next, steps)| (next, [0, 1].map(|solid| windings[solid] + steps[solid]))),
-            ),
+            None => {
+                let beyond = |steps: Windings| [0, 1].map(|solid| windings[solid] + steps[solid]);
+                pending.extend(doors[cell as usize].iter().map(|&(next, steps)| (next, beyond(steps))));
+            }
         }
     }
     found.into_iter().collect()

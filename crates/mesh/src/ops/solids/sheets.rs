@@ -27,10 +27,8 @@ pub(super) fn with_skirt(mesh: &Arc<Mesh>, thickness: f64, tally: &mut Tally) ->
     let rise = |face: usize| {
         data.face_normal(data.face(face)).dot(up) * if sheets.is_flipped[face] { -0.5 } else { 0.5 }
     };
-    if !is_most
-        || sheet.is_flat()
-        || faces().map(rise).filter(|&area| area < 0.0).sum::<f64>() < -0.01 * sheet.area_vector.dot(up)
-    {
+    let overhang = || faces().map(rise).filter(|&area| area < 0.0).sum::<f64>();
+    if !is_most || sheet.is_flat() || overhang() < -0.01 * sheet.area_vector.dot(up) {
         return Some(mesh.clone());
     }
     let is_its = |border: &&Border| {

@@ -248,9 +248,8 @@ impl Soup {
         }
 
         let (mut edit, mut stays) = (MeshEdit::new(mesh), vec![true; data.face_count()]);
-        for face in replaced().filter(|&face| {
-            missing[face] != 0 || (data.face(face).len() > 3 && !is_flat_and_convex(data, face))
-        }) {
+        let is_bent = |face: usize| data.face(face).len() > 3 && !is_flat_and_convex(data, face);
+        for face in replaced().filter(|&face| missing[face] != 0 || is_bent(face)) {
             stays[face] = false;
             edit.drop_face(face);
         }

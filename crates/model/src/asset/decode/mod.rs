@@ -134,10 +134,9 @@ impl Size {
         let area = u64::from(width) * u64::from(height);
         if area == 0 || area > Image::MAX_PIXELS || width.max(height) > Image::MAX_SIDE {
             let (side, all) = (Image::MAX_SIDE, Image::MAX_PIXELS);
-            return Err(format!(
-                "it is {width} x {height} pixels; the limits are {side} a side and {all} in all"
-            )
-            .into());
+            let fault =
+                format!("it is {width} x {height} pixels; the limits are {side} a side and {all} in all");
+            return Err(fault.into());
         }
         Ok(Self { width, height })
     }

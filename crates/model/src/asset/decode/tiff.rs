@@ -18,9 +18,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage> {
     let mut decoder = open(bytes)?;
     let (width, height) = decoder.dimensions()?;
     let size = Size::checked(width, height)?;
-    if decoder.get_tag_unsigned::<u16>(Tag::PhotometricInterpretation)?
-        == PhotometricInterpretation::RGBPalette.to_u16()
-    {
+    let interpretation: u16 = decoder.get_tag_unsigned(Tag::PhotometricInterpretation)?;
+    if interpretation == PhotometricInterpretation::RGBPalette.to_u16() {
         return decode_palette(bytes, decoder, size);
     }
     let is_unsigned = decoder.image_buffer_layout()?.sample_format == tiff::tags::SampleFormat::Uint;

@@ -133,11 +133,8 @@ impl Tracer<'_> {
             let objections = |edge: &BorderEdge| {
                 let is_of_another_solid =
                     sheet(edge) != sheet(arrival) && is_solid(edge) && is_solid(arrival);
-                [
-                    self.topology.edge_kind(edge.name) != EdgeKind::Open,
-                    is_of_another_solid,
-                    edge.name == of_the_same_fan,
-                ]
+                let is_shared = self.topology.edge_kind(edge.name) != EdgeKind::Open;
+                [is_shared, is_of_another_solid, edge.name == of_the_same_fan]
             };
             best = (0..choices.len()).min_by_key(|&index| objections(&choices[index]))?;
         }

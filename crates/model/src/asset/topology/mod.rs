@@ -122,9 +122,8 @@ impl Topology {
     /// The corners of the other faces on an edge.
     pub fn others_on_edge(&self, corner: usize) -> impl Iterator<Item = usize> {
         let next = move |&at: &usize| {
-            Some(self.next_on_edge[at])
-                .filter(|&next| next != NONE && next as usize != corner)
-                .map(|next| next as usize)
+            let next = self.next_on_edge[at];
+            (next != NONE && next as usize != corner).then_some(next as usize)
         };
         std::iter::successors(next(&corner), next)
     }
@@ -173,10 +172,8 @@ impl Topology {
 
         let suspects = (0..data.face_count() as u32).filter(|&face| self.may_have_a_duplicate(data, face));
         let suspects: Vec<_> = suspects.collect();
-        let keyed = suspects.iter().map(|&face| {
-            let lowest = edges(face).map(|[from, _]| from).min().unwrap_or(0);
-            (lowest, face)
-        });
+        let lowest_vertex = |face: u32| edges(face).map(|[from, _]| from).min().unwrap_or(0);
+        let keyed = suspects.iter().map(|&face| (lowest_vertex(face), face));
         let (mut duplicates, mut digests) = (Vec::new(), Vec::new());
         for_each_bucket(self.vertex_of.len(), keyed, |faces| {
             if faces.len() < 2 {
@@ -189,11 +186,8 @@ impl Topology {
             for same in digests.chunk_by(|a, b| a.0 == b.0) {
                 let original = same[0].1;
                 for &(_, face) in &same[1..] {
-                    duplicates.push(Duplicate {
-                        face,
-                        original,
-                        is_reversed: directed(face) != directed(original),
-                    });
+                    let is_reversed = directed(face) != directed(original);
+                    duplicates.push(Duplicate { face, original, is_reversed });
                 }
             }
         });

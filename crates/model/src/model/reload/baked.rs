@@ -83,11 +83,10 @@ fn coinciding(
     let stated =
         |item: usize| fresh.nodes[item].shape.as_ref().map(|shape| (&*shape.mesh, &new.worlds[item]));
     let count = |placed: Option<(&Mesh, _)>| placed.map(|(mesh, _)| mesh.primitive_count());
+    let old_count = |item: usize| old.items[item].geometry.map(|geometry| geometry.primitives);
+
     let is_edited = |&node: &usize| match items[node] {
-        Some(item) => {
-            worlds[node] != old.worlds[item]
-                || count(shown(node)) != old.items[item].geometry.map(|geometry| geometry.primitives)
-        }
+        Some(item) => worlds[node] != old.worlds[item] || count(shown(node)) != old_count(item),
         // A second import of the same file lies on the first without being an edit of it.
         None => current.nodes[node].origin.as_ref().is_none_or(|origin| origin.source.key != source.key),
     };
@@ -107,11 +106,8 @@ fn coinciding(
     // An object that was turned on the spot may fill the same box as before; its mean tells.
     let shows_edit = |node: usize, item: usize| {
         let (here, there) = (&shown_extents[&node], &stated_extents[&item]);
-        let Some(was) =
-            items[node].filter(|&was| old.items[was].geometry.map(|g| g.primitives) == count(shown(node)))
-        else {
-            return true;
-        };
+        let has_its_count = |&was: &usize| old_count(was) == count(shown(node));
+        let Some(was) = items[node].filter(has_its_count) else { return true };
         let unmoved_mean = old.worlds[was].transform_point3(here.local_mean);
         old.bounds(was).is_some_and(|bounds| mismatch(&bounds, &there.bounds) > 2.0 * SAME)
             || there.mean.distance(here.mean) + SAME * here.bounds.diagonal()

@@ -46,11 +46,9 @@ impl Merge<'_> {
     pub(super) fn note_outdated_fits(&mut self) {
         let nodes = &self.versions.current.nodes;
         let mesh_of = |node: &Node| node.shape.as_ref().map(|shape| Arc::as_ptr(shape.mesh.at_rest()));
-        let mut is_reshaped: Vec<_> = nodes
-            .iter()
-            .zip(&self.drafts)
-            .map(|(node, draft)| mesh_of(node) != mesh_of(&draft.node))
-            .collect();
+        let pairs = nodes.iter().zip(&self.drafts);
+        let mut is_reshaped: Vec<_> =
+            pairs.map(|(node, draft)| mesh_of(node) != mesh_of(&draft.node)).collect();
         // Children come after their parents.
         for (index, node) in nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {
@@ -69,10 +67,8 @@ impl Merge<'_> {
             let mut anchored =
                 measurement.into_iter().flat_map(|own| &own.anchors).filter_map(|anchor| anchor.node);
             if anchored.any(|id| reshaped.contains(id)) {
-                self.doubt(
-                    index,
-                    "it is on an object whose shape has changed, and its points are where they were",
-                );
+                let reason = "it is on an object whose shape has changed, and its points are where they were";
+                self.doubt(index, reason);
             }
         }
     }
@@ -81,11 +77,8 @@ impl Merge<'_> {
     fn number_drafts(&mut self) {
         let kept = &self.versions.current.nodes;
         let highest = kept.iter().filter_map(|node| node.id).max().unwrap_or(NodeId::ROOT);
-        let unnumbered = self
-            .drafts
-            .iter_mut()
-            .enumerate()
-            .filter(|&(draft, _)| kept.get(draft).is_none_or(|node| node.id.is_none()));
+        let is_unnumbered = |draft: usize| kept.get(draft).is_none_or(|node| node.id.is_none());
+        let unnumbered = self.drafts.iter_mut().enumerate().filter(|&(draft, _)| is_unnumbered(draft));
         for ((_, draft), id) in unnumbered.zip(highest.onwards().skip(1)) {
             draft.node.id = Some(id);
         }
@@ -106,15 +99,11 @@ impl Merge<'_> {
             let is_own = |&&draft: &&usize| {
                 own_joints.zip(self.drafts[draft].node.id).is_some_and(|(skin, id)| skin.joints.contains(&id))
             };
-            let nearest = || {
-                candidates
-                    .iter()
-                    .max_by_key(|&&draft| (self.shared_ancestors(draft, holder), std::cmp::Reverse(draft)))
-            };
-            let draft = if let [only] = &candidates[..] {
-                only
-            } else {
-                candidates.iter().find(is_own).or_else(nearest)?
+            let nearness =
+                |&&draft: &&usize| (self.shared_ancestors(draft, holder), std::cmp::Reverse(draft));
+            let draft = match &candidates[..] {
+                [only] => only,
+                all => all.iter().find(is_own).or_else(|| all.iter().max_by_key(nearness))?,
             };
             self.drafts[*draft].node.id
         };
@@ -175,10 +164,8 @@ impl Merge<'_> {
             self.doubt(holder, "its clips were edited here and have changed in the file; yours are kept");
         }
         if let Some((_, what)) = conflict {
-            self.doubt(
-                holder,
-                &format!("its {what} were edited here and have changed in the file; yours are kept"),
-            );
+            let reason = format!("its {what} were edited here and have changed in the file; yours are kept");
+            self.doubt(holder, &reason);
         }
     }
 }

@@ -69,16 +69,12 @@ impl<'a> Matching<'a> {
                 Vec::from_iter((0..files[side].items.len()).filter(|&item| takes_part(side, item)))
             });
             let candidates = [0, 1].map(|side| {
-                Vec::from_iter(
-                    items[side].iter().map(|&item| files[side].candidate(item, mesh_of(side, item))),
-                )
+                let candidate = |&item: &usize| files[side].candidate(item, mesh_of(side, item));
+                Vec::from_iter(items[side].iter().map(candidate))
             });
             let known = self.pairs().filter_map(|(old, new)| {
-                Some(Pair {
-                    old: items[0].binary_search(&old).ok()?,
-                    new: items[1].binary_search(&new).ok()?,
-                    is_guess: false,
-                })
+                let (old, new) = (items[0].binary_search(&old).ok()?, items[1].binary_search(&new).ok()?);
+                Some(Pair { old, new, is_guess: false })
             });
             for pair in matcher([&candidates[0], &candidates[1]], &known.collect::<Vec<_>>()) {
                 let (old, new) = (items[0][pair.old], items[1][pair.new]);

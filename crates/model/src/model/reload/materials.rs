@@ -88,9 +88,8 @@ impl<'a> MaterialMerger<'a> {
     pub(super) fn changes(&self, fresh: &Model, items: &[Item]) -> Changes {
         let mut by_name = FxHashMap::<u64, Vec<(&MaterialPrint, &Arc<Material>)>>::default();
         let mut seen = vec![false; self.new_prints.len()];
-        for (shape, item) in
-            fresh.nodes.iter().zip(items).filter_map(|(node, item)| Some((node.shape.as_ref()?, item)))
-        {
+        for (node, item) in fresh.nodes.iter().zip(items) {
+            let Some(shape) = &node.shape else { continue };
             for (material, &index) in shape.materials.iter().zip(&item.materials) {
                 if !std::mem::replace(&mut seen[index as usize], true) {
                     let print = &self.new_prints[index as usize];
@@ -114,9 +113,8 @@ impl<'a> MaterialMerger<'a> {
 
     /// Applies `changes` to those materials of `shape` that are still as in `current`.
     pub(super) fn follow_untouched(&mut self, current: &'a Shape, shape: &mut Shape, changes: &Changes) {
-        for (old, material) in
-            current.materials.iter().zip(&mut shape.materials).filter(|(old, now)| Arc::ptr_eq(old, now))
-        {
+        let slots = current.materials.iter().zip(&mut shape.materials);
+        for (old, material) in slots.filter(|(old, now)| Arc::ptr_eq(old, now)) {
             let print = self.printer.print(old);
             let renamed = || changes.by_name.get(changes.names_by_lineage.get(&print.lineage())?);
             if let Some(Change { was, now, stated }) = changes.by_name.get(&print.name()).or_else(renamed) {

@@ -131,11 +131,9 @@ impl Reloaded {
                 let (_, replaced) = replacements.entry(Arc::as_ptr(material)).or_insert_with(|| {
                     let mut replaced = Material::clone(material);
                     replaced.change_with_variants(|replaced| {
-                        replaced
-                            .maps
-                            .iter_mut()
-                            .filter(|map| is_old(map))
-                            .for_each(|map| map.image = Some(new.clone()))
+                        for map in replaced.maps.iter_mut().filter(|map| is_old(map)) {
+                            map.image = Some(new.clone());
+                        }
                     });
                     (material.clone(), Arc::new(replaced))
                 });
@@ -188,12 +186,12 @@ impl Versions<'_> {
 
     /// The digests of the meshes that the reload could replace or remove, by address.
     fn digests_at_stake(&self, matching: &Matching) -> FxHashMap<usize, u64> {
-        let at_stake = self.current.nodes.iter().zip(&self.items).filter(|&(_, item)| {
-            item.is_some_and(|old| {
-                matching.new_of[old]
-                    .is_none_or(|new| self.new.items[new].digest() != self.old.items[old].digest())
-            })
-        });
+        let is_replaced = |old: usize| {
+            matching.new_of[old]
+                .is_none_or(|new| self.new.items[new].digest() != self.old.items[old].digest())
+        };
+        let at_stake =
+            self.current.nodes.iter().zip(&self.items).filter(|(_, item)| item.is_some_and(is_replaced));
         mesh_digests(at_stake.flat_map(|(node, _)| &node.shape).map(|shape| &shape.mesh))
     }
 }
@@ -228,10 +226,8 @@ impl Merge<'_> {
                     self.keep_apart(node, "the file holds another copy of it, so this one is left as it was");
                 }
                 Some(new) => {
-                    self.doubt(
-                        node,
-                        "the file seems to hold your edits already, so it is where the file puts it",
-                    );
+                    let reason = "the file seems to hold your edits already, so it is where the file puts it";
+                    self.doubt(node, reason);
                     self.take_as_stated(node, Some(old), new);
                 }
             },
@@ -256,10 +252,8 @@ impl Merge<'_> {
         if conflict {
             self.doubt(node, "its mesh was edited here and has changed in the file; yours is kept");
         } else if is_edited && may_be_another_copy(was, now) {
-            self.doubt(
-                node,
-                "it has another place and other properties in the file, and may be another copy",
-            );
+            let reason = "it has another place and other properties in the file, and may be another copy";
+            self.doubt(node, reason);
         } else if self.matching.doubtful[new] {
             self.doubt(node, &format!("it is taken to be {} in the file", now.name));
         }
@@ -340,16 +334,14 @@ impl Merge<'_> {
         if changes.by_name.is_empty() {
             return;
         }
-        for ((before, item), draft) in
-            versions.current.nodes.iter().zip(&versions.items).zip(&mut self.drafts)
-        {
+        let nodes = versions.current.nodes.iter().zip(&versions.items);
+        for ((before, item), draft) in nodes.zip(&mut self.drafts) {
             let is_of_another_file = before.origin.is_some() && item.is_none();
-            let (Some(current), Some(shape), false) =
-                (&before.shape, &mut draft.node.shape, is_of_another_file)
-            else {
-                continue;
-            };
-            self.materials.follow_untouched(current, shape, &changes);
+            if !is_of_another_file
+                && let (Some(current), Some(shape)) = (&before.shape, &mut draft.node.shape)
+            {
+                self.materials.follow_untouched(current, shape, &changes);
+            }
         }
     }
 

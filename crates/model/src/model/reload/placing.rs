@@ -39,16 +39,13 @@ impl Merge<'_> {
                 last_places.insert(draft.node.parent, draft.rank.0);
             }
             as_in_file.push(self.is_as_in_file(new, &as_in_file));
+            let bypassing =
+                |&above: &Attachment| Attachment { transform: above.transform * item.local(), ..above };
+            let under = |&holder: &usize| Attachment { parent: Some(holder), transform: DAffine3::IDENTITY };
             attachments.push(match &self.holders[new][..] {
                 [] if new == 0 && !pieces.is_empty() => pieces.clone(),
-                [] => parent_attachments
-                    .iter()
-                    .map(|&above| Attachment { transform: above.transform * item.local(), ..above })
-                    .collect(),
-                holders => holders
-                    .iter()
-                    .map(|&holder| Attachment { parent: Some(holder), transform: DAffine3::IDENTITY })
-                    .collect(),
+                [] => parent_attachments.iter().map(bypassing).collect(),
+                holders => holders.iter().map(under).collect(),
             });
         }
     }
@@ -89,9 +86,8 @@ impl Merge<'_> {
         for &holder in &self.holders[new] {
             let before = &versions.current.nodes[holder];
             // An export repeats the user's own grouping, which needs no following.
-            if !self.baked.is_found
-                && before.parent.and_then(|above| versions.items[above]) == Some(old_parent)
-            {
+            let has_stayed = before.parent.and_then(|above| versions.items[above]) == Some(old_parent);
+            if !self.baked.is_found && has_stayed {
                 let draft = &mut self.drafts[holder];
                 draft.node.local = with_edits(before.local, was.local(), versions.new.items[new].local());
                 draft.node.parent = Some(self.holders[parent][0]);

@@ -40,12 +40,8 @@ impl Upgraded {
             geometry.digest = new_digest(geometry.digest).unwrap_or(geometry.digest);
         }
         let mut current = current.clone();
-        let shapes = current
-            .nodes
-            .iter_mut()
-            .filter(|node| item_in(source, node).is_some())
-            .flat_map(|node| &mut node.shape);
-        let shapes: Vec<_> = shapes.collect();
+        let imported = current.nodes.iter_mut().filter(|node| item_in(source, node).is_some());
+        let shapes: Vec<_> = imported.flat_map(|node| &mut node.shape).collect();
         let digests = mesh_digests(shapes.iter().map(|shape| &shape.mesh));
         for shape in shapes {
             let old = digests[&Arc::as_ptr(&shape.mesh).addr()];

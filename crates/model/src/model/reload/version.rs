@@ -18,15 +18,13 @@ pub(super) struct Version<'a> {
 
 impl<'a> Version<'a> {
     pub(super) fn of(items: &'a [Item]) -> Self {
-        let mut version = Self { items, worlds: Vec::new(), paths: Vec::new() };
+        let (mut worlds, mut paths) = (Vec::<DAffine3>::new(), Vec::new());
         for item in items {
             let parent = item.parent();
-            version.worlds.push(parent.map_or(item.local(), |parent| version.worlds[parent] * item.local()));
-            version
-                .paths
-                .push(parent.map_or(0, |parent| Digest(version.paths[parent]).add(item.name.as_bytes()).0));
+            worlds.push(parent.map_or(item.local(), |parent| worlds[parent] * item.local()));
+            paths.push(parent.map_or(0, |parent| Digest(paths[parent]).add(item.name.as_bytes()).0));
         }
-        version
+        Self { items, worlds, paths }
     }
 
     /// The box round an item's geometry, in the file's space.
