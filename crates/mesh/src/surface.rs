@@ -33,7 +33,7 @@ pub(crate) struct Nearest {
     pub distance: f64,
 }
 
-/// Of the cones from `middle` to the triangles. It is negative if they look inward.
+/// The volume of the cones from `middle` to the triangles. It is negative if they look inward.
 pub(crate) fn signed_volume(triangles: impl Iterator<Item = [DVec3; 3]>, middle: DVec3) -> f64 {
     triangles.map(|[a, b, c]| (a - middle).dot((b - a).cross(c - a)) / 6.0).sum()
 }

@@ -15,7 +15,7 @@ pub(super) const MAX_STOPS: usize = 8192;
 pub(super) struct Station {
     pub point: DVec3,
     pub tangent: DVec3,
-    /// Of the surface that it lies on.
+    /// The normal of the surface that the curve lies on.
     pub normal: DVec3,
 }
 
@@ -23,7 +23,7 @@ pub(super) struct Station {
 #[derive(Default)]
 pub(super) struct Breaks {
     pub all: Vec<f64>,
-    /// Those at which it may have a corner.
+    /// The breaks at which the form may have a corner.
     pub joints: Vec<f64>,
     /// After how much they come round again.
     pub period: Option<f64>,

@@ -15,7 +15,7 @@ pub(crate) enum Contact {
     Edge([DVec3; 2]),
     /// They lie on each other round this point.
     Flat(DVec3),
-    /// In some lesser way, if at all.
+    /// They only graze each other, if they meet at all.
     Slight,
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn between(one: &Triangle, other: &Triangle, tolerance: f64) -> Optio
     }
 }
 
-/// Of a triangle's corners over another's plane. `None` if all are on one side.
+/// The heights of a triangle's corners over another's plane. `None` if all are on one side.
 fn heights(triangle: &Triangle, base: &Triangle, tolerance: f64) -> Option<DVec3> {
     let heights = DVec3::from(triangle.corners.map(|corner| base.height_of(corner)));
     let meets = heights.min_element() <= tolerance && heights.max_element() >= -tolerance;

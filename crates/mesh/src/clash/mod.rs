@@ -54,7 +54,7 @@ pub struct Clash {
     pub meshes: [usize; 2],
     /// How they clash.
     pub kind: ClashKind,
-    /// A point where they do, in the world.
+    /// A point where they clash, in the world.
     pub point: DVec3,
     /// The distance between them, which only [`ClashKind::Near`] has.
     pub gap: f64,
@@ -69,7 +69,7 @@ pub enum ClashKind {
     Overlap,
     /// The first, or a loose part of it, is wholly inside the second.
     Inside,
-    /// The other way round.
+    /// The second, or a loose part of it, is wholly inside the first.
     Contains,
     /// They touch, or are nearer than the clearance.
     Near,

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::surface::Surface;
 
-/// Convex.
+/// A convex polygon.
 pub(super) type Polygon = SmallVec<[DVec3; 8]>;
 
 /// Hands `visit` each piece of `one` that is further than `reach` from `other`, until that returns false.

@@ -17,7 +17,7 @@ pub struct Difference {
     /// The furthest that a point of either surface is from the other. It is found among vertices and
     /// the middles of pieces, so it may be a little more.
     pub distance: f64,
-    /// That point.
+    /// The point that is furthest from the other surface.
     pub point: DVec3,
     /// The pieces of the old surface that the new one lacks, and the other way round.
     pub pieces: [Vec<[DVec3; 3]>; 2],

@@ -7,9 +7,9 @@ use pluck_model::model::Candidate;
 #[derive(Clone, Copy)]
 pub(super) struct Outline {
     pub area: f64,
-    /// Of its surface, or without one of its vertices.
+    /// The centre of its surface, or of its vertices if it has no area.
     pub centroid: DVec3,
-    /// The root of the mean square distance from that.
+    /// The root of the mean square distance from the centroid.
     pub radius: f64,
 }
 
@@ -47,7 +47,7 @@ impl Outline {
             && (self.area - other.area).abs() <= 0.01 * self.area + 32.0 * reach * self.radius
     }
 
-    /// Copies of a shape have nearly the same.
+    /// A point that is nearly the same for all copies of a shape.
     pub fn signature(&self) -> DVec3 {
         DVec3::new(self.radius.max(1e-30).ln(), self.area.max(1e-60).ln() / 2.0, 0.0)
     }

@@ -266,7 +266,7 @@ impl<'a> BoxIndex<'a> {
         Aabb::of_points([bounds.min.lerp(bounds.max, 0.3)])
     }
 
-    /// Those whose sides are all within `reach` of these, the best first.
+    /// The objects whose boxes' sides are all within `reach` of those of `bounds`, the best first.
     pub fn near(&self, bounds: &Aabb, reach: f64, suits: impl Fn(&Candidate) -> bool) -> Vec<usize> {
         let (mut found, mut seen) = (Vec::new(), 0);
         let gap = |member: usize| corner_gap(bounds, &self.candidates[member].bounds);

@@ -23,7 +23,7 @@ pub enum Relation {
     Same,
     /// It has kept its shape.
     Moved {
-        /// Of its centre.
+        /// How far its centre has moved.
         by: DVec3,
         degrees: f64,
     },

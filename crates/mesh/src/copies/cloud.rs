@@ -7,7 +7,7 @@ use pluck_model::geometry::{Aabb, PointGrid, mean_of, outer_product};
 
 use crate::measure::PlacedMesh;
 
-/// These are shares of the radius.
+/// The limits of the tolerance are shares of the radius.
 const LEAST_TOLERANCE: f64 = 1e-4;
 const MOST_TOLERANCE: f64 = 4e-3;
 
@@ -28,7 +28,7 @@ pub(super) struct Cloud<'a> {
     pub tolerance: f64,
     /// The root of the points' mean square distance from the centroid.
     pub radius: f64,
-    /// The shares of that square along the longest and the shortest principal axis.
+    /// The shares of the squared radius along the longest and the shortest principal axis.
     spread: [f64; 2],
 }
 
@@ -37,7 +37,7 @@ impl<'a> Cloud<'a> {
         Self::of_positions(placed, placed.mesh.data().positions.iter().copied())
     }
 
-    /// Of the vertices that it would have however its faces were divided. `None` for a fine mesh, of
+    /// The vertices that a mesh would have however its faces were divided. `None` for a fine mesh, of
     /// which nearly all are such, and for one that has lines or points.
     pub fn of_salient(placed: &'a PlacedMesh) -> Option<Self> {
         const MOST_TRIANGLES: u32 = 5000;

@@ -13,7 +13,7 @@ use super::cloud::Cloud;
 /// Directions are the same within about 1.5 degrees.
 const SAME_DIRECTION: f32 = 0.9996;
 
-/// Of what no move, turn or order changes. Meshes that differ in it need no closer look.
+/// A digest of what no move, turn or order changes. Meshes that differ in it need no closer look.
 pub(super) fn digest(mesh: &Mesh) -> u64 {
     let data = mesh.data();
     let of_floats = |values: &[f32]| {
@@ -199,7 +199,7 @@ fn is_same_direction(ours: Option<Vec3>, theirs: Option<Vec3>, turn: &DMat3) -> 
     }
 }
 
-/// The same in any order.
+/// A digest that is the same for any order of the points.
 fn digest_of(points: impl Iterator<Item = u32>) -> u64 {
     points.map(hash_number).fold(0, u64::wrapping_add)
 }

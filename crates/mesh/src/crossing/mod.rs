@@ -52,7 +52,7 @@ pub(crate) fn crossing_faces(
     crossing_among(mesh, topology, &[], goes_on)
 }
 
-/// Those of them that cross in or near one of `boxes`, and maybe a few more.
+/// The [`crossing_faces`] that cross in or near one of `boxes`, and maybe a few more.
 #[cfg(feature = "meshopt")]
 pub(crate) fn crossing_faces_near(mesh: &Mesh, boxes: &[pluck_model::geometry::Aabb]) -> Vec<u32> {
     let mut is_chosen = vec![false; mesh.triangle_count() as usize];

@@ -43,7 +43,7 @@ pub struct Reading {
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
-    /// On the model.
+    /// The nearest point of the model.
     pub foot: DVec3,
     pub outward: Vec3,
     pub distance: f64,

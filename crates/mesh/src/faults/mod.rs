@@ -68,7 +68,7 @@ pub enum FaultKind {
 #[derive(Clone, Copy)]
 pub struct LeastWall {
     pub thickness: f64,
-    /// That of the mesh.
+    /// Takes the mesh's space to the world.
     pub world: DAffine3,
 }
 
@@ -117,7 +117,7 @@ impl Faults {
         self.of_kind(kind).iter().map(size).sum()
     }
 
-    /// Those of one kind.
+    /// The faults of one kind.
     pub fn of_kind(&self, kind: FaultKind) -> &[Fault] {
         let start = self.list.partition_point(|fault| fault.kind < kind);
         &self.list[start..self.list.partition_point(|fault| fault.kind <= kind)]
@@ -140,7 +140,7 @@ pub fn why_no_solid(mesh: &Mesh, goes_on: &(dyn Fn() -> bool + Sync)) -> Option<
     }
 }
 
-/// Those that have shrunk to a line or a point, in order. Duplicates are left out.
+/// The faces that have shrunk to a line or a point, in order. Duplicates are left out.
 pub(super) fn degenerate_faces(data: &MeshData, topology: &Topology) -> Vec<u32> {
     let is_duplicate = |face: u32| topology.duplicates.binary_search_by_key(&face, |copy| copy.face).is_ok();
     let has_no_area = |face: usize| {

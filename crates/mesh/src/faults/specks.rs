@@ -5,7 +5,7 @@ use pluck_model::asset::{Mesh, MeshData};
 use pluck_model::geometry::{Aabb, BoxTree, Frustum};
 use rustc_hash::FxHashMap;
 
-/// Of the largest part's size.
+/// The size of the largest speck, as a share of the largest part's.
 pub(crate) const SPECK_SHARE: f64 = 0.02;
 
 /// The faces of each part that is at most `limit` across, and touches no larger one. A handle that

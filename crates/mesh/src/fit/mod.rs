@@ -20,7 +20,7 @@ use crate::surface::samples;
 
 /// So many points make the final fit.
 const POINTS: usize = 20_000;
-/// And so many the search for where to start it.
+/// So many points take part in the search for where to start the final fit.
 const FEW_POINTS: usize = 1200;
 /// How far it looks, as a share of the smaller one's size.
 const REACH: f64 = 0.1;
@@ -31,7 +31,7 @@ pub struct Fit {
     pub motion: DAffine3,
     /// The root mean square distance of the points that fit.
     pub residual: f64,
-    /// Their share of all.
+    /// The share of the points that fit.
     pub share: f64,
     /// How many of the six ways to move and turn nothing holds, as on a single plane. It stays as it was in those.
     pub free_ways: usize,

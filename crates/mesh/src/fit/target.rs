@@ -20,7 +20,7 @@ pub(super) struct Target {
 }
 
 pub(super) struct Contact {
-    /// The one that was asked about.
+    /// The point that was asked about.
     pub point: DVec3,
     /// The way in which `distance` grows.
     pub normal: DVec3,
@@ -30,7 +30,7 @@ pub(super) struct Contact {
 }
 
 impl Target {
-    /// Of the triangles within `bounds`, or if there are none at all, of the points.
+    /// A target of the triangles within `bounds`, or of the points if the meshes have no triangles.
     pub fn of(meshes: &[PlacedMesh], bounds: &Aabb) -> Self {
         if meshes.iter().all(|placed| placed.mesh.triangle_count() == 0) {
             return Self::of_cloud(samples(meshes, MOST_POINTS));

@@ -31,7 +31,7 @@ pub(super) struct MeshEdit {
     variants: FxHashMap<(Corner, Difference), Corner>,
 }
 
-/// With the bits of the new value.
+/// How a variant differs from its corner, with the bits of the new value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Difference {
     Uv([u32; 2]),

@@ -103,7 +103,7 @@ pub fn orient(mesh: &Arc<Mesh>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     edit.finish()
 }
 
-/// Those that are at most `largest` across.
+/// Fills the holes that are at most `largest` across.
 pub fn fill_holes(mesh: &Arc<Mesh>, largest: Option<f64>, tally: &mut Tally) -> Option<Arc<Mesh>> {
     fill(&close_seams(mesh, tally)?, Wanted::Holes(largest.unwrap_or(f64::INFINITY)), tally)
 }

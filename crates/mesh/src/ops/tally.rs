@@ -13,7 +13,7 @@ pub struct Tally {
     pub flipped_faces: usize,
     /// Holes that were filled, and cuts that were closed.
     pub filled_holes: usize,
-    /// Those that stay open: they are too large, the rim of a flat sheet, or no loop.
+    /// Holes that stay open: they are too large, the rim of a flat sheet, or no loop.
     pub open_holes: usize,
     /// Edges that still have more than two faces after a repair.
     pub non_manifold_edges: usize,
@@ -31,7 +31,7 @@ pub struct Tally {
     pub is_wrapped: bool,
     /// How far a solid's surface had to be moved at most.
     pub moved: f64,
-    /// Before and after hollowing.
+    /// The volume before and after hollowing.
     pub volumes: [f64; 2],
     /// Specks that were dropped.
     pub specks: usize,
@@ -39,11 +39,11 @@ pub struct Tally {
     pub changed_objects: usize,
     /// Objects of which nothing is left.
     pub removed_objects: usize,
-    /// Of all objects that it was applied to, before and after. Here a shared mesh counts for each.
+    /// The triangles of all objects that were edited, before and after. Here a shared mesh counts for each.
     pub triangles: [usize; 2],
-    /// The distinct meshes of those objects, before and after.
+    /// The distinct meshes of the edited objects, before and after.
     pub meshes: [usize; 2],
-    /// The memory that those hold, before and after.
+    /// The memory that the distinct meshes hold, before and after.
     pub bytes: [usize; 2],
 }
 

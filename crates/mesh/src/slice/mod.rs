@@ -112,7 +112,7 @@ fn is_convex(ring: &[[f64; 2]]) -> bool {
 /// Where triangles cross a plane.
 #[derive(Default)]
 struct Crossings {
-    /// Of closed shells. All have the solid on the same hand.
+    /// The segments of closed shells. All have the solid on the same hand.
     solid: Vec<Segment>,
     open: Vec<Segment>,
 }

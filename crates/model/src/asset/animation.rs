@@ -52,7 +52,7 @@ impl Clip {
         self.json.get("name")?.as_str().filter(|name| !name.is_empty())
     }
 
-    /// Its own, or else one made from its place.
+    /// Its stated name, or else one made from its place.
     pub fn name(&self) -> String {
         self.stated_name().map_or_else(|| format!("Animation {}", self.index + 1), str::to_owned)
     }

@@ -14,7 +14,7 @@ impl Color {
     pub const BLACK: Self = Self::Srgb([0.0; 3]);
     pub const WHITE: Self = Self::Srgb([1.0; 3]);
 
-    /// From 0 to 1.
+    /// Its sRGB parts, from 0 to 1.
     pub fn srgb(self) -> [f32; 3] {
         match self {
             Self::Srgb(parts) => parts,

@@ -164,7 +164,7 @@ impl DualQuaternion {
 pub struct Reach {
     /// For each joint, the box round the vertices at rest that it moves.
     pub joints: Vec<Aabb>,
-    /// Round those that no joint moves.
+    /// The box round the vertices that no joint moves.
     unmoved: Aabb,
     /// For each morph target, the box round its offsets.
     targets: Vec<Aabb>,

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 /// With this, each smoothing group of a mesh is one face of the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExactShape {
-    /// That of group 1 comes first.
+    /// The surface of each smoothing group, from group 1 on.
     pub surfaces: Vec<ExactSurface>,
-    /// About how far the triangles may lie from them.
+    /// About how far the triangles may lie from the surfaces.
     pub chord: f64,
 }
 
@@ -46,7 +46,7 @@ pub enum ExactSurface {
 }
 
 impl ExactShape {
-    /// After a transform.
+    /// The shape after `transform`.
     pub fn transformed(&self, transform: &DAffine3) -> Self {
         let surfaces = self.surfaces.iter().map(|surface| surface.transformed(transform)).collect();
         let stretch = scales_of(&transform.matrix3).max_element();

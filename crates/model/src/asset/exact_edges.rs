@@ -14,9 +14,9 @@ use crate::geometry::{Aabb, circle_centre, sides_of};
 pub struct ExactEdge {
     /// The positions along it. A closed one ends with its first.
     pub positions: Vec<u32>,
-    /// If it is a circle, or part of one.
+    /// Its centre, if it is a circle or part of one.
     pub centre: Option<DVec3>,
-    /// Round it and its centre.
+    /// The box round it and its centre.
     pub bounds: Aabb,
 }
 
@@ -135,7 +135,7 @@ fn chains_of(sides: impl Iterator<Item = [u32; 2]> + Clone) -> Vec<Vec<u32>> {
     chains
 }
 
-/// That of the circle through all of the points, if they are close enough together to be no polygon's corners.
+/// The centre of the circle through all the points, if they are too close together for a polygon's corners.
 fn centre_of(points: &[DVec3]) -> Option<DVec3> {
     let count = Some(points.len()).filter(|&count| count >= 4)?;
     // A file's vertices may be less exact than its circles, so the ends count least.

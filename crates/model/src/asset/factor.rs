@@ -27,13 +27,13 @@ pub enum Factor {
     Ior,
     /// The share of the light that passes through.
     Transmission,
-    /// Of the body behind the surface, in the mesh's units; 0 for a thin wall.
+    /// The thickness of the body behind the surface, in the mesh's units; 0 for a thin wall.
     Thickness,
     /// In the body, white light takes on the attenuation colour after this far; 0 for never.
     AttenuationDistance,
     /// The strength of a clear layer on top.
     Clearcoat,
-    /// That layer's roughness.
+    /// The roughness of the clear layer on top.
     ClearcoatRoughness,
     /// How widely the fibres of a cloth scatter.
     SheenRoughness,

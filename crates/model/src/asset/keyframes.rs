@@ -178,7 +178,7 @@ impl<'a> Curve<'a> {
         self.slope(self.times.partition_point(|&time| time <= seconds as f32), seconds)
     }
 
-    /// Of a cubic curve, in the stretch that ends at the keyframe `next`.
+    /// The slope of a cubic curve, in the stretch that ends at the keyframe `next`.
     fn slope(&self, next: usize, seconds: f64) -> KeyValue {
         let Some((share, span)) = self.place_before(next, seconds) else {
             return KeyValue::from_elem(0.0, self.width);

@@ -29,7 +29,7 @@ pub struct Material {
     pub emission: Color,
     /// Tints what a non-metal reflects.
     pub specular_color: Color,
-    /// Of the fibres of a cloth; black for none.
+    /// The colour of the fibres of a cloth; black for none.
     pub sheen_color: Color,
     /// See [`Factor::AttenuationDistance`].
     pub attenuation_color: Color,

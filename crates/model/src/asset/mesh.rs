@@ -396,7 +396,7 @@ impl Mesh {
         (0..self.triangle_count).map(|triangle| self.primitive_positions(triangle))
     }
 
-    /// The last of them, if several are as large.
+    /// The triangle with the most area, or the last of several such.
     pub fn largest_triangle(&self) -> Option<u32> {
         let size = |triangle| area_vector(self.primitive_positions(triangle)).length_squared();
         greatest_by(0..self.triangle_count, size)

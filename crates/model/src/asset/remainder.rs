@@ -25,7 +25,7 @@ pub enum Remainder {
 pub struct Phong {
     pub color: [f32; 3],
     pub emission: [f32; 3],
-    /// Whether those two are linear light, as Blender's are, and not sRGB.
+    /// Whether `color` and `emission` are linear light, as Blender's are, and not sRGB.
     pub is_linear: bool,
     /// The colour of highlights.
     pub specular: [f32; 3],
@@ -43,7 +43,7 @@ pub struct MapRemainder {
     /// Its MTL statement, unless that is the usual one for its slot.
     #[serde(skip_serializing_if = "is_default")]
     pub keyword: String,
-    /// The options of that statement that don't place the image.
+    /// The options of its MTL statement that don't place the image.
     #[serde(skip_serializing_if = "is_default")]
     pub options: String,
     #[serde(skip_serializing_if = "is_default")]

@@ -9,7 +9,7 @@ use super::{Array, Attribute};
 
 /// The constant term of the spherical harmonics in which splats state their colour.
 pub const BASE_HARMONIC: f64 = 0.282_094_791_773_878_14;
-/// Those of the degrees 1 to 3.
+/// The number of spherical harmonics of the degrees 1 to 3.
 const HARMONICS: usize = 15;
 
 pub fn are_in(attributes: &[Attribute]) -> bool {

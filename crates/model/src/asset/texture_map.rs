@@ -24,7 +24,7 @@ pub struct TextureMap {
     /// From 0 for red to 3 for alpha, if it is not the [usual one](MapSlot::usual_channel).
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "checked_channel")]
     pub channel: Option<usize>,
-    /// Of a normal, height or occlusion map.
+    /// The strength of a normal, height or occlusion map.
     pub strength: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub remainder: MapRemainder,
@@ -41,9 +41,9 @@ pub struct Layout {
     pub uv_set: u8,
     /// Multiplies the coordinates.
     pub scale: Vec2,
-    /// Then turns them anticlockwise, in radians.
+    /// Turns the scaled coordinates anticlockwise, in radians.
     pub rotation: f32,
-    /// Is added last.
+    /// Is added to the coordinates after the scale and the turn.
     pub offset: Vec2,
     /// Across, and then up.
     pub wraps: [Wrap; 2],

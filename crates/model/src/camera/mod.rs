@@ -139,7 +139,7 @@ impl UpAxis {
 pub struct Section {
     /// The axis that the plane crosses.
     pub axis: Axis,
-    /// The coordinate at which it does.
+    /// The coordinate at which the plane crosses the axis.
     pub position: f64,
     /// Whether what lies above `position` is kept, and not what lies below.
     pub keep_above: bool,

@@ -19,7 +19,7 @@ pub struct Painted {
     pub object: NodeId,
     /// It holds only while the object has this mesh.
     pub original: Arc<Mesh>,
-    /// The same geometry in those colours.
+    /// The geometry of `original`, with a colour for each vertex.
     pub mesh: Arc<Mesh>,
 }
 

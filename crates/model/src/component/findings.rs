@@ -36,7 +36,7 @@ pub struct Findings {
     /// How many of the scan's points are at each distance from the model.
     #[serde(skip_serializing_if = "is_default")]
     pub histogram: Vec<usize>,
-    /// The words and the sRGB colour of each band of those distances.
+    /// The words and the sRGB colour of each band of the histogram's distances.
     #[serde(skip_serializing_if = "is_default")]
     pub legend: Vec<(String, [u8; 3])>,
     /// Whether places are as BCF has them. They then hold whichever is opened first, the model or its issues.

@@ -17,7 +17,7 @@ pub struct Measurement {
     pub kind: MeasurementKind,
     /// Its points, in order.
     pub anchors: Vec<Anchor>,
-    /// How far its line and its label stand off from those, in its own node's space.
+    /// How far its line and its label stand off from its points, in its own node's space.
     #[serde(default)]
     pub offset: DVec3,
     /// The plane of the section that it belongs to, in its own node's space. It is measured in that

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 pub struct MorphWeights {
     /// The mesh's defaults. Either list may be empty.
     pub mesh: Vec<f32>,
-    /// What the node has in their place.
+    /// What the node has in place of the mesh's defaults.
     pub node: Vec<f32>,
 }
 

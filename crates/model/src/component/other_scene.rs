@@ -11,7 +11,7 @@ use crate::node_id::NodeId;
 pub struct OtherScene {
     /// The scene's extras and extensions. `None` for the nodes that are in no scene.
     pub json: Option<JsonMap>,
-    /// Those of its roots that an earlier scene has too.
+    /// The scene's roots that an earlier scene has too.
     pub shared: Vec<NodeId>,
 }
 

@@ -101,7 +101,7 @@ impl Components {
         self.values = self.values.drain(..).filter_map(|value| value.remapped(new_id)).collect();
     }
 
-    /// Those that an entity has. The world holds a component `C` as `Arc<C>`.
+    /// The components that an entity has. The world holds a component `C` as `Arc<C>`.
     pub fn of_entity(entity: EntityRef) -> Self {
         let mut values: Vec<_> = KINDS.iter().filter_map(|kind| (kind.get)(entity)).collect();
         values.sort_by_key(|value| value.key());

@@ -115,7 +115,7 @@ pub struct Detail {
 }
 
 impl Finding {
-    /// Those that Pluck offers. A new finding has the first.
+    /// The statuses that Pluck offers. A new finding has the first.
     pub const STATUSES: [&str; 4] = ["Open", "In progress", "Resolved", "Closed"];
 
     /// The sRGB colour of each kind of finding. Of an object's kinds, the first here counts.

@@ -19,7 +19,7 @@ impl Convention {
     /// Metres, with Y up.
     pub const GLTF: Self = Self::new(1.0, UpAxis::Y);
 
-    /// The two together.
+    /// A unit and an up axis together.
     pub const fn new(metres_per_unit: f64, up: UpAxis) -> Self {
         Self { metres_per_unit, up }
     }

@@ -29,7 +29,7 @@ fn mesh_digest(data: &MeshData) -> u64 {
     digest.0
 }
 
-/// Of what the first readers returned, which was no further attributes and no morph targets.
+/// The digest of what the first readers returned, which was no further attributes and no morph targets.
 pub(super) fn basic_mesh_digest(data: &MeshData) -> u64 {
     let mut digest = Digest::default();
     digest.add(&data.positions).add(&data.colors).add(&data.uvs).add(&data.normals);

@@ -38,7 +38,7 @@ impl Progress {
         lock(&self.sample).get_or_insert_default();
     }
 
-    /// How many vertices that sample has been taken from.
+    /// How many vertices the sample has been taken from.
     pub fn vertices_read(&self) -> u64 {
         self.with_sample(|sample| sample.offered).unwrap_or(0)
     }

@@ -179,7 +179,7 @@ impl ShellFace {
         }
     }
 
-    /// Those of all its rims.
+    /// The edges of all its rims.
     fn edges(&self) -> impl Iterator<Item = usize> {
         self.rims.iter().flatten().map(|used| used.edge as usize)
     }

@@ -42,7 +42,7 @@ pub(super) struct Pole {
     pub point: DVec3,
     /// The parameter that makes no difference there.
     pub along: usize,
-    /// The value of the other.
+    /// The value of the parameter that is not `along`.
     pub level: f64,
 }
 

@@ -11,7 +11,7 @@ use super::cap::{Frame, is_within_flat};
 
 /// The work grows with the cube of the points that the spline passes through.
 const MOST_SUPPORTS: usize = 60;
-/// Across the cap.
+/// The most steps between points across the cap.
 const MOST_STEPS: f64 = 24.0;
 
 /// Points within a rim, about as far apart as its own. There are none if the cap is to be flat.

@@ -32,11 +32,11 @@ struct Rim {
 /// Which loops to fill.
 #[derive(Clone, Copy)]
 pub(super) enum Wanted {
-    /// Those whose boxes have no longer side than this.
+    /// The holes whose boxes have no longer side than this.
     Holes(f64),
     /// Every hole, also those that end at edges with more than two faces.
     All,
-    /// Those that are all within this distance of a plane.
+    /// The loops that are all within this distance of a plane.
     Cut(Plane, f64),
 }
 

@@ -20,14 +20,14 @@ use crate::ops::GoesOn;
 
 const PIECE_TRIANGLES: usize = 70_000;
 const FEWEST_WITH_RESTORING: usize = 2000;
-/// These errors are shares of the mesh's size. Past the larger, a shape is no longer itself.
+/// Errors are shares of the mesh's size. Past [`LARGEST_ERROR`], a shape is no longer itself.
 const PIECE_ERROR: f32 = 2e-4;
 const LARGEST_ERROR: f32 = 0.15;
 /// A shift across the whole image, or from black to white, costs as much as this share of the size.
 const UV_WEIGHT: f32 = 0.1;
 const COLOR_WEIGHT: f32 = 0.02;
 
-/// One of each for every wedge.
+/// What meshoptimizer is told of each wedge.
 struct Vertices {
     /// The mesh's longest side is 1 here.
     positions: Vec<Vec3>,
@@ -44,7 +44,7 @@ pub(super) struct Collapser<'a> {
     thinned: Vec<Triangle>,
     target: usize,
     largest_error: f32,
-    /// That of the last attempt.
+    /// The error of the last attempt.
     error: f32,
 }
 

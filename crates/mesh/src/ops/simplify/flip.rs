@@ -16,7 +16,7 @@ use super::wedges::Wedges;
 const GAIN: f32 = 0.7;
 /// As a multiple of the simplifier's error: what is further off counts as this far.
 const REACH: f32 = 4.0;
-/// For each old triangle, on average.
+/// The most probes that each old triangle is held against, on average.
 const MOST_PROBES: usize = 16;
 
 /// The triangles `a b c` and `b a d`, which would become `a d c` and `b c d`.

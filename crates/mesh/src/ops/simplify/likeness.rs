@@ -26,13 +26,13 @@ pub(super) struct Likeness<'a> {
     reach: f64,
     is_closed: bool,
     volume: f64,
-    /// As the faces look, which is quick to add up.
+    /// The volume by the way that the faces look, which is quick to add up.
     signed_volume: f64,
     volume_tolerance: f64,
 }
 
 impl<'a> Likeness<'a> {
-    /// For keeping `share` of the triangles.
+    /// The limits for keeping `share` of the triangles.
     pub fn of(old: &'a Mesh, share: f64) -> Self {
         let (is_closed, area) = (!old.topology().has_open_edges(), old.area(&DAffine3::IDENTITY));
         let volume = enclosed_volume(old, is_closed);

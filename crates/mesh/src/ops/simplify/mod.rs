@@ -25,7 +25,7 @@ use super::solids::untangle_parts;
 use super::untangle::Untangler;
 use super::{GoesOn, Tally};
 
-/// By its wedges.
+/// A triangle, by its wedges.
 type Triangle = [u32; 3];
 
 /// No fewer triangles are aimed at than a box has.
@@ -125,7 +125,7 @@ fn rebuilt(closed: &Mesh, wedges: &Wedges, mut triangles: Vec<Triangle>) -> Opti
     edit.finish()
 }
 
-/// They would hold their edges still, or tear the surface. A back that may show stays.
+/// Duplicates would hold their edges still, or tear the surface. A back that may show stays.
 fn without_unseen_duplicates(mesh: &Arc<Mesh>) -> Option<Arc<Mesh>> {
     let (data, topology) = (mesh.data(), mesh.topology());
     let is_closed = !topology.has_open_edges();

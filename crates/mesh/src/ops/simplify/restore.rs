@@ -21,7 +21,7 @@ pub(super) struct Stray {
     wedge: u32,
     triangle: usize,
     distance: f32,
-    /// Those of the triangle's corners, for the point under it.
+    /// The weights of the triangle's corners, for the point under the wedge.
     weights: Vec3,
 }
 

@@ -86,7 +86,7 @@ impl<'a> Wedges<'a> {
         corners.map(|corner| self.of_corner[corner as usize])
     }
 
-    /// That of most of a triangle's wedges.
+    /// The run that most of a triangle's wedges are in.
     pub fn run_of(&self, triangle: [u32; 3]) -> FaceRun {
         let [a, b, c] = triangle.map(|wedge| self.data.face_runs[self.list[wedge as usize].run as usize]);
         if b.material == c.material { b } else { a }

@@ -20,7 +20,7 @@ const TETRAHEDRA: [[u32; 4]; 6] =
 pub(super) struct Grid {
     min: DVec3,
     pub cell: f64,
-    /// Of its points.
+    /// How many points it has along each axis.
     counts: UVec3,
 }
 

@@ -26,7 +26,7 @@ pub(super) struct Soup {
     /// For each of the mesh's positions, the first that is equal.
     pub firsts: Vec<u32>,
     pub faces: Vec<Face>,
-    /// Of the mesh.
+    /// The box round the mesh.
     pub bounds: Aabb,
     /// Where the result will be.
     pub focus: Aabb,
@@ -37,7 +37,7 @@ pub(super) struct Face {
     pub corners: [u32; 3],
     /// The mesh's triangle whose material, texture and colours it has.
     pub source: u32,
-    /// Whether it looks the other way than that.
+    /// Whether it looks the other way than its source.
     pub is_turned: bool,
     /// Whether it is part of a boolean's second solid.
     pub is_second: bool,
@@ -74,7 +74,7 @@ impl Face {
         a != b && b != c && c != a
     }
 
-    /// The same for all faces on these corners, and whether this one runs round them in that order.
+    /// A key that all faces on these corners share, and whether this one runs round them in that order.
     pub fn key(&self) -> ([u32; 3], bool) {
         let [a, b, c] = self.corners;
         let mut sorted = self.corners;
@@ -121,7 +121,7 @@ impl Soup {
         area_vector(self.positions(face))
     }
 
-    /// Of the cone from the middle of the mesh to a face.
+    /// The signed volume of the cone from the middle of the mesh to a face.
     pub fn volume_under(&self, face: &Face) -> f64 {
         (self.points[face.corners[0] as usize] - self.bounds.center()).dot(self.area_vector(face)) / 6.0
     }
@@ -159,7 +159,7 @@ impl Soup {
         self.faces.retain(|face| !bounds.contains_key(&pieces.find(face.corners[0])));
     }
 
-    /// Of faces that hang together, and look outward.
+    /// How many sets of faces hang together and look outward.
     pub fn piece_count(&self) -> usize {
         let (mut pieces, mut volumes) = (self.pieces(), vec![0.0; self.points.len()]);
         for face in &self.faces {

@@ -55,7 +55,7 @@ pub(super) fn close_over_flat_faces(soup: &mut Soup) {
     _ = (0..MOST_PASSES).all(|_| split_under_slivers(soup, height));
 }
 
-/// Over its longest edge.
+/// A triangle's height over its longest edge.
 pub(super) fn height_of([a, b, c]: [DVec3; 3]) -> f64 {
     let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a));
     ((b - a).cross(c - a).length_squared() / longest.max(f64::MIN_POSITIVE)).sqrt()

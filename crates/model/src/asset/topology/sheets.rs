@@ -33,7 +33,7 @@ pub struct Sheet {
     pub volume: f64,
     pub bounds: Aabb,
     gap_area: f64,
-    /// That of the faces that agree with the first, less that of the others.
+    /// The area of the faces that agree with the first, less that of the others.
     vote: f64,
     first_face: usize,
 }
@@ -159,7 +159,7 @@ impl Sheets {
         #[derive(Default)]
         struct Cap {
             area_vector: DVec3,
-            /// Of the rim's points, each counted for the length of its edge.
+            /// The sum of the rim's points, each counted for the length of its edge.
             weighted_sum: DVec3,
             length: f64,
         }

@@ -9,7 +9,7 @@ const WINDOW: usize = 48;
 /// Along no row of a regular grid, so that the boxes of one spread out.
 const SORT_AXIS: DVec3 = DVec3::new(0.754_877_666, 0.569_840_291, 0.324_717_957);
 
-/// Of its size: the same box but for the rounding of another exporter.
+/// Within this share of their size, two boxes are the same but for the rounding of another exporter.
 pub(super) const SAME: f64 = 1e-3;
 
 /// How far two boxes' corners are apart, as a share of the larger one's size.
