@@ -30,9 +30,8 @@ pub fn join(parts: &[(Shape, DAffine3)]) -> Option<Shape> {
     let (mut materials, mut known) = (Vec::new(), FxHashMap::default());
     for (shape, transform) in parts {
         let slots = shape.materials.iter().map(|material| {
-            *known
-                .entry(Arc::as_ptr(material))
-                .or_insert_with(|| push_indexed(&mut materials, material.clone()))
+            let add = || push_indexed(&mut materials, material.clone());
+            *known.entry(Arc::as_ptr(material)).or_insert_with(add)
         });
         let mut part = baked(shape.mesh.data(), transform);
         if fine && part.face_count() < FINE_MESH_FACES {

@@ -107,8 +107,8 @@ fn distinct_vertices_and_edges(points: &[DVec2], edges: &[[usize; 2]]) -> (Vec<V
         // Adding zero makes -0 and 0 the same bits.
         let position = spade::mitigate_underflow(Point2::new(place.x + 0.0, place.y + 0.0));
         let bits = [position.x, position.y].map(f64::to_bits);
-        *by_place.entry(bits).or_insert_with(|| push_indexed(&mut vertices, Vertex { position, corner }))
-            as usize
+        let add = || push_indexed(&mut vertices, Vertex { position, corner });
+        *by_place.entry(bits).or_insert_with(add) as usize
     });
     let visits: Vec<_> = visits.collect();
     (vertices, edges.iter().map(|edge| edge.map(|end| visits[end])).filter(|[from, to]| from != to).collect())

@@ -312,10 +312,9 @@ impl Filler<'_> {
             let lean = edit.data.face_normal(edit.data.face(face)).normalize_or(normal).dot(normal);
             !self.sheets.is_flipped[face] && lean > 0.5
         });
-        let has_seam = rims.iter().any(|rim| {
-            sides_of(&rim.edges)
-                .any(|[edge, next]| edit.data.corner_uv(edge.from) != edit.data.corner_uv(next.to))
-        });
+        let mut pairs = rims.iter().flat_map(|rim| sides_of(&rim.edges));
+        let has_seam =
+            pairs.any(|[edge, next]| edit.data.corner_uv(edge.from) != edit.data.corner_uv(next.to));
 
         let mut corners: Vec<_> = edges().map(|edge| edit.corner(edge.to)).collect();
         let spot = edit.uv(corners[0]).filter(|_| has_seam);
