@@ -3,6 +3,8 @@
 mod apart;
 mod fans;
 mod pairs;
+mod slivers;
+mod tree;
 
 pub(crate) use apart::{are_apart, exact_input, meet_exactly, shared_corners};
 pub(crate) use pairs::{Numbered, Triangles, for_each_pair};

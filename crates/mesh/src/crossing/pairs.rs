@@ -3,18 +3,13 @@
 //! A mesh's own tree answers one box at a time, on one core. For all pairs of a large mesh that takes
 //! several times as long.
 
-use glam::{DVec3, UVec4, Vec3};
+use glam::{DVec3, UVec4};
 use pluck_model::asset::three_of;
-use pluck_model::geometry::{Aabb, longest_axis};
+use pluck_model::geometry::Aabb;
 use rayon::prelude::*;
 
 use super::fans::plain_vertices;
-
-const LEAF: usize = 8;
-/// Less work than this isn't worth another thread, or a question whether to go on.
-const SHARED_WORK: usize = 1024;
-/// In a unit cube, well above the rounding of an `f32`.
-const PADDING: f32 = 2e-7;
+use super::tree::{Cube, Item, Node, SHARED_WORK, both};
 
 /// Triangles that are numbered from 0.
 pub(crate) trait Triangles: Sync {
@@ -34,27 +29,6 @@ pub(crate) struct Numbered {
     pub corners: [DVec3; 3],
 }
 
-#[derive(Clone, Copy)]
-struct Bounds {
-    min: Vec3,
-    max: Vec3,
-    is_fresh: bool,
-}
-
-struct Item {
-    bounds: Bounds,
-    number: u32,
-    vertices: [u32; 3],
-}
-
-struct Node<'a> {
-    bounds: Bounds,
-    count: usize,
-    /// Only a leaf has any.
-    items: &'a [Item],
-    halves: Option<Box<[Node<'a>; 2]>>,
-}
-
 /// Offers the pairs that may be within `reach` of each other to `visit`, from several threads. `bounds` holds all
 /// triangles. The search ends early if `goes_on` says so.
 pub(crate) fn for_each_pair(
@@ -69,15 +43,9 @@ pub(crate) fn for_each_pair(
         return;
     }
     let is_much = fresh.clone().count() > triangles.count() as usize / 8;
-    let (middle, scale) = (bounds.center(), bounds.diagonal().max(1e-100).recip());
-    let item = |number: u32| {
-        let vertices = triangles.vertices(number)?;
-        let [a, b, c] = three_of(triangles.points(), vertices);
-        let margin = (reach * scale) as f32 + PADDING;
-        let in_cube = |point: DVec3| ((point - middle) * scale).as_vec3();
-        let (min, max) = (in_cube(a.min(b).min(c)) - margin, in_cube(a.max(b).max(c)) + margin);
-        Some(Item { bounds: Bounds { min, max, is_fresh: triangles.is_fresh(number) }, number, vertices })
-    };
+    let cube = Cube::new(triangles.points(), bounds, reach);
+    let item =
+        |number| Some(Item::new(number, triangles.vertices(number)?, triangles.is_fresh(number), &cube));
     let mut items = Vec::with_capacity(if is_much { triangles.count() as usize } else { 0 });
     let tree = || {
         if is_much {
@@ -85,87 +53,20 @@ pub(crate) fn for_each_pair(
         } else {
             // After a small edit of a large mesh, only what is near that needs a place in the tree.
             let mut fresh: Vec<_> = fresh.filter_map(item).collect();
-            let (tree, all) = (Node::of(&mut fresh), 0..triangles.count());
+            let (tree, all) = (Node::of(&mut fresh, &cube), 0..triangles.count());
             let near = all.into_par_iter().with_min_len(SHARED_WORK).filter_map(item);
-            items.par_extend(near.filter(|item| tree.reaches(&item.bounds)));
+            items.par_extend(near.filter(|item| tree.reaches(&item.bounds, &fresh)));
         }
-        Node::of(&mut items)
+        Node::of(&mut items, &cube)
     };
     let plain = || if is_much { plain_vertices(triangles, reach) } else { Vec::new() };
     let (tree, is_plain) = both(triangles.count() as usize, tree, plain);
-    Search { points: triangles.points(), is_plain: &is_plain, goes_on, visit }.within(&tree);
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN, is_fresh: false };
-
-    fn union(self, other: Self) -> Self {
-        let is_fresh = self.is_fresh || other.is_fresh;
-        Self { min: self.min.min(other.min), max: self.max.max(other.max), is_fresh }
-    }
-
-    #[inline]
-    fn meets(&self, other: &Self) -> bool {
-        (self.is_fresh | other.is_fresh) & (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
-    }
-}
-
-impl<'a> Node<'a> {
-    fn of(items: &'a mut [Item]) -> Self {
-        let count = items.len();
-        if count <= LEAF {
-            let bounds = items.iter().map(|item| item.bounds).fold(Bounds::EMPTY, Bounds::union);
-            return Self { bounds, count, items, halves: None };
-        }
-        let middle = split(items);
-        let (lower, upper) = items.split_at_mut(middle);
-        let (lower, upper) = both(count, || Self::of(lower), || Self::of(upper));
-        let bounds = lower.bounds.union(upper.bounds);
-        Self { bounds, count, items: &[], halves: Some(Box::new([lower, upper])) }
-    }
-
-    fn reaches(&self, bounds: &Bounds) -> bool {
-        self.bounds.meets(bounds)
-            && match &self.halves {
-                Some(halves) => halves.iter().any(|half| half.reaches(bounds)),
-                None => self.items.iter().any(|item| item.bounds.meets(bounds)),
-            }
-    }
-}
-
-/// Puts about half of the items first, those that are lower along the longest axis. Returns how many.
-fn split(items: &mut [Item]) -> usize {
-    const SAMPLES: usize = 15;
-    let (count, place) = (items.len(), |item: &Item| item.bounds.min + item.bounds.max);
-    let axis = longest_axis(items.iter().step_by(count / 32 + 1).map(place));
-    if count > 4 * LEAF {
-        // Parting them at a sample's median takes one pass, and finding the true median about three.
-        let mut sample: [f32; SAMPLES] = std::array::from_fn(|at| place(&items[at * count / SAMPLES])[axis]);
-        let (_, &mut pivot, _) = sample.select_nth_unstable_by(SAMPLES / 2, f32::total_cmp);
-        let mut lower = 0;
-        for at in 0..count {
-            let is_lower = place(&items[at])[axis] < pivot;
-            items.swap(lower, at);
-            lower += usize::from(is_lower);
-        }
-        if (count / 4..count * 3 / 4).contains(&lower) {
-            return lower;
-        }
-    }
-    items.select_nth_unstable_by(count / 2, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
-    count / 2
-}
-
-fn both<A: Send, B: Send>(
-    work: usize,
-    one: impl FnOnce() -> A + Send,
-    other: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if work > SHARED_WORK { rayon::join(one, other) } else { (one(), other()) }
+    Search { points: triangles.points(), items: &items, is_plain: &is_plain, goes_on, visit }.within(&tree);
 }
 
 struct Search<'a, F> {
     points: &'a [DVec3],
+    items: &'a [Item],
     /// For each vertex, or for none.
     is_plain: &'a [bool],
     goes_on: &'a (dyn Fn() -> bool + Sync),
@@ -177,23 +78,26 @@ impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
         match node.halves.as_deref() {
             _ if !node.bounds.is_fresh => {}
             Some([lower, upper]) => {
-                both(node.count, || self.within(lower), || self.within(upper));
+                both(node.count(), || self.within(lower), || self.within(upper));
                 self.between(lower, upper);
             }
-            None => (0..node.items.len()).for_each(|at| self.compare(&node.items[at], &node.items[at + 1..])),
+            None => {
+                let items = node.among(self.items);
+                (0..items.len()).for_each(|at| self.compare(&items[at], &items[at + 1..]));
+            }
         }
     }
 
     fn between(&self, one: &Node, other: &Node) {
-        let (larger, smaller) = if one.count >= other.count { (one, other) } else { (other, one) };
-        if !one.bounds.meets(&other.bounds) || (larger.count > SHARED_WORK / 4 && !(self.goes_on)()) {
+        let (larger, smaller) = if one.count() >= other.count() { (one, other) } else { (other, one) };
+        if !one.meets(other) || (larger.count() > SHARED_WORK / 4 && !(self.goes_on)()) {
             return;
         }
         if let Some([lower, upper]) = larger.halves.as_deref() {
-            both(larger.count, || self.between(lower, smaller), || self.between(upper, smaller));
+            both(larger.count(), || self.between(lower, smaller), || self.between(upper, smaller));
         } else {
-            let near = one.items.iter().filter(|item| item.bounds.meets(&other.bounds));
-            near.for_each(|item| self.compare(item, other.items));
+            let near = one.among(self.items).iter().filter(|item| item.bounds.meets(&other.bounds));
+            near.for_each(|item| self.compare(item, other.among(self.items)));
         }
     }
 
@@ -209,6 +113,101 @@ impl<F: Fn(&Numbered, &Numbered) + Sync> Search<'_, F> {
             if other.bounds.meets(&item.bounds) & !(has(0) | has(1) | has(2)).any() {
                 (self.visit)(&numbered(item), &numbered(other));
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::sync::Mutex;
+
+    use super::*;
+    use crate::crossing::are_apart;
+
+    #[derive(Default)]
+    struct Listed {
+        points: Vec<DVec3>,
+        triangles: Vec<[u32; 3]>,
+    }
+
+    impl Triangles for Listed {
+        fn count(&self) -> u32 {
+            self.triangles.len() as u32
+        }
+
+        fn points(&self) -> &[DVec3] {
+            &self.points
+        }
+
+        fn vertices(&self, triangle: u32) -> Option<[u32; 3]> {
+            Some(self.triangles[triangle as usize])
+        }
+    }
+
+    impl Listed {
+        /// Side by side, and each end off by up to `shake` times their spacing.
+        fn rods(count: u32, shake: f64) -> Self {
+            let (mut rods, mut random) = (Self::default(), fastrand::Rng::with_seed(1));
+            let mut jolt = || DVec3::new(random.f64(), random.f64(), random.f64()) * shake;
+            for rod in 0..count {
+                let start = DVec3::new(f64::from(rod % count.isqrt()), f64::from(rod / count.isqrt()), 0.0);
+                let end = start + DVec3::new(300.0, 200.0, 300.0) + jolt();
+                rods.points.extend([start + jolt(), end, end + DVec3::X / 2.0]);
+                rods.triangles.push([0, 1, 2].map(|corner| 3 * rod + corner));
+            }
+            rods
+        }
+
+        /// From a corner of a slanting disc, with each other corner off by up to `shake` times their spacing.
+        fn fan(count: u32, shake: f64) -> Self {
+            let mut random = fastrand::Rng::with_seed(2);
+            let on_rim = |corner: u32| {
+                let angle = (f64::from(corner) + random.f64() * shake) / f64::from(count) * 6.0;
+                DVec3::new(angle.cos(), angle.sin(), angle.cos())
+            };
+            let triangles = (1..=count).map(|corner| [0, corner, corner + 1]).collect();
+            Self { points: (0..count + 2).map(on_rim).collect(), triangles }
+        }
+
+        fn offered(&self, reach: f64) -> BTreeSet<[u32; 2]> {
+            let pairs = Mutex::new(BTreeSet::new());
+            for_each_pair(
+                self,
+                Aabb::of_points(self.points.iter().copied()),
+                reach,
+                &|| true,
+                |one, other| {
+                    pairs
+                        .lock()
+                        .unwrap()
+                        .insert([one.number.min(other.number), one.number.max(other.number)]);
+                },
+            );
+            pairs.into_inner().unwrap()
+        }
+    }
+
+    #[test]
+    fn each_sliver_is_held_against_a_few_others_however_many_there_are() {
+        for shape in [Listed::rods(4000, 0.0), Listed::fan(4000, 0.0)] {
+            let pairs = shape.offered(0.0).len();
+            assert!(pairs < 4000 * 60, "{pairs}");
+        }
+    }
+
+    #[test]
+    fn no_slivers_that_meet_are_passed_over() {
+        for (shape, reach) in
+            [(Listed::rods(400, 4.0), 0.0), (Listed::rods(400, 1.0), 0.2), (Listed::fan(400, 9.0), 1e-6)]
+        {
+            let corners = |triangle: u32| three_of(&shape.points, shape.triangles[triangle as usize]);
+            let all = (0..400).flat_map(|other| (0..other).map(move |one| [one, other]));
+            let near: BTreeSet<_> =
+                all.filter(|&[one, other]| !are_apart(&corners(one), &corners(other), reach)).collect();
+            let offered = shape.offered(reach);
+            assert!(near.len() > 50 && offered.len() < 400 * 100, "{} of {}", near.len(), offered.len());
+            assert_eq!(near.difference(&offered).next(), None);
         }
     }
 }
