@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 use pluck_model::asset::three_of;
-use pluck_model::geometry::{Aabb, longest_axis};
+use pluck_model::geometry::Aabb;
 
 use super::slivers::CloseBounds;
 
@@ -13,9 +13,6 @@ const LEAF: usize = 8;
 pub(super) const SHARED_WORK: usize = 1024;
 /// In the cube, well above the rounding of an `f32`.
 const PADDING: f32 = 2e-7;
-/// A node is crowded if its items' boxes have this many times the surface of its own. Those of an even
-/// mesh have up to three times.
-const CROWDED: f32 = 4.0;
 
 /// The tree's space: a unit cube round the mesh.
 pub(super) struct Cube<'a> {
@@ -125,7 +122,9 @@ impl Node {
             node.surface = lower.surface + upper.surface;
             node.halves = Some(Box::new([lower, upper]));
         }
-        if node.surface > CROWDED * node.bounds.surface() {
+        // An even mesh's boxes add up to a few times the node's surface. Each sliver's is most of it.
+        let is_crowded = node.surface > (count / 2).clamp(4, 24) as f32 * node.bounds.surface();
+        if is_crowded {
             node.close = CloseBounds::of(items, cube).map(Box::new);
         }
         node
@@ -162,26 +161,33 @@ impl Node {
     }
 }
 
-/// Puts about half of the items first, those that are lower along the longest axis. Returns how many.
+/// Parts the items by the side of their boxes that varies most, and returns how many are in the lower part.
+/// Going by their centres would leave short triangles among long ones.
 fn split(items: &mut [Item]) -> usize {
-    const SAMPLES: usize = 15;
-    let (count, place) = (items.len(), |item: &Item| item.bounds.min + item.bounds.max);
-    let axis = longest_axis(items.iter().step_by(count / 32 + 1).map(place));
-    if count > 4 * LEAF {
-        // Parting them at a sample's median takes one pass, and finding the true median about three.
-        let mut sample: [f32; SAMPLES] = std::array::from_fn(|at| place(&items[at * count / SAMPLES])[axis]);
-        let (_, &mut pivot, _) = sample.select_nth_unstable_by(SAMPLES / 2, f32::total_cmp);
-        let mut lower = 0;
-        for at in 0..count {
-            let is_lower = place(&items[at])[axis] < pivot;
-            items.swap(lower, at);
-            lower += usize::from(is_lower);
-        }
-        if (count / 4..count * 3 / 4).contains(&lower) {
-            return lower;
-        }
+    let count = items.len();
+    let sample = items.iter().step_by(count / 12 + 1).map(|item| item.bounds);
+    let (mut outer, mut inner) = (Bounds::EMPTY, Bounds { min: Vec3::MIN, max: Vec3::MAX, is_fresh: false });
+    for bounds in sample {
+        outer = outer.union(bounds);
+        inner.min = inner.min.max(bounds.min);
+        inner.max = inner.max.min(bounds.max);
     }
-    items.select_nth_unstable_by(count / 2, |a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+    let by_min = (inner.min - outer.min).max_element() >= (outer.max - inner.max).max_element();
+    let side = |bounds: &Bounds| if by_min { bounds.min } else { bounds.max };
+    let axis = (side(&outer) - side(&inner)).abs().max_position();
+    let place = |item: &Item| side(&item.bounds)[axis];
+
+    // The middle of the range parts unlike triangles cleanly, and takes a third of the median's time.
+    let (middle, mut lower) = (side(&outer).midpoint(side(&inner))[axis], 0);
+    for at in 0..count {
+        let is_lower = place(&items[at]) < middle;
+        items.swap(lower, at);
+        lower += usize::from(is_lower);
+    }
+    if lower.min(count - lower) > count / 16 {
+        return lower;
+    }
+    items.select_nth_unstable_by(count / 2, |a, b| place(a).total_cmp(&place(b)));
     count / 2
 }
 
