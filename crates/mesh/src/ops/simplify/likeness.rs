@@ -6,11 +6,12 @@
 //! For half of the triangles, the surface may move by 1.6% of the mesh's size, and the volume that it
 //! encloses may change by 6%. Both limits double each time that the share is halved, up to 15% and 40%.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, IVec3};
 use pluck_model::asset::Mesh;
 use pluck_model::asset::topology::Sheets;
-use pluck_model::geometry::{Aabb, BoxTree, distance_to_triangle};
+use pluck_model::geometry::{Aabb, BoxTree, distance_to_triangle, sides_of};
 use pluck_model::hash::hash_point;
+use pluck_model::lists::greatest_by;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -60,13 +61,17 @@ impl<'a> Likeness<'a> {
 
     /// Where one surface is too far from the other.
     pub fn spots(&self, new: &Mesh) -> Vec<Aabb> {
-        let corners = self.old.data().corners.iter();
-        let mut is_seen = vec![false; self.old.data().positions.len()];
-        let vertices = corners.filter(|&&position| !std::mem::replace(&mut is_seen[position as usize], true));
-        let vertices: Vec<_> =
-            vertices.map(|&position| self.old.data().positions[position as usize]).collect();
-        let mut strays = self.strays(self.old, new, &vertices);
-        strays.extend(self.strays(new, self.old, &[]));
+        let (mut of_old, mut of_new) = (self.long_triangles(self.old), self.long_triangles(new));
+        // A search among long, slanting triangles is slow, and one that has stayed needs none.
+        of_old.retain(|key, _| of_new.remove(key).is_none());
+        let within = |long: FxHashMap<u128, [DVec3; 3]>| {
+            long.into_values().flat_map(|corners| self.samples_of(corners))
+        };
+        let on_old: Vec<_> = vertices_of(self.old).chain(within(of_old)).collect();
+        let within_new: Vec<_> = within(of_new).collect();
+
+        let mut strays = self.strays(&on_old, new, vertices_of(new).chain(within_new.iter().copied()));
+        strays.extend(self.strays(&within_new, self.old, on_old.iter().copied()));
         let mut cells = FxHashSet::default();
         strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
         strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect()
@@ -89,36 +94,47 @@ impl<'a> Likeness<'a> {
         faces
     }
 
-    fn cell_of(&self, point: DVec3, side: f64) -> [i32; 3] {
-        (point - self.old.bounds().min).to_array().map(|offset| (offset / side) as i32)
+    fn cell_of(&self, point: DVec3, side: f64) -> IVec3 {
+        ((point - self.old.bounds().min) / side).floor().as_ivec3()
     }
 
-    /// Those of `vertices`, and of points within the long triangles of `mesh`, that `other` doesn't come near.
-    fn strays(&self, mesh: &Mesh, other: &Mesh, vertices: &[DVec3]) -> Vec<DVec3> {
-        let steps_for = |[a, b, c]: [DVec3; 3]| {
-            let longest = a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt();
-            if longest > self.reach { (2.0 * longest / self.reach).ceil().min(MOST_STEPS) as u32 } else { 0 }
+    /// The triangles whose corners don't answer for all of them, by a digest of those.
+    fn long_triangles(&self, mesh: &Mesh) -> FxHashMap<u128, [DVec3; 3]> {
+        let is_long = |corners: &[DVec3; 3]| {
+            sides_of(corners).any(|[from, to]| from.distance_squared(to) > self.reach * self.reach)
         };
-        let is_long = |&corners: &[DVec3; 3]| steps_for(corners) > 0;
-        let keyed = mesh.triangles().filter(is_long).map(|corners| (key_of(corners), corners));
-        let mut long: FxHashMap<_, _> = keyed.collect();
-        // A search among long, slanting triangles is slow, and one that has stayed needs none.
-        if !long.is_empty() {
-            other.triangles().filter(is_long).for_each(|corners| _ = long.remove(&key_of(corners)));
-        }
-        let within = long.into_values().flat_map(|corners @ [a, b, c]| {
-            let steps = steps_for(corners);
-            let shares = (0..steps).flat_map(move |u| {
-                (0..=steps - u).map(move |v| [u, v].map(|n| f64::from(n) / f64::from(steps)))
-            });
-            shares.map(move |[u, v]| a + (b - a) * u + (c - a) * v)
-        });
-        let points: Vec<_> = vertices.iter().copied().chain(within).collect();
+        mesh.triangles().filter(is_long).map(|corners| (key_of(corners), corners)).collect()
+    }
 
+    /// Points in rows that run beside the triangle's shortest side. A sliver has one in each.
+    fn samples_of(&self, [a, b, c]: [DVec3; 3]) -> impl Iterator<Item = DVec3> {
+        let turns = [[a, b, c], [b, c, a], [c, a, b]];
+        let [tip, left, right] =
+            greatest_by(turns, |[_, left, right]| -left.distance_squared(right)).unwrap_or(turns[0]);
+        let steps_for = |length: f64| (2.0 * length / self.reach).ceil().clamp(1.0, MOST_STEPS) as u32;
+        let rows = steps_for(tip.distance(left).max(tip.distance(right)));
+        (1..=rows).flat_map(move |row| {
+            let [from, to] = [left, right].map(|end| tip.lerp(end, f64::from(row) / f64::from(rows)));
+            let steps = steps_for(from.distance(to));
+            let count = if from.distance(to) < self.reach / 4.0 { 1 } else { steps + 1 };
+            (0..count).map(move |step| from.lerp(to, f64::from(step) / f64::from(steps)))
+        })
+    }
+
+    /// Those of `points` that `other` doesn't come near. `on_other` are some points of its surface.
+    fn strays(&self, points: &[DVec3], other: &Mesh, on_other: impl Iterator<Item = DVec3>) -> Vec<DVec3> {
         // Nearly always, one point that is well within reach answers for all of its cell.
         let side = self.reach / 4.0;
-        let firsts: FxHashMap<_, _> =
+        let mut firsts: FxHashMap<_, _> =
             points.iter().map(|&point| (self.cell_of(point, side), point)).collect();
+        if firsts.is_empty() {
+            return Vec::new();
+        }
+        // No point of a cell is farther than 0.87 of the reach from any point of the cells round it.
+        let touched: FxHashSet<_> = on_other.map(|point| self.cell_of(point, side)).collect();
+        let round = |cell: IVec3| (0..27).map(move |at| cell + IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
+        firsts
+            .retain(|&cell, _| !touched.contains(&cell) && !round(cell).any(|near| touched.contains(&near)));
         let is_doubtful = |point: DVec3| {
             !comes_near(other, point, self.reach / 100.0) && !comes_near(other, point, self.reach / 2.0)
         };
@@ -130,8 +146,19 @@ impl<'a> Likeness<'a> {
         let is_stray = |&point: &DVec3| {
             doubtful.contains(&self.cell_of(point, side)) && !comes_near(other, point, self.reach * 0.97)
         };
-        if doubtful.is_empty() { Vec::new() } else { points.into_par_iter().filter(is_stray).collect() }
+        if doubtful.is_empty() { Vec::new() } else { points.par_iter().copied().filter(is_stray).collect() }
     }
+}
+
+/// The positions that its faces use.
+fn vertices_of(mesh: &Mesh) -> impl Iterator<Item = DVec3> {
+    let data = mesh.data();
+    let mut is_seen = vec![false; data.positions.len()];
+    let firsts = data
+        .corners
+        .iter()
+        .filter(move |&&position| !std::mem::replace(&mut is_seen[position as usize], true));
+    firsts.map(|&position| data.positions[position as usize])
 }
 
 fn key_of(corners: [DVec3; 3]) -> u128 {
