@@ -63,6 +63,9 @@ SECTION = ["section", "--section=y<5.1", "-o", "out.svg"]
 JOBS = [
     Job("`simplify`", awkward.rafters, "obj", 2000, edit("simplify 0.5"), GLTFPACK),
     Job("`simplify`", awkward.coil, "obj", 3000, edit("simplify 0.5"), GLTFPACK),
+    Job("`check`", awkward.rafters, "obj", 2000, ["check"]),
+    Job("`check`", awkward.drum, "obj", 2000, ["check"]),
+    Job("`solid`", awkward.rafters, "obj", 2000, edit("solid")),
     Job("A drawing", awkward.comb, "obj", 5000, SECTION),
     Job("A drawing", awkward.coil, "obj", 5000, SECTION),
     Job("A drawing", awkward.rafters, "obj", 2000, SECTION),

@@ -2,9 +2,10 @@
 //!
 //! Since whole cells are chosen, what is kept is closed and looks outward, whatever the faces were like.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use pluck_model::asset::union_find::UnionFind;
 use pluck_model::geometry::{Aabb, BoxTree, Ray};
+use pluck_model::lists::greatest_by;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arrange::{Arrangement, Wall};
@@ -135,7 +136,16 @@ fn windings_round(
         Ray { origin: a + (b - a) * weights[0] + (c - a) * weights[1], direction }
     };
     let rays: Vec<_> = parts.values().map(ray_from).collect();
-    let shadow = |point: DVec3| (point - direction * (point.z - soup.bounds.min.z)).xy().extend(0.0);
+    let flat = |way: DVec3| (way - direction * way.z).xy();
+    // Turned along the longest edge, the boxes of slanting rods are narrow and hold few rays.
+    let sides =
+        soup.faces.iter().map(|face| soup.positions(face)).flat_map(|[a, b, c]| [b - a, c - b, a - c]);
+    let along =
+        greatest_by(sides.map(flat), DVec2::length_squared).unwrap_or_default().normalize_or(DVec2::X);
+    let shadow = |point: DVec3| {
+        let place = flat(point - soup.bounds.min);
+        DVec3::new(along.dot(place), along.perp_dot(place), 0.0)
+    };
     let starts = rays.iter().map(|ray| Aabb::of_points([shadow(ray.origin)]));
     let tree = BoxTree::new(Aabb::of_points(soup.bounds.corners().map(shadow)), starts);
     for (face, wall) in soup.faces.iter().zip(walls).filter(|(_, wall)| wall.steps != [0, 0]) {
