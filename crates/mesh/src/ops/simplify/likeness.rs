@@ -20,6 +20,18 @@ use crate::surface::signed_volume;
 
 /// The most points along an edge at which a long triangle is held against the other surface.
 const MOST_STEPS: f64 = 12.0;
+/// A cell's side, as a share of the reach. Any two points in neighbouring cells are then within reach.
+const CELL: f64 = 0.25;
+
+/// The triangles whose corners don't answer for all of their surface, by a digest of the corners.
+type LongTriangles = FxHashMap<u128, [DVec3; 3]>;
+
+/// A surface, with one of its points for each cell that they lie in.
+struct Sampled<'a> {
+    mesh: &'a Mesh,
+    long: LongTriangles,
+    firsts: FxHashMap<IVec3, DVec3>,
+}
 
 pub(super) struct Likeness<'a> {
     old: &'a Mesh,
@@ -64,14 +76,9 @@ impl<'a> Likeness<'a> {
         let (mut of_old, mut of_new) = (self.long_triangles(self.old), self.long_triangles(new));
         // A search among long, slanting triangles is slow, and one that has stayed needs none.
         of_old.retain(|key, _| of_new.remove(key).is_none());
-        let within = |long: FxHashMap<u128, [DVec3; 3]>| {
-            long.into_values().flat_map(|corners| self.samples_of(corners))
-        };
-        let on_old: Vec<_> = vertices_of(self.old).chain(within(of_old)).collect();
-        let within_new: Vec<_> = within(of_new).collect();
-
-        let mut strays = self.strays(&on_old, new, vertices_of(new).chain(within_new.iter().copied()));
-        strays.extend(self.strays(&within_new, self.old, on_old.iter().copied()));
+        let (old, new) = rayon::join(|| self.sampled(self.old, of_old), || self.sampled(new, of_new));
+        let mut strays = self.strays(&old, &new);
+        strays.extend(self.strays(&new, &old));
         let mut cells = FxHashSet::default();
         strays.retain(|&point| cells.insert(self.cell_of(point, self.reach)));
         strays.into_iter().map(|point| Aabb::of_points([point]).grown(2.0 * self.reach)).collect()
@@ -98,8 +105,7 @@ impl<'a> Likeness<'a> {
         ((point - self.old.bounds().min) / side).floor().as_ivec3()
     }
 
-    /// The triangles whose corners don't answer for all of them, by a digest of those.
-    fn long_triangles(&self, mesh: &Mesh) -> FxHashMap<u128, [DVec3; 3]> {
+    fn long_triangles(&self, mesh: &Mesh) -> LongTriangles {
         let is_long = |corners: &[DVec3; 3]| {
             sides_of(corners).any(|[from, to]| from.distance_squared(to) > self.reach * self.reach)
         };
@@ -116,37 +122,46 @@ impl<'a> Likeness<'a> {
         (1..=rows).flat_map(move |row| {
             let [from, to] = [left, right].map(|end| tip.lerp(end, f64::from(row) / f64::from(rows)));
             let steps = steps_for(from.distance(to));
-            let count = if from.distance(to) < self.reach / 4.0 { 1 } else { steps + 1 };
+            let count = if from.distance(to) < self.reach * CELL { 1 } else { steps + 1 };
             (0..count).map(move |step| from.lerp(to, f64::from(step) / f64::from(steps)))
         })
     }
 
-    /// Those of `points` that `other` doesn't come near. `on_other` are some points of its surface.
-    fn strays(&self, points: &[DVec3], other: &Mesh, on_other: impl Iterator<Item = DVec3>) -> Vec<DVec3> {
+    fn sampled<'m>(&self, mesh: &'m Mesh, long: LongTriangles) -> Sampled<'m> {
+        let mut firsts = FxHashMap::default();
+        for point in self.points_of(mesh, &long) {
+            firsts.entry(self.cell_of(point, self.reach * CELL)).or_insert(point);
+        }
+        Sampled { mesh, long, firsts }
+    }
+
+    fn points_of(&self, mesh: &Mesh, long: &LongTriangles) -> impl Iterator<Item = DVec3> {
+        vertices_of(mesh).chain(long.values().flat_map(|&corners| self.samples_of(corners)))
+    }
+
+    /// The points of `own` that `other` doesn't come near.
+    fn strays(&self, own: &Sampled, other: &Sampled) -> Vec<DVec3> {
+        let is_touched = |cell: IVec3| other.firsts.contains_key(&cell);
+        let round = |cell: IVec3| (0..27).map(move |at| cell + IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
+        let apart: Vec<_> = own
+            .firsts
+            .iter()
+            .filter(|&(&cell, _)| !is_touched(cell) && !round(cell).any(is_touched))
+            .collect();
+        if !apart.is_empty() {
+            other.mesh.prepare_for_rays();
+        }
         // Nearly always, one point that is well within reach answers for all of its cell.
-        let side = self.reach / 4.0;
-        let mut firsts: FxHashMap<_, _> =
-            points.iter().map(|&point| (self.cell_of(point, side), point)).collect();
-        if firsts.is_empty() {
+        let is_within = |point: DVec3, share: f64| comes_near(other.mesh, point, self.reach * share);
+        let doubtful =
+            apart.into_par_iter().filter(|&(_, &point)| !is_within(point, 0.01) && !is_within(point, 0.5));
+        let doubtful: FxHashSet<_> = doubtful.map(|(&cell, _)| cell).collect();
+        if doubtful.is_empty() {
             return Vec::new();
         }
-        // No point of a cell is farther than 0.87 of the reach from any point of the cells round it.
-        let touched: FxHashSet<_> = on_other.map(|point| self.cell_of(point, side)).collect();
-        let round = |cell: IVec3| (0..27).map(move |at| cell + IVec3::new(at % 3, at / 3 % 3, at / 9) - 1);
-        firsts
-            .retain(|&cell, _| !touched.contains(&cell) && !round(cell).any(|near| touched.contains(&near)));
-        let is_doubtful = |point: DVec3| {
-            !comes_near(other, point, self.reach / 100.0) && !comes_near(other, point, self.reach / 2.0)
-        };
-        if !firsts.is_empty() {
-            other.prepare_for_rays();
-        }
-        let doubtful: FxHashSet<_> =
-            firsts.into_par_iter().filter(|&(_, point)| is_doubtful(point)).map(|(cell, _)| cell).collect();
-        let is_stray = |&point: &DVec3| {
-            doubtful.contains(&self.cell_of(point, side)) && !comes_near(other, point, self.reach * 0.97)
-        };
-        if doubtful.is_empty() { Vec::new() } else { points.par_iter().copied().filter(is_stray).collect() }
+        let is_doubtful = |&point: &DVec3| doubtful.contains(&self.cell_of(point, self.reach * CELL));
+        let points: Vec<_> = self.points_of(own.mesh, &own.long).filter(is_doubtful).collect();
+        points.into_par_iter().filter(|&point| !is_within(point, 0.97)).collect()
     }
 }
 

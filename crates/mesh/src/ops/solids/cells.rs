@@ -38,6 +38,7 @@ struct Part {
     outer_cell: u32,
     largest_wall: usize,
     is_sound_cavity: bool,
+    bounds: Aabb,
 }
 
 /// Cells that are thinner than `sliver` go with what is round them.
@@ -98,7 +99,7 @@ fn measure(soup: &Soup, arrangement: &Arrangement) -> Vec<Cell> {
 fn parts(soup: &Soup, walls: &[Wall], cells: &[Cell]) -> FxHashMap<u32, Part> {
     let (mut parts, mut largest_areas) = (FxHashMap::<u32, Part>::default(), vec![-1.0; cells.len()]);
     for (cell, number) in cells.iter().zip(0..) {
-        let new = Part { outer_cell: number, largest_wall: 0, is_sound_cavity: true };
+        let new = Part { outer_cell: number, largest_wall: 0, is_sound_cavity: true, bounds: Aabb::EMPTY };
         let part = parts.entry(cell.part).or_insert(new);
         if cell.volume < cells[part.outer_cell as usize].volume {
             part.outer_cell = number;
@@ -107,6 +108,7 @@ fn parts(soup: &Soup, walls: &[Wall], cells: &[Cell]) -> FxHashMap<u32, Part> {
     for (number, (face, wall)) in soup.faces.iter().zip(walls).enumerate() {
         let (name, area) = (cells[wall.cells[0] as usize].part, soup.area_vector(face).length_squared());
         let Some(part) = parts.get_mut(&name) else { continue };
+        part.bounds = part.bounds.union(Aabb::of_points(soup.positions(face)));
         part.is_sound_cavity &=
             !face.is_fresh && wall.cells.map(|cell| cell == part.outer_cell) == [false, true];
         if area > largest_areas[name as usize] {
@@ -136,6 +138,7 @@ fn windings_round(
         Ray { origin: a + (b - a) * weights[0] + (c - a) * weights[1], direction }
     };
     let rays: Vec<_> = parts.values().map(ray_from).collect();
+    let boxes: Vec<_> = parts.values().map(|part| part.bounds).collect();
     let flat = |way: DVec3| (way - direction * way.z).xy();
     // Turned along the longest edge, the boxes of slanting rods are narrow and hold few rays.
     let sides =
@@ -149,10 +152,13 @@ fn windings_round(
     let starts = rays.iter().map(|ray| Aabb::of_points([shadow(ray.origin)]));
     let tree = BoxTree::new(Aabb::of_points(soup.bounds.corners().map(shadow)), starts);
     for (face, wall) in soup.faces.iter().zip(walls).filter(|(_, wall)| wall.steps != [0, 0]) {
-        let corners = soup.positions(face);
+        let (corners, part) = (soup.positions(face), cells[wall.cells[0] as usize].part);
+        let round = parts[&part].bounds;
         tree.for_each_near(&Aabb::of_points(corners.map(shadow)), |ray| {
             let (cell, windings) = &mut found[ray as usize];
-            if cells[*cell as usize].part != cells[wall.cells[0] as usize].part
+            // Parts don't cross, so one winds only round those that are within its box.
+            if round.encloses(&boxes[ray as usize])
+                && cells[*cell as usize].part != part
                 && rays[ray as usize].meets_triangle(corners).is_some_and(|(distance, _)| distance > 0.0)
             {
                 let sign = soup.area_vector(face).dot(direction).signum() as i32;
