@@ -8,11 +8,11 @@ use pluck_model::model::Model;
 
 use crate::output::Job;
 use crate::read::files::Input;
-use crate::read::{self, Source, guard, sniff};
+use crate::read::{self, SourceFile, guard, sniff};
 use crate::write;
 use crate::{Error, Sizes, project};
 
-type Reader = fn(Input, &Source) -> Result<Model, Error>;
+type Reader = fn(Input, &SourceFile) -> Result<Model, Error>;
 type Writer = fn(&Model, &mut Job) -> io::Result<Sizes>;
 
 /// A reader that is in the build only with a feature, and whose library may panic.

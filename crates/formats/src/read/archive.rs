@@ -13,7 +13,7 @@ use super::files::{self, Input};
 use super::sniff::{self, USD_ENDINGS};
 use super::storage::Storage;
 use super::zip_archive::ZipArchive;
-use super::{Source, collada, foreign, guard, io_error, read_from, step, three_mf};
+use super::{SourceFile, collada, foreign, guard, io_error, read_from, step, three_mf};
 use crate::{Error, READ_ENDINGS};
 
 /// How many other models a problem names.
@@ -46,11 +46,11 @@ pub(super) fn storage_for(path: &Path) -> io::Result<Storage> {
     Ok(storage)
 }
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let zip = source.storage.mount_opened(source.path, input, source.size);
     let zip = zip.map_err(|error| io_error(source.path, &error))?;
     let storage = &source.storage.confined();
-    let source = &Source { storage, ..*source };
+    let source = &SourceFile { storage, ..*source };
     if three_mf::is_package(&zip) {
         return guard::run(source, || three_mf::read(&zip, source));
     }
@@ -128,7 +128,7 @@ fn named_by_others(storage: &Storage, zip: &ZipArchive, models: &[&Path]) -> Vec
     names
 }
 
-fn not_opened(first: &Path, others: &[PathBuf], source: &Source) -> Problem {
+fn not_opened(first: &Path, others: &[PathBuf], source: &SourceFile) -> Problem {
     let mut names: Vec<_> = others.iter().take(NAMED).map(|entry| entry.display().to_string()).collect();
     if others.len() > NAMED {
         names.push(format!("and {} more", others.len() - NAMED));
@@ -142,7 +142,7 @@ fn not_opened(first: &Path, others: &[PathBuf], source: &Source) -> Problem {
     Problem::new(ProblemKind::Repaired, source.path, None, message)
 }
 
-fn without_model(zip: &ZipArchive, source: &Source) -> Error {
+fn without_model(zip: &ZipArchive, source: &SourceFile) -> Error {
     if let Some(what) = foreign::by_ending(source.path) {
         return source.invalid(format!("it seems to be {what}"));
     }

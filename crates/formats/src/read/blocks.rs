@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::limits::MAX_LINE_BYTES;
 use super::text::{is_blank, lines};
-use super::{Source, io_error};
+use super::{SourceFile, io_error};
 use crate::Error;
 
 /// Small enough that a block and what is parsed from it stay in a core's cache.
@@ -79,7 +79,7 @@ fn last_cut(text: &[u8]) -> Option<usize> {
 pub(super) fn for_each_line(
     input: impl Read,
     first: u64,
-    source: &Source,
+    source: &SourceFile,
     mut visit: impl FnMut(&[u8], u64) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (mut blocks, mut buffer) = (Blocks::new(input, BLOCK_SIZE), Vec::new());

@@ -15,7 +15,7 @@ use pluck_model::model::{Convention, Model, Node, Problem, ProblemKind};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::Source;
+use super::SourceFile;
 use super::limits::{MAX_PLACED_PRIMITIVES, node_allowance};
 use super::polygons::Polygons;
 use super::problems::Problems;
@@ -39,7 +39,7 @@ pub(super) struct PendingShape {
 
 /// Nodes must be added in hierarchy order.
 pub(super) struct ModelBuilder<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a SourceFile<'a>,
     pub nodes: Vec<Node>,
     pub problems: Problems,
     pub textures: Textures,
@@ -49,7 +49,7 @@ pub(super) struct ModelBuilder<'a> {
 }
 
 impl<'a> ModelBuilder<'a> {
-    pub(super) fn new(source: &'a Source<'a>) -> Self {
+    pub(super) fn new(source: &'a SourceFile<'a>) -> Self {
         Self {
             source,
             nodes: vec![Node::new(source.name(), None, None)],

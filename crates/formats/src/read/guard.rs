@@ -8,7 +8,7 @@ use pluck_model::model::Model;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::sniff::{self, USD_ENDINGS};
-use super::{Source, archive, files};
+use super::{SourceFile, archive, files};
 use crate::{Error, ErrorKind};
 
 /// The name of the threads on which a panic becomes an [`Error`]. A panic hook can go by it to
@@ -34,7 +34,7 @@ fn pool() -> Result<&'static ThreadPool, &'static ThreadPoolBuildError> {
 
 /// Runs `read`, and all the parallel work that it starts, on the readers' own threads.
 pub(crate) fn run(
-    source: &Source,
+    source: &SourceFile,
     read: impl FnOnce() -> Result<Model, Error> + Send,
 ) -> Result<Model, Error> {
     let pool =
@@ -81,7 +81,7 @@ mod tests {
     #[test]
     fn a_panic_on_any_thread_becomes_an_error_with_its_cause() {
         let (progress, storage) = (&Default::default(), &Default::default());
-        let source = Source {
+        let source = SourceFile {
             path: Path::new("odd.fbx"),
             size: 0,
             head: &[],

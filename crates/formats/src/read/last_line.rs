@@ -5,7 +5,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::text::{lines, trim, words};
-use super::{Source, charset, io_error};
+use super::{SourceFile, charset, io_error};
 use crate::Error;
 
 /// How much of the file's end is looked at. It is even, to keep the pairs of UTF-16.
@@ -25,7 +25,7 @@ impl LastLine {
     pub(super) fn read(
         input: &mut (impl Read + Seek + Send),
         length: u64,
-        source: &Source,
+        source: &SourceFile,
     ) -> Result<Option<Self>, Error> {
         let window =
             read_window(input, length, source.head).map_err(|error| io_error(source.path, &error))?;

@@ -17,7 +17,7 @@ use pluck_model::model::{FileRead, FilesRead, Problem, ProblemKind, SideFile, St
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Source;
+use super::SourceFile;
 use super::charset::Charset;
 use super::files::{listable, normalized};
 use super::limits::{MAX_LISTED_PROBLEMS, MAX_PATH_BYTES};
@@ -112,7 +112,7 @@ impl Request<'_> {
 }
 
 impl Lookup {
-    pub(super) fn beside(source: &Source) -> Self {
+    pub(super) fn beside(source: &SourceFile) -> Self {
         let model = source.path;
         let linked = model.is_symlink().then(|| model.canonicalize().ok()).flatten();
         let linked_home = linked.and_then(|file| Some(file.parent()?.to_owned()));

@@ -120,13 +120,13 @@ fn read_from(
     let (mut input, size) = storage.open(path).map_err(|error| io_error(path, &error))?;
     let head = head_of(&mut input).map_err(|error| io_error(path, &error))?;
     progress.count_bytes_opened(size);
-    let source = &Source { path, size, head: &head, progress, storage, fineness };
+    let source = &SourceFile { path, size, head: &head, progress, storage, fineness };
     let reader = FileType::with_ending(sniff::true_ending(source)?).and_then(|kind| kind.read);
     reader.expect("the table has a reader for that ending")(input, source)
 }
 
 /// The file that is being read.
-pub(crate) struct Source<'a> {
+pub(crate) struct SourceFile<'a> {
     pub path: &'a Path,
     /// Its length in bytes when it was opened.
     size: u64,
@@ -138,7 +138,7 @@ pub(crate) struct Source<'a> {
     fineness: Fineness,
 }
 
-impl Source<'_> {
+impl SourceFile<'_> {
     fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::{Source, charset, files, foreign};
+use super::{SourceFile, charset, files, foreign};
 use crate::Error;
 use crate::table::{FILE_TYPES, FileType};
 
@@ -12,7 +12,7 @@ pub(super) const HEAD_SIZE: usize = 4096;
 pub(super) const USD_ENDINGS: &[&str] = &["usd", "usda", "usdc"];
 
 /// The ending whose reader suits the file, or a refusal that says what the file seems to be.
-pub(super) fn true_ending(source: &Source) -> Result<&'static str, Error> {
+pub(super) fn true_ending(source: &SourceFile) -> Result<&'static str, Error> {
     let by_ending = FileType::with_ending(&files::ending(source.path))
         .filter(|kind| kind.read.is_some())
         .map(|kind| kind.endings[0]);
@@ -84,7 +84,7 @@ pub(super) fn describe_text(head: &[u8]) -> &'static str {
 }
 
 /// Whether the length is just what the count in a binary STL header calls for.
-pub(super) fn fits_binary_stl(source: &Source) -> bool {
+pub(super) fn fits_binary_stl(source: &SourceFile) -> bool {
     let count = source.head.get(80..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_le_bytes(bytes));
     count.is_some_and(|count| count > 0 && source.size == 84 + 50 * u64::from(count))
 }

@@ -12,7 +12,7 @@ use super::limits::MAX_IMAGE_BYTES;
 use super::lookup::{Lookup, is_image_ending};
 use super::problems::Problems;
 use super::storage::Storage;
-use super::{Source, files, zeros};
+use super::{SourceFile, files, zeros};
 use crate::material::phong;
 use crate::{Error, ErrorKind};
 
@@ -97,7 +97,7 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    pub(super) fn beside(source: &Source) -> Self {
+    pub(super) fn beside(source: &SourceFile) -> Self {
         Self { lookup: Lookup::beside(source), ..Self::default() }
     }
 
@@ -125,7 +125,7 @@ impl Textures {
 
     /// Decodes the queued images on all cores, which is the last tenth of the progress. Returns the
     /// model's side files.
-    pub(super) fn finish(mut self, source: &Source, problems: &mut Problems) -> Result<FilesRead, Error> {
+    pub(super) fn finish(mut self, source: &SourceFile, problems: &mut Problems) -> Result<FilesRead, Error> {
         let images: Vec<_> = self.drawn.iter().map(|(image, _)| &**image).collect();
         Image::summarize_all(&images, |done| source.report_progress(0.9 + 0.1 * done))?;
         for (image, mut problem) in self.drawn {

@@ -6,7 +6,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::{Source, charset, io_error};
+use super::{SourceFile, charset, io_error};
 use crate::Error;
 
 /// Fewer zeros than this are a string's terminator, or numbers that happen to be 0.
@@ -16,7 +16,7 @@ pub(super) const ZERO_TAIL: &str = "the rest of the file is zero bytes; it seems
 pub(super) const ZERO_RUN: &str = "zero bytes stand in place of text; a part of the file seems to be missing";
 
 /// The length of the file without a long run of zeros at its end. Rewinds `input`.
-pub(super) fn length_without_tail(input: &mut (impl Read + Seek), source: &Source) -> Result<u64, Error> {
+pub(super) fn length_without_tail(input: &mut (impl Read + Seek), source: &SourceFile) -> Result<u64, Error> {
     let mut length = match end_of_data(input, source.size) {
         Ok(length) => length,
         // The file has shrunk, which its reader will notice.

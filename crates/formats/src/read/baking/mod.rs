@@ -16,7 +16,7 @@ use pluck_model::model::{Model, ProblemKind};
 use rustc_hash::FxHashMap;
 use tolerances::Tolerance;
 
-use super::Source;
+use super::SourceFile;
 use super::limits::sample_allowance;
 use super::problems::Problems;
 
@@ -61,7 +61,7 @@ pub(super) struct Baked {
 
 impl<'a> Baker<'a> {
     /// `animated` are the nodes that have curves.
-    pub(super) fn new(model: &'a Model, animated: &[usize], source: &Source) -> Self {
+    pub(super) fn new(model: &'a Model, animated: &[usize], source: &SourceFile) -> Self {
         Self {
             model,
             tolerances: tolerances::of(model, animated),
@@ -81,7 +81,7 @@ impl<'a> Baker<'a> {
         self.has_unsound_keys.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn report(self, source: &Source, problems: &mut Problems) {
+    pub(super) fn report(self, source: &SourceFile, problems: &mut Problems) {
         let is_rough = self.samples.into_inner() > self.most_samples;
         let notes = [
             (self.has_unsound_keys.into_inner(), ProblemKind::Malformed, UNSOUND_KEYS),
@@ -313,7 +313,7 @@ pub(super) fn attach(model: &mut Model, baked: impl IntoIterator<Item = Baked>) 
 }
 
 /// Reports the animated things that no clip has, if there are any.
-pub(super) fn note_left_out(names: &[impl Borrow<str>], source: &Source, problems: &mut Problems) {
+pub(super) fn note_left_out(names: &[impl Borrow<str>], source: &SourceFile, problems: &mut Problems) {
     if !names.is_empty() {
         let message = format!("the animation of these is left out: {:.200}", names.join(", "));
         problems.note(ProblemKind::Unsupported, source.path, None, message);

@@ -10,7 +10,7 @@ use pluck_model::component::Findings;
 use pluck_model::finding::{Comment, Detail, Finding, FindingView, Picture, id_from};
 use pluck_model::model::{Model, Node, ProblemKind};
 
-use super::Source;
+use super::SourceFile;
 use super::limits::{MAX_IMAGE_BYTES, MAX_LIBRARY_BYTES};
 use super::problems::Problems;
 use super::xml::{Element, Tree, XmlFile};
@@ -40,7 +40,7 @@ pub(super) fn is_archive(zip: &ZipArchive) -> bool {
     zip.files().into_iter().any(|entry| is_named(entry, "markup.bcf") || is_named(entry, "bcf.version"))
 }
 
-pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
+pub(super) fn read(zip: &ZipArchive, source: &SourceFile) -> Result<Model, Error> {
     let mut reader = Reader { zip, source, problems: Problems::default() };
     let mut markups: Vec<_> = zip.files().into_iter().filter(|entry| is_named(entry, "markup.bcf")).collect();
     markups.sort();
@@ -65,7 +65,7 @@ pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
 
 struct Reader<'a> {
     zip: &'a ZipArchive,
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
     problems: Problems,
 }
 

@@ -13,11 +13,11 @@ use crate::Error;
 use crate::read::builder::ModelBuilder;
 use crate::read::files::Input;
 use crate::read::limits::point_allowance;
-use crate::read::{Source, number};
+use crate::read::{SourceFile, number};
 
 type Reader = E57Reader<BufReader<Input>>;
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let mut reader = E57Reader::new(BufReader::with_capacity(1 << 16, input))
         .map_err(|error| source.invalid(format!("it can't be read as E57, and may be cut off: {error}")))?;
     let (mut builder, clouds) = (ModelBuilder::new(source), reader.pointclouds());

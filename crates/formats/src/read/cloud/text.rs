@@ -17,7 +17,7 @@ use crate::read::files::{Input, ending};
 use crate::read::last_line::LastLine;
 use crate::read::limits::MAX_VERTICES;
 use crate::read::problems::excerpt;
-use crate::read::{Source, charset, io_error, number, text, zeros};
+use crate::read::{SourceFile, charset, io_error, number, text, zeros};
 
 /// The lines of a PTX header after its first.
 const PTX_HEADER: usize = 9;
@@ -26,7 +26,7 @@ const FIRST_ROWS: usize = 500;
 /// Lines are shared out among the cores in runs of this many.
 const RUN: usize = 4096;
 
-pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut input: Input, source: &SourceFile) -> Result<Model, Error> {
     let is_cut_short =
         LastLine::read(&mut input, source.size, source)?.is_some_and(|last| last.lacks_decimals());
     let mut reader = Reader {

@@ -14,7 +14,7 @@ use super::sampler::Sampler;
 use super::sources::{self, Values};
 use super::{File, label, transforms};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::baking::{self, Baked, Baker, Take};
 use crate::read::problems::Problems;
 use crate::read::xml::{self, Element};
@@ -71,7 +71,7 @@ fn split_member(target: &str) -> (&str, Option<usize>) {
 pub(super) fn add_clips(
     file: &File,
     placed: &[Placed],
-    source: &Source,
+    source: &SourceFile,
     model: &mut Model,
     problems: &mut Problems,
 ) -> Result<(), Error> {
@@ -133,7 +133,7 @@ fn takes<'c>(
     file: &File,
     curves: &'c [Curve],
     parts: &FxHashMap<String, Element>,
-    source: &Source,
+    source: &SourceFile,
 ) -> Vec<(Take, Vec<&'c Curve>)> {
     let mut takes = Vec::new();
     let mut add = |name: &str, own: Vec<&'c Curve>, stated: [Option<f64>; 2]| {

@@ -8,11 +8,11 @@ use std::path::Path;
 
 use pluck_model::asset::{MapSlot, TextureMap};
 
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::builder::ModelBuilder;
 
 /// Whether the file lies as in one of them: in `meshes`, beside `materials/textures` or `model.config`.
-pub(super) fn is_model(source: &Source) -> bool {
+pub(super) fn is_model(source: &SourceFile) -> bool {
     let path = crate::read::files::normalized(source.path);
     let Some(model) = path.parent().filter(|folder| folder.ends_with("meshes")).and_then(Path::parent) else {
         return false;

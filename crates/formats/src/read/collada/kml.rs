@@ -11,10 +11,10 @@ use pluck_model::model::{Convention, Model, Problem, ProblemKind};
 use crate::read::limits::MAX_LIBRARY_BYTES;
 use crate::read::xml::{Element, Tree, XmlFile};
 use crate::read::zip_archive::ZipArchive;
-use crate::read::{Source, files};
+use crate::read::{SourceFile, files};
 
 /// `entry` is the file that `model` was read from. Its place on the globe becomes properties.
-pub(in crate::read) fn place_by_kml(model: &mut Model, zip: &ZipArchive, entry: &Path, source: &Source) {
+pub(in crate::read) fn place_by_kml(model: &mut Model, zip: &ZipArchive, entry: &Path, source: &SourceFile) {
     let Some(name) = zip.files().into_iter().find(|entry| files::ending(entry) == "kml") else { return };
     let path = source.path.join(name);
     let bytes = source.storage.read_whole(&path, MAX_LIBRARY_BYTES).unwrap_or_default();

@@ -30,10 +30,10 @@ use rustc_hash::FxHashMap;
 use super::builder::{ModelBuilder, ROOT};
 use super::files::Input;
 use super::xml::{Element, Tree, XmlFile};
-use super::{Source, number};
+use super::{SourceFile, number};
 use crate::Error;
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let bytes = source.bytes(input)?;
     let document = XmlFile::new(&bytes, source.path);
     let tree = Tree::parse(&document, source)?;

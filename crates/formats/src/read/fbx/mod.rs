@@ -20,7 +20,7 @@ use ufbx::{CoordinateAxes, CoordinateAxis, ErrorType, LightType, ProgressResult,
 
 use self::materials::Materials;
 use self::takes::{Curves, Instant};
-use super::Source;
+use super::SourceFile;
 use super::builder::{MeshId, ModelBuilder, PendingShape, ROOT};
 use super::files::Input;
 use super::lights_and_cameras::{Clipping, light, orthographic_camera, perspective_camera};
@@ -28,7 +28,7 @@ use super::limits::{MAX_NESTING, fbx_allowance};
 use super::rigging::Joint;
 use crate::{Error, ErrorKind};
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let scene = load(&source.bytes(input)?, source)?;
     let mut builder = ModelBuilder::new(source);
     let mut convention = Convention::new(scene.settings.unit_meters, UpAxis::Y);
@@ -71,7 +71,7 @@ pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
     })
 }
 
-fn load(bytes: &[u8], source: &Source) -> Result<ufbx::SceneRoot, Error> {
+fn load(bytes: &[u8], source: &SourceFile) -> Result<ufbx::SceneRoot, Error> {
     let report = |progress: &ufbx::Progress| {
         let fraction = 0.6 * progress.bytes_read as f32 / source.size as f32;
         source.report_progress(fraction).map_or(ProgressResult::Cancel, |()| ProgressResult::Continue)

@@ -16,7 +16,7 @@ use ufbx::InheritMode;
 
 use super::{Placed, deformers, read_camera, read_light, vector};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::baking::{self, Baked, Baker, Take, Track};
 use crate::read::lights_and_cameras::light;
 use crate::read::problems::Problems;
@@ -90,7 +90,7 @@ impl<'a> Curves<'a> {
         curves.flat_map(times).map(|key| key.time).collect()
     }
 
-    fn take(&self, index: usize, source: &Source) -> Take {
+    fn take(&self, index: usize, source: &SourceFile) -> Take {
         let (mut start, mut end) = (self.stack.time_begin, self.stack.time_end);
         if end <= start {
             let curves = || self.by_element.values().flatten().map(|(_, curve)| curve);
@@ -179,7 +179,7 @@ pub(super) fn add_clips(
     scene: &ufbx::SceneRoot,
     takes: &[Curves],
     placed: &[Placed],
-    source: &Source,
+    source: &SourceFile,
     model: &mut Model,
     problems: &mut Problems,
 ) -> Result<(), Error> {

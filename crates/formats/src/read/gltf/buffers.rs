@@ -14,7 +14,7 @@ use super::schema::GltfJson;
 use crate::read::limits::{MAX_DOCUMENT_BYTES, gltf_allowance};
 use crate::read::lookup::Lookup;
 use crate::read::problems::Problems;
-use crate::read::{Source, files, zeros};
+use crate::read::{SourceFile, files, zeros};
 
 /// Any bytes can be a buffer, so only its name tells it from a document that lies beside the model.
 const BUFFER_ENDINGS: &[&str] = &["bin", "glbin", "glbuf", "glb", "drc", "buf", "data", "dat", "raw", ""];
@@ -32,7 +32,7 @@ impl<'a> Buffers<'a> {
     pub(super) fn load(
         document: &'a GltfJson,
         binary_chunk: Option<&'a [u8]>,
-        source: &Source,
+        source: &SourceFile,
         lookup: &mut Lookup,
         problems: &mut Problems,
     ) -> Self {

@@ -4,13 +4,13 @@ use serde_json::Value;
 use serde_json::error::Category;
 
 use super::schema::GltfJson;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::charset::narrowed_bytes;
 use crate::read::limits::MAX_JSON_DEPTH;
 use crate::{Error, ErrorKind};
 
 /// The document, and the binary chunk if the file is a GLB that has one.
-pub(super) fn parse<'a>(bytes: &'a [u8], source: &Source) -> Result<(GltfJson, Option<&'a [u8]>), Error> {
+pub(super) fn parse<'a>(bytes: &'a [u8], source: &SourceFile) -> Result<(GltfJson, Option<&'a [u8]>), Error> {
     let is_glb = bytes.starts_with(b"glTF");
     let (text, binary_chunk) = if is_glb { split_glb(bytes, source)? } else { (bytes, None) };
     let text = narrowed_bytes(text);
@@ -68,7 +68,7 @@ fn nesting_depth(text: &str) -> usize {
     deepest
 }
 
-fn check_version(asset: &Value, source: &Source) -> Result<(), Error> {
+fn check_version(asset: &Value, source: &SourceFile) -> Result<(), Error> {
     if asset.is_null() {
         return Err(source.invalid("it seems to be JSON of another kind: it has no \"asset\", as glTF does"));
     }
@@ -126,7 +126,7 @@ fn tidy(value: &mut Value) {
 }
 
 /// The JSON and binary chunks. It keeps what there is of a cut-off file.
-fn split_glb<'a>(bytes: &'a [u8], source: &Source) -> Result<(&'a [u8], Option<&'a [u8]>), Error> {
+fn split_glb<'a>(bytes: &'a [u8], source: &SourceFile) -> Result<(&'a [u8], Option<&'a [u8]>), Error> {
     let word = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
     if let Some(version) = word(bytes, 4).filter(|&version| version != 2) {
         let message = format!("it is GLB version {version}, and Pluck reads only version 2");

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::schema::GltfJson;
 use crate::image_kind::ImageKind;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::limits::gltf_allowance;
 use crate::read::problems::Problems;
 use crate::{Error, ErrorKind, xmp};
@@ -84,7 +84,7 @@ impl Extensions {
     /// Takes those that can't travel out of `document`. Refuses a file whose geometry needs one.
     pub(super) fn sort_out(
         document: &mut GltfJson,
-        source: &Source,
+        source: &SourceFile,
         problems: &mut Problems,
     ) -> Result<Self, Error> {
         let mut this = Self::default();

@@ -42,10 +42,10 @@ use self::schema::GltfJson;
 use super::files::Input;
 use super::problems::Problems;
 use super::textures::Textures;
-use super::{Source, is_worth_opening};
+use super::{SourceFile, is_worth_opening};
 use crate::Error;
 
-pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(file: Input, source: &SourceFile) -> Result<Model, Error> {
     let bytes = source.bytes(file)?;
     let (mut document, binary_chunk) = container::parse(&bytes, source)?;
     let mut problems = Problems::default();
@@ -87,5 +87,5 @@ pub(crate) fn read(file: Input, source: &Source) -> Result<Model, Error> {
 struct Gltf<'a> {
     document: &'a GltfJson,
     buffers: &'a Buffers<'a>,
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
 }

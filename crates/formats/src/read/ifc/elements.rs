@@ -22,7 +22,7 @@ use super::properties::constituents;
 use super::styles::Styles;
 use super::units::Units;
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 
 /// How closely shapes are followed, with lengths in metres.
 const PRECISION: Precision =
@@ -63,14 +63,14 @@ struct Factory<'a> {
     /// The meshes of the representation maps that are whole bodies.
     meshes: Mutex<FxHashMap<u32, Arc<SharedMesh>>>,
     triangles: AtomicUsize,
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
 }
 
 pub(super) fn build(
     file: &File,
     links: &Links,
     units: &Units,
-    source: &Source,
+    source: &SourceFile,
 ) -> Result<Vec<Element>, Error> {
     let factory = Factory {
         file,

@@ -36,10 +36,10 @@ use self::properties::Describer;
 use self::units::Units;
 use super::builder::{ModelBuilder, ROOT};
 use super::files::Input;
-use super::{Source, charset};
+use super::{SourceFile, charset};
 use crate::Error;
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let bytes = source.bytes(input)?;
     let bytes = charset::narrowed_bytes(&bytes);
     let mut builder = ModelBuilder::new(source);

@@ -22,7 +22,7 @@ use super::builder::{ModelBuilder, ROOT};
 use super::cloud::shading::{Shading, Tones};
 use super::files::Input;
 use super::limits::point_allowance;
-use super::{Source, io_error, number, zeros};
+use super::{SourceFile, io_error, number, zeros};
 use crate::Error;
 
 /// Bytes of points between two reports of progress.
@@ -56,7 +56,7 @@ impl Cloud {
     }
 }
 
-pub(crate) fn read(mut input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut input: Input, source: &SourceFile) -> Result<Model, Error> {
     let length = zeros::length_without_tail(&mut input, source)?;
     let layout =
         checks::check(&mut input, source.size, length).map_err(|error| io_error(source.path, &error))?;

@@ -14,7 +14,7 @@ use super::preview::{Sampler, VertexRun};
 use crate::Error;
 use crate::read::limits::{MAX_CORNERS, MAX_LIBRARIES, MAX_MATERIALS, MAX_NODES, MAX_VERTICES};
 use crate::read::problems::excerpt;
-use crate::read::{Source, up};
+use crate::read::{SourceFile, up};
 
 const HEADER_BYTES: usize = 4096;
 
@@ -54,7 +54,7 @@ impl VertexOwner {
 }
 
 impl Contents {
-    pub(super) fn join(&mut self, chunk: &mut Chunk, source: &Source) -> Result<(), Error> {
+    pub(super) fn join(&mut self, chunk: &mut Chunk, source: &SourceFile) -> Result<(), Error> {
         let first_element = self.pool.data.face_count() as u32;
         let mut covered = first_element;
         let mut vertex_runs = Vec::new();
@@ -159,7 +159,7 @@ impl Contents {
         }
     }
 
-    fn check_limits(&self, chunk: &Chunk, source: &Source) -> Result<(), Error> {
+    fn check_limits(&self, chunk: &Chunk, source: &SourceFile) -> Result<(), Error> {
         let data = &self.pool.data;
         let amounts = [
             (data.positions.len() + chunk.positions.len(), MAX_VERTICES, "vertices"),

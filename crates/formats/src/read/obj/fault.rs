@@ -5,7 +5,7 @@ use pluck_model::model::{Problem, ProblemKind};
 use crate::Error;
 use crate::read::limits::MAX_POLYGON_CORNERS;
 use crate::read::problems::Problems;
-use crate::read::{Source, zeros};
+use crate::read::{SourceFile, zeros};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fault {
@@ -110,7 +110,7 @@ impl Faults {
         }
     }
 
-    pub(super) fn report(&self, source: &Source, node_of_part: &[Option<u32>], problems: &mut Problems) {
+    pub(super) fn report(&self, source: &SourceFile, node_of_part: &[Option<u32>], problems: &mut Problems) {
         for tally in self.0.iter().flatten() {
             let kind = match tally.fault {
                 Fault::FreeForm | Fault::Command | Fault::HugePolygon => ProblemKind::Unsupported,
@@ -126,7 +126,7 @@ impl Faults {
     }
 
     /// Why nothing is left to show, if the file is an OBJ file at all.
-    pub(super) fn refusal(&self, source: &Source) -> Option<Error> {
+    pub(super) fn refusal(&self, source: &SourceFile) -> Option<Error> {
         let foreign = self.has(Fault::UnknownStatement);
         let telling = self.0.iter().flatten().filter(|tally| match tally.fault {
             Fault::UnknownStatement | Fault::DecimalComma => false,

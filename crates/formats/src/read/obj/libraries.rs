@@ -13,7 +13,7 @@ use crate::read::lookup::{Lookup, loose};
 use crate::read::mtl::{self, Definition, without_comment};
 use crate::read::problems::Problems;
 use crate::read::textures::{Mention, Textures};
-use crate::read::{Source, files, foreign};
+use crate::read::{SourceFile, files, foreign};
 
 /// The definitions of all the libraries. Of two with one name, the first counts.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl MaterialLibraries {
     /// Reads the libraries that `palette` names.
     pub(super) fn load(
         palette: &Palette,
-        source: &Source,
+        source: &SourceFile,
         charset: Charset,
         lookup: &mut Lookup,
         problems: &mut Problems,
@@ -156,7 +156,7 @@ fn find_libraries(line: &str, lookup: &mut Lookup) -> Vec<(String, Option<PathBu
     libraries
 }
 
-fn read_library(path: &Path, source: &Source) -> Result<Vec<u8>, String> {
+fn read_library(path: &Path, source: &SourceFile) -> Result<Vec<u8>, String> {
     let bytes = source.storage.read_whole(path, MAX_LIBRARY_BYTES).map_err(|error| error.to_string())?;
     if let Some(what) = foreign::by_content(&bytes) {
         return Err(format!("it seems to be {what}"));

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::pool::{Pool, Span};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::renumber::Renumbering;
 
 /// Gives a shape to each node that has spans. `materials` follows the palette's numbers.
@@ -19,7 +19,7 @@ pub(super) fn distribute(
     node_of_part: &[Option<u32>],
     materials: &[Arc<Material>],
     nodes: &mut [Node],
-    source: &Source,
+    source: &SourceFile,
 ) -> Result<(), Error> {
     let node_of = |span: &Span| node_of_part[span.part as usize].unwrap_or_default() as usize;
     let mut spans = mem::take(&mut pool.spans);

@@ -34,12 +34,12 @@ use super::charset::{self, Charset};
 use super::last_line::LastLine;
 use super::problems::Problems;
 use super::textures::Textures;
-use super::{Source, sniff, up, zeros};
+use super::{SourceFile, sniff, up, zeros};
 use crate::Error;
 
 pub(crate) fn read(
     mut input: impl Read + Seek + Send,
-    source: &Source,
+    source: &SourceFile,
     block_size: usize,
 ) -> Result<Model, Error> {
     let length = zeros::length_without_tail(&mut input, source)?;

@@ -10,7 +10,7 @@ use pluck_model::model::Node;
 use rustc_hash::FxHashMap;
 
 use super::pool::Span;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::charset::Charset;
 
 const ROOT: u32 = 0;
@@ -145,7 +145,7 @@ impl Outline {
     pub(super) fn into_nodes(
         self,
         spans: &[Span],
-        source: &Source,
+        source: &SourceFile,
         charset: Charset,
     ) -> (Vec<Node>, Vec<Option<u32>>) {
         let sizes = self.subtree_sizes(spans);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::libraries::MaterialLibraries;
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::charset::Charset;
 use crate::read::problems::{Problems, excerpt};
 use crate::read::textures::{Mention, Textures};
@@ -79,7 +79,7 @@ impl Palette {
     pub(super) fn resolve(
         &self,
         users: impl Iterator<Item = (u32, Option<u32>)>,
-        source: &Source,
+        source: &SourceFile,
         charset: Charset,
         textures: &mut Textures,
         problems: &mut Problems,

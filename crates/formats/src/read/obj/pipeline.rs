@@ -13,7 +13,7 @@ use super::chunk::Chunk;
 use super::contents::Contents;
 use super::parse::parse;
 use crate::read::blocks::Blocks;
-use crate::read::{Source, io_error};
+use crate::read::{SourceFile, io_error};
 use crate::{Error, ErrorKind};
 
 /// With more chunks than this in the queue, threads wait for the joining to catch up.
@@ -21,7 +21,7 @@ const LONG_QUEUE: usize = 32;
 
 pub(super) fn parse_all(
     text: impl Read + Send,
-    source: &Source,
+    source: &SourceFile,
     block_size: usize,
 ) -> Result<Contents, Error> {
     let pipeline = Pipeline {
@@ -51,7 +51,7 @@ pub(super) fn parse_all(
 }
 
 struct Pipeline<'a, R> {
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
     /// With the number of the next block.
     blocks: Mutex<(Blocks<R>, usize)>,
     queue: Mutex<Queue>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::chunk::Chunk;
 use super::libraries::MaterialLibraries;
 use super::palette::Palette;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::charset::Charset;
 use crate::read::lookup::Lookup;
 use crate::read::problems::Problems;
@@ -32,7 +32,7 @@ impl Sampler {
         chunk: &Chunk,
         runs: &[VertexRun],
         palette: &Palette,
-        source: &Source,
+        source: &SourceFile,
         sample: &mut VertexSample,
     ) {
         sample.offer(chunk.positions.len(), |index| {
@@ -47,7 +47,7 @@ impl Sampler {
         });
     }
 
-    fn color_of(&mut self, material: u32, palette: &Palette, source: &Source) -> [f32; 3] {
+    fn color_of(&mut self, material: u32, palette: &Palette, source: &SourceFile) -> [f32; 3] {
         *self.colors.entry(material).or_insert_with(|| {
             let Some(name) = palette.material_name(material) else { return Material::plain().color.srgb() };
             let charset = Charset::guess([name]);

@@ -12,7 +12,7 @@ fn read_in_blocks(text: &[u8], stated_size: usize, block_size: usize) -> Result<
     let (path, progress) = (Path::new("no such folder/scene.obj"), &Progress::default());
     read(
         std::io::Cursor::new(text),
-        &Source {
+        &SourceFile {
             fineness: Default::default(),
             path,
             size: stated_size as u64,

@@ -10,14 +10,14 @@ use super::layout::Layout;
 use super::row::Row;
 use super::rows::{Mismatch, Visit, places};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 
 /// From `zeros_from` on, the file holds only zeros.
 pub(super) fn for_each_row(
     input: impl BufRead,
     header: &Header,
     zeros_from: u64,
-    source: &Source,
+    source: &SourceFile,
     mut visit: impl Visit,
 ) -> Result<Option<Mismatch>, Error> {
     let parser = Parser::<Row>::new();

@@ -14,7 +14,7 @@ use crate::Error;
 use crate::read::limits::{MAX_POLYGON_CORNERS, MAX_VERTICES};
 use crate::read::polygons::strip_triangles;
 use crate::read::renumber::Renumbering;
-use crate::read::{Source, colors, number};
+use crate::read::{SourceFile, colors, number};
 
 const BAD_INDEX: &str = "a face or edge names a vertex that the file doesn't have; it is left out";
 const BAD_POSITION: &str = "a vertex is not a usable position; what uses it is left out";
@@ -47,7 +47,7 @@ struct Face {
 }
 
 impl Geometry {
-    pub(super) fn new(header: &Header, source: &Source) -> Result<Self, Error> {
+    pub(super) fn new(header: &Header, source: &SourceFile) -> Result<Self, Error> {
         let layouts: Vec<_> = header.elements.iter().map(Layout::of).collect();
         let mut vertex_tables = layouts
             .iter()
@@ -77,7 +77,7 @@ impl Geometry {
         })
     }
 
-    pub(super) fn check_limits(&self, source: &Source) -> Result<(), Error> {
+    pub(super) fn check_limits(&self, source: &SourceFile) -> Result<(), Error> {
         source.check_mesh_size(self.data.positions.len(), self.corners.len())
     }
 

@@ -10,7 +10,7 @@ use super::extended_type::ExtendedType;
 use crate::read::charset::{BOM, Charset};
 use crate::read::limits::MAX_HEADER_BYTES;
 use crate::read::problems::excerpt;
-use crate::read::{Source, io_error};
+use crate::read::{SourceFile, io_error};
 use crate::{Error, ErrorKind};
 
 pub(super) struct Header {
@@ -39,7 +39,7 @@ pub(super) struct Table {
 }
 
 impl Header {
-    pub(super) fn read(input: &mut impl BufRead, source: &Source) -> Result<Self, Error> {
+    pub(super) fn read(input: &mut impl BufRead, source: &SourceFile) -> Result<Self, Error> {
         let mut input = input.take(MAX_HEADER_BYTES);
         let mut tidied = Tidied::default();
         // The binary data after a header of CR lines may well start with a line feed.
@@ -145,7 +145,7 @@ impl Tidied {
         extended.map_or(kind, |extended| extended.stand_in())
     }
 
-    fn parse(self, bytes: u64, source: &Source) -> Result<Header, Error> {
+    fn parse(self, bytes: u64, source: &SourceFile) -> Result<Header, Error> {
         let parsed = Parser::<DefaultElement>::new().read_header(&mut Reader::new(self.text.as_bytes()));
         let parsed = parsed.map_err(|error| {
             let stated = error.line().and_then(|line| Some((line, self.lines.get(line.checked_sub(1)?)?)));

@@ -31,7 +31,7 @@ use super::files::Input;
 use super::last_line::LastLine;
 use super::problems::Problems;
 use super::textures::{Mention, Textures};
-use super::{Source, io_error, up, zeros};
+use super::{SourceFile, io_error, up, zeros};
 use crate::Error;
 
 /// The index of the one object, below the root.
@@ -39,7 +39,7 @@ const OBJECT: Option<usize> = Some(1);
 /// How the comment starts that Pluck signs its own files with.
 const SIGNATURE: &str = "comment Exported by Pluck";
 
-pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut file: Input, source: &SourceFile) -> Result<Model, Error> {
     let header = Header::read(&mut BufReader::new((&mut file).take(source.size)), source)?;
     let mut body = RowsRead::read(&mut file, &header, RowEnd::Line, source)?;
     if !body.is_sound() && header.encoding == Encoding::Ascii {
@@ -99,7 +99,7 @@ impl RowsRead {
     }
 
     /// `row_end` matters only in text.
-    fn read(file: &mut Input, header: &Header, row_end: RowEnd, source: &Source) -> Result<Self, Error> {
+    fn read(file: &mut Input, header: &Header, row_end: RowEnd, source: &SourceFile) -> Result<Self, Error> {
         let mut geometry = Geometry::new(header, source)?;
         let mut problems = Problems::default();
         let visit = |element, row: &Row, line| {
@@ -122,6 +122,6 @@ impl RowsRead {
     }
 }
 
-fn malformed(source: &Source, line: Option<u64>, message: &str) -> Problem {
+fn malformed(source: &SourceFile, line: Option<u64>, message: &str) -> Problem {
     Problem { node: OBJECT, ..Problem::new(ProblemKind::Malformed, source.path, line, message) }
 }

@@ -16,7 +16,7 @@ use crate::read::blocks::for_each_line;
 use crate::read::last_line::LastLine;
 use crate::read::problems::excerpt;
 use crate::read::text::words;
-use crate::read::{Source, number};
+use crate::read::{SourceFile, number};
 
 /// What ends a row.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +38,7 @@ pub(super) fn for_each_row(
     header: &Header,
     row_end: RowEnd,
     ending: &Ending,
-    source: &Source,
+    source: &SourceFile,
     mut visit: impl Visit,
 ) -> Result<Option<Mismatch>, Error> {
     let mut places = places(header).peekable();

@@ -19,7 +19,7 @@ use super::styles::{Look, Styles};
 use super::units::Units;
 use crate::Error;
 use crate::lists::KeyedList;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::builder::MeshId;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +83,7 @@ pub(super) fn build_all(
     styles: &Styles,
     wanted: &[Wanted],
     metres: f64,
-    source: &Source,
+    source: &SourceFile,
 ) -> std::result::Result<Vec<(Body, MeshData)>, Error> {
     let (spent, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let build = |wanted_one: &Wanted| {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::entity::{Entity, Fault, Result, Value};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::charset::Charset;
 
 pub(super) struct File {
@@ -31,7 +31,7 @@ struct Record {
 }
 
 impl File {
-    pub fn scan(bytes: Vec<u8>, source: &Source) -> std::result::Result<Self, Error> {
+    pub fn scan(bytes: Vec<u8>, source: &SourceFile) -> std::result::Result<Self, Error> {
         let mut records = Vec::new();
         let (mut members, mut stray_lines) = (FxHashMap::<Box<[u8]>, Vec<u64>>::default(), Vec::new());
         let mut tidier = Tidier { bytes, read: 0, written: 0, line: 1 };

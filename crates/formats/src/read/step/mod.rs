@@ -40,12 +40,12 @@ use super::builder::ModelBuilder;
 use super::files::Input;
 use super::lookup::Lookup;
 use super::problems::Problems;
-use super::{Source, archive, charset, io_error, limits, sniff};
+use super::{SourceFile, archive, charset, io_error, limits, sniff};
 use crate::{Error, ErrorKind};
 
 pub(crate) const ENDINGS: &[&str] = &["step", "stp", "p21", "stpz"];
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let (mut builder, mut library) = (ModelBuilder::new(source), Library::default());
     let roots = library.add_file(input, source, &mut builder)?;
     library.add_other_files(&roots, &mut builder)?;
@@ -69,7 +69,7 @@ impl Library {
     fn add_file(
         &mut self,
         input: Input,
-        source: &Source,
+        source: &SourceFile,
         builder: &mut ModelBuilder,
     ) -> Result<Vec<usize>, Error> {
         let file = File::scan(text_of(input, source)?, source)?;
@@ -139,12 +139,12 @@ impl Library {
         let (mut input, size) = builder.source.storage.open(path).map_err(|error| io_error(path, &error))?;
         let head = &super::head_of(&mut input).map_err(|error| io_error(path, &error))?;
         builder.source.progress.count_bytes_opened(size);
-        self.add_file(input, &Source { path, size, head, ..*builder.source }, builder)
+        self.add_file(input, &SourceFile { path, size, head, ..*builder.source }, builder)
     }
 }
 
 /// A file's text, out of its gzip or its zip if it is packed.
-fn text_of(input: Input, source: &Source) -> Result<Vec<u8>, Error> {
+fn text_of(input: Input, source: &SourceFile) -> Result<Vec<u8>, Error> {
     let failed = |error: std::io::Error| io_error(source.path, &error);
     if sniff::is_zip(source.head) {
         let zip = source.storage.mount_opened(source.path, input, source.size).map_err(failed)?;

@@ -13,7 +13,7 @@ use pluck_model::model::ProblemKind;
 use super::{Solid, UNUSABLE_FACET};
 use crate::Error;
 use crate::read::problems::Problems;
-use crate::read::{Source, io_error};
+use crate::read::{SourceFile, io_error};
 
 const HEADER: usize = 84;
 const FACET: usize = 50;
@@ -25,7 +25,7 @@ const BATCH: u64 = 4096;
 pub(super) fn read(
     mut input: impl Read,
     zeros_from: u64,
-    source: &Source,
+    source: &SourceFile,
     problems: &mut Problems,
 ) -> Result<Solid, Error> {
     let mut header = [0; HEADER];

@@ -17,12 +17,12 @@ use smallvec::SmallVec;
 use super::charset::{self, Charset};
 use super::files::Input;
 use super::problems::Problems;
-use super::{Source, colors, number, sniff, up, zeros};
+use super::{SourceFile, colors, number, sniff, up, zeros};
 use crate::Error;
 
 const UNUSABLE_FACET: &str = "a facet has a vertex that is not a usable position; it is left out";
 
-pub(crate) fn read(mut file: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(mut file: Input, source: &SourceFile) -> Result<Model, Error> {
     let mut problems = Problems::default();
     let length = zeros::length_without_tail(&mut file, source)?;
     // Many binary files start with "solid" too, so that word tells nothing.
@@ -69,7 +69,7 @@ struct Solid {
 
 impl Solid {
     /// Adds a facet of three or more vertices. Returns whether they are usable.
-    fn push(&mut self, vertices: &[DVec3], source: &Source) -> Result<bool, Error> {
+    fn push(&mut self, vertices: &[DVec3], source: &SourceFile) -> Result<bool, Error> {
         source.check_mesh_size(self.data.positions.len(), self.data.corners.len())?;
         if !vertices.iter().all(|&vertex| number::is_usable(vertex)) {
             return Ok(false);

@@ -11,12 +11,12 @@ use crate::read::blocks::for_each_line;
 use crate::read::limits::{MAX_NODES, MAX_POLYGON_CORNERS};
 use crate::read::problems::Problems;
 use crate::read::text::{first_word, trim, words};
-use crate::read::{Source, number, zeros};
+use crate::read::{SourceFile, number, zeros};
 
 pub(super) fn read(
     input: impl Read,
     ends_in_zeros: bool,
-    source: &Source,
+    source: &SourceFile,
     problems: &mut Problems,
 ) -> Result<Vec<Solid>, Error> {
     let mut reader = Reader {
@@ -38,7 +38,7 @@ pub(super) fn read(
 }
 
 struct Reader<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceFile<'a>,
     problems: &'a mut Problems,
     finished: Vec<Solid>,
     solid: Solid,

@@ -19,7 +19,7 @@ use super::builder::{ModelBuilder, PendingShape, ROOT};
 use super::limits::{MAX_DOCUMENT_BYTES, MAX_LIBRARY_BYTES, MAX_NESTING};
 use super::xml::{Element, Tree, XmlFile};
 use super::zip_archive::ZipArchive;
-use super::{Source, files, io_error};
+use super::{SourceFile, files, io_error};
 use crate::{Error, ErrorKind};
 
 /// Whether an archive is a 3MF package, whatever it is called.
@@ -33,7 +33,7 @@ fn first_model_part(zip: &ZipArchive) -> Option<&Path> {
     parts.min_by_key(|entry| entry.components().count())
 }
 
-pub(super) fn read(zip: &ZipArchive, source: &Source) -> Result<Model, Error> {
+pub(super) fn read(zip: &ZipArchive, source: &SourceFile) -> Result<Model, Error> {
     let project = SlicerProject::read(zip, source);
     let mut reader = Package {
         builder: ModelBuilder::new(source),
@@ -229,13 +229,13 @@ impl Package<'_> {
 }
 
 /// What `look` finds in a small XML part, if the package has that.
-fn in_part<T>(name: &str, source: &Source, look: impl FnOnce(Element) -> Option<T>) -> Option<T> {
+fn in_part<T>(name: &str, source: &SourceFile, look: impl FnOnce(Element) -> Option<T>) -> Option<T> {
     let path = source.path.join(name);
     let bytes = source.storage.read_whole(&path, MAX_LIBRARY_BYTES).ok()?;
     look(Tree::parse(&XmlFile::new(&bytes, &path), source).ok()?.root()?)
 }
 
-fn stated_root(source: &Source) -> Option<String> {
+fn stated_root(source: &SourceFile) -> Option<String> {
     in_part("_rels/.rels", source, |root| {
         let is_model = |link: &Element| link.attribute("Type").is_some_and(|kind| kind.ends_with("/3dmodel"));
         root.children().find(is_model)?.attribute("Target").map(String::from)

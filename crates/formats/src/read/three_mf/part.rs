@@ -16,7 +16,7 @@ use crate::lists::KeyedList;
 use crate::read::polygons::ABSENT;
 use crate::read::problems::Problems;
 use crate::read::xml::{self, Event, Tag, XmlFile};
-use crate::read::{Source, number};
+use crate::read::{SourceFile, number};
 
 #[derive(Default)]
 pub(super) struct Part {
@@ -132,7 +132,7 @@ struct Metadata {
 pub(super) fn read(
     document: &XmlFile,
     number: usize,
-    source: &Source,
+    source: &SourceFile,
     problems: &mut Problems,
 ) -> Result<Part, Error> {
     let part = Part { path: document.path.to_owned(), number, metres_per_unit: 0.001, ..Part::default() };

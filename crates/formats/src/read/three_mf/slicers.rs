@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::in_part;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::xml::Element;
 use crate::read::zip_archive::ZipArchive;
 
@@ -38,7 +38,7 @@ pub(super) struct SlicerPart {
 }
 
 impl SlicerProject {
-    pub(super) fn read(zip: &ZipArchive, source: &Source) -> Self {
+    pub(super) fn read(zip: &ZipArchive, source: &SourceFile) -> Self {
         let mut project = Self::default();
         for list in OBJECT_LISTS {
             in_part(list, source, |root| {

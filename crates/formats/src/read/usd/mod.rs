@@ -26,7 +26,7 @@ use pluck_model::model::{Convention, Model, Problem, ProblemKind};
 
 use self::prims::{Purpose, StageReader};
 use self::resolver::{Layers, Resolver};
-use super::Source;
+use super::SourceFile;
 use super::builder::ModelBuilder;
 use super::files::{self, Input};
 use super::lookup::Lookup;
@@ -35,7 +35,7 @@ use crate::Error;
 /// What the specification gives a stage that states none.
 const DEFAULT_METRES_PER_UNIT: f64 = 0.01;
 
-pub(crate) fn read(input: Input, source: &Source) -> Result<Model, Error> {
+pub(crate) fn read(input: Input, source: &SourceFile) -> Result<Model, Error> {
     let root = files::normalized(source.path);
     let layers =
         Rc::new(RefCell::new(Layers::new(Lookup::beside(source), root.clone(), source.bytes(input)?)));

@@ -19,7 +19,7 @@ use super::prim_at::PrimAt;
 use super::skinning::{self, Skeleton, Slider};
 use super::transform::{Transform, world_of};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::baking::{self, Baked, Baker, Take};
 use crate::read::builder::ModelBuilder;
 use crate::read::problems::Problems;
@@ -124,7 +124,7 @@ impl Movers {
         &self,
         stage: &Stage,
         convention: Convention,
-        source: &Source,
+        source: &SourceFile,
         model: &mut Model,
         problems: &mut Problems,
     ) -> Result<(), Error> {

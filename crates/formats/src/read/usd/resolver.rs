@@ -14,7 +14,7 @@ use super::text::{is_nested_too_deeply, tidied};
 use crate::read::builder::ModelBuilder;
 use crate::read::limits::{MAX_DOCUMENT_BYTES, MAX_NESTING};
 use crate::read::lookup::{Lookup, is_image_ending};
-use crate::read::{Source, archive, files, io_error};
+use crate::read::{SourceFile, archive, files, io_error};
 use crate::{Error, ErrorKind};
 
 const BINARY_START: &[u8] = b"PXR-USDC";
@@ -51,7 +51,7 @@ impl Layers {
     }
 
     /// Adds the layers that have been opened to what the limits go by.
-    pub(super) fn count_bytes(&mut self, source: &Source) {
+    pub(super) fn count_bytes(&mut self, source: &SourceFile) {
         source.progress.count_bytes_opened(std::mem::take(&mut self.new_bytes));
     }
 

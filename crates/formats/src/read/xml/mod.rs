@@ -14,7 +14,7 @@ use quick_xml::events::{BytesStart, Event as RawEvent};
 
 use super::charset::{self, Charset};
 use super::limits::MAX_NESTING;
-use super::{Source, number};
+use super::{SourceFile, number};
 use crate::Error;
 
 /// The text of one XML file.
@@ -70,7 +70,7 @@ impl<'a> XmlFile<'a> {
     /// Visits all that comes before the first fault, and returns that fault.
     pub(super) fn for_each_event<'d>(
         &'d self,
-        source: &Source,
+        source: &SourceFile,
         mut visit: impl FnMut(Event<'d>) -> Result<(), Error>,
     ) -> Result<Option<Problem>, Error> {
         let mut reader = Reader::from_str(&self.text);

@@ -6,7 +6,7 @@ use pluck_model::model::{Problem, ProblemKind};
 
 use super::{Event, Tag, XmlFile, numbers};
 use crate::Error;
-use crate::read::Source;
+use crate::read::SourceFile;
 use crate::read::limits::element_allowance;
 
 pub(in crate::read) struct Tree<'a> {
@@ -31,7 +31,7 @@ pub(in crate::read) struct Element<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn parse(document: &'a XmlFile<'a>, source: &Source) -> Result<Self, Error> {
+    pub fn parse(document: &'a XmlFile<'a>, source: &SourceFile) -> Result<Self, Error> {
         let allowance = element_allowance(document.text.len());
         let (mut entries, mut open) = (Vec::<Entry>::new(), Vec::new());
         let fault = document.for_each_event(source, |event| {

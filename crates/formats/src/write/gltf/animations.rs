@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::buffers::Usage;
-use super::document::Document;
-use super::placement::Placement;
+use super::document::GltfDocument;
+use super::placement::NodePlacement;
 use super::rounding::Rounding;
 use crate::material::gltf::{Target, list_of};
 
@@ -48,7 +48,7 @@ impl Animations {
         &mut self,
         animation: &Animation,
         index: usize,
-        placement: &Placement,
+        placement: &NodePlacement,
         morph_targets: usize,
     ) {
         for channel in animation.channels.iter().filter(|channel| channel.owner == Owner::Node) {
@@ -84,7 +84,7 @@ impl Animations {
         }
     }
 
-    pub(super) fn add_to(mut self, document: &mut Document) {
+    pub(super) fn add_to(mut self, document: &mut GltfDocument) {
         self.clips.sort_by_key(|gathered| gathered.clip.rank(gathered.file_rank));
         for Gathered { clip, channels, .. } in self.clips {
             let mut json = Value::from(clip.json.clone());
@@ -100,7 +100,7 @@ impl Animations {
     }
 }
 
-fn sampler_json(channel: &Channel, document: &mut Document) -> Value {
+fn sampler_json(channel: &Channel, document: &mut GltfDocument) -> Value {
     let (accessors, mut json) = (&mut document.accessors, Value::from(channel.sampler.clone()));
     json["input"] =
         accessors.add_times(&Array { storage: Storage::FLOAT, ..Array::clone(&channel.times) }).into();
@@ -130,7 +130,7 @@ fn channel_json(channel: &Channel, Target { owner, index }: Target, sampler: usi
 fn moved_values(
     channel: &Channel,
     rest: &NodeTrs,
-    Placement { trs, moved_by, .. }: &Placement,
+    NodePlacement { trs, moved_by, .. }: &NodePlacement,
 ) -> Option<Array> {
     let (width, mut values) = (channel.values.width, channel.values.values.clone());
     // Of a cubic keyframe's three vectors, the outer two are slopes.

@@ -10,11 +10,16 @@ use pluck_model::model::Model;
 use serde_json::{Value, json};
 
 use super::buffers::Usage;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::rounding::Rounding;
 use crate::write::ExportOptions;
 
-pub(super) fn add(collider: &Collider, node: &mut Value, options: &ExportOptions, document: &mut Document) {
+pub(super) fn add(
+    collider: &Collider,
+    node: &mut Value,
+    options: &ExportOptions,
+    document: &mut GltfDocument,
+) {
     if !options.allows("OMI_physics_body") {
         if !node["extras"].is_object() {
             node["extras"] = json!({});
@@ -35,7 +40,7 @@ pub(super) fn add(collider: &Collider, node: &mut Value, options: &ExportOptions
 }
 
 /// No node has it as its mesh, so a program that knows no colliders shows nothing of it.
-fn add_mesh(mesh: &ColliderMesh, document: &mut Document) -> usize {
+fn add_mesh(mesh: &ColliderMesh, document: &mut GltfDocument) -> usize {
     let points = Array::of_vectors::<3>(mesh.points().iter().copied());
     let positions = document.accessors.add(&points, Usage::Positions, Rounding::None);
     let indices =

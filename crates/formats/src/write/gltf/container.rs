@@ -11,7 +11,7 @@ use pluck_model::model::Model;
 use serde_json::{Value, json};
 
 use super::buffers::Packed;
-use super::document::{Document, WrittenImage, find_extensions};
+use super::document::{GltfDocument, WrittenImage, find_extensions};
 use crate::output::{Job, Staged, link_target};
 use crate::write::Sizes;
 use crate::write::export::Export;
@@ -146,7 +146,7 @@ fn buffer_of_last_export(path: &Path, stem: &str) -> Option<String> {
 }
 
 /// The start of the JSON, which is where marks are looked for.
-fn asset_json(document: &Document, marks: Vec<String>) -> String {
+fn asset_json(document: &GltfDocument, marks: Vec<String>) -> String {
     let mut asset = Value::from(document.asset.clone());
     asset["version"] = "2.0".into();
     asset["generator"] = GENERATOR.into();
@@ -161,7 +161,7 @@ fn asset_json(document: &Document, marks: Vec<String>) -> String {
 }
 
 fn json_after_asset(
-    document: &Document,
+    document: &GltfDocument,
     packed: &Packed,
     buffer_file: Option<&str>,
     images: Vec<Value>,

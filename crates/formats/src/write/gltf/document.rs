@@ -14,7 +14,7 @@ use super::animations::Animations;
 use crate::xmp::Packets;
 
 #[derive(Default)]
-pub(super) struct Document {
+pub(super) struct GltfDocument {
     pub nodes: List,
     pub meshes: List,
     pub materials: DistinctList,
@@ -50,7 +50,7 @@ pub(super) struct WrittenImage {
     pub json: Value,
 }
 
-impl Document {
+impl GltfDocument {
     /// The lists that refer to no buffer, with their keys.
     pub(super) fn lists(&self) -> [(&'static str, &List); 9] {
         [

@@ -3,14 +3,14 @@
 use pluck_model::json::{self, JsonMap};
 use serde_json::Value;
 
-use super::document::Document;
+use super::document::GltfDocument;
 use crate::image_kind::ImageKind;
 use crate::output::Job;
 use crate::write::export::Export;
 use crate::xmp;
 
 /// Comes first, so that the packets of one file keep their numbers.
-pub(super) fn add_packets(export: &Export, document: &mut Document) {
+pub(super) fn add_packets(export: &Export, document: &mut GltfDocument) {
     for extensions in export.gltf_files().iter().filter_map(|file| file.root.get("extensions")) {
         for packet in json::elements(&extensions[xmp::EXTENSION]["packets"]) {
             document.packets.index_of(packet);
@@ -18,7 +18,7 @@ pub(super) fn add_packets(export: &Export, document: &mut Document) {
     }
 }
 
-pub(super) fn add(export: &Export, variants: &[Value], document: &mut Document, job: &mut Job) {
+pub(super) fn add(export: &Export, variants: &[Value], document: &mut GltfDocument, job: &mut Job) {
     let files = export.gltf_files();
     let (mut scene, mut copyrights) = (JsonMap::new(), Vec::new());
     for file in &files {

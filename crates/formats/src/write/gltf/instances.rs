@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::buffers::Usage;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::layout::Layout;
 use super::rounding::Rounding;
 use crate::write::export::Entry;
@@ -65,7 +65,7 @@ fn value_of(entry: &Entry, attribute: &CustomAttribute) -> Option<Vec<f32>> {
 }
 
 /// The extension's JSON for an entry that has instances.
-pub(super) fn add(layout: &Layout, owner: usize, document: &mut Document) -> Option<Value> {
+pub(super) fn add(layout: &Layout, owner: usize, document: &mut GltfDocument) -> Option<Value> {
     let (instances, instancing) = (layout.instances.get(&owner)?, instancing_of(&layout.entries[owner])?);
     let mut attributes = json!({});
     let mut add = |name: &str, array: Array| {

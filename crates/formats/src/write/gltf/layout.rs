@@ -11,7 +11,7 @@ use pluck_model::component::{Comments, Component, GltfFile, OtherScene};
 use pluck_model::node_id::NodeId;
 use rustc_hash::FxHashMap;
 
-use super::placement::{self, Placement};
+use super::placement::{self, NodePlacement};
 use super::{instances, skins};
 use crate::output::Job;
 use crate::write::export::{Entry, Export};
@@ -32,7 +32,7 @@ pub(super) enum Role {
 pub(super) struct Layout<'a> {
     pub entries: &'a [Entry<'a>],
     pub roles: Vec<Role>,
-    pub placements: Vec<Placement>,
+    pub placements: Vec<NodePlacement>,
     /// Whether it is part of a glTF file.
     pub is_from_gltf: Vec<bool>,
     /// The entries that are the instances of an entry.

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::animations::keyframes_digest;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::recipe::{Recipe, is_usable};
 use super::textures::Textures;
 use crate::lists::KeyedList;
@@ -37,7 +37,7 @@ pub(super) struct Materials {
 
 impl Materials {
     /// Adds the textures to `document`. Each material follows when it is first asked for.
-    pub(super) fn of(export: &Export, document: &mut Document, job: &mut Job) -> io::Result<Self> {
+    pub(super) fn of(export: &Export, document: &mut GltfDocument, job: &mut Job) -> io::Result<Self> {
         let used = export.materials();
         let of_variants =
             used.iter().flat_map(|material| material.named_variants()).map(|variant| &variant.material);
@@ -76,7 +76,7 @@ impl Materials {
         primitive: &mut Value,
         material: &Arc<Material>,
         user: User,
-        document: &mut Document,
+        document: &mut GltfDocument,
     ) {
         let is_plain = material.name.is_empty() && material.without_variants() == *Material::plain();
         if !(is_plain && user.is_from_gltf) {
@@ -102,7 +102,7 @@ impl Materials {
         }
     }
 
-    fn index(&mut self, material: &Arc<Material>, whiten: bool, document: &mut Document) -> usize {
+    fn index(&mut self, material: &Arc<Material>, whiten: bool, document: &mut GltfDocument) -> usize {
         *self.indices.entry((Arc::as_ptr(material), whiten)).or_insert_with(|| {
             let mut json = self.descriptions[&Arc::as_ptr(material)].clone();
             if whiten {

@@ -12,7 +12,7 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::animations::keyframes_digest;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::layout::Layout;
 use super::materials::{Materials, User};
 use super::primitives::{Geometry, Needs};
@@ -52,7 +52,7 @@ struct MeshKey {
 pub(super) fn add(
     layout: &Layout,
     materials: &mut Materials,
-    document: &mut Document,
+    document: &mut GltfDocument,
     job: &mut Job,
 ) -> io::Result<Vec<Option<WrittenMesh>>> {
     let (geometries, geometry_numbers) = find_geometries(layout, job);

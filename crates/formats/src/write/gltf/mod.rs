@@ -38,15 +38,15 @@ use std::io;
 
 use document::WrittenImage;
 
-use self::document::Document;
+use self::document::GltfDocument;
 use self::layout::Layout;
 use self::materials::Materials;
 use super::WrittenTexture;
 use super::export::Export;
 use crate::output::Job;
 
-fn build(export: &Export, job: &mut Job) -> io::Result<Document> {
-    let mut document = Document::default();
+fn build(export: &Export, job: &mut Job) -> io::Result<GltfDocument> {
+    let mut document = GltfDocument::default();
     document.accessors.is_compressed = job.options.meshopt;
     file_details::add_packets(export, &mut document);
     let layout = Layout::of(export, job);

@@ -7,7 +7,7 @@ use pluck_model::component::{
 use serde_json::{Value, json};
 
 use super::animations::keyframes_digest;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::layout::{Layout, Role};
 use super::meshes::WrittenMesh;
 use super::{colliders, instances, skins};
@@ -16,7 +16,12 @@ use crate::output::Job;
 
 const VISIBILITY: &str = "KHR_node_visibility";
 
-pub(super) fn add(layout: &Layout, meshes: &[Option<WrittenMesh>], document: &mut Document, job: &mut Job) {
+pub(super) fn add(
+    layout: &Layout,
+    meshes: &[Option<WrittenMesh>],
+    document: &mut GltfDocument,
+    job: &mut Job,
+) {
     let (mut roots, mut children) = (Vec::new(), vec![Vec::new(); layout.entries.len()]);
     for (entry, node) in (0..layout.entries.len()).filter_map(|entry| Some((entry, layout.node(entry)?))) {
         let parent = layout.entries[entry].parent.filter(|&parent| layout.roles[parent] != Role::FileRoot);
@@ -69,7 +74,7 @@ fn add_scenes(
     layout: &Layout,
     roots: Vec<usize>,
     children: &[Vec<usize>],
-    document: &mut Document,
+    document: &mut GltfDocument,
     job: &mut Job,
 ) {
     let scene = |mut json: Value, roots: Vec<usize>| {
@@ -112,7 +117,7 @@ fn add_components(
     index: usize,
     mesh: Option<WrittenMesh>,
     node: &mut Value,
-    document: &mut Document,
+    document: &mut GltfDocument,
 ) {
     let stated = layout.entries[entry].node;
     let components = &stated.components;

@@ -30,7 +30,7 @@ const TOO_WIDE: f64 = 16_384.0;
 /// The shear that a matrix has from being written with few digits.
 const ROUNDED_SHEAR: f64 = 2e-5;
 
-pub(super) struct Placement {
+pub(super) struct NodePlacement {
     pub trs: NodeTrs,
     /// From the node's true space to the one that it has in the file.
     pub remainder: DAffine3,
@@ -53,7 +53,7 @@ struct MeshUse {
 }
 
 /// One for each entry.
-pub(super) fn of(layout: &Layout, job: &mut Job) -> Vec<Placement> {
+pub(super) fn of(layout: &Layout, job: &mut Job) -> Vec<NodePlacement> {
     let mut meshes = FxHashMap::<*const Mesh, MeshUse>::default();
     for entry in layout.entries {
         let Some(mesh) = entry.shape.map(|shape| &shape.mesh) else { continue };
@@ -61,8 +61,8 @@ pub(super) fn of(layout: &Layout, job: &mut Job) -> Vec<Placement> {
         meshes.entry(Arc::as_ptr(mesh)).or_insert_with(first_use).count += 1;
     }
     let contents = content_bounds(layout.entries);
-    let top = Placement::dissolved(DAffine3::IDENTITY, false);
-    let mut placements: Vec<Placement> = Vec::with_capacity(layout.entries.len());
+    let top = NodePlacement::dissolved(DAffine3::IDENTITY, false);
+    let mut placements: Vec<NodePlacement> = Vec::with_capacity(layout.entries.len());
     for (index, entry) in layout.entries.iter().enumerate() {
         let parent = entry.parent.map_or(&top, |parent| &placements[parent]);
         let mesh = entry.shape.map(|shape| (&*shape.mesh, meshes[&Arc::as_ptr(&shape.mesh)]));
@@ -70,12 +70,12 @@ pub(super) fn of(layout: &Layout, job: &mut Job) -> Vec<Placement> {
         placements.push(match layout.roles[index] {
             Role::FileRoot | Role::OtherScene => {
                 let translation = entry.world.translation - layout.rtc_center.unwrap_or_default();
-                Placement::dissolved(DAffine3 { translation, ..entry.world }, is_exact)
+                NodePlacement::dissolved(DAffine3 { translation, ..entry.world }, is_exact)
             }
             _ if is_exact => {
-                Placement::exact(entry, parent, mesh.map_or(DVec3::ZERO, |(_, used)| used.origin), job)
+                NodePlacement::exact(entry, parent, mesh.map_or(DVec3::ZERO, |(_, used)| used.origin), job)
             }
-            _ => Placement::rounded(entry, parent, mesh, contents[index]),
+            _ => NodePlacement::rounded(entry, parent, mesh, contents[index]),
         });
     }
     placements
@@ -93,7 +93,7 @@ fn is_far(origin: DVec3, content: Aabb) -> bool {
     !content.is_empty() && origin.distance(content.center()) > FAR.max(content.diagonal())
 }
 
-impl Placement {
+impl NodePlacement {
     /// For a group that is not written, and whose children get its transform.
     fn dissolved(remainder: DAffine3, is_exact: bool) -> Self {
         let none = DAffine3::IDENTITY;

@@ -1,10 +1,10 @@
 //! Tells who can't read what the file uses.
 
-use super::document::Document;
+use super::document::GltfDocument;
 use crate::output::Job;
 use crate::write::Engine;
 
-pub(super) fn note_unread(document: &mut Document, job: &mut Job) {
+pub(super) fn note_unread(document: &mut GltfDocument, job: &mut Job) {
     let options = job.options;
     document.required_if_used.retain(|name| options.allows(name));
     let Some(engine) = options.engine else {

@@ -5,7 +5,7 @@ use pluck_model::component::Skin;
 use serde_json::Value;
 
 use super::buffers::Usage;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::layout::{Layout, Role};
 use super::rounding::Rounding;
 
@@ -45,7 +45,7 @@ fn common_root(layout: &Layout, joints: &[usize]) -> Option<usize> {
 }
 
 /// Returns the index of the entry's skin.
-pub(super) fn add(layout: &Layout, entry: usize, document: &mut Document) -> Option<usize> {
+pub(super) fn add(layout: &Layout, entry: usize, document: &mut GltfDocument) -> Option<usize> {
     let (skin, joints) = usable(layout, entry)?;
     let mut json = Value::from(skin.json.clone());
     json["joints"] = joints.iter().filter_map(|&joint| layout.node(joint)).collect();

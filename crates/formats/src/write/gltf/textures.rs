@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::document::{Document, WrittenImage};
+use super::document::{GltfDocument, WrittenImage};
 use super::recipe::{Recipe, RecipeKey};
 use crate::image_kind::ImageKind;
 use crate::images;
@@ -59,7 +59,7 @@ impl Textures {
     }
 
     /// What stands in the recipe's slot of the material.
-    pub(super) fn reference(&mut self, recipe: &Recipe, document: &mut Document) -> Value {
+    pub(super) fn reference(&mut self, recipe: &Recipe, document: &mut GltfDocument) -> Value {
         let GltfMap { reference, texture, sampler, image, .. } = gltf::write_map(recipe.map);
         let (mut reference, mut texture) = (Value::from(reference), Value::from(texture));
         if !sampler.is_empty() {
@@ -72,7 +72,13 @@ impl Textures {
     }
 
     /// `stated` has the further members of each image.
-    fn add_sources(&mut self, texture: &mut Value, stated: &Value, recipe: &Recipe, document: &mut Document) {
+    fn add_sources(
+        &mut self,
+        texture: &mut Value,
+        stated: &Value,
+        recipe: &Recipe,
+        document: &mut GltfDocument,
+    ) {
         let (map, main) = (recipe.map, self.made[&recipe.key()].clone());
         let is_as_it_was = main.digest() == recipe.image.digest();
         let alternatives = map.alternatives.iter().filter(|_| is_as_it_was && self.has_alternatives);

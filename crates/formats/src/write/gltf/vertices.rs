@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::accessors::bytes_of;
 use super::buffers::Usage;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::rounding::{Rounding, round_weights};
 
 pub(super) const UNUSED: u32 = u32::MAX;
@@ -95,7 +95,7 @@ impl Vertices {
         }
     }
 
-    pub(super) fn add_to(self, document: &mut Document) -> WrittenPrimitive {
+    pub(super) fn add_to(self, document: &mut GltfDocument) -> WrittenPrimitive {
         if self.attributes.iter().any(|column| column.rounding == Rounding::Direction) {
             document.required.insert("KHR_mesh_quantization".into());
         }
