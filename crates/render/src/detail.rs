@@ -19,7 +19,7 @@ pub struct Detail {
 impl Default for Detail {
     /// What suits a software adapter.
     fn default() -> Self {
-        Self { primitives: 150_000, resolution: 1.0, slice: 200_000 }
+        Self { primitives: 150_000, resolution: 1.0, slice: 150_000 }
     }
 }
 

@@ -16,6 +16,8 @@ pub(super) struct Pace {
     /// What a drag other than the camera's may change.
     dragged: Option<(Revision, Lighting)>,
     motion: Motion,
+    /// Whether the scene and the view are still as they were opened.
+    is_untouched: bool,
     throttle: Throttle,
     /// When the last frame began, if it drew something that had moved.
     moved_at: Option<f64>,
@@ -52,16 +54,25 @@ pub(super) enum Plan {
 impl Pace {
     pub fn new(is_software: bool) -> Self {
         let throttle = Throttle::new(is_software);
-        Self { view: None, dragged: None, motion: Motion::AtRest, throttle, moved_at: None, frame_time: None }
+        Self {
+            view: None,
+            dragged: None,
+            motion: Motion::AtRest,
+            is_untouched: true,
+            throttle,
+            moved_at: None,
+            frame_time: None,
+        }
     }
 
     pub fn plan(&mut self, Moment { context, scene, view, lighting, is_loading, work }: Moment) -> Plan {
         let (now, is_down) = context.input(|input| (input.time, input.pointer.any_down()));
         let dragged = Some((scene.revision(), lighting.clone()));
-        let is_dragged = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged
-            && (is_down || scene.is_moving());
+        let has_changed = std::mem::replace(&mut self.dragged, dragged.clone()) != dragged;
+        let is_dragged = has_changed && (is_down || scene.is_moving());
         let is_first = self.view.is_none();
         let has_moved = self.view.replace(*view) != Some(*view) || is_dragged;
+        self.is_untouched &= is_first || !(has_moved || has_changed);
 
         self.frame_time = self.moved_at.take().map(|start| now - start).or(self.frame_time);
         // Textures that are being uploaded would be taken for a slow adapter.
@@ -84,6 +95,10 @@ impl Pace {
             unchanged => unchanged,
         };
         match self.motion {
+            // The window's own pass in each frame adds a quarter, and nobody is at work yet to notice longer ones.
+            Motion::AtRest if self.is_untouched => {
+                return Plan::Refine(Detail { slice: 4 * detail.slice, ..detail });
+            }
             Motion::AtRest => return Plan::Refine(detail),
             Motion::Moving if is_down => {}
             Motion::Moving => context.request_repaint(),

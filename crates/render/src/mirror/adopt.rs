@@ -192,7 +192,7 @@ pub(super) fn first_batch(scene: &Scene, nodes: &[NodeId]) -> usize {
     let fits = |&&node: &&NodeId| {
         let shape = scene.contains(node).then(|| scene.shape(node)).flatten();
         primitives += shape.map_or(0, |shape| shape.mesh.primitive_count() as usize + 16);
-        primitives <= BATCH_PRIMITIVES / 3
+        primitives <= BATCH_PRIMITIVES / 4
     };
     nodes.iter().take_while(fits).count().max(1).min(nodes.len())
 }

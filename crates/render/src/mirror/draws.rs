@@ -105,6 +105,13 @@ impl Draw {
     }
 }
 
+/// How many draws these pieces take, if all are in view.
+pub(super) fn count_for(pieces: &[Piece]) -> usize {
+    let mut list = DrawList::default();
+    pieces.iter().for_each(|piece| list.push(piece.draw()));
+    list.draws.len()
+}
+
 fn runs(whole: Range<u32>, length: usize) -> impl Iterator<Item = Range<u32>> {
     let end = whole.end as usize;
     whole.step_by(length).map(move |start| start..(start as usize).saturating_add(length).min(end) as u32)

@@ -380,12 +380,12 @@ impl Mirror {
             }
             self.waiting = newcomers.split_off(batch);
         }
+        let known_pieces = self.pieces.len();
         self.adopt(gpu, scene, &newcomers);
         // Each batch adds draws, but packing all afresh would be the very stall that batches avoid.
-        if self.is_uploading() {
+        if self.is_uploading() || was_uploading {
+            self.packed_draws += draws::count_for(&self.pieces[known_pieces..]);
             return true;
-        } else if was_uploading {
-            self.packed_draws = self.draws(None).len();
         }
         newcomers.len() + restyled < MANY_OBJECTS || self.draws(None).len() <= 2 * self.packed_draws + 256
     }

@@ -107,6 +107,8 @@ impl StandIns {
         let places = objects.iter_from(known).map(|object| region.z_order(object.bounds.center()));
         let mut order: Vec<_> = places.zip(0_u32..).collect();
         order.sort_unstable();
+        // Growing the list of a large scene takes half a frame, so a gradual upload does it once.
+        self.members.reserve(measured.len() + mirror.waiting.len());
         self.members.extend(order.into_iter().map(|(_, index)| measured[index as usize]));
         self.groups.truncate(known / GROUP_SIZE);
         self.groups.extend(self.members.chunks(GROUP_SIZE).skip(known / GROUP_SIZE).map(Group::around));
