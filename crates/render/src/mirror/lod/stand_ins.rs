@@ -50,8 +50,9 @@ pub(super) struct Group {
 
 #[derive(Default)]
 pub(super) struct StandIns {
-    /// [`GROUP_SIZE`] for each group.
-    members: Vec<StandIn>,
+    /// A list for each group, and all but the last are full. Growing one list for all would stall a frame.
+    members: Vec<Vec<StandIn>>,
+    count: usize,
     pub groups: Vec<Group>,
     packing: u64,
     materials_revision: u64,
@@ -60,7 +61,7 @@ pub(super) struct StandIns {
 impl StandIns {
     /// Those that are not hidden.
     pub fn members_of(&self, group: usize) -> impl Iterator<Item = &StandIn> {
-        self.members[group * GROUP_SIZE..].iter().take(GROUP_SIZE).filter(|member| member.cost > 0)
+        self.members[group].iter().filter(|member| member.cost > 0)
     }
 
     pub fn sync(&mut self, mirror: &mut Mirror) {
@@ -76,7 +77,7 @@ impl StandIns {
         }
 
         let is_stale = |slot: u32| has_new_textures || is_touched.get(slot as usize) == Some(&true);
-        let refresh = |(members, group): (&mut [StandIn], &mut Group)| {
+        let refresh = |(members, group): (&mut Vec<StandIn>, &mut Group)| {
             let mut has_changed = false;
             for member in members.iter_mut().filter(|member| is_stale(member.slot)) {
                 member.follow(mirror);
@@ -88,14 +89,14 @@ impl StandIns {
         };
         // A small edit must not queue behind other work for the pool's threads.
         let is_small = !has_new_textures
-            && is_touched.iter().take(self.members.len() + 1).filter(|&&touched| touched).count() < 2048;
-        let groups = self.members.par_chunks_mut(GROUP_SIZE).zip(&mut self.groups);
+            && is_touched.iter().take(self.count + 1).filter(|&&touched| touched).count() < 2048;
+        let groups = self.members.par_iter_mut().zip(&mut self.groups);
         groups.with_min_len(if is_small { usize::MAX } else { 16 }).for_each(refresh);
         self.add_newcomers(mirror);
     }
 
     fn add_newcomers(&mut self, mirror: &Mirror) {
-        let (known, objects) = (self.members.len(), &mirror.objects);
+        let (known, objects) = (self.count, &mirror.objects);
         // The slots' order is that of the meshes' memory. Measuring them in the groups' order takes thrice as long.
         let measured = (known..objects.len()).into_par_iter().with_min_len(256).map(|index| {
             let mut member = StandIn { slot: index as u32 + 1, ..StandIn::default() };
@@ -107,11 +108,13 @@ impl StandIns {
         let places = objects.iter_from(known).map(|object| region.z_order(object.bounds.center()));
         let mut order: Vec<_> = places.zip(0_u32..).collect();
         order.sort_unstable();
-        // Growing the list of a large scene takes half a frame, so a gradual upload does it once.
-        self.members.reserve(measured.len() + mirror.waiting.len());
-        self.members.extend(order.into_iter().map(|(_, index)| measured[index as usize]));
+        self.members.resize_with(objects.len().div_ceil(GROUP_SIZE), || Vec::with_capacity(GROUP_SIZE));
+        for (_, index) in order {
+            self.members[self.count / GROUP_SIZE].push(measured[index as usize]);
+            self.count += 1;
+        }
         self.groups.truncate(known / GROUP_SIZE);
-        self.groups.extend(self.members.chunks(GROUP_SIZE).skip(known / GROUP_SIZE).map(Group::around));
+        self.groups.extend(self.members[known / GROUP_SIZE..].iter().map(|members| Group::around(members)));
     }
 }
 
