@@ -95,7 +95,7 @@ impl Pace {
             unchanged => unchanged,
         };
         match self.motion {
-            // The window's own pass in each frame adds a quarter, and nobody is at work yet to notice longer ones.
+            // Each frame also pays for the window's own pass, and nobody is at work yet to notice longer ones.
             Motion::AtRest if self.is_untouched => {
                 return Plan::Refine(Detail { slice: 4 * detail.slice, ..detail });
             }

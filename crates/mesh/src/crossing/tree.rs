@@ -177,7 +177,7 @@ fn split(items: &mut [Item]) -> usize {
     let axis = (side(&outer) - side(&inner)).abs().max_position();
     let place = |item: &Item| side(&item.bounds)[axis];
 
-    // The middle of the range parts unlike triangles cleanly, and takes a third of the median's time.
+    // The middle of the range parts unlike triangles cleanly, and needs only one pass.
     let (middle, mut lower) = (side(&outer).midpoint(side(&inner))[axis], 0);
     for at in 0..count {
         let is_lower = place(&items[at]) < middle;

@@ -13,7 +13,7 @@ use crate::component::Components;
 
 /// The digest of each mesh, by its address. A shared mesh is hashed once.
 pub(super) fn mesh_digests<'a>(meshes: impl Iterator<Item = &'a Arc<Mesh>>) -> FxHashMap<usize, u64> {
-    // They keep their order, which is that of their memory. A table's order takes twice as long.
+    // They keep their order, which is that of their memory. A table's order would miss the cache.
     let mut seen = FxHashSet::default();
     let distinct: Vec<_> =
         meshes.filter(|mesh| Arc::strong_count(mesh) == 1 || seen.insert(Arc::as_ptr(mesh))).collect();

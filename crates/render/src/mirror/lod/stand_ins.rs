@@ -97,7 +97,7 @@ impl StandIns {
 
     fn add_newcomers(&mut self, mirror: &Mirror) {
         let (known, objects) = (self.count, &mirror.objects);
-        // The slots' order is that of the meshes' memory. Measuring them in the groups' order takes thrice as long.
+        // The slots' order is that of the meshes' memory. The groups' order would miss the cache.
         let measured = (known..objects.len()).into_par_iter().with_min_len(256).map(|index| {
             let mut member = StandIn { slot: index as u32 + 1, ..StandIn::default() };
             member.follow(mirror);
